@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.25)
+project(ecotone VERSION 0.1.0 DESCRIPTION "Living terrain for strategy games" LANGUAGES CXX)
+
+option(ECOTONE_BUILD_EXPORT "Build ecotone::export: pictures and interchange files" ON)
+option(ECOTONE_BUILD_CLI "Build the ecotone program" ${PROJECT_IS_TOP_LEVEL})
+option(ECOTONE_BUILD_GODOT "Build the Godot add-on's native library" OFF)
+option(ECOTONE_BUILD_TESTS "Build the tests" OFF)
+option(ECOTONE_BUILD_BENCH "Build the benchmarks" OFF)
+option(ECOTONE_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/options.cmake)
+
+add_subdirectory(src)
+if(ECOTONE_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+foreach(part IN ITEMS cli godot bench)
+  string(TOUPPER ${part} switch)
+  if(ECOTONE_BUILD_${switch} AND EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
+    add_subdirectory(${part})
+  endif()
+endforeach()

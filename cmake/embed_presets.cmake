@@ -1,0 +1,13 @@
+# Writes presets/*.toml into a table of {name, text} for src/recipe/presets.cpp.
+function(ecotone_embed_presets output)
+  file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/presets/*.toml)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+  set(rows "")
+  foreach(file IN LISTS files)
+    cmake_path(GET file STEM name)
+    file(READ ${file} bytes HEX)
+    string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${bytes}")
+    string(APPEND rows "{\"${name}\", \"${escaped}\"},\n")
+  endforeach()
+  file(CONFIGURE OUTPUT ${output} CONTENT "@rows@" @ONLY)
+endfunction()

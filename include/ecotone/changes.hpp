@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "ecotone/world_view.hpp"
+
+namespace ecotone {
+
+struct BiomeChange {
+  Cell cell;
+  Biome from;
+  Biome to;
+};
+
+struct Capture {
+  Cell cell{};
+  /// An index into `Recipe::layers()`.
+  std::size_t layer = 0;
+  int from = nobody;
+  int to = nobody;
+};
+
+/// The difference between two moments of a world, chunk by chunk. A cell that changed and changed
+/// back is not listed.
+struct Changes {
+  std::vector<BiomeChange> biomes{};
+  std::vector<Capture> captures{};
+
+  /// The chunks to read again, because something that the result depends on has moved.
+  std::vector<Region> stale_materials{};
+  /// Height or water level.
+  std::vector<Region> stale_heights{};
+  std::vector<Region> stale_scatter{};
+
+  /// The recipe, seed or inputs differ: all is stale, and the lists above are empty.
+  bool everything = false;
+  /// Why queued events were dropped: a later call had removed their source, or taken their id.
+  std::vector<std::string> dropped_events{};
+};
+
+[[nodiscard]] Changes changes_between(const WorldView& before, const WorldView& after);
+
+/// The chunks in which a formula may differ between two moments; nothing if any chunk may.
+[[nodiscard]] std::optional<std::vector<Region>> stale_between(const WorldView& before,
+                                                               const WorldView& after,
+                                                               std::string_view formula);
+
+}  // namespace ecotone

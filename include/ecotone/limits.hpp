@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+/// Input past one of these is refused before any work is done. They only ever rise.
+namespace ecotone::limits {
+
+inline constexpr std::int32_t map_side = 65'536;
+/// Cells in a finite map, and in one read.
+inline constexpr std::int64_t map_cells = std::int64_t{1} << 26;
+/// Bytes in a recipe file, and in a recipe with all that it extends.
+inline constexpr std::size_t recipe_bytes = std::size_t{1} << 20;
+inline constexpr std::size_t scenario_bytes = std::size_t{16} << 20;
+inline constexpr int extends_depth = 32;
+
+inline constexpr int octaves = 16;
+/// Of sources, brushes, `blur` and `distance_to`, in cells.
+inline constexpr int radius = 256;
+/// Parentheses, calls and signs inside one another in a formula.
+inline constexpr int formula_nesting = 200;
+/// `slope`, `blur` and `distance_to` inside one another, through fields too; and their summed
+/// radii.
+inline constexpr int nearby_nesting = 16;
+inline constexpr int nearby_reach = 1024;
+
+/// Params, noises, inputs and fields together.
+inline constexpr std::size_t values = 4096;
+inline constexpr std::size_t biomes = 255;
+inline constexpr std::size_t materials = 255;
+inline constexpr std::size_t scatters = 255;
+/// Items of one scatter in one cell; a higher density counts as this.
+inline constexpr int scatter_per_cell = 64;
+
+inline constexpr std::size_t layers = 64;
+inline constexpr int owners = 256;
+inline constexpr int settle = 65'535;
+inline constexpr std::size_t sources = 500'000;
+inline constexpr std::int64_t route_cells = 65'536;
+inline constexpr std::size_t id_bytes = 256;
+/// Of a source's strength, of what it emits, and of their product.
+inline constexpr double strength = 1e6;
+
+}  // namespace ecotone::limits

@@ -1,0 +1,98 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ecotone/grid.hpp"
+#include "ecotone/recipe_info.hpp"
+
+namespace ecotone {
+
+namespace detail {
+struct CompiledRecipe;
+struct Access;
+}  // namespace detail
+
+struct RecipeOptions {
+  /// Overrides such as `params.sea_level=0.2`, applied in order after all files.
+  std::vector<std::string> set{};
+  /// Returns the bytes of a file that a recipe names, or throws. The path is UTF-8 with forward
+  /// slashes, already joined to the naming file's folder. The default reads the disk.
+  std::function<std::string(const std::string& path)> read_file{};
+};
+
+struct PresetInfo {
+  std::string_view name;
+  /// One line.
+  std::string_view summary;
+  /// The recipe, with its comments.
+  std::string_view text;
+};
+
+/// The recipes built into the library, by name.
+[[nodiscard]] std::span<const PresetInfo> presets();
+
+/// A checked and compiled recipe. Immutable, cheap to copy, and safe to share between threads.
+class Recipe {
+ public:
+  [[nodiscard]] static Recipe preset(std::string_view name, const RecipeOptions& options = {});
+  [[nodiscard]] static Recipe load(const std::filesystem::path& file,
+                                   const RecipeOptions& options = {});
+  /// `file` names the text in errors, and is where `extends` starts looking.
+  [[nodiscard]] static Recipe parse(std::string_view text, const std::string& file = "recipe",
+                                    const RecipeOptions& options = {});
+
+  /// This recipe with more overrides, written as in `RecipeOptions::set`.
+  [[nodiscard]] Recipe with(const std::vector<std::string>& set) const;
+
+  /// The recipe as one TOML text that needs no other file.
+  [[nodiscard]] const std::string& text() const;
+
+  [[nodiscard]] const Grid& grid() const;
+  [[nodiscard]] std::uint64_t seed() const;
+
+  /// The names of noises, inputs, fields and layers: in that order, each kind as written.
+  [[nodiscard]] std::span<const std::string> values() const;
+  [[nodiscard]] std::span<const std::string> inputs() const;
+  [[nodiscard]] std::vector<std::string> fields() const;
+
+  /// Each list is in written order. Reads report biomes and materials by their index here.
+  [[nodiscard]] std::span<const ParamInfo> params() const;
+  [[nodiscard]] std::span<const BiomeInfo> biomes() const;
+  [[nodiscard]] std::span<const MaterialInfo> materials() const;
+  [[nodiscard]] std::span<const ScatterInfo> scatters() const;
+  [[nodiscard]] std::span<const LayerInfo> layers() const;
+  [[nodiscard]] std::span<const SourceInfo> sources() const;
+  [[nodiscard]] std::span<const MovementInfo> movements() const;
+  [[nodiscard]] const SurfaceInfo& surface() const;
+
+ private:
+  friend struct detail::Access;
+  explicit Recipe(std::shared_ptr<const detail::CompiledRecipe> compiled);
+
+  std::shared_ptr<const detail::CompiledRecipe> compiled_;
+};
+
+/// One of a recipe's biomes. Valid while that recipe, or a world that has used it, lives.
+class Biome {
+ public:
+  Biome(const BiomeInfo& info, std::uint8_t index) : info_(&info), index_(index) {}
+
+  [[nodiscard]] const std::string& name() const { return info_->name; }
+  [[nodiscard]] std::uint8_t index() const { return index_; }
+  [[nodiscard]] const BiomeInfo& info() const { return *info_; }
+
+  friend bool operator==(Biome a, Biome b) { return a.name() == b.name(); }
+
+ private:
+  const BiomeInfo* info_;
+  std::uint8_t index_;
+};
+
+}  // namespace ecotone

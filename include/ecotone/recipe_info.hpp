@@ -1,0 +1,136 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+/// What a recipe declares, as plain data. `docs/recipes.md` describes each key. Formulas are kept
+/// as text, which `WorldView::read` accepts.
+namespace ecotone {
+
+/// sRGB.
+struct Color {
+  std::uint8_t r = 0;
+  std::uint8_t g = 0;
+  std::uint8_t b = 0;
+
+  friend bool operator==(Color, Color) = default;
+};
+
+/// The game's own facts about a biome, as written. Dates and times arrive as text.
+struct Data {
+  using Array = std::vector<Data>;
+  using Table = std::vector<std::pair<std::string, Data>>;
+
+  std::variant<Table, Array, bool, std::int64_t, double, std::string> value{};
+
+  /// The entry of a table, or null.
+  [[nodiscard]] const Data* find(const std::string& key) const;
+};
+
+struct ParamInfo {
+  std::string name{};
+  double value = 0;
+};
+
+struct TileInfo {
+  std::string name{};
+  double weight = 1;
+};
+
+struct BiomeInfo {
+  std::string name{};
+  double priority = 0;
+  /// Empty for the fallback.
+  std::string when{};
+  /// Chosen from the name where the recipe gives none.
+  Color color{};
+  std::vector<TileInfo> tiles{};
+  Data data{};
+  /// Its edge is a cliff wherever the ground steps.
+  bool cliff = false;
+};
+
+/// The built-in look of a material, in pictures and default textures.
+enum class Pattern { plain, grass, sand, dirt, mud, rock, snow, ice, forest, field };
+
+struct MaterialInfo {
+  std::string name{};
+  std::string weight = "0";
+  Color color{};
+  Pattern pattern = Pattern::plain;
+};
+
+/// The built-in look of scattered items, in pictures and default meshes.
+enum class ScatterShape { tree, conifer, palm, dead_tree, bush, cactus, rock, mountain, house };
+
+struct ScatterInfo {
+  std::string name{};
+  std::string density = "0";
+  ScatterShape shape = ScatterShape::tree;
+  Color color{};
+  float min_scale = 0.8F;
+  float max_scale = 1.2F;
+};
+
+/// Heights are in cells: a rise of 1 between neighbours is a slope of 45°.
+struct SurfaceInfo {
+  std::string height = "0";
+  /// Water covers the ground wherever this is above `height`.
+  std::string water_level = "0";
+  Color shallow_color{0x4f, 0xa8, 0xb8};
+  Color deep_color{0x1b, 0x3f, 0x6b};
+  /// Neighbours further apart in height than this meet in a cliff.
+  std::optional<float> cliff_height{};
+  /// The index of the material that cliffs show.
+  std::optional<std::size_t> cliff_material{};
+  /// The height of one terrace; 0 for smooth slopes.
+  float terrace = 0;
+  /// The width, in cells up to 1, of a river from this cell to the cell downstream; 0 for none.
+  std::string river = "0";
+  std::string downstream_x = "x";
+  std::string downstream_y = "y";
+};
+
+struct LayerInfo {
+  std::string name{};
+  std::string base = "0";
+  float min = 0;
+  float max = 1;
+  double rise = 0.1;
+  double fade = 0.1;
+  double spread = 0;
+  std::string resistance = "1";
+  std::string blocked = "0";
+  std::string feed = "0";
+  int owners = 0;
+  double claim = 0.1;
+  int every = 1;
+};
+
+enum class Falloff { constant, linear, quadratic, smooth };
+
+struct Emission {
+  /// An index into `Recipe::layers()`.
+  std::size_t layer = 0;
+  double amount = 0;
+};
+
+/// A kind of source, from `[source.NAME]`.
+struct SourceInfo {
+  std::string name{};
+  double radius = 0;
+  Falloff falloff = Falloff::linear;
+  std::vector<Emission> emits{};
+};
+
+struct MovementInfo {
+  std::string name{};
+  std::string cost = "1";
+  std::string blocked = "0";
+};
+
+}  // namespace ecotone

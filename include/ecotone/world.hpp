@@ -1,0 +1,80 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ecotone/changes.hpp"
+#include "ecotone/event.hpp"
+#include "ecotone/recipe.hpp"
+#include "ecotone/runtime.hpp"
+#include "ecotone/world_view.hpp"
+
+namespace ecotone {
+
+/// For each `[input.NAME]`, a finite number for every cell of the map, row by row.
+using Inputs = std::map<std::string, std::vector<float>>;
+
+struct WorldOptions {
+  /// The recipe's seed unless set.
+  std::optional<std::uint64_t> seed{};
+  Inputs inputs{};
+  Runtime runtime{};
+};
+
+/// A living world. Every call is safe from any thread; steps, restores and recipe changes take
+/// turns. Events are checked at once, and apply in call order when the next step starts.
+class World final : public WorldView {
+ public:
+  explicit World(const Recipe& recipe, WorldOptions options = {});
+  /// A second world that goes on from this moment, for an AI's what-if. Shares memory and threads.
+  explicit World(const Snapshot& snapshot);
+  World(World&&) noexcept;
+  World& operator=(World&&) noexcept;
+  ~World() override;
+
+  /// These return the source's id.
+  std::string add_source(const std::string& kind, Cell at, const SourceOptions& options = {});
+  std::string add_route(const std::string& kind, std::vector<Cell> waypoints,
+                        const SourceOptions& options = {});
+  void move_source(const std::string& id, Cell to);
+  void remove_source(const std::string& id);
+  void pulse(const std::string& kind, Cell at, const SourceOptions& options = {});
+
+  /// Queues any event for the next step. Returns the id of the source that it concerns, if any.
+  std::string queue(Event event);
+  /// Queues an event for a tick whose step has not begun.
+  std::string queue(TimedEvent event);
+  /// Whether a source of this id stands once the events for the next step have applied.
+  [[nodiscard]] bool has_source(const std::string& id) const;
+
+  /// Runs that many ticks; 0 only applies the events that are due. A tick that `step_for` began
+  /// counts as the first, and 0 leaves it unfinished. If a tick throws, the world stays at the one
+  /// before, and the next step reports the changes up to it.
+  Changes step(std::uint64_t ticks = 1);
+  /// Works on one tick for about this long, and returns its changes once it is whole. Events
+  /// queued meanwhile go to the tick after.
+  std::optional<Changes> step_for(std::chrono::microseconds budget);
+  /// Chunks that the next tick has to look at. A world at rest has none.
+  [[nodiscard]] std::size_t awake_chunks() const;
+
+  [[nodiscard]] Snapshot snapshot() const override;
+  /// Goes back, or forward, to a snapshot, with the events that were queued then.
+  Changes restore(const Snapshot& snapshot);
+
+  /// Takes a changed recipe on the same grid. Keeps the seed, the tick, and the inputs, sources,
+  /// edits, pins, pushes and queued events whose names still exist. `inputs` adds or replaces.
+  Changes apply_recipe(const Recipe& recipe, Inputs inputs = {});
+
+ private:
+  class Impl;
+  [[nodiscard]] std::shared_ptr<const detail::State> state() const override;
+
+  std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace ecotone

@@ -1,0 +1,162 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ecotone/event.hpp"
+#include "ecotone/grid.hpp"
+#include "ecotone/recipe.hpp"
+#include "ecotone/runtime.hpp"
+
+namespace ecotone {
+
+namespace detail {
+struct State;
+}
+
+/// A cell's three strongest materials, strongest first. Weights sum to 1; a place that has no
+/// weight repeats the first material. All zero if the recipe has no materials.
+struct MaterialMix {
+  std::array<std::uint8_t, 3> materials{};
+  std::array<float, 3> weights{};
+
+  friend bool operator==(const MaterialMix&, const MaterialMix&) = default;
+};
+
+struct ScatterItem {
+  /// As the read named it, so past the border where a region crosses a wrap.
+  Cell cell{};
+  /// An index into `Recipe::scatters()`.
+  std::uint8_t scatter = 0;
+  /// Counts this scatter's items in this cell. An item keeps its looks for as long as it stands.
+  std::uint8_t slot = 0;
+  /// From the cell's centre, always inside the cell.
+  float offset_x = 0;
+  float offset_y = 0;
+  /// Radians, in [0, 2π).
+  float rotation = 0;
+  float scale = 1;
+
+  friend bool operator==(const ScatterItem&, const ScatterItem&) = default;
+};
+
+/// What a source adds to one layer's target at one cell.
+struct SourceShare {
+  std::string id{};
+  std::string kind{};
+  std::string layer{};
+  int owner = nobody;
+  double amount = 0;
+};
+
+/// A stretch of border along cell edges. It runs clockwise on the map around its owner's land.
+struct Border {
+  int owner = nobody;
+  std::vector<Point> points{};
+  /// The last point joins the first. Borders are open where the region cuts them.
+  bool closed = false;
+};
+
+class Snapshot;
+
+/// Everything that can be read from a world. Any number of threads may read at once, also during
+/// a step: each call sees one whole tick. To see the same tick in several calls, read a `Snapshot`.
+///
+/// Cells and regions may lie past a wrapped border; past an open one they are an error. A `formula`
+/// is a value's name, or any formula over the recipe's names, such as `civilization - 2 * decay`.
+class WorldView {
+ public:
+  virtual ~WorldView() = default;
+
+  /// This moment, for good. Costs the same whatever the world's size.
+  [[nodiscard]] virtual Snapshot snapshot() const = 0;
+
+  [[nodiscard]] Recipe recipe() const;
+  [[nodiscard]] Grid grid() const;
+  [[nodiscard]] std::uint64_t seed() const;
+  [[nodiscard]] std::uint64_t tick() const;
+  /// The instruction set in use.
+  [[nodiscard]] Simd simd() const;
+  [[nodiscard]] std::shared_ptr<Executor> executor() const;
+
+  [[nodiscard]] float value(std::string_view formula, Cell cell) const;
+  [[nodiscard]] Biome biome(Cell cell) const;
+  [[nodiscard]] float height(Cell cell) const;
+  [[nodiscard]] MaterialMix materials(Cell cell) const;
+  /// One of the biome's tiles, drawn by weight and stable for the cell; else the biome's name.
+  [[nodiscard]] const std::string& tile(Cell cell) const;
+
+  /// `out` must hold exactly the region's cells.
+  void read(std::string_view formula, Region region, std::span<float> out) const;
+  void read_biomes(Region region, std::span<std::uint8_t> out) const;
+  void read_heights(Region region, std::span<float> out) const;
+  void read_materials(Region region, std::span<MaterialMix> out) const;
+  /// Indices into the `tiles` of each cell's biome; 0 where it has none.
+  void read_tiles(Region region, std::span<std::uint32_t> out) const;
+
+  [[nodiscard]] std::vector<float> read(std::string_view formula, Region region) const;
+  [[nodiscard]] std::vector<std::uint8_t> read_biomes(Region region) const;
+  [[nodiscard]] std::vector<float> read_heights(Region region) const;
+  [[nodiscard]] std::vector<MaterialMix> read_materials(Region region) const;
+  /// By scatter, then row by row.
+  [[nodiscard]] std::vector<ScatterItem> read_scatter(Region region) const;
+
+  /// Covers the region's biomes, named values, heights and materials.
+  [[nodiscard]] std::uint64_t hash(Region region, const Progress& progress = {}) const;
+  /// Covers all that decides the world's future. Costs in proportion to what changed since last.
+  [[nodiscard]] std::uint64_t state_hash() const;
+
+  /// Sources are listed by id, as the events that would add them. Queued events are not in them.
+  [[nodiscard]] std::vector<AddSource> sources() const;
+  [[nodiscard]] std::optional<AddSource> source(std::string_view id) const;
+  /// The sources that stand, with any of their cells, within a grid distance.
+  [[nodiscard]] std::vector<AddSource> sources_near(Cell centre, double radius) const;
+  [[nodiscard]] std::vector<SourceShare> sources_reaching(Cell cell) const;
+  /// Events that have not applied yet, in the order that they will.
+  [[nodiscard]] std::vector<TimedEvent> queued_events() const;
+
+  [[nodiscard]] int owner(std::string_view layer, Cell cell) const;
+  [[nodiscard]] std::vector<int> read_owners(std::string_view layer, Region region) const;
+  /// All cells of one owner, row by row.
+  [[nodiscard]] std::vector<Cell> territory(std::string_view layer, int owner) const;
+  [[nodiscard]] std::vector<Border> borders(std::string_view layer, Region region) const;
+
+ protected:
+  WorldView() = default;
+  WorldView(const WorldView&) = default;
+  WorldView(WorldView&&) = default;
+  WorldView& operator=(const WorldView&) = default;
+  WorldView& operator=(WorldView&&) = default;
+
+ private:
+  friend struct detail::Access;
+  [[nodiscard]] virtual std::shared_ptr<const detail::State> state() const = 0;
+};
+
+namespace detail {
+class EventQueue;
+}
+
+/// A world at one moment. It shares memory with the world, may outlive it, and is cheap to copy.
+class Snapshot final : public WorldView {
+ public:
+  [[nodiscard]] Snapshot snapshot() const override { return *this; }
+
+ private:
+  friend struct detail::Access;
+  Snapshot(std::shared_ptr<const detail::State> state,
+           std::shared_ptr<const detail::EventQueue> queue);
+  [[nodiscard]] std::shared_ptr<const detail::State> state() const override { return state_; }
+
+  std::shared_ptr<const detail::State> state_;
+  std::shared_ptr<const detail::EventQueue> queue_;
+};
+
+}  // namespace ecotone

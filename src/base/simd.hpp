@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+
+#include "ecotone/runtime.hpp"
+
+namespace ecotone::detail {
+
+/// The widest instruction set that the processor, the build, `cap` and `ECOTONE_SIMD` allow.
+[[nodiscard]] Simd choose_simd(std::optional<Simd> cap = {});
+
+template <class Function>
+Function* pick_kernel(Simd simd, Function* scalar, std::type_identity_t<Function*> neon,
+                      std::type_identity_t<Function*> sse4, std::type_identity_t<Function*> avx2,
+                      std::type_identity_t<Function*> avx512) {
+  switch (simd) {
+    case Simd::neon: return neon;
+    case Simd::sse4: return sse4;
+    case Simd::avx2: return avx2;
+    case Simd::avx512: return avx512;
+    case Simd::scalar: break;
+  }
+  return scalar;
+}
+
+}  // namespace ecotone::detail
+
+/// The build of a Highway function for a set that `choose_simd` gave. Highway's own dispatch keeps
+/// one choice for the whole process; this lets each world have its own.
+#define ECOTONE_KERNEL(simd, function)                                                           \
+  ::ecotone::detail::pick_kernel(simd, HWY_CHOOSE_FALLBACK(function), HWY_CHOOSE_NEON(function), \
+                                 HWY_CHOOSE_SSE4(function), HWY_CHOOSE_AVX2(function),           \
+                                 HWY_CHOOSE_AVX3(function))

@@ -1,0 +1,103 @@
+#include <algorithm>
+#include <atomic>
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#include "base/fail.hpp"
+#include "ecotone/runtime.hpp"
+
+namespace ecotone {
+namespace {
+
+class ThreadPool final : public Executor {
+ public:
+  explicit ThreadPool(unsigned threads) : threads_(threads) {}
+
+  ~ThreadPool() override {
+    {
+      const std::lock_guard lock(mutex_);
+      stopping_ = true;
+    }
+    work_arrived_.notify_all();
+    for (std::thread& worker : workers_) worker.join();
+  }
+
+  void run(std::size_t count, const std::function<void(std::size_t)>& task) override {
+    Job job{.task = &task, .count = count};
+    if (threads_ > 1) offer(job);
+    work_on(job);
+    std::unique_lock lock(mutex_);
+    std::erase(jobs_, &job);
+    helper_left_.wait(lock, [&] { return job.helpers == 0; });
+  }
+
+ private:
+  struct Job {
+    const std::function<void(std::size_t)>* task = nullptr;
+    std::size_t count = 0;
+    std::atomic<std::size_t> next = 0;
+    int helpers = 0;
+  };
+
+  void offer(Job& job) {
+    {
+      const std::lock_guard lock(mutex_);
+      // Threads start with the first job, so that a world costs little until it is read.
+      while (workers_.size() + 1 < std::min<std::size_t>(threads_, job.count)) {
+        workers_.emplace_back([this] { serve(); });
+      }
+      jobs_.push_back(&job);
+    }
+    work_arrived_.notify_all();
+  }
+
+  /// Takes runs that shrink towards the end: neighbouring tasks share data, and all end together.
+  void work_on(Job& job) const {
+    std::size_t first = job.next;
+    while (first < job.count) {
+      const std::size_t end = first + 1 + (job.count - first) / (std::size_t{4} * threads_);
+      if (!job.next.compare_exchange_weak(first, end)) continue;
+      for (std::size_t i = first; i < end; ++i) (*job.task)(i);
+      first = job.next;
+    }
+  }
+
+  void serve() {
+    std::unique_lock lock(mutex_);
+    while (true) {
+      work_arrived_.wait(lock, [&] { return stopping_ || !jobs_.empty(); });
+      if (stopping_) return;
+      Job& job = *jobs_.back();
+      ++job.helpers;
+      lock.unlock();
+      work_on(job);
+      lock.lock();
+      std::erase(jobs_, &job);
+      --job.helpers;
+      helper_left_.notify_all();
+    }
+  }
+
+  unsigned threads_;
+  std::mutex mutex_;
+  std::condition_variable work_arrived_;
+  std::condition_variable helper_left_;
+  std::vector<Job*> jobs_;
+  std::vector<std::thread> workers_;
+  bool stopping_ = false;
+};
+
+}  // namespace
+
+std::shared_ptr<Executor> make_thread_pool(unsigned threads) {
+  constexpr unsigned most_threads = 1024;
+  if (threads > most_threads) {
+    detail::fail(ErrorKind::limit, "{} threads are past the limit of {}", threads, most_threads);
+  }
+  return std::make_shared<ThreadPool>(
+      threads > 0 ? threads : std::max(1U, std::thread::hardware_concurrency()));
+}
+
+}  // namespace ecotone

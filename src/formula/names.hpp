@@ -1,0 +1,26 @@
+#pragma once
+
+#include <algorithm>
+#include <string_view>
+
+namespace ecotone::detail {
+
+/// Letters, the underscore, and any character past ASCII.
+constexpr bool starts_name(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' ||
+         static_cast<unsigned char>(c) >= 0x80;
+}
+
+constexpr bool continues_name(char c) { return starts_name(c) || (c >= '0' && c <= '9'); }
+
+constexpr bool is_keyword(std::string_view word) {
+  return word == "and" || word == "or" || word == "not" || word == "true" || word == "false";
+}
+
+/// Whether a formula can spell this without quotes.
+constexpr bool is_name(std::string_view word) {
+  return !word.empty() && starts_name(word.front()) &&
+         std::all_of(word.begin(), word.end(), continues_name) && !is_keyword(word);
+}
+
+}  // namespace ecotone::detail

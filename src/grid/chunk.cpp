@@ -1,0 +1,68 @@
+#include "grid/chunk.hpp"
+
+#include <limits>
+
+namespace ecotone::detail {
+namespace {
+
+/// A stretch of one axis inside one chunk.
+struct Run {
+  std::int32_t first_cell;
+  std::int32_t in_window;
+  std::int32_t length;
+};
+
+std::vector<Run> runs_of(std::int64_t start, std::int64_t length, std::int32_t size, bool wraps) {
+  using Coordinate = std::numeric_limits<std::int32_t>;
+  const std::int64_t map_start = size > 0 ? 0 : Coordinate::min();
+  const std::int64_t map_end = size > 0 ? size : std::int64_t{Coordinate::max()} + 1;
+  const std::int64_t end = wraps ? start + length : std::min(start + length, map_end);
+  std::vector<Run> runs;
+  runs.reserve(static_cast<std::size_t>(length / chunk_side) + 3);
+  for (std::int64_t at = wraps ? start : std::max(start, map_start); at < end;) {
+    const std::int64_t cell = wraps ? (at % size + size) % size : at;
+    const std::int64_t run =
+        std::min({end - at, map_end - cell, chunk_side - (cell & (chunk_side - 1))});
+    runs.push_back({static_cast<std::int32_t>(cell), static_cast<std::int32_t>(at - start),
+                    static_cast<std::int32_t>(run)});
+    at += run;
+  }
+  return runs;
+}
+
+}  // namespace
+
+std::vector<Piece> pieces_of(const Grid& grid, Region region, std::int32_t margin) {
+  const std::int64_t grow = margin;
+  const auto columns =
+      runs_of(region.x - grow, region.width + 2 * grow, grid.size().width, grid.wraps_x());
+  const auto rows =
+      runs_of(region.y - grow, region.height + 2 * grow, grid.size().height, grid.wraps_y());
+  std::vector<Piece> pieces;
+  pieces.reserve(columns.size() * rows.size());
+  for (const Run& row : rows) {
+    for (const Run& column : columns) {
+      pieces.push_back({.chunk = chunk_of({column.first_cell, row.first_cell}),
+                        .chunk_x = column.first_cell & (chunk_side - 1),
+                        .chunk_y = row.first_cell & (chunk_side - 1),
+                        .window_x = column.in_window,
+                        .window_y = row.in_window,
+                        .width = column.length,
+                        .height = row.length});
+    }
+  }
+  return pieces;
+}
+
+std::vector<Chunk> chunks_near(const Grid& grid, Chunk chunk, std::int32_t reach) {
+  if (reach == 0) return {chunk};
+  std::vector<Chunk> chunks;
+  for (const Piece& piece : pieces_of(grid, region_of(grid, chunk), reach)) {
+    chunks.push_back(piece.chunk);
+  }
+  std::sort(chunks.begin(), chunks.end());
+  chunks.erase(std::unique(chunks.begin(), chunks.end()), chunks.end());
+  return chunks;
+}
+
+}  // namespace ecotone::detail
