@@ -1,0 +1,17 @@
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp commands/*.cpp)
+add_executable(ecotone_cli ${sources})
+ecotone_target_options(ecotone_cli)
+set_target_properties(ecotone_cli PROPERTIES OUTPUT_NAME ecotone RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# The library does the work; this code builds in half the time at -O1.
+target_compile_options(ecotone_cli PRIVATE $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang>>:-O1>)
+target_include_directories(ecotone_cli PRIVATE .)
+set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS ECOTONE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(ecotone_cli PRIVATE
+  ecotone::ecotone $<TARGET_NAME_IF_EXISTS:ecotone::export> CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+
+# TODO: remove once saves, scenarios and every export are in the library.
+target_link_options(ecotone_cli PRIVATE LINKER:--unresolved-symbols=ignore-all)

@@ -1,0 +1,147 @@
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+
+#include "command.hpp"
+
+namespace ecotone::cli {
+namespace {
+
+constexpr const char* overview = R"(WORLD is a preset's name, a recipe file or a save (.ecotone).
+
+Examples:
+  ecotone generate continents --seed 7 -o map.png
+  ecotone presets living > mine.toml
+  ecotone explain mine.toml --cell 10,12
+  ecotone simulate mine.toml --scenario war.toml --ticks 200 -o war.gif
+
+'ecotone COMMAND --help' lists a command's options.
+Exit status: 0 done, 1 bad input or failure, 2 bad usage.)";
+
+struct Declared {
+  Command* command;
+  Syntax syntax;
+};
+
+std::vector<Declared> commands_by_name() {
+  std::vector<Declared> all;
+  for (const auto& command : commands()) all.push_back({command.get(), command->syntax()});
+  std::ranges::sort(all, {}, [](const Declared& declared) { return declared.syntax.name; });
+  return all;
+}
+
+/// Shows an option as the manual does: its name and value, with no marks for how often it comes.
+class HelpFormatter final : public CLI::Formatter {
+ public:
+  std::string make_option_opts(const CLI::Option* option) const override {
+    if (option->get_positional() || option->get_type_size() == 0) return "";
+    return " " + option->get_type_name();
+  }
+  std::string make_usage(const CLI::App* app, std::string /*name*/) const override {
+    if (app->get_parent() == nullptr) return "\nUsage: ecotone COMMAND [OPTIONS]\n";
+    std::string usage = "\nUsage: ecotone " + app->get_name();
+    for (const CLI::Option* option : app->get_options()) {
+      if (option->get_required()) {
+        usage += " " + option->get_name() + make_option_opts(option);
+      } else if (option->get_positional()) {
+        usage += " [" + option->get_name() + "]";
+      }
+    }
+    return usage + " [OPTIONS]\n";
+  }
+};
+
+/// CLI11 only splits the words. Its own numbers read 010 as eight and saturate on overflow.
+void declare(CLI::App& app, const Syntax& syntax) {
+  CLI::App* command = app.add_subcommand(syntax.name, syntax.summary)->group("Commands");
+  std::string footer = "Examples:";
+  for (const std::string& example : syntax.examples) {
+    footer += fmt::format("\n  ecotone {}{}{}", syntax.name, example.empty() ? "" : " ", example);
+  }
+  command->footer(footer);
+  for (const Option& option : syntax.options) {
+    if (option.value.empty()) {
+      command->add_flag(option.name, option.help)->disable_flag_override();
+    } else {
+      command->add_option(option.name, option.help)
+          ->type_name(option.value)
+          ->take_all()
+          ->allow_extra_args(false)
+          ->required(option.times == Times::once);
+    }
+  }
+}
+
+void take_values(const CLI::App& command, const Option& option) {
+  const std::string name = option.name.substr(0, option.name.find(','));
+  const std::vector<std::string>& values = command.get_option(name)->results();
+  if (values.size() > 1 && option.times != Times::any && !option.value.empty()) {
+    throw UsageError(name + " is given more than once");
+  }
+  for (const std::string& value : values) {
+    try {
+      option.take(value);
+    } catch (const UsageError& error) {
+      throw UsageError(fmt::format("{} {}: {}", name, value, error.what()));
+    }
+  }
+}
+
+[[noreturn]] void refuse_command(const std::vector<Declared>& all, const std::string& cause) {
+  std::vector<std::string> names;
+  names.reserve(all.size());
+  for (const Declared& declared : all) names.push_back(declared.syntax.name);
+  throw UsageError(fmt::format("{}; choose from {}", cause, fmt::join(names, ", ")));
+}
+
+}  // namespace
+
+Options joined(std::initializer_list<Options> groups) {
+  Options all;
+  for (const Options& group : groups) all.insert(all.end(), group.begin(), group.end());
+  return all;
+}
+
+Option json_option(bool& json) {
+  return {"--json", "", "Print one JSON object", [&json](const std::string&) { json = true; }};
+}
+
+std::vector<std::unique_ptr<Command>>& commands() {
+  static std::vector<std::unique_ptr<Command>> registered;
+  return registered;
+}
+
+void run_command_line(int argc, const char* const* argv, Console& console) {
+  CLI::App app("Ecotone: living terrain for strategy games", "ecotone");
+  app.formatter(std::make_shared<HelpFormatter>());
+  app.get_formatter()->column_width(23);
+  app.get_formatter()->label("Positionals", "Arguments");
+  app.set_help_flag("-h,--help", "Print this help");
+  app.set_version_flag("--version", "ecotone " ECOTONE_VERSION)->description("Print the version");
+  app.require_subcommand(0, 1);
+  const std::vector<Declared> all = commands_by_name();
+  for (const Declared& declared : all) declare(app, declared.syntax);
+  app.footer(overview);
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::CallForHelp&) {
+    return console.print(app.help());
+  } catch (const CLI::CallForVersion&) {
+    return console.print(app.version() + "\n");
+  } catch (const CLI::ParseError& error) {
+    if (!app.get_subcommands().empty()) throw UsageError(error.what());
+    refuse_command(all, fmt::format("unknown command '{}'", argv[1]));
+  }
+
+  for (const auto& [command, syntax] : all) {
+    if (!app.got_subcommand(syntax.name)) continue;
+    const CLI::App& parsed = *app.get_subcommand(syntax.name);
+    for (const Option& option : syntax.options) take_values(parsed, option);
+    return command->run(console);
+  }
+  refuse_command(all, "a command is needed");
+}
+
+}  // namespace ecotone::cli

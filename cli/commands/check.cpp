@@ -1,0 +1,75 @@
+#include <fmt/core.h>
+
+#include "command.hpp"
+#include "json.hpp"
+#include "summary.hpp"
+#include "world_arguments.hpp"
+
+namespace ecotone::cli {
+namespace {
+
+template <class Items>
+Json names_in(const Items& items) {
+  Json names = Json::array();
+  for (const auto& item : items) names.push(item.name);
+  return names;
+}
+
+Json contents(const Recipe& recipe, std::uint64_t seed, std::uint64_t tick) {
+  const Grid& grid = recipe.grid();
+  Json params = Json::object();
+  for (const ParamInfo& param : recipe.params()) params.set(param.name, param.value);
+  Json values = Json::array();
+  for (const std::string& name : recipe.values()) values.push(name);
+  return Json::object({
+      {"grid", name_of(grid.shape())},
+      {"size", grid.finite() ? Json::array({grid.size().width, grid.size().height}) : "infinite"},
+      {"wrap", name_of(grid.wrap())},
+      // As text, because many readers of JSON round numbers past 2^53.
+      {"seed", std::to_string(seed)},
+      {"tick", tick},
+      {"params", params},
+      {"values", values},
+      {"layers", names_in(recipe.layers())},
+      {"biomes", names_in(recipe.biomes())},
+      {"materials", names_in(recipe.materials())},
+      {"scatters", names_in(recipe.scatters())},
+      {"sources", names_in(recipe.sources())},
+      {"movements", names_in(recipe.movements())},
+  });
+}
+
+class CheckCommand final : public Command {
+ public:
+  Syntax syntax() override {
+    return {.name = "check",
+            .summary = "Check a recipe, or that a save opens",
+            .examples = {"mine.toml", "living --json", "game.ecotone --recipe patched.toml"},
+            .options = world_.options()};
+  }
+
+  void run(Console& console) override {
+    // A recipe alone needs no world, which may be slow to create, or need a game's inputs.
+    if (world_.names_save() || world_.region || !world_.layer.empty()) {
+      const World world = open_world(world_, Reads::no_region, console);
+      console.print(verdict(world.recipe(), world.seed(), world.tick()));
+    } else {
+      const Recipe recipe = open_recipe(world_);
+      console.print(verdict(recipe, world_.seed.value_or(recipe.seed()), 0));
+    }
+  }
+
+ private:
+  [[nodiscard]] std::string verdict(const Recipe& recipe, std::uint64_t seed,
+                                    std::uint64_t tick) const {
+    if (world_.json) return contents(recipe, seed, tick).text();
+    return fmt::format("{}: ok; {}\n", world_.name, describe(recipe.grid(), seed, tick));
+  }
+
+  WorldArguments world_;
+};
+
+[[maybe_unused]] const bool check_registered = register_command<CheckCommand>();
+
+}  // namespace
+}  // namespace ecotone::cli

@@ -1,0 +1,125 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <limits>
+#include <optional>
+
+#include "command.hpp"
+#include "ecotone/scenario.hpp"
+#include "outputs.hpp"
+#include "parse.hpp"
+#include "summary.hpp"
+#include "world_arguments.hpp"
+
+namespace ecotone::cli {
+namespace {
+
+constexpr std::uint64_t default_frames = 60;
+
+/// Steps take many ticks at once, since each ends by listing its changes, but not so many that
+/// progress stands still.
+std::uint64_t next_batch(std::uint64_t ticks, std::chrono::steady_clock::duration took) {
+  using namespace std::chrono_literals;
+  if (took > 1s) return std::max<std::uint64_t>(1, ticks / 2);
+  return took < 300ms ? std::max(ticks, 2 * ticks) : ticks;
+}
+
+class SimulateCommand final : public Command {
+ public:
+  Syntax syntax() override {
+    using Text = const std::string&;
+    const Options own{
+        {"--ticks", "N", "How many more ticks to run",
+         [this](Text text) { ticks_ = parse_number(text); }, Times::once},
+        {"--scenario", "FILE", "Events to play; a save takes them up at its own tick",
+         [this](Text text) { scenario_file_ = text; }},
+        {"--frame-ticks", "N",
+         fmt::format("Ticks between a GIF's frames; by default it has about {}", default_frames),
+         [this](Text text) { frame_ticks_ = parse_number(text, 1); }},
+    };
+    return {.name = "simulate",
+            .summary = "Run a world's influence for some ticks, and write it out",
+            .examples = {"living --scenario war.toml --ticks 200 -o war.gif -o war.ecotone",
+                         "war.ecotone --scenario war.toml --ticks 100 --layer decay -o decay.png",
+                         "war.ecotone --recipe patched.toml --ticks 50 --json"},
+            .options = joined({own, outputs_.options(), world_.options()})};
+  }
+
+  void run(Console& console) override {
+    if (scenario_file_) scenario_ = Scenario::load(*scenario_file_);
+    World world = outputs_.open(world_, summary_reads(world_, outputs_), console);
+    if (ticks_ > std::numeric_limits<std::uint64_t>::max() - world.tick()) {
+      throw UsageError("--ticks: the world's tick would pass 2^64");
+    }
+    // Checks every event, also when no tick runs.
+    queue_events(world, 0);
+    play(world, console);
+    outputs_.write(world);
+    print_summary(world, world_, outputs_, console);
+  }
+
+ private:
+  [[nodiscard]] std::uint64_t ticks_per_frame() const {
+    if (!outputs_.animated()) return ticks_;
+    return frame_ticks_.value_or((ticks_ - 1) / default_frames + 1);
+  }
+
+  void play(World& world, Console& console) {
+    const std::uint64_t frame = ticks_per_frame();
+    std::uint64_t batch = 1;
+    for (std::uint64_t done = 0; done < ticks_;) {
+      console.show_progress("simulating", static_cast<double>(done) / static_cast<double>(ticks_));
+      if (done % frame == 0) outputs_.add_frame(world);
+      const std::uint64_t ticks = std::min({batch, ticks_ - done, frame - done % frame});
+      batch = next_batch(ticks, advance(world, ticks, console));
+      done += ticks;
+    }
+  }
+
+  /// Returns how long the ticks took.
+  std::chrono::steady_clock::duration advance(World& world, std::uint64_t ticks, Console& console) {
+    const Snapshot before = world.snapshot();
+    queue_events(world, ticks);
+    const auto start = std::chrono::steady_clock::now();
+    try {
+      for (const std::string& cause : world.step(ticks).dropped_events) {
+        console.complain(fmt::format("ecotone: warning: dropped an event: {}\n", cause));
+      }
+    } catch (const Error& error) {
+      if (error.kind() != ErrorKind::limit) throw;
+      stop_at_limit(world, before, error, console);
+    }
+    return std::chrono::steady_clock::now() - start;
+  }
+
+  [[noreturn]] void stop_at_limit(World& world, const Snapshot& before, const Error& limit,
+                                  Console& console) {
+    const std::uint64_t reached = world.tick();
+    if (scenario_ && !world.queued_events().empty()) {
+      // A resumed save queues the scenario's later events itself, so it must not hold them.
+      world.restore(before);
+      queue_events(world, reached - before.tick());
+      if (reached > before.tick()) world.step(reached - before.tick());
+    }
+    outputs_.write_only_saves(world);
+    if (!world_.json) console.print(outputs_.report());
+    throw Error(ErrorKind::limit, fmt::format("stopped at tick {}: {}", reached, limit.cause()));
+  }
+
+  void queue_events(World& world, std::uint64_t ticks) const {
+    if (scenario_) scenario_->queue(world, ticks);
+  }
+
+  WorldArguments world_;
+  Outputs outputs_;
+  std::uint64_t ticks_ = 0;
+  std::optional<std::uint64_t> frame_ticks_;
+  std::optional<std::string> scenario_file_;
+  std::optional<Scenario> scenario_;
+};
+
+[[maybe_unused]] const bool simulate_registered = register_command<SimulateCommand>();
+
+}  // namespace
+}  // namespace ecotone::cli

@@ -1,0 +1,70 @@
+#include "parse.hpp"
+
+#include <fmt/core.h>
+
+#include <cctype>
+#include <charconv>
+
+#include "command.hpp"
+
+namespace ecotone::cli {
+namespace {
+
+constexpr std::int32_t lowest_coordinate = std::numeric_limits<std::int32_t>::min();
+constexpr std::int32_t highest_coordinate = std::numeric_limits<std::int32_t>::max();
+
+template <class Number>
+Number number_between(std::string_view text, Number least, Number most, std::string_view what) {
+  while (text.starts_with(' ')) text.remove_prefix(1);
+  while (text.ends_with(' ')) text.remove_suffix(1);
+  Number number = 0;
+  const char* const last = text.data() + text.size();
+  const auto [end, error] = std::from_chars(text.data(), last, number);
+  if (error != std::errc{} || end != last || number < least || number > most) {
+    throw UsageError(fmt::format("{} a whole number from {} to {}", what, least, most));
+  }
+  return number;
+}
+
+}  // namespace
+
+std::uint64_t parse_number(std::string_view text, std::uint64_t least, std::uint64_t most) {
+  return number_between(text, least, most, "expected");
+}
+
+Cell parse_cell(std::string_view text) {
+  const std::size_t comma = text.find(',');
+  if (comma == std::string_view::npos) throw UsageError("expected X,Y, such as 10,12");
+  return {
+      number_between(text.substr(0, comma), lowest_coordinate, highest_coordinate, "X must be"),
+      number_between(text.substr(comma + 1), lowest_coordinate, highest_coordinate, "Y must be")};
+}
+
+Size parse_size(std::string_view text) {
+  const std::size_t by = text.find_first_of("xX");
+  if (by == std::string_view::npos) throw UsageError("expected WxH, such as 128x80");
+  return {number_between(text.substr(0, by), 1, highest_coordinate, "the width must be"),
+          number_between(text.substr(by + 1), 1, highest_coordinate, "the height must be")};
+}
+
+Region parse_region(std::string_view text) {
+  const std::size_t comma = text.rfind(',');
+  if (comma == text.find(',') || text.find_first_of("xX", comma) == std::string_view::npos) {
+    throw UsageError("expected X,Y,WxH, such as -64,-40,128x80");
+  }
+  const Cell corner = parse_cell(text.substr(0, comma));
+  const Size size = parse_size(text.substr(comma + 1));
+  if (corner.x > highest_coordinate - (size.width - 1) ||
+      corner.y > highest_coordinate - (size.height - 1)) {
+    throw UsageError(fmt::format("it reaches past {}, the last row or column", highest_coordinate));
+  }
+  return {corner.x, corner.y, size.width, size.height};
+}
+
+std::string extension_of(const std::filesystem::path& file) {
+  std::string extension = file.extension().string();
+  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return extension;
+}
+
+}  // namespace ecotone::cli

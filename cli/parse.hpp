@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <limits>
+#include <string>
+#include <string_view>
+
+#include "ecotone/grid.hpp"
+
+/// Values of options. Numbers are always decimal; what does not fit throws `UsageError`.
+namespace ecotone::cli {
+
+[[nodiscard]] std::uint64_t parse_number(
+    std::string_view text, std::uint64_t least = 0,
+    std::uint64_t most = std::numeric_limits<std::uint64_t>::max());
+/// X,Y
+[[nodiscard]] Cell parse_cell(std::string_view text);
+/// WxH
+[[nodiscard]] Size parse_size(std::string_view text);
+/// X,Y,WxH
+[[nodiscard]] Region parse_region(std::string_view text);
+
+inline constexpr std::string_view save_extension = ".ecotone";
+
+/// In lower case, with its dot.
+[[nodiscard]] std::string extension_of(const std::filesystem::path& file);
+
+}  // namespace ecotone::cli

@@ -1,0 +1,149 @@
+#include "world_arguments.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "ecotone/error.hpp"
+#include "ecotone/export.hpp"
+#include "ecotone/limits.hpp"
+#include "ecotone/save.hpp"
+#include "parse.hpp"
+
+namespace ecotone::cli {
+namespace {
+
+constexpr unsigned most_threads = 1024;
+
+std::string size_override(Size size) {
+  return fmt::format("world.size=[{},{}]", size.width, size.height);
+}
+
+/// A bare word that names no file is taken for a preset, whose error offers the nearest one.
+Recipe find_recipe(const std::string& name, const RecipeOptions& options) {
+  std::error_code missing;
+  const bool is_preset =
+      std::ranges::any_of(presets(), [&](const PresetInfo& preset) { return preset.name == name; });
+  const bool is_path =
+      name.find_first_of("./\\") != std::string::npos || std::filesystem::exists(name, missing);
+  return is_path && !is_preset ? Recipe::load(name, options) : Recipe::preset(name, options);
+}
+
+void check_region(const std::optional<Region>& region, const Grid& grid, Reads reads) {
+  if (!region) {
+    if (grid.finite() || reads == Reads::no_region) return;
+    throw UsageError(
+        "this world is infinite: choose a part with --region, such as --region=-64,-40,128x80");
+  }
+  const auto [x, y, width, height] = *region;
+  const std::string option = fmt::format("--region {},{},{}x{}", x, y, width, height);
+  if (std::int64_t{width} * height > limits::map_cells) {
+    throw Error(ErrorKind::limit,
+                fmt::format("{} is past the limit of {} cells", option, limits::map_cells));
+  }
+  if (!grid.wrapped({x, y}) || !grid.wrapped({x + (width - 1), y + (height - 1)})) {
+    throw Error(ErrorKind::argument, fmt::format("{} reaches outside the {}x{} map", option,
+                                                 grid.size().width, grid.size().height));
+  }
+}
+
+void check_layer(const WorldView& world, const std::string& layer) {
+  if (layer.empty()) return;
+  try {
+    check_picture(world, {.region = Region{0, 0, 1, 1}, .layer = layer});
+  } catch (const Error& error) {
+    throw Error(error.kind(), fmt::format("--layer {}: {}", layer, error.cause()));
+  }
+}
+
+/// Only a world can check a layer, and a large one is slow to create. Inputs fit only their own.
+void check_layer_in_miniature(const Recipe& recipe, const std::string& layer) {
+  constexpr std::size_t large_cells = std::size_t{512} * 512;
+  if (layer.empty() || !recipe.inputs().empty() || !recipe.grid().finite() ||
+      recipe.grid().bounds().area() < large_cells) {
+    return;
+  }
+  const World miniature(recipe.with({size_override({128, 128})}), {.runtime = {.threads = 1}});
+  check_layer(miniature, layer);
+}
+
+World generate_world(const WorldArguments& arguments, Reads reads, const Runtime& runtime) {
+  const Recipe recipe = open_recipe(arguments);
+  check_region(arguments.region, recipe.grid(), reads);
+  check_layer_in_miniature(recipe, arguments.layer);
+  return World(recipe, {.seed = arguments.seed, .runtime = runtime});
+}
+
+void apply_patch(World& world, const Recipe& patch) {
+  const Size size = world.grid().size();
+  if (world.grid().finite() && patch.grid().size() != size) {
+    throw Error(ErrorKind::argument,
+                fmt::format("a save keeps its size, which the recipe must match: --set '{}'",
+                            size_override(size)));
+  }
+  world.apply_recipe(patch);
+}
+
+World load_world(const WorldArguments& arguments, Reads reads, const Runtime& runtime) {
+  const char* const fixed_seed = "a save keeps its seed; it cannot be changed";
+  if (arguments.seed) throw UsageError(fmt::format("--seed: {}", fixed_seed));
+  if (arguments.size) throw UsageError("--size: a save keeps its size; it cannot be changed");
+  std::optional<Recipe> patch;
+  if (arguments.patch) patch = find_recipe(*arguments.patch, {.set = arguments.set});
+
+  World world = load(arguments.name, runtime);
+  check_region(arguments.region, world.grid(), reads);
+  if (!patch && !arguments.set.empty()) {
+    patch = world.recipe().with(arguments.set);
+    if (patch->seed() != world.recipe().seed()) {
+      throw UsageError(fmt::format("--set: {}", fixed_seed));
+    }
+  }
+  if (patch) apply_patch(world, *patch);
+  return world;
+}
+
+}  // namespace
+
+Options WorldArguments::options() {
+  using Text = const std::string&;
+  return {
+      {"WORLD", "WORLD", "A preset's name, a recipe file or a save (.ecotone)",
+       [this](Text text) { name = text; }, Times::once},
+      {"--seed", "N", "Any 64-bit seed, in place of the recipe's",
+       [this](Text text) { seed = parse_number(text); }},
+      {"--size", "WxH", "The map's size in cells; makes an infinite world finite",
+       [this](Text text) { size = parse_size(text); }},
+      {"--set", "KEY=VALUE", "Override a key, such as biome.swamp.priority=3; repeatable",
+       [this](Text text) { set.push_back(text); }, Times::any},
+      {"--recipe", "FILE", "Apply a changed recipe to a save, keeping its sources and edits",
+       [this](Text text) { patch = text; }},
+      {"--region", "X,Y,WxH", "The cells to write and count; an infinite world needs it",
+       [this](Text text) { region = parse_region(text); }},
+      {"--layer", "NAME", "Draw biome, height, a named value or a formula, with a legend",
+       [this](Text text) { layer = text; }},
+      {"--threads", "N", "Threads to use; by default one for each core",
+       [this](Text text) { threads = static_cast<unsigned>(parse_number(text, 0, most_threads)); }},
+      json_option(json),
+  };
+}
+
+bool WorldArguments::names_save() const { return extension_of(name) == save_extension; }
+
+Recipe open_recipe(const WorldArguments& arguments) {
+  if (arguments.patch) throw UsageError("--recipe changes a save, and WORLD is not one");
+  RecipeOptions options{.set = arguments.set};
+  if (arguments.size) options.set.push_back(size_override(*arguments.size));
+  return find_recipe(arguments.name, options);
+}
+
+World open_world(const WorldArguments& arguments, Reads reads, Console& console) {
+  const Runtime runtime{.threads = arguments.threads, .progress = console.progress()};
+  World world = arguments.names_save() ? load_world(arguments, reads, runtime)
+                                       : generate_world(arguments, reads, runtime);
+  check_layer(world, arguments.layer);
+  return world;
+}
+
+}  // namespace ecotone::cli

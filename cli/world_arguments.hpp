@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "command.hpp"
+#include "ecotone/world.hpp"
+
+namespace ecotone::cli {
+
+/// WORLD, and the options that all commands with one share.
+struct WorldArguments {
+  std::string name{};
+  std::optional<std::uint64_t> seed{};
+  std::optional<Size> size{};
+  std::vector<std::string> set{};
+  /// The recipe to apply to a save.
+  std::optional<std::string> patch{};
+  std::optional<Region> region{};
+  std::string layer{};
+  unsigned threads = 0;
+  bool json = false;
+
+  [[nodiscard]] Options options();
+  [[nodiscard]] bool names_save() const;
+};
+
+/// Whether a command reads the cells of `--region`, which an infinite world then needs.
+enum class Reads { no_region, region };
+
+/// The recipe that WORLD names, with its overrides. Not for saves.
+[[nodiscard]] Recipe open_recipe(const WorldArguments& arguments);
+
+/// Generates or loads WORLD. A wrong `--region` or `--layer` is refused before the long part.
+[[nodiscard]] World open_world(const WorldArguments& arguments, Reads reads, Console& console);
+
+}  // namespace ecotone::cli
