@@ -1,0 +1,144 @@
+# shellcheck shell=bash
+# Sourced by the scripts beside it. It never changes the working directory, and it writes only to
+# stderr, except where a function prints a result.
+
+root=$(cd "$(dirname "$(realpath "${BASH_SOURCE[0]}")")/.." >/dev/null && pwd)
+
+# What the library and the program need, and what the C++ tests and the benchmarks add.
+program_packages=(g++ cmake ninja-build libfmt-dev libhwy-dev libtomlplusplus-dev libxxhash-dev
+  libzstd-dev libcli11-dev nlohmann-json3-dev libpng-dev libcgif-dev)
+# shellcheck disable=SC2034  # used by the scripts that source this file
+dev_packages=("${program_packages[@]}" libgtest-dev libgmock-dev libnoise-dev)
+
+say() { printf '%s: %s\n' "${0##*/}" "$*" >&2; }
+
+die() {
+  say "$@"
+  exit 1
+}
+
+# quietly COMMAND...: shows what the command wrote only if it fails.
+quietly() {
+  local output
+  output=$("$@" 2>&1 </dev/null) && return
+  printf '%s\n' "$output" >&2
+  return 1
+}
+
+missing_packages() {
+  local installed package
+  installed=$(dpkg-query --show --showformat ' ${Package}=${db:Status-Status} ' "$@" 2>/dev/null) || true
+  for package; do
+    [[ $installed == *" $package=installed "* ]] || echo "$package"
+  done
+}
+
+# need_packages PACKAGE...: installs those of these Debian packages that are missing.
+need_packages() (
+  [[ -z ${ECOTONE_SKIP_PACKAGES:-} ]] || return 0
+  if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+    say "this is not Debian, so install your system's equivalents of: $*"
+    say "trying without; ECOTONE_SKIP_PACKAGES=1 hides this note"
+    return 0
+  fi
+  [[ -n $(missing_packages "$@") ]] || return 0
+
+  # Another of these scripts may be installing the same packages.
+  exec 9</var/lib/dpkg
+  flock 9
+  mapfile -t missing < <(missing_packages "$@")
+  ((${#missing[@]})) || return 0
+
+  by_hand="as root, run: apt-get update && apt-get install ${missing[*]}"
+  apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=600)
+  if (($(id -u))); then
+    command -v sudo >/dev/null || die "packages are missing, and so is sudo; $by_hand"
+    apt=(sudo "${apt[@]}")
+  fi
+  say "installing ${missing[*]}"
+  # One broken source fails the update, but the others may well have the packages.
+  quietly "${apt[@]}" update 9<&- || true
+  quietly "${apt[@]}" install --yes --no-install-recommends "${missing[@]}" 9<&- ||
+    die "could not install the packages; $by_hand"
+)
+
+# Turns Ninja's output into one line that updates on a terminal, or a line a minute in a log.
+show_build_progress() {
+  local line due=$SECONDS shown=
+  while IFS= read -r line; do
+    [[ $line =~ ^\[([0-9]+)/([0-9]+)\]\ (Building|Linking) ]] || continue
+    line="building $1: step ${BASH_REMATCH[1]} of ${BASH_REMATCH[2]}"
+    if [[ -t 2 ]]; then
+      printf '\r%s: %s\033[K' "${0##*/}" "$line" >&2
+      shown=1
+    elif ((SECONDS >= due)); then
+      say "$line"
+      due=$((SECONDS + 60))
+    fi
+  done
+  [[ -z $shown ]] || printf '\r\033[K' >&2
+}
+
+# configure PRESET [-DNAME=VALUE]...: sets up build/PRESET, unless it has these settings already.
+configure() (
+  preset=$1
+  shift
+  folder=$root/build/$preset
+  lock_build "$preset"
+  options=("$@")
+  # A checkout that was moved or copied still holds its old path.
+  if grep -qsxF "CMAKE_HOME_DIRECTORY:INTERNAL=$root" "$folder/CMakeCache.txt" && [[ -f $folder/build.ninja ]]; then
+    settings=$'\n'$(sed -E 's/^([^:=]+):[A-Z]+=/-D\1=/' "$folder/CMakeCache.txt")$'\n'
+    stale=
+    for option; do
+      [[ $settings == *$'\n'"$option"$'\n'* ]] || stale=1
+    done
+    [[ -n $stale ]] || return 0
+  else
+    say "setting up build/$preset; a first build takes a few minutes"
+    options+=(--fresh)
+    ! command -v ccache >/dev/null || options+=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache)
+  fi
+  quietly cmake -S "$root" --preset "$preset" "${options[@]}" || die "could not set up build/$preset"
+)
+
+# build PRESET [TARGET]...: brings the targets, or all, up to date in build/PRESET.
+build() (
+  preset=$1
+  shift
+  log=$root/build/$preset.log
+  configure "$preset" || exit
+  lock_build "$preset"
+  set -o pipefail
+  NINJA_STATUS='[%f/%t] ' cmake --build "$root/build/$preset" --target "${@:-all}" </dev/null 2>&1 |
+    tee "$log" | show_build_progress "$preset" && return
+  grep -v '^\[[0-9]*/[0-9]*\] ' "$log" >&2
+  die "the build failed"
+)
+
+# Waits for other builds of this preset, and keeps them out until the calling subshell ends.
+lock_build() {
+  mkdir -p "$root/build" || die "cannot write to $root/build"
+  command -v flock >/dev/null || return 0
+  exec 9>"$root/build/$1.lock"
+  flock --timeout 2 9 && return
+  say "waiting for another build in build/$1"
+  flock 9
+}
+
+# Prints the path of a Godot 4: $GODOT, one on the PATH, or else Debian's, which it installs.
+find_godot() {
+  local name
+  if [[ -n ${GODOT:-} ]]; then
+    command -v "$GODOT" >/dev/null || die "GODOT is $GODOT, which is not a program"
+    realpath --no-symlinks "$(command -v "$GODOT")"
+    return
+  fi
+  for name in godot godot4; do
+    if [[ $("$name" --headless --version 2>/dev/null </dev/null) == 4.* ]]; then
+      command -v "$name"
+      return
+    fi
+  done
+  "$root/scripts/install-godot"
+}
