@@ -1,0 +1,34 @@
+# The add-on's native library. Godot itself supplies the header of its C interface.
+include(find_godot.cmake)
+set(engine_interface ${CMAKE_CURRENT_BINARY_DIR}/engine/gdextension_interface.h)
+file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/engine)
+add_custom_command(OUTPUT ${engine_interface}
+  COMMAND ${ECOTONE_GODOT} --headless --quiet --dump-gdextension-interface
+  WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/engine
+  COMMENT "Asking Godot for its interface header"
+  VERBATIM)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS native/*.cpp)
+add_library(ecotone_godot MODULE ${sources} ${engine_interface})
+ecotone_target_options(ecotone_godot)
+target_include_directories(ecotone_godot PRIVATE native)
+target_include_directories(ecotone_godot SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/engine)
+target_link_libraries(ecotone_godot PRIVATE ecotone::ecotone)
+
+# The generator expression keeps multi-configuration builds from adding a folder.
+set(bin ${CMAKE_CURRENT_SOURCE_DIR}/addons/ecotone/bin)
+set_target_properties(ecotone_godot PROPERTIES OUTPUT_NAME ecotone LIBRARY_OUTPUT_DIRECTORY $<1:${bin}>)
+
+if(APPLE)
+  set_target_properties(ecotone_godot PROPERTIES SUFFIX .dylib)
+  target_link_options(ecotone_godot PRIVATE LINKER:-exported_symbol,_ecotone_godot_init)
+elseif(UNIX)
+  # Godot has its own copies of zstd and the C++ runtime: no symbol of ours may meet theirs.
+  target_link_options(ecotone_godot PRIVATE
+    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/native/exports.map)
+  set_target_properties(ecotone_godot PROPERTIES BUILD_RPATH $ORIGIN/ecotone_libs)
+  add_custom_command(TARGET ecotone_godot POST_BUILD
+    COMMAND ${CMAKE_COMMAND} -DLIBRARY=$<TARGET_FILE:ecotone_godot> -DFOLDER=${bin}/ecotone_libs
+      -P ${CMAKE_CURRENT_SOURCE_DIR}/native/bundle_libraries.cmake
+    VERBATIM)
+endif()

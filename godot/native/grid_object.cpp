@@ -1,0 +1,97 @@
+#include "grid_object.hpp"
+
+#include "words.hpp"
+
+namespace ecotone::godot {
+
+/// A `Vector2i` of q and r.
+template <>
+struct Convert<Axial> {
+  static constexpr Type type = Convert<Cell>::type;
+  static Axial from(const Variant& value) {
+    const Cell pair = Convert<Cell>::from(value);
+    return {pair.x, pair.y};
+  }
+  static Variant to(Axial axial) {
+    if (!std::in_range<std::int32_t>(axial.q) || !std::in_range<std::int32_t>(axial.r)) {
+      refuse("these axial coordinates do not fit a Vector2i");
+    }
+    return Cell{static_cast<std::int32_t>(axial.q), static_cast<std::int32_t>(axial.r)};
+  }
+};
+
+namespace {
+
+using Self = const GridObject&;
+
+void declare_shape(Class<GridObject>& grid) {
+  grid.static_method(
+      "create(shape, size, wrap)", "A grid without a world. A size of zero makes it infinite.",
+      [](const std::string& shape, Size size, const std::string& wrap) {
+        const auto cells = from_word<GridShape>(shape, grid_words);
+        const auto edges = from_word<Wrap>(wrap, wrap_words);
+        return GridObject(size == Size{} && edges == Wrap::none ? Grid(cells)
+                                                                : Grid(cells, size, edges));
+      },
+      {Size{}, "none"});
+  grid.method("get_shape()", "\"hex\", \"hex-flat\" or \"square\".",
+              [](Self self) { return word_for(self.grid.shape(), grid_words); });
+  grid.method("get_wrap()", "\"none\", \"x\" or \"xy\".",
+              [](Self self) { return word_for(self.grid.wrap(), wrap_words); });
+  grid.method("is_finite()", "Whether the map has a size.",
+              [](Self self) { return self.grid.finite(); });
+  grid.method("get_size()", "Columns and rows; zero when infinite.",
+              [](Self self) { return self.grid.size(); });
+  grid.method("get_bounds()", "The whole map. An error when infinite.",
+              [](Self self) { return self.grid.bounds(); });
+  grid.method("has_cell(cell)", "False past an open border.",
+              [](Self self, Cell cell) { return self.grid.wrapped(cell).has_value(); });
+  grid.method("wrap_cell(cell)", "The cell as the map names it; unchanged past an open border.",
+              [](Self self, Cell cell) { return self.grid.wrapped(cell).value_or(cell); });
+}
+
+void declare_cells(Class<GridObject>& grid) {
+  grid.method("get_neighbours(cell)", "The cells that share an edge, clockwise.",
+              [](Self self, Cell cell) { return self.grid.neighbours(cell); });
+  grid.method("get_distance(from, to)", "Steps by the shortest way. A diagonal counts as √2.",
+              [](Self self, Cell from, Cell to) { return self.grid.distance(from, to); });
+  grid.method(
+      "get_range(centre, radius)", "The cells within that distance.",
+      [](Self self, Cell centre, double radius) { return self.grid.range(centre, radius); });
+  grid.method("get_ring(centre, radius)", "The cells at that distance, clockwise.",
+              [](Self self, Cell centre, int radius) { return self.grid.ring(centre, radius); });
+  grid.method("get_line(from, to)", "A straight run of touching cells, with both ends.",
+              [](Self self, Cell from, Cell to) { return self.grid.line(from, to); });
+}
+
+void declare_coordinates(Class<GridObject>& grid) {
+  grid.method("to_axial(cell)", "The cell as (q, r), in which hex steps add up.",
+              [](Self self, Cell cell) { return self.grid.to_axial(cell); });
+  grid.method("from_axial(axial)", "The cell at (q, r).",
+              [](Self self, Axial axial) { return self.grid.from_axial(axial); });
+  grid.static_method("axial_length(axial)", "Hex steps from the origin.",
+                     [](Axial axial) { return axial.length(); });
+  grid.static_method("axial_rotated(axial, sixths)", "Turned clockwise about the origin.",
+                     [](Axial axial, int sixths) { return axial.rotated(sixths); });
+  grid.method("position_of(cell)", "The cell's centre. Neighbours are one unit apart.",
+              [](Self self, Cell cell) { return self.grid.position(cell); });
+  grid.method("cell_at(position)", "The cell whose centre is nearest. Does not wrap.",
+              [](Self self, Point position) { return self.grid.cell_at(position); });
+  grid.method("get_corners(cell)", "The cell's outline, clockwise.",
+              [](Self self, Cell cell) { return self.grid.corners(cell); });
+  grid.method("get_spacing()", "The distance between columns, and between rows.",
+              [](Self self) { return self.grid.spacing(); });
+}
+
+const Declaration declaration([] {
+  Class<GridObject> grid(
+      "The geometry of a map: neighbours, distances, ranges and lines.\n"
+      "Get it from [method EcotoneWorldView.get_grid]. Cells are those of a [TileMapLayer] in its "
+      "default stacked layout. Lists of cells are wrapped, and leave out what is off the map.");
+  declare_shape(grid);
+  declare_cells(grid);
+  declare_coordinates(grid);
+});
+
+}  // namespace
+}  // namespace ecotone::godot

@@ -1,0 +1,22 @@
+if(NOT ECOTONE_BUILD_GODOT)
+  return()
+endif()
+include(${PROJECT_SOURCE_DIR}/godot/find_godot.cmake)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
+# A suite is a folder of *_test.gd files, which one launch of the engine runs.
+function(add_godot_suite name suite)
+  file(GLOB scripts CONFIGURE_DEPENDS ${suite}/*_test.gd)
+  if(NOT scripts)
+    return()
+  endif()
+  add_test(NAME godot.${name}
+    COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/run.py ${suite} ${ARGN}
+      --godot ${ECOTONE_GODOT} --build ${PROJECT_BINARY_DIR})
+  set_tests_properties(godot.${name} PROPERTIES LABELS godot RESOURCE_LOCK godot_project TIMEOUT 900)
+endfunction()
+
+add_godot_suite(headless headless)
+add_godot_suite(compatibility rendered --renderer gl_compatibility)
+add_godot_suite(forward_plus rendered --renderer forward_plus)
+add_godot_suite(editor editor)

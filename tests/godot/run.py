@@ -1,0 +1,154 @@
+#!/usr/bin/env python3
+"""Runs a folder of *_test.gd files in the real engine, in a copy of the Godot project."""
+
+import argparse
+import filecmp
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+TESTS = Path(__file__).resolve().parent
+SOURCE = TESTS.parent.parent
+# The harness judges the errors between these lines, where a test may expect some.
+BEGIN, END = "== tests begin", "== tests end"
+COMPLAINT = re.compile(r"^(SCRIPT |SHADER |USER )?(ERROR|WARNING):|[Ll]eaked|handle_crash")
+# A virtual display has no refresh rate to wait for.
+HARMLESS = re.compile(r"Could not set V-Sync mode")
+
+
+def launch(command: list[str], home: Path, seconds: int) -> tuple[int, str]:
+    """Runs the engine with settings and saves of its own; ends it and its children if it hangs."""
+    folders = {f"XDG_{kind.upper()}_HOME": str(home / kind) for kind in ("data", "config", "cache")}
+    with subprocess.Popen(
+        command,
+        env=os.environ | folders,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        errors="replace",
+        start_new_session=True,
+    ) as process:
+        try:
+            output = process.communicate(timeout=seconds)[0]
+        except (subprocess.TimeoutExpired, KeyboardInterrupt):
+            os.killpg(process.pid, signal.SIGKILL)
+            output = process.communicate()[0] + f"\nERROR: stopped, with a limit of {seconds} s\n"
+    return process.returncode, re.sub(r"\x1b\[[0-9;]*m", "", output)
+
+
+def complaints(output: str) -> list[str]:
+    return [
+        line for line in output.splitlines() if COMPLAINT.search(line) and not HARMLESS.search(line)
+    ]
+
+
+def project_files() -> dict[Path, Path]:
+    """The copy's files, each with its original."""
+    roots = {
+        "addons": SOURCE / "godot/addons",
+        "demo": SOURCE / "godot/demo",
+        "tests": TESTS,
+    }
+    return {
+        name / file.relative_to(root): file
+        for name, root in roots.items()
+        for file in root.rglob("*")
+        if file.is_file()
+    }
+
+
+def import_key(files: dict[Path, Path]) -> str:
+    """Changes when the editor has to look at the project again."""
+    lines = []
+    for path, file in sorted(files.items()):
+        if path.suffix == ".gd":
+            names = re.findall(r"^(?:class_name|extends) .*", file.read_text("utf-8"), re.MULTILINE)
+            lines.append(f"{path} {names}")
+        elif path.suffix in (".toml", ".png", ".svg"):
+            lines.append(f"{path} {file.stat().st_mtime_ns}")
+    return "\n".join(lines)
+
+
+def copy_project(project: Path, files: dict[Path, Path]) -> None:
+    for copy in [file for file in project.rglob("*") if file.is_file()]:
+        path = copy.relative_to(project)
+        original = path.with_suffix("") if path.suffix in (".uid", ".import") else path
+        if path.parts[0] != ".godot" and original not in files:
+            copy.unlink()
+    for path, file in files.items():
+        copy = project / path
+        if not copy.exists() or not filecmp.cmp(file, copy):
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy2(file, copy)
+    plugins = '"res://addons/ecotone/plugin.cfg"'
+    settings = (SOURCE / "godot/project.godot").read_text("utf-8")
+    settings = settings.replace(plugins, plugins + ', "res://tests/harness/plugin.cfg"')
+    (project / "project.godot").write_text(settings, "utf-8")
+    # Godot aborts at the end of an import in which it first meets an extension.
+    (project / ".godot").mkdir(exist_ok=True)
+    extension = "res://addons/ecotone/ecotone.gdextension\n"
+    (project / ".godot/extension_list.cfg").write_text(extension, "utf-8")
+
+
+def prepare(godot: str, project: Path, home: Path) -> None:
+    files = project_files()
+    copy_project(project, files)
+    stamp, key = project / ".godot/import_key", import_key(files)
+    if stamp.exists() and stamp.read_text("utf-8") == key:
+        return
+    status, output = launch([godot, "--headless", "--path", str(project), "--import"], home, 300)
+    if status != 0 or complaints(output):
+        sys.exit(f"{output}\nImporting the project failed, with status {status}.")
+    stamp.write_text(key, "utf-8")
+
+
+def engine_command(options: argparse.Namespace, project: Path) -> list[str]:
+    command = [options.godot, "--path", str(project)]
+    if options.suite == "headless":
+        command += ["--headless"]
+    else:
+        command = ["xvfb-run", "-a", "-s", "-screen 0 1600x900x24", *command]
+        command += ["--audio-driver", "Dummy", "--rendering-method", options.renderer]
+    if options.suite == "editor":
+        command += ["--editor"]
+    else:
+        command += ["res://tests/harness/runner.tscn"]
+    return [
+        *command,
+        "--",
+        f"--suite={options.suite}",
+        f"--only={options.only}",
+        f"--build={options.build.resolve()}",
+    ]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("suite", choices=["headless", "rendered", "editor"])
+    parser.add_argument("--only", default="", help="run tests whose file.method has this text")
+    parser.add_argument("--renderer", default="gl_compatibility")
+    parser.add_argument("--godot", default=os.environ.get("GODOT", "godot"))
+    parser.add_argument("--build", type=Path, default=SOURCE / "build/dev")
+    parser.add_argument("--timeout", type=int, default=540, help="in seconds")
+    options = parser.parse_args()
+
+    work = options.build.resolve() / "tests/godot"
+    prepare(options.godot, work / "project", work / "home")
+    command = engine_command(options, work / "project")
+    status, output = launch(command, work / "home", options.timeout)
+    before, _, rest = output.partition(BEGIN)
+    _, ended, after = rest.partition(END)
+    if status != 0 or not ended or complaints(before + after):
+        print(f"{output}\nFailed, with status {status}.", *complaints(before + after), sep="\n")
+        return 1
+    print(*(line for line in output.splitlines() if line.startswith(("ok ", "note "))), sep="\n")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
