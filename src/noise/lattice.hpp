@@ -1,0 +1,66 @@
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <cstdint>
+
+#include "grid/chunk.hpp"
+
+/// What the noise kernels share. Worlds depend on every constant and every rounding here.
+namespace ecotone::detail {
+
+/// How an octave's lattice lies along the columns, or along the rows.
+struct LatticeAxis {
+  /// Lattice lines for each cell.
+  double frequency = 0;
+  double phase = 0;
+  /// Lattice lines around the wrap, or 0 if there is none.
+  std::int32_t period = 0;
+  /// Line n is labelled `label + n * label_step`, and all that is random is drawn from labels.
+  std::uint32_t label = 0;
+  std::uint32_t label_step = 0;
+};
+
+struct Octave {
+  LatticeAxis x;
+  LatticeAxis y;
+  /// The standard deviation that it is given.
+  float spread = 0;
+};
+
+/// A chunk as the kernels see it: flat hexes are transposed into pointy ones.
+struct Patch {
+  Cell origin;
+  /// Whether odd rows lie half a cell to the right.
+  bool staggered = false;
+};
+
+/// A cell's place on an axis, split so that floats need only hold distances within a chunk.
+struct LatticePlace {
+  LatticePlace(const LatticeAxis& axis, std::int32_t cell) {
+    const double place = cell * axis.frequency + axis.phase;
+    const double even = 2 * std::floor(place / 2);
+    line = static_cast<std::int64_t>(even);
+    beyond = static_cast<float>(place - even);
+  }
+
+  /// Even, because the simplex lattice repeats every second line.
+  std::int64_t line = 0;
+  float beyond = 0;
+};
+
+template <class T>
+struct alignas(64) NoisePlane : std::array<T, chunk_cells> {};
+
+/// The largest height of a gradient lattice's point. Were they all 0, as Perlin's are, coasts and
+/// ridges would run through every one and show the lattice.
+inline constexpr float point_height = 0.35F;
+/// The standard deviation of gradient noise whose slopes lie in [-1, 1].
+inline constexpr float gradient_spread = 0.25F;
+
+/// A lattice point's first random number is the 16-bit product of its column's key and its row's.
+/// These make its second and third from the first.
+inline constexpr std::uint16_t second_draw = 0x6cff;
+inline constexpr std::uint16_t third_draw = 0x2091;
+
+}  // namespace ecotone::detail

@@ -1,0 +1,122 @@
+// Compiled once for each instruction set, as Highway's toggled guard arranges.
+#if defined(ECOTONE_LATTICE_SIMD) == defined(HWY_TARGET_TOGGLE)
+#ifdef ECOTONE_LATTICE_SIMD
+#undef ECOTONE_LATTICE_SIMD
+#else
+#define ECOTONE_LATTICE_SIMD
+#endif
+
+#include <hwy/highway.h>
+
+#include "noise/lattice.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace ecotone::detail::HWY_NAMESPACE::lattice {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+inline constexpr hn::ScalableTag<float> floats;
+inline constexpr hn::ScalableTag<std::int32_t> ints;
+inline constexpr hn::ScalableTag<std::uint32_t> words;
+using Floats = hn::Vec<hn::ScalableTag<float>>;
+using Words = hn::Vec<hn::ScalableTag<std::uint32_t>>;
+inline constexpr std::size_t lanes = hn::MaxLanes(floats);
+
+/// `signed_draw` gives numbers in plus or minus this.
+inline constexpr float draw_range = 2147483648.0F;
+
+HWY_INLINE Floats all(float value) { return hn::Set(floats, value); }
+HWY_INLINE Words all_words(std::uint32_t value) { return hn::Set(words, value); }
+HWY_INLINE Floats signed_draw(Words bits) { return hn::ConvertTo(floats, hn::BitCast(ints, bits)); }
+HWY_INLINE Floats fade(Floats t) { return t * t * (all(3) - (t + t)); }
+HWY_INLINE Floats mix(Floats from, Floats to, Floats t) { return from + t * (to - from); }
+
+/// An odd 16-bit key, in the low half of each lane.
+HWY_INLINE Words column_key(Words label) {
+  return hn::ShiftRight<16>(hn::ShiftRight<16>(label) * label) | all_words(1);
+}
+
+/// The same in the high half, so that its product with a column's key fills the lane.
+HWY_INLINE Words row_key(Words label) {
+  return ((hn::ShiftRight<16>(label) * label) & all_words(0xffff0000U)) | all_words(0x10000U);
+}
+
+/// A lattice axis as seen from one patch. Lines count from an even one near the patch's origin.
+class Ruler {
+ public:
+  Ruler(const LatticeAxis& axis, std::int32_t origin)
+      : frequency_(static_cast<float>(axis.frequency)),
+        period_(static_cast<float>(axis.period)),
+        label_(axis.label),
+        label_step_(axis.label_step),
+        wraps_(axis.period != 0) {
+    const LatticePlace place(axis, origin);
+    start_ = place.beyond;
+    if (wraps_) {
+      first_line_ = static_cast<float>(place.line);
+      per_period_ = 1 / period_;
+      end_label_ = label_ + static_cast<std::uint32_t>(axis.period) * label_step_;
+    } else {
+      label_ += static_cast<std::uint32_t>(place.line) * label_step_;
+    }
+  }
+
+  [[nodiscard]] HWY_INLINE Floats place(Floats cells) const {
+    return cells * all(frequency_) + all(start_);
+  }
+
+  [[nodiscard]] HWY_INLINE Words label(Floats line) const {
+    if (wraps_) {
+      // Exact below 2^22, which the limits on warp and frequency keep.
+      line = line + all(first_line_);
+      line = line - all(period_) * hn::Floor((line + all(0.5F)) * all(per_period_));
+    }
+    return hn::BitCast(words, hn::ConvertTo(ints, line)) * all_words(label_step_) +
+           all_words(label_);
+  }
+
+  [[nodiscard]] HWY_INLINE Words next(Words label) const {
+    const Words after = label + all_words(label_step_);
+    if (!wraps_) return after;
+    return hn::IfThenElse(after == all_words(end_label_), all_words(label_), after);
+  }
+
+ private:
+  float frequency_;
+  float period_;
+  float start_ = 0;
+  float first_line_ = 0;
+  float per_period_ = 0;
+  std::uint32_t label_;
+  std::uint32_t label_step_;
+  std::uint32_t end_label_ = 0;
+  bool wraps_;
+};
+
+/// The lattice lines on either side of some samples, and how far across the samples are.
+struct Interval {
+  Words before;
+  Words after;
+  Floats t;
+};
+
+HWY_INLINE Interval interval_at(const Ruler& ruler, Floats cells) {
+  const Floats place = ruler.place(cells);
+  const Floats line = hn::Floor(place);
+  const Words label = ruler.label(line);
+  return {label, ruler.next(label), place - line};
+}
+
+/// 0, 1, 2 and so on; Highway's `Iota` builds them anew at each call.
+inline constexpr auto counting = [] {
+  std::array<float, chunk_side> numbers{};
+  for (std::size_t i = 0; i < numbers.size(); ++i) numbers[i] = static_cast<float>(i);
+  return numbers;
+}();
+
+HWY_INLINE Floats counting_from(std::size_t first) { return hn::LoadU(floats, &counting[first]); }
+
+}  // namespace ecotone::detail::HWY_NAMESPACE::lattice
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,187 @@
+#include "noise/noise.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "base/float_mode.hpp"
+#include "base/hash.hpp"
+#include "noise/kernels.hpp"
+#include "noise/octaves.hpp"
+
+namespace ecotone::detail {
+namespace {
+
+/// Of summed octaves, before `soften` widens them to about 0.35.
+constexpr double fbm_spread = 0.25;
+/// Of an octave that ridges are made from; they fall to nothing where it reaches 1.
+constexpr float ridge_spread = 0.45F;
+/// Up to here, the steps of 16 bits are under a hundredth of a typical slope.
+constexpr double longest_short_wavelength = 200;
+
+/// Unwarped gradient fBm: long octaves in floats, and the others in 16 bits.
+class SeparableSum {
+ public:
+  explicit SeparableSum(std::vector<Octave> octaves) : octaves_(std::move(octaves)) {
+    double short_power = 0;
+    for (Octave& octave : octaves_) {
+      if (octave.x.frequency * longest_short_wavelength < 1) {
+        octave.spread *= static_cast<float>(fbm_spread);
+        ++long_count_;
+      } else {
+        short_power += static_cast<double>(octave.spread) * octave.spread;
+      }
+    }
+    const double short_share = std::sqrt(short_power);
+    for (Octave& octave : std::span(octaves_).subspan(long_count_)) {
+      octave.spread = static_cast<float>(octave.spread / short_share * short_spread);
+    }
+    short_scale_ = static_cast<float>(short_share * fbm_spread / (short_spread * short_unit));
+  }
+
+  void fill(Simd simd, Patch patch, float* plane) const {
+    const std::span<const Octave> octaves = octaves_;
+    if (long_count_ > 0) std::fill_n(plane, chunk_cells, 0.0F);
+    for (const Octave& octave : octaves.first(long_count_))
+      add_gradient(simd, octave, patch, plane);
+    if (long_count_ == octaves.size()) return soften(simd, plane, nullptr, 0, plane);
+
+    NoisePlane<std::int16_t> shorts{};
+    add_short_gradients(simd, octaves.subspan(long_count_), patch, shorts.data());
+    soften(simd, long_count_ > 0 ? plane : nullptr, shorts.data(), short_scale_, plane);
+  }
+
+ private:
+  std::vector<Octave> octaves_;
+  std::size_t long_count_ = 0;
+  float short_scale_ = 0;
+};
+
+/// Moves samples by two more noises, of the same wavelength.
+class Warp {
+ public:
+  Warp(const NoiseSettings& settings, const NoiseGrid& grid, std::uint64_t stream)
+      : x_(shifts(settings, grid, hash_of(stream, -1))),
+        y_(shifts(settings, grid, hash_of(stream, -2))),
+        reach_{settings.warp, settings.warp / grid.row_height} {}
+
+  void place(Simd simd, Patch patch, Samples& samples) const {
+    x_.fill(simd, patch, samples.x.data());
+    y_.fill(simd, patch, samples.y.data());
+    place_samples(simd, patch, reach_, samples);
+  }
+
+ private:
+  static SeparableSum shifts(const NoiseSettings& settings, const NoiseGrid& grid,
+                             std::uint64_t stream) {
+    return SeparableSum(
+        lay_octaves({.wavelength = settings.wavelength, .octaves = 2}, grid, stream));
+  }
+
+  SeparableSum x_;
+  SeparableSum y_;
+  Point reach_;
+};
+
+/// How the octaves of ridged noise are put together.
+struct Ridges {
+  explicit Ridges(const std::vector<Octave>& octaves) {
+    double total = 0;
+    for (const Octave& octave : octaves) total += octave.spread;
+    // Each octave is damped by all before it, so many of them sink the mean; `lift` restores it.
+    double kept = 0;
+    for (const Octave& octave : octaves) {
+      kept += octave.spread / total / (1 + 0.55 * static_cast<double>(shares.size()));
+      shares.push_back(static_cast<float>(octave.spread / total));
+    }
+    lift = static_cast<float>(1 / kept - 1);
+  }
+
+  std::vector<float> shares;
+  float lift = 0;
+};
+
+Pattern pattern_of(const NoiseSettings& settings) {
+  if (settings.kind == NoiseKind::gradient) return Pattern::gradient;
+  if (settings.kind == NoiseKind::simplex) return Pattern::simplex;
+  return settings.fractal == Fractal::ridged ? Pattern::cell_border : Pattern::cell_distance;
+}
+
+}  // namespace
+
+struct Noise::Tables {
+  Tables(const NoiseSettings& settings, const Grid& world, std::uint64_t stream, Simd chosen)
+      : simd(chosen), grid(world), pattern(pattern_of(settings)) {
+    octaves = lay_octaves(settings, grid, stream);
+    if (settings.warp > 0) warp.emplace(settings, grid, stream);
+    if (settings.fractal == Fractal::ridged) {
+      ridges.emplace(octaves);
+      for (Octave& octave : octaves) octave.spread = ridge_spread;
+    } else if (is_cheap(settings)) {
+      separable.emplace(std::exchange(octaves, {}));
+    } else {
+      for (Octave& octave : octaves) octave.spread *= static_cast<float>(fbm_spread);
+    }
+  }
+
+  void fill(Patch patch, float* plane) const {
+    if (separable) return separable->fill(simd, patch, plane);
+    if (pattern == Pattern::gradient && !warp) return fill_ridged(patch, nullptr, plane);
+
+    Samples samples;
+    if (warp) {
+      warp->place(simd, patch, samples);
+    } else {
+      samples.x.fill(0);
+      samples.y.fill(0);
+      place_samples(simd, patch, {}, samples);
+    }
+    if (ridges) return fill_ridged(patch, &samples, plane);
+    std::fill_n(plane, chunk_cells, 0.0F);
+    for (const Octave& octave : octaves) add_pattern(simd, pattern, octave, patch, samples, plane);
+    soften(simd, plane, nullptr, 0, plane);
+  }
+
+  void fill_ridged(Patch patch, const Samples* samples, float* plane) const {
+    NoisePlane<float> values{};
+    NoisePlane<float> weights;
+    weights.fill(1);
+    std::fill_n(plane, chunk_cells, 0.0F);
+    for (std::size_t i = 0; i < octaves.size(); ++i) {
+      if (samples != nullptr) {
+        add_pattern(simd, pattern, octaves[i], patch, *samples, values.data());
+      } else {
+        add_gradient(simd, octaves[i], patch, values.data());
+      }
+      add_ridges(simd, ridges->shares[i], values.data(), weights.data(), plane);
+    }
+    level_ridges(simd, ridges->lift, plane);
+  }
+
+  Simd simd;
+  NoiseGrid grid;
+  Pattern pattern;
+  std::vector<Octave> octaves;
+  std::optional<SeparableSum> separable;
+  std::optional<Warp> warp;
+  std::optional<Ridges> ridges;
+};
+
+Noise::Noise(const NoiseSettings& settings, const Grid& grid, std::uint64_t seed, Simd simd) {
+  const StandardFloats standard;
+  tables_ =
+      std::make_shared<const Tables>(settings, grid, hash_of(seed, hash_text(settings.name)), simd);
+}
+
+void Noise::fill(Chunk chunk, float* plane) const {
+  const StandardFloats standard;
+  const Cell origin = chunk.origin();
+  if (!tables_->grid.transposed) return tables_->fill({origin, tables_->grid.staggered}, plane);
+  NoisePlane<float> turned;
+  tables_->fill({{origin.y, origin.x}, true}, turned.data());
+  transpose(tables_->simd, turned.data(), plane);
+}
+
+}  // namespace ecotone::detail

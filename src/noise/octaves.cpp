@@ -1,0 +1,100 @@
+#include "noise/octaves.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "base/hash.hpp"
+
+namespace ecotone::detail {
+namespace {
+
+constexpr double half_root_3 = 0.8660254037844386;
+/// Anything finer is white noise too. Far from any simple fraction, so as not to beat with cells.
+constexpr double shortest_wavelength = 0.6180339887498949;
+
+/// Lattice lines in one wavelength, and the number of lines after which the lattice repeats.
+struct LatticeShape {
+  double columns = 1;
+  double rows = 1;
+  int repeat = 1;
+};
+
+LatticeShape shape_of(NoiseKind kind) {
+  // Triangles of this side give hills as wide as those of gradient noise.
+  constexpr double side = 1.5;
+  if (kind == NoiseKind::simplex) return {2 / side, 1 / (side * half_root_3), 2};
+  return {};
+}
+
+/// Fits whole lattice cells, at least two, around a wrap. Returns how far that moved the frequency.
+double fit_wrap(LatticeAxis& axis, std::int32_t cells, int repeat) {
+  if (cells == 0) return 1;
+  const double wanted = axis.frequency;
+  const double repeats = std::floor(wanted * cells / repeat + 0.5);
+  axis.period = std::max(2, repeat * static_cast<std::int32_t>(repeats));
+  axis.frequency = static_cast<double>(axis.period) / cells;
+  return axis.frequency / wanted;
+}
+
+LatticeAxis random_axis(double frequency, std::uint64_t bits, std::uint32_t label_step) {
+  return {.frequency = frequency,
+          .phase = static_cast<double>(bits >> 32) * 0x1p-32,
+          .label = static_cast<std::uint32_t>(bits),
+          .label_step = label_step};
+}
+
+Octave lay_octave(NoiseKind kind, double wavelength, const NoiseGrid& grid, std::uint64_t stream) {
+  const LatticeShape shape = shape_of(kind);
+  Octave octave{
+      .x = random_axis(shape.columns / wavelength, hash_of(stream, 0), 0x9e3779b1U),
+      .y = random_axis(shape.rows * grid.row_height / wavelength, hash_of(stream, 1), 0x6a09e667U)};
+  const double x_change = fit_wrap(octave.x, grid.wrap.width, shape.repeat);
+  const double y_change = fit_wrap(octave.y, grid.wrap.height, shape.repeat);
+  // An open axis follows a wrapped one, so that nothing is squashed.
+  if (grid.wrap.width == 0) octave.x.frequency *= y_change;
+  if (grid.wrap.height == 0) octave.y.frequency *= x_change;
+  return octave;
+}
+
+/// Octaves too long for a wrap would all be fitted to the same size; this keeps them apart.
+double first_wavelength(const NoiseSettings& settings, const NoiseGrid& grid) {
+  const double around = std::max<double>(grid.wrap.width, grid.wrap.height * grid.row_height);
+  return around > 0 ? std::min(settings.wavelength, around / 2) : settings.wavelength;
+}
+
+}  // namespace
+
+NoiseGrid::NoiseGrid(const Grid& grid)
+    : transposed(grid.shape() == GridShape::hex_flat),
+      staggered(grid.shape() != GridShape::square),
+      row_height(staggered ? half_root_3 : 1),
+      wrap{grid.wraps_x() ? grid.size().width : 0, grid.wraps_y() ? grid.size().height : 0} {
+  if (transposed) std::swap(wrap.width, wrap.height);
+}
+
+std::vector<Octave> lay_octaves(const NoiseSettings& settings, const NoiseGrid& grid,
+                                std::uint64_t stream) {
+  double power = 0;
+  double amplitude = 1;
+  for (int i = 0; i < settings.octaves; ++i, amplitude *= settings.gain) {
+    power += amplitude * amplitude;
+  }
+
+  std::vector<Octave> octaves;
+  octaves.reserve(static_cast<std::size_t>(settings.octaves));
+  double wavelength = first_wavelength(settings, grid);
+  double spread = 1 / std::sqrt(power);
+  for (int i = 0; i < settings.octaves; ++i) {
+    if (spread > 0x1p-24) {
+      octaves.push_back(lay_octave(settings.kind, std::max(wavelength, shortest_wavelength), grid,
+                                   hash_of(stream, i)));
+      octaves.back().spread = static_cast<float>(spread);
+    }
+    wavelength /= settings.lacunarity;
+    spread *= settings.gain;
+  }
+  return octaves;
+}
+
+}  // namespace ecotone::detail

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "ecotone/grid.hpp"
+#include "noise/lattice.hpp"
+#include "noise/noise.hpp"
+
+namespace ecotone::detail {
+
+/// A grid as the kernels see it: flat hexes are transposed into pointy ones.
+struct NoiseGrid {
+  explicit NoiseGrid(const Grid& grid);
+
+  bool transposed;
+  bool staggered;
+  double row_height;
+  /// Cells around each wrap; 0 where there is none.
+  Size wrap;
+};
+
+/// Lays out the lattices, longest first. Spreads are relative: their squares sum to 1. Leaves out
+/// octaves too faint for a float to show.
+[[nodiscard]] std::vector<Octave> lay_octaves(const NoiseSettings& settings, const NoiseGrid& grid,
+                                              std::uint64_t stream);
+
+}  // namespace ecotone::detail
