@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstdint>
+
+#include "ecotone/recipe_info.hpp"
+#include "recipe/node.hpp"
+
+namespace ecotone::detail {
+
+[[nodiscard]] Data as_data(const Node& node);
+[[nodiscard]] std::uint64_t hash_data(const Node& node);
+
+}  // namespace ecotone::detail

@@ -1,0 +1,170 @@
+#include "recipe/merge.hpp"
+
+#include <algorithm>
+#include <map>
+#include <optional>
+
+#include "base/fail.hpp"
+#include "base/file.hpp"
+#include "ecotone/limits.hpp"
+#include "recipe/override.hpp"
+#include "recipe/section.hpp"
+
+namespace ecotone::detail {
+namespace {
+
+using Path = std::vector<std::string_view>;
+
+std::optional<Node> extract(Node& table, std::string_view key) {
+  const auto found = std::ranges::find(table.children, key, &Node::key);
+  if (found == table.children.end()) return std::nullopt;
+  Node node = std::move(*found);
+  table.children.erase(found);
+  return node;
+}
+
+bool removes(const Node& node, const Path& table) {
+  const bool in_biome = table.size() >= 2 && table[0] == "biome";
+  const bool is_value = in_biome && (table.size() == 2 ? node.key == "when" : table[2] == "data");
+  return node.is_false() && !is_value;
+}
+
+void merge(Node& base, Node over, Path& path) {
+  std::map<std::string, std::size_t> places;
+  for (std::size_t i = 0; i < base.children.size(); ++i) places[base.children[i].key] = i;
+  std::vector<std::string> removed;
+  for (Node& node : over.children) {
+    auto place = places.find(node.key);
+    if (place == places.end()) {
+      // As a formula it would add a field in silence.
+      if (node.is_false() && path == Path{"fields"}) refuse_removal(node, "field", base);
+      base.children.push_back(std::move(node));
+    } else if (Node& old = base.children[place->second]; removes(node, path)) {
+      removed.push_back(node.key);
+    } else if (old.is_table() && node.is_table()) {
+      path.push_back(place->first);
+      merge(old, std::move(node), path);
+      path.pop_back();
+    } else {
+      old = std::move(node);
+    }
+  }
+  std::ranges::sort(removed);
+  std::erase_if(base.children,
+                [&](const Node& node) { return std::ranges::binary_search(removed, node.key); });
+}
+
+void merge(Node& base, Node over) {
+  Path path;
+  merge(base, std::move(over), path);
+}
+
+/// Joins as text, which keeps the likes of `res://` whole.
+std::string beside(const std::string& file, std::string name) {
+  std::ranges::replace(name, '\\', '/');
+  const std::size_t slash = name.find('/');
+  const bool absolute = slash == 0 || (slash != std::string::npos && name[slash - 1] == ':');
+  return absolute ? name : file.substr(0, file.rfind('/') + 1) + name;
+}
+
+/// Follows `extends` from one recipe to the next.
+class Ancestry {
+ public:
+  explicit Ancestry(const RecipeOptions& options) : options_(options) {}
+
+  Node read(Origin origin) {
+    bytes_ += origin.text.size();
+    if (bytes_ > limits::recipe_bytes) {
+      throw Error(
+          ErrorKind::limit,
+          fmt::format("the recipe{} is larger than the limit of {} bytes",
+                      chain_.empty() ? "" : ", with what extends it,", limits::recipe_bytes),
+          {origin.name});
+    }
+    chain_.push_back(origin);
+    Node root = parse_toml(std::move(origin));
+    take_format(root);
+    const std::optional<Node> extends = extract(root, "extends");
+    if (!extends) return root;
+
+    Origin parent = open(*extends);
+    check_chain(parent, *extends);
+    Node base = read(std::move(parent));
+    base.origin = root.origin;
+    merge(base, std::move(root));
+    return base;
+  }
+
+ private:
+  [[nodiscard]] Origin open(const Node& extends) const {
+    const std::string& name = as_text(extends, "the name of a preset or a file");
+    for (const PresetInfo& preset : presets()) {
+      if (preset.name == name) return {name, std::string(preset.text)};
+    }
+    const std::string path = beside(extends.origin->name, name);
+    try {
+      if (options_.read_file) return {path, options_.read_file(path)};
+      return {path, read_file(path_from_utf8(path), limits::recipe_bytes)};
+    } catch (const Error& error) {
+      if (name.find_first_of("./\\") != std::string::npos) {
+        throw Error(error.kind(), error.cause(), extends.where());
+      }
+      refuse_value(extends, unknown("preset", name, names_of(presets())) + " (as a file, " +
+                                error.cause() + ")");
+    } catch (const std::exception& error) {
+      throw Error(ErrorKind::file, fmt::format("cannot read '{}': {}", path, error.what()),
+                  extends.where());
+    }
+  }
+
+  void check_chain(const Origin& parent, const Node& extends) const {
+    const auto normal = [](const Origin& origin) {
+      return path_from_utf8(origin.name).lexically_normal();
+    };
+    std::string cycle;
+    for (const Origin& origin : chain_) {
+      const bool same = origin.text == parent.text && normal(origin) == normal(parent);
+      if (same || !cycle.empty()) cycle += origin.name + " -> ";
+    }
+    if (!cycle.empty()) refuse_value(extends, "'extends' makes a cycle: " + cycle + parent.name);
+    if (std::cmp_greater(chain_.size(), limits::extends_depth)) {
+      throw Error(ErrorKind::limit,
+                  fmt::format("'extends' goes deeper than the limit of {}", limits::extends_depth),
+                  extends.where());
+    }
+  }
+
+  const RecipeOptions& options_;
+  std::vector<Origin> chain_;
+  std::size_t bytes_ = 0;
+};
+
+}  // namespace
+
+void take_format(Node& root) {
+  const std::optional<Node> format = extract(root, "format");
+  if (!format) return;
+  if (const std::int64_t number = as_whole(*format, "format", {1, 1e9}); number != 1) {
+    refuse_value(*format, fmt::format("format {} needs a newer release of Ecotone; this one reads "
+                                      "format 1",
+                                      number));
+  }
+}
+
+Node merged_recipe(std::string_view text, const std::string& file, const RecipeOptions& options) {
+  Node root = Ancestry(options).read({file, std::string(text)});
+  const Node* params = root.find("params");
+  const std::vector<std::string> written_params = params ? params->keys() : Node().keys();
+  for (const std::string& set : options.set) {
+    Node over = parse_override(set);
+    take_format(over);
+    if (const Node* extends = over.find("extends")) {
+      refuse_key(*extends, "'extends' can only be written in a recipe");
+    }
+    merge(root, std::move(over));
+  }
+  refuse_misspelt_overrides(root, written_params);
+  return root;
+}
+
+}  // namespace ecotone::detail

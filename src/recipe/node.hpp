@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "ecotone/error.hpp"
+
+namespace ecotone::detail {
+
+/// A text that was parsed.
+struct Origin {
+  std::string name{};
+  std::string text{};
+  /// A `--set`, whose name says all: it has no lines.
+  bool is_override = false;
+};
+
+struct Position {
+  int line = 0;
+  int column = 0;
+};
+
+/// A TOML value that knows where it was written. Tables keep their written order.
+struct Node {
+  struct Table {};
+  struct Array {};
+
+  /// Empty in an array.
+  std::string key{};
+  /// Numbers are finite. Dates and times are text.
+  std::variant<Table, Array, bool, std::int64_t, double, std::string> value{};
+  std::vector<Node> children{};
+  std::shared_ptr<const Origin> origin{};
+  Position key_position{};
+  Position position{};
+
+  [[nodiscard]] bool is_table() const { return std::holds_alternative<Table>(value); }
+  [[nodiscard]] bool is_array() const { return std::holds_alternative<Array>(value); }
+  [[nodiscard]] bool is_number() const {
+    return std::holds_alternative<std::int64_t>(value) || std::holds_alternative<double>(value);
+  }
+  [[nodiscard]] bool is_false() const {
+    const bool* truth = std::get_if<bool>(&value);
+    return truth != nullptr && !*truth;
+  }
+  /// Null unless it is text.
+  [[nodiscard]] const std::string* text() const { return std::get_if<std::string>(&value); }
+
+  [[nodiscard]] const Node* find(std::string_view name) const;
+  [[nodiscard]] std::vector<std::string> keys() const;
+
+  [[nodiscard]] Location where() const { return locate(position); }
+  [[nodiscard]] Location where_key() const { return locate(key_position); }
+  /// Where a byte of its text was written, past quotes, escapes and line breaks.
+  [[nodiscard]] Location where_in_text(std::size_t offset) const;
+
+ private:
+  [[nodiscard]] Location locate(Position at) const;
+};
+
+/// Tables and arrays inside one another.
+inline constexpr int most_toml_depth = 32;
+
+[[nodiscard]] Node parse_toml(Origin origin);
+
+/// Text as a TOML string.
+[[nodiscard]] std::string toml_string(std::string_view text);
+/// A key, in quotes if it needs them.
+[[nodiscard]] std::string toml_key(std::string_view key);
+/// A value, on one line.
+[[nodiscard]] std::string toml_value(const Node& node);
+/// A table of tables, as a document that `parse_toml` reads back in the same order.
+[[nodiscard]] std::string toml_sections(const Node& root);
+
+}  // namespace ecotone::detail

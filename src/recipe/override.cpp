@@ -1,0 +1,136 @@
+#include "recipe/override.hpp"
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+#include <utility>
+
+#include "base/fail.hpp"
+#include "formula/names.hpp"
+#include "recipe/section.hpp"
+
+namespace ecotone::detail {
+namespace {
+
+constexpr std::size_t npos = std::string_view::npos;
+
+std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view blanks = " \t\r\n";
+  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
+  return text.substr(0, text.find_last_not_of(blanks) + 1);
+}
+
+/// The length of the key at the start of a path, whose quotes may hide dots.
+std::size_t key_length(std::string_view path) {
+  std::size_t end = 0;
+  if (path.find_first_of("\"'") == 0) {
+    for (end = 1; end < path.size() && path[end] != path[0]; ++end) {
+      if (path[end] == '\\' && path[0] == '"') ++end;
+    }
+  }
+  return path.find_first_of(".=", end);
+}
+
+bool is_toml_value(const std::string& text) {
+  try {
+    return parse_toml({.text = "value = " + text}).children.size() == 1;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+std::string as_toml_value(std::string_view typed) {
+  std::string text(typed);
+  if (is_toml_value(text)) return text;
+  // People type .5 and 5., which TOML does not allow.
+  if (text.size() > 1 && text.find_first_not_of("+-.0123456789") == npos) {
+    if (text.ends_with('.')) text += '0';
+    const std::size_t first = text.find_first_not_of("+-");
+    if (first != npos && text[first] == '.') text.insert(first, 1, '0');
+    if (is_toml_value(text)) return text;
+  }
+  return toml_string(typed);
+}
+
+bool has_word(std::string_view text, std::string_view word) {
+  for (std::size_t at = text.find(word); at != npos; at = text.find(word, at + 1)) {
+    const std::size_t end = at + word.size();
+    const bool starts = at == 0 || !continues_name(text[at - 1]);
+    if (starts && (end == text.size() || !continues_name(text[end]))) return true;
+  }
+  return false;
+}
+
+bool mentions(const Node& node, std::string_view name) {
+  if (node.text() != nullptr) return has_word(*node.text(), name);
+  if (node.key == "emits" && node.find(name) != nullptr) return true;
+  return std::ranges::any_of(node.children,
+                             [&](const Node& child) { return mentions(child, name); });
+}
+
+std::vector<std::string> written_keys(const Node& table) {
+  std::vector<std::string> keys;
+  for (const Node& child : table.children) {
+    if (!child.origin->is_override) keys.push_back(child.key);
+  }
+  return keys;
+}
+
+void refuse_misspelt_params(const Node& root, const std::vector<std::string>& written) {
+  const Node* params = root.find("params");
+  if (params == nullptr) return;
+  for (const Node& param : params->children) {
+    if (!param.origin->is_override || !param.is_number()) continue;
+    if (std::ranges::find(written, param.key) != written.end()) continue;
+    if (!mentions(root, param.key)) refuse_key(param, unknown("param", param.key, written));
+  }
+}
+
+}  // namespace
+
+Node parse_override(const std::string& set) {
+  Origin origin{.name = "--set " + set, .is_override = true};
+  std::string_view rest = set;
+  for (char separator = '.'; separator == '.';) {
+    rest = trimmed(rest);
+    const std::size_t length = key_length(rest);
+    if (length == npos || length == 0) {
+      throw Error(ErrorKind::text, "write an override as path=value, like params.sea_level=0.2",
+                  {origin.name});
+    }
+    const std::string_view key = trimmed(rest.substr(0, length));
+    separator = rest[length];
+    origin.text += key.find_first_of("\"'") == 0 ? std::string(key) : toml_key(key);
+    origin.text += separator;
+    rest.remove_prefix(length + 1);
+  }
+  origin.text += as_toml_value(trimmed(rest));
+  return parse_toml(std::move(origin));
+}
+
+void refuse_misspelt_overrides(const Node& root, const std::vector<std::string>& written_params) {
+  refuse_misspelt_params(root, written_params);
+  // Whoever means to add an entry gives it this key, or uses it.
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 7> defining_keys{{
+      {"noise", "wavelength"},
+      {"influence", "base"},
+      {"source", "emits"},
+      {"biome", "when"},
+      {"material", "weight"},
+      {"scatter", "density"},
+      {"movement", "cost"},
+  }};
+  for (const auto& [what, key] : defining_keys) {
+    const Node* section = root.find(what);
+    if (section == nullptr) continue;
+    for (const Node& entry : section->children) {
+      if (!entry.origin->is_override || !entry.is_table() || entry.find(key) != nullptr) continue;
+      const std::string cause = unknown(what, entry.key, written_keys(*section));
+      const bool near_another = cause.ends_with('?');
+      if (!near_another || mentions(root, entry.key)) continue;
+      refuse_key(entry, fmt::format("{} To add a new one, set its '{}' too", cause, key));
+    }
+  }
+}
+
+}  // namespace ecotone::detail

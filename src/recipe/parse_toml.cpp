@@ -1,0 +1,194 @@
+// The only file that includes toml++.
+#include <fmt/core.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <cmath>
+#include <sstream>
+#include <tuple>
+
+#include "base/float_mode.hpp"
+#include "recipe/node.hpp"
+
+namespace ecotone::detail {
+namespace {
+
+constexpr std::size_t npos = std::string_view::npos;
+
+[[noreturn]] void refuse(const std::shared_ptr<const Origin>& origin, Position at,
+                         const std::string& cause, ErrorKind kind = ErrorKind::text) {
+  throw Error(kind, cause, Node{.origin = origin, .position = at}.where());
+}
+
+[[noreturn]] void refuse_depth(const std::shared_ptr<const Origin>& origin, Position at) {
+  refuse(origin, at,
+         fmt::format("tables and lists are nested deeper than the limit of {}", most_toml_depth),
+         ErrorKind::limit);
+}
+
+Position start_of(const toml::source_region& region) {
+  return {static_cast<int>(region.begin.line), static_cast<int>(region.begin.column)};
+}
+
+Position position_of(std::string_view text, std::size_t offset) {
+  Position at{1, 1};
+  for (const char c : text.substr(0, offset)) {
+    if (c == '\n') at = {at.line + 1, 0};
+    if ((c & 0xc0) != 0x80) ++at.column;
+  }
+  return at;
+}
+
+/// The last byte of the string that opens at `start`.
+std::size_t end_of_string(std::string_view text, std::size_t start) {
+  const char quote = text[start];
+  const std::string_view opening = text.substr(start, 3);
+  const bool multi_line = opening == R"(""")" || opening == "'''";
+  for (std::size_t i = start + (multi_line ? 3 : 1); i < text.size(); ++i) {
+    if (text[i] == '\\' && quote == '"') {
+      ++i;
+    } else if (multi_line && text.substr(i).starts_with(opening)) {
+      return std::min(text.find_first_not_of(quote, i), text.size()) - 1;
+    } else if (!multi_line && (text[i] == quote || text[i] == '\n')) {
+      return i;
+    }
+  }
+  return text.size();
+}
+
+/// toml++ recurses once for each part of a dotted key, without a limit of its own.
+void check_depth(const std::shared_ptr<const Origin>& origin) {
+  const std::string_view text = origin->text;
+  int dots = 0;
+  int brackets = 0;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    switch (text[i]) {
+      case '"':
+      case '\'': i = end_of_string(text, i); break;
+      case '#': i = std::min(text.find('\n', i), text.size()) - 1; break;
+      case '.': ++dots; break;
+      case '[':
+      case '{': ++brackets; break;
+      case ']':
+      case '}': --brackets; break;
+      case '\n':
+      case ',':
+      case '=': dots = 0; break;
+      default: break;
+    }
+    if (std::max(dots, brackets) > most_toml_depth) refuse_depth(origin, position_of(text, i));
+  }
+}
+
+std::string_view line_of(std::string_view text, int line) {
+  for (; line > 1 && text.find('\n') != npos; --line) text.remove_prefix(text.find('\n') + 1);
+  return text.substr(0, text.find('\n'));
+}
+
+/// What the writer of a line that does not parse most likely meant.
+std::string_view advice(std::string_view line, int column, std::string_view complaint) {
+  const auto has = [&](std::string_view part) { return line.find(part) != npos; };
+  if (complaint.find("utf-8") != npos) return "save the file as UTF-8";
+  if (complaint.find("redefine") != npos) return "a file may give each name only once";
+  if (complaint.find("escape") != npos) return "write / in paths, or \\\\ for a backslash";
+  if (has("\u201c") || has("\u201d") || has("\u2018")) return "use straight quotes, not curly ones";
+  if (has("\u00a0")) return "this line holds a no-break space; type a plain one";
+
+  const std::size_t equals = line.find('=');
+  if (equals == npos || column <= position_of(line, equals).column) {
+    if (has("//") || has(";")) return "comments start with #";
+    if (equals == npos && has(":")) return "write key = value";
+    if (equals == npos && !has("[")) return {};
+    return "a name needs quotes unless it is all a-z, A-Z, 0-9, _ and -";
+  }
+  const std::size_t start = std::min(line.find_first_not_of(" \t", equals + 1), line.size());
+  const std::string_view value = line.substr(start);
+  if (value.starts_with('{') && !has("}")) return "a table in { } must fit on one line";
+  if (value.starts_with('"') && std::ranges::count(value, '"') == 1) {
+    return "close the quote, or use \"\"\" around text of several lines";
+  }
+  if (value.find_first_of("\"'[{") == 0) return {};
+  if (value.find_first_of("0123456789+-.") == 0) {
+    return "numbers are written like 12 and 0.5, lists in [ ], and formulas in quotes";
+  }
+  return "text, colours and formulas go in quotes";
+}
+
+toml::table parse_table(const std::shared_ptr<const Origin>& origin) {
+  try {
+    return toml::parse(origin->text);
+  } catch (const toml::parse_error& error) {
+    const Position at = start_of(error.source());
+    std::string cause = fmt::format("not valid TOML: {}", error.description());
+    const std::string_view hint = advice(line_of(origin->text, at.line), at.column, cause);
+    if (!hint.empty() && !origin->is_override) cause += fmt::format(" ({})", hint);
+    refuse(origin, at, cause);
+  }
+}
+
+void convert(const toml::node& from, Node& node, int depth);
+
+void convert_table(const toml::table& table, Node& node, int depth) {
+  node.children.reserve(table.size());
+  for (const auto& [key, value] : table) {
+    node.children.push_back({.key = std::string(key.str()),
+                             .origin = node.origin,
+                             .key_position = start_of(key.source())});
+    convert(value, node.children.back(), depth + 1);
+  }
+  std::ranges::sort(node.children, {}, [](const Node& child) {
+    return std::tuple(child.key_position.line, child.key_position.column);
+  });
+}
+
+void convert_array(const toml::array& array, Node& node, int depth) {
+  node.value = Node::Array{};
+  node.children.reserve(array.size());
+  for (const toml::node& item : array) {
+    node.children.push_back({.origin = node.origin, .key_position = start_of(item.source())});
+    convert(item, node.children.back(), depth + 1);
+  }
+}
+
+void convert(const toml::node& from, Node& node, int depth) {
+  node.position = start_of(from.source());
+  if (depth > most_toml_depth) refuse_depth(node.origin, node.position);
+  if (const auto* table = from.as_table()) {
+    convert_table(*table, node, depth);
+  } else if (const auto* array = from.as_array()) {
+    convert_array(*array, node, depth);
+  } else if (const auto* text = from.as_string()) {
+    node.value = text->get();
+  } else if (const auto* whole = from.as_integer()) {
+    node.value = whole->get();
+  } else if (const auto* truth = from.as_boolean()) {
+    node.value = truth->get();
+  } else if (const auto* real = from.as_floating_point()) {
+    if (!std::isfinite(real->get())) {
+      refuse(node.origin, node.position, "numbers must be finite, not nan or inf");
+    }
+    node.value = real->get();
+  } else {
+    std::ostringstream moment;
+    moment << toml::toml_formatter(from);
+    node.value = moment.str();
+  }
+}
+
+}  // namespace
+
+Node parse_toml(Origin origin) {
+  const StandardFloats floats;
+  if (origin.text.starts_with("\xef\xbb\xbf")) origin.text.erase(0, 3);
+  Node root{.origin = std::make_shared<const Origin>(std::move(origin)), .key_position = {1, 1}};
+  const std::string& text = root.origin->text;
+  if (const std::size_t zero = text.find('\0'); zero != npos) {
+    refuse(root.origin, position_of(text, zero),
+           "this is not UTF-8 text; if it is UTF-16 (\"Unicode\"), save it as UTF-8");
+  }
+  check_depth(root.origin);
+  convert(parse_table(root.origin), root, 0);
+  return root;
+}
+
+}  // namespace ecotone::detail

@@ -1,0 +1,205 @@
+#include "recipe/section.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <charconv>
+#include <cmath>
+#include <optional>
+
+#include "base/fail.hpp"
+#include "base/hash.hpp"
+#include "formula/names.hpp"
+
+namespace ecotone::detail {
+namespace {
+
+constexpr std::string_view blanks = " \t\r\n";
+
+std::string describe(const Node& node) {
+  constexpr std::size_t longest_shown = 60;
+  if (node.is_table()) return "a table";
+  const std::string written = toml_value(node);
+  if (written.size() > longest_shown) return node.is_array() ? "this list" : "this text";
+  return node.text() != nullptr ? "the text " + written : written;
+}
+
+/// "#rrggbb" or "#rgb". Colour pickers also leave out the # and add an opaque alpha.
+std::optional<Color> parse_color(std::string_view text) {
+  const bool marked = text.starts_with('#');
+  const std::string_view digits = text.substr(marked ? 1 : 0);
+  std::uint32_t bits = 0;
+  const char* end = digits.data() + digits.size();
+  if (std::from_chars(digits.data(), end, bits, 16).ptr != end) return std::nullopt;
+  if (digits.size() == 3 && marked) {
+    bits = 0x11 * ((bits & 0xf00) << 8 | (bits & 0xf0) << 4 | (bits & 0xf));
+  } else if (digits.size() == 8 && (bits & 0xff) == 0xff) {
+    bits >>= 8;
+  } else if (digits.size() != 6) {
+    return std::nullopt;
+  }
+  return Color{static_cast<std::uint8_t>(bits >> 16), static_cast<std::uint8_t>(bits >> 8),
+               static_cast<std::uint8_t>(bits)};
+}
+
+}  // namespace
+
+void refuse_value(const Node& node, const std::string& cause) {
+  throw Error(ErrorKind::text, cause, node.where());
+}
+
+void refuse_key(const Node& node, const std::string& cause) {
+  throw Error(ErrorKind::text, cause, node.where_key());
+}
+
+void refuse_type(const Node& node, std::string_view name, std::string_view wanted) {
+  refuse_value(node, fmt::format("'{}' must be {}, not {}{}", name, wanted, describe(node),
+                                 node.is_false() ? ", and there is nothing here to remove" : ""));
+}
+
+void refuse_removal(const Node& node, std::string_view what, const Node& table) {
+  std::vector<std::string> others = table.keys();
+  std::erase(others, node.key);
+  refuse_key(node, "nothing to remove: " + unknown(what, node.key, others));
+}
+
+double as_number(const Node& node, std::string_view name, Bounds bounds) {
+  if (!node.is_number()) refuse_type(node, name, "a number");
+  const auto* whole = std::get_if<std::int64_t>(&node.value);
+  const double number = whole ? static_cast<double>(*whole) : std::get<double>(node.value);
+  if (number < bounds.low || number > bounds.high) {
+    const bool too_large = number > bounds.high || (bounds.low < 0 && number < 0);
+    throw Error(too_large ? bounds.beyond : ErrorKind::text,
+                fmt::format("'{}' must be from {:.16g} to {:.16g}, not {}", name, bounds.low,
+                            bounds.high, toml_value(node)),
+                node.where());
+  }
+  return number == 0 ? 0 : number;
+}
+
+std::int64_t as_whole(const Node& node, std::string_view name, Bounds bounds) {
+  const auto* real = std::get_if<double>(&node.value);
+  if (!node.is_number() || (real != nullptr && *real != std::floor(*real))) {
+    refuse_type(node, name, "a whole number");
+  }
+  return static_cast<std::int64_t>(as_number(node, name, bounds));
+}
+
+const std::string& as_text(const Node& node, std::string_view wanted) {
+  if (node.text() == nullptr || node.text()->empty()) refuse_type(node, node.key, wanted);
+  return *node.text();
+}
+
+std::string as_formula(const Node& node) {
+  if (node.is_number()) return fmt::format("{}", as_number(node, node.key));
+  if (std::holds_alternative<bool>(node.value)) return toml_value(node);
+  if (node.text() == nullptr) refuse_type(node, node.key, "a formula or a number");
+  if (node.text()->find_first_not_of(blanks) == std::string::npos) {
+    refuse_value(node, fmt::format("the formula of '{}' is empty", node.key));
+  }
+  return *node.text();
+}
+
+std::size_t as_choice(const Node& node, std::string_view what,
+                      const std::vector<std::string>& choices) {
+  if (node.text() == nullptr) {
+    std::string listed;
+    for (const std::string& choice : choices) {
+      listed += (listed.empty() ? "" : ", ") + toml_string(choice);
+    }
+    refuse_type(node, node.key, "one of " + listed);
+  }
+  const auto found = std::ranges::find(choices, *node.text());
+  if (found == choices.end()) refuse_value(node, unknown(what, *node.text(), choices));
+  return static_cast<std::size_t>(found - choices.begin());
+}
+
+std::uint64_t hash_number(double number) {
+  return hash_of(std::bit_cast<std::uint64_t>(number == 0 ? 0 : number));
+}
+
+std::uint64_t hash_formula(std::string_view formula) {
+  std::string kept;
+  bool after_blank = false;
+  for (std::size_t i = 0; i < formula.size(); ++i) {
+    const char c = formula[i];
+    const bool blank = c == '#' || blanks.find(c) != std::string_view::npos;
+    if (c == '#') {
+      i = std::min(formula.find('\n', i), formula.size());
+    } else if (c == '"' || c == '\'') {
+      const std::size_t end = std::min(formula.find(c, i + 1), formula.size());
+      kept += formula.substr(i, end - i + 1);
+      i = end;
+    } else if (!blank) {
+      const bool parts_words = !kept.empty() && continues_name(kept.back()) && continues_name(c);
+      if (after_blank && parts_words) kept += ' ';
+      kept += c;
+    }
+    after_blank = blank;
+  }
+  return hash_text(kept);
+}
+
+const Node* Section::take(std::string_view key) {
+  known_.emplace_back(key);
+  return table_->find(key);
+}
+
+// A sum, so that the order in which keys are read does not count.
+void Section::note(std::string_view key, std::uint64_t hash) {
+  fingerprint_ += hash_text(key, hash);
+}
+
+void Section::note_text(std::string_view key, std::string_view text) { note(key, hash_text(text)); }
+
+void Section::boolean(std::string_view key, bool& value) {
+  const Node* node = take(key);
+  if (node == nullptr) return;
+  const bool* truth = std::get_if<bool>(&node->value);
+  if (truth == nullptr) refuse_type(*node, key, "true or false");
+  set(key, value, *truth);
+}
+
+void Section::formula(std::string_view key, std::string& value) {
+  const Node* node = take(key);
+  if (node == nullptr) return;
+  const std::uint64_t by_default = hash_formula(value);
+  value = as_formula(*node);
+  if (const std::uint64_t hash = hash_formula(value); hash != by_default) note(key, hash);
+}
+
+void Section::color(std::string_view key, Color& value) {
+  constexpr std::string_view wanted = R"(a colour like "#7d7870")";
+  const Node* node = take(key);
+  if (node == nullptr) return;
+  const std::optional<Color> read = parse_color(as_text(*node, wanted));
+  if (!read) refuse_type(*node, key, wanted);
+  if (*read != value) note(key, hash_of(read->r, read->g, read->b));
+  value = *read;
+}
+
+void Section::interval(std::string_view key, float& low, float& high, Bounds bounds) {
+  const Node* node = take(key);
+  if (node == nullptr) return;
+  const bool pair = node->is_array() && node->children.size() == 2;
+  if (!pair && !node->is_number()) refuse_type(*node, key, "[lowest, highest]");
+  const auto first = static_cast<float>(as_number(pair ? node->children[0] : *node, key, bounds));
+  const auto last = static_cast<float>(as_number(pair ? node->children[1] : *node, key, bounds));
+  if (first > last) refuse_type(*node, key, "[lowest, highest]");
+  if (first != low || last != high) note(key, hash_of(hash_number(first), hash_number(last)));
+  low = first;
+  high = last;
+}
+
+void Section::refuse_unknown_keys() const {
+  for (const Node& child : table_->children) {
+    if (std::ranges::find(known_, child.key) != known_.end()) continue;
+    if (child.key == "extends" || child.key == "format") {
+      refuse_key(child, fmt::format("'{}' is no key of {}; it goes at the top of the file, before "
+                                    "any [section]",
+                                    child.key, title_));
+    }
+    refuse_key(child, unknown(title_ + " key", child.key, known_));
+  }
+}
+
+}  // namespace ecotone::detail

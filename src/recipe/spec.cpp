@@ -1,0 +1,193 @@
+#include "recipe/spec.hpp"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <memory>
+
+#include "base/fail.hpp"
+#include "base/float_mode.hpp"
+#include "base/hash.hpp"
+#include "ecotone/limits.hpp"
+#include "formula/names.hpp"
+#include "recipe/merge.hpp"
+#include "recipe/sections.hpp"
+
+namespace ecotone::detail {
+namespace {
+
+using Shape = SectionKind::Shape;
+
+constexpr std::array built_in_names{"x", "y", "latitude", "edge"};
+constexpr std::array column_names{"biome",    "material_1", "material_2", "material_3",
+                                  "weight_1", "weight_2",   "weight_3"};
+
+void check_sections(const Node& root) {
+  std::vector<std::string> keys;
+  for (const SectionKind& kind : section_kinds()) keys.emplace_back(kind.key);
+  for (const Node& node : root.children) {
+    if (std::ranges::find(keys, node.key) != keys.end()) {
+      if (node.is_false()) refuse_removal(node, "section", root);
+      if (node.is_table()) continue;
+      const bool named =
+          std::ranges::find(section_kinds(), node.key, &SectionKind::key)->shape == Shape::tables;
+      refuse_type(node, node.key, fmt::format("written as [{}{}]", node.key, named ? ".NAME" : ""));
+    }
+    if (node.is_table()) refuse_key(node, unknown("section", node.key, keys));
+    if (node.key == "size" || node.key == "seed" || node.key == "grid" || node.key == "wrap") {
+      refuse_key(node, fmt::format("'{0}' belongs in [world], as world.{0}", node.key));
+    }
+    keys.insert(keys.begin(), {"format", "extends"});
+    refuse_key(node, unknown("key", node.key, keys));
+  }
+}
+
+/// Reads the sections of a merged recipe into a spec.
+class Reader {
+ public:
+  Reader(const Node& root, Spec& spec) : root_(root), spec_(spec) {}
+
+  void read(const SectionKind& kind) {
+    const Node absent{.origin = root_.origin, .key_position = {1, 1}};
+    const Node* written = root_.find(kind.key);
+    const Node& table = written != nullptr ? *written : absent;
+    if (kind.shape == Shape::single) {
+      read_one(kind, Section(table, fmt::format("[{}]", kind.key)), 0);
+      return;
+    }
+    for (std::size_t i = 0; i < table.children.size(); ++i) {
+      const Node& entry = table.children[i];
+      check_entry(kind, table, i);
+      if (kind.names_values) claim_name(kind, entry);
+      const std::uint64_t identity = hash_text(entry.key, i);
+      read_one(kind, Section(entry, fmt::format("[{}.{}]", kind.key, toml_key(entry.key))),
+               identity);
+      spec_.fingerprint += hash_text(kind.key, identity);
+    }
+  }
+
+ private:
+  void read_one(const SectionKind& kind, Section section, std::uint64_t identity) {
+    kind.read(section, spec_);
+    section.refuse_unknown_keys();
+    if (section.fingerprint() == 0) return;
+    spec_.fingerprint += hash_text(kind.key, hash_of(identity, section.fingerprint()));
+  }
+
+  static void check_entry(const SectionKind& kind, const Node& table, std::size_t index) {
+    const Node& entry = table.children[index];
+    if (index >= kind.most_entries) {
+      throw Error(ErrorKind::limit,
+                  fmt::format("more {}s than the limit of {}", kind.noun, kind.most_entries),
+                  entry.where_key());
+    }
+    if (entry.key.empty()) refuse_key(entry, "a name cannot be empty");
+    if (entry.is_false() && kind.key != "fields") refuse_removal(entry, kind.noun, table);
+    if (kind.shape == Shape::tables && !entry.is_table()) {
+      refuse_key(entry, fmt::format("each {} is a table with a name: write [{}.NAME], and its keys "
+                                    "below that",
+                                    kind.noun, kind.key));
+    }
+  }
+
+  void claim_name(const SectionKind& kind, const Node& entry) {
+    const auto refuse = [&](std::string_view reason) {
+      refuse_key(entry, fmt::format("'{}' cannot name this {}: {}", entry.key, kind.noun, reason));
+    };
+    const auto among = [&](const auto& names) {
+      return std::ranges::find(names, entry.key) != names.end();
+    };
+    if (is_keyword(entry.key) || among(built_in_names)) refuse("formulas have it built in");
+    if (!is_name(entry.key)) refuse("use letters, digits and _, and start with a letter");
+    if (among(column_names)) refuse("exported tables have a column of that name");
+    const auto [owner, is_new] = names_.emplace(entry.key, kind.noun);
+    if (!is_new) refuse(fmt::format("it is the name of the {} already", owner->second));
+    if (names_.size() > limits::values && kind.key != "influence") {
+      throw Error(ErrorKind::limit,
+                  fmt::format("more params, noises, inputs and fields than the limit of {}",
+                              limits::values),
+                  entry.where_key());
+    }
+  }
+
+  const Node& root_;
+  Spec& spec_;
+  std::map<std::string_view, std::string_view> names_;
+};
+
+/// `when = false` switches a rule off. Where that would leave no fallback, it removes the rule.
+void remove_rule_for_fallback(Node& root) {
+  const auto biomes = std::ranges::find(root.children, "biome", &Node::key);
+  if (biomes == root.children.end()) return;
+  std::vector<Node*> switched_off;
+  for (Node& biome : biomes->children) {
+    const Node* when = biome.find("when");
+    if (when == nullptr) return;
+    if (when->is_false()) switched_off.push_back(&biome);
+  }
+  if (switched_off.size() != 1) return;
+  std::erase_if(switched_off[0]->children, [](const Node& key) { return key.key == "when"; });
+}
+
+void check_fallback(const Node& root) {
+  const Node* biomes = root.find("biome");
+  if (biomes == nullptr || biomes->children.empty()) {
+    refuse_key(root, "a recipe needs at least one biome, such as [biome.grass]");
+  }
+  const Node* fallback = nullptr;
+  for (const Node& biome : biomes->children) {
+    if (biome.find("when") != nullptr) continue;
+    if (fallback != nullptr) {
+      std::vector<std::string> others = biomes->keys();
+      std::erase(others, biome.key);
+      const std::string guess = unknown("biome", biome.key, others);
+      refuse_key(biome, fmt::format("biomes '{}' and '{}' both have no 'when', but only one can be "
+                                    "the fallback{}",
+                                    fallback->key, biome.key,
+                                    guess.ends_with('?') ? guess.substr(guess.rfind(';')) : ""));
+    }
+    fallback = &biome;
+  }
+  if (fallback == nullptr) {
+    refuse_key(biomes->children.back(),
+               "every biome has a 'when'; one must have none, as the fallback where no rule holds");
+  }
+}
+
+Location locate(const Node& root, const std::vector<std::string>& path, std::size_t offset) {
+  const Node* node = &root;
+  for (const std::string& key : path) {
+    const Node* child = node->find(key);
+    if (child == nullptr) break;
+    node = child;
+  }
+  return node->is_table() ? node->where_key() : node->where_in_text(offset);
+}
+
+}  // namespace
+
+Spec read_spec(std::string_view text, const std::string& file, const RecipeOptions& options) {
+  const StandardFloats floats;
+  const auto root = std::make_shared<Node>(merged_recipe(text, file, options));
+  check_sections(*root);
+  remove_rule_for_fallback(*root);
+
+  Spec spec;
+  Reader reader(*root, spec);
+  for (const SectionKind& kind : section_kinds()) reader.read(kind);
+  check_fallback(*root);
+
+  spec.text = "format = 1\n" + toml_sections(*root);
+  if (spec.text.size() > limits::recipe_bytes) {
+    throw Error(ErrorKind::limit,
+                fmt::format("written out in full, the recipe is larger than the limit of {} bytes",
+                            limits::recipe_bytes),
+                {file});
+  }
+  spec.locate = [root](const std::vector<std::string>& key, std::size_t offset) {
+    return locate(*root, key, offset);
+  };
+  return spec;
+}
+
+}  // namespace ecotone::detail
