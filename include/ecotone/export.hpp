@@ -12,14 +12,16 @@
 #include "ecotone/runtime.hpp"
 #include "ecotone/world_view.hpp"
 
-/// Tables and pictures of a world; link `ecotone::export`. A failed write leaves the old file whole.
+/// Tables and pictures of a world; link `ecotone::export`. A failed write leaves the old file
+/// whole.
 namespace ecotone {
 
 namespace limits {
 /// Of a picture, legend included.
-inline constexpr std::int32_t picture_side = 65'535;
+inline constexpr std::int32_t picture_side = 1 << 17;
 inline constexpr std::int64_t picture_pixels = std::int64_t{1} << 28;
 /// Of one frame of an animation.
+inline constexpr std::int32_t frame_side = 65'535;
 inline constexpr std::int64_t frame_pixels = std::int64_t{1} << 24;
 inline constexpr int pixels_per_cell = 256;
 }  // namespace limits
@@ -39,6 +41,7 @@ struct ExportOptions {
   std::vector<Cell> starts{};
   /// How long an animation shows each frame. The last one stays for two seconds more.
   std::chrono::milliseconds frame_time{80};
+  /// An animation reports none: its caller counts the frames.
   Progress progress{};
 };
 
@@ -56,7 +59,7 @@ void check_picture(const WorldView& world, const ExportOptions& options = {});
 /// A looping animation, written frame by frame. The file appears on `finish`, and not without it.
 class GifWriter {
  public:
-  /// `world` fixes the picture's size and the legend's scale, and is not yet a frame.
+  /// `world` fixes the picture's size, and is not yet a frame. The first frame fixes the legend.
   GifWriter(const WorldView& world, const std::filesystem::path& file, ExportOptions options = {});
   GifWriter(GifWriter&&) noexcept;
   GifWriter& operator=(GifWriter&&) noexcept;

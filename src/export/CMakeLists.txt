@@ -1,0 +1,12 @@
+find_package(PNG REQUIRED)
+find_path(CGIF_INCLUDE_DIR cgif.h REQUIRED)
+find_library(CGIF_LIBRARY cgif REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(ecotone_export STATIC ${sources})
+add_library(ecotone::export ALIAS ecotone_export)
+set_target_properties(ecotone_export PROPERTIES EXPORT_NAME export)
+ecotone_target_options(ecotone_export)
+target_include_directories(ecotone_export PRIVATE ..)
+target_include_directories(ecotone_export SYSTEM PRIVATE ${CGIF_INCLUDE_DIR})
+target_link_libraries(ecotone_export PUBLIC ecotone::ecotone PRIVATE fmt::fmt PNG::PNG ${CGIF_LIBRARY})
