@@ -1,0 +1,102 @@
+#include <algorithm>
+#include <unordered_set>
+
+#include "formula/expressions.hpp"
+
+namespace ecotone::detail {
+namespace {
+
+/// The nodes that the outputs need, each after its operands. Going down the deepest operand first
+/// keeps few temporaries alive.
+std::vector<NodeId> evaluation_order(const Expressions& nodes, std::span<const NodeId> outputs,
+                                     const std::function<bool(NodeId)>& is_input) {
+  struct Visit {
+    NodeId id;
+    bool operands_done;
+  };
+  std::vector<NodeId> order;
+  std::unordered_set<NodeId> seen;
+  std::vector<Visit> stack;
+  for (const NodeId output : outputs) {
+    stack.push_back({output, false});
+    while (!stack.empty()) {
+      const Visit visit = stack.back();
+      stack.pop_back();
+      if (visit.operands_done) order.push_back(visit.id);
+      if (visit.operands_done || !seen.insert(visit.id).second) continue;
+      stack.push_back({visit.id, true});
+      if (is_input(visit.id)) continue;
+      const auto first = static_cast<std::ptrdiff_t>(stack.size());
+      for (const NodeId operand : nodes[visit.id].operands()) stack.push_back({operand, false});
+      std::sort(stack.begin() + first, stack.end(),
+                [&](Visit a, Visit b) { return nodes[a.id].depth < nodes[b.id].depth; });
+    }
+  }
+  return order;
+}
+
+}  // namespace
+
+Routine Expressions::compile(std::span<const NodeId> outputs,
+                             const std::function<bool(NodeId)>& supplied) const {
+  const auto is_input = [&](NodeId id) {
+    return nodes_[id].op == Op::input || (nodes_[id].op != Op::constant && supplied(id));
+  };
+  Routine routine;
+  Program& program = routine.program;
+  std::vector<NodeId> constants;
+  std::vector<NodeId> computed;
+  std::unordered_map<NodeId, std::size_t> uses_left;
+  for (const NodeId id : evaluation_order(*this, outputs, is_input)) {
+    if (is_input(id)) {
+      routine.inputs.push_back(id);
+    } else if (nodes_[id].op == Op::constant) {
+      constants.push_back(id);
+    } else {
+      computed.push_back(id);
+      for (const NodeId operand : nodes_[id].operands()) ++uses_left[operand];
+    }
+  }
+  program.inputs = routine.inputs.size();
+  program.outputs = outputs.size();
+
+  std::unordered_map<NodeId, std::uint32_t> slots;
+  std::uint32_t next_slot = 0;
+  for (const NodeId id : routine.inputs) slots[id] = next_slot++;
+  const std::uint32_t first_output = next_slot;
+  for (const NodeId id : outputs) slots.try_emplace(id, next_slot++);
+  for (const NodeId id : constants) {
+    slots[id] = next_slot++;
+    program.constants.emplace_back().values.fill(nodes_[id].constant);
+  }
+
+  const std::uint32_t first_temporary = next_slot;
+  std::vector<std::uint32_t> free_slots;
+  for (const NodeId id : computed) {
+    Program::Instruction instruction{.op = nodes_[id].op};
+    std::size_t position = 0;
+    for (const NodeId operand : nodes_[id].operands()) {
+      const std::uint32_t slot = slots.at(operand);
+      instruction.operands.at(position++) = slot;
+      if (--uses_left[operand] == 0 && slot >= first_temporary) free_slots.push_back(slot);
+    }
+    if (!slots.contains(id)) {
+      if (free_slots.empty()) free_slots.push_back(next_slot++);
+      slots[id] = free_slots.back();
+      free_slots.pop_back();
+    }
+    instruction.result = slots[id];
+    program.instructions.push_back(instruction);
+  }
+  program.temporaries = next_slot - first_temporary;
+
+  // An output that is an input, a constant or another output has no instruction yet.
+  for (std::uint32_t i = 0; i < outputs.size(); ++i) {
+    const std::uint32_t slot = slots.at(outputs[i]);
+    if (slot != first_output + i)
+      program.instructions.push_back({Op::copy, first_output + i, {slot}});
+  }
+  return routine;
+}
+
+}  // namespace ecotone::detail

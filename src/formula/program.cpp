@@ -1,0 +1,162 @@
+#include "formula/program.hpp"
+
+#include <algorithm>
+#include <memory>
+
+#include "base/simd.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "formula/program.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "formula/power-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace ecotone::detail::HWY_NAMESPACE {
+namespace {
+
+using Floats = hn::ScalableTag<float>;
+using V = hn::Vec<Floats>;
+
+/// Rows that go through the whole program together: their temporaries stay in the first cache.
+constexpr std::size_t block_rows = 8;
+
+struct Slot {
+  float* row;
+  /// 0 for a constant, whose one row stands for all.
+  std::size_t stride;
+};
+
+HWY_INLINE V made_canonical(V v) {
+  const Floats d;
+  const V largest = hn::Set(d, std::numeric_limits<float>::max());
+  return hn::IfThenZeroElse(hn::Abs(v) < hn::Set(d, std::numeric_limits<float>::min()),
+                            hn::Min(hn::Max(v, hn::Neg(largest)), largest));
+}
+
+template <Op op>
+HWY_INLINE V apply(V a, [[maybe_unused]] V b, [[maybe_unused]] V c, [[maybe_unused]] V e) {
+  const Floats d;
+  [[maybe_unused]] const V zero = hn::Zero(d);
+  [[maybe_unused]] const V one = hn::Set(d, 1);
+  if constexpr (op == Op::copy) return a;
+  if constexpr (op == Op::abs) return hn::Abs(a);
+  if constexpr (op == Op::floor) return hn::Floor(a);
+  if constexpr (op == Op::sqrt) return hn::Sqrt(hn::Max(a, zero));
+  if constexpr (op == Op::add) return made_canonical(a + b);
+  if constexpr (op == Op::subtract) return made_canonical(a - b);
+  if constexpr (op == Op::multiply) return made_canonical(a * b);
+  if constexpr (op == Op::divide) {
+    return hn::IfThenZeroElse(b == zero, made_canonical(a / hn::IfThenElse(b == zero, one, b)));
+  }
+  if constexpr (op == Op::min) return hn::Min(a, b);
+  if constexpr (op == Op::max) return hn::Max(a, b);
+  if constexpr (op == Op::less) return hn::IfThenElseZero(a < b, one);
+  if constexpr (op == Op::less_equal) return hn::IfThenElseZero(a <= b, one);
+  if constexpr (op == Op::equal) return hn::IfThenElseZero(a == b, one);
+  if constexpr (op == Op::not_equal) return hn::IfThenZeroElse(a == b, one);
+  if constexpr (op == Op::both) return hn::IfThenZeroElse(hn::Or(a == zero, b == zero), one);
+  if constexpr (op == Op::either) return hn::IfThenZeroElse(hn::Or(a, b) == zero, one);
+  if constexpr (op == Op::select) return hn::IfThenElse(a == zero, c, b);
+  if constexpr (op == Op::clamp) return hn::Min(hn::Max(a, b), c);
+  if constexpr (op == Op::clamp_fixed_sum) {
+    // This sum can neither overflow nor turn denormal: b is 0, or between 2^-24 and 2^7.
+    const V fixed = hn::ConvertTo(d, hn::BitCast(hn::RebindToSigned<Floats>(), b));
+    return hn::Min(hn::Max(a + fixed * hn::Set(d, 0x1p-24F), c), e);
+  }
+}
+
+template <Op op>
+void sweep(const Program::Instruction& instruction, const Slot* slots, std::size_t rows) {
+  const Floats d;
+  float* out = slots[instruction.result].row;
+  Slot a = slots[instruction.operands[0]];
+  Slot b = slots[instruction.operands[1]];
+  Slot c = slots[instruction.operands[2]];
+  Slot e = slots[instruction.operands[3]];
+  for (; rows > 0; --rows) {
+    if constexpr (op == Op::pow) {
+      const hn::Rebind<float, Doubles> half;
+      for (std::size_t i = 0; i < row_length; i += hn::Lanes(half)) {
+        const auto result =
+            hn::DemoteTo(half, power(hn::PromoteTo(Doubles(), hn::Load(half, a.row + i)),
+                                     hn::PromoteTo(Doubles(), hn::Load(half, b.row + i))));
+        const auto tiny = hn::Abs(result) < hn::Set(half, std::numeric_limits<float>::min());
+        hn::Store(hn::IfThenZeroElse(tiny, result), half, out + i);
+      }
+    } else {
+      HWY_UNROLL(4)
+      for (std::size_t i = 0; i < row_length; i += hn::Lanes(d)) {
+        hn::Store(apply<op>(hn::Load(d, a.row + i), hn::Load(d, b.row + i), hn::Load(d, c.row + i),
+                            hn::Load(d, e.row + i)),
+                  d, out + i);
+      }
+    }
+    out += row_length;
+    a.row += a.stride;
+    b.row += b.stride;
+    c.row += c.stride;
+    e.row += e.stride;
+  }
+}
+
+using Sweep = void (*)(const Program::Instruction&, const Slot*, std::size_t);
+constexpr std::size_t first_op = static_cast<std::size_t>(Op::copy);
+constexpr std::size_t op_count = static_cast<std::size_t>(Op::clamp_fixed_sum) + 1 - first_op;
+
+template <std::size_t... offsets>
+constexpr std::array<Sweep, op_count> all_sweeps(std::index_sequence<offsets...>) {
+  return {&sweep<static_cast<Op>(first_op + offsets)>...};
+}
+
+}  // namespace
+
+void run_blocks(const Program& program, std::span<const void* const> inputs,
+                std::span<float* const> outputs, std::size_t rows) {
+  static constexpr auto sweeps = all_sweeps(std::make_index_sequence<op_count>());
+  thread_local std::vector<Row> scratch;
+  thread_local std::vector<Slot> slot_storage;
+  if (scratch.size() < program.temporaries * block_rows) {
+    scratch.resize(program.temporaries * block_rows);
+  }
+
+  // Inputs and constants are never results, so they are never written through these pointers.
+  std::vector<Slot>& slots = slot_storage;
+  slots.clear();
+  for (const void* input : inputs) {
+    slots.push_back({static_cast<float*>(const_cast<void*>(input)), row_length});
+  }
+  for (float* output : outputs) slots.push_back({output, row_length});
+  for (const Row& row : program.constants) {
+    slots.push_back({const_cast<float*>(row.values.data()), 0});
+  }
+  for (std::size_t i = 0; i < program.temporaries; ++i) {
+    slots.push_back({reinterpret_cast<float*>(&scratch[i * block_rows]), row_length});
+  }
+
+  while (rows > 0) {
+    const std::size_t block = std::min(rows, block_rows);
+    for (const Program::Instruction& instruction : program.instructions) {
+      sweeps[static_cast<std::size_t>(instruction.op) - first_op](instruction, slots.data(), block);
+    }
+    for (std::size_t i = 0; i < inputs.size() + outputs.size(); ++i) {
+      slots[i].row += block * row_length;
+    }
+    rows -= block;
+  }
+}
+
+}  // namespace ecotone::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace ecotone::detail {
+
+void run(const Program& program, Simd simd, std::span<const void* const> inputs,
+         std::span<float* const> outputs, std::size_t rows) {
+  ECOTONE_KERNEL(simd, run_blocks)(program, inputs, outputs, rows);
+}
+
+}  // namespace ecotone::detail
+#endif

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <span>
+#include <vector>
+
+#include "ecotone/runtime.hpp"
+
+namespace ecotone::detail {
+
+/// Every operation takes and gives canonical floats: finite, not denormal, and never -0.
+enum class Op : std::uint8_t {
+  constant,
+  input,
+  copy,
+  abs,
+  floor,
+  sqrt,
+  add,
+  subtract,
+  multiply,
+  divide,
+  min,
+  max,
+  pow,
+  less,
+  less_equal,
+  equal,
+  not_equal,
+  both,
+  either,
+  select,
+  clamp,
+  /// `clamp(a + b / 2^24, c, d)`, where b holds 32-bit integers.
+  clamp_fixed_sum,
+};
+
+[[nodiscard]] inline float canonical(double value) {
+  using Float = std::numeric_limits<float>;
+  if (std::abs(value) > Float::max()) return value > 0 ? Float::max() : Float::lowest();
+  const auto rounded = static_cast<float>(value);
+  return std::abs(rounded) >= Float::min() ? rounded : 0.0F;
+}
+
+/// Programs work on rows of this many values, in arrays aligned to 64 bytes.
+inline constexpr std::size_t row_length = 64;
+
+struct alignas(64) Row {
+  std::array<float, row_length> values;
+};
+
+/// Straight-line code over arrays. A slot is an input, an output, a constant or a temporary, and
+/// slots are numbered in that order.
+struct Program {
+  struct Instruction {
+    Op op = Op::copy;
+    std::uint32_t result = 0;
+    std::array<std::uint32_t, 4> operands{};
+  };
+
+  std::size_t inputs = 0;
+  std::size_t outputs = 0;
+  std::vector<Row> constants{};
+  std::size_t temporaries = 0;
+  std::vector<Instruction> instructions{};
+};
+
+/// The caller holds `StandardFloats`.
+void run(const Program& program, Simd simd, std::span<const void* const> inputs,
+         std::span<float* const> outputs, std::size_t rows);
+
+}  // namespace ecotone::detail

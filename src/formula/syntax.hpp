@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ecotone/error.hpp"
+
+namespace ecotone::detail {
+
+enum class Syntax : std::uint8_t {
+  number,
+  name,
+  /// Text in quotes: a name that could not stand bare.
+  quoted,
+  call,
+  /// `word = operand`, among a call's arguments.
+  setting,
+  negate,
+  arithmetic,
+  comparison,
+  logical_not,
+  logical_and,
+  logical_or,
+};
+
+struct Phrase {
+  Syntax syntax = Syntax::number;
+  /// The name, function or operator.
+  std::string word{};
+  float number = 0;
+  /// Indices of earlier phrases.
+  std::vector<std::size_t> operands{};
+  /// Its bytes in the formula.
+  std::size_t begin = 0;
+  std::size_t end = 0;
+};
+
+/// A parsed formula. Phrases follow their operands, so one loop visits them in order, however
+/// long a sum is; the last phrase is the whole.
+class Formula {
+ public:
+  /// Says where a byte of the text was written.
+  using Locator = std::function<Location(std::size_t offset)>;
+
+  Formula(std::string text, Locator locator);
+
+  [[nodiscard]] const std::vector<Phrase>& phrases() const { return phrases_; }
+  [[nodiscard]] std::string_view text(const Phrase& phrase) const {
+    return std::string_view(text_).substr(phrase.begin, phrase.end - phrase.begin);
+  }
+  [[noreturn]] void fail(std::size_t offset, const std::string& cause,
+                         ErrorKind kind = ErrorKind::text) const {
+    throw Error(kind, cause, locator_(offset));
+  }
+
+ private:
+  std::string text_;
+  Locator locator_;
+  std::vector<Phrase> phrases_;
+};
+
+/// A formula that comes from no file: errors count its own lines and characters.
+[[nodiscard]] Formula loose_formula(std::string_view text);
+
+}  // namespace ecotone::detail

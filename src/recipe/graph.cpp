@@ -1,0 +1,56 @@
+#include "recipe/graph.hpp"
+
+#include <bit>
+
+#include "base/fail.hpp"
+#include "base/hash.hpp"
+
+namespace ecotone::detail {
+namespace {
+
+Dependency dependency_of(const Leaf& leaf, const std::vector<Dependency>& known) {
+  switch (leaf.kind) {
+    case LeafKind::push:
+    case LeafKind::owned_push:
+    case LeafKind::owner:
+    case LeafKind::share: return {StateParts().set(push_part(leaf.index))};
+    case LeafKind::edit_cover:
+    case LeafKind::edit_addition: return {StateParts().set(edit_part(leaf.index))};
+    case LeafKind::live_biome: return {StateParts().set(biome_part)};
+    case LeafKind::nearby: {
+      Dependency inner = known[leaf.arguments.front()];
+      if (inner.live())
+        inner.reach += margin_of(static_cast<Nearby>(leaf.index), leaf.numbers.front());
+      return inner;
+    }
+    default: return {};
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> editable_names(const Spec& spec) {
+  std::vector<std::string> names = names_of(spec.fields);
+  for (const LayerInfo& layer : spec.layers) names.push_back(layer.name);
+  return names;
+}
+
+NodeId Graph::leaf(Leaf leaf) {
+  std::uint64_t key = hash_of(leaf.kind, leaf.index);
+  for (const NodeId argument : leaf.arguments) key = hash_of(key, nodes[argument].key);
+  for (const float number : leaf.numbers) key = hash_of(key, std::bit_cast<std::uint32_t>(number));
+  const NodeId id = nodes.input(key);
+  leaves.try_emplace(id, std::move(leaf));
+  return id;
+}
+
+void Graph::trace_dependencies() {
+  for (auto id = static_cast<NodeId>(dependencies.size()); id < nodes.size(); ++id) {
+    Dependency dependency;
+    if (nodes[id].op == Op::input) dependency = dependency_of(leaves.at(id), dependencies);
+    for (const NodeId operand : nodes[id].operands()) dependency.include(dependencies[operand]);
+    dependencies.push_back(dependency);
+  }
+}
+
+}  // namespace ecotone::detail

@@ -1,0 +1,130 @@
+#pragma once
+
+#include <array>
+#include <bitset>
+#include <cstdint>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "ecotone/limits.hpp"
+#include "formula/expressions.hpp"
+#include "formula/syntax.hpp"
+#include "landform/nearby.hpp"
+#include "landform/whole_map.hpp"
+#include "recipe/spec.hpp"
+
+namespace ecotone::detail {
+
+/// A set of the parts of a chunk's state: each layer's pushes, the biomes, and edits.
+using StateParts = std::bitset<2 * limits::layers>;
+inline constexpr std::size_t biome_part = limits::layers;
+constexpr std::size_t push_part(std::size_t layer) { return layer; }
+/// Edited values may share a part; that only makes more look stale.
+constexpr std::size_t edit_part(std::size_t editable) {
+  return biome_part + 1 + editable % (limits::layers - 1);
+}
+
+/// What edits can change is numbered: the fields, then the layers' bases.
+[[nodiscard]] std::vector<std::string> editable_names(const Spec& spec);
+
+enum class LeafKind : std::uint8_t {
+  column,
+  row,
+  random,
+  noise,
+  /// An array given at creation.
+  map_input,
+  whole_map,
+  nearby,
+  /// The index of the biome whose rule, `argument`, wins.
+  generated_biome,
+  /// The biome that a cell has now; `argument` is its `generated_biome`.
+  live_biome,
+  /// In fixed point.
+  push,
+  owned_push,
+  owner,
+  share,
+  edit_cover,
+  edit_addition,
+};
+
+/// An array that formulas read but do not compute.
+struct Leaf {
+  LeafKind kind = LeafKind::column;
+  /// Which noise, input, layer, editable value, `Nearby` function or whole-map function.
+  std::size_t index = 0;
+  std::vector<NodeId> arguments{};
+  /// A salt, a radius, an owner, or a whole-map function's settings.
+  std::vector<float> numbers{};
+};
+
+/// The state that a node reads, up to `reach` columns and rows from its cell.
+struct Dependency {
+  StateParts parts{};
+  std::int32_t reach = 0;
+
+  [[nodiscard]] bool live() const { return parts.any(); }
+  void include(const Dependency& other) {
+    parts |= other.parts;
+    reach = std::max(reach, other.reach);
+  }
+};
+
+/// A formula in the world as it is now, and in the world as generated.
+struct Term {
+  NodeId live = 0;
+  NodeId generated = 0;
+  /// Made of numbers and params alone.
+  bool constant = false;
+  /// Reads influence or biomes.
+  bool living = false;
+  /// Nearby-cell functions inside one another, and their summed radii.
+  int nearby_depth = 0;
+  int nearby_reach = 0;
+};
+
+struct LayerNodes {
+  /// The resistance, at least 0.1; or 0 where blocked.
+  NodeId cost = 0;
+  NodeId blocked = 0;
+  /// `feed` now, less `feed` as generated.
+  NodeId fed = 0;
+};
+
+/// A recipe as one web of expressions.
+struct Graph {
+  Expressions nodes;
+  std::map<NodeId, Leaf> leaves;
+  /// For each node.
+  std::vector<Dependency> dependencies;
+  /// Nodes that the recipe names. What never changes is kept at these, not computed every tick.
+  std::set<NodeId> named;
+
+  /// Params, noises, inputs, fields and layers.
+  std::map<std::string, Term, std::less<>> values;
+  /// Biomes from the highest rule to the fallback.
+  std::vector<std::size_t> ranking;
+  /// The index of the biome whose rule wins, and of the one that the cell has.
+  Term winner;
+  Term biome;
+  /// The biome that `original()` tests, once it is known.
+  std::optional<Term> original;
+  Term height;
+  Term water_level;
+  /// Three materials' indices, then their weights. Empty if the recipe has none.
+  std::vector<Term> materials;
+  std::vector<Term> densities;
+  std::vector<LayerNodes> layers;
+
+  NodeId leaf(Leaf leaf);
+  /// Fills in `dependencies` for the nodes added since the last call.
+  void trace_dependencies();
+};
+
+/// Checks a recipe's formulas, and joins them. Only the `edited` values read edits.
+[[nodiscard]] Graph build_graph(const Spec& spec, const std::set<std::size_t>& edited = {});
+
+}  // namespace ecotone::detail

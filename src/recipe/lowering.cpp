@@ -1,0 +1,364 @@
+#include "recipe/lowering.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/fail.hpp"
+
+namespace ecotone::detail {
+namespace {
+
+constexpr std::array<CellFunction, 8> terrain_functions{{
+    {"is", "biome", 1, 1},
+    {"original", "biome", 1, 1},
+    {"owner", "layer", 1, 1},
+    {"share", "layer, owner", 2, 2},
+    {"random", "salt", 1, 1},
+    {"slope", "value", 1, 1},
+    {"blur", "value, radius", 2, 2},
+    {"distance_to", "mask, limit", 2, 2},
+}};
+
+template <class Items>
+auto find_named(const Items& items, std::string_view name) -> decltype(&*items.begin()) {
+  const auto found =
+      std::find_if(items.begin(), items.end(), [&](const auto& item) { return item.name == name; });
+  return found == items.end() ? nullptr : &*found;
+}
+
+Term generated_term(NodeId node) { return {.live = node, .generated = node}; }
+
+class Lowering {
+ public:
+  Lowering(const Formula& formula, const Spec& spec, Graph& graph)
+      : formula_(formula), phrases_(formula.phrases()), spec_(spec), graph_(graph) {}
+
+  Term run() {
+    const std::vector<bool> labels = find_labels(formula_);
+    for (std::size_t i = 0; i < phrases_.size(); ++i) {
+      terms_.push_back(labels[i] ? Term{} : lower_phrase(phrases_[i]));
+    }
+    return terms_.back();
+  }
+
+ private:
+  template <class... Args>
+  [[noreturn]] void refuse(const Phrase& phrase, fmt::format_string<Args...> cause,
+                           Args&&... args) const {
+    formula_.fail(phrase.begin, fmt::format(cause, std::forward<Args>(args)...));
+  }
+
+  Term lower_phrase(const Phrase& phrase) {
+    switch (phrase.syntax) {
+      case Syntax::number: return constant_term(graph_, phrase.number);
+      case Syntax::name: return value(phrase);
+      case Syntax::quoted:
+        refuse(phrase, "quotes are only for a biome's name, as in is(\"{}\")", phrase.word);
+      case Syntax::call: return call(phrase);
+      case Syntax::setting: return terms_[phrase.operands.front()];
+      default: return per_cell(phrase);
+    }
+  }
+
+  Term per_cell(const Phrase& phrase) {
+    std::vector<Term> operands;
+    operands.reserve(phrase.operands.size());
+    for (const std::size_t operand : phrase.operands) operands.push_back(terms_[operand]);
+    return combine(graph_, phrase.word, operands);
+  }
+
+  Term value(const Phrase& phrase) {
+    const std::string& name = phrase.word;
+    if (const auto found = graph_.values.find(name); found != graph_.values.end()) {
+      return found->second;
+    }
+    if (name == "x") return generated_term(graph_.leaf({.kind = LeafKind::column}));
+    if (name == "y") return generated_term(graph_.leaf({.kind = LeafKind::row}));
+    if (name == "latitude" || name == "edge") {
+      if (!spec_.grid.finite())
+        refuse(phrase, "'{}' needs a finite world; this one is infinite", name);
+      return generated_term(name == "edge" ? edge() : latitude());
+    }
+    if (find_named(spec_.biomes, name) != nullptr) {
+      refuse(phrase, "'{0}' is a biome, not a value; write is({0}) or original({0})", name);
+    }
+    std::vector<std::string> known = editable_names(spec_);
+    for (const auto& entry : graph_.values) known.push_back(entry.first);
+    known.insert(known.end(), {"x", "y", "latitude", "edge", "true", "false"});
+    std::sort(known.begin(), known.end());
+    known.erase(std::unique(known.begin(), known.end()), known.end());
+    refuse(phrase, "{}", unknown("name", name, known));
+  }
+
+  NodeId latitude() {
+    Expressions& nodes = graph_.nodes;
+    const NodeId y = graph_.leaf({.kind = LeafKind::row});
+    const NodeId middle = nodes.apply(Op::add, {nodes.apply(Op::add, {y, y}), nodes.constant(1)});
+    const NodeId rows = nodes.constant(spec_.grid.size().height);
+    return nodes.apply(Op::subtract, {nodes.apply(Op::divide, {middle, rows}), nodes.constant(1)});
+  }
+
+  NodeId edge() {
+    Expressions& nodes = graph_.nodes;
+    const auto inward = [&](LeafKind axis, std::int32_t size, bool wraps) {
+      if (wraps) return nodes.constant(1);
+      const NodeId at = graph_.leaf({.kind = axis});
+      const NodeId from_far_side = nodes.apply(Op::subtract, {nodes.constant(size - 1), at});
+      const std::int32_t to_middle = (size - 1) / 2;
+      return nodes.apply(Op::divide,
+                         {nodes.apply(Op::min, {at, from_far_side}), nodes.constant(to_middle)});
+    };
+    const Grid& grid = spec_.grid;
+    return nodes.apply(Op::min, {inward(LeafKind::column, grid.size().width, grid.wraps_x()),
+                                 inward(LeafKind::row, grid.size().height, grid.wraps_y())});
+  }
+
+  Term call(const Phrase& phrase) {
+    const std::string& name = phrase.word;
+    if (const auto* function = find_named(whole_map_functions(), name)) {
+      return whole_map(phrase, *function);
+    }
+    if (const auto* function = find_named(cell_functions(), name)) {
+      check_arguments(phrase, *function);
+      return per_cell(phrase);
+    }
+    const auto* function = find_named(terrain_functions, name);
+    if (function == nullptr) refuse_function(phrase);
+    check_arguments(phrase, *function);
+    if (name == "is" || name == "original") return biome_test(phrase);
+    if (name == "owner" || name == "share") return faction(phrase);
+    if (name != "random") return nearby(phrase);
+    const float salt = constant(phrase.operands[0], "salt");
+    return generated_term(graph_.leaf({.kind = LeafKind::random, .numbers = {salt}}));
+  }
+
+  [[noreturn]] void refuse_function(const Phrase& phrase) const {
+    if (phrase.word == "lerp") refuse(phrase, "unknown function 'lerp'; did you mean 'mix'?");
+    std::vector<std::string> known = names_of(cell_functions());
+    for (const auto& function : terrain_functions) known.emplace_back(function.name);
+    for (const auto& function : whole_map_functions()) known.emplace_back(function.name);
+    refuse(phrase, "{}", unknown("function", phrase.word, known));
+  }
+
+  void check_arguments(const Phrase& phrase, const CellFunction& function) const {
+    for (const std::size_t operand : phrase.operands) {
+      if (phrases_[operand].syntax == Syntax::setting) {
+        refuse(phrases_[operand], "{}() takes no named arguments; write '==' to compare",
+               function.name);
+      }
+    }
+    const std::size_t count = phrase.operands.size();
+    if (count < function.fewest_arguments || count > function.most_arguments) {
+      refuse(phrase, "{}({}) cannot take {} argument{}", function.name, function.parameters, count,
+             count == 1 ? "" : "s");
+    }
+  }
+
+  [[nodiscard]] float constant(std::size_t operand, std::string_view what) const {
+    if (!terms_[operand].constant) {
+      refuse(phrases_[operand], "the {} must be a constant, made of numbers and params", what);
+    }
+    return graph_.nodes[terms_[operand].generated].constant;
+  }
+
+  template <class Items>
+  [[nodiscard]] std::size_t label(const Phrase& call, const Items& items,
+                                  std::string_view what) const {
+    const Phrase& name = phrases_[call.operands.front()];
+    if (name.syntax != Syntax::name && name.syntax != Syntax::quoted) {
+      refuse(name, "{}() takes the name of a {}, in quotes if it has spaces or dashes", call.word,
+             what);
+    }
+    const auto* item = find_named(items, name.word);
+    if (item == nullptr) refuse(name, "{}", unknown(what, name.word, names_of(items)));
+    return static_cast<std::size_t>(item - items.data());
+  }
+
+  Term biome_test(const Phrase& phrase) {
+    const Term index =
+        constant_term(graph_, static_cast<double>(label(phrase, spec_.biomes, "biome")));
+    Term term = constant_term(graph_, 0);
+    if (phrase.word == "is") {
+      term = combine(graph_, "==", {graph_.biome, index});
+    } else if (graph_.original) {
+      term = combine(graph_, "==", {graph_.original.value(), index});
+    }
+    term.constant = false;
+    term.living = true;
+    return term;
+  }
+
+  Term faction(const Phrase& phrase) {
+    const std::size_t index = label(phrase, spec_.layers, "layer");
+    const LayerInfo& layer = spec_.layers[index];
+    if (layer.owners == 0) {
+      refuse(phrase, "{}() needs a layer with owners; set influence.{}.owners", phrase.word,
+             layer.name);
+    }
+    if (phrase.word == "owner") {
+      return {.live = graph_.leaf({.kind = LeafKind::owner, .index = index}),
+              .generated = graph_.nodes.constant(-1),
+              .living = true};
+    }
+    const float owner = constant(phrase.operands[1], "owner");
+    if (owner < 0 || owner >= static_cast<float>(layer.owners) || owner != std::floor(owner)) {
+      refuse(phrases_[phrase.operands[1]], "the owners of '{}' are 0 to {}, not {}", layer.name,
+             layer.owners - 1, owner);
+    }
+    return {.live = graph_.leaf({.kind = LeafKind::share, .index = index, .numbers = {owner}}),
+            .generated = graph_.nodes.constant(0),
+            .living = true};
+  }
+
+  Term nearby(const Phrase& phrase) {
+    const Nearby function = phrase.word == "slope"  ? Nearby::slope
+                            : phrase.word == "blur" ? Nearby::blur
+                                                    : Nearby::distance_to;
+    float radius = 1;
+    if (function != Nearby::slope) {
+      const std::string_view what = function == Nearby::blur ? "radius" : "limit";
+      radius = constant(phrase.operands[1], what);
+      if (radius < 0 || radius > limits::radius) {
+        formula_.fail(phrases_[phrase.operands[1]].begin,
+                      fmt::format("the {} of {}() must be from 0 to the limit of {}, not {}", what,
+                                  phrase.word, limits::radius, radius),
+                      ErrorKind::limit);
+      }
+    }
+    Term term = terms_[phrase.operands[0]];
+    term.constant = false;
+    term.nearby_depth += 1;
+    term.nearby_reach += margin_of(function, radius);
+    if (term.nearby_depth > limits::nearby_nesting || term.nearby_reach > limits::nearby_reach) {
+      formula_.fail(phrase.begin,
+                    fmt::format("slope, blur and distance_to nest {} deep and reach {} cells here; "
+                                "the limits are {} and {}",
+                                term.nearby_depth, term.nearby_reach, limits::nearby_nesting,
+                                limits::nearby_reach),
+                    ErrorKind::limit);
+    }
+    for (NodeId* node : {&term.live, &term.generated}) {
+      *node =
+          graph_.leaf({LeafKind::nearby, static_cast<std::size_t>(function), {*node}, {radius}});
+    }
+    return term;
+  }
+
+  Term whole_map(const Phrase& phrase, const WholeMapFunction& function) {
+    if (!spec_.grid.finite()) {
+      refuse(phrase, "{}() reads the whole map, so it needs a finite world; this one is infinite",
+             function.name);
+    }
+    const std::size_t inputs = function.inputs.size();
+    Leaf leaf{LeafKind::whole_map,
+              static_cast<std::size_t>(&function - whole_map_functions().data())};
+    for (const WholeMapSetting& setting : function.settings)
+      leaf.numbers.push_back(setting.standard);
+    std::vector<bool> given(function.settings.size());
+    for (std::size_t position = 0; position < phrase.operands.size(); ++position) {
+      const std::size_t operand = phrase.operands[position];
+      if (position < inputs && phrases_[operand].syntax != Syntax::setting) {
+        if (terms_[operand].living) {
+          refuse(phrases_[operand],
+                 "{}() reads the map once, as generated, so its input cannot depend on influence "
+                 "or biomes",
+                 function.name);
+        }
+        leaf.arguments.push_back(terms_[operand].generated);
+        continue;
+      }
+      if (leaf.arguments.size() < inputs) break;
+      const std::size_t index = setting_index(phrase, function, position);
+      const WholeMapSetting& setting = function.settings[index];
+      const float number = constant(operand, setting.name);
+      if (given[index]) refuse(phrases_[operand], "'{}' is given twice", setting.name);
+      if (number < setting.min || number > setting.max) {
+        refuse(phrases_[operand], "'{}' must be from {} to {}, not {}", setting.name, setting.min,
+               setting.max, number);
+      }
+      given[index] = true;
+      leaf.numbers[index] = number;
+    }
+    if (leaf.arguments.size() < inputs) refuse_arguments(phrase, function);
+    return generated_term(graph_.leaf(std::move(leaf)));
+  }
+
+  [[nodiscard]] std::size_t setting_index(const Phrase& call, const WholeMapFunction& function,
+                                          std::size_t position) const {
+    const Phrase& argument = phrases_[call.operands[position]];
+    if (argument.syntax != Syntax::setting) {
+      const std::size_t index = position - function.inputs.size();
+      if (index >= function.settings.size()) refuse_arguments(call, function);
+      return index;
+    }
+    const auto* setting = find_named(function.settings, argument.word);
+    if (setting == nullptr) {
+      refuse(argument, "{}", unknown("setting", argument.word, names_of(function.settings)));
+    }
+    return static_cast<std::size_t>(setting - function.settings.data());
+  }
+
+  [[noreturn]] void refuse_arguments(const Phrase& call, const WholeMapFunction& function) const {
+    std::string parameters;
+    for (const std::string_view input : function.inputs) parameters += fmt::format(", {}", input);
+    for (const WholeMapSetting& setting : function.settings) {
+      parameters += fmt::format(", {} = {}", setting.name, setting.standard);
+    }
+    refuse(call, "these arguments do not fit {}({})", function.name, parameters.substr(2));
+  }
+
+  const Formula& formula_;
+  const std::vector<Phrase>& phrases_;
+  const Spec& spec_;
+  Graph& graph_;
+  std::vector<Term> terms_;
+};
+
+}  // namespace
+
+Term lower(const Formula& formula, const Spec& spec, Graph& graph) {
+  return Lowering(formula, spec, graph).run();
+}
+
+Term combine(Graph& graph, std::string_view word, const std::vector<Term>& terms) {
+  Term result{.constant = true};
+  std::vector<NodeId> live;
+  std::vector<NodeId> generated;
+  for (const Term& term : terms) {
+    live.push_back(term.live);
+    generated.push_back(term.generated);
+    result.constant = result.constant && term.constant;
+    result.living = result.living || term.living;
+    result.nearby_depth = std::max(result.nearby_depth, term.nearby_depth);
+    result.nearby_reach = std::max(result.nearby_reach, term.nearby_reach);
+  }
+  result.generated = graph.nodes.call(word, generated);
+  result.live = live == generated ? result.generated : graph.nodes.call(word, live);
+  return result;
+}
+
+Term constant_term(Graph& graph, double value) {
+  const NodeId node = graph.nodes.constant(value);
+  return {.live = node, .generated = node, .constant = true};
+}
+
+std::vector<bool> find_labels(const Formula& formula) {
+  const std::vector<Phrase>& phrases = formula.phrases();
+  std::vector<bool> labels(phrases.size());
+  for (const Phrase& phrase : phrases) {
+    if (phrase.syntax != Syntax::call || phrase.operands.empty()) continue;
+    const CellFunction* function = find_named(terrain_functions, phrase.word);
+    if (function == nullptr ||
+        (function->parameters != "biome" && !function->parameters.starts_with("layer"))) {
+      continue;
+    }
+    // All of a label such as `deep-sea` is passed over, so that the error is about the label.
+    const std::size_t label = phrase.operands.front();
+    for (std::size_t i = label + 1; i-- > 0 && phrases[i].begin >= phrases[label].begin;) {
+      labels[i] = true;
+    }
+  }
+  return labels;
+}
+
+}  // namespace ecotone::detail

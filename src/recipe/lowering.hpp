@@ -1,0 +1,23 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "formula/syntax.hpp"
+#include "recipe/graph.hpp"
+
+namespace ecotone::detail {
+
+/// Adds a formula to a graph that already holds all that it names.
+[[nodiscard]] Term lower(const Formula& formula, const Spec& spec, Graph& graph);
+
+/// An operator or a per-cell function over terms.
+[[nodiscard]] Term combine(Graph& graph, std::string_view word, const std::vector<Term>& terms);
+
+[[nodiscard]] Term constant_term(Graph& graph, double value);
+
+/// For each phrase, whether it names a biome or a layer for a function, and so is no value.
+[[nodiscard]] std::vector<bool> find_labels(const Formula& formula);
+
+}  // namespace ecotone::detail

@@ -1,0 +1,56 @@
+#include "ecotone/recipe.hpp"
+
+#include "base/fail.hpp"
+#include "base/file.hpp"
+#include "recipe/compiled_recipe.hpp"
+
+namespace ecotone {
+
+detail::CompiledRecipe::CompiledRecipe(Spec read)
+    : spec(std::move(read)),
+      graph(build_graph(spec)),
+      values(names_of(spec.noises)),
+      editable(editable_names(spec)) {
+  values.insert(values.end(), spec.inputs.begin(), spec.inputs.end());
+  values.insert(values.end(), editable.begin(), editable.end());
+}
+
+Recipe::Recipe(std::shared_ptr<const detail::CompiledRecipe> compiled)
+    : compiled_(std::move(compiled)) {}
+
+Recipe Recipe::preset(std::string_view name, const RecipeOptions& options) {
+  const PresetInfo& preset = presets()[detail::index_of(presets(), "preset", name)];
+  return parse(preset.text, std::string(preset.name), options);
+}
+
+Recipe Recipe::load(const std::filesystem::path& file, const RecipeOptions& options) {
+  const std::string name = detail::path_to_utf8(file);
+  return parse(
+      options.read_file ? options.read_file(name) : detail::read_file(file, limits::recipe_bytes),
+      name, options);
+}
+
+Recipe Recipe::parse(std::string_view text, const std::string& file, const RecipeOptions& options) {
+  return Recipe(std::make_shared<detail::CompiledRecipe>(detail::read_spec(text, file, options)));
+}
+
+Recipe Recipe::with(const std::vector<std::string>& set) const {
+  return parse(text(), "recipe", {.set = set});
+}
+
+const std::string& Recipe::text() const { return compiled_->spec.text; }
+const Grid& Recipe::grid() const { return compiled_->spec.grid; }
+std::uint64_t Recipe::seed() const { return compiled_->spec.seed; }
+std::span<const std::string> Recipe::values() const { return compiled_->values; }
+std::span<const std::string> Recipe::inputs() const { return compiled_->spec.inputs; }
+std::vector<std::string> Recipe::fields() const { return detail::names_of(compiled_->spec.fields); }
+std::span<const ParamInfo> Recipe::params() const { return compiled_->spec.params; }
+std::span<const BiomeInfo> Recipe::biomes() const { return compiled_->spec.biomes; }
+std::span<const MaterialInfo> Recipe::materials() const { return compiled_->spec.materials; }
+std::span<const ScatterInfo> Recipe::scatters() const { return compiled_->spec.scatters; }
+std::span<const LayerInfo> Recipe::layers() const { return compiled_->spec.layers; }
+std::span<const SourceInfo> Recipe::sources() const { return compiled_->spec.sources; }
+std::span<const MovementInfo> Recipe::movements() const { return compiled_->spec.movements; }
+const SurfaceInfo& Recipe::surface() const { return compiled_->spec.surface; }
+
+}  // namespace ecotone
