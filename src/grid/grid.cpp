@@ -54,7 +54,8 @@ WideCell nearest_cell(GridShape shape, Point at) {
 
 /// The copy of `to` that is nearest along a wrapped axis. Hexes shift each end by half a cell or
 /// not at all, so this counts in halves.
-std::int64_t nearest_copy(std::int64_t from, std::int64_t to, std::int64_t shift, std::int64_t size) {
+std::int64_t nearest_copy(std::int64_t from, std::int64_t to, std::int64_t shift,
+                          std::int64_t size) {
   const std::int64_t ahead = modulo(to - from, size);
   return from + (2 * ahead + shift > size ? ahead - size : ahead);
 }

@@ -1,0 +1,167 @@
+#include "landform/drainage.hpp"
+
+#include <tuple>
+
+#include "base/hash.hpp"
+#include "landform/lakes.hpp"
+
+namespace ecotone::detail {
+namespace {
+
+/// In [0, 1), and another for each key.
+double chance(std::uint64_t key, CellIndex cell) {
+  const std::uint64_t bits = scramble(key + 0x9e3779b97f4a7c15U * static_cast<std::uint64_t>(cell));
+  return static_cast<double>(static_cast<std::int32_t>(bits >> 40)) * 0x1p-24;
+}
+
+/// Draws a lower neighbour, or gives the cell itself. Always taking the steepest would send rivers
+/// along the grid's axes. With odds by the cube of the slope, the mean step points straight down a
+/// plane of any direction, on hexes and on squares.
+CellIndex step_down(const MapGraph& map, const std::vector<float>& level, CellIndex cell,
+                    double draw) {
+  const std::span<const Link> links = map.links(cell);
+  std::array<double, 8> odds_up_to{};
+  double total = 0;
+  for (std::size_t i = 0; i < links.size(); ++i) {
+    const double drop =
+        level[cell] - static_cast<double>(std::min(level[cell], level[cell + links[i].offset]));
+    // A diagonal's slope is less by √2, and its step longer by as much.
+    odds_up_to[i] = total += drop * drop * drop * (links[i].length > 1 ? 0.25 : 1);
+  }
+  if (total == 0) return cell;
+  std::size_t drawn = 0;
+  for (std::size_t i = 0; i < links.size(); ++i) drawn += odds_up_to[i] <= draw * total ? 1 : 0;
+  return cell + links[drawn].offset;
+}
+
+/// Leads water over plains and lakes by the cheapest way to where it can fall. Costs are rough, so
+/// that ways wander and join, and lower along the bottom of a drowned valley.
+class FlatCrossing {
+ public:
+  FlatCrossing(const MapGraph& map, const Relief& relief, Drainage& drainage, std::uint64_t key)
+      : map_(map),
+        relief_(relief),
+        drainage_(drainage),
+        key_(key),
+        costs_(relief.height.size()),
+        tolls_(costs_.size()) {}
+
+  /// Returns each cell's cost, which falls downstream wherever the level doesn't.
+  std::vector<std::int64_t> run(const std::vector<CellIndex>& stuck) && {
+    for (const CellIndex cell : stuck) {
+      costs_[cell] = unreached;
+      tolls_[cell] = toll_of(cell);
+    }
+    for (const CellIndex cell : stuck) {
+      for (const Link link : map_.links(cell)) {
+        if (costs_[cell + link.offset] == 0) offer(cell, cell + link.offset, link.length);
+      }
+    }
+    for (std::int64_t cost = 0; waiting_ > 0; ++cost) {
+      std::vector<CellIndex>& bucket = buckets_[cost % bucket_count];
+      for (const CellIndex cell : bucket) {
+        if (costs_[cell] != cost) continue;
+        for (const Link link : map_.links(cell)) {
+          if (costs_[cell + link.offset] > cost) offer(cell + link.offset, cell, link.length);
+        }
+      }
+      waiting_ -= bucket.size();
+      bucket.clear();
+    }
+    return std::move(costs_);
+  }
+
+ private:
+  static constexpr std::int64_t unreached = std::numeric_limits<std::int64_t>::max();
+  /// More than any one step costs.
+  static constexpr std::int64_t bucket_count = 512;
+
+  void offer(CellIndex cell, CellIndex to, float length) {
+    if (drainage_.level[cell] != drainage_.level[to]) return;
+    const std::int64_t cost = costs_[to] + static_cast<std::int64_t>(tolls_[cell] * length);
+    if (cost >= costs_[cell]) return;
+    costs_[cell] = cost;
+    drainage_.downstream[cell] = to;
+    buckets_[cost % bucket_count].push_back(cell);
+    ++waiting_;
+  }
+
+  [[nodiscard]] std::uint8_t toll_of(CellIndex cell) const {
+    int lower = 0;
+    for (const Link link : map_.sides(cell)) {
+      lower += relief_.height[cell + link.offset] < relief_.height[cell] ? 1 : 0;
+    }
+    const double draw = chance(key_, cell);
+    return static_cast<std::uint8_t>(3 + 4 * lower * lower + 100 * draw * draw);
+  }
+
+  const MapGraph& map_;
+  const Relief& relief_;
+  Drainage& drainage_;
+  std::uint64_t key_;
+  std::vector<std::int64_t> costs_;
+  std::vector<std::uint8_t> tolls_;
+  std::array<std::vector<CellIndex>, bucket_count> buckets_{};
+  std::size_t waiting_ = 0;
+};
+
+/// Where two diagonal steps cross, both go on to the lower end.
+void join_crossings(const Grid& grid, const std::vector<std::int64_t>& costs, Drainage& drainage) {
+  std::vector<CellIndex>& down = drainage.downstream;
+  const auto [width, height] = grid.size();
+  const auto key = [&](CellIndex cell) { return std::tuple(drainage.level[cell], costs[cell]); };
+  for (std::int32_t y = 0; y < (grid.wraps_y() ? height : height - 1); ++y) {
+    const CellIndex top = y * width;
+    const CellIndex bottom = (y + 1) % height * width;
+    for (std::int32_t x = 0; x < (grid.wraps_x() ? width : width - 1); ++x) {
+      const auto source = [&](CellIndex a, CellIndex b) {
+        return a == b ? -1 : (down[a] == b ? a : (down[b] == a ? b : -1));
+      };
+      const std::int32_t right = x + 1 == width ? 0 : x + 1;
+      const CellIndex one = source(top + x, bottom + right);
+      const CellIndex other = source(top + right, bottom + x);
+      if (one < 0 || other < 0) continue;
+      down[one] = down[other] = key(down[one]) < key(down[other]) ? down[one] : down[other];
+    }
+  }
+}
+
+}  // namespace
+
+Drainage drain(const MapGraph& map, const Relief& relief, std::uint64_t seed) {
+  WaterSurface water = fill_hollows(map, relief);
+  Drainage drainage{std::move(water.level), std::vector<CellIndex>(relief.height.size())};
+  const std::uint64_t slope_key = hash_of(seed, 0);
+  map.for_each_cell([&](CellIndex cell) {
+    drainage.downstream[cell] =
+        relief.is_sea(cell) ? cell : step_down(map, drainage.level, cell, chance(slope_key, cell));
+  });
+
+  std::vector<CellIndex> stuck;
+  for (CellIndex cell = 0; cell < map.size(); ++cell) {
+    if (drainage.downstream[cell] != cell || relief.is_sea(cell)) continue;
+    if (!map.on_open_border(cell) && cell != water.sink) stuck.push_back(cell);
+  }
+  const auto costs = FlatCrossing(map, relief, drainage, hash_of(seed, 1)).run(stuck);
+  if (map.grid().shape() == GridShape::square) join_crossings(map.grid(), costs, drainage);
+  return drainage;
+}
+
+std::vector<CellIndex> upstream_first(const std::vector<CellIndex>& downstream) {
+  constexpr std::uint8_t listed = 0xff;
+  // A cell where water ends waits for itself, and so is never listed.
+  std::vector<std::uint8_t> waits_for(downstream.size());
+  for (const CellIndex cell : downstream) ++waits_for[cell];
+  std::vector<CellIndex> order;
+  order.reserve(downstream.size());
+  for (CellIndex start = 0; start < static_cast<CellIndex>(downstream.size()); ++start) {
+    for (CellIndex cell = start; waits_for[cell] == 0; --waits_for[cell]) {
+      order.push_back(cell);
+      waits_for[cell] = listed;
+      cell = downstream[cell];
+    }
+  }
+  return order;
+}
+
+}  // namespace ecotone::detail

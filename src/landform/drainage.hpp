@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "landform/map_graph.hpp"
+#include "landform/relief.hpp"
+
+namespace ecotone::detail {
+
+struct Drainage {
+  /// As `WaterSurface::level`. Never rises downstream.
+  std::vector<float> level;
+  /// A touching cell, or the cell itself where water ends: in the sea, on an open border, or at
+  /// the bottom of a closed map.
+  std::vector<CellIndex> downstream;
+};
+
+[[nodiscard]] Drainage drain(const MapGraph& map, const Relief& relief, std::uint64_t seed);
+
+/// The cells that drain to another, each after all those that drain to it.
+[[nodiscard]] std::vector<CellIndex> upstream_first(const std::vector<CellIndex>& downstream);
+
+/// Adds to each cell's amount the amounts of all cells upstream.
+template <class Number>
+void accumulate(const Drainage& drainage, const std::vector<CellIndex>& order,
+                std::vector<Number>& amounts) {
+  for (const CellIndex cell : order) amounts[drainage.downstream[cell]] += amounts[cell];
+}
+
+}  // namespace ecotone::detail

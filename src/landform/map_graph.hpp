@@ -1,0 +1,69 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "ecotone/grid.hpp"
+#include "ecotone/runtime.hpp"
+
+namespace ecotone::detail {
+
+/// A cell of a finite map, counted row by row.
+using CellIndex = std::int32_t;
+
+/// From a cell to one that it touches.
+struct Link {
+  CellIndex offset = 0;
+  float length = 1;
+};
+
+/// Which cells of a finite map touch, without the cost of coordinates.
+class MapGraph {
+ public:
+  MapGraph(const Grid& grid, Executor& executor);
+
+  [[nodiscard]] const Grid& grid() const { return grid_; }
+  [[nodiscard]] CellIndex size() const { return static_cast<CellIndex>(kind_of_.size()); }
+
+  /// Across edges and, on squares, corners.
+  [[nodiscard]] std::span<const Link> links(CellIndex cell) const {
+    return {kind(cell).links.data(), kind(cell).count};
+  }
+  /// Across edges only.
+  [[nodiscard]] std::span<const Link> sides(CellIndex cell) const {
+    return {kind(cell).links.data(), kind(cell).sides};
+  }
+  [[nodiscard]] bool on_open_border(CellIndex cell) const { return kind(cell).open; }
+
+  /// Calls `visit(cell)` for every cell, on all threads.
+  template <class Visit>
+  void for_each_cell(Visit visit) const {
+    for_each_band([&](CellIndex first, CellIndex end) {
+      for (CellIndex cell = first; cell < end; ++cell) visit(cell);
+    });
+  }
+
+ private:
+  /// Cells with the same parity on the same borders have the same links.
+  struct Kind {
+    std::array<Link, 8> links{};
+    std::size_t sides = 0;
+    std::size_t count = 0;
+    bool open = false;
+    bool known = false;
+  };
+
+  [[nodiscard]] const Kind& kind(CellIndex cell) const { return kinds_[kind_of_[cell]]; }
+  [[nodiscard]] Kind kind_at(Cell cell) const;
+  void for_each_band(const std::function<void(CellIndex, CellIndex)>& visit) const;
+
+  Grid grid_;
+  Executor* executor_;
+  std::array<Kind, 32> kinds_{};
+  std::vector<std::uint8_t> kind_of_;
+};
+
+}  // namespace ecotone::detail

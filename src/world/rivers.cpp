@@ -1,0 +1,189 @@
+#include "ecotone/rivers.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "base/fail.hpp"
+#include "base/float_mode.hpp"
+#include "base/hash.hpp"
+#include "ecotone/limits.hpp"
+#include "grid/geometry.hpp"
+
+namespace ecotone {
+namespace {
+
+/// How far from a cell's centre, along each axis, its river may bend.
+constexpr double sway = 0.26;
+/// Straight pieces in a reach that crosses a whole cell.
+constexpr int pieces = 8;
+/// The width at a spring, as a share of the cell's.
+constexpr float spring_width = 0.4F;
+
+/// The region grown by `margin`, less what lies past an open border.
+Region grown_on_map(const Grid& grid, Region region, std::int64_t margin) {
+  using Coordinate = std::numeric_limits<std::int32_t>;
+  const auto along = [&](std::int64_t start, std::int64_t length, std::int64_t size, bool wraps) {
+    const bool open = size > 0 && !wraps;
+    const auto first = std::max<std::int64_t>(start - margin, open ? 0 : Coordinate::min());
+    const auto end =
+        std::min(start + length + margin, open ? size : std::int64_t{Coordinate::max()} + 1);
+    return std::pair(static_cast<std::int32_t>(first),
+                     static_cast<std::int32_t>(std::max<std::int64_t>(end - first, 0)));
+  };
+  const auto [x, width] = along(region.x, region.width, grid.size().width, grid.wraps_x());
+  const auto [y, height] = along(region.y, region.height, grid.size().height, grid.wraps_y());
+  return {x, y, width, height};
+}
+
+/// A river's step from one cell to a touching one.
+struct Outflow {
+  Cell from;
+  Cell to;
+  float width;
+};
+
+bool row_by_row(Cell a, Cell b) { return std::pair(a.y, a.x) < std::pair(b.y, b.x); }
+
+/// The touching cell that a pair of formulas names, as seen from `cell`.
+std::optional<Cell> touching(const Grid& grid, Cell cell, double x, double y) {
+  x = std::floor(x + 0.5);
+  y = std::floor(y + 0.5);
+  if (std::max(std::abs(x), std::abs(y)) >= 0x1p31) return {};
+  const Cell named{static_cast<std::int32_t>(x), static_cast<std::int32_t>(y)};
+  if (!grid.wrapped(named)) return {};
+  const Axial step = detail::shortest_offset(grid, cell, named);
+  const double length = detail::length_of(grid.shape(), step);
+  if (length == 0 || length > 1.5) return {};
+  const detail::WideCell to = detail::cell_of(grid.shape(), grid.to_axial(cell) + step);
+  return detail::wrap_cell(Grid(grid.shape()), to);
+}
+
+/// Row by row.
+std::vector<Outflow> read_outflows(const WorldView& world, Region region) {
+  const Recipe recipe = world.recipe();
+  const std::vector<float> widths = world.read(recipe.surface().river, region);
+  if (std::none_of(widths.begin(), widths.end(), [](float width) { return width > 0; })) return {};
+  const std::vector<float> xs = world.read(recipe.surface().downstream_x, region);
+  const std::vector<float> ys = world.read(recipe.surface().downstream_y, region);
+  std::vector<Outflow> outflows;
+  for (std::size_t i = 0; i < widths.size(); ++i) {
+    if (widths[i] <= 0) continue;
+    if (const auto to = touching(recipe.grid(), region.cell(i), xs[i], ys[i])) {
+      outflows.push_back({region.cell(i), *to, std::min(widths[i], 1.0F)});
+    }
+  }
+  return outflows;
+}
+
+Point halfway(Point a, Point b) { return {(a.x + b.x) / 2, (a.y + b.y) / 2}; }
+
+/// A quadratic Bézier curve that starts and ends exactly on its ends.
+std::vector<RiverPoint> curve(RiverPoint start, Point control, RiverPoint end, int count) {
+  std::vector<RiverPoint> points;
+  points.reserve(static_cast<std::size_t>(count) + 1);
+  points.push_back(start);
+  for (int i = 1; i < count; ++i) {
+    const double t = static_cast<double>(i) / count;
+    const auto along = [&](double from, double by, double to) {
+      return by + (1 - t) * (1 - t) * (from - by) + t * t * (to - by);
+    };
+    points.push_back({{along(start.position.x, control.x, end.position.x),
+                       along(start.position.y, control.y, end.position.y)},
+                      start.width + (end.width - start.width) * static_cast<float>(t)});
+  }
+  points.push_back(end);
+  return points;
+}
+
+/// Each cell has a bend, off its centre by chance. Reaches meet halfway between two bends and curve
+/// towards the bend of their own cell, so a river has no corners and its branches merge smoothly.
+class Tracer {
+ public:
+  Tracer(const Grid& grid, std::uint64_t seed) : grid_(grid), seed_(seed) {}
+
+  [[nodiscard]] RiverReach spring(const Outflow& out) const {
+    const RiverPoint start{bend(out.from), out.width * spring_width};
+    return {out.from, out.from, out.to, straight(start, crossing(out))};
+  }
+
+  [[nodiscard]] RiverReach mouth(const Outflow& in) const {
+    return {in.to, in.from, in.to, straight(crossing(in), {bend(in.to), in.width})};
+  }
+
+  /// Only the widest branch swells to the river's width; the others keep their own.
+  [[nodiscard]] RiverReach passage(const Outflow& in, const Outflow& out, bool widest) const {
+    RiverPoint end = crossing(out);
+    if (!widest) end.width = std::min(in.width, out.width);
+    return {in.to, in.from, out.to, curve(crossing(in), bend(in.to), end, pieces)};
+  }
+
+ private:
+  static std::vector<RiverPoint> straight(RiverPoint start, RiverPoint end) {
+    return curve(start, halfway(start.position, end.position), end, pieces / 2);
+  }
+
+  [[nodiscard]] Point bend(Cell cell) const {
+    const Cell named = *grid_.wrapped(cell);
+    const std::uint64_t bits = detail::hash_of(seed_, named.x, named.y);
+    const auto swayed = [](std::uint64_t part) {
+      return (static_cast<double>(part & 0xffff) / 0x8000 - 1) * sway;
+    };
+    const Point centre = grid_.position(cell);
+    return {centre.x + swayed(bits), centre.y + swayed(bits >> 16)};
+  }
+
+  [[nodiscard]] RiverPoint crossing(const Outflow& step) const {
+    return {halfway(bend(step.from), bend(step.to)), step.width};
+  }
+
+  Grid grid_;
+  std::uint64_t seed_;
+};
+
+}  // namespace
+
+std::vector<RiverReach> trace_rivers(const WorldView& world, Region region) {
+  if (region.width < 0 || region.height < 0) {
+    detail::fail(ErrorKind::argument, "a region can't be {}x{}", region.width, region.height);
+  }
+  if (std::int64_t{region.width} * region.height > limits::map_cells) {
+    detail::fail(ErrorKind::limit, "a region of {}x{} is too large: the limit is {} cells",
+                 region.width, region.height, limits::map_cells);
+  }
+  const detail::StandardFloats floats;
+  const Snapshot now = world.snapshot();
+  region = grown_on_map(now.grid(), region, 0);
+  if (region.area() == 0) return {};
+
+  // In bands, so that the margin takes no read past the limit and memory follows the rivers.
+  constexpr std::int32_t band = 1 << 20;
+  const Region window = grown_on_map(now.grid(), region, 1);
+  const std::int32_t rows = std::max(band / window.width, 1);
+  std::vector<Outflow> outs;
+  for (std::int32_t y = 0; y < window.height; y += rows) {
+    const auto part = read_outflows(
+        now, {window.x, window.y + y, window.width, std::min(rows, window.height - y)});
+    outs.insert(outs.end(), part.begin(), part.end());
+  }
+  std::vector<Outflow> ins = outs;
+  std::ranges::stable_sort(ins, row_by_row, &Outflow::to);
+
+  const Tracer tracer(now.grid(), now.seed());
+  std::vector<RiverReach> reaches;
+  for (const Outflow& out : outs) {
+    if (!region.contains(out.from)) continue;
+    const auto branches = std::ranges::equal_range(ins, out.from, row_by_row, &Outflow::to);
+    if (branches.empty()) reaches.push_back(tracer.spring(out));
+    const auto widest = std::ranges::max_element(branches, {}, &Outflow::width);
+    for (const Outflow& in : branches) reaches.push_back(tracer.passage(in, out, &in == &*widest));
+  }
+  for (const Outflow& in : ins) {
+    const bool goes_on = std::ranges::binary_search(outs, in.to, row_by_row, &Outflow::from);
+    if (region.contains(in.to) && !goes_on) reaches.push_back(tracer.mouth(in));
+  }
+  std::ranges::stable_sort(reaches, row_by_row, &RiverReach::cell);
+  return reaches;
+}
+
+}  // namespace ecotone
