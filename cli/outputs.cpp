@@ -46,14 +46,15 @@ std::string extensions() {
 
 void check_writable(const fs::path& file) {
   const auto refuse = [&](const std::string& cause) {
-    throw Error(ErrorKind::file, fmt::format("cannot write {}: {}", file.string(), cause));
+    throw Error(ErrorKind::file, fmt::format("cannot write '{}': {}", file.string(), cause));
   };
   const fs::path folder = file.has_parent_path() ? file.parent_path() : ".";
   std::error_code error;
-  if (!fs::is_directory(folder, error)) refuse("there is no folder " + folder.string());
+  if (!fs::is_directory(folder, error)) refuse("its folder does not exist");
   const fs::file_status status = fs::status(file, error);
   if (!fs::status_known(status)) refuse(error.message());
   if (fs::is_directory(status)) refuse("it is a folder");
+  if ((status.permissions() & fs::perms::owner_write) == fs::perms::none) refuse("it is read-only");
 #ifndef _WIN32
   if (access(folder.c_str(), W_OK | X_OK) != 0) refuse(std::generic_category().message(errno));
 #endif

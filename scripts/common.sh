@@ -142,3 +142,20 @@ find_godot() {
   done
   "$root/scripts/install-godot"
 }
+
+# Sets up build/dev with the Godot add-on and its tests, or without where GODOT is "none".
+configure_dev() {
+  if [[ ${GODOT:-} == none || ! -f $root/godot/CMakeLists.txt ]]; then
+    configure dev -DECOTONE_BUILD_GODOT=OFF
+    return
+  fi
+  need_packages xvfb xauth patchelf
+  GODOT=$(find_godot) || exit
+  export GODOT
+  configure dev -DECOTONE_BUILD_GODOT=ON -DECOTONE_GODOT="$GODOT"
+}
+
+# run_tests PRESET [CTEST_ARGUMENT]...
+run_tests() {
+  cd "$root" && ctest --parallel "$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)" --preset "$@"
+}

@@ -1,8 +1,16 @@
-find_package(Threads REQUIRED)
-find_package(fmt REQUIRED)
-find_package(hwy REQUIRED)
-find_package(tomlplusplus REQUIRED)
+find_package(Threads REQUIRED QUIET)
+# A parent project may bring its own copies.
+foreach(package IN ITEMS fmt hwy tomlplusplus)
+  if(NOT TARGET ${package}::${package})
+    find_package(${package} REQUIRED)
+  endif()
+endforeach()
 find_package(zstd REQUIRED)
+if(TARGET zstd::libzstd_shared)
+  set(zstd zstd::libzstd_shared)
+else()
+  set(zstd zstd::libzstd_static)
+endif()
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 include(../cmake/embed_presets.cmake)
@@ -22,9 +30,12 @@ target_compile_definitions(ecotone PRIVATE
   HWY_COMPILE_ALL_ATTAINABLE
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 target_link_libraries(ecotone PRIVATE
-  Threads::Threads fmt::fmt hwy::hwy tomlplusplus::tomlplusplus
-  $<IF:$<TARGET_EXISTS:zstd::libzstd_shared>,zstd::libzstd_shared,zstd::libzstd_static>)
+  Threads::Threads fmt::fmt hwy::hwy tomlplusplus::tomlplusplus ${zstd})
 
 if(ECOTONE_BUILD_EXPORT AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/export/CMakeLists.txt)
   add_subdirectory(export)
+  if(NOT PROJECT_IS_TOP_LEVEL AND NOT ECOTONE_INSTALL)
+    # Only a game that links it pays for it.
+    set_target_properties(ecotone_export PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
 endif()

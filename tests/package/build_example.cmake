@@ -1,0 +1,41 @@
+# Builds examples/cpp in one WAY, and expects the world that the ecotone program makes.
+
+function(run)
+  execute_process(COMMAND ${ARGN} WORKING_DIRECTORY ${here}
+    RESULT_VARIABLE status OUTPUT_VARIABLE output ERROR_VARIABLE errors)
+  if(NOT status EQUAL 0 OR NOT errors STREQUAL "")
+    message(FATAL_ERROR "${ARGN}\nended with ${status}:\n${output}${errors}")
+  endif()
+  set(output "${output}" PARENT_SCOPE)
+endfunction()
+
+set(here ${WORK}/${WAY})
+file(REMOVE_RECURSE ${here})
+file(MAKE_DIRECTORY ${here})
+set(configure ${CMAKE_COMMAND} -G ${GENERATOR} -DCMAKE_CXX_COMPILER=${COMPILER} -DCMAKE_CXX_COMPILER_LAUNCHER=${LAUNCHER})
+
+if(WAY STREQUAL "find_package")
+  run(${CMAKE_COMMAND} --install ${BUILD} --prefix ${here}/installed)
+  file(RENAME ${here}/installed "${here}/moved here")
+  set(PROGRAM "${here}/moved here/bin/ecotone")
+  set(game ${here}/build)
+  run(${configure} -S ${SOURCE}/examples/cpp -B ${game} "-DCMAKE_PREFIX_PATH=${here}/moved here")
+else()
+  set(game ${WORK}/game)
+  run(${configure} -S ${CMAKE_CURRENT_LIST_DIR}/game -B ${game} -DWAY=${WAY} -DSOURCE=${SOURCE})
+  run(${CMAKE_COMMAND} --install ${game} --prefix ${here}/installed)
+  if(EXISTS ${here}/installed)
+    message(FATAL_ERROR "Ecotone installs itself with the game")
+  endif()
+endif()
+run(${CMAKE_COMMAND} --build ${game})
+
+file(WRITE ${here}/scenario.toml "[[event]]\ntick = 0\nadd = 'fortress'\nat = [10, 12]\n")
+run(${PROGRAM} simulate living --seed 7 --scenario scenario.toml --ticks 100 --json)
+string(JSON state GET "${output}" state_hash)
+string(REGEX REPLACE "^0+([0-9a-f]*)$" "\\1" state ${state})
+
+run(${game}/fortress)
+if(NOT output MATCHES " became farmland\n.*state ${state}\n$" OR NOT EXISTS ${here}/fortress.png)
+  message(FATAL_ERROR "Expected farmland, state ${state} and a picture, but got:\n${output}")
+endif()
