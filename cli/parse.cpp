@@ -18,9 +18,8 @@ Number number_between(std::string_view text, Number least, Number most, std::str
   while (text.starts_with(' ')) text.remove_prefix(1);
   while (text.ends_with(' ')) text.remove_suffix(1);
   Number number = 0;
-  const char* const last = text.data() + text.size();
-  const auto [end, error] = std::from_chars(text.data(), last, number);
-  if (error != std::errc{} || end != last || number < least || number > most) {
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc{} || end != text.data() + text.size() || number < least || number > most) {
     throw UsageError(fmt::format("{} a whole number from {} to {}", what, least, most));
   }
   return number;

@@ -71,8 +71,9 @@ def check(batch: Batch) -> bool:
         # makes readability-duplicate-include start afresh.
         joined = Path(folder) / "joined.cpp"
         joined.write_bytes(b"\n#define ECOTONE_NEXT_FILE\n".join(f.read_bytes() for f in files))
-        joined_flags = [f"-iquote{files[0].parent}", *flags]
-        if run(["clang++-19", "-fsyntax-only", str(joined), *joined_flags]).returncode != 0:
+        # One file's locals may hide another's private names. The build reports real shadowing.
+        joined_flags = [f"-iquote{files[0].parent}", *flags, "-Wno-shadow"]
+        if run(["clang++-19", "-fsyntax-only", "-w", str(joined), *joined_flags]).returncode != 0:
             return all([check(Batch(flags, files[0::2])), check(Batch(flags, files[1::2]))])
         if run([*TIDY, str(joined), "--", *joined_flags]).returncode == 0:
             return True
