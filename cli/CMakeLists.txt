@@ -11,7 +11,7 @@ target_compile_options(ecotone_cli PRIVATE $<$<AND:$<CONFIG:Release>,$<CXX_COMPI
 target_include_directories(ecotone_cli PRIVATE .)
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS ECOTONE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(ecotone_cli PRIVATE
-  ecotone::ecotone $<TARGET_NAME_IF_EXISTS:ecotone::export> CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+  ecotone::ecotone ecotone::export CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 
 # TODO: remove once saves, scenarios and every export are in the library.
 target_link_options(ecotone_cli PRIVATE LINKER:--unresolved-symbols=ignore-all)

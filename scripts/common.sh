@@ -43,8 +43,8 @@ need_packages() (
   fi
   [[ -n $(missing_packages "$@") ]] || return 0
 
-  # Another of these scripts may be installing the same packages.
-  exec 9</var/lib/dpkg
+  # Another of these scripts may be installing too. Any file that all can read serves as the lock.
+  exec 9<"$(command -v dpkg-query)"
   flock 9
   mapfile -t missing < <(missing_packages "$@")
   ((${#missing[@]})) || return 0
@@ -145,11 +145,11 @@ find_godot() {
 
 # Sets up build/dev with the Godot add-on and its tests, or without where GODOT is "none".
 configure_dev() {
-  if [[ ${GODOT:-} == none || ! -f $root/godot/CMakeLists.txt ]]; then
+  if [[ ${GODOT:-} == none ]]; then
     configure dev -DECOTONE_BUILD_GODOT=OFF
     return
   fi
-  need_packages xvfb xauth patchelf
+  need_packages python3 xvfb xauth patchelf
   GODOT=$(find_godot) || exit
   export GODOT
   configure dev -DECOTONE_BUILD_GODOT=ON -DECOTONE_GODOT="$GODOT"

@@ -1,10 +1,10 @@
-"""Runs clang-tidy on every file of a build. scripts/lint calls it.
+"""Runs clang-tidy on files of a build. scripts/lint calls it.
 
 Most of clang-tidy's time goes into library headers, again for each file. So the files of a folder
 are checked as one text. Where that text does not compile, because two files have a private name
 in common, it is halved; where it has findings, its files are checked singly to place them.
 
-usage: tidy.py BUILD_FOLDER [FILE]...
+usage: tidy.py BUILD_FOLDER FILE...
 """
 
 import json
@@ -38,13 +38,13 @@ def batches(build: Path, chosen: set[Path]) -> list[Batch]:
     groups: dict[tuple[tuple[str, ...], Path], list[Path]] = defaultdict(list)
     for entry in json.loads((build / "compile_commands.json").read_text()):
         file = Path(entry["file"]).resolve()
-        if build in file.parents or (chosen and file not in chosen):
+        if file not in chosen:
             continue
         # A Highway kernel includes itself once for each instruction set.
         alone = b"hwy/foreach_target.h" in file.read_bytes()
         groups[compiler_flags(entry["command"]), file if alone else file.parent].append(file)
     if unknown := chosen.difference(*groups.values()):
-        sys.exit(f"not part of the build: {' '.join(map(str, unknown))}")
+        sys.exit(f"{build} does not compile {' '.join(map(str, unknown))}")
     found = [Batch(list(flags), files) for (flags, _), files in groups.items()]
     return sorted(found, key=lambda batch: -sum(file.stat().st_size for file in batch.files))
 

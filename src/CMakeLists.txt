@@ -32,7 +32,7 @@ target_compile_definitions(ecotone PRIVATE
 target_link_libraries(ecotone PRIVATE
   Threads::Threads fmt::fmt hwy::hwy tomlplusplus::tomlplusplus ${zstd})
 
-if(ECOTONE_BUILD_EXPORT AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/export/CMakeLists.txt)
+if(ECOTONE_BUILD_EXPORT)
   add_subdirectory(export)
   if(NOT PROJECT_IS_TOP_LEVEL AND NOT ECOTONE_INSTALL)
     # Only a game that links it pays for it.

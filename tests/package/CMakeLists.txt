@@ -1,7 +1,12 @@
 # Builds examples/cpp in each of the ways that a game can take Ecotone in.
-if(NOT ECOTONE_INSTALL OR NOT ECOTONE_BUILD_CLI)
+if(NOT ECOTONE_INSTALL)
   return()
 endif()
+
+# Here it meets the project's warnings and clang-tidy.
+add_library(example_fortress OBJECT ${PROJECT_SOURCE_DIR}/examples/cpp/fortress.cpp)
+ecotone_target_options(example_fortress)
+target_link_libraries(example_fortress PRIVATE ecotone::export)
 
 foreach(way IN ITEMS find_package add_subdirectory FetchContent)
   add_test(NAME package.${way} COMMAND ${CMAKE_COMMAND}
