@@ -1,0 +1,455 @@
+#include "ecotone/mesh.hpp"
+
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+#include <random>
+#include <set>
+#include <string>
+
+#include "ecotone/error.hpp"
+#include "ecotone/world.hpp"
+
+namespace ecotone {
+namespace {
+
+constexpr const char* rugged = R"toml(
+[noise.hills]
+wavelength = 9
+[fields]
+lift = "0"
+ground = "1.5 * hills + 0.7 * (random(1) > 0.8) + lift"
+[biome.plain]
+[biome.mesa]
+when = "random(2) > 0.85"
+cliff = true
+[material.grass]
+weight = "random(3)"
+[material.sand]
+weight = "random(4)"
+[material.snow]
+weight = "random(5)"
+[material.rock]
+weight = "random(6)"
+[surface]
+height = "ground"
+water_level = "-0.3"
+cliff_height = 0.6
+cliff_material = "rock"
+)toml";
+
+class Meshes : public testing::TestWithParam<const char*> {
+ protected:
+  static World make(const std::string& size, const std::string& wrap = "none",
+                    const std::vector<std::string>& set = {}) {
+    const std::string head =
+        fmt::format("[world]\ngrid = '{}'\nsize = {}\nwrap = '{}'\n", GetParam(), size, wrap);
+    return World(Recipe::parse(head + rugged, "rugged", {.set = set}), {.runtime = {.threads = 1}});
+  }
+
+  double uniform(double low, double high) {
+    return low + (high - low) * static_cast<double>(random_()) / 0x1p32;
+  }
+
+ private:
+  std::mt19937 random_{7};
+};
+
+INSTANTIATE_TEST_SUITE_P(Grids, Meshes, testing::Values("hex", "hex-flat", "square"));
+
+std::vector<Region> chunks_of(Region map, int side) {
+  std::vector<Region> chunks;
+  for (int y = 0; y < map.height; y += side) {
+    for (int x = 0; x < map.width; x += side) {
+      chunks.push_back(
+          {map.x + x, map.y + y, std::min(side, map.width - x), std::min(side, map.height - y)});
+    }
+  }
+  return chunks;
+}
+
+struct Vector {
+  double x, y, z;
+
+  friend Vector operator-(Vector a, Vector b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+  [[nodiscard]] double dot(Vector b) const { return x * b.x + y * b.y + z * b.z; }
+  [[nodiscard]] Vector cross(Vector b) const {
+    return {y * b.z - z * b.y, z * b.x - x * b.z, x * b.y - y * b.x};
+  }
+};
+
+Vector widened(Vec3 v) { return {v.x, v.y, v.z}; }
+
+template <class Mesh>
+Vector corner(const Mesh& mesh, std::size_t index) {
+  const Vec3 local = mesh.positions[mesh.indices[index]];
+  return {mesh.origin.x + local.x, local.y, mesh.origin.y + local.z};
+}
+
+template <class Mesh>
+Vector face_normal(const Mesh& mesh, std::size_t first) {
+  const Vector a = corner(mesh, first);
+  return (corner(mesh, first + 1) - a).cross(corner(mesh, first + 2) - a);
+}
+
+/// Joins meshes where their vertices coincide, over a wrap too, and counts directed edges.
+class Welder {
+ public:
+  using Key = std::tuple<std::int64_t, std::int64_t, float>;
+
+  explicit Welder(const Grid& grid) : grid_(grid) {}
+
+  [[nodiscard]] Key key(Vector at) const {
+    const auto along = [](double position, double spacing, std::int64_t cells, bool wraps) {
+      const std::int64_t steps = std::llround(position / spacing * 1024);
+      return wraps ? (steps + cells * 1024) % (cells * 1024) : steps;
+    };
+    return {along(at.x, grid_.spacing().x, grid_.size().width, grid_.wraps_x()),
+            along(at.z, grid_.spacing().y, grid_.size().height, grid_.wraps_y()),
+            static_cast<float>(at.y)};
+  }
+
+  template <class Mesh>
+  void add(const Mesh& mesh) {
+    for (std::size_t k = 0; k < mesh.indices.size(); ++k) {
+      const std::size_t next = k % 3 == 2 ? k - 2 : k + 1;
+      EXPECT_TRUE(edges_.emplace(key(corner(mesh, k)), key(corner(mesh, next))).second);
+    }
+  }
+
+  /// The start of each edge that has no twin.
+  [[nodiscard]] std::vector<Key> open_edges() const {
+    std::vector<Key> open;
+    for (const auto& [from, to] : edges_) {
+      if (!edges_.contains({to, from})) open.push_back(from);
+    }
+    return open;
+  }
+
+ private:
+  Grid grid_;
+  std::set<std::pair<Key, Key>> edges_;
+};
+
+struct Hit {
+  double length;
+  std::size_t first;
+  std::array<double, 3> shares;
+};
+
+/// Möller and Trumbore's test, against every front face.
+template <class Mesh>
+std::optional<Hit> cast(const Mesh& mesh, Vector from, Vector direction) {
+  std::optional<Hit> nearest;
+  for (std::size_t k = 0; k < mesh.indices.size(); k += 3) {
+    const Vector a = corner(mesh, k);
+    const Vector ab = corner(mesh, k + 1) - a;
+    const Vector ac = corner(mesh, k + 2) - a;
+    const Vector p = direction.cross(ac);
+    const Vector q = (from - a).cross(ab);
+    const double determinant = ab.dot(p);
+    const double u = (from - a).dot(p) / determinant;
+    const double v = direction.dot(q) / determinant;
+    const double t = ac.dot(q) / determinant;
+    if (determinant <= 0 || u < 0 || v < 0 || u + v > 1 || t < 0) continue;
+    if (!nearest || t < nearest->length) nearest = {t, k, {1 - u - v, u, v}};
+  }
+  return nearest;
+}
+
+TEST_P(Meshes, ATorusOfMixedLevelsHasNoOpenEdge) {
+  for (const char* terrace : {"surface.terrace=0", "surface.terrace=0.4"}) {
+    const World world = make("[22, 16]", "xy", {terrace});
+    for (const int side : {5, 7}) {
+      Welder welder(world.grid());
+      int turn = side;
+      for (const Region chunk : chunks_of(world.grid().bounds(), side)) {
+        welder.add(ground_mesh(world, chunk, {.level = turn++ % 3}));
+      }
+      EXPECT_EQ(welder.open_edges().size(), 0U) << terrace << ", side " << side;
+    }
+  }
+}
+
+TEST_P(Meshes, AnOpenMapIsOpenOnlyAlongAStraightRimOutsideItsCells) {
+  const World world = make("[13, 11]");
+  const Grid grid = world.grid();
+  Welder welder(grid);
+  int turn = 0;
+  for (const Region chunk : chunks_of(grid.bounds(), 6)) {
+    welder.add(ground_mesh(world, chunk, {.level = turn++ % 3}));
+  }
+  const auto open = welder.open_edges();
+  std::set<std::int64_t> xs;
+  std::set<std::int64_t> ys;
+  for (const auto& [x, y, height] : open) {
+    xs.insert(x);
+    ys.insert(y);
+  }
+  for (const auto& [x, y, height] : open) {
+    EXPECT_TRUE(x == *xs.begin() || x == *xs.rbegin() || y == *ys.begin() || y == *ys.rbegin());
+  }
+  for (std::size_t k = 0; k < grid.bounds().area(); ++k) {
+    for (const Point point : grid.corners(grid.bounds().cell(k))) {
+      EXPECT_TRUE(surface_at(world, point)) << point.x << ", " << point.y;
+    }
+  }
+  EXPECT_FALSE(surface_at(world, {-1.1, 3}));
+  EXPECT_FALSE(surface_at(world, {std::nan(""), 3}));
+}
+
+TEST_P(Meshes, NoFaceOverhangs) {
+  for (const char* water : {"surface.water_level=-9", "surface.water_level=-0.3"}) {
+    const World world = make("[45, 45]", "none", {water});
+    for (const int side : {1, 2, 3, 5, 32}) {
+      for (const Region chunk : chunks_of(world.grid().bounds(), side)) {
+        for (int level = 0; level <= coarsest_mesh_level; ++level) {
+          const GroundMesh mesh = ground_mesh(world, chunk, {.level = level});
+          for (std::size_t k = 0; k < mesh.indices.size(); k += 3) {
+            ASSERT_GT(face_normal(mesh, k).y, 1e-4) << "side " << side << ", level " << level;
+          }
+        }
+      }
+    }
+  }
+}
+
+TEST_P(Meshes, ClockwiseTurnsEveryFaceOver) {
+  const World world = make("[12, 12]");
+  const GroundMesh ground = ground_mesh(world, {0, 0, 12, 12}, {.level = 1, .clockwise = true});
+  const WaterMesh water = water_mesh(world, {0, 0, 12, 12}, {.clockwise = true});
+  ASSERT_FALSE(water.indices.empty());
+  for (std::size_t k = 0; k < ground.indices.size(); k += 3) EXPECT_LT(face_normal(ground, k).y, 0);
+  for (std::size_t k = 0; k < water.indices.size(); k += 3) EXPECT_LT(face_normal(water, k).y, 0);
+}
+
+TEST_P(Meshes, SharedVerticesHaveTheSameNormalAndMaterials) {
+  const World world = make("[22, 16]", "xy");
+  const Welder welder(world.grid());
+  std::map<std::pair<Welder::Key, int>, std::pair<Vec3, MaterialMix>> seen;
+  int shared = 0;
+  int turn = 0;
+  for (const Region chunk : chunks_of(world.grid().bounds(), 7)) {
+    const GroundMesh mesh = ground_mesh(world, chunk, {.level = turn++ % 3, .materials = true});
+    for (std::size_t k = 0; k < mesh.positions.size(); ++k) {
+      const Vec3 at = mesh.positions[k];
+      const auto key = welder.key({mesh.origin.x + at.x, at.y, mesh.origin.y + at.z});
+      const std::pair looks{mesh.normals[k], mesh.materials[k]};
+      const auto [entry, fresh] = seen.try_emplace({key, mesh.cliffs[k]}, looks);
+      shared += fresh ? 0 : 1;
+      ASSERT_TRUE(entry->second == looks);
+      const auto& weights = looks.second.weights;
+      EXPECT_NEAR(weights[0] + weights[1] + weights[2], 1, 1e-5);
+      if (mesh.cliffs[k] != 0) {
+        EXPECT_EQ(looks.second, (MaterialMix{{3, 3, 3}, {1, 0, 0}}));
+      }
+    }
+  }
+  EXPECT_GT(shared, 300);
+}
+
+TEST_P(Meshes, ChunksMeetABillionCellsOutAndAtTheLastCell) {
+  const World world = make("'infinite'");
+  for (const int start : {-6, 1'000'000'001, INT32_MAX - 11, INT32_MIN}) {
+    const Region whole{start, start, 12, 12};
+    Welder parts(world.grid());
+    for (const Region chunk : chunks_of(whole, 6)) parts.add(ground_mesh(world, chunk));
+    Welder one(world.grid());
+    one.add(ground_mesh(world, whole));
+    EXPECT_EQ(parts.open_edges(), one.open_edges());
+    const Cell cell{start + 11, start};
+    EXPECT_EQ(pick(world, {.from = world.grid().position(cell), .height = 9})->cell, cell);
+  }
+}
+
+TEST_P(Meshes, CoarserLevelsHaveFewerTriangles) {
+  const World world = make("[64, 64]", "none", {"fields.ground=hills / 9", "biome.mesa=false"});
+  const auto triangles = [&](int level) {
+    return ground_mesh(world, {32, 32, 32, 32}, {.level = level}).indices.size() / 3;
+  };
+  EXPECT_LT(triangles(1) * 6, triangles(0));
+  EXPECT_LT(triangles(2) * 2, triangles(1));
+}
+
+TEST_P(Meshes, RebuildingTheStaleChunksEqualsAFreshBuild) {
+  World world = make("[150, 72]", "x");
+  std::map<std::pair<int, int>, std::pair<GroundMesh, WaterMesh>> kept;
+  const auto build = [&](Region chunk) {
+    return std::pair{ground_mesh(world, chunk), water_mesh(world, chunk)};
+  };
+  const auto chunks = chunks_of(world.grid().bounds(), 16);
+  for (const Region chunk : chunks) kept[{chunk.x, chunk.y}] = build(chunk);
+
+  const std::vector<Event> events{Edit{.name = "lift", .at = {64, 64}, .amount = 0.4F},
+                                  Edit{.name = "lift", .at = {63, 63}, .amount = -3},
+                                  Edit{.name = "lift", .at = {0, 0}, .amount = 0.3F},
+                                  Pin{.biome = "mesa", .at = {96, 32}, .radius = 1}};
+  for (const Event& event : events) {
+    const auto before = kept;
+    world.queue(event);
+    const auto stale = stale_meshes(world, world.step(0), 16);
+    EXPECT_LT(stale.size(), chunks.size());
+    for (const Region chunk : stale) kept.at({chunk.x, chunk.y}) = build(chunk);
+    EXPECT_FALSE(kept == before);
+    for (const Region chunk : chunks) {
+      ASSERT_TRUE(kept.at({chunk.x, chunk.y}) == build(chunk)) << chunk.x << ", " << chunk.y;
+    }
+  }
+}
+
+TEST_P(Meshes, CellCentresHaveTheirCellsHeightAndWater) {
+  const World world = make("[16, 16]", "none", {"surface.water_level=if(x < 8, -0.3, 0.4)"});
+  for (std::size_t k = 0; k < world.grid().bounds().area(); ++k) {
+    const Cell cell = world.grid().bounds().cell(k);
+    const auto point = surface_at(world, world.grid().position(cell));
+    const float level = cell.x < 8 ? -0.3F : 0.4F;
+    EXPECT_EQ(point->cell, cell);
+    EXPECT_NEAR(point->height, world.height(cell), 1e-5);
+    EXPECT_NEAR(point->water.value_or(point->height), std::max(level, world.height(cell)), 1e-5);
+  }
+}
+
+TEST_P(Meshes, HeightAndNormalAgreeWithTheTriangles) {
+  const World world = make("[12, 12]");
+  const GroundMesh mesh = ground_mesh(world, {0, 0, 12, 12});
+  std::vector<Point> points(500);
+  for (Point& point : points) point = {uniform(-1.5, 13), uniform(-1.5, 13)};
+  const auto found = surface_at(world, points);
+  for (std::size_t k = 0; k < points.size(); ++k) {
+    const auto hit = cast(mesh, {points[k].x, 10, points[k].y}, {0, -1, 0});
+    ASSERT_EQ(found[k].has_value(), hit.has_value());
+    if (!hit) continue;
+    EXPECT_NEAR(found[k]->height, 10 - hit->length, 1e-4);
+    EXPECT_EQ(found[k]->cliff, mesh.cliffs[mesh.indices[hit->first]] != 0);
+    EXPECT_EQ(found[k]->normal, surface_at(world, points[k])->normal);
+    Vector sum{};
+    for (std::size_t i = 0; i < 3; ++i) {
+      const Vec3 n = mesh.normals[mesh.indices[hit->first + i]];
+      const double share = hit->shares[i];
+      sum = {sum.x + n.x * share, sum.y + n.y * share, sum.z + n.z * share};
+    }
+    EXPECT_NEAR(widened(found[k]->normal).dot(sum), std::sqrt(sum.dot(sum)), 1e-5);
+    if (const auto cell = world.grid().wrapped(world.grid().cell_at(points[k]))) {
+      EXPECT_EQ(found[k]->cell, *cell);
+    }
+  }
+}
+
+TEST_P(Meshes, PickingAgreesWithTheTriangles) {
+  const World world = make("[20, 20]");
+  const GroundMesh ground = ground_mesh(world, {0, 0, 20, 20});
+  const WaterMesh water = water_mesh(world, {0, 0, 20, 20});
+  int hits = 0;
+  for (int k = 0; k < 300; ++k) {
+    const Ray ray{
+        .from = {uniform(-5, 25), uniform(-5, 25)},
+        .height = uniform(0, 5),
+        .direction = {static_cast<float>(uniform(-1, 1)), static_cast<float>(uniform(-0.8, 0.1)),
+                      static_cast<float>(uniform(-1, 1))},
+        .stops_at_water = k % 2 == 0};
+    const Vector from{ray.from.x, ray.height, ray.from.y};
+    auto hit = cast(ground, from, widened(ray.direction));
+    const auto splash = cast(water, from, widened(ray.direction));
+    if (ray.stops_at_water && splash && (!hit || splash->length < hit->length)) hit = splash;
+    const auto picked = pick(world, ray);
+    ASSERT_EQ(picked.has_value(), hit.has_value()) << k;
+    if (!hit) continue;
+    ++hits;
+    EXPECT_NEAR(picked->at.x, from.x + ray.direction.x * hit->length, 1e-3) << k;
+    EXPECT_NEAR(picked->at.y, from.z + ray.direction.z * hit->length, 1e-3) << k;
+  }
+  EXPECT_GT(hits, 80);
+}
+
+TEST_P(Meshes, SmoothGroundFollowsTheSurfaceThatTheCellsSample) {
+  // Each grid's true centres, so that the cells sample one bowl.
+  const std::string grid = GetParam();
+  const std::string east = grid == "hex"        ? "x + (y / 2 - floor(y / 2))"
+                           : grid == "hex-flat" ? "x * sqrt(0.75)"
+                                                : "x";
+  const std::string south = grid == "hex"        ? "y * sqrt(0.75)"
+                            : grid == "hex-flat" ? "y + (x / 2 - floor(x / 2))"
+                                                 : "y";
+  const World world =
+      make("[16, 16]", "none",
+           {fmt::format("fields.ground=0.02 * pow({}, 2) + 0.2 * ({})", east, south),
+            "biome.mesa=false", "surface.cliff_height=9"});
+  for (int k = 0; k < 200; ++k) {
+    const Point at{uniform(3, 10), uniform(3, 10)};
+    const auto point = surface_at(world, at);
+    // Flat facets between the centres would be off by up to 0.005.
+    EXPECT_NEAR(point->height, 0.02 * at.x * at.x + 0.2 * at.y, 0.001);
+    EXPECT_NEAR(point->normal.x / point->normal.y, -0.04 * at.x, 0.01);
+    EXPECT_NEAR(point->normal.z / point->normal.y, -0.2, 0.01);
+  }
+}
+
+TEST_P(Meshes, CliffsStandWhereTheStepIsHighOrTheBiomeAsks) {
+  const auto cliff_at_step = [](const std::string& step, const std::string& mesa) {
+    const World world =
+        make("[8, 8]", "none", {"fields.ground=(x > 3) * " + step, "biome.mesa.when=x > " + mesa});
+    const Point low = world.grid().position({3, 4});
+    const Point high = world.grid().position({4, 4});
+    const auto middle = surface_at(world, {(low.x + high.x) / 2, (low.y + high.y) / 2});
+    EXPECT_EQ(middle->normal.y < 0.55F, middle->cliff);
+    return middle->cliff;
+  };
+  EXPECT_TRUE(cliff_at_step("0.7", "99"));
+  EXPECT_FALSE(cliff_at_step("0.5", "99"));
+  EXPECT_TRUE(cliff_at_step("0.5", "3"));
+  EXPECT_FALSE(cliff_at_step("0", "3"));
+}
+
+TEST_P(Meshes, TerracesAreLevelAndKeepTheCoast) {
+  const World world = make("[16, 16]", "none", {"surface.terrace=0.5"});
+  const GroundMesh mesh = ground_mesh(world, {0, 0, 16, 16});
+  for (std::size_t k = 0; k < mesh.positions.size(); ++k) {
+    EXPECT_EQ(std::fmod(mesh.positions[k].y, 0.5F), 0);
+    if (mesh.cliffs[k] == 0) {
+      EXPECT_NEAR(mesh.normals[k].y, 1, 1e-6);
+    }
+  }
+  for (std::size_t k = 0; k < world.grid().bounds().area(); ++k) {
+    const Cell cell = world.grid().bounds().cell(k);
+    EXPECT_EQ(surface_at(world, world.grid().position(cell))->water.has_value(),
+              world.height(cell) < -0.3F);
+  }
+}
+
+TEST_P(Meshes, WaterEndsOnlyUnderTheGround) {
+  const World world = make("[22, 16]", "xy");
+  Welder welder(world.grid());
+  for (const Region chunk : chunks_of(world.grid().bounds(), 7)) {
+    welder.add(water_mesh(world, chunk));
+  }
+  const auto open = welder.open_edges();
+  ASSERT_FALSE(open.empty());
+  const Point spacing = world.grid().spacing();
+  for (const auto& [x, y, level] : open) {
+    const Point at{static_cast<double>(x) * spacing.x / 1024,
+                   static_cast<double>(y) * spacing.y / 1024};
+    EXPECT_EQ(level, -0.3F);
+    EXPECT_GE(surface_at(world, at)->height, level);
+  }
+}
+
+TEST_P(Meshes, BadArgumentsAreRefused) {
+  const World world = make("[8, 8]");
+  EXPECT_THROW((void)ground_mesh(world, {0, 0, 0, 4}), Error);
+  EXPECT_THROW((void)ground_mesh(world, {4, 4, 5, 4}), Error);
+  EXPECT_THROW((void)water_mesh(world, {-1, 0, 4, 4}), Error);
+  EXPECT_THROW((void)ground_mesh(world, {0, 0, 4, 4}, {.level = 3}), Error);
+  EXPECT_THROW((void)ground_mesh(make("'infinite'"), {0, 0, max_mesh_side + 1, 1}), Error);
+  EXPECT_THROW((void)pick(world, {.direction = {}}), Error);
+  EXPECT_THROW((void)pick(world, {.height = std::nan("")}), Error);
+  EXPECT_THROW((void)pick(world, {.length = 1e9}), Error);
+  EXPECT_THROW((void)stale_meshes(world, {}, 0), Error);
+  EXPECT_THROW((void)stale_meshes(world, {.everything = true}, 16), Error);
+}
+
+}  // namespace
+}  // namespace ecotone
