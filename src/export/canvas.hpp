@@ -13,7 +13,7 @@
 #include "ecotone/recipe_info.hpp"
 
 /// Anti-aliased drawing of small shapes, from their signed distances.
-namespace ecotone::detail {
+namespace ecotone::detail::drawing {
 
 struct Vec {
   float x = 0;
@@ -205,4 +205,4 @@ class Pen {
   float scale_;
 };
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::drawing

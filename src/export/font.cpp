@@ -1,6 +1,6 @@
 #include "export/font.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::drawing {
 namespace {
 
 constexpr float cap_height = 8;
@@ -145,4 +145,4 @@ void Lettering::draw(Canvas& canvas, Vec start, Ink ink, float halo) const {
   }
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::drawing

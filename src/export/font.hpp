@@ -5,7 +5,7 @@
 
 #include "export/canvas.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::drawing {
 
 /// A line of UTF-8 set in capitals of a small stroke font. Accents are dropped from Latin-1
 /// letters, any other character outside ASCII is a box, and a long line ends in an ellipsis.
@@ -36,4 +36,4 @@ class Lettering {
   bool whole_ = true;
 };
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::drawing

@@ -11,10 +11,13 @@
 namespace ecotone {
 namespace {
 
-using detail::difference;
-using detail::fail;
+namespace drawing = detail::drawing;
 
-constexpr detail::PictureFormat gif_format{"frame", 1024, limits::frame_side, limits::frame_pixels};
+using detail::fail;
+using drawing::difference;
+
+constexpr drawing::PictureFormat gif_format{"frame", 1024, limits::frame_side,
+                                            limits::frame_pixels};
 
 /// In hundredths of a second. Browsers slow a shorter delay down to a tenth.
 constexpr std::int64_t least_delay = 2;
@@ -76,7 +79,7 @@ class GifWriter::Impl {
   };
 
   /// The last entry of the frame's palette is transparent.
-  detail::Indexed changes_to(const std::vector<Color>& pixels) {
+  drawing::Indexed changes_to(const std::vector<Color>& pixels) {
     const bool first = shown_.empty();
     shown_.resize(pixels.size());
     meant_.resize(pixels.size());
@@ -88,7 +91,7 @@ class GifWriter::Impl {
       colors.push_back(pixels[i]);
     }
 
-    detail::Indexed reduced = detail::reduce_colors(colors, 255);
+    drawing::Indexed reduced = drawing::reduce_colors(colors, 255);
     std::vector<std::uint8_t> indices(pixels.size(),
                                       static_cast<std::uint8_t>(reduced.palette.size()));
     for (std::size_t k = 0; k < places.size(); ++k) {
@@ -136,14 +139,14 @@ class GifWriter::Impl {
 
   std::uint16_t delay_;
   int tolerance_;
-  detail::Picture picture_;
+  drawing::Picture picture_;
   detail::AtomicFile file_;
   std::exception_ptr write_error_;
   /// What a viewer sees, and the true colours that those pixels stood for when they were drawn.
   std::vector<Color> shown_;
   std::vector<Color> meant_;
   /// A frame waits for the next, since the last has a longer delay.
-  std::optional<detail::Indexed> waiting_;
+  std::optional<drawing::Indexed> waiting_;
   bool begun_ = false;
   /// Last, because closing it writes.
   std::unique_ptr<CGIF, Close> gif_;

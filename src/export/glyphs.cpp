@@ -1,6 +1,6 @@
 #include "export/glyphs.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::drawing {
 namespace {
 
 constexpr Rgb bark{84, 62, 44};
@@ -163,4 +163,4 @@ void draw_glyph(const Pen& pen, const GlyphLook& look) {
   }
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::drawing

@@ -3,7 +3,7 @@
 #include "ecotone/recipe_info.hpp"
 #include "export/canvas.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::drawing {
 
 /// At scale 1 a glyph stays within this many cells of its foot.
 inline constexpr float glyph_reach = 1.3F;
@@ -21,4 +21,4 @@ struct GlyphLook {
 /// origin.
 void draw_glyph(const Pen& pen, const GlyphLook& look);
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::drawing

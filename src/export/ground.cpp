@@ -4,7 +4,7 @@
 #include "base/parallel.hpp"
 #include "ecotone/limits.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::drawing {
 namespace {
 
 /// The way that sunlight travels over the map: from the north-west.
@@ -221,4 +221,4 @@ Rgb Ground::water_color(const Shape& shape, const Texel& texel) const {
   return mix(water, foam, 0.62F * shore * shore * saturate(layout_.scale() / 8));
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::drawing

@@ -9,7 +9,7 @@
 #include "export/layout.hpp"
 #include "export/texture.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::drawing {
 
 /// The land and water under a window, ready to paint.
 class Ground {
@@ -65,4 +65,4 @@ class Ground {
   std::vector<Spot> spots_;
 };
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::drawing

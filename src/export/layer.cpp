@@ -4,7 +4,7 @@
 
 #include "export/region.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::drawing {
 namespace {
 
 constexpr int least_legend_width = 420;
@@ -143,4 +143,4 @@ void Layer::paint_ramp(Canvas& canvas) const {
   }
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::drawing

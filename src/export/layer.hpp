@@ -6,7 +6,7 @@
 #include "export/font.hpp"
 #include "export/layout.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::drawing {
 
 /// One value of the world as flat colours, with the legend that explains them.
 class Layer {
@@ -50,4 +50,4 @@ class Layer {
   double high_ = 1;
 };
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::drawing

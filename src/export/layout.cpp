@@ -5,7 +5,7 @@
 #include "base/fail.hpp"
 #include "export/region.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::drawing {
 namespace {
 
 constexpr int largest_default_scale = 48;
@@ -123,4 +123,4 @@ Window::Window(const Layout& layout, int top, int bottom)
   first_cell_ = layout.place_of({x, y});
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::drawing

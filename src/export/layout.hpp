@@ -8,7 +8,7 @@
 #include "ecotone/export.hpp"
 #include "export/canvas.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::drawing {
 
 /// A cell counted from a corner a little above and left of the picture. The corner's coordinates
 /// are even, so that a place has its cell's parity, and places stay small a billion cells out.
@@ -149,4 +149,4 @@ class Window {
   Place first_cell_;
 };
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::drawing

@@ -2,7 +2,7 @@
 
 #include "base/fail.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::drawing {
 namespace {
 
 /// More names than this would hide the map.
@@ -203,4 +203,4 @@ void Marks::paint_start(Canvas& canvas, const Label& start) const {
   number.draw(canvas, start.at - Vec{number.width() / 2, 0}, Ink{paper}, 0.02F * radius);
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::drawing

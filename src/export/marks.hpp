@@ -8,7 +8,7 @@
 #include "export/font.hpp"
 #include "export/layout.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::drawing {
 
 [[nodiscard]] Rgb owner_color(int owner);
 
@@ -60,4 +60,4 @@ class Marks {
   std::vector<Label> starts_;
 };
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::drawing

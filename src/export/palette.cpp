@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-namespace ecotone::detail {
+namespace ecotone::detail::drawing {
 namespace {
 
 constexpr std::array channels{&Color::r, &Color::g, &Color::b};
@@ -104,4 +104,4 @@ Indexed reduce_colors(std::span<const Color> pixels, std::size_t most_colors) {
   return result;
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::drawing

@@ -7,7 +7,7 @@
 
 #include "ecotone/recipe_info.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::drawing {
 
 struct Indexed {
   std::vector<Color> palette;
@@ -23,4 +23,4 @@ inline int difference(Color a, Color b) {
 /// Reduces pixels to at most `most_colors`, up to 256. Pixels that have no more are kept exactly.
 [[nodiscard]] Indexed reduce_colors(std::span<const Color> pixels, std::size_t most_colors);
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::drawing

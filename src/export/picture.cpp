@@ -6,7 +6,7 @@
 #include "export/marks.hpp"
 #include "export/terrain.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::drawing {
 namespace {
 
 constexpr int pixels_per_band = 1 << 21;
@@ -94,4 +94,4 @@ void Picture::draw_band(Executor& executor, int top, int bottom,
   sink(bytes);
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::drawing

@@ -10,7 +10,7 @@
 #include "export/layout.hpp"
 #include "export/texture.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::drawing {
 
 /// What a file format holds, and the size that suits it.
 struct PictureFormat {
@@ -50,4 +50,4 @@ class Picture {
   std::optional<Texture> texture_;
 };
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::drawing

@@ -11,8 +11,10 @@
 namespace ecotone {
 namespace {
 
-constexpr detail::PictureFormat png_format{"picture", 2560, limits::picture_side,
-                                           limits::picture_pixels};
+namespace drawing = detail::drawing;
+
+constexpr drawing::PictureFormat png_format{"picture", 2560, limits::picture_side,
+                                            limits::picture_pixels};
 
 /// Streams 8-bit RGB rows through libpng.
 class PngEncoder {
@@ -74,13 +76,13 @@ class PngEncoder {
 }  // namespace
 
 void check_picture(const WorldView& world, const ExportOptions& options) {
-  static_cast<void>(detail::Picture(world, options, png_format));
+  static_cast<void>(drawing::Picture(world, options, png_format));
 }
 
 void write_png(const WorldView& world, const std::filesystem::path& file,
                const ExportOptions& options) {
   const Snapshot moment = world.snapshot();
-  detail::Picture picture(moment, options, png_format);
+  drawing::Picture picture(moment, options, png_format);
   detail::AtomicFile out(file);
   PngEncoder encoder(out);
   encoder.begin(picture.width(), picture.height());

@@ -2,9 +2,10 @@
 
 #include <numbers>
 
+#include "ecotone/rivers.hpp"
 #include "export/marks.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::drawing {
 namespace {
 
 /// Below these scales, in pixels a cell, the things would be only noise.
@@ -45,7 +46,19 @@ void Terrain::read_glyphs(const WorldView& world) {
   std::ranges::stable_sort(glyphs_, {}, [](const Glyph& glyph) { return glyph.foot.y; });
 }
 
-void Terrain::read_rivers(const WorldView& /*world*/) {}
+void Terrain::read_rivers(const WorldView& world) {
+  const Point origin = layout_.origin();
+  const auto pixel = [&](const RiverPoint& point) {
+    return layout_.to_pixel({static_cast<float>(point.position.x - origin.x),
+                             static_cast<float>(point.position.y - origin.y)});
+  };
+  for (const RiverReach& reach : trace_rivers(world, window_.cells())) {
+    for (std::size_t i = 1; i < reach.points.size(); ++i) {
+      rivers_.push_back({pixel(reach.points[i - 1]), pixel(reach.points[i]),
+                         0.5F * reach.points[i].width * layout_.scale()});
+    }
+  }
+}
 
 /// Half is the river's edge: less is its bank.
 std::vector<float> Terrain::river_cover(const Canvas& canvas) const {
@@ -112,4 +125,4 @@ void Terrain::paint(Canvas& canvas) const {
   }
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::drawing

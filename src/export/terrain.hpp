@@ -5,7 +5,7 @@
 #include "export/glyphs.hpp"
 #include "export/ground.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::drawing {
 
 /// All that the terrain picture shows under a window: ground, rivers, cell edges, borders, scatter.
 class Terrain {
@@ -45,4 +45,4 @@ class Terrain {
   std::vector<Reach> rivers_;
 };
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::drawing

@@ -3,7 +3,7 @@
 #include "base/hash.hpp"
 #include "base/parallel.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::drawing {
 namespace {
 
 constexpr double usual_tile_pixels = 384;
@@ -193,4 +193,4 @@ Texture::Texture(const Layout& layout, Executor& executor) {
   }
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::drawing

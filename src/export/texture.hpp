@@ -5,7 +5,7 @@
 
 #include "export/layout.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::drawing {
 
 /// Detail finer than a cell, at one pixel.
 struct Texel {
@@ -32,4 +32,4 @@ class Texture {
   std::vector<std::size_t> rows_;
 };
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::drawing
