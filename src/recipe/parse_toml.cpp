@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 #include <sstream>
-#include <tuple>
 
 #include "base/float_mode.hpp"
 #include "recipe/node.hpp"
@@ -129,16 +128,19 @@ toml::table parse_table(const std::shared_ptr<const Origin>& origin) {
 void convert(const toml::node& from, Node& node, int depth);
 
 void convert_table(const toml::table& table, Node& node, int depth) {
-  node.children.reserve(table.size());
-  for (const auto& [key, value] : table) {
-    node.children.push_back({.key = std::string(key.str()),
-                             .origin = node.origin,
-                             .key_position = start_of(key.source())});
-    convert(value, node.children.back(), depth + 1);
-  }
-  std::ranges::sort(node.children, {}, [](const Node& child) {
-    return std::tuple(child.key_position.line, child.key_position.column);
+  std::vector<std::pair<const toml::key*, const toml::node*>> entries;
+  entries.reserve(table.size());
+  for (const auto& [key, value] : table) entries.emplace_back(&key, &value);
+  std::sort(entries.begin(), entries.end(), [](const auto& a, const auto& b) {
+    return a.first->source().begin < b.first->source().begin;
   });
+  node.children.reserve(entries.size());
+  for (const auto& [key, value] : entries) {
+    node.children.push_back({.key = std::string(key->str()),
+                             .origin = node.origin,
+                             .key_position = start_of(key->source())});
+    convert(*value, node.children.back(), depth + 1);
+  }
 }
 
 void convert_array(const toml::array& array, Node& node, int depth) {
