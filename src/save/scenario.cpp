@@ -1,0 +1,259 @@
+#include "ecotone/scenario.hpp"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+
+#include "base/fail.hpp"
+#include "base/file.hpp"
+#include "base/float_mode.hpp"
+#include "ecotone/limits.hpp"
+#include "recipe/merge.hpp"
+#include "recipe/section.hpp"
+#include "recipe/sections.hpp"
+
+namespace ecotone {
+namespace detail {
+namespace {
+
+constexpr Bounds tick_bounds{0, 1e15};
+constexpr Bounds coordinate_bounds{std::numeric_limits<std::int32_t>::min(),
+                                   std::numeric_limits<std::int32_t>::max()};
+constexpr Bounds owner_bounds{nobody, limits::owners - 1, ErrorKind::limit};
+constexpr Bounds radius_bounds{0, limits::radius, ErrorKind::limit};
+constexpr Bounds strength_bounds{-limits::strength, limits::strength, ErrorKind::limit};
+
+/// A name or an id. `7` and `"7"` are the same.
+std::string as_name(const Node& node) {
+  if (std::holds_alternative<std::int64_t>(node.value)) return toml_value(node);
+  return as_text(node, "a name in quotes");
+}
+
+Cell as_cell(const Node& node, std::string_view name, std::string_view wanted) {
+  if (!node.is_array() || node.children.size() != 2) refuse_type(node, name, wanted);
+  return {static_cast<std::int32_t>(as_whole(node.children[0], name, coordinate_bounds)),
+          static_cast<std::int32_t>(as_whole(node.children[1], name, coordinate_bounds))};
+}
+
+/// A misspelt key is the likeliest cause of a missing one, so call this after taking all others.
+[[noreturn]] void refuse_missing(const Section& section, std::string_view what) {
+  section.refuse_unknown_keys();
+  refuse_key(section.table(), fmt::format("this {} needs {}", section.title(), what));
+}
+
+Cell read_cell(Section& section) {
+  const Node* at = section.take("at");
+  if (at == nullptr) refuse_missing(section, "at = [x, y]");
+  return as_cell(*at, "at", "[x, y]");
+}
+
+std::optional<std::vector<Cell>> read_optional_route(Section& section) {
+  constexpr std::string_view wanted = "a list of cells, like [[1, 2], [5, 8]]";
+  const Node* at = section.take("at");
+  const Node* along = section.take("along");
+  if (at != nullptr && along != nullptr) refuse_key(*along, "give 'at' or 'along', not both");
+  if (at != nullptr) return std::vector{as_cell(*at, "at", "[x, y]")};
+  if (along == nullptr) return std::nullopt;
+  if (!along->is_array() || along->children.empty()) refuse_type(*along, "along", wanted);
+  std::vector<Cell> route;
+  route.reserve(along->children.size());
+  for (const Node& cell : along->children) route.push_back(as_cell(cell, "along", wanted));
+  return route;
+}
+
+std::vector<Cell> read_route(Section& section) {
+  std::optional<std::vector<Cell>> route = read_optional_route(section);
+  if (!route) refuse_missing(section, "at = [x, y] or along = [[x, y], ...]");
+  return std::move(*route);
+}
+
+std::optional<double> read_optional(Section& section, std::string_view key, Bounds bounds) {
+  const Node* node = section.take(key);
+  return node != nullptr ? std::optional(as_number(*node, key, bounds)) : std::nullopt;
+}
+
+SourceOptions read_options(Section& section) {
+  SourceOptions options;
+  section.whole("owner", options.owner, owner_bounds);
+  section.number("strength", options.strength, strength_bounds);
+  options.radius = read_optional(section, "radius", radius_bounds);
+  return options;
+}
+
+Event read_add(Section& section, const Node& verb) {
+  AddSource event{.kind = as_name(verb), .options = read_options(section)};
+  if (const Node* id = section.take("id")) event.options.id = as_name(*id);
+  event.route = read_route(section);
+  return event;
+}
+
+Event read_move(Section& section, const Node& verb) {
+  return ChangeSource{.id = as_name(verb), .route = read_route(section)};
+}
+
+Event read_change(Section& section, const Node& verb) {
+  ChangeSource event{.id = as_name(verb), .route = read_optional_route(section)};
+  if (const Node* owner = section.take("owner")) {
+    event.owner = static_cast<int>(as_whole(*owner, "owner", owner_bounds));
+  }
+  event.strength = read_optional(section, "strength", strength_bounds);
+  event.radius = read_optional(section, "radius", radius_bounds);
+  if (event == ChangeSource{.id = event.id}) {
+    refuse_missing(section, "one of owner, strength, radius, at and along");
+  }
+  return event;
+}
+
+Event read_remove(Section& /*section*/, const Node& verb) { return RemoveSource{as_name(verb)}; }
+
+Event read_pulse(Section& section, const Node& verb) {
+  Pulse event{.kind = as_name(verb), .options = read_options(section)};
+  event.route = read_route(section);
+  return event;
+}
+
+Event read_edit(Section& section, const Node& verb) {
+  Edit event{.name = as_name(verb)};
+  section.number("radius", event.radius, radius_bounds);
+  section.choice("mode", event.mode, {"set", "add", "erase"});
+  section.choice("falloff", event.falloff, falloff_names());
+  section.number("amount", event.amount);
+  event.at = read_cell(section);
+  if (event.mode != EditMode::erase && section.table().find("amount") == nullptr) {
+    refuse_missing(section, "an amount");
+  }
+  return event;
+}
+
+Event read_pin(Section& section, const Node& verb) {
+  Pin event{.biome = as_name(verb)};
+  section.number("radius", event.radius, radius_bounds);
+  event.at = read_cell(section);
+  return event;
+}
+
+Event read_unpin(Section& section, const Node& verb) {
+  const bool* truth = std::get_if<bool>(&verb.value);
+  if (truth == nullptr || !*truth) refuse_value(verb, "write unpin = true");
+  Unpin event;
+  section.number("radius", event.radius, radius_bounds);
+  event.at = read_cell(section);
+  return event;
+}
+
+struct Verb {
+  std::string_view name;
+  Event (*read)(Section& section, const Node& verb);
+};
+
+constexpr auto verbs = std::to_array<Verb>({
+    {"add", read_add},
+    {"move", read_move},
+    {"change", read_change},
+    {"remove", read_remove},
+    {"pulse", read_pulse},
+    {"edit", read_edit},
+    {"pin", read_pin},
+    {"unpin", read_unpin},
+});
+
+const Verb* verb_of(const Node& key) {
+  const auto found = std::ranges::find(verbs, key.key, &Verb::name);
+  return found != verbs.end() ? &*found : nullptr;
+}
+
+/// The one key of an event that says what happens.
+const Node& action_of(const Node& event) {
+  const Node* action = nullptr;
+  for (const Node& key : event.children) {
+    if (verb_of(key) == nullptr) continue;
+    if (action != nullptr) {
+      refuse_key(key, fmt::format("this event has both '{}' and '{}'; give each its own [[event]]",
+                                  action->key, key.key));
+    }
+    action = &key;
+  }
+  if (action != nullptr) return *action;
+
+  Section section(event, "event");
+  for (const Verb& verb : verbs) section.take(verb.name);
+  for (const char* key :
+       {"tick", "id", "at", "along", "owner", "strength", "radius", "mode", "falloff", "amount"}) {
+    section.take(key);
+  }
+  refuse_missing(section, "one of add, move, change, remove, pulse, edit, pin and unpin");
+}
+
+std::pair<TimedEvent, Location> read_event(const Node& table) {
+  if (!table.is_table()) refuse_type(table, "event", "written as [[event]]");
+  const Node& action = action_of(table);
+  Section section(table, fmt::format("'{}' event", action.key));
+  section.take(action.key);
+  TimedEvent timed;
+  section.whole("tick", timed.tick, tick_bounds);
+  timed.event = verb_of(action)->read(section, action);
+  if (table.find("tick") == nullptr) refuse_missing(section, "a tick, such as tick = 0");
+  section.refuse_unknown_keys();
+  return {std::move(timed), action.where()};
+}
+
+std::vector<std::pair<TimedEvent, Location>> read_events(std::string_view text,
+                                                         const std::string& file) {
+  if (text.size() > limits::scenario_bytes) {
+    throw Error(
+        ErrorKind::limit,
+        fmt::format("the scenario is larger than the limit of {} bytes", limits::scenario_bytes),
+        {file});
+  }
+  const StandardFloats floats;
+  Node root = parse_toml({file, std::string(text)});
+  take_format(root);
+  if (const Node* world = root.find("world") ? root.find("world") : root.find("extends")) {
+    refuse_key(*world, "this is a recipe; a scenario is a list of [[event]] tables");
+  }
+  Section top(root, "scenario");
+  const Node* tables = top.take("event");
+  top.refuse_unknown_keys();
+  if (tables == nullptr) return {};
+  if (!tables->is_array()) refuse_key(*tables, "start each event with [[event]], in two brackets");
+
+  std::vector<std::pair<TimedEvent, Location>> events;
+  events.reserve(tables->children.size());
+  for (const Node& table : tables->children) events.push_back(read_event(table));
+  std::ranges::stable_sort(events, {}, [](const auto& event) { return event.first.tick; });
+  return events;
+}
+
+}  // namespace
+}  // namespace detail
+
+Scenario Scenario::load(const std::filesystem::path& file) {
+  return parse(detail::read_file(file, limits::scenario_bytes), detail::path_to_utf8(file));
+}
+
+Scenario Scenario::parse(std::string_view text, const std::string& file) {
+  Scenario scenario;
+  for (auto& [event, location] : detail::read_events(text, file)) {
+    scenario.events_.push_back(std::move(event));
+    scenario.locations_.push_back(std::move(location));
+  }
+  return scenario;
+}
+
+void Scenario::queue(World& world, std::uint64_t ticks) const {
+  World rehearsal(world.snapshot());
+  const std::uint64_t now = rehearsal.tick();
+  for (std::size_t i = 0; i < events_.size(); ++i) {
+    try {
+      if (events_[i].tick >= now) rehearsal.queue(events_[i]);
+    } catch (const Error& error) {
+      const ErrorKind kind = error.kind() == ErrorKind::limit ? ErrorKind::limit : ErrorKind::text;
+      throw Error(kind, error.cause(), locations_[i]);
+    }
+  }
+  for (const TimedEvent& event : events_) {
+    if (event.tick >= now && event.tick - now < ticks) world.queue(event);
+  }
+}
+
+}  // namespace ecotone
