@@ -15,7 +15,7 @@ double chance(std::uint64_t key, CellIndex cell) {
 }
 
 /// Draws a lower neighbour, or gives the cell itself. Always taking the steepest would send rivers
-/// along the grid's axes. With odds by the cube of the slope, the mean step points straight down a
+/// along the grid's axes. With odds by the slope, the mean step points straight down a
 /// plane of any direction, on hexes and on squares.
 CellIndex step_down(const MapGraph& map, const std::vector<float>& level, CellIndex cell,
                     double draw) {
@@ -26,7 +26,7 @@ CellIndex step_down(const MapGraph& map, const std::vector<float>& level, CellIn
     const double drop =
         level[cell] - static_cast<double>(std::min(level[cell], level[cell + links[i].offset]));
     // A diagonal's slope is less by √2, and its step longer by as much.
-    odds_up_to[i] = total += drop * drop * drop * (links[i].length > 1 ? 0.25 : 1);
+    odds_up_to[i] = total += drop * (links[i].length > 1 ? 0.5 : 1);
   }
   if (total == 0) return cell;
   std::size_t drawn = 0;

@@ -9,7 +9,9 @@ namespace ecotone::detail {
 namespace {
 
 /// Valleys draw more water as they deepen, so the water is led anew this many times.
-constexpr int rounds = 6;
+constexpr int rounds = 5;
+/// Streams that drain no more cells than this cut nothing, so crests stay standing.
+constexpr std::int32_t least_stream = 3;
 /// A river that leaves the map is cut as if the sea lay this many cells beyond.
 constexpr double cells_past_border = 24;
 
@@ -21,8 +23,8 @@ void cut_valleys(const MapGraph& map, const Relief& relief, const Drainage& drai
   std::vector<std::int32_t> area(height.size(), 1);
   accumulate(drainage, order, area);
   const auto cut = [&](CellIndex cell, double towards, double distance) {
-    if (towards >= height[cell]) return;
-    const double pull = rate * (std::sqrt(static_cast<double>(area[cell])) - 1);
+    if (area[cell] <= least_stream || towards >= height[cell]) return;
+    const double pull = rate * (std::sqrt(area[cell]) - std::sqrt(least_stream));
     const double left = (height[cell] - towards) * (distance / (distance + pull));
     height[cell] = std::min(height[cell], static_cast<float>(towards + left));
   };
@@ -41,19 +43,32 @@ void cut_valleys(const MapGraph& map, const Relief& relief, const Drainage& drai
   }
 }
 
-/// Wears down what stands above its neighbours. This widens valleys without filling them.
-void soften(const MapGraph& map, const Relief& relief, double rate, float floor,
+/// Lets banks slump after the cuts beside them, which turns slots into valleys, and wears down what
+/// stands above its neighbours. `original` is the land before any erosion.
+void soften(const MapGraph& map, const Relief& original, double softness, float floor,
             std::vector<float>& height) {
   const std::vector<float> before = height;
+  // The share of a neighbour's cut that a bank follows, across an edge and across a corner.
+  const double follows = 0.8 * std::sqrt(softness);
+  const double follows_aslant = follows * (0.6 + 0.4 * follows);
   map.for_each_cell([&](CellIndex cell) {
-    const std::span<const Link> sides = map.sides(cell);
-    if (relief.is_sea(cell) || sides.empty()) return;
-    double sum = 0;
-    for (const Link link : sides) {
-      sum += relief.is_sea(cell + link.offset) ? floor : before[cell + link.offset];
+    if (original.is_sea(cell) || map.links(cell).empty()) return;
+    const double here = before[cell];
+    double slumped = here;
+    double excess = 0;
+    double weights = 0;
+    for (const Link link : map.links(cell)) {
+      const CellIndex other = cell + link.offset;
+      const bool aslant = link.length > 1;
+      const double weight = aslant ? 0.5 : 1;
+      const double there = original.is_sea(other) ? floor : before[other];
+      excess += weight * (here - there);
+      weights += weight;
+      const double cut = static_cast<double>(original.height[other]) - before[other];
+      const double bank = original.height[cell] - (aslant ? follows_aslant : follows) * cut;
+      slumped = std::min(slumped, std::max(bank, (here + there) / 2));
     }
-    const double excess = before[cell] - sum / static_cast<double>(sides.size());
-    height[cell] = static_cast<float>(before[cell] - rate * std::max(excess, 0.0));
+    height[cell] = static_cast<float>(std::min(slumped, here - 0.6 * softness * excess / weights));
   });
 }
 
@@ -66,9 +81,9 @@ std::vector<float> erode(const MapGraph& map, const Relief& relief, ErosionSetti
   const float floor = range_of(relief, Part::land).lowest;
   for (int round = 0; round < rounds; ++round) {
     if (settings.strength > 0) {
-      cut_valleys(map, worn, drain(map, worn, seed), 0.3 * settings.strength, floor, height);
+      cut_valleys(map, worn, drain(map, worn, seed), 0.55 * settings.strength, floor, height);
     }
-    soften(map, worn, 0.75 * settings.softness, floor, height);
+    soften(map, relief, settings.softness, floor, height);
   }
   for (float& value : height) value = storable(value);
   return height;
