@@ -105,8 +105,8 @@ class FlatCrossing {
   std::size_t waiting_ = 0;
 };
 
-/// Where two diagonal steps cross, both go on to the lower end.
-void join_crossings(const Grid& grid, const std::vector<std::int64_t>& costs, Drainage& drainage) {
+/// Where two diagonal steps cross, each takes the other's end if that is downhill. One always is.
+void undo_crossings(const Grid& grid, const std::vector<std::int64_t>& costs, Drainage& drainage) {
   std::vector<CellIndex>& down = drainage.downstream;
   const auto [width, height] = grid.size();
   const auto key = [&](CellIndex cell) { return std::tuple(drainage.level[cell], costs[cell]); };
@@ -121,7 +121,9 @@ void join_crossings(const Grid& grid, const std::vector<std::int64_t>& costs, Dr
       const CellIndex one = source(top + x, bottom + right);
       const CellIndex other = source(top + right, bottom + x);
       if (one < 0 || other < 0) continue;
-      down[one] = down[other] = key(down[one]) < key(down[other]) ? down[one] : down[other];
+      const CellIndex end_of_one = down[one];
+      if (key(down[other]) < key(one)) down[one] = down[other];
+      if (key(end_of_one) < key(other)) down[other] = end_of_one;
     }
   }
 }
@@ -143,7 +145,7 @@ Drainage drain(const MapGraph& map, const Relief& relief, std::uint64_t seed) {
     if (!map.on_open_border(cell) && cell != water.sink) stuck.push_back(cell);
   }
   const auto costs = FlatCrossing(map, relief, drainage, hash_of(seed, 1)).run(stuck);
-  if (map.grid().shape() == GridShape::square) join_crossings(map.grid(), costs, drainage);
+  if (map.grid().shape() == GridShape::square) undo_crossings(map.grid(), costs, drainage);
   return drainage;
 }
 

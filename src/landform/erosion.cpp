@@ -68,7 +68,7 @@ void soften(const MapGraph& map, const Relief& original, double softness, float 
       const double bank = original.height[cell] - (aslant ? follows_aslant : follows) * cut;
       slumped = std::min(slumped, std::max(bank, (here + there) / 2));
     }
-    height[cell] = static_cast<float>(std::min(slumped, here - 0.6 * softness * excess / weights));
+    height[cell] = static_cast<float>(std::min(slumped, here - 0.7 * softness * excess / weights));
   });
 }
 

@@ -20,6 +20,10 @@ float random_of(Integers... integers) {
   return static_cast<float>(detail::hash_of(integers...) >> 40) * 0x1p-24F;
 }
 
+inline bool is_storable(float value) {
+  return std::isnormal(value) || (value == 0 && !std::signbit(value));
+}
+
 template <class Function>
 MapValues map_of(const Grid& grid, Function value_at) {
   const Region bounds = grid.bounds();
