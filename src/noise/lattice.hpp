@@ -28,11 +28,24 @@ struct Octave {
   float spread = 0;
 };
 
+template <class T>
+struct alignas(64) NoisePlane : std::array<T, chunk_cells> {};
+
+/// Where each sample lies, in columns and rows from its patch's origin.
+struct Samples {
+  NoisePlane<float> x;
+  NoisePlane<float> y;
+  /// The furthest that one is from its cell's centre, in columns and in rows.
+  Point reach;
+};
+
 /// A chunk as the kernels see it: flat hexes are transposed into pointy ones.
 struct Patch {
   Cell origin;
   /// Whether odd rows lie half a cell to the right.
   bool staggered = false;
+  /// Null for the cells' centres.
+  const Samples* samples = nullptr;
 };
 
 /// A cell's place on an axis, split so that floats need only hold distances within a chunk.
@@ -49,14 +62,14 @@ struct LatticePlace {
   float beyond = 0;
 };
 
-template <class T>
-struct alignas(64) NoisePlane : std::array<T, chunk_cells> {};
+/// What 1 stands for in 16 bits.
+inline constexpr float short_unit = 32768;
 
 /// The largest height of a gradient lattice's point. Were they all 0, as Perlin's are, coasts and
 /// ridges would run through every one and show the lattice.
 inline constexpr float point_height = 0.35F;
 /// The standard deviation of gradient noise whose slopes lie in [-1, 1].
-inline constexpr float gradient_spread = 0.25F;
+inline constexpr float gradient_spread = 0.24F;
 
 /// A lattice point's first random number is the 16-bit product of its column's key and its row's.
 /// These make its second and third from the first.

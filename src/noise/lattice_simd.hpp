@@ -28,30 +28,40 @@ inline constexpr float draw_range = 2147483648.0F;
 HWY_INLINE Floats all(float value) { return hn::Set(floats, value); }
 HWY_INLINE Words all_words(std::uint32_t value) { return hn::Set(words, value); }
 HWY_INLINE Floats signed_draw(Words bits) { return hn::ConvertTo(floats, hn::BitCast(ints, bits)); }
-HWY_INLINE Floats fade(Floats t) { return t * t * (all(3) - (t + t)); }
-HWY_INLINE Floats mix(Floats from, Floats to, Floats t) { return from + t * (to - from); }
+HWY_INLINE Floats fade(Floats t) { return t * t * t * (t * (t * all(6) - all(15)) + all(10)); }
+
+/// The nearest integer plus `rounding_offset`, for numbers under 2^22. Quicker than converting.
+inline constexpr std::uint32_t rounding_offset = 0x4b400000;
+HWY_INLINE Words rounded_bits(Floats value) { return hn::BitCast(words, value + all(0x1.8p23F)); }
+
+/// Its high half looks random.
+HWY_INLINE Words stirred(Words label) { return hn::ShiftRight<16>(label) * label; }
 
 /// An odd 16-bit key, in the low half of each lane.
 HWY_INLINE Words column_key(Words label) {
-  return hn::ShiftRight<16>(hn::ShiftRight<16>(label) * label) | all_words(1);
+  return hn::ShiftRight<16>(stirred(label)) | all_words(1);
 }
 
 /// The same in the high half, so that its product with a column's key fills the lane.
 HWY_INLINE Words row_key(Words label) {
-  return ((hn::ShiftRight<16>(label) * label) & all_words(0xffff0000U)) | all_words(0x10000U);
+  return (stirred(label) & all_words(0xffff0000U)) | all_words(0x10000U);
 }
 
 /// A lattice axis as seen from one patch. Lines count from an even one near the patch's origin.
 class Ruler {
  public:
-  Ruler(const LatticeAxis& axis, std::int32_t origin)
+  /// Samples may lie `reach` cells outside the patch.
+  Ruler(const LatticeAxis& axis, std::int32_t origin, double reach)
       : frequency_(static_cast<float>(axis.frequency)),
         period_(static_cast<float>(axis.period)),
         label_(axis.label),
-        label_step_(axis.label_step),
-        wraps_(axis.period != 0) {
+        label_step_(axis.label_step) {
     const LatticePlace place(axis, origin);
     start_ = place.beyond;
+    // Most patches are clear of the wrap, and need not pay for it.
+    const auto line = static_cast<double>(place.line);
+    wraps_ = axis.period != 0 && (line - reach * axis.frequency < 4 ||
+                                  line + (chunk_side + reach) * axis.frequency + 6 > axis.period);
     if (wraps_) {
       first_line_ = static_cast<float>(place.line);
       per_period_ = 1 / period_;
@@ -71,8 +81,8 @@ class Ruler {
       line = line + all(first_line_);
       line = line - all(period_) * hn::Floor((line + all(0.5F)) * all(per_period_));
     }
-    return hn::BitCast(words, hn::ConvertTo(ints, line)) * all_words(label_step_) +
-           all_words(label_);
+    return rounded_bits(line) * all_words(label_step_) +
+           all_words(label_ - rounding_offset * label_step_);
   }
 
   [[nodiscard]] HWY_INLINE Words next(Words label) const {
@@ -90,13 +100,14 @@ class Ruler {
   std::uint32_t label_;
   std::uint32_t label_step_;
   std::uint32_t end_label_ = 0;
-  bool wraps_;
+  bool wraps_ = false;
 };
 
 /// The lattice lines on either side of some samples, and how far across the samples are.
 struct Interval {
   Words before;
   Words after;
+  Floats line;
   Floats t;
 };
 
@@ -104,17 +115,20 @@ HWY_INLINE Interval interval_at(const Ruler& ruler, Floats cells) {
   const Floats place = ruler.place(cells);
   const Floats line = hn::Floor(place);
   const Words label = ruler.label(line);
-  return {label, ruler.next(label), place - line};
+  return {label, ruler.next(label), line, place - line};
 }
 
-/// 0, 1, 2 and so on; Highway's `Iota` builds them anew at each call.
-inline constexpr auto counting = [] {
-  std::array<float, chunk_side> numbers{};
-  for (std::size_t i = 0; i < numbers.size(); ++i) numbers[i] = static_cast<float>(i);
-  return numbers;
+/// Where the cells of a row lie, and those of a staggered one.
+inline constexpr auto centres = [] {
+  std::array<std::array<float, chunk_side>, 2> rows{};
+  for (std::size_t x = 0; x < chunk_side; ++x) {
+    rows[0][x] = static_cast<float>(x);
+    rows[1][x] = rows[0][x] + 0.5F;
+  }
+  return rows;
 }();
 
-HWY_INLINE Floats counting_from(std::size_t first) { return hn::LoadU(floats, &counting[first]); }
+HWY_INLINE Floats counting_from(std::size_t first) { return hn::LoadU(floats, &centres[0][first]); }
 
 }  // namespace ecotone::detail::HWY_NAMESPACE::lattice
 HWY_AFTER_NAMESPACE();

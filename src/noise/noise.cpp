@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -14,17 +15,15 @@
 namespace ecotone::detail {
 namespace {
 
-/// Of summed octaves, before `soften` widens them to about 0.35.
-constexpr double fbm_spread = 0.25;
 /// Of an octave that ridges are made from; they fall to nothing where it reaches 1.
-constexpr float ridge_spread = 0.45F;
+constexpr float ridge_spread = 0.42F;
 /// Up to here, the steps of 16 bits are under a hundredth of a typical slope.
-constexpr double longest_short_wavelength = 200;
+constexpr double longest_short_wavelength = 128;
 
-/// Unwarped gradient fBm: long octaves in floats, and the others in 16 bits.
-class SeparableSum {
+/// Gradient fBm: long octaves in floats, and the others in 16 bits.
+class GradientSum {
  public:
-  explicit SeparableSum(std::vector<Octave> octaves) : octaves_(std::move(octaves)) {
+  explicit GradientSum(std::vector<Octave> octaves) : octaves_(std::move(octaves)) {
     double short_power = 0;
     for (Octave& octave : octaves_) {
       if (octave.x.frequency * longest_short_wavelength < 1) {
@@ -41,16 +40,19 @@ class SeparableSum {
     short_scale_ = static_cast<float>(short_share * fbm_spread / (short_spread * short_unit));
   }
 
-  void fill(Simd simd, Patch patch, float* plane) const {
+  void fill(Simd simd, const Patch& patch, float* plane) const {
     const std::span<const Octave> octaves = octaves_;
     if (long_count_ > 0) std::fill_n(plane, chunk_cells, 0.0F);
     for (const Octave& octave : octaves.first(long_count_))
       add_gradient(simd, octave, patch, plane);
-    if (long_count_ == octaves.size()) return soften(simd, plane, nullptr, 0, plane);
+    if (long_count_ == octaves.size()) return soften(simd, plane);
 
     NoisePlane<std::int16_t> shorts{};
-    add_short_gradients(simd, octaves.subspan(long_count_), patch, shorts.data());
-    soften(simd, long_count_ > 0 ? plane : nullptr, shorts.data(), short_scale_, plane);
+    for (const Octave& octave : octaves.subspan(long_count_)) {
+      add_gradient(simd, octave, patch, shorts.data());
+    }
+    if (long_count_ == 0) return soften_into(simd, shorts.data(), plane);
+    soften(simd, plane, shorts.data(), short_scale_);
   }
 
  private:
@@ -67,21 +69,21 @@ class Warp {
         y_(shifts(settings, grid, hash_of(stream, -2))),
         reach_{settings.warp, settings.warp / grid.row_height} {}
 
-  void place(Simd simd, Patch patch, Samples& samples) const {
+  void shift(Simd simd, const Patch& patch, Samples& samples) const {
     x_.fill(simd, patch, samples.x.data());
     y_.fill(simd, patch, samples.y.data());
-    place_samples(simd, patch, reach_, samples);
+    samples.reach = reach_;
   }
 
  private:
-  static SeparableSum shifts(const NoiseSettings& settings, const NoiseGrid& grid,
-                             std::uint64_t stream) {
-    return SeparableSum(
-        lay_octaves({.wavelength = settings.wavelength, .octaves = 2}, grid, stream));
+  static GradientSum shifts(const NoiseSettings& settings, const NoiseGrid& grid,
+                            std::uint64_t stream) {
+    return GradientSum(
+        lay_octaves({.wavelength = settings.wavelength, .octaves = 2, .gain = 0.3}, grid, stream));
   }
 
-  SeparableSum x_;
-  SeparableSum y_;
+  GradientSum x_;
+  GradientSum y_;
   Point reach_;
 };
 
@@ -103,8 +105,9 @@ struct Ridges {
   float lift = 0;
 };
 
-Pattern pattern_of(const NoiseSettings& settings) {
-  if (settings.kind == NoiseKind::gradient) return Pattern::gradient;
+/// Nothing for gradient noise.
+std::optional<Pattern> pattern_of(const NoiseSettings& settings) {
+  if (settings.kind == NoiseKind::gradient) return std::nullopt;
   if (settings.kind == NoiseKind::simplex) return Pattern::simplex;
   return settings.fractal == Fractal::ridged ? Pattern::cell_border : Pattern::cell_distance;
 }
@@ -119,52 +122,56 @@ struct Noise::Tables {
     if (settings.fractal == Fractal::ridged) {
       ridges.emplace(octaves);
       for (Octave& octave : octaves) octave.spread = ridge_spread;
-    } else if (is_cheap(settings)) {
-      separable.emplace(std::exchange(octaves, {}));
+    } else if (!pattern) {
+      gradient_sum.emplace(std::exchange(octaves, {}));
     } else {
       for (Octave& octave : octaves) octave.spread *= static_cast<float>(fbm_spread);
     }
   }
 
   void fill(Patch patch, float* plane) const {
-    if (separable) return separable->fill(simd, patch, plane);
-    if (pattern == Pattern::gradient && !warp) return fill_ridged(patch, nullptr, plane);
-
+    if (!warp && !pattern) return combine(patch, plane);
     Samples samples;
     if (warp) {
-      warp->place(simd, patch, samples);
+      warp->shift(simd, patch, samples);
     } else {
       samples.x.fill(0);
       samples.y.fill(0);
-      place_samples(simd, patch, {}, samples);
     }
-    if (ridges) return fill_ridged(patch, &samples, plane);
-    std::fill_n(plane, chunk_cells, 0.0F);
-    for (const Octave& octave : octaves) add_pattern(simd, pattern, octave, patch, samples, plane);
-    soften(simd, plane, nullptr, 0, plane);
+    place_samples(simd, patch.staggered, samples);
+    patch.samples = &samples;
+    combine(patch, plane);
   }
 
-  void fill_ridged(Patch patch, const Samples* samples, float* plane) const {
+  void combine(const Patch& patch, float* plane) const {
+    if (gradient_sum) return gradient_sum->fill(simd, patch, plane);
+    std::fill_n(plane, chunk_cells, 0.0F);
+    if (ridges) return combine_ridges(patch, plane);
+    for (const Octave& octave : octaves) add(octave, patch, plane);
+    soften(simd, plane);
+  }
+
+  void combine_ridges(const Patch& patch, float* plane) const {
     NoisePlane<float> values{};
     NoisePlane<float> weights;
     weights.fill(1);
-    std::fill_n(plane, chunk_cells, 0.0F);
     for (std::size_t i = 0; i < octaves.size(); ++i) {
-      if (samples != nullptr) {
-        add_pattern(simd, pattern, octaves[i], patch, *samples, values.data());
-      } else {
-        add_gradient(simd, octaves[i], patch, values.data());
-      }
+      add(octaves[i], patch, values.data());
       add_ridges(simd, ridges->shares[i], values.data(), weights.data(), plane);
     }
     level_ridges(simd, ridges->lift, plane);
   }
 
+  void add(const Octave& octave, const Patch& patch, float* sum) const {
+    if (pattern) return add_pattern(simd, *pattern, octave, patch, sum);
+    add_gradient(simd, octave, patch, sum);
+  }
+
   Simd simd;
   NoiseGrid grid;
-  Pattern pattern;
+  std::optional<Pattern> pattern;
   std::vector<Octave> octaves;
-  std::optional<SeparableSum> separable;
+  std::optional<GradientSum> gradient_sum;
   std::optional<Warp> warp;
   std::optional<Ridges> ridges;
 };

@@ -22,7 +22,7 @@ struct LatticeShape {
 
 LatticeShape shape_of(NoiseKind kind) {
   // Triangles of this side give hills as wide as those of gradient noise.
-  constexpr double side = 1.5;
+  constexpr double side = 1.4;
   if (kind == NoiseKind::simplex) return {2 / side, 1 / (side * half_root_3), 2};
   return {};
 }

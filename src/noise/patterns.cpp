@@ -1,4 +1,4 @@
-// Noise that is computed sample by sample: simplex, cellular and anything warped.
+// Simplex and cellular noise, which are computed sample by sample.
 
 #include "base/simd.hpp"
 #include "noise/kernels.hpp"
@@ -16,52 +16,33 @@ namespace {
 
 using namespace lattice;
 
-/// After Perlin, "An Image Synthesizer" (1985). The same noise as separable.cpp makes.
-struct Gradient {
-  static constexpr float spread = gradient_spread * draw_range;
-
-  static HWY_INLINE Floats point(Words first, Floats dx, Floats dy) {
-    return signed_draw(first) * dx + signed_draw(first * all_words(second_draw)) * dy +
-           signed_draw(first * all_words(third_draw)) * all(point_height);
-  }
-
-  static HWY_INLINE Floats at(const Ruler& across, const Ruler& down, Floats x, Floats y) {
-    const Interval columns = interval_at(across, x);
-    const Interval rows = interval_at(down, y);
-    const Words left = column_key(columns.before);
-    const Words right = column_key(columns.after);
-    const Words upper = row_key(rows.before);
-    const Words lower = row_key(rows.after);
-    const Floats dx = columns.t;
-    const Floats dy = rows.t;
-    const Floats u = fade(dx);
-    return mix(mix(point(left * upper, dx, dy), point(right * upper, dx - all(1), dy), u),
-               mix(point(left * lower, dx, dy - all(1)),
-                   point(right * lower, dx - all(1), dy - all(1)), u),
-               fade(dy));
-  }
-};
-
 /// Triangles in rows, with a point wherever column and row are both even or both odd. Unlike the
 /// usual skewed lattice, this one tiles a rectangle.
 struct Simplex {
   static constexpr float row_height = 0.8660254F;
   static constexpr float spread = 0.046F * draw_range;
 
-  static HWY_INLINE Floats point(Words label, Floats dx, Floats dy) {
-    const Words bits = (label ^ hn::ShiftRight<15>(label)) * all_words(0x2c1b3c6dU);
-    const Floats near = hn::Max(all(0.75F) - dx * dx - dy * dy, all(0));
-    return near * near * near *
-           (signed_draw(bits) * dx + signed_draw(hn::ShiftLeft<12>(bits)) * dy);
+  static HWY_INLINE Floats point(Words label, Floats dx, Floats dy, Floats near) {
+    const Words bits = stirred(label);
+    near = hn::Max(near, all(0));
+    return near * near *
+           (near * (signed_draw(bits) * dx + signed_draw(hn::ShiftLeft<10>(bits)) * dy));
   }
 
-  static HWY_INLINE Floats at(const Ruler& across, const Ruler& down, Floats x, Floats y) {
+  /// The triangle around each sample: its corners' labels, and the way from the upper left one.
+  struct Site {
+    Words upper_left, lower_right, third;
+    Floats tu, tv;
+  };
+
+  static HWY_INLINE void locate(const Ruler& across, const Ruler& down, Floats x, Floats y,
+                                Site& site) {
     const Floats v = down.place(y);
     const Floats u = (across.place(x) + v) * all(0.5F);
     const Floats row = hn::Floor(v);
     const Floats diagonal = hn::Floor(u);
-    const Floats tu = u - diagonal;
-    const Floats tv = v - row;
+    site.tu = u - diagonal;
+    site.tv = v - row;
 
     const Words upper = down.label(row);
     const Words lower = down.next(upper);
@@ -70,16 +51,26 @@ struct Simplex {
     const Words lower_right = across.next(upper_left);
     const Words upper_right = across.next(lower_right);
 
-    const Floats dx = tu - tv * all(0.5F);
-    const Floats dy = tv * all(row_height);
+    site.upper_left = upper_left + upper;
+    site.lower_right = lower_right + lower;
+    site.third = hn::IfThenElse(hn::RebindMask(words, site.tu > site.tv), upper_right + upper,
+                                lower_left + lower);
+  }
+
+  static HWY_INLINE Floats value(const Site& site) {
+    const Floats dx = site.tu - site.tv * all(0.5F);
+    const Floats dy = site.tv * all(row_height);
     const Floats dy_lower = dy - all(row_height);
-    const auto points_down = tu > tv;
-    const Words third =
-        hn::IfThenElse(hn::RebindMask(words, points_down), upper_right + upper, lower_left + lower);
-    return point(upper_left + upper, dx, dy) +
-           point(lower_right + lower, dx - all(0.5F), dy_lower) +
-           point(third, dx + hn::IfThenElse(points_down, all(-1), all(0.5F)),
-                 hn::IfThenElse(points_down, dy, dy_lower));
+    const auto points_down = site.tu > site.tv;
+    // 0.75 less the squared distance to a corner; the others' differ from it by linear terms.
+    const Floats near = all(0.75F) - dx * dx - dy * dy;
+    const Floats beyond = near - all(1);
+    const Floats most = hn::Max(site.tu, site.tv);
+    const Floats both = site.tu + site.tv;
+    return point(site.upper_left, dx, dy, near) +
+           point(site.lower_right, dx - all(0.5F), dy_lower, beyond + both) +
+           point(site.third, dx + hn::IfThenElse(points_down, all(-1), all(0.5F)),
+                 hn::IfThenElse(points_down, dy, dy_lower), beyond - both + all(3) * most);
   }
 };
 
@@ -89,7 +80,7 @@ template <bool borders>
 struct Cellular {
   static constexpr float cell = 2 * draw_range;
   static constexpr float mean_distance = 0.429F * cell;
-  static constexpr float spread = (borders ? 0.3F : 0.178F) * cell;
+  static constexpr float spread = (borders ? 0.35F : 0.178F) * cell;
 
   static HWY_INLINE void visit(Words first, Floats dx, Floats dy, Floats& nearest, Floats& second) {
     dx = dx + signed_draw(first);
@@ -99,64 +90,83 @@ struct Cellular {
     nearest = hn::Min(nearest, square);
   }
 
-  static HWY_INLINE Floats at(const Ruler& across, const Ruler& down, Floats x, Floats y) {
+  /// The keys of three columns and rows, and the way to the centre of the middle cell.
+  struct Site {
+    Words left, middle, right;
+    Words upper, level, lower;
+    Floats dx, dy;
+  };
+
+  static HWY_INLINE void locate(const Ruler& across, const Ruler& down, Floats x, Floats y,
+                                Site& site) {
     const Interval columns = interval_at(across, x);
     const Interval rows = interval_at(down, y);
-    // The sample counts as lying in the middle one of the three cells from `before`.
-    const Words left = column_key(columns.before);
-    const Words middle = column_key(columns.after);
-    const Words right = column_key(across.next(columns.after));
-    const Floats dx = (all(0.5F) - columns.t) * all(cell);
-    const Floats dy = (all(0.5F) - rows.t) * all(cell);
+    site.left = column_key(columns.before);
+    site.middle = column_key(columns.after);
+    site.right = column_key(across.next(columns.after));
+    site.upper = row_key(rows.before);
+    site.level = row_key(rows.after);
+    site.lower = row_key(down.next(rows.after));
+    site.dx = (all(0.5F) - columns.t) * all(cell);
+    site.dy = (all(0.5F) - rows.t) * all(cell);
+  }
 
+  static HWY_INLINE void visit_row(const Site& site, Words row, Floats dy, Floats& nearest,
+                                   Floats& second) {
+    visit(site.left * row, site.dx - all(cell), dy, nearest, second);
+    visit(site.middle * row, site.dx, dy, nearest, second);
+    visit(site.right * row, site.dx + all(cell), dy, nearest, second);
+  }
+
+  static HWY_INLINE Floats value(const Site& site) {
     Floats nearest = all(cell * cell);
     Floats second = nearest;
-    Words label = rows.before;
-    HWY_UNROLL(3)
-    for (int row = -1; row <= 1; ++row, label = down.next(label)) {
-      const Words key = row_key(label);
-      const Floats row_dy = dy + all(static_cast<float>(row) * cell);
-      visit(left * key, dx - all(cell), row_dy, nearest, second);
-      visit(middle * key, dx, row_dy, nearest, second);
-      visit(right * key, dx + all(cell), row_dy, nearest, second);
-    }
+    visit_row(site, site.upper, site.dy - all(cell), nearest, second);
+    visit_row(site, site.level, site.dy, nearest, second);
+    visit_row(site, site.lower, site.dy + all(cell), nearest, second);
     if constexpr (borders) return hn::Sqrt(second) - hn::Sqrt(nearest);
     return hn::Sqrt(nearest) - all(mean_distance);
   }
 };
 
 template <class Kind>
-void add_kind(const Octave& octave, Patch patch, const Samples& samples, float* HWY_RESTRICT sum) {
-  const Ruler across(octave.x, patch.origin.x);
-  const Ruler down(octave.y, patch.origin.y);
+void add_kind(const Octave& octave, const Patch& patch, float* HWY_RESTRICT sum) {
+  const Samples& samples = *patch.samples;
+  const Ruler across(octave.x, patch.origin.x, samples.reach.x);
+  const Ruler down(octave.y, patch.origin.y, samples.reach.y);
   const Floats amplitude = all(octave.spread / Kind::spread);
-  for (std::size_t i = 0; i < chunk_cells; i += lanes) {
-    const Floats value =
-        Kind::at(across, down, hn::Load(floats, &samples.x[i]), hn::Load(floats, &samples.y[i]));
-    hn::Store(hn::Load(floats, sum + i) + amplitude * value, floats, sum + i);
+  // Short loops over a row overlap better in the processor than one long one.
+  std::array<typename Kind::Site, chunk_side / lanes> sites;
+  for (std::size_t first = 0; first < chunk_cells; first += chunk_side) {
+    for (std::size_t i = 0; i < sites.size(); ++i) {
+      Kind::locate(across, down, hn::Load(floats, &samples.x[first + i * lanes]),
+                   hn::Load(floats, &samples.y[first + i * lanes]), sites[i]);
+    }
+    for (std::size_t i = 0; i < sites.size(); ++i) {
+      float* const to = sum + first + i * lanes;
+      hn::Store(hn::Load(floats, to) + amplitude * Kind::value(sites[i]), floats, to);
+    }
   }
 }
 
-void add_any_pattern(Pattern pattern, const Octave& octave, Patch patch, const Samples& samples,
-                     float* sum) {
+void add_any_pattern(Pattern pattern, const Octave& octave, const Patch& patch, float* sum) {
   switch (pattern) {
-    case Pattern::gradient: return add_kind<Gradient>(octave, patch, samples, sum);
-    case Pattern::simplex: return add_kind<Simplex>(octave, patch, samples, sum);
-    case Pattern::cell_distance: return add_kind<Cellular<false>>(octave, patch, samples, sum);
-    case Pattern::cell_border: return add_kind<Cellular<true>>(octave, patch, samples, sum);
+    case Pattern::simplex: return add_kind<Simplex>(octave, patch, sum);
+    case Pattern::cell_distance: return add_kind<Cellular<false>>(octave, patch, sum);
+    case Pattern::cell_border: return add_kind<Cellular<true>>(octave, patch, sum);
   }
 }
 
-void shifts_to_places(Patch patch, Point reach, Samples& samples) {
-  const Floats columns = all(static_cast<float>(reach.x));
-  const Floats rows = all(static_cast<float>(reach.y));
+void shifts_to_places(bool staggered, Samples& samples) {
+  const Floats columns = all(static_cast<float>(samples.reach.x));
+  const Floats rows = all(static_cast<float>(samples.reach.y));
   for (std::size_t y = 0; y < chunk_side; ++y) {
-    const Floats stagger = all(patch.staggered && y % 2 == 1 ? 0.5F : 0.0F);
+    const auto& row = centres[staggered ? y % 2 : 0];
     for (std::size_t x = 0; x < chunk_side; x += lanes) {
       float* const xs = &samples.x[y * chunk_side + x];
       float* const ys = &samples.y[y * chunk_side + x];
-      hn::Store(counting_from(x) + stagger + columns * hn::Load(floats, xs), floats, xs);
-      hn::Store(all(counting[y]) + rows * hn::Load(floats, ys), floats, ys);
+      hn::Store(hn::LoadU(floats, &row[x]) + columns * hn::Load(floats, xs), floats, xs);
+      hn::Store(all(centres[0][y]) + rows * hn::Load(floats, ys), floats, ys);
     }
   }
 }
@@ -168,13 +178,12 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace ecotone::detail {
 
-void add_pattern(Simd simd, Pattern pattern, const Octave& octave, Patch patch,
-                 const Samples& samples, float* sum) {
-  ECOTONE_KERNEL(simd, add_any_pattern)(pattern, octave, patch, samples, sum);
+void add_pattern(Simd simd, Pattern pattern, const Octave& octave, const Patch& patch, float* sum) {
+  ECOTONE_KERNEL(simd, add_any_pattern)(pattern, octave, patch, sum);
 }
 
-void place_samples(Simd simd, Patch patch, Point reach, Samples& samples) {
-  ECOTONE_KERNEL(simd, shifts_to_places)(patch, reach, samples);
+void place_samples(Simd simd, bool staggered, Samples& samples) {
+  ECOTONE_KERNEL(simd, shifts_to_places)(staggered, samples);
 }
 
 }  // namespace ecotone::detail

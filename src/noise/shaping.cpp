@@ -28,18 +28,30 @@ HWY_INLINE Floats load_shorts(const std::int16_t* from) {
   return hn::ConvertTo(floats, hn::PromoteTo(ints, hn::Load(half, from)));
 }
 
-void soften_plane(const float* sum, const std::int16_t* shorts, float scale, float* plane) {
+/// The same cubic in 16 bits.
+void soften_shorts(std::int16_t* HWY_RESTRICT shorts, float* HWY_RESTRICT plane) {
+  static_assert(fbm_spread == 2 * short_spread);
+  constexpr hn::ScalableTag<std::int16_t> tag;
+  for (std::size_t i = 0; i < chunk_cells; i += hn::MaxLanes(tag)) {
+    const auto half = hn::Load(tag, shorts + i);
+    const auto s = hn::SaturatedAdd(half, half);
+    const auto bend = hn::MulFixedPoint15(s, hn::Set(tag, 1 << 14) - hn::MulHigh(s, s));
+    hn::Store(hn::SaturatedAdd(s, bend), tag, shorts + i);
+  }
+  HWY_UNROLL(4)
+  for (std::size_t i = 0; i < chunk_cells; i += lanes) {
+    hn::Store(all(1 / short_unit) * load_shorts(shorts + i), floats, plane + i);
+  }
+}
+
+void soften_plane(const std::int16_t* shorts, float scale, float* plane) {
   if (shorts == nullptr) {
     for (std::size_t i = 0; i < chunk_cells; i += lanes) {
-      hn::Store(softened(hn::Load(floats, sum + i)), floats, plane + i);
-    }
-  } else if (sum == nullptr) {
-    for (std::size_t i = 0; i < chunk_cells; i += lanes) {
-      hn::Store(softened(all(scale) * load_shorts(shorts + i)), floats, plane + i);
+      hn::Store(softened(hn::Load(floats, plane + i)), floats, plane + i);
     }
   } else {
     for (std::size_t i = 0; i < chunk_cells; i += lanes) {
-      const Floats both = hn::Load(floats, sum + i) + all(scale) * load_shorts(shorts + i);
+      const Floats both = hn::Load(floats, plane + i) + all(scale) * load_shorts(shorts + i);
       hn::Store(softened(both), floats, plane + i);
     }
   }
@@ -93,8 +105,12 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace ecotone::detail {
 
-void soften(Simd simd, const float* sum, const std::int16_t* shorts, float scale, float* plane) {
-  ECOTONE_KERNEL(simd, soften_plane)(sum, shorts, scale, plane);
+void soften(Simd simd, float* plane, const std::int16_t* shorts, float scale) {
+  ECOTONE_KERNEL(simd, soften_plane)(shorts, scale, plane);
+}
+
+void soften_into(Simd simd, std::int16_t* shorts, float* plane) {
+  ECOTONE_KERNEL(simd, soften_shorts)(shorts, plane);
 }
 
 void add_ridges(Simd simd, float share, float* octave, float* weights, float* sum) {

@@ -1,0 +1,214 @@
+// Gradient noise, after Perlin, "An Image Synthesizer" (1985) and "Improving Noise" (2002).
+// Along a lattice row it has a height L(x) and a slope M(x) across the row, so a sample between two
+// rows is L0 + v (L1 - L0) + a M0 + b M1, where v, a and b depend on y alone. At the cells' centres
+// that leaves three multiplications for each sample.
+
+#include "base/simd.hpp"
+#include "noise/kernels.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "noise/gradient.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "noise/formats_simd.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace ecotone::detail::HWY_NAMESPACE {
+namespace {
+
+using namespace lattice;
+
+constexpr std::size_t side = chunk_side;
+
+/// L and M.
+template <class Format>
+struct RowShape {
+  typename Format::Vector height;
+  typename Format::Vector slope;
+};
+
+/// What depends on x alone, for one vector of samples.
+template <class Format>
+class Strip {
+  using Vector = typename Format::Vector;
+  using Keys = typename Format::Keys;
+
+ public:
+  HWY_INLINE Strip(const Between<Format>& x, Vector amplitude)
+      : left_key_(x.before),
+        right_key_(x.after),
+        right_(Format::times(amplitude, Format::faded(x.t))),
+        left_(amplitude - right_),
+        left_run_(Format::times(left_, x.t)),
+        right_run_(Format::times(right_, Format::one_less(x.t))),
+        left_height_(Format::times(left_, Format::constant(point_height))),
+        right_height_(Format::times(right_, Format::constant(point_height))) {}
+
+  [[nodiscard]] HWY_INLINE RowShape<Format> along(Keys row) const {
+    const Keys second = row * Format::multiplier(second_draw);
+    const Keys third = row * Format::multiplier(third_draw);
+    return {weigh(left_run_, right_run_, row) + weigh(left_height_, right_height_, third),
+            weigh(left_, right_, second)};
+  }
+
+ private:
+  [[nodiscard]] HWY_INLINE Vector weigh(Vector left, Vector right, Keys row) const {
+    return Format::times(left, Format::draw(left_key_ * row)) +
+           Format::times(right, Format::draw(right_key_ * row));
+  }
+
+  Keys left_key_, right_key_;
+  Vector right_, left_, left_run_, right_run_, left_height_, right_height_;
+};
+
+/// The noise between two lattice rows.
+template <class Format>
+class Band {
+  using Vector = typename Format::Vector;
+
+ public:
+  HWY_INLINE Band(RowShape<Format> upper, RowShape<Format> lower)
+      : height_(upper.height),
+        rise_(lower.height - upper.height),
+        upper_slope_(upper.slope),
+        lower_slope_(lower.slope) {}
+
+  HWY_INLINE void add(Vector v, Vector a, Vector b, typename Format::Number* sum) const {
+    const Vector value = (height_ + Format::times(v, rise_)) +
+                         (Format::times(a, upper_slope_) + Format::times(b, lower_slope_));
+    hn::Store(Format::total(hn::Load(Format::tag, sum), value), Format::tag, sum);
+  }
+
+ private:
+  Vector height_, rise_, upper_slope_, lower_slope_;
+};
+
+/// What depends on y alone, for each row of cells.
+template <class Format>
+struct alignas(64) Rows {
+  HWY_INLINE explicit Rows(const Ruler& ruler) {
+    for (std::size_t y = 0; y < side; y += lanes) {
+      const Interval at = interval_at(ruler, counting_from(y));
+      const Floats faded = fade(at.t);
+      hn::Store(Format::keys_to_broadcast(at.before), words, &before[y]);
+      hn::Store(Format::keys_to_broadcast(at.after), words, &after[y]);
+      Format::store_weights(faded, &v[y]);
+      Format::store_weights(at.t - at.t * faded, &a[y]);
+      Format::store_weights(at.t * faded - faded, &b[y]);
+      hn::Store(rounded_bits(at.line), words, &line[y]);
+    }
+    line[side] = line[side + 1] = 0;
+  }
+
+  std::array<typename Format::Weight, side> v, a, b;
+  std::array<std::uint32_t, side> before, after;
+  /// Never 0, but for two that end the last band.
+  std::array<std::uint32_t, side + 2> line;
+};
+
+/// Adds to every `stride`th row from `y`, two strips at once so that they share their broadcasts.
+template <class Format>
+HWY_INLINE void add_strips(const Strip<Format>& left, const Strip<Format>& right,
+                           const Rows<Format>& rows, std::size_t y, std::size_t stride,
+                           typename Format::Number* HWY_RESTRICT sum) {
+  RowShape<Format> left_lower{}, right_lower{};
+  std::uint32_t line = 0;
+  while (y < side) {
+    RowShape<Format> left_upper = left_lower, right_upper = right_lower;
+    if (rows.line[y] != line + 1) {
+      left_upper = left.along(Format::broadcast_key(rows.before[y]));
+      right_upper = right.along(Format::broadcast_key(rows.before[y]));
+    }
+    line = rows.line[y];
+    left_lower = left.along(Format::broadcast_key(rows.after[y]));
+    right_lower = right.along(Format::broadcast_key(rows.after[y]));
+    const Band<Format> left_band(left_upper, left_lower), right_band(right_upper, right_lower);
+    do {
+      const auto v = Format::broadcast(rows.v[y]);
+      const auto a = Format::broadcast(rows.a[y]);
+      const auto b = Format::broadcast(rows.b[y]);
+      left_band.add(v, a, b, sum + y * side);
+      right_band.add(v, a, b, sum + y * side + hn::MaxLanes(Format::tag));
+      y += stride;
+    } while (rows.line[y] == line);
+  }
+}
+
+template <class Format>
+HWY_INLINE typename Format::Vector amplitude_of(const Octave& octave) {
+  return Format::constant(octave.spread * (Format::draw_scale / gradient_spread));
+}
+
+template <class Format>
+void add_at_centres(const Octave& octave, const Patch& patch, typename Format::Number* sum) {
+  constexpr std::size_t width = hn::MaxLanes(Format::tag);
+  const Ruler across(octave.x, patch.origin.x, 0);
+  const Rows<Format> rows(Ruler(octave.y, patch.origin.y, 0));
+  const auto amplitude = amplitude_of<Format>(octave);
+  const std::size_t passes = patch.staggered ? 2 : 1;
+  for (std::size_t pass = 0; pass < passes; ++pass) {
+    for (std::size_t x = 0; x < side; x += 2 * width) {
+      const Strip<Format> left(Format::columns(across, &centres[pass][x]), amplitude);
+      const Strip<Format> right(Format::columns(across, &centres[pass][x + width]), amplitude);
+      add_strips(left, right, rows, pass, passes, sum + x);
+    }
+  }
+}
+
+template <class Format>
+void add_at_samples(const Octave& octave, const Patch& patch,
+                    typename Format::Number* HWY_RESTRICT sum) {
+  constexpr std::size_t width = hn::MaxLanes(Format::tag);
+  const Samples& samples = *patch.samples;
+  const Ruler across(octave.x, patch.origin.x, samples.reach.x);
+  const Ruler down(octave.y, patch.origin.y, samples.reach.y);
+  const auto amplitude = amplitude_of<Format>(octave);
+  // Short loops over a row overlap better in the processor than one long one.
+  std::array<Between<Format>, side / width> columns, rows;
+  for (std::size_t first = 0; first < chunk_cells; first += side) {
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      columns[i].assign(Format::columns(across, &samples.x[first + i * width]));
+      rows[i].assign(Format::rows(down, &samples.y[first + i * width]));
+    }
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      const Strip<Format> strip(columns[i], amplitude);
+      const Band<Format> band(strip.along(rows[i].before), strip.along(rows[i].after));
+      const auto v = Format::faded(rows[i].t);
+      const auto run = Format::times(rows[i].t, v);
+      band.add(v, rows[i].t - run, run - v, sum + first + i * width);
+    }
+  }
+}
+
+template <class Format>
+void add_octave(const Octave& octave, const Patch& patch, typename Format::Number* sum) {
+  if (patch.samples != nullptr) return add_at_samples<Format>(octave, patch, sum);
+  add_at_centres<Format>(octave, patch, sum);
+}
+
+void add_floats(const Octave& octave, const Patch& patch, float* sum) {
+  add_octave<FloatFormat>(octave, patch, sum);
+}
+
+void add_shorts(const Octave& octave, const Patch& patch, std::int16_t* sum) {
+  add_octave<ShortFormat>(octave, patch, sum);
+}
+
+}  // namespace
+}  // namespace ecotone::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace ecotone::detail {
+
+void add_gradient(Simd simd, const Octave& octave, const Patch& patch, float* sum) {
+  ECOTONE_KERNEL(simd, add_floats)(octave, patch, sum);
+}
+
+void add_gradient(Simd simd, const Octave& octave, const Patch& patch, std::int16_t* sum) {
+  ECOTONE_KERNEL(simd, add_shorts)(octave, patch, sum);
+}
+
+}  // namespace ecotone::detail
+#endif
