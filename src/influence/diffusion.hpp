@@ -1,0 +1,63 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "ecotone/recipe_info.hpp"
+#include "ecotone/runtime.hpp"
+#include "grid/chunk.hpp"
+
+namespace ecotone::detail {
+
+/// The pushes in the ring of cells around a chunk's part of the map.
+struct Halo {
+  alignas(64) std::array<std::int32_t, chunk_side> top{};
+  alignas(64) std::array<std::int32_t, chunk_side> bottom{};
+  /// With the corners.
+  std::array<std::int32_t, chunk_side + 2> left{};
+  std::array<std::int32_t, chunk_side + 2> right{};
+
+  /// Takes one of `pieces_of(grid, on_map, 1)` from its chunk's plane.
+  void take(const Piece& piece, Region on_map, const std::int32_t* plane);
+  [[nodiscard]] bool empty() const;
+};
+
+/// Which cells of a chunk and its ring exchange push.
+class Links {
+ public:
+  /// Marks one of `pieces_of(grid, on_map, 1)` open, except where `blocked` is not 0. It may be
+  /// null.
+  void open(const Piece& piece, const float* blocked);
+  /// Call it once all are opened.
+  void count_neighbours(GridShape shape, Region on_map);
+  /// Whether every cell of a whole chunk has all its neighbours.
+  [[nodiscard]] bool complete() const;
+
+  /// For rows and columns from -1: 0 if the cell is closed, else 1 plus its open neighbours.
+  [[nodiscard]] const std::uint8_t* row(std::int32_t y) const { return &cells_[offset(y)]; }
+
+ private:
+  static constexpr std::size_t stride = chunk_side + 2;
+  static constexpr std::size_t offset(std::int32_t y) {
+    return static_cast<std::size_t>(y + 1) * stride + 1;
+  }
+
+  std::array<std::uint8_t, stride * stride> cells_{};
+};
+
+/// One update of one push in one chunk. Planes are aligned to 64 bytes, and 0 off the map.
+struct Diffusion {
+  const LayerInfo* layer = nullptr;
+  GridShape shape = GridShape::hex;
+  Region on_map;
+  const std::int32_t* push = nullptr;
+  const std::int32_t* target = nullptr;
+  /// These are unused without spread. Null links mean complete ones.
+  const Halo* halo = nullptr;
+  const Links* links = nullptr;
+};
+
+/// The caller holds `StandardFloats`.
+void diffuse(const Diffusion& diffusion, Simd simd, std::int32_t* next);
+
+}  // namespace ecotone::detail

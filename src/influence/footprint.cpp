@@ -1,0 +1,259 @@
+#include "influence/footprint.hpp"
+
+#include <array>
+#include <limits>
+#include <numbers>
+
+#include "grid/steps.hpp"
+#include "influence/fixed_point.hpp"
+
+namespace ecotone::detail {
+namespace {
+
+constexpr std::int32_t unreached = std::numeric_limits<std::int32_t>::max();
+
+std::int32_t diagonal_cost(float resistance) { return to_cost(resistance * std::numbers::sqrt2); }
+
+class Weigher {
+ public:
+  explicit Weigher(Reach reach) : falloff_(reach.falloff), budget_(to_cost(reach.radius)) {}
+
+  [[nodiscard]] std::int32_t budget() const { return budget_; }
+  [[nodiscard]] float weight(std::int64_t cost) const {
+    if (cost > budget_) return 0;
+    return static_cast<float>(
+        weight_at(falloff_, static_cast<double>(cost) / (budget_ + cost_unit)));
+  }
+
+ private:
+  Falloff falloff_;
+  std::int32_t budget_;
+};
+
+/// Dijkstra's search with Dial's buckets (1969). No step is cheaper than a bucket is wide, so the
+/// cells in a bucket need no order.
+class Flood {
+ public:
+  Flood(const Grid& grid, Reach reach, const Resistances& resistances)
+      : grid_(grid),
+        weigher_(reach),
+        resistances_(resistances),
+        buckets_(static_cast<std::size_t>(weigher_.budget() / bucket_width) + 1, none) {
+    entries_.reserve(512);
+  }
+
+  Footprint run(std::span<const Cell> origins) {
+    for (const Cell origin : origins) {
+      const Place place = look_at(origin);
+      offer(*place.tile, place.index, 0);
+    }
+    for (const std::int32_t& first : buckets_) {
+      for (std::int32_t at = first; at != none;) {
+        const Entry entry = entries_[static_cast<std::size_t>(at)];
+        at = entry.next;
+        if (entry.tile->costs[entry.index] == entry.cost) expand(entry);
+      }
+    }
+    return footprint();
+  }
+
+ private:
+  static constexpr std::int32_t bucket_width = 10'000;
+  static constexpr std::int32_t none = -1;
+
+  struct Tile {
+    Region on_map;
+    const float* resistances;
+    /// The first and last columns and rows that were looked at.
+    Cell low;
+    Cell high;
+    std::array<std::int32_t, chunk_cells> costs;
+
+    void cover(Cell first, Cell last) {
+      low = {std::min(low.x, first.x), std::min(low.y, first.y)};
+      high = {std::max(high.x, last.x), std::max(high.y, last.y)};
+    }
+    [[nodiscard]] Region covered() const {
+      return {low.x, low.y, high.x - low.x + 1, high.y - low.y + 1};
+    }
+  };
+
+  struct Place {
+    Tile* tile = nullptr;
+    std::uint32_t index = 0;
+  };
+
+  struct Entry {
+    Tile* tile;
+    std::uint32_t index;
+    std::int32_t cost;
+    std::int32_t next;
+  };
+
+  Place look_at(Cell cell) {
+    const Chunk chunk = chunk_of(cell);
+    const Cell local{cell.x & (chunk_side - 1), cell.y & (chunk_side - 1)};
+    std::unique_ptr<Tile>& tile = tiles_[chunk];
+    if (!tile) {
+      tile = std::make_unique_for_overwrite<Tile>();
+      tile->on_map = region_of(grid_, chunk);
+      tile->resistances = resistances_(chunk);
+      tile->low = tile->high = local;
+      tile->costs.fill(unreached);
+    }
+    tile->cover(local, local);
+    return {tile.get(), static_cast<std::uint32_t>(index_in_chunk(cell))};
+  }
+
+  void offer(Tile& tile, std::uint32_t index, std::int32_t cost) {
+    if (cost > weigher_.budget() || cost >= tile.costs[index]) return;
+    tile.costs[index] = cost;
+    std::int32_t& first = buckets_[static_cast<std::size_t>(cost / bucket_width)];
+    entries_.push_back({&tile, index, cost, first});
+    first = static_cast<std::int32_t>(entries_.size() - 1);
+  }
+
+  void expand(const Entry& from) {
+    Tile& tile = *from.tile;
+    const Cell local = Chunk{}.cell(from.index);
+    if (local.x > 0 && local.y > 0 && local.x < tile.on_map.width - 1 &&
+        local.y < tile.on_map.height - 1) {
+      tile.cover({local.x - 1, local.y - 1}, {local.x + 1, local.y + 1});
+      step_out(from, local, [&](Step step) {
+        return Place{&tile, from.index + static_cast<std::uint32_t>(step.y * chunk_side + step.x)};
+      });
+    } else {
+      const Cell cell{tile.on_map.x + local.x, tile.on_map.y + local.y};
+      step_out(from, local, [&](Step step) {
+        const std::optional<Cell> next = take_step(grid_, cell, step);
+        return next ? look_at(*next) : Place{};
+      });
+    }
+  }
+
+  template <class Locate>
+  void step_out(const Entry& from, Cell local, Locate locate) {
+    const auto enter = [&](Step step, auto cost_of) {
+      const Place to = locate(step);
+      const float resistance = to.tile != nullptr ? to.tile->resistances[to.index] : 0;
+      if (resistance > 0) offer(*to.tile, to.index, from.cost + cost_of(resistance));
+      return resistance > 0;
+    };
+    const std::span<const Step> steps = steps_from(grid_.shape(), local);
+    std::array<bool, 6> open{};
+    for (std::size_t i = 0; i < steps.size(); ++i) {
+      open[i] = enter(steps[i], [](float resistance) { return to_cost(resistance); });
+    }
+    if (grid_.shape() != GridShape::square) return;
+    for (std::size_t i = 0; i < 4; ++i) {
+      const std::size_t j = (i + 1) % 4;
+      if (open[i] && open[j])
+        enter({steps[i].x + steps[j].x, steps[i].y + steps[j].y}, diagonal_cost);
+    }
+  }
+
+  [[nodiscard]] Footprint footprint() const {
+    std::size_t total = Patch::overrun;
+    for (const auto& [chunk, tile] : tiles_) total += tile->covered().area();
+    auto weights = std::make_shared<std::vector<float>>(total);
+    Footprint result{.patches = {}, .weights = weights};
+    float* out = weights->data();
+    for (const auto& [chunk, tile] : tiles_) {
+      const Region cells = tile->covered();
+      result.patches.push_back({chunk, cells, out, static_cast<std::size_t>(cells.width)});
+      for (std::int32_t y = cells.y; y < cells.y + cells.height; ++y) {
+        const std::int32_t* row = &tile->costs[index_in_chunk(cells.x, y)];
+        for (std::int32_t x = 0; x < cells.width; ++x) *out++ = weigher_.weight(row[x]);
+      }
+    }
+    return result;
+  }
+
+  const Grid& grid_;
+  Weigher weigher_;
+  const Resistances& resistances_;
+  std::map<Chunk, std::unique_ptr<Tile>> tiles_;
+  /// Each bucket is a list through `entries_`.
+  std::vector<std::int32_t> buckets_;
+  std::vector<Entry> entries_;
+};
+
+std::vector<float> even_shape(GridShape shape, Cell centre, std::int32_t half, Reach reach,
+                              float resistance) {
+  const Grid grid(shape);
+  const Weigher weigher(reach);
+  const Region square{centre.x - half, centre.y - half, 2 * half + 1, 2 * half + 1};
+  const std::int64_t straight = to_cost(resistance);
+  const std::int64_t diagonal = diagonal_cost(resistance);
+  std::vector<float> weights(square.area() + Patch::overrun);
+  for (std::size_t i = 0; i < square.area(); ++i) {
+    const Axial away = grid.to_axial(square.cell(i)) - grid.to_axial(centre);
+    const std::int64_t diagonals = std::min(std::abs(away.q), std::abs(away.r));
+    const std::int64_t steps = std::max(std::abs(away.q), std::abs(away.r));
+    weights[i] = weigher.weight(shape == GridShape::square
+                                    ? diagonals * diagonal + (steps - diagonals) * straight
+                                    : away.length() * straight);
+  }
+  return weights;
+}
+
+}  // namespace
+
+float Footprint::weight_at(Cell cell) const {
+  const Cell local = Chunk{}.cell(index_in_chunk(cell));
+  for (const Patch& patch : patches) {
+    if (patch.chunk != chunk_of(cell) || !patch.cells.contains(local)) continue;
+    return patch.weights[static_cast<std::size_t>(local.y - patch.cells.y) * patch.stride +
+                         static_cast<std::size_t>(local.x - patch.cells.x)];
+  }
+  return 0;
+}
+
+Footprint flood(const Grid& grid, std::span<const Cell> origins, Reach reach,
+                const Resistances& resistances) {
+  return Flood(grid, reach, resistances).run(origins);
+}
+
+std::optional<Footprint> EvenGround::footprint(const Grid& grid, Cell origin, Reach reach,
+                                               float resistance) const {
+  constexpr std::size_t most_shapes = 64;
+  const std::int32_t half = to_cost(reach.radius) / to_cost(resistance);
+  const std::int32_t side = 2 * half + 1;
+  if ((grid.wraps_x() && side > grid.size().width) ||
+      (grid.wraps_y() && side > grid.size().height)) {
+    return std::nullopt;
+  }
+  const int parity = (grid.shape() == GridShape::hex_flat ? origin.x : origin.y) & 1;
+  Footprint result;
+  {
+    const std::lock_guard lock(mutex_);
+    if (shapes_.size() > most_shapes) shapes_.clear();
+    auto& shape = shapes_[{reach.radius, reach.falloff, resistance, parity}];
+    if (!shape) {
+      shape = std::make_shared<std::vector<float>>(
+          even_shape(grid.shape(), {parity, parity}, half, reach, resistance));
+    }
+    result.weights = shape;
+  }
+  const auto stride = static_cast<std::size_t>(side);
+  const std::vector<Piece> pieces = pieces_of(grid, {origin.x, origin.y, 1, 1}, half);
+  result.patches.reserve(pieces.size());
+  for (const Piece& piece : pieces) {
+    result.patches.push_back({piece.chunk,
+                              {piece.chunk_x, piece.chunk_y, piece.width, piece.height},
+                              result.weights->data() + piece.window_y * stride + piece.window_x,
+                              stride});
+  }
+  return result;
+}
+
+std::vector<Cell> route_cells(const Grid& grid, std::span<const Cell> waypoints) {
+  std::vector<Cell> cells{waypoints.front()};
+  for (std::size_t i = 1; i < waypoints.size(); ++i) {
+    const std::vector<Cell> leg = grid.line(waypoints[i - 1], waypoints[i]);
+    cells.insert(cells.end(), leg.begin() + 1, leg.end());
+  }
+  return cells;
+}
+
+}  // namespace ecotone::detail

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <tuple>
+#include <vector>
+
+#include "ecotone/recipe_info.hpp"
+#include "grid/chunk.hpp"
+
+namespace ecotone::detail {
+
+/// Weights over a rectangle of one chunk.
+struct Patch {
+  /// Vectors may read this many floats past the last row, which must be there.
+  static constexpr std::size_t overrun = 8;
+
+  Chunk chunk;
+  /// In the chunk's own columns and rows.
+  Region cells;
+  const float* weights = nullptr;
+  std::size_t stride = 0;
+};
+
+/// The falloff of one source over one layer's ground. Its patches cover every cell whose
+/// resistance it depends on.
+struct Footprint {
+  std::vector<Patch> patches;
+  std::shared_ptr<const std::vector<float>> weights;
+
+  [[nodiscard]] float weight_at(Cell cell) const;
+};
+
+struct Reach {
+  double radius = 0;
+  Falloff falloff = Falloff::linear;
+};
+
+/// A chunk's resistances, 0 where blocked. They must stay valid until the flood returns.
+using Resistances = std::function<const float*(Chunk)>;
+
+/// Floods outward from all the origins at once.
+[[nodiscard]] Footprint flood(const Grid& grid, std::span<const Cell> origins, Reach reach,
+                              const Resistances& resistances);
+
+/// On ground of one resistance, sources of one reach all have the same shape: it is made once.
+class EvenGround {
+ public:
+  /// What `flood` would give, or nothing if the shape would meet itself over a wrap.
+  [[nodiscard]] std::optional<Footprint> footprint(const Grid& grid, Cell origin, Reach reach,
+                                                   float resistance) const;
+
+ private:
+  using Key = std::tuple<double, Falloff, float, int>;
+
+  mutable std::mutex mutex_;
+  mutable std::map<Key, std::shared_ptr<const std::vector<float>>> shapes_;
+};
+
+/// The cells of straight lines between waypoints.
+[[nodiscard]] std::vector<Cell> route_cells(const Grid& grid, std::span<const Cell> waypoints);
+
+}  // namespace ecotone::detail

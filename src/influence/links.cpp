@@ -1,0 +1,62 @@
+#include <algorithm>
+
+#include "influence/diffusion.hpp"
+
+namespace ecotone::detail {
+
+void Halo::take(const Piece& piece, Region on_map, const std::int32_t* plane) {
+  const std::int32_t* from = plane + index_in_chunk(piece.chunk_x, piece.chunk_y);
+  if (piece.window_x == 0 || piece.window_x > on_map.width) {
+    std::int32_t* to = (piece.window_x == 0 ? left : right).data() + piece.window_y;
+    for (std::int32_t y = 0, rows = piece.height; y < rows; ++y) to[y] = from[y * chunk_side];
+  } else if (piece.window_y == 0 || piece.window_y > on_map.height) {
+    std::copy_n(from, piece.width, (piece.window_y == 0 ? top : bottom).data());
+  }
+}
+
+bool Halo::empty() const {
+  const auto zeros = [](const auto& side) { return side == std::decay_t<decltype(side)>{}; };
+  return zeros(top) && zeros(bottom) && zeros(left) && zeros(right);
+}
+
+void Links::open(const Piece& piece, const float* blocked) {
+  const std::int32_t width = piece.width;
+  for (std::int32_t y = 0; y < piece.height; ++y) {
+    std::uint8_t* to = &cells_[offset(piece.window_y + y - 1) + piece.window_x - 1];
+    if (blocked == nullptr) {
+      std::fill_n(to, width, 1);
+      continue;
+    }
+    const float* from = blocked + index_in_chunk(piece.chunk_x, piece.chunk_y + y);
+    for (std::int32_t x = 0; x < width; ++x) to[x] = from[x] == 0 ? 1 : 0;
+  }
+}
+
+void Links::count_neighbours(GridShape shape, Region on_map) {
+  const Links flags = *this;
+  for (std::int32_t y = 0; y < on_map.height; ++y) {
+    const std::uint8_t* above = flags.row(y - 1);
+    const std::uint8_t* here = flags.row(y);
+    const std::uint8_t* below = flags.row(y + 1);
+    // A hex has a square's four neighbours, and two of its diagonals.
+    std::array<std::uint8_t, chunk_side> counts{};
+    for (std::int32_t x = 0; x < chunk_side; ++x) {
+      counts[x] = static_cast<std::uint8_t>(1 + here[x - 1] + here[x + 1] + above[x] + below[x]);
+    }
+    if (shape == GridShape::hex) {
+      const std::int32_t side = (y & 1) != 0 ? 1 : -1;
+      for (std::int32_t x = 0; x < chunk_side; ++x) counts[x] += above[x + side] + below[x + side];
+    } else if (shape == GridShape::hex_flat) {
+      for (std::int32_t x = 0; x < chunk_side; x += 2) {
+        counts[x] += above[x - 1] + above[x + 1];
+        counts[x + 1] += below[x] + below[x + 2];
+      }
+    }
+    for (std::int32_t x = 0; x < chunk_side; ++x) counts[x] = here[x] != 0 ? counts[x] : 0;
+    std::copy_n(counts.data(), on_map.width, &cells_[offset(y)]);
+  }
+}
+
+bool Links::complete() const { return std::find(cells_.begin(), cells_.end(), 0) == cells_.end(); }
+
+}  // namespace ecotone::detail

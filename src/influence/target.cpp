@@ -1,0 +1,88 @@
+#include "influence/target.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "base/simd.hpp"
+#include "influence/fixed_point.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "influence/target.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace ecotone::detail::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+void add_contribution(const Contribution& contribution, std::int64_t* sums) {
+  const hn::CappedTag<double, Patch::overrun> d;
+  const hn::Rebind<float, decltype(d)> floats;
+  const hn::RebindToSigned<decltype(d)> integers;
+  const Patch patch = contribution.patch;
+  const auto amount = hn::Set(d, contribution.amount * push_unit);
+  // Adding this leaves the nearest integer in a double's low bits.
+  const auto rounder = hn::Set(d, 0x1.8p52);
+  const auto add = [&](auto weight, std::int64_t* to) HWY_ATTR {
+    const auto added =
+        hn::BitCast(integers, weight * amount + rounder) - hn::BitCast(integers, rounder);
+    hn::StoreU(hn::LoadU(integers, to) + added, integers, to);
+  };
+
+  const auto width = static_cast<std::size_t>(patch.cells.width);
+  const std::size_t last = (width - 1) / hn::Lanes(d) * hn::Lanes(d);
+  const auto inside = hn::FirstN(d, width - last);
+  const float* weights = patch.weights;
+  std::int64_t* row = sums + index_in_chunk(patch.cells.x, patch.cells.y);
+  for (std::int32_t y = 0; y < patch.cells.height; ++y) {
+    const float* from = weights + static_cast<std::size_t>(y) * patch.stride;
+    for (std::size_t x = 0; x < last; x += hn::Lanes(d)) {
+      add(hn::PromoteTo(d, hn::LoadU(floats, from + x)), row + x);
+    }
+    add(hn::IfThenElseZero(inside, hn::PromoteTo(d, hn::LoadU(floats, from + last))), row + last);
+    row += chunk_side;
+  }
+}
+
+}  // namespace
+
+void sum_exactly(const std::int32_t* start, std::span<const Contribution> contributions,
+                 std::int32_t* out) {
+  // Only the rows that something adds to are widened.
+  std::size_t first = chunk_cells;
+  std::size_t end = 0;
+  for (const Contribution& contribution : contributions) {
+    const Region cells = contribution.patch.cells;
+    first = std::min(first, static_cast<std::size_t>(cells.y) * chunk_side);
+    end = std::max(end, static_cast<std::size_t>(cells.y + cells.height) * chunk_side);
+  }
+  first = std::min(first, end);
+  std::copy_n(start, first, out);
+  std::copy(start + end, start + chunk_cells, out + end);
+
+  alignas(64) std::array<std::int64_t, chunk_cells + 2 * chunk_side> sums;
+  for (std::size_t i = first; i < end; ++i) sums[i] = start[i];
+  std::fill_n(&sums[end], Patch::overrun, 0);
+  for (const Contribution& contribution : contributions)
+    add_contribution(contribution, sums.data());
+  for (std::size_t i = first; i < end; ++i) {
+    const std::int64_t raised = sums[i] < -largest_push ? -largest_push : sums[i];
+    out[i] = static_cast<std::int32_t>(raised > largest_push ? largest_push : raised);
+  }
+}
+
+}  // namespace ecotone::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace ecotone::detail {
+
+void sum_contributions(const std::int32_t* start, std::span<const Contribution> contributions,
+                       Simd simd, std::int32_t* sum) {
+  ECOTONE_KERNEL(simd, sum_exactly)(start, contributions, sum);
+}
+
+}  // namespace ecotone::detail
+#endif

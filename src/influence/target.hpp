@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "ecotone/runtime.hpp"
+#include "influence/footprint.hpp"
+
+namespace ecotone::detail {
+
+struct Contribution {
+  Patch patch;
+  /// At a weight of 1. Times any weight, it is within `limits::strength`.
+  double amount = 0;
+};
+
+/// Rounds each contribution to fixed point, adds them to `start` exactly, and then saturates.
+void sum_contributions(const std::int32_t* start, std::span<const Contribution> contributions,
+                       Simd simd, std::int32_t* sum);
+
+}  // namespace ecotone::detail

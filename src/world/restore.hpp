@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "ecotone/world.hpp"
+#include "world/state.hpp"
+
+namespace ecotone::detail {
+
+/// All that a world is made of. Indices in `chunks` count the recipe's layers, editable values
+/// and biomes.
+struct WorldParts {
+  Recipe recipe;
+  std::uint64_t seed = 0;
+  Inputs inputs{};
+  std::uint64_t tick = 0;
+  /// By id.
+  std::vector<AddSource> sources{};
+  /// Row by row.
+  std::vector<ChunkState> chunks{};
+  std::vector<TimedEvent> queued{};
+};
+
+[[nodiscard]] WorldParts parts_of(const WorldView& world);
+
+/// Believes nothing: an index, cell or number that no world could hold is an `ErrorKind::data`.
+[[nodiscard]] World world_from(WorldParts parts, const Runtime& runtime);
+
+}  // namespace ecotone::detail
