@@ -1,0 +1,71 @@
+#include "worlds.hpp"
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+#include <utility>
+
+namespace ecotone::bench {
+
+Recipe resized(const Recipe& recipe, Size size) {
+  return recipe.with({fmt::format("world.size=[{}, {}]", size.width, size.height)});
+}
+
+Recipe script_recipe() { return Recipe::load(ECOTONE_BENCH_DIR "/baselines/script_terrain.toml"); }
+
+Recipe eight_layers(const std::string& resistance) {
+  constexpr int layers = 8;
+  std::string text = "[world]\nsize = [1024, 1024]\n[biome.plain]\n[source.all]\nradius = 64\n";
+  for (int n = 0; n < layers; ++n) text += fmt::format("emits.layer_{} = 0.05\n", n);
+  for (int n = 0; n < layers; ++n) {
+    text += fmt::format(R"(
+[noise.noise_{0}]
+wavelength = 64
+octaves = 5
+
+[influence.layer_{0}]
+base = "0.4 + 0.4 * noise_{0}"
+rise = 0.01
+fade = 0.01
+spread = 0.1
+{3}
+
+[source.one_{0}]
+radius = 8
+emits.layer_{0} = 0.5
+
+[biome.high_{0}]
+when = "layer_{0} > 0.6 and layer_{1} > 0.5"
+
+[biome.low_{0}]
+when = "layer_{0} < 0.3 and layer_{2} > 0.5"
+)",
+                        n, (n + 1) % layers, (n + 3) % layers,
+                        resistance.empty() ? "" : "resistance = '" + resistance + "'");
+  }
+  return Recipe::parse(text);
+}
+
+World awake_world(const Recipe& recipe, WorldOptions options) {
+  World world(recipe, std::move(options));
+  const Size size = world.grid().size();
+  for (int y = chunk_side / 2; y < size.height; y += chunk_side) {
+    for (int x = chunk_side / 2; x < size.width; x += chunk_side) world.add_source("all", {x, y});
+  }
+  world.step(2);
+  return world;
+}
+
+void require_all_awake(const World& world) {
+  const std::size_t chunks = world.grid().bounds().area() / (chunk_side * chunk_side);
+  if (world.awake_chunks() != chunks) {
+    throw std::runtime_error(
+        fmt::format("only {} of {} chunks are awake", world.awake_chunks(), chunks));
+  }
+}
+
+Cell random_cell(const Grid& grid, std::mt19937& random) {
+  return grid.bounds().cell(random() % grid.bounds().area());
+}
+
+}  // namespace ecotone::bench

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <random>
+#include <string>
+
+#include "ecotone/world.hpp"
+
+/// What several benchmarks work on.
+namespace ecotone::bench {
+
+[[nodiscard]] inline WorldOptions one_thread() { return {.runtime = {.threads = 1}}; }
+
+[[nodiscard]] Recipe resized(const Recipe& recipe, Size size);
+
+/// The world of baselines/script_terrain.gd.
+[[nodiscard]] Recipe script_recipe();
+
+/// 1024² hexes with eight spreading layers, each on its own noise, and sixteen biome rules. Source
+/// `one_N` has a radius of 8 and pushes layer N. `resistance` is a formula, or empty for none.
+[[nodiscard]] Recipe eight_layers(const std::string& resistance = "");
+
+/// A world of `eight_layers` in which every layer moves in every cell, for hundreds of ticks.
+[[nodiscard]] World awake_world(const Recipe& recipe, WorldOptions options);
+
+/// Throws unless the next tick has to look at every chunk.
+void require_all_awake(const World& world);
+
+[[nodiscard]] Cell random_cell(const Grid& grid, std::mt19937& random);
+
+}  // namespace ecotone::bench
