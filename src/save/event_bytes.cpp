@@ -110,7 +110,7 @@ Kind read_members(ByteReader& in) {
   return event;
 }
 
-Event read_event(ByteReader& in) {
+Event read_tagged(ByteReader& in) {
   switch (in.choice(EventTag::unpin)) {
     case EventTag::add: return read_members<AddSource>(in);
     case EventTag::change: return read_members<ChangeSource>(in);
@@ -133,26 +133,19 @@ void write_source(ByteWriter& out, const AddSource& source) { write_members(out,
 
 AddSource read_source(ByteReader& in) { return read_members<AddSource>(in); }
 
-void write_events(ByteWriter& out, std::span<const TimedEvent> events) {
-  out.natural(events.size());
-  for (const TimedEvent& timed : events) {
-    out.natural(timed.tick);
-    std::visit(
-        [&]<class Kind>(const Kind& event) {
-          put(out, Layout<Kind>::tag);
-          write_members(out, event);
-        },
-        timed.event);
-  }
+void write_event(ByteWriter& out, const TimedEvent& timed) {
+  out.natural(timed.tick);
+  std::visit(
+      [&]<class Kind>(const Kind& event) {
+        put(out, Layout<Kind>::tag);
+        write_members(out, event);
+      },
+      timed.event);
 }
 
-std::vector<TimedEvent> read_events(ByteReader& in) {
-  std::vector<TimedEvent> events;
-  for (std::size_t left = in.count(); left > 0; --left) {
-    const std::uint64_t tick = in.natural();
-    events.push_back({tick, read_event(in)});
-  }
-  return events;
+TimedEvent read_event(ByteReader& in) {
+  const std::uint64_t tick = in.natural();
+  return {tick, read_tagged(in)};
 }
 
 }  // namespace detail
@@ -161,7 +154,8 @@ std::vector<std::byte> encode_events(std::span<const TimedEvent> events) {
   detail::ByteWriter out;
   out.fixed(detail::events_mark);
   out.natural(detail::events_format);
-  detail::write_events(out, events);
+  out.natural(events.size());
+  for (const TimedEvent& event : events) detail::write_event(out, event);
   out.fixed(detail::checksum(out.bytes()));
   return std::move(out.bytes());
 }
@@ -177,7 +171,8 @@ std::vector<TimedEvent> decode_events(std::span<const std::byte> bytes) {
                  "format {}",
                  format, detail::events_format);
   }
-  std::vector<TimedEvent> events = detail::read_events(in);
+  std::vector<TimedEvent> events;
+  for (std::size_t left = in.count(); left > 0; --left) events.push_back(detail::read_event(in));
   const std::uint32_t expected = detail::checksum(bytes.first(bytes.size() - in.left()));
   if (in.fixed<std::uint32_t>() != expected) in.refuse("its checksum does not match");
   in.expect_end();

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <span>
-#include <vector>
-
 #include "ecotone/event.hpp"
 #include "save/bytes.hpp"
 
@@ -11,8 +8,8 @@ namespace ecotone::detail {
 void write_source(ByteWriter& out, const AddSource& source);
 [[nodiscard]] AddSource read_source(ByteReader& in);
 
-void write_events(ByteWriter& out, std::span<const TimedEvent> events);
-/// Whether they fit a world is for that world to say.
-[[nodiscard]] std::vector<TimedEvent> read_events(ByteReader& in);
+void write_event(ByteWriter& out, const TimedEvent& timed);
+/// Whether it fits a world is for that world to say.
+[[nodiscard]] TimedEvent read_event(ByteReader& in);
 
 }  // namespace ecotone::detail

@@ -1,0 +1,195 @@
+#include "ecotone/save.hpp"
+
+#include <optional>
+
+#include "base/fail.hpp"
+#include "base/file.hpp"
+#include "ecotone/limits.hpp"
+#include "save/archive.hpp"
+#include "save/cell_bytes.hpp"
+#include "save/event_bytes.hpp"
+#include "world/restore.hpp"
+
+namespace ecotone {
+namespace detail {
+namespace {
+
+constexpr std::string_view world_tag = "WRLD";
+constexpr std::string_view input_tag = "INPT";
+constexpr std::string_view sources_tag = "SRCS";
+constexpr std::string_view chunks_tag = "CHNK";
+constexpr std::string_view events_tag = "EVNT";
+
+template <class T>
+void write_plane(ByteWriter& out, const SharedPlane<T>& plane) {
+  out.flag(plane != nullptr);
+  if (plane) write_cells<T>(out, plane->cells());
+}
+
+template <class T>
+void read_plane(ByteReader& in, SharedPlane<T>& plane) {
+  if (!in.flag()) return;
+  auto cells = new_plane<T>();
+  read_cells<T>(in, cells->cells());
+  plane = std::move(cells);
+}
+
+void write_chunk(ByteWriter& out, const ChunkState& chunk) {
+  out.integer(chunk.chunk.x);
+  out.integer(chunk.chunk.y);
+  out.natural(chunk.pushes.size());
+  for (const Push& push : chunk.pushes) {
+    out.natural(push.layer);
+    out.integer(push.owner);
+    write_plane(out, push.plane);
+  }
+  out.natural(chunk.edits.size());
+  for (const EditPlanes& edit : chunk.edits) {
+    out.natural(edit.editable);
+    write_plane(out, edit.cover);
+    write_plane(out, edit.addition);
+  }
+  write_plane(out, chunk.pins);
+  write_plane(out, chunk.biomes);
+  write_plane(out, chunk.challengers);
+  write_plane(out, chunk.wins);
+}
+
+ChunkState read_chunk(ByteReader& in) {
+  constexpr std::int64_t furthest = INT32_MAX / chunk_side;
+  ChunkState chunk;
+  chunk.chunk.x = static_cast<std::int32_t>(in.integer(-furthest - 1, furthest));
+  chunk.chunk.y = static_cast<std::int32_t>(in.integer(-furthest - 1, furthest));
+  chunk.pushes.resize(in.count(Plane<std::int32_t>::bytes));
+  for (Push& push : chunk.pushes) {
+    push.layer = static_cast<std::size_t>(in.natural(limits::layers));
+    push.owner = in.integer32();
+    read_plane(in, push.plane);
+  }
+  chunk.edits.resize(in.count(Plane<float>::bytes));
+  for (EditPlanes& edit : chunk.edits) {
+    edit.editable = static_cast<std::size_t>(in.natural(limits::values + limits::layers));
+    read_plane(in, edit.cover);
+    read_plane(in, edit.addition);
+  }
+  read_plane(in, chunk.pins);
+  read_plane(in, chunk.biomes);
+  read_plane(in, chunk.challengers);
+  read_plane(in, chunk.wins);
+  if (chunk.empty()) in.refuse("a chunk holds nothing");
+  return chunk;
+}
+
+void write_input(ByteWriter& out, const Inputs::value_type& input) {
+  out.text(input.first);
+  out.natural(input.second.size());
+  write_cells<float>(out, input.second);
+}
+
+void read_input(ByteReader& in, Inputs& inputs) {
+  const auto [input, is_new] = inputs.try_emplace(in.text());
+  if (!is_new) in.refuse("it has an input twice");
+  input->second.resize(in.count(sizeof(float)));
+  read_cells<float>(in, input->second);
+}
+
+/// Cuts a list into sections, so that little of a large world is unpacked at once.
+template <class Items, class Write>
+void add_list(ArchiveWriter& archive, std::string_view tag, const Items& items, Write write) {
+  constexpr std::size_t full_section = std::size_t{4} << 20;
+  ByteWriter out;
+  for (const auto& item : items) {
+    write(out, item);
+    if (out.bytes().size() < full_section) continue;
+    archive.add(tag, out.bytes());
+    out.bytes().clear();
+  }
+  if (!out.bytes().empty()) archive.add(tag, out.bytes());
+}
+
+WorldParts read_world(ByteReader& in) {
+  const std::uint64_t seed = in.natural();
+  const std::uint64_t tick = in.natural();
+  const std::string text = in.text();
+  const auto no_file = [](const std::string& /*path*/) -> std::string {
+    fail(ErrorKind::data, "a save needs no other file");
+  };
+  try {
+    return {.recipe = Recipe::parse(text, "saved recipe", {.read_file = no_file}),
+            .seed = seed,
+            .tick = tick};
+  } catch (const Error& error) {
+    fail(ErrorKind::data, "the save's recipe is damaged, or from a newer release of Ecotone: {}",
+         error.cause());
+  }
+}
+
+bool read_list(std::string_view tag, ByteReader& in, WorldParts& parts) {
+  if (tag == input_tag) {
+    while (in.left() > 0) read_input(in, parts.inputs);
+  } else if (tag == sources_tag) {
+    while (in.left() > 0) {
+      if (parts.sources.size() == limits::sources) in.refuse("it has too many sources");
+      parts.sources.push_back(read_source(in));
+    }
+  } else if (tag == chunks_tag) {
+    while (in.left() > 0) parts.chunks.push_back(read_chunk(in));
+  } else if (tag == events_tag) {
+    while (in.left() > 0) parts.queued.push_back(read_event(in));
+  } else {
+    return false;
+  }
+  return true;
+}
+
+}  // namespace
+}  // namespace detail
+
+std::vector<std::byte> save_to_bytes(const WorldView& world) {
+  using namespace detail;
+  const WorldParts parts = parts_of(world);
+  ByteWriter head;
+  head.natural(parts.seed);
+  head.natural(parts.tick);
+  head.text(parts.recipe.text());
+
+  ArchiveWriter archive;
+  archive.add(world_tag, head.bytes());
+  add_list(archive, input_tag, parts.inputs, write_input);
+  add_list(archive, sources_tag, parts.sources, write_source);
+  add_list(archive, chunks_tag, parts.chunks, write_chunk);
+  add_list(archive, events_tag, parts.queued, write_event);
+  return archive.finish();
+}
+
+void save(const WorldView& world, const std::filesystem::path& file) {
+  const std::vector<std::byte> bytes = save_to_bytes(world);
+  detail::AtomicFile out(file);
+  out.write(bytes);
+  out.commit();
+}
+
+World load_from_bytes(std::span<const std::byte> bytes, const Runtime& runtime) {
+  using namespace detail;
+  std::optional<WorldParts> parts;
+  read_archive(bytes, [&](std::string_view tag, ByteReader& in) {
+    if ((tag == world_tag) == parts.has_value()) in.refuse("its parts are out of order");
+    if (parts) return read_list(tag, in, *parts);
+    parts = read_world(in);
+    return true;
+  });
+  if (!parts) fail(ErrorKind::data, "the save is damaged: it holds no world");
+  return world_from(std::move(*parts), runtime);
+}
+
+World load(const std::filesystem::path& file, const Runtime& runtime) {
+  const std::string bytes = detail::read_file(file, detail::most_save_bytes);
+  try {
+    return load_from_bytes(std::as_bytes(std::span(bytes)), runtime);
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::data) throw;
+    throw Error(error.kind(), error.cause(), {detail::path_to_utf8(file)});
+  }
+}
+
+}  // namespace ecotone
