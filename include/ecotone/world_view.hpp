@@ -21,8 +21,8 @@ namespace detail {
 struct State;
 }
 
-/// A cell's three strongest materials, strongest first. Weights sum to 1; a place that has no
-/// weight repeats the first material. All zero if the recipe has no materials.
+/// A cell's three strongest materials, strongest first. Weights sum to 1. If the recipe has fewer,
+/// the spare places repeat the first with no weight; if it has none, all is zero.
 struct MaterialMix {
   std::array<std::uint8_t, 3> materials{};
   std::array<float, 3> weights{};

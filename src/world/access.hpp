@@ -1,0 +1,23 @@
+#pragma once
+
+#include <memory>
+
+#include "ecotone/world_view.hpp"
+#include "recipe/compiled_recipe.hpp"
+
+namespace ecotone::detail {
+
+/// The library's way in to the public classes.
+struct Access {
+  static const CompiledRecipe& compiled(const Recipe& recipe) { return *recipe.compiled_; }
+  static std::shared_ptr<const State> state(const WorldView& world) { return world.state(); }
+  static const std::shared_ptr<const EventQueue>& queue(const Snapshot& snapshot) {
+    return snapshot.queue_;
+  }
+  static Snapshot snapshot(std::shared_ptr<const State> state,
+                           std::shared_ptr<const EventQueue> queue) {
+    return {std::move(state), std::move(queue)};
+  }
+};
+
+}  // namespace ecotone::detail

@@ -1,0 +1,108 @@
+#include "world/brushes.hpp"
+
+#include <map>
+
+#include "base/fail.hpp"
+#include "influence/fixed_point.hpp"
+#include "influence/target.hpp"
+#include "world/emission.hpp"
+#include "world/event_check.hpp"
+
+namespace ecotone::detail {
+namespace {
+
+/// Calls `paint(chunk state, its cells within the radius)`.
+template <class Paint>
+std::vector<ChunkState> paint_range(const State& state, Cell centre, double radius, Paint paint) {
+  std::map<Chunk, std::vector<Cell>> cells;
+  for (const Cell cell : state.engine->spec.grid.range(centre, radius))
+    cells[chunk_of(cell)].push_back(cell);
+  std::vector<ChunkState> chunks;
+  chunks.reserve(cells.size());
+  for (const auto& [chunk, inside] : cells)
+    paint(chunks.emplace_back(state.copy_of(chunk)), inside);
+  return chunks;
+}
+
+/// Pins cells to a biome or, without one, gives the pinned ones to their rules. Neither waits.
+std::vector<ChunkState> repin(const State& state, Cell centre, double radius,
+                              std::optional<std::uint8_t> biome) {
+  Evaluator evaluator(state);
+  return paint_range(state, centre, radius, [&](ChunkState& chunk, const std::vector<Cell>& cells) {
+    if (!biome && !chunk.pins) return;
+    const SharedPlane<std::uint8_t> winners = biome ? nullptr : evaluator.winners(chunk.chunk);
+    auto pins = copy_of(chunk.pins);
+    auto biomes = copy_of(evaluator.biomes(chunk.chunk));
+    auto challengers = copy_of(chunk.challengers);
+    auto wins = copy_of(chunk.wins);
+    for (const Cell cell : cells) {
+      const std::size_t i = index_in_chunk(cell);
+      if (!biome && pins->data()[i] == 0) continue;
+      pins->data()[i] = biome ? static_cast<std::uint8_t>(*biome + 1) : 0;
+      biomes->data()[i] = biome ? *biome : winners->data()[i];
+      challengers->data()[i] = 0;
+      wins->data()[i] = 0;
+    }
+    update_plane(chunk.pins, std::move(pins));
+    update_plane(chunk.biomes, std::move(biomes), evaluator.generated_biomes(chunk.chunk));
+    update_plane(chunk.challengers, std::move(challengers));
+    update_plane(chunk.wins, std::move(wins));
+  });
+}
+
+}  // namespace
+
+std::vector<ChunkState> brushed(const State& state, const Pulse& pulse) {
+  const std::size_t kind = index_of(state.engine->spec.sources, "source", pulse.kind);
+  std::map<Chunk, ChunkState> touched;
+  for (const Emitted& emitted : emit(state, kind, pulse.route, pulse.options)) {
+    for (const Patch& patch : emitted.footprint.patches) {
+      ChunkState& chunk =
+          touched.try_emplace(patch.chunk, state.copy_of(patch.chunk)).first->second;
+      const Contribution contribution{patch, emitted.amount};
+      auto push = new_plane<std::int32_t>();
+      sum_contributions(data_or_zeros(chunk.push(emitted.layer, emitted.owner)), {&contribution, 1},
+                        state.engine->simd, push->data());
+      chunk.set_push(emitted.layer, emitted.owner, std::move(push));
+    }
+  }
+  std::vector<ChunkState> chunks;
+  chunks.reserve(touched.size());
+  for (auto& entry : touched) chunks.push_back(std::move(entry.second));
+  return chunks;
+}
+
+std::vector<ChunkState> brushed(const State& state, const Edit& edit) {
+  const Grid& grid = state.engine->spec.grid;
+  const std::size_t editable = editable_index(state.engine->compiled, edit.name);
+  return paint_range(
+      state, edit.at, edit.radius, [&](ChunkState& chunk, const std::vector<Cell>& cells) {
+        EditPlanes planes = chunk.edit(editable);
+        auto covers = copy_of(planes.cover);
+        auto additions = copy_of(planes.addition);
+        for (const Cell cell : cells) {
+          float& cover = covers->data()[index_in_chunk(cell)];
+          float& addition = additions->data()[index_in_chunk(cell)];
+          const double weight =
+              weight_at(edit.falloff, grid.distance(edit.at, cell) / (edit.radius + 1));
+          const double kept = edit.mode == EditMode::set ? 1 - weight : 1;
+          const bool erase = edit.mode == EditMode::erase;
+          cover = erase ? 0 : canonical(1 - (1 - double{cover}) * kept);
+          addition = erase ? 0 : canonical(addition * kept + edit.amount * weight);
+        }
+        update_plane(planes.cover, std::move(covers));
+        update_plane(planes.addition, std::move(additions));
+        chunk.set_edit(std::move(planes));
+      });
+}
+
+std::vector<ChunkState> brushed(const State& state, const Pin& pin) {
+  const std::size_t biome = index_of(state.engine->spec.biomes, "biome", pin.biome);
+  return repin(state, pin.at, pin.radius, static_cast<std::uint8_t>(biome));
+}
+
+std::vector<ChunkState> brushed(const State& state, const Unpin& unpin) {
+  return repin(state, unpin.at, unpin.radius, std::nullopt);
+}
+
+}  // namespace ecotone::detail

@@ -1,0 +1,139 @@
+#include "ecotone/changes.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "base/parallel.hpp"
+#include "world/access.hpp"
+#include "world/evaluator.hpp"
+#include "world/factions.hpp"
+
+namespace ecotone {
+
+using namespace detail;
+
+namespace {
+
+struct MovedChunk {
+  Chunk chunk;
+  StateParts parts;
+};
+
+std::vector<MovedChunk> moved_chunks(const State& before, const State& after) {
+  std::vector<MovedChunk> moved;
+  compare_chunks(before, after, [&](Chunk chunk, const ChunkState& a, const ChunkState& b) {
+    if (const StateParts parts = differing_parts(a, b); parts.any())
+      moved.push_back({chunk, parts});
+  });
+  std::sort(moved.begin(), moved.end(),
+            [](const MovedChunk& a, const MovedChunk& b) { return a.chunk < b.chunk; });
+  return moved;
+}
+
+std::vector<Region> stale_regions(const Grid& grid, const std::vector<MovedChunk>& moved,
+                                  const Dependency& dependency) {
+  std::vector<Chunk> chunks;
+  for (const MovedChunk& entry : moved) {
+    if ((entry.parts & dependency.parts).none()) continue;
+    const std::vector<Chunk> near = chunks_near(grid, entry.chunk, dependency.reach);
+    chunks.insert(chunks.end(), near.begin(), near.end());
+  }
+  std::sort(chunks.begin(), chunks.end());
+  chunks.erase(std::unique(chunks.begin(), chunks.end()), chunks.end());
+  std::vector<Region> regions;
+  regions.reserve(chunks.size());
+  for (const Chunk chunk : chunks) regions.push_back(region_of(grid, chunk));
+  return regions;
+}
+
+/// Calls `visit(index)` where two planes differ. Most words are equal, so it skips by words.
+template <class T, class Visit>
+void for_each_difference(const T* a, const T* b, Visit visit) {
+  constexpr std::size_t run = 8;
+  for (std::size_t first = 0; first < chunk_cells; first += run) {
+    if (std::memcmp(a + first, b + first, run * sizeof(T)) == 0) continue;
+    for (std::size_t i = first; i < first + run; ++i) {
+      if (a[i] != b[i]) visit(i);
+    }
+  }
+}
+
+void list_cells(const State& before, const State& after, const MovedChunk& moved,
+                Changes& changes) {
+  const Spec& spec = after.engine->spec;
+  const Chunk chunk = moved.chunk;
+  if (moved.parts[biome_part]) {
+    const SharedPlane<std::uint8_t> from = Evaluator(before).biomes(chunk);
+    const SharedPlane<std::uint8_t> to = Evaluator(after).biomes(chunk);
+    const auto biome = [&](std::uint8_t index) { return Biome(spec.biomes[index], index); };
+    for_each_difference(from->data(), to->data(), [&](std::size_t i) {
+      changes.biomes.push_back({chunk.cell(i), biome(from->data()[i]), biome(to->data()[i])});
+    });
+  }
+  for (std::size_t layer = 0; layer < spec.layers.size(); ++layer) {
+    if (spec.layers[layer].owners == 0 || !moved.parts[push_part(layer)]) continue;
+    std::array<int, chunk_cells> from;
+    std::array<int, chunk_cells> to;
+    find_owners(before.at(chunk).pushes_on(layer), spec.layers[layer].claim, from.data());
+    find_owners(after.at(chunk).pushes_on(layer), spec.layers[layer].claim, to.data());
+    for_each_difference(from.data(), to.data(), [&](std::size_t i) {
+      changes.captures.push_back({chunk.cell(i), layer, from[i], to[i]});
+    });
+  }
+}
+
+template <class T>
+std::vector<T> joined(const std::vector<Changes>& parts, std::vector<T> Changes::* list) {
+  std::size_t total = 0;
+  for (const Changes& part : parts) total += (part.*list).size();
+  std::vector<T> all;
+  all.reserve(total);
+  for (const Changes& part : parts) all.insert(all.end(), (part.*list).begin(), (part.*list).end());
+  return all;
+}
+
+}  // namespace
+
+Changes changes_between(const WorldView& before, const WorldView& after) {
+  const auto from = Access::state(before);
+  const auto to = Access::state(after);
+  if (from->engine->hash != to->engine->hash) return {.everything = true};
+  const std::vector<MovedChunk> moved = moved_chunks(*from, *to);
+  if (moved.empty()) return {};
+
+  std::vector<Changes> by_chunk(moved.size());
+  parallel_for(to->engine->executor(), moved.size(),
+               [&](std::size_t i) { list_cells(*from, *to, moved[i], by_chunk[i]); });
+
+  // The two plans may read different edits.
+  Dependency materials;
+  Dependency heights;
+  Dependency scatter;
+  for (const Graph* graph : {&from->plan->graph(), &to->plan->graph()}) {
+    for (const Term& term : graph->materials) materials.include(graph->dependencies[term.live]);
+    for (const Term& term : graph->densities) scatter.include(graph->dependencies[term.live]);
+    for (const Term& term : {graph->height, graph->water_level})
+      heights.include(graph->dependencies[term.live]);
+  }
+  const Grid& grid = to->engine->spec.grid;
+  return {.biomes = joined(by_chunk, &Changes::biomes),
+          .captures = joined(by_chunk, &Changes::captures),
+          .stale_materials = stale_regions(grid, moved, materials),
+          .stale_heights = stale_regions(grid, moved, heights),
+          .stale_scatter = stale_regions(grid, moved, scatter)};
+}
+
+std::optional<std::vector<Region>> stale_between(const WorldView& before, const WorldView& after,
+                                                 std::string_view formula) {
+  const auto from = Access::state(before);
+  const auto to = Access::state(after);
+  if (from->engine->hash != to->engine->hash) return std::nullopt;
+  Dependency dependency;
+  for (const Plan* plan : {from->plan.get(), to->plan.get()}) {
+    const Plan::Query query = plan->query(formula);
+    dependency.include(query.plan(*plan).graph().dependencies[query.term.live]);
+  }
+  return stale_regions(to->engine->spec.grid, moved_chunks(*from, *to), dependency);
+}
+
+}  // namespace ecotone

@@ -1,0 +1,117 @@
+#include "world/engine.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/fail.hpp"
+#include "base/float_mode.hpp"
+#include "base/simd.hpp"
+#include "world/access.hpp"
+#include "world/reading.hpp"
+
+namespace ecotone::detail {
+namespace {
+
+Inputs checked(Inputs inputs, const Spec& spec) {
+  for (auto& [name, values] : inputs) {
+    if (std::find(spec.inputs.begin(), spec.inputs.end(), name) == spec.inputs.end()) {
+      throw Error(ErrorKind::argument, unknown("input", name, spec.inputs));
+    }
+    const Region map = spec.grid.bounds();
+    if (values.size() != map.area()) {
+      fail(ErrorKind::argument, "the input '{}' has {} values, but the {} x {} map has {} cells",
+           name, values.size(), map.width, map.height, map.area());
+    }
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      if (!std::isfinite(values[i])) {
+        fail(ErrorKind::argument, "the input '{}' is not a finite number at {},{}", name,
+             map.cell(i).x, map.cell(i).y);
+      }
+      values[i] = canonical(values[i]);
+    }
+  }
+  for (const std::string& name : spec.inputs) {
+    if (!inputs.contains(name)) {
+      fail(ErrorKind::argument,
+           "the recipe's input '{}' has no values; the program that creates the world gives them",
+           name);
+    }
+  }
+  return inputs;
+}
+
+Runtime with_executor(Runtime runtime) {
+  if (!runtime.executor) runtime.executor = make_thread_pool(runtime.threads);
+  // What it refers to need not outlive the world's creation.
+  runtime.progress = nullptr;
+  return runtime;
+}
+
+std::uint64_t hash_origin(const Spec& spec, std::uint64_t seed, const Inputs& inputs) {
+  std::uint64_t hash = hash_of(spec.fingerprint, seed);
+  for (const auto& [name, values] : inputs)
+    hash = hash_bytes(std::as_bytes(std::span(values)), hash);
+  return hash;
+}
+
+bool share_a_run(const Leaf& a, const Leaf& b) {
+  return whole_map_functions()[a.index].family == whole_map_functions()[b.index].family &&
+         a.arguments == b.arguments && a.numbers == b.numbers;
+}
+
+/// In the order of their nodes, so each after those that it reads.
+void run_whole_map_functions(Engine& engine, const State& state, const Progress& progress) {
+  const Graph& graph = state.plan->graph();
+  std::vector<std::pair<std::uint64_t, const Leaf*>> calls;
+  for (const auto& [id, leaf] : graph.leaves) {
+    if (leaf.kind == LeafKind::whole_map) calls.emplace_back(graph.nodes[id].key, &leaf);
+  }
+  for (const auto& [key, leaf] : calls) {
+    if (engine.whole_maps.contains(key)) continue;
+    const WholeMapFunction& function = whole_map_functions()[leaf->index];
+    if (progress) {
+      progress("shaping the map",
+               static_cast<double>(engine.whole_maps.size()) / static_cast<double>(calls.size()));
+    }
+    const Region map = engine.spec.grid.bounds();
+    WholeMapCall call{engine.spec.grid, engine.seed, &engine.executor(), {}, leaf->numbers};
+    for (const NodeId argument : leaf->arguments) {
+      read_term(state, *state.plan, {argument, argument}, map,
+                call.inputs.emplace_back(map.area()));
+    }
+    std::vector<MapValues> outputs = function.algorithm(call);
+    for (const auto& [sibling_key, sibling] : calls) {
+      if (!share_a_run(*leaf, *sibling)) continue;
+      engine.whole_maps[sibling_key] =
+          std::move(outputs[whole_map_functions()[sibling->index].output]);
+    }
+  }
+  if (progress && !calls.empty()) progress("shaping the map", 1);
+}
+
+}  // namespace
+
+Engine::Engine(const Recipe& from, WorldOptions options)
+    : recipe(from),
+      compiled(Access::compiled(recipe)),
+      spec(compiled.spec),
+      seed(options.seed.value_or(spec.seed)),
+      inputs(checked(std::move(options.inputs), spec)),
+      runtime(with_executor(std::move(options.runtime))),
+      simd(choose_simd(runtime.simd)),
+      hash(hash_origin(spec, seed, inputs)),
+      cache(runtime.cache_bytes) {
+  for (const NoiseSettings& settings : spec.noises)
+    noises.emplace_back(settings, spec.grid, seed, simd);
+}
+
+State generate(const Recipe& recipe, WorldOptions options) {
+  const StandardFloats floats;
+  const Progress progress = options.runtime.progress;
+  const auto engine = std::make_shared<Engine>(recipe, std::move(options));
+  State state{.engine = engine, .plan = std::make_shared<Plan>(recipe)};
+  run_whole_map_functions(*engine, state, progress);
+  return state;
+}
+
+}  // namespace ecotone::detail

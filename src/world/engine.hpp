@@ -1,0 +1,42 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "ecotone/world.hpp"
+#include "influence/footprint.hpp"
+#include "recipe/compiled_recipe.hpp"
+#include "world/plane_cache.hpp"
+
+namespace ecotone::detail {
+
+/// The generated world: a recipe with its seed and inputs, and the means to compute it.
+class Engine {
+ public:
+  Engine(const Recipe& from, WorldOptions options);
+
+  const Recipe recipe;
+  const CompiledRecipe& compiled;
+  const Spec& spec;
+  const std::uint64_t seed;
+  const Inputs inputs;
+  /// Its executor is always set.
+  const Runtime runtime;
+  const Simd simd;
+  /// Covers the recipe, the seed and the inputs.
+  const std::uint64_t hash;
+
+  std::vector<Noise> noises;
+  /// The results of whole-map functions, by the key of their node.
+  std::map<std::uint64_t, MapValues> whole_maps;
+  EvenGround even_ground;
+  mutable PlaneCache cache;
+
+  [[nodiscard]] Executor& executor() const { return *runtime.executor; }
+};
+
+/// The state of a world to which nothing has happened.
+[[nodiscard]] State generate(const Recipe& recipe, WorldOptions options);
+
+}  // namespace ecotone::detail

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include "ecotone/event.hpp"
+#include "recipe/compiled_recipe.hpp"
+
+namespace ecotone::detail {
+
+/// Throws unless the event's names, cells and numbers fit the recipe. Renames its cells as the map
+/// does. Whether its id is taken is for `IdLedger` to say.
+void check_event(Event& event, const CompiledRecipe& recipe);
+
+/// Throws if a layer that this kind of source emits to has owners, but not this one.
+void check_owner(int owner, const SourceInfo& kind, const Spec& spec);
+
+/// The id of the source that an event concerns, or null.
+[[nodiscard]] const std::string* id_of(const Event& event);
+
+[[nodiscard]] std::size_t editable_index(const CompiledRecipe& recipe, const std::string& name);
+
+}  // namespace ecotone::detail

@@ -1,0 +1,74 @@
+#include "world/factions.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "influence/fixed_point.hpp"
+
+namespace ecotone::detail {
+namespace {
+
+template <std::size_t count>
+void find_owners_from(std::size_t first, std::span<const Push> pushes, double claim, int* owners) {
+  // Land that nobody has pushed is nobody's, even at a claim of 0.
+  const double needed = std::clamp(std::nearbyint(claim * push_unit), 1.0, largest_push + 1.0);
+  std::array<std::int32_t, count> to_beat;
+  to_beat.fill(static_cast<std::int32_t>(needed) - 1);
+  std::fill_n(owners, count, nobody);
+  for (const Push& entry : pushes) {
+    const int owner = entry.owner;
+    if (owner == nobody) continue;
+    const std::int32_t* push = entry.plane->data() + first;
+    for (std::size_t i = 0; i < count; ++i) {
+      const std::int32_t amount = push[i];
+      const std::int32_t best = to_beat[i];
+      const int holder = owners[i];
+      owners[i] = amount > best ? owner : holder;
+      to_beat[i] = amount > best ? amount : best;
+    }
+  }
+}
+
+}  // namespace
+
+void total_push(std::span<const Push> pushes, float* plane) {
+  if (pushes.size() == 1) {
+    const std::int32_t* push = pushes.front().plane->data();
+    for (std::size_t i = 0; i < chunk_cells; ++i)
+      plane[i] = static_cast<float>(push[i]) / float{push_unit};
+    return;
+  }
+  std::array<double, chunk_cells> sums{};
+  for (const Push& entry : pushes) {
+    const std::int32_t* push = entry.plane->data();
+    for (std::size_t i = 0; i < chunk_cells; ++i) sums[i] += push[i];
+  }
+  for (std::size_t i = 0; i < chunk_cells; ++i) plane[i] = static_cast<float>(sums[i] / push_unit);
+}
+
+void find_owners(std::span<const Push> pushes, double claim, int* plane) {
+  find_owners_from<chunk_cells>(0, pushes, claim, plane);
+}
+
+int find_owner(std::span<const Push> pushes, double claim, std::size_t cell) {
+  int owner = nobody;
+  find_owners_from<1>(cell, pushes, claim, &owner);
+  return owner;
+}
+
+void find_share(std::span<const Push> pushes, int owner, float* plane) {
+  std::array<double, chunk_cells> sums{};
+  const std::int32_t* own = data_or_zeros<std::int32_t>(nullptr);
+  for (const Push& entry : pushes) {
+    if (entry.owner == nobody) continue;
+    const std::int32_t* push = entry.plane->data();
+    if (entry.owner == owner) own = push;
+    for (std::size_t i = 0; i < chunk_cells; ++i) sums[i] += std::max(push[i], 0);
+  }
+  for (std::size_t i = 0; i < chunk_cells; ++i) {
+    plane[i] = static_cast<float>(std::max(own[i], 0) / std::max(sums[i], 1.0));
+  }
+}
+
+}  // namespace ecotone::detail

@@ -1,0 +1,99 @@
+#include "world/id_ledger.hpp"
+
+#include <algorithm>
+
+#include "base/fail.hpp"
+#include "world/engine.hpp"
+#include "world/event_check.hpp"
+
+namespace ecotone::detail {
+namespace {
+
+/// How an event changes the number of sources.
+int growth(const Event& event) {
+  return std::holds_alternative<AddSource>(event)
+             ? 1
+             : (std::holds_alternative<RemoveSource>(event) ? -1 : 0);
+}
+
+template <class Entries>
+auto first_after(Entries& entries, std::uint64_t tick) {
+  return std::partition_point(entries.begin(), entries.end(),
+                              [&](const auto& entry) { return entry.tick <= tick; });
+}
+
+}  // namespace
+
+void IdLedger::check(TimedEvent& timed, const State& state) const {
+  if (auto* add = std::get_if<AddSource>(&timed.event)) {
+    if (std::cmp_greater_equal(static_cast<std::int64_t>(state.sources.size()) + net_added_,
+                               limits::sources)) {
+      fail(ErrorKind::limit, "the world is at its limit of {} sources", limits::sources);
+    }
+    if (add->options.id.empty()) {
+      add->options.id = fresh_id(timed, state);
+    } else if (kind_at(add->options.id, timed.tick, state)) {
+      fail(ErrorKind::argument, "there is already a source with the id '{}'", add->options.id);
+    }
+  } else if (const std::string* id = id_of(timed.event)) {
+    const std::optional<std::size_t> kind = kind_at(*id, timed.tick, state);
+    if (!kind) {
+      fail(ErrorKind::argument,
+           "there is no source with the id '{}' at tick {}: it was removed, or never added", *id,
+           timed.tick);
+    }
+    const auto* change = std::get_if<ChangeSource>(&timed.event);
+    const Spec& spec = state.engine->spec;
+    if (change != nullptr && change->owner) check_owner(*change->owner, spec.sources[*kind], spec);
+  }
+}
+
+void IdLedger::record(const TimedEvent& timed, const Spec& spec) {
+  if (growth(timed.event) == 0) return;
+  Entry entry{timed.tick, std::nullopt};
+  if (const auto* add = std::get_if<AddSource>(&timed.event))
+    entry.kind = index_of(spec.sources, "source", add->kind);
+  std::vector<Entry>& entries = entries_[source_key(*id_of(timed.event))];
+  entries.insert(first_after(entries, timed.tick), entry);
+  net_added_ += growth(timed.event);
+}
+
+void IdLedger::forget(const Event& event) {
+  if (growth(event) == 0) return;
+  const auto found = entries_.find(source_key(*id_of(event)));
+  found->second.erase(found->second.begin());
+  if (found->second.empty()) entries_.erase(found);
+  net_added_ -= growth(event);
+}
+
+std::optional<std::size_t> IdLedger::kind_at(const std::string& id, std::uint64_t tick,
+                                             const State& state) const {
+  if (const auto found = entries_.find(source_key(id)); found != entries_.end()) {
+    const auto later = first_after(found->second, tick);
+    if (later != found->second.begin()) return std::prev(later)->kind;
+  }
+  const Source* source = state.source(id);
+  return source != nullptr ? std::optional(source->kind) : std::nullopt;
+}
+
+/// The id comes from the event itself, not from a counter, so that peers agree on it in whatever
+/// order they queue. Twins are numbered; a free number is found by doubling and halving.
+std::string IdLedger::fresh_id(const TimedEvent& timed, const State& state) const {
+  const std::uint64_t origin = hash_of(timed.tick, hash_event(timed.event));
+  const auto id = [&](std::uint64_t twin) {
+    return fmt::format("#{:014x}", hash_of(origin, twin) >> 8);
+  };
+  const auto taken = [&](std::uint64_t twin) {
+    const std::uint64_t key = source_key(id(twin));
+    return entries_.contains(key) || state.sources.find(key) != nullptr;
+  };
+  std::uint64_t vacant = 1;
+  while (taken(vacant)) vacant *= 2;
+  for (std::uint64_t used = vacant / 2; vacant - used > 1;) {
+    const std::uint64_t middle = (used + vacant) / 2;
+    (taken(middle) ? used : vacant) = middle;
+  }
+  return id(vacant);
+}
+
+}  // namespace ecotone::detail

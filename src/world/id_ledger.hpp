@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "world/state.hpp"
+
+namespace ecotone::detail {
+
+/// Knows which sources will stand at a later tick, so that an event is checked when it is queued.
+class IdLedger {
+ public:
+  /// Throws if the event's id is stale or taken at its tick. Gives an id to a source without one.
+  void check(TimedEvent& timed, const State& state) const;
+  void record(const TimedEvent& timed, const Spec& spec);
+  /// Call it, in order, for each recorded event once it has applied.
+  void forget(const Event& event);
+
+  /// The kind of the source that stands under this id once the events up to `tick` have applied.
+  [[nodiscard]] std::optional<std::size_t> kind_at(const std::string& id, std::uint64_t tick,
+                                                   const State& state) const;
+
+ private:
+  struct Entry {
+    std::uint64_t tick;
+    /// Nothing for a removal.
+    std::optional<std::size_t> kind;
+  };
+
+  [[nodiscard]] std::string fresh_id(const TimedEvent& timed, const State& state) const;
+
+  /// By `source_key`, in the order that they apply.
+  std::unordered_map<std::uint64_t, std::vector<Entry>> entries_;
+  std::int64_t net_added_ = 0;
+};
+
+}  // namespace ecotone::detail

@@ -1,0 +1,140 @@
+#include "world/restore.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "base/fail.hpp"
+#include "base/float_mode.hpp"
+#include "base/simd.hpp"
+#include "influence/fixed_point.hpp"
+#include "world/access.hpp"
+#include "world/engine.hpp"
+#include "world/event_check.hpp"
+#include "world/migration.hpp"
+
+namespace ecotone::detail {
+namespace {
+
+void require(bool holds, std::string_view fault) {
+  if (!holds) throw Error(ErrorKind::data, std::string(fault));
+}
+
+class ChunkCheck {
+ public:
+  ChunkCheck(const CompiledRecipe& recipe, const ChunkState& chunk)
+      : recipe_(recipe), chunk_(chunk) {
+    constexpr std::int32_t furthest = std::numeric_limits<std::int32_t>::max() / chunk_side;
+    const auto fits = [](std::int32_t index) {
+      return index >= -furthest - 1 && index <= furthest;
+    };
+    const Grid& grid = recipe.spec.grid;
+    require(fits(chunk.chunk.x) && fits(chunk.chunk.y) &&
+                grid.wrapped(chunk.chunk.origin()) == chunk.chunk.origin(),
+            "a chunk is off the map");
+    on_map_ = region_of(grid, chunk.chunk);
+  }
+
+  /// The same chunk, in order and without planes that say nothing.
+  [[nodiscard]] ChunkState checked() const {
+    const Spec& spec = recipe_.spec;
+    ChunkState result{chunk_.chunk};
+    for (const Push& push : chunk_.pushes) {
+      require(push.layer < spec.layers.size() && push.owner >= nobody &&
+                  push.owner < spec.layers[push.layer].owners,
+              "a push has no layer or owner in the recipe");
+      result.set_push(push.layer, push.owner, within(push.plane, -largest_push, largest_push));
+    }
+    for (const EditPlanes& edit : chunk_.edits) {
+      require(edit.editable < recipe_.editable.size(), "an edit has no value in the recipe");
+      constexpr float largest = std::numeric_limits<float>::max();
+      result.set_edit({edit.editable, within(edit.cover, 0.0F, 1.0F),
+                       within(edit.addition, -largest, largest)});
+    }
+    const auto last_biome = static_cast<std::uint8_t>(spec.biomes.size() - 1);
+    result.pins = within<std::uint8_t>(chunk_.pins, 0, last_biome + 1);
+    static_cast<void>(within<std::uint8_t>(chunk_.biomes, 0, last_biome));
+    result.biomes = chunk_.biomes;
+    result.wins = within<std::uint16_t>(chunk_.wins, 0, std::max(spec.settle - 1, 0));
+    if (result.wins) result.challengers = within<std::uint8_t>(chunk_.challengers, 0, last_biome);
+    return result;
+  }
+
+ private:
+  template <class T>
+  [[nodiscard]] SharedPlane<T> within(const SharedPlane<T>& plane, T low, T high) const {
+    if (same_cells<T>(plane, nullptr)) return nullptr;
+    auto expected = copy_of(plane);
+    clear_off_map(on_map_, expected->data());
+    for (T& cell : expected->cells()) {
+      if constexpr (std::is_same_v<T, float>) cell = canonical(cell);
+      cell = std::clamp(cell, low, high);
+    }
+    require(same_cells<T>(plane, expected), "a cell holds a number out of its range");
+    return plane;
+  }
+
+  const CompiledRecipe& recipe_;
+  const ChunkState& chunk_;
+  Region on_map_;
+};
+
+Snapshot assemble(WorldParts parts, const Runtime& runtime) {
+  const StandardFloats floats;
+  auto state = std::make_shared<State>(
+      generate(parts.recipe, {parts.seed, std::move(parts.inputs), runtime}));
+  const CompiledRecipe& recipe = state->engine->compiled;
+  require(std::in_range<std::int64_t>(parts.tick), "the tick is past the last");
+  state->tick = parts.tick;
+  for (const ChunkState& chunk : parts.chunks) state->put(ChunkCheck(recipe, chunk).checked());
+  plan_for_edits(*state);
+
+  for (AddSource& added : parts.sources) {
+    // A change of recipe may have left a source with an owner that its layer no longer has.
+    const int owner = std::exchange(added.options.owner, nobody);
+    Event event = std::move(added);
+    check_event(event, recipe);
+    auto source = std::make_shared<Source>(Source{std::get<AddSource>(std::move(event))});
+    source->added.options.owner = owner;
+    source->kind = index_of(recipe.spec.sources, "source", source->added.kind);
+    const std::uint64_t key = source_key(source->added.options.id);
+    require(owner >= nobody && owner < limits::owners, "a source has an impossible owner");
+    require(state->sources.find(key) == nullptr, "two sources share an id");
+    state->sources.set(key, std::move(source));
+  }
+
+  auto queue = std::make_shared<EventQueue>();
+  for (TimedEvent& timed : parts.queued) {
+    require(timed.tick >= parts.tick, "an event is queued for the past");
+    check_event(timed.event, recipe);
+    queue->push(std::move(timed));
+  }
+  return Access::snapshot(std::move(state), std::move(queue));
+}
+
+}  // namespace
+
+WorldParts parts_of(const WorldView& world) {
+  const Snapshot moment = world.snapshot();
+  const auto state = Access::state(moment);
+  const Engine& engine = *state->engine;
+  std::vector<ChunkState> chunks;
+  state->chunks.for_each([&](const ChunkState& chunk) { chunks.push_back(chunk); });
+  std::sort(chunks.begin(), chunks.end(),
+            [](const ChunkState& a, const ChunkState& b) { return a.chunk < b.chunk; });
+  return {engine.recipe,    engine.seed,       engine.inputs,         state->tick,
+          moment.sources(), std::move(chunks), moment.queued_events()};
+}
+
+World world_from(WorldParts parts, const Runtime& runtime) {
+  // A fault of the caller's must not be blamed on the save.
+  Runtime checked = runtime;
+  checked.simd = choose_simd(runtime.simd);
+  if (!checked.executor) checked.executor = make_thread_pool(runtime.threads);
+  try {
+    return World(assemble(std::move(parts), checked));
+  } catch (const Error& error) {
+    fail(ErrorKind::data, "the save is damaged: {}", error.what());
+  }
+}
+
+}  // namespace ecotone::detail

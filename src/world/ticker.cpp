@@ -1,0 +1,307 @@
+#include "world/ticker.hpp"
+
+#include <algorithm>
+
+#include "base/fail.hpp"
+#include "base/float_mode.hpp"
+#include "base/parallel.hpp"
+#include "world/brushes.hpp"
+#include "world/event_check.hpp"
+#include "world/layer_update.hpp"
+#include "world/settling.hpp"
+
+namespace ecotone::detail {
+
+Ticker::Ticker(const State& state) : schedule_(state) { jump({state.engine, state.plan}, state); }
+
+void Ticker::jump(const State& from, const State& to) {
+  if (from.plan != to.plan) adopt_plan(*from.plan, to);
+  compare_chunks(from, to, [&](Chunk chunk, const ChunkState& before, const ChunkState& after) {
+    schedule_.wake(chunk, {.biomes = true});
+    schedule_.moved(chunk, differing_parts(before, after));
+  });
+  SharedMap<Source>::compare(
+      from.sources, to.sources, [&](std::uint64_t key, const Source* before, const Source* after) {
+        placements_.mark_stale(key);
+        schedule_.wake(chunk_of((after != nullptr ? after : before)->added.route.front()), {});
+      });
+}
+
+/// A value's first edit can make a resistance that was fixed one that changes.
+void Ticker::adopt_plan(const Plan& before, const State& now) {
+  schedule_.listen(now);
+  const auto cost_key = [](const Graph& graph, std::size_t layer) {
+    return graph.nodes[graph.layers[layer].cost].key;
+  };
+  for (std::size_t layer = 0; layer < now.engine->spec.layers.size(); ++layer) {
+    if (cost_key(before.graph(), layer) == cost_key(now.plan->graph(), layer)) continue;
+    schedule_.forget_ground();
+    now.sources.for_each(
+        [&](const Source& source) { placements_.mark_stale(source_key(source.added.options.id)); });
+    return;
+  }
+}
+
+void Ticker::begin(const State& state, std::shared_ptr<const EventQueue::Batch> events,
+                   bool passes_time) {
+  draft_ = state;
+  events_ = std::move(events);
+  passes_time_ = passes_time;
+  layers_due_.reset();
+  const std::vector<LayerInfo>& layers = state.engine->spec.layers;
+  for (std::size_t i = 0; i < layers.size(); ++i) {
+    layers_due_[i] = (state.tick + 1) % static_cast<std::uint64_t>(layers[i].every) == 0;
+  }
+  job_count_ = enter(Stage::events);
+}
+
+std::optional<Ticker::Result> Ticker::work(std::optional<Clock::time_point> deadline) {
+  const StandardFloats floats;
+  std::size_t batch = 1;
+  while (busy()) {
+    if (jobs_done_ == job_count_) {
+      job_count_ = enter(next_stage());
+      batch = 1;
+    } else if (!deadline) {
+      run_jobs(job_count_ - jobs_done_);
+    } else {
+      const Clock::time_point start = Clock::now();
+      run_jobs(std::min(batch, job_count_ - jobs_done_));
+      const Clock::time_point now = Clock::now();
+      if (now >= *deadline) return std::nullopt;
+      // Batches grow while a few more would fit, and shrink towards the deadline.
+      batch = (now - start) * 4 < *deadline - now ? batch * 2 : std::max<std::size_t>(1, batch / 2);
+    }
+  }
+  return finish();
+}
+
+Ticker::Stage Ticker::next_stage() const {
+  if (stage_ == Stage::commit_followed && !passes_time_) return Stage::idle;
+  return static_cast<Stage>(static_cast<int>(stage_) + 1);
+}
+
+template <class Wanted>
+std::size_t Ticker::list_sites(Wanted wanted) {
+  jobs_.clear();
+  for (Site* site : schedule_.awake()) {
+    if (wanted(site->due)) jobs_.push_back({site});
+  }
+  // Row by row, so that a chunk's neighbours are still in the processor's cache.
+  std::sort(jobs_.begin(), jobs_.end(),
+            [](const Job& a, const Job& b) { return a.site->chunk < b.site->chunk; });
+  return jobs_.size();
+}
+
+/// Returns the number of its jobs.
+std::size_t Ticker::enter(Stage stage) {
+  stage_ = stage;
+  jobs_done_ = 0;
+  switch (stage) {
+    case Stage::events: return events_ ? events_->events.size() : 0;
+    case Stage::follow_events: {
+      const bool follow = biomes_follow_events();
+      edited_start_ = false;
+      return list_sites([&](const Due& due) { return follow && due.biomes; });
+    }
+    case Stage::review_costs:
+      pushed_chunks_before_ = draft_.pushed_chunks;
+      return list_sites([](const Due& due) { return due.costs.any(); });
+    case Stage::flood:
+      for (const Job& job : jobs_) {
+        for (const std::uint64_t source : job.disturbed_sources) placements_.mark_stale(source);
+      }
+      return placements_.begin_refresh();
+    case Stage::update_layers:
+      return list_sites([&](const Due& due) { return (due.pushes & layers_due_).any(); });
+    case Stage::classify: {
+      // Those classified along with their layers are due again only at the next tick.
+      std::vector<Site*> done;
+      for (const Job& job : jobs_) {
+        if (job.classified && std::exchange(job.site->due.biomes, false)) done.push_back(job.site);
+      }
+      const std::size_t count = list_sites([](const Due& due) { return due.biomes; });
+      for (Site* site : done) site->due.biomes = true;
+      return count;
+    }
+    case Stage::commit_followed:
+    case Stage::stamp:
+    case Stage::commit_layers:
+    case Stage::commit_classified: return job_count_;
+    case Stage::idle: break;
+  }
+  return 0;
+}
+
+void Ticker::run_jobs(std::size_t count) {
+  const std::size_t first = jobs_done_;
+  jobs_done_ += count;
+  const bool independent = stage_ == Stage::follow_events || stage_ == Stage::review_costs ||
+                           stage_ == Stage::flood || stage_ == Stage::update_layers ||
+                           stage_ == Stage::classify;
+  if (independent) {
+    parallel_for(draft_.engine->executor(), count, [&](std::size_t i) { run_job(first + i); });
+  } else {
+    for (std::size_t i = first; i < jobs_done_; ++i) run_job(i);
+  }
+}
+
+void Ticker::run_job(std::size_t index) {
+  switch (stage_) {
+    case Stage::events:
+      return std::visit([this](const auto& event) { apply(event); }, events_->events[index]);
+    case Stage::follow_events: return classify(jobs_[index], 0);
+    case Stage::review_costs:
+      jobs_[index].disturbed_sources = review_costs(draft_, *jobs_[index].site);
+      return;
+    case Stage::flood: return placements_.flood(index, draft_);
+    case Stage::stamp: return placements_.stamp(index, draft_, schedule_);
+    case Stage::update_layers: return update(jobs_[index]);
+    case Stage::classify: return classify(jobs_[index], draft_.engine->spec.settle);
+    case Stage::commit_followed:
+    case Stage::commit_layers:
+    case Stage::commit_classified: return commit(jobs_[index]);
+    case Stage::idle: break;
+  }
+}
+
+void Ticker::apply(const AddSource& event) {
+  if (draft_.sources.find(source_key(event.options.id)) != nullptr) {
+    dropped_events_.push_back(
+        fmt::format("tick {}: '{}' was not added: its id is taken", draft_.tick, event.options.id));
+    return;
+  }
+  place(event.options.id, std::make_shared<Source>(Source{
+                              event, index_of(draft_.engine->spec.sources, "source", event.kind)}));
+}
+
+void Ticker::apply(const ChangeSource& event) {
+  const Source* before = draft_.source(event.id);
+  if (before == nullptr) {
+    dropped_events_.push_back(
+        fmt::format("tick {}: '{}' was not changed: it is gone", draft_.tick, event.id));
+    return;
+  }
+  auto source = std::make_shared<Source>(*before);
+  SourceOptions& options = source->added.options;
+  if (event.route) source->added.route = *event.route;
+  options.owner = event.owner.value_or(options.owner);
+  options.strength = event.strength.value_or(options.strength);
+  if (event.radius) options.radius = event.radius;
+  if (source->added != before->added) place(event.id, std::move(source));
+}
+
+void Ticker::apply(const RemoveSource& event) {
+  if (draft_.source(event.id) == nullptr) {
+    dropped_events_.push_back(
+        fmt::format("tick {}: '{}' was not removed: it is gone", draft_.tick, event.id));
+    return;
+  }
+  place(event.id, nullptr);
+}
+
+void Ticker::place(const std::string& id, std::shared_ptr<const Source> source) {
+  const std::uint64_t key = source_key(id);
+  if (!passes_time_)
+    schedule_.wake(
+        chunk_of((source ? source.get() : draft_.sources.find(key))->added.route.front()), {});
+  placements_.mark_stale(key);
+  draft_.sources.set(key, std::move(source));
+}
+
+template <class Brush>
+void Ticker::apply(const Brush& event) {
+  if constexpr (std::is_same_v<Brush, Pulse>) {
+    const Graph& graph = draft_.plan->graph();
+    const auto reads_biomes = [&](const LayerNodes& layer) {
+      return graph.dependencies[layer.cost].parts[biome_part];
+    };
+    if (edited_start_ || std::ranges::any_of(graph.layers, reads_biomes)) follow_events_now();
+  }
+  if constexpr (std::is_same_v<Brush, Edit>) {
+    edited_start_ = draft_.tick == 0;
+    std::set<std::size_t> edited = draft_.plan->edited();
+    if (edited.insert(editable_index(draft_.engine->compiled, event.name)).second) {
+      const auto before = std::exchange(
+          draft_.plan, std::make_shared<Plan>(draft_.engine->recipe, std::move(edited)));
+      adopt_plan(*before, draft_);
+    }
+  }
+  for (ChunkState& chunk : brushed(draft_, event)) {
+    schedule_.moved(chunk.chunk, differing_parts(draft_.at(chunk.chunk), chunk));
+    draft_.put(std::move(chunk));
+  }
+}
+
+bool Ticker::biomes_follow_events() const {
+  return draft_.engine->spec.settle <= 1 || edited_start_;
+}
+
+void Ticker::follow_events_now() {
+  if (!biomes_follow_events()) return;
+  edited_start_ = false;
+  list_sites([](const Due& due) { return due.biomes; });
+  parallel_for(draft_.engine->executor(), jobs_.size(),
+               [&](std::size_t i) { classify(jobs_[i], 0); });
+  for (Job& job : jobs_) commit(job);
+}
+
+State Ticker::settled_at_once(const State& state) {
+  const StandardFloats floats;
+  draft_ = state;
+  edited_start_ = true;
+  follow_events_now();
+  jobs_.clear();
+  return std::exchange(draft_, {});
+}
+
+void Ticker::update(Job& job) {
+  Site& site = *job.site;
+  job.next = draft_.copy_of(site.chunk);
+  job.moved = update_layers(draft_, site.due.pushes & layers_due_, site, *job.next);
+  // Rules that read no neighbour can run now, while the new pushes are in the processor's cache.
+  const Graph& graph = draft_.plan->graph();
+  const Dependency& rules = graph.dependencies[graph.winner.live];
+  if (rules.reach == 0 && (site.due.biomes || (rules.parts & job.moved).any())) {
+    classify(job, draft_.engine->spec.settle);
+  } else if (job.moved.none()) {
+    job.next.reset();
+  }
+}
+
+void Ticker::classify(Job& job, int settle) {
+  Site& site = *job.site;
+  if (!job.next) job.next = draft_.copy_of(site.chunk);
+  Evaluator evaluator(draft_);
+  evaluator.focus(site.chunk, *job.next, site.workspace->held);
+  job.moved[biome_part] = settle_biomes(evaluator, settle, *job.next);
+  job.classified = true;
+  site.due.biomes = job.next->wins != nullptr;
+}
+
+void Ticker::commit(Job& job) {
+  if (!job.next) return;
+  schedule_.moved(job.site->chunk, job.moved, job.classified);
+  draft_.put(std::move(*job.next));
+}
+
+Ticker::Result Ticker::finish() {
+  jobs_.clear();
+  const Spec& spec = draft_.engine->spec;
+  if (passes_time_) {
+    if (!spec.grid.finite() &&
+        draft_.pushed_chunks > std::max(spec.max_live_chunks, pushed_chunks_before_)) {
+      fail(ErrorKind::limit,
+           "influence would spread past the limit of {} chunks, so the world stays at tick {}; "
+           "weaken the feed, remove sources, or raise world.max_live_chunks",
+           spec.max_live_chunks, draft_.tick);
+    }
+    ++draft_.tick;
+    schedule_.rest();
+  }
+  const auto events = std::exchange(events_, nullptr);
+  return {std::exchange(draft_, {}), events ? events->events.size() : 0,
+          std::exchange(dropped_events_, {})};
+}
+
+}  // namespace ecotone::detail

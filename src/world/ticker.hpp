@@ -1,0 +1,107 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "world/event_queue.hpp"
+#include "world/placements.hpp"
+#include "world/schedule.hpp"
+
+namespace ecotone::detail {
+
+/// Makes the next state from the last. A step is a row of stages, each a list of small jobs, so it
+/// can stop between any two jobs and go on later. If it throws, make a new ticker.
+class Ticker {
+ public:
+  using Clock = std::chrono::steady_clock;
+
+  struct Result {
+    State state;
+    std::size_t events_applied = 0;
+    std::vector<std::string> dropped_events;
+  };
+
+  explicit Ticker(const State& state);
+  /// Wakes what differs between two states of one generated world. Not during a step.
+  void jump(const State& from, const State& to);
+
+  /// Without `passes_time`, the step only applies the events.
+  void begin(const State& state, std::shared_ptr<const EventQueue::Batch> events, bool passes_time);
+  /// Does at least one job. Gives the result once there are none left.
+  std::optional<Result> work(std::optional<Clock::time_point> deadline);
+
+  [[nodiscard]] bool busy() const { return stage_ != Stage::idle; }
+  [[nodiscard]] std::size_t awake_chunks() const { return schedule_.awake().size(); }
+  [[nodiscard]] bool at_rest() const { return awake_chunks() == 0 && !placements_.any_stale(); }
+
+  /// The state in which every cell has the biome that its rules, or its pin, give now.
+  [[nodiscard]] State settled_at_once(const State& state);
+
+ private:
+  enum class Stage : std::uint8_t {
+    events,
+    follow_events,
+    commit_followed,
+    review_costs,
+    flood,
+    stamp,
+    update_layers,
+    commit_layers,
+    classify,
+    commit_classified,
+    idle,
+  };
+
+  /// One site's part in a stage, and what came of it.
+  struct Job {
+    Site* site = nullptr;
+    std::optional<ChunkState> next{};
+    StateParts moved{};
+    bool classified = false;
+    std::vector<std::uint64_t> disturbed_sources{};
+  };
+
+  std::size_t enter(Stage stage);
+  [[nodiscard]] Stage next_stage() const;
+  void run_jobs(std::size_t count);
+  void run_job(std::size_t index);
+  template <class Wanted>
+  std::size_t list_sites(Wanted wanted);
+
+  void apply(const AddSource& event);
+  void apply(const ChangeSource& event);
+  void apply(const RemoveSource& event);
+  template <class Brush>
+  void apply(const Brush& event);
+  void place(const std::string& id, std::shared_ptr<const Source> source);
+  void adopt_plan(const Plan& before, const State& now);
+
+  void update(Job& job);
+  void classify(Job& job, int settle);
+  void commit(Job& job);
+  void follow_events_now();
+  [[nodiscard]] bool biomes_follow_events() const;
+  Result finish();
+
+  Schedule schedule_;
+  Placements placements_;
+
+  State draft_;
+  std::shared_ptr<const EventQueue::Batch> events_;
+  std::vector<std::string> dropped_events_;
+  std::size_t pushed_chunks_before_ = 0;
+  bool passes_time_ = false;
+  /// An edit at tick 0 is part of the starting map, so its biomes do not wait to settle.
+  bool edited_start_ = false;
+  LayerSet layers_due_;
+
+  Stage stage_ = Stage::idle;
+  std::vector<Job> jobs_;
+  std::size_t jobs_done_ = 0;
+  std::size_t job_count_ = 0;
+};
+
+}  // namespace ecotone::detail

@@ -1,0 +1,252 @@
+#include "ecotone/world.hpp"
+
+#include <atomic>
+#include <mutex>
+
+#include "base/fail.hpp"
+#include "base/float_mode.hpp"
+#include "world/access.hpp"
+#include "world/event_check.hpp"
+#include "world/id_ledger.hpp"
+#include "world/migration.hpp"
+#include "world/ticker.hpp"
+
+namespace ecotone {
+
+using namespace detail;
+
+class World::Impl {
+ public:
+  explicit Impl(const Snapshot& snapshot) {
+    adopt(snapshot);
+    reported_ = state_;
+    awake_chunks_ =
+        state_->chunks.size() + state_->sources.size() > 0 ? ticker().awake_chunks() : 0;
+  }
+
+  [[nodiscard]] std::shared_ptr<const State> state() const {
+    const std::lock_guard lock(mutex_);
+    return state_;
+  }
+
+  [[nodiscard]] Snapshot snapshot() const {
+    const std::lock_guard lock(mutex_);
+    return Access::snapshot(state_, queue_);
+  }
+
+  std::string queue(Event event, std::optional<std::uint64_t> tick) {
+    const StandardFloats floats;
+    const std::lock_guard lock(mutex_);
+    TimedEvent timed{tick.value_or(open_tick_), std::move(event)};
+    if (timed.tick < open_tick_) {
+      fail(ErrorKind::argument, "it is too late for an event at tick {}; the earliest is {}",
+           timed.tick, open_tick_);
+    }
+    check_event(timed.event, state_->engine->compiled);
+    ledger_.check(timed, *state_);
+    const std::string* id = id_of(timed.event);
+    std::string result = id != nullptr ? *id : "";
+    ledger_.record(timed, state_->engine->spec);
+    unshared(queue_).push(std::move(timed));
+    return result;
+  }
+
+  [[nodiscard]] bool has_source(const std::string& id) const {
+    const std::lock_guard lock(mutex_);
+    return ledger_.kind_at(id, open_tick_, *state_).has_value();
+  }
+
+  Changes step(std::uint64_t ticks) {
+    const std::lock_guard turn(turn_);
+    if (ticks > last_tick - state_->tick)
+      fail(ErrorKind::limit, "a world cannot run past tick {}", last_tick);
+    const std::uint64_t end = state_->tick + ticks;
+    if (ticks == 0 && !ticker().busy()) work(false, std::nullopt);
+    while (state_->tick < end) {
+      if (!skip_rest(end)) work(true, std::nullopt);
+    }
+    return report();
+  }
+
+  std::optional<Changes> step_for(std::chrono::microseconds budget) {
+    constexpr std::chrono::microseconds longest = std::chrono::hours(24);
+    const auto deadline = Ticker::Clock::now() + std::clamp(budget, -longest, longest);
+    const std::lock_guard turn(turn_);
+    if (!work(true, deadline)) return std::nullopt;
+    return report();
+  }
+
+  [[nodiscard]] std::size_t awake_chunks() const { return awake_chunks_; }
+
+  Changes restore(const Snapshot& snapshot) {
+    const std::lock_guard turn(turn_);
+    const std::shared_ptr<const State> before = state_;
+    std::unique_ptr<Ticker> reused = std::move(ticker_);
+    {
+      const std::lock_guard lock(mutex_);
+      adopt(snapshot);
+    }
+    if (reused && !reused->busy() && before->engine == state_->engine) {
+      reused->jump(*before, *state_);
+      ticker_ = std::move(reused);
+    }
+    awake_chunks_ = ticker().awake_chunks();
+    return report();
+  }
+
+  Changes apply_recipe(const Recipe& recipe, Inputs inputs) {
+    const std::lock_guard turn(turn_);
+    std::vector<std::string> dropped;
+    auto state =
+        std::make_shared<const State>(migrate(*state_, recipe, std::move(inputs), dropped));
+    {
+      const std::lock_guard lock(mutex_);
+      adopt(Access::snapshot(state, migrate(*queue_, *state, dropped)));
+    }
+    ticker_ = nullptr;
+    dropped_events_.insert(dropped_events_.end(), dropped.begin(), dropped.end());
+    awake_chunks_ = ticker().awake_chunks();
+    return report();
+  }
+
+ private:
+  static constexpr std::uint64_t last_tick = std::numeric_limits<std::int64_t>::max();
+
+  /// The caller holds both locks.
+  void adopt(const Snapshot& snapshot) {
+    auto state = Access::state(snapshot);
+    auto queue = std::make_shared<EventQueue>(*Access::queue(snapshot));
+    IdLedger ledger;
+    for (const TimedEvent& timed : queue->all()) ledger.record(timed, state->engine->spec);
+    const auto same_recipe = [&](const Recipe& used) {
+      return &Access::compiled(used) == &state->engine->compiled;
+    };
+    if (std::none_of(recipes_.begin(), recipes_.end(), same_recipe))
+      recipes_.push_back(state->engine->recipe);
+    state_ = std::move(state);
+    queue_ = std::move(queue);
+    ledger_ = std::move(ledger);
+    open_tick_ = state_->tick;
+  }
+
+  Ticker& ticker() {
+    if (!ticker_) ticker_ = std::make_unique<Ticker>(*state_);
+    return *ticker_;
+  }
+
+  /// Passes over the ticks in which nothing can happen, if there are any.
+  bool skip_rest(std::uint64_t end) {
+    if (ticker().busy() || !ticker().at_rest()) return false;
+    const std::lock_guard lock(mutex_);
+    const std::uint64_t tick = std::min(end, queue_->next_tick().value_or(end));
+    if (tick == state_->tick) return false;
+    auto later = std::make_shared<State>(*state_);
+    later->tick = open_tick_ = tick;
+    state_ = std::move(later);
+    return true;
+  }
+
+  /// Begins a step or goes on with one. Returns whether it is now whole.
+  bool work(bool passes_time, std::optional<Ticker::Clock::time_point> deadline) {
+    try {
+      if (!ticker().busy()) {
+        const std::lock_guard lock(mutex_);
+        ticker().begin(*state_, queue_->at(state_->tick), passes_time);
+        open_tick_ = state_->tick + (passes_time ? 1 : 0);
+      }
+      std::optional<Ticker::Result> result = ticker().work(deadline);
+      if (result) publish(std::move(*result));
+      return result.has_value();
+    } catch (...) {
+      ticker_ = nullptr;
+      const std::lock_guard lock(mutex_);
+      open_tick_ = state_->tick;
+      throw;
+    }
+  }
+
+  void publish(Ticker::Result result) {
+    // The last state is freed after the lock is released.
+    auto state = std::make_shared<const State>(std::move(result.state));
+    dropped_events_.insert(dropped_events_.end(), result.dropped_events.begin(),
+                           result.dropped_events.end());
+    awake_chunks_ = ticker().awake_chunks();
+    const std::lock_guard lock(mutex_);
+    if (const auto applied = queue_->at(state_->tick)) {
+      unshared(queue_).drop(state_->tick, result.events_applied);
+      for (std::size_t i = 0; i < result.events_applied; ++i) ledger_.forget(applied->events[i]);
+    }
+    state_.swap(state);
+  }
+
+  Changes report() {
+    Changes changes =
+        changes_between(Access::snapshot(reported_, nullptr), Access::snapshot(state_, nullptr));
+    reported_ = state_;
+    changes.dropped_events = std::exchange(dropped_events_, {});
+    return changes;
+  }
+
+  /// Held for a whole step, restore or change of recipe; only its holder replaces `state_`.
+  std::mutex turn_;
+  std::unique_ptr<Ticker> ticker_;
+  std::shared_ptr<const State> reported_;
+  std::vector<std::string> dropped_events_;
+  /// Every recipe that a `Biome` may still point into.
+  std::vector<Recipe> recipes_;
+  std::atomic<std::size_t> awake_chunks_ = 0;
+
+  /// Held briefly, for what follows.
+  mutable std::mutex mutex_;
+  std::shared_ptr<const State> state_;
+  std::shared_ptr<EventQueue> queue_;
+  IdLedger ledger_;
+  /// The first tick whose step has not begun.
+  std::uint64_t open_tick_ = 0;
+};
+
+World::World(const Recipe& recipe, WorldOptions options)
+    : World(Access::snapshot(std::make_shared<State>(generate(recipe, std::move(options))),
+                             std::make_shared<EventQueue>())) {}
+World::World(const Snapshot& snapshot) : impl_(std::make_unique<Impl>(snapshot)) {}
+World::World(World&&) noexcept = default;
+World& World::operator=(World&&) noexcept = default;
+World::~World() = default;
+
+std::string World::add_source(const std::string& kind, Cell at, const SourceOptions& options) {
+  return queue(AddSource{kind, {at}, options});
+}
+
+std::string World::add_route(const std::string& kind, std::vector<Cell> waypoints,
+                             const SourceOptions& options) {
+  return queue(AddSource{kind, std::move(waypoints), options});
+}
+
+void World::move_source(const std::string& id, Cell to) {
+  queue(ChangeSource{.id = id, .route = std::vector{to}});
+}
+void World::remove_source(const std::string& id) { queue(RemoveSource{id}); }
+void World::pulse(const std::string& kind, Cell at, const SourceOptions& options) {
+  queue(Pulse{kind, {at}, options});
+}
+
+std::string World::queue(Event event) { return impl_->queue(std::move(event), std::nullopt); }
+std::string World::queue(TimedEvent event) {
+  return impl_->queue(std::move(event.event), event.tick);
+}
+bool World::has_source(const std::string& id) const { return impl_->has_source(id); }
+
+Changes World::step(std::uint64_t ticks) { return impl_->step(ticks); }
+std::optional<Changes> World::step_for(std::chrono::microseconds budget) {
+  return impl_->step_for(budget);
+}
+std::size_t World::awake_chunks() const { return impl_->awake_chunks(); }
+
+Snapshot World::snapshot() const { return impl_->snapshot(); }
+Changes World::restore(const Snapshot& snapshot) { return impl_->restore(snapshot); }
+Changes World::apply_recipe(const Recipe& recipe, Inputs inputs) {
+  return impl_->apply_recipe(recipe, std::move(inputs));
+}
+std::shared_ptr<const State> World::state() const { return impl_->state(); }
+
+}  // namespace ecotone

@@ -1,0 +1,141 @@
+#include "ecotone/world_view.hpp"
+
+#include "base/float_mode.hpp"
+#include "world/cell_random.hpp"
+#include "world/reading.hpp"
+
+namespace ecotone {
+
+using namespace detail;
+
+namespace {
+
+std::uint32_t draw_tile(const Engine& engine, const BiomeInfo& biome, Cell cell) {
+  if (biome.tiles.size() < 2) return 0;
+  double total = 0;
+  for (const TileInfo& tile : biome.tiles) total += tile.weight;
+  const double drawn = total * unit_float(cell_bits(hash_of(engine.seed, Draw::tile), cell));
+  double passed = 0;
+  for (std::uint32_t i = 0; i < biome.tiles.size(); ++i) {
+    passed += biome.tiles[i].weight;
+    if (drawn < passed) return i;
+  }
+  return 0;
+}
+
+std::uint8_t biome_index(const State& state, Cell cell) {
+  const StandardFloats floats;
+  return Evaluator(state).biomes(chunk_of(cell))->data()[index_in_chunk(cell)];
+}
+
+}  // namespace
+
+Recipe WorldView::recipe() const { return state()->engine->recipe; }
+Grid WorldView::grid() const { return state()->engine->spec.grid; }
+std::uint64_t WorldView::seed() const { return state()->engine->seed; }
+std::uint64_t WorldView::tick() const { return state()->tick; }
+Simd WorldView::simd() const { return state()->engine->simd; }
+std::shared_ptr<Executor> WorldView::executor() const { return state()->engine->runtime.executor; }
+
+float WorldView::value(std::string_view formula, Cell cell) const {
+  const auto now = state();
+  const Plan::Query query = now->plan->query(formula);
+  return read_term(*now, query.plan(*now->plan), query.term,
+                   checked_cell(now->engine->spec.grid, cell));
+}
+
+Biome WorldView::biome(Cell cell) const {
+  const auto now = state();
+  const Spec& spec = now->engine->spec;
+  const std::uint8_t index = biome_index(*now, checked_cell(spec.grid, cell));
+  return {spec.biomes[index], index};
+}
+
+float WorldView::height(Cell cell) const {
+  const auto now = state();
+  return read_term(*now, *now->plan, now->plan->graph().height,
+                   checked_cell(now->engine->spec.grid, cell));
+}
+
+MaterialMix WorldView::materials(Cell cell) const {
+  const auto now = state();
+  cell = checked_cell(now->engine->spec.grid, cell);
+  const StandardFloats floats;
+  return Evaluator(*now).materials(chunk_of(cell), Keep::yes)->data()[index_in_chunk(cell)];
+}
+
+const std::string& WorldView::tile(Cell cell) const {
+  const auto now = state();
+  const Engine& engine = *now->engine;
+  cell = checked_cell(engine.spec.grid, cell);
+  const BiomeInfo& biome = engine.spec.biomes[biome_index(*now, cell)];
+  const StandardFloats floats;
+  return biome.tiles.empty() ? biome.name : biome.tiles[draw_tile(engine, biome, cell)].name;
+}
+
+void WorldView::read(std::string_view formula, Region region, std::span<float> out) const {
+  const auto now = state();
+  const Plan::Query query = now->plan->query(formula);
+  read_term(*now, query.plan(*now->plan), query.term, region, out);
+}
+
+void WorldView::read_biomes(Region region, std::span<std::uint8_t> out) const {
+  const auto now = state();
+  read_planes(*now, *now->plan, region, out, [](Evaluator& evaluator, Chunk chunk, Keep /*keep*/) {
+    return evaluator.biomes(chunk);
+  });
+}
+
+void WorldView::read_heights(Region region, std::span<float> out) const {
+  const auto now = state();
+  read_term(*now, *now->plan, now->plan->graph().height, region, out);
+}
+
+void WorldView::read_materials(Region region, std::span<MaterialMix> out) const {
+  const auto now = state();
+  read_planes(*now, *now->plan, region, out, [](Evaluator& evaluator, Chunk chunk, Keep keep) {
+    return evaluator.materials(chunk, keep);
+  });
+}
+
+void WorldView::read_tiles(Region region, std::span<std::uint32_t> out) const {
+  const auto now = state();
+  const Engine& engine = *now->engine;
+  read_planes(*now, *now->plan, region, out, [&](Evaluator& evaluator, Chunk chunk, Keep /*keep*/) {
+    const SharedPlane<std::uint8_t> biomes = evaluator.biomes(chunk);
+    auto tiles = new_plane<std::uint32_t>();
+    for (std::size_t i = 0; i < chunk_cells; ++i) {
+      tiles->data()[i] = draw_tile(engine, engine.spec.biomes[biomes->data()[i]], chunk.cell(i));
+    }
+    return tiles;
+  });
+}
+
+std::vector<float> WorldView::read(std::string_view formula, Region region) const {
+  std::vector<float> out(checked_area(grid(), region));
+  read(formula, region, out);
+  return out;
+}
+
+std::vector<std::uint8_t> WorldView::read_biomes(Region region) const {
+  std::vector<std::uint8_t> out(checked_area(grid(), region));
+  read_biomes(region, out);
+  return out;
+}
+
+std::vector<float> WorldView::read_heights(Region region) const {
+  std::vector<float> out(checked_area(grid(), region));
+  read_heights(region, out);
+  return out;
+}
+
+std::vector<MaterialMix> WorldView::read_materials(Region region) const {
+  std::vector<MaterialMix> out(checked_area(grid(), region));
+  read_materials(region, out);
+  return out;
+}
+
+Snapshot::Snapshot(std::shared_ptr<const State> state, std::shared_ptr<const EventQueue> queue)
+    : state_(std::move(state)), queue_(std::move(queue)) {}
+
+}  // namespace ecotone
