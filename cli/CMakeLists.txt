@@ -12,6 +12,3 @@ target_include_directories(ecotone_cli PRIVATE .)
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS ECOTONE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(ecotone_cli PRIVATE
   ecotone::ecotone ecotone::export CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
-
-# TODO: remove once saves, scenarios and every export are in the library.
-target_link_options(ecotone_cli PRIVATE LINKER:--unresolved-symbols=ignore-all)

@@ -168,6 +168,30 @@ TEST_F(Program, AResumedSaveEqualsAnUnbrokenRun) {
   }
 }
 
+TEST_F(Program, AtTheLiveChunkLimitOnlySavesAreWrittenAndTheyResume) {
+  write("far.toml", std::string(small_scenario) + R"(
+    [[event]]
+    tick = 25
+    add = "fort"
+    id = "road"
+    along = [[0, 500], [3000, 500]]
+
+    [[event]]
+    tick = 26
+    pulse = "fort"
+    at = [3, 3])");
+  const std::string play = "ecotone simulate --scenario far.toml --region 0,0,24x16";
+  const Result result = run(
+      play + " open.toml --set world.max_live_chunks=20 --ticks 40 -o a.csv -o a.gif -o a.ecotone");
+  EXPECT_EQ(result.status, 1);
+  EXPECT_THAT(result.err, HasSubstr("stopped at tick 25: "));
+  EXPECT_THAT(result.err, HasSubstr("max_live_chunks"));
+  EXPECT_EQ(result.out, "wrote a.ecotone\n");
+  EXPECT_EQ(ok("ls -A"), "a.ecotone\nfar.toml\nopen.toml\nsmall.toml\nwar.toml\n");
+  EXPECT_EQ(json_of(play + " a.ecotone --set world.max_live_chunks=500 --ticks 15"),
+            json_of(play + " open.toml --set world.max_live_chunks=500 --ticks 40"));
+}
+
 TEST_F(Program, PatchesASave) {
   ok("ecotone simulate small.toml --seed 5 --scenario war.toml --ticks 15 -o a.ecotone");
   write("patch.toml", "extends = 'small.toml'\nparams.sea_level = -2\n");
