@@ -1,5 +1,6 @@
 #include "landform/erosion.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "landform/drainage.hpp"
@@ -19,7 +20,7 @@ constexpr double cells_past_border = 24;
 /// sinks towards the next by the square root of the area that it drains.
 void cut_valleys(const MapGraph& map, const Relief& relief, const Drainage& drainage, double rate,
                  float floor, std::vector<float>& height) {
-  const std::vector<CellIndex> order = upstream_first(drainage.downstream);
+  std::vector<CellIndex> order = upstream_first(drainage.downstream);
   std::vector<std::int32_t> area(height.size(), 1);
   accumulate(drainage, order, area);
   const auto cut = [&](CellIndex cell, double towards, double distance) {
@@ -33,13 +34,14 @@ void cut_valleys(const MapGraph& map, const Relief& relief, const Drainage& drai
       cut(cell, floor, cells_past_border);
     }
   });
-  for (auto cell = order.rbegin(); cell != order.rend(); ++cell) {
-    const CellIndex next = drainage.downstream[*cell];
+  std::reverse(order.begin(), order.end());
+  for (const CellIndex cell : order) {
+    const CellIndex next = drainage.downstream[cell];
     double distance = 1;
-    for (const Link link : map.links(*cell).subspan(map.sides(*cell).size())) {
-      if (*cell + link.offset == next) distance = link.length;
+    for (const Link link : map.links(cell).subspan(map.sides(cell).size())) {
+      if (cell + link.offset == next) distance = link.length;
     }
-    cut(*cell, relief.is_sea(next) ? floor : height[next], distance);
+    cut(cell, relief.is_sea(next) ? floor : height[next], distance);
   }
 }
 
