@@ -59,19 +59,19 @@ class Class {
 
   /// The lambda's first parameter is the object.
   template <class Lambda>
-  void method(const char* signature, const char* help, Lambda lambda,
+  void method(const char* signature, const std::string& help, Lambda lambda,
               std::vector<Variant> defaults = {}) {
     describe_method(add(signature, help, std::move(defaults)), +lambda);
   }
 
   template <class Lambda>
-  void static_method(const char* signature, const char* help, Lambda lambda,
+  void static_method(const char* signature, const std::string& help, Lambda lambda,
                      std::vector<Variant> defaults = {}) {
     describe_static(add(signature, help, std::move(defaults)), +lambda);
   }
 
  private:
-  Method& add(const char* signature, const char* help, std::vector<Variant> defaults) {
+  Method& add(const char* signature, const std::string& help, std::vector<Variant> defaults) {
     return info_.methods.emplace_back(
         Method{.signature = signature, .help = help, .defaults = std::move(defaults)});
   }

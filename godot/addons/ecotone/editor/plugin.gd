@@ -1,2 +1,146 @@
 @tool
 extends EditorPlugin
+# The brush and `explain`, in the 2D and 3D viewports, while a world or a node that shows one is
+# selected.
+
+const BrushBar := preload("brush_bar.gd")
+const _Cursor := preload("cursor.gd")
+const _Stroke := preload("stroke.gd")
+
+var bar: BrushBar
+
+var _bar_place := CONTAINER_SPATIAL_EDITOR_BOTTOM
+var _world: EcotoneWorld
+var _cursor: _Cursor
+var _stroke: _Stroke
+
+
+# What the overlay says about the cell under the mouse; empty if nothing.
+func get_explanation() -> String:
+	if not bar.explain.button_pressed or _cursor == null or not _has_world():
+		return ""
+	if not _world.get_grid().has_cell(_cursor.cell):
+		return ""
+	return str(_world.explain(_cursor.cell)["text"]).strip_edges()
+
+
+func _enter_tree() -> void:
+	bar = BrushBar.new()
+	bar.hide()
+	bar.tool_changed.connect(update_overlays)
+	bar.clear.pressed.connect(_clear_edits)
+	add_control_to_container(_bar_place, bar)
+	main_screen_changed.connect(_move_bar)
+
+
+func _exit_tree() -> void:
+	_edit(null)
+	main_screen_changed.disconnect(_move_bar)
+	remove_control_from_container(_bar_place, bar)
+	bar.free()
+
+
+func _handles(object: Object) -> bool:
+	return object is EcotoneWorld or object is EcotoneTileMap #3D
+
+
+func _edit(object: Object) -> void:
+	_end_stroke()
+	if is_instance_valid(_world):
+		_world.regenerated.disconnect(_list_targets)
+	_world = _world_of(object as Node)
+	_cursor = null
+	if _world != null:
+		_world.regenerated.connect(_list_targets)
+		_list_targets()
+	update_overlays()
+
+
+func _make_visible(visible: bool) -> void:
+	bar.visible = visible
+
+
+func _forward_canvas_gui_input(event: InputEvent) -> bool:
+	var mouse := event as InputEventMouse
+	if mouse == null or not _is_in_use():
+		return false
+	_cursor = _cursor_2d(mouse.position)
+	return _use_tool(mouse)
+
+
+func _forward_canvas_draw_over_viewport(overlay: Control) -> void:
+	if _bar_place == CONTAINER_CANVAS_EDITOR_BOTTOM:
+		_draw_tools(overlay)
+
+
+func _cursor_2d(mouse: Vector2) -> _Cursor:
+	var map := _world.cell_from_2d.get_object() as EcotoneTileMap
+	if map == null:
+		return null
+	var viewport := EditorInterface.get_editor_viewport_2d()
+	var project := func(cell: Vector2i) -> Vector2:
+		return viewport.global_canvas_transform * map.position_of(cell)
+	var cell := map.cell_at(viewport.global_canvas_transform.affine_inverse() * mouse)
+	return _Cursor.new(cell, mouse, project)
+
+
+# True if the brush took the event.
+func _use_tool(mouse: InputEventMouse) -> bool:
+	update_overlays()
+	var button := mouse as InputEventMouseButton
+	if button != null and button.button_index != MOUSE_BUTTON_LEFT:
+		return false
+	var was_painting := _stroke != null
+	if button != null and not button.pressed:
+		_end_stroke()
+	elif button != null and bar.paint.button_pressed and _cursor != null and not button.alt_pressed:
+		_stroke = _Stroke.new(_world, bar.get_dab(button.shift_pressed))
+	if _stroke != null and _cursor != null:
+		_stroke.reach(_cursor.cell)
+	return was_painting or _stroke != null
+
+
+func _end_stroke() -> void:
+	if _stroke != null:
+		_stroke.commit(get_undo_redo())
+	_stroke = null
+
+
+func _clear_edits() -> void:
+	if _has_world():
+		_Stroke.replace_edits(get_undo_redo(), "Clear the World's Paint", _world, [])
+
+
+func _draw_tools(overlay: Control) -> void:
+	if _cursor == null or not _is_in_use():
+		return
+	var radius := bar.radius.value if bar.paint.button_pressed else 0.0
+	_cursor.draw_brush(overlay, _world.get_grid(), radius)
+	var explanation := get_explanation()
+	if explanation:
+		_cursor.draw_text(overlay, explanation)
+
+
+func _has_world() -> bool:
+	return is_instance_valid(_world) and _world.has_world()
+
+
+func _is_in_use() -> bool:
+	return (bar.paint.button_pressed or bar.explain.button_pressed) and _has_world()
+
+
+func _list_targets() -> void:
+	bar.list_targets(_world.get_view())
+
+
+func _move_bar(screen: String) -> void:
+	remove_control_from_container(_bar_place, bar)
+	_bar_place = CONTAINER_CANVAS_EDITOR_BOTTOM if screen == "2D" else CONTAINER_SPATIAL_EDITOR_BOTTOM
+	add_control_to_container(_bar_place, bar)
+	_cursor = null
+
+
+func _world_of(node: Node) -> EcotoneWorld:
+	if node is EcotoneTileMap:
+		return (node as EcotoneTileMap).get_world()
+	return node as EcotoneWorld

@@ -1,0 +1,45 @@
+@tool
+extends RefCounted
+# The cell under the mouse in one of the editor's viewports, and what is drawn about it.
+
+const _MARGIN := 10.0
+
+var cell := Vector2i.ZERO
+var mouse := Vector2.ZERO
+
+# From a cell to its centre in the viewport.
+var _project: Callable
+
+
+func _init(under_mouse: Vector2i, mouse_position: Vector2, project: Callable) -> void:
+	cell = under_mouse
+	mouse = mouse_position
+	_project = project
+
+
+func draw_brush(overlay: Control, grid: EcotoneGrid, radius: float) -> void:
+	# A wrapped ring would be drawn at the far side of the map.
+	var endless := EcotoneGrid.create(grid.get_shape())
+	var rim := endless.get_ring(cell, maxi(floori(radius), 0))
+	var color := overlay.get_theme_color(&"accent_color", &"Editor")
+	for rim_cell in rim:
+		if grid.has_cell(rim_cell):
+			var point: Vector2 = _project.call(rim_cell)
+			overlay.draw_circle(point, 4.0, Color(0.0, 0.0, 0.0, 0.6))
+			overlay.draw_circle(point, 2.5, color.lightened(0.5))
+
+
+# In the corner that is further from the mouse.
+func draw_text(overlay: Control, text: String) -> void:
+	var font := overlay.get_theme_font(&"source", &"EditorFonts")
+	var font_size := roundi(overlay.get_theme_font_size(&"source_size", &"EditorFonts") * 0.8)
+	var flags := TextServer.BREAK_MANDATORY | TextServer.BREAK_WORD_BOUND
+	var left := HORIZONTAL_ALIGNMENT_LEFT
+	var width := overlay.size.x * 0.5 - 4.0 * _MARGIN
+	var extent := font.get_multiline_string_size(text, left, width, font_size, -1, flags)
+	var corner := Vector2(2.0 * _MARGIN, maxf(overlay.size.y - extent.y - 2.0 * _MARGIN, _MARGIN))
+	if mouse.x < overlay.size.x * 0.5:
+		corner.x = overlay.size.x - extent.x - 2.0 * _MARGIN
+	overlay.draw_rect(Rect2(corner, extent).grow(_MARGIN), Color(0.08, 0.09, 0.11, 0.88))
+	corner.y += font.get_ascent(font_size)
+	overlay.draw_multiline_string(font, corner, text, left, width, font_size, -1, Color.WHITE, flags)

@@ -1,0 +1,127 @@
+@tool
+@icon("../icons/source_2d.svg")
+class_name EcotoneSource2D
+extends Node2D
+## Makes its parent a source of influence, such as a fortress that turns scrub into farmland.
+##
+## It joins the world as it enters the tree, follows its parent from cell to cell, and leaves with
+## it. Off the map it does nothing. After a load it finds its source again by [member id].
+## It needs an [EcotoneTileMap], which tells it where the cells are.
+
+const _SourceLink := preload("source_link.gd")
+
+## One of the recipe's kinds of source.
+@export var kind := "fortress":
+	set(value):
+		kind = value
+		_link.touch()
+## The faction that it works for, from 0; -1 is nobody. Only layers with owners care.
+@export_range(-1, 255) var faction := -1:
+	set(value):
+		faction = value
+		_link.touch()
+## Multiplies what its kind emits.
+@export_range(0.0, 4.0, 0.01, "or_less", "or_greater") var strength := 1.0:
+	set(value):
+		strength = value
+		_link.touch()
+## How far it reaches, in cells. -1 means the radius of its kind.
+@export_range(-1.0, 256.0, 0.5) var radius := -1.0:
+	set(value):
+		radius = value
+		_link.touch()
+## If set, the source lies along this path, as a road or a trade route does.
+@export var route: Path2D:
+	set(value):
+		route = value
+		_link.touch()
+## Its name in the world and in saves. Left empty, it is the node's path from the world, so give
+## nodes that a script adds an id, or a name, of their own.
+@export var id := "":
+	set(value):
+		id = value
+		_link.join()
+## Left empty, the nearest world in the tree.
+@export var world: EcotoneWorld:
+	set(value):
+		world = value
+		_link.join()
+
+var _link := _Link.new(self)
+
+
+## The id of its source in the world.
+func get_source_id() -> String:
+	return _link.id
+
+
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_POST_ENTER_TREE:
+		_link.join()
+	elif what == NOTIFICATION_EXIT_TREE:
+		_link.leave()
+
+
+func _get_configuration_warnings() -> PackedStringArray:
+	return _link.get_warnings()
+
+
+func _validate_property(property: Dictionary) -> void:
+	_link.suggest_kinds(property)
+
+
+class _Link:
+	extends _SourceLink
+
+	var _source: EcotoneSource2D
+	var _curve: Curve2D
+	var _route_transform := Transform2D()
+
+	func _init(source: EcotoneSource2D) -> void:
+		node = source
+		_source = source
+
+	func locate() -> Vector2i:
+		if _has_route():
+			_watch_route()
+			return cell
+		if _curve != null:
+			_watch_curve(null)
+		return _cell_at(_source.global_position)
+
+	func waypoints() -> Array[Vector2i]:
+		if not _has_route():
+			return [cell]
+		var cells: Array[Vector2i] = []
+		if _curve != null:
+			for point in _curve.tessellate():
+				cells.append(_cell_at(_route_transform * point))
+		return cells
+
+	func obstacle() -> String:
+		if world.cell_from_2d.is_valid():
+			return ""
+		return "A source in 2D needs an EcotoneTileMap, or the world's cell_from_2d."
+
+	func _cell_at(point: Vector2) -> Vector2i:
+		if world.cell_from_2d.is_valid():
+			return world.cell_from_2d.call(point)
+		return cell
+
+	func _has_route() -> bool:
+		return is_instance_valid(_source.route) and _source.route.is_inside_tree()
+
+	func _watch_route() -> void:
+		var path := _source.route
+		if path.curve == _curve and path.global_transform == _route_transform:
+			return
+		_route_transform = path.global_transform
+		_watch_curve(path.curve)
+
+	func _watch_curve(curve: Curve2D) -> void:
+		if _curve != null:
+			_curve.changed.disconnect(touch)
+		_curve = curve
+		if _curve != null:
+			_curve.changed.connect(touch)
+		touch()

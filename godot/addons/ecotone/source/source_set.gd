@@ -1,0 +1,124 @@
+@tool
+extends RefCounted
+# The source nodes of one world. They have no _process: the world looks at a few in each frame.
+
+const Link := preload("source_link.gd")
+const _FEWEST_A_FRAME := 16
+const _MOST_A_FRAME := 256
+
+# Set whenever an event is queued for a node.
+var stirred := false
+
+var _links: Array[Link] = []
+var _next := 0
+var _holders: Dictionary[String, Link] = {}
+# Links whose source has to be placed anew. A dictionary keeps their order.
+var _touched: Dictionary[Link, bool] = {}
+
+
+func size() -> int:
+	return _links.size()
+
+
+func add(link: Link) -> void:
+	link.index = _links.size()
+	link.may_be_saved = true
+	_links.append(link)
+	touch(link)
+
+
+func remove(link: Link, native: EcotoneNativeWorld) -> void:
+	_links[link.index] = _links[-1]
+	_links[link.index].index = link.index
+	_links.pop_back()
+	_touched.erase(link)
+	if _holders.get(link.id) == link:
+		_holders.erase(link.id)
+		_withdraw(link, native)
+
+
+func touch(link: Link) -> void:
+	_touched[link] = true
+
+
+func touch_all() -> void:
+	for link in _links:
+		touch(link)
+
+
+func forget_world() -> void:
+	for link in _links:
+		link.may_be_saved = true
+		touch(link)
+
+
+func place_touched(native: EcotoneNativeWorld, view: EcotoneSnapshot) -> void:
+	if _touched.is_empty() or not view.has_world():
+		return
+	var grid := view.get_grid()
+	var links := _touched
+	_touched = {}
+	for link: Link in links:
+		_place(link, native, view, grid)
+
+
+# Looks at enough nodes to get round them all in each tick, if a frame has the time.
+func follow_some(native: EcotoneNativeWorld, view: EcotoneSnapshot, ticks: float) -> void:
+	var share := ceili(_links.size() * minf(ticks, 1.0))
+	follow(native, view, clampi(share, _FEWEST_A_FRAME, _MOST_A_FRAME))
+
+
+func follow(native: EcotoneNativeWorld, view: EcotoneSnapshot, count: int) -> void:
+	place_touched(native, view)
+	for _turn in mini(count, _links.size()):
+		_next = (_next + 1) % _links.size()
+		var link := _links[_next]
+		var cell := link.locate()
+		if cell == link.cell:
+			continue
+		link.cell = cell
+		stirred = true
+		if link.problem or not native.offer_move(link.id, cell):
+			touch(link)
+	place_touched(native, view)
+
+
+func _place(
+	link: Link, native: EcotoneNativeWorld, view: EcotoneSnapshot, grid: EcotoneGrid
+) -> void:
+	if not _claim(link):
+		return
+	var obstacle := link.obstacle()
+	if obstacle:
+		link.report(obstacle)
+		return
+	var event := link.describe(grid)
+	var saved := link.may_be_saved and native.has_source(link.id)
+	link.may_be_saved = false
+	if saved and event == view.get_source(link.id):
+		link.report("")
+		return
+	_withdraw(link, native)
+	link.report("" if event.is_empty() else native.offer(event))
+
+
+# False while another node has the link's id.
+func _claim(link: Link) -> bool:
+	var holder: Link = _holders.get_or_add(link.id, link)
+	if holder == link:
+		return true
+	# A game that loads frees its old nodes and adds new ones within one frame.
+	if not _is_leaving(holder.node):
+		link.report("%s has the id '%s' already." % [holder.node.get_path(), link.id])
+	touch(link)
+	return false
+
+
+func _is_leaving(node: Node) -> bool:
+	return node != null and (node.is_queued_for_deletion() or _is_leaving(node.get_parent()))
+
+
+func _withdraw(link: Link, native: EcotoneNativeWorld) -> void:
+	stirred = true
+	if native.has_source(link.id):
+		native.offer({"remove": link.id})

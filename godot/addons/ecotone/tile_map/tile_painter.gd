@@ -1,0 +1,165 @@
+@tool
+extends RefCounted
+# Puts a world's tiles on a layer. It works off a list, so that a frame can stop at any time.
+
+const TileIndex := preload("tile_index.gd")
+const _BLOCK := 16
+
+var area := Rect2i()
+
+var _layer: TileMapLayer
+var _index: TileIndex
+var _content: EcotoneTileMap.Content
+# For each biome, the name to put for each of its tiles; or the scatters' names, as one list.
+var _names: Array[PackedStringArray] = []
+var _cells: Array[Vector2i] = []
+var _blocks: Dictionary[Rect2i, bool] = {}
+
+
+func _init(map: EcotoneTileMap, layer: TileMapLayer, view: EcotoneSnapshot) -> void:
+	_layer = layer
+	_index = TileIndex.new(layer.tile_set, map.custom_data_layer)
+	_content = map.content
+	if _content == EcotoneTileMap.Content.SCATTER:
+		var names := PackedStringArray()
+		for scatter in view.get_scatters():
+			names.append(str(scatter["name"]))
+		_names.append(names)
+	else:
+		for biome in view.get_biomes():
+			_names.append(_names_for(biome))
+
+
+func get_missing_names() -> PackedStringArray:
+	var missing := PackedStringArray()
+	for names in _names:
+		for tile_name in names:
+			if not _index.has(tile_name) and tile_name not in missing:
+				missing.append(tile_name)
+	return missing
+
+
+func is_done() -> bool:
+	return _cells.is_empty() and _blocks.is_empty()
+
+
+# Lists what the new area adds to the old, and what it leaves behind.
+func move_to(new_area: Rect2i) -> void:
+	var kept := area.intersection(new_area)
+	for region: Rect2i in [area, new_area]:
+		for strip in _around(kept, region):
+			_add_blocks(strip)
+	area = new_area
+
+
+func note(changes: EcotoneChanges, grid: EcotoneGrid) -> void:
+	var shifts := _copies_in_area(grid)
+	if _content == EcotoneTileMap.Content.SCATTER:
+		for chunk in changes.get_stale_scatter():
+			for shift in shifts:
+				_add_blocks(Rect2i(chunk.position + shift, chunk.size).intersection(area))
+		return
+	var cells := changes.get_biome_cells()
+	for shift in shifts:
+		if shift == Vector2i.ZERO:
+			_cells.append_array(cells)
+		else:
+			_cells.append_array(cells.map(func(cell: Vector2i) -> Vector2i: return cell + shift))
+
+
+func work(view: EcotoneSnapshot, until_usec: int) -> void:
+	while not _cells.is_empty() and Time.get_ticks_usec() < until_usec:
+		var cell: Vector2i = _cells.pop_back()
+		if area.has_point(cell):
+			_paint_ground(view, Rect2i(cell, Vector2i.ONE))
+	while not _blocks.is_empty() and Time.get_ticks_usec() < until_usec:
+		for block: Rect2i in _blocks:
+			_blocks.erase(block)
+			_paint_block(view, block)
+			break
+
+
+func _names_for(biome: Dictionary) -> PackedStringArray:
+	var biome_name: String = biome["name"]
+	var tiles: Dictionary = biome["tiles"]
+	if _content == EcotoneTileMap.Content.BIOMES or tiles.is_empty():
+		return [biome_name]
+	var names := PackedStringArray()
+	for tile: String in tiles:
+		names.append(biome_name if _index.has(biome_name) and not _index.has(tile) else tile)
+	return names
+
+
+# The shifts at which a wrapped map repeats within the area.
+func _copies_in_area(grid: EcotoneGrid) -> Array[Vector2i]:
+	if grid.get_wrap() == "none":
+		return [Vector2i.ZERO]
+	var shifts: Array[Vector2i] = []
+	var first := area.position - grid.wrap_cell(area.position)
+	for y in range(first.y, area.end.y, grid.get_size().y):
+		for x in range(first.x, area.end.x, grid.get_size().x):
+			shifts.append(Vector2i(x, y))
+	return shifts
+
+
+# The parts of a region that lie outside a hole in it.
+static func _around(hole: Rect2i, region: Rect2i) -> Array[Rect2i]:
+	if not hole.has_area():
+		return [region]
+	var start := region.position
+	return [
+		Rect2i(start.x, start.y, region.size.x, hole.position.y - start.y),
+		Rect2i(start.x, hole.end.y, region.size.x, region.end.y - hole.end.y),
+		Rect2i(start.x, hole.position.y, hole.position.x - start.x, hole.size.y),
+		Rect2i(hole.end.x, hole.position.y, region.end.x - hole.end.x, hole.size.y),
+	]
+
+
+func _add_blocks(region: Rect2i) -> void:
+	for y in range(region.position.y, region.end.y, _BLOCK):
+		for x in range(region.position.x, region.end.x, _BLOCK):
+			_blocks[Rect2i(x, y, mini(_BLOCK, region.end.x - x), mini(_BLOCK, region.end.y - y))] = true
+
+
+func _paint_block(view: EcotoneSnapshot, block: Rect2i) -> void:
+	var inside := block.intersection(area)
+	for strip in _around(inside, block):
+		_clear(strip, {})
+	if not inside.has_area():
+		return
+	if _content == EcotoneTileMap.Content.SCATTER:
+		_paint_scatter(view, inside)
+	else:
+		_paint_ground(view, inside)
+
+
+func _paint_ground(view: EcotoneSnapshot, region: Rect2i) -> void:
+	var biomes := view.read_biomes(region)
+	var tiles := view.read_tiles(region)
+	var index := 0
+	for y in range(region.position.y, region.end.y):
+		for x in range(region.position.x, region.end.x):
+			var names := _names[biomes[index]]
+			_index.put(_layer, Vector2i(x, y), names[tiles[index] % names.size()])
+			index += 1
+
+
+# A cell shows the first of its scatters that has a tile.
+func _paint_scatter(view: EcotoneSnapshot, region: Rect2i) -> void:
+	var items := view.read_scatter(region)
+	var cells: Array[Vector2i] = items["cells"]
+	var scatters: PackedByteArray = items["scatters"]
+	var filled := {}
+	for index in cells.size():
+		var scatter := _names[0][scatters[index]]
+		if cells[index] not in filled and _index.has(scatter):
+			filled[cells[index]] = true
+			_index.put(_layer, cells[index], scatter)
+	_clear(region, filled)
+
+
+func _clear(region: Rect2i, except: Dictionary) -> void:
+	for y in range(region.position.y, region.end.y):
+		for x in range(region.position.x, region.end.x):
+			if Vector2i(x, y) not in except:
+				_layer.erase_cell(Vector2i(x, y))

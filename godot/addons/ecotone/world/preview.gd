@@ -1,0 +1,55 @@
+@tool
+extends RefCounted
+# Keeps a world in the editor in step with its files, painted inputs, brush strokes and sources.
+
+const _LOOK_EVERY_MSEC := 300
+
+var outdated := false
+
+var _generated: EcotoneSnapshot
+var _next_look := 0
+var _paint_hash := 0
+
+
+func start_from(generated: EcotoneSnapshot) -> void:
+	if Engine.is_editor_hint():
+		_generated = generated
+		outdated = true
+
+
+func keep_up(world: EcotoneWorld) -> void:
+	if world.is_stepping() and not world._native.is_busy():
+		world.finish_step()
+	if Time.get_ticks_msec() >= _next_look:
+		_next_look = Time.get_ticks_msec() + _LOOK_EVERY_MSEC
+		_look_for_changes(world)
+	if world.has_world() and outdated and _generated != null:
+		_replay(world)
+
+
+func _look_for_changes(world: EcotoneWorld) -> void:
+	if world.recipe != null:
+		world.recipe._refresh()
+	var paint := []
+	for layer in world.input_layers:
+		if is_instance_valid(layer):
+			paint.append(layer.tile_map_data)
+	if not paint.is_empty() and paint.hash() != _paint_hash:
+		_paint_hash = paint.hash()
+		world._outdate()
+	world._sources.follow(world._current(), world._view, world._sources.size())
+	outdated = outdated or (world._sources.stirred and world.preview_ticks > 0)
+
+
+# Plays everything again from the generated world, and announces only what ends up different.
+func _replay(world: EcotoneWorld) -> void:
+	world.finish_step()
+	var native := world._native
+	native.restore(_generated)
+	world._apply_edits(native)
+	world._sources.forget_world()
+	world._sources.place_touched(native, _generated)
+	native.step(maxi(world.preview_ticks, 0))
+	world._sources.stirred = false
+	outdated = false
+	world._publish(native.snapshot().get_changes_since(world._view))

@@ -1,0 +1,300 @@
+@tool
+@abstract
+class_name EcotoneSimulation
+extends EcotoneWorldView
+## Everything that can happen to an [EcotoneWorld]: events, ticks, snapshots and saves.
+##
+## Events are checked at once, and apply in call order when the next step starts. Call these methods
+## from one thread, which is the main one while the node is in the tree; signals come on it too.
+## [br][br]A call that fails logs an error and changes nothing.
+
+## The whole world is new: another seed, recipe or save.
+signal regenerated
+## A step has ended, or a snapshot was restored. [param changes] lists what differs.
+signal changed(changes: EcotoneChanges)
+## Time has moved on, by one tick or several. Comes after the other signals.
+signal ticked(tick: int)
+## One cell has turned. Where thousands turn at once, [signal changed] is cheaper.
+signal biome_changed(cell: Vector2i, from: String, to: String)
+## One cell has a new owner in an influence layer.
+signal cell_captured(cell: Vector2i, layer: String, from: int, to: int)
+
+const _SourceSet := preload("../source/source_set.gd")
+
+## Turns a global [Vector3] into a cell, for [EcotoneSource3D]. [EcotoneTerrain3D] sets it. While
+## it is unset, cells are one unit apart along x and z.
+var cell_from_3d := Callable():
+	set(value):
+		cell_from_3d = value
+		_sources.touch_all()
+## Turns a global [Vector2] into a cell, for [EcotoneSource2D]. [EcotoneTileMap] sets it.
+var cell_from_2d := Callable():
+	set(value):
+		cell_from_2d = value
+		_sources.touch_all()
+
+var _native := EcotoneNativeWorld.new()
+var _view := EcotoneSnapshot.new()
+var _sources := _SourceSet.new()
+# The world is made when it is first needed, so that setting five properties makes it once.
+var _outdated := true
+var _stepping := false
+
+
+## Makes the world anew, now. False if the recipe has an error; the old world then stays.
+@abstract func generate() -> bool
+
+
+@abstract func _thread_count() -> int
+
+
+@abstract func _on_step_failed() -> void
+
+
+## Portable bytes for [method queue_event]'s dictionaries, each with a [code]tick[/code].
+static func encode_events(events: Array[Dictionary]) -> PackedByteArray:
+	return EcotoneNativeWorld.encode_events(events)
+
+
+## The events in bytes from [method encode_events]; none if the bytes are damaged.
+static func decode_events(bytes: PackedByteArray) -> Array[Dictionary]:
+	return EcotoneNativeWorld.decode_events(bytes)
+
+
+func get_view() -> EcotoneSnapshot:
+	if _outdated:
+		generate()
+	return _view
+
+
+## Places a source of one of the recipe's kinds, and returns its id; empty if it was refused.
+## [param options] may hold an [code]id[/code], [code]owner[/code], [code]strength[/code],
+## [code]radius[/code] and [code]tick[/code].
+func add_source(kind: String, cell: Vector2i, options: Dictionary = {}) -> String:
+	return _add({"add": kind, "at": cell}.merged(options))
+
+
+## As [method add_source], on every cell of the straight lines that join the waypoints.
+func add_route(kind: String, waypoints: Array[Vector2i], options: Dictionary = {}) -> String:
+	return _add({"add": kind, "along": waypoints}.merged(options))
+
+
+## Moves a source to a cell.
+func move_source(id: String, cell: Vector2i) -> bool:
+	return _current().move_source(id, cell)
+
+
+## Changes any of a source's [code]at[/code], [code]along[/code], [code]owner[/code],
+## [code]strength[/code] and [code]radius[/code].
+func change_source(id: String, options: Dictionary) -> bool:
+	return queue_event({"change": id}.merged(options))
+
+
+## Removes a source. What it did fades as its layers do.
+func remove_source(id: String) -> bool:
+	return queue_event({"remove": id})
+
+
+## Whether a source of this id stands once the events for the next step have applied.
+func has_source(id: String) -> bool:
+	_sources.place_touched(_current(), _view)
+	return _native.has_source(id)
+
+
+## Adds a source's shape to its layers once, as a spell does. Options are [method add_source]'s.
+func pulse(kind: String, cell: Vector2i, options: Dictionary = {}) -> bool:
+	return queue_event({"pulse": kind, "at": cell}.merged(options))
+
+
+## Sets a field, or an influence layer's base, for good. [param options] may hold a
+## [code]radius[/code], a [code]mode[/code] ("set" or "add") and a [code]falloff[/code]
+## ("constant", "linear", "quadratic" or "smooth").
+func edit(value_name: String, cell: Vector2i, amount: float, options: Dictionary = {}) -> bool:
+	return queue_event({"edit": value_name, "at": cell, "amount": amount}.merged(options))
+
+
+## Takes back every edit of a value within the radius.
+func erase_edits(value_name: String, cell: Vector2i, radius: float = 0.0) -> bool:
+	return queue_event({"edit": value_name, "at": cell, "radius": radius, "mode": "erase"})
+
+
+## Holds the cells within the radius to a biome, whatever the rules say.
+func pin(biome: String, cell: Vector2i, radius: float = 0.0) -> bool:
+	return queue_event({"pin": biome, "at": cell, "radius": radius})
+
+
+## Gives the cells within the radius back to the rules.
+func unpin(cell: Vector2i, radius: float = 0.0) -> bool:
+	return queue_event({"unpin": true, "at": cell, "radius": radius})
+
+
+## Queues any event, written with the keys of a scenario. With a [code]tick[/code] it applies as the
+## step from that tick starts, which is how a lockstep game keeps its peers alike.
+## [codeblock]
+## world.queue_event({"tick": 50, "add": "fortress", "id": "keep", "at": Vector2i(10, 12)})
+## world.queue_event({"tick": 90, "remove": "keep"})
+## [/codeblock]
+func queue_event(event: Dictionary) -> bool:
+	return _current().queue(event) != null
+
+
+## The events that have not applied yet, in the order that they will.
+func get_queued_events() -> Array[Dictionary]:
+	return _current().snapshot().get_queued_events()
+
+
+## Runs ticks now, and returns what changed; null if it failed. 0 only applies the events.
+func step(ticks: int = 1) -> EcotoneChanges:
+	var changes := _settled().step(ticks)
+	_publish(changes)
+	return changes
+
+
+## Runs ticks in the background. [signal changed] comes when they are done.
+## [codeblock]
+## world.step_async(20)
+## await world.changed
+## [/codeblock]
+func step_async(ticks: int = 1) -> bool:
+	_stepping = _settled().start_step(ticks)
+	return _stepping
+
+
+## Works on one tick, on this thread, for about that long. True once the tick is whole.
+func step_for(microseconds: int) -> bool:
+	var changes: EcotoneChanges = _settled().step_for(microseconds)
+	_publish(changes)
+	return changes != null
+
+
+## Whether a step has started in the background and its signals have yet to come.
+func is_stepping() -> bool:
+	return _stepping
+
+
+## Waits for the step in the background, if there is one, and sends its signals.
+func finish_step() -> void:
+	while _stepping:
+		_stepping = false
+		var changes := _native.finish_step()
+		if changes == null:
+			_on_step_failed()
+		_publish(changes)
+
+
+## How many chunks the next tick has to look at. A world at rest has none, and its ticks are free.
+func get_awake_chunks() -> int:
+	return _current().get_awake_chunks()
+
+
+## Covers all that decides the world's future, queued events included. Cheap enough for lockstep
+## peers to compare at every tick.
+func get_state_hash() -> String:
+	return snapshot().get_state_hash()
+
+
+## This moment with its queued events, for [method restore]. Cheap, whatever the world's size.
+func snapshot() -> EcotoneSnapshot:
+	return _settled().snapshot()
+
+
+## Goes back, or forward, to a snapshot.
+func restore(moment: EcotoneSnapshot) -> bool:
+	finish_step()
+	return _adopt(_current().restore(moment))
+
+
+## Saves the world with its recipe. The file, such as [code]user://slot1.ecotone[/code], is replaced
+## in one step: a failed or killed write leaves the old one whole.
+func save_file(path: String) -> Error:
+	return OK if _settled().save(ProjectSettings.globalize_path(path)) else ERR_FILE_CANT_WRITE
+
+
+## Replaces the world with a saved one. A save that is refused leaves it as it was.
+func load_file(path: String) -> Error:
+	var bytes := FileAccess.get_file_as_bytes(path)
+	var error := FileAccess.get_open_error()
+	if error != OK:
+		push_error("cannot read '%s': %s" % [path, error_string(error)])
+		return error
+	return load_from_bytes(bytes)
+
+
+## A save, to keep inside the game's own or to send to a peer.
+func save_to_bytes() -> PackedByteArray:
+	return _settled().to_bytes()
+
+
+## As [method load_file], from the bytes of a save.
+func load_from_bytes(bytes: PackedByteArray) -> Error:
+	var loaded := EcotoneNativeWorld.from_bytes(bytes, _thread_count())
+	if loaded.get_error():
+		push_error(loaded.get_error())
+		return ERR_FILE_CORRUPT
+	_replace(loaded)
+	return OK
+
+
+func _add(event: Dictionary) -> String:
+	var id: Variant = _current().queue(event)
+	return "" if id == null else id
+
+
+func _current() -> EcotoneNativeWorld:
+	if _outdated:
+		generate()
+	return _native
+
+
+# The world with no step running, and with every source where its node is.
+func _settled() -> EcotoneNativeWorld:
+	_current()
+	finish_step()
+	_sources.follow(_native, _view, _sources.size())
+	return _native
+
+
+func _replace(native: EcotoneNativeWorld) -> void:
+	_outdated = false
+	_stepping = false
+	_native = native
+	_view = native.snapshot()
+	_sources.forget_world()
+	regenerated.emit()
+
+
+# Publishes a jump, after which the world's sources may not be those that the nodes placed.
+func _adopt(changes: EcotoneChanges) -> bool:
+	if changes != null:
+		_sources.forget_world()
+	_publish(changes)
+	return changes != null
+
+
+func _publish(changes: EcotoneChanges) -> void:
+	if changes == null:
+		return
+	var last_tick := _view.get_tick()
+	_view = _native.snapshot()
+	var tick := _view.get_tick()
+	for cause in changes.get_dropped_events():
+		push_warning(cause)
+	if changes.is_everything():
+		regenerated.emit()
+		return
+	changed.emit(changes)
+	_announce_cells(changes)
+	if tick > last_tick:
+		ticked.emit(tick)
+
+
+func _announce_cells(changes: EcotoneChanges) -> void:
+	if biome_changed.has_connections():
+		var cells := changes.get_biome_cells()
+		var from := changes.get_old_biomes()
+		var to := changes.get_new_biomes()
+		for index in cells.size():
+			biome_changed.emit(cells[index], from[index], to[index])
+	if cell_captured.has_connections():
+		for capture in changes.get_captures():
+			cell_captured.emit(capture["cell"], capture["layer"], capture["from"], capture["to"])

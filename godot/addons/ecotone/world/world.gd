@@ -1,0 +1,298 @@
+@tool
+@icon("../icons/world.svg")
+class_name EcotoneWorld
+extends EcotoneSimulation
+## A living world, made from a recipe and a seed.
+##
+## It draws nothing, so it also runs on a server: show it with an [EcotoneTerrain3D] or an
+## [EcotoneTileMap]. Its reads are in [EcotoneWorldView]; its events, ticks, signals and saves are
+## in [EcotoneSimulation]. Setting the recipe, seed, size or inputs starts a new world.
+## [codeblock]
+## world.biome_changed.connect(func(cell: Vector2i, _from: String, to: String) -> void:
+##     print(cell, " became ", to))
+## world.add_source("fortress", Vector2i(10, 12))
+## [/codeblock]
+
+const _Params := preload("params.gd")
+const _PaintedInput := preload("../tile_map/painted_input.gd")
+const _Preview := preload("preview.gd")
+const _GROUP := &"_ecotone_worlds"
+# A world that falls further behind than this slows down, and does not race to catch up.
+const _MOST_SECONDS_OWED := 0.1
+
+## The built-in recipe to use while [member recipe] is empty.
+@export var preset := "living":
+	set(value):
+		preset = value
+		_on_recipe_changed()
+## A recipe of your own: drop its [code].toml[/code] file here.
+@export var recipe: EcotoneRecipe:
+	set(value):
+		if recipe != null:
+			recipe.changed.disconnect(_on_recipe_changed)
+		recipe = value
+		if recipe != null:
+			recipe.changed.connect(_on_recipe_changed)
+		_on_recipe_changed()
+## -1 means the recipe's own seed.
+@warning_ignore("shadowed_global_identifier")
+@export var seed := -1:
+	set(value):
+		seed = value
+		_outdate()
+## Columns and rows. Zero means the recipe's own size.
+@export var size := Vector2i.ZERO:
+	set(value):
+		size = value
+		_outdate()
+## Changes to the recipe, such as [code]world.grid=square[/code].
+@export var overrides := PackedStringArray():
+	set(value):
+		overrides = value
+		_on_recipe_changed()
+## Painted maps. A layer gives each of the recipe's inputs that its [TileSet] has custom data of the
+## same name for. Empty cells count as 0.
+@export var input_layers: Array[TileMapLayer] = []:
+	set(value):
+		input_layers = value
+		_outdate()
+
+@export_group("Time")
+## Ticks run at this rate, off the main thread. At 0 they run only when a script steps.
+@export_range(0.0, 60.0, 0.1, "or_greater") var ticks_per_second := 10.0
+## The editor shows the world this many ticks on, so that sources show their work.
+@export_range(0, 500, 1, "or_greater") var preview_ticks := 0:
+	set(value):
+		preview_ticks = value
+		_preview.outdated = true
+## The threads of the next world that is made. 0 means one for each core but one.
+@export_range(0, 64) var threads := 0
+
+## The strokes of the editor's brush, as events. They apply to each new world.
+@export_storage var edits: Array[Dictionary] = []:
+	set(value):
+		edits = value
+		if Engine.is_editor_hint():
+			_preview.outdated = true
+		else:
+			_outdate()
+
+var _params := _Params.new()
+var _preview := _Preview.new()
+var _inputs: Dictionary[String, PackedFloat32Array] = {}
+var _ticks_owed := 0.0
+var _recipe_error := ""
+var _edit_errors := PackedStringArray()
+
+
+## The world that a node belongs to: its nearest in the tree, or null.
+static func find(node: Node) -> EcotoneWorld:
+	if node == null or not node.is_inside_tree():
+		return null
+	var worlds := node.get_tree().get_nodes_in_group(_GROUP)
+	var ancestor := node
+	while ancestor != null:
+		for world: EcotoneWorld in worlds:
+			if world == ancestor or ancestor.is_ancestor_of(world):
+				return world
+		ancestor = ancestor.get_parent()
+	return null
+
+
+## A second world that goes on from a snapshot, for an AI's what-if. It ticks only by hand, and
+## like any node outside the tree it has to be freed.
+static func from_snapshot(moment: EcotoneSnapshot) -> EcotoneWorld:
+	var native := EcotoneNativeWorld.from_snapshot(moment)
+	if native == null or native.get_error():
+		push_error("the snapshot holds no world")
+		return null
+	var world := EcotoneWorld.new()
+	world.ticks_per_second = 0.0
+	world._replace(native)
+	return world
+
+
+func generate() -> bool:
+	_outdated = false
+	var compiled := _compile(recipe, size)
+	var chosen_seed: Variant = null
+	if seed != -1:
+		chosen_seed = seed
+	var native := EcotoneNativeWorld.create(
+		compiled, chosen_seed, _gather_inputs(compiled), _thread_count()
+	)
+	_recipe_error = native.get_error()
+	if _recipe_error:
+		_complain([_recipe_error])
+		return false
+	_preview.start_from(native.snapshot())
+	_apply_edits(native)
+	_ticks_owed = 0.0
+	_replace(native)
+	return true
+
+
+## Gives the running world a changed recipe, such as a balance patch. The grid has to be the same.
+## It keeps the tick, and the sources, edits and influence whose names still exist.
+func apply_recipe(changed_recipe: EcotoneRecipe) -> bool:
+	if changed_recipe == null:
+		push_error("apply_recipe needs a recipe")
+		return false
+	var compiled := _compile(changed_recipe, get_grid().get_size())
+	finish_step()
+	return _adopt(_native.apply_recipe(compiled, _gather_inputs(compiled)))
+
+
+## Changes one of the recipe's params. A running world keeps its tick, sources and influence.
+func set_param(param: String, value: float) -> bool:
+	if _outdated or Engine.is_editor_hint():
+		_params.choose(param, value)
+		_outdate()
+		return true
+	var change: PackedStringArray = [_Params.override(param, value)]
+	var compiled := EcotoneNativeRecipe.compile(get_recipe_text(), "recipe", change, null)
+	finish_step()
+	var changes := _native.apply_recipe(compiled, {})
+	if changes != null:
+		_params.choose(param, value)
+	return _adopt(changes)
+
+
+## Gives one of the recipe's inputs a number for every cell, row by row, and starts a new world.
+func set_input(input: String, values: PackedFloat32Array) -> void:
+	_inputs[input] = values.duplicate()
+	_outdate()
+
+
+# Not _process or _ready, which a script that extends this one would replace.
+func _notification(what: int) -> void:
+	match what:
+		NOTIFICATION_ENTER_TREE:
+			add_to_group(_GROUP)
+			set_process_internal(true)
+		NOTIFICATION_READY:
+			_current()
+		NOTIFICATION_INTERNAL_PROCESS:
+			if Engine.is_editor_hint():
+				_preview.keep_up(self)
+			else:
+				_keep_time(get_process_delta_time())
+
+
+func _keep_time(delta: float) -> void:
+	if _stepping and not _current().is_busy():
+		finish_step()
+	if not ticks_per_second > 0.0 or not has_world():
+		return
+	var ticks := delta * ticks_per_second
+	_sources.follow_some(_native, _view, ticks)
+	_ticks_owed = minf(_ticks_owed + ticks, 1.0 + _MOST_SECONDS_OWED * minf(ticks_per_second, 1e4))
+	if not _stepping and _ticks_owed >= 1.0:
+		_stepping = _native.start_step(floori(_ticks_owed))
+		_ticks_owed -= floorf(_ticks_owed)
+
+
+func _on_step_failed() -> void:
+	ticks_per_second = 0.0
+
+
+func _thread_count() -> int:
+	return clampi(threads if threads > 0 else OS.get_processor_count() - 1, 1, 64)
+
+
+func _outdate() -> void:
+	if not _outdated and is_inside_tree():
+		_current.call_deferred()
+	_outdated = true
+
+
+func _on_recipe_changed() -> void:
+	_outdate()
+	notify_property_list_changed()
+
+
+func _compile(source: EcotoneRecipe, map_size: Vector2i) -> EcotoneNativeRecipe:
+	var changes := overrides.duplicate()
+	if map_size != Vector2i.ZERO:
+		changes.append("world.size=[%d, %d]" % [map_size.x, map_size.y])
+	var compiled := _compile_with(source, changes)
+	if compiled.get_error():
+		return compiled
+	if source == recipe and _params.declare(compiled.get_params()):
+		notify_property_list_changed()
+	var chosen := _params.overrides_among(compiled.get_params())
+	return compiled if chosen.is_empty() else _compile_with(source, changes + chosen)
+
+
+func _compile_with(source: EcotoneRecipe, changes: PackedStringArray) -> EcotoneNativeRecipe:
+	if source == null:
+		return EcotoneNativeRecipe.preset(preset, changes)
+	return source._compile(changes)
+
+
+func _gather_inputs(compiled: EcotoneNativeRecipe) -> Dictionary:
+	var inputs := {}
+	if compiled.get_error():
+		return inputs
+	for input in compiled.get_input_names():
+		var values: PackedFloat32Array = _inputs.get(input, PackedFloat32Array())
+		if values.is_empty():
+			values = _PaintedInput.read(input_layers, input, compiled.get_grid().get_size())
+		if not values.is_empty():
+			inputs[input] = values
+	return inputs
+
+
+func _apply_edits(native: EcotoneNativeWorld) -> void:
+	_edit_errors.clear()
+	for stroke in edits:
+		var refusal := native.offer(stroke)
+		if refusal and _edit_errors.is_empty():
+			_edit_errors.append("A brush stroke no longer fits, and is left out: " + refusal)
+	if not edits.is_empty():
+		native.step(0)
+	_complain(_edit_errors)
+
+
+# The editor shows problems on the node, and a game logs them.
+func _complain(problems: PackedStringArray) -> void:
+	if Engine.is_editor_hint():
+		update_configuration_warnings()
+		return
+	for problem in problems:
+		push_error(problem)
+
+
+func _get_configuration_warnings() -> PackedStringArray:
+	return PackedStringArray([_recipe_error]) if _recipe_error else _edit_errors
+
+
+func _validate_property(property: Dictionary) -> void:
+	if property["name"] == "preset":
+		property["hint"] = PROPERTY_HINT_ENUM
+		property["hint_string"] = ",".join(EcotoneRecipe.get_preset_names())
+		if recipe != null:
+			property["usage"] = PROPERTY_USAGE_STORAGE
+
+
+func _get_property_list() -> Array[Dictionary]:
+	return _params.get_properties()
+
+
+func _get(property: StringName) -> Variant:
+	return _params.value_of(property)
+
+
+func _set(property: StringName, value: Variant) -> bool:
+	if not property.begins_with(_Params.PREFIX) or not (value is float or value is int):
+		return false
+	var number: float = value
+	return set_param(property.trim_prefix(_Params.PREFIX), number)
+
+
+func _property_can_revert(property: StringName) -> bool:
+	return _params.default_of(property) != null
+
+
+func _property_get_revert(property: StringName) -> Variant:
+	return _params.default_of(property)

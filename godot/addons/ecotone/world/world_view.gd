@@ -1,0 +1,227 @@
+@tool
+@abstract
+class_name EcotoneWorldView
+extends Node
+## Everything that can be read from an [EcotoneWorld].
+##
+## Reads show the moment that the world's last signal announced, even while the next tick runs in
+## the background. A [code]formula[/code] is a value's name, or any formula over the recipe's names,
+## such as [code]civilization - 2 * decay[/code]. Arrays over a region run row by row. Cells may lie
+## past a wrapped border; past an open one they are an error.
+## [br][br]A call that fails logs an error and returns zero or an empty value.
+
+## The owner of what no faction owns.
+const NOBODY := -1
+
+
+## The moment that reads show. It costs nothing to get, and can be read from any thread.
+@abstract func get_view() -> EcotoneSnapshot
+
+
+## False until a recipe without errors has been given.
+func has_world() -> bool:
+	return get_view().has_world()
+
+
+## The map's geometry: its size, neighbours, distances, ranges and lines.
+func get_grid() -> EcotoneGrid:
+	return get_view().get_grid()
+
+
+## The seed in use.
+func get_seed() -> int:
+	return get_view().get_seed()
+
+
+## How many ticks have run.
+func get_tick() -> int:
+	return get_view().get_tick()
+
+
+## The instruction set in use. All give the same results.
+func get_simd() -> String:
+	return get_view().get_simd()
+
+
+## The recipe as one TOML text that needs no other file.
+func get_recipe_text() -> String:
+	return get_view().get_recipe_text()
+
+
+## The recipe's params, by name, as this world uses them.
+func get_params() -> Dictionary:
+	return get_view().get_params()
+
+
+## The names of all noises, inputs, fields and influence layers.
+func get_value_names() -> PackedStringArray:
+	return get_view().get_value_names()
+
+
+## The names of the fields.
+func get_field_names() -> PackedStringArray:
+	return get_view().get_field_names()
+
+
+## The names of the inputs.
+func get_input_names() -> PackedStringArray:
+	return get_view().get_input_names()
+
+
+## Each biome's [code]name[/code], [code]priority[/code], [code]when[/code], [code]color[/code],
+## [code]tiles[/code] (weights by name), [code]data[/code] and [code]cliff[/code], in the order that
+## [method read_biomes] counts.
+func get_biomes() -> Array[Dictionary]:
+	return get_view().get_biomes()
+
+
+## Each material's [code]name[/code], [code]weight[/code], [code]color[/code] and
+## [code]pattern[/code].
+func get_materials() -> Array[Dictionary]:
+	return get_view().get_materials()
+
+
+## Each scatter's [code]name[/code], [code]density[/code], [code]shape[/code], [code]color[/code],
+## [code]min_scale[/code] and [code]max_scale[/code].
+func get_scatters() -> Array[Dictionary]:
+	return get_view().get_scatters()
+
+
+## Each influence layer's [code]name[/code], [code]min[/code], [code]max[/code], and its other keys
+## as in the recipe.
+func get_layers() -> Array[Dictionary]:
+	return get_view().get_layers()
+
+
+## Each kind of source's [code]name[/code], [code]radius[/code], [code]falloff[/code] and
+## [code]emits[/code] (amounts by layer).
+func get_source_kinds() -> Array[Dictionary]:
+	return get_view().get_source_kinds()
+
+
+## Each movement's [code]name[/code], [code]cost[/code] and [code]blocked[/code].
+func get_movements() -> Array[Dictionary]:
+	return get_view().get_movements()
+
+
+## The keys of the recipe's surface table.
+func get_surface() -> Dictionary:
+	return get_view().get_surface()
+
+
+## The name of the cell's biome.
+func get_biome(cell: Vector2i) -> String:
+	return get_view().get_biome(cell)
+
+
+## The [code]data[/code] table of the cell's biome.
+func get_biome_data(cell: Vector2i) -> Dictionary:
+	return get_view().get_biome_data(cell)
+
+
+## One of the biome's tiles, always the same for the cell; the biome's name if it has none.
+func get_tile(cell: Vector2i) -> String:
+	return get_view().get_tile(cell)
+
+
+## The value of a name or a formula at the cell.
+func get_value(formula: String, cell: Vector2i) -> float:
+	return get_view().get_value(formula, cell)
+
+
+## The height of the ground, in cells.
+func get_height(cell: Vector2i) -> float:
+	return get_view().get_height(cell)
+
+
+## The weights of up to three materials, by name, strongest first. They sum to 1.
+func get_material_mix(cell: Vector2i) -> Dictionary:
+	return get_view().get_material_mix(cell)
+
+
+## Why the cell is what it is. [code]text[/code] is for people; the same facts are in
+## [code]biome[/code], [code]winner[/code], [code]pinned[/code], [code]wins[/code],
+## [code]lost[/code], [code]values[/code], [code]height[/code], [code]materials[/code] and
+## [code]sources[/code].
+func explain(cell: Vector2i) -> Dictionary:
+	return get_view().explain(cell)
+
+
+## The value of a name or a formula at each cell.
+func read_values(formula: String, region: Rect2i) -> PackedFloat32Array:
+	return get_view().read_values(formula, region)
+
+
+## Each cell's index into [method get_biomes].
+func read_biomes(region: Rect2i) -> PackedByteArray:
+	return get_view().read_biomes(region)
+
+
+## Each cell's height.
+func read_heights(region: Rect2i) -> PackedFloat32Array:
+	return get_view().read_heights(region)
+
+
+## Each cell's index into the tiles of its biome; 0 where that has none.
+func read_tiles(region: Rect2i) -> PackedInt32Array:
+	return get_view().read_tiles(region)
+
+
+## Three entries a cell, strongest first, in two packed arrays: [code]materials[/code] (indices into
+## [method get_materials]) and [code]weights[/code].
+func read_materials(region: Rect2i) -> Dictionary:
+	return get_view().read_materials(region)
+
+
+## One entry an item, in the arrays [code]cells[/code], [code]scatters[/code] (indices into
+## [method get_scatters]), [code]slots[/code] (which count a cell's items), [code]offsets[/code]
+## (from the cell's centre), [code]rotations[/code] and [code]scales[/code].
+func read_scatter(region: Rect2i) -> Dictionary:
+	return get_view().read_scatter(region)
+
+
+## Covers every value of the region. The command line prints the same for the same world.
+func get_hash(region: Rect2i) -> String:
+	return get_view().get_hash(region)
+
+
+## The sources that stand, by id, as the events that would add them. Queued ones are not listed.
+func get_sources() -> Array[Dictionary]:
+	return get_view().get_sources()
+
+
+## One of [method get_sources], or an empty dictionary.
+func get_source(id: String) -> Dictionary:
+	return get_view().get_source(id)
+
+
+## Those of [method get_sources] that stand within a distance.
+func get_sources_near(centre: Vector2i, radius: float) -> Array[Dictionary]:
+	return get_view().get_sources_near(centre, radius)
+
+
+## What each source adds at the cell: its [code]id[/code], [code]kind[/code], [code]layer[/code],
+## [code]owner[/code] and [code]amount[/code].
+func get_sources_reaching(cell: Vector2i) -> Array[Dictionary]:
+	return get_view().get_sources_reaching(cell)
+
+
+## The faction that holds the cell in an influence layer, or [constant NOBODY].
+func get_cell_owner(layer: String, cell: Vector2i) -> int:
+	return get_view().get_cell_owner(layer, cell)
+
+
+## The faction that holds each cell.
+func read_owners(layer: String, region: Rect2i) -> PackedInt32Array:
+	return get_view().read_owners(layer, region)
+
+
+## All the cells of one faction, row by row.
+func get_territory(layer: String, faction: int) -> Array[Vector2i]:
+	return get_view().get_territory(layer, faction)
+
+
+## Borders along cell edges. Each has an [code]owner[/code], [code]points[/code] in the units of
+## [method EcotoneGrid.position_of], and whether it is [code]closed[/code].
+func get_borders(layer: String, region: Rect2i) -> Array[Dictionary]:
+	return get_view().get_borders(layer, region)

@@ -1,0 +1,64 @@
+#include "recipe_object.hpp"
+
+#include "describe.hpp"
+#include "ecotone/error.hpp"
+#include "grid_object.hpp"
+
+namespace ecotone::godot {
+namespace {
+
+using Self = const RecipeObject&;
+using Texts = const std::vector<std::string>&;
+
+template <class Compile>
+RecipeObject attempt(Compile compile) {
+  RecipeObject result;
+  try {
+    result.recipe = compile();
+    result.error.clear();
+  } catch (const Error& error) {
+    result.error = error.what();
+  }
+  return result;
+}
+
+RecipeObject compile(const std::string& text, const std::string& file, Texts set,
+                     const Variant& reader) {
+  const auto read_file = [&](const std::string& path) {
+    const Variant bytes = reader.call("call", {path});
+    if (bytes.is_null()) throw Error(ErrorKind::file, "cannot read '" + path + "'");
+    const auto contents = bytes.as<std::vector<std::uint8_t>>();
+    return std::string(contents.begin(), contents.end());
+  };
+  return attempt([&] { return Recipe::parse(text, file, {.set = set, .read_file = read_file}); });
+}
+
+std::vector<Dictionary> describe_presets() {
+  std::vector<Dictionary> described;
+  for (const PresetInfo& preset : presets()) {
+    described.push_back(
+        {{"name", preset.name}, {"summary", preset.summary}, {"text", preset.text}});
+  }
+  return described;
+}
+
+const Declaration declaration([] {
+  Class<RecipeObject> recipe("Internal to the add-on: use [EcotoneRecipe].");
+  recipe.static_method("get_presets()", "Each has a name, a summary and a text.", describe_presets);
+  recipe.static_method("compile(text, file, overrides, reader)",
+                       "The reader is given a path, and returns bytes or null.", compile);
+  recipe.static_method("preset(name, overrides)", "Compiles a built-in recipe.",
+                       [](const std::string& name, Texts set) {
+                         return attempt([&] { return Recipe::preset(name, {.set = set}); });
+                       });
+  recipe.method("get_error()", "Empty if it compiled.", [](Self self) { return self.error; });
+  recipe.method("get_grid()", "The map's geometry.",
+                [](Self self) { return GridObject(self.get().grid()); });
+  recipe.method("get_params()", "Values by name.",
+                [](Self self) { return by_name(self.get().params()); });
+  recipe.method("get_input_names()", "In written order.",
+                [](Self self) { return self.get().inputs(); });
+});
+
+}  // namespace
+}  // namespace ecotone::godot

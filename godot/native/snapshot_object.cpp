@@ -1,0 +1,181 @@
+#include "snapshot_object.hpp"
+
+#include <array>
+#include <cinttypes>
+#include <cstdio>
+
+#include "changes_object.hpp"
+#include "describe.hpp"
+#include "grid_object.hpp"
+
+namespace ecotone::godot {
+namespace {
+
+using Self = const SnapshotObject&;
+using Text = const std::string&;
+
+/// Declares a read that `EcotoneWorldView` has too, and documents.
+template <class Lambda>
+void shared(const char* signature, Lambda lambda) {
+  const std::string name(signature, std::strcspn(signature, "("));
+  Class<SnapshotObject>().method(
+      signature, "As [method EcotoneWorldView." + name + "], at this moment.", lambda);
+}
+
+std::string hex(std::uint64_t hash) {
+  std::array<char, 17> text{};
+  std::snprintf(text.data(), text.size(), "%016" PRIx64, hash);
+  return text.data();
+}
+
+Dictionary material_mix(Self self, Cell cell) {
+  const MaterialMix mix = self.get().materials(cell);
+  const Recipe recipe = self.get().recipe();
+  Dictionary weights;
+  for (std::size_t place = 0; place < mix.weights.size() && mix.weights[place] > 0; ++place) {
+    weights.set(recipe.materials()[mix.materials[place]].name, mix.weights[place]);
+  }
+  return weights;
+}
+
+Dictionary read_materials(Self self, Region region) {
+  std::vector<std::uint8_t> materials;
+  std::vector<float> weights;
+  for (const MaterialMix& mix : self.get().read_materials(region)) {
+    materials.insert(materials.end(), mix.materials.begin(), mix.materials.end());
+    weights.insert(weights.end(), mix.weights.begin(), mix.weights.end());
+  }
+  return {{"materials", materials}, {"weights", weights}};
+}
+
+std::vector<std::uint32_t> read_tiles(Self self, Region region) {
+  // Reading the biomes checks the region before its area is believed.
+  std::vector<std::uint32_t> tiles(self.get().read_biomes(region).size());
+  self.get().read_tiles(region, tiles);
+  return tiles;
+}
+
+Dictionary read_scatter(Self self, Region region) {
+  std::vector<Cell> cells;
+  std::vector<std::uint8_t> scatters;
+  std::vector<std::uint8_t> slots;
+  std::vector<Vector2> offsets;
+  std::vector<float> rotations;
+  std::vector<float> scales;
+  for (const ScatterItem& item : self.get().read_scatter(region)) {
+    cells.push_back(item.cell);
+    scatters.push_back(item.scatter);
+    slots.push_back(item.slot);
+    offsets.push_back({item.offset_x, item.offset_y});
+    rotations.push_back(item.rotation);
+    scales.push_back(item.scale);
+  }
+  return {{"cells", cells},     {"scatters", scatters},   {"slots", slots},
+          {"offsets", offsets}, {"rotations", rotations}, {"scales", scales}};
+}
+
+void declare_recipe() {
+  shared("get_recipe_text()", [](Self self) { return self.get().recipe().text(); });
+  shared("get_params()", [](Self self) { return by_name(self.get().recipe().params()); });
+  shared("get_value_names()", [](Self self) { return self.get().recipe().values(); });
+  shared("get_field_names()", [](Self self) { return self.get().recipe().fields(); });
+  shared("get_input_names()", [](Self self) { return self.get().recipe().inputs(); });
+  shared("get_biomes()", [](Self self) { return describe_each(self.get().recipe().biomes()); });
+  shared("get_materials()",
+         [](Self self) { return describe_each(self.get().recipe().materials()); });
+  shared("get_scatters()", [](Self self) { return describe_each(self.get().recipe().scatters()); });
+  shared("get_layers()", [](Self self) { return describe_each(self.get().recipe().layers()); });
+  shared("get_movements()",
+         [](Self self) { return describe_each(self.get().recipe().movements()); });
+  shared("get_source_kinds()", [](Self self) {
+    const Recipe recipe = self.get().recipe();
+    return describe_each(recipe.sources(), recipe);
+  });
+  shared("get_surface()", [](Self self) { return describe(self.get().recipe().surface()); });
+}
+
+void declare_world() {
+  shared("has_world()", [](Self self) { return self.valid(); });
+  shared("get_grid()",
+         [](Self self) { return self.valid() ? GridObject(self.get().grid()) : GridObject(); });
+  shared("get_seed()", [](Self self) { return self.get().seed(); });
+  shared("get_tick()", [](Self self) { return self.get().tick(); });
+  shared("get_simd()", [](Self self) { return to_string(self.get().simd()); });
+  shared("get_hash(region)", [](Self self, Region region) { return hex(self.get().hash(region)); });
+  shared("get_state_hash()", [](Self self) { return hex(self.get().state_hash()); });
+  shared("get_queued_events()",
+         [](Self self) { return describe_each(self.get().queued_events()); });
+}
+
+void declare_cells() {
+  shared("get_value(formula, cell)",
+         [](Self self, Text formula, Cell cell) { return self.get().value(formula, cell); });
+  shared("get_biome(cell)", [](Self self, Cell cell) { return self.get().biome(cell).name(); });
+  shared("get_biome_data(cell)", [](Self self, Cell cell) {
+    return Dictionary::of(describe(self.get().biome(cell).info().data));
+  });
+  shared("get_tile(cell)", [](Self self, Cell cell) { return self.get().tile(cell); });
+  shared("get_height(cell)", [](Self self, Cell cell) { return self.get().height(cell); });
+  shared("get_material_mix(cell)", material_mix);
+  shared("explain(cell)", [](Self self, Cell cell) { return describe(explain(self.get(), cell)); });
+}
+
+void declare_regions() {
+  shared("read_values(formula, region)",
+         [](Self self, Text formula, Region region) { return self.get().read(formula, region); });
+  shared("read_biomes(region)",
+         [](Self self, Region region) { return self.get().read_biomes(region); });
+  shared("read_heights(region)",
+         [](Self self, Region region) { return self.get().read_heights(region); });
+  shared("read_tiles(region)", read_tiles);
+  shared("read_materials(region)", read_materials);
+  shared("read_scatter(region)", read_scatter);
+}
+
+void declare_influence() {
+  shared("get_sources()", [](Self self) { return describe_each(self.get().sources()); });
+  shared("get_source(id)", [](Self self, Text id) {
+    const std::optional<AddSource> source = self.get().source(id);
+    return source ? describe(*source) : Dictionary();
+  });
+  shared("get_sources_near(centre, radius)", [](Self self, Cell centre, double radius) {
+    return describe_each(self.get().sources_near(centre, radius));
+  });
+  shared("get_sources_reaching(cell)",
+         [](Self self, Cell cell) { return describe_each(self.get().sources_reaching(cell)); });
+  shared("get_cell_owner(layer, cell)",
+         [](Self self, Text layer, Cell cell) { return self.get().owner(layer, cell); });
+  shared("read_owners(layer, region)", [](Self self, Text layer, Region region) {
+    return self.get().read_owners(layer, region);
+  });
+  shared("get_territory(layer, faction)",
+         [](Self self, Text layer, int owner) { return self.get().territory(layer, owner); });
+  shared("get_borders(layer, region)", [](Self self, Text layer, Region region) {
+    return describe_each(self.get().borders(layer, region));
+  });
+}
+
+const Declaration declaration([] {
+  Class<SnapshotObject> snapshot(
+      "A world at one moment.\n"
+      "Get it from [method EcotoneSimulation.snapshot]. It never changes, shares memory with the "
+      "world, may outlive it, and can be read from any thread.");
+  snapshot.method(
+      "get_changes_since(before)", "What differs from another moment.", [](Self self, Self before) {
+        return ChangesObject(changes_between(before.get(), self.get()), before.get(), self.get());
+      });
+  snapshot.method("get_stale_since(before, formula)",
+                  "The chunks in which a formula may differ from another moment, as an "
+                  "[code]Array[Rect2i][/code]; null if any chunk may.",
+                  [](Self self, Self before, Text formula) {
+                    return stale_between(before.get(), self.get(), formula);
+                  });
+  declare_recipe();
+  declare_world();
+  declare_cells();
+  declare_regions();
+  declare_influence();
+});
+
+}  // namespace
+}  // namespace ecotone::godot

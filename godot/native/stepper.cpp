@@ -1,0 +1,44 @@
+#include "stepper.hpp"
+
+#include <chrono>
+
+#include "ecotone/error.hpp"
+
+namespace ecotone::godot {
+
+Stepper::~Stepper() {
+  abandoned_ = true;
+  if (step_.valid()) step_.wait();
+}
+
+void Stepper::start(std::uint64_t ticks) {
+  const std::scoped_lock lock(mutex_);
+  if (step_.valid()) throw Error(ErrorKind::argument, "a step is running already");
+  step_ = std::async(std::launch::async, &Stepper::run, this, ticks);
+}
+
+bool Stepper::busy() {
+  const std::scoped_lock lock(mutex_);
+  return step_.valid() && step_.wait_for(std::chrono::seconds(0)) != std::future_status::ready;
+}
+
+Changes Stepper::finish() {
+  const std::scoped_lock lock(mutex_);
+  if (!step_.valid()) throw Error(ErrorKind::argument, "no step is running");
+  return step_.get();
+}
+
+Changes Stepper::run(std::uint64_t ticks) {
+  before_ = world_.snapshot();
+  if (ticks <= 1) return world_.step(ticks);
+  std::vector<std::string> dropped;
+  for (std::uint64_t tick = 0; tick < ticks && !abandoned_; ++tick) {
+    const std::vector<std::string> causes = world_.step().dropped_events;
+    dropped.insert(dropped.end(), causes.begin(), causes.end());
+  }
+  Changes changes = changes_between(*before_, world_);
+  changes.dropped_events = std::move(dropped);
+  return changes;
+}
+
+}  // namespace ecotone::godot

@@ -1,0 +1,165 @@
+#include "world_object.hpp"
+
+#include <chrono>
+#include <exception>
+
+#include "changes_object.hpp"
+#include "describe.hpp"
+#include "ecotone/save.hpp"
+#include "recipe_object.hpp"
+#include "snapshot_object.hpp"
+
+namespace ecotone::godot {
+namespace {
+
+using Self = const WorldObject&;
+using Bytes = std::span<const std::byte>;
+
+/// Runs `action`, and returns why it failed, or nothing.
+template <class Action>
+std::string failure_of(Action action) {
+  try {
+    action();
+    return "";
+  } catch (const std::exception& error) {
+    return error.what();
+  }
+}
+
+template <class Make>
+WorldObject attempt(Make make) {
+  WorldObject result;
+  result.error = failure_of([&] { result.running = std::make_unique<Stepper>(make()); });
+  return result;
+}
+
+Inputs read_inputs(const Dictionary& planes) {
+  Inputs inputs;
+  for (const std::string& name : planes.keys()) {
+    inputs[name] = planes.get(name).as<std::vector<float>>();
+  }
+  return inputs;
+}
+
+Runtime runtime_with(std::uint8_t threads) { return {.threads = threads}; }
+
+WorldObject create(const RecipeObject& recipe, std::optional<std::int64_t> seed,
+                   const Dictionary& inputs, std::uint8_t threads) {
+  return attempt([&] {
+    WorldOptions options{.inputs = read_inputs(inputs), .runtime = runtime_with(threads)};
+    if (seed) options.seed = static_cast<std::uint64_t>(*seed);
+    return World(recipe.get(), std::move(options));
+  });
+}
+
+std::string queue(Self self, const Dictionary& entries) {
+  ScriptEvent read = read_event(entries);
+  if (!read.tick) return self.get().queue(std::move(read.event));
+  return self.get().queue(TimedEvent{*read.tick, std::move(read.event)});
+}
+
+std::vector<std::byte> encode(const std::vector<Dictionary>& events) {
+  std::vector<TimedEvent> timed;
+  for (const Dictionary& entries : events) {
+    ScriptEvent read = read_event(entries);
+    if (!read.tick) refuse("an event needs a \"tick\" to be turned into bytes");
+    timed.push_back({*read.tick, std::move(read.event)});
+  }
+  return encode_events(timed);
+}
+
+template <class Change>
+ChangesObject changing(Self self, Change change) {
+  const Snapshot before = self.get().snapshot();
+  Changes changes = change(self.get());
+  return {std::move(changes), before, self.get()};
+}
+
+void declare_life(Class<WorldObject>& world) {
+  world.static_method("create(recipe, seed, inputs, threads)", "A null seed is the recipe's.",
+                      create);
+  world.static_method(
+      "from_bytes(bytes, threads)", "Opens a save.", [](Bytes bytes, std::uint8_t threads) {
+        return attempt([&] { return load_from_bytes(bytes, runtime_with(threads)); });
+      });
+  world.static_method(
+      "from_snapshot(snapshot)", "A second world that goes on from that moment.",
+      [](const SnapshotObject& moment) { return attempt([&] { return World(moment.get()); }); });
+  world.method("get_error()", "Why it could not be made.", [](Self self) { return self.error; });
+  world.method("snapshot()", "An empty one if there is no world.", [](Self self) {
+    return self.running ? SnapshotObject(self.get().snapshot()) : SnapshotObject();
+  });
+  world.method("to_bytes()", "A save.", [](Self self) { return save_to_bytes(self.get()); });
+  world.method("save(path)", "Takes a path of the operating system. False if it failed.",
+               [](Self self, const std::string& path) {
+                 save(self.get(), std::u8string(path.begin(), path.end()));
+                 return true;
+               });
+  world.method("restore(snapshot)", "Null if it failed.",
+               [](Self self, const SnapshotObject& moment) {
+                 return changing(self, [&](World& live) { return live.restore(moment.get()); });
+               });
+  world.method("apply_recipe(recipe, inputs)", "Null if it failed.",
+               [](Self self, const RecipeObject& recipe, const Dictionary& inputs) {
+                 return changing(self, [&](World& live) {
+                   return live.apply_recipe(recipe.get(), read_inputs(inputs));
+                 });
+               });
+}
+
+void declare_events(Class<WorldObject>& world) {
+  world.method("queue(event)", "Returns the id of the event's source, or null if it failed.",
+               [](Self self, const Dictionary& event) { return Variant(queue(self, event)); });
+  world.method(
+      "offer(event)", "Queues the event, or returns why not without logging an error.",
+      [](Self self, const Dictionary& event) { return failure_of([&] { queue(self, event); }); });
+  world.method("move_source(id, cell)", "False if it failed.",
+               [](Self self, const std::string& id, Cell cell) {
+                 self.get().move_source(id, cell);
+                 return true;
+               });
+  world.method("offer_move(id, cell)", "As [method move_source], without logging an error.",
+               [](Self self, const std::string& id, Cell cell) {
+                 return failure_of([&] { self.get().move_source(id, cell); }).empty();
+               });
+  world.method(
+      "has_source(id)", "Counts the events for the next step.",
+      [](Self self, const std::string& id) { return self.running && self.get().has_source(id); });
+  world.static_method("encode_events(events)", "Each needs a tick.", encode);
+  world.static_method("decode_events(bytes)", "Empty if they are damaged.",
+                      [](Bytes bytes) { return describe_each(decode_events(bytes)); });
+}
+
+void declare_steps(Class<WorldObject>& world) {
+  world.method("step(ticks)", "Null if it failed.", [](Self self, std::uint64_t ticks) {
+    return changing(self, [&](World& live) { return live.step(ticks); });
+  });
+  world.method("step_for(microseconds)", "Null until the tick is whole.",
+               [](Self self, std::uint32_t budget) -> std::optional<ChangesObject> {
+                 auto changes = self.get().step_for(std::chrono::microseconds(budget));
+                 if (!changes) return std::nullopt;
+                 return ChangesObject(std::move(*changes), self.get(), self.get());
+               });
+  world.method("start_step(ticks)", "Steps in the background. False if it could not start.",
+               [](Self self, std::uint64_t ticks) {
+                 self.stepper().start(ticks);
+                 return true;
+               });
+  world.method("is_busy()", "Whether [method finish_step] would wait.",
+               [](Self self) { return self.stepper().busy(); });
+  world.method("finish_step()", "Null if the step failed.", [](Self self) {
+    return changing(self, [&](World&) { return self.stepper().finish(); });
+  });
+  world.method("get_awake_chunks()", "Zero at rest.",
+               [](Self self) { return self.get().awake_chunks(); });
+}
+
+const Declaration declaration([] {
+  Class<WorldObject> world("Internal to the add-on: use [EcotoneWorld].");
+  declare_life(world);
+  declare_events(world);
+  declare_steps(world);
+});
+
+}  // namespace
+}  // namespace ecotone::godot

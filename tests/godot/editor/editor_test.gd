@@ -1,0 +1,176 @@
+@tool
+extends EcotoneTest
+## Works the editor's tools as a user does, on a scene that is opened for each test.
+
+const Fixtures := preload("../harness/fixtures.gd")
+const Plugin := preload("res://addons/ecotone/editor/plugin.gd")
+const MAP := Fixtures.MAP
+const HOME := Fixtures.HOME
+const SCENE := "res://edited.tscn"
+const RECIPE := "res://edited.toml"
+const BASE := "res://edited_base.toml"
+
+var _plugin: Plugin
+var _world: EcotoneWorld
+var _layer: TileMapLayer
+var _map: EcotoneTileMap
+
+
+func test_the_preview_follows_the_inspector_and_the_files() -> void:
+	await _open_scene()
+	_world.seed = 5
+	_world.set("params/wet_above", 2.0)
+	await until(_shows.bind("marsh", 0))
+	check_equal(_world.get_seed(), 5)
+	check_equal(_world.property_get_revert("params/wet_above"), 0.4)
+	check("params/wet_above" in _inspected_properties())
+
+	var plain := FileAccess.get_file_as_string(Fixtures.PLAIN)
+	Fixtures.write(BASE, plain.replace('"rain"', '"3"'))
+	await until(_shows.bind("marsh", MAP.get_area()), "the extended file")
+	Fixtures.write(RECIPE, 'extends = "edited_base.toml"\n\n[fields]\nmoisture = "rian"\n')
+	await until(func() -> bool: return not _world._get_configuration_warnings().is_empty())
+	check(_world._get_configuration_warnings()[0].begins_with(RECIPE + ":4:"))
+	check(_shows("marsh", MAP.get_area()), "the last good world stays")
+	Fixtures.write(RECIPE, 'extends = "edited_base.toml"\n\n[fields]\nmoisture = 0\n')
+	await until(_shows.bind("marsh", 0), "the recipe's own file")
+	check(_world._get_configuration_warnings().is_empty())
+	await _close_scene()
+
+
+func test_the_brush_paints_undoes_and_is_kept_with_the_scene() -> void:
+	await _open_scene()
+	var generated := _world.get_hash(MAP)
+	_plugin.bar.paint.button_pressed = true
+	_plugin.bar.explain.button_pressed = true
+	_plugin.bar.radius.value = 1
+	_plugin.bar.choose({"pin": "farmland"})
+	await _drag(Vector2i(4, 4), Vector2i(13, 4))
+	await until(_shows.bind("farmland", 34), "the stroke has no gaps")
+	var pinned := _world.get_hash(MAP)
+	_plugin.bar.choose({"edit": "civilization"})
+	_plugin.bar.radius.value = 4
+	await _drag(Vector2i(9, 12), Vector2i(9, 12))
+	check_equal(_world.get_biome(Vector2i(9, 12)), "farmland")
+	check(_plugin.get_explanation().contains("farmland"))
+	await _keep_screenshot("editor_2d")
+	var painted := _world.get_hash(MAP)
+
+	var manager := EditorInterface.get_editor_undo_redo()
+	var history := manager.get_history_undo_redo(manager.get_object_history_id(_world))
+	for expected: String in [pinned, generated]:
+		history.undo()
+		await frames(2)
+		check_equal(_world.get_hash(MAP), expected, "undone")
+	history.redo()
+	history.redo()
+	await frames(2)
+	await _close_scene()
+
+	var saved: PackedScene = ResourceLoader.load(SCENE, "", ResourceLoader.CACHE_MODE_IGNORE)
+	var root := saved.instantiate()
+	check_equal((root.get_node("World") as EcotoneWorld).get_hash(MAP), painted)
+	var own_cells := (root.get_node("Layer") as TileMapLayer).get_used_cells()
+	check_equal(own_cells, [Vector2i(-3, -3)], "the preview is not saved")
+	root.free()
+
+
+func test_sources_show_their_work_and_their_mistakes() -> void:
+	await _open_scene()
+	var source := EcotoneSource2D.new()
+	_layer.add_child(source)
+	source.global_position = _map.position_of(HOME)
+	_world.preview_ticks = 5
+	await until(_shows.bind("farmland", 37))
+	source.global_position = _map.position_of(Vector2i(50, 30))
+	await until(func() -> bool: return _world.get_biome(Vector2i(50, 30)) == "farmland")
+	check_equal(_world.get_tick(), 5)
+	source.kind = "fortres"
+	await until(_shows.bind("farmland", 0))
+	check("fortress" in source._get_configuration_warnings()[0])
+	await _close_scene()
+
+
+func _open_scene() -> void:
+	for node in get_parent().get_parent().get_parent().get_children():
+		if node is Plugin:
+			_plugin = node
+	Fixtures.write(BASE, FileAccess.get_file_as_string(Fixtures.PLAIN))
+	Fixtures.write(RECIPE, 'extends = "edited_base.toml"\n')
+	_write_scene()
+	EditorInterface.open_scene_from_path(SCENE)
+	await frames(2)
+	var root := EditorInterface.get_edited_scene_root()
+	_world = root.get_node("World")
+	_layer = root.get_node("Layer")
+	_map = root.get_node("Layer/Map")
+	EditorInterface.set_main_screen_editor("2D")
+	EditorInterface.get_selection().add_node(_world)
+	await until(func() -> bool: return _plugin.bar.is_visible_in_tree())
+
+
+func _write_scene() -> void:
+	var root := Node2D.new()
+	root.name = "Game"
+	var world := Fixtures.add_world(root)
+	world.recipe = ResourceLoader.load(RECIPE, "", ResourceLoader.CACHE_MODE_REPLACE)
+	var layer := Fixtures.add_layer(root, "name", ["scrub", "farmland", "marsh"])
+	layer.set_cell(Vector2i(-3, -3), 0, Vector2i.ZERO)
+	var map := EcotoneTileMap.new()
+	map.name = "Map"
+	layer.add_child(map)
+	for node: Node in [world, layer, map]:
+		node.owner = root
+	var scene := PackedScene.new()
+	scene.pack(root)
+	check_equal(ResourceSaver.save(scene, SCENE), OK)
+	root.free()
+
+
+func _close_scene() -> void:
+	EditorInterface.save_scene_as(SCENE, false)
+	EditorInterface.close_scene()
+	await frames(2)
+
+
+func _shows(biome: String, count: int) -> bool:
+	var column := ["scrub", "farmland", "marsh"].find(biome)
+	var cells := _layer.get_used_cells_by_id(0, Vector2i(column, 0))
+	return cells.filter(MAP.has_point).size() == count
+
+
+func _inspected_properties() -> PackedStringArray:
+	var names := PackedStringArray()
+	for row in EditorInterface.get_inspector().find_children("", "EditorProperty", true, false):
+		names.append((row as EditorProperty).get_edited_property())
+	return names
+
+
+func _drag(from: Vector2i, to: Vector2i) -> void:
+	var viewport := EditorInterface.get_editor_viewport_2d()
+	var corner := (viewport.get_parent() as Control).global_position
+	var to_window := viewport.global_canvas_transform.translated(corner)
+	await _drag_mouse(to_window * _map.position_of(from), to_window * _map.position_of(to))
+
+
+func _drag_mouse(from: Vector2, to: Vector2) -> void:
+	var press := InputEventMouseButton.new()
+	press.button_index = MOUSE_BUTTON_LEFT
+	var release: InputEventMouseButton = press.duplicate()
+	press.pressed = true
+	press.position = from
+	var motion := InputEventMouseMotion.new()
+	motion.button_mask = MOUSE_BUTTON_MASK_LEFT
+	motion.position = to
+	release.position = to
+	for event: InputEventMouse in [press, motion, release]:
+		event.global_position = event.position
+		get_window().push_input(event)
+	await frames(2)
+
+
+func _keep_screenshot(picture_name: String) -> void:
+	_map.update_now()
+	await frames()
+	RenderingServer.force_draw()
+	keep_picture(get_window().get_texture().get_image(), picture_name)

@@ -1,0 +1,41 @@
+extends EcotoneTest
+
+const Fixtures := preload("../harness/fixtures.gd")
+
+
+func test_a_recipe_depends_on_the_file_that_it_extends() -> void:
+	var path := "res://tests/recipes/wetter.toml"
+	var recipe: EcotoneRecipe = load(path)
+	check_equal(recipe.get_error(), "")
+	check_equal(ResourceLoader.get_dependencies(path), PackedStringArray([Fixtures.PLAIN]))
+
+
+func test_other_toml_files_are_left_alone() -> void:
+	check(not ResourceLoader.exists("res://tests/recipes/not_a_recipe.toml"))
+
+
+func test_a_file_from_another_editor_gives_the_same_world() -> void:
+	var world := Fixtures.add_world(self)
+	var clean := world.get_state_hash()
+	var text := 'extends = "%s"\r\n# été\r\n' % Fixtures.PLAIN
+	var file := FileAccess.open("user://mod.toml", FileAccess.WRITE)
+	file.store_buffer(PackedByteArray([0xef, 0xbb, 0xbf]) + text.to_utf8_buffer())
+	file.close()
+	world.recipe = load("user://mod.toml")
+	check(world.recipe != null)
+	check_equal(world.get_state_hash(), clean)
+
+
+func test_an_error_names_the_file_and_line_that_hold_it() -> void:
+	Fixtures.write("user://base.toml", '[world]\nsize = [8, 8]\n[biome.a]\ncolor = "mauve-ish"\n')
+	Fixtures.write("user://child.toml", 'extends = "base.toml"\n')
+	var recipe: EcotoneRecipe = load("user://child.toml")
+	check(recipe.get_error().begins_with("user://base.toml:4:"), recipe.get_error())
+	check("gone.toml" in EcotoneRecipe.from_text('extends = "gone.toml"').get_error())
+
+
+func test_a_preset_saves_as_a_file_to_start_from() -> void:
+	check("living" in EcotoneRecipe.get_preset_names())
+	var living := EcotoneRecipe.from_preset("living")
+	check_equal(ResourceSaver.save(living, "user://mine.toml"), OK)
+	check_equal(FileAccess.get_file_as_string("user://mine.toml"), living.text)

@@ -1,0 +1,160 @@
+extends EcotoneTest
+
+const Fixtures := preload("../harness/fixtures.gd")
+const HOME := Fixtures.HOME
+
+var _world: EcotoneWorld
+
+
+func _ready() -> void:
+	_world = Fixtures.add_world(self)
+
+
+func test_a_source_joins_follows_and_leaves_with_its_parent() -> void:
+	var keep := _add_keep("Keep", HOME)
+	_world.step(4)
+	check_equal(_world.get_biome(HOME), "farmland")
+	keep.position = _position_of(Vector2i(100, 7))
+	(keep.get_child(0) as EcotoneSource3D).faction = 1
+	_world.step(0)
+	var source := _world.get_sources()[0]
+	check_equal([source["id"], source["at"], source["owner"]], ["../Keep/Source", Vector2i(4, 7), 1])
+	keep.free()
+	_world.step(0)
+	check_equal(_world.get_sources().size(), 0)
+
+
+func test_off_the_map_a_source_does_nothing() -> void:
+	var keep := _add_keep("Keep", HOME)
+	for row: int in [20, -3, -4, 5]:
+		keep.position = _position_of(Vector2i(9, row))
+		_world.step(0)
+		check_equal(_world.get_sources().size(), 1 if row >= 0 else 0)
+
+
+func test_many_sources_are_followed_while_the_world_ticks() -> void:
+	var keeps: Array[Node3D] = []
+	for index in 600:
+		keeps.append(_add_keep("Keep%d" % index, HOME))
+	_world.ticks_per_second = 60.0
+	await _world.ticked
+	for keep in keeps:
+		keep.position = _position_of(Vector2i(60, 30))
+	await until(func() -> bool: return _world.get_sources_near(Vector2i(60, 30), 0).size() == 600)
+
+
+func test_after_a_load_a_source_finds_itself() -> void:
+	var keep := _add_keep("Keep", HOME)
+	_world.step(3)
+	var save := _world.save_to_bytes()
+	var saved := _world.get_state_hash()
+	_world.step(5)
+	_world.load_from_bytes(save)
+	check_equal(_world.get_state_hash(), saved, "the node was there already")
+
+	keep.free()
+	_world.load_from_bytes(save)
+	keep = _add_keep("Keep", HOME)
+	check_equal(_world.get_state_hash(), saved, "the node came afterwards")
+	keep.position = _position_of(Vector2i(3, 3))
+	_world.step()
+	check_equal(_world.get_sources().map(_cell_of), [Vector2i(3, 3)])
+
+
+func test_a_node_may_take_the_id_of_one_that_is_being_freed() -> void:
+	var old := _add_keep("Old", HOME, "keep")
+	_world.step()
+	old.queue_free()
+	_add_keep("New", Vector2i(3, 3), "keep")
+	_world.step()
+	await frames(2)
+	_world.step()
+	check_equal(_world.get_sources().map(_cell_of), [Vector2i(3, 3)])
+
+
+func test_mistakes_are_reported_once_with_the_node() -> void:
+	_add_keep("First", HOME, "keep")
+	var second: EcotoneSource3D = _add_keep("Second", HOME, "keep").get_child(0)
+	_world.step(0)
+	_world.step(0)
+	check_error("First/Source has the id 'keep' already")
+	second.id = "other"
+	second.kind = "castle"
+	_world.step(0)
+	check_error("Second/Source")
+	second.kind = "fortress"
+	_world.step(0)
+	check_equal(_world.get_sources().size(), 2)
+
+
+func test_a_source_lies_along_a_path() -> void:
+	var path := Path3D.new()
+	path.curve = Curve3D.new()
+	path.curve.add_point(_position_of(Vector2i(10, 10)))
+	path.curve.add_point(_position_of(Vector2i(40, 10)))
+	add_child(path)
+	var source: EcotoneSource3D = _add_keep("Road", HOME).get_child(0)
+	source.route = path
+	source.radius = 0
+	_world.step(4)
+	check_equal(_world.read_biomes(Fixtures.MAP).count(0), 31)
+	path.curve.add_point(_position_of(Vector2i(45, 10)))
+	_world.step(4)
+	check_equal(_world.read_biomes(Fixtures.MAP).count(0), 36)
+	path.position.x += 2.0
+	_world.step(4)
+	check_equal(_world.get_biome(Vector2i(47, 10)), "farmland")
+	path.free()
+	_world.step(0)
+	check_equal(_world.get_sources().map(_cell_of), [HOME])
+
+
+func test_a_source_in_2d_stands_on_its_tile() -> void:
+	var layer := Fixtures.add_layer(self, "name", ["scrub"])
+	layer.position = Vector2(300, -70)
+	layer.scale = Vector2(2, 2)
+	var map := EcotoneTileMap.new()
+	layer.add_child(map)
+	var source := EcotoneSource2D.new()
+	add_child(source)
+	source.global_position = layer.to_global(layer.map_to_local(Vector2i(7, 9)))
+	_world.step(0)
+	check_equal(_world.get_sources().map(_cell_of), [Vector2i(7, 9)])
+	source.route = Path2D.new()
+	source.route.curve = Curve2D.new()
+	source.route.curve.add_point(map.position_of(Vector2i(2, 3)))
+	source.route.curve.add_point(map.position_of(HOME))
+	add_child(source.route)
+	_world.step(0)
+	check_equal(_world.get_source(source.get_source_id())["along"], [Vector2i(2, 3), HOME])
+
+
+func test_a_source_joins_the_world_of_its_own_scene() -> void:
+	var scene := Node.new()
+	var source := EcotoneSource3D.new()
+	scene.add_child(source)
+	var later_sibling := Fixtures.add_world(scene)
+	add_child(scene)
+	check(later_sibling.has_source(source.get_source_id()))
+	check(not _world.has_source(source.get_source_id()))
+
+
+func _add_keep(keep_name: String, cell: Vector2i, id: String = "") -> Node3D:
+	var keep := Node3D.new()
+	keep.name = keep_name
+	var source := EcotoneSource3D.new()
+	source.name = "Source"
+	source.id = id
+	keep.add_child(source)
+	add_child(keep)
+	keep.position = _position_of(cell)
+	return keep
+
+
+func _position_of(cell: Vector2i) -> Vector3:
+	var point := _world.get_grid().position_of(cell)
+	return Vector3(point.x, 0.0, point.y)
+
+
+func _cell_of(source: Dictionary) -> Vector2i:
+	return source["at"]
