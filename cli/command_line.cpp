@@ -40,15 +40,17 @@ class HelpFormatter final : public CLI::Formatter {
   }
   std::string make_usage(const CLI::App* app, std::string /*name*/) const override {
     if (app->get_parent() == nullptr) return "\nUsage: ecotone COMMAND [OPTIONS]\n";
-    std::string usage = "\nUsage: ecotone " + app->get_name();
+    std::string arguments;
+    std::string required;
     for (const CLI::Option* option : app->get_options()) {
-      if (option->get_required()) {
-        usage += " " + option->get_name() + make_option_opts(option);
-      } else if (option->get_positional()) {
-        usage += " [" + option->get_name() + "]";
+      const std::string name = option->get_name();
+      if (option->get_positional()) {
+        arguments += option->get_required() ? " " + name : " [" + name + "]";
+      } else if (option->get_required()) {
+        required += " " + name + make_option_opts(option);
       }
     }
-    return usage + " [OPTIONS]\n";
+    return fmt::format("\nUsage: ecotone {}{}{} [OPTIONS]\n", app->get_name(), arguments, required);
   }
 };
 

@@ -134,8 +134,16 @@ bool WorldArguments::names_save() const { return extension_of(name) == save_exte
 Recipe open_recipe(const WorldArguments& arguments) {
   if (arguments.patch) throw UsageError("--recipe changes a save, and WORLD is not one");
   RecipeOptions options{.set = arguments.set};
-  if (arguments.size) options.set.push_back(size_override(*arguments.size));
-  return find_recipe(arguments.name, options);
+  if (!arguments.size) return find_recipe(arguments.name, options);
+  options.set.push_back(size_override(*arguments.size));
+  try {
+    return find_recipe(arguments.name, options);
+  } catch (const Error& error) {
+    if (!error.where().file.ends_with(options.set.back())) throw;
+    // Blame the option that was typed, not the override that stands for it.
+    const auto [width, height] = *arguments.size;
+    throw Error(error.kind(), fmt::format("--size {}x{}: {}", width, height, error.cause()));
+  }
 }
 
 World open_world(const WorldArguments& arguments, Reads reads, Console& console) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <limits>
 #include <optional>
 
 #include "command.hpp"
@@ -49,9 +48,6 @@ class SimulateCommand final : public Command {
   void run(Console& console) override {
     if (scenario_file_) scenario_ = Scenario::load(*scenario_file_);
     World world = outputs_.open(world_, summary_reads(world_, outputs_), console);
-    if (ticks_ > std::numeric_limits<std::uint64_t>::max() - world.tick()) {
-      throw UsageError("--ticks: the world's tick would pass 2^64");
-    }
     // Checks every event, also when no tick runs.
     queue_events(world, 0);
     play(world, console);

@@ -95,7 +95,7 @@ TEST_F(BadInput, WritesNothingAndRunsNoTick) {
   refused(start + "--layer hils", 1, "--layer hils");
   refused(start + "--layer hils --size 8000x8000", 1, "--layer hils");
   refused(start + "--region 20,0,5x5", 1, "outside the 24x16 map");
-  refused(start + "--size 100000x100000", 1, "65536");
+  refused(start + "--size 100000x100000", 1, "--size 100000x100000: ");
   refused(start + "--size 900x900 --cell-pixels 200", 1, "pixels");
   refused(start + "--scenario late.toml", 1, "did you mean 'fort'?");
   refused("ECOTONE_SIMD=avx3 " + start, 1, "ECOTONE_SIMD");
