@@ -29,11 +29,13 @@ struct Position {
 struct Node {
   struct Table {};
   struct Array {};
+  struct Text {};
 
   /// Empty in an array.
   std::string key{};
   /// Numbers are finite. Dates and times are text.
-  std::variant<Table, Array, bool, std::int64_t, double, std::string> value{};
+  std::variant<Table, Array, Text, bool, std::int64_t, double> value{};
+  std::string characters{};
   std::vector<Node> children{};
   std::shared_ptr<const Origin> origin{};
   Position key_position{};
@@ -49,7 +51,9 @@ struct Node {
     return truth != nullptr && !*truth;
   }
   /// Null unless it is text.
-  [[nodiscard]] const std::string* text() const { return std::get_if<std::string>(&value); }
+  [[nodiscard]] const std::string* text() const {
+    return std::holds_alternative<Text>(value) ? &characters : nullptr;
+  }
 
   [[nodiscard]] const Node* find(std::string_view name) const;
   [[nodiscard]] std::vector<std::string> keys() const;

@@ -160,7 +160,8 @@ void convert(const toml::node& from, Node& node, int depth) {
   } else if (const auto* array = from.as_array()) {
     convert_array(*array, node, depth);
   } else if (const auto* text = from.as_string()) {
-    node.value = text->get();
+    node.value = Node::Text{};
+    node.characters = text->get();
   } else if (const auto* whole = from.as_integer()) {
     node.value = whole->get();
   } else if (const auto* truth = from.as_boolean()) {
@@ -173,7 +174,8 @@ void convert(const toml::node& from, Node& node, int depth) {
   } else {
     std::ostringstream moment;
     moment << toml::toml_formatter(from);
-    node.value = moment.str();
+    node.value = Node::Text{};
+    node.characters = moment.str();
   }
 }
 

@@ -133,7 +133,12 @@ bool read_list(std::string_view tag, ByteReader& in, WorldParts& parts) {
       parts.sources.push_back(read_source(in));
     }
   } else if (tag == chunks_tag) {
-    while (in.left() > 0) parts.chunks.push_back(read_chunk(in));
+    while (in.left() > 0) {
+      ChunkState chunk = read_chunk(in);
+      const bool in_order = parts.chunks.empty() || parts.chunks.back().chunk < chunk.chunk;
+      if (!in_order) in.refuse("its chunks are out of order");
+      parts.chunks.push_back(std::move(chunk));
+    }
   } else if (tag == events_tag) {
     while (in.left() > 0) parts.queued.push_back(read_event(in));
   } else {

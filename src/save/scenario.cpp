@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <map>
 
 #include "base/fail.hpp"
 #include "base/file.hpp"
@@ -189,16 +190,18 @@ std::pair<TimedEvent, Location> read_event(const Node& table) {
   const Node& action = action_of(table);
   Section section(table, fmt::format("'{}' event", action.key));
   section.take(action.key);
-  TimedEvent timed;
-  section.whole("tick", timed.tick, tick_bounds);
-  timed.event = verb_of(action)->read(section, action);
+  std::uint64_t tick = 0;
+  section.whole("tick", tick, tick_bounds);
+  TimedEvent timed{tick, verb_of(action)->read(section, action)};
   if (table.find("tick") == nullptr) refuse_missing(section, "a tick, such as tick = 0");
   section.refuse_unknown_keys();
   return {std::move(timed), action.where()};
 }
 
-std::vector<std::pair<TimedEvent, Location>> read_events(std::string_view text,
-                                                         const std::string& file) {
+/// Those of one tick stay in the order that they were added.
+using EventsByTick = std::multimap<std::uint64_t, std::pair<TimedEvent, Location>>;
+
+EventsByTick read_events(std::string_view text, const std::string& file) {
   if (text.size() > limits::scenario_bytes) {
     throw Error(
         ErrorKind::limit,
@@ -217,10 +220,12 @@ std::vector<std::pair<TimedEvent, Location>> read_events(std::string_view text,
   if (tables == nullptr) return {};
   if (!tables->is_array()) refuse_key(*tables, "start each event with [[event]], in two brackets");
 
-  std::vector<std::pair<TimedEvent, Location>> events;
-  events.reserve(tables->children.size());
-  for (const Node& table : tables->children) events.push_back(read_event(table));
-  std::ranges::stable_sort(events, {}, [](const auto& event) { return event.first.tick; });
+  EventsByTick events;
+  for (const Node& table : tables->children) {
+    auto event = read_event(table);
+    const std::uint64_t tick = event.first.tick;
+    events.emplace(tick, std::move(event));
+  }
   return events;
 }
 
@@ -233,9 +238,9 @@ Scenario Scenario::load(const std::filesystem::path& file) {
 
 Scenario Scenario::parse(std::string_view text, const std::string& file) {
   Scenario scenario;
-  for (auto& [event, location] : detail::read_events(text, file)) {
-    scenario.events_.push_back(std::move(event));
-    scenario.locations_.push_back(std::move(location));
+  for (auto& [tick, event] : detail::read_events(text, file)) {
+    scenario.events_.push_back(std::move(event.first));
+    scenario.locations_.push_back(std::move(event.second));
   }
   return scenario;
 }
