@@ -133,16 +133,18 @@ void undo_crossings(const Grid& grid, const std::vector<std::int64_t>& costs, Dr
 Drainage drain(const MapGraph& map, const Relief& relief, std::uint64_t seed) {
   WaterSurface water = fill_hollows(map, relief);
   Drainage drainage{std::move(water.level), std::vector<CellIndex>(relief.height.size())};
+  const auto water_ends = [&](CellIndex cell) {
+    return relief.is_sea(cell) || map.on_open_border(cell) || cell == water.sink;
+  };
   const std::uint64_t slope_key = hash_of(seed, 0);
   map.for_each_cell([&](CellIndex cell) {
     drainage.downstream[cell] =
-        relief.is_sea(cell) ? cell : step_down(map, drainage.level, cell, chance(slope_key, cell));
+        water_ends(cell) ? cell : step_down(map, drainage.level, cell, chance(slope_key, cell));
   });
 
   std::vector<CellIndex> stuck;
   for (CellIndex cell = 0; cell < map.size(); ++cell) {
-    if (drainage.downstream[cell] != cell || relief.is_sea(cell)) continue;
-    if (!map.on_open_border(cell) && cell != water.sink) stuck.push_back(cell);
+    if (drainage.downstream[cell] == cell && !water_ends(cell)) stuck.push_back(cell);
   }
   const auto costs = FlatCrossing(map, relief, drainage, hash_of(seed, 1)).run(stuck);
   if (map.grid().shape() == GridShape::square) undo_crossings(map.grid(), costs, drainage);

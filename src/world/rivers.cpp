@@ -13,7 +13,8 @@
 namespace ecotone {
 namespace {
 
-/// How far from a cell's centre, along each axis, its river may bend.
+/// How far from a cell's centre its river bends. Any more, and the widest banks could pass the
+/// touching hexes.
 constexpr double sway = 0.26;
 /// Straight pieces in a reach that crosses a whole cell.
 constexpr int pieces = 8;
@@ -126,11 +127,11 @@ class Tracer {
   [[nodiscard]] Point bend(Cell cell) const {
     const Cell named = *grid_.wrapped(cell);
     const std::uint64_t bits = detail::hash_of(seed_, named.x, named.y);
-    const auto swayed = [](std::uint64_t part) {
-      return (static_cast<double>(part & 0xffff) / 0x8000 - 1) * sway;
-    };
+    const double x = static_cast<double>(bits & 0xffff) - 32767.5;
+    const double y = static_cast<double>((bits >> 16) & 0xffff) - 32767.5;
+    const double scale = sway / std::sqrt(x * x + y * y);
     const Point centre = grid_.position(cell);
-    return {centre.x + swayed(bits), centre.y + swayed(bits >> 16)};
+    return {centre.x + x * scale, centre.y + y * scale};
   }
 
   [[nodiscard]] RiverPoint crossing(const Outflow& step) const {

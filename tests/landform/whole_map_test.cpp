@@ -360,7 +360,7 @@ TEST(WholeMap, KeepsItsBitsOnAnyNumberOfThreads) {
         }
       }
     }
-    EXPECT_EQ(hash, 2531299975606652506U);
+    EXPECT_EQ(hash, 505937394866404398U);
   }
 }
 
