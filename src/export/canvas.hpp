@@ -54,8 +54,10 @@ inline float saturate(float t) { return std::min(std::max(t, 0.0F), 1.0F); }
 
 /// In warm sun up to 1, in cool shade down to -1.
 inline Rgb lit(Rgb color, float light) {
-  const Rgb tint = light > 0 ? Rgb{0.62F, 0.54F, 0.36F} : Rgb{0.74F, 0.66F, 0.48F};
-  return color * (Rgb{1, 1, 1} + tint * light);
+  if (light < 0) return color * (Rgb{1, 1, 1} + Rgb{0.74F, 0.67F, 0.5F} * light);
+  // Bright colours gain less than in proportion, so that sand and snow don't burn out.
+  const Rgb room = Rgb{300, 292, 276} + color * -1;
+  return color + (color * room * (1.0F / 330) + room * 0.12F) * light;
 }
 
 /// Rises from -1 to 1 and falls back, once in each unit of `t`.

@@ -117,7 +117,7 @@ void peak(const Pen& pen, const GlyphLook& look, Vec foot, float size) {
         0.8F * std::sqrt(look.snow) * (0.85F + 0.15F * zigzag(4 * across + look.quirk));
     const Rgb color = mix(look.color, snow_white, saturate((snow_line - fall) * tall * per_pixel));
     // The foot fades, so that the mountain grows out of the ground.
-    return Ink{lit(color, mix(0.42F - 0.3F * fall, -0.58F + 0.2F * fall, shade) + 0.08F * gullies),
+    return Ink{lit(color, mix(0.95F - 0.6F * fall, -0.62F + 0.22F * fall, shade) + 0.08F * gullies),
                saturate((1.12F - fall - 0.22F * std::abs(across)) * 3.6F)};
   };
   pen.fill({summit.x - size, summit.y}, {summit.x + size, foot.y + 0.15F * size}, flanks, faces);

@@ -80,7 +80,7 @@ std::vector<float> Terrain::river_cover(const Canvas& canvas) const {
 
 void Terrain::paint_edges(Canvas& canvas) const {
   const float scale = layout_.scale();
-  const float darkness = scale < least_scale_for_edges ? 0 : std::min(0.1F, 0.008F * scale);
+  const float darkness = scale < least_scale_for_edges ? 0 : std::min(0.1F, 0.005F * scale);
   if (darkness == 0 && owners_.empty()) return;
   const auto owner = [&](Place place) {
     return owners_.empty() ? nobody : owners_[window_.cell_index(place)];

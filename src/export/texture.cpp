@@ -130,7 +130,7 @@ class Tile {
         at.x * static_cast<float>(across_.waves(0.8)) + at.y * static_cast<float>(down_.waves(1.3));
     relief.crags = -0.5F * std::abs(c[0]) - 0.22F * std::abs(a[1]) - 0.08F * std::abs(b[2]);
     relief.swells = 0.5F * c[0] + 0.12F * a[1];
-    relief.dunes = 0.2F * zigzag(crests + 0.9F * b[0]) * saturate(0.6F + a[0]);
+    relief.dunes = 0.2F * zigzag(crests + 0.9F * b[0]) * saturate(0.4F + 1.2F * a[0]);
     relief.canopy = 0.2F * std::abs(b[1]) + 0.09F * std::abs(c[2]);
   }
 
@@ -139,7 +139,7 @@ class Tile {
     const auto per_cell = static_cast<float>(across_.texels / across_.cells);
     const float swell = (next.swells - here.swells) * per_cell;
     add(texel, Pattern::rock, 0.19F * (next.crags - here.crags) * per_cell);
-    add(texel, Pattern::sand, 0.05F * (next.dunes - here.dunes) * per_cell);
+    add(texel, Pattern::sand, 0.034F * (next.dunes - here.dunes) * per_cell);
     add(texel, Pattern::forest, 0.17F * (next.canopy - here.canopy) * per_cell);
     add(texel, Pattern::snow, 0.04F * swell);
     add(texel, Pattern::grass, 0.04F * swell);
