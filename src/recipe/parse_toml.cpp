@@ -8,6 +8,7 @@
 
 #include "base/float_mode.hpp"
 #include "recipe/node.hpp"
+#include "recipe/toml_advice.hpp"
 
 namespace ecotone::detail {
 namespace {
@@ -84,33 +85,11 @@ std::string_view line_of(std::string_view text, int line) {
   return text.substr(0, text.find('\n'));
 }
 
-/// What the writer of a line that does not parse most likely meant.
-std::string_view advice(std::string_view line, int column, std::string_view complaint) {
-  const auto has = [&](std::string_view part) { return line.find(part) != npos; };
-  if (complaint.find("utf-8") != npos) return "save the file as UTF-8";
-  if (complaint.find("redefine") != npos) return "a file may give each name only once";
-  if (complaint.find("escape") != npos) return "write / in paths, or \\\\ for a backslash";
-  if (has("\u201c") || has("\u201d") || has("\u2018")) return "use straight quotes, not curly ones";
-  if (has("\u00a0")) return "this line holds a no-break space; type a plain one";
-
-  const std::size_t equals = line.find('=');
-  if (equals == npos || column <= position_of(line, equals).column) {
-    if (has("//") || has(";")) return "comments start with #";
-    if (equals == npos && has(":")) return "write key = value";
-    if (equals == npos && !has("[")) return {};
-    return "a name needs quotes unless it is all a-z, A-Z, 0-9, _ and -";
+std::size_t offset_of(std::string_view line, int column) {
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    if ((line[i] & 0xc0) != 0x80 && --column == 0) return i;
   }
-  const std::size_t start = std::min(line.find_first_not_of(" \t", equals + 1), line.size());
-  const std::string_view value = line.substr(start);
-  if (value.starts_with('{') && !has("}")) return "a table in { } must fit on one line";
-  if (value.starts_with('"') && std::ranges::count(value, '"') == 1) {
-    return "close the quote, or use \"\"\" around text of several lines";
-  }
-  if (value.find_first_of("\"'[{") == 0) return {};
-  if (value.find_first_of("0123456789+-.") == 0) {
-    return "numbers are written like 12 and 0.5, lists in [ ], and formulas in quotes";
-  }
-  return "text, colours and formulas go in quotes";
+  return line.size();
 }
 
 toml::table parse_table(const std::shared_ptr<const Origin>& origin) {
@@ -118,9 +97,12 @@ toml::table parse_table(const std::shared_ptr<const Origin>& origin) {
     return toml::parse(origin->text);
   } catch (const toml::parse_error& error) {
     const Position at = start_of(error.source());
-    std::string cause = fmt::format("not valid TOML: {}", error.description());
-    const std::string_view hint = advice(line_of(origin->text, at.line), at.column, cause);
-    if (!hint.empty() && !origin->is_override) cause += fmt::format(" ({})", hint);
+    std::string_view complaint = error.description();
+    if (complaint.starts_with("Error while")) complaint.remove_prefix(complaint.find(": ") + 2);
+    const std::string_view line = line_of(origin->text, at.line);
+    const std::string_view advice = toml_advice(line, offset_of(line, at.column), complaint);
+    std::string cause = fmt::format("not valid TOML: {}", complaint);
+    if (!advice.empty() && !origin->is_override) cause += fmt::format(" ({})", advice);
     refuse(origin, at, cause);
   }
 }

@@ -66,6 +66,9 @@ double as_number(const Node& node, std::string_view name, Bounds bounds) {
   if (!node.is_number()) refuse_type(node, name, "a number");
   const auto* whole = std::get_if<std::int64_t>(&node.value);
   const double number = whole ? static_cast<double>(*whole) : std::get<double>(node.value);
+  if (bounds.high == Bounds().high && std::abs(number) > bounds.high) {
+    refuse_type(node, name, "within ±3.4e38");
+  }
   if (number < bounds.low || number > bounds.high) {
     const bool too_large = number > bounds.high || (bounds.low < 0 && number < 0);
     throw Error(too_large ? bounds.beyond : ErrorKind::text,
