@@ -137,9 +137,10 @@ class Lattice::Builder {
     };
     const int cliffs = int{parted(a, b)} + int{parted(b, c)} + int{parted(c, a)};
     if (cliffs == 0) {
-      // Exact for a quadratic surface.
-      junction.height =
-          (pair(a, b) + pair(b, c) + pair(c, a)) / 4 - (a.height + b.height + c.height) / 6;
+      // Exact for a quadratic surface at the centroid, from which the node is a hair away.
+      junction.height = (pair(a, b) + pair(b, c) + pair(c, a)) / 4 -
+                        (a.height + b.height + c.height) / 6 +
+                        (b.height + c.height - 2 * a.height) * (third - 1.0F / 3);
       junction.height = std::clamp(junction.height, std::min({a.height, b.height, c.height}),
                                    std::max({a.height, b.height, c.height}));
       return three[0];

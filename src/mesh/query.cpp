@@ -17,6 +17,8 @@ namespace {
 
 /// Lets no point fall between two triangles through rounding.
 constexpr double tolerance = 1e-7;
+/// Two billion cells out, rounding can leave a point this far outside its patch.
+constexpr double rim_tolerance = 1e-4;
 /// Points within a square of this many patches share one lattice.
 constexpr int batch_shift = 6;
 /// How many cells of ground a ray is tested against at a time.
@@ -69,11 +71,13 @@ class Surface {
     const int v = std::clamp(static_cast<int>(patch->v - block.v), 0, block.height - 1);
 
     std::optional<SurfacePoint> found;
+    double deepest = -rim_tolerance;
     lattice_.for_each_triangle(u, v, [&](NodeId a, NodeId b, NodeId c, bool cliff) {
-      if (found) return;
+      if (deepest >= 0) return;
       const Triangle triangle = ground(a, b, c);
       const Shares shares = shares_at(triangle, local(place));
-      if (!inside(shares)) return;
+      if (std::ranges::min(shares) <= deepest) return;
+      deepest = std::ranges::min(shares);
       found = {.at = point,
                .height = static_cast<float>(height_at(triangle, shares)),
                .normal = layout.unswapped(normal_at({a, b, c}, shares, cliff)),

@@ -22,7 +22,7 @@ constexpr const char* rugged = R"toml(
 wavelength = 9
 [fields]
 lift = "0"
-ground = "1.5 * hills + 0.7 * (random(1) > 0.8) + lift"
+ground = "1.5 * hills + 0.7 * (random(1) > 0.8) - (random(7) > 0.9) + lift"
 [biome.plain]
 [biome.mesa]
 when = "random(2) > 0.85"
@@ -366,7 +366,8 @@ TEST_P(Meshes, PickingAgreesWithTheTriangles) {
 }
 
 TEST_P(Meshes, SmoothGroundFollowsTheSurfaceThatTheCellsSample) {
-  // Each grid's true centres, so that the cells sample one bowl.
+  // Each grid's true centres, so that the cells sample one curved slope, along which no edge is
+  // level.
   const std::string grid = GetParam();
   const std::string east = grid == "hex"        ? "x + (y / 2 - floor(y / 2))"
                            : grid == "hex-flat" ? "x * sqrt(0.75)"
@@ -376,15 +377,15 @@ TEST_P(Meshes, SmoothGroundFollowsTheSurfaceThatTheCellsSample) {
                                                  : "y";
   const World world =
       make("[16, 16]", "none",
-           {fmt::format("fields.ground=0.02 * pow({}, 2) + 0.2 * ({})", east, south),
+           {fmt::format("fields.ground=0.02 * pow({}, 2) + 0.05 * ({})", east, south),
             "biome.mesa=false", "surface.cliff_height=9"});
   for (int k = 0; k < 200; ++k) {
     const Point at{uniform(3, 10), uniform(3, 10)};
     const auto point = surface_at(world, at);
     // Flat facets between the centres would be off by up to 0.005.
-    EXPECT_NEAR(point->height, 0.02 * at.x * at.x + 0.2 * at.y, 0.001);
+    EXPECT_NEAR(point->height, 0.02 * at.x * at.x + 0.05 * at.y, 0.001);
     EXPECT_NEAR(point->normal.x / point->normal.y, -0.04 * at.x, 0.01);
-    EXPECT_NEAR(point->normal.z / point->normal.y, -0.2, 0.01);
+    EXPECT_NEAR(point->normal.z / point->normal.y, -0.05, 0.01);
   }
 }
 

@@ -1,0 +1,210 @@
+@tool
+extends RefCounted
+## A terrain's materials and meshes, and the uniforms that all of its pieces share.
+
+const MaterialTextures := preload("material_textures.gd")
+const ScatterShapes := preload("scatter_shapes.gd")
+const GROUND_SHADER := preload("shaders/ground.gdshader")
+const WATER_SHADER := preload("shaders/water.gdshader")
+const GRIDS: Array[String] = ["hex", "hex-flat", "square"]
+## As in [code]common.gdshaderinc[/code].
+const CLOCK_PERIOD := 32768.0
+## The shaders' noise and textures all repeat after this many repeats of a material.
+const TEXTURE_PERIOD := 256.0
+const HEAT_COLORS: Array[Color] = [
+	Color("2a1a5e", 0.55), Color("8a2a82", 0.7), Color("e04a3c", 0.75),
+	Color("f9a11b", 0.8), Color("fdf3a0", 0.85),
+]
+
+var scatter_meshes: Array[Mesh] = []
+
+var _ground_shader: Shader
+var _water_shader: Shader
+var _fit := []
+# From cells to repeats of the textures.
+var _spacing := PackedFloat64Array([1.0, 1.0])
+var _textures := MaterialTextures.new()
+var _shared: Dictionary[StringName, Variant] = {}
+var _user_parameters: Array[String] = []
+var _materials: Dictionary[ShaderMaterial, bool] = {}
+var _scatter_materials: Array[ShaderMaterial] = []
+var _scatter_distance := -1.0
+var _clock := ImageTexture.create_from_image(_clock_image(0.0, 0.0))
+var _strips: Dictionary[StringName, PackedColorArray] = {}
+
+
+## Warnings for the names that the recipe does not have.
+static func unknown_names(view: EcotoneSnapshot, materials: Array, scatters: Array) -> PackedStringArray:
+	var warnings := PackedStringArray()
+	var name_of := func(entry: Dictionary) -> String: return entry["name"]
+	for material: String in materials:
+		if material not in MaterialTextures.palette(view).map(name_of):
+			warnings.append("The recipe has no material '%s'." % material)
+	for scatter: String in scatters:
+		if scatter not in view.get_scatters().map(name_of):
+			warnings.append("The recipe has no scatter '%s'." % scatter)
+	return warnings
+
+
+func start(
+	view: EcotoneSnapshot,
+	ground: Shader,
+	water: Shader,
+	own_meshes: Dictionary[String, Mesh],
+	texture_cells: float
+) -> void:
+	_ground_shader = ground if ground != null else GROUND_SHADER
+	_water_shader = water if water != null else WATER_SHADER
+	_fit = _fit_of(view)
+	var grid := GRIDS.find(view.get_grid().get_shape())
+	# A Vector2 is too coarse for cells far out.
+	_spacing = [1.0 / texture_cells, 1.0 / texture_cells]
+	if grid < 2:
+		_spacing[1 - grid] *= sqrt(0.75)
+	_share(&"ecotone_grid", grid)
+	_share(&"ecotone_clock", _clock)
+	_share(&"ecotone_noise", MaterialTextures.noise())
+	_share(&"texture_cells", texture_cells)
+	_make_scatters(view, own_meshes)
+
+
+## Whether pieces that were built for the last world can show this one.
+func still_fit(view: EcotoneSnapshot) -> bool:
+	return _fit == _fit_of(view)
+
+
+func make_material(cell: Vector2i, water: bool) -> ShaderMaterial:
+	var material := ShaderMaterial.new()
+	material.shader = _water_shader if water else _ground_shader
+	# What floats or flies over the water is drawn after it.
+	material.render_priority = -1 if water else 0
+	for uniform in _shared:
+		material.set_shader_parameter(uniform, _shared[uniform])
+	var x := fposmod(cell.x * _spacing[0], TEXTURE_PERIOD)
+	var y := fposmod(cell.y * _spacing[1], TEXTURE_PERIOD)
+	material.set_shader_parameter(&"ecotone_origin", Vector2(x, y))
+	_materials[material] = true
+	return material
+
+
+func forget(material: ShaderMaterial) -> void:
+	if material != null:
+		_materials.erase(material)
+
+
+func set_clock(now: float, fade_seconds: float) -> void:
+	_clock.update(_clock_image(fmod(now, CLOCK_PERIOD), fade_seconds))
+
+
+func set_scatter_distance(metres: float) -> void:
+	if metres != _scatter_distance:
+		_scatter_distance = metres
+		for material in _scatter_materials:
+			material.set_shader_parameter(&"ecotone_scatter_distance", metres)
+
+
+func set_textures(
+	view: EcotoneSnapshot,
+	albedo_maps: Dictionary[String, Texture2D],
+	normal_maps: Dictionary[String, Texture2D]
+) -> void:
+	var surface := view.get_surface()
+	var shallow: Color = surface["shallow_color"]
+	var deep: Color = surface["deep_color"]
+	_share(&"ecotone_shallow_color", _rgb(shallow))
+	_share(&"ecotone_deep_color", _rgb(deep))
+	if DisplayServer.get_name() != "headless":
+		_textures.update(view, albedo_maps, normal_maps)
+		_share(&"ecotone_albedos", _textures.albedos)
+		_share(&"ecotone_normals", _textures.normals)
+		_share(&"ecotone_cliff_layer", _textures.cliff_layer)
+
+
+func set_overlays(terrain: EcotoneTerrain3D, heat: bool, territory: bool) -> void:
+	var grid := terrain.grid_color if terrain.show_grid else Color.TRANSPARENT
+	var highlight := not terrain.highlighted_cells.is_empty()
+	_share(&"ecotone_has_heat", heat)
+	_share(&"ecotone_has_outlines", terrain.show_grid or territory or highlight)
+	_share(&"ecotone_has_fog", terrain.fog_player >= 0)
+	_share(&"ecotone_grid_color", _rgba(grid))
+	_share(&"ecotone_highlight_color", _rgba(terrain.highlight_color))
+	_share(&"ecotone_fog_color", _rgb(terrain.fog_color))
+	_share_strip(&"ecotone_owner_colors", terrain.owner_colors)
+	if heat:
+		_share_strip(&"ecotone_heat_colors", _heat_strip(terrain.heat_colors))
+	for parameter in _user_parameters:
+		if not terrain.shader_parameters.has(parameter):
+			_share(parameter, null)
+	_user_parameters.assign(terrain.shader_parameters.keys())
+	for parameter in _user_parameters:
+		_share(parameter, terrain.shader_parameters[parameter])
+
+
+func _make_scatters(view: EcotoneSnapshot, own_meshes: Dictionary[String, Mesh]) -> void:
+	scatter_meshes.clear()
+	_scatter_materials.clear()
+	_scatter_distance = -1.0
+	for scatter in view.get_scatters():
+		var shape: String = scatter["shape"]
+		var color: Color = scatter["color"]
+		var mesh: Mesh = own_meshes.get(scatter["name"])
+		if mesh == null:
+			mesh = ScatterShapes.make(shape, color)
+		scatter_meshes.append(mesh)
+		for surface in mesh.get_surface_count():
+			var material := mesh.surface_get_material(surface) as ShaderMaterial
+			if material != null:
+				material.set_shader_parameter(&"ecotone_clock", _clock)
+				_scatter_materials.append(material)
+
+
+func _share(uniform: StringName, value: Variant) -> void:
+	var known: Variant = _shared.get(uniform)
+	if typeof(known) == typeof(value) and known == value:
+		return
+	_shared[uniform] = value
+	for material in _materials:
+		material.set_shader_parameter(uniform, value)
+
+
+func _share_strip(uniform: StringName, colors: PackedColorArray) -> void:
+	if _strips.has(uniform) and _strips[uniform] == colors:
+		return
+	_strips[uniform] = colors.duplicate()
+	var image := Image.create_empty(maxi(colors.size(), 1), 1, false, Image.FORMAT_RGBA8)
+	for index in colors.size():
+		image.set_pixel(index, 0, colors[index])
+	_share(uniform, ImageTexture.create_from_image(image))
+
+
+static func _heat_strip(gradient: Gradient) -> PackedColorArray:
+	if gradient == null:
+		gradient = Gradient.new()
+		gradient.offsets = [0.0, 0.25, 0.5, 0.75, 1.0]
+		gradient.colors = HEAT_COLORS
+	var colors := PackedColorArray()
+	for index in 64:
+		colors.append(gradient.sample(index / 63.0))
+	return colors
+
+
+static func _fit_of(view: EcotoneSnapshot) -> Array:
+	var grid := view.get_grid()
+	var fit := [grid.get_shape(), grid.get_size(), grid.get_wrap(), MaterialTextures.palette(view).size()]
+	for scatter in view.get_scatters():
+		fit.append([scatter["name"], scatter["shape"], scatter["color"]])
+	return fit
+
+
+static func _clock_image(now: float, fade_seconds: float) -> Image:
+	var bytes := PackedFloat32Array([now, fade_seconds]).to_byte_array()
+	return Image.create_from_data(1, 1, false, Image.FORMAT_RGF, bytes)
+
+
+# As vectors, which no renderer takes out of sRGB.
+static func _rgb(color: Color) -> Vector3:
+	return Vector3(color.r, color.g, color.b)
+
+
+static func _rgba(color: Color) -> Vector4:
+	return Vector4(color.r, color.g, color.b, color.a)

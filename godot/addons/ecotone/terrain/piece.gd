@@ -1,0 +1,220 @@
+@tool
+extends RefCounted
+## What the rendering and physics servers hold for one square of terrain. Call [method release].
+
+## As [code]ParcelKind[/code] in the native library.
+enum Parcel { MARKS, PAINT, RIVERS, GROUND, WATER, SCATTER, COLLIDER, DROP, ERROR }
+
+const Looks := preload("looks.gd")
+const FLOATS_PER_ITEM := 20
+const SAMPLERS: Dictionary[Parcel, StringName] = {
+	Parcel.MARKS: &"ecotone_marks",
+	Parcel.PAINT: &"ecotone_weights",
+	Parcel.RIVERS: &"ecotone_rivers",
+}
+# Drawings are kept by the index of their scatter, and these two before them.
+const GROUND := -2
+const WATER := -1
+
+
+## What all pieces of a terrain share.
+class Site:
+	var looks: Looks
+	var owner_id := 0
+	var cell_size := 1.0
+	var scenario := RID()
+	var space := RID()
+	var visible := true
+	var cast_shadows := true
+	var layers := 1
+	var collision_layer := 1
+
+	## Returns whether anything has changed.
+	func follow(terrain: EcotoneTerrain3D) -> bool:
+		var before := _settings()
+		scenario = terrain.get_world_3d().scenario
+		space = terrain.get_world_3d().space
+		visible = terrain.is_visible_in_tree()
+		cast_shadows = terrain.cast_shadows
+		layers = terrain.layers
+		collision_layer = terrain.collision_layer
+		return before != _settings()
+
+	func _settings() -> Array:
+		return [scenario, space, visible, cast_shadows, layers, collision_layer]
+
+
+var _site: Site
+var _cell: Vector2i
+var _transform := Transform3D.IDENTITY
+var _ground: ShaderMaterial
+var _water: ShaderMaterial
+var _textures: Dictionary[Parcel, ImageTexture] = {}
+var _instances: Dictionary[int, RID] = {}
+# A mesh or a multimesh for each instance.
+var _bases: Dictionary[int, RID] = {}
+var _body := RID()
+# In the order of the body's shapes.
+var _tiles: Array[int] = []
+var _shapes: Array[RID] = []
+
+
+func _init(site: Site, cell: Vector2i) -> void:
+	_site = site
+	_cell = cell
+
+
+func release() -> void:
+	for key: int in _instances.keys():
+		_erase(key)
+	_release_colliders()
+	_site.looks.forget(_ground)
+	_site.looks.forget(_water)
+
+
+func place(transform: Transform3D) -> void:
+	_transform = transform
+	var scaled := _scaled()
+	for instance: RID in _instances.values():
+		RenderingServer.instance_set_transform(instance, scaled)
+	if _body.is_valid():
+		PhysicsServer3D.body_set_state(_body, PhysicsServer3D.BODY_STATE_TRANSFORM, transform)
+
+
+func configure() -> void:
+	for key in _instances:
+		_configure_instance(key)
+	if _body.is_valid():
+		PhysicsServer3D.body_set_collision_layer(_body, _site.collision_layer)
+		PhysicsServer3D.body_set_space(_body, _site.space)
+
+
+func set_texture(parcel: Dictionary, now: float) -> void:
+	var kind: Parcel = parcel["kind"]
+	var bytes: PackedByteArray = parcel["bytes"]
+	var width: int = parcel["width"]
+	if _ground == null:
+		_ground = _site.looks.make_material(_cell, false)
+	if kind == Parcel.RIVERS:
+		_ground.set_shader_parameter(&"ecotone_has_rivers", not bytes.is_empty())
+	if bytes.is_empty():
+		return
+	@warning_ignore("integer_division")
+	var height := bytes.size() / (width * 4)
+	var image := Image.create_from_data(width, height, false, Image.FORMAT_RGBA8, bytes)
+	if _textures.has(kind) and _textures[kind].get_height() == height:
+		_textures[kind].update(image)
+	else:
+		_textures[kind] = ImageTexture.create_from_image(image)
+		_ground.set_shader_parameter(SAMPLERS[kind], _textures[kind])
+	if parcel.get("fades", false):
+		_ground.set_shader_parameter(&"ecotone_changed_at", fmod(now, Looks.CLOCK_PERIOD))
+
+
+func set_mesh(parcel: Dictionary) -> void:
+	var key := GROUND if parcel["kind"] == Parcel.GROUND else WATER
+	var positions: PackedVector3Array = parcel["positions"]
+	_erase(key)
+	if positions.is_empty():
+		return
+	var arrays := []
+	arrays.resize(Mesh.ARRAY_MAX)
+	arrays[Mesh.ARRAY_VERTEX] = positions
+	arrays[Mesh.ARRAY_NORMAL] = parcel.get("normals")
+	arrays[Mesh.ARRAY_TEX_UV] = parcel.get("uvs")
+	arrays[Mesh.ARRAY_INDEX] = parcel["indices"]
+	if key == WATER and _water == null:
+		_water = _site.looks.make_material(_cell, true)
+		_water.set_shader_parameter(SAMPLERS[Parcel.MARKS], _textures.get(Parcel.MARKS))
+	var mesh := RenderingServer.mesh_create()
+	RenderingServer.mesh_add_surface_from_arrays(mesh, RenderingServer.PRIMITIVE_TRIANGLES, arrays)
+	RenderingServer.mesh_surface_set_material(mesh, 0, (_water if key == WATER else _ground).get_rid())
+	_show(key, mesh)
+
+
+func set_scatter(parcel: Dictionary) -> void:
+	var index: int = parcel["index"]
+	var items: PackedFloat32Array = parcel["instances"]
+	var mesh := _site.looks.scatter_meshes[index]
+	_erase(index)
+	if items.is_empty() or mesh.get_surface_count() == 0:
+		return
+	var feet: AABB = parcel["bounds"]
+	var largest: float = parcel["largest"]
+	var box := mesh.get_aabb()
+	var reach := box.position.abs().max(box.end.abs()).length() * largest
+	@warning_ignore("integer_division")
+	var count := items.size() / FLOATS_PER_ITEM
+	var multimesh := RenderingServer.multimesh_create()
+	var format := RenderingServer.MULTIMESH_TRANSFORM_3D
+	RenderingServer.multimesh_set_mesh(multimesh, mesh.get_rid())
+	RenderingServer.multimesh_allocate_data(multimesh, count, format, true, true)
+	RenderingServer.multimesh_set_custom_aabb(multimesh, feet.grow(reach))
+	RenderingServer.multimesh_set_buffer(multimesh, items)
+	_show(index, multimesh)
+
+
+func set_collider(parcel: Dictionary) -> void:
+	var tile: int = parcel["index"]
+	var faces: PackedVector3Array = parcel["faces"]
+	# A piece loses all of its colliders or none.
+	if faces.is_empty():
+		_release_colliders()
+		return
+	if not _body.is_valid():
+		_body = PhysicsServer3D.body_create()
+		PhysicsServer3D.body_set_mode(_body, PhysicsServer3D.BODY_MODE_STATIC)
+		PhysicsServer3D.body_attach_object_instance_id(_body, _site.owner_id)
+		PhysicsServer3D.body_set_collision_mask(_body, 0)
+		place(_transform)
+		configure()
+	if _site.cell_size != 1.0:
+		faces = Transform3D.IDENTITY.scaled(Vector3.ONE * _site.cell_size) * faces
+	var known := _tiles.find(tile)
+	var shape := _shapes[known] if known >= 0 else PhysicsServer3D.concave_polygon_shape_create()
+	PhysicsServer3D.shape_set_data(shape, {"faces": faces, "backface_collision": false})
+	if known < 0:
+		PhysicsServer3D.body_add_shape(_body, shape)
+		_tiles.append(tile)
+		_shapes.append(shape)
+
+
+func _release_colliders() -> void:
+	if _body.is_valid():
+		PhysicsServer3D.free_rid(_body)
+	for shape in _shapes:
+		PhysicsServer3D.free_rid(shape)
+	_body = RID()
+	_shapes.clear()
+	_tiles.clear()
+
+
+func _show(key: int, base: RID) -> void:
+	_bases[key] = base
+	_instances[key] = RenderingServer.instance_create()
+	RenderingServer.instance_set_base(_instances[key], base)
+	RenderingServer.instance_set_transform(_instances[key], _scaled())
+	_configure_instance(key)
+
+
+func _configure_instance(key: int) -> void:
+	var instance := _instances[key]
+	var shadows := RenderingServer.SHADOW_CASTING_SETTING_OFF
+	if _site.cast_shadows and key != WATER:
+		shadows = RenderingServer.SHADOW_CASTING_SETTING_ON
+	RenderingServer.instance_set_scenario(instance, _site.scenario)
+	RenderingServer.instance_set_visible(instance, _site.visible)
+	RenderingServer.instance_set_layer_mask(instance, _site.layers)
+	RenderingServer.instance_geometry_set_cast_shadows_setting(instance, shadows)
+
+
+func _erase(key: int) -> void:
+	if _instances.has(key):
+		RenderingServer.free_rid(_instances[key])
+		RenderingServer.free_rid(_bases[key])
+		_instances.erase(key)
+		_bases.erase(key)
+
+
+func _scaled() -> Transform3D:
+	return _transform.scaled_local(Vector3.ONE * _site.cell_size)

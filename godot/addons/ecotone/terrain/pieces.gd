@@ -1,0 +1,108 @@
+@tool
+extends RefCounted
+## A terrain's pieces. Hands the workers' parcels to them, within the frame's budget.
+
+const Looks := preload("looks.gd")
+const Piece := preload("piece.gd")
+
+var _site := Piece.Site.new()
+var _terrain: EcotoneTerrain3D
+var _grid: EcotoneGrid
+var _origin := Vector2i.ZERO
+var _pieces: Dictionary[Vector2i, Piece] = {}
+var _uploads := no_statistics()
+var _fading := false
+var _fades_end := 0.0
+
+
+func _init(terrain: EcotoneTerrain3D, looks: Looks, grid: EcotoneGrid) -> void:
+	_terrain = terrain
+	_grid = grid
+	_site.looks = looks
+	_site.owner_id = terrain.get_instance_id()
+	_site.cell_size = terrain.cell_size
+
+
+static func no_statistics() -> Dictionary:
+	return {"pieces": 0, "meshes": 0, "textures": 0, "scatters": 0, "colliders": 0}
+
+
+func get_statistics() -> Dictionary:
+	return _uploads.merged({"pieces": _pieces.size()}, true)
+
+
+func is_fading() -> bool:
+	return _fading
+
+
+func clear() -> void:
+	for piece: Piece in _pieces.values():
+		piece.release()
+	_pieces.clear()
+
+
+func place(origin: Vector2i) -> void:
+	_origin = origin
+	var changed := _site.follow(_terrain)
+	for cell in _pieces:
+		_pieces[cell].place(_transform_of(cell))
+		if changed:
+			_pieces[cell].configure()
+
+
+## Takes parcels until [param deadline], in microseconds. Colliders and pictures take turns to go
+## first, so that neither starves the other.
+func receive(native: EcotoneNativeTerrain, now: float, fade_seconds: float, deadline: int) -> void:
+	var colliders := Engine.get_process_frames() % 2 == 0
+	var empty_queues := 0
+	while empty_queues < 2:
+		var parcel := native.take(colliders)
+		if parcel.is_empty():
+			empty_queues += 1
+			colliders = not colliders
+			continue
+		_open(parcel, now)
+		if parcel.get("fades", false):
+			_fading = true
+			_fades_end = now + fade_seconds
+		if Time.get_ticks_usec() >= deadline:
+			break
+	if _fading:
+		_site.looks.set_clock(now, fade_seconds)
+		_uploads["textures"] += 1
+		_fading = now < _fades_end
+
+
+func _open(parcel: Dictionary, now: float) -> void:
+	var cell: Vector2i = parcel["piece"]
+	match parcel["kind"]:
+		Piece.Parcel.ERROR:
+			push_error(parcel["text"])
+		Piece.Parcel.DROP:
+			if _pieces.has(cell):
+				_pieces[cell].release()
+				_pieces.erase(cell)
+		Piece.Parcel.GROUND, Piece.Parcel.WATER:
+			_piece_at(cell).set_mesh(parcel)
+			_uploads["meshes"] += 1
+		Piece.Parcel.SCATTER:
+			_piece_at(cell).set_scatter(parcel)
+			_uploads["scatters"] += 1
+		Piece.Parcel.COLLIDER:
+			_piece_at(cell).set_collider(parcel)
+			_uploads["colliders"] += 1
+		_:
+			_piece_at(cell).set_texture(parcel, now)
+			_uploads["textures"] += 1
+
+
+func _piece_at(cell: Vector2i) -> Piece:
+	if not _pieces.has(cell):
+		_pieces[cell] = Piece.new(_site, cell)
+		_pieces[cell].place(_transform_of(cell))
+	return _pieces[cell]
+
+
+func _transform_of(cell: Vector2i) -> Transform3D:
+	var flat := _grid.position_of(cell - _origin) * _site.cell_size
+	return _terrain.global_transform.translated_local(Vector3(flat.x, 0.0, flat.y))

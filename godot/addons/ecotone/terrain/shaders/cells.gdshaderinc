@@ -1,0 +1,85 @@
+// Finds cells and reads their data. A `point` is the x and z of a vertex: in cells, from the centre
+// of its piece's first cell.
+#ifndef ECOTONE_CELLS_INCLUDED
+#define ECOTONE_CELLS_INCLUDED
+
+#include "common.gdshaderinc"
+
+// 0 for pointy hexes, 1 for flat hexes, 2 for squares.
+uniform int ecotone_grid;
+// Where the piece lies, in repeats of the textures, modulo 256.
+uniform vec2 ecotone_origin;
+// The two slopes of a rippled surface, and two noises.
+uniform sampler2D ecotone_noise : filter_linear_mipmap, repeat_enable;
+// The cells that one repeat of a material's textures covers.
+uniform float texture_cells = 4.0;
+
+const float ECOTONE_ROW = 0.8660254;
+const int ECOTONE_MARGIN = 3;
+const float ECOTONE_WINDOW = 38.0;
+
+// Runs on from piece to piece. Multiply it only by whole numbers of 256ths.
+vec2 ecotone_uv(vec2 point) {
+	return ecotone_origin + point / texture_cells;
+}
+
+// Flat hexes are pointy ones with x and y swapped.
+vec2 ecotone_swap(vec2 value) {
+	return ecotone_grid == 1 ? value.yx : value;
+}
+
+// Two filtered reads, one in each of two rows, give the mean of the cells around a point.
+struct EcotoneTaps {
+	vec2 upper;
+	vec2 lower;
+	float down;
+};
+
+EcotoneTaps ecotone_taps(vec2 point) {
+	vec2 at = ecotone_swap(point);
+	bool hex = ecotone_grid != 2;
+	at.y /= hex ? ECOTONE_ROW : 1.0;
+	float row = floor(at.y);
+	float t = at.y - row;
+	bool odd = (int(row) & 1) == 1;
+	at.x -= hex ? 0.5 * (odd ? 1.0 - t : t) : 0.0;
+	float s = fract(at.x);
+	// The share of the last of the four cells.
+	float last = !hex ? s * t : (odd ? min(s, t) : max(s + t - 1.0, 0.0));
+	vec2 first = vec2(floor(at.x), row) + float(ECOTONE_MARGIN) + 0.5;
+	vec2 upper = first + vec2((s - last) / max(1.0 - t, 1e-5), 0.0);
+	vec2 lower = first + vec2(last / max(t, 1e-5), 1.0);
+	return EcotoneTaps(ecotone_swap(upper), ecotone_swap(lower), t);
+}
+
+// Planes lie one below the other.
+vec4 ecotone_read(sampler2D data, EcotoneTaps taps, int plane) {
+	vec2 texel = 1.0 / vec2(textureSize(data, 0));
+	vec2 start = vec2(0.0, float(plane) * ECOTONE_WINDOW);
+	vec4 upper = textureLod(data, (start + taps.upper) * texel, 0.0);
+	return mix(upper, textureLod(data, (start + taps.lower) * texel, 0.0), taps.down);
+}
+
+// A point pushed about by noise, by up to this many cells.
+vec2 ecotone_roughen(vec2 point, float amount) {
+	vec2 push = textureLod(ecotone_noise, ecotone_uv(point) * 0.25, 0.0).ba - 0.5;
+	return point + clamp(push * 2.5, -1.0, 1.0) * amount;
+}
+
+// The cell under a point, and in zw the way from its centre to the point.
+vec4 ecotone_cell(vec2 point) {
+	if (ecotone_grid == 2) {
+		return vec4(round(point), point - round(point));
+	}
+	vec2 at = ecotone_swap(point);
+	vec2 lattice = vec2(1.0, 2.0 * ECOTONE_ROW);
+	vec2 even = round(at / lattice);
+	vec2 odd = floor(at / lattice);
+	vec2 from_even = at - even * lattice;
+	vec2 from_odd = at - (odd + 0.5) * lattice;
+	bool is_even = dot(from_even, from_even) < dot(from_odd, from_odd);
+	vec2 cell = is_even ? vec2(even.x, 2.0 * even.y) : vec2(odd.x, 2.0 * odd.y + 1.0);
+	return vec4(ecotone_swap(cell), ecotone_swap(is_even ? from_even : from_odd));
+}
+
+#endif

@@ -1,0 +1,494 @@
+@tool
+@icon("terrain_3d.svg")
+class_name EcotoneTerrain3D
+extends Node3D
+## Shows an [EcotoneWorld] in 3D, and keeps up as it changes.
+##
+## Ground, water, scatter and colliders are built around the camera on background threads. In a
+## scene with no [EcotoneWorld] it makes one of its own. Positions and directions are global;
+## distances are in cells.
+## [codeblock]
+## var mouse := get_viewport().get_mouse_position()
+## var hit := terrain.pick(camera.project_ray_origin(mouse), camera.project_ray_normal(mouse))
+## if hit:
+##     terrain.highlighted_cells = [hit["cell"]]
+## [/codeblock]
+
+## All that is in range has been built, and shows the world as it is.
+signal settled
+## The origin has moved to keep the camera near it. [param offset] has been added to the positions
+## of the camera, of this node's children, and of the nodes in [constant SHIFTED_GROUP].
+signal origin_shifted(offset: Vector3)
+
+## The [Node3D]s in this group move with the terrain when its origin shifts.
+const SHIFTED_GROUP := &"ecotone_shifted"
+
+const _Looks := preload("looks.gd")
+const _Pieces := preload("pieces.gd")
+const _Stage := preload("stage.gd")
+const _Viewpoint := preload("viewpoint.gd")
+
+## Left empty, the nearest [EcotoneWorld] in the tree.
+@export var world: EcotoneWorld:
+	set(value):
+		world = value
+		_detach()
+## The distance between neighbouring cells. Heights scale with it.
+@export_range(0.01, 100.0, 0.01, "or_greater", "suffix:m") var cell_size := 1.0:
+	set(value):
+		cell_size = maxf(value, 0.001)
+		_restart()
+## Puts the middle of a finite map at this node, and not its first cell.
+@export var centered := true:
+	set(value):
+		centered = value
+		_place()
+## Moves the map, so that the cell this many columns and rows on lies at this node. Odd numbers are
+## rounded down.
+@export var origin_cell := Vector2i.ZERO:
+	set(value):
+		origin_cell = value
+		_place()
+## A running scene that has no camera, light or environment is given them.
+@export var fill_empty_scene := true
+
+@export_group("Streaming")
+## Terrain is built around this node. Left empty, around what the camera looks at.
+@export var focus: Node3D
+## How far from the focus the terrain is drawn. At 0, nothing is.
+@export_range(0.0, 1024.0, 1.0, "suffix:cells") var view_distance := 256.0
+## Meshes are at their finest this near to the camera, and at their coarsest past twice this.
+@export_range(0.0, 1024.0, 1.0, "suffix:cells") var detail_distance := 56.0
+## How far from the camera trees and rocks are drawn.
+@export_range(0.0, 1024.0, 1.0, "suffix:cells") var scatter_distance := 150.0
+## The origin moves to the camera when that is this far from it, which keeps positions precise in an
+## infinite world. At 0, it stays. See [signal origin_shifted].
+@export_range(0.0, 8192.0, 1.0, "suffix:cells") var origin_shift_distance := 0.0
+## Once this much of a frame has gone into uploads, the rest wait for the next.
+@export_range(0.1, 16.0, 0.1, "or_greater", "suffix:ms") var frame_budget := 0.7
+
+@export_group("Collision")
+## How far from the focus the ground has colliders. At 0, it has none.
+@export_range(0.0, 1024.0, 1.0, "suffix:cells") var collision_distance := 32.0
+## The physics layers that the ground is in.
+@export_flags_3d_physics var collision_layer := 1:
+	set(value):
+		collision_layer = value
+		_place()
+
+@export_group("Looks")
+## Textures in place of the built-in ones, by the name of a material. They must tile.
+@export var albedo_maps: Dictionary[String, Texture2D] = {}:
+	set(value):
+		albedo_maps = value
+		_looks_stale = true
+## Normal maps as in OpenGL, by the name of a material.
+@export var normal_maps: Dictionary[String, Texture2D] = {}:
+	set(value):
+		normal_maps = value
+		_looks_stale = true
+## Meshes in place of the built-in ones, by the name of a scatter. One unit is one cell. A mesh with
+## no surface hides its scatter.
+@export var scatter_meshes: Dictionary[String, Mesh] = {}:
+	set(value):
+		scatter_meshes = value
+		_restart()
+## How many cells one repeat of a material's textures covers.
+@export_range(0.25, 32.0, 0.25, "suffix:cells") var texture_cells := 4.0:
+	set(value):
+		texture_cells = maxf(value, 0.01)
+		_restart()
+## How long changed ground takes to cross-fade, and items to grow or go.
+@export_range(0.0, 5.0, 0.05, "suffix:s") var fade_seconds := 0.6
+## A shader of your own, made from a copy of [code]shaders/ground.gdshader[/code].
+@export var ground_shader: Shader:
+	set(value):
+		ground_shader = value
+		_restart()
+## A shader of your own, made from a copy of [code]shaders/water.gdshader[/code].
+@export var water_shader: Shader:
+	set(value):
+		water_shader = value
+		_restart()
+## Uniforms for the ground and the water, such as [code]blend_sharpness[/code] or your own.
+@export var shader_parameters: Dictionary[String, Variant] = {}:
+	set(value):
+		shader_parameters = value
+		_overlays_stale = true
+## Whether ground and scatter cast shadows.
+@export var cast_shadows := true:
+	set(value):
+		cast_shadows = value
+		_place()
+## The render layers that the terrain is in.
+@export_flags_3d_render var layers := 1:
+	set(value):
+		layers = value
+		_place()
+
+@export_group("Overlays")
+## Draws the edges of the cells.
+@export var show_grid := false:
+	set(value):
+		show_grid = value
+		_overlays_stale = true
+## The colour of the grid's lines.
+@export var grid_color := Color(0.05, 0.06, 0.08, 0.4):
+	set(value):
+		grid_color = value
+		_overlays_stale = true
+## These cells are tinted, and outlined as a whole. Assign a new array to change them.
+@export var highlighted_cells: Array[Vector2i] = []:
+	set(value):
+		highlighted_cells = value
+		_overlays_stale = true
+## The outline's colour; its alpha is that of the tint.
+@export var highlight_color := Color(1.0, 0.96, 0.75, 0.25):
+	set(value):
+		highlight_color = value
+		_overlays_stale = true
+## A layer with owners, whose borders are drawn. Empty for none.
+@export var territory_layer := "":
+	set(value):
+		territory_layer = value
+		_overlays_stale = true
+## By owner. Owners past the last colour start again at the first.
+@export var owner_colors := PackedColorArray([
+	Color("2f7de1"), Color("e0413a"), Color("f2c230"), Color("9b59d0"),
+	Color("f08a24"), Color("25c2b5"), Color("ef7fb9"), Color("f4f4f4"),
+]):
+	set(value):
+		owner_colors = value
+		_overlays_stale = true
+## A layer's name, or any formula, to draw as a heat map. Empty for none.
+@export var heat_map := "":
+	set(value):
+		heat_map = value
+		_overlays_stale = true
+## The values at the two ends of [member heat_colors].
+@export var heat_range := Vector2(0.0, 1.0):
+	set(value):
+		heat_range = value
+		_overlays_stale = true
+## Left empty, from violet through red to yellow.
+@export var heat_colors: Gradient:
+	set(value):
+		heat_colors = value
+		_overlays_stale = true
+## The player whose fog of war is drawn, or -1 for none.
+@export_range(-1, 255) var fog_player := -1:
+	set(value):
+		fog_player = value
+		_overlays_stale = true
+## The colour of what that player has never seen.
+@export var fog_color := Color("161b24"):
+	set(value):
+		fog_color = value
+		_overlays_stale = true
+
+var _world: EcotoneWorld
+var _own_world: EcotoneWorld
+var _may_make_world := true
+var _grid := EcotoneGrid.new()
+# The cell at this node. Its numbers are even, so that other cells keep their place beside it.
+var _origin := Vector2i.ZERO
+var _to_cells := Transform3D.IDENTITY
+var _native: EcotoneNativeTerrain
+var _pieces: _Pieces
+var _looks := _Looks.new()
+var _looks_stale := true
+var _overlays_stale := true
+var _stage: _Stage
+var _clock := 0.0
+var _settled := false
+var _frame_usec := 0
+
+
+## The world that is shown; null outside the tree.
+func get_world() -> EcotoneWorld:
+	if not is_instance_valid(_world) and is_inside_tree():
+		_attach()
+	return _world if is_instance_valid(_world) else null
+
+
+## The cell under a position, as the map names it. Past an open border it is off the map.
+func cell_at(point: Vector3) -> Vector2i:
+	if _native == null:
+		get_world()
+	var local := _to_cells * point
+	return _grid.wrap_cell(_origin + _grid.cell_at(Vector2(local.x, local.z)))
+
+
+## The centre of a cell, on the ground or on the water over it. On a map that wraps, a cell may be
+## named past the border, and lies there.
+func position_of(cell: Vector2i) -> Vector3:
+	var view := _get_view()
+	var flat := _grid.position_of(cell - _origin)
+	var local := Vector3(flat.x, 0.0, flat.y)
+	if view != null:
+		local = EcotoneNativeTerrain.surface_at(view, _origin, local, true).get("position", local)
+	return _to_cells.affine_inverse() * local
+
+
+## The surface above or below a position, as [method pick] describes it.
+func surface_at(point: Vector3, on_water: bool = true) -> Dictionary:
+	var view := _get_view()
+	if view == null:
+		return {}
+	return _to_global(EcotoneNativeTerrain.surface_at(view, _origin, _to_cells * point, on_water))
+
+
+## Where a ray meets the ground or, with [param on_water], the water. It needs no collider, and
+## sees the world as it is now. Empty for a miss; else with [code]position[/code],
+## [code]normal[/code], [code]cell[/code], and whether it is a [code]cliff[/code] and has
+## [code]water[/code]. It looks [param length] cells far.
+func pick(from: Vector3, direction: Vector3, on_water := true, length := 1024.0) -> Dictionary:
+	var view := _get_view()
+	if view == null:
+		return {}
+	var start := _to_cells * from
+	var heading := _to_cells.basis * direction
+	return _to_global(EcotoneNativeTerrain.pick(view, _origin, start, heading, length, on_water))
+
+
+## On a map that wraps, the same place in the copy of the map that is nearest to [param near].
+func nearest_copy(point: Vector3, near: Vector3) -> Vector3:
+	get_world()
+	var lap := Vector2(_grid.get_size()) * _grid.get_spacing()
+	var apart := _to_cells.basis * (near - point)
+	var wrapping := _grid.get_wrap()
+	var x := snappedf(apart.x, lap.x) if wrapping != "none" else 0.0
+	var z := snappedf(apart.z, lap.y) if wrapping == "xy" else 0.0
+	return point + _to_cells.basis.inverse() * Vector3(x, 0.0, z)
+
+
+## Sets one entry of [member shader_parameters].
+func set_shader_parameter(parameter: String, value: Variant) -> void:
+	shader_parameters[parameter] = value
+	_overlays_stale = true
+
+
+## Whether [signal settled] has come, and nothing has changed since.
+func is_settled() -> bool:
+	return _settled and _native != null and not _overlays_stale and _native.is_idle()
+
+
+## The number of [code]pieces[/code] of 32 by 32 cells; the uploads so far of [code]meshes[/code],
+## [code]textures[/code], [code]scatters[/code] and [code]colliders[/code]; and the main thread's
+## time in the last frame, in [code]frame_usec[/code].
+func get_statistics() -> Dictionary:
+	var statistics := _pieces.get_statistics() if _pieces != null else _Pieces.no_statistics()
+	statistics["frame_usec"] = _frame_usec
+	return statistics
+
+
+# Not _process or _ready, which a script that extends this one would replace.
+func _notification(what: int) -> void:
+	match what:
+		NOTIFICATION_ENTER_TREE:
+			_may_make_world = true
+			set_notify_transform(true)
+			set_process_internal(true)
+			get_tree().node_added.connect(_on_node_added)
+			_place()
+		NOTIFICATION_READY:
+			if world != null or EcotoneWorld.find(self) != null:
+				get_world()
+		NOTIFICATION_EXIT_TREE:
+			get_tree().node_added.disconnect(_on_node_added)
+			_detach()
+		NOTIFICATION_TRANSFORM_CHANGED, NOTIFICATION_VISIBILITY_CHANGED:
+			_place()
+		NOTIFICATION_INTERNAL_PROCESS:
+			var start := Time.get_ticks_usec()
+			_keep_up(start + roundi(frame_budget * 1000.0))
+			_frame_usec = Time.get_ticks_usec() - start
+
+
+func _keep_up(deadline: int) -> void:
+	var view := _get_view()
+	if view == null:
+		_restart()
+		return
+	if _native == null:
+		_start(view)
+	if _looks_stale:
+		_looks_stale = false
+		_looks.set_textures(view, albedo_maps, normal_maps)
+	if _overlays_stale:
+		_overlays_stale = false
+		_send_overlays(view)
+
+	var viewpoint := _Viewpoint.new(self, _to_cells)
+	if origin_shift_distance > 0.0 and not Engine.is_editor_hint() and _shift_origin(viewpoint):
+		viewpoint = _Viewpoint.new(self, _to_cells)
+	_looks.set_scatter_distance(scatter_distance * cell_size if viewpoint.perspective else 0.0)
+	_clock += get_process_delta_time()
+	var reach := 0.0 if Engine.is_editor_hint() else collision_distance
+	var distances := PackedFloat32Array([view_distance, detail_distance, scatter_distance, reach])
+	_native.advance(_clock, _origin, viewpoint.eye, viewpoint.focus, distances, fade_seconds)
+	_pieces.receive(_native, _clock, fade_seconds, deadline)
+
+	var was_settled := _settled
+	_settled = _native.is_idle() and not _pieces.is_fading()
+	if _settled and not was_settled:
+		settled.emit()
+
+
+func _get_view() -> EcotoneSnapshot:
+	if get_world() == null:
+		return null
+	var view := _world.get_view()
+	return view if view.has_world() else null
+
+
+func _attach() -> void:
+	_restart()
+	var found := world if is_instance_valid(world) else EcotoneWorld.find(self)
+	if found == null and (_may_make_world or Engine.is_editor_hint()):
+		_own_world = EcotoneWorld.new()
+		add_child(_own_world, false, Node.INTERNAL_MODE_FRONT)
+		found = _own_world
+	if found == null:
+		return
+	_world = found
+	_may_make_world = false
+	_grid = _world.get_grid()
+	_world.regenerated.connect(_on_regenerated)
+	_world.changed.connect(_on_changed)
+	_place()
+
+
+func _detach() -> void:
+	_restart()
+	if is_instance_valid(_world):
+		_world.regenerated.disconnect(_on_regenerated)
+		_world.changed.disconnect(_on_changed)
+	_world = null
+
+
+# A world of the user's takes over from the terrain's own.
+func _on_node_added(node: Node) -> void:
+	if node is EcotoneWorld and _own_world != null and node != _own_world:
+		_give_up_own_world.call_deferred()
+
+
+func _give_up_own_world() -> void:
+	if _own_world == null or not is_inside_tree():
+		return
+	remove_child(_own_world)
+	if EcotoneWorld.find(self) == null:
+		add_child(_own_world, false, Node.INTERNAL_MODE_FRONT)
+		return
+	_detach()
+	_own_world.queue_free()
+	_own_world = null
+
+
+func _start(view: EcotoneSnapshot) -> void:
+	_native = EcotoneNativeTerrain.new()
+	_native.start(view)
+	_looks.start(view, ground_shader, water_shader, scatter_meshes, texture_cells)
+	_pieces = _Pieces.new(self, _looks, _grid)
+	_looks_stale = true
+	_overlays_stale = true
+	_place()
+	if fill_empty_scene and _stage == null and _Stage.is_wanted():
+		_stage = _Stage.new()
+		add_child(_stage, false, Node.INTERNAL_MODE_BACK)
+		var size := Vector2(_grid.get_size()) * _grid.get_spacing()
+		var middle := position_of(_grid.get_size() / 2 if _grid.is_finite() else _origin)
+		_stage.fill(middle, clampf(size.length() if size else 120.0, 8.0, 160.0) * cell_size)
+
+
+# Drops all that is built. The next frame starts again.
+func _restart() -> void:
+	_native = null
+	_settled = false
+	if _pieces != null:
+		_pieces.clear()
+		_pieces = null
+
+
+func _on_changed(_changes: EcotoneChanges) -> void:
+	if _native != null:
+		_native.set_view(_world.get_view(), false)
+
+
+# With the same cells and scatters, the old terrain stays in sight until the new one replaces it.
+func _on_regenerated() -> void:
+	var view := _world.get_view()
+	_grid = view.get_grid()
+	if _native != null and view.has_world() and _looks.still_fit(view):
+		_send_overlays(view)
+		_native.set_view(view, true)
+		_looks_stale = true
+	else:
+		_restart()
+	_place()
+
+
+func _send_overlays(view: EcotoneSnapshot) -> void:
+	var problems := _overlay_problems(view)
+	var heat := "" if problems.has("heat_map") else heat_map
+	var territory := "" if problems.has("territory_layer") else territory_layer
+	_native.set_overlays(heat, heat_range, territory, fog_player, highlighted_cells)
+	_looks.set_overlays(self, not heat.is_empty(), not territory.is_empty())
+	if Engine.is_editor_hint():
+		update_configuration_warnings()
+		return
+	for property: String in problems:
+		push_error("%s: %s" % [property, problems[property]])
+		set(property, "")
+
+
+func _overlay_problems(view: EcotoneSnapshot) -> Dictionary:
+	return EcotoneNativeTerrain.check_overlays(view, heat_map, territory_layer)
+
+
+func _place() -> void:
+	if not is_inside_tree():
+		return
+	var cell := origin_cell + (_grid.get_size() / 2 if centered else Vector2i.ZERO)
+	_origin = Vector2i(cell.x & ~1, cell.y & ~1)
+	if not is_zero_approx(global_basis.determinant()):
+		_to_cells = global_transform.scaled_local(Vector3.ONE * cell_size).affine_inverse()
+	if _pieces != null:
+		_pieces.place(_origin)
+	if is_instance_valid(_world):
+		_world.cell_from_3d = cell_at
+
+
+func _shift_origin(viewpoint: _Viewpoint) -> bool:
+	var flat := Vector2(viewpoint.focus.x, viewpoint.focus.z)
+	if flat.length() <= maxf(origin_shift_distance, 4.0) or viewpoint.followed.is_empty():
+		return false
+	var cell := _grid.cell_at(flat)
+	var step := Vector2i(cell.x & ~1, cell.y & ~1)
+	var across := _grid.position_of(step)
+	var offset := _to_cells.basis.inverse() * -Vector3(across.x, 0.0, across.y)
+	origin_cell += step
+	var movers := get_children() + get_tree().get_nodes_in_group(SHIFTED_GROUP)
+	_Viewpoint.move_once(movers + viewpoint.followed, offset)
+	origin_shifted.emit(offset)
+	return true
+
+
+func _to_global(hit: Dictionary) -> Dictionary:
+	if not hit.is_empty():
+		var point: Vector3 = hit["position"]
+		var normal: Vector3 = hit["normal"]
+		hit["position"] = _to_cells.affine_inverse() * point
+		hit["normal"] = (_to_cells.basis.transposed() * normal).normalized()
+	return hit
+
+
+func _get_configuration_warnings() -> PackedStringArray:
+	var warnings := PackedStringArray()
+	if _native == null or not is_instance_valid(_world):
+		return warnings
+	var view := _world.get_view()
+	var problems := _overlay_problems(view)
+	for property: String in problems:
+		warnings.append("%s: %s" % [property, problems[property]])
+	return warnings + _Looks.unknown_names(view, albedo_maps.keys() + normal_maps.keys(), scatter_meshes.keys())

@@ -1,0 +1,173 @@
+#include <cmath>
+#include <memory>
+
+#include "binding/class.hpp"
+#include "ecotone/error.hpp"
+#include "ecotone/limits.hpp"
+#include "snapshot_object.hpp"
+#include "terrain/streamer.hpp"
+#include "terrain/textures.hpp"
+#include "terrain/window.hpp"
+#include "words.hpp"
+
+namespace ecotone::godot {
+namespace {
+
+/// The native half of `EcotoneTerrain3D`. Positions are in cells, from the centre of `origin`.
+struct TerrainObject : Object {
+  static constexpr const char* godot_name = "EcotoneNativeTerrain";
+
+  [[nodiscard]] Streamer& get() const {
+    if (!streamer) refuse("the terrain has no world");
+    return *streamer;
+  }
+
+  std::unique_ptr<Streamer> streamer;
+  Grid grid;
+};
+
+using Self = TerrainObject&;
+using View = const SnapshotObject&;
+
+constexpr auto pattern_names =
+    words("plain", "grass", "sand", "dirt", "mud", "rock", "snow", "ice", "forest", "field");
+/// In cells. About four thousand pieces lie within it.
+constexpr double greatest_distance = 1024;
+
+Point map_point(const Grid& grid, Cell origin, Vector3 position) {
+  const Point centre = grid.position(origin);
+  return {centre.x + position.x, centre.y + position.z};
+}
+
+Dictionary describe(const Grid& grid, Cell origin, const std::optional<SurfacePoint>& point,
+                    bool on_water) {
+  if (!point) return {};
+  const Point centre = grid.position(origin);
+  const float height = on_water ? point->water.value_or(point->height) : point->height;
+  const Vec3 normal = on_water && point->water ? Vec3{0, 1, 0} : point->normal;
+  return {{"position", Vector3{static_cast<float>(point->at.x - centre.x), height,
+                               static_cast<float>(point->at.y - centre.y)}},
+          {"normal", Vector3{normal.x, normal.y, normal.z}},
+          {"cell", point->cell},
+          {"cliff", point->cliff},
+          {"water", point->water.has_value()}};
+}
+
+void advance(Self self, double now, Cell origin, Vector3 eye, Vector3 focus,
+             std::span<const float> distances, double fade_seconds) {
+  if (distances.size() != 4) refuse("expected four distances");
+  const auto distance = [&](std::size_t index) {
+    return distances[index] > 0 ? std::min<double>(distances[index], greatest_distance) : 0;
+  };
+  if (!std::isfinite(eye.x + eye.y + eye.z + focus.x + focus.z + now + fade_seconds)) return;
+  self.get().advance({.eye = map_point(self.grid, origin, eye),
+                      .height = std::abs(eye.y),
+                      .focus = map_point(self.grid, origin, focus),
+                      .view_distance = distance(0),
+                      .detail_distance = distance(1),
+                      .scatter_distance = distance(2),
+                      .collision_distance = distance(3),
+                      .fade_seconds = fade_seconds},
+                     now);
+}
+
+void set_overlays(Self self, const std::string& heat, Vector2 range, const std::string& territory,
+                  int viewer, const std::vector<Cell>& highlighted) {
+  if (range.x == range.y || !std::isfinite(range.y - range.x)) range = {0, 1};
+  Overlays overlays{heat, range.x, range.y, territory, viewer};
+  for (const Cell cell : highlighted) {
+    if (const auto named = self.grid.wrapped(cell)) overlays.highlighted.push_back(*named);
+  }
+  self.get().set_overlays(std::move(overlays));
+}
+
+/// Why each of the two cannot be drawn, by the name of its property.
+Dictionary check_overlays(View view, const std::string& heat, const std::string& territory) {
+  Dictionary problems;
+  const auto check = [&](const char* property, const std::string& value, auto read) {
+    try {
+      if (!value.empty()) read();
+    } catch (const Error& error) {
+      problems.set(property, error.cause());
+    }
+  };
+  check("heat_map", heat, [&] { return view.get().value(heat, {}); });
+  check("territory_layer", territory, [&] { return view.get().owner(territory, {}); });
+  return problems;
+}
+
+void declare_streaming(Class<TerrainObject>& terrain) {
+  terrain.method("start(view)", "", [](Self self, View view) {
+    self.streamer = std::make_unique<Streamer>(view.get());
+    self.grid = view.get().grid();
+  });
+  terrain.method("set_view(view, renewed)", "", [](Self self, View view, bool renewed) {
+    self.get().set_world(view.get(), renewed);
+  });
+  terrain.method("set_overlays(heat, heat_range, territory, viewer, highlighted)", "",
+                 &set_overlays);
+  terrain.method("advance(now, origin, eye, focus, distances, fade_seconds)", "", &advance);
+  terrain.method("take(colliders)", "", [](Self self, bool colliders) {
+    auto parcel = self.get().take(colliders);
+    if (!parcel) return Dictionary();
+    parcel->contents.set("kind", static_cast<int>(parcel->kind));
+    parcel->contents.set("piece", parcel->piece);
+    return parcel->contents;
+  });
+  terrain.static_method("check_overlays(view, heat, territory)", "", &check_overlays);
+  terrain.method("is_idle()", "", [](Self self) { return self.get().idle(); });
+}
+
+void declare_queries(Class<TerrainObject>& terrain) {
+  terrain.static_method("surface_at(view, origin, position, on_water)", "",
+                        [](View view, Cell origin, Vector3 position, bool on_water) {
+                          const Grid grid = view.get().grid();
+                          const Point at = map_point(grid, origin, position);
+                          return describe(grid, origin, surface_at(view.get(), at), on_water);
+                        });
+  terrain.static_method(
+      "pick(view, origin, from, direction, length, on_water)", "",
+      [](View view, Cell origin, Vector3 from, Vector3 direction, double length, bool on_water) {
+        const Grid grid = view.get().grid();
+        const Ray ray{.from = map_point(grid, origin, from),
+                      .height = from.y,
+                      .direction = {direction.x, direction.y, direction.z},
+                      .length = std::min<double>(length, limits::map_side),
+                      .stops_at_water = on_water};
+        return describe(grid, origin, pick(view.get(), ray), on_water);
+      });
+  terrain.static_method(
+      "make_ground(view, region, level)", "", [](View view, Region region, int level) {
+        return mesh_arrays(ground_mesh(view.get(), region, {.level = level, .clockwise = true}));
+      });
+}
+
+void declare_textures(Class<TerrainObject>& terrain) {
+  terrain.static_method("make_textures(pattern, color)", "", [](const std::string& word, Rgba rgb) {
+    const MaterialTextures textures = make_material_textures(
+        from_word<Pattern>(word, pattern_names), {to_byte(rgb.r), to_byte(rgb.g), to_byte(rgb.b)});
+    return Dictionary{
+        {"width", textures.side}, {"albedo", textures.albedo}, {"normal", textures.normal}};
+  });
+  // The shader keeps roughness where a normal map has z.
+  terrain.static_method("adopt_normal_map(rgba)", "", [](std::vector<std::uint8_t> rgba) {
+    for (std::size_t k = 3; k < rgba.size(); k += 4) {
+      rgba[k - 1] = to_byte(0.9F);
+      rgba[k] = 255;
+    }
+    return rgba;
+  });
+  terrain.static_method("make_noise()", "", [] {
+    return Dictionary{{"width", noise_side}, {"bytes", make_noise_texture()}};
+  });
+}
+
+const Declaration declaration([] {
+  Class<TerrainObject> terrain("Internal: builds what an [EcotoneTerrain3D] shows.");
+  declare_streaming(terrain);
+  declare_queries(terrain);
+  declare_textures(terrain);
+});
+
+}  // namespace
+}  // namespace ecotone::godot
