@@ -40,7 +40,7 @@ struct ExportOptions {
   /// Cells marked with the numbers from 1.
   std::vector<Cell> starts{};
   /// How long an animation shows each frame. The last one stays for two seconds more.
-  std::chrono::milliseconds frame_time{80};
+  std::chrono::milliseconds frame_time{120};
   /// An animation reports none: its caller counts the frames.
   Progress progress{};
 };

@@ -25,7 +25,7 @@ constexpr std::int64_t most_delay = 60'000;
 constexpr std::uint16_t closing_delay = 200;
 
 /// Terrain that has changed by less than this `difference` is not drawn again.
-constexpr int unseen_change = 12 * 12;
+constexpr int unseen_change = 10 * 10;
 
 ExportOptions without_progress(ExportOptions options) {
   options.progress = {};

@@ -51,9 +51,9 @@ void palm(const Pen& pen, const GlyphLook& look) {
   pen.line(bend, crown, 0.028F, Ink{lit(bark, 0.7F)});
   for (const Vec frond :
        {Vec{0.18F, 0}, {-0.18F, 0}, {0.14F, -0.11F}, {-0.13F, -0.12F}, {0, -0.13F}}) {
-    const Ink leaf{lit(look.color, 0.1F - 1.8F * frond.x - 1.5F * frond.y)};
-    pen.line(crown, crown + frond, 0.042F, leaf);
-    pen.line(crown + frond, crown + Vec{1.6F * frond.x, 1.2F * frond.y + 0.1F}, 0.03F, leaf);
+    const Ink leaf{lit(look.color, -0.1F - 1.8F * frond.x - 1.5F * frond.y)};
+    pen.line(crown, crown + frond, 0.052F, leaf);
+    pen.line(crown + frond, crown + Vec{1.6F * frond.x, 1.2F * frond.y + 0.1F}, 0.038F, leaf);
   }
 }
 

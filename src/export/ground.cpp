@@ -118,6 +118,7 @@ void Ground::read_shapes(const WorldView& world) {
       Shape& shape = spots_[window_.index(place)].shape;
       shape.wet = depth > 0 ? size : -size;
       shape.depth = depth > 0 ? depth / (depth + 0.8F) : 0;
+      shape.rough = saturate(2.2F * length(slope) - 0.1F);
       shape.light =
           depth > 0 ? 0 : 0.62F * softly_limited(1.9F * dot(slope, sunlight) - 1.1F * hollow);
     }
@@ -164,19 +165,21 @@ Rgb Ground::color_at(Vec position, const Texel& texel, float river, Blend& blend
     shape.wet += share * spot.shape.wet;
     shape.depth += share * spot.shape.depth;
     shape.light += share * spot.shape.light;
+    shape.rough += share * spot.shape.rough;
     total += share;
     blend.add(spot.covers, spot.shape.wet > 0 ? 0.05F * share : share);
   };
   add({});
   for (const Step& step : layout_.steps(home)) add(step);
-  shape = {shape.wet / total, shape.depth / total, shape.light / total};
+  shape = {shape.wet / total, shape.depth / total, shape.light / total, shape.rough / total};
 
   const float flooded = saturate(0.5F + 0.42F * shape.wet * layout_.scale());
   if (flooded == 1) return water_color(shape, texel);
   const float damp = saturate(1 + 2.2F * shape.wet);
-  Rgb land = lit(land_color(position, texel, blend), shape.light - 0.16F * damp);
+  Rgb land = lit(land_color(position, texel, blend),
+                 shape.light + shape.rough * texel.of(Pattern::rock) - 0.16F * damp);
   if (river > 0) {
-    const Rgb water = lit(mix(shallow_, deep_, 0.22F), 0.3F * shape.light);
+    const Rgb water = lit(mix(shallow_, deep_, 0.1F), 0.3F * shape.light);
     land = mix(lit(land, -0.5F * river), water, saturate(2 * river - 1));
   }
   if (flooded == 0) return land;

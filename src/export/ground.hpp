@@ -38,6 +38,8 @@ class Ground {
     float wet = 0;
     float depth = 0;
     float light = 0;
+    /// Steep ground is craggy, whatever covers it.
+    float rough = 0;
   };
 
   struct Spot {

@@ -62,8 +62,8 @@ void draw_gem(const Pen& pen, Rgb color) {
 Rgb owner_color(int owner) {
   static constexpr std::array<Rgb, 8> colors{{{226, 56, 52},
                                               {58, 112, 240},
-                                              {252, 214, 50},
                                               {168, 80, 222},
+                                              {252, 214, 50},
                                               {250, 138, 36},
                                               {40, 214, 200},
                                               {248, 124, 186},
