@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <thread>
 
 #include "harness.hpp"
@@ -15,16 +17,23 @@ Case generating(const Recipe& recipe, unsigned threads) {
   };
 }
 
-void ten_times_the_cells(const std::string& name, const Recipe& recipe) {
-  print_cost("Generating " + name + " at 2048 × 1280 against 512²",
-             compare(generating(resized(recipe, {2048, 1280}), 1),
-                     generating(resized(recipe, {512, 512}), 1), 9),
-             11);
+void ten_times_the_cells(const std::string& name, const Recipe& recipe, std::int32_t side) {
+  const Size large{4 * side, 5 * side / 2};
+  const Case small = generating(resized(recipe, {side, side}), 1);
+  // The mean of ten, so that both sides run for as long and are interrupted as often.
+  const Case small_mean = [&] {
+    double seconds = 0;
+    for (int i = 0; i < 10; ++i) seconds += small();
+    return seconds / 10;
+  };
+  print_cost(
+      fmt::format("Generating {} at {} × {} against {}²", name, large.width, large.height, side),
+      compare(generating(resized(recipe, large), 1), small_mean, 7), 11);
 }
 
 void run_cells(const Options& /*options*/) {
-  ten_times_the_cells("the script's world", script_recipe());
-  ten_times_the_cells("`continents`", Recipe::preset("continents"));
+  ten_times_the_cells("the script's world", script_recipe(), 512);
+  ten_times_the_cells("`continents`", Recipe::preset("continents"), 256);
 }
 
 /// Other programs may hold a core for a while, so this takes the best of five medians.
@@ -42,8 +51,8 @@ void run_threads(const Options& /*options*/) {
   const Recipe script = resized(script_recipe(), {2048, 2048});
   two_threads("Generating the script's world at 2048²", generating(script, 2),
               generating(script, 1));
-  const Recipe continents = resized(Recipe::preset("continents"), {1024, 1024});
-  two_threads("Generating `continents` at 1024²", generating(continents, 2),
+  const Recipe continents = resized(Recipe::preset("continents"), {512, 512});
+  two_threads("Generating `continents` at 512²", generating(continents, 2),
               generating(continents, 1));
 
   World two = awake_world(eight_layers(), {.runtime = {.threads = 2}});

@@ -35,15 +35,16 @@ class Strip {
   using Keys = typename Format::Keys;
 
  public:
-  HWY_INLINE Strip(const Between<Format>& x, Vector amplitude)
-      : left_key_(x.before),
-        right_key_(x.after),
-        right_(Format::times(amplitude, Format::faded(x.t))),
-        left_(amplitude - right_),
-        left_run_(Format::times(left_, x.t)),
-        right_run_(Format::times(right_, Format::one_less(x.t))),
-        left_height_(Format::times(left_, Format::constant(point_height))),
-        right_height_(Format::times(right_, Format::constant(point_height))) {}
+  HWY_INLINE void set(const Between<Format>& x, Vector amplitude) {
+    left_key_ = x.before;
+    right_key_ = x.after;
+    right_ = Format::times(amplitude, Format::faded(x.t));
+    left_ = amplitude - right_;
+    left_run_ = Format::times(left_, x.t);
+    right_run_ = Format::times(right_, Format::one_less(x.t));
+    left_height_ = Format::times(left_, Format::constant(point_height));
+    right_height_ = Format::times(right_, Format::constant(point_height));
+  }
 
   [[nodiscard]] HWY_INLINE RowShape<Format> along(Keys row) const {
     const Keys second = row * Format::multiplier(second_draw);
@@ -147,11 +148,17 @@ void add_at_centres(const Octave& octave, const Patch& patch, typename Format::N
   const Rows<Format> rows(Ruler(octave.y, patch.origin.y, 0));
   const auto amplitude = amplitude_of<Format>(octave);
   const std::size_t passes = patch.staggered ? 2 : 1;
+  constexpr std::size_t across_patch = side / width;
+  // All are set first, so that their long chains of arithmetic overlap.
+  std::array<std::array<Strip<Format>, across_patch>, 2> strips;
   for (std::size_t pass = 0; pass < passes; ++pass) {
-    for (std::size_t x = 0; x < side; x += 2 * width) {
-      const Strip<Format> left(Format::columns(across, &centres[pass][x]), amplitude);
-      const Strip<Format> right(Format::columns(across, &centres[pass][x + width]), amplitude);
-      add_strips(left, right, rows, pass, passes, sum + x);
+    for (std::size_t i = 0; i < across_patch; ++i) {
+      strips[pass][i].set(Format::columns(across, &centres[pass][i * width]), amplitude);
+    }
+  }
+  for (std::size_t pass = 0; pass < passes; ++pass) {
+    for (std::size_t i = 0; i < across_patch; i += 2) {
+      add_strips(strips[pass][i], strips[pass][i + 1], rows, pass, passes, sum + i * width);
     }
   }
 }
@@ -172,7 +179,8 @@ void add_at_samples(const Octave& octave, const Patch& patch,
       rows[i].assign(Format::rows(down, &samples.y[first + i * width]));
     }
     for (std::size_t i = 0; i < columns.size(); ++i) {
-      const Strip<Format> strip(columns[i], amplitude);
+      Strip<Format> strip;
+      strip.set(columns[i], amplitude);
       const Band<Format> band(strip.along(rows[i].before), strip.along(rows[i].after));
       const auto v = Format::faded(rows[i].t);
       const auto run = Format::times(rows[i].t, v);
