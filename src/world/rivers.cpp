@@ -1,6 +1,7 @@
 #include "ecotone/rivers.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 
@@ -45,6 +46,10 @@ struct Outflow {
 };
 
 bool row_by_row(Cell a, Cell b) { return std::pair(a.y, a.x) < std::pair(b.y, b.x); }
+
+std::array<std::int32_t, 4> sort_key(Cell first, Cell then) {
+  return {first.y, first.x, then.y, then.x};
+}
 
 /// The touching cell that a pair of formulas names, as seen from `cell`.
 std::optional<Cell> touching(const Grid& grid, Cell cell, double x, double y) {
@@ -168,7 +173,7 @@ std::vector<RiverReach> trace_rivers(const WorldView& world, Region region) {
     outs.insert(outs.end(), part.begin(), part.end());
   }
   std::vector<Outflow> ins = outs;
-  std::ranges::stable_sort(ins, row_by_row, &Outflow::to);
+  std::ranges::sort(ins, {}, [](const Outflow& in) { return sort_key(in.to, in.from); });
 
   const Tracer tracer(now.grid(), now.seed());
   std::vector<RiverReach> reaches;
@@ -183,7 +188,8 @@ std::vector<RiverReach> trace_rivers(const WorldView& world, Region region) {
     const bool goes_on = std::ranges::binary_search(outs, in.to, row_by_row, &Outflow::from);
     if (region.contains(in.to) && !goes_on) reaches.push_back(tracer.mouth(in));
   }
-  std::ranges::stable_sort(reaches, row_by_row, &RiverReach::cell);
+  std::ranges::sort(reaches, {},
+                    [](const RiverReach& reach) { return sort_key(reach.cell, reach.upstream); });
   return reaches;
 }
 

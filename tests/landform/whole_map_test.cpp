@@ -71,8 +71,9 @@ TEST(Areas, EqualAFloodFill) {
         }
       }
     }
-    std::stable_sort(areas.begin(), areas.end(),
-                     [](auto& a, auto& b) { return a.size() > b.size(); });
+    std::sort(areas.begin(), areas.end(), [&](const auto& a, const auto& b) {
+      return std::pair(b.size(), map.index(a[0])) < std::pair(a.size(), map.index(b[0]));
+    });
     const MapValues ids = run("area_id", {grid, 0, nullptr, {values}});
     const MapValues sizes = run("area_size", {grid, 0, nullptr, {values}});
     for (std::size_t id = 0; id < areas.size(); ++id) {
