@@ -6,6 +6,7 @@
 #include "changes_object.hpp"
 #include "describe.hpp"
 #include "ecotone/save.hpp"
+#include "ecotone/scenario.hpp"
 #include "recipe_object.hpp"
 #include "snapshot_object.hpp"
 
@@ -126,6 +127,9 @@ void declare_events(Class<WorldObject>& world) {
       "has_source(id)", "Counts the events for the next step.",
       [](Self self, const std::string& id) { return self.running && self.get().has_source(id); });
   world.static_method("encode_events(events)", "Each needs a tick.", encode);
+  world.static_method(
+      "parse_scenario(text)", "Empty if it has an error.",
+      [](const std::string& text) { return describe_each(Scenario::parse(text).events()); });
   world.static_method("decode_events(bytes)", "Empty if they are damaged.",
                       [](Bytes bytes) { return describe_each(decode_events(bytes)); });
 }

@@ -13,10 +13,12 @@ function(add_godot_suite name suite)
   add_test(NAME godot.${name}
     COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/run.py ${suite} ${ARGN}
       --godot ${ECOTONE_GODOT} --build ${PROJECT_BINARY_DIR})
-  set_tests_properties(godot.${name} PROPERTIES LABELS godot RESOURCE_LOCK godot_project TIMEOUT 900)
+  set_tests_properties(godot.${name} PROPERTIES
+    LABELS godot RESOURCE_LOCK godot_project SKIP_RETURN_CODE 77 TIMEOUT 1200)
 endfunction()
 
 add_godot_suite(headless headless)
 add_godot_suite(compatibility rendered --renderer gl_compatibility)
 add_godot_suite(forward_plus rendered --renderer forward_plus)
 add_godot_suite(editor editor)
+add_godot_suite(exported exported)

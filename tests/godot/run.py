@@ -13,6 +13,7 @@ from pathlib import Path
 
 TESTS = Path(__file__).resolve().parent
 SOURCE = TESTS.parent.parent
+SKIPPED = 77
 # The harness judges the errors between these lines, where a test may expect some.
 BEGIN, END = "== tests begin", "== tests end"
 COMPLAINT = re.compile(r"^(SCRIPT |SHADER |USER )?(ERROR|WARNING):|[Ll]eaked|handle_crash")
@@ -88,11 +89,19 @@ def copy_project(project: Path, files: dict[Path, Path]) -> None:
     plugins = '"res://addons/ecotone/plugin.cfg"'
     settings = (SOURCE / "godot/project.godot").read_text("utf-8")
     settings = settings.replace(plugins, plugins + ', "res://tests/harness/plugin.cfg"')
+    settings += '\n[application]\nrun/main_scene="res://tests/harness/runner.tscn"\n'
     (project / "project.godot").write_text(settings, "utf-8")
     # Godot aborts at the end of an import in which it first meets an extension.
     (project / ".godot").mkdir(exist_ok=True)
     extension = "res://addons/ecotone/ecotone.gdextension\n"
     (project / ".godot/extension_list.cfg").write_text(extension, "utf-8")
+
+
+def edit(godot: str, project: Path, home: Path, *task: str) -> None:
+    """Has the editor do one thing to the project, without a complaint."""
+    status, output = launch([godot, "--headless", "--path", str(project), *task], home, 300)
+    if status != 0 or complaints(output):
+        sys.exit(f"{output}\nFailed, with status {status}: {task[0]}")
 
 
 def prepare(godot: str, project: Path, home: Path) -> None:
@@ -101,23 +110,43 @@ def prepare(godot: str, project: Path, home: Path) -> None:
     stamp, key = project / ".godot/import_key", import_key(files)
     if stamp.exists() and stamp.read_text("utf-8") == key:
         return
-    status, output = launch([godot, "--headless", "--path", str(project), "--import"], home, 300)
-    if status != 0 or complaints(output):
-        sys.exit(f"{output}\nImporting the project failed, with status {status}.")
+    edit(godot, project, home, "--import")
     stamp.write_text(key, "utf-8")
 
 
-def engine_command(options: argparse.Namespace, project: Path) -> list[str]:
+def find_template(godot: str) -> Path:
+    """The release template that GODOT_TEMPLATE names, or that scripts/install-godot unpacks."""
+    folder = Path(shutil.which(godot) or godot).resolve().parent
+    unpacked = folder.parent / "root/usr/bin/godot-template-release"
+    template = Path(os.environ.get("GODOT_TEMPLATE", unpacked))
+    if not template.exists():
+        print("Skipped: name Godot's release template for Linux in GODOT_TEMPLATE.")
+        sys.exit(SKIPPED)
+    return template
+
+
+def export_game(godot: str, project: Path, home: Path) -> Path:
+    preset = (TESTS / "harness/export_presets.cfg").read_text("utf-8")
+    preset = preset.replace("@TEMPLATE@", str(find_template(godot)))
+    (project / "export_presets.cfg").write_text(preset, "utf-8")
+    game = project.parent / "game/game"
+    shutil.rmtree(game.parent, ignore_errors=True)
+    game.parent.mkdir()
+    edit(godot, project, home, "--export-release", "Linux", str(game))
+    return game
+
+
+def engine_command(options: argparse.Namespace, project: Path, home: Path) -> list[str]:
     command = [options.godot, "--path", str(project)]
-    if options.suite == "headless":
+    if options.suite == "exported":
+        command = [str(export_game(options.godot, project, home))]
+    if options.suite in ("headless", "exported"):
         command += ["--headless"]
     else:
         command = ["xvfb-run", "-a", "-s", "-screen 0 1600x900x24", *command]
         command += ["--audio-driver", "Dummy", "--rendering-method", options.renderer]
     if options.suite == "editor":
         command += ["--editor"]
-    else:
-        command += ["res://tests/harness/runner.tscn"]
     return [
         *command,
         "--",
@@ -129,7 +158,7 @@ def engine_command(options: argparse.Namespace, project: Path) -> list[str]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("suite", choices=["headless", "rendered", "editor"])
+    parser.add_argument("suite", choices=["headless", "rendered", "editor", "exported"])
     parser.add_argument("--only", default="", help="run tests whose file.method has this text")
     parser.add_argument("--renderer", default="gl_compatibility")
     parser.add_argument("--godot", default=os.environ.get("GODOT", "godot"))
@@ -139,7 +168,7 @@ def main() -> int:
 
     work = options.build.resolve() / "tests/godot"
     prepare(options.godot, work / "project", work / "home")
-    command = engine_command(options, work / "project")
+    command = engine_command(options, work / "project", work / "home")
     status, output = launch(command, work / "home", options.timeout)
     before, _, rest = output.partition(BEGIN)
     _, ended, after = rest.partition(END)

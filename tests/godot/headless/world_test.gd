@@ -24,7 +24,7 @@ func test_hashes_equal_the_command_lines() -> void:
 	Fixtures.write(scenario, '[[event]]\ntick = 1\nadd = "fortress"\nid = "keep"\nat = [20, 20]\n')
 	var recipe := ProjectSettings.globalize_path(Fixtures.PLAIN)
 	said = _run_program(["simulate", recipe, "--scenario", scenario, "--ticks", "6"])
-	_world.add_source("fortress", HOME, {"id": "keep", "tick": 1})
+	_world.queue_event(EcotoneWorld.parse_scenario(FileAccess.get_file_as_string(scenario))[0])
 	_world.step(6)
 	check_equal(_world.get_hash(MAP), said["hash"])
 	check_equal(_world.get_state_hash(), said["state_hash"])

@@ -5,6 +5,7 @@ extends EditorPlugin
 
 const BrushBar := preload("brush_bar.gd")
 const _Cursor := preload("cursor.gd")
+const _RecipeFiles := preload("recipe_files.gd")
 const _Stroke := preload("stroke.gd")
 
 var bar: BrushBar
@@ -24,7 +25,12 @@ func get_explanation() -> String:
 	return str(_world.explain(_cursor.cell)["text"]).strip_edges()
 
 
+func _enable_plugin() -> void:
+	_RecipeFiles.reclassify(EditorInterface.get_resource_filesystem().get_filesystem())
+
+
 func _enter_tree() -> void:
+	_RecipeFiles.register_loader()
 	bar = BrushBar.new()
 	bar.hide()
 	bar.tool_changed.connect(update_overlays)

@@ -25,7 +25,10 @@ func _recognize_path(path: String, type: StringName) -> bool:
 
 
 func _get_resource_type(path: String) -> String:
-	return "Resource" if _is_recipe(path) else ""
+	if _is_recipe(path):
+		return "Resource"
+	# Any other type would put another tool's file into exported games.
+	return "TextFile" if path.get_extension().to_lower() == "toml" else ""
 
 
 func _get_resource_script_class(path: String) -> String:

@@ -82,7 +82,7 @@ class _Link:
 		_source = source
 
 	func locate() -> Vector2i:
-		if _has_route():
+		if _source.route != null and _has_route():
 			_watch_route()
 			return cell
 		if _curve != null:

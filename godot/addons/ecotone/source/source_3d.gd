@@ -81,7 +81,7 @@ class _Link:
 		_source = source
 
 	func locate() -> Vector2i:
-		if _has_route():
+		if _source.route != null and _has_route():
 			_watch_route()
 			return cell
 		if _curve != null:
@@ -100,7 +100,7 @@ class _Link:
 	func _cell_at(point: Vector3) -> Vector2i:
 		if world.cell_from_3d.is_valid():
 			return world.cell_from_3d.call(point)
-		return world.get_grid().cell_at(Vector2(point.x, point.z))
+		return world._grid.cell_at(Vector2(point.x, point.z))
 
 	func _has_route() -> bool:
 		return is_instance_valid(_source.route) and _source.route.is_inside_tree()

@@ -3,8 +3,8 @@ extends RefCounted
 # The source nodes of one world. They have no _process: the world looks at a few in each frame.
 
 const Link := preload("source_link.gd")
-const _FEWEST_A_FRAME := 16
-const _MOST_A_FRAME := 256
+const _BATCH := 16
+const _USEC_A_FRAME := 400
 
 # Set whenever an event is queued for a node.
 var stirred := false
@@ -14,10 +14,6 @@ var _next := 0
 var _holders: Dictionary[String, Link] = {}
 # Links whose source has to be placed anew. A dictionary keeps their order.
 var _touched: Dictionary[Link, bool] = {}
-
-
-func size() -> int:
-	return _links.size()
 
 
 func add(link: Link) -> void:
@@ -62,15 +58,24 @@ func place_touched(native: EcotoneNativeWorld, view: EcotoneSnapshot) -> void:
 		_place(link, native, view, grid)
 
 
-# Looks at enough nodes to get round them all in each tick, if a frame has the time.
-func follow_some(native: EcotoneNativeWorld, view: EcotoneSnapshot, ticks: float) -> void:
-	var share := ceili(_links.size() * minf(ticks, 1.0))
-	follow(native, view, clampi(share, _FEWEST_A_FRAME, _MOST_A_FRAME))
-
-
-func follow(native: EcotoneNativeWorld, view: EcotoneSnapshot, count: int) -> void:
+func follow_all(native: EcotoneNativeWorld, view: EcotoneSnapshot) -> void:
 	place_touched(native, view)
-	for _turn in mini(count, _links.size()):
+	_follow(native, _links.size())
+	place_touched(native, view)
+
+
+# Looks at enough nodes to get round them all in each tick, if the frame has the time.
+func follow_some(native: EcotoneNativeWorld, view: EcotoneSnapshot, ticks: float) -> void:
+	place_touched(native, view)
+	var deadline := Time.get_ticks_usec() + _USEC_A_FRAME
+	for _batch in ceili(_links.size() * minf(ticks, 1.0) / _BATCH):
+		_follow(native, mini(_BATCH, _links.size()))
+		if Time.get_ticks_usec() > deadline:
+			return
+
+
+func _follow(native: EcotoneNativeWorld, count: int) -> void:
+	for _turn in count:
 		_next = (_next + 1) % _links.size()
 		var link := _links[_next]
 		var cell := link.locate()
@@ -80,7 +85,6 @@ func follow(native: EcotoneNativeWorld, view: EcotoneSnapshot, count: int) -> vo
 		stirred = true
 		if link.problem or not native.offer_move(link.id, cell):
 			touch(link)
-	place_touched(native, view)
 
 
 func _place(

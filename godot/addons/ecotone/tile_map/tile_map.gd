@@ -188,7 +188,7 @@ func _restart(view: EcotoneSnapshot) -> void:
 func _area() -> Rect2i:
 	if not is_instance_valid(_world):
 		return Rect2i()
-	var grid := _world._view.get_grid()
+	var grid := _world._grid
 	var area := region if region.has_area() else Rect2i(Vector2i.ZERO, grid.get_size())
 	if grid.is_finite():
 		var limits := grid.get_bounds()

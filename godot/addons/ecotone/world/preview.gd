@@ -37,7 +37,7 @@ func _look_for_changes(world: EcotoneWorld) -> void:
 	if not paint.is_empty() and paint.hash() != _paint_hash:
 		_paint_hash = paint.hash()
 		world._outdate()
-	world._sources.follow(world._current(), world._view, world._sources.size())
+	world._sources.follow_all(world._current(), world._view)
 	outdated = outdated or (world._sources.stirred and world.preview_ticks > 0)
 
 

@@ -35,6 +35,7 @@ var cell_from_2d := Callable():
 
 var _native := EcotoneNativeWorld.new()
 var _view := EcotoneSnapshot.new()
+var _grid := EcotoneGrid.new()
 var _sources := _SourceSet.new()
 # The world is made when it is first needed, so that setting five properties makes it once.
 var _outdated := true
@@ -59,6 +60,16 @@ static func encode_events(events: Array[Dictionary]) -> PackedByteArray:
 ## The events in bytes from [method encode_events]; none if the bytes are damaged.
 static func decode_events(bytes: PackedByteArray) -> Array[Dictionary]:
 	return EcotoneNativeWorld.decode_events(bytes)
+
+
+## The events of a scenario's TOML text, for [method queue_event]; none if it has an error.
+static func parse_scenario(text: String) -> Array[Dictionary]:
+	return EcotoneNativeWorld.parse_scenario(text)
+
+
+func get_grid() -> EcotoneGrid:
+	_current()
+	return _grid
 
 
 func get_view() -> EcotoneSnapshot:
@@ -250,7 +261,7 @@ func _current() -> EcotoneNativeWorld:
 func _settled() -> EcotoneNativeWorld:
 	_current()
 	finish_step()
-	_sources.follow(_native, _view, _sources.size())
+	_sources.follow_all(_native, _view)
 	return _native
 
 
@@ -259,6 +270,7 @@ func _replace(native: EcotoneNativeWorld) -> void:
 	_stepping = false
 	_native = native
 	_view = native.snapshot()
+	_grid = _view.get_grid()
 	_sources.forget_world()
 	regenerated.emit()
 
@@ -280,6 +292,7 @@ func _publish(changes: EcotoneChanges) -> void:
 	for cause in changes.get_dropped_events():
 		push_warning(cause)
 	if changes.is_everything():
+		_grid = _view.get_grid()
 		regenerated.emit()
 		return
 	changed.emit(changes)

@@ -46,7 +46,7 @@ const _MOST_SECONDS_OWED := 0.1
 		size = value
 		_outdate()
 ## Changes to the recipe, such as [code]world.grid=square[/code].
-@export var overrides := PackedStringArray():
+@export var overrides: PackedStringArray = []:
 	set(value):
 		overrides = value
 		_on_recipe_changed()

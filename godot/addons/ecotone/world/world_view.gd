@@ -24,8 +24,7 @@ func has_world() -> bool:
 
 
 ## The map's geometry: its size, neighbours, distances, ranges and lines.
-func get_grid() -> EcotoneGrid:
-	return get_view().get_grid()
+@abstract func get_grid() -> EcotoneGrid
 
 
 ## The seed in use.

@@ -1,0 +1,22 @@
+extends EcotoneTest
+
+
+func test_a_recipe_ships_with_the_file_that_it_extends() -> void:
+	check(OS.has_feature("template_release"))
+	var world := EcotoneWorld.new()
+	add_child(world)
+	world.recipe = load("res://tests/recipes/wetter.toml")
+	check_equal(world.get_params(), {"wet_above": 0.1})
+	check_equal(world.get_grid().get_size(), Vector2i(96, 48))
+	check_equal(world.save_file("user://exported.ecotone"), OK)
+	check_equal(world.load_file("user://exported.ecotone"), OK)
+	check(not FileAccess.file_exists("res://tests/recipes/not_a_recipe.toml"), "others stay behind")
+
+
+func test_the_game_has_the_libraries_that_the_add_on_needs() -> void:
+	var folder := OS.get_executable_path().get_base_dir()
+	var output := []
+	check_equal(OS.execute("ldd", [folder.path_join("libecotone.so")], output), 0)
+	var ours := RegEx.create_from_string("lib(fmt|hwy|toml|zstd)")
+	for line in str(output[0]).split("\n"):
+		check(ours.search(line) == null or folder in line, line)
