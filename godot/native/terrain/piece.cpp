@@ -187,7 +187,10 @@ void Piece::build_shape(const BuildOrder& order) {
     uvs.reserve(ground.positions.size());
     for (std::size_t k = 0; k < ground.positions.size(); ++k) {
       const Vec3 position = ground.positions[k];
-      uvs.push_back({static_cast<float>(ground.cliffs[k]), position.y - surroundings.at(position)});
+      // A cliff's vertex follows its twin on the ground, round which some rock shows too.
+      const bool lip = k + 1 < ground.positions.size() && ground.positions[k + 1] == position;
+      const float rock = ground.cliffs[k] != 0 ? 1 : (lip ? 0.7F : 0);
+      uvs.push_back({rock, position.y - surroundings.at(position)});
     }
   }
   if (replace(ground_, hash_arrays(ground.positions, ground.normals, uvs))) {
@@ -195,8 +198,12 @@ void Piece::build_shape(const BuildOrder& order) {
     arrays.set("uvs", uvs);
     send(ParcelKind::ground, arrays);
   }
-  if (replace(water_, hash_arrays(water.positions, water.indices))) {
-    send(ParcelKind::water, {{"positions", water.positions}, {"indices", water.indices}});
+  if (replace(water_, hash_arrays(water.positions, water.depths))) {
+    std::vector<Vector2> depths;
+    depths.reserve(water.depths.size());
+    for (const float depth : water.depths) depths.push_back({depth, 0});
+    send(ParcelKind::water,
+         {{"positions", water.positions}, {"uvs", depths}, {"indices", water.indices}});
   }
 }
 

@@ -27,6 +27,21 @@ float whim(const ScatterItem& item, float salt) {
   return 2 * (turns - std::floor(turns)) - 1;
 }
 
+/// How much of each cell is under snow, in steps so that a slow thaw sends few buffers.
+std::vector<float> read_snow(const WorldView& world, const Recipe& recipe, Region piece) {
+  std::vector<float> snow(piece.area());
+  const auto materials = recipe.materials();
+  if (std::ranges::count(materials, Pattern::snow, &MaterialInfo::pattern) == 0) return snow;
+  std::ranges::transform(world.read_materials(piece), snow.begin(), [&](const MaterialMix& mix) {
+    float cover = 0;
+    for (std::size_t k = 0; k < mix.weights.size(); ++k) {
+      if (materials[mix.materials[k]].pattern == Pattern::snow) cover += mix.weights[k];
+    }
+    return std::round(cover * 8) / 8;
+  });
+  return snow;
+}
+
 void include(PlantBatch& batch, Vector3 foot) {
   const auto stretch = [](float& low, float& size, float at) {
     size = std::max(low + size, at) - std::min(low, at);
@@ -92,16 +107,18 @@ std::vector<PlantBatch> Plants::update(const WorldView& world, Region piece,
   const Point origin = grid.position({piece.x, piece.y});
   const Recipe recipe = world.recipe();
 
+  const std::vector<float> snow = read_snow(world, recipe, piece);
+
   std::vector<PlantBatch> batches(recipe.scatters().size());
   for (std::size_t k = 0; k < points.size(); ++k) {
     const auto& [item, since, growth] = (*plants_)[k];
     const auto& ground = grounds[k];
-    if (!ground || ground->cliff || ground->water) continue;
+    if (!ground || ground->water) continue;
     const Vector3 foot{static_cast<float>(points[k].x - origin.x), ground->height,
                        static_cast<float>(points[k].y - origin.y)};
     if (conditions.rivers.distance_to_bank(foot.x, foot.z) < river_clearance) continue;
     const bool crag = recipe.scatters()[item.scatter].shape == ScatterShape::mountain;
-    if (ground->normal.y < steepest_ground && !crag) continue;
+    if ((ground->cliff || ground->normal.y < steepest_ground) && !crag) continue;
 
     PlantBatch& batch = batches[item.scatter];
     include(batch, foot);
@@ -109,8 +126,8 @@ std::vector<PlantBatch> Plants::update(const WorldView& world, Region piece,
     const float sine = std::sin(item.rotation) * item.scale;
     const float tall = item.scale * (1 + 0.12F * whim(item, 53));
     const float light =
-        (darkness[piece.index(item.cell)] == 0 ? 1 : 0.55F) * (0.95F + 0.1F * whim(item, 97));
-    const float warmth = 0.06F * whim(item, 31);
+        (darkness[piece.index(item.cell)] == 0 ? 1 : 0.55F) * (1 + 0.13F * whim(item, 97));
+    const float warmth = (crag ? 0.01F : 0.12F) * whim(item, 31);
     const double time = std::fmod(since + clock_period, clock_period);
     batch.instances.insert(batch.instances.end(), {cosine,
                                                    0,
@@ -131,7 +148,7 @@ std::vector<PlantBatch> Plants::update(const WorldView& world, Region piece,
                                                    static_cast<float>(std::floor(time / clock_lap)),
                                                    static_cast<float>(std::fmod(time, clock_lap)),
                                                    static_cast<float>(growth),
-                                                   0});
+                                                   snow[piece.index(item.cell)]});
     batch.largest = std::max({batch.largest, item.scale, tall});
     batch.moving |= growth != 0 && conditions.now < since + conditions.fade_seconds;
   }

@@ -31,7 +31,7 @@ Staleness::Staleness(const WorldView& before, const WorldView& after, const Over
   for (const Region cells : std::exchange(changes.stale_heights, {})) add(cells, ground);
   // What is left are the cliffs that biomes draw.
   for (const Region cells : stale_meshes(after, changes, piece_side / 2)) add(cells, ground);
-  for (const Region cells : changes.stale_materials) add(cells, part::paint);
+  for (const Region cells : changes.stale_materials) add(cells, part::paint | part::scatter);
   for (const Region cells : changes.stale_scatter) add(cells, part::scatter);
 
   const Recipe recipe = after.recipe();

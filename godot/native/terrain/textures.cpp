@@ -56,14 +56,15 @@ Plane clouds(std::uint32_t seed, int waves, int octaves, float gain = 0.55F) {
 }
 
 Picture grass() {
-  const Plane patches = clouds(1, 4, 4, 0.65F);
-  const Plane tufts = clouds(2, 24, 3, 0.7F);
-  const Plane blades = clouds(3, 128, 2, 0.9F);
-  const Plane dry = clouds(4, 5, 5, 0.65F);
-  return draw(4, [&](std::size_t k, float, float) {
-    return Texel{.relief = 0.5F + 0.3F * patches[k] + 0.25F * tufts[k] + 0.1F * blades[k],
-                 .light = 1 + 0.07F * patches[k] + 0.09F * tufts[k] + 0.14F * blades[k],
-                 .warmth = 0.1F * dry[k] + 0.05F * tufts[k]};
+  const Plane patches = clouds(1, 4, 4, 0.6F);
+  const Plane tufts = clouds(2, 32, 3, 0.7F);
+  const Plane blades = tiling_clouds(material_side, 3, {200, 110}, 2, 0.7F);
+  const Plane dry = clouds(4, 5, 5, 0.6F);
+  return draw(3, [&](std::size_t k, float, float) {
+    const float tuft = step(0.15F, 0.7F, tufts[k] + 0.5F * patches[k] + 0.3F * blades[k]);
+    return Texel{.relief = 0.5F + 0.2F * patches[k] + 0.14F * tufts[k] + 0.1F * blades[k],
+                 .light = 1 + 0.025F * patches[k] - 0.08F * tuft + 0.085F * blades[k],
+                 .warmth = 0.035F * dry[k] - 0.04F * tuft};
   });
 }
 
@@ -74,7 +75,7 @@ Picture sand() {
   return draw(9, [&](std::size_t k, float x, float y) {
     const float phase = turn * (5 * x + 14 * y + 1.7F * bend[k]);
     const float ripple = std::sin(phase + 0.6F * std::cos(phase)) * step(-0.7F, 0.6F, drifts[k]);
-    return Texel{.relief = 0.5F + 0.25F * drifts[k] + 0.07F * ripple + 0.008F * grain[k],
+    return Texel{.relief = 0.5F + 0.25F * drifts[k] + 0.09F * ripple + 0.008F * grain[k],
                  .light = 1 + 0.025F * ripple + 0.03F * drifts[k] + 0.035F * grain[k],
                  .warmth = 0.02F * bend[k]};
   });
@@ -112,14 +113,14 @@ Picture rock() {
   const Plane beds = tiling_clouds(material_side, 15, {2, 20}, 3, 0.7F);
   const Stones slabs(16, {5, 8});
   const Stones chips(17, {15, 21});
-  return draw(26, [&](std::size_t k, float x, float y) {
+  return draw(40, [&](std::size_t k, float x, float y) {
     const Stones::Nearest slab = slabs.at(x + 0.03F * bend[k], y + 0.012F * rough[k]);
     const Stones::Nearest chip = chips.at(x + 0.02F * bend[k], y + 0.008F * rough[k]);
     const float crack = step(0.09F, 0, slab.second - slab.first) * step(-0.5F, 0.4F, bend[k]);
     const float facets = 0.55F * slab.first + 0.22F * chip.first;
     return Texel{.relief = 0.82F - facets + 0.12F * rough[k] + 0.05F * beds[k] - 0.05F * crack,
                  .light = 1.12F - 0.35F * facets + 0.13F * rough[k] + 0.09F * beds[k] -
-                          0.2F * crack + 0.07F * (chip.luck - 0.5F),
+                          0.3F * crack + 0.07F * (chip.luck - 0.5F),
                  .warmth = 0.035F * beds[k] + 0.03F * bend[k],
                  .roughness = 0.85F};
   });
@@ -162,33 +163,39 @@ Picture forest() {
   });
 }
 
-/// Strips of land, cut into plots with hedges between them.
+/// Hedged parcels, each cut into plots that lie its own way.
 Picture field() {
-  constexpr int strips = 5;
-  constexpr std::array<std::array<float, 2>, 6> crops{{{1.14F, 0.08F},
-                                                       {1.02F, 0.03F},
-                                                       {0.9F, -0.2F},
-                                                       {1.08F, -0.06F},
-                                                       {0.8F, 0.15F},
-                                                       {1.2F, 0.03F}}};
-  const Plane bend = clouds(25, 2, 1);
-  const Plane growth = clouds(26, 32, 3, 0.8F);
-  Picture picture = draw(4, [&](std::size_t k, float x, float y) {
-    const float across = strips * (y + x + 1) + 0.16F * bend[k];
-    const auto strip = static_cast<std::uint32_t>(across) % strips;
-    const std::uint32_t plots = 2 + strip * 2 % 3;
-    const float along = static_cast<float>(plots) * (x - y + 2) + chance(strip, 1) + 0.1F * bend[k];
-    const std::uint32_t plot = strip * 16 + static_cast<std::uint32_t>(along) % plots;
+  constexpr std::array<std::array<float, 2>, 7> crops{{{1.1F, 0.05F},
+                                                       {1.02F, 0.02F},
+                                                       {0.88F, -0.17F},
+                                                       {1.04F, -0.05F},
+                                                       {0.8F, 0.1F},
+                                                       {1.14F, 0.01F},
+                                                       {0.96F, -0.1F}}};
+  const Plane bend = clouds(25, 4, 2);
+  const Plane growth = clouds(26, 48, 3, 0.7F);
+  const Stones parcels(27, {3, 3});
+  Picture picture = draw(5, [&](std::size_t k, float x, float y) {
+    const Stones::Nearest parcel = parcels.at(x + 0.006F * bend[k], y - 0.004F * bend[k]);
+    const float cosine = std::cos(parcel.luck * turn * 3);
+    const float sine = std::sin(parcel.luck * turn * 3);
+    const float across = (parcel.x * cosine + parcel.y * sine) * 2.9F + 8.5F;
+    const auto strip = static_cast<std::uint32_t>(across + 4096 * std::floor(parcel.luck * 256));
+    const float along = (parcel.y * cosine - parcel.x * sine) * 1.5F + 8 + chance(strip, 1);
+    const auto plot = static_cast<std::uint32_t>(along);
     const auto to_edge = [](float at) { return 0.5F - std::abs(at - std::floor(at) - 0.5F); };
-    const float edge =
-        std::min(to_edge(across) / strips, to_edge(along) / static_cast<float>(plots));
-    const float hedge = step(0.013F, 0.005F, edge + 0.005F * growth[k]);
-    const float furrow = std::sin(turn * (chance(plot, 2) < 0.5F ? across * 8 : (x - y) * 40));
-    const auto [light, warmth] = crops[(plot + plot / 16 * 3) % crops.size()];
-    return Texel{.relief = 0.5F + 0.06F * furrow * (1 - hedge) +
-                           hedge * (0.25F + 0.2F * growth[k]) + 0.3F * (chance(plot, 3) - 0.5F),
-                 .light = std::lerp(light + 0.055F * furrow, 0.62F, hedge) + 0.06F * growth[k],
-                 .warmth = std::lerp(warmth, -0.26F, hedge)};
+    const float balk =
+        step(0.016F, 0.004F, std::min(to_edge(across) / 2.9F, to_edge(along) / 1.5F));
+    const float hedge = step(0.05F, 0.025F, parcel.second - parcel.first + 0.035F * growth[k]);
+    const float furrow = std::sin(turn * across * 7) * (1 - hedge);
+    const auto [light, warmth] =
+        crops[static_cast<std::size_t>(chance(strip, plot) * crops.size())];
+    return Texel{.relief = 0.45F + 0.04F * furrow + hedge * (0.25F + 0.25F * growth[k]) +
+                           0.3F * (chance(plot, strip) - 0.5F),
+                 .light = std::lerp(light + 0.045F * furrow - 0.14F * balk,
+                                    0.6F + 0.15F * growth[k], hedge) +
+                          0.04F * growth[k] + 0.03F * bend[k],
+                 .warmth = std::lerp(warmth - 0.06F * balk, -0.3F, hedge)};
   });
   picture.enlarges = 0;
   return picture;

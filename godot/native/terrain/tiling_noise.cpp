@@ -91,10 +91,11 @@ Stones::Nearest Stones::at(float x, float y) const {
     const auto& [px, py, luck] = points_[(row + k / 3) * (squares_.width + 2) + column + k % 3];
     const float squared = (px - x) * (px - x) + (py - y) * (py - y);
     nearest.second = std::min(nearest.second, std::max(nearest.first, squared));
-    nearest.luck = squared < nearest.first ? luck : nearest.luck;
-    nearest.first = std::min(nearest.first, squared);
+    if (squared < nearest.first) nearest = {squared, nearest.second, luck, x - px, y - py};
   }
-  return {std::sqrt(nearest.first), std::sqrt(nearest.second), nearest.luck};
+  nearest.first = std::sqrt(nearest.first);
+  nearest.second = std::sqrt(nearest.second);
+  return nearest;
 }
 
 }  // namespace ecotone::godot

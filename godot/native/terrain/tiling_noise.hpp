@@ -27,6 +27,9 @@ class Stones {
     float second = 9;
     /// In [0, 1), fixed for the nearest point.
     float luck = 0;
+    /// From the nearest point, in squares.
+    float x = 0;
+    float y = 0;
   };
 
   Stones(std::uint32_t seed, Size squares);

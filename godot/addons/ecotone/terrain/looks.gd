@@ -118,6 +118,9 @@ func set_textures(
 		_share(&"ecotone_albedos", _textures.albedos)
 		_share(&"ecotone_normals", _textures.normals)
 		_share(&"ecotone_cliff_layer", _textures.cliff_layer)
+	for material in _scatter_materials:
+		for uniform: StringName in [&"ecotone_albedos", &"ecotone_normals", &"ecotone_cliff_layer"]:
+			material.set_shader_parameter(uniform, _shared.get(uniform))
 
 
 func set_overlays(terrain: EcotoneTerrain3D, heat: bool, territory: bool) -> void:

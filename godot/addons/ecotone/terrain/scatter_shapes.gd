@@ -5,6 +5,7 @@ extends RefCounted
 
 const Sculptor := preload("sculptor.gd")
 const SHADER := preload("shaders/scatter.gdshader")
+const STONE_SHADER := preload("shaders/stone.gdshader")
 const BARK := Color("5d4632")
 const PLASTER := Color("e6dcc6")
 const SUNLIT := Color("d8e070")
@@ -16,13 +17,13 @@ static func make(shape: String, color: Color) -> ArrayMesh:
 	var clay := Sculptor.new()
 	var shapes: Dictionary[String, Callable] = {
 		"tree": _tree, "conifer": _conifer, "palm": _palm, "dead_tree": _dead_tree, "bush": _bush,
-		"cactus": _cactus, "rock": _rock, "mountain": _crag, "house": _house,
+		"cactus": _cactus, "rock": _rock, "mountain": _peak, "house": _house,
 	}
 	shapes[shape].call(clay, color)
 	var material := ShaderMaterial.new()
-	material.shader = SHADER
+	material.shader = STONE_SHADER if shape in ["rock", "mountain"] else SHADER
 	material.set_shader_parameter(&"sway", SWAY.get(shape, 0.0))
-	material.set_shader_parameter(&"translucency", 0.2 if SWAY.has(shape) else 0.0)
+	material.set_shader_parameter(&"translucency", 0.06 if SWAY.has(shape) else 0.0)
 	return clay.finish(material, 0.05)
 
 
@@ -35,8 +36,8 @@ static func _around(angle: float, radius: float, height: float) -> Vector3:
 
 
 static func _foliage(clay: Sculptor, color: Color, centre: Vector3, radius: float, clumps: int) -> void:
-	var shade := color.darkened(0.45)
-	var light := color.lerp(SUNLIT, 0.14)
+	var shade := color.darkened(0.3)
+	var light := color.lerp(SUNLIT, 0.3)
 	clay.lumpiness = 0.14
 	clay.shown = Sculptor.Shown.FAR
 	clay.blob(2, 5, _at(centre, Vector3(1.15, 0.9, 1.15) * radius), shade, light)
@@ -59,18 +60,19 @@ static func _bush(clay: Sculptor, color: Color) -> void:
 
 
 static func _conifer(clay: Sculptor, color: Color) -> void:
-	var shade := color.darkened(0.3)
-	var light := color.lerp(SUNLIT, 0.12)
+	var shade := color.darkened(0.25)
+	var light := color.lerp(SUNLIT, 0.24)
 	clay.shown = Sculptor.Shown.FAR
 	clay.lathe([Vector2(0.2, 0.08), Vector2(0.0, 0.74)], 5, Transform3D.IDENTITY, shade, light)
 	clay.shown = Sculptor.Shown.NEAR
 	clay.limb(Vector3(0.0, -0.08, 0.0), Vector3(0.0, 0.2, 0.0), 0.03, 0.022, BARK)
 	clay.lumpiness = 0.2
+	clay.faceted = true
 	for tier in 4:
 		var radius := 0.21 - 0.042 * tier
 		var at := _at(Vector3(0.0, 0.1 + 0.135 * tier, 0.0), Vector3.ONE, tier * 1.3)
-		var outline: PackedVector2Array = [Vector2(radius, 0.0), Vector2(radius * 0.45, 0.12), Vector2(0.0, 0.25)]
-		clay.lathe(outline, 9, at, color.lerp(light, 0.4 + 0.2 * tier), shade.lerp(light, tier / 3.0))
+		var outline: PackedVector2Array = [Vector2(radius, 0.0), Vector2(0.0, 0.25)]
+		clay.lathe(outline, 7, at, color.lerp(light, 0.25 + 0.25 * tier), shade.lerp(light, tier / 3.0))
 
 
 static func _palm(clay: Sculptor, color: Color) -> void:
@@ -121,13 +123,22 @@ static func _rock(clay: Sculptor, color: Color) -> void:
 	clay.blob(2, 5, _at(Vector3(-0.09, 0.0, 0.14), Vector3(0.045, 0.035, 0.05)), color.darkened(0.3), color)
 
 
-# The ground already rises into mountains, so their glyph is only an outcrop.
-static func _crag(clay: Sculptor, color: Color) -> void:
-	var outline: PackedVector2Array = [Vector2(1.3, -1.2), Vector2(0.85, 0.2), Vector2(0.45, 0.75), Vector2(0.0, 1.0)]
+# Ridges run down from a summit, and its foot goes deep, as it stands on steep ground.
+static func _peak(clay: Sculptor, color: Color) -> void:
+	var noise := FastNoiseLite.new()
+	noise.frequency = 2.2
+	noise.fractal_octaves = 2
+	var shape := func(angle: float, out: float) -> Vector3:
+		var flat := Vector2.from_angle(angle) * out
+		var spur := 1.0 - absf(sin(angle * 2.5 + 0.7 * sin(angle * 2.0) + out * 0.9))
+		var radius := out * (0.58 + 0.36 * spur)
+		var height := 0.72 - 0.95 * pow(out, 0.85) + 0.16 * minf(out * 2.5, 1.0) * noise.get_noise_2dv(flat)
+		return Vector3(cos(angle) * radius * 1.1, height - 0.9 * maxf(out - 1.0, 0.0) * 4.0, sin(angle) * radius * 0.9)
 	clay.faceted = true
-	clay.lumpiness = 0.28
-	clay.lathe(outline, 6, _at(Vector3.ZERO, Vector3(0.22, 0.24, 0.16)), color.darkened(0.25), color)
-	clay.lathe(outline, 5, _at(Vector3(0.17, -0.04, 0.1), Vector3(0.13, 0.17, 0.12)), color.darkened(0.25), color)
+	clay.shown = Sculptor.Shown.NEAR
+	clay.mound(shape, 8, 25, color.darkened(0.12), color.lightened(0.12))
+	clay.shown = Sculptor.Shown.FAR
+	clay.mound(shape, 4, 10, color.darkened(0.12), color.lightened(0.12))
 
 
 static func _house(clay: Sculptor, color: Color) -> void:

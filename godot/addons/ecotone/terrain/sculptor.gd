@@ -42,16 +42,21 @@ func lathe(outline: PackedVector2Array, sides: int, at: Transform3D, low: Color,
 			var normal := outward * along.y - Vector3.UP * along.x
 			normals.append((to_normal * normal).normalized())
 			colors.append(low.lerp(high, clampf(float(ring) / last + stray * 0.8, 0.0, 1.0)))
-	var corners := PackedInt32Array()
-	for ring in last:
+	_add(points, normals, colors, _join_rings(last + 1, sides, outline[0].x == 0.0, outline[last].x == 0.0))
+
+
+## A faceted hill. [param shape] gives the point at an angle, and at a distance from the top that
+## runs from 0 to 1.2.
+func mound(shape: Callable, rings: int, sides: int, low: Color, high: Color) -> void:
+	var points := PackedVector3Array()
+	var colors := PackedColorArray()
+	for ring in rings:
+		var out := 1.2 if ring == 0 else 1.0 - (ring - 1.0) / (rings - 2.0)
 		for side in sides:
-			var a := ring * sides + side
-			var b := ring * sides + (side + 1) % sides
-			if outline[ring].x > 0.0:
-				corners.append_array([a, a + sides, b])
-			if outline[ring + 1].x > 0.0:
-				corners.append_array([b, a + sides, b + sides])
-	_add(points, normals, colors, corners)
+			var point: Vector3 = shape.call(-TAU * side / sides, out)
+			points.append(point)
+			colors.append(high.lerp(low, minf(out, 1.0)))
+	_add(points, points, colors, _join_rings(rings, sides, false, true))
 
 
 ## A ball, squashed or moved by [param at].
@@ -97,6 +102,19 @@ func finish(material: Material, detail: float) -> ArrayMesh:
 	mesh.add_surface_from_arrays(Mesh.PRIMITIVE_TRIANGLES, arrays, [], levels)
 	mesh.surface_set_material(0, material)
 	return mesh
+
+
+static func _join_rings(rings: int, sides: int, pointed_foot: bool, pointed_top: bool) -> PackedInt32Array:
+	var corners := PackedInt32Array()
+	for ring in rings - 1:
+		for side in sides:
+			var a := ring * sides + side
+			var b := ring * sides + (side + 1) % sides
+			if ring > 0 or not pointed_foot:
+				corners.append_array([a, a + sides, b])
+			if ring < rings - 2 or not pointed_top:
+				corners.append_array([b, a + sides, b + sides])
+	return corners
 
 
 func _add(

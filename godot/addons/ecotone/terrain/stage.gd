@@ -42,7 +42,7 @@ func _on_node_added(node: Node) -> void:
 
 static func _make_sun(width: float) -> DirectionalLight3D:
 	var sun := DirectionalLight3D.new()
-	sun.rotation_degrees = Vector3(-42.0, -55.0, 0.0)
+	sun.rotation_degrees = Vector3(-40.0, -65.0, 0.0)
 	sun.light_color = Color("fff3dc")
 	# Compatibility adds a light with shadows in sRGB, which makes it far brighter.
 	var compatibility := RenderingServer.get_current_rendering_method() == "gl_compatibility"

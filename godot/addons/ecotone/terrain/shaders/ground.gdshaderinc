@@ -2,16 +2,12 @@
 #ifndef ECOTONE_GROUND_INCLUDED
 #define ECOTONE_GROUND_INCLUDED
 
+#include "materials.gdshaderinc"
 #include "rivers.gdshaderinc"
 
 // Every material's weight, four to a plane; then the planes that they are fading from.
 uniform sampler2D ecotone_weights : filter_linear, repeat_disable;
 uniform float ecotone_changed_at;
-// sRGB, and in alpha the relief that decides which material shows where two meet.
-uniform sampler2DArray ecotone_albedos : filter_linear_mipmap_anisotropic, repeat_enable;
-// A normal's x and y, roughness, and how much of the texture is laid over itself enlarged.
-uniform sampler2DArray ecotone_normals : filter_linear_mipmap_anisotropic, repeat_enable;
-uniform int ecotone_cliff_layer;
 
 // How far noise moves the borders between materials, in cells up to 1.
 uniform float border_roughness = 0.45;
@@ -21,45 +17,13 @@ uniform float blend_sharpness = 1.0;
 uniform float variation = 1.0;
 uniform float bump_strength = 1.0;
 // The slope, in degrees, around which ground turns to the cliffs' material.
-uniform float rock_slope = 50.0;
+uniform float rock_slope = 43.0;
 
 varying vec3 ecotone_position;
 varying vec3 ecotone_normal;
-// Whether this is a cliff, and how far it stands out of its surroundings.
+// How near this is to being a cliff, and how far it stands out of its surroundings.
 varying vec2 ecotone_lie;
 varying flat float ecotone_progress;
-
-// Hides the repeats: the same texture turned and enlarged.
-const mat2 ECOTONE_ENLARGE = mat2(vec2(0.1875, 0.125), vec2(-0.125, 0.1875));
-
-struct EcotoneTexel {
-	vec3 color;
-	// Around 0.
-	float relief;
-	// Along u and v.
-	vec2 slope;
-	float roughness;
-};
-
-EcotoneTexel ecotone_material(int index, vec2 uv, vec2 dx, vec2 dy) {
-	float layer = float(index);
-	vec3 large_uv = vec3(ECOTONE_ENLARGE * uv, layer);
-	vec2 large_dx = ECOTONE_ENLARGE * dx;
-	vec2 large_dy = ECOTONE_ENLARGE * dy;
-	vec4 mean = textureLod(ecotone_albedos, vec3(0.5, 0.5, layer), 16.0);
-	vec4 albedo = textureGrad(ecotone_albedos, vec3(uv, layer), dx, dy);
-	vec4 normal = textureGrad(ecotone_normals, vec3(uv, layer), dx, dy);
-	vec4 large = textureGrad(ecotone_albedos, large_uv, large_dx, large_dy);
-	vec2 large_normal = textureGrad(ecotone_normals, large_uv, large_dx, large_dy).rg;
-
-	vec2 flip = vec2(2.0, -2.0);
-	vec2 large_slope = ((large_normal - 0.502) * flip) * ECOTONE_ENLARGE * 4.0;
-	return EcotoneTexel(
-		albedo.rgb * mix(vec3(1.0), large.rgb / max(mean.rgb, 0.02), 0.6 * normal.a),
-		albedo.a - mean.a + (large.a - mean.a) * normal.a,
-		(normal.rg - 0.502) * flip * 0.8 + large_slope * normal.a,
-		normal.b);
-}
 
 // The weighted mean of the materials of the cells around a point. Weights are merged by material
 // and none is cut off, so that no edge shows however many meet.
@@ -90,49 +54,33 @@ EcotoneTexel ecotone_blend(vec2 point, vec2 dx, vec2 dy) {
 	return EcotoneTexel(sum.color / total, sum.relief / total, sum.slope / total, sum.roughness / total);
 }
 
-// The cliffs' material, projected from the two sides. `dx` and `dy` are derivatives of position.
-void ecotone_rock(inout EcotoneLook look, inout vec3 bump, float cover, vec3 normal, vec3 dx, vec3 dy) {
-	vec2 uv = ecotone_uv(ecotone_position.xz);
-	float down = -ecotone_position.y / texture_cells;
-	vec2 facing = pow(abs(normal.xz) + 1e-3, vec2(4.0));
-	float side = smoothstep(0.15, 0.85, facing.x / (facing.x + facing.y));
-	vec2 flip = vec2(1.0, -1.0);
-	vec3 color = vec3(0.0);
-	vec3 slope = vec3(0.0);
-	if (side > 0.0) {
-		EcotoneTexel east = ecotone_material(ecotone_cliff_layer, vec2(uv.y, down), dx.zy * flip, dy.zy * flip);
-		color += east.color * side;
-		slope += vec3(0.0, -east.slope.y, east.slope.x) * side;
-	}
-	if (side < 1.0) {
-		EcotoneTexel south = ecotone_material(ecotone_cliff_layer, vec2(uv.x, down), dx.xy * flip, dy.xy * flip);
-		color += south.color * (1.0 - side);
-		slope += vec3(south.slope.x, -south.slope.y, 0.0) * (1.0 - side);
-	}
-	look.albedo = mix(look.albedo, color, cover);
-	look.roughness = mix(look.roughness, 0.9, cover);
-	bump = mix(bump, slope, cover);
-}
-
 // Call from fragment(). `normal` comes back in the space of the vertices.
 EcotoneLook ecotone_ground(out vec3 normal, float time) {
 	vec2 point = ecotone_position.xz;
 	vec3 dx = dFdx(ecotone_position) / texture_cells;
 	vec3 dy = dFdy(ecotone_position) / texture_cells;
-	float broad = texture(ecotone_noise, ecotone_uv(point) / 32.0).b - 0.5;
+	vec2 uv = ecotone_uv(point);
+	vec4 broad = texture(ecotone_noise, uv / 16.0) - 0.5;
 	normal = normalize(ecotone_normal);
 
 	EcotoneTexel top = ecotone_blend(point, dx.xz, dy.xz);
 	EcotoneLook look = EcotoneLook(top.color, vec3(0.0), 1.0, top.roughness, 0.15);
 	vec3 bump = vec3(top.slope.x, 0.0, top.slope.y);
-	float steepness = degrees(acos(min(normal.y, 1.0))) - 22.0 * top.relief;
-	float rock = max(ecotone_lie.x, smoothstep(rock_slope - 5.0, rock_slope + 5.0, steepness));
+	// Gentle hills are shaded as if steeper, and plains as if they rolled.
+	bump.xz += (normal.xz * normal.y * 0.6 + broad.rg * 0.3) * variation;
+	float steepness = degrees(acos(min(normal.y, 1.0))) - 30.0 * top.relief;
+	float rock = smoothstep(rock_slope - 4.0, rock_slope + 4.0, steepness);
+	rock = max(rock, smoothstep(0.36, 0.5, ecotone_lie.x * (1.0 - 1.6 * min(top.relief, 0.3))));
 	if (rock > 0.0) {
-		ecotone_rock(look, bump, rock, normal, dx, dy);
+		vec3 crags;
+		vec3 at = vec3(uv.x, ecotone_position.y / texture_cells, uv.y);
+		look.albedo = mix(look.albedo, ecotone_rock(at, dx, dy, normal, crags), rock);
+		look.roughness = mix(look.roughness, 0.9, rock);
+		bump = mix(bump, crags, rock);
 	}
 	float standing = clamp(ecotone_lie.y * 1.6, -1.0, 1.0);
-	look.albedo *= 1.0 + variation * (0.14 * broad + standing * (standing < 0.0 ? 0.24 : 0.12));
-	normal = normalize(normal + (bump - normal * dot(bump, normal)) * bump_strength);
+	look.albedo *= 1.0 + variation * (0.1 * broad.b + standing * (standing < 0.0 ? 0.24 : 0.1));
+	normal = ecotone_bumped(normal, bump * bump_strength);
 
 	if (ecotone_has_rivers) {
 		ecotone_river(look, normal, point, dx.xz, dy.xz, time);

@@ -5,6 +5,9 @@
 
 #include "common.gdshaderinc"
 
+// INSTANCE_CUSTOM.w says how much of the ground around an item is under snow.
+const vec3 ECOTONE_SNOW = vec3(0.9, 0.93, 0.96);
+
 // In metres; 0 for no limit.
 uniform float ecotone_scatter_distance;
 

@@ -12,7 +12,7 @@ uniform float foam_depth = 0.1;
 
 varying vec3 position;
 
-// How far below the surface the ground behind this pixel lies, in the space of the view.
+// The ground behind this pixel, in the space of the view.
 vec3 behind(vec2 screen_uv, mat4 inverse_projection) {
 	float depth = textureLod(scene_depth, screen_uv, 0.0).r;
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
@@ -27,10 +27,10 @@ float foam(vec2 uv, float depth, float time) {
 	float lace = texture(ecotone_noise, uv + time * vec2(0.01, -0.005)).a;
 	float stagger = texture(ecotone_noise, uv / 8.0).b;
 	float out_to_sea = depth / max(foam_depth, 1e-4);
-	float swell = sin(out_to_sea * 8.0 + time * wave_speed * TAU / 5.0 + stagger * 14.0);
-	float surf = smoothstep(0.85, 1.35, swell * 0.6 + lace) * smoothstep(1.3, 0.3, out_to_sea);
-	float rim = smoothstep(0.26, 0.1, out_to_sea + (0.5 - lace) * 0.4);
-	return max(surf * 0.6, rim * 0.8) * step(1e-4, foam_depth);
+	float swell = sin(out_to_sea * 7.0 + time * wave_speed * TAU / 5.0 + stagger * 14.0);
+	float surf = smoothstep(0.85, 1.3, swell * 0.55 + lace) * smoothstep(1.5, 0.4, out_to_sea);
+	float rim = smoothstep(0.3, 0.05, out_to_sea + (1.0 - lace - stagger) * 0.7);
+	return max(surf * 0.6, rim * 0.7) * step(1e-4, foam_depth);
 }
 
 void vertex() {
@@ -42,6 +42,8 @@ void fragment() {
 	vec3 up = to_view[1];
 	vec3 through = VERTEX - behind(SCREEN_UV, INV_PROJECTION_MATRIX);
 	float depth = abs(dot(through, up)) / dot(up, up);
+	// Past the rim of the map there is no ground behind.
+	depth = depth > UV.x + 4.0 ? max(UV.x, 0.1) : depth;
 
 	vec2 uv = ecotone_uv(position.xz);
 	vec2 dx = dFdx(position.xz) / texture_cells;
@@ -50,10 +52,10 @@ void fragment() {
 	float currents = texture(ecotone_noise, uv / 32.0).a - 0.5;
 
 	vec3 color = mix(ecotone_deep_color, ecotone_shallow_color, exp(-depth / color_depth));
-	color *= 1.0 + 0.12 * currents + 0.35 * waves.y;
-	EcotoneLook look = EcotoneLook(color, vec3(0.0), 1.0 - 0.6 * exp(-depth * 6.0), 0.22, 0.3);
+	color *= 1.0 + 0.12 * currents + 0.5 * waves.y;
+	EcotoneLook look = EcotoneLook(color, vec3(0.0), 1.0 - 0.55 * exp(-depth * 9.0), 0.22, 0.3);
 	ecotone_paint(look, vec3(0.95, 0.98, 1.0), foam(uv, depth, TIME), 0.0);
-	look.alpha *= smoothstep(0.0, 0.006, depth);
+	look.alpha *= smoothstep(0.0, 0.012, depth);
 	ecotone_overlay(look, position.xz, max(length(dx), length(dy)) * texture_cells);
 
 	ALBEDO = ecotone_output(look.albedo);
