@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <string>
 #include <vector>
 
@@ -18,10 +17,8 @@ using detail::AtomicFile;
 
 constexpr std::size_t numbers_in_memory = std::size_t{1} << 21;
 constexpr std::size_t lines_per_task = 1024;
-
-constexpr std::array<std::string_view, 4> fixed_columns{"x", "y", "biome", "height"};
-constexpr std::array<std::string_view, 6> material_columns{"material_1", "weight_1",   "material_2",
-                                                           "weight_2",   "material_3", "weight_3"};
+/// Those that no recipe names, at most.
+constexpr std::size_t fixed_columns = 10;
 
 std::string text_cell(std::string_view text) {
   // A spreadsheet runs such a cell as a formula, even in quotes; an apostrophe makes it text.
@@ -42,15 +39,15 @@ std::vector<std::string> name_cells(const Items& items) {
 }
 
 std::string header(const Recipe& recipe) {
-  const bool has_materials = !recipe.materials().empty();
   std::string line = "x,y,biome";
+  // Of the fixed columns, this is the only one whose name a recipe may use.
   for (const std::string& name : recipe.values()) {
-    const bool taken = std::ranges::count(fixed_columns, name) > 0 ||
-                       (has_materials && std::ranges::count(material_columns, name) > 0);
-    line += ',' + text_cell(taken ? "value." + name : name);
+    line += ',' + (name == "height" ? "value.height" : text_cell(name));
   }
   line += ",height";
-  if (has_materials) line += fmt::format(",{}", fmt::join(material_columns, ","));
+  if (!recipe.materials().empty()) {
+    line += ",material_1,weight_1,material_2,weight_2,material_3,weight_3";
+  }
   return line + '\n';
 }
 
@@ -110,7 +107,7 @@ void write_csv(const WorldView& world, const std::filesystem::path& file,
   const Recipe recipe = moment.recipe();
   const Region region = detail::region_to_write(recipe.grid(), options.region);
   const std::size_t columns =
-      recipe.values().size() + fixed_columns.size() + material_columns.size();
+      recipe.values().size() + fixed_columns;
 
   AtomicFile out(file);
   out.write(header(recipe));
