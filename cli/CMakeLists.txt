@@ -6,8 +6,9 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp commands/*.cpp)
 add_executable(ecotone_cli ${sources})
 ecotone_target_options(ecotone_cli)
 set_target_properties(ecotone_cli PROPERTIES OUTPUT_NAME ecotone RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-# The library does the work; this code builds in half the time at -O1.
-target_compile_options(ecotone_cli PRIVATE $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang>>:-O1>)
+# The library does the work, and this code builds in half the time with less optimisation.
+target_compile_options(ecotone_cli PRIVATE
+  "$<$<CXX_COMPILER_ID:GNU,Clang>:$<$<CONFIG:Release>:-O1>;$<$<CONFIG:Sanitize>:-O0>>")
 target_include_directories(ecotone_cli PRIVATE .)
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS ECOTONE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(ecotone_cli PRIVATE

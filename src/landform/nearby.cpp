@@ -100,7 +100,7 @@ std::vector<std::int32_t> runs_within(const Patch& patch, float radius) {
 }
 
 /// How many of the map's cells lie under each footprint; at least 1.
-std::vector<double> cell_counts(const Patch& patch, const Footprint& footprint, Simd simd) {
+std::vector<double> cell_counts(const Patch& patch, const BlurShape& footprint, Simd simd) {
   if (patch.all_on_map()) {
     double count = 0;
     for (int y = -footprint.rows_above; y <= footprint.rows_below; ++y) {
@@ -123,7 +123,7 @@ std::vector<double> cell_counts(const Patch& patch, const Footprint& footprint, 
 
 void blur(const Patch& patch, float radius, Simd simd, float* plane) {
   const std::vector<std::int32_t> runs = runs_within(patch, radius);
-  const Footprint footprint{runs, std::min(patch.window.margin, patch.rows.period / 2),
+  const BlurShape footprint{runs, std::min(patch.window.margin, patch.rows.period / 2),
                             std::min(patch.window.margin, (patch.rows.period - 1) / 2)};
   std::vector<double> sums(chunk_cells);
   add_footprints(simd, patch.window, footprint, sums.data());

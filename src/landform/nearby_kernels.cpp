@@ -69,7 +69,7 @@ void slopes(const Window& window, float* plane) {
 /// Grows runs around the cells of `row`, a cell a time on alternate sides, and adds them to each
 /// row of sums whose footprints they fit. Nothing is ever subtracted, so a huge value leaves no
 /// trace beyond its reach. Does four vectors' worth of columns.
-void add_runs(const double* row, int y, bool left_first, const Footprint& footprint, double* sums) {
+void add_runs(const double* row, int y, bool left_first, const BlurShape& footprint, double* sums) {
   const Doubles d;
   auto a = hn::Zero(d), b = a, c = a, e = a;
   int length = 0;
@@ -98,7 +98,7 @@ void add_runs(const double* row, int y, bool left_first, const Footprint& footpr
   }
 }
 
-void footprints(const Window& window, const Footprint& footprint, double* sums) {
+void footprints(const Window& window, const BlurShape& footprint, double* sums) {
   const int side = chunk_side + 2 * window.margin;
   std::vector<double> row(static_cast<std::size_t>(side));
   for (int y = -footprint.rows_above; y < chunk_side + footprint.rows_below; ++y) {
@@ -185,7 +185,7 @@ void inner_slopes(Simd simd, const Window& window, float* plane) {
   ECOTONE_KERNEL(simd, slopes)(window, plane);
 }
 
-void add_footprints(Simd simd, const Window& window, const Footprint& footprint, double* sums) {
+void add_footprints(Simd simd, const Window& window, const BlurShape& footprint, double* sums) {
   ECOTONE_KERNEL(simd, footprints)(window, footprint, sums);
 }
 

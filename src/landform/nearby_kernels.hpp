@@ -17,7 +17,7 @@ struct Window {
 };
 
 /// The cells that a blur covers, as a centred run in each row.
-struct Footprint {
+struct BlurShape {
   /// The length of the run by how many rows away it is. Never rises.
   std::span<const std::int32_t> runs{};
   std::int32_t rows_above = 0;
@@ -29,7 +29,7 @@ void inner_slopes(Simd simd, const Window& window, float* plane);
 
 /// Adds to `sums` the values under the footprint of each cell, in an order that is the same
 /// wherever in a chunk the cell lies.
-void add_footprints(Simd simd, const Window& window, const Footprint& footprint, double* sums);
+void add_footprints(Simd simd, const Window& window, const BlurShape& footprint, double* sums);
 
 void divide_sums(Simd simd, const double* sums, const double* counts, float* plane);
 
