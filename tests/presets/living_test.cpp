@@ -1,0 +1,198 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+#include "ecotone/ecotone.hpp"
+
+namespace ecotone {
+namespace {
+
+constexpr std::uint64_t seeds = 6;
+
+World living(std::uint64_t seed) {
+  static const Recipe recipe = Recipe::preset("living");
+  return World(recipe, {.seed = seed, .runtime = {.threads = 1}});
+}
+
+/// Up to `most` cells where a condition holds, spread over the map.
+std::vector<Cell> sites(const World& world, const std::string& condition, std::size_t most = 5) {
+  const Region map = world.grid().bounds();
+  const std::vector<float> values = world.read(condition, map);
+  std::vector<Cell> all;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (values[i] != 0) all.push_back(map.cell(i));
+  }
+  std::vector<Cell> some;
+  for (std::size_t i = 0; i < std::min(most, all.size()); ++i) {
+    some.push_back(all[(2 * i + 1) * all.size() / (2 * std::min(most, all.size()))]);
+  }
+  return some;
+}
+
+int count(const World& world, const std::string& condition) {
+  const std::vector<float> values = world.read(condition, world.grid().bounds());
+  return static_cast<int>(std::accumulate(values.begin(), values.end(), 0.0F));
+}
+
+struct Story {
+  std::string source;
+  /// Where it is placed, and what its cell must become.
+  std::string site;
+  std::string outcome;
+  /// The fewest different extents that the outcome passes through.
+  std::size_t stages = 5;
+};
+
+/// At nine sites in ten the outcome must come: not at once, and spreading over many ticks.
+void expect_gradual(const Story& story) {
+  int tried = 0;
+  int told = 0;
+  for (std::uint64_t seed = 1; seed <= seeds; ++seed) {
+    const World fresh = living(seed);
+    for (const Cell site : sites(fresh, story.site)) {
+      World world(fresh.snapshot());
+      world.add_source(story.source, site, {.owner = 0});
+      world.step(3);
+      EXPECT_EQ(world.value(story.outcome, site), 0) << "too sudden, seed " << seed;
+      std::set<int> extents;
+      for (int look = 0; look < 40; ++look) {
+        world.step(5);
+        extents.insert(count(world, story.outcome));
+      }
+      ++tried;
+      told += world.value(story.outcome, site) != 0 && extents.size() >= story.stages ? 1 : 0;
+    }
+  }
+  EXPECT_GE(tried, 15);
+  EXPECT_GE(told, 0.9 * tried);
+}
+
+TEST(Living, AFortressTurnsScrubIntoFarmland) {
+  expect_gradual({"fortress", "is(scrub)", "is(farmland)"});
+}
+
+TEST(Living, FortressesAndFarmsWorkOnMostLand) {
+  for (const char* source : {"fortress", "farm"}) expect_gradual({source, "land", "is(farmland)"});
+}
+
+TEST(Living, AnOasisGreensTheDesert) { expect_gradual({"oasis", "is(desert)", "is(oasis)"}); }
+
+TEST(Living, ANecromancerRotsForestIntoBog) {
+  expect_gradual({"necromancer_tower", "is(forest)", "is(bog)"});
+}
+
+TEST(Living, AFrostWellMakesTundraAtAnyHeight) {
+  for (const char* site : {"land and elevation < 0.4", "elevation > plateau_level"}) {
+    expect_gradual(
+        {"frost_well", std::string(site) + " and not is(tundra) and not is(swamp)", "is(tundra)"});
+  }
+}
+
+TEST(Living, ATerraformerLiftsTheSeaFloor) {
+  expect_gradual({"terraformer", "elevation < -0.3", "land"});
+}
+
+TEST(Living, RaisedGroundStays) {
+  World world = living(1);
+  const Cell site = sites(world, "elevation < -1").at(0);
+  const std::string id = world.add_source("terraformer", site);
+  world.step(150);
+  const float raised = world.height(site);
+  world.remove_source(id);
+  world.step(1000);
+  EXPECT_GT(raised, 0);
+  EXPECT_EQ(world.height(site), raised);
+}
+
+TEST(Living, PlateausDryToDesertOnlyAlongATradeRoute) {
+  // A route of one cell dries that cell, then the ring around it.
+  expect_gradual({"trade_route", "is(plateau)", "is(desert)", 3});
+  for (std::uint64_t seed = 1; seed <= seeds; ++seed) {
+    World world = living(seed);
+    EXPECT_EQ(count(world, "is(desert) and elevation > plateau_level"), 0);
+    const int row = sites(world, "is(plateau)", 1).at(0).y;
+    world.add_route("trade_route", {{0, row}, {world.grid().size().width - 1, row}});
+    const Changes changes = world.step(300);
+    for (const BiomeChange& change : changes.biomes) {
+      if (change.to.name() != "desert") continue;
+      EXPECT_LE(std::abs(change.cell.y - row), 3);
+      EXPECT_TRUE(change.from.name() != "forest" && change.from.name() != "meadow");
+    }
+    EXPECT_EQ(count(world, "is(plateau) and y == " + std::to_string(row)), 0);
+  }
+}
+
+TEST(Living, BogOutlivesItsTowerAndThenHeals) {
+  const auto ticks_to_heal = [](World world) {
+    const Region map = world.grid().bounds();
+    const auto before = world.read_biomes(map);
+    const std::string id =
+        world.add_source("necromancer_tower", sites(world, "is(forest)", 1).at(0));
+    world.step(200);
+    EXPECT_GT(count(world, "is(bog)"), 10);
+    EXPECT_EQ(count(world, "is(bog) and not original(forest)"), 0);
+    world.remove_source(id);
+    int ticks = 0;
+    for (; ticks < 1000 && count(world, "is(bog)") > 0; ticks += 5) world.step(5);
+    world.step(2000);
+    EXPECT_EQ(world.read_biomes(map), before);
+    EXPECT_EQ(world.awake_chunks(), 0);
+    return ticks;
+  };
+  const Recipe unfed = Recipe::preset("living", {.set = {"influence.decay.feed=0"}});
+  EXPECT_GT(ticks_to_heal(living(1)), 1.5 * ticks_to_heal(World(unfed, {.seed = 1})));
+}
+
+TEST(Living, SwampComesBeforeFarmland) {
+  World world = living(2);
+  const Cell site = sites(world, "is(meadow)", 1).at(0);
+  world.add_source("fortress", site);
+  world.add_source("oasis", site);
+  world.step(150);
+  EXPECT_EQ(world.biome(site).name(), "farmland");
+  world.add_source("necromancer_tower", site);
+  world.step(150);
+  EXPECT_EQ(world.biome(site).name(), "swamp");
+}
+
+TEST(Living, APulseBlocksARoad) {
+  const World fresh = living(3);
+  const std::string blocked = fresh.recipe().movements()[0].blocked;
+  for (const Cell site : sites(fresh, "not (" + blocked + ")")) {
+    for (const char* pulse : {"upheaval", "sinkhole"}) {
+      World world(fresh.snapshot());
+      world.pulse(pulse, site);
+      world.step(1);
+      EXPECT_EQ(world.value(blocked, site), 1) << pulse;
+    }
+  }
+}
+
+TEST(Living, AFreshWorldIsAtRestWithOrWithoutBorders) {
+  for (const char* size : {"world.size=[84, 56]", "world.size='infinite'"}) {
+    World world(Recipe::preset("living", {.set = {size}}));
+    EXPECT_TRUE(world.step(20).biomes.empty());
+    EXPECT_EQ(world.awake_chunks(), 0);
+  }
+}
+
+TEST(Living, TheExampleTellsEveryStory) {
+  constexpr int ticks = 400;
+  World world(Recipe::preset("living"));
+  Scenario::load(ECOTONE_SOURCE_DIR "/examples/living.toml").queue(world, ticks);
+  std::multiset<std::string> turns;
+  for (int tick = 0; tick < ticks; ++tick) {
+    const Changes changes = world.step();
+    for (const BiomeChange& change : changes.biomes)
+      turns.insert(change.from.name() + ">" + change.to.name());
+  }
+  for (const char* turn : {"scrub>farmland", "forest>bog", "bog>forest", "meadow>oasis",
+                           "plateau>desert", "forest>tundra", "ocean>beach"}) {
+    EXPECT_GE(turns.count(turn), 10) << turn;
+  }
+}
+
+}  // namespace
+}  // namespace ecotone
