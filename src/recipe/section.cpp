@@ -26,7 +26,7 @@ std::string describe(const Node& node) {
 /// "#rrggbb" or "#rgb". Colour pickers also leave out the # and add an opaque alpha.
 std::optional<Color> parse_color(std::string_view text) {
   const bool marked = text.starts_with('#');
-  const std::string_view digits = text.substr(marked ? 1 : 0);
+  const std::string digits(text.substr(marked ? 1 : 0));
   std::uint32_t bits = 0;
   const char* end = digits.data() + digits.size();
   if (std::from_chars(digits.data(), end, bits, 16).ptr != end) return std::nullopt;
