@@ -15,25 +15,25 @@ const Data* Data::find(const std::string& key) const {
   return nullptr;
 }
 
-Data detail::as_data(const Node& node) {
+Data detail::as_data(const TomlNode& node) {
   if (const std::string* text = node.text()) return {*text};
   if (const auto* truth = std::get_if<bool>(&node.value)) return {*truth};
   if (const auto* whole = std::get_if<std::int64_t>(&node.value)) return {*whole};
   if (const auto* real = std::get_if<double>(&node.value)) return {*real};
   if (node.is_array()) {
     Data::Array array;
-    for (const Node& child : node.children) array.push_back(as_data(child));
+    for (const TomlNode& child : node.children) array.push_back(as_data(child));
     return {std::move(array)};
   }
   Data::Table table;
-  for (const Node& child : node.children) table.emplace_back(child.key, as_data(child));
+  for (const TomlNode& child : node.children) table.emplace_back(child.key, as_data(child));
   return {std::move(table)};
 }
 
-std::uint64_t detail::hash_data(const Node& node) {
+std::uint64_t detail::hash_data(const TomlNode& node) {
   if (node.is_table() || node.is_array()) {
     std::uint64_t hash = hash_of(node.is_table());
-    for (const Node& child : node.children) {
+    for (const TomlNode& child : node.children) {
       hash = hash_of(hash, hash_text(child.key), hash_data(child));
     }
     return hash;

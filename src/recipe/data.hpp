@@ -7,7 +7,7 @@
 
 namespace ecotone::detail {
 
-[[nodiscard]] Data as_data(const Node& node);
-[[nodiscard]] std::uint64_t hash_data(const Node& node);
+[[nodiscard]] Data as_data(const TomlNode& node);
+[[nodiscard]] std::uint64_t hash_data(const TomlNode& node);
 
 }  // namespace ecotone::detail

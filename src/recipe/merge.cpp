@@ -15,31 +15,31 @@ namespace {
 
 using Path = std::vector<std::string_view>;
 
-std::optional<Node> extract(Node& table, std::string_view key) {
-  const auto found = std::ranges::find(table.children, key, &Node::key);
+std::optional<TomlNode> extract(TomlNode& table, std::string_view key) {
+  const auto found = std::ranges::find(table.children, key, &TomlNode::key);
   if (found == table.children.end()) return std::nullopt;
-  Node node = std::move(*found);
+  TomlNode node = std::move(*found);
   table.children.erase(found);
   return node;
 }
 
-bool removes(const Node& node, const Path& table) {
+bool removes(const TomlNode& node, const Path& table) {
   const bool in_biome = table.size() >= 2 && table[0] == "biome";
   const bool is_value = in_biome && (table.size() == 2 ? node.key == "when" : table[2] == "data");
   return node.is_false() && !is_value;
 }
 
-void merge(Node& base, Node over, Path& path) {
+void merge(TomlNode& base, TomlNode over, Path& path) {
   std::map<std::string, std::size_t> places;
   for (std::size_t i = 0; i < base.children.size(); ++i) places[base.children[i].key] = i;
   std::vector<std::string> removed;
-  for (Node& node : over.children) {
+  for (TomlNode& node : over.children) {
     auto place = places.find(node.key);
     if (place == places.end()) {
       // As a formula it would add a field in silence.
       if (node.is_false() && path == Path{"fields"}) refuse_removal(node, "field", base);
       base.children.push_back(std::move(node));
-    } else if (Node& old = base.children[place->second]; removes(node, path)) {
+    } else if (TomlNode& old = base.children[place->second]; removes(node, path)) {
       removed.push_back(node.key);
     } else if (old.is_table() && node.is_table()) {
       path.push_back(place->first);
@@ -50,11 +50,12 @@ void merge(Node& base, Node over, Path& path) {
     }
   }
   std::ranges::sort(removed);
-  std::erase_if(base.children,
-                [&](const Node& node) { return std::ranges::binary_search(removed, node.key); });
+  std::erase_if(base.children, [&](const TomlNode& node) {
+    return std::ranges::binary_search(removed, node.key);
+  });
 }
 
-void merge(Node& base, Node over) {
+void merge(TomlNode& base, TomlNode over) {
   Path path;
   merge(base, std::move(over), path);
 }
@@ -72,7 +73,7 @@ class Ancestry {
  public:
   explicit Ancestry(const RecipeOptions& options) : options_(options) {}
 
-  Node read(Origin origin) {
+  TomlNode read(Origin origin) {
     bytes_ += origin.text.size();
     if (bytes_ > limits::recipe_bytes) {
       throw Error(
@@ -82,21 +83,21 @@ class Ancestry {
           {origin.name});
     }
     chain_.push_back(origin);
-    Node root = parse_toml(std::move(origin));
+    TomlNode root = parse_toml(std::move(origin));
     take_format(root);
-    const std::optional<Node> extends = extract(root, "extends");
+    const std::optional<TomlNode> extends = extract(root, "extends");
     if (!extends) return root;
 
     Origin parent = open(*extends);
     check_chain(parent, *extends);
-    Node base = read(std::move(parent));
+    TomlNode base = read(std::move(parent));
     base.origin = root.origin;
     merge(base, std::move(root));
     return base;
   }
 
  private:
-  [[nodiscard]] Origin open(const Node& extends) const {
+  [[nodiscard]] Origin open(const TomlNode& extends) const {
     const std::string& name = as_text(extends, "the name of a preset or a file");
     for (const PresetInfo& preset : presets()) {
       if (preset.name == name) return {name, std::string(preset.text)};
@@ -117,7 +118,7 @@ class Ancestry {
     }
   }
 
-  void check_chain(const Origin& parent, const Node& extends) const {
+  void check_chain(const Origin& parent, const TomlNode& extends) const {
     const auto normal = [](const Origin& origin) {
       return path_from_utf8(origin.name).lexically_normal();
     };
@@ -141,8 +142,8 @@ class Ancestry {
 
 }  // namespace
 
-void take_format(Node& root) {
-  const std::optional<Node> format = extract(root, "format");
+void take_format(TomlNode& root) {
+  const std::optional<TomlNode> format = extract(root, "format");
   if (!format) return;
   if (const std::int64_t number = as_whole(*format, "format", {1, 1e9}); number != 1) {
     refuse_value(*format, fmt::format("format {} needs a newer release of Ecotone; this one reads "
@@ -151,14 +152,15 @@ void take_format(Node& root) {
   }
 }
 
-Node merged_recipe(std::string_view text, const std::string& file, const RecipeOptions& options) {
-  Node root = Ancestry(options).read({file, std::string(text)});
-  const Node* params = root.find("params");
-  const std::vector<std::string> written_params = params ? params->keys() : Node().keys();
+TomlNode merged_recipe(std::string_view text, const std::string& file,
+                       const RecipeOptions& options) {
+  TomlNode root = Ancestry(options).read({file, std::string(text)});
+  const TomlNode* params = root.find("params");
+  const std::vector<std::string> written_params = params ? params->keys() : TomlNode().keys();
   for (const std::string& set : options.set) {
-    Node over = parse_override(set);
+    TomlNode over = parse_override(set);
     take_format(over);
-    if (const Node* extends = over.find("extends")) {
+    if (const TomlNode* extends = over.find("extends")) {
       refuse_key(*extends, "'extends' can only be written in a recipe");
     }
     merge(root, std::move(over));

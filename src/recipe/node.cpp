@@ -54,34 +54,36 @@ bool is_bare(char c) {
          c == '-';
 }
 
-std::string toml_pair(const Node& node) { return toml_key(node.key) + " = " + toml_value(node); }
+std::string toml_pair(const TomlNode& node) {
+  return toml_key(node.key) + " = " + toml_value(node);
+}
 
-std::string toml_section(const std::string& header, const Node& table) {
+std::string toml_section(const std::string& header, const TomlNode& table) {
   std::string text = "\n[" + header + "]\n";
-  for (const Node& child : table.children) text += toml_pair(child) + "\n";
+  for (const TomlNode& child : table.children) text += toml_pair(child) + "\n";
   return text;
 }
 
 }  // namespace
 
-const Node* Node::find(std::string_view name) const {
-  const auto found = std::ranges::find(children, name, &Node::key);
+const TomlNode* TomlNode::find(std::string_view name) const {
+  const auto found = std::ranges::find(children, name, &TomlNode::key);
   return is_table() && found != children.end() ? &*found : nullptr;
 }
 
-std::vector<std::string> Node::keys() const {
+std::vector<std::string> TomlNode::keys() const {
   std::vector<std::string> names;
   names.reserve(children.size());
-  for (const Node& child : children) names.push_back(child.key);
+  for (const TomlNode& child : children) names.push_back(child.key);
   return names;
 }
 
-Location Node::locate(Position at) const {
+Location TomlNode::locate(Position at) const {
   if (origin->is_override) return {origin->name};
   return {origin->name, at.line, at.column};
 }
 
-Location Node::where_in_text(std::size_t offset) const {
+Location TomlNode::where_in_text(std::size_t offset) const {
   Cursor written(origin->text);
   written.seek(position);
   if (text() == nullptr || !written.at_any("\"'")) return where();
@@ -124,7 +126,7 @@ std::string toml_key(std::string_view key) {
   return !key.empty() && std::ranges::all_of(key, is_bare) ? std::string(key) : toml_string(key);
 }
 
-std::string toml_value(const Node& node) {
+std::string toml_value(const TomlNode& node) {
   if (const std::string* text = node.text()) return toml_string(*text);
   if (const auto* truth = std::get_if<bool>(&node.value)) return *truth ? "true" : "false";
   if (const auto* whole = std::get_if<std::int64_t>(&node.value)) return std::to_string(*whole);
@@ -133,7 +135,7 @@ std::string toml_value(const Node& node) {
     return digits.find_first_of(".e") == std::string::npos ? digits + ".0" : digits;
   }
   std::string items;
-  for (const Node& child : node.children) {
+  for (const TomlNode& child : node.children) {
     if (!items.empty()) items += ", ";
     items += node.is_table() ? toml_pair(child) : toml_value(child);
   }
@@ -141,12 +143,12 @@ std::string toml_value(const Node& node) {
   return items.empty() ? "{}" : "{ " + items + " }";
 }
 
-std::string toml_sections(const Node& root) {
+std::string toml_sections(const TomlNode& root) {
   std::string text;
-  for (const Node& section : root.children) {
+  for (const TomlNode& section : root.children) {
     const std::string header = toml_key(section.key);
-    if (std::ranges::all_of(section.children, &Node::is_table)) {
-      for (const Node& entry : section.children) {
+    if (std::ranges::all_of(section.children, &TomlNode::is_table)) {
+      for (const TomlNode& entry : section.children) {
         text += toml_section(header + "." + toml_key(entry.key), entry);
       }
     } else {

@@ -26,7 +26,7 @@ struct Position {
 };
 
 /// A TOML value that knows where it was written. Tables keep their written order.
-struct Node {
+struct TomlNode {
   struct Table {};
   struct Array {};
   struct Text {};
@@ -36,7 +36,7 @@ struct Node {
   /// Numbers are finite. Dates and times are text.
   std::variant<Table, Array, Text, bool, std::int64_t, double> value{};
   std::string characters{};
-  std::vector<Node> children{};
+  std::vector<TomlNode> children{};
   std::shared_ptr<const Origin> origin{};
   Position key_position{};
   Position position{};
@@ -55,7 +55,7 @@ struct Node {
     return std::holds_alternative<Text>(value) ? &characters : nullptr;
   }
 
-  [[nodiscard]] const Node* find(std::string_view name) const;
+  [[nodiscard]] const TomlNode* find(std::string_view name) const;
   [[nodiscard]] std::vector<std::string> keys() const;
 
   [[nodiscard]] Location where() const { return locate(position); }
@@ -70,15 +70,15 @@ struct Node {
 /// Tables and arrays inside one another.
 inline constexpr int most_toml_depth = 32;
 
-[[nodiscard]] Node parse_toml(Origin origin);
+[[nodiscard]] TomlNode parse_toml(Origin origin);
 
 /// Text as a TOML string.
 [[nodiscard]] std::string toml_string(std::string_view text);
 /// A key, in quotes if it needs them.
 [[nodiscard]] std::string toml_key(std::string_view key);
 /// A value, on one line.
-[[nodiscard]] std::string toml_value(const Node& node);
+[[nodiscard]] std::string toml_value(const TomlNode& node);
 /// A table of tables, as a document that `parse_toml` reads back in the same order.
-[[nodiscard]] std::string toml_sections(const Node& root);
+[[nodiscard]] std::string toml_sections(const TomlNode& root);
 
 }  // namespace ecotone::detail

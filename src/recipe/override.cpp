@@ -61,25 +61,25 @@ bool has_word(std::string_view text, std::string_view word) {
   return false;
 }
 
-bool mentions(const Node& node, std::string_view name) {
+bool mentions(const TomlNode& node, std::string_view name) {
   if (node.text() != nullptr) return has_word(*node.text(), name);
   if (node.key == "emits" && node.find(name) != nullptr) return true;
   return std::ranges::any_of(node.children,
-                             [&](const Node& child) { return mentions(child, name); });
+                             [&](const TomlNode& child) { return mentions(child, name); });
 }
 
-std::vector<std::string> written_keys(const Node& table) {
+std::vector<std::string> written_keys(const TomlNode& table) {
   std::vector<std::string> keys;
-  for (const Node& child : table.children) {
+  for (const TomlNode& child : table.children) {
     if (!child.origin->is_override) keys.push_back(child.key);
   }
   return keys;
 }
 
-void refuse_misspelt_params(const Node& root, const std::vector<std::string>& written) {
-  const Node* params = root.find("params");
+void refuse_misspelt_params(const TomlNode& root, const std::vector<std::string>& written) {
+  const TomlNode* params = root.find("params");
   if (params == nullptr) return;
-  for (const Node& param : params->children) {
+  for (const TomlNode& param : params->children) {
     if (!param.origin->is_override || !param.is_number()) continue;
     if (std::ranges::find(written, param.key) != written.end()) continue;
     if (!mentions(root, param.key)) refuse_key(param, unknown("param", param.key, written));
@@ -88,7 +88,7 @@ void refuse_misspelt_params(const Node& root, const std::vector<std::string>& wr
 
 }  // namespace
 
-Node parse_override(const std::string& set) {
+TomlNode parse_override(const std::string& set) {
   Origin origin{.name = "--set " + set, .is_override = true};
   std::string_view rest = set;
   for (char separator = '.'; separator == '.';) {
@@ -108,7 +108,8 @@ Node parse_override(const std::string& set) {
   return parse_toml(std::move(origin));
 }
 
-void refuse_misspelt_overrides(const Node& root, const std::vector<std::string>& written_params) {
+void refuse_misspelt_overrides(const TomlNode& root,
+                               const std::vector<std::string>& written_params) {
   refuse_misspelt_params(root, written_params);
   // Whoever means to add an entry gives it this key, or uses it.
   constexpr std::array<std::pair<std::string_view, std::string_view>, 7> defining_keys{{
@@ -121,9 +122,9 @@ void refuse_misspelt_overrides(const Node& root, const std::vector<std::string>&
       {"movement", "cost"},
   }};
   for (const auto& [what, key] : defining_keys) {
-    const Node* section = root.find(what);
+    const TomlNode* section = root.find(what);
     if (section == nullptr) continue;
-    for (const Node& entry : section->children) {
+    for (const TomlNode& entry : section->children) {
       if (!entry.origin->is_override || !entry.is_table() || entry.find(key) != nullptr) continue;
       const std::string cause = unknown(what, entry.key, written_keys(*section));
       const bool near_another = cause.ends_with('?');

@@ -17,7 +17,7 @@ constexpr std::size_t npos = std::string_view::npos;
 
 [[noreturn]] void refuse(const std::shared_ptr<const Origin>& origin, Position at,
                          const std::string& cause, ErrorKind kind = ErrorKind::text) {
-  throw Error(kind, cause, Node{.origin = origin, .position = at}.where());
+  throw Error(kind, cause, TomlNode{.origin = origin, .position = at}.where());
 }
 
 [[noreturn]] void refuse_depth(const std::shared_ptr<const Origin>& origin, Position at) {
@@ -107,9 +107,9 @@ toml::table parse_table(const std::shared_ptr<const Origin>& origin) {
   }
 }
 
-void convert(const toml::node& from, Node& node, int depth);
+void convert(const toml::node& from, TomlNode& node, int depth);
 
-void convert_table(const toml::table& table, Node& node, int depth) {
+void convert_table(const toml::table& table, TomlNode& node, int depth) {
   std::vector<std::pair<const toml::key*, const toml::node*>> entries;
   entries.reserve(table.size());
   for (const auto& [key, value] : table) entries.emplace_back(&key, &value);
@@ -125,8 +125,8 @@ void convert_table(const toml::table& table, Node& node, int depth) {
   }
 }
 
-void convert_array(const toml::array& array, Node& node, int depth) {
-  node.value = Node::Array{};
+void convert_array(const toml::array& array, TomlNode& node, int depth) {
+  node.value = TomlNode::Array{};
   node.children.reserve(array.size());
   for (const toml::node& item : array) {
     node.children.push_back({.origin = node.origin, .key_position = start_of(item.source())});
@@ -134,7 +134,7 @@ void convert_array(const toml::array& array, Node& node, int depth) {
   }
 }
 
-void convert(const toml::node& from, Node& node, int depth) {
+void convert(const toml::node& from, TomlNode& node, int depth) {
   node.position = start_of(from.source());
   if (depth > most_toml_depth) refuse_depth(node.origin, node.position);
   if (const auto* table = from.as_table()) {
@@ -142,7 +142,7 @@ void convert(const toml::node& from, Node& node, int depth) {
   } else if (const auto* array = from.as_array()) {
     convert_array(*array, node, depth);
   } else if (const auto* text = from.as_string()) {
-    node.value = Node::Text{};
+    node.value = TomlNode::Text{};
     node.characters = text->get();
   } else if (const auto* whole = from.as_integer()) {
     node.value = whole->get();
@@ -156,17 +156,18 @@ void convert(const toml::node& from, Node& node, int depth) {
   } else {
     std::ostringstream moment;
     moment << toml::toml_formatter(from);
-    node.value = Node::Text{};
+    node.value = TomlNode::Text{};
     node.characters = moment.str();
   }
 }
 
 }  // namespace
 
-Node parse_toml(Origin origin) {
+TomlNode parse_toml(Origin origin) {
   const StandardFloats floats;
   if (origin.text.starts_with("\xef\xbb\xbf")) origin.text.erase(0, 3);
-  Node root{.origin = std::make_shared<const Origin>(std::move(origin)), .key_position = {1, 1}};
+  TomlNode root{.origin = std::make_shared<const Origin>(std::move(origin)),
+                .key_position = {1, 1}};
   const std::string& text = root.origin->text;
   if (const std::size_t zero = text.find('\0'); zero != npos) {
     refuse(root.origin, position_of(text, zero),

@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::string_view blanks = " \t\r\n";
 
-std::string describe(const Node& node) {
+std::string describe(const TomlNode& node) {
   constexpr std::size_t longest_shown = 60;
   if (node.is_table()) return "a table";
   const std::string written = toml_value(node);
@@ -43,26 +43,26 @@ std::optional<Color> parse_color(std::string_view text) {
 
 }  // namespace
 
-void refuse_value(const Node& node, const std::string& cause) {
+void refuse_value(const TomlNode& node, const std::string& cause) {
   throw Error(ErrorKind::text, cause, node.where());
 }
 
-void refuse_key(const Node& node, const std::string& cause) {
+void refuse_key(const TomlNode& node, const std::string& cause) {
   throw Error(ErrorKind::text, cause, node.where_key());
 }
 
-void refuse_type(const Node& node, std::string_view name, std::string_view wanted) {
+void refuse_type(const TomlNode& node, std::string_view name, std::string_view wanted) {
   refuse_value(node, fmt::format("'{}' must be {}, not {}{}", name, wanted, describe(node),
                                  node.is_false() ? ", and there is nothing here to remove" : ""));
 }
 
-void refuse_removal(const Node& node, std::string_view what, const Node& table) {
+void refuse_removal(const TomlNode& node, std::string_view what, const TomlNode& table) {
   std::vector<std::string> others = table.keys();
   std::erase(others, node.key);
   refuse_key(node, "nothing to remove: " + unknown(what, node.key, others));
 }
 
-double as_number(const Node& node, std::string_view name, Bounds bounds) {
+double as_number(const TomlNode& node, std::string_view name, Bounds bounds) {
   if (!node.is_number()) refuse_type(node, name, "a number");
   const auto* whole = std::get_if<std::int64_t>(&node.value);
   const double number = whole ? static_cast<double>(*whole) : std::get<double>(node.value);
@@ -79,7 +79,7 @@ double as_number(const Node& node, std::string_view name, Bounds bounds) {
   return number == 0 ? 0 : number;
 }
 
-std::int64_t as_whole(const Node& node, std::string_view name, Bounds bounds) {
+std::int64_t as_whole(const TomlNode& node, std::string_view name, Bounds bounds) {
   const auto* real = std::get_if<double>(&node.value);
   if (!node.is_number() || (real != nullptr && *real != std::floor(*real))) {
     refuse_type(node, name, "a whole number");
@@ -87,12 +87,12 @@ std::int64_t as_whole(const Node& node, std::string_view name, Bounds bounds) {
   return static_cast<std::int64_t>(as_number(node, name, bounds));
 }
 
-const std::string& as_text(const Node& node, std::string_view wanted) {
+const std::string& as_text(const TomlNode& node, std::string_view wanted) {
   if (node.text() == nullptr || node.text()->empty()) refuse_type(node, node.key, wanted);
   return *node.text();
 }
 
-std::string as_formula(const Node& node) {
+std::string as_formula(const TomlNode& node) {
   if (node.is_number()) return fmt::format("{}", as_number(node, node.key));
   if (std::holds_alternative<bool>(node.value)) return toml_value(node);
   if (node.text() == nullptr) refuse_type(node, node.key, "a formula or a number");
@@ -102,7 +102,7 @@ std::string as_formula(const Node& node) {
   return *node.text();
 }
 
-std::size_t as_choice(const Node& node, std::string_view what,
+std::size_t as_choice(const TomlNode& node, std::string_view what,
                       const std::vector<std::string>& choices) {
   if (node.text() == nullptr) {
     std::string listed;
@@ -142,7 +142,7 @@ std::uint64_t hash_formula(std::string_view formula) {
   return hash_text(kept);
 }
 
-const Node* Section::take(std::string_view key) {
+const TomlNode* Section::take(std::string_view key) {
   known_.emplace_back(key);
   return table_->find(key);
 }
@@ -155,7 +155,7 @@ void Section::note(std::string_view key, std::uint64_t hash) {
 void Section::note_text(std::string_view key, std::string_view text) { note(key, hash_text(text)); }
 
 void Section::boolean(std::string_view key, bool& value) {
-  const Node* node = take(key);
+  const TomlNode* node = take(key);
   if (node == nullptr) return;
   const bool* truth = std::get_if<bool>(&node->value);
   if (truth == nullptr) refuse_type(*node, key, "true or false");
@@ -163,7 +163,7 @@ void Section::boolean(std::string_view key, bool& value) {
 }
 
 void Section::formula(std::string_view key, std::string& value) {
-  const Node* node = take(key);
+  const TomlNode* node = take(key);
   if (node == nullptr) return;
   const std::uint64_t by_default = hash_formula(value);
   value = as_formula(*node);
@@ -172,7 +172,7 @@ void Section::formula(std::string_view key, std::string& value) {
 
 void Section::color(std::string_view key, Color& value) {
   constexpr std::string_view wanted = R"(a colour like "#7d7870")";
-  const Node* node = take(key);
+  const TomlNode* node = take(key);
   if (node == nullptr) return;
   const std::optional<Color> read = parse_color(as_text(*node, wanted));
   if (!read) refuse_type(*node, key, wanted);
@@ -181,7 +181,7 @@ void Section::color(std::string_view key, Color& value) {
 }
 
 void Section::interval(std::string_view key, float& low, float& high, Bounds bounds) {
-  const Node* node = take(key);
+  const TomlNode* node = take(key);
   if (node == nullptr) return;
   const bool pair = node->is_array() && node->children.size() == 2;
   if (!pair && !node->is_number()) refuse_type(*node, key, "[lowest, highest]");
@@ -194,7 +194,7 @@ void Section::interval(std::string_view key, float& low, float& high, Bounds bou
 }
 
 void Section::refuse_unknown_keys() const {
-  for (const Node& child : table_->children) {
+  for (const TomlNode& child : table_->children) {
     if (std::ranges::find(known_, child.key) != known_.end()) continue;
     if (child.key == "extends" || child.key == "format") {
       refuse_key(child, fmt::format("'{}' is no key of {}; it goes at the top of the file, before "

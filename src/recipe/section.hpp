@@ -22,19 +22,20 @@ struct Bounds {
   ErrorKind beyond = ErrorKind::text;
 };
 
-[[noreturn]] void refuse_value(const Node& node, const std::string& cause);
-[[noreturn]] void refuse_key(const Node& node, const std::string& cause);
+[[noreturn]] void refuse_value(const TomlNode& node, const std::string& cause);
+[[noreturn]] void refuse_key(const TomlNode& node, const std::string& cause);
 /// "'size' must be `wanted`, not ...". `name` is its key, or that of the list that holds it.
-[[noreturn]] void refuse_type(const Node& node, std::string_view name, std::string_view wanted);
+[[noreturn]] void refuse_type(const TomlNode& node, std::string_view name, std::string_view wanted);
 /// For `name = false` where `table` has nothing of that name.
-[[noreturn]] void refuse_removal(const Node& node, std::string_view what, const Node& table);
+[[noreturn]] void refuse_removal(const TomlNode& node, std::string_view what,
+                                 const TomlNode& table);
 
-[[nodiscard]] double as_number(const Node& node, std::string_view name, Bounds bounds = {});
-[[nodiscard]] std::int64_t as_whole(const Node& node, std::string_view name, Bounds bounds);
-[[nodiscard]] const std::string& as_text(const Node& node, std::string_view wanted);
-[[nodiscard]] std::string as_formula(const Node& node);
+[[nodiscard]] double as_number(const TomlNode& node, std::string_view name, Bounds bounds = {});
+[[nodiscard]] std::int64_t as_whole(const TomlNode& node, std::string_view name, Bounds bounds);
+[[nodiscard]] const std::string& as_text(const TomlNode& node, std::string_view wanted);
+[[nodiscard]] std::string as_formula(const TomlNode& node);
 /// The index of the text among `choices`.
-[[nodiscard]] std::size_t as_choice(const Node& node, std::string_view what,
+[[nodiscard]] std::size_t as_choice(const TomlNode& node, std::string_view what,
                                     const std::vector<std::string>& choices);
 
 /// Blind to how a number is spelt, and to blanks in a formula.
@@ -46,14 +47,14 @@ struct Bounds {
 class Section {
  public:
   /// `title` names the table in errors, such as "[world]".
-  Section(const Node& table, std::string title) : table_(&table), title_(std::move(title)) {}
+  Section(const TomlNode& table, std::string title) : table_(&table), title_(std::move(title)) {}
 
-  [[nodiscard]] const Node& table() const { return *table_; }
+  [[nodiscard]] const TomlNode& table() const { return *table_; }
   [[nodiscard]] const std::string& title() const { return title_; }
   [[nodiscard]] std::uint64_t fingerprint() const { return fingerprint_; }
 
   /// Makes a key known, and returns it if it is there. The caller `note`s what it reads.
-  const Node* take(std::string_view key);
+  const TomlNode* take(std::string_view key);
   void note(std::string_view key, std::uint64_t hash);
 
   void boolean(std::string_view key, bool& value);
@@ -62,16 +63,16 @@ class Section {
 
   template <class Real>
   void number(std::string_view key, Real& value, Bounds bounds = {}) {
-    if (const Node* node = take(key)) set(key, value, as_number(*node, key, bounds));
+    if (const TomlNode* node = take(key)) set(key, value, as_number(*node, key, bounds));
   }
   template <class Integer>
   void whole(std::string_view key, Integer& value, Bounds bounds) {
-    if (const Node* node = take(key)) set(key, value, as_whole(*node, key, bounds));
+    if (const TomlNode* node = take(key)) set(key, value, as_whole(*node, key, bounds));
   }
   /// `choices` are in the order of the enum.
   template <class Enum>
   void choice(std::string_view key, Enum& value, const std::vector<std::string>& choices) {
-    const Node* node = take(key);
+    const TomlNode* node = take(key);
     if (node == nullptr) return;
     const std::size_t index = as_choice(*node, key, choices);
     if (static_cast<Enum>(index) != value) note_text(key, choices[index]);
@@ -92,7 +93,7 @@ class Section {
   }
   void note_text(std::string_view key, std::string_view text);
 
-  const Node* table_;
+  const TomlNode* table_;
   std::string title_;
   std::vector<std::string> known_;
   std::uint64_t fingerprint_ = 0;

@@ -18,7 +18,7 @@ constexpr Bounds length{0, 1e6};
 
 constexpr Bounds up_to_limit(double low, double limit) { return {low, limit, ErrorKind::limit}; }
 
-std::uint64_t as_seed(const Node& node) {
+std::uint64_t as_seed(const TomlNode& node) {
   constexpr double exact_doubles = 0x1p53;
   const auto* real = std::get_if<double>(&node.value);
   const bool exact = real != nullptr && *real <= exact_doubles;
@@ -34,8 +34,8 @@ std::uint64_t as_seed(const Node& node) {
   return seed;
 }
 
-Grid as_grid(const Node& world, GridShape shape, Wrap wrap) {
-  const Node* size = world.find("size");
+Grid as_grid(const TomlNode& world, GridShape shape, Wrap wrap) {
+  const TomlNode* size = world.find("size");
   if (size == nullptr) {
     refuse_key(world, R"(a recipe needs [world] with size = [width, height] or size = "infinite")");
   }
@@ -60,10 +60,10 @@ Grid as_grid(const Node& world, GridShape shape, Wrap wrap) {
 }
 
 /// A table of names and numbers, such as `tiles`.
-std::span<const Node> as_amounts(const Node* table, std::string_view what) {
+std::span<const TomlNode> as_amounts(const TomlNode* table, std::string_view what) {
   if (table == nullptr) return {};
   if (!table->is_table()) refuse_type(*table, table->key, "a table like { name = 1 }");
-  for (const Node& entry : table->children) {
+  for (const TomlNode& entry : table->children) {
     if (entry.key.empty()) refuse_key(entry, "a name cannot be empty");
     if (entry.is_false()) refuse_removal(entry, what, *table);
   }
@@ -88,7 +88,7 @@ void read_world(Section& section, Spec& spec) {
   section.choice("grid", shape, {"hex", "hex-flat", "square"});
   section.take("size");
   section.choice("wrap", wrap, {"none", "x", "xy"});
-  if (const Node* seed = section.take("seed")) spec.seed = as_seed(*seed);
+  if (const TomlNode* seed = section.take("seed")) spec.seed = as_seed(*seed);
   section.whole("settle", spec.settle, up_to_limit(0, limits::settle));
   section.whole("max_live_chunks", spec.max_live_chunks, {1, 1e6});
   section.refuse_unknown_keys();
@@ -97,7 +97,7 @@ void read_world(Section& section, Spec& spec) {
 }
 
 void read_param(Section& section, Spec& spec) {
-  const Node& node = section.table();
+  const TomlNode& node = section.table();
   spec.params.push_back({node.key, as_number(node, node.key)});
   section.note("value", hash_number(spec.params.back().value));
 }
@@ -138,7 +138,7 @@ void read_influence(Section& section, Spec& spec) {
   section.number("claim", layer.claim, {0, 64});
   section.whole("every", layer.every, {1, 1e6});
 
-  const Node& table = section.table();
+  const TomlNode& table = section.table();
   if (layer.min == layer.max) {
     refuse_type(*table.find("range"), "range", "two different numbers, as [lowest, highest]");
   }
@@ -156,7 +156,7 @@ void read_source(Section& section, Spec& spec) {
   section.number("radius", source.radius, up_to_limit(0, limits::radius));
   section.choice("falloff", source.falloff, falloff_names());
   const std::vector<std::string> layers = names_of(spec.layers);
-  for (const Node& entry : as_amounts(section.take("emits"), "emitted influence")) {
+  for (const TomlNode& entry : as_amounts(section.take("emits"), "emitted influence")) {
     const auto layer = std::ranges::find(layers, entry.key);
     if (layer == layers.end()) refuse_key(entry, unknown("influence", entry.key, layers));
     const double amount =
@@ -167,8 +167,8 @@ void read_source(Section& section, Spec& spec) {
 }
 
 void read_tiles(Section& section, std::vector<TileInfo>& tiles) {
-  const Node* table = section.take("tiles");
-  for (const Node& entry : as_amounts(table, "tile")) {
+  const TomlNode* table = section.take("tiles");
+  for (const TomlNode& entry : as_amounts(table, "tile")) {
     tiles.push_back({entry.key, as_number(entry, entry.key, {0, 1e9})});
     section.note("tiles", hash_text(entry.key, hash_number(tiles.back().weight) + tiles.size()));
   }
@@ -184,7 +184,7 @@ void read_biome(Section& section, Spec& spec) {
   section.formula("when", biome.when);
   section.boolean("cliff", biome.cliff);
   read_tiles(section, biome.tiles);
-  if (const Node* data = section.take("data")) {
+  if (const TomlNode* data = section.take("data")) {
     if (!data->is_table()) refuse_type(*data, "data", "a table like { food = 3 }");
     biome.data = as_data(*data);
     if (!data->children.empty()) section.note("data", hash_data(*data));
@@ -214,11 +214,11 @@ void read_surface(Section& section, Spec& spec) {
   section.formula("water_level", surface.water_level);
   section.color("shallow_color", surface.shallow_color);
   section.color("deep_color", surface.deep_color);
-  if (const Node* height = section.take("cliff_height")) {
+  if (const TomlNode* height = section.take("cliff_height")) {
     surface.cliff_height = static_cast<float>(as_number(*height, "cliff_height", length));
     section.note("cliff_height", hash_number(*surface.cliff_height));
   }
-  if (const Node* material = section.take("cliff_material")) {
+  if (const TomlNode* material = section.take("cliff_material")) {
     surface.cliff_material = as_choice(*material, "material", names_of(spec.materials));
     section.note("cliff_material", *surface.cliff_material);
   }

@@ -22,10 +22,10 @@ constexpr std::array built_in_names{"x", "y", "latitude", "edge"};
 constexpr std::array column_names{"biome",    "material_1", "material_2", "material_3",
                                   "weight_1", "weight_2",   "weight_3"};
 
-void check_sections(const Node& root) {
+void check_sections(const TomlNode& root) {
   std::vector<std::string> keys;
   for (const SectionKind& kind : section_kinds()) keys.emplace_back(kind.key);
-  for (const Node& node : root.children) {
+  for (const TomlNode& node : root.children) {
     if (std::ranges::find(keys, node.key) != keys.end()) {
       if (node.is_false()) refuse_removal(node, "section", root);
       if (node.is_table()) continue;
@@ -45,18 +45,18 @@ void check_sections(const Node& root) {
 /// Reads the sections of a merged recipe into a spec.
 class Reader {
  public:
-  Reader(const Node& root, Spec& spec) : root_(root), spec_(spec) {}
+  Reader(const TomlNode& root, Spec& spec) : root_(root), spec_(spec) {}
 
   void read(const SectionKind& kind) {
-    const Node absent{.origin = root_.origin, .key_position = {1, 1}};
-    const Node* written = root_.find(kind.key);
-    const Node& table = written != nullptr ? *written : absent;
+    const TomlNode absent{.origin = root_.origin, .key_position = {1, 1}};
+    const TomlNode* written = root_.find(kind.key);
+    const TomlNode& table = written != nullptr ? *written : absent;
     if (kind.shape == Shape::single) {
       read_one(kind, Section(table, fmt::format("[{}]", kind.key)), 0);
       return;
     }
     for (std::size_t i = 0; i < table.children.size(); ++i) {
-      const Node& entry = table.children[i];
+      const TomlNode& entry = table.children[i];
       check_entry(kind, table, i);
       if (kind.names_values) claim_name(kind, entry);
       const std::uint64_t identity = hash_text(entry.key, i);
@@ -74,8 +74,8 @@ class Reader {
     spec_.fingerprint += hash_text(kind.key, hash_of(identity, section.fingerprint()));
   }
 
-  static void check_entry(const SectionKind& kind, const Node& table, std::size_t index) {
-    const Node& entry = table.children[index];
+  static void check_entry(const SectionKind& kind, const TomlNode& table, std::size_t index) {
+    const TomlNode& entry = table.children[index];
     if (index >= kind.most_entries) {
       throw Error(ErrorKind::limit,
                   fmt::format("more {}s than the limit of {}", kind.noun, kind.most_entries),
@@ -90,7 +90,7 @@ class Reader {
     }
   }
 
-  void claim_name(const SectionKind& kind, const Node& entry) {
+  void claim_name(const SectionKind& kind, const TomlNode& entry) {
     const auto refuse = [&](std::string_view reason) {
       refuse_key(entry, fmt::format("'{}' cannot name this {}: {}", entry.key, kind.noun, reason));
     };
@@ -110,32 +110,32 @@ class Reader {
     }
   }
 
-  const Node& root_;
+  const TomlNode& root_;
   Spec& spec_;
   std::map<std::string_view, std::string_view> names_;
 };
 
 /// `when = false` switches a rule off. Where that would leave no fallback, it removes the rule.
-void remove_rule_for_fallback(Node& root) {
-  const auto biomes = std::ranges::find(root.children, "biome", &Node::key);
+void remove_rule_for_fallback(TomlNode& root) {
+  const auto biomes = std::ranges::find(root.children, "biome", &TomlNode::key);
   if (biomes == root.children.end()) return;
-  std::vector<Node*> switched_off;
-  for (Node& biome : biomes->children) {
-    const Node* when = biome.find("when");
+  std::vector<TomlNode*> switched_off;
+  for (TomlNode& biome : biomes->children) {
+    const TomlNode* when = biome.find("when");
     if (when == nullptr) return;
     if (when->is_false()) switched_off.push_back(&biome);
   }
   if (switched_off.size() != 1) return;
-  std::erase_if(switched_off[0]->children, [](const Node& key) { return key.key == "when"; });
+  std::erase_if(switched_off[0]->children, [](const TomlNode& key) { return key.key == "when"; });
 }
 
-void check_fallback(const Node& root) {
-  const Node* biomes = root.find("biome");
+void check_fallback(const TomlNode& root) {
+  const TomlNode* biomes = root.find("biome");
   if (biomes == nullptr || biomes->children.empty()) {
     refuse_key(root, "a recipe needs at least one biome, such as [biome.grass]");
   }
-  const Node* fallback = nullptr;
-  for (const Node& biome : biomes->children) {
+  const TomlNode* fallback = nullptr;
+  for (const TomlNode& biome : biomes->children) {
     if (biome.find("when") != nullptr) continue;
     if (fallback != nullptr) {
       std::vector<std::string> others = biomes->keys();
@@ -154,10 +154,10 @@ void check_fallback(const Node& root) {
   }
 }
 
-Location locate(const Node& root, const std::vector<std::string>& path, std::size_t offset) {
-  const Node* node = &root;
+Location locate(const TomlNode& root, const std::vector<std::string>& path, std::size_t offset) {
+  const TomlNode* node = &root;
   for (const std::string& key : path) {
-    const Node* child = node->find(key);
+    const TomlNode* child = node->find(key);
     if (child == nullptr) break;
     node = child;
   }
@@ -168,7 +168,7 @@ Location locate(const Node& root, const std::vector<std::string>& path, std::siz
 
 Spec read_spec(std::string_view text, const std::string& file, const RecipeOptions& options) {
   const StandardFloats floats;
-  const auto root = std::make_shared<Node>(merged_recipe(text, file, options));
+  const auto root = std::make_shared<TomlNode>(merged_recipe(text, file, options));
   check_sections(*root);
   remove_rule_for_fallback(*root);
 

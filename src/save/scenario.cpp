@@ -25,12 +25,12 @@ constexpr Bounds radius_bounds{0, limits::radius, ErrorKind::limit};
 constexpr Bounds strength_bounds{-limits::strength, limits::strength, ErrorKind::limit};
 
 /// A name or an id. `7` and `"7"` are the same.
-std::string as_name(const Node& node) {
+std::string as_name(const TomlNode& node) {
   if (std::holds_alternative<std::int64_t>(node.value)) return toml_value(node);
   return as_text(node, "a name in quotes");
 }
 
-Cell as_cell(const Node& node, std::string_view name, std::string_view wanted) {
+Cell as_cell(const TomlNode& node, std::string_view name, std::string_view wanted) {
   if (!node.is_array() || node.children.size() != 2) refuse_type(node, name, wanted);
   return {static_cast<std::int32_t>(as_whole(node.children[0], name, coordinate_bounds)),
           static_cast<std::int32_t>(as_whole(node.children[1], name, coordinate_bounds))};
@@ -43,22 +43,22 @@ Cell as_cell(const Node& node, std::string_view name, std::string_view wanted) {
 }
 
 Cell read_cell(Section& section) {
-  const Node* at = section.take("at");
+  const TomlNode* at = section.take("at");
   if (at == nullptr) refuse_missing(section, "at = [x, y]");
   return as_cell(*at, "at", "[x, y]");
 }
 
 std::optional<std::vector<Cell>> read_optional_route(Section& section) {
   constexpr std::string_view wanted = "a list of cells, like [[1, 2], [5, 8]]";
-  const Node* at = section.take("at");
-  const Node* along = section.take("along");
+  const TomlNode* at = section.take("at");
+  const TomlNode* along = section.take("along");
   if (at != nullptr && along != nullptr) refuse_key(*along, "give 'at' or 'along', not both");
   if (at != nullptr) return std::vector{as_cell(*at, "at", "[x, y]")};
   if (along == nullptr) return std::nullopt;
   if (!along->is_array() || along->children.empty()) refuse_type(*along, "along", wanted);
   std::vector<Cell> route;
   route.reserve(along->children.size());
-  for (const Node& cell : along->children) route.push_back(as_cell(cell, "along", wanted));
+  for (const TomlNode& cell : along->children) route.push_back(as_cell(cell, "along", wanted));
   return route;
 }
 
@@ -69,7 +69,7 @@ std::vector<Cell> read_route(Section& section) {
 }
 
 std::optional<double> read_optional(Section& section, std::string_view key, Bounds bounds) {
-  const Node* node = section.take(key);
+  const TomlNode* node = section.take(key);
   return node != nullptr ? std::optional(as_number(*node, key, bounds)) : std::nullopt;
 }
 
@@ -81,20 +81,20 @@ SourceOptions read_options(Section& section) {
   return options;
 }
 
-Event read_add(Section& section, const Node& verb) {
+Event read_add(Section& section, const TomlNode& verb) {
   AddSource event{.kind = as_name(verb), .options = read_options(section)};
-  if (const Node* id = section.take("id")) event.options.id = as_name(*id);
+  if (const TomlNode* id = section.take("id")) event.options.id = as_name(*id);
   event.route = read_route(section);
   return event;
 }
 
-Event read_move(Section& section, const Node& verb) {
+Event read_move(Section& section, const TomlNode& verb) {
   return ChangeSource{.id = as_name(verb), .route = read_route(section)};
 }
 
-Event read_change(Section& section, const Node& verb) {
+Event read_change(Section& section, const TomlNode& verb) {
   ChangeSource event{.id = as_name(verb), .route = read_optional_route(section)};
-  if (const Node* owner = section.take("owner")) {
+  if (const TomlNode* owner = section.take("owner")) {
     event.owner = static_cast<int>(as_whole(*owner, "owner", owner_bounds));
   }
   event.strength = read_optional(section, "strength", strength_bounds);
@@ -105,15 +105,17 @@ Event read_change(Section& section, const Node& verb) {
   return event;
 }
 
-Event read_remove(Section& /*section*/, const Node& verb) { return RemoveSource{as_name(verb)}; }
+Event read_remove(Section& /*section*/, const TomlNode& verb) {
+  return RemoveSource{as_name(verb)};
+}
 
-Event read_pulse(Section& section, const Node& verb) {
+Event read_pulse(Section& section, const TomlNode& verb) {
   Pulse event{.kind = as_name(verb), .options = read_options(section)};
   event.route = read_route(section);
   return event;
 }
 
-Event read_edit(Section& section, const Node& verb) {
+Event read_edit(Section& section, const TomlNode& verb) {
   Edit event{.name = as_name(verb)};
   section.number("radius", event.radius, radius_bounds);
   section.choice("mode", event.mode, {"set", "add", "erase"});
@@ -126,14 +128,14 @@ Event read_edit(Section& section, const Node& verb) {
   return event;
 }
 
-Event read_pin(Section& section, const Node& verb) {
+Event read_pin(Section& section, const TomlNode& verb) {
   Pin event{.biome = as_name(verb)};
   section.number("radius", event.radius, radius_bounds);
   event.at = read_cell(section);
   return event;
 }
 
-Event read_unpin(Section& section, const Node& verb) {
+Event read_unpin(Section& section, const TomlNode& verb) {
   const bool* truth = std::get_if<bool>(&verb.value);
   if (truth == nullptr || !*truth) refuse_value(verb, "write unpin = true");
   Unpin event;
@@ -144,7 +146,7 @@ Event read_unpin(Section& section, const Node& verb) {
 
 struct Verb {
   std::string_view name;
-  Event (*read)(Section& section, const Node& verb);
+  Event (*read)(Section& section, const TomlNode& verb);
 };
 
 constexpr auto verbs = std::to_array<Verb>({
@@ -158,15 +160,15 @@ constexpr auto verbs = std::to_array<Verb>({
     {"unpin", read_unpin},
 });
 
-const Verb* verb_of(const Node& key) {
+const Verb* verb_of(const TomlNode& key) {
   const auto found = std::ranges::find(verbs, key.key, &Verb::name);
   return found != verbs.end() ? &*found : nullptr;
 }
 
 /// The one key of an event that says what happens.
-const Node& action_of(const Node& event) {
-  const Node* action = nullptr;
-  for (const Node& key : event.children) {
+const TomlNode& action_of(const TomlNode& event) {
+  const TomlNode* action = nullptr;
+  for (const TomlNode& key : event.children) {
     if (verb_of(key) == nullptr) continue;
     if (action != nullptr) {
       refuse_key(key, fmt::format("this event has both '{}' and '{}'; give each its own [[event]]",
@@ -185,9 +187,9 @@ const Node& action_of(const Node& event) {
   refuse_missing(section, "one of add, move, change, remove, pulse, edit, pin and unpin");
 }
 
-std::pair<TimedEvent, Location> read_event(const Node& table) {
+std::pair<TimedEvent, Location> read_event(const TomlNode& table) {
   if (!table.is_table()) refuse_type(table, "event", "written as [[event]]");
-  const Node& action = action_of(table);
+  const TomlNode& action = action_of(table);
   Section section(table, fmt::format("'{}' event", action.key));
   section.take(action.key);
   std::uint64_t tick = 0;
@@ -209,19 +211,19 @@ EventsByTick read_events(std::string_view text, const std::string& file) {
         {file});
   }
   const StandardFloats floats;
-  Node root = parse_toml({file, std::string(text)});
+  TomlNode root = parse_toml({file, std::string(text)});
   take_format(root);
-  if (const Node* world = root.find("world") ? root.find("world") : root.find("extends")) {
+  if (const TomlNode* world = root.find("world") ? root.find("world") : root.find("extends")) {
     refuse_key(*world, "this is a recipe; a scenario is a list of [[event]] tables");
   }
   Section top(root, "scenario");
-  const Node* tables = top.take("event");
+  const TomlNode* tables = top.take("event");
   top.refuse_unknown_keys();
   if (tables == nullptr) return {};
   if (!tables->is_array()) refuse_key(*tables, "start each event with [[event]], in two brackets");
 
   EventsByTick events;
-  for (const Node& table : tables->children) {
+  for (const TomlNode& table : tables->children) {
     auto event = read_event(table);
     const std::uint64_t tick = event.first.tick;
     events.emplace(tick, std::move(event));
