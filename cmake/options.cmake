@@ -13,6 +13,8 @@ function(ecotone_target_options target)
     # A fused multiply-add, or a parent project's -ffast-math, would change the world's bits.
     target_compile_options(${target} PRIVATE
       -Wall -Wextra -Wpedantic -Wshadow -fno-fast-math -ffp-contract=off -fno-math-errno)
+    # g++ 12 can emit an empty cold part, after which lld drops the next function's unwind entry.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-reorder-blocks-and-partition>)
     # Clang blames the caller for what libstdc++ 12's stable_sort uses inside.
     target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
   endif()

@@ -47,4 +47,8 @@ struct Changes {
                                                                const WorldView& after,
                                                                std::string_view formula);
 
+/// The chunks in which a player's fog differs between two moments.
+[[nodiscard]] std::vector<Region> fog_between(const WorldView& before, const WorldView& after,
+                                              int player);
+
 }  // namespace ecotone

@@ -62,6 +62,16 @@ class World final : public WorldView {
   /// Chunks that the next tick has to look at. A world at rest has none.
   [[nodiscard]] std::size_t awake_chunks() const;
 
+  /// Fog of war. These take effect at once. Fog is in snapshots and saves but not in the state
+  /// hash, so a peer may keep its own player's alone.
+  ///
+  /// The player now sees exactly these cells; those seen before stay explored.
+  void set_visible(int player, std::span<const Cell> cells);
+  /// Marks cells as explored without seeing them, as a traded map does.
+  void explore(int player, std::span<const Cell> cells);
+  /// Makes every cell unseen again.
+  void reset_fog(int player);
+
   [[nodiscard]] Snapshot snapshot() const override;
   /// Goes back, or forward, to a snapshot, with the events that were queued then.
   Changes restore(const Snapshot& snapshot);

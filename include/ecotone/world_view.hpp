@@ -19,7 +19,9 @@ namespace ecotone {
 
 namespace detail {
 struct State;
-}
+class EventQueue;
+class Fog;
+}  // namespace detail
 
 /// A cell's three strongest materials, strongest first. Weights sum to 1. If the recipe has fewer,
 /// the spare places repeat the first with no weight; if it has none, all is zero.
@@ -63,6 +65,9 @@ struct Border {
   /// The last point joins the first. Borders are open where the region cuts them.
   bool closed = false;
 };
+
+/// What a player knows of a cell.
+enum class Visibility : std::uint8_t { unseen, explored, visible };
 
 class Snapshot;
 
@@ -128,6 +133,10 @@ class WorldView {
   [[nodiscard]] std::vector<Cell> territory(std::string_view layer, int owner) const;
   [[nodiscard]] std::vector<Border> borders(std::string_view layer, Region region) const;
 
+  /// The fog of war of a player, numbered from 0.
+  [[nodiscard]] Visibility visibility(int player, Cell cell) const;
+  [[nodiscard]] std::vector<Visibility> read_fog(int player, Region region) const;
+
  protected:
   WorldView() = default;
   WorldView(const WorldView&) = default;
@@ -140,10 +149,6 @@ class WorldView {
   [[nodiscard]] virtual std::shared_ptr<const detail::State> state() const = 0;
 };
 
-namespace detail {
-class EventQueue;
-}
-
 /// A world at one moment. It shares memory with the world, may outlive it, and is cheap to copy.
 class Snapshot final : public WorldView {
  public:
@@ -152,11 +157,12 @@ class Snapshot final : public WorldView {
  private:
   friend struct detail::Access;
   Snapshot(std::shared_ptr<const detail::State> state,
-           std::shared_ptr<const detail::EventQueue> queue);
+           std::shared_ptr<const detail::EventQueue> queue, std::shared_ptr<const detail::Fog> fog);
   [[nodiscard]] std::shared_ptr<const detail::State> state() const override { return state_; }
 
   std::shared_ptr<const detail::State> state_;
   std::shared_ptr<const detail::EventQueue> queue_;
+  std::shared_ptr<const detail::Fog> fog_;
 };
 
 }  // namespace ecotone

@@ -14,9 +14,11 @@ struct Access {
   static const std::shared_ptr<const EventQueue>& queue(const Snapshot& snapshot) {
     return snapshot.queue_;
   }
+  static const std::shared_ptr<const Fog>& fog(const Snapshot& snapshot) { return snapshot.fog_; }
   static Snapshot snapshot(std::shared_ptr<const State> state,
-                           std::shared_ptr<const EventQueue> queue) {
-    return {std::move(state), std::move(queue)};
+                           std::shared_ptr<const EventQueue> queue,
+                           std::shared_ptr<const Fog> fog) {
+    return {std::move(state), std::move(queue), std::move(fog)};
   }
 };
 

@@ -21,45 +21,43 @@ void require(bool holds, std::string_view fault) {
 
 class ChunkCheck {
  public:
-  ChunkCheck(const CompiledRecipe& recipe, const ChunkState& chunk)
-      : recipe_(recipe), chunk_(chunk) {
+  ChunkCheck(const CompiledRecipe& recipe, Chunk chunk) : recipe_(recipe) {
     constexpr std::int32_t furthest = std::numeric_limits<std::int32_t>::max() / chunk_side;
     const auto fits = [](std::int32_t index) {
       return index >= -furthest - 1 && index <= furthest;
     };
     const Grid& grid = recipe.spec.grid;
-    require(fits(chunk.chunk.x) && fits(chunk.chunk.y) &&
-                grid.wrapped(chunk.chunk.origin()) == chunk.chunk.origin(),
+    require(fits(chunk.x) && fits(chunk.y) && grid.wrapped(chunk.origin()) == chunk.origin(),
             "a chunk is off the map");
-    on_map_ = region_of(grid, chunk.chunk);
+    on_map_ = region_of(grid, chunk);
   }
 
   /// The same chunk, in order and without planes that say nothing.
-  [[nodiscard]] ChunkState checked() const {
+  [[nodiscard]] ChunkState checked(const ChunkState& chunk) const {
     const Spec& spec = recipe_.spec;
-    ChunkState result{chunk_.chunk};
-    for (const Push& push : chunk_.pushes) {
+    ChunkState result{chunk.chunk};
+    for (const Push& push : chunk.pushes) {
       require(push.layer < spec.layers.size() && push.owner >= nobody &&
                   push.owner < spec.layers[push.layer].owners,
               "a push has no layer or owner in the recipe");
       result.set_push(push.layer, push.owner, within(push.plane, -largest_push, largest_push));
     }
-    for (const EditPlanes& edit : chunk_.edits) {
+    for (const EditPlanes& edit : chunk.edits) {
       require(edit.editable < recipe_.editable.size(), "an edit has no value in the recipe");
       constexpr float largest = std::numeric_limits<float>::max();
       result.set_edit({edit.editable, within(edit.cover, 0.0F, 1.0F),
                        within(edit.addition, -largest, largest)});
     }
     const auto last_biome = static_cast<std::uint8_t>(spec.biomes.size() - 1);
-    result.pins = within<std::uint8_t>(chunk_.pins, 0, last_biome + 1);
-    static_cast<void>(within<std::uint8_t>(chunk_.biomes, 0, last_biome));
-    result.biomes = chunk_.biomes;
-    result.wins = within<std::uint16_t>(chunk_.wins, 0, std::max(spec.settle - 1, 0));
-    if (result.wins) result.challengers = within<std::uint8_t>(chunk_.challengers, 0, last_biome);
+    result.pins = within<std::uint8_t>(chunk.pins, 0, last_biome + 1);
+    static_cast<void>(within<std::uint8_t>(chunk.biomes, 0, last_biome));
+    result.biomes = chunk.biomes;
+    result.wins = within<std::uint16_t>(chunk.wins, 0, std::max(spec.settle - 1, 0));
+    if (result.wins) result.challengers = within<std::uint8_t>(chunk.challengers, 0, last_biome);
     return result;
   }
 
- private:
+  /// Null if it is all zeros.
   template <class T>
   [[nodiscard]] SharedPlane<T> within(const SharedPlane<T>& plane, T low, T high) const {
     if (same_cells<T>(plane, nullptr)) return nullptr;
@@ -73,8 +71,8 @@ class ChunkCheck {
     return plane;
   }
 
+ private:
   const CompiledRecipe& recipe_;
-  const ChunkState& chunk_;
   Region on_map_;
 };
 
@@ -85,7 +83,8 @@ Snapshot assemble(WorldParts parts, const Runtime& runtime) {
   const CompiledRecipe& recipe = state->engine->compiled;
   require(std::in_range<std::int64_t>(parts.tick), "the tick is past the last");
   state->tick = parts.tick;
-  for (const ChunkState& chunk : parts.chunks) state->put(ChunkCheck(recipe, chunk).checked());
+  for (const ChunkState& chunk : parts.chunks)
+    state->put(ChunkCheck(recipe, chunk.chunk).checked(chunk));
   plan_for_edits(*state);
 
   for (AddSource& added : parts.sources) {
@@ -108,7 +107,13 @@ Snapshot assemble(WorldParts parts, const Runtime& runtime) {
     check_event(timed.event, recipe);
     queue->push(std::move(timed));
   }
-  return Access::snapshot(std::move(state), std::move(queue));
+  auto fog = std::make_shared<Fog>();
+  for (const FogChunk& seen : parts.fog) {
+    const auto most = static_cast<std::uint8_t>(Visibility::visible);
+    fog->put(seen.player, seen.chunk,
+             ChunkCheck(recipe, seen.chunk).within<std::uint8_t>(seen.cells, 0, most));
+  }
+  return Access::snapshot(std::move(state), std::move(queue), std::move(fog));
 }
 
 }  // namespace
@@ -121,8 +126,13 @@ WorldParts parts_of(const WorldView& world) {
   state->chunks.for_each([&](const ChunkState& chunk) { chunks.push_back(chunk); });
   std::sort(chunks.begin(), chunks.end(),
             [](const ChunkState& a, const ChunkState& b) { return a.chunk < b.chunk; });
-  return {engine.recipe,    engine.seed,       engine.inputs,         state->tick,
-          moment.sources(), std::move(chunks), moment.queued_events()};
+  std::vector<FogChunk> fog;
+  Access::fog(moment)->chunks().for_each([&](const FogChunk& chunk) { fog.push_back(chunk); });
+  std::sort(fog.begin(), fog.end(), [](const FogChunk& a, const FogChunk& b) {
+    return a.player != b.player ? a.player < b.player : a.chunk < b.chunk;
+  });
+  return {engine.recipe,    engine.seed,       engine.inputs,          state->tick,
+          moment.sources(), std::move(chunks), moment.queued_events(), std::move(fog)};
 }
 
 World world_from(WorldParts parts, const Runtime& runtime) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "ecotone/world.hpp"
+#include "world/fog.hpp"
 #include "world/state.hpp"
 
 namespace ecotone::detail {
@@ -20,6 +21,8 @@ struct WorldParts {
   /// Row by row.
   std::vector<ChunkState> chunks{};
   std::vector<TimedEvent> queued{};
+  /// By player, then row by row. `any_visible` follows from the cells.
+  std::vector<FogChunk> fog{};
 };
 
 [[nodiscard]] WorldParts parts_of(const WorldView& world);

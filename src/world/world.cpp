@@ -7,6 +7,7 @@
 #include "base/float_mode.hpp"
 #include "world/access.hpp"
 #include "world/event_check.hpp"
+#include "world/fog.hpp"
 #include "world/id_ledger.hpp"
 #include "world/migration.hpp"
 #include "world/ticker.hpp"
@@ -31,7 +32,7 @@ class World::Impl {
 
   [[nodiscard]] Snapshot snapshot() const {
     const std::lock_guard lock(mutex_);
-    return Access::snapshot(state_, queue_);
+    return Access::snapshot(state_, queue_, fog_);
   }
 
   std::string queue(Event event, std::optional<std::uint64_t> tick) {
@@ -54,6 +55,13 @@ class World::Impl {
   [[nodiscard]] bool has_source(const std::string& id) const {
     const std::lock_guard lock(mutex_);
     return ledger_.kind_at(id, open_tick_, *state_).has_value();
+  }
+
+  void change_fog(int player, Visibility ceiling, std::span<const Cell> cells, Visibility level) {
+    const std::lock_guard lock(mutex_);
+    auto fog = std::make_shared<Fog>(*fog_);
+    fog->change(state_->engine->spec.grid, player, ceiling, cells, level);
+    fog_ = std::move(fog);
   }
 
   Changes step(std::uint64_t ticks) {
@@ -101,7 +109,7 @@ class World::Impl {
         std::make_shared<const State>(migrate(*state_, recipe, std::move(inputs), dropped));
     {
       const std::lock_guard lock(mutex_);
-      adopt(Access::snapshot(state, migrate(*queue_, *state, dropped)));
+      adopt(Access::snapshot(state, migrate(*queue_, *state, dropped), fog_));
     }
     ticker_ = nullptr;
     dropped_events_.insert(dropped_events_.end(), dropped.begin(), dropped.end());
@@ -126,6 +134,7 @@ class World::Impl {
     state_ = std::move(state);
     queue_ = std::move(queue);
     ledger_ = std::move(ledger);
+    fog_ = Access::fog(snapshot);
     open_tick_ = state_->tick;
   }
 
@@ -180,8 +189,8 @@ class World::Impl {
   }
 
   Changes report() {
-    Changes changes =
-        changes_between(Access::snapshot(reported_, nullptr), Access::snapshot(state_, nullptr));
+    Changes changes = changes_between(Access::snapshot(reported_, nullptr, nullptr),
+                                      Access::snapshot(state_, nullptr, nullptr));
     reported_ = state_;
     changes.dropped_events = std::exchange(dropped_events_, {});
     return changes;
@@ -201,13 +210,14 @@ class World::Impl {
   std::shared_ptr<const State> state_;
   std::shared_ptr<EventQueue> queue_;
   IdLedger ledger_;
+  std::shared_ptr<const Fog> fog_;
   /// The first tick whose step has not begun.
   std::uint64_t open_tick_ = 0;
 };
 
 World::World(const Recipe& recipe, WorldOptions options)
     : World(Access::snapshot(std::make_shared<State>(generate(recipe, std::move(options))),
-                             std::make_shared<EventQueue>())) {}
+                             std::make_shared<EventQueue>(), std::make_shared<Fog>())) {}
 World::World(const Snapshot& snapshot) : impl_(std::make_unique<Impl>(snapshot)) {}
 World::World(World&&) noexcept = default;
 World& World::operator=(World&&) noexcept = default;
@@ -241,6 +251,16 @@ std::optional<Changes> World::step_for(std::chrono::microseconds budget) {
   return impl_->step_for(budget);
 }
 std::size_t World::awake_chunks() const { return impl_->awake_chunks(); }
+
+void World::set_visible(int player, std::span<const Cell> cells) {
+  impl_->change_fog(player, Visibility::explored, cells, Visibility::visible);
+}
+void World::explore(int player, std::span<const Cell> cells) {
+  impl_->change_fog(player, Visibility::visible, cells, Visibility::explored);
+}
+void World::reset_fog(int player) {
+  impl_->change_fog(player, Visibility::unseen, {}, Visibility::unseen);
+}
 
 Snapshot World::snapshot() const { return impl_->snapshot(); }
 Changes World::restore(const Snapshot& snapshot) { return impl_->restore(snapshot); }

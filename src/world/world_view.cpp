@@ -135,7 +135,8 @@ std::vector<MaterialMix> WorldView::read_materials(Region region) const {
   return out;
 }
 
-Snapshot::Snapshot(std::shared_ptr<const State> state, std::shared_ptr<const EventQueue> queue)
-    : state_(std::move(state)), queue_(std::move(queue)) {}
+Snapshot::Snapshot(std::shared_ptr<const State> state, std::shared_ptr<const EventQueue> queue,
+                   std::shared_ptr<const Fog> fog)
+    : state_(std::move(state)), queue_(std::move(queue)), fog_(std::move(fog)) {}
 
 }  // namespace ecotone
