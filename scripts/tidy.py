@@ -20,6 +20,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 TIDY = ["clang-tidy-19", "--quiet", f"--config-file={ROOT / '.clang-tidy'}"]
+GCC_ONLY = {"-fno-reorder-blocks-and-partition"}
 
 
 @dataclass
@@ -31,7 +32,7 @@ class Batch:
 def compiler_flags(command: str) -> tuple[str, ...]:
     """CMake ends each command with `-o OBJECT -c SOURCE`."""
     words = shlex.split(command)
-    return tuple(words[1 : words.index("-o")])
+    return tuple(word for word in words[1 : words.index("-o")] if word not in GCC_ONLY)
 
 
 def batches(build: Path, chosen: set[Path]) -> list[Batch]:
