@@ -53,6 +53,7 @@ func test_the_brush_paints_undoes_and_is_kept_with_the_scene() -> void:
 	await _drag(Vector2i(9, 12), Vector2i(9, 12))
 	check_equal(_world.get_biome(Vector2i(9, 12)), "farmland")
 	check(_plugin.get_explanation().contains("farmland"))
+	_map.update_now()
 	await _keep_screenshot("editor_2d")
 	var painted := _world.get_hash(MAP)
 
@@ -91,25 +92,102 @@ func test_sources_show_their_work_and_their_mistakes() -> void:
 	await _close_scene()
 
 
-func _open_scene() -> void:
+func test_the_brush_paints_on_a_terrain_in_3d() -> void:
+	var root := Node3D.new()
+	root.name = "Game"
+	root.add_child(EcotoneTerrain3D.new(), true)
+	root.get_child(0).name = "Terrain"
+	await _open(root, "3D")
+	root = EditorInterface.get_edited_scene_root()
+	var terrain: EcotoneTerrain3D = root.get_child(0)
+	await _select(terrain)
+	terrain.cast_shadows = false
+	check(_plugin.bar.paint.disabled, "the terrain's own world cannot keep paint")
+
+	_world = EcotoneWorld.new()
+	_world.name = "World"
+	_world.size = Vector2i(40, 40)
+	root.add_child(_world)
+	_world.owner = root
+	terrain.cell_size = 0.3
+	terrain.position.y = -0.5
+	await until(func() -> bool: return terrain.get_world() == _world)
+	await _select(_world)
+	_plugin.bar.paint.button_pressed = true
+	_plugin.bar.explain.button_pressed = true
+	_plugin.bar.radius.value = 2
+	_plugin.bar.choose({"pin": "tundra"})
+	var viewport := EditorInterface.get_editor_viewport_3d()
+	var mouse := viewport.get_camera_3d().unproject_position(terrain.position_of(HOME))
+	mouse += (viewport.get_parent() as Control).global_position
+	get_window().warp_mouse(mouse)
+	await _drag_mouse(mouse, mouse)
+	check_equal(_world.edits, [{"pin": "tundra", "radius": 2.0, "at": HOME}])
+	check_equal(_world.get_biome(HOME), "tundra")
+	check(_plugin.get_explanation().contains("tundra"))
+	await until(terrain.is_settled)
+	await _keep_screenshot("editor_3d")
+	await _close_scene()
+
+
+func test_every_class_has_help() -> void:
+	var editor := EditorInterface.get_script_editor()
+	var words := {"EcotoneGrid": "share an edge", "EcotoneWorld": "runs on a server"}
+	for topic: String in words:
+		editor.goto_help("class_name:" + topic)
+		await until(_shows_text.bind(editor, words[topic]), topic)
+	for entry in ProjectSettings.get_global_class_list():
+		var path: String = entry["path"]
+		var source := FileAccess.get_file_as_string(path)
+		check(RegEx.create_from_string(r"(?m)^extends .*\n## ").search(source) != null, path)
+
+
+func _ready() -> void:
+	# A frame drawn in software takes a second, and only the screenshots need one.
+	RenderingServer.render_loop_enabled = false
 	for node in get_parent().get_parent().get_parent().get_children():
 		if node is Plugin:
 			_plugin = node
+
+
+func _shows_text(panel: Control, text: String) -> bool:
+	for label: RichTextLabel in panel.find_children("", "RichTextLabel", true, false):
+		if text in label.get_parsed_text():
+			return true
+	return false
+
+
+func _open_scene() -> void:
 	Fixtures.write(BASE, FileAccess.get_file_as_string(Fixtures.PLAIN))
 	Fixtures.write(RECIPE, 'extends = "edited_base.toml"\n')
-	_write_scene()
-	EditorInterface.open_scene_from_path(SCENE)
-	await frames(2)
+	await _open(_tile_map_scene(), "2D")
 	var root := EditorInterface.get_edited_scene_root()
 	_world = root.get_node("World")
 	_layer = root.get_node("Layer")
 	_map = root.get_node("Layer/Map")
-	EditorInterface.set_main_screen_editor("2D")
-	EditorInterface.get_selection().add_node(_world)
+	await _select(_world)
+
+
+func _open(root: Node, screen: String) -> void:
+	for node in root.find_children("", "Node", true, false):
+		node.owner = root
+	var scene := PackedScene.new()
+	scene.pack(root)
+	check_equal(ResourceSaver.save(scene, SCENE), OK)
+	root.free()
+	EditorInterface.open_scene_from_path(SCENE)
+	await frames(2)
+	EditorInterface.set_main_screen_editor(screen)
+
+
+func _select(node: Node) -> void:
+	EditorInterface.get_selection().clear()
+	EditorInterface.get_selection().add_node(node)
+	await frames(2)
 	await until(func() -> bool: return _plugin.bar.is_visible_in_tree())
 
 
-func _write_scene() -> void:
+func _tile_map_scene() -> Node:
 	var root := Node2D.new()
 	root.name = "Game"
 	var world := Fixtures.add_world(root)
@@ -119,12 +197,7 @@ func _write_scene() -> void:
 	var map := EcotoneTileMap.new()
 	map.name = "Map"
 	layer.add_child(map)
-	for node: Node in [world, layer, map]:
-		node.owner = root
-	var scene := PackedScene.new()
-	scene.pack(root)
-	check_equal(ResourceSaver.save(scene, SCENE), OK)
-	root.free()
+	return root
 
 
 func _close_scene() -> void:
@@ -170,7 +243,6 @@ func _drag_mouse(from: Vector2, to: Vector2) -> void:
 
 
 func _keep_screenshot(picture_name: String) -> void:
-	_map.update_now()
 	await frames()
 	RenderingServer.force_draw()
 	keep_picture(get_window().get_texture().get_image(), picture_name)

@@ -8,6 +8,8 @@ var _failed := 0
 
 
 func _ready() -> void:
+	if is_part_of_edited_scene():
+		return
 	await get_tree().process_frame
 	OS.add_logger(_log)
 	printerr("== tests begin")

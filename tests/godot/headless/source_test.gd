@@ -139,6 +139,32 @@ func test_a_source_joins_the_world_of_its_own_scene() -> void:
 	check(not _world.has_source(source.get_source_id()))
 
 
+func test_a_source_finds_a_terrains_own_world_and_the_one_that_replaces_it() -> void:
+	_world.free()
+	var terrain := EcotoneTerrain3D.new()
+	terrain.view_distance = 0
+	terrain.collision_distance = 0
+	terrain.cell_size = 2.0
+	var source := EcotoneSource3D.new()
+	source.id = "keep"
+	add_child(source)
+	add_child(terrain)
+	await frames(3)
+	check(terrain.get_world().has_source("keep"))
+	_world = Fixtures.add_world(self)
+	await frames(3)
+	source.global_position = terrain.position_of(HOME)
+	_world.step(0)
+	check_equal(_world.get_sources().map(_cell_of), [HOME])
+
+
+func test_a_source_without_a_world_says_so() -> void:
+	add_child(EcotoneSource3D.new())
+	_world.free()
+	await get_tree().create_timer(0.5).timeout
+	check_error("There is no EcotoneWorld")
+
+
 func _add_keep(keep_name: String, cell: Vector2i, id: String = "") -> Node3D:
 	var keep := Node3D.new()
 	keep.name = keep_name

@@ -194,6 +194,10 @@ func test_a_running_world_takes_a_new_recipe_or_param() -> void:
 	check_equal([_world.get_tick(), _world.get_biome(HOME)], [4, "farmland"])
 	check(not _world.set_param("wet_abov", 1.0))
 	check_error("wet_above")
+	_world.seed = 1
+	_world.set_param("dry_below", 1.0)
+	_world.generate()
+	check_error("unknown param 'dry_below'")
 
 
 func test_a_scene_keeps_its_settings_and_generates_once() -> void:

@@ -4,11 +4,13 @@ extends HFlowContainer
 
 signal tool_changed
 
+const _PAINT_HELP := "Paint on the world. Hold Shift to erase."
+const _NO_PAINT_HELP := "Add an EcotoneWorld to this scene, to keep the paint in."
 const _MODES: Array[String] = ["set", "add", "erase"]
 const _FALLOFFS: Array[String] = ["smooth", "linear", "quadratic", "constant"]
 
 var explain := _toggle("Explain", "Show why the cell under the cursor is what it is.")
-var paint := _toggle("Paint", "Paint on the world. Hold Shift to erase.")
+var paint := _toggle("Paint", _PAINT_HELP)
 var target := OptionButton.new()
 var mode := _choice(_MODES, "Erase gives cells back to the recipe.")
 var amount := _slider("Amount", -1.0, 1.0, 0.01, 1.0)
@@ -42,6 +44,12 @@ func list_targets(view: EcotoneSnapshot) -> void:
 		_add_targets("Fields", "edit", Array(view.get_field_names()))
 		target.select(1)
 	choose(chosen)
+
+
+func allow_paint(allowed: bool) -> void:
+	paint.disabled = not allowed
+	paint.button_pressed = paint.button_pressed and allowed
+	paint.tooltip_text = _PAINT_HELP if allowed else _NO_PAINT_HELP
 
 
 # Takes the start of an event, such as {"pin": "forest"} or {"edit": "moisture"}.

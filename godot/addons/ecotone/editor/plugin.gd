@@ -47,7 +47,7 @@ func _exit_tree() -> void:
 
 
 func _handles(object: Object) -> bool:
-	return object is EcotoneWorld or object is EcotoneTileMap #3D
+	return object is EcotoneWorld or object is EcotoneTerrain3D or object is EcotoneTileMap
 
 
 func _edit(object: Object) -> void:
@@ -59,6 +59,7 @@ func _edit(object: Object) -> void:
 	if _world != null:
 		_world.regenerated.connect(_list_targets)
 		_list_targets()
+		bar.allow_paint(_is_kept_with_scene(_world))
 	update_overlays()
 
 
@@ -75,8 +76,34 @@ func _forward_canvas_gui_input(event: InputEvent) -> bool:
 
 
 func _forward_canvas_draw_over_viewport(overlay: Control) -> void:
-	if _bar_place == CONTAINER_CANVAS_EDITOR_BOTTOM:
+	_draw_tools(overlay)
+
+
+func _forward_3d_gui_input(camera: Camera3D, event: InputEvent) -> int:
+	var mouse := event as InputEventMouse
+	if mouse == null or not _is_in_use():
+		return AFTER_GUI_INPUT_PASS
+	_cursor = _cursor_3d(camera, mouse.position)
+	return AFTER_GUI_INPUT_STOP if _use_tool(mouse) else AFTER_GUI_INPUT_PASS
+
+
+func _forward_3d_draw_over_viewport(overlay: Control) -> void:
+	if overlay.get_global_rect().has_point(overlay.get_global_mouse_position()):
 		_draw_tools(overlay)
+
+
+func _cursor_3d(camera: Camera3D, mouse: Vector2) -> _Cursor:
+	var terrain := _world.cell_from_3d.get_object() as EcotoneTerrain3D
+	if terrain == null:
+		return null
+	var hit := terrain.pick(camera.project_ray_origin(mouse), camera.project_ray_normal(mouse))
+	if hit.is_empty():
+		return null
+	var near: Vector3 = hit["position"]
+	var under_mouse: Vector2i = hit["cell"]
+	var project := func(cell: Vector2i) -> Vector2:
+		return camera.unproject_position(terrain.nearest_copy(terrain.position_of(cell), near))
+	return _Cursor.new(under_mouse, mouse, project)
 
 
 func _cursor_2d(mouse: Vector2) -> _Cursor:
@@ -149,4 +176,14 @@ func _move_bar(screen: String) -> void:
 func _world_of(node: Node) -> EcotoneWorld:
 	if node is EcotoneTileMap:
 		return (node as EcotoneTileMap).get_world()
+	if node is EcotoneTerrain3D:
+		return (node as EcotoneTerrain3D).get_world()
 	return node as EcotoneWorld
+
+
+# A terrain's own world is not, nor one inside an instanced scene.
+func _is_kept_with_scene(node: Node) -> bool:
+	var root := EditorInterface.get_edited_scene_root()
+	if node == root or node.owner == root:
+		return true
+	return node.owner != null and root.is_editable_instance(node.owner)

@@ -79,8 +79,9 @@ func _named_files() -> PackedStringArray:
 
 # Takes in what has been saved since it was read, by whatever program.
 func _refresh() -> void:
-	if resource_path.get_extension() == "toml":
+	if resource_path.get_extension() == "toml" and resource_path != _file:
 		_file = resource_path
+		_read(_file)
 	for path: String in _seen.keys():
 		var before: Variant = _seen[path]
 		if hash(_read(path)) == hash(before):

@@ -3,7 +3,10 @@
 extends RefCounted
 # What ties a source node, in 2D or 3D, to its source in a world.
 
+const WAITING_GROUP := &"_ecotone_sources_without_world"
 const _MOST_ID_BYTES := 256
+# A terrain that is alone makes its own world in its first frame.
+const _SECONDS_TO_WAIT := 0.2
 
 var node: Node
 var world: EcotoneWorld
@@ -31,20 +34,24 @@ func obstacle() -> String:
 
 
 # Joins the node's world, after leaving the one that it was in.
-func join(may_wait: bool = true) -> void:
+func join() -> void:
 	leave()
 	if not is_instance_valid(node) or not node.is_inside_tree():
 		return
-	world = node.get(&"world")
+	var chosen: Variant = node.get(&"world")
+	world = chosen if is_instance_valid(chosen) else EcotoneWorld.find(node)
 	if world == null:
-		world = EcotoneWorld.find(node)
-	if world != null:
-		id = _choose_id()
-		world._sources.add(self)
-	elif may_wait:
-		_join_if_alone.call_deferred()
-	else:
-		report("There is no EcotoneWorld in the scene for this source to join.")
+		node.add_to_group(WAITING_GROUP)
+		node.get_tree().create_timer(_SECONDS_TO_WAIT).timeout.connect(_report_if_alone)
+		return
+	node.remove_from_group(WAITING_GROUP)
+	id = _choose_id()
+	world._sources.add(self)
+
+
+func join_if_alone() -> void:
+	if world == null:
+		join()
 
 
 func leave() -> void:
@@ -107,9 +114,9 @@ func suggest_kinds(property: Dictionary) -> void:
 	property["hint_string"] = ",".join(kinds)
 
 
-func _join_if_alone() -> void:
-	if world == null:
-		join(false)
+func _report_if_alone() -> void:
+	if world == null and is_instance_valid(node) and node.is_inside_tree():
+		report("There is no EcotoneWorld in the scene for this source to join.")
 
 
 func _choose_id() -> String:

@@ -16,6 +16,20 @@ var _holders: Dictionary[String, Link] = {}
 var _touched: Dictionary[Link, bool] = {}
 
 
+# Tells the sources that found no world that there is one now.
+func call_waiting(tree: SceneTree) -> void:
+	for node in tree.get_nodes_in_group(Link.WAITING_GROUP):
+		var link: Link = node.get(&"_link")
+		link.join_if_alone.call_deferred()
+
+
+# As the world is freed, sends its sources to look for another.
+func release() -> void:
+	for link in _links:
+		link.world = null
+		link.join_if_alone.call_deferred()
+
+
 func add(link: Link) -> void:
 	link.index = _links.size()
 	link.may_be_saved = true

@@ -4,6 +4,9 @@ extends RefCounted
 
 const PREFIX := "params/"
 
+# Names that a script has set before the recipe was read.
+var unchecked := PackedStringArray()
+
 var _declared := {}
 var _chosen: Dictionary[String, float] = {}
 
@@ -24,6 +27,15 @@ func choose(param: String, value: float) -> void:
 		_chosen.erase(param)
 	else:
 		_chosen[param] = value
+
+
+func check_names() -> PackedStringArray:
+	var problems := PackedStringArray()
+	for param in unchecked:
+		if param not in _declared:
+			problems.append("unknown param '%s'; the recipe has %s" % [param, _declared.keys()])
+	unchecked.clear()
+	return problems
 
 
 # Values chosen for another recipe are kept, but not used.

@@ -46,7 +46,7 @@ const _MOST_SECONDS_OWED := 0.1
 		size = value
 		_outdate()
 ## Changes to the recipe, such as [code]world.grid=square[/code].
-@export var overrides: PackedStringArray = []:
+@export var overrides: PackedStringArray:
 	set(value):
 		overrides = value
 		_on_recipe_changed()
@@ -125,6 +125,7 @@ func generate() -> bool:
 	if _recipe_error:
 		_complain([_recipe_error])
 		return false
+	_complain(_params.check_names())
 	_preview.start_from(native.snapshot())
 	_apply_edits(native)
 	_ticks_owed = 0.0
@@ -147,6 +148,7 @@ func apply_recipe(changed_recipe: EcotoneRecipe) -> bool:
 func set_param(param: String, value: float) -> bool:
 	if _outdated or Engine.is_editor_hint():
 		_params.choose(param, value)
+		_params.unchecked.append(param)
 		_outdate()
 		return true
 	var change: PackedStringArray = [_Params.override(param, value)]
@@ -170,6 +172,9 @@ func _notification(what: int) -> void:
 		NOTIFICATION_ENTER_TREE:
 			add_to_group(_GROUP)
 			set_process_internal(true)
+			_sources.call_waiting(get_tree())
+		NOTIFICATION_PREDELETE:
+			_sources.release()
 		NOTIFICATION_READY:
 			_current()
 		NOTIFICATION_INTERNAL_PROCESS:
@@ -287,7 +292,10 @@ func _set(property: StringName, value: Variant) -> bool:
 	if not property.begins_with(_Params.PREFIX) or not (value is float or value is int):
 		return false
 	var number: float = value
-	return set_param(property.trim_prefix(_Params.PREFIX), number)
+	var taken := set_param(property.trim_prefix(_Params.PREFIX), number)
+	# A scene may keep values for a recipe that it no longer uses.
+	_params.unchecked.erase(property.trim_prefix(_Params.PREFIX))
+	return taken
 
 
 func _property_can_revert(property: StringName) -> bool:
