@@ -142,7 +142,7 @@ HWY_INLINE typename Format::Vector amplitude_of(const Octave& octave) {
 }
 
 template <class Format>
-void add_at_centres(const Octave& octave, const Patch& patch, typename Format::Number* sum) {
+void add_at_centres(const Octave& octave, const NoisePatch& patch, typename Format::Number* sum) {
   constexpr std::size_t width = hn::MaxLanes(Format::tag);
   const Ruler across(octave.x, patch.origin.x, 0);
   const Rows<Format> rows(Ruler(octave.y, patch.origin.y, 0));
@@ -164,7 +164,7 @@ void add_at_centres(const Octave& octave, const Patch& patch, typename Format::N
 }
 
 template <class Format>
-void add_at_samples(const Octave& octave, const Patch& patch,
+void add_at_samples(const Octave& octave, const NoisePatch& patch,
                     typename Format::Number* HWY_RESTRICT sum) {
   constexpr std::size_t width = hn::MaxLanes(Format::tag);
   const Samples& samples = *patch.samples;
@@ -190,16 +190,16 @@ void add_at_samples(const Octave& octave, const Patch& patch,
 }
 
 template <class Format>
-void add_octave(const Octave& octave, const Patch& patch, typename Format::Number* sum) {
+void add_octave(const Octave& octave, const NoisePatch& patch, typename Format::Number* sum) {
   if (patch.samples != nullptr) return add_at_samples<Format>(octave, patch, sum);
   add_at_centres<Format>(octave, patch, sum);
 }
 
-void add_floats(const Octave& octave, const Patch& patch, float* sum) {
+void add_floats(const Octave& octave, const NoisePatch& patch, float* sum) {
   add_octave<FloatFormat>(octave, patch, sum);
 }
 
-void add_shorts(const Octave& octave, const Patch& patch, std::int16_t* sum) {
+void add_shorts(const Octave& octave, const NoisePatch& patch, std::int16_t* sum) {
   add_octave<ShortFormat>(octave, patch, sum);
 }
 
@@ -210,11 +210,11 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace ecotone::detail {
 
-void add_gradient(Simd simd, const Octave& octave, const Patch& patch, float* sum) {
+void add_gradient(Simd simd, const Octave& octave, const NoisePatch& patch, float* sum) {
   ECOTONE_KERNEL(simd, add_floats)(octave, patch, sum);
 }
 
-void add_gradient(Simd simd, const Octave& octave, const Patch& patch, std::int16_t* sum) {
+void add_gradient(Simd simd, const Octave& octave, const NoisePatch& patch, std::int16_t* sum) {
   ECOTONE_KERNEL(simd, add_shorts)(octave, patch, sum);
 }
 

@@ -9,18 +9,19 @@
 namespace ecotone::detail {
 
 /// Adds an octave of gradient noise.
-void add_gradient(Simd simd, const Octave& octave, const Patch& patch, float* sum);
+void add_gradient(Simd simd, const Octave& octave, const NoisePatch& patch, float* sum);
 
 /// The spread that 16-bit octaves should have together; more could overflow.
 inline constexpr double short_spread = 0.125;
 /// In 16 bits: twice as fast, but too coarse for long wavelengths.
-void add_gradient(Simd simd, const Octave& octave, const Patch& patch, std::int16_t* sum);
+void add_gradient(Simd simd, const Octave& octave, const NoisePatch& patch, std::int16_t* sum);
 
 /// `cell_border` is 0 on the borders; the others have a mean of 0.
 enum class Pattern { simplex, cell_distance, cell_border };
 
 /// Adds an octave. The patch must have samples.
-void add_pattern(Simd simd, Pattern pattern, const Octave& octave, const Patch& patch, float* sum);
+void add_pattern(Simd simd, Pattern pattern, const Octave& octave, const NoisePatch& patch,
+                 float* sum);
 
 /// Turns shifts from the cells' centres, in units of their reach, into places.
 void place_samples(Simd simd, bool staggered, Samples& samples);

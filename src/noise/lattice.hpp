@@ -40,7 +40,7 @@ struct Samples {
 };
 
 /// A chunk as the kernels see it: flat hexes are transposed into pointy ones.
-struct Patch {
+struct NoisePatch {
   Cell origin;
   /// Whether odd rows lie half a cell to the right.
   bool staggered = false;

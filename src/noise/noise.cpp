@@ -40,7 +40,7 @@ class GradientSum {
     short_scale_ = static_cast<float>(short_share * fbm_spread / (short_spread * short_unit));
   }
 
-  void fill(Simd simd, const Patch& patch, float* plane) const {
+  void fill(Simd simd, const NoisePatch& patch, float* plane) const {
     const std::span<const Octave> octaves = octaves_;
     if (long_count_ > 0) std::fill_n(plane, chunk_cells, 0.0F);
     for (const Octave& octave : octaves.first(long_count_))
@@ -69,7 +69,7 @@ class Warp {
         y_(shifts(settings, grid, hash_of(stream, -2))),
         reach_{settings.warp, settings.warp / grid.row_height} {}
 
-  void shift(Simd simd, const Patch& patch, Samples& samples) const {
+  void shift(Simd simd, const NoisePatch& patch, Samples& samples) const {
     x_.fill(simd, patch, samples.x.data());
     y_.fill(simd, patch, samples.y.data());
     samples.reach = reach_;
@@ -129,7 +129,7 @@ struct Noise::Tables {
     }
   }
 
-  void fill(Patch patch, float* plane) const {
+  void fill(NoisePatch patch, float* plane) const {
     if (!warp && !pattern) return combine(patch, plane);
     Samples samples;
     if (warp) {
@@ -143,7 +143,7 @@ struct Noise::Tables {
     combine(patch, plane);
   }
 
-  void combine(const Patch& patch, float* plane) const {
+  void combine(const NoisePatch& patch, float* plane) const {
     if (gradient_sum) return gradient_sum->fill(simd, patch, plane);
     std::fill_n(plane, chunk_cells, 0.0F);
     if (ridges) return combine_ridges(patch, plane);
@@ -151,7 +151,7 @@ struct Noise::Tables {
     soften(simd, plane);
   }
 
-  void combine_ridges(const Patch& patch, float* plane) const {
+  void combine_ridges(const NoisePatch& patch, float* plane) const {
     NoisePlane<float> values{};
     NoisePlane<float> weights;
     weights.fill(1);
@@ -162,7 +162,7 @@ struct Noise::Tables {
     level_ridges(simd, ridges->lift, plane);
   }
 
-  void add(const Octave& octave, const Patch& patch, float* sum) const {
+  void add(const Octave& octave, const NoisePatch& patch, float* sum) const {
     if (pattern) return add_pattern(simd, *pattern, octave, patch, sum);
     add_gradient(simd, octave, patch, sum);
   }

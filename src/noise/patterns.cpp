@@ -130,7 +130,7 @@ struct Cellular {
 };
 
 template <class Kind>
-void add_kind(const Octave& octave, const Patch& patch, float* HWY_RESTRICT sum) {
+void add_kind(const Octave& octave, const NoisePatch& patch, float* HWY_RESTRICT sum) {
   const Samples& samples = *patch.samples;
   const Ruler across(octave.x, patch.origin.x, samples.reach.x);
   const Ruler down(octave.y, patch.origin.y, samples.reach.y);
@@ -149,7 +149,7 @@ void add_kind(const Octave& octave, const Patch& patch, float* HWY_RESTRICT sum)
   }
 }
 
-void add_any_pattern(Pattern pattern, const Octave& octave, const Patch& patch, float* sum) {
+void add_any_pattern(Pattern pattern, const Octave& octave, const NoisePatch& patch, float* sum) {
   switch (pattern) {
     case Pattern::simplex: return add_kind<Simplex>(octave, patch, sum);
     case Pattern::cell_distance: return add_kind<Cellular<false>>(octave, patch, sum);
@@ -178,7 +178,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace ecotone::detail {
 
-void add_pattern(Simd simd, Pattern pattern, const Octave& octave, const Patch& patch, float* sum) {
+void add_pattern(Simd simd, Pattern pattern, const Octave& octave, const NoisePatch& patch,
+                 float* sum) {
   ECOTONE_KERNEL(simd, add_any_pattern)(pattern, octave, patch, sum);
 }
 
