@@ -106,8 +106,7 @@ void write_csv(const WorldView& world, const std::filesystem::path& file,
   const Snapshot moment = world.snapshot();
   const Recipe recipe = moment.recipe();
   const Region region = detail::region_to_write(recipe.grid(), options.region);
-  const std::size_t columns =
-      recipe.values().size() + fixed_columns;
+  const std::size_t columns = recipe.values().size() + fixed_columns;
 
   AtomicFile out(file);
   out.write(header(recipe));

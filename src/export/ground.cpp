@@ -167,13 +167,13 @@ Rgb Ground::color_at(Vec position, const Texel& texel, float river, Blend& blend
     shape.light += share * spot.shape.light;
     shape.rough += share * spot.shape.rough;
     total += share;
-    blend.add(spot.covers, spot.shape.wet > 0 ? 0.05F * share : share);
+    if (spot.shape.wet < 0) blend.add(spot.covers, share);
   };
   add({});
   for (const Step& step : layout_.steps(home)) add(step);
   shape = {shape.wet / total, shape.depth / total, shape.light / total, shape.rough / total};
 
-  const float flooded = saturate(0.5F + 0.42F * shape.wet * layout_.scale());
+  const float flooded = saturate(0.5F + 0.42F * shape.wet * std::max(layout_.scale(), 2.0F));
   if (flooded == 1) return water_color(shape, texel);
   const float damp = saturate(1 + 2.2F * shape.wet);
   Rgb land = lit(land_color(position, texel, blend),

@@ -82,6 +82,8 @@ void Terrain::paint_edges(Canvas& canvas) const {
   const float scale = layout_.scale();
   const float darkness = scale < least_scale_for_edges ? 0 : std::min(0.1F, 0.005F * scale);
   if (darkness == 0 && owners_.empty()) return;
+  // No edge comes this near a centre.
+  const float clear = std::max(0.0F, 0.5F - 1 / scale);
   const auto owner = [&](Place place) {
     return owners_.empty() ? nobody : owners_[window_.cell_index(place)];
   };
@@ -91,6 +93,7 @@ void Terrain::paint_edges(Canvas& canvas) const {
       const Place home = layout_.nearest(position);
       const Vec from_home = position - layout_.centre(home);
       const int holder = owner(home);
+      if (holder == nobody && dot(from_home, from_home) < clear * clear) continue;
       float to_edge = 1;
       float to_border = 1;
       for (const Step& step : layout_.steps(home).first(layout_.edges())) {

@@ -14,8 +14,8 @@ namespace {
 std::map<std::string, std::string> committed() {
   return {{"archipelago", "f70dc7529b55017d"}, {"classic", "e6a7a720811253c4"},
           {"continents", "4ac53e949ae9b83d"},  {"endless", "5d70f0542c8c49c4"},
-          {"living", "0176dee122c20026"},      {"pangaea", "eec4c5aeae003b9a"},
-          {"the example", "eb4e38d090fcdb65"}};
+          {"living", "3aadbee2fc701350"},      {"pangaea", "eec4c5aeae003b9a"},
+          {"the example", "4ea5c1a66b10a05a"}};
 }
 
 std::map<std::string, std::string> computed(Simd simd, unsigned threads) {
