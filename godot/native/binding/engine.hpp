@@ -69,7 +69,7 @@ class Name {
   Name& operator=(const Name&) = delete;
   ~Name();
 
-  [[nodiscard]] void* get() const { return &handle_; }
+  [[nodiscard]] void* get() const { return static_cast<void*>(&handle_); }
 
  private:
   mutable void* handle_ = nullptr;

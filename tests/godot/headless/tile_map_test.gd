@@ -37,6 +37,16 @@ func test_biomes_follow_a_new_seed_and_size() -> void:
 	_check_layer(Rect2i(0, 0, 40, 30), _world.get_biome)
 
 
+func test_a_map_takes_up_a_world_that_comes_later_and_a_change_of_most_cells() -> void:
+	_add_map(EcotoneTileMap.Content.BIOMES)
+	_world.free()
+	_world = Fixtures.add_world(self)
+	await frames(2)
+	_world.pin("farmland", HOME, 30)
+	_world.step()
+	await until(func() -> bool: return _differences(MAP, _world.get_biome) == 0)
+
+
 func test_scatter_comes_and_goes() -> void:
 	var map := _add_map(EcotoneTileMap.Content.SCATTER)
 	var id := _world.add_source("fortress", HOME)

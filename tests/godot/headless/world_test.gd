@@ -114,6 +114,35 @@ func test_ticks_at_a_fixed_rate_equal_ticks_by_hand() -> void:
 	by_hand.free()
 
 
+func test_a_paused_world_does_not_tick() -> void:
+	_world.ticks_per_second = 1000.0
+	_world.process_mode = Node.PROCESS_MODE_DISABLED
+	await frames(5)
+	check_equal([_world.get_tick(), _world.is_stepping()], [0, false])
+
+
+func test_a_world_can_be_made_on_a_thread() -> void:
+	var world := EcotoneWorld.new()
+	world.recipe = _world.recipe
+	var thread := Thread.new()
+	thread.start(world.generate)
+	check_equal(thread.wait_to_finish(), true)
+	add_child(world)
+	check_equal(world.get_state_hash(), _world.get_state_hash())
+
+
+func test_ticking_stops_at_a_limit_with_the_world_whole() -> void:
+	_world.overrides = ["world.size=infinite", "world.wrap=none", "world.max_live_chunks=4"]
+	for index in 8:
+		_world.add_source("fortress", Vector2i(1000 * index, 30), {"tick": index})
+	_world.ticks_per_second = 1000.0
+	await until(func() -> bool: return _world.ticks_per_second == 0.0)
+	check_error("limit")
+	var copy := Fixtures.add_world(self)
+	check_equal(copy.load_from_bytes(_world.save_to_bytes()), OK)
+	check_equal(copy.get_tick(), _world.get_tick())
+
+
 func test_edits_and_pins_last_until_taken_back() -> void:
 	var generated := _world.get_hash(MAP)
 	_world.edit("moisture", HOME, 0.75, {"radius": 2})

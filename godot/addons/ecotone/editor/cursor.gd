@@ -38,8 +38,9 @@ func draw_text(overlay: Control, text: String) -> void:
 	var left := HORIZONTAL_ALIGNMENT_LEFT
 	var width := overlay.size.x * 0.5 - 4.0 * _MARGIN
 	var extent := font.get_multiline_string_size(text, left, width, font_size, -1, flags)
-	if extent.y > overlay.size.y - 3.0 * _MARGIN:
-		font_size = maxi(floori(font_size * (overlay.size.y - 3.0 * _MARGIN) / extent.y), _SMALLEST_FONT)
+	var height := overlay.size.y - 3.0 * _MARGIN
+	if extent.y > height:
+		font_size = maxi(floori(font_size * height / extent.y), _SMALLEST_FONT)
 		extent = font.get_multiline_string_size(text, left, width, font_size, -1, flags)
 	var corner := Vector2(2.0 * _MARGIN, maxf(overlay.size.y - extent.y - 2.0 * _MARGIN, _MARGIN))
 	if mouse.x < overlay.size.x * 0.5:

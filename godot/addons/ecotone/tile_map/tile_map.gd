@@ -104,8 +104,8 @@ func _attach() -> void:
 	if not is_inside_tree():
 		return
 	set_process_internal(true)
-	_layer = layer if layer != null else get_parent() as TileMapLayer
-	_world = world if world != null else EcotoneWorld.find(self)
+	_layer = layer if is_instance_valid(layer) else get_parent() as TileMapLayer
+	_world = world if is_instance_valid(world) else EcotoneWorld.find(self)
 	if _world != null:
 		_world.regenerated.connect(_outdate)
 		_world.changed.connect(_on_world_changed)
@@ -151,14 +151,18 @@ func _on_world_changed(changes: EcotoneChanges) -> void:
 
 
 func _update(until_usec: int) -> void:
+	if not is_instance_valid(_world) and EcotoneWorld.find(self) != null:
+		_attach()
 	if is_instance_valid(_layer) and _layer.tile_set != _tile_set:
 		_watch(_layer.tile_set)
 	var view := _world.get_view() if is_instance_valid(_world) else null
 	if _outdated:
 		_restart(view)
-	if view == null or not is_instance_valid(_layer):
+	if view == null or _painter == null or not is_instance_valid(_layer):
 		return
-	if _painter != null and not _painter.is_done():
+	if not _world.cell_from_2d.is_valid():
+		_world.cell_from_2d = cell_at
+	if not _painter.is_done():
 		_painter.work(view, until_usec)
 		_filled = _painter.area
 
@@ -172,8 +176,6 @@ func _restart(view: EcotoneSnapshot) -> void:
 		push_error("%s: %s" % [name, obstacle])
 	if obstacle or not view.has_world():
 		return
-	if not _world.cell_from_2d.is_valid():
-		_world.cell_from_2d = cell_at
 	if Engine.is_editor_hint() and not _filled.has_area():
 		_own_tiles = _layer.tile_map_data
 	elif _filled.has_area() and _filled != _area():

@@ -4,6 +4,8 @@ extends RefCounted
 
 const TileIndex := preload("tile_index.gd")
 const _BLOCK := 16
+# Past this share of the area, all of it is painted sooner than its changed cells one by one.
+const _MOST_BY_CELL := 0.2
 
 var area := Rect2i()
 
@@ -65,18 +67,21 @@ func note(changes: EcotoneChanges, grid: EcotoneGrid) -> void:
 			_cells.append_array(cells)
 		else:
 			_cells.append_array(cells.map(func(cell: Vector2i) -> Vector2i: return cell + shift))
+	if _cells.size() > area.get_area() * _MOST_BY_CELL:
+		_cells.clear()
+		_add_blocks(area)
 
 
 func work(view: EcotoneSnapshot, until_usec: int) -> void:
-	while not _cells.is_empty() and Time.get_ticks_usec() < until_usec:
-		var cell: Vector2i = _cells.pop_back()
-		if area.has_point(cell):
-			_paint_ground(view, Rect2i(cell, Vector2i.ONE))
 	while not _blocks.is_empty() and Time.get_ticks_usec() < until_usec:
 		for block: Rect2i in _blocks:
 			_blocks.erase(block)
 			_paint_block(view, block)
 			break
+	while not _cells.is_empty() and Time.get_ticks_usec() < until_usec:
+		var cell: Vector2i = _cells.pop_back()
+		if area.has_point(cell):
+			_paint_ground(view, Rect2i(cell, Vector2i.ONE))
 
 
 func _names_for(biome: Dictionary) -> PackedStringArray:

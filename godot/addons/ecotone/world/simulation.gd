@@ -157,7 +157,7 @@ func get_queued_events() -> Array[Dictionary]:
 ## Runs ticks now, and returns what changed; null if it failed. 0 only applies the events.
 func step(ticks: int = 1) -> EcotoneChanges:
 	var changes := _settled().step(ticks)
-	_publish(changes)
+	_publish(changes if changes != null else _changes_until_failure())
 	return changes
 
 
@@ -190,6 +190,7 @@ func finish_step() -> void:
 		var changes := _native.finish_step()
 		if changes == null:
 			_on_step_failed()
+			changes = _changes_until_failure()
 		_publish(changes)
 
 
@@ -263,6 +264,16 @@ func _settled() -> EcotoneNativeWorld:
 	finish_step()
 	_sources.follow_all(_native, _view)
 	return _native
+
+
+# A step that fails keeps the ticks before the one that did.
+func _changes_until_failure() -> EcotoneChanges:
+	var now := _native.snapshot()
+	if not now.has_world() or now.get_tick() == _view.get_tick():
+		return null
+	# Or the next step would report them again.
+	_native.restore(now)
+	return now.get_changes_since(_view)
 
 
 func _replace(native: EcotoneNativeWorld) -> void:
