@@ -206,7 +206,7 @@ GroundMesh ground_mesh(const WorldView& world, Region region, const MeshOptions&
   for (std::size_t k = 0; k < vertices.size(); ++k) {
     const NodeId id = vertices[k] / 2;
     const bool cliff = vertices[k] % 2 != 0;
-    const Node& node = lattice.node(id);
+    const LatticeNode& node = lattice.node(id);
     mesh.positions[k] = space.position(node.u, node.v, node.height);
     mesh.normals[k] = layout.unswapped(lattice.normal(id, cliff));
     mesh.cliffs[k] = cliff;

@@ -22,7 +22,7 @@ struct Corner : GroundCell {
   int row = 0;
 };
 
-Node between(const GroundCell& a, const GroundCell& b, float t, float height) {
+LatticeNode between(const GroundCell& a, const GroundCell& b, float t, float height) {
   return {a.u + (b.u - a.u) * t, a.v + (b.v - a.v) * t, height};
 }
 
@@ -63,9 +63,9 @@ class Lattice::Builder {
   using Sides = std::array<std::array<int, cuts + 1>, cuts + 1>;
   static constexpr Sides quarters{{{0, 0, 1, 1}, {0, 0, 1, 1}, {2, 2, 3, 3}, {2, 2, 3, 3}}};
 
-  Node& node(int i, int j) { return lattice_.nodes_[lattice_.id(i, j)]; }
+  LatticeNode& node(int i, int j) { return lattice_.nodes_[lattice_.id(i, j)]; }
   /// The node next to `from` on the way to its neighbour `to`.
-  Node& node_towards(const Corner& from, const Corner& to) {
+  LatticeNode& node_towards(const Corner& from, const Corner& to) {
     return node(from.column * (cuts - 1) + to.column, from.row * (cuts - 1) + to.row);
   }
   [[nodiscard]] bool parted(const Corner& a, const Corner& b) const { return cells_.parted(a, b); }
@@ -126,7 +126,7 @@ class Lattice::Builder {
   }
 
   /// Lays the node where three hexes meet, and returns the one on whose side it lies.
-  int lay_junction(const Corners& corners, std::array<int, 3> three, Node& junction) {
+  int lay_junction(const Corners& corners, std::array<int, 3> three, LatticeNode& junction) {
     const Corner& a = *corners[three[0]];
     const Corner& b = *corners[three[1]];
     const Corner& c = *corners[three[2]];
@@ -152,8 +152,8 @@ class Lattice::Builder {
       if (cliffs == 1 && parted(q, r)) {  // The cliff runs out here.
         junction.height = (pair(p, q) + pair(p, r)) / 4;
       } else if (cliffs == 2 && !parted(p, q)) {  // The cliff passes by.
-        const Node& from = node_towards(p, r);
-        const Node& to = node_towards(q, r);
+        const LatticeNode& from = node_towards(p, r);
+        const LatticeNode& to = node_towards(q, r);
         junction = {(from.u + to.u) / 2, (from.v + to.v) / 2, (from.height + to.height) / 2};
       } else if (cliffs == 3 && (p.height > q.height) != (p.height > r.height)) {  // A ledge.
         junction.height = (node_towards(p, q).height + node_towards(p, r).height) / 2;
@@ -288,9 +288,9 @@ Lattice::Lattice(const Cells& cells)
 
 void Lattice::sum_normals(float row_spacing) {
   const auto add_face = [&](NodeId ia, NodeId ib, NodeId ic, bool cliff) {
-    const Node a = nodes_[ia];
-    const Node p{nodes_[ib].u - a.u, nodes_[ib].v - a.v, nodes_[ib].height - a.height};
-    const Node q{nodes_[ic].u - a.u, nodes_[ic].v - a.v, nodes_[ic].height - a.height};
+    const LatticeNode a = nodes_[ia];
+    const LatticeNode p{nodes_[ib].u - a.u, nodes_[ib].v - a.v, nodes_[ib].height - a.height};
+    const LatticeNode q{nodes_[ic].u - a.u, nodes_[ic].v - a.v, nodes_[ic].height - a.height};
     const Vec3 face{(p.height * q.v - p.v * q.height) * row_spacing,
                     (p.v * q.u - p.u * q.v) * row_spacing, p.u * q.height - p.height * q.u};
     Vec3* sums = cliff ? cliff_normals_.data() : normals_.data();

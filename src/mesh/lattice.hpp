@@ -11,7 +11,7 @@ namespace ecotone::detail {
 
 /// u and v are short binary fractions, so differences between nodes are exact, and a node's normal
 /// is the same in every mesh that has it.
-struct Node {
+struct LatticeNode {
   float u = 0;
   float v = 0;
   float height = 0;
@@ -31,14 +31,14 @@ class Lattice {
   explicit Lattice(const Cells& cells);
 
   [[nodiscard]] std::size_t size() const { return nodes_.size(); }
-  /// Node (0, 0) is the centre of the first patch's first cell.
+  /// LatticeNode (0, 0) is the centre of the first patch's first cell.
   [[nodiscard]] NodeId id(int i, int j) const {
     return static_cast<NodeId>((j + cuts) * stride_ + i + cuts);
   }
   [[nodiscard]] std::array<int, 2> index_of(NodeId id) const {
     return {static_cast<int>(id) % stride_ - cuts, static_cast<int>(id) / stride_ - cuts};
   }
-  [[nodiscard]] const Node& node(NodeId id) const { return nodes_[id]; }
+  [[nodiscard]] const LatticeNode& node(NodeId id) const { return nodes_[id]; }
   /// With x along the rows. A node on the lip or foot of a cliff has two.
   [[nodiscard]] Vec3 normal(NodeId id, bool cliff) const {
     const Vec3 sum = (cliff ? cliff_normals_ : normals_)[id];
@@ -84,7 +84,7 @@ class Lattice {
   int width_;
   int height_;
   int stride_;
-  std::vector<Node> nodes_;
+  std::vector<LatticeNode> nodes_;
   std::vector<Patch> patches_;
   std::vector<Vec3> normals_;
   std::vector<Vec3> cliff_normals_;

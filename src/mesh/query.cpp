@@ -24,7 +24,7 @@ constexpr int batch_shift = 6;
 /// How many cells of ground a ray is tested against at a time.
 constexpr double stride = 6;
 
-using Triangle = std::array<Node, 3>;
+using Triangle = std::array<LatticeNode, 3>;
 using Shares = std::array<double, 3>;
 
 /// The barycentric coordinates of a place, seen from above.

@@ -8,7 +8,7 @@
 
 namespace ecotone {
 
-detail::Node detail::water_node(const Cells& cells, int u, int v) {
+detail::LatticeNode detail::water_node(const Cells& cells, int u, int v) {
   const GroundCell& cell = cells.at(u, v);
   if (cell.wet()) return {cell.u, cell.v, cell.water_level};
   float level = std::numeric_limits<float>::lowest();
@@ -41,7 +41,7 @@ WaterMesh water_mesh(const WorldView& world, Region region, const MeshOptions& o
     std::uint32_t& index = indices[v * stride + u];
     if (index == unused) {
       index = static_cast<std::uint32_t>(mesh.positions.size());
-      const Node node = water_node(cells, u, v);
+      const LatticeNode node = water_node(cells, u, v);
       mesh.positions.push_back(space.position(node.u, node.v, node.height));
       mesh.depths.push_back(node.height - cells.at(u, v).height);
     }

@@ -8,7 +8,7 @@ namespace ecotone::detail {
 
 /// The water's surface over a cell's centre. Beside water, a dry cell carries the surface on
 /// under its ground.
-[[nodiscard]] Node water_node(const Cells& cells, int u, int v);
+[[nodiscard]] LatticeNode water_node(const Cells& cells, int u, int v);
 
 /// Calls `visit(a, b, c)` with the cells of each of a patch's two triangles that touches water,
 /// counter-clockwise from above.

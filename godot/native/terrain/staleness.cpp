@@ -43,6 +43,11 @@ Staleness::Staleness(const WorldView& before, const WorldView& after, const Over
   for (const std::string& formula : {surface.river, surface.downstream_x, surface.downstream_y}) {
     add_formula(before, after, formula, part::rivers | part::scatter);
   }
+  if (overlays.viewer != nobody) {
+    for (const Region cells : fog_between(before, after, overlays.viewer)) {
+      add(cells, part::marks | part::scatter);
+    }
+  }
   if (!overlays.heat.empty()) add_formula(before, after, overlays.heat, part::marks);
   if (!overlays.territory.empty()) {
     for (const auto& capture : changes.captures) {

@@ -11,6 +11,10 @@ const GRIDS: Array[String] = ["hex", "hex-flat", "square"]
 const CLOCK_PERIOD := 32768.0
 ## The shaders' noise and textures all repeat after this many repeats of a material.
 const TEXTURE_PERIOD := 256.0
+const SCATTER_UNIFORMS: Array[StringName] = [
+	&"ecotone_clock", &"ecotone_noise", &"ecotone_dimming",
+	&"ecotone_albedos", &"ecotone_normals", &"ecotone_cliff_layer",
+]
 const HEAT_COLORS: Array[Color] = [
 	Color("2a1a5e", 0.55), Color("8a2a82", 0.7), Color("e04a3c", 0.75),
 	Color("f9a11b", 0.8), Color("fdf3a0", 0.85),
@@ -63,7 +67,8 @@ func start(
 		_spacing[1 - grid] *= sqrt(0.75)
 	_share(&"ecotone_grid", grid)
 	_share(&"ecotone_clock", _clock)
-	_share(&"ecotone_noise", MaterialTextures.noise())
+	if not _shared.has(&"ecotone_noise"):
+		_share(&"ecotone_noise", MaterialTextures.noise())
 	_share(&"texture_cells", texture_cells)
 	_make_scatters(view, own_meshes)
 
@@ -103,6 +108,12 @@ func set_scatter_distance(metres: float) -> void:
 			material.set_shader_parameter(&"ecotone_scatter_distance", metres)
 
 
+func set_dimming(dimming: float) -> void:
+	if _shared.get(&"ecotone_dimming") != dimming:
+		_share(&"ecotone_dimming", dimming)
+		_share_with_scatter()
+
+
 func set_textures(
 	view: EcotoneSnapshot,
 	albedo_maps: Dictionary[String, Texture2D],
@@ -118,9 +129,7 @@ func set_textures(
 		_share(&"ecotone_albedos", _textures.albedos)
 		_share(&"ecotone_normals", _textures.normals)
 		_share(&"ecotone_cliff_layer", _textures.cliff_layer)
-	for material in _scatter_materials:
-		for uniform: StringName in [&"ecotone_albedos", &"ecotone_normals", &"ecotone_cliff_layer"]:
-			material.set_shader_parameter(uniform, _shared.get(uniform))
+	_share_with_scatter()
 
 
 func set_overlays(terrain: EcotoneTerrain3D, heat: bool, territory: bool) -> void:
@@ -157,7 +166,6 @@ func _make_scatters(view: EcotoneSnapshot, own_meshes: Dictionary[String, Mesh])
 		for surface in mesh.get_surface_count():
 			var material := mesh.surface_get_material(surface) as ShaderMaterial
 			if material != null:
-				material.set_shader_parameter(&"ecotone_clock", _clock)
 				_scatter_materials.append(material)
 
 
@@ -168,6 +176,12 @@ func _share(uniform: StringName, value: Variant) -> void:
 	_shared[uniform] = value
 	for material in _materials:
 		material.set_shader_parameter(uniform, value)
+
+
+func _share_with_scatter() -> void:
+	for material in _scatter_materials:
+		for uniform in SCATTER_UNIFORMS:
+			material.set_shader_parameter(uniform, _shared.get(uniform))
 
 
 func _share_strip(uniform: StringName, colors: PackedColorArray) -> void:

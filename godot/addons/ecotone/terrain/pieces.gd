@@ -5,6 +5,9 @@ extends RefCounted
 const Looks := preload("looks.gd")
 const Piece := preload("piece.gd")
 
+## Set by every parcel.
+var has_news := true
+
 var _site := Piece.Site.new()
 var _terrain: EcotoneTerrain3D
 var _grid: EcotoneGrid
@@ -13,6 +16,7 @@ var _pieces: Dictionary[Vector2i, Piece] = {}
 var _uploads := no_statistics()
 var _fading := false
 var _fades_end := 0.0
+var _collider_frame := -1
 
 
 func _init(terrain: EcotoneTerrain3D, looks: Looks, grid: EcotoneGrid) -> void:
@@ -31,8 +35,9 @@ func get_statistics() -> Dictionary:
 	return _uploads.merged({"pieces": _pieces.size()}, true)
 
 
-func is_fading() -> bool:
-	return _fading
+## Something is fading, or physics has yet to take a new collider in.
+func is_busy() -> bool:
+	return _fading or Engine.get_physics_frames() == _collider_frame
 
 
 func clear() -> void:
@@ -61,6 +66,7 @@ func receive(native: EcotoneNativeTerrain, now: float, fade_seconds: float, dead
 			empty_queues += 1
 			colliders = not colliders
 			continue
+		has_news = true
 		_open(parcel, now)
 		if parcel.get("fades", false):
 			_fading = true
@@ -91,6 +97,7 @@ func _open(parcel: Dictionary, now: float) -> void:
 		Piece.Parcel.COLLIDER:
 			_piece_at(cell).set_collider(parcel)
 			_uploads["colliders"] += 1
+			_collider_frame = Engine.get_physics_frames()
 		_:
 			_piece_at(cell).set_texture(parcel, now)
 			_uploads["textures"] += 1

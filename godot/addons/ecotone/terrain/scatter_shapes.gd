@@ -23,7 +23,7 @@ static func make(shape: String, color: Color) -> ArrayMesh:
 	var material := ShaderMaterial.new()
 	material.shader = STONE_SHADER if shape in ["rock", "mountain"] else SHADER
 	material.set_shader_parameter(&"sway", SWAY.get(shape, 0.0))
-	material.set_shader_parameter(&"translucency", 0.06 if SWAY.has(shape) else 0.0)
+	material.set_shader_parameter(&"leafiness", 1.0 if SWAY.has(shape) else 0.0)
 	return clay.finish(material, 0.05)
 
 
@@ -133,12 +133,12 @@ static func _peak(clay: Sculptor, color: Color) -> void:
 		var spur := 1.0 - absf(sin(angle * 2.5 + 0.7 * sin(angle * 2.0) + out * 0.9))
 		var radius := out * (0.58 + 0.36 * spur)
 		var height := 0.72 - 0.95 * pow(out, 0.85) + 0.16 * minf(out * 2.5, 1.0) * noise.get_noise_2dv(flat)
-		return Vector3(cos(angle) * radius * 1.1, height - 0.9 * maxf(out - 1.0, 0.0) * 4.0, sin(angle) * radius * 0.9)
+		return Vector3(cos(angle) * radius * 1.1, height - 3.6 * maxf(out - 1.0, 0.0), sin(angle) * radius * 0.9)
 	clay.faceted = true
 	clay.shown = Sculptor.Shown.NEAR
-	clay.mound(shape, 8, 25, color.darkened(0.12), color.lightened(0.12))
+	clay.mound(shape, 8, 25, color, color.lightened(0.22))
 	clay.shown = Sculptor.Shown.FAR
-	clay.mound(shape, 4, 10, color.darkened(0.12), color.lightened(0.12))
+	clay.mound(shape, 4, 10, color, color.lightened(0.22))
 
 
 static func _house(clay: Sculptor, color: Color) -> void:

@@ -58,6 +58,6 @@ static func _make_sky() -> WorldEnvironment:
 	node.environment.background_mode = Environment.BG_COLOR
 	node.environment.background_color = SKY
 	node.environment.ambient_light_source = Environment.AMBIENT_SOURCE_COLOR
-	node.environment.ambient_light_color = Color("b4c8e6")
+	node.environment.ambient_light_color = Color("c2cfe4")
 	node.environment.ambient_light_energy = 0.42
 	return node

@@ -14,7 +14,7 @@ extends Node3D
 ##     terrain.highlighted_cells = [hit["cell"]]
 ## [/codeblock]
 
-## All that is in range has been built, and shows the world as it is.
+## After something was uploaded: all that is in range is now built and up to date.
 signal settled
 ## The origin has moved to keep the camera near it. [param offset] has been added to the positions
 ## of the camera, of this node's children, and of the nodes in [constant SHIFTED_GROUP].
@@ -26,6 +26,7 @@ const SHIFTED_GROUP := &"ecotone_shifted"
 const _Looks := preload("looks.gd")
 const _Pieces := preload("pieces.gd")
 const _Stage := preload("stage.gd")
+const _Suns := preload("suns.gd")
 const _Viewpoint := preload("viewpoint.gd")
 
 ## Left empty, the nearest [EcotoneWorld] in the tree.
@@ -115,6 +116,9 @@ const _Viewpoint := preload("viewpoint.gd")
 	set(value):
 		shader_parameters = value
 		_overlays_stale = true
+## In Compatibility a sun with shadows is far brighter than in Forward+. This darkens the terrain to
+## make up for it, as the sun's energy goes from 0.35 to 1.
+@export var soften_sun := true
 ## Whether ground and scatter cast shadows.
 @export var cast_shadows := true:
 	set(value):
@@ -178,7 +182,7 @@ const _Viewpoint := preload("viewpoint.gd")
 ## The player whose fog of war is drawn, or -1 for none.
 @export_range(-1, 255) var fog_player := -1:
 	set(value):
-		fog_player = value
+		fog_player = clampi(value, -1, 255)
 		_overlays_stale = true
 ## The colour of what that player has never seen.
 @export var fog_color := Color("161b24"):
@@ -192,15 +196,15 @@ var _may_make_world := true
 var _grid := EcotoneGrid.new()
 # The cell at this node. Its numbers are even, so that other cells keep their place beside it.
 var _origin := Vector2i.ZERO
-var _to_cells := Transform3D.IDENTITY
 var _native: EcotoneNativeTerrain
 var _pieces: _Pieces
 var _looks := _Looks.new()
 var _looks_stale := true
 var _overlays_stale := true
 var _stage: _Stage
+var _suns: _Suns
+var _shown: EcotoneSnapshot
 var _clock := 0.0
-var _settled := false
 var _frame_usec := 0
 
 
@@ -213,9 +217,8 @@ func get_world() -> EcotoneWorld:
 
 ## The cell under a position, as the map names it. Past an open border it is off the map.
 func cell_at(point: Vector3) -> Vector2i:
-	if _native == null:
-		get_world()
-	var local := _to_cells * point
+	_get_view()
+	var local := _to_cells() * point
 	return _grid.wrap_cell(_origin + _grid.cell_at(Vector2(local.x, local.z)))
 
 
@@ -227,7 +230,7 @@ func position_of(cell: Vector2i) -> Vector3:
 	var local := Vector3(flat.x, 0.0, flat.y)
 	if view != null:
 		local = EcotoneNativeTerrain.surface_at(view, _origin, local, true).get("position", local)
-	return _to_cells.affine_inverse() * local
+	return _from_cells() * local
 
 
 ## The surface above or below a position, as [method pick] describes it.
@@ -235,7 +238,7 @@ func surface_at(point: Vector3, on_water: bool = true) -> Dictionary:
 	var view := _get_view()
 	if view == null:
 		return {}
-	return _to_global(EcotoneNativeTerrain.surface_at(view, _origin, _to_cells * point, on_water))
+	return _to_global(EcotoneNativeTerrain.surface_at(view, _origin, _to_cells() * point, on_water))
 
 
 ## Where a ray meets the ground or, with [param on_water], the water. It needs no collider, and
@@ -246,20 +249,20 @@ func pick(from: Vector3, direction: Vector3, on_water := true, length := 1024.0)
 	var view := _get_view()
 	if view == null:
 		return {}
-	var start := _to_cells * from
-	var heading := _to_cells.basis * direction
+	var start := _to_cells() * from
+	var heading := _to_cells().basis * direction
 	return _to_global(EcotoneNativeTerrain.pick(view, _origin, start, heading, length, on_water))
 
 
 ## On a map that wraps, the same place in the copy of the map that is nearest to [param near].
 func nearest_copy(point: Vector3, near: Vector3) -> Vector3:
-	get_world()
+	_get_view()
 	var lap := Vector2(_grid.get_size()) * _grid.get_spacing()
-	var apart := _to_cells.basis * (near - point)
+	var apart := _to_cells().basis * (near - point)
 	var wrapping := _grid.get_wrap()
 	var x := snappedf(apart.x, lap.x) if wrapping != "none" else 0.0
 	var z := snappedf(apart.z, lap.y) if wrapping == "xy" else 0.0
-	return point + _to_cells.basis.inverse() * Vector3(x, 0.0, z)
+	return point + _from_cells().basis * Vector3(x, 0.0, z)
 
 
 ## Sets one entry of [member shader_parameters].
@@ -268,9 +271,10 @@ func set_shader_parameter(parameter: String, value: Variant) -> void:
 	_overlays_stale = true
 
 
-## Whether [signal settled] has come, and nothing has changed since.
+## Whether all that is in range is built and up to date.
 func is_settled() -> bool:
-	return _settled and _native != null and not _overlays_stale and _native.is_idle()
+	var current := _get_view() == _shown and not _overlays_stale and not _looks_stale
+	return current and _native != null and not _pieces.has_news and _native.is_idle()
 
 
 ## The number of [code]pieces[/code] of 32 by 32 cells; the uploads so far of [code]meshes[/code],
@@ -292,10 +296,10 @@ func _notification(what: int) -> void:
 			get_tree().node_added.connect(_on_node_added)
 			_place()
 		NOTIFICATION_READY:
-			if world != null or EcotoneWorld.find(self) != null:
-				get_world()
+			get_world()
 		NOTIFICATION_EXIT_TREE:
 			get_tree().node_added.disconnect(_on_node_added)
+			_suns = null
 			_detach()
 		NOTIFICATION_TRANSFORM_CHANGED, NOTIFICATION_VISIBILITY_CHANGED:
 			_place()
@@ -306,12 +310,17 @@ func _notification(what: int) -> void:
 
 
 func _keep_up(deadline: int) -> void:
+	if origin_shift_distance > 0.0 and _native != null and not Engine.is_editor_hint():
+		_shift_origin(_Viewpoint.new(self, _to_cells()))
 	var view := _get_view()
 	if view == null:
 		_restart()
 		return
 	if _native == null:
 		_start(view)
+	if view != _shown:
+		_shown = view
+		_native.set_view(view, false)
 	if _looks_stale:
 		_looks_stale = false
 		_looks.set_textures(view, albedo_maps, normal_maps)
@@ -319,19 +328,17 @@ func _keep_up(deadline: int) -> void:
 		_overlays_stale = false
 		_send_overlays(view)
 
-	var viewpoint := _Viewpoint.new(self, _to_cells)
-	if origin_shift_distance > 0.0 and not Engine.is_editor_hint() and _shift_origin(viewpoint):
-		viewpoint = _Viewpoint.new(self, _to_cells)
+	var viewpoint := _Viewpoint.new(self, _to_cells())
 	_looks.set_scatter_distance(scatter_distance * cell_size if viewpoint.perspective else 0.0)
+	_looks.set_dimming(_suns.get_dimming(get_world_3d()) if soften_sun else 1.0)
 	_clock += get_process_delta_time()
 	var reach := 0.0 if Engine.is_editor_hint() else collision_distance
 	var distances := PackedFloat32Array([view_distance, detail_distance, scatter_distance, reach])
 	_native.advance(_clock, _origin, viewpoint.eye, viewpoint.focus, distances, fade_seconds)
 	_pieces.receive(_native, _clock, fade_seconds, deadline)
 
-	var was_settled := _settled
-	_settled = _native.is_idle() and not _pieces.is_fading()
-	if _settled and not was_settled:
+	if _native.is_idle() and not _pieces.is_busy() and _pieces.has_news:
+		_pieces.has_news = false
 		settled.emit()
 
 
@@ -355,7 +362,6 @@ func _attach() -> void:
 	_may_make_world = false
 	_grid = _world.get_grid()
 	_world.regenerated.connect(_on_regenerated)
-	_world.changed.connect(_on_changed)
 	_place()
 
 
@@ -363,7 +369,6 @@ func _detach() -> void:
 	_restart()
 	if is_instance_valid(_world):
 		_world.regenerated.disconnect(_on_regenerated)
-		_world.changed.disconnect(_on_changed)
 	_world = null
 
 
@@ -381,6 +386,8 @@ func _give_up_own_world() -> void:
 		add_child(_own_world, false, Node.INTERNAL_MODE_FRONT)
 		return
 	_detach()
+	for link: RefCounted in _own_world._sources._links.duplicate():
+		link.call("join")
 	_own_world.queue_free()
 	_own_world = null
 
@@ -388,6 +395,9 @@ func _give_up_own_world() -> void:
 func _start(view: EcotoneSnapshot) -> void:
 	_native = EcotoneNativeTerrain.new()
 	_native.start(view)
+	_shown = view
+	if _suns == null:
+		_suns = _Suns.new(get_tree())
 	_looks.start(view, ground_shader, water_shader, scatter_meshes, texture_cells)
 	_pieces = _Pieces.new(self, _looks, _grid)
 	_looks_stale = true
@@ -404,15 +414,10 @@ func _start(view: EcotoneSnapshot) -> void:
 # Drops all that is built. The next frame starts again.
 func _restart() -> void:
 	_native = null
-	_settled = false
+	_shown = null
 	if _pieces != null:
 		_pieces.clear()
 		_pieces = null
-
-
-func _on_changed(_changes: EcotoneChanges) -> void:
-	if _native != null:
-		_native.set_view(_world.get_view(), false)
 
 
 # With the same cells and scatters, the old terrain stays in sight until the new one replaces it.
@@ -421,6 +426,7 @@ func _on_regenerated() -> void:
 	_grid = view.get_grid()
 	if _native != null and view.has_world() and _looks.still_fit(view):
 		_send_overlays(view)
+		_shown = view
 		_native.set_view(view, true)
 		_looks_stale = true
 	else:
@@ -451,35 +457,41 @@ func _place() -> void:
 		return
 	var cell := origin_cell + (_grid.get_size() / 2 if centered else Vector2i.ZERO)
 	_origin = Vector2i(cell.x & ~1, cell.y & ~1)
-	if not is_zero_approx(global_basis.determinant()):
-		_to_cells = global_transform.scaled_local(Vector3.ONE * cell_size).affine_inverse()
 	if _pieces != null:
 		_pieces.place(_origin)
 	if is_instance_valid(_world):
 		_world.cell_from_3d = cell_at
 
 
-func _shift_origin(viewpoint: _Viewpoint) -> bool:
+func _shift_origin(viewpoint: _Viewpoint) -> void:
 	var flat := Vector2(viewpoint.focus.x, viewpoint.focus.z)
 	if flat.length() <= maxf(origin_shift_distance, 4.0) or viewpoint.followed.is_empty():
-		return false
+		return
 	var cell := _grid.cell_at(flat)
 	var step := Vector2i(cell.x & ~1, cell.y & ~1)
 	var across := _grid.position_of(step)
-	var offset := _to_cells.basis.inverse() * -Vector3(across.x, 0.0, across.y)
+	var offset := _from_cells().basis * -Vector3(across.x, 0.0, across.y)
 	origin_cell += step
 	var movers := get_children() + get_tree().get_nodes_in_group(SHIFTED_GROUP)
 	_Viewpoint.move_once(movers + viewpoint.followed, offset)
 	origin_shifted.emit(offset)
-	return true
+
+
+func _from_cells() -> Transform3D:
+	var placed := global_transform if is_inside_tree() else transform
+	return placed.scaled_local(Vector3.ONE * cell_size)
+
+
+func _to_cells() -> Transform3D:
+	return _from_cells().affine_inverse()
 
 
 func _to_global(hit: Dictionary) -> Dictionary:
 	if not hit.is_empty():
 		var point: Vector3 = hit["position"]
 		var normal: Vector3 = hit["normal"]
-		hit["position"] = _to_cells.affine_inverse() * point
-		hit["normal"] = (_to_cells.basis.transposed() * normal).normalized()
+		hit["position"] = _from_cells() * point
+		hit["normal"] = (_to_cells().basis.transposed() * normal).normalized()
 	return hit
 
 

@@ -9,8 +9,6 @@
 uniform int ecotone_grid;
 // Where the piece lies, in repeats of the textures, modulo 256.
 uniform vec2 ecotone_origin;
-// The two slopes of a rippled surface, and two noises.
-uniform sampler2D ecotone_noise : filter_linear_mipmap, repeat_enable;
 // The cells that one repeat of a material's textures covers.
 uniform float texture_cells = 4.0;
 

@@ -4,6 +4,10 @@
 
 // The terrain's clock, and the length of a fade, in seconds.
 uniform sampler2D ecotone_clock : filter_nearest;
+// The two slopes of a rippled surface, and two noises.
+uniform sampler2D ecotone_noise : filter_linear_mipmap, repeat_enable;
+// Scales albedos.
+uniform float ecotone_dimming = 1.0;
 
 const float ECOTONE_CLOCK_PERIOD = 32768.0;
 

@@ -11,8 +11,8 @@ void vertex() {
 void fragment() {
 	vec3 normal;
 	EcotoneLook look = ecotone_ground(normal, TIME);
-	ALBEDO = ecotone_output(look.albedo);
-	EMISSION = ecotone_output(look.glow);
+	ALBEDO = ecotone_albedo(look);
+	EMISSION = ecotone_emission(look);
 	ROUGHNESS = look.roughness;
 	SPECULAR = look.specular;
 	NORMAL = normalize(mat3(VIEW_MATRIX) * (mat3(MODEL_MATRIX) * normal));

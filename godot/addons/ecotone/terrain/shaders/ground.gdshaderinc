@@ -64,13 +64,15 @@ EcotoneLook ecotone_ground(out vec3 normal, float time) {
 	normal = normalize(ecotone_normal);
 
 	EcotoneTexel top = ecotone_blend(point, dx.xz, dy.xz);
-	EcotoneLook look = EcotoneLook(top.color, vec3(0.0), 1.0, top.roughness, 0.15);
+	EcotoneLook look = EcotoneLook(top.color, 0.0, 1.0, top.roughness, 0.15);
 	vec3 bump = vec3(top.slope.x, 0.0, top.slope.y);
 	// Gentle hills are shaded as if steeper, and plains as if they rolled.
 	bump.xz += (normal.xz * normal.y * 0.6 + broad.rg * 0.3) * variation;
 	float steepness = degrees(acos(min(normal.y, 1.0))) - 30.0 * top.relief;
 	float rock = smoothstep(rock_slope - 4.0, rock_slope + 4.0, steepness);
-	rock = max(rock, smoothstep(0.36, 0.5, ecotone_lie.x * (1.0 - 1.6 * min(top.relief, 0.3))));
+	float ragged = texture(ecotone_noise, uv * 0.5).a * 2.0 - 1.0;
+	float lip = ecotone_lie.x * (1.0 - 1.3 * min(ragged + top.relief, 0.35));
+	rock = max(rock, smoothstep(0.42, 0.54, lip));
 	if (rock > 0.0) {
 		vec3 crags;
 		vec3 at = vec3(uv.x, ecotone_position.y / texture_cells, uv.y);
@@ -79,7 +81,7 @@ EcotoneLook ecotone_ground(out vec3 normal, float time) {
 		bump = mix(bump, crags, rock);
 	}
 	float standing = clamp(ecotone_lie.y * 1.6, -1.0, 1.0);
-	look.albedo *= 1.0 + variation * (0.1 * broad.b + standing * (standing < 0.0 ? 0.24 : 0.1));
+	look.albedo *= 1.0 + variation * (0.1 * broad.b + standing * (standing < 0.0 ? 0.2 : 0.12));
 	normal = ecotone_bumped(normal, bump * bump_strength);
 
 	if (ecotone_has_rivers) {

@@ -40,23 +40,23 @@ EcotoneTexel ecotone_material(int index, vec2 uv, vec2 dx, vec2 dy) {
 		normal.b);
 }
 
-// The cliffs' material, projected from the two sides. `at` is in repeats of the texture, and `dx`
+// The cliffs' material, projected along all three axes. `at` is in repeats of the texture, and `dx`
 // and `dy` are its derivatives.
 vec3 ecotone_rock(vec3 at, vec3 dx, vec3 dy, vec3 normal, out vec3 bump) {
-	vec2 facing = pow(abs(normal.xz) + 1e-3, vec2(4.0));
-	float side = smoothstep(0.15, 0.85, facing.x / (facing.x + facing.y));
-	vec2 flip = vec2(1.0, -1.0);
+	vec3 shares = pow(abs(normal) * vec3(1.0, 0.7, 1.0) + 1e-3, vec3(4.0));
+	shares = max(shares / (shares.x + shares.y + shares.z) - 0.15, 0.0);
+	shares /= shares.x + shares.y + shares.z;
 	vec3 color = vec3(0.0);
 	bump = vec3(0.0);
-	if (side > 0.0) {
-		EcotoneTexel east = ecotone_material(ecotone_cliff_layer, at.zy * flip, dx.zy * flip, dy.zy * flip);
-		color += east.color * side;
-		bump += vec3(0.0, -east.slope.y, east.slope.x) * side;
-	}
-	if (side < 1.0) {
-		EcotoneTexel south = ecotone_material(ecotone_cliff_layer, at.xy * flip, dx.xy * flip, dy.xy * flip);
-		color += south.color * (1.0 - side);
-		bump += vec3(south.slope.x, -south.slope.y, 0.0) * (1.0 - side);
+	for (int axis = 0; axis < 3; axis++) {
+		if (shares[axis] > 0.0) {
+			vec3 u = axis == 0 ? vec3(0.0, 0.0, 1.0) : vec3(1.0, 0.0, 0.0);
+			vec3 v = axis == 1 ? vec3(0.0, 0.0, 1.0) : vec3(0.0, -1.0, 0.0);
+			mat3 plane = mat3(u, v, vec3(0.0));
+			EcotoneTexel texel = ecotone_material(ecotone_cliff_layer, (at * plane).xy, (dx * plane).xy, (dy * plane).xy);
+			color += texel.color * shares[axis];
+			bump += plane * vec3(texel.slope, 0.0) * shares[axis];
+		}
 	}
 	return color;
 }

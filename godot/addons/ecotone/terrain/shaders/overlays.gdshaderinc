@@ -16,21 +16,28 @@ uniform vec4 ecotone_highlight_color;
 uniform vec3 ecotone_fog_color;
 // In cells.
 uniform float grid_width = 0.025;
-uniform float border_width = 0.09;
+uniform float border_width = 0.1;
 
-// A surface before lighting. `glow` is added to it unlit.
+// A surface before lighting. `albedo` is sRGB, and `unlit` is the share of it that needs no light.
 struct EcotoneLook {
 	vec3 albedo;
-	vec3 glow;
+	float unlit;
 	float alpha;
 	float roughness;
 	float specular;
 };
 
-// Lays paint on, of which `unlit` shows whatever the light.
+vec3 ecotone_albedo(EcotoneLook look) {
+	return ecotone_output(look.albedo * sqrt(1.0 - look.unlit) * ecotone_dimming);
+}
+
+vec3 ecotone_emission(EcotoneLook look) {
+	return ecotone_output(look.albedo * sqrt(look.unlit));
+}
+
 void ecotone_paint(inout EcotoneLook look, vec3 color, float cover, float unlit) {
-	look.albedo = mix(look.albedo, color * (1.0 - unlit * unlit), cover);
-	look.glow = mix(look.glow, color * unlit, cover);
+	look.albedo = mix(look.albedo, color, cover);
+	look.unlit = clamp(mix(look.unlit, unlit, cover), 0.0, 1.0);
 	look.alpha = mix(look.alpha, 1.0, cover);
 	look.specular *= 1.0 - cover;
 }
@@ -70,7 +77,7 @@ void ecotone_outlines(inout EcotoneLook look, vec2 point, float pixel) {
 	}
 	if (own.g > 0.5) {
 		float line = ecotone_line(edge.y, border_width * 0.6, pixel) * step(edge.y, 0.499);
-		ecotone_paint(look, ecotone_highlight_color.rgb, max(ecotone_highlight_color.a, line), 0.55);
+		ecotone_paint(look, ecotone_highlight_color.rgb, max(ecotone_highlight_color.a, line), 0.6);
 	}
 }
 
@@ -89,7 +96,6 @@ void ecotone_overlay(inout EcotoneLook look, vec2 point, float pixel) {
 		float explored = smoothstep(0.08, 0.45, fog);
 		float grey = dot(look.albedo, vec3(0.3, 0.55, 0.15));
 		look.albedo = mix(look.albedo, mix(look.albedo, vec3(grey), 0.4) * 0.6, explored);
-		look.glow *= 1.0 - 0.4 * explored;
 		look.specular *= 1.0 - 0.7 * explored;
 		ecotone_paint(look, ecotone_fog_color, smoothstep(0.52, 0.9, fog), 1.0);
 	}

@@ -1,4 +1,4 @@
-// For scattered items: vertex colours times a texture, with growth and wind.
+// For scattered items: vertex colours times a texture, with growth, wind and snow.
 shader_type spatial;
 render_mode diffuse_lambert;
 
@@ -7,21 +7,26 @@ render_mode diffuse_lambert;
 uniform sampler2D albedo_texture : hint_default_white, filter_linear_mipmap;
 // How far the wind bends a point that is one unit up.
 uniform float sway = 0.0;
-// How much light comes through from behind, as in leaves.
-uniform float translucency = 0.0;
+// Dapples the surface, and lets a little light through, as leaves do.
+uniform float leafiness = 0.0;
 
+varying vec2 leaf_uv;
 varying float snow;
 
 void vertex() {
-	snow = INSTANCE_CUSTOM.w * smoothstep(0.0, 0.6, NORMAL.y) * 0.7;
 	float phase = TIME * TAU / 4.0 + MODEL_MATRIX[0].x * 9.0;
+	leaf_uv = (VERTEX.xz + VERTEX.y * vec2(0.7, -0.6)) * 1.1 + MODEL_MATRIX[0].xz;
+	snow = INSTANCE_CUSTOM.w * smoothstep(0.0, 0.6, NORMAL.y) * 0.7;
 	VERTEX.xz += vec2(sin(phase), cos(phase * 1.5)) * sway * VERTEX.y * VERTEX.y;
 	VERTEX *= ecotone_growth(INSTANCE_CUSTOM, MODEL_MATRIX, MAIN_CAM_INV_VIEW_MATRIX);
 }
 
 void fragment() {
-	ALBEDO = ecotone_output(mix(COLOR.rgb * texture(albedo_texture, UV).rgb, ECOTONE_SNOW, snow));
-	BACKLIGHT = vec3(translucency);
+	vec4 leaves = (texture(ecotone_noise, leaf_uv) - 0.5) * leafiness;
+	vec3 color = COLOR.rgb * texture(albedo_texture, UV).rgb * (1.0 + 0.7 * leaves.b);
+	ALBEDO = ecotone_output(mix(color, ECOTONE_SNOW, snow) * ecotone_dimming);
+	NORMAL = normalize(NORMAL + vec3(leaves.rg * 1.6, 0.0));
+	BACKLIGHT = vec3(0.06 * leafiness);
 	ROUGHNESS = 0.9;
 	SPECULAR = 0.1;
 }

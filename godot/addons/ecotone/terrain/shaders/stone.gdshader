@@ -27,7 +27,7 @@ void fragment() {
 	vec3 grain = ecotone_rock(position, dFdx(position), dFdy(position), normal, bump) / max(mean, 0.02);
 	vec3 rough = ecotone_bumped(normalize(normal), bump * 0.8);
 	float cover = smoothstep(0.0, 0.12, rough.y - 1.1 + snow * (0.8 + summit)) * step(0.01, snow);
-	ALBEDO = ecotone_output(mix(COLOR.rgb * grain, ECOTONE_SNOW, cover));
+	ALBEDO = ecotone_output(mix(COLOR.rgb * grain, ECOTONE_SNOW, cover) * ecotone_dimming);
 	NORMAL = normalize(mat3(TANGENT, cross(BINORMAL, TANGENT), BINORMAL) * rough);
 	ROUGHNESS = 0.9;
 	SPECULAR = 0.1;

@@ -51,15 +51,22 @@ void fragment() {
 	vec2 waves = ecotone_waves(uv, dx, dy, TIME);
 	float currents = texture(ecotone_noise, uv / 32.0).a - 0.5;
 
+	// The water laps unevenly, and leaves the ground wet behind it.
+	float lapping = texture(ecotone_noise, uv * 0.25).b + 0.08 * sin(TIME * wave_speed * TAU / 5.0 + currents * 40.0);
+	float wet = smoothstep(0.0, 0.012, depth);
+	depth = max(depth - 0.045 * smoothstep(0.25, 0.8, lapping), 0.0);
+
 	vec3 color = mix(ecotone_deep_color, ecotone_shallow_color, exp(-depth / color_depth));
 	color *= 1.0 + 0.12 * currents + 0.5 * waves.y;
-	EcotoneLook look = EcotoneLook(color, vec3(0.0), 1.0 - 0.55 * exp(-depth * 9.0), 0.22, 0.3);
+	EcotoneLook look = EcotoneLook(color, 0.0, 1.0 - 0.55 * exp(-depth * 9.0), 0.22, 0.3);
 	ecotone_paint(look, vec3(0.95, 0.98, 1.0), foam(uv, depth, TIME), 0.0);
-	look.alpha *= smoothstep(0.0, 0.012, depth);
+	float covered = smoothstep(0.0, 0.008, depth);
+	look.albedo = mix(vec3(0.36, 0.3, 0.2), look.albedo, covered);
+	look.alpha = mix(0.3, look.alpha, covered) * wet;
 	ecotone_overlay(look, position.xz, max(length(dx), length(dy)) * texture_cells);
 
-	ALBEDO = ecotone_output(look.albedo);
-	EMISSION = ecotone_output(look.glow);
+	ALBEDO = ecotone_albedo(look);
+	EMISSION = ecotone_emission(look);
 	ALPHA = look.alpha;
 	ROUGHNESS = look.roughness;
 	SPECULAR = look.specular;

@@ -1,0 +1,258 @@
+extends EcotoneTest
+## The terrain's pixels, seen from straight above in even white light, where each shows its albedo.
+
+const FLAT := "res://tests/recipes/flat.toml"
+const GRIDS: Array[String] = ["hex", "hex-flat", "square"]
+const SIDE := 96
+const MIDDLE := Vector2i(8, 8)
+const RED := Color("d02020")
+const GREEN := Color("20d020")
+const BLUE := Color("2020d0")
+const BLACK := Color("202020")
+const WHITE := Color("e0e0e0")
+
+var _viewport := SubViewport.new()
+var _camera := Camera3D.new()
+var _world := EcotoneWorld.new()
+var _terrain := EcotoneTerrain3D.new()
+var _image: Image
+
+
+# Frames are drawn only on demand: without a graphics card each takes long.
+func _enter_tree() -> void:
+	RenderingServer.render_loop_enabled = false
+	_viewport.size = Vector2i(SIDE, SIDE)
+	_viewport.own_world_3d = true
+	_viewport.render_target_update_mode = SubViewport.UPDATE_ALWAYS
+	_camera.environment = Environment.new()
+	_camera.environment.background_mode = Environment.BG_COLOR
+	_camera.environment.ambient_light_source = Environment.AMBIENT_SOURCE_COLOR
+	_camera.environment.ambient_light_color = Color.WHITE
+	_camera.environment.reflected_light_source = Environment.REFLECTION_SOURCE_DISABLED
+	_camera.set_orthogonal(8.0, 1.0, 40.0)
+	_camera.transform = Transform3D(Basis(Vector3.RIGHT, -PI / 2.0), Vector3.UP * 20.0)
+	_world.recipe = load(FLAT)
+	_world.ticks_per_second = 0.0
+	_terrain.fill_empty_scene = false
+	_terrain.collision_distance = 0.0
+	_terrain.fade_seconds = 0.0
+	_terrain.frame_budget = 100.0
+	for node: Node in [_camera, _world, _terrain]:
+		_viewport.add_child(node)
+	add_child(_viewport)
+
+
+func _exit_tree() -> void:
+	RenderingServer.render_loop_enabled = true
+
+
+func test_three_materials_give_their_weighted_mean() -> void:
+	for grid in GRIDS:
+		_world.overrides = [
+			"world.grid=" + grid,
+			"material.red.weight=5", "material.blue.weight=3", "material.white.weight=2",
+		]
+		await _render()
+		for cell: Vector2i in [MIDDLE, Vector2i(6, 9), Vector2i(11, 5)]:
+			_check_cell(cell, RED * 0.5 + BLUE * 0.3 + WHITE * 0.2, grid)
+
+
+func test_there_is_no_hard_edge_where_four_materials_meet() -> void:
+	_camera.size = 2.0
+	_camera.position += Vector3(-0.5, 0.0, -0.5)
+	for grid in GRIDS:
+		_world.overrides = [
+			"world.grid=" + grid,
+			"material.red.weight=x < 8 and y < 8", "material.green.weight=x >= 8 and y < 8",
+			"material.blue.weight=x < 8 and y >= 8", "material.white.weight=x >= 8 and y >= 8",
+		]
+		await _render()
+		var steepest := 0.0
+		for y in SIDE - 1:
+			for x in SIDE - 1:
+				var here := _image.get_pixel(x, y)
+				steepest = maxf(steepest, _apart(here, _image.get_pixel(x + 1, y)))
+				steepest = maxf(steepest, _apart(here, _image.get_pixel(x, y + 1)))
+		check(steepest < 0.08, "%s: neighbouring pixels differ by %f" % [grid, steepest])
+		check(_apart(_image.get_pixel(0, 0), RED) < 0.2, grid + " has red")
+		check(_apart(_image.get_pixel(SIDE - 1, 0), GREEN) < 0.2, grid + " has green")
+		check(_apart(_image.get_pixel(0, SIDE - 1), BLUE) < 0.2, grid + " has blue")
+		check(_apart(_image.get_pixel(SIDE - 1, SIDE - 1), WHITE) < 0.2, grid + " has white")
+
+
+func test_each_cell_shows_its_own_material_also_where_pieces_meet() -> void:
+	_terrain.set_shader_parameter("border_roughness", 0.0)
+	_terrain.centered = false
+	_camera.size = 4.0
+	for grid in GRIDS:
+		_world.overrides = [
+			"world.grid=" + grid, "world.size=[40, 40]", "world.wrap=xy",
+			"material.red.weight=random(1) < 0.5", "material.black.weight=random(1) >= 0.5",
+		]
+		await _render()
+		for cell in _world.get_grid().get_range(Vector2i.ZERO, 1.0):
+			var red := _world.get_value("random(1) < 0.5", cell) > 0.0
+			_check_cell(cell, RED if red else BLACK, grid, 0.08)
+
+
+func test_the_highlight_covers_exactly_its_cells() -> void:
+	var lit: Array[Vector2i] = [MIDDLE, Vector2i(7, 7), Vector2i(10, 9)]
+	_terrain.highlight_color = GREEN
+	_terrain.highlighted_cells = lit
+	for grid in GRIDS:
+		_world.overrides = ["world.grid=" + grid]
+		await _render()
+		var wrong := 0
+		for y in SIDE:
+			for x in SIDE:
+				var cell := _terrain.cell_at(_camera.project_position(Vector2(x + 0.5, y + 0.5), 5.0))
+				var color := _image.get_pixel(x, y)
+				wrong += int((color.g > color.r) != (cell in lit))
+		check(wrong < 8, "%s: %d pixels are wrong" % [grid, wrong])
+
+
+func test_borders_the_grid_and_the_heat_map() -> void:
+	_world.overrides = ["world.grid=square"]
+	_terrain.owner_colors = [GREEN, BLUE]
+	_terrain.territory_layer = "civilization"
+	await _render()
+	_world.add_source("fortress", MIDDLE, {"owner": 1})
+	_world.step()
+	await _render()
+	_check_at(Vector2(2.45, 0.0), BLUE, "on the border", 0.15)
+	_check_at(Vector2(2.7, 0.0), RED, "outside")
+	_check_at(Vector2(0.45, 0.0), RED, "inside")
+
+	_terrain.territory_layer = ""
+	_terrain.heat_map = "civilization"
+	_terrain.heat_colors = Gradient.new()
+	_terrain.heat_colors.colors = [BLUE, GREEN]
+	_terrain.show_grid = true
+	_terrain.grid_color = WHITE
+	_terrain.set_shader_parameter("grid_width", 0.3)
+	await _render()
+	_check_cell(MIDDLE, GREEN, "hot", 0.06)
+	_check_cell(Vector2i(11, 11), BLUE, "cold", 0.06)
+	_check_at(Vector2(0.5, 0.0), WHITE, "a grid line", 0.06)
+
+
+func test_materials_cross_fade_and_items_shrink_away() -> void:
+	_world.overrides = [
+		"material.red.weight=1 - mark", "material.blue.weight=mark",
+		"scatter.boulder.density=mark * (x == 8 and y == 8)",
+	]
+	await _render()
+	_world.edit("mark", MIDDLE, 1.0, {"radius": 8})
+	_world.step(0)
+	await _render()
+	var grown := _green_pixels()
+	_check_cell(Vector2i(11, 11), BLUE, "after the fade")
+	check(grown > 100, "the boulder has %d pixels" % grown)
+
+	# So slow a fade that only the jumps of the clock below move it on.
+	_terrain.fade_seconds = 1000.0
+	await frames(2)
+	var uploads: int = _terrain.get_statistics()["scatters"]
+	_world.edit("mark", MIDDLE, 0.0, {"radius": 8})
+	_world.step(0)
+	await until(func() -> bool: return _terrain.get_statistics()["scatters"] > uploads, "the change")
+	_terrain._clock += 500.0
+	await frames(2)
+	_capture()
+	_check_cell(Vector2i(11, 11), RED.lerp(BLUE, 0.5), "half way")
+	check_near(float(_green_pixels()) / grown, 0.25, 0.1, "half as wide")
+	_terrain._clock += 600.0
+	await _render()
+	_check_cell(Vector2i(11, 11), RED, "turned back")
+	check_equal(_green_pixels(), 0)
+
+
+func test_a_users_texture_mesh_and_shader_replace_the_built_in_ones() -> void:
+	var image := Image.create_empty(20, 12, false, Image.FORMAT_RGB8)
+	var box := BoxMesh.new()
+	var paint := StandardMaterial3D.new()
+	image.fill(BLUE)
+	paint.albedo_color = GREEN
+	box.size = Vector3.ONE * 0.4
+	box.material = paint
+	_world.overrides = ["scatter.boulder.density=x == 8 and y == 8"]
+	_terrain.albedo_maps = {"red": ImageTexture.create_from_image(image)}
+	_terrain.normal_maps = {"red": ImageTexture.create_from_image(image)}
+	_terrain.scatter_meshes = {"boulder": box}
+	await _render()
+	_check_cell(Vector2i(11, 11), BLUE, "the texture")
+	_check_cell(MIDDLE, GREEN, "the mesh", 0.06)
+
+	var shader := Shader.new()
+	shader.code = (load("res://addons/ecotone/terrain/shaders/ground.gdshader") as Shader).code
+	shader.code = shader.code.replace('#include "', '#include "res://addons/ecotone/terrain/shaders/')
+	shader.code = shader.code.replace("ALBEDO =", "look.albedo = look.albedo.bgr; ALBEDO =")
+	_terrain.ground_shader = shader
+	await _render()
+	_check_cell(Vector2i(11, 11), RED, "the shader")
+
+
+func test_water_and_rivers_lie_where_the_recipe_has_them() -> void:
+	_world.overrides = [
+		"world.grid=square", "surface.height=if(x > 9, -1, 0.1)",
+		"surface.river=0.8 * (y == 8 and x <= 9)", "surface.downstream_x=x + 1",
+	]
+	await _render()
+	_check_cell(Vector2i(11, 6), Color("2080e0"), "the sea", 0.15)
+	_check_cell(Vector2i(6, 8), Color("2080e0"), "the river", 0.15)
+	_check_cell(Vector2i(6, 6), RED, "the land", 0.06)
+
+
+func test_a_scene_with_nothing_but_the_terrain_shows_land_and_sea() -> void:
+	for node in _viewport.get_children():
+		node.free()
+	_terrain = EcotoneTerrain3D.new()
+	_terrain.frame_budget = 100.0
+	_viewport.add_child(_terrain)
+	await _render()
+	var land := 0
+	var sea := 0
+	for y in SIDE:
+		for x in SIDE:
+			var color := _image.get_pixel(x, y)
+			land += int(color.g > color.b + 0.1)
+			sea += int(color.b > color.r + 0.3)
+	check(land > 1000 and sea > 300, "%d pixels of land and %d of sea" % [land, sea])
+	var camera := Camera3D.new()
+	_viewport.add_child(camera)
+	await frames(2)
+	check_equal(_viewport.get_camera_3d(), camera, "the scene's own camera takes over")
+
+
+func _render() -> void:
+	_terrain.set_shader_parameter("variation", 0.0)
+	await frames(2)
+	await until(_terrain.is_settled, "the terrain to settle")
+	_capture()
+
+
+func _capture() -> void:
+	RenderingServer.force_draw(false)
+	_image = _viewport.get_texture().get_image()
+
+
+func _apart(a: Color, b: Color) -> float:
+	return maxf(absf(a.r - b.r), maxf(absf(a.g - b.g), absf(a.b - b.b)))
+
+
+func _check_at(flat: Vector2, expected: Color, what: String, tolerance: float = 0.02) -> void:
+	var color := _image.get_pixelv(Vector2i(_camera.unproject_position(Vector3(flat.x, 1.0, flat.y))))
+	check(_apart(color, expected) <= tolerance, "%s: got %s, expected %s" % [what, color, expected])
+
+
+func _check_cell(cell: Vector2i, expected: Color, what: String, tolerance: float = 0.02) -> void:
+	var point := _terrain.nearest_copy(_terrain.position_of(cell), _camera.position)
+	_check_at(Vector2(point.x, point.z), expected, "%s at %s" % [what, cell], tolerance)
+
+
+func _green_pixels() -> int:
+	var count := 0
+	for y in SIDE:
+		for x in SIDE:
+			count += int(_image.get_pixel(x, y).g > 0.3)
+	return count
