@@ -16,6 +16,16 @@ namespace {
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
+/// Text pasted from a web page has these for spaces.
+constexpr std::string_view no_break_space = "\xc2\xa0";
+
+/// The length of the space or comment that a text starts with.
+std::size_t blank_length(std::string_view text) {
+  if (text.starts_with('#')) return std::min(text.find('\n'), text.size());
+  if (text.starts_with(no_break_space)) return no_break_space.size();
+  return std::min(text.find_first_not_of(" \t\r\n"), text.size());
+}
+
 /// What to write instead of an operator from another language.
 std::string_view advice_for(std::string_view token) {
   constexpr std::array<std::pair<std::string_view, std::string_view>, 10> advice{{
@@ -55,11 +65,8 @@ class Parser {
   void advance() {
     previous_end_ = begin_ + token_.size();
     begin_ = previous_end_;
-    while ((begin_ = text_.find_first_not_of(" \t\r\n", begin_)) != std::string_view::npos &&
-           text_[begin_] == '#') {
-      begin_ = text_.find('\n', begin_);
-    }
-    if (begin_ == std::string_view::npos) {
+    while (const std::size_t blank = blank_length(text_.substr(begin_))) begin_ += blank;
+    if (begin_ == text_.size()) {
       begin_ = previous_end_;
       token_ = {};
       return;
@@ -87,7 +94,9 @@ class Parser {
         if (rest.starts_with(pair)) length = 2;
       }
     }
-    return length;
+    return first == '"' || first == '\''
+               ? length
+               : std::min(length, rest.substr(0, length).find(no_break_space));
   }
 
   [[nodiscard]] bool at(std::initializer_list<std::string_view> tokens) const {

@@ -1,0 +1,172 @@
+#include <gtest/gtest.h>
+
+#include <cfenv>
+
+#include "ecotone/limits.hpp"
+#include "formula/plain_formula.hpp"
+#include "world/helpers.hpp"
+
+#if defined(__x86_64__)
+#include <xmmintrin.h>
+#endif
+
+namespace ecotone::test {
+namespace {
+
+constexpr Region map{0, 0, 64, 3};
+
+Inputs awkward_inputs() {
+  static constexpr std::array awkward{0.0F,     1.0F,     -1.0F,   2.0F,       -3.0F,
+                                      0.5F,     257.0F,   FLT_MAX, -FLT_MAX,   FLT_MIN,
+                                      -FLT_MIN, 1.5e-38F, 1e-20F,  16777216.0F};
+  std::mt19937 random(1);
+  Inputs inputs;
+  for (const char* name : {"a", "b", "c"}) {
+    for (std::size_t i = 0; i < map.area(); ++i) {
+      inputs[name].push_back(random() % 2 == 0 ? awkward[random() % awkward.size()]
+                                               : static_cast<float>(random() % 80'000) / 9973 - 4);
+    }
+  }
+  return inputs;
+}
+
+World world_on(Simd simd) {
+  const Recipe recipe =
+      Recipe::parse("world.size = [64, 3]\n[input.a]\n[input.b]\n[input.c]\n[biome.plain]");
+  return World(recipe, {.inputs = awkward_inputs(), .runtime = {.simd = simd}});
+}
+
+Recipe with_fields(const std::string& fields, const std::string& size = "[9, 5]") {
+  return Recipe::parse("world.size = " + size + "\n[biome.plain]\n[fields]\n" + fields);
+}
+
+float value_of(const std::string& formula, Cell cell = {}) {
+  return World(with_fields("f = '''" + formula + "'''")).value("f", cell);
+}
+
+TEST(Formula, RandomFormulasEqualAPlainEvaluatorOnEveryTarget) {
+  const Inputs inputs = awkward_inputs();
+  std::vector<World> worlds;
+  for (const Simd simd : simd_targets()) {
+    ASSERT_EQ(worlds.emplace_back(world_on(simd)).simd(), simd);
+  }
+  std::mt19937 random(7);
+  for (int round = 0; round < 400; ++round) {
+    const PlainFormula formula = random_formula(random, 1 + round % 4);
+    std::vector<float> expected;
+    expected.reserve(map.area());
+    for (std::size_t i = 0; i < map.area(); ++i) {
+      expected.push_back(formula.value({inputs.at("a")[i], inputs.at("b")[i], inputs.at("c")[i]}));
+    }
+    for (const World& world : worlds) {
+      ASSERT_EQ(bits_of(world.read(formula.text, map)), bits_of(expected))
+          << formula.text << " on " << to_string(world.simd());
+    }
+  }
+}
+
+TEST(Formula, TheHostsFloatModeChangesNothing) {
+  const std::string formula = "a * b / 3 + (a - c) * 0.1 + pow(b, c)";
+  const std::vector<float> expected = world_on(Simd::avx512).read(formula, map);
+  const World world = world_on(Simd::avx512);
+  std::fenv_t before;
+  std::fegetenv(&before);
+  std::fesetround(FE_UPWARD);
+#if defined(__x86_64__)
+  _mm_setcsr(_mm_getcsr() | 0x8040);
+#endif
+  const std::vector<float> actual = world.read(formula, map);
+  const int rounding_after = std::fegetround();
+  std::fesetenv(&before);
+  EXPECT_EQ(bits_of(actual), bits_of(expected));
+  EXPECT_EQ(rounding_after, FE_UPWARD);
+}
+
+TEST(Formula, ReadsAsPeopleWriteIt) {
+  EXPECT_EQ(value_of("1 < 2 < 3"), 1);
+  EXPECT_EQ(value_of("0.2 < x < 0.5", {1, 0}), 0);
+  EXPECT_EQ(value_of("not 1 > 2 and true"), 1);
+  EXPECT_EQ(value_of("+.5 + 5. + 1E2 + 010"), 115.5F);
+  EXPECT_EQ(value_of("1 # one\r\n\t+ 2 # two"), 3);
+  EXPECT_EQ(value_of("x\u00a0+\u00a02", {1, 0}), 3);
+  EXPECT_EQ(value_of("min(3, 2, 1,)"), 1);
+  EXPECT_EQ(World(with_fields("'höhe' = 2\nf = 'höhe * 2'")).value("f", {}), 4);
+}
+
+TEST(Formula, BuiltInsFollowTheContract) {
+  EXPECT_EQ(value_of("10 * x + y", {7, 3}), 73);
+  EXPECT_FLOAT_EQ(value_of("latitude", {0, 0}), -0.8F);
+  EXPECT_EQ(value_of("latitude", {0, 2}), 0);
+  EXPECT_EQ(value_of("edge", {8, 2}), 0);
+  EXPECT_EQ(value_of("edge", {4, 0}), 0);
+  EXPECT_EQ(value_of("edge", {4, 2}), 1);
+  EXPECT_EQ(World(with_fields("").with({"world.wrap=x"})).value("edge", {0, 2}), 1);
+}
+
+TEST(Formula, RandomIsUniformAndFollowsItsSaltFarOut) {
+  const World world(with_fields("", "'infinite'"));
+  const Region far{1'000'000'000, -1'000'000'000, 128, 128};
+  const std::vector<float> one = world.read("random(1)", far);
+  const std::vector<float> two = world.read("random(2)", far);
+  std::array<int, 16> pairs{};
+  std::array<int, 16> neighbours{};
+  for (std::size_t i = 1; i < one.size(); ++i) {
+    ASSERT_TRUE(one[i] >= 0 && one[i] < 1);
+    ++pairs.at(static_cast<int>(one[i] * 4) * 4 + static_cast<int>(two[i] * 4));
+    ++neighbours.at(static_cast<int>(one[i] * 4) * 4 + static_cast<int>(one[i - 1] * 4));
+  }
+  for (const int count : pairs) EXPECT_NEAR(count, 1024, 130);
+  for (const int count : neighbours) EXPECT_NEAR(count, 1024, 130);
+}
+
+TEST(Formula, ErrorsNameThePlaceAndTheCause) {
+  EXPECT_ERROR(with_fields("moisture = 1\nf = '1 + moistrue'"),
+               "recipe:5:10: unknown name 'moistrue'; did you mean 'moisture'?");
+  EXPECT_ERROR(value_of("smothstep(0, 1, x)"), "did you mean 'smoothstep'?");
+  EXPECT_ERROR(value_of("clamp(x, 1)"), "clamp(value, low, high) cannot take 2 arguments");
+  EXPECT_ERROR(value_of("x > 1 && y > 1"), "write 'and'");
+  EXPECT_ERROR(value_of("x = 1"), "write '=='");
+  EXPECT_ERROR(value_of("if(x = 1, 2, 3)"), "write '=='");
+  EXPECT_ERROR(value_of("x * 0,5"), "decimals take a point");
+  EXPECT_ERROR(value_of("(x + 1"), "expected ')', but the formula ends");
+  EXPECT_ERROR(value_of("2x"), "'2x' is not a number");
+  EXPECT_ERROR(value_of(" "), "empty");
+  EXPECT_ERROR(value_of("blur(x, y)"), "the radius must be a constant");
+  EXPECT_ERROR(value_of("blur(x, 257)"), "limit of 256");
+  EXPECT_ERROR(value_of("plain"), "write is(plain)");
+  EXPECT_ERROR(value_of("is(plian)"), "did you mean 'plain'?");
+  EXPECT_ERROR(value_of("is(deep-sea)"), "in quotes");
+  EXPECT_ERROR(value_of("rank(is(plain))"), "cannot depend on influence or biomes");
+  EXPECT_ERROR(with_fields("f = 'rank(x)'", "'infinite'"), "needs a finite world");
+  EXPECT_ERROR(with_fields("f = 'latitude'", "'infinite'"), "needs a finite world");
+  EXPECT_ERROR(World(with_fields("")).value("rank(x)", {}), "make this one a field");
+}
+
+TEST(Formula, ACycleIsShown) {
+  EXPECT_ERROR(with_fields("a = 'b + 1'\nb = 'blur(c, 2)'\nc = 'a'"),
+               "recipe:4:6: cycle: a -> b -> c -> a");
+  EXPECT_ERROR(with_fields("wet = 'is(bog)'\n[biome.bog]\nwhen = 'wet'"),
+               "cycle: wet -> is(bog) -> biome.bog.when -> wet");
+}
+
+TEST(Formula, LongFormulasWorkAndDeepOnesAreRefused) {
+  std::string sum = "x";
+  for (int i = 0; i < 20'000; ++i) sum += "+1";
+  EXPECT_EQ(value_of(sum), 20'000);
+
+  std::string chain = "f0 = 'x'\n";
+  for (int i = 1; i < 2000; ++i) chain += fmt::format("f{} = 'f{} + 1'\n", i, i - 1);
+  EXPECT_EQ(World(with_fields(chain)).value("f1999", {}), 1999);
+
+  const auto nested = [](std::size_t depth) {
+    return std::string(depth, '(') + "1" + std::string(depth, ')');
+  };
+  EXPECT_EQ(value_of(nested(limits::formula_nesting)), 1);
+  EXPECT_ERROR(value_of(nested(100'000)), "limit of 200 levels");
+  EXPECT_ERROR(value_of(std::string(100'000, '-') + "1"), "limit of 200 levels");
+  EXPECT_ERROR(value_of("blur(blur(blur(blur(slope(x), 256), 256), 256), 256)"),
+               "reach 1025 cells");
+}
+
+}  // namespace
+}  // namespace ecotone::test
