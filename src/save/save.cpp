@@ -19,6 +19,7 @@ constexpr std::string_view input_tag = "INPT";
 constexpr std::string_view sources_tag = "SRCS";
 constexpr std::string_view chunks_tag = "CHNK";
 constexpr std::string_view events_tag = "EVNT";
+constexpr std::string_view fog_tag = "FOGS";
 
 template <class T>
 void write_plane(ByteWriter& out, const SharedPlane<T>& plane) {
@@ -34,9 +35,34 @@ void read_plane(ByteReader& in, SharedPlane<T>& plane) {
   plane = std::move(cells);
 }
 
+void write_place(ByteWriter& out, Chunk chunk) {
+  out.integer(chunk.x);
+  out.integer(chunk.y);
+}
+
+Chunk read_place(ByteReader& in) {
+  constexpr std::int64_t furthest = INT32_MAX / chunk_side;
+  Chunk chunk;
+  chunk.x = static_cast<std::int32_t>(in.integer(-furthest - 1, furthest));
+  chunk.y = static_cast<std::int32_t>(in.integer(-furthest - 1, furthest));
+  return chunk;
+}
+
+void write_fog(ByteWriter& out, const FogChunk& fog) {
+  out.integer(fog.player);
+  write_place(out, fog.chunk);
+  write_plane(out, fog.cells);
+}
+
+FogChunk read_fog(ByteReader& in) {
+  FogChunk fog{.player = in.integer32(), .chunk = read_place(in)};
+  read_plane(in, fog.cells);
+  if (!fog.cells) in.refuse("a chunk holds nothing");
+  return fog;
+}
+
 void write_chunk(ByteWriter& out, const ChunkState& chunk) {
-  out.integer(chunk.chunk.x);
-  out.integer(chunk.chunk.y);
+  write_place(out, chunk.chunk);
   out.natural(chunk.pushes.size());
   for (const Push& push : chunk.pushes) {
     out.natural(push.layer);
@@ -56,10 +82,7 @@ void write_chunk(ByteWriter& out, const ChunkState& chunk) {
 }
 
 ChunkState read_chunk(ByteReader& in) {
-  constexpr std::int64_t furthest = INT32_MAX / chunk_side;
-  ChunkState chunk;
-  chunk.chunk.x = static_cast<std::int32_t>(in.integer(-furthest - 1, furthest));
-  chunk.chunk.y = static_cast<std::int32_t>(in.integer(-furthest - 1, furthest));
+  ChunkState chunk{read_place(in)};
   chunk.pushes.resize(in.count(Plane<std::int32_t>::bytes));
   for (Push& push : chunk.pushes) {
     push.layer = static_cast<std::size_t>(in.natural(limits::layers));
@@ -141,6 +164,8 @@ bool read_list(std::string_view tag, ByteReader& in, WorldParts& parts) {
     }
   } else if (tag == events_tag) {
     while (in.left() > 0) parts.queued.push_back(read_event(in));
+  } else if (tag == fog_tag) {
+    while (in.left() > 0) parts.fog.push_back(read_fog(in));
   } else {
     return false;
   }
@@ -164,6 +189,7 @@ std::vector<std::byte> save_to_bytes(const WorldView& world) {
   add_list(archive, sources_tag, parts.sources, write_source);
   add_list(archive, chunks_tag, parts.chunks, write_chunk);
   add_list(archive, events_tag, parts.queued, write_event);
+  add_list(archive, fog_tag, parts.fog, write_fog);
   return archive.finish();
 }
 

@@ -329,6 +329,8 @@ TEST(Format1, HoldsEveryKindOfState) {
 TEST(Format1, OpensAndRunsOnToItsHash) {
   World world = load(format_1_file());
   EXPECT_EQ(hashes(world), hashes(world_midway()));
+  using enum Visibility;
+  EXPECT_EQ(world.read_fog(2, {0, 1, 3, 1}), (std::vector{explored, visible, unseen}));
   world.step(story_ticks - midway);
   EXPECT_EQ(world.state_hash(), 0x10ea7c0b82a1ed15U);
   EXPECT_EQ(world.hash(world.grid().bounds()), 0xbfc4fae236eb0f55U);
@@ -337,6 +339,8 @@ TEST(Format1, OpensAndRunsOnToItsHash) {
 // How the file was made. Run it with --gtest_also_run_disabled_tests.
 TEST(Format1, DISABLED_Rewrite) {
   World world = world_midway();
+  world.explore(2, std::vector<Cell>{{0, 1}});
+  world.set_visible(2, std::vector<Cell>{{1, 1}});
   save(world, format_1_file());
   world.step(story_ticks - midway);
   fmt::print("state hash {:#x}, map hash {:#x}\n", hashes(world).first, hashes(world).second);

@@ -233,6 +233,8 @@ TEST(Fog, RemembersWhatWasSeenButStaysOutOfTheHash) {
   EXPECT_EQ(fog_between(dark, world, 1).size(), 2U);
   EXPECT_EQ(world.state_hash(), dark.state_hash());
   const Snapshot seen = world.snapshot();
+  EXPECT_EQ(load_from_bytes(save_to_bytes(world)).read_fog(1, {0, 0, 80, 40}),
+            world.read_fog(1, {0, 0, 80, 40}));
   world.reset_fog(1);
   EXPECT_TRUE(fog_between(dark, world, 1).empty());
   world.restore(seen);
