@@ -65,7 +65,11 @@ HWY_INLINE hn::Vec<Doubles> power(hn::Vec<Doubles> base, hn::Vec<Doubles> expone
       hn::IfThenElseZero(hn::Floor(exponent) == exponent,
                          hn::IfThenElse(hn::Floor(half) == half, size, hn::Neg(size)));
   const auto of_zero = hn::IfThenElseZero(exponent == zero, hn::Set(d, 1));
-  return hn::IfThenElse(base > zero, size, hn::IfThenElse(base < zero, of_negative, of_zero));
+  // Roots fall closer to halfway between two floats than the series can tell.
+  const auto of_positive =
+      hn::IfThenElse(exponent == hn::Set(d, 0.5), hn::Sqrt(hn::Abs(base)), size);
+  return hn::IfThenElse(base > zero, of_positive,
+                        hn::IfThenElse(base < zero, of_negative, of_zero));
 }
 
 }  // namespace ecotone::detail::HWY_NAMESPACE

@@ -147,6 +147,10 @@ void run_blocks(const Program& program, std::span<const void* const> inputs,
   }
 }
 
+void narrow(const float* __restrict values, std::size_t count, std::uint8_t* __restrict bytes) {
+  for (std::size_t i = 0; i < count; ++i) bytes[i] = static_cast<std::uint8_t>(values[i]);
+}
+
 }  // namespace ecotone::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -156,6 +160,10 @@ namespace ecotone::detail {
 void run(const Program& program, Simd simd, std::span<const void* const> inputs,
          std::span<float* const> outputs, std::size_t rows) {
   ECOTONE_KERNEL(simd, run_blocks)(program, inputs, outputs, rows);
+}
+
+void to_bytes(std::span<const float> values, Simd simd, std::uint8_t* bytes) {
+  ECOTONE_KERNEL(simd, narrow)(values.data(), values.size(), bytes);
 }
 
 }  // namespace ecotone::detail

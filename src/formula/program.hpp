@@ -73,4 +73,7 @@ struct Program {
 void run(const Program& program, Simd simd, std::span<const void* const> inputs,
          std::span<float* const> outputs, std::size_t rows);
 
+/// Narrows whole numbers from 0 to 255.
+void to_bytes(std::span<const float> values, Simd simd, std::uint8_t* bytes);
+
 }  // namespace ecotone::detail

@@ -5,6 +5,7 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "influence/diffusion.cpp"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -33,6 +34,14 @@ HWY_INLINE void approach(V mixed, const std::int32_t* target, V rise, V fade, st
   const V gap = goal - mixed;
   const V rate = hn::IfThenElse(goal * gap > hn::Zero(D()), rise, fade);
   hn::Store(hn::DemoteTo(Integers(), mixed + rate * gap), Integers(), next);
+}
+
+HWY_INLINE void fetch_upcoming_row(const Diffusion& job, std::int32_t y) {
+  for (const void* plane : job.upcoming) {
+    if (plane == nullptr) continue;
+    const std::int32_t* row = static_cast<const std::int32_t*>(plane) + y * chunk_side;
+    for (std::int32_t x = 0; x < chunk_side; x += 16) hwy::Prefetch(row + x);
+  }
 }
 
 /// The last few rows as doubles, with their ring, and 0 where closed.
@@ -107,6 +116,7 @@ void spread_rows(const Diffusion& job, std::int32_t* next) {
   for (std::int32_t y = -1; y < ahead; ++y) rows.load(y);
   for (std::int32_t y = 0; y < job.on_map.height; ++y) {
     rows.load(y + ahead);
+    fetch_upcoming_row(job, y);
     const double* above = rows[y - 1];
     const double* here = rows[y];
     const double* below = rows[y + 1];
@@ -151,8 +161,12 @@ void update_push(const Diffusion& job, std::int32_t* next) {
   const V fade = hn::Set(d, job.layer->fade);
   const std::int32_t* push = job.push;
   const std::int32_t* target = job.target;
-  for (std::size_t i = 0; i < chunk_cells; i += hn::Lanes(d)) {
-    approach(load_fixed(push + i), target + i, rise, fade, next + i);
+  for (std::int32_t y = 0; y < chunk_side; ++y) {
+    fetch_upcoming_row(job, y);
+    for (std::size_t x = 0; x < chunk_side; x += hn::MaxLanes(d)) {
+      const std::size_t i = index_in_chunk(0, y) + x;
+      approach(load_fixed(push + i), target + i, rise, fade, next + i);
+    }
   }
 }
 

@@ -25,9 +25,8 @@ struct Halo {
 /// Which cells of a chunk and its ring exchange push.
 class Links {
  public:
-  /// Marks one of `pieces_of(grid, on_map, 1)` open, except where `blocked` is not 0. It may be
-  /// null.
-  void open(const Piece& piece, const float* blocked);
+  /// Marks one of `pieces_of(grid, on_map, 1)` open where its resistance is not 0; all, given null.
+  void open(const Piece& piece, const float* resistances);
   /// Call it once all are opened.
   void count_neighbours(GridShape shape, Region on_map);
   /// Whether every cell of a whole chunk has all its neighbours.
@@ -55,6 +54,8 @@ struct Diffusion {
   /// These are unused without spread. Null links mean complete ones.
   const Halo* halo = nullptr;
   const Links* links = nullptr;
+  /// Planes that will be wanted next, or null. They are fetched from memory while this computes.
+  std::array<const void*, 4> upcoming{};
 };
 
 /// The caller holds `StandardFloats`.

@@ -19,16 +19,16 @@ bool Halo::empty() const {
   return zeros(top) && zeros(bottom) && zeros(left) && zeros(right);
 }
 
-void Links::open(const Piece& piece, const float* blocked) {
+void Links::open(const Piece& piece, const float* resistances) {
   const std::int32_t width = piece.width;
   for (std::int32_t y = 0; y < piece.height; ++y) {
     std::uint8_t* to = &cells_[offset(piece.window_y + y - 1) + piece.window_x - 1];
-    if (blocked == nullptr) {
+    if (resistances == nullptr) {
       std::fill_n(to, width, 1);
       continue;
     }
-    const float* from = blocked + index_in_chunk(piece.chunk_x, piece.chunk_y + y);
-    for (std::int32_t x = 0; x < width; ++x) to[x] = from[x] == 0 ? 1 : 0;
+    const float* from = resistances + index_in_chunk(piece.chunk_x, piece.chunk_y + y);
+    for (std::int32_t x = 0; x < width; ++x) to[x] = from[x] != 0 ? 1 : 0;
   }
 }
 

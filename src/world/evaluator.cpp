@@ -209,7 +209,7 @@ void Evaluator::compute_biomes(NodeId winner, Chunk chunk, std::uint8_t* plane) 
   const auto indices = new_plane<float>();
   float* const cells = indices->data();
   run({&winner, 1}, chunk, {&cells, 1});
-  for (std::size_t i = 0; i < chunk_cells; ++i) plane[i] = static_cast<std::uint8_t>(cells[i]);
+  to_bytes(indices->cells(), engine_.simd, plane);
   clear_off_map(region_of(engine_.spec.grid, chunk), plane);
 }
 

@@ -12,10 +12,11 @@ void sort_unique(std::vector<int>& owners) {
 
 class LayerUpdate {
  public:
-  LayerUpdate(const State& state, Site& site)
+  LayerUpdate(const State& state, Site& site, PlanePool& pool)
       : engine_(*state.engine),
         graph_(state.plan->graph()),
         site_(site),
+        pool_(pool),
         work_(*site.workspace),
         now_(state.at(site.chunk)),
         on_map_(region_of(engine_.spec.grid, site.chunk)),
@@ -27,7 +28,7 @@ class LayerUpdate {
   }
 
   bool run(std::size_t layer, ChunkState& next) {
-    if (site_.due.targets[layer]) sum_targets(layer);
+    const bool keep_targets = !site_.due.targets[layer] || sum_targets(layer) > few_cells;
     const LayerInfo& info = engine_.spec.layers[layer];
     bool changed = false;
     for (const int owner : owners_present(layer)) {
@@ -39,21 +40,45 @@ class LayerUpdate {
           halo.take(work_.ring[i], on_map_, plane->data());
       }
       if (!push && !target && halo.empty()) continue;
-      auto plane = new_plane<std::int32_t>();
+      auto plane = spare_ ? std::move(spare_) : pool_.take();
+      spare_ = pool_.take();
       diffuse({.layer = &info,
                .shape = engine_.spec.grid.shape(),
                .on_map = on_map_,
                .push = data_or_zeros(push),
                .target = data_or_zeros(target),
                .halo = &halo,
-               .links = info.spread > 0 ? links(layer) : nullptr},
+               .links = info.spread > 0 ? links(layer) : nullptr,
+               .upcoming = upcoming(layer)},
               engine_.simd, plane->data());
       changed = next.set_push(layer, owner, std::move(plane)) || changed;
     }
+    site_.due.targets[layer] = !keep_targets;
+    if (!keep_targets) drop_targets(layer);
     return changed;
   }
 
  private:
+  /// Targets summed from no more cells than this are quicker to sum again than to keep.
+  static constexpr std::size_t few_cells = 1500;
+
+  /// A tick waits on memory more than on arithmetic, so each update fetches for the next: its
+  /// planes, the pushes of the chunk to the east, and one of those that the rules will read.
+  std::array<const void*, 4> upcoming(std::size_t layer) {
+    const auto cells = [](const SharedPlane<std::int32_t>& plane) {
+      return plane ? plane->data() : nullptr;
+    };
+    const ChunkState& east = *around_[std::min(around_.size() / 2 + 1, around_.size() - 1)];
+    const bool held_left = held_fetched_ < work_.held.size();
+    return {spare_->data(), cells(work_.targets.push(layer + 1, nobody)),
+            cells(east.push(layer + 1, nobody)),
+            held_left ? work_.held[held_fetched_++].second.get() : nullptr};
+  }
+
+  void drop_targets(std::size_t layer) {
+    std::erase_if(work_.targets.pushes, [&](const Push& target) { return target.layer == layer; });
+  }
+
   const std::vector<int>& owners_present(std::size_t layer) {
     owners_.assign(1, nobody);
     if (engine_.spec.layers[layer].owners == 0) return owners_;
@@ -65,18 +90,22 @@ class LayerUpdate {
     return owners_;
   }
 
-  void sum_targets(std::size_t layer) {
-    site_.due.targets.reset(layer);
-    std::erase_if(work_.targets.pushes, [&](const Push& target) { return target.layer == layer; });
+  /// Returns the number of cells that went into them.
+  std::size_t sum_targets(std::size_t layer) {
+    drop_targets(layer);
+    std::size_t cells = 0;
     owners_.assign(1, nobody);
     for (const Stamp& stamp : site_.stamps) {
       if (stamp.layer == layer && stamp.owner != owners_.back()) owners_.push_back(stamp.owner);
     }
     sort_unique(owners_);
-    const SharedPlane<float> fed = feed(layer);
+    const NodeId feed = graph_.layers[layer].fed;
+    const bool fed_here = evaluator_.version(graph_.dependencies[feed], site_.chunk) != 0;
+    const SharedPlane<float> fed =
+        fed_here ? evaluator_.values(feed, site_.chunk, Keep::no) : nullptr;
     for (const int owner : owners_) {
       contributions_.clear();
-      if (fed && owner == nobody) {
+      if (owner == nobody && !same_cells<float>(fed, nullptr)) {
         contributions_.push_back(
             {{site_.chunk, {0, 0, on_map_.width, on_map_.height}, fed->data(), chunk_side}, 1});
       }
@@ -85,19 +114,15 @@ class LayerUpdate {
           contributions_.push_back(stamp.contribution);
       }
       if (contributions_.empty()) continue;
+      for (const Contribution& contribution : contributions_)
+        cells += contribution.patch.cells.area();
       auto target = new_plane<std::int32_t>();
       sum_contributions(data_or_zeros<std::int32_t>(nullptr), contributions_, engine_.simd,
                         target->data());
       work_.targets.set_push(layer, owner, std::move(target));
     }
-  }
-
-  /// Null where the land feeds as it did when generated.
-  SharedPlane<float> feed(std::size_t layer) {
-    const NodeId fed = graph_.layers[layer].fed;
-    if (evaluator_.version(graph_.dependencies[fed], site_.chunk) == 0) return nullptr;
-    SharedPlane<float> plane = evaluator_.values(fed, site_.chunk, Keep::no);
-    return same_cells<float>(plane, nullptr) ? nullptr : plane;
+    // A feed that adds nothing still takes work to compute.
+    return cells + (fed_here ? few_cells + 1 : 0);
   }
 
   const Links* links(std::size_t layer) {
@@ -109,7 +134,9 @@ class LayerUpdate {
     const bool never_blocked = graph_.nodes.constant_value(blocked) == 0.0F;
     auto made = std::make_unique<Links>();
     for (const Piece& piece : work_.ring) {
-      made->open(piece, never_blocked ? nullptr : evaluator_.values(blocked, piece.chunk)->data());
+      made->open(piece, never_blocked
+                            ? nullptr
+                            : evaluator_.values(graph_.layers[layer].cost, piece.chunk)->data());
     }
     if (made->complete()) {
       made = nullptr;
@@ -122,22 +149,26 @@ class LayerUpdate {
   const Engine& engine_;
   const Graph& graph_;
   Site& site_;
+  PlanePool& pool_;
   Workspace& work_;
   const ChunkState& now_;
   const Region on_map_;
   Evaluator evaluator_;
   /// The state of each piece of the ring.
   std::vector<const ChunkState*> around_;
+  std::shared_ptr<Plane<std::int32_t>> spare_;
+  std::size_t held_fetched_ = 0;
   std::vector<int> owners_;
   std::vector<Contribution> contributions_;
 };
 
 }  // namespace
 
-StateParts update_layers(const State& state, LayerSet layers, Site& site, ChunkState& next) {
+StateParts update_layers(const State& state, LayerSet layers, Site& site, PlanePool& pool,
+                         ChunkState& next) {
   StateParts moved;
   if (layers.none()) return moved;
-  LayerUpdate update(state, site);
+  LayerUpdate update(state, site, pool);
   for (std::size_t layer = 0; layer < state.engine->spec.layers.size(); ++layer) {
     if (layers[layer]) moved[push_part(layer)] = update.run(layer, next);
   }

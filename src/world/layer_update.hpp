@@ -1,11 +1,13 @@
 #pragma once
 
+#include "world/plane_pool.hpp"
 #include "world/schedule.hpp"
 
 namespace ecotone::detail {
 
 /// Runs one tick of those layers in one chunk. Reads `state`, writes the pushes of `next`, and
 /// returns the parts that changed.
-StateParts update_layers(const State& state, LayerSet layers, Site& site, ChunkState& next);
+StateParts update_layers(const State& state, LayerSet layers, Site& site, PlanePool& pool,
+                         ChunkState& next);
 
 }  // namespace ecotone::detail

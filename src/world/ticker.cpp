@@ -258,7 +258,7 @@ State Ticker::settled_at_once(const State& state) {
 void Ticker::update(Job& job) {
   Site& site = *job.site;
   job.next = draft_.copy_of(site.chunk);
-  job.moved = update_layers(draft_, site.due.pushes & layers_due_, site, *job.next);
+  job.moved = update_layers(draft_, site.due.pushes & layers_due_, site, pool_, *job.next);
   // Rules that read no neighbour can run now, while the new pushes are in the processor's cache.
   const Graph& graph = draft_.plan->graph();
   const Dependency& rules = graph.dependencies[graph.winner.live];
@@ -298,6 +298,8 @@ Ticker::Result Ticker::finish() {
     }
     ++draft_.tick;
     schedule_.rest();
+    const std::size_t planes = pool_.count_taken();
+    pool_.keep_spare(at_rest() ? 0 : planes);
   }
   const auto events = std::exchange(events_, nullptr);
   return {std::exchange(draft_, {}), events ? events->events.size() : 0,

@@ -8,6 +8,7 @@
 
 #include "world/event_queue.hpp"
 #include "world/placements.hpp"
+#include "world/plane_pool.hpp"
 #include "world/schedule.hpp"
 
 namespace ecotone::detail {
@@ -88,6 +89,7 @@ class Ticker {
 
   Schedule schedule_;
   Placements placements_;
+  PlanePool pool_;
 
   State draft_;
   std::shared_ptr<const EventQueue::Batch> events_;

@@ -181,6 +181,7 @@ TEST(Simulation, TheChangeListEqualsTheDifferenceOfTwoReads) {
   const Region area{-128, -128, 256, 192};
   RandomEvents random({-64, -64, 70, 66}, 5);
   std::size_t listed = 0;
+  world.add_route("town", {{-70, -3}, {3, 2}}, {.owner = 0, .strength = 2});
   for (int round = 0; round < 8; ++round) {
     const Snapshot before = world.snapshot();
     queue_all(world, random.next_tick());
