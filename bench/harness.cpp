@@ -42,6 +42,14 @@ Case timed(std::function<void()> work) {
   return [work = std::move(work)] { return seconds_of(work); };
 }
 
+Case mean_of(int runs, Case one) {
+  return [runs, one = std::move(one)] {
+    double seconds = 0;
+    for (int run = 0; run < runs; ++run) seconds += one();
+    return seconds / runs;
+  };
+}
+
 double median(std::vector<double> values) {
   std::ranges::sort(values);
   return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;

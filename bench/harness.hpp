@@ -39,6 +39,10 @@ template <class Work>
 /// A case in which all the work counts.
 [[nodiscard]] Case timed(std::function<void()> work);
 
+/// The mean of several runs. A short case needs it beside a long one, which would otherwise take
+/// all the interruptions of a busy machine.
+[[nodiscard]] Case mean_of(int runs, Case one);
+
 [[nodiscard]] double median(std::vector<double> values);
 
 /// Median seconds.

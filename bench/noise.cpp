@@ -54,9 +54,10 @@ void against_fastnoise2(const std::string& path, Simd simd, std::vector<float>& 
     const FastNoise2::Node node = match.warped ? peer.warped(fbm) : fbm;
     const Case theirs =
         timed([&] { peer.fill(node, recipe.grid().size(), recipe.grid().spacing(), out); });
+    const double target = simd == Simd::avx512 ? match.avx512_target : match.avx2_target;
+    const Case ours = mean_of(static_cast<int>(target), reading(recipe, simd, out));
     print_faster(fmt::format("{} noise against FastNoise2, {}", match.name, set),
-                 compare(reading(recipe, simd, out), theirs),
-                 simd == Simd::avx512 ? match.avx512_target : match.avx2_target);
+                 compare(ours, theirs), target);
   }
 }
 

@@ -19,16 +19,10 @@ Case generating(const Recipe& recipe, unsigned threads) {
 
 void ten_times_the_cells(const std::string& name, const Recipe& recipe, std::int32_t side) {
   const Size large{4 * side, 5 * side / 2};
-  const Case small = generating(resized(recipe, {side, side}), 1);
-  // The mean of ten, so that both sides run for as long and are interrupted as often.
-  const Case small_mean = [&] {
-    double seconds = 0;
-    for (int i = 0; i < 10; ++i) seconds += small();
-    return seconds / 10;
-  };
+  const Case small = mean_of(10, generating(resized(recipe, {side, side}), 1));
   print_cost(
       fmt::format("Generating {} at {} × {} against {}²", name, large.width, large.height, side),
-      compare(generating(resized(recipe, large), 1), small_mean, 7), 11);
+      compare(generating(resized(recipe, large), 1), small, 7), 11);
 }
 
 void run_cells(const Options& /*options*/) {

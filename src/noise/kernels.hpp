@@ -17,10 +17,10 @@ inline constexpr double short_spread = 0.125;
 void add_gradient(Simd simd, const Octave& octave, const NoisePatch& patch, std::int16_t* sum);
 
 /// `cell_border` is 0 on the borders; the others have a mean of 0.
-enum class Pattern { simplex, cell_distance, cell_border };
+enum class NoisePattern { simplex, cell_distance, cell_border };
 
 /// Adds an octave. The patch must have samples.
-void add_pattern(Simd simd, Pattern pattern, const Octave& octave, const NoisePatch& patch,
+void add_pattern(Simd simd, NoisePattern pattern, const Octave& octave, const NoisePatch& patch,
                  float* sum);
 
 /// Turns shifts from the cells' centres, in units of their reach, into places.

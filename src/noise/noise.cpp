@@ -106,10 +106,11 @@ struct Ridges {
 };
 
 /// Nothing for gradient noise.
-std::optional<Pattern> pattern_of(const NoiseSettings& settings) {
+std::optional<NoisePattern> pattern_of(const NoiseSettings& settings) {
   if (settings.kind == NoiseKind::gradient) return std::nullopt;
-  if (settings.kind == NoiseKind::simplex) return Pattern::simplex;
-  return settings.fractal == Fractal::ridged ? Pattern::cell_border : Pattern::cell_distance;
+  if (settings.kind == NoiseKind::simplex) return NoisePattern::simplex;
+  return settings.fractal == Fractal::ridged ? NoisePattern::cell_border
+                                             : NoisePattern::cell_distance;
 }
 
 }  // namespace
@@ -169,7 +170,7 @@ struct Noise::Tables {
 
   Simd simd;
   NoiseGrid grid;
-  std::optional<Pattern> pattern;
+  std::optional<NoisePattern> pattern;
   std::vector<Octave> octaves;
   std::optional<GradientSum> gradient_sum;
   std::optional<Warp> warp;

@@ -149,11 +149,12 @@ void add_kind(const Octave& octave, const NoisePatch& patch, float* HWY_RESTRICT
   }
 }
 
-void add_any_pattern(Pattern pattern, const Octave& octave, const NoisePatch& patch, float* sum) {
+void add_any_pattern(NoisePattern pattern, const Octave& octave, const NoisePatch& patch,
+                     float* sum) {
   switch (pattern) {
-    case Pattern::simplex: return add_kind<Simplex>(octave, patch, sum);
-    case Pattern::cell_distance: return add_kind<Cellular<false>>(octave, patch, sum);
-    case Pattern::cell_border: return add_kind<Cellular<true>>(octave, patch, sum);
+    case NoisePattern::simplex: return add_kind<Simplex>(octave, patch, sum);
+    case NoisePattern::cell_distance: return add_kind<Cellular<false>>(octave, patch, sum);
+    case NoisePattern::cell_border: return add_kind<Cellular<true>>(octave, patch, sum);
   }
 }
 
@@ -178,7 +179,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace ecotone::detail {
 
-void add_pattern(Simd simd, Pattern pattern, const Octave& octave, const NoisePatch& patch,
+void add_pattern(Simd simd, NoisePattern pattern, const Octave& octave, const NoisePatch& patch,
                  float* sum) {
   ECOTONE_KERNEL(simd, add_any_pattern)(pattern, octave, patch, sum);
 }
