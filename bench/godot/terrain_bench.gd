@@ -8,6 +8,8 @@ const ScriptMesher := preload("script_mesher.gd")
 const BENCHMARKS: Array[String] = ["meshing", "flight", "sources", "rest", "memory"]
 const FRAME_USEC := 16667
 const FRAMES := 1200
+## Native meshes are timed in batches that take about as long as one of the script's.
+const BATCH := 100
 const UPLOADS: Array[String] = ["meshes", "textures", "scatters", "colliders"]
 
 var _scene: Node3D
@@ -47,8 +49,15 @@ func _meshing() -> void:
 	if not _same_triangles(ours, theirs):
 		printerr("meshing: the two meshes differ")
 		return
-	var native_usec := _least_usec(native, 200)
-	var script_usec := _least_usec(script, 10)
+	var batch := func() -> void:
+		for _mesh in BATCH:
+			native.call()
+	var native_usec := INF
+	var script_usec := INF
+	# In turns, so that both meet the machine at its best.
+	for _round in 60:
+		native_usec = minf(native_usec, await _usec_of(batch) / BATCH)
+		script_usec = minf(script_usec, await _usec_of(script))
 	var figures := [native_usec / 1000.0, script_usec / 1000.0, script_usec / native_usec]
 	print("meshing: 32x32 hexes in %.3f ms, with SurfaceTool in %.1f ms: %.0f times as fast" % figures)
 
@@ -133,11 +142,7 @@ func _time_frames(title: String, play: Callable, count: int = FRAMES) -> void:
 	for frame in count:
 		var next_frame := Time.get_ticks_usec() + FRAME_USEC
 		play.call(frame)
-		var waited := _usec_waited_for_a_core()
-		var start := Time.get_ticks_usec()
-		await process_frame
-		var elapsed := Time.get_ticks_usec() - start
-		times.append((elapsed - (_usec_waited_for_a_core() - waited)) / 1000.0)
+		times.append(await _usec_of(func() -> void: await process_frame) / 1000.0)
 		OS.delay_usec(maxi(next_frame - Time.get_ticks_usec(), 0))
 	times.sort()
 	var after := _terrain.get_statistics()
@@ -147,17 +152,13 @@ func _time_frames(title: String, play: Callable, count: int = FRAMES) -> void:
 	print("  %d frames, %d ticks; uploaded %s" % [count, _world.get_tick() - first_tick, ", ".join(uploads)])
 
 
-static func _least_usec(work: Callable, runs: int) -> float:
-	var least := INF
-	for _try in runs:
-		var waited := _usec_waited_for_a_core()
-		var start := Time.get_ticks_usec()
-		work.call()
-		var elapsed := float(Time.get_ticks_usec() - start)
-		var delay := _usec_waited_for_a_core() - waited
-		if delay < elapsed * 0.01 or (elapsed > 5000.0 and delay < elapsed):
-			least = minf(least, elapsed - delay)
-	return least
+# The clock is read outside the waits, so that a result can be too high but never too low.
+static func _usec_of(work: Callable) -> float:
+	var start := Time.get_ticks_usec()
+	var waited := _usec_waited_for_a_core()
+	await work.call()
+	waited = _usec_waited_for_a_core() - waited
+	return Time.get_ticks_usec() - start - waited
 
 
 static func _same_triangles(ours: Dictionary, theirs: Array) -> bool:
@@ -167,7 +168,7 @@ static func _same_triangles(ours: Dictionary, theirs: Array) -> bool:
 	var their_indices: PackedInt32Array = theirs[Mesh.ARRAY_INDEX]
 	if indices.size() != their_indices.size():
 		return false
-	# The library goes cell by cell and the script row by row, so compare the triangles of each cell.
+	# The library goes cell by cell and the script row by row, so the indices come in another order.
 	for k in indices.size():
 		@warning_ignore_start("integer_division")
 		var quad := k / 6

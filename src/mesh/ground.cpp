@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <array>
-#include <utility>
 #include <vector>
 
 #include "base/fail.hpp"
@@ -15,42 +14,16 @@ namespace {
 
 constexpr int cuts = Lattice::cuts;
 
-/// Triangles whose corners are nodes times two, plus one on a cliff.
-class Faces {
- public:
-  Faces(const Lattice& lattice, std::size_t patches, bool reversed)
-      : lattice_(lattice), reversed_(reversed), corners_(patches * cuts * cuts * 2 * 3) {}
-
-  void add(NodeId a, NodeId b, NodeId c, bool cliff = false) {
-    std::uint32_t* corner = &corners_[count_];
-    corner[0] = a * 2 + cliff;
-    corner[1] = (reversed_ ? c : b) * 2 + cliff;
-    corner[2] = (reversed_ ? b : c) * 2 + cliff;
-    count_ += 3;
-  }
-
-  void add_finest(const Block& patches) {
-    for (int v = 0; v < patches.height; ++v) {
-      for (int u = 0; u < patches.width; ++u) {
-        lattice_.for_each_triangle(
-            static_cast<int>(patches.u) + u, static_cast<int>(patches.v) + v,
-            [this](NodeId a, NodeId b, NodeId c, bool cliff) { add(a, b, c, cliff); });
-      }
+/// Calls `visit(a, b, c, cliff)` for all of the lattice's triangles in some patches.
+template <class Visit>
+void cover_finely(const Lattice& lattice, const Block& patches, Visit visit) {
+  for (int v = 0; v < patches.height; ++v) {
+    for (int u = 0; u < patches.width; ++u) {
+      lattice.for_each_triangle(static_cast<int>(patches.u) + u, static_cast<int>(patches.v) + v,
+                                visit);
     }
   }
-
-  [[nodiscard]] std::vector<std::uint32_t> take() {
-    corners_.resize(count_);
-    corners_.shrink_to_fit();
-    return std::move(corners_);
-  }
-
- private:
-  const Lattice& lattice_;
-  bool reversed_;
-  std::vector<std::uint32_t> corners_;
-  std::size_t count_ = 0;
-};
+}
 
 /// Groups patches into tiles, and covers each with few triangles. Shores, and at level 1 cliffs,
 /// keep all of theirs. A tile's side keeps every node where it borders such a tile or ends the
@@ -72,13 +45,15 @@ class CoarseTiles {
     }
   }
 
-  void cover(Faces& faces) const {
+  /// Calls `visit(a, b, c, cliff)` for each triangle.
+  template <class Visit>
+  void cover(Visit visit) const {
     for (int row = 0; row < rows_; ++row) {
       for (int column = 0; column < columns_; ++column) {
         if (fine(column, row)) {
-          faces.add_finest(tile(column, row));
+          cover_finely(lattice_, tile(column, row), visit);
         } else {
-          cover_tile(column, row, faces);
+          cover_tile(column, row, visit);
         }
       }
     }
@@ -115,7 +90,8 @@ class CoarseTiles {
     return any_in(patches, [&](int u, int v) { return lattice_.has_cliff(u, v); });
   }
 
-  void cover_tile(int column, int row, Faces& faces) const {
+  template <class Visit>
+  void cover_tile(int column, int row, Visit visit) const {
     const Block patches = tile(column, row);
     int i = static_cast<int>(patches.u) * cuts;
     int j = static_cast<int>(patches.v) * cuts;
@@ -132,8 +108,8 @@ class CoarseTiles {
       const NodeId c = lattice_.id(i, j + height);
       const NodeId d = lattice_.id(i + width, j + height);
       const bool falling = cells_.odd_row(static_cast<int>(patches.v));
-      faces.add(a, c, falling ? d : b);
-      faces.add(b, falling ? a : c, d);
+      visit(a, c, falling ? d : b, false);
+      visit(b, falling ? a : c, d, false);
       return;
     }
     const NodeId middle = lattice_.id(i + width / 2, j + height / 2);
@@ -144,7 +120,7 @@ class CoarseTiles {
         const NodeId from = lattice_.id(i, j);
         i += side[0] * step;
         j += side[1] * step;
-        faces.add(middle, from, lattice_.id(i, j));
+        visit(middle, from, lattice_.id(i, j), false);
       }
     }
   }
@@ -157,19 +133,69 @@ class CoarseTiles {
   std::vector<std::uint8_t> fine_;
 };
 
-/// Rewrites the corners of `Faces` as indices, and returns the corner that each index stands for.
-std::vector<std::uint32_t> number_vertices(std::vector<std::uint32_t>& corners, std::size_t nodes) {
-  std::vector<std::uint32_t> indices(nodes * 2);
-  for (const std::uint32_t corner : corners) indices[corner] = 1;
-  std::vector<std::uint32_t> used(indices.size() + 1);
-  std::uint32_t count = 0;
-  for (std::uint32_t corner = 0; corner < indices.size(); ++corner) {
-    used[count] = corner;
-    count += std::exchange(indices[corner], count);
+/// Gives the nodes that a mesh uses their vertices: one on the ground, and if the node is on a
+/// cliff, the next for the cliff's face.
+class Numbering {
+ public:
+  template <class Used>
+  Numbering(const Lattice& lattice, const Block& patches, Used used) : first_(lattice.size()) {
+    nodes_.reserve(lattice.size());
+    for (int j = 0; j <= patches.height * cuts; ++j) {
+      const NodeId last = lattice.id(patches.width * cuts, j);
+      for (NodeId id = lattice.id(0, j); id <= last; ++id) {
+        if (!used(id)) continue;
+        first_[id] = static_cast<std::uint32_t>(nodes_.size());
+        nodes_.push_back(id);
+        if (lattice.on_cliff(id)) nodes_.push_back(id);
+      }
+    }
   }
-  used.resize(count);
-  for (std::uint32_t& corner : corners) corner = indices[corner];
-  return used;
+
+  [[nodiscard]] std::size_t size() const { return nodes_.size(); }
+  [[nodiscard]] NodeId node(std::size_t vertex) const { return nodes_[vertex]; }
+  [[nodiscard]] bool is_cliff(std::size_t vertex) const { return first_[nodes_[vertex]] != vertex; }
+
+  /// `cover(visit)` must visit that many triangles.
+  template <class Cover>
+  [[nodiscard]] std::vector<std::uint32_t> indices(std::size_t triangles, bool reversed,
+                                                   Cover cover) const {
+    std::vector<std::uint32_t> all(triangles * 3);
+    std::uint32_t* next = all.data();
+    const std::size_t second = reversed ? 2 : 1;
+    cover([&, first = first_.data()](NodeId a, NodeId b, NodeId c, bool cliff) {
+      next[0] = first[a] + cliff;
+      next[second] = first[b] + cliff;
+      next[3 - second] = first[c] + cliff;
+      next += 3;
+    });
+    return all;
+  }
+
+ private:
+  std::vector<std::uint32_t> first_;
+  std::vector<NodeId> nodes_;
+};
+
+Numbering lay_triangles(const Cells& cells, const Lattice& lattice, int level, bool reversed,
+                        GroundMesh& mesh) {
+  const Block patches{0, 0, cells.patches().width, cells.patches().height};
+  if (level == 0) {
+    Numbering numbering(lattice, patches, [](NodeId) { return true; });
+    mesh.indices =
+        numbering.indices(std::size_t{2} * cuts * cuts * patches.width * patches.height, reversed,
+                          [&](auto visit) { cover_finely(lattice, patches, visit); });
+    return numbering;
+  }
+  const CoarseTiles tiles(cells, lattice, level);
+  std::vector<std::uint8_t> used(lattice.size());
+  std::size_t triangles = 0;
+  tiles.cover([&](NodeId a, NodeId b, NodeId c, bool) {
+    used[a] = used[b] = used[c] = 1;
+    ++triangles;
+  });
+  Numbering numbering(lattice, patches, [&](NodeId id) { return used[id] != 0; });
+  mesh.indices = numbering.indices(triangles, reversed, [&](auto visit) { tiles.cover(visit); });
+  return numbering;
 }
 
 }  // namespace
@@ -188,35 +214,28 @@ GroundMesh ground_mesh(const WorldView& world, Region region, const MeshOptions&
   const Cells cells(moment, layout, patches);
   const Lattice lattice(cells);
 
-  Faces faces(lattice, static_cast<std::size_t>(patches.width) * patches.height,
-              options.clockwise != layout.swapped());
-  if (options.level == 0) {
-    faces.add_finest({0, 0, patches.width, patches.height});
-  } else {
-    CoarseTiles(cells, lattice, options.level).cover(faces);
-  }
-
   const Place origin = origin_of(layout, region);
+  GroundMesh mesh{.origin = layout.point(origin)};
+  const Numbering vertices =
+      lay_triangles(cells, lattice, options.level, options.clockwise != layout.swapped(), mesh);
+
   const MeshSpace space(layout, patches, origin);
-  GroundMesh mesh{.origin = layout.point(origin), .indices = faces.take()};
-  const std::vector<std::uint32_t> vertices = number_vertices(mesh.indices, lattice.size());
   mesh.positions.resize(vertices.size());
   mesh.normals.resize(vertices.size());
   mesh.cliffs.resize(vertices.size());
   for (std::size_t k = 0; k < vertices.size(); ++k) {
-    const NodeId id = vertices[k] / 2;
-    const bool cliff = vertices[k] % 2 != 0;
-    const LatticeNode& node = lattice.node(id);
+    const LatticeNode& node = lattice.node(vertices.node(k));
+    const bool cliff = vertices.is_cliff(k);
     mesh.positions[k] = space.position(node.u, node.v, node.height);
-    mesh.normals[k] = layout.unswapped(lattice.normal(id, cliff));
-    mesh.cliffs[k] = cliff;
+    mesh.normals[k] = layout.unswapped(lattice.normal(vertices.node(k), cliff));
+    if (cliff) mesh.cliffs[k] = 1;
   }
   if (options.materials) {
     const VertexMaterials materials(moment, cells);
     mesh.materials.reserve(vertices.size());
-    for (const std::uint32_t vertex : vertices) {
-      const auto [i, j] = lattice.index_of(vertex / 2);
-      mesh.materials.push_back(materials.at(i, j, vertex % 2 != 0));
+    for (std::size_t k = 0; k < vertices.size(); ++k) {
+      const auto [i, j] = lattice.index_of(vertices.node(k));
+      mesh.materials.push_back(materials.at(i, j, vertices.is_cliff(k)));
     }
   }
   return mesh;

@@ -35,6 +35,17 @@ float curve_at_third(float from, float to, float from_slope, float to_slope) {
   return std::min(std::max(height, std::min(from, to)), std::max(from, to));
 }
 
+Vec3 plus(Vec3 a, Vec3 b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
+
+/// As long as twice the triangle's area.
+Vec3 face_normal(const LatticeNode& a, const LatticeNode& b, const LatticeNode& c,
+                 float row_spacing) {
+  const LatticeNode p{b.u - a.u, b.v - a.v, b.height - a.height};
+  const LatticeNode q{c.u - a.u, c.v - a.v, c.height - a.height};
+  return {(p.height * q.v - p.v * q.height) * row_spacing, (p.v * q.u - p.u * q.v) * row_spacing,
+          p.u * q.height - p.height * q.u};
+}
+
 }  // namespace
 
 class Lattice::Builder {
@@ -125,26 +136,32 @@ class Lattice::Builder {
         between(b, a, lip - shift, b.height - std::clamp(slope_b * lip, -most, most));
   }
 
-  /// Lays the node where three hexes meet, and returns the one on whose side it lies.
-  int lay_junction(const Corners& corners, std::array<int, 3> three, LatticeNode& junction) {
+  /// Lays the node where three hexes meet, as if none were parted. `slant` leads to a neighbouring
+  /// node along the patch's diagonal.
+  void lay_junction(const Corner& a, const Corner& b, const Corner& c, LatticeNode* junction,
+                    int slant) const {
+    const auto pair = [junction](int step) {
+      return junction[step].height + junction[-step].height;
+    };
+    // Exact for a quadratic surface at the centroid, from which the node is a hair away.
+    const float height = (pair(1) + pair(lattice_.stride_) + pair(slant)) / 4 -
+                         (a.height + b.height + c.height) / 6 +
+                         (b.height + c.height - 2 * a.height) * (third - 1.0F / 3);
+    const float low = std::min(a.height, std::min(b.height, c.height));
+    const float high = std::max(a.height, std::max(b.height, c.height));
+    *junction = {a.u + (b.u - a.u + c.u - a.u) * third, a.v + (b.v - a.v + c.v - a.v) * third,
+                 std::min(std::max(height, low), high)};
+  }
+
+  /// Fits a junction to the cliffs around it, and returns the corner on whose side it lies.
+  int fit_junction(const Corners& corners, std::array<int, 3> three, LatticeNode& junction) {
     const Corner& a = *corners[three[0]];
     const Corner& b = *corners[three[1]];
     const Corner& c = *corners[three[2]];
-    junction.u = a.u + (b.u - a.u + c.u - a.u) * third;
-    junction.v = a.v + (b.v - a.v + c.v - a.v) * third;
     const auto pair = [&](const Corner& p, const Corner& q) {
       return node_towards(p, q).height + node_towards(q, p).height;
     };
     const int cliffs = int{parted(a, b)} + int{parted(b, c)} + int{parted(c, a)};
-    if (cliffs == 0) {
-      // Exact for a quadratic surface at the centroid, from which the node is a hair away.
-      junction.height = (pair(a, b) + pair(b, c) + pair(c, a)) / 4 -
-                        (a.height + b.height + c.height) / 6 +
-                        (b.height + c.height - 2 * a.height) * (third - 1.0F / 3);
-      junction.height = std::clamp(junction.height, std::min({a.height, b.height, c.height}),
-                                   std::max({a.height, b.height, c.height}));
-      return three[0];
-    }
     for (int turn = 0; turn < 3; ++turn) {
       const Corner& p = *corners[three[turn]];
       const Corner& q = *corners[three[(turn + 1) % 3]];
@@ -172,13 +189,19 @@ class Lattice::Builder {
     const int i = corners[0]->column * cuts;
     const int j = corners[0]->row * cuts;
     lay_edge(*corners[1 ^ flip], *corners[2 ^ flip]);
-    Sides sides = quarters;
-    sides[1][1 + flip] =
-        lay_junction(corners, {flip, 1 ^ flip, 2 ^ flip}, node(i + 1 + flip, j + 1));
-    sides[2][2 - flip] =
-        lay_junction(corners, {3 ^ flip, 1 ^ flip, 2 ^ flip}, node(i + 2 - flip, j + 2));
+    LatticeNode& upper = node(i + 1 + flip, j + 1);
+    LatticeNode& lower = node(i + 2 - flip, j + 2);
+    const int slant = lattice_.stride_ + (odd ? 1 : -1);
+    lay_junction(*corners[flip], *corners[1 ^ flip], *corners[2 ^ flip], &upper, slant);
+    lay_junction(*corners[3 ^ flip], *corners[1 ^ flip], *corners[2 ^ flip], &lower, slant);
+
+    const std::uint32_t diagonals = odd ? (1U << cuts * cuts) - 1 : 0;
     const unsigned pairs = parted_edges(corners) | parted_pair(corners, 1 ^ flip, 2 ^ flip);
-    return mark_cliffs(odd ? (1U << cuts * cuts) - 1 : 0, pairs, sides);
+    if (pairs == 0) return {.diagonals = diagonals};
+    Sides sides = quarters;
+    sides[1][1 + flip] = fit_junction(corners, {flip, 1 ^ flip, 2 ^ flip}, upper);
+    sides[2][2 - flip] = fit_junction(corners, {3 ^ flip, 1 ^ flip, 2 ^ flip}, lower);
+    return mark_cliffs(diagonals, pairs, sides);
   }
 
   /// The four nodes inside a square patch with no cliff: a Coons patch of its edges.
@@ -279,27 +302,40 @@ Lattice::Lattice(const Cells& cells)
       height_(cells.patches().height),
       stride_((width_ + 2) * cuts + 1),
       nodes_(static_cast<std::size_t>(stride_) * ((height_ + 2) * cuts + 1)),
-      patches_(static_cast<std::size_t>(width_ + 2) * (height_ + 2)),
-      normals_(nodes_.size()) {
+      patches_(static_cast<std::size_t>(width_ + 2) * (height_ + 2)) {
   Builder(cells, *this).run();
-  if (std::ranges::any_of(patches_, &Patch::cliffs)) cliff_normals_.resize(nodes_.size());
-  sum_normals(static_cast<float>(cells.layout().row_spacing()));
+  const auto row_spacing = static_cast<float>(cells.layout().row_spacing());
+  sum_normals(row_spacing, false, normals_);
+  if (std::ranges::any_of(patches_, &Patch::cliffs)) sum_normals(row_spacing, true, cliff_normals_);
 }
 
-void Lattice::sum_normals(float row_spacing) {
-  const auto add_face = [&](NodeId ia, NodeId ib, NodeId ic, bool cliff) {
-    const LatticeNode a = nodes_[ia];
-    const LatticeNode p{nodes_[ib].u - a.u, nodes_[ib].v - a.v, nodes_[ib].height - a.height};
-    const LatticeNode q{nodes_[ic].u - a.u, nodes_[ic].v - a.v, nodes_[ic].height - a.height};
-    const Vec3 face{(p.height * q.v - p.v * q.height) * row_spacing,
-                    (p.v * q.u - p.u * q.v) * row_spacing, p.u * q.height - p.height * q.u};
-    Vec3* sums = cliff ? cliff_normals_.data() : normals_.data();
-    for (const NodeId id : {ia, ib, ic}) {
-      sums[id] = {sums[id].x + face.x, sums[id].y + face.y, sums[id].z + face.z};
+// Sweeps each row of quads with the sums for the next two nodes in registers, which is far faster
+// than adding every triangle to its three nodes in memory.
+void Lattice::sum_normals(float row_spacing, bool cliff, std::vector<Vec3>& sums) const {
+  sums.resize(nodes_.size());
+  for (int j = 0; j < (height_ + 2) * cuts; ++j) {
+    NodeId a = id(-cuts, j - cuts);
+    Vec3 upper;
+    Vec3 lower;
+    for (int u = -1; u <= width_; ++u) {
+      const Patch bits = patch(u, j / cuts - 1);
+      const std::uint32_t counted = cliff ? bits.cliffs : ~bits.cliffs;
+      for (int quad = j % cuts * cuts; quad < (j % cuts + 1) * cuts; ++quad, ++a) {
+        const NodeId c = a + stride_;
+        const bool falling = (bits.diagonals >> quad & 1) != 0;
+        const auto face = [&](int which, NodeId p, NodeId q, NodeId r) {
+          if ((counted >> (2 * quad + which) & 1) == 0) return Vec3{};
+          return face_normal(nodes_[p], nodes_[q], nodes_[r], row_spacing);
+        };
+        const Vec3 left = face(0, a, c, falling ? c + 1 : a + 1);
+        const Vec3 right = face(1, a + 1, falling ? a : c, c + 1);
+        const Vec3 both = plus(left, right);
+        sums[a] = plus(sums[a], plus(upper, falling ? both : left));
+        sums[c] = plus(lower, falling ? left : both);
+        upper = falling ? right : both;
+        lower = falling ? both : right;
+      }
     }
-  };
-  for (int v = -1; v <= height_; ++v) {
-    for (int u = -1; u <= width_; ++u) for_each_triangle(u, v, add_face);
   }
 }
 

@@ -47,16 +47,21 @@ class Lattice {
     const float scale = 1 / length;
     return {sum.x * scale, sum.y * scale, sum.z * scale};
   }
+  [[nodiscard]] bool on_cliff(NodeId id) const {
+    return !cliff_normals_.empty() && cliff_normals_[id].y > 0;
+  }
   [[nodiscard]] bool has_cliff(int u, int v) const { return patch(u, v).cliffs != 0; }
 
   /// Calls `visit(a, b, c, cliff)` for a patch's triangles, counter-clockwise from above.
   template <class Visit>
   void for_each_triangle(int u, int v, Visit visit) const {
     Patch bits = patch(u, v);
-    for (int j = 0; j < cuts; ++j) {
-      for (int i = 0; i < cuts; ++i, bits.diagonals >>= 1, bits.cliffs >>= 2) {
-        const NodeId a = id(u * cuts + i, v * cuts + j);
-        const NodeId c = a + stride_;
+    const NodeId first = id(u * cuts, v * cuts);
+    const auto stride = static_cast<NodeId>(stride_);
+    for (NodeId j = 0; j < cuts; ++j) {
+      for (NodeId i = 0; i < cuts; ++i, bits.diagonals >>= 1, bits.cliffs >>= 2) {
+        const NodeId a = first + j * stride + i;
+        const NodeId c = a + stride;
         const bool falling = (bits.diagonals & 1) != 0;
         visit(a, c, falling ? c + 1 : a + 1, (bits.cliffs & 1) != 0);
         visit(a + 1, falling ? a : c, c + 1, (bits.cliffs & 2) != 0);
@@ -78,7 +83,7 @@ class Lattice {
     return static_cast<std::size_t>(v + 1) * (width_ + 2) + u + 1;
   }
   [[nodiscard]] Patch patch(int u, int v) const { return patches_[patch_index(u, v)]; }
-  void sum_normals(float row_spacing);
+  void sum_normals(float row_spacing, bool cliff, std::vector<Vec3>& sums) const;
 
   // One more patch on every side gives the outermost nodes all their triangles.
   int width_;

@@ -114,11 +114,15 @@ std::vector<PlantBatch> Plants::update(const WorldView& world, Region piece,
     const auto& [item, since, growth] = (*plants_)[k];
     const auto& ground = grounds[k];
     if (!ground || ground->water) continue;
-    const Vector3 foot{static_cast<float>(points[k].x - origin.x), ground->height,
-                       static_cast<float>(points[k].y - origin.y)};
+    Vector3 foot{static_cast<float>(points[k].x - origin.x), ground->height,
+                 static_cast<float>(points[k].y - origin.y)};
     if (conditions.rivers.distance_to_bank(foot.x, foot.z) < river_clearance) continue;
-    const bool crag = recipe.scatters()[item.scatter].shape == ScatterShape::mountain;
+    const ScatterShape shape = recipe.scatters()[item.scatter].shape;
+    const bool crag = shape == ScatterShape::mountain;
     if ((ground->cliff || ground->normal.y < steepest_ground) && !crag) continue;
+
+    // On a slope a peak would stand out like a tower.
+    if (crag) foot.y -= 0.4F * item.scale * (1 - ground->normal.y);
 
     PlantBatch& batch = batches[item.scatter];
     include(batch, foot);
@@ -127,7 +131,7 @@ std::vector<PlantBatch> Plants::update(const WorldView& world, Region piece,
     const float tall = item.scale * (1 + 0.12F * whim(item, 53));
     const float light =
         (darkness[piece.index(item.cell)] == 0 ? 1 : 0.55F) * (1 + 0.13F * whim(item, 97));
-    const float warmth = (crag ? 0.01F : 0.12F) * whim(item, 31);
+    const float warmth = (shape <= ScatterShape::cactus ? 0.12F : 0.02F) * whim(item, 31);
     const double time = std::fmod(since + clock_period, clock_period);
     batch.instances.insert(batch.instances.end(), {cosine,
                                                    0,

@@ -128,9 +128,9 @@ Picture rock() {
 
 Picture snow() {
   const Plane drifts = tiling_clouds(material_side, 18, {3, 6}, 5, 0.5F);
-  const Plane grain = clouds(19, 128, 1);
-  return draw(14, [&](std::size_t k, float, float) {
-    return Texel{.relief = 0.5F + 0.35F * drifts[k] + 0.006F * grain[k],
+  const Plane grain = clouds(19, 20, 4, 0.7F);
+  return draw(6, [&](std::size_t k, float, float) {
+    return Texel{.relief = 0.5F + 0.42F * drifts[k] + 0.1F * grain[k],
                  .light = 1 + 0.02F * drifts[k] + 0.01F * grain[k],
                  .warmth = 0.012F * drifts[k],
                  .roughness = 0.7F};

@@ -16,8 +16,8 @@ const SCATTER_UNIFORMS: Array[StringName] = [
 	&"ecotone_albedos", &"ecotone_normals", &"ecotone_cliff_layer",
 ]
 const HEAT_COLORS: Array[Color] = [
-	Color("2a1a5e", 0.55), Color("8a2a82", 0.7), Color("e04a3c", 0.75),
-	Color("f9a11b", 0.8), Color("fdf3a0", 0.85),
+	Color("1c1648", 0.7), Color("5c2a7c", 0.7), Color("b03c5c", 0.7),
+	Color("ea8a28", 0.75), Color("f8e890", 0.8),
 ]
 
 var scatter_meshes: Array[Mesh] = []

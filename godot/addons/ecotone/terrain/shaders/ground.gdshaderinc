@@ -42,7 +42,7 @@ EcotoneTexel ecotone_blend(vec2 point, vec2 dx, vec2 dy) {
 			if (weights[channel] > 0.002) {
 				EcotoneTexel texel = ecotone_material(plane * 4 + channel, uv, dx, dy);
 				// Only materials with relief crowd each other out: flat ones keep their plain mean.
-				float weight = weights[channel] * exp2(9.0 * blend_sharpness * texel.relief * min(weights[channel] * 3.0, 1.0));
+				float weight = weights[channel] * exp2(13.0 * blend_sharpness * texel.relief * min(weights[channel] * 3.0, 1.0));
 				sum.color += texel.color * weight;
 				sum.relief += texel.relief * weight;
 				sum.slope += texel.slope * weight;

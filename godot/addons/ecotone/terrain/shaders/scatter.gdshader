@@ -16,7 +16,7 @@ varying float snow;
 void vertex() {
 	float phase = TIME * TAU / 4.0 + MODEL_MATRIX[0].x * 9.0;
 	leaf_uv = (VERTEX.xz + VERTEX.y * vec2(0.7, -0.6)) * 1.1 + MODEL_MATRIX[0].xz;
-	snow = INSTANCE_CUSTOM.w * smoothstep(0.0, 0.6, NORMAL.y) * 0.7;
+	snow = INSTANCE_CUSTOM.w * smoothstep(-0.1, 0.6, NORMAL.y);
 	VERTEX.xz += vec2(sin(phase), cos(phase * 1.5)) * sway * VERTEX.y * VERTEX.y;
 	VERTEX *= ecotone_growth(INSTANCE_CUSTOM, MODEL_MATRIX, MAIN_CAM_INV_VIEW_MATRIX);
 }
@@ -24,7 +24,7 @@ void vertex() {
 void fragment() {
 	vec4 leaves = (texture(ecotone_noise, leaf_uv) - 0.5) * leafiness;
 	vec3 color = COLOR.rgb * texture(albedo_texture, UV).rgb * (1.0 + 0.7 * leaves.b);
-	ALBEDO = ecotone_output(mix(color, ECOTONE_SNOW, snow) * ecotone_dimming);
+	ALBEDO = ecotone_output(mix(color, ECOTONE_SNOW, smoothstep(0.45, 0.95, snow * 0.75 + leaves.a * 1.6)) * ecotone_dimming);
 	NORMAL = normalize(NORMAL + vec3(leaves.rg * 1.6, 0.0));
 	BACKLIGHT = vec3(0.06 * leafiness);
 	ROUGHNESS = 0.9;
