@@ -22,3 +22,9 @@ add_godot_suite(compatibility rendered --renderer gl_compatibility)
 add_godot_suite(forward_plus rendered --renderer forward_plus)
 add_godot_suite(editor editor)
 add_godot_suite(exported exported)
+
+set(tutorial Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/tutorial.py --godot ${ECOTONE_GODOT})
+add_test(NAME godot.tutorial COMMAND ${tutorial})
+add_test(NAME godot.tutorial_exported COMMAND ${tutorial} --exported)
+set_tests_properties(godot.tutorial godot.tutorial_exported PROPERTIES
+  LABELS godot SKIP_RETURN_CODE 77 TIMEOUT 1200)

@@ -1,0 +1,90 @@
+#!/usr/bin/env python3
+"""Follows docs/tutorial.md in a new project outside the checkout, and plays the result.
+
+The scene's nodes, their properties and the files all come from the page's text.
+"""
+
+import argparse
+import json
+import os
+import re
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+sys.dont_write_bytecode = True
+import run  # noqa: E402
+
+PAGE = (run.SOURCE / "docs/tutorial.md").read_text("utf-8")
+PLAYED = "== the tutorial's game works"
+NEW_PROJECT = """config_version=5
+
+[editor_plugins]
+enabled=PackedStringArray("res://addons/ecotone/plugin.cfg")
+"""
+GAME = """
+[application]
+run/main_scene="res://main.tscn"
+
+[autoload]
+Player="*res://player.gd"
+"""
+
+
+def scene_steps() -> dict[str, list[list[str]]]:
+    """The page's last tree as [path, type], and its tables as [node, property, value]."""
+    tree = re.findall(r"^```tree\n(.*?)^```", PAGE, re.MULTILINE | re.DOTALL)[-1]
+    nodes: list[list[str]] = []
+    path: list[str] = []
+    for indent, name, kind in re.findall(r"^( *)(\w+): (\w+)$", tree, re.MULTILINE):
+        path[len(indent) // 2 :] = [name]
+        nodes.append(["/".join(path), kind])
+    rows = re.findall(r"^\| `(\w+)` \| `(\w+)` \| `(.+?)` \|", PAGE, re.MULTILINE)
+    return {"nodes": nodes, "properties": [list(row) for row in rows]}
+
+
+def make_project(godot: str, project: Path, home: Path) -> None:
+    shutil.copytree(run.SOURCE / "godot/addons/ecotone", project / "addons/ecotone")
+    for name, text in re.findall(r"^```\w+ (\S+)\n(.*?)^```", PAGE, re.MULTILINE | re.DOTALL):
+        (project / name).write_text(text, "utf-8")
+    shutil.copy(run.TESTS / "tutorial/player.gd", project)
+    (project / "project.godot").write_text(NEW_PROJECT, "utf-8")
+    # Godot aborts at the end of an import in which it first meets an extension.
+    (project / ".godot").mkdir()
+    extension = "res://addons/ecotone/ecotone.gdextension\n"
+    (project / ".godot/extension_list.cfg").write_text(extension, "utf-8")
+    run.edit(godot, project, home, "--import")
+    builder = str(run.TESTS / "tutorial/builder.gd")
+    run.edit(godot, project, home, "--script", builder, "--", json.dumps(scene_steps()))
+    (project / "project.godot").write_text(NEW_PROJECT + GAME, "utf-8")
+
+
+def play(command: list[str], home: Path) -> None:
+    status, output = run.launch([*command, "--headless"], home, 300)
+    if status != 0 or PLAYED not in output or run.complaints(output):
+        sys.exit(f"{output}\nFailed, with status {status}.")
+    print(output)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--godot", default=os.environ.get("GODOT", "godot"))
+    parser.add_argument("--exported", action="store_true", help="play the exported game")
+    options = parser.parse_args()
+    if options.exported:
+        run.find_template(options.godot)
+
+    with tempfile.TemporaryDirectory(prefix="ecotone tutorial ") as folder:
+        project, home = Path(folder) / "project", Path(folder) / "home"
+        make_project(options.godot, project, home)
+        if options.exported:
+            game = run.export_game(options.godot, project, home)
+            shutil.rmtree(project)
+            play([str(game)], home)
+        else:
+            play([options.godot, "--path", str(project)], home)
+
+
+if __name__ == "__main__":
+    main()
