@@ -8,10 +8,11 @@
 namespace ecotone::detail {
 namespace {
 
-/// Any hue, at middling saturation and brightness.
-Color muted_color(std::uint64_t bits) {
-  const auto hue = static_cast<int>((bits & 0xffff) % 360);
-  const int brightest = 135 + static_cast<int>((bits >> 16 & 0xffff) % 90);
+/// Of middling saturation and brightness, with a hue among `hues` degrees around that of grass.
+Color muted_color(std::uint64_t bits, int hues) {
+  constexpr int grass_hue = 80;
+  const int hue = (360 + grass_hue - hues / 2 + static_cast<int>(bits & 0xffff) % hues) % 360;
+  const int brightest = 120 + static_cast<int>((bits >> 16 & 0xffff) % 90);
   const int chroma = brightest * (30 + static_cast<int>((bits >> 32 & 0xffff) % 30)) / 100;
   const auto channel = [&](int peak) {
     const int away = 180 - std::abs(std::abs(hue - peak) - 180);
@@ -27,9 +28,10 @@ int difference(Color a, Color b) {
 }  // namespace
 
 Color default_color(std::string_view name, std::span<const Color> taken) {
-  // Each try asks for a little less room, and the last for none.
-  for (int room = 100;; --room) {
-    const Color color = muted_color(hash_of(hash_text(name), room));
+  // Each try asks for a little less room, and the last for none. The first tries are the greens
+  // and browns of land, and later ones take in all hues.
+  for (int room = 100, hues = 70;; --room, hues = std::min(hues + 10, 360)) {
+    const Color color = muted_color(hash_of(hash_text(name), room), hues);
     const auto crowds = [&](Color other) { return difference(color, other) < room; };
     if (std::ranges::none_of(taken, crowds)) return color;
   }

@@ -7,7 +7,7 @@
 
 namespace ecotone::detail {
 
-/// A muted colour that follows from a name, and stands apart from `taken` while there is room.
+/// An earthy colour that follows from a name, and stands apart from `taken` while there is room.
 [[nodiscard]] Color default_color(std::string_view name, std::span<const Color> taken);
 
 }  // namespace ecotone::detail
