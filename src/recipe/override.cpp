@@ -82,8 +82,23 @@ void refuse_misspelt_params(const TomlNode& root, const std::vector<std::string>
   for (const TomlNode& param : params->children) {
     if (!param.origin->is_override || !param.is_number()) continue;
     if (std::ranges::find(written, param.key) != written.end()) continue;
-    if (!mentions(root, param.key)) refuse_key(param, unknown("param", param.key, written));
+    if (mentions(root, param.key)) continue;
+    const std::string cause = unknown("param", param.key, written);
+    refuse_key(param, fmt::format("{}{} To add a new one, use it in a formula", cause,
+                                  cause.ends_with('?') ? "" : "."));
   }
+}
+
+/// Names such as `b` and `hills2` are close to others on purpose.
+bool in_series(std::string_view name) {
+  return name.size() <= 2 || (name.back() >= '0' && name.back() <= '9');
+}
+
+bool is_only_fallback(const TomlNode& section, const TomlNode& entry) {
+  const auto has_rule = [&](const TomlNode& other) {
+    return &other == &entry || other.find("when") != nullptr;
+  };
+  return section.key == "biome" && std::ranges::all_of(section.children, has_rule);
 }
 
 }  // namespace
@@ -128,7 +143,8 @@ void refuse_misspelt_overrides(const TomlNode& root,
       if (!entry.origin->is_override || !entry.is_table() || entry.find(key) != nullptr) continue;
       const std::string cause = unknown(what, entry.key, written_keys(*section));
       const bool near_another = cause.ends_with('?');
-      if (!near_another || mentions(root, entry.key)) continue;
+      if (!near_another || in_series(entry.key) || is_only_fallback(*section, entry)) continue;
+      if (mentions(root, entry.key)) continue;
       refuse_key(entry, fmt::format("{} To add a new one, set its '{}' too", cause, key));
     }
   }

@@ -169,6 +169,11 @@ TomlNode parse_toml(Origin origin) {
   TomlNode root{.origin = std::make_shared<const Origin>(std::move(origin)),
                 .key_position = {1, 1}};
   const std::string& text = root.origin->text;
+  if (text.starts_with("ECOTONE\x1a")) {
+    throw Error(ErrorKind::text,
+                "this is a save, not a recipe or a scenario; a save's name ends in .ecotone",
+                {root.origin->name});
+  }
   if (const std::size_t zero = text.find('\0'); zero != npos) {
     refuse(root.origin, position_of(text, zero),
            "this is not UTF-8 text; if it is UTF-16 (\"Unicode\"), save it as UTF-8");

@@ -209,6 +209,14 @@ TEST(Reader, GivesDistinctColoursFromNames) {
   }
 }
 
+TEST(Reader, GivesTheFirstEntryAColourOfLand) {
+  for (int i = 0; i < 50; ++i) {
+    const Color color = read(fmt::format("{}[scatter.s{}]", least, i)).scatters.at(0).color;
+    EXPECT_GT(color.g, color.b) << i;
+    EXPECT_GE(color.r, color.b) << i;
+  }
+}
+
 TEST(Fingerprint, IsBlindToSpellingAndTheSeed) {
   const std::uint64_t fingerprint = read(everything).fingerprint;
   for (const auto& [from, to] : std::vector<std::pair<const char*, const char*>>{
@@ -343,9 +351,19 @@ TEST(Overrides, TakeTomlOrBareText) {
   EXPECT_EQ(read(spec.text).fingerprint, spec.fingerprint);
 }
 
+TEST(Overrides, AddEntriesWhoseNamesAreCloseOnPurpose) {
+  const Spec spec = read(std::string(least) + "[noise.hills]\n[influence.a]\n",
+                         {"noise.hills2.octaves=2", "influence.b.rise=1", "biome.grass.when=x > 3",
+                          "biome.brass.color=#123456"});
+  EXPECT_EQ(names_of(spec.noises), (Names{"hills", "hills2"}));
+  EXPECT_EQ(names_of(spec.layers), (Names{"a", "b"}));
+  EXPECT_EQ(names_of(spec.biomes), (Names{"grass", "brass"}));
+}
+
 TEST(Overrides, ErrorsNameTheOverride) {
   for (const auto& [set, cause] : std::vector<std::pair<std::string, const char*>>{
            {"params.alhpa=1", "did you mean 'alpha'?"},
+           {"params.quite_new=1", "To add a new one, use it in a formula"},
            {"noise.zetta.octaves=1", "did you mean 'zeta'?"},
            {"biome.ocaen.priority=1", "did you mean 'ocean'?"},
            {"world.sede=1", "did you mean 'seed'?"},
@@ -443,6 +461,7 @@ TEST(Errors, CoverTheWorldAndTheFile) {
            {"extend = 'a'", "did you mean 'extends'?"},
            {"extends = 'nothing'", "unknown preset 'nothing'"},
            {"\xff\xfe[\0w\0"sv, "UTF-16"},
+           {"ECOTONE\x1a\x01\0\0\0"sv, "this is a save"},
            {"# caf\xe9 au lait\n", "save the file as UTF-8"},
        }) {
     const std::string_view recipe = text;
