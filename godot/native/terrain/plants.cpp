@@ -131,7 +131,7 @@ std::vector<PlantBatch> Plants::update(const WorldView& world, Region piece,
     const float tall = item.scale * (1 + 0.12F * whim(item, 53));
     const float light =
         (darkness[piece.index(item.cell)] == 0 ? 1 : 0.55F) * (1 + 0.13F * whim(item, 97));
-    const float warmth = (shape <= ScatterShape::cactus ? 0.12F : 0.02F) * whim(item, 31);
+    const float warmth = (shape <= ScatterShape::cactus ? 0.12F : 0.04F) * whim(item, 31);
     const double time = std::fmod(since + clock_period, clock_period);
     batch.instances.insert(batch.instances.end(), {cosine,
                                                    0,

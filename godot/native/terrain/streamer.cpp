@@ -54,8 +54,11 @@ Streamer::~Streamer() {
 }
 
 void Streamer::set_world(const Snapshot& world, bool renewed) {
-  if (world.grid() != grid_) refuse("a terrain's world must keep its grid");
   const Lock lock(mutex_);
+  if (world.grid() != grid_ ||
+      world.recipe().scatters().size() != world_.recipe().scatters().size()) {
+    refuse("a terrain's world must keep its grid and its scatters");
+  }
   if (!renewed) {
     next_world_ = world;
     return;

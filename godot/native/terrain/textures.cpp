@@ -121,7 +121,7 @@ Picture rock() {
     return Texel{.relief = 0.82F - facets + 0.12F * rough[k] + 0.05F * beds[k] - 0.05F * crack,
                  .light = 1.12F - 0.35F * facets + 0.13F * rough[k] + 0.09F * beds[k] -
                           0.3F * crack + 0.07F * (chip.luck - 0.5F),
-                 .warmth = 0.035F * beds[k] + 0.03F * bend[k],
+                 .warmth = 0.06F * beds[k] + 0.07F * bend[k] + 0.08F * (slab.luck - 0.5F),
                  .roughness = 0.85F};
   });
 }
@@ -165,13 +165,15 @@ Picture forest() {
 
 /// Hedged parcels, each cut into plots that lie its own way.
 Picture field() {
-  constexpr std::array<std::array<float, 2>, 7> crops{{{1.1F, 0.05F},
+  // The light and warmth of ripe, green and ploughed plots.
+  constexpr std::array<std::array<float, 2>, 8> crops{{{1.1F, 0.05F},
                                                        {1.02F, 0.02F},
-                                                       {0.88F, -0.17F},
-                                                       {1.04F, -0.05F},
-                                                       {0.8F, 0.1F},
+                                                       {0.84F, -0.27F},
+                                                       {1.02F, -0.06F},
+                                                       {0.68F, 0.12F},
                                                        {1.14F, 0.01F},
-                                                       {0.96F, -0.1F}}};
+                                                       {0.94F, -0.19F},
+                                                       {1.06F, 0.04F}}};
   const Plane bend = clouds(25, 4, 2);
   const Plane growth = clouds(26, 48, 3, 0.7F);
   const Stones parcels(27, {3, 3});
@@ -193,7 +195,7 @@ Picture field() {
     return Texel{.relief = 0.45F + 0.04F * furrow + hedge * (0.25F + 0.25F * growth[k]) +
                            0.3F * (chance(plot, strip) - 0.5F),
                  .light = std::lerp(light + 0.045F * furrow - 0.14F * balk,
-                                    0.6F + 0.15F * growth[k], hedge) +
+                                    0.66F + 0.15F * growth[k], hedge) +
                           0.04F * growth[k] + 0.03F * bend[k],
                  .warmth = std::lerp(warmth - 0.06F * balk, -0.3F, hedge)};
   });

@@ -187,6 +187,22 @@ func test_an_overlay_that_the_recipe_lacks_is_one_clear_error() -> void:
 	check_equal(_count(terrain, "pieces"), 0)
 
 
+func test_the_native_half_refuses_what_it_cannot_use() -> void:
+	var view := _add_world(self).get_view()
+	var native := EcotoneNativeTerrain.new()
+	native.take(false)
+	check_error("no world")
+	native.start(view)
+	native.set_view(_add_world(self, ["scatter.house=false"]).get_view(), false)
+	check_error("scatters")
+	native.advance(0.0, Vector2i.ZERO, Vector3.ZERO, Vector3.ZERO, [], 0.0)
+	check_error("four distances")
+	for far: Vector3 in [Vector3.INF, Vector3.ONE * NAN, Vector3.ONE * 1e37, Vector3.ONE * -3e9]:
+		native.advance(0.0, Vector2i.MAX, far, far, [INF, NAN, -1.0, 1e30], 0.0)
+		check_equal(EcotoneNativeTerrain.surface_at(view, Vector2i.MIN, far, true), {})
+	check(native.is_idle(), "nothing of the map is in range")
+
+
 func _add_world(parent: Node, overrides: PackedStringArray = []) -> EcotoneWorld:
 	var world := EcotoneWorld.new()
 	world.recipe = load(HILLS)

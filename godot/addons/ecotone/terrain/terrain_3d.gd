@@ -331,7 +331,8 @@ func _keep_up(deadline: int) -> void:
 	var viewpoint := _Viewpoint.new(self, _to_cells())
 	_looks.set_scatter_distance(scatter_distance * cell_size if viewpoint.perspective else 0.0)
 	_looks.set_dimming(_suns.get_dimming(get_world_3d()) if soften_sun else 1.0)
-	_clock += get_process_delta_time()
+	# The terrain keeps up at its own pace, also in a game that has sped up or stopped time.
+	_clock += get_process_delta_time() / Engine.time_scale if Engine.time_scale > 0.0 else 1.0 / 60.0
 	var reach := 0.0 if Engine.is_editor_hint() else collision_distance
 	var distances := PackedFloat32Array([view_distance, detail_distance, scatter_distance, reach])
 	_native.advance(_clock, _origin, viewpoint.eye, viewpoint.focus, distances, fade_seconds)

@@ -71,12 +71,15 @@ EcotoneLook ecotone_ground(out vec3 normal, float time) {
 	float steepness = degrees(acos(min(normal.y, 1.0))) - 30.0 * top.relief;
 	float rock = smoothstep(rock_slope - 4.0, rock_slope + 4.0, steepness);
 	float ragged = texture(ecotone_noise, uv * 0.5).a * 2.0 - 1.0;
-	float lip = ecotone_lie.x * (1.0 - 1.3 * min(ragged + top.relief, 0.35));
-	rock = max(rock, smoothstep(0.42, 0.54, lip));
+	float lip = ecotone_lie.x * (1.0 - 1.2 * min(ragged + top.relief, 0.3));
+	// Turf darkens towards a cliff's edge, which keeps a low one crisp.
+	look.albedo *= 1.0 - 0.22 * smoothstep(0.3, 0.58, lip);
+	rock = max(rock, smoothstep(0.56, 0.62, lip));
 	if (rock > 0.0) {
 		vec3 crags;
 		vec3 at = vec3(uv.x, ecotone_position.y / texture_cells, uv.y);
-		look.albedo = mix(look.albedo, ecotone_rock(at, dx, dy, normal, crags), rock);
+		vec3 weathered = mix(vec3(1.0), vec3(0.97, 0.88, 0.77), step(0.9, ecotone_lie.x) * variation);
+		look.albedo = mix(look.albedo, ecotone_rock(at, dx, dy, normal, crags) * weathered, rock);
 		look.roughness = mix(look.roughness, 0.9, rock);
 		bump = mix(bump, crags, rock);
 	}

@@ -17,6 +17,8 @@ uniform vec3 ecotone_fog_color;
 // In cells.
 uniform float grid_width = 0.025;
 uniform float border_width = 0.1;
+// How much clouds mottle what has never been seen.
+uniform float fog_clouds = 0.8;
 
 // A surface before lighting. `albedo` is sRGB, and `unlit` is the share of it that needs no light.
 struct EcotoneLook {
@@ -46,37 +48,38 @@ vec4 ecotone_marks_of(vec2 cell) {
 	return texelFetch(ecotone_marks, ivec2(cell) + ECOTONE_MARGIN, 0);
 }
 
-// How much of a pixel a line of this width covers. A line thinner than a pixel fades.
+// How much of a pixel lies within `width` of an edge that is `away`.
 float ecotone_line(float away, float width, float pixel) {
-	float drawn = max(width, pixel * 0.6);
-	return (1.0 - smoothstep(drawn - pixel * 0.5, drawn + pixel * 0.5, away)) * sqrt(width / drawn);
+	return 1.0 - smoothstep(width - pixel * 0.5, width + pixel * 0.5, away);
 }
 
 void ecotone_outlines(inout EcotoneLook look, vec2 point, float pixel) {
 	vec4 cell = ecotone_cell(point);
 	vec4 own = ecotone_marks_of(cell.xy);
 	// To the nearest edge: of any cell, of the highlight, and of the territory.
-	vec3 edge = vec3(0.5);
+	vec3 edge = vec3(1e3);
 	int sides = ecotone_grid == 2 ? 4 : 6;
 	for (int side = 0; side < sides; side++) {
 		float angle = TAU * float(side) / float(sides);
 		vec2 outward = ecotone_swap(vec2(cos(angle), sin(angle)));
 		vec4 other = ecotone_marks_of(ecotone_cell(point - cell.zw + outward).xy);
 		float away = 0.5 - dot(cell.zw, outward);
-		edge = min(edge, vec3(away, other.g != own.g ? away : 0.5, other.b != own.b ? away : 0.5));
+		edge = min(edge, vec3(away, other.g != own.g ? away : 1e3, other.b != own.b ? away : 1e3));
 	}
-	float grid = ecotone_line(edge.x, grid_width * 0.5, pixel) * smoothstep(0.3, 0.08, pixel);
+	// From afar the grid fades away, while outlines keep a width that shows.
+	float drawn = max(grid_width * 0.5, pixel * 0.6);
+	float grid = ecotone_line(edge.x, drawn, pixel) * sqrt(grid_width * 0.5 / drawn) * smoothstep(0.3, 0.08, pixel);
 	ecotone_paint(look, ecotone_grid_color.rgb, ecotone_grid_color.a * grid, 0.0);
 	if (own.b > 0.0) {
 		int owner = int(round(own.b * 255.0)) - 1;
 		int colors = textureSize(ecotone_owner_colors, 0).x;
 		vec4 color = texelFetch(ecotone_owner_colors, ivec2(owner % colors, 0), 0);
-		float line = ecotone_line(edge.z, border_width, pixel) * step(edge.z, 0.499);
-		float haze = 1.0 - 2.0 * edge.z;
+		float line = ecotone_line(edge.z, max(border_width, pixel * 1.8), pixel);
+		float haze = max(1.0 - 2.0 * edge.z, 0.0);
 		ecotone_paint(look, color.rgb, color.a * max(line, 0.45 * haze * haze), 0.55);
 	}
 	if (own.g > 0.5) {
-		float line = ecotone_line(edge.y, border_width * 0.6, pixel) * step(edge.y, 0.499);
+		float line = ecotone_line(edge.y, max(border_width * 0.6, pixel * 1.4), pixel);
 		ecotone_paint(look, ecotone_highlight_color.rgb, max(ecotone_highlight_color.a, line), 0.6);
 	}
 }
@@ -97,7 +100,8 @@ void ecotone_overlay(inout EcotoneLook look, vec2 point, float pixel) {
 		float grey = dot(look.albedo, vec3(0.3, 0.55, 0.15));
 		look.albedo = mix(look.albedo, mix(look.albedo, vec3(grey), 0.4) * 0.6, explored);
 		look.specular *= 1.0 - 0.7 * explored;
-		ecotone_paint(look, ecotone_fog_color, smoothstep(0.52, 0.9, fog), 1.0);
+		vec3 unseen = ecotone_fog_color * (1.0 + fog_clouds * (textureLod(ecotone_noise, ecotone_uv(point) / 16.0, 1.0).a - 0.5));
+		ecotone_paint(look, unseen, smoothstep(0.52, 0.9, fog), 1.0);
 	}
 }
 
