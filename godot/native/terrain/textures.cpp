@@ -63,7 +63,7 @@ Picture grass() {
   return draw(3, [&](std::size_t k, float, float) {
     const float tuft = step(0.15F, 0.7F, tufts[k] + 0.5F * patches[k] + 0.3F * blades[k]);
     return Texel{.relief = 0.5F + 0.2F * patches[k] + 0.14F * tufts[k] + 0.1F * blades[k],
-                 .light = 1 + 0.025F * patches[k] - 0.08F * tuft + 0.085F * blades[k],
+                 .light = 1 + 0.025F * patches[k] - 0.12F * tuft + 0.095F * blades[k],
                  .warmth = 0.035F * dry[k] - 0.04F * tuft};
   });
 }
@@ -121,7 +121,7 @@ Picture rock() {
     return Texel{.relief = 0.82F - facets + 0.12F * rough[k] + 0.05F * beds[k] - 0.05F * crack,
                  .light = 1.12F - 0.35F * facets + 0.13F * rough[k] + 0.09F * beds[k] -
                           0.3F * crack + 0.07F * (chip.luck - 0.5F),
-                 .warmth = 0.06F * beds[k] + 0.07F * bend[k] + 0.08F * (slab.luck - 0.5F),
+                 .warmth = 0.04F * beds[k] + 0.045F * bend[k] + 0.05F * (slab.luck - 0.5F),
                  .roughness = 0.85F};
   });
 }

@@ -78,7 +78,7 @@ EcotoneLook ecotone_ground(out vec3 normal, float time) {
 	if (rock > 0.0) {
 		vec3 crags;
 		vec3 at = vec3(uv.x, ecotone_position.y / texture_cells, uv.y);
-		vec3 weathered = mix(vec3(1.0), vec3(0.97, 0.88, 0.77), step(0.9, ecotone_lie.x) * variation);
+		vec3 weathered = mix(vec3(1.0), vec3(0.99, 0.95, 0.89), step(0.9, ecotone_lie.x) * variation);
 		look.albedo = mix(look.albedo, ecotone_rock(at, dx, dy, normal, crags) * weathered, rock);
 		look.roughness = mix(look.roughness, 0.9, rock);
 		bump = mix(bump, crags, rock);
