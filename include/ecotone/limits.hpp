@@ -31,6 +31,11 @@ inline constexpr std::size_t materials = 255;
 inline constexpr std::size_t scatters = 255;
 /// Items of one scatter in one cell; a higher density counts as this.
 inline constexpr int scatter_per_cell = 64;
+/// Kinds of resource, and how many of one kind.
+inline constexpr std::size_t resources = 255;
+inline constexpr int resource_count = 100'000;
+/// In one set of fair starts.
+inline constexpr int starts = 256;
 
 inline constexpr std::size_t layers = 64;
 inline constexpr int owners = 256;

@@ -70,7 +70,10 @@ class Recipe {
   [[nodiscard]] std::span<const LayerInfo> layers() const;
   [[nodiscard]] std::span<const SourceInfo> sources() const;
   [[nodiscard]] std::span<const MovementInfo> movements() const;
+  [[nodiscard]] std::span<const ResourceInfo> resources() const;
   [[nodiscard]] const SurfaceInfo& surface() const;
+  [[nodiscard]] const SightInfo& sight() const;
+  [[nodiscard]] const StartsInfo& starts() const;
 
  private:
   friend struct detail::Access;

@@ -127,10 +127,56 @@ struct SourceInfo {
   std::vector<Emission> emits{};
 };
 
+/// How one kind of unit moves. `docs/strategy.md` describes this and the three below.
 struct MovementInfo {
   std::string name{};
+  /// Of entering a cell.
   std::string cost = "1";
   std::string blocked = "0";
+  bool blocked_by_cliffs = false;
+  /// A step between two cells where `road` holds costs `road_cost` instead.
+  std::string road = "0";
+  std::string road_cost = "0.5";
+  /// A step from dry ground into a cell where `river` holds costs `river_cost` more, but not by
+  /// road.
+  std::string river = "0";
+  std::string river_cost = "1";
+};
+
+/// Heights are measured from the ground, or from the water that covers it.
+struct SightInfo {
+  /// The height of what stands on a cell and hides what is behind it.
+  std::string obstacle = "0";
+  float eye_height = 0.5F;
+};
+
+struct ResourceInfo {
+  std::string name{};
+  /// How likely a cell is to get one; never where this is 0 or less.
+  std::string weight = "1";
+  int count = 1;
+  /// The least grid distance between two of this kind.
+  double spacing = 1;
+  /// The kind of source that stands on each, as an index into `Recipe::sources()`.
+  std::optional<std::size_t> source{};
+  Color color{};
+};
+
+struct StartsInfo {
+  /// Empty means on dry ground that some movement can enter.
+  std::string where{};
+  /// What a cell is worth. A start scores the mean within `radius`. Empty means 1 where a start
+  /// may stand, and 0 elsewhere.
+  std::string score{};
+  int radius = 3;
+  /// The worst start scores at least this share of the best.
+  double fairness = 0.85;
+  /// The least grid distance between two starts. Unless set, it follows from the room for each.
+  std::optional<double> spacing{};
+  /// The cells between a start and an open border; a tenth of the shorter side unless set.
+  std::optional<int> margin{};
+  /// A movement by which all starts can reach each other, as an index into `Recipe::movements()`.
+  std::optional<std::size_t> connected_by{};
 };
 
 }  // namespace ecotone

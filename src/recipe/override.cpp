@@ -127,7 +127,7 @@ void refuse_misspelt_overrides(const TomlNode& root,
                                const std::vector<std::string>& written_params) {
   refuse_misspelt_params(root, written_params);
   // Whoever means to add an entry gives it this key, or uses it.
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 7> defining_keys{{
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 8> defining_keys{{
       {"noise", "wavelength"},
       {"influence", "base"},
       {"source", "emits"},
@@ -135,6 +135,7 @@ void refuse_misspelt_overrides(const TomlNode& root,
       {"material", "weight"},
       {"scatter", "density"},
       {"movement", "cost"},
+      {"resource", "weight"},
   }};
   for (const auto& [what, key] : defining_keys) {
     const TomlNode* section = root.find(what);

@@ -51,6 +51,9 @@ std::span<const ScatterInfo> Recipe::scatters() const { return compiled_->spec.s
 std::span<const LayerInfo> Recipe::layers() const { return compiled_->spec.layers; }
 std::span<const SourceInfo> Recipe::sources() const { return compiled_->spec.sources; }
 std::span<const MovementInfo> Recipe::movements() const { return compiled_->spec.movements; }
+std::span<const ResourceInfo> Recipe::resources() const { return compiled_->spec.resources; }
 const SurfaceInfo& Recipe::surface() const { return compiled_->spec.surface; }
+const SightInfo& Recipe::sight() const { return compiled_->spec.sight; }
+const StartsInfo& Recipe::starts() const { return compiled_->spec.starts; }
 
 }  // namespace ecotone

@@ -232,6 +232,47 @@ void read_movement(Section& section, Spec& spec) {
   MovementInfo& movement = spec.movements.emplace_back(MovementInfo{.name = section.table().key});
   section.formula("cost", movement.cost);
   section.formula("blocked", movement.blocked);
+  section.boolean("blocked_by_cliffs", movement.blocked_by_cliffs);
+  section.formula("road", movement.road);
+  section.formula("road_cost", movement.road_cost);
+  section.formula("river", movement.river);
+  section.formula("river_cost", movement.river_cost);
+}
+
+void read_sight(Section& section, Spec& spec) {
+  section.formula("obstacle", spec.sight.obstacle);
+  section.number("eye_height", spec.sight.eye_height, length);
+}
+
+void read_resource(Section& section, Spec& spec) {
+  ResourceInfo& resource = add_colored(spec.resources, section);
+  section.formula("weight", resource.weight);
+  section.whole("count", resource.count, up_to_limit(0, limits::resource_count));
+  section.number("spacing", resource.spacing, length);
+  if (const TomlNode* source = section.take("source")) {
+    resource.source = as_choice(*source, "source", names_of(spec.sources));
+    section.note("source", *resource.source);
+  }
+}
+
+void read_starts(Section& section, Spec& spec) {
+  StartsInfo& starts = spec.starts;
+  section.formula("where", starts.where);
+  section.formula("score", starts.score);
+  section.whole("radius", starts.radius, up_to_limit(0, limits::radius));
+  section.number("fairness", starts.fairness, rate);
+  if (const TomlNode* spacing = section.take("spacing")) {
+    starts.spacing = as_number(*spacing, "spacing", length);
+    section.note("spacing", hash_number(*starts.spacing));
+  }
+  if (const TomlNode* margin = section.take("margin")) {
+    starts.margin = static_cast<int>(as_whole(*margin, "margin", length));
+    section.note("margin", hash_number(*starts.margin));
+  }
+  if (const TomlNode* movement = section.take("connected_by")) {
+    starts.connected_by = as_choice(*movement, "movement", names_of(spec.movements));
+    section.note("connected_by", *starts.connected_by);
+  }
 }
 
 }  // namespace
@@ -251,6 +292,9 @@ std::span<const SectionKind> section_kinds() {
       {"scatter", "scatter", tables, read_scatter, limits::scatters},
       {"surface", "surface", single, read_surface},
       {"movement", "movement", tables, read_movement},
+      {"sight", "sight", single, read_sight},
+      {"resource", "resource", tables, read_resource, limits::resources},
+      {"starts", "starts", single, read_starts},
   });
   return kinds;
 }

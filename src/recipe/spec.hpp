@@ -36,7 +36,10 @@ struct Spec {
   std::vector<MaterialInfo> materials{};
   std::vector<ScatterInfo> scatters{};
   std::vector<MovementInfo> movements{};
+  std::vector<ResourceInfo> resources{};
   SurfaceInfo surface{};
+  SightInfo sight{};
+  StartsInfo starts{};
 
   /// Self-contained TOML that reads back to this spec.
   std::string text{};

@@ -8,7 +8,7 @@
 namespace ecotone::detail {
 
 /// Uses of chance that must not resemble one another.
-enum class Draw : std::uint8_t { formula = 1, tile = 2, scatter = 3 };
+enum class Draw : std::uint8_t { formula = 1, tile = 2, scatter = 3, resource = 4 };
 
 /// Random bits that belong to one cell of one stream.
 inline std::uint64_t cell_bits(std::uint64_t stream, Cell cell) {

@@ -10,6 +10,7 @@
 #include "world/fog.hpp"
 #include "world/id_ledger.hpp"
 #include "world/migration.hpp"
+#include "world/resources.hpp"
 #include "world/ticker.hpp"
 
 namespace ecotone {
@@ -217,7 +218,9 @@ class World::Impl {
 
 World::World(const Recipe& recipe, WorldOptions options)
     : World(Access::snapshot(std::make_shared<State>(generate(recipe, std::move(options))),
-                             std::make_shared<EventQueue>(), std::make_shared<Fog>())) {}
+                             std::make_shared<EventQueue>(), std::make_shared<Fog>())) {
+  for (AddSource& source : resource_sources(*this)) queue(std::move(source));
+}
 World::World(const Snapshot& snapshot) : impl_(std::make_unique<Impl>(snapshot)) {}
 World::World(World&&) noexcept = default;
 World& World::operator=(World&&) noexcept = default;

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "ecotone/grid.hpp"
+#include "ecotone/recipe_info.hpp"
+#include "ecotone/world_view.hpp"
+
+/// Ways over the land as it is now. `docs/strategy.md` gives the rules of a step.
+namespace ecotone {
+
+/// A cell's cost counts as at least the one, also if it is zero or negative, and at most the other.
+inline constexpr float least_cell_cost = 0.001F;
+inline constexpr float greatest_cell_cost = 1e6F;
+
+struct SearchOptions {
+  /// Cells that count as blocked for this search. A unit may always leave its own cell.
+  std::vector<Cell> occupied{};
+  /// Ways that cost more are not found.
+  double max_cost = std::numeric_limits<double>::infinity();
+  /// Ways keep inside this. Unless set it is the whole map; in an infinite world, the chunks that
+  /// hold the given cells, those between them, and one more all round.
+  std::optional<Region> within{};
+};
+
+struct Path {
+  /// With both ends, as the map names them.
+  std::vector<Cell> cells{};
+  double cost = 0;
+
+  friend bool operator==(const Path&, const Path&) = default;
+};
+
+struct ReachedCell {
+  Cell cell{};
+  double cost = 0;
+
+  friend bool operator==(const ReachedCell&, const ReachedCell&) = default;
+};
+
+/// The way from every cell to the nearest goal. Immutable, cheap to copy, and safe to share.
+class FlowField {
+ public:
+  /// Nothing on a goal, where there is no way, and outside the region.
+  [[nodiscard]] std::optional<Cell> next(Cell from) const;
+  /// Nothing where there is no way, and outside the region.
+  [[nodiscard]] std::optional<double> cost(Cell from) const;
+
+  [[nodiscard]] Region region() const;
+  /// Over the region, with infinity where there is no way.
+  [[nodiscard]] std::span<const double> costs() const;
+
+ private:
+  friend class Pathfinder;
+  struct Impl;
+  explicit FlowField(std::shared_ptr<const Impl> impl) : impl_(std::move(impl)) {}
+
+  std::shared_ptr<const Impl> impl_;
+};
+
+/// Finds the cheapest ways for one movement. Keep it between searches: it reads again only the
+/// chunks that have changed, and grows faster with use. What it was asked before never changes an
+/// answer. One thread at a time may use it.
+class Pathfinder {
+ public:
+  /// For the `[movement.NAME]` of whichever world it is given.
+  explicit Pathfinder(std::string movement);
+  /// For rules that are not in the recipe, such as one that shuns a faction's land.
+  explicit Pathfinder(MovementInfo movement);
+  Pathfinder(Pathfinder&&) noexcept;
+  Pathfinder& operator=(Pathfinder&&) noexcept;
+  ~Pathfinder();
+
+  /// Nothing where there is no way. Of equally cheap ways, it takes one near the straight line.
+  [[nodiscard]] std::optional<Path> path(const WorldView& world, Cell from, Cell to,
+                                         const SearchOptions& options = {});
+
+  /// The cells that can be reached for at most `budget`, row by row, with `from` among them.
+  [[nodiscard]] std::vector<ReachedCell> reach(const WorldView& world, Cell from, double budget,
+                                               const SearchOptions& options = {});
+
+  [[nodiscard]] FlowField flow_field(const WorldView& world, std::span<const Cell> goals,
+                                     const SearchOptions& options = {});
+
+  /// Does now, for a finite map, the work that long searches would otherwise do a little at a time.
+  void prepare(const WorldView& world);
+
+ private:
+  class Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace ecotone

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "ecotone/grid.hpp"
+#include "ecotone/world.hpp"
+
+/// Who sees what, over the ground, the water and the obstacles of the recipe's `[sight]`.
+namespace ecotone {
+
+/// Heights above the ground or the water. Both are the recipe's `eye_height` unless set, and sight
+/// between equal heights is mutual.
+struct SightOptions {
+  std::optional<float> eye_height{};
+  std::optional<float> target_height{};
+};
+
+struct Viewer {
+  Cell at{};
+  /// A grid distance, up to `limits::radius`.
+  double radius = 0;
+  SightOptions options{};
+};
+
+/// Whether no cell between the two rises above the line from the eye to the target.
+[[nodiscard]] bool in_sight(const WorldView& world, Cell from, Cell to,
+                            const SightOptions& options = {});
+
+/// The cells within the viewer's radius that are `in_sight`, in the order of `Grid::range`.
+[[nodiscard]] std::vector<Cell> field_of_view(const WorldView& world, const Viewer& viewer);
+
+/// Sets a player's fog of war to what these viewers see together. Cells that the player saw before
+/// stay explored.
+void reveal(World& world, int player, std::span<const Viewer> viewers);
+
+/// An earlier moment of a world under its present fog: what to draw while the next tick runs.
+[[nodiscard]] Snapshot with_fog_of(const WorldView& world, const Snapshot& moment);
+
+}  // namespace ecotone

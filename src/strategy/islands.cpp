@@ -1,0 +1,30 @@
+#include "strategy/islands.hpp"
+
+namespace ecotone::detail {
+
+Islands::Islands(const StepGraph& graph) : of(graph.size()) {
+  std::vector<Spot> open;
+  for (Spot first = 0; first < graph.size(); ++first) {
+    if (of[first] != 0 || !graph.open(first)) continue;
+    of[first] = ++count;
+    open.push_back(first);
+    while (!open.empty()) {
+      const Spot spot = open.back();
+      open.pop_back();
+      graph.for_each_step_from(spot, [&](Spot next, WayCost /*cost*/) {
+        if (of[next] != 0) return;
+        of[next] = count;
+        open.push_back(next);
+      });
+    }
+  }
+}
+
+bool Islands::join(const StepGraph& graph, Spot from, Spot to) const {
+  bool joined = from == to;
+  graph.for_each_step_from(from,
+                           [&](Spot next, WayCost /*cost*/) { joined |= of[next] == of[to]; });
+  return joined;
+}
+
+}  // namespace ecotone::detail

@@ -1,0 +1,189 @@
+#include "strategy/router.hpp"
+
+#include <limits>
+
+#include "base/fail.hpp"
+
+namespace ecotone::detail {
+namespace {
+
+/// On larger maps, landmarks would take too much memory.
+constexpr Spot most_spots_with_landmarks = 5'000'000;
+
+WayCost as_way_cost(double cost) {
+  return static_cast<WayCost>(std::min(cost * way_cost_unit, static_cast<double>(no_way / 2)));
+}
+
+double as_number(WayCost cost) { return static_cast<double>(cost) / way_cost_unit; }
+
+}  // namespace
+
+bool Router::follow(const Snapshot& world) {
+  const std::optional<LandChange> change = graph_.follow(world);
+  if (!change) return false;
+  if (change->barriers) islands_.reset();
+  if (change->some_cheaper) unaided_work_ = 0;
+  landmarks_.heed(*change);
+  return true;
+}
+
+Spot Router::spot(Cell cell) const {
+  if (const std::optional<Spot> found = graph_.spot(cell)) return *found;
+  fail(ErrorKind::argument, "the cell {},{} is outside the region that is searched", cell.x,
+       cell.y);
+}
+
+const Islands& Router::islands() {
+  if (!islands_) islands_.emplace(graph_);
+  return *islands_;
+}
+
+bool Router::wants_landmark() const {
+  return !landmarks_.complete() && graph_.size() <= most_spots_with_landmarks;
+}
+
+void Router::prepare() {
+  islands();
+  while (wants_landmark()) landmarks_.add(graph_, islands(), search_);
+}
+
+std::optional<Path> Router::path(Cell from, Cell to, const SearchOptions& options) {
+  const Spot start = spot(from);
+  const Spot goal = spot(to);
+  if (start == goal) return Path{{graph_.cell(start)}};
+  if (!graph_.open(goal)) return std::nullopt;
+  // A landmark is measured once searches have cost as much as it will.
+  if (wants_landmark() && unaided_work_ > static_cast<std::size_t>(graph_.size())) {
+    landmarks_.add(graph_, islands(), search_);
+    unaided_work_ = 0;
+  }
+
+  SearchEnds ends{.starts = {&start, 1}, .goal = goal, .max_cost = as_way_cost(options.max_cost)};
+  while (!islands_ || islands_->join(graph_, start, goal)) {
+    // A short way is found sooner than the islands are.
+    ends.patience = islands_ ? SIZE_MAX : graph_.size() / 16;
+    {
+      const StepGraph::Occupation occupation(graph_, options.occupied);
+      if (!graph_.open(goal)) break;
+      if (search_way(ends)) {
+        if (search_.cost(goal) == no_way) break;
+        return trace_back(start, goal);
+      }
+    }
+    islands();
+  }
+  return std::nullopt;
+}
+
+bool Router::search_way(const SearchEnds& ends) {
+  const auto steps = [this](Spot spot, auto visit) { graph_.for_each_step_from(spot, visit); };
+  const auto as_the_crow_flies = [this, goal = graph_.position(*ends.goal)](Spot spot) {
+    return graph_.least_cost(spot, goal);
+  };
+  bool finished = false;
+  if (landmarks_.empty()) {
+    finished = search_.run(ends, steps, as_the_crow_flies);
+  } else {
+    finished = search_.run(ends, steps, [&, &goal = landmarks_.row(*ends.goal)](Spot spot) {
+      return std::max(as_the_crow_flies(spot), landmarks_.least_cost(spot, goal));
+    });
+  }
+  unaided_work_ += search_.work();
+  return finished;
+}
+
+/// The search has the exact cost of every spot on any cheapest way, however it was steered. So this
+/// choice among them depends on the land alone.
+Path Router::trace_back(Spot from, Spot to) const {
+  const StepGraph::Position goal = graph_.position(to);
+  const StepGraph::Position line = graph_.between(goal, graph_.position(from));
+  Path path{{graph_.cell(to)}, as_number(search_.cost(to))};
+  for (Spot at = to; at != from;) {
+    Spot best = at;
+    std::int64_t least_aside = std::numeric_limits<std::int64_t>::max();
+    graph_.for_each_step_into(at, [&](Spot before, WayCost step) {
+      if (search_.cost(before) + step != search_.cost(at)) return;
+      const StepGraph::Position offset = graph_.between(goal, graph_.position(before));
+      const std::int64_t aside = std::abs(std::int64_t{offset.along} * line.across -
+                                          std::int64_t{offset.across} * line.along);
+      if (aside >= least_aside) return;
+      least_aside = aside;
+      best = before;
+    });
+    at = best;
+    path.cells.push_back(graph_.cell(at));
+  }
+  std::ranges::reverse(path.cells);
+  return path;
+}
+
+std::vector<ReachedCell> Router::reach(Cell from, double budget, const SearchOptions& options) {
+  const Spot start = spot(from);
+  const StepGraph::Occupation occupation(graph_, options.occupied);
+  search_.flood(
+      graph_, {.starts = {&start, 1}, .max_cost = as_way_cost(std::min(budget, options.max_cost))});
+  std::vector<ReachedCell> cells;
+  cells.reserve(search_.reached().size());
+  for (const Spot reached : search_.reached()) {
+    cells.push_back({graph_.cell(reached), as_number(search_.cost(reached))});
+  }
+  std::ranges::sort(cells, {}, [](const ReachedCell& a) { return std::pair(a.cell.y, a.cell.x); });
+  return cells;
+}
+
+template <class Visit>
+void Router::for_each_way_on(Spot from, Visit visit) const {
+  graph_.for_each_step_from(from, [&](Spot next, WayCost step) {
+    if (search_.cost(next) + step == search_.cost(from)) visit(next);
+  });
+}
+
+/// For each spot with a way, a goal that one of its cheapest ways ends on.
+std::vector<Spot> Router::goals_reached() const {
+  std::vector<Spot> goals(graph_.size());
+  std::vector<Spot> trail;
+  for (Spot at : search_.reached()) {
+    if (!graph_.index(at)) continue;
+    while (goals[at] == 0 && search_.cost(at) != 0) {
+      trail.push_back(at);
+      for_each_way_on(trail.back(), [&](Spot next) { at = next; });
+    }
+    if (goals[at] == 0) goals[at] = at;
+    for (const Spot passed : trail) goals[passed] = goals[at];
+    trail.clear();
+  }
+  return goals;
+}
+
+Flows Router::flows(std::span<const Cell> goals, const SearchOptions& options) {
+  std::vector<Spot> starts;
+  starts.reserve(goals.size());
+  for (const Cell goal : goals) starts.push_back(spot(goal));
+  const StepGraph::Occupation occupation(graph_, options.occupied);
+  search_.run(
+      {.starts = starts, .max_cost = as_way_cost(options.max_cost)},
+      [this](Spot spot, auto visit) { graph_.for_each_step_into(spot, visit); },
+      [](Spot) { return WayCost{0}; });
+
+  const std::size_t area = tract().region().area();
+  Flows flows{tract(), std::vector(area, std::numeric_limits<double>::infinity()),
+              std::vector(area, -1)};
+  const std::vector<Spot> ends = goals_reached();
+  for (const Spot at : search_.reached()) {
+    const std::optional<std::size_t> index = graph_.index(at);
+    if (!index) continue;
+    flows.costs[*index] = as_number(search_.cost(at));
+    // Of equally cheap steps, the one that heads most nearly for the goal.
+    const StepGraph::Position goal = graph_.position(ends[at]);
+    std::int64_t nearest = std::numeric_limits<std::int64_t>::max();
+    for_each_way_on(at, [&](Spot next) {
+      const std::int64_t left = graph_.squared_length(graph_.between(graph_.position(next), goal));
+      if (left >= nearest) return;
+      nearest = left;
+      flows.next[*index] = static_cast<std::int32_t>(*graph_.index(next));
+    });
+  }
+  return flows;
+}
+
+}  // namespace ecotone::detail

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "ecotone/paths.hpp"
+#include "strategy/landmarks.hpp"
+
+namespace ecotone::detail {
+
+/// A flow field's arrays, over a tract.
+struct Flows {
+  Tract tract;
+  std::vector<double> costs{};
+  /// An index over the tract, or -1.
+  std::vector<std::int32_t> next{};
+};
+
+/// All searches of one movement within one tract, and what they have learnt about it.
+class Router {
+ public:
+  Router(const Snapshot& world, const MovementInfo& movement, const Tract& tract)
+      : graph_(world, movement, tract), search_(graph_) {}
+
+  /// False if this is a moment of another world, which needs another router.
+  [[nodiscard]] bool follow(const Snapshot& world);
+  [[nodiscard]] const Tract& tract() const { return graph_.tract(); }
+
+  [[nodiscard]] std::optional<Path> path(Cell from, Cell to, const SearchOptions& options);
+  [[nodiscard]] std::vector<ReachedCell> reach(Cell from, double budget,
+                                               const SearchOptions& options);
+  [[nodiscard]] Flows flows(std::span<const Cell> goals, const SearchOptions& options);
+  void prepare();
+
+ private:
+  [[nodiscard]] Spot spot(Cell cell) const;
+  [[nodiscard]] bool wants_landmark() const;
+  const Islands& islands();
+  /// False if patience ran out.
+  bool search_way(const SearchEnds& ends);
+  [[nodiscard]] Path trace_back(Spot from, Spot to) const;
+  /// Calls `visit(next)` for each first step of a cheapest way to a goal.
+  template <class Visit>
+  void for_each_way_on(Spot from, Visit visit) const;
+  [[nodiscard]] std::vector<Spot> goals_reached() const;
+
+  StepGraph graph_;
+  WaySearch search_;
+  std::optional<Islands> islands_;
+  Landmarks landmarks_;
+  /// The work of searches since the last landmark, or since the land changed.
+  std::size_t unaided_work_ = 0;
+};
+
+}  // namespace ecotone::detail

@@ -1,0 +1,161 @@
+#include "ecotone/sight.hpp"
+
+#include <cmath>
+#include <limits>
+
+#include "base/fail.hpp"
+#include "base/float_mode.hpp"
+#include "base/parallel.hpp"
+#include "ecotone/limits.hpp"
+#include "grid/tract.hpp"
+#include "world/access.hpp"
+#include "world/cliffs.hpp"
+#include "world/reading.hpp"
+
+namespace ecotone {
+
+using namespace detail;
+
+namespace {
+
+/// By the shortest way; where two are as short, by the same one from either end.
+Axial way_between(const Grid& grid, Cell from, Cell to) {
+  if (std::pair(from.y, from.x) <= std::pair(to.y, to.x)) return shortest_offset(grid, from, to);
+  return Axial{} - shortest_offset(grid, to, from);
+}
+
+double checked_height(std::optional<float> height, const SightInfo& sight) {
+  if (height && !(*height >= 0 && std::isfinite(*height))) {
+    fail(ErrorKind::argument, "the height of an eye or a target must be a number from 0 up, not {}",
+         *height);
+  }
+  return height.value_or(sight.eye_height);
+}
+
+/// A way as steps along its nearest axis, some of which also go one cell aside.
+struct Stride {
+  std::int64_t steps = 0;
+  std::int64_t asides = 0;
+  Axial ahead{};
+  Axial aside{};
+};
+
+Stride stride_of(GridShape shape, Axial way) {
+  const auto sign = [](std::int64_t value) { return std::int64_t{value < 0 ? -1 : 1}; };
+  const std::int64_t q = std::abs(way.q);
+  const std::int64_t r = std::abs(way.r);
+  const Axial along_q{sign(way.q), 0};
+  const Axial along_r{0, sign(way.r)};
+  // On hexes, a step of both q and r exists only where their signs differ.
+  if (shape != GridShape::square && along_q.q == along_r.r) {
+    return {q + r, r, along_q, along_r - along_q};
+  }
+  return q >= r ? Stride{q, r, along_q, along_r} : Stride{r, q, along_r, along_q};
+}
+
+/// What one eye looks over.
+class Outlook {
+ public:
+  Outlook(const Snapshot& world, const Tract& tract, Cell eye, const SightOptions& options)
+      : tract_(tract), eye_(eye), origin_(tract.grid().to_axial(eye)) {
+    const Recipe recipe = world.recipe();
+    const double eye_height = checked_height(options.eye_height, recipe.sight());
+    target_height_ = checked_height(options.target_height, recipe.sight());
+    tops_ = world.read(recipe.sight().obstacle, tract.region());
+    floors_.reserve(tops_.size());
+    for (const GroundLevel& level : read_ground_levels(world, tract.region())) {
+      floors_.push_back(std::max(level.height, level.water_level));
+    }
+    for (std::size_t i = 0; i < tops_.size(); ++i) tops_[i] = floors_[i] + std::max(tops_[i], 0.0F);
+    eye_level_ = floors_[*tract.index(eye)] + eye_height;
+  }
+
+  /// Every product and sum here is the same from the other end, so sight is mutual to the bit.
+  [[nodiscard]] bool sees(Cell target) const {
+    const Grid& grid = tract_.grid();
+    const auto [steps, asides, ahead, aside] =
+        stride_of(grid.shape(), way_between(grid, eye_, target));
+    const double target_level = floors_[*tract_.index(target)] + target_height_;
+    Axial at = origin_;
+    // How far the line runs beside the centre of `at`, in cells times `steps`.
+    std::int64_t beside = 0;
+    for (std::int64_t step = 1; step < steps; ++step) {
+      at = at + ahead;
+      beside += asides;
+      if (2 * beside > steps) {
+        at = at + aside;
+        beside -= steps;
+      }
+      const double line =
+          eye_level_ * static_cast<double>(steps - step) + target_level * static_cast<double>(step);
+      const auto hides = [&](Axial cell) { return top(cell) * static_cast<double>(steps) > line; };
+      // A line exactly between two cells passes if either lets it.
+      if (hides(at) && (2 * beside != steps || hides(at + aside))) return false;
+    }
+    return true;
+  }
+
+ private:
+  [[nodiscard]] double top(Axial axial) const {
+    const std::optional<Cell> cell =
+        wrap_cell(tract_.grid(), cell_of(tract_.grid().shape(), axial));
+    return cell ? tops_[*tract_.index(*cell)] : std::numeric_limits<double>::infinity();
+  }
+
+  Tract tract_;
+  Cell eye_;
+  Axial origin_;
+  std::vector<float> floors_;
+  std::vector<float> tops_;
+  double eye_level_ = 0;
+  double target_height_ = 0;
+};
+
+}  // namespace
+
+bool in_sight(const WorldView& world, Cell from, Cell to, const SightOptions& options) {
+  const StandardFloats floats;
+  const Snapshot moment = world.snapshot();
+  const Grid grid = moment.grid();
+  from = checked_cell(grid, from);
+  to = checked_cell(grid, to);
+  const WideCell end = cell_of(grid.shape(), grid.to_axial(from) + way_between(grid, from, to));
+  const auto [west, east] = std::minmax({std::int64_t{from.x}, end.x});
+  const auto [north, south] = std::minmax({std::int64_t{from.y}, end.y});
+  const Tract tract(grid, WideCell{west - 1, north - 1}, WideCell{east + 1, south + 1});
+  return Outlook(moment, tract, from, options).sees(to);
+}
+
+std::vector<Cell> field_of_view(const WorldView& world, const Viewer& viewer) {
+  const StandardFloats floats;
+  const Snapshot moment = world.snapshot();
+  const Grid grid = moment.grid();
+  const Cell eye = checked_cell(grid, viewer.at);
+  if (viewer.radius > limits::radius) {
+    fail(ErrorKind::limit, "a viewer's radius of {} is past the limit of {}", viewer.radius,
+         limits::radius);
+  }
+  std::vector<Cell> cells = grid.range(eye, viewer.radius);
+  const Outlook outlook(moment, Tract(grid, eye, viewer.radius), eye, viewer.options);
+  std::erase_if(cells, [&](Cell cell) { return !outlook.sees(cell); });
+  return cells;
+}
+
+void reveal(World& world, int player, std::span<const Viewer> viewers) {
+  const Snapshot moment = world.snapshot();
+  std::vector<std::vector<Cell>> views(viewers.size());
+  parallel_for(*moment.executor(), viewers.size(),
+               [&](std::size_t i) { views[i] = field_of_view(moment, viewers[i]); });
+  std::vector<Cell> seen;
+  for (const std::vector<Cell>& view : views) seen.insert(seen.end(), view.begin(), view.end());
+  world.set_visible(player, seen);
+}
+
+Snapshot with_fog_of(const WorldView& world, const Snapshot& moment) {
+  const Snapshot now = world.snapshot();
+  if (now.grid() != moment.grid())
+    fail(ErrorKind::argument, "fog fits only the grid that it is on");
+  return Access::snapshot(Access::state(moment), Access::queue(moment), Access::fog(now));
+}
+
+}  // namespace ecotone

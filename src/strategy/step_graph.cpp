@@ -1,0 +1,249 @@
+#include "strategy/step_graph.hpp"
+
+#include <bit>
+
+#include "base/fail.hpp"
+#include "ecotone/changes.hpp"
+#include "ecotone/limits.hpp"
+#include "ecotone/paths.hpp"
+#include "grid/chunk.hpp"
+#include "grid/steps.hpp"
+#include "world/access.hpp"
+
+namespace ecotone::detail {
+namespace {
+
+constexpr std::array<Step, 8> square_steps{
+    {{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}}};
+
+const Tract& within_limits(const Tract& tract) {
+  const Region region = tract.region();
+  if (std::max(region.width, region.height) > limits::map_side ||
+      std::int64_t{region.width} * region.height > limits::map_cells) {
+    fail(ErrorKind::limit, "a search over {}x{} cells is past the limit of {} a side or {} in all",
+         region.width, region.height, limits::map_side, limits::map_cells);
+  }
+  return tract;
+}
+
+float scaled(float cost, float least = least_cell_cost) {
+  return std::clamp(cost, least, greatest_cell_cost) * way_cost_unit;
+}
+
+bool has_roads(const MovementInfo& movement) { return movement.road != MovementInfo{}.road; }
+bool has_rivers(const MovementInfo& movement) { return movement.river != MovementInfo{}.river; }
+
+}  // namespace
+
+StepGraph::StepGraph(const Snapshot& world, MovementInfo movement, const Tract& tract)
+    : world_(world),
+      movement_(std::move(movement)),
+      tract_(within_limits(tract)),
+      shape_(tract.grid().shape()),
+      cliffs_(world.recipe().surface()),
+      stride_(tract.region().width + 2),
+      per_stride_(1.0 / stride_),
+      directions_(shape_ == GridShape::square ? 8 : 6),
+      kinds_(static_cast<std::size_t>(stride_) * (tract.region().height + 2)),
+      costs_(kinds_.size()),
+      cheapest_(static_cast<WayCost>(scaled(greatest_cell_cost))) {
+  if (movement_.blocked_by_cliffs || has_roads(movement_) || has_rivers(movement_)) {
+    edges_.resize(costs_.size());
+  }
+  plain_hexes_ = directions_ == 6 && edges_.empty();
+  link_spots();
+  LandChange change;
+  read(world, {0, 0, tract.region().width, tract.region().height}, change);
+  find_usual_cost();
+}
+
+void StepGraph::link_spots() {
+  const auto [left, top, width, height] = tract_.region();
+  for (std::int32_t y = 0; y < height; ++y) {
+    const int row = (y == 0 ? north : 0) | (y == height - 1 ? south : 0);
+    for (std::int32_t x = 0; x < width; ++x) {
+      const int odd = (shape_ == GridShape::hex ? top ^ y : left ^ x) & shifted;
+      kinds_[(y + 1) * stride_ + x + 1] =
+          static_cast<std::uint8_t>(row | odd | (x == 0 ? west : 0) | (x == width - 1 ? east : 0));
+    }
+  }
+  for (int kind = 0; kind < static_cast<int>(offsets_.size()); ++kind) {
+    const int odd = kind & shifted;
+    const std::span<const Step> steps =
+        directions_ == 8 ? square_steps : steps_from(shape_, {odd, odd});
+    for (std::size_t i = 0; i < steps.size(); ++i) {
+      auto [x, y] = steps[i];
+      if (tract_.wraps_x() && (kind & (x < 0 ? west : east)) != 0) x -= x * width;
+      if (tract_.wraps_y() && (kind & (y < 0 ? north : south)) != 0) y -= y * height;
+      offsets_[kind][i] = y * stride_ + x;
+    }
+  }
+  constexpr std::int32_t never = 1 << 24;
+  period_ = {tract_.wraps_x() ? width : never, tract_.wraps_y() ? height : never};
+  if (shape_ == GridShape::hex_flat) std::swap(period_.along, period_.across);
+  if (shape_ != GridShape::square) period_.along *= 2;
+}
+
+std::optional<Spot> StepGraph::spot(Cell cell) const {
+  const std::optional<std::size_t> at = tract_.index(cell);
+  if (!at) return std::nullopt;
+  const auto index = static_cast<Spot>(*at);
+  return index + index / (stride_ - 2) * 2 + stride_ + 1;
+}
+
+std::optional<std::size_t> StepGraph::index(Spot spot) const {
+  const Region spots{0, 0, tract_.region().width, tract_.region().height};
+  const Cell at{spot % stride_ - 1, spot / stride_ - 1};
+  if (!spots.contains(at)) return std::nullopt;
+  return spots.index(at);
+}
+
+std::int64_t StepGraph::squared_length(Position offset) const {
+  const std::int64_t along = std::int64_t{offset.along} * offset.along;
+  const std::int64_t across = std::int64_t{offset.across} * offset.across;
+  return shape_ == GridShape::square ? 4 * (along + across) : along + 3 * across;
+}
+
+WayCost StepGraph::straight_cost(Spot from, Spot to) const {
+  const Edges& left = edges_[from];
+  const Edges& entered = edges_[to];
+  if (cliffs_.parts(left, entered)) return 0;
+  if (left.road_cost != 0 && entered.road_cost != 0) return static_cast<WayCost>(entered.road_cost);
+  const bool crosses = entered.river && !left.river;
+  return static_cast<WayCost>(costs_[to]) + static_cast<WayCost>(crosses ? entered.river_cost : 0);
+}
+
+WayCost StepGraph::diagonal_cost(Spot from, Spot to, std::array<Spot, 2> sides) const {
+  const Edges& left = edges_[from];
+  const Edges& entered = edges_[to];
+  for (const Spot side : sides) {
+    if (cliffs_.parts(left, edges_[side]) || cliffs_.parts(edges_[side], entered)) return 0;
+  }
+  if (left.road_cost != 0 && entered.road_cost != 0) {
+    return diagonal(static_cast<WayCost>(entered.road_cost));
+  }
+  // A river that runs diagonally is crossed between its cells.
+  const bool crosses =
+      !left.river && (entered.river || (edges_[sides[0]].river && edges_[sides[1]].river));
+  return diagonal(static_cast<WayCost>(costs_[to])) +
+         static_cast<WayCost>(crosses ? entered.river_cost : 0);
+}
+
+std::optional<LandChange> StepGraph::follow(const Snapshot& world) {
+  LandChange change;
+  if (Access::state(world) == Access::state(world_)) return change;
+  const std::optional<std::vector<Region>> regions = stale_chunks(world);
+  if (!regions) return std::nullopt;
+  std::vector<Chunk> stale;
+  for (const Region region : *regions) stale.push_back(chunk_of({region.x, region.y}));
+  std::sort(stale.begin(), stale.end());
+  if (!stale.empty()) {
+    for (const Piece& piece : pieces_of(tract_.grid(), tract_.region())) {
+      if (!std::binary_search(stale.begin(), stale.end(), piece.chunk)) continue;
+      read(world, {piece.window_x, piece.window_y, piece.width, piece.height}, change);
+    }
+  }
+  world_ = world;
+  return change;
+}
+
+std::optional<std::vector<Region>> StepGraph::stale_chunks(const Snapshot& world) const {
+  std::vector<std::string_view> formulas{movement_.cost, movement_.blocked};
+  if (has_roads(movement_)) formulas.insert(formulas.end(), {movement_.road, movement_.road_cost});
+  if (has_rivers(movement_)) {
+    formulas.insert(formulas.end(), {movement_.river, movement_.river_cost});
+  }
+  std::vector<Region> all;
+  for (const std::string_view formula : formulas) {
+    const std::optional<std::vector<Region>> stale = stale_between(world_, world, formula);
+    if (!stale) return std::nullopt;
+    all.insert(all.end(), stale->begin(), stale->end());
+  }
+  if (movement_.blocked_by_cliffs) {
+    const Changes changes = changes_between(world_, world);
+    all.insert(all.end(), changes.stale_heights.begin(), changes.stale_heights.end());
+    for (const auto& [cell, from, to] : changes.biomes) {
+      if (from.info().cliff || to.info().cliff) all.push_back({cell.x, cell.y, 1, 1});
+    }
+  }
+  return all;
+}
+
+void StepGraph::read(const Snapshot& world, Region part, LandChange& change) {
+  const Region region{tract_.region().x + part.x, tract_.region().y + part.y, part.width,
+                      part.height};
+  const std::vector<float> costs = world.read(movement_.cost, region);
+  const std::vector<float> blocked = world.read(movement_.blocked, region);
+  const std::vector<Edges> edges = edges_.empty() ? edges_ : read_edges(world, region);
+  std::size_t i = 0;
+  for (std::int32_t row = part.y + 1; row <= part.y + part.height; ++row) {
+    const Spot first = row * stride_ + part.x + 1;
+    for (Spot spot = first; spot < first + part.width; ++spot, ++i) {
+      const float now = blocked[i] != 0 ? 0 : scaled(costs[i]);
+      if (const float was = std::exchange(costs_[spot], now); was != now) {
+        change.barriers |= was == 0 || now == 0;
+        (was == 0 || (now != 0 && now < was) ? change.some_cheaper : change.some_dearer) = true;
+      }
+      if (now != 0) cheapest_ = std::min(cheapest_, static_cast<WayCost>(now));
+      if (edges.empty() || edges_[spot] == edges[i]) continue;
+      if (const float road = edges[i].road_cost; road != 0) {
+        cheapest_ = std::min(cheapest_, static_cast<WayCost>(road));
+      }
+      change.some_cheaper = true;
+      change.barriers |= movement_.blocked_by_cliffs;
+      edges_[spot] = edges[i];
+    }
+  }
+}
+
+std::vector<StepGraph::Edges> StepGraph::read_edges(const Snapshot& world, Region region) const {
+  std::vector<Edges> edges(region.area());
+  if (has_roads(movement_)) {
+    const std::vector<float> roads = world.read(movement_.road, region);
+    const std::vector<float> costs = world.read(movement_.road_cost, region);
+    for (std::size_t i = 0; i < edges.size(); ++i) {
+      edges[i].road_cost = roads[i] != 0 ? scaled(costs[i]) : 0;
+    }
+  }
+  if (has_rivers(movement_)) {
+    const std::vector<float> rivers = world.read(movement_.river, region);
+    const std::vector<float> costs = world.read(movement_.river_cost, region);
+    for (std::size_t i = 0; i < edges.size(); ++i) {
+      edges[i].river = rivers[i] != 0;
+      edges[i].river_cost = scaled(costs[i], 0);
+    }
+  }
+  if (movement_.blocked_by_cliffs) {
+    const std::vector<GroundLevel> levels = read_ground_levels(world, region);
+    for (std::size_t i = 0; i < edges.size(); ++i) {
+      edges[i].height = levels[i].height;
+      edges[i].plateau = levels[i].plateau;
+    }
+  }
+  return edges;
+}
+
+void StepGraph::find_usual_cost() {
+  auto bits = static_cast<std::int64_t>(std::bit_width(static_cast<std::uint64_t>(way_cost_unit)));
+  std::int64_t count = 1;
+  for (const float cost : costs_) {
+    bits += static_cast<std::int64_t>(std::bit_width(static_cast<std::uint64_t>(cost)));
+    count += cost != 0 ? 1 : 0;
+  }
+  usual_cost_bits_ = static_cast<int>(bits / count) - 1;
+}
+
+StepGraph::Occupation::Occupation(StepGraph& graph, std::span<const Cell> cells) : graph_(graph) {
+  hidden_.reserve(cells.size());
+  for (const Cell cell : cells) {
+    const std::optional<Spot> spot = graph.spot(cell);
+    if (!spot || !graph.open(*spot)) continue;
+    hidden_.emplace_back(*spot, std::exchange(graph.costs_[*spot], 0.0F));
+  }
+}
+
+StepGraph::Occupation::~Occupation() {
+  for (const auto& [spot, cost] : hidden_) graph_.costs_[spot] = cost;
+}
+
+}  // namespace ecotone::detail

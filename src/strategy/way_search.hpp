@@ -1,0 +1,115 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "strategy/step_graph.hpp"
+
+namespace ecotone::detail {
+
+struct SearchEnds {
+  std::span<const Spot> starts{};
+  /// The search ends once every cheapest way to this spot is known.
+  std::optional<Spot> goal{};
+  WayCost max_cost = no_way / 2;
+  /// The search gives up after looking round about this many spots.
+  std::size_t patience = SIZE_MAX;
+};
+
+/// A* with buckets in place of a heap. Spots in one bucket are taken as they came, and again if a
+/// cheaper way turns up, so the costs are exact whatever the buckets' width and the estimate.
+class WaySearch {
+ public:
+  explicit WaySearch(const StepGraph& graph)
+      : costs_(graph.size(), no_way), width_bits_(std::max(graph.usual_cost_bits() - 1, 0)) {}
+
+  /// `for_each_step(spot, visit)` lists the steps to follow, and `estimate(spot)` is never more
+  /// than the cost from there to the goal. Returns false if patience ran out.
+  template <class Steps, class Estimate>
+  bool run(const SearchEnds& ends, Steps for_each_step, Estimate estimate) {
+    clear();
+    WayCost* const costs = costs_.data();
+    const WayCost max_cost = ends.max_cost;
+    const auto arrive = [&](Spot spot, WayCost cost) {
+      const WayCost total = cost + estimate(spot);
+      if (total > max_cost) return;
+      if (costs[spot] == no_way) reached_.push_back(spot);
+      costs[spot] = cost;
+      push({cost, spot}, total >> width_bits_);
+    };
+    for (const Spot start : ends.starts) {
+      if (costs[start] != no_way) continue;
+      reached_.push_back(start);
+      costs[start] = 0;
+      push({0, start}, 0);
+    }
+    for (; next_bucket(); ++current_) {
+      if (ends.goal && current_ > costs[*ends.goal] >> width_bits_) break;
+      std::vector<Entry>& bucket = buckets_[current_ - first_];
+      // NOLINTNEXTLINE(modernize-loop-convert): the bucket grows meanwhile.
+      for (std::size_t i = 0; i < bucket.size(); ++i) {
+        const Entry entry = bucket[i];
+        if (entry.cost != costs[entry.spot]) continue;
+        for_each_step(entry.spot, [&](Spot next, WayCost step) {
+          if (entry.cost + step < costs[next]) arrive(next, entry.cost + step);
+        });
+      }
+      work_ += bucket.size();
+      waiting_ -= bucket.size();
+      bucket.clear();
+      if (work_ > ends.patience) return false;
+    }
+    return true;
+  }
+
+  /// Runs outward from the starts, with no goal.
+  void flood(const StepGraph& graph, const SearchEnds& ends);
+
+  /// `no_way` where the last search did not come.
+  [[nodiscard]] WayCost cost(Spot spot) const { return costs_[spot]; }
+  [[nodiscard]] std::span<const Spot> reached() const { return reached_; }
+  /// About how many spots the last search looked round.
+  [[nodiscard]] std::size_t work() const { return work_; }
+
+ private:
+  static constexpr std::int64_t bucket_count = 256;
+
+  struct Entry {
+    WayCost cost;
+    Spot spot;
+  };
+  struct Later {
+    std::int64_t bucket;
+    Entry entry;
+
+    /// The earliest comes to the top of a heap.
+    friend bool operator<(const Later& a, const Later& b) { return a.bucket > b.bucket; }
+  };
+
+  void push(Entry entry, std::int64_t bucket) {
+    bucket = std::max(bucket, current_);
+    if (bucket - first_ >= bucket_count) return postpone({bucket, entry});
+    buckets_[bucket - first_].push_back(entry);
+    ++waiting_;
+  }
+  void postpone(const Later& later);
+  /// Moves on to the next bucket that holds anything, if one does.
+  bool next_bucket();
+  void clear();
+
+  std::vector<WayCost> costs_;
+  std::vector<Spot> reached_;
+  int width_bits_;
+  /// These hold the buckets from `first_` on, and `later_` those past them.
+  std::array<std::vector<Entry>, bucket_count> buckets_;
+  std::vector<Later> later_;
+  std::int64_t first_ = 0;
+  std::int64_t current_ = 0;
+  std::size_t waiting_ = 0;
+  std::size_t work_ = 0;
+};
+
+}  // namespace ecotone::detail
