@@ -10,7 +10,7 @@
 namespace ecotone::bench {
 namespace {
 
-constexpr Region map{0, 0, 1024, 1024};
+constexpr Region noise_map{0, 0, 1024, 1024};
 
 Recipe noise_recipe(const std::string& keys) {
   return Recipe::parse(
@@ -22,7 +22,7 @@ Recipe noise_recipe(const std::string& keys) {
 /// A fresh world each time, so that nothing comes from a cache.
 Case reading(const Recipe& recipe, std::optional<Simd> simd, std::vector<float>& out) {
   return timed([recipe, simd, &out] {
-    World(recipe, {.runtime = {.threads = 1, .simd = simd}}).read("hills", map, out);
+    World(recipe, {.runtime = {.threads = 1, .simd = simd}}).read("hills", noise_map, out);
   });
 }
 
@@ -68,9 +68,9 @@ void against_libnoise(std::vector<float>& out) {
   perlin.SetFrequency(0.01);
   perlin.SetOctaveCount(5);
   const Case theirs = timed([&] {
-    for (int y = 0; y < map.height; ++y) {
-      for (int x = 0; x < map.width; ++x) {
-        out[map.index({x, y})] =
+    for (int y = 0; y < noise_map.height; ++y) {
+      for (int x = 0; x < noise_map.width; ++x) {
+        out[noise_map.index({x, y})] =
             static_cast<float>(perlin.GetValue(x + 0.5 * (y % 2), y * row_height, 0));
       }
     }
@@ -79,7 +79,7 @@ void against_libnoise(std::vector<float>& out) {
 }
 
 void run_noise(const Options& options) {
-  std::vector<float> out(map.area());
+  std::vector<float> out(noise_map.area());
   against_libnoise(out);
   if (options.fastnoise2.empty()) return skip("FastNoise2 needs --fastnoise2 PATH");
   for (const Simd simd : {Simd::avx512, Simd::avx2}) {

@@ -1,3 +1,22 @@
+# Most of a file's compile time goes into standard headers, so the files of a folder share them.
+function(ecotone_join_folders target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  # It mistakes an included source for a header.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources INCLUDE REGEX "\\.cpp$")
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    # A Highway kernel includes itself once for each instruction set, so it stays alone.
+    file(STRINGS ${source} kernel REGEX "hwy/foreach_target.h")
+    if(NOT kernel)
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endif()
+  endforeach()
+endfunction()
+
 # Gives one of the project's own targets its language level, warnings and exact arithmetic.
 function(ecotone_target_options target)
   target_compile_features(${target} PUBLIC cxx_std_20)
@@ -7,6 +26,9 @@ function(ecotone_target_options target)
     CXX_VISIBILITY_PRESET hidden
     VISIBILITY_INLINES_HIDDEN ON
     COMPILE_WARNING_AS_ERROR ${ECOTONE_WERROR})
+  if(ECOTONE_UNITY_BUILD)
+    ecotone_join_folders(${target})
+  endif()
   if(MSVC)
     target_compile_options(${target} PRIVATE /W4 /fp:precise /utf-8)
   else()

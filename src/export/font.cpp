@@ -37,7 +37,7 @@ constexpr std::array<std::string_view, 26> capitals{"083068 1656",
                                                     "003460 3438",
                                                     "00600868"};
 
-constexpr std::array<std::string_view, 10> digits{
+constexpr std::array<std::string_view, 10> digit_glyphs{
     "104051574818070110",          "022028",   "01104051530858",
     "01104051534424 445557481807", "48400656", "50100444555748 481807",
     "4020020718485755441405",      "005028",   "104051534414030110 1405071848575544",
@@ -84,7 +84,7 @@ constexpr std::string_view unaccented = "AAAAAAACEEEEIIIIDNOOOOO*OUUUUYPS";
 std::string_view strokes_of(char c) {
   if (c >= 'a' && c <= 'z') return capitals[c - 'a'];
   if (c >= 'A' && c <= 'Z') return capitals[c - 'A'];
-  if (c >= '0' && c <= '9') return digits[c - '0'];
+  if (c >= '0' && c <= '9') return digit_glyphs[c - '0'];
   const std::size_t sign = signs.find(c);
   return sign == std::string_view::npos ? missing : sign_strokes[sign];
 }

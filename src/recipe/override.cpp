@@ -12,8 +12,6 @@
 namespace ecotone::detail {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
-
 std::string_view trimmed(std::string_view text) {
   constexpr std::string_view blanks = " \t\r\n";
   text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
@@ -43,17 +41,18 @@ std::string as_toml_value(std::string_view typed) {
   std::string text(typed);
   if (is_toml_value(text)) return text;
   // People type .5 and 5., which TOML does not allow.
-  if (text.size() > 1 && text.find_first_not_of("+-.0123456789") == npos) {
+  if (text.size() > 1 && text.find_first_not_of("+-.0123456789") == std::string_view::npos) {
     if (text.ends_with('.')) text += '0';
     const std::size_t first = text.find_first_not_of("+-");
-    if (first != npos && text[first] == '.') text.insert(first, 1, '0');
+    if (first != std::string_view::npos && text[first] == '.') text.insert(first, 1, '0');
     if (is_toml_value(text)) return text;
   }
   return toml_string(typed);
 }
 
 bool has_word(std::string_view text, std::string_view word) {
-  for (std::size_t at = text.find(word); at != npos; at = text.find(word, at + 1)) {
+  for (std::size_t at = text.find(word); at != std::string_view::npos;
+       at = text.find(word, at + 1)) {
     const std::size_t end = at + word.size();
     const bool starts = at == 0 || !continues_name(text[at - 1]);
     if (starts && (end == text.size() || !continues_name(text[end]))) return true;
@@ -109,7 +108,7 @@ TomlNode parse_override(const std::string& set) {
   for (char separator = '.'; separator == '.';) {
     rest = trimmed(rest);
     const std::size_t length = key_length(rest);
-    if (length == npos || length == 0) {
+    if (length == std::string_view::npos || length == 0) {
       throw Error(ErrorKind::text, "write an override as path=value, like params.sea_level=0.2",
                   {origin.name});
     }

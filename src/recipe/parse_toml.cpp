@@ -13,8 +13,6 @@
 namespace ecotone::detail {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
-
 [[noreturn]] void refuse(const std::shared_ptr<const Origin>& origin, Position at,
                          const std::string& cause, ErrorKind kind = ErrorKind::text) {
   throw Error(kind, cause, TomlNode{.origin = origin, .position = at}.where());
@@ -81,7 +79,8 @@ void check_depth(const std::shared_ptr<const Origin>& origin) {
 }
 
 std::string_view line_of(std::string_view text, int line) {
-  for (; line > 1 && text.find('\n') != npos; --line) text.remove_prefix(text.find('\n') + 1);
+  for (; line > 1 && text.find('\n') != std::string_view::npos; --line)
+    text.remove_prefix(text.find('\n') + 1);
   return text.substr(0, text.find('\n'));
 }
 
@@ -174,7 +173,7 @@ TomlNode parse_toml(Origin origin) {
                 "this is a save, not a recipe or a scenario; a save's name ends in .ecotone",
                 {root.origin->name});
   }
-  if (const std::size_t zero = text.find('\0'); zero != npos) {
+  if (const std::size_t zero = text.find('\0'); zero != std::string_view::npos) {
     refuse(root.origin, position_of(text, zero),
            "this is not UTF-8 text; if it is UTF-16 (\"Unicode\"), save it as UTF-8");
   }

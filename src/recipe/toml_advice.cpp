@@ -6,8 +6,6 @@
 namespace ecotone::detail {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
-
 struct Clue {
   std::string_view text;
   std::string_view advice;
@@ -58,7 +56,7 @@ std::string_view advice_on_value(std::string_view value, bool line_ended) {
 
 std::string_view toml_advice(std::string_view line, std::size_t fault, std::string_view complaint) {
   for (const Clue& clue : in_complaint) {
-    if (complaint.find(clue.text) != npos) return clue.advice;
+    if (complaint.find(clue.text) != std::string_view::npos) return clue.advice;
   }
   if (line.ends_with('\r')) line.remove_suffix(1);
   const std::string_view rest = line.substr(std::min(fault, line.size()));
@@ -70,7 +68,8 @@ std::string_view toml_advice(std::string_view line, std::size_t fault, std::stri
     const std::size_t start = std::min(line.find_first_not_of(" \t", equals + 1), line.size());
     return advice_on_value(line.substr(start), rest.empty());
   }
-  const bool in_name = equals != npos || (line.starts_with('[') && rest.find(']') != npos);
+  const bool in_name = equals != std::string_view::npos ||
+                       (line.starts_with('[') && rest.find(']') != std::string_view::npos);
   return in_name ? "a name needs quotes unless it is all a-z, A-Z, 0-9, _ and -" : "";
 }
 

@@ -18,7 +18,7 @@ namespace {
 /// touching hexes.
 constexpr double sway = 0.26;
 /// Straight pieces in a reach that crosses a whole cell.
-constexpr int pieces = 8;
+constexpr int pieces_per_cell = 8;
 /// The width at a spring, as a share of the cell's.
 constexpr float spring_width = 0.4F;
 
@@ -121,12 +121,12 @@ class Tracer {
   [[nodiscard]] RiverReach passage(const Outflow& in, const Outflow& out, bool widest) const {
     RiverPoint end = crossing(out);
     if (!widest) end.width = std::min(in.width, out.width);
-    return {in.to, in.from, out.to, curve(crossing(in), bend(in.to), end, pieces)};
+    return {in.to, in.from, out.to, curve(crossing(in), bend(in.to), end, pieces_per_cell)};
   }
 
  private:
   static std::vector<RiverPoint> straight(RiverPoint start, RiverPoint end) {
-    return curve(start, halfway(start.position, end.position), end, pieces / 2);
+    return curve(start, halfway(start.position, end.position), end, pieces_per_cell / 2);
   }
 
   [[nodiscard]] Point bend(Cell cell) const {

@@ -75,7 +75,7 @@ std::vector<TimedEvent> expected_events() {
   };
 }
 
-World new_world() {
+World unplayed_world() {
   return World(Recipe::parse(R"(
     world = { size = [20, 12], wrap = "x" }
     influence.power.owners = 2
@@ -95,11 +95,11 @@ TEST(Scenario, ReadsEveryEventByTickThenFileOrder) {
 
 TEST(Scenario, PlaysInPiecesAsInOne) {
   const Scenario scenario = Scenario::parse(every_event);
-  World by_hand = new_world();
+  World by_hand = unplayed_world();
   for (const TimedEvent& event : expected_events()) by_hand.queue(event);
   by_hand.step(12);
   for (const std::uint64_t piece : {1, 3, 12}) {
-    World world = new_world();
+    World world = unplayed_world();
     while (world.tick() < 12) {
       scenario.queue(world, piece);
       world.step(piece);
@@ -152,11 +152,11 @@ TEST(Scenario, AnEventThatDoesNotFitGivesItsLineAndQueuesNothing) {
     const Scenario scenario = Scenario::parse(fmt::format(
         "[[event]]\ntick = 0\nadd = 'fort'\nid = 'keep'\nat = [2, 2]\n[[event]]\ntick = 99\n{}",
         event));
-    World world = new_world();
+    World world = unplayed_world();
     const Error error = refusal_of([&] { scenario.queue(world, 5); });
     EXPECT_TRUE(says(error, "scenario:8:"));
     EXPECT_TRUE(says(error, cause));
-    EXPECT_EQ(world.state_hash(), new_world().state_hash());
+    EXPECT_EQ(world.state_hash(), unplayed_world().state_hash());
   }
 }
 
