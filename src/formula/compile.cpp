@@ -6,6 +6,24 @@
 namespace ecotone::detail {
 namespace {
 
+/// The node, with the comparisons that it could do itself taken in.
+Node fused(const Expressions& nodes, NodeId id, const std::function<bool(NodeId)>& is_input) {
+  const Node& node = nodes[id];
+  const auto is_less = [&](NodeId operand) {
+    return nodes[operand].op == Op::less && !is_input(operand);
+  };
+  const auto [first, second, third, fourth] = node.arguments;
+  const auto& test = nodes[first].arguments;
+  if (node.op == Op::select && is_less(first)) {
+    return {.op = Op::select_less, .arity = 4, .arguments = {test[0], test[1], second, third}};
+  }
+  if (node.op == Op::both && is_less(first) && is_less(second)) {
+    const auto& other = nodes[second].arguments;
+    return {.op = Op::both_less, .arity = 4, .arguments = {test[0], test[1], other[0], other[1]}};
+  }
+  return node;
+}
+
 /// The nodes that the outputs need, each after its operands. Going down the deepest operand first
 /// keeps few temporaries alive.
 std::vector<NodeId> evaluation_order(const Expressions& nodes, std::span<const NodeId> outputs,
@@ -27,7 +45,8 @@ std::vector<NodeId> evaluation_order(const Expressions& nodes, std::span<const N
       stack.push_back({visit.id, true});
       if (is_input(visit.id)) continue;
       const auto first = static_cast<std::ptrdiff_t>(stack.size());
-      for (const NodeId operand : nodes[visit.id].operands()) stack.push_back({operand, false});
+      const Node node = fused(nodes, visit.id, is_input);
+      for (const NodeId operand : node.operands()) stack.push_back({operand, false});
       std::sort(stack.begin() + first, stack.end(),
                 [&](Visit a, Visit b) { return nodes[a.id].depth < nodes[b.id].depth; });
     }
@@ -39,13 +58,13 @@ std::vector<NodeId> evaluation_order(const Expressions& nodes, std::span<const N
 
 Routine Expressions::compile(std::span<const NodeId> outputs,
                              const std::function<bool(NodeId)>& supplied) const {
-  const auto is_input = [&](NodeId id) {
+  const std::function<bool(NodeId)> is_input = [&](NodeId id) {
     return nodes_[id].op == Op::input || (nodes_[id].op != Op::constant && supplied(id));
   };
   Routine routine;
   Program& program = routine.program;
   std::vector<NodeId> constants;
-  std::vector<NodeId> computed;
+  std::vector<std::pair<NodeId, Node>> computed;
   std::unordered_map<NodeId, std::size_t> uses_left;
   for (const NodeId id : evaluation_order(*this, outputs, is_input)) {
     if (is_input(id)) {
@@ -53,8 +72,8 @@ Routine Expressions::compile(std::span<const NodeId> outputs,
     } else if (nodes_[id].op == Op::constant) {
       constants.push_back(id);
     } else {
-      computed.push_back(id);
-      for (const NodeId operand : nodes_[id].operands()) ++uses_left[operand];
+      const Node& node = computed.emplace_back(id, fused(*this, id, is_input)).second;
+      for (const NodeId operand : node.operands()) ++uses_left[operand];
     }
   }
   program.inputs = routine.inputs.size();
@@ -72,10 +91,10 @@ Routine Expressions::compile(std::span<const NodeId> outputs,
 
   const std::uint32_t first_temporary = next_slot;
   std::vector<std::uint32_t> free_slots;
-  for (const NodeId id : computed) {
-    Program::Instruction instruction{.op = nodes_[id].op};
+  for (const auto& [id, node] : computed) {
+    Program::Instruction instruction{.op = node.op};
     std::size_t position = 0;
-    for (const NodeId operand : nodes_[id].operands()) {
+    for (const NodeId operand : node.operands()) {
       const std::uint32_t slot = slots.at(operand);
       instruction.operands.at(position++) = slot;
       if (--uses_left[operand] == 0 && slot >= first_temporary) free_slots.push_back(slot);

@@ -60,6 +60,8 @@ HWY_INLINE V apply(V a, [[maybe_unused]] V b, [[maybe_unused]] V c, [[maybe_unus
   if constexpr (op == Op::either) return hn::IfThenZeroElse(hn::Or(a, b) == zero, one);
   if constexpr (op == Op::select) return hn::IfThenElse(a == zero, c, b);
   if constexpr (op == Op::clamp) return hn::Min(hn::Max(a, b), c);
+  if constexpr (op == Op::both_less) return hn::IfThenElseZero(hn::And(a < b, c < e), one);
+  if constexpr (op == Op::select_less) return hn::IfThenElse(a < b, c, e);
   if constexpr (op == Op::clamp_fixed_sum) {
     // This sum can neither overflow nor turn denormal: b is 0, or between 2^-24 and 2^7.
     const V fixed = hn::ConvertTo(d, hn::BitCast(hn::RebindToSigned<Floats>(), b));

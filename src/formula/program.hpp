@@ -35,6 +35,9 @@ enum class Op : std::uint8_t {
   either,
   select,
   clamp,
+  /// `a < b and c < d`, and `if(a < b, c, d)`: what rules are mostly made of.
+  both_less,
+  select_less,
   /// `clamp(a + b / 2^24, c, d)`, where b holds 32-bit integers.
   clamp_fixed_sum,
 };
