@@ -59,7 +59,8 @@ HWY_INLINE hn::Vec<Doubles> exp2_of(hn::Vec<Doubles> x) {
 HWY_INLINE hn::Vec<Doubles> power(hn::Vec<Doubles> base, hn::Vec<Doubles> exponent) {
   const Doubles d;
   const auto zero = hn::Zero(d);
-  const auto size = hn::Min(exp2_of(exponent * log2_of(hn::Abs(base))), hn::Set(d, 0x1.fffffep127));
+  const auto largest = hn::Set(d, 0x1.fffffep127);
+  const auto size = hn::Min(exp2_of(exponent * log2_of(hn::Abs(base))), largest);
   const auto half = exponent * hn::Set(d, 0.5);
   const auto of_negative =
       hn::IfThenElseZero(hn::Floor(exponent) == exponent,
@@ -68,8 +69,10 @@ HWY_INLINE hn::Vec<Doubles> power(hn::Vec<Doubles> base, hn::Vec<Doubles> expone
   // Roots fall closer to halfway between two floats than the series can tell.
   const auto of_positive =
       hn::IfThenElse(exponent == hn::Set(d, 0.5), hn::Sqrt(hn::Abs(base)), size);
-  return hn::IfThenElse(base > zero, of_positive,
-                        hn::IfThenElse(base < zero, of_negative, of_zero));
+  const auto general =
+      hn::IfThenElse(base > zero, of_positive, hn::IfThenElse(base < zero, of_negative, of_zero));
+  // A constant exponent of 2 compiles to a product, and any other 2 must give the same bits.
+  return hn::IfThenElse(exponent == hn::Set(d, 2), hn::Min(base * base, largest), general);
 }
 
 }  // namespace ecotone::detail::HWY_NAMESPACE

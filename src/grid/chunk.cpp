@@ -56,6 +56,7 @@ std::vector<Piece> pieces_of(const Grid& grid, Region region, std::int32_t margi
 
 std::vector<Chunk> chunks_near(const Grid& grid, Chunk chunk, std::int32_t reach) {
   if (reach == 0) return {chunk};
+  if (grid.finite()) reach = std::min(reach, std::max(grid.size().width, grid.size().height));
   std::vector<Chunk> chunks;
   for (const Piece& piece : pieces_of(grid, region_of(grid, chunk), reach)) {
     chunks.push_back(piece.chunk);

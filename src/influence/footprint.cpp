@@ -1,16 +1,17 @@
 #include "influence/footprint.hpp"
 
+#include <hwy/cache_control.h>
+
 #include <array>
-#include <limits>
+
 #include <numbers>
 
+#include "ecotone/limits.hpp"
 #include "grid/steps.hpp"
 #include "influence/fixed_point.hpp"
 
 namespace ecotone::detail {
 namespace {
-
-constexpr std::int32_t unreached = std::numeric_limits<std::int32_t>::max();
 
 std::int32_t diagonal_cost(float resistance) { return to_cost(resistance * std::numbers::sqrt2); }
 
@@ -38,13 +39,12 @@ class Flood {
       : grid_(grid),
         weigher_(reach),
         resistances_(resistances),
-        buckets_(static_cast<std::size_t>(weigher_.budget() / bucket_width) + 1, none) {
-    entries_.reserve(512);
-  }
+        buckets_(static_cast<std::size_t>(weigher_.budget() / bucket_width) + 2, none) {}
 
   Footprint run(std::span<const Cell> origins) {
     for (const Cell origin : origins) {
       const Place place = look_at(origin);
+      make_room();
       offer(*place.tile, place.index, 0);
     }
     for (const std::int32_t& first : buckets_) {
@@ -99,21 +99,37 @@ class Flood {
       tile->on_map = region_of(grid_, chunk);
       tile->resistances = resistances_(chunk);
       tile->low = tile->high = local;
-      tile->costs.fill(unreached);
+      // The search meets rows one by one; asking for the nearest now overlaps their waits.
+      for (std::int32_t y = std::max(0, local.y - 8); y < std::min(chunk_side, local.y + 9); ++y) {
+        hwy::Prefetch(tile->resistances + index_in_chunk(std::max(0, local.x - 8), y));
+        hwy::Prefetch(tile->resistances + index_in_chunk(std::min(chunk_side - 1, local.x + 8), y));
+      }
+      tile->costs.fill(weigher_.budget() + 1);
     }
     tile->cover(local, local);
     return {tile.get(), static_cast<std::uint32_t>(index_in_chunk(cell))};
   }
 
+  /// For the entries that one cell's steps can add.
+  void make_room() {
+    if (entries_.size() < used_ + 8) entries_.resize(2 * used_ + 256);
+  }
+
+  /// Whether a way is better is a toss-up, so this writes an entry either way instead of branching.
   void offer(Tile& tile, std::uint32_t index, std::int32_t cost) {
-    if (cost > weigher_.budget() || cost >= tile.costs[index]) return;
-    tile.costs[index] = cost;
-    std::int32_t& first = buckets_[static_cast<std::size_t>(cost / bucket_width)];
-    entries_.push_back({&tile, index, cost, first});
-    first = static_cast<std::int32_t>(entries_.size() - 1);
+    const std::int32_t known = tile.costs[index];
+    const std::int32_t best = std::min(cost, known);
+    const std::int32_t better = cost < known ? 1 : 0;
+    std::int32_t& first = buckets_[static_cast<std::uint32_t>(best) / bucket_width];
+    const std::int32_t next = first;
+    tile.costs[index] = best;
+    entries_[used_] = {&tile, index, cost, next};
+    first = next + (static_cast<std::int32_t>(used_) - next) * better;
+    used_ += static_cast<std::size_t>(better);
   }
 
   void expand(const Entry& from) {
+    make_room();
     Tile& tile = *from.tile;
     const Cell local = Chunk{}.cell(from.index);
     if (local.x > 0 && local.y > 0 && local.x < tile.on_map.width - 1 &&
@@ -176,6 +192,7 @@ class Flood {
   /// Each bucket is a list through `entries_`.
   std::vector<std::int32_t> buckets_;
   std::vector<Entry> entries_;
+  std::size_t used_ = 0;
 };
 
 std::vector<float> even_shape(GridShape shape, Cell centre, std::int32_t half, Reach reach,
@@ -219,7 +236,9 @@ std::optional<Footprint> EvenGround::footprint(const Grid& grid, Cell origin, Re
   constexpr std::size_t most_shapes = 64;
   const std::int32_t half = to_cost(reach.radius) / to_cost(resistance);
   const std::int32_t side = 2 * half + 1;
-  if ((grid.wraps_x() && side > grid.size().width) ||
+  const bool oversized = half > limits::radius ||
+                         (grid.finite() && half > std::max(grid.size().width, grid.size().height));
+  if (oversized || (grid.wraps_x() && side > grid.size().width) ||
       (grid.wraps_y() && side > grid.size().height)) {
     return std::nullopt;
   }

@@ -51,7 +51,7 @@ using Resistances = std::function<const float*(Chunk)>;
 /// On ground of one resistance, sources of one reach all have the same shape: it is made once.
 class EvenGround {
  public:
-  /// What `flood` would give, or nothing if the shape would meet itself over a wrap.
+  /// What `flood` would give, or nothing if the shape is huge or would meet itself over a wrap.
   [[nodiscard]] std::optional<Footprint> footprint(const Grid& grid, Cell origin, Reach reach,
                                                    float resistance) const;
 

@@ -84,8 +84,7 @@ std::string IdLedger::fresh_id(const TimedEvent& timed, const State& state) cons
     return fmt::format("#{:014x}", hash_of(origin, twin) >> 8);
   };
   const auto taken = [&](std::uint64_t twin) {
-    const std::uint64_t key = source_key(id(twin));
-    return entries_.contains(key) || state.sources.find(key) != nullptr;
+    return kind_at(id(twin), timed.tick, state).has_value();
   };
   std::uint64_t vacant = 1;
   while (taken(vacant)) vacant *= 2;

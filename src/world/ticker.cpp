@@ -15,7 +15,6 @@ namespace ecotone::detail {
 Ticker::Ticker(const State& state) : schedule_(state) { jump({state.engine, state.plan}, state); }
 
 void Ticker::jump(const State& from, const State& to) {
-  if (from.plan != to.plan) adopt_plan(*from.plan, to);
   compare_chunks(from, to, [&](Chunk chunk, const ChunkState& before, const ChunkState& after) {
     schedule_.wake(chunk, {.biomes = true});
     schedule_.moved(chunk, differing_parts(before, after));
@@ -166,9 +165,11 @@ void Ticker::run_job(std::size_t index) {
 }
 
 void Ticker::apply(const AddSource& event) {
-  if (draft_.sources.find(source_key(event.options.id)) != nullptr) {
+  const bool full = draft_.sources.size() >= limits::sources;
+  if (full || draft_.sources.find(source_key(event.options.id)) != nullptr) {
     dropped_events_.push_back(
-        fmt::format("tick {}: '{}' was not added: its id is taken", draft_.tick, event.options.id));
+        fmt::format("tick {}: '{}' was not added: {}", draft_.tick, event.options.id,
+                    full ? "the world is at its limit of sources" : "its id is taken"));
     return;
   }
   place(event.options.id, std::make_shared<Source>(Source{

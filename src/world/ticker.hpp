@@ -26,7 +26,8 @@ class Ticker {
   };
 
   explicit Ticker(const State& state);
-  /// Wakes what differs between two states of one generated world. Not during a step.
+  /// Wakes what differs between two states of one generated world whose plans read the same edits.
+  /// Not during a step.
   void jump(const State& from, const State& to);
 
   /// Without `passes_time`, the step only applies the events.

@@ -67,9 +67,7 @@ class World::Impl {
 
   Changes step(std::uint64_t ticks) {
     const std::lock_guard turn(turn_);
-    if (ticks > last_tick - state_->tick)
-      fail(ErrorKind::limit, "a world cannot run past tick {}", last_tick);
-    const std::uint64_t end = state_->tick + ticks;
+    const std::uint64_t end = tick_after(ticks);
     if (ticks == 0 && !ticker().busy()) work(false, std::nullopt);
     while (state_->tick < end) {
       if (!skip_rest(end)) work(true, std::nullopt);
@@ -81,6 +79,7 @@ class World::Impl {
     constexpr std::chrono::microseconds longest = std::chrono::hours(24);
     const auto deadline = Ticker::Clock::now() + std::clamp(budget, -longest, longest);
     const std::lock_guard turn(turn_);
+    static_cast<void>(tick_after(1));
     if (!work(true, deadline)) return std::nullopt;
     return report();
   }
@@ -95,7 +94,8 @@ class World::Impl {
       const std::lock_guard lock(mutex_);
       adopt(snapshot);
     }
-    if (reused && !reused->busy() && before->engine == state_->engine) {
+    if (reused && !reused->busy() && before->engine == state_->engine &&
+        before->plan->edited() == state_->plan->edited()) {
       reused->jump(*before, *state_);
       ticker_ = std::move(reused);
     }
@@ -105,6 +105,7 @@ class World::Impl {
 
   Changes apply_recipe(const Recipe& recipe, Inputs inputs) {
     const std::lock_guard turn(turn_);
+    if (ticker_ && ticker_->busy()) work(true, std::nullopt);
     std::vector<std::string> dropped;
     auto state =
         std::make_shared<const State>(migrate(*state_, recipe, std::move(inputs), dropped));
@@ -119,7 +120,12 @@ class World::Impl {
   }
 
  private:
-  static constexpr std::uint64_t last_tick = std::numeric_limits<std::int64_t>::max();
+  [[nodiscard]] std::uint64_t tick_after(std::uint64_t ticks) const {
+    constexpr std::uint64_t last = std::numeric_limits<std::int64_t>::max();
+    if (ticks > last - state_->tick)
+      fail(ErrorKind::limit, "a world cannot run past tick {}", last);
+    return state_->tick + ticks;
+  }
 
   /// The caller holds both locks.
   void adopt(const Snapshot& snapshot) {

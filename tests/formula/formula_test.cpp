@@ -90,6 +90,7 @@ TEST(Formula, ReadsAsPeopleWriteIt) {
   EXPECT_EQ(value_of("1 # one\r\n\t+ 2 # two"), 3);
   EXPECT_EQ(value_of("x\u00a0+\u00a02", {1, 0}), 3);
   EXPECT_EQ(value_of("min(3, 2, 1,)"), 1);
+  EXPECT_EQ(value_of("pow(0.62500006 + x, 2 + x)"), value_of("pow(0.62500006 + x, 2)"));
   EXPECT_EQ(World(with_fields("'höhe' = 2\nf = 'höhe * 2'")).value("f", {}), 4);
 }
 

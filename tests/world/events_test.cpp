@@ -80,6 +80,37 @@ TEST(Events, OnesQueuedDuringATickGoToTheNext) {
   EXPECT_EQ(world.height({20, 20}), 0.5F);
 }
 
+TEST(Events, MadeIdsDoNotDependOnWhenEventsApply) {
+  World eager(realm());
+  World lazy(realm());
+  for (World* world : {&eager, &lazy}) {
+    world->remove_source(world->add_source("keep", {3, 3}));
+    eager.step(0);
+    world->add_source("keep", {3, 3});
+    world->step();
+  }
+  EXPECT_EQ(eager.state_hash(), lazy.state_hash());
+}
+
+TEST(Events, OutliveAPatchDuringATick) {
+  World world(realm());
+  world.pulse("quake", {20, 20});
+  ASSERT_FALSE(world.step_for(std::chrono::microseconds(0)));
+  const std::string id = world.add_source("keep", {5, 5});
+  world.apply_recipe(realm({"fields.soil=0"}));
+  EXPECT_TRUE(world.has_source(id));
+}
+
+TEST(Edits, UndoingTheFirstOneEndsItsFeed) {
+  World world(realm({"influence.power.feed=soil"}));
+  const Snapshot before = world.snapshot();
+  world.queue(Edit{"soil", {5, 5}, 2, EditMode::set, 1});
+  world.step();
+  world.restore(before);
+  world.step(5);
+  EXPECT_EQ(world.value("power", {5, 5}), 0);
+}
+
 TEST(Settle, AChallengerTakesACellOnItsFifthWinInARow) {
   World world(realm({"world.settle=5"}));
   const std::string id = world.add_source("keep", {5, 5});
