@@ -87,7 +87,10 @@ Dictionary describe(const LayerInfo& layer) {
 }
 
 Dictionary describe(const MovementInfo& movement) {
-  return {{"name", movement.name}, {"cost", movement.cost}, {"blocked", movement.blocked}};
+  return {{"name", movement.name},       {"cost", movement.cost},
+          {"blocked", movement.blocked}, {"blocked_by_cliffs", movement.blocked_by_cliffs},
+          {"road", movement.road},       {"road_cost", movement.road_cost},
+          {"river", movement.river},     {"river_cost", movement.river_cost}};
 }
 
 Dictionary describe(const SourceInfo& kind, const Recipe& recipe) {

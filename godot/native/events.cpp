@@ -1,41 +1,11 @@
 #include "events.hpp"
 
 #include "ecotone/error.hpp"
+#include "keys.hpp"
 #include "words.hpp"
 
 namespace ecotone::godot {
 namespace {
-
-/// Hands out a dictionary's entries, and notices those that nobody asked for.
-class Keys {
- public:
-  explicit Keys(const Dictionary& entries) : entries_(entries), unread_(entries.keys()) {}
-
-  template <class T>
-  std::optional<T> find(const std::string& key) {
-    if (std::erase(unread_, key) == 0) return std::nullopt;
-    try {
-      return entries_.get(key).as<T>();
-    } catch (const Error& error) {
-      refuse("the event's \"" + key + "\": " + error.cause());
-    }
-  }
-
-  template <class T>
-  T need(const std::string& key) {
-    std::optional<T> value = find<T>(key);
-    if (!value) refuse("this event needs \"" + key + "\"");
-    return std::move(*value);
-  }
-
-  void refuse_unread() const {
-    if (!unread_.empty()) refuse("this event has no key \"" + unread_.front() + "\"");
-  }
-
- private:
-  const Dictionary& entries_;
-  std::vector<std::string> unread_;
-};
 
 std::optional<std::vector<Cell>> find_route(Keys& keys) {
   const auto at = keys.find<Cell>("at");
@@ -140,7 +110,7 @@ Dictionary write(const Unpin& event) {
 }  // namespace
 
 ScriptEvent read_event(const Dictionary& entries) {
-  Keys keys(entries);
+  Keys keys(entries, "event");
   ScriptEvent result{read_action(keys), keys.find<std::uint64_t>("tick")};
   keys.refuse_unread();
   return result;

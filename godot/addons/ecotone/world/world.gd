@@ -1,12 +1,13 @@
 @tool
 @icon("../icons/world.svg")
 class_name EcotoneWorld
-extends EcotoneSimulation
+extends EcotoneStrategy
 ## A living world, made from a recipe and a seed.
 ##
 ## It draws nothing, so it also runs on a server: show it with an [EcotoneTerrain3D] or an
 ## [EcotoneTileMap]. Its reads are in [EcotoneWorldView]; its events, ticks, signals and saves are
-## in [EcotoneSimulation]. Setting the recipe, seed, size or inputs starts a new world.
+## in [EcotoneSimulation]; its paths, sight, fog and starts are in [EcotoneStrategy].
+## Setting the recipe, seed, size or inputs starts a new world.
 ## [codeblock]
 ## world.biome_changed.connect(func(cell: Vector2i, _from: String, to: String) -> void:
 ##     print(cell, " became ", to))

@@ -98,7 +98,8 @@ func get_source_kinds() -> Array[Dictionary]:
 	return get_view().get_source_kinds()
 
 
-## Each movement's [code]name[/code], [code]cost[/code] and [code]blocked[/code].
+## Each movement's [code]name[/code], [code]cost[/code], [code]blocked[/code], and its other keys as
+## in the recipe.
 func get_movements() -> Array[Dictionary]:
 	return get_view().get_movements()
 

@@ -1,0 +1,126 @@
+@icon("../icons/fog_2d.svg")
+class_name EcotoneFog2D
+extends Node2D
+## Draws a player's fog of war over a [TileMapLayer].
+##
+## Add it under the layer; it needs no tiles of its own. It covers whatever is drawn before it, so
+## raise its [member CanvasItem.z_index] to hide other layers and units too. The fog comes from
+## [method EcotoneStrategy.reveal], and is not shown in the editor.
+
+const _SHADER := preload("fog_2d.gdshader")
+const _SHAPES: Array[String] = ["square", "hex", "hex-flat"]
+const _LONGEST_SIDE := 4096
+
+## Whose fog is drawn.
+@export_range(0, 255) var player := 0:
+	set(value):
+		player = value
+		_shown = null
+## Over cells that the player has never seen.
+@export var unseen_color := Color("161b24")
+## Over cells that the player has seen, but does not see now.
+@export var explored_color := Color("161b24", 0.55)
+## The cells to cover, up to 4096 a side. Left empty, the whole map; in an infinite world, the part
+## of the layer that has tiles. It may cross a wrapped border.
+@export var region := Rect2i()
+## Left empty, the nearest world in the tree.
+@export var world: EcotoneWorld
+
+var _material := ShaderMaterial.new()
+var _found_world: EcotoneWorld
+var _shown: EcotoneSnapshot
+var _grid: EcotoneGrid
+var _area := Rect2i()
+var _fog: ImageTexture
+
+
+func _notification(what: int) -> void:
+	match what:
+		NOTIFICATION_ENTER_TREE:
+			_material.shader = _SHADER
+			material = _material
+			_found_world = null
+			# After the scripts that move units, so that the fog is never a frame late.
+			RenderingServer.frame_pre_draw.connect(update_now)
+			if get_parent() is not TileMapLayer:
+				push_error("%s: put this node under a TileMapLayer." % name)
+		NOTIFICATION_EXIT_TREE:
+			RenderingServer.frame_pre_draw.disconnect(update_now)
+
+
+## Reads the fog now, if it has changed. It does so by itself before each frame is drawn.
+func update_now() -> void:
+	var layer := get_parent() as TileMapLayer
+	var source := _get_world()
+	if layer == null or layer.tile_set == null or source == null or not source.has_world():
+		RenderingServer.canvas_item_clear(get_canvas_item())
+		_shown = null
+		return
+	var view := source.get_view()
+	var area := _area_on(source.get_grid(), layer)
+	var same_cells := _shown != null and source.get_grid() == _grid and area == _area
+	if not same_cells or (view != _shown and view.get_fog_changes_since(_shown, player)):
+		_grid = source.get_grid()
+		_area = area
+		_read(view)
+	_shown = view
+	_cover(layer)
+
+
+func _get_world() -> EcotoneWorld:
+	if is_instance_valid(world):
+		return world
+	if not is_instance_valid(_found_world):
+		_found_world = EcotoneWorld.find(self)
+	return _found_world
+
+
+# The region, less what lies past an open border.
+func _area_on(grid: EcotoneGrid, layer: TileMapLayer) -> Rect2i:
+	var area := region
+	if not area.has_area():
+		area = grid.get_bounds() if grid.is_finite() else layer.get_used_rect()
+	if grid.is_finite():
+		var limits := grid.get_bounds()
+		for axis: int in {"none": [], "x": [0], "xy": [0, 1]}[grid.get_wrap()]:
+			limits.position[axis] = area.position[axis]
+			limits.size[axis] = area.size[axis]
+		area = area.intersection(limits)
+	return Rect2i(area.position, area.size.mini(_LONGEST_SIDE))
+
+
+func _read(view: EcotoneSnapshot) -> void:
+	var bytes := view.read_fog(player, _area)
+	if bytes.is_empty():
+		_fog = null
+		return
+	var image := Image.create_from_data(_area.size.x, _area.size.y, false, Image.FORMAT_R8, bytes)
+	if _fog != null and Vector2i(_fog.get_size()) == _area.size:
+		_fog.update(image)
+	else:
+		_fog = ImageTexture.create_from_image(image)
+
+
+# One polygon over all the cells. The shader finds the cell under each pixel.
+func _cover(layer: TileMapLayer) -> void:
+	RenderingServer.canvas_item_clear(get_canvas_item())
+	if _fog == null:
+		return
+	# From an even cell, a step right and a step down are the two axes of every grid.
+	var even := Vector2i(_area.position.x & ~1, _area.position.y & ~1)
+	var origin := layer.map_to_local(even)
+	var right := layer.map_to_local(even + Vector2i.RIGHT) - origin
+	var down := layer.map_to_local(even + Vector2i.DOWN) - origin
+	var to_axial := Transform2D(right, down, origin).affine_inverse()
+	var box := _area.grow(2)
+	var corners := PackedVector2Array()
+	for corner: Vector2i in [Vector2i.ZERO, Vector2i.RIGHT, Vector2i.ONE, Vector2i.DOWN]:
+		corners.append(layer.map_to_local(box.position + box.size * corner))
+	_material.set_shader_parameter(&"fog", _fog)
+	_material.set_shader_parameter(&"first_cell", _area.position - even)
+	_material.set_shader_parameter(&"shape", _SHAPES.find(_grid.get_shape()))
+	_material.set_shader_parameter(&"unseen_color", unseen_color)
+	_material.set_shader_parameter(&"explored_color", explored_color)
+	RenderingServer.canvas_item_add_polygon(
+		get_canvas_item(), corners, [Color.WHITE], to_axial * corners
+	)

@@ -1,0 +1,159 @@
+@tool
+@abstract
+class_name EcotoneStrategy
+extends EcotoneSimulation
+## What a strategy game asks of an [EcotoneWorld]: paths, sight, fog of war and good places.
+##
+## Answers are for the land that reads show, so ask again when [signal EcotoneSimulation.changed]
+## comes. To work on another thread, use an [EcotonePathfinder] and the same methods of
+## [method EcotoneWorldView.get_view].
+## [codeblock]
+## var path := world.find_path("infantry", unit.cell, target, {"occupied": other_units})
+## world.reveal(0, [{"at": unit.cell, "radius": 7}])
+## [/codeblock]
+
+## A call has set the player's fog of war. A restored or loaded world brings its own fog, with
+## [signal EcotoneSimulation.changed] or [signal EcotoneSimulation.regenerated] instead.
+signal fog_changed(player: int)
+
+enum Visibility {
+	UNSEEN,  ## Never seen.
+	EXPLORED,  ## Seen before, but not now.
+	VISIBLE,  ## Seen now.
+}
+
+var _pathfinders: Dictionary[String, EcotonePathfinder] = {}
+
+
+## The cheapest way for one of the recipe's movements, with both ends; empty if there is none.
+## [param options] may hold:
+## [br]- [code]occupied[/code]: cells that count as blocked. A unit may always leave its own.
+## [br]- [code]max_cost[/code]: ways that cost more are not found.
+## [br]- [code]within[/code]: a [Rect2i] to keep to. Without one, a search in an infinite world goes
+## at least 64 cells past the box around its ends.
+func find_path(
+	movement: String, from: Vector2i, to: Vector2i, options: Dictionary = {}
+) -> Array[Vector2i]:
+	return get_pathfinder(movement).find_path(get_view(), from, to, options)
+
+
+## What the way of [method find_path] costs; [constant @GDScript.INF] if there is none.
+func find_path_cost(
+	movement: String, from: Vector2i, to: Vector2i, options: Dictionary = {}
+) -> float:
+	return get_pathfinder(movement).find_path_cost(get_view(), from, to, options)
+
+
+## Each cell that can be reached for at most [param budget], with its cost. Options are
+## [method find_path]'s.
+func find_reach(
+	movement: String, from: Vector2i, budget: float, options: Dictionary = {}
+) -> Dictionary[Vector2i, float]:
+	var costs: Dictionary[Vector2i, float] = {}
+	costs.assign(get_pathfinder(movement).find_reach(get_view(), from, budget, options))
+	return costs
+
+
+## The way from every cell to the nearest goal, for a crowd; null if it failed. Options are
+## [method find_path]'s.
+func make_flow_field(
+	movement: String, goals: Array[Vector2i], options: Dictionary = {}
+) -> EcotoneFlowField:
+	return get_pathfinder(movement).make_flow_field(get_view(), goals, options)
+
+
+## The pathfinder that the methods above use, for [method EcotonePathfinder.prepare].
+func get_pathfinder(movement: String) -> EcotonePathfinder:
+	_current()
+	if not _pathfinders.has(movement):
+		_pathfinders[movement] = EcotonePathfinder.create(movement)
+	return _pathfinders[movement]
+
+
+## Whether no ground, and none of the recipe's obstacles, rises above the line between two cells.
+## [param options] may hold an [code]eye_height[/code] and a [code]target_height[/code]. Both are
+## the recipe's eye height unless given, and sight between equal heights is mutual.
+func is_in_sight(from: Vector2i, to: Vector2i, options: Dictionary = {}) -> bool:
+	return get_view().is_in_sight(from, to, options)
+
+
+## The cells within the radius for which [method is_in_sight] holds.
+func get_field_of_view(cell: Vector2i, radius: float, options: Dictionary = {}) -> Array[Vector2i]:
+	return get_view().get_field_of_view(cell, radius, options)
+
+
+## Sets a player's fog to what all these viewers see; what was seen before stays explored. Each has
+## [code]at[/code] and [code]radius[/code], and may have the options of [method is_in_sight].
+## [br][br]Players count from 0. Fog changes at once and is saved with the world. It is not in the
+## state hash, so a lockstep peer may keep its own player's alone.
+func reveal(player: int, viewers: Array[Dictionary]) -> bool:
+	return _publish_fog(player, _current().reveal(player, viewers))
+
+
+## As [method reveal], for a game with its own rules of sight.
+func set_visible_cells(player: int, cells: Array[Vector2i]) -> bool:
+	return _publish_fog(player, _current().set_visible(player, cells))
+
+
+## Marks cells as explored without seeing them, as a traded map does.
+func explore(player: int, cells: Array[Vector2i]) -> bool:
+	return _publish_fog(player, _current().explore(player, cells))
+
+
+## Makes every cell unseen again.
+func reset_fog(player: int) -> bool:
+	return _publish_fog(player, _current().reset_fog(player))
+
+
+## How much the player knows of the cell.
+func get_visibility(player: int, cell: Vector2i) -> Visibility:
+	return get_view().get_visibility(player, cell) as Visibility
+
+
+## Each cell's [enum Visibility].
+func read_fog(player: int, region: Rect2i) -> PackedByteArray:
+	return get_view().read_fog(player, region)
+
+
+## The cells within the radius where a formula is highest, best first. [param options] may hold:
+## [br]- [code]count[/code]: the most to return; 1 unless given.
+## [br]- [code]spacing[/code]: the least distance between two, and from each of [code]taken[/code].
+## [br]- [code]where[/code]: a formula that must hold at each.
+## [codeblock]
+## world.get_best_cells("civilization - 2 * decay", capital, 12, {"count": 3, "spacing": 4})
+## [/codeblock]
+func get_best_cells(
+	formula: String, centre: Vector2i, radius: float, options: Dictionary = {}
+) -> Array[Vector2i]:
+	return get_view().get_best_cells(formula, centre, radius, options)
+
+
+## As [method get_best_cells], over a region such as the whole map.
+func get_best_cells_in(formula: String, region: Rect2i, options: Dictionary = {}) -> Array[Vector2i]:
+	return get_view().get_best_cells_in(formula, region, options)
+
+
+## The recipe's resources: each one's [code]kind[/code], [code]cell[/code] and [code]color[/code].
+## They stay where they are while the land changes.
+func get_resources() -> Array[Dictionary]:
+	return get_view().get_resources()
+
+
+## A start for each player on a finite map, in [code]cells[/code] and [code]scores[/code]. If no
+## fair set is found those are empty, and [code]failure[/code] says why. [param rules] overrides keys
+## of the recipe's starts table, such as [code]{"connected_by": "infantry"}[/code].
+func get_fair_starts(players: int, rules: Dictionary = {}) -> Dictionary:
+	return get_view().get_fair_starts(players, rules)
+
+
+func _replace(native: EcotoneNativeWorld) -> void:
+	_pathfinders.clear()
+	super(native)
+
+
+# A step in the background may have ended already, but its land waits for its signals.
+func _publish_fog(player: int, done: bool) -> bool:
+	if done:
+		_view = _native.with_fog(_view)
+		fog_changed.emit(player)
+	return done

@@ -1,0 +1,88 @@
+#include "ecotone/placement.hpp"
+
+#include <algorithm>
+
+#include "keys.hpp"
+#include "snapshot_object.hpp"
+
+namespace ecotone::godot {
+namespace {
+
+using View = const SnapshotObject&;
+
+std::vector<Cell> cells_of(const std::vector<ScoredCell>& scored) {
+  std::vector<Cell> cells(scored.size());
+  std::ranges::transform(scored, cells.begin(), &ScoredCell::cell);
+  return cells;
+}
+
+BestCellsOptions read_choice(const Dictionary& entries) {
+  Keys keys(entries, "choice");
+  BestCellsOptions options;
+  keys.take("count", options.count);
+  keys.take("spacing", options.spacing);
+  keys.take("where", options.where);
+  keys.take("taken", options.taken);
+  keys.refuse_unread();
+  return options;
+}
+
+StartsInfo read_rules(const Dictionary& entries, const Recipe& recipe) {
+  Keys keys(entries, "set of starts");
+  StartsInfo rules = recipe.starts();
+  keys.take("where", rules.where);
+  keys.take("score", rules.score);
+  keys.take("radius", rules.radius);
+  keys.take("fairness", rules.fairness);
+  keys.take("spacing", rules.spacing);
+  keys.take("margin", rules.margin);
+  if (const auto name = keys.find<std::string>("connected_by")) {
+    const auto movements = recipe.movements();
+    const auto found = std::ranges::find(movements, *name, &MovementInfo::name);
+    if (found == movements.end()) refuse("unknown movement '" + *name + "'");
+    rules.connected_by = found - movements.begin();
+  }
+  keys.refuse_unread();
+  return rules;
+}
+
+Dictionary starts_for(View self, int players, const Dictionary& rules) {
+  const Starts starts = fair_starts(self.get(), players, read_rules(rules, self.get().recipe()));
+  std::vector<float> scores(starts.cells.size());
+  std::ranges::transform(starts.cells, scores.begin(), &ScoredCell::score);
+  return {{"cells", cells_of(starts.cells)}, {"scores", scores}, {"failure", starts.failure}};
+}
+
+std::vector<Dictionary> describe_resources(View self) {
+  const Recipe recipe = self.get().recipe();
+  std::vector<Dictionary> described;
+  for (const auto& [cell, kind] : resources(self.get())) {
+    const ResourceInfo& info = recipe.resources()[kind];
+    described.push_back({{"kind", info.name}, {"cell", cell}, {"color", info.color}});
+  }
+  return described;
+}
+
+const Declaration declaration([] {
+  Class<SnapshotObject> view;
+  view.method(
+      "get_best_cells(formula, centre, radius, options)",
+      "See [method EcotoneStrategy.get_best_cells].",
+      [](View self, const std::string& formula, Cell centre, double radius,
+         const Dictionary& options) {
+        return cells_of(best_cells(self.get(), formula, centre, radius, read_choice(options)));
+      },
+      {Dictionary()});
+  view.method("get_best_cells_in(formula, region, options)",
+              "See [method EcotoneStrategy.get_best_cells_in].",
+              [](View self, const std::string& formula, Region region, const Dictionary& options) {
+                return cells_of(best_cells(self.get(), formula, region, read_choice(options)));
+              },
+              {Dictionary()});
+  view.method("get_resources()", "See [method EcotoneStrategy.get_resources].", describe_resources);
+  view.method("get_fair_starts(players, rules)", "See [method EcotoneStrategy.get_fair_starts].",
+              starts_for, {Dictionary()});
+});
+
+}  // namespace
+}  // namespace ecotone::godot

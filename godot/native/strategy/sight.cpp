@@ -1,0 +1,89 @@
+#include "ecotone/sight.hpp"
+
+#include "keys.hpp"
+#include "snapshot_object.hpp"
+#include "world_object.hpp"
+
+namespace ecotone::godot {
+namespace {
+
+using View = const SnapshotObject&;
+using Live = const WorldObject&;
+
+/// Takes the last of a dictionary's keys.
+SightOptions read_heights(Keys keys) {
+  const SightOptions options{keys.find<float>("eye_height"), keys.find<float>("target_height")};
+  keys.refuse_unread();
+  return options;
+}
+
+bool reveal_from(Live self, int player, const std::vector<Dictionary>& described) {
+  std::vector<Viewer> viewers;
+  viewers.reserve(described.size());
+  for (const Dictionary& entries : described) {
+    Keys keys(entries, "viewer");
+    viewers.push_back({keys.need<Cell>("at"), keys.need<double>("radius"), read_heights(keys)});
+  }
+  reveal(self.get(), player, viewers);
+  return true;
+}
+
+void declare_reads() {
+  Class<SnapshotObject> view;
+  view.method("is_in_sight(from, to, options)", "See [method EcotoneStrategy.is_in_sight].",
+              [](View self, Cell from, Cell to, const Dictionary& options) {
+                return in_sight(self.get(), from, to, read_heights({options, "viewer"}));
+              },
+              {Dictionary()});
+  view.method("get_field_of_view(cell, radius, options)",
+              "See [method EcotoneStrategy.get_field_of_view].",
+              [](View self, Cell at, double radius, const Dictionary& options) {
+                return field_of_view(self.get(), {at, radius, read_heights({options, "viewer"})});
+              },
+              {Dictionary()});
+  view.method("get_visibility(player, cell)", "See [method EcotoneStrategy.get_visibility].",
+              [](View self, int player, Cell cell) {
+                return static_cast<int>(self.get().visibility(player, cell));
+              });
+  view.method("read_fog(player, region)", "See [method EcotoneStrategy.read_fog].",
+              [](View self, int player, Region region) {
+                const std::vector<Visibility> fog = self.get().read_fog(player, region);
+                const std::span<const std::byte> bytes = std::as_bytes(std::span(fog));
+                return std::vector(bytes.begin(), bytes.end());
+              });
+  view.method("get_fog_changes_since(older, player)",
+              "The chunks in which a player's fog differs from that of another moment.",
+              [](View self, View older, int player) {
+                return fog_between(older.get(), self.get(), player);
+              });
+}
+
+void declare_fog() {
+  Class<WorldObject> world;
+  world.method("reveal(player, viewers)", "False if it failed.", reveal_from);
+  world.method("set_visible(player, cells)", "False if it failed.",
+               [](Live self, int player, const std::vector<Cell>& cells) {
+                 self.get().set_visible(player, cells);
+                 return true;
+               });
+  world.method("explore(player, cells)", "False if it failed.",
+               [](Live self, int player, const std::vector<Cell>& cells) {
+                 self.get().explore(player, cells);
+                 return true;
+               });
+  world.method("reset_fog(player)", "False if it failed.", [](Live self, int player) {
+    self.get().reset_fog(player);
+    return true;
+  });
+  world.method(
+      "with_fog(moment)", "An earlier moment under the present fog.",
+      [](Live self, View moment) { return SnapshotObject(with_fog_of(self.get(), moment.get())); });
+}
+
+const Declaration declaration([] {
+  declare_reads();
+  declare_fog();
+});
+
+}  // namespace
+}  // namespace ecotone::godot

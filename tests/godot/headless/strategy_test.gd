@@ -1,0 +1,150 @@
+extends EcotoneTest
+
+const MAP := Rect2i(0, 0, 24, 16)
+const WEST := Vector2i(6, 8)
+const EAST := Vector2i(14, 8)
+const PASS := Vector2i(10, 2)
+
+var _world := EcotoneWorld.new()
+
+
+func _ready() -> void:
+	_world.recipe = load("res://tests/recipes/march.toml")
+	_world.ticks_per_second = 0.0
+	add_child(_world)
+
+
+func test_a_path_takes_the_pass_until_a_pulse_blocks_it() -> void:
+	var path := _world.find_path("infantry", WEST, EAST)
+	check(path[0] == WEST and path[-1] == EAST and PASS in path, str(path))
+	check_equal(_world.find_path_cost("infantry", WEST, EAST), 2.0 * (path.size() - 1))
+	check(_world.find_path("infantry", WEST, EAST, {"occupied": [PASS]}).is_empty())
+	check(_world.find_path("infantry", WEST, EAST, {"max_cost": 10}).is_empty())
+	check(_world.find_path("infantry", WEST, EAST, {"within": Rect2i(0, 4, 24, 9)}).is_empty())
+	_world.pulse("rockfall", PASS)
+	_world.step()
+	check(_world.find_path("infantry", WEST, EAST).is_empty())
+	check_equal(_world.find_path_cost("infantry", WEST, EAST), INF)
+	_world.seed = 5
+	check_equal(_world.find_path("infantry", WEST, EAST), path)
+
+
+func test_paths_cost_what_the_engines_astar_finds() -> void:
+	_world.overrides = ["movement.infantry.cost=1 + 4 * random(1)"]
+	var grid := _world.get_grid()
+	var costs := _world.read_values("1 + 4 * random(1)", MAP)
+	var graph := AStar2D.new()
+	for id in costs.size():
+		var cell := _cell(id)
+		graph.add_point(id, grid.position_of(cell), costs[id])
+		graph.set_point_disabled(id, _world.get_value("ridge", cell) != 0.0)
+		for other in grid.get_neighbours(cell):
+			if other.y * 24 + other.x < id:
+				graph.connect_points(id, other.y * 24 + other.x)
+	for goal: int in [23, 200, 383]:
+		var expected := 0.0
+		for id in graph.get_id_path(0, goal).slice(1):
+			expected += costs[id]
+		check_near(_world.find_path_cost("infantry", Vector2i.ZERO, _cell(goal)), expected, 0.001)
+
+
+func test_reach_and_flow_fields_agree_with_paths() -> void:
+	var reach := _world.find_reach("infantry", WEST, 4.0)
+	check_equal(reach.size(), 19)
+	check_equal(reach[WEST + Vector2i(2, 0)], 4.0)
+	var field := _world.make_flow_field("infantry", [EAST])
+	var cost := _world.find_path_cost("infantry", WEST, EAST)
+	check_equal(field.get_cost(WEST), cost)
+	check_equal(field.read_costs()[WEST.y * 24 + WEST.x], cost)
+	check_equal(field.get_region(), MAP)
+	var cell := WEST
+	for _step in roundi(cost / 2.0):
+		cell = field.get_next(cell)
+	check_equal(cell, EAST)
+	check_equal(field.get_next(EAST), EAST)
+
+
+func test_a_pathfinder_with_its_own_rules_is_shared_by_threads() -> void:
+	var rules := _world.get_movements()[0].merged({"blocked": "0"}, true)
+	var finder := EcotonePathfinder.from_rules(rules)
+	var view := _world.get_view()
+	finder.prepare(view)
+	var search := func(row: int) -> void:
+		check_equal(finder.find_path(view, Vector2i(0, row), Vector2i(20, row)).size(), 21)
+	WorkerThreadPool.wait_for_group_task_completion(WorkerThreadPool.add_group_task(search, 16))
+
+
+func test_the_ridge_hides_what_a_tower_sees() -> void:
+	check(not _world.is_in_sight(WEST, EAST))
+	check(_world.is_in_sight(WEST, EAST, {"eye_height": 4}))
+	check(EAST not in _world.get_field_of_view(WEST, 9.0))
+	check(EAST in _world.get_field_of_view(WEST, 9.0, {"eye_height": 4}))
+
+
+func test_fog_remembers_and_is_saved() -> void:
+	var told: Array[int] = []
+	_world.fog_changed.connect(func(player: int) -> void: told.append(player))
+	_world.reveal(1, [{"at": WEST, "radius": 9}])
+	check_equal(_world.get_visibility(1, WEST), EcotoneWorld.Visibility.VISIBLE)
+	check_equal(_world.get_visibility(1, EAST), EcotoneWorld.Visibility.UNSEEN)
+	_world.set_visible_cells(1, [EAST])
+	_world.explore(2, [EAST])
+	check_equal(_world.get_visibility(1, WEST), EcotoneWorld.Visibility.EXPLORED)
+	check_equal(_world.get_visibility(2, EAST), EcotoneWorld.Visibility.EXPLORED)
+	var fog := _world.read_fog(1, MAP)
+	check_equal(fog.count(EcotoneWorld.Visibility.VISIBLE), 1)
+	var bytes := _world.save_to_bytes()
+	_world.reset_fog(1)
+	check_equal(_world.read_fog(1, MAP).count(EcotoneWorld.Visibility.UNSEEN), MAP.get_area())
+	_world.load_from_bytes(bytes)
+	check_equal(_world.read_fog(1, MAP), fog)
+	check_equal(told, [1, 1, 2, 1] as Array[int])
+
+
+func test_fog_shows_at_once_but_a_background_step_waits_for_its_signals() -> void:
+	_world.step_async(3)
+	OS.delay_msec(50)
+	_world.set_visible_cells(0, [WEST])
+	check_equal(_world.get_visibility(0, WEST), EcotoneWorld.Visibility.VISIBLE)
+	check_equal(_world.get_tick(), 0)
+	_world.finish_step()
+	check_equal(_world.get_visibility(0, WEST), EcotoneWorld.Visibility.VISIBLE)
+	check_equal(_world.get_tick(), 3)
+
+
+func test_best_cells_resources_and_starts() -> void:
+	check_equal(_world.get_best_cells("x", WEST, 3.0), [Vector2i(9, 8)] as Array[Vector2i])
+	var options := {"count": 2, "spacing": 5, "where": "ridge", "taken": [Vector2i(10, 15)]}
+	var expected: Array[Vector2i] = [Vector2i(10, 10), Vector2i(10, 5)]
+	check_equal(_world.get_best_cells_in("y", MAP, options), expected)
+	check_equal(_world.get_resources().size(), 3)
+	for resource in _world.get_resources():
+		var cell: Vector2i = resource["cell"]
+		check_equal([resource["kind"], resource["color"], cell.x], ["iron", Color.RED, 10])
+	var starts := _world.get_fair_starts(2, {"connected_by": "infantry", "spacing": 9})
+	var cells: Array[Vector2i] = starts["cells"]
+	check(cells.size() == 2 and _world.get_grid().get_distance(cells[0], cells[1]) >= 9.0)
+	var failure: String = _world.get_fair_starts(2, {"spacing": 99})["failure"]
+	check("no fair starts" in failure, failure)
+
+
+func test_mistakes_are_named() -> void:
+	check(_world.find_path("infantri", WEST, EAST).is_empty())
+	check_error("did you mean 'infantry'")
+	check(_world.find_reach("infantry", WEST, 3.0, {"ocupied": []}).is_empty())
+	check_error('no key "ocupied"')
+	check(not _world.reveal(0, [{"at": WEST}]))
+	check_error('needs "radius"')
+	check(not _world.explore(-1, [WEST]))
+	check_error("player")
+	check(_world.get_fair_starts(2, {"connected_by": "ship"}).is_empty())
+	check_error("unknown movement 'ship'")
+	EcotonePathfinder.new().prepare(_world.get_view())
+	check_error("no movement")
+	EcotoneFlowField.new().get_next(WEST)
+	check_error("empty")
+
+
+func _cell(id: int) -> Vector2i:
+	@warning_ignore("integer_division")
+	return Vector2i(id % 24, id / 24)
