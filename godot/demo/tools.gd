@@ -12,7 +12,7 @@ const BUILDABLE := "land and elevation < mountain_level"
 static func all() -> Array[Tool]:
 	return [
 		Tool.new("scout", Action.WALK, "Scout", KEY_1, "ffe9a8",
-			"Click to send the scout. Raise a mountain in the way, and it finds another."),
+			"Click to send the scout. It finds a new way when the land changes. F shows its fog."),
 		Tool.new("fortress", Action.BUILD, "Fortress", KEY_2, "f2cf63",
 			"Claims land for its faction, and farms it."),
 		Tool.new("necromancer_tower", Action.BUILD, "Tower", KEY_3, "c58cff",

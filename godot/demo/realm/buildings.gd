@@ -35,6 +35,14 @@ func near(cell: Vector2i, reach := 1.0) -> Building:
 	return null
 
 
+## The cells that buildings keep units out of.
+func get_walls() -> Array[Vector2i]:
+	var cells: Array[Vector2i] = []
+	for building in get_all():
+		cells.append_array(world.get_grid().get_range(building.cell, float(building.source.kind == "fortress")))
+	return cells
+
+
 ## Why nothing can be built on a cell; empty if something can.
 func obstacle(cell: Vector2i) -> String:
 	if not world.get_value(Tools.BUILDABLE, cell):

@@ -4,6 +4,8 @@ extends Node3D
 ## The left button went down and up without a drag.
 signal clicked(pixel: Vector2)
 
+const Keys := preload("../ui/keys.gd")
+
 const NEAREST := 7.0
 const FARTHEST := 150.0
 const _DRAG_PIXELS := 6.0
@@ -32,12 +34,9 @@ func _ready() -> void:
 
 func _process(delta: float) -> void:
 	var seconds := minf(delta, 0.1)
-	yaw += _axis([KEY_E], [KEY_Q]) * 1.8 * seconds
-	_zoom(exp(_axis([KEY_EQUAL, KEY_KP_ADD], [KEY_MINUS, KEY_KP_SUBTRACT]) * 1.6 * seconds))
-	var wish := Vector3(
-		_axis([KEY_A, KEY_LEFT], [KEY_D, KEY_RIGHT]), 0.0, _axis([KEY_W, KEY_UP], [KEY_S, KEY_DOWN])
-	)
-	wish = wish.limit_length() * (3.0 if Input.is_key_pressed(KEY_SHIFT) else 1.0)
+	yaw += Keys.axis([KEY_E], [KEY_Q]) * 1.8 * seconds
+	_zoom(exp(Keys.axis([KEY_EQUAL, KEY_KP_ADD], [KEY_MINUS, KEY_KP_SUBTRACT]) * 1.6 * seconds))
+	var wish := Vector3(Keys.pan().x, 0.0, Keys.pan().y)
 	if flying:
 		wish.z -= 0.45
 	var share := 1.0 - exp(-_EASING * seconds)
@@ -59,7 +58,6 @@ func _unhandled_input(event: InputEvent) -> void:
 
 ## Cuts to a cell, with no easing.
 func jump_to(cell: Vector2i) -> void:
-	terrain.origin_cell = cell.snappedi(2)
 	position = terrain.position_of(cell)
 	_velocity = Vector3.ZERO
 	_ease(1.0)
@@ -137,7 +135,3 @@ func _keep_on_map() -> void:
 func _ground_under(point: Vector3) -> float:
 	var ground: Vector3 = terrain.surface_at(point).get("position", Vector3.ZERO)
 	return ground.y
-
-
-static func _axis(less: Array[Key], more: Array[Key]) -> float:
-	return float(more.any(Input.is_physical_key_pressed)) - float(less.any(Input.is_physical_key_pressed))

@@ -6,12 +6,14 @@ const Buildings := preload("buildings.gd")
 const Burst := preload("burst.gd")
 const CameraRig := preload("camera_rig.gd")
 const Hud := preload("hud.gd")
+const Scout := preload("scout.gd")
 const _REFUSED := Color("ff5a4d")
 
 @export var world: EcotoneWorld
 @export var terrain: EcotoneTerrain3D
 @export var rig: CameraRig
 @export var buildings: Buildings
+@export var scout: Scout
 @export var hud: Hud
 
 ## Whom new fortresses belong to.
@@ -66,6 +68,8 @@ func use(tool: Tools.Tool, cell: Vector2i) -> void:
 		hud.tool_bar.announce(obstacle)
 		return
 	match tool.action:
+		Tools.Action.WALK:
+			scout.walk_to(cell)
 		Tools.Action.BUILD:
 			buildings.build(tool.kind, cell, faction)
 		Tools.Action.REMOVE:
@@ -87,7 +91,10 @@ func _on_clicked(pixel: Vector2) -> void:
 
 
 func _preview(tool: Tools.Tool, cell: Vector2i) -> void:
-	hud.card.describe(world, cell)
+	if terrain.fog_player >= 0 and world.get_visibility(0, cell) == EcotoneWorld.Visibility.UNSEEN:
+		hud.card.hide()
+	else:
+		hud.card.describe(world, cell)
 	if tool == null:
 		_highlight([cell], Color.WHITE)
 		return
@@ -114,7 +121,11 @@ func _highlight(cells: Array[Vector2i], color: Color) -> void:
 func _obstacle(tool: Tools.Tool, cell: Vector2i) -> String:
 	if tool.action == Tools.Action.REMOVE and buildings.near(cell) == null:
 		return "No building stands there."
-	return buildings.obstacle(cell) if tool.action == Tools.Action.BUILD else ""
+	if tool.action != Tools.Action.BUILD:
+		return ""
+	if world.get_grid().get_distance(cell, scout.cell) <= 1.0:
+		return "The scout is in the way."
+	return buildings.obstacle(cell)
 
 
 func _radius_of(tool: Tools.Tool) -> float:

@@ -136,3 +136,7 @@ static func _scout(kit: Kit, banner: Color) -> void:
 	kit.frame = Transform3D.IDENTITY
 	kit.lean(Vector3(0, 0.52, 0.29), 2.6)
 	kit.drum(Vector3.ZERO, 0.03, 0.05, 0.3, _WOOD, 5)
+	# A pointer overhead, which shows above trees.
+	kit.frame = Transform3D.IDENTITY
+	kit.glowing = true
+	kit.drum(Vector3(0, 1.6, 0), 0.0, 0.17, 0.34, Color("fff2b8"), 4)

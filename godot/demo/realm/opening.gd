@@ -3,10 +3,11 @@ extends RefCounted
 
 const Tools := preload("../tools.gd")
 const Buildings := preload("buildings.gd")
+const Scout := preload("scout.gd")
 
-const VIEW := Vector2i(25, 37)
-const SCOUT := Vector2i(11, 44)
-const SCOUT_GOAL := Vector2i(46, 24)
+const VIEW := Vector2i(25, 36)
+const SCOUT := Vector2i(13, 41)
+const _SCOUT_GOAL := Vector2i(46, 24)
 const _HISTORY_TICKS := 160
 # A kind, a cell and a faction each.
 const _OLD: Array[Array] = [
@@ -18,15 +19,16 @@ const _OLD: Array[Array] = [
 ]
 const _NEW: Array[Array] = [
 	["necromancer_tower", Vector2i(35, 38), 0],
-	["fortress", Vector2i(23, 52), 0],
+	["fortress", Vector2i(18, 46), 0],
 ]
 
 
-static func stage(world: EcotoneWorld, buildings: Buildings) -> void:
+static func stage(world: EcotoneWorld, buildings: Buildings, scout: Scout) -> void:
 	_found(world, buildings, _OLD)
 	world.step(_HISTORY_TICKS)
 	_found(world, buildings, _NEW)
 	world.step(12)
+	scout.walk_to(Tools.nearest(world, Tools.BUILDABLE, _SCOUT_GOAL, 12))
 
 
 # On another seed a site may be at sea, and moves to the nearest shore.

@@ -2,6 +2,7 @@ extends Node
 ## Ties the overlay switches to the terrain, and offers only those that the recipe has data for.
 
 const Tools := preload("../tools.gd")
+const Buildings := preload("buildings.gd")
 const Hud := preload("hud.gd")
 const _TERRITORY := "civilization"
 # For recipes that have no layers.
@@ -9,6 +10,7 @@ const _FIELDS: PackedStringArray = ["elevation", "temperature", "moisture"]
 
 @export var world: EcotoneWorld
 @export var terrain: EcotoneTerrain3D
+@export var buildings: Buildings
 @export var hud: Hud
 
 var _heat_maps := PackedStringArray([""])
@@ -20,6 +22,7 @@ func _ready() -> void:
 	for button: Button in [hud.grid, hud.borders, hud.fog]:
 		button.toggled.connect(_apply.unbind(1))
 	hud.heat_maps.item_selected.connect(_apply.unbind(1))
+	world.fog_changed.connect(_hide_unseen.unbind(1))
 
 
 ## Call this before the world is replaced: the next recipe may lack these names.
@@ -52,6 +55,12 @@ func _apply() -> void:
 	terrain.heat_map = _heat_maps[hud.heat_maps.selected]
 	if terrain.heat_map:
 		terrain.heat_range = _range_of(terrain.heat_map)
+	_hide_unseen()
+
+
+func _hide_unseen() -> void:
+	for building in buildings.get_all():
+		building.visible = terrain.fog_player < 0 or world.get_visibility(0, building.cell) != EcotoneWorld.Visibility.UNSEEN
 
 
 # A layer states its range. A field's is taken from the land in sight.

@@ -9,6 +9,7 @@ const Hand := preload("hand.gd")
 const Hud := preload("hud.gd")
 const Opening := preload("opening.gd")
 const Overlays := preload("overlays.gd")
+const Scout := preload("scout.gd")
 
 const SAVE_PATH := "user://demo.save"
 const _LIVING := "living"
@@ -20,6 +21,7 @@ var _map := _LIVING
 @onready var terrain: EcotoneTerrain3D = $Terrain
 @onready var rig: CameraRig = $CameraRig
 @onready var buildings: Buildings = $Buildings
+@onready var scout: Scout = $Scout
 @onready var hand: Hand = $Hand
 @onready var hud: Hud = $Hud
 @onready var _overlays: Overlays = $Overlays
@@ -39,6 +41,7 @@ func _ready() -> void:
 	hud.fly.toggled.connect(func(on: bool) -> void: rig.flying = on)
 	hud.faction.pressed.connect(func() -> void: _set_faction(1 - hand.faction))
 	hud.turns.pressed.connect(get_tree().change_scene_to_file.bind("res://demo/turns/turns.tscn"))
+	scout.stuck.connect(hud.tool_bar.announce.bind("The scout finds no way there."))
 	_set_faction(0)
 	start(_LIVING)
 
@@ -52,15 +55,22 @@ func start(map: String, map_seed := -1) -> void:
 	world.generate()
 	@warning_ignore("integer_division")
 	var middle := Opening.VIEW if map == _LIVING else world.get_grid().get_size() / 2
-	_enter(map, Tools.nearest(world, "land", middle, 48))
+	var view := Tools.nearest(world, "land", middle, 48)
+	_enter(map, view, Opening.SCOUT if map == _LIVING else view)
 	if map == _LIVING:
-		Opening.stage(world, buildings)
+		Opening.stage(world, buildings, scout)
 	hud.fly.button_pressed = map == "endless"
 
 
 func save_game() -> void:
 	world.step(0)
-	var game := {"map": _map, "view": terrain.cell_at(rig.position), "world": world.save_to_bytes()}
+	var game := {
+		"world": world.save_to_bytes(),
+		"map": _map,
+		"view": terrain.cell_at(rig.position),
+		"scout": scout.cell,
+		"goal": scout.get_goal(),
+	}
 	# Written beside the old save, which so outlives a write that fails.
 	var file := FileAccess.open(SAVE_PATH + ".new", FileAccess.WRITE)
 	var written := file != null and file.store_var(game)
@@ -86,16 +96,22 @@ func load_game() -> void:
 		hud.tool_bar.announce("The save is damaged.")
 		return
 	var view: Vector2i = game["view"]
-	_enter(str(game["map"]), view)
+	var scout_cell: Vector2i = game["scout"]
+	var goal: Vector2i = game["goal"]
+	_enter(str(game["map"]), view, scout_cell)
+	if goal != scout_cell:
+		scout.walk_to(goal)
 	hud.fly.button_pressed = false
 	hud.tool_bar.announce("Loaded.")
 
 
 # Brings everything into line with a world that has just been made or loaded.
-func _enter(map: String, view: Vector2i) -> void:
+func _enter(map: String, view: Vector2i, scout_cell: Vector2i) -> void:
 	_map = map
+	terrain.origin_cell = view.snappedi(2)
 	rig.jump_to(view)
 	buildings.match_world()
+	scout.place(scout_cell)
 	hud.maps.select(EcotoneRecipe.get_preset_names().find(map))
 	hud.tool_bar.fit(world)
 	hud.card.fit(world)

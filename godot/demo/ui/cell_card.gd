@@ -88,7 +88,7 @@ static func _reason(facts: Dictionary, rule: String) -> String:
 		return "Pinned here, whatever the rules say"
 	if facts["winner"] != facts["biome"]:
 		return "Turning into %s" % facts["winner"]
-	return "Because " + rule if rule else "No other rule holds"
+	return "Because " + rule.replace(" and ", "\nand ") if rule else "No other rule holds"
 
 
 static func _losses(facts: Dictionary) -> String:

@@ -23,9 +23,9 @@ const _STROKES: Dictionary[String, String] = {
 }
 
 
-static func of(kind: String, color: Color) -> Texture2D:
+static func of(kind: String, color: Color, size := 28) -> Texture2D:
 	return DPITexture.create_from_string(
-		'<svg xmlns="http://www.w3.org/2000/svg" width="28" height="28" viewBox="0 0 24 24">'
+		'<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 24 24">' % [size, size]
 		+ '<path d="%s" stroke="#%s" fill="none" ' % [_STROKES[kind], color.to_html(false)]
 		+ 'stroke-width="1.6" stroke-linecap="round" stroke-linejoin="round"/></svg>'
 	)

@@ -1,0 +1,129 @@
+extends Node2D
+## The rules of the 2D game: a scout, buildings that cost food, and a rival that spreads.
+
+const Tools := preload("../tools.gd")
+const Token := preload("token.gd")
+
+const PRICES: Dictionary[String, int] = {
+	"fortress": 10, "necromancer_tower": 6, "oasis": 3, "frost_well": 3
+}
+const TICKS_PER_TURN := 25
+const _MOVES := 5.0
+const _SIGHT := 7.0
+const _FOOD_PER_HARVEST := 60.0
+
+@export var world: EcotoneWorld
+@export var tiles: EcotoneTileMap
+
+var turn := 1
+var food := 12
+var moves := _MOVES
+var scout := Vector2i(16, 38)
+
+var _scout_token := Token.new("scout", Tools.FACTION_COLORS[0].darkened(0.35))
+var _buildings: Dictionary[Vector2i, Token] = {}
+var _lookouts: Array[Vector2i] = []
+var _rival_frontier := Vector2i(24, 33)
+
+
+func _ready() -> void:
+	_add_building("fortress", Vector2i(11, 42), 0)
+	_add_building("fortress", _rival_frontier, 1)
+	_scout_token.position = tiles.position_of(scout)
+	add_child(_scout_token)
+	world.step(4 * TICKS_PER_TURN)
+	world.explore(0, world.get_grid().get_range(Vector2i(17, 38), 12.0))
+	_look()
+
+
+## The cells that the scout can still reach in this turn, each with its cost.
+func get_reach() -> Dictionary:
+	return world.find_reach(Tools.MOVEMENT, scout, moves, {"occupied": _occupied()})
+
+
+## The food that the player's land would yield now.
+func get_harvest() -> int:
+	var total := 0.0
+	for cell in world.get_territory("civilization", 0):
+		var yielded: float = world.get_biome_data(cell).get("food", 0.0)
+		total += yielded
+	return ceili(total / _FOOD_PER_HARVEST)
+
+
+## Returns why it cannot be done, or nothing when it is done.
+func move_scout(goal: Vector2i) -> String:
+	var reach := get_reach()
+	if goal not in reach:
+		return "The scout cannot get there in this turn."
+	var cost: float = reach[goal]
+	moves = maxf(moves - cost, 0.0)
+	var way := world.find_path(Tools.MOVEMENT, scout, goal, {"occupied": _occupied()})
+	var walk := _scout_token.create_tween()
+	for cell in way:
+		walk.tween_property(_scout_token, "position", tiles.position_of(cell), 0.08)
+		scout = cell
+		_look()
+	return ""
+
+
+## Returns why it cannot be done, or nothing when it is done.
+func build(kind: String, cell: Vector2i) -> String:
+	if world.get_visibility(0, cell) != EcotoneWorld.Visibility.VISIBLE:
+		return "You can build only where you see."
+	if cell in _buildings or cell == scout or not world.get_value(Tools.BUILDABLE, cell):
+		return "There is no room to build there."
+	if food < PRICES[kind]:
+		return "That takes %d food. End the turn to harvest." % PRICES[kind]
+	food -= PRICES[kind]
+	_add_building(kind, cell, 0)
+	_look()
+	return ""
+
+
+func end_turn() -> void:
+	if turn % 4 == 0:
+		_expand_rival()
+	world.step(TICKS_PER_TURN)
+	turn += 1
+	food += get_harvest()
+	moves = _MOVES
+	_look()
+
+
+func _expand_rival() -> void:
+	var options := {"count": 8, "spacing": 2.0, "where": Tools.BUILDABLE + " and civilization < 0.1"}
+	for cell in world.get_best_cells("water - 2 * decay", _rival_frontier, 11.0, options):
+		if cell not in _buildings and cell != scout:
+			_rival_frontier = cell
+			_add_building("fortress", cell, 1)
+			return
+
+
+func _add_building(kind: String, cell: Vector2i, faction: int) -> void:
+	var color := Tools.FACTION_COLORS[faction] if kind == "fortress" else Tools.named(kind).color.darkened(0.45)
+	var token := Token.new(kind, color)
+	token.position = tiles.position_of(cell)
+	var source := EcotoneSource2D.new()
+	source.kind = kind
+	source.faction = faction
+	token.add_child(source)
+	add_child(token)
+	move_child(token, 0)
+	_buildings[cell] = token
+	if faction == 0:
+		_lookouts.append(cell)
+
+
+func _occupied() -> Array[Vector2i]:
+	var cells: Array[Vector2i] = []
+	cells.assign(_buildings.keys())
+	return cells
+
+
+func _look() -> void:
+	var viewers: Array[Dictionary] = [{"at": scout, "radius": _SIGHT}]
+	for cell in _lookouts:
+		viewers.append({"at": cell, "radius": _SIGHT, "eye_height": 2.5})
+	world.reveal(0, viewers)
+	for cell in _buildings:
+		_buildings[cell].visible = world.get_visibility(0, cell) != EcotoneWorld.Visibility.UNSEEN

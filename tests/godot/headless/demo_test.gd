@@ -1,0 +1,223 @@
+extends EcotoneTest
+## Plays both demo scenes with the keys and the mouse.
+
+const Realm := preload("res://demo/realm/realm.gd")
+const Turns := preload("res://demo/turns/turns.gd")
+const PLAIN := Vector2i(-15, 15)
+
+var _realm: Realm
+var _window_size: Vector2i
+
+
+func _enter_tree() -> void:
+	_window_size = get_window().size
+	get_window().size = Vector2i(1280, 720)
+
+
+func _exit_tree() -> void:
+	get_window().size = _window_size
+	DirAccess.remove_absolute(Realm.SAVE_PATH)
+
+
+func test_it_opens_on_two_factions_and_turning_land() -> void:
+	await _open()
+	var owners := _realm.world.read_owners("civilization", Rect2i(0, 20, 50, 40))
+	check(owners.count(0) > 50 and owners.count(1) > 50, "both hold land")
+	check(not _realm.world.step(40).get_biome_cells().is_empty(), "the land is turning")
+	check(not _realm.scout.route.is_empty(), "the scout is on its way")
+
+
+func test_each_building_works_on_the_land_until_it_is_removed() -> void:
+	await _open()
+	var world := _realm.world
+	var layers: Dictionary[Key, String] = {KEY_2: "civilization", KEY_3: "decay", KEY_4: "water", KEY_5: "magic"}
+	for key in layers:
+		var before := world.get_value(layers[key], PLAIN)
+		var sources := world.get_sources().size()
+		await _use(key, PLAIN)
+		await _use(key, PLAIN)
+		check_equal(world.get_sources().size(), sources + 1, "one building to a site")
+		world.step(80)
+		check(world.get_value(layers[key], PLAIN) > before + 0.3, layers[key] + " rises")
+		await _use(KEY_X, PLAIN)
+		world.step(400)
+		check_equal(world.get_sources().size(), sources)
+		check_near(world.get_value(layers[key], PLAIN), before, 0.05, layers[key] + " falls back")
+		check_equal(world.explain(PLAIN)["pinned"], false, "the site is given back")
+
+
+func test_a_fortress_belongs_to_the_chosen_faction() -> void:
+	await _open()
+	_press(KEY_C)
+	await _use(KEY_2, PLAIN)
+	_realm.world.step(80)
+	check_equal(_realm.world.get_cell_owner("civilization", PLAIN), 1)
+
+
+func test_pulses_move_the_ground_and_the_buildings_on_it() -> void:
+	await _open()
+	await _use(KEY_7, PLAIN)
+	_realm.world.step(5)
+	check_equal(_realm.world.get_biome(PLAIN), "ocean")
+	await _use(KEY_2, PLAIN)
+	check(_realm.buildings.near(PLAIN) == null, "nothing is built at sea")
+
+	var fortress := _realm.buildings.get_all()[0]
+	var height := fortress.position.y
+	await _use(KEY_6, fortress.cell)
+	check(fortress.position.y > height + 2.0, "it rides up with the ground")
+	await _use(KEY_8, PLAIN)
+	await _use(KEY_9, PLAIN)
+
+
+func test_the_scout_lifts_the_fog_and_goes_round_a_new_mountain() -> void:
+	await _open()
+	var scout := _realm.scout
+	var goal := PLAIN + Vector2i(0, 20)
+	scout.place(PLAIN)
+	_press(KEY_F)
+	check_equal(_realm.terrain.fog_player, 0)
+	await _use(KEY_1, goal)
+	check_equal(scout.get_goal(), goal)
+	check_equal(_realm.world.get_visibility(0, goal), EcotoneWorld.Visibility.UNSEEN)
+	var crossing := scout.route[10]
+	await _use(KEY_6, crossing)
+	check(crossing not in scout.route, "a new way")
+	for _step in 100:
+		scout.advance(10.0)
+		check(_realm.world.get_height(scout.cell) < 2.8, "never over a mountain")
+	check_equal(scout.cell, goal)
+	check_equal(_realm.world.get_visibility(0, goal), EcotoneWorld.Visibility.VISIBLE)
+	check_equal(_realm.world.get_visibility(0, PLAIN), EcotoneWorld.Visibility.EXPLORED)
+
+
+func test_a_load_brings_back_the_saved_game_from_any_other() -> void:
+	await _open()
+	var world := _realm.world
+	await _use(KEY_3, PLAIN)
+	_press(KEY_F5)
+	var buildings := _realm.buildings.get_all().size()
+	var route := _realm.scout.route.duplicate()
+	world.step(30)
+	var future := world.get_state_hash()
+
+	await _use(KEY_X, PLAIN)
+	await _use(KEY_4, PLAIN + Vector2i(6, 0))
+	for _attempt in 2:
+		_press(KEY_F9)
+		await frames(2)
+		check_equal(_realm.buildings.get_all().size(), buildings)
+		check_equal(_realm.scout.route, route)
+		world.step(30)
+		check_equal(world.get_state_hash(), future)
+		_realm.start("endless")
+
+
+func test_a_missing_or_damaged_save_leaves_the_game_alone() -> void:
+	await _open()
+	var state := _realm.world.get_state_hash()
+	_press(KEY_F9)
+	FileAccess.open(Realm.SAVE_PATH, FileAccess.WRITE).store_var({"world": PackedByteArray([1, 2, 3])})
+	_press(KEY_F9)
+	check_equal(error_log.take().size(), 1, "the cause is logged")
+	check_equal(_realm.world.get_state_hash(), state)
+	check_equal(_realm.terrain.territory_layer, "civilization")
+
+
+func test_every_preset_takes_every_key() -> void:
+	await _open()
+	var recipes := {}
+	for _preset in EcotoneRecipe.get_preset_names():
+		_press(KEY_M)
+		_realm.rig.flying = false
+		recipes[_realm.world.get_recipe_text()] = true
+		var cell := _realm.terrain.cell_at(_realm.rig.position)
+		for key: Key in [KEY_H, KEY_G, KEY_B, KEY_F, KEY_I, KEY_C, KEY_1, KEY_2, KEY_6, KEY_X]:
+			await _use(key, cell)
+		check(_realm.hud.heat_maps.item_count > 1, "it has heat maps")
+		check_equal(_realm.buildings.get_all().is_empty(), _realm.world.get_source_kinds().is_empty())
+	check_equal(recipes.size(), EcotoneRecipe.get_preset_names().size())
+
+
+func test_a_new_seed_is_another_land_with_buildings() -> void:
+	await _open()
+	var heights := _realm.world.read_heights(Rect2i(0, 0, 8, 8))
+	_realm.start("living", 11)
+	await frames(2)
+	check(_realm.world.read_heights(Rect2i(0, 0, 8, 8)) != heights)
+	check(not _realm.buildings.get_all().is_empty())
+	check_equal(_realm.world.get_sources().size(), _realm.buildings.get_all().size())
+
+
+func test_buildings_keep_their_cells_on_a_long_flight() -> void:
+	await _open()
+	var sources := _realm.world.get_sources()
+	_realm.rig.position.x += 5000.0
+	await frames(3)
+	check(_realm.rig.position.length() < 100.0, "the origin has moved")
+	_realm.world.step()
+	check_equal(_realm.world.get_sources(), sources)
+
+
+func test_the_2d_game_moves_builds_and_farms_turn_by_turn() -> void:
+	var game: Turns = (load("res://demo/turns/turns.tscn") as PackedScene).instantiate()
+	add_child(game)
+	await frames(2)
+	var world := game.world
+	var start := game.board.scout
+	var reach := game.board.get_reach()
+	var goal: Vector2i = reach.keys()[-1]
+	_click(game.get_canvas_transform() * game.tiles.position_of(goal))
+	check_equal(game.board.scout, goal)
+	check(game.board.get_reach().size() < reach.size(), "moves are spent")
+
+	var food := game.board.food
+	_press(KEY_2)
+	_click(game.get_canvas_transform() * game.tiles.position_of(start))
+	check_equal(game.board.food, food - 10)
+	check(game.board.build("oasis", Vector2i(70, 10)).contains("see"), "not in the fog")
+	check(world.get_biome(start) != "farmland")
+	for _turn in 5:
+		_press(KEY_SPACE)
+	game.tiles.update_now()
+	await frames(2)
+	check_equal(world.get_biome(start), "farmland")
+	var ground: TileMapLayer = game.get_node("Ground")
+	check_equal(ground.get_cell_tile_data(start).get_custom_data("name"), world.get_tile(start))
+	check_equal(ground.get_used_cells().size(), world.get_grid().get_bounds().get_area())
+	check_equal(world.get_sources().size(), 4, "the rival has built too")
+
+
+func _open() -> void:
+	_realm = (load("res://demo/realm/realm.tscn") as PackedScene).instantiate()
+	add_child(_realm)
+	# Nobody looks at the meshes, so few need building.
+	_realm.get_node("Atmosphere").set_process(false)
+	_realm.terrain.view_distance = 8.0
+	_realm.rig.tilt = 0.5
+	_press(KEY_P)
+	await frames(1)
+
+
+# Presses a key, looks at a cell and clicks it.
+func _use(key: Key, cell: Vector2i) -> void:
+	_press(key)
+	_realm.rig.jump_to(cell)
+	_click(_realm.rig.camera.unproject_position(_realm.terrain.position_of(cell)))
+	await frames(1)
+
+
+func _press(key: Key) -> void:
+	var event := InputEventKey.new()
+	event.physical_keycode = key
+	event.pressed = true
+	get_viewport().push_input(event)
+
+
+func _click(pixel: Vector2) -> void:
+	for pressed: bool in [true, false]:
+		var event := InputEventMouseButton.new()
+		event.button_index = MOUSE_BUTTON_LEFT
+		event.position = pixel
+		event.pressed = pressed
+		get_viewport().push_input(event, true)
