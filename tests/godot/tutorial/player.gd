@@ -24,7 +24,8 @@ func _play() -> void:
 	world.step(120)
 	_check(_count(world, "orchard") > 0, "the recipe's own biome")
 	_check(world.get_cell_owner("civilization", cell) == 0, "the faction holds the land")
-	_check(main.get("fields") == _count(world, "farmland"), "the script counts the fields")
+	var counted: int = main.get("fields")
+	_check(counted == _count(world, "farmland"), "the script counts the fields")
 
 	var fields := _count(world, "farmland")
 	_click_on(terrain.position_of(Vector2i(11, 43)))
