@@ -66,8 +66,12 @@ func _flight() -> void:
 	_add_terrain("endless")
 	_terrain.origin_shift_distance = 256.0
 	await _settle()
+	var hits: Array[bool] = []
 	await _time_frames("flight at 60 cells a second", func(_frame: int) -> void:
+		var ray := PhysicsRayQueryParameters3D.create(_camera.position, _camera.to_global(Vector3.FORWARD * 99.0))
+		hits.append(not _terrain.get_world_3d().direct_space_state.intersect_ray(ray).is_empty())
 		_camera.position += Vector3(0.8, 0.0, -0.6))
+	print("  a physics ray through the middle of the view met the ground in %d frames" % hits.count(true))
 
 
 func _sources() -> void:

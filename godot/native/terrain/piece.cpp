@@ -55,6 +55,18 @@ std::vector<std::uint8_t> weight_planes(const WorldView& world, Region piece) {
   return planes;
 }
 
+std::vector<Vec3> collider_faces(const WorldView& world, Region tile, Point origin) {
+  const GroundMesh mesh = ground_mesh(world, tile, {.clockwise = true});
+  std::vector<Vec3> faces;
+  faces.reserve(mesh.indices.size());
+  for (const std::uint32_t vertex : mesh.indices) {
+    const Vec3 at = mesh.positions[vertex];
+    faces.push_back({static_cast<float>(at.x + (mesh.origin.x - origin.x)), at.y,
+                     static_cast<float>(at.z + (mesh.origin.y - origin.y))});
+  }
+  return faces;
+}
+
 /// The mean height of the land around any point of a piece. Ground below it lies in shade.
 class Surroundings {
  public:
@@ -229,26 +241,23 @@ void Piece::build_scatter(const BuildOrder& order) {
 }
 
 void Piece::build_colliders(const BuildOrder& order) {
-  const Point origin = order.world.grid().position({region_.x, region_.y});
+  if (!order.with_colliders) {
+    if (!std::exchange(colliders_, {}).empty()) send(ParcelKind::collider, {});
+    return;
+  }
+  const Grid grid = order.world.grid();
+  const Point origin = grid.position({region_.x, region_.y});
   colliders_.resize(piece_side / collider_tile.width * (piece_side / collider_tile.height));
   std::size_t index = 0;
   for (int y = 0; y < region_.height; y += collider_tile.height) {
     for (int x = 0; x < region_.width; x += collider_tile.width, ++index) {
-      std::vector<Vec3> faces;
-      if (order.with_colliders) {
-        const Region tile{region_.x + x, region_.y + y,
-                          std::min(collider_tile.width, region_.width - x),
-                          std::min(collider_tile.height, region_.height - y)};
-        const GroundMesh mesh = ground_mesh(order.world, tile, {.clockwise = true});
-        faces.reserve(mesh.indices.size());
-        for (const std::uint32_t vertex : mesh.indices) {
-          const Vec3 at = mesh.positions[vertex];
-          faces.push_back({static_cast<float>(at.x + (mesh.origin.x - origin.x)), at.y,
-                           static_cast<float>(at.z + (mesh.origin.y - origin.y))});
-        }
-      }
+      const Region tile{region_.x + x, region_.y + y,
+                        std::min(collider_tile.width, region_.width - x),
+                        std::min(collider_tile.height, region_.height - y)};
+      const std::vector<Vec3> faces = collider_faces(order.world, tile, origin);
       if (!replace(colliders_[index], hash_arrays(faces))) continue;
       send(ParcelKind::collider, {{"index", index}, {"faces", faces}});
+      parcels_.back().middle = grid.position({tile.x + tile.width / 2, tile.y + tile.height / 2});
     }
   }
 }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -37,6 +38,8 @@ struct Parcel {
   /// The piece's first cell.
   Cell piece{};
   Dictionary contents{};
+  /// Of a collider: its middle. Without one, the piece loses all of its colliders.
+  std::optional<Point> middle{};
 };
 
 /// What is drawn over the land. Empty names turn things off.

@@ -13,6 +13,8 @@ namespace {
 
 /// Workers stop when this many parcels wait, so that they do not build for where the camera was.
 constexpr std::size_t most_waiting = 48;
+/// Enough for all the pieces around the focus, so that the nearest can go first.
+constexpr std::size_t most_colliders_waiting = 512;
 /// Between two comparisons of the world, which leaves workers time to build.
 constexpr double survey_pause = 0.05;
 /// The camera moves this far before pieces are planned again.
@@ -188,7 +190,7 @@ void Streamer::drop(Slot& slot) {
 unsigned Streamer::ready_parts(const Slot& slot) const {
   if (slot.busy) return 0;
   unsigned parts = slot.stale;
-  if (colliders_.size() >= most_waiting) parts &= ~part::colliders;
+  if (colliders_.size() >= most_colliders_waiting) parts &= ~part::colliders;
   if (slot.waiting > 0) return parts & part::colliders;
   if (visuals_.size() >= most_waiting) return parts & part::colliders;
   if (now_ < slot.calm_until) {
@@ -292,7 +294,11 @@ void Streamer::build(Lock& lock, Slot& slot) {
 }
 
 void Streamer::post(Parcel parcel) {
-  (parcel.kind == ParcelKind::collider ? colliders_ : visuals_).push_back(std::move(parcel));
+  if (parcel.kind != ParcelKind::collider) return visuals_.push_back(std::move(parcel));
+  std::erase_if(colliders_, [&](const Parcel& older) {
+    return older.piece == parcel.piece && (!parcel.middle || older.middle == parcel.middle);
+  });
+  colliders_.push_back(std::move(parcel));
 }
 
 std::optional<Parcel> Streamer::take(bool colliders) {
@@ -300,8 +306,16 @@ std::optional<Parcel> Streamer::take(bool colliders) {
   const bool drop_waits = !visuals_.empty() && visuals_.front().kind == ParcelKind::drop;
   std::deque<Parcel>& queue = colliders && !drop_waits ? colliders_ : visuals_;
   if (queue.empty()) return std::nullopt;
-  Parcel parcel = std::move(queue.front());
-  queue.pop_front();
+  const auto distance = [this](const Parcel& collider) {
+    if (!collider.middle) return -1.0;
+    const double x = collider.middle->x - outlook_.focus.x;
+    const double y = collider.middle->y - outlook_.focus.y;
+    return x * x + y * y;
+  };
+  const auto next =
+      &queue == &colliders_ ? std::ranges::min_element(queue, {}, distance) : queue.begin();
+  Parcel parcel = std::move(*next);
+  queue.erase(next);
   if (parcel.kind < ParcelKind::collider) {
     Slot& slot = *slots_.at({parcel.piece.y, parcel.piece.x});
     --slot.waiting;

@@ -64,6 +64,15 @@ func test_a_physics_ray_agrees_with_pick_before_and_after_terraforming() -> void
 		terrain.get_parent().free()
 
 
+func test_colliders_go_and_come_back_with_their_distance() -> void:
+	var terrain := _add_terrain()
+	for distance: float in [12.0, 0.0, 12.0]:
+		terrain.collision_distance = distance
+		await _settle(terrain)
+		var hit := await _cast(terrain, Vector3(0.1, 9.0, 0.03), Vector3.DOWN)
+		check_equal(hit.is_empty(), distance == 0.0)
+
+
 func test_a_resting_world_uploads_nothing_and_new_materials_need_no_mesh() -> void:
 	var terrain := _add_terrain()
 	var world := terrain.get_world()

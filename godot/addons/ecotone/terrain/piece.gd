@@ -155,12 +155,11 @@ func set_scatter(parcel: Dictionary) -> void:
 
 
 func set_collider(parcel: Dictionary) -> void:
-	var tile: int = parcel["index"]
-	var faces: PackedVector3Array = parcel["faces"]
-	# A piece loses all of its colliders or none.
-	if faces.is_empty():
+	if not parcel.has("faces"):
 		_release_colliders()
 		return
+	var tile: int = parcel["index"]
+	var faces: PackedVector3Array = parcel["faces"]
 	if not _body.is_valid():
 		_body = PhysicsServer3D.body_create()
 		PhysicsServer3D.body_set_mode(_body, PhysicsServer3D.BODY_MODE_STATIC)

@@ -4,6 +4,8 @@ extends RefCounted
 
 const Looks := preload("looks.gd")
 const Piece := preload("piece.gd")
+## The second of the two queues of parcels.
+const COLLIDERS := 1
 
 ## Set by every parcel.
 var has_news := true
@@ -16,6 +18,7 @@ var _pieces: Dictionary[Vector2i, Piece] = {}
 var _uploads := no_statistics()
 var _fading := false
 var _fades_end := 0.0
+var _usual_usec: Array[float] = [0.0, 0.0]
 var _collider_frame := -1
 
 
@@ -55,24 +58,24 @@ func place(origin: Vector2i) -> void:
 			_pieces[cell].configure()
 
 
-## Takes parcels until [param deadline], in microseconds. Colliders and pictures take turns to go
-## first, so that neither starves the other.
+## Takes one parcel, and more while they should be done by [param deadline], in microseconds.
+## Colliders and pictures take turns to go first, so that neither starves the other.
 func receive(native: EcotoneNativeTerrain, now: float, fade_seconds: float, deadline: int) -> void:
-	var colliders := Engine.get_process_frames() % 2 == 0
-	var empty_queues := 0
-	while empty_queues < 2:
-		var parcel := native.take(colliders)
-		if parcel.is_empty():
-			empty_queues += 1
-			colliders = not colliders
-			continue
-		has_news = true
-		_open(parcel, now)
-		if parcel.get("fades", false):
-			_fading = true
-			_fades_end = now + fade_seconds
-		if Time.get_ticks_usec() >= deadline:
-			break
+	var first := Engine.get_process_frames() % 2
+	var any := false
+	for queue: int in [first, 1 - first]:
+		while not any or Time.get_ticks_usec() + _usual_usec[queue] < deadline:
+			var start := Time.get_ticks_usec()
+			var parcel := native.take(queue == COLLIDERS)
+			if parcel.is_empty():
+				break
+			any = true
+			_open(parcel, now)
+			_usual_usec[queue] = lerpf(_usual_usec[queue], Time.get_ticks_usec() - start, 0.1)
+			if parcel.get("fades", false):
+				_fading = true
+				_fades_end = now + fade_seconds
+	has_news = has_news or any
 	if _fading:
 		_site.looks.set_clock(now, fade_seconds)
 		_uploads["textures"] += 1

@@ -65,8 +65,8 @@ const _Viewpoint := preload("viewpoint.gd")
 ## The origin moves to the camera when that is this far from it, which keeps positions precise in an
 ## infinite world. At 0, it stays. See [signal origin_shifted].
 @export_range(0.0, 8192.0, 1.0, "suffix:cells") var origin_shift_distance := 0.0
-## Once this much of a frame has gone into uploads, the rest wait for the next.
-@export_range(0.1, 16.0, 0.1, "or_greater", "suffix:ms") var frame_budget := 0.7
+## The part of a frame that uploads may take. One is made in each frame, however long it takes.
+@export_range(0.1, 16.0, 0.1, "or_greater", "suffix:ms") var frame_budget := 0.6
 
 @export_group("Collision")
 ## How far from the focus the ground has colliders. At 0, it has none.
