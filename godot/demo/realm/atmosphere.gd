@@ -40,7 +40,7 @@ func _process(_delta: float) -> void:
 	var reach := 50.0 + distance * 1.7
 	terrain.view_distance = snappedf(reach, 16.0) + 16.0
 	terrain.scatter_distance = maxf(150.0, distance * 1.6)
-	environment.fog_depth_begin = distance * 0.85
+	environment.fog_depth_begin = distance + 8.0
 	environment.fog_depth_end = distance * 0.75 + reach
 	environment.fog_light_color = terrain.fog_color if terrain.fog_player >= 0 else _HAZE
 	_sun.directional_shadow_max_distance = 12.0 + distance * 2.0

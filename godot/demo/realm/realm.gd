@@ -53,9 +53,7 @@ func start(map: String, map_seed := -1) -> void:
 	world.preset = map
 	world.seed = map_seed
 	world.generate()
-	@warning_ignore("integer_division")
-	var middle := Opening.VIEW if map == _LIVING else world.get_grid().get_size() / 2
-	var view := Tools.nearest(world, "land", middle, 48)
+	var view := Opening.VIEW if map == _LIVING else _find_start()
 	_enter(map, view, Opening.SCOUT if map == _LIVING else view)
 	if map == _LIVING:
 		Opening.stage(world, buildings, scout)
@@ -117,6 +115,15 @@ func _enter(map: String, view: Vector2i, scout_cell: Vector2i) -> void:
 	hud.card.fit(world)
 	hud.faction.visible = Tools.named("fortress").fits(world)
 	_overlays.fit()
+
+
+func _find_start() -> Vector2i:
+	if Tools.named("scout").fits(world):
+		var starts: Array[Vector2i] = world.get_fair_starts(2)["cells"]
+		if starts:
+			return starts[0]
+	@warning_ignore("integer_division")
+	return Tools.nearest(world, "land", world.get_grid().get_size() / 2, 48)
 
 
 func _set_paused(paused: bool) -> void:

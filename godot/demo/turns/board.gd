@@ -32,7 +32,7 @@ func _ready() -> void:
 	_scout_token.position = tiles.position_of(scout)
 	add_child(_scout_token)
 	world.step(4 * TICKS_PER_TURN)
-	world.explore(0, world.get_grid().get_range(Vector2i(17, 38), 12.0))
+	world.explore(0, world.get_grid().get_range(Vector2i(19, 38), 16.0))
 	_look()
 
 
