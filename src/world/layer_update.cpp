@@ -116,7 +116,7 @@ class LayerUpdate {
       if (contributions_.empty()) continue;
       for (const Contribution& contribution : contributions_)
         cells += contribution.patch.cells.area();
-      auto target = new_plane<std::int32_t>();
+      auto target = pool_.take();
       sum_contributions(data_or_zeros<std::int32_t>(nullptr), contributions_, engine_.simd,
                         target->data());
       work_.targets.set_push(layer, owner, std::move(target));

@@ -299,8 +299,8 @@ Ticker::Result Ticker::finish() {
     }
     ++draft_.tick;
     schedule_.rest();
-    const std::size_t planes = pool_.count_taken();
-    pool_.keep_spare(at_rest() ? 0 : planes);
+    // Both ticks' planes are alive now, so whatever is free was not needed.
+    pool_.trim();
   }
   const auto events = std::exchange(events_, nullptr);
   return {std::exchange(draft_, {}), events ? events->events.size() : 0,
