@@ -12,9 +12,9 @@ func _init(color: Color, radius: float, falling: bool) -> void:
 	_radius = radius
 	_paint.shading_mode = BaseMaterial3D.SHADING_MODE_UNSHADED
 	_paint.transparency = BaseMaterial3D.TRANSPARENCY_ALPHA
-	_paint.albedo_color = color
+	_paint.albedo_color = Color(color.lightened(0.2), 0.6)
 	var torus := TorusMesh.new()
-	torus.inner_radius = 0.95
+	torus.inner_radius = 0.975
 	torus.ring_segments = 6
 	torus.material = _paint
 	_ring.mesh = torus
@@ -32,11 +32,11 @@ func _ready() -> void:
 
 func _make_motes(falling: bool) -> CPUParticles3D:
 	var mote := BoxMesh.new()
-	mote.size = Vector3(0.04, 0.5, 0.04) if falling else Vector3.ONE * 0.12
+	mote.size = Vector3(0.025, 0.5, 0.025) if falling else Vector3(0.05, 0.16, 0.05)
 	mote.material = _paint
 	var motes := CPUParticles3D.new()
 	motes.mesh = mote
-	motes.amount = 160
+	motes.amount = 500
 	motes.local_coords = true
 	motes.position.y = 5.0 if falling else 0.0
 	motes.gravity.y = -12.0 if falling else 7.0
