@@ -12,6 +12,7 @@
 #endif
 
 #include "ecotone/error.hpp"
+#include "ecotone/limits.hpp"
 #include "ecotone/save.hpp"
 #include "parse.hpp"
 
@@ -70,6 +71,12 @@ Options Outputs::options() {
        [this](const std::string& text) {
          export_options_.pixels_per_cell =
              static_cast<int>(parse_number(text, 1, limits::pixels_per_cell));
+       }},
+      {"--resources", "", "Mark the recipe's resources in pictures",
+       [this](const std::string&) { export_options_.resources = true; }},
+      {"--fog", "PLAYER", "Draw a save under that player's fog of war",
+       [this](const std::string& text) {
+         export_options_.fog_player = static_cast<int>(parse_number(text, 0, limits::owners - 1));
        }},
   };
 }

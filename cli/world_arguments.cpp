@@ -75,17 +75,20 @@ World generate_world(const WorldArguments& arguments, Reads reads, const Runtime
   return World(recipe, {.seed = arguments.seed, .runtime = runtime});
 }
 
-void apply_patch(World& world, const Recipe& patch) {
+void apply_patch(World& world, const Recipe& patch, Console& console) {
   const Size size = world.grid().size();
   if (world.grid().finite() && patch.grid().size() != size) {
     throw Error(ErrorKind::argument,
                 fmt::format("a save keeps its size, which the recipe must match: --set '{}'",
                             size_override(size)));
   }
-  world.apply_recipe(patch);
+  for (const std::string& cause : world.apply_recipe(patch).dropped_events) {
+    console.complain(fmt::format("ecotone: warning: {}\n", cause));
+  }
 }
 
-World load_world(const WorldArguments& arguments, Reads reads, const Runtime& runtime) {
+World load_world(const WorldArguments& arguments, Reads reads, const Runtime& runtime,
+                 Console& console) {
   const char* const fixed_seed = "a save keeps its seed; it cannot be changed";
   if (arguments.seed) throw UsageError(fmt::format("--seed: {}", fixed_seed));
   if (arguments.size) throw UsageError("--size: a save keeps its size; it cannot be changed");
@@ -100,7 +103,7 @@ World load_world(const WorldArguments& arguments, Reads reads, const Runtime& ru
       throw UsageError(fmt::format("--set: {}", fixed_seed));
     }
   }
-  if (patch) apply_patch(world, *patch);
+  if (patch) apply_patch(world, *patch, console);
   return world;
 }
 
@@ -148,7 +151,7 @@ Recipe open_recipe(const WorldArguments& arguments) {
 
 World open_world(const WorldArguments& arguments, Reads reads, Console& console) {
   const Runtime runtime{.threads = arguments.threads, .progress = console.progress()};
-  World world = arguments.names_save() ? load_world(arguments, reads, runtime)
+  World world = arguments.names_save() ? load_world(arguments, reads, runtime, console)
                                        : generate_world(arguments, reads, runtime);
   check_layer(world, arguments.layer);
   return world;

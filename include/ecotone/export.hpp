@@ -39,6 +39,10 @@ struct ExportOptions {
   std::vector<Cell> path{};
   /// Cells marked with the numbers from 1.
   std::vector<Cell> starts{};
+  /// Marks the recipe's resources with tokens in their colours.
+  bool resources = false;
+  /// Darkens what this player does not see, and hides what they have not explored.
+  std::optional<int> fog_player{};
   /// How long an animation shows each frame. The last one stays for two seconds more.
   std::chrono::milliseconds frame_time{120};
   /// An animation reports none: its caller counts the frames.

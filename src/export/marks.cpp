@@ -1,6 +1,7 @@
 #include "export/marks.hpp"
 
 #include "base/fail.hpp"
+#include "ecotone/placement.hpp"
 
 namespace ecotone::detail::drawing {
 namespace {
@@ -76,6 +77,7 @@ Marks::Marks(const WorldView& world, const Layout& layout, const ExportOptions& 
     : layout_(layout), size_(std::max(layout.scale(), 8.0F)) {
   require_on_map(layout.grid(), options.path, "the path's cell");
   require_on_map(layout.grid(), options.starts, "the start");
+  if (options.resources) add_resources(world);
   if (options.layer.empty()) add_sources(world);
   add_run(options.path, path_);
   if (!options.path.empty()) {
@@ -86,6 +88,15 @@ Marks::Marks(const WorldView& world, const Layout& layout, const ExportOptions& 
   for (std::size_t i = 0; i < options.starts.size(); ++i) {
     for (const Vec at : pixels_of(options.starts[i]))
       starts_.push_back({at, std::to_string(i + 1)});
+  }
+}
+
+void Marks::add_resources(const WorldView& world) {
+  const Recipe recipe = world.recipe();
+  for (const auto& [cell, kind] : resources(world)) {
+    for (const Vec at : pixels_of(cell)) {
+      resources_.push_back({at, to_rgb(recipe.resources()[kind].color)});
+    }
   }
 }
 
@@ -145,12 +156,26 @@ std::vector<Vec> Marks::pixels_of(Cell cell) const {
   return pixels;
 }
 
-void Marks::paint(Canvas& canvas) const {
+void Marks::paint_world(Canvas& canvas) const {
+  paint_resources(canvas);
   paint_routes(canvas);
   for (const Pin& pin : pins_) paint_pin(canvas, pin);
   for (const Label& label : labels_) paint_label(canvas, label);
+}
+
+void Marks::paint_plans(Canvas& canvas) const {
   paint_path(canvas);
   for (const Label& start : starts_) paint_start(canvas, start);
+}
+
+void Marks::paint_resources(Canvas& canvas) const {
+  for (const Pin& token : resources_) {
+    if (!canvas.touches(token.at.y - size_, token.at.y + size_)) continue;
+    const Pen pen(canvas, token.at, std::clamp(0.75F * size_, 6.0F, std::max(12.0F, 0.4F * size_)));
+    pen.disc({}, 1.1F, Ink{night, 0.6F});
+    pen.disc({}, 0.95F, Ink{paper});
+    pen.disc({}, 0.72F, Ink{token.color});
+  }
 }
 
 void Marks::paint_routes(Canvas& canvas) const {

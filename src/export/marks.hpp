@@ -12,13 +12,16 @@ namespace ecotone::detail::drawing {
 
 [[nodiscard]] Rgb owner_color(int owner);
 
-/// What stands over the map: sources and their routes, and the caller's path and starts.
+/// What stands over the map: resources, sources and their routes, and the caller's path and starts.
 class Marks {
  public:
   /// Throws if a cell of the path or a start is off the map. Layers show no sources.
   Marks(const WorldView& world, const Layout& layout, const ExportOptions& options);
 
-  void paint(Canvas& canvas) const;
+  /// What is part of the world, and so lies under the fog.
+  void paint_world(Canvas& canvas) const;
+  /// The path and the starts.
+  void paint_plans(Canvas& canvas) const;
 
  private:
   /// In pixels, like all below.
@@ -38,11 +41,13 @@ class Marks {
     std::string text;
   };
 
+  void add_resources(const WorldView& world);
   void add_sources(const WorldView& world);
   void add_run(std::span<const Cell> cells, std::vector<Segment>& segments) const;
   /// Where a cell shows in the region.
   [[nodiscard]] std::vector<Vec> pixels_of(Cell cell) const;
 
+  void paint_resources(Canvas& canvas) const;
   void paint_routes(Canvas& canvas) const;
   void paint_pin(Canvas& canvas, const Pin& pin) const;
   void paint_label(Canvas& canvas, const Label& label) const;
@@ -52,6 +57,7 @@ class Marks {
   const Layout& layout_;
   /// The size of marks: a cell's, but never too small to see.
   float size_;
+  std::vector<Pin> resources_;
   std::vector<Segment> routes_;
   std::vector<Pin> pins_;
   std::vector<Label> labels_;

@@ -24,6 +24,17 @@ std::uint8_t to_byte(float channel) {
   return static_cast<std::uint8_t>(std::min(std::max(0.0F, channel + 0.5F), 255.0F));
 }
 
+void paint_fog(Canvas& canvas, const Layout& layout, const Window& window,
+               std::span<const Visibility> fog) {
+  for (int y = canvas.top(); y < canvas.bottom(); ++y) {
+    for (int x = 0; x < layout.width(); ++x) {
+      const Visibility cell = fog[window.cell_index(layout.nearest(layout.position(x, y)))];
+      if (cell == Visibility::visible) continue;
+      canvas.at(x, y) = cell == Visibility::unseen ? night : mix(canvas.at(x, y), night, 0.55F);
+    }
+  }
+}
+
 }  // namespace
 
 Picture::Picture(const WorldView& world, ExportOptions options, const PictureFormat& format)
@@ -38,6 +49,7 @@ Picture::Picture(const WorldView& world, ExportOptions options, const PictureFor
     require_fit(width_, height_, format);
   }
   static_cast<void>(Marks(world, layout_, options_));
+  if (options_.fog_player) static_cast<void>(world.read_fog(*options_.fog_player, {}));
 }
 
 void Picture::draw(const WorldView& world, const RowSink& sink) {
@@ -60,11 +72,15 @@ void Picture::draw(const WorldView& world, const RowSink& sink) {
     const Window window(layout_, top, bottom);
     const std::vector<Rgb> colors =
         layer_ ? layer_->read(moment, window.cells()) : std::vector<Rgb>{};
+    std::vector<Visibility> fog;
+    if (options_.fog_player) fog = moment.read_fog(*options_.fog_player, window.cells());
     std::optional<Terrain> terrain;
     if (!layer_) terrain.emplace(moment, layout_, window, *texture_);
     const auto paint = [&](Canvas& canvas) {
       terrain ? terrain->paint(canvas) : layer_->paint_cells(canvas, window, colors);
-      marks.paint(canvas);
+      marks.paint_world(canvas);
+      if (!fog.empty()) paint_fog(canvas, layout_, window, fog);
+      marks.paint_plans(canvas);
     };
     draw_band(*executor, top, bottom, paint, sink);
     if (options_.progress) options_.progress("drawing", static_cast<double>(bottom) / map_height);

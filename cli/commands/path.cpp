@@ -1,0 +1,78 @@
+#include <fmt/core.h>
+
+#include "command.hpp"
+#include "ecotone/paths.hpp"
+#include "json.hpp"
+#include "outputs.hpp"
+#include "parse.hpp"
+#include "world_arguments.hpp"
+
+namespace ecotone::cli {
+namespace {
+
+Json json_of(const std::optional<Path>& path) {
+  if (!path) return Json::object({{"cost", Json()}, {"cells", Json()}});
+  Json cells = Json::array();
+  for (const Cell cell : path->cells) cells.push(cell);
+  return Json::object({{"cost", path->cost}, {"cells", cells}});
+}
+
+std::string text_of(const Path& path) {
+  const std::size_t steps = path.cells.size() - 1;
+  std::string text =
+      fmt::format("cost {:.7g} in {} step{}\n", path.cost, steps, steps == 1 ? "" : "s");
+  for (const Cell cell : path.cells) text += fmt::format("{},{} ", cell.x, cell.y);
+  text.back() = '\n';
+  return text;
+}
+
+class PathCommand final : public Command {
+ public:
+  Syntax syntax() override {
+    const Options own{
+        {"--movement", "NAME", "One of the recipe's [movement.NAME]",
+         [this](const std::string& text) { movement_ = text; }, Times::once},
+        {"--from", "X,Y", "The cell to start from",
+         [this](const std::string& text) { from_ = parse_cell(text); }, Times::once},
+        {"--to", "X,Y", "The cell to reach",
+         [this](const std::string& text) { to_ = parse_cell(text); }, Times::once},
+    };
+    return {
+        .name = "path",
+        .summary = "Find the cheapest way between two cells",
+        .examples = {"continents --seed 7 --movement infantry --from 59,72 --to 61,136 -o path.png",
+                     "game.ecotone --movement infantry --from 10,12 --to 30,15 --json"},
+        .options = joined({own, outputs_.options(), world_.options()})};
+  }
+
+  void run(Console& console) override {
+    const World world = outputs_.open(world_, Reads::no_region, console);
+    const std::optional<Path> path = Pathfinder(movement_).path(world, from_, to_);
+    if (path) outputs_.export_options().path = path->cells;
+    outputs_.write(world);
+    if (world_.json) return console.print(json_of(path).text());
+    console.print((path ? text_of(*path) : no_way(world)) + outputs_.report());
+  }
+
+ private:
+  [[nodiscard]] std::string no_way(const World& world) const {
+    std::string reason = world.grid().finite() ? "" : " within the area searched";
+    for (const MovementInfo& movement : world.recipe().movements()) {
+      if (movement.name == movement_ && world.value(movement.blocked, to_) != 0) {
+        reason = fmt::format(": that cell is blocked ({})", world.biome(to_).name());
+      }
+    }
+    return fmt::format("no way from {},{} to {},{}{}\n", from_.x, from_.y, to_.x, to_.y, reason);
+  }
+
+  WorldArguments world_;
+  Outputs outputs_;
+  std::string movement_;
+  Cell from_;
+  Cell to_;
+};
+
+[[maybe_unused]] const bool path_registered = register_command<PathCommand>();
+
+}  // namespace
+}  // namespace ecotone::cli

@@ -1,0 +1,73 @@
+#include <fmt/core.h>
+
+#include "command.hpp"
+#include "ecotone/error.hpp"
+#include "ecotone/limits.hpp"
+#include "ecotone/placement.hpp"
+#include "json.hpp"
+#include "outputs.hpp"
+#include "parse.hpp"
+#include "world_arguments.hpp"
+
+namespace ecotone::cli {
+namespace {
+
+Json json_of(const WorldView& world, const Starts& starts) {
+  Json cells = Json::array();
+  for (const auto& [cell, score] : starts.cells) {
+    cells.push(Json::object({{"cell", cell}, {"score", score}}));
+  }
+  Json found = Json::array();
+  const Recipe recipe = world.recipe();
+  for (const auto& [cell, kind] : resources(world)) {
+    found.push(Json::object({{"cell", cell}, {"kind", recipe.resources()[kind].name}}));
+  }
+  return Json::object({{"starts", cells}, {"resources", found}});
+}
+
+std::string text_of(const WorldView& world, const Starts& starts) {
+  std::string text = fmt::format("{:<8}{:<14}{:<10}biome\n", "player", "cell", "score");
+  for (int player = 0; const auto& [cell, score] : starts.cells) {
+    text += fmt::format("{:<8}{:<14}{:<10.4g}{}\n", ++player, fmt::format("{},{}", cell.x, cell.y),
+                        score, world.biome(cell).name());
+  }
+  return text;
+}
+
+class StartsCommand final : public Command {
+ public:
+  Syntax syntax() override {
+    const Option players{"--players", "N", "How many starts to choose",
+                         [this](const std::string& text) {
+                           players_ = static_cast<int>(parse_number(text, 1, limits::starts));
+                         },
+                         Times::once};
+    return {.name = "starts",
+            .summary = "Choose fair start positions",
+            .examples = {"continents --seed 7 --players 8 -o starts.png",
+                         "pangaea --players 4 --set starts.connected_by=infantry --json"},
+            .options = joined({{players}, outputs_.options(), world_.options()})};
+  }
+
+  void run(Console& console) override {
+    const World world = outputs_.open(world_, Reads::no_region, console);
+    const Starts starts = fair_starts(world, players_);
+    if (starts.cells.empty()) throw Error(ErrorKind::argument, starts.failure);
+    for (const ScoredCell& start : starts.cells) {
+      outputs_.export_options().starts.push_back(start.cell);
+    }
+    outputs_.write(world);
+    console.print(world_.json ? json_of(world, starts).text()
+                              : text_of(world, starts) + outputs_.report());
+  }
+
+ private:
+  WorldArguments world_;
+  Outputs outputs_;
+  int players_ = 0;
+};
+
+[[maybe_unused]] const bool starts_registered = register_command<StartsCommand>();
+
+}  // namespace
+}  // namespace ecotone::cli
