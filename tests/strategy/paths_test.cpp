@@ -11,7 +11,7 @@ namespace {
 
 constexpr double never = std::numeric_limits<double>::infinity();
 
-constexpr const char* land = R"toml(
+constexpr const char* muddy_land = R"toml(
 [noise.hills]
 wavelength = 9
 [influence.mud]
@@ -149,7 +149,7 @@ std::vector<Trial> trials(std::initializer_list<Size> sizes) {
   std::vector<Trial> all;
   for (const Grid& grid : grids_of(sizes)) {
     for (const char* movement : {"even", "rough", "cart"}) {
-      all.push_back({world_on(grid, land), movement, grid.bounds()});
+      all.push_back({world_on(grid, muddy_land), movement, grid.bounds()});
     }
   }
   return all;
@@ -282,7 +282,7 @@ TEST(Paths, KeepNearTheStraightLineOverEvenGround) {
 
 TEST(Paths, InAnInfiniteWorldKeepToTheirBounds) {
   for (const GridShape shape : all_shapes) {
-    World world = world_on(Grid(shape), land);
+    World world = world_on(Grid(shape), muddy_land);
     Pathfinder finder("cart");
     std::mt19937 random(3);
     for (const Cell corner : {Cell{-21, -13}, Cell{INT32_MAX - 45, INT32_MIN + 2}}) {
@@ -371,7 +371,7 @@ blocked = "is(wall)"
 }
 
 TEST(Pathfinder, RefusesWhatMakesNoSense) {
-  const World world = world_on(Grid(GridShape::hex, {9, 9}), land);
+  const World world = world_on(Grid(GridShape::hex, {9, 9}), muddy_land);
   Pathfinder finder("even");
   const Cell a{1, 1};
   EXPECT_TRUE(refused("mean 'even'", [&] { return Pathfinder("evan").path(world, a, a); }));
