@@ -91,7 +91,10 @@ void Streamer::set_overlays(Overlays overlays) {
 }
 
 void Streamer::advance(const Outlook& outlook, double now) {
-  Lock lock(mutex_);
+  // On a busy machine a worker may lose its core while it holds the lock. The frame does not wait.
+  Lock lock(mutex_, std::try_to_lock);
+  planned_ = lock.owns_lock();
+  if (!planned_) return;
   now_ = now;
   if (!much_the_same(outlook, outlook_)) {
     outlook_ = outlook;
@@ -302,7 +305,8 @@ void Streamer::post(Parcel parcel) {
 }
 
 std::optional<Parcel> Streamer::take(bool colliders) {
-  const Lock lock(mutex_);
+  const Lock lock(mutex_, std::try_to_lock);
+  if (!lock) return std::nullopt;
   const bool drop_waits = !visuals_.empty() && visuals_.front().kind == ParcelKind::drop;
   std::deque<Parcel>& queue = colliders && !drop_waits ? colliders_ : visuals_;
   if (queue.empty()) return std::nullopt;
@@ -326,6 +330,7 @@ std::optional<Parcel> Streamer::take(bool colliders) {
 }
 
 bool Streamer::idle() const {
+  if (!planned_) return false;
   const Lock lock(mutex_);
   return !next_world_ && !surveying_ && visuals_.empty() && colliders_.empty() &&
          std::ranges::none_of(slots_, [](const auto& entry) {

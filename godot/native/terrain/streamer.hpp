@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <deque>
 #include <map>
@@ -87,6 +88,8 @@ class Streamer {
   void post(Parcel parcel);
 
   const Grid grid_;
+  /// The last `advance` got through.
+  std::atomic<bool> planned_ = true;
   mutable std::mutex mutex_;
   std::condition_variable wake_;
   /// What the stale bits are measured against.

@@ -209,7 +209,7 @@ func test_the_native_half_refuses_what_it_cannot_use() -> void:
 	for far: Vector3 in [Vector3.INF, Vector3.ONE * NAN, Vector3.ONE * 1e37, Vector3.ONE * -3e9]:
 		native.advance(0.0, Vector2i.MAX, far, far, [INF, NAN, -1.0, 1e30], 0.0)
 		check_equal(EcotoneNativeTerrain.surface_at(view, Vector2i.MIN, far, true), {})
-	check(native.is_idle(), "nothing of the map is in range")
+	check_equal(native.take(false), {}, "nothing of the map is in range")
 
 
 func _add_world(parent: Node, overrides: PackedStringArray = []) -> EcotoneWorld:

@@ -203,6 +203,29 @@ func test_water_and_rivers_lie_where_the_recipe_has_them() -> void:
 	_check_cell(Vector2i(6, 6), RED, "the land", 0.06)
 
 
+func test_fog_of_war_dims_the_explored_and_hides_ground_water_and_scatter() -> void:
+	var grid := EcotoneGrid.create("square")
+	_world.overrides = [
+		"world.grid=square", "surface.height=if(y > 9, -1, 1)", "scatter.boulder.density=x == 11 and y == 6"
+	]
+	_terrain.fog_player = 1
+	_terrain.fog_color = BLACK
+	_terrain.set_shader_parameter("fog_clouds", 0.0)
+	await _render()
+	_check_cell(Vector2i(6, 6), BLACK, "unseen ground")
+	_check_cell(Vector2i(6, 11), BLACK, "unseen water")
+	check_equal(_green_pixels(), 0, "unseen scatter")
+	_world.set_visible_cells(1, grid.get_range(Vector2i(6, 6), 1.5))
+	await _render()
+	_check_cell(Vector2i(6, 6), RED, "visible")
+	_world.set_visible_cells(1, grid.get_range(Vector2i(11, 6), 1.5))
+	_world.set_visible_cells(0, grid.get_range(Vector2i(6, 11), 1.5))
+	await _render()
+	_check_cell(Vector2i(6, 6), Color("5f2020"), "explored", 0.04)
+	_check_cell(Vector2i(6, 11), BLACK, "what another player sees")
+	check(_green_pixels() > 100, "the boulder is in sight")
+
+
 func test_a_scene_with_nothing_but_the_terrain_shows_land_and_sea() -> void:
 	for node in _viewport.get_children():
 		node.free()

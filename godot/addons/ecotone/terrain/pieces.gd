@@ -71,7 +71,9 @@ func receive(native: EcotoneNativeTerrain, now: float, fade_seconds: float, dead
 				break
 			any = true
 			_open(parcel, now)
-			_usual_usec[queue] = lerpf(_usual_usec[queue], Time.get_ticks_usec() - start, 0.1)
+			# A parcel that took longer than this was most likely interrupted.
+			var spent := mini(Time.get_ticks_usec() - start, 1000)
+			_usual_usec[queue] = lerpf(_usual_usec[queue], spent, 0.05)
 			if parcel.get("fades", false):
 				_fading = true
 				_fades_end = now + fade_seconds

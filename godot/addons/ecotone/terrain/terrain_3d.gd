@@ -66,7 +66,7 @@ const _Viewpoint := preload("viewpoint.gd")
 ## infinite world. At 0, it stays. See [signal origin_shifted].
 @export_range(0.0, 8192.0, 1.0, "suffix:cells") var origin_shift_distance := 0.0
 ## The part of a frame that uploads may take. One is made in each frame, however long it takes.
-@export_range(0.1, 16.0, 0.1, "or_greater", "suffix:ms") var frame_budget := 0.6
+@export_range(0.1, 16.0, 0.1, "or_greater", "suffix:ms") var frame_budget := 0.8
 
 @export_group("Collision")
 ## How far from the focus the ground has colliders. At 0, it has none.
@@ -338,7 +338,7 @@ func _keep_up(deadline: int) -> void:
 	_native.advance(_clock, _origin, viewpoint.eye, viewpoint.focus, distances, fade_seconds)
 	_pieces.receive(_native, _clock, fade_seconds, deadline)
 
-	if _native.is_idle() and not _pieces.is_busy() and _pieces.has_news:
+	if _pieces.has_news and not _pieces.is_busy() and _native.is_idle():
 		_pieces.has_news = false
 		settled.emit()
 
