@@ -223,14 +223,18 @@ std::vector<StepGraph::Edges> StepGraph::read_edges(const Snapshot& world, Regio
   return edges;
 }
 
+/// Not the mean: ways keep to cheap cells, however much of the map is made very dear.
 void StepGraph::find_usual_cost() {
-  auto bits = static_cast<std::int64_t>(std::bit_width(static_cast<std::uint64_t>(way_cost_unit)));
-  std::int64_t count = 1;
-  for (const float cost : costs_) {
-    bits += static_cast<std::int64_t>(std::bit_width(static_cast<std::uint64_t>(cost)));
-    count += cost != 0 ? 1 : 0;
+  std::array<Spot, 65> with_bits{};
+  for (const float cost : costs_) ++with_bits[std::bit_width(static_cast<std::uint64_t>(cost))];
+  Spot cheap = (size() - with_bits[0]) / 8;
+  usual_cost_bits_ = std::countr_zero(static_cast<std::uint64_t>(way_cost_unit));
+  for (int bits = 1; bits < std::ssize(with_bits); ++bits) {
+    cheap -= with_bits[bits];
+    if (cheap >= 0) continue;
+    usual_cost_bits_ = bits - 1;
+    return;
   }
-  usual_cost_bits_ = static_cast<int>(bits / count) - 1;
 }
 
 StepGraph::Occupation::Occupation(StepGraph& graph, std::span<const Cell> cells) : graph_(graph) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/hash.hpp"
 #include "strategy/worlds.hpp"
 
 namespace ecotone::test {
@@ -205,6 +206,25 @@ TEST(Starts, SayWhenNoFairSetExists) {
   EXPECT_TRUE(says(failure(2, {.where = "y == 9", .score = "pow(2, x)"}), "at least 0.85"));
   EXPECT_TRUE(refused("from 1 to 256 players", [&] { return fair_starts(world, 0); }));
   EXPECT_TRUE(refused("infinite", [] { return fair_starts(world_on(Grid(), ""), 2); }));
+}
+
+/// Lockstep peers each compute these, so they may differ neither between machines nor releases.
+TEST(Strategy, GivesTheSameAnswersEverywhere) {
+  for (const Runtime& runtime : {Runtime{.threads = 1, .simd = Simd::scalar}, {.threads = 3}}) {
+    const World world(Recipe::preset("continents"), {.seed = 7, .runtime = runtime});
+    std::uint64_t hash = 0;
+    const auto note = [&](Cell cell) { hash = detail::hash_of(hash, cell.x, cell.y); };
+    for (const Resource& resource : resources(world)) note(resource.cell);
+    Pathfinder infantry("infantry");
+    const Cell home{59, 72};
+    const FlowField field = infantry.flow_field(world, {&home, 1});
+    for (const auto& [start, score] : fair_starts(world, 8).cells) {
+      std::ranges::for_each(field_of_view(world, {start, 12}), note);
+      std::ranges::for_each(infantry.path(world, start, home).value_or(Path{}).cells, note);
+      for (std::optional<Cell> at = start; at; at = field.next(*at)) note(*at);
+    }
+    EXPECT_EQ(fmt::format("{:016x}", hash), "fc178d0bc5e5cba3");
+  }
 }
 
 }  // namespace
