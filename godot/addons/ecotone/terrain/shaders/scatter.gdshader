@@ -10,19 +10,23 @@ uniform float sway = 0.0;
 // Dapples the surface, and lets a little light through, as leaves do.
 uniform float leafiness = 0.0;
 
-varying vec2 leaf_uv;
+varying vec3 position;
+varying vec3 normal;
 varying float snow;
 
 void vertex() {
 	float phase = TIME * TAU / 4.0 + MODEL_MATRIX[0].x * 9.0;
-	leaf_uv = (VERTEX.xz + VERTEX.y * vec2(0.7, -0.6)) * 1.1 + MODEL_MATRIX[0].xz;
+	position = VERTEX * 1.2 + MODEL_MATRIX[0].xzx;
+	normal = NORMAL;
 	snow = INSTANCE_CUSTOM.w * smoothstep(-0.1, 0.6, NORMAL.y);
 	VERTEX.xz += vec2(sin(phase), cos(phase * 1.5)) * sway * VERTEX.y * VERTEX.y;
 	VERTEX *= ecotone_growth(INSTANCE_CUSTOM, MODEL_MATRIX, MAIN_CAM_INV_VIEW_MATRIX);
 }
 
 void fragment() {
-	vec4 leaves = (texture(ecotone_noise, leaf_uv) - 0.5) * leafiness;
+	vec3 facing = abs(normal);
+	vec4 side = mix(texture(ecotone_noise, position.xy), texture(ecotone_noise, position.zy), step(facing.z, facing.x));
+	vec4 leaves = (mix(side, texture(ecotone_noise, position.xz), step(0.65, facing.y)) - 0.5) * leafiness;
 	vec3 color = COLOR.rgb * texture(albedo_texture, UV).rgb * (1.0 + 0.7 * leaves.b);
 	ALBEDO = ecotone_output(mix(color, ECOTONE_SNOW, smoothstep(0.45, 0.95, snow * 0.75 + leaves.a * 1.6)) * ecotone_dimming);
 	NORMAL = normalize(NORMAL + vec3(leaves.rg * 1.6, 0.0));
