@@ -5,7 +5,7 @@ extends SceneTree
 ## apart from this script's. Where Linux tells, time spent waiting for a core is left out.
 
 const ScriptMesher := preload("script_mesher.gd")
-const BENCHMARKS: Array[String] = ["meshing", "flight", "sources", "rest", "memory"]
+const BENCHMARKS: Array[String] = ["meshing", "flight", "sources", "rest", "empty", "memory"]
 const FRAME_USEC := 16667
 const FRAMES := 1200
 ## Native meshes are timed in batches that take about as long as one of the script's.
@@ -97,6 +97,11 @@ func _rest() -> void:
 	await _time_frames("at rest", func(_frame: int) -> void: pass, 300)
 
 
+# What the engine and this script's clock cost by themselves.
+func _empty() -> void:
+	await _time_frames("an empty scene", func(_frame: int) -> void: pass, 300)
+
+
 # The camera waits at each leg for the terrain, so that all of the way is built.
 func _memory() -> void:
 	_add_terrain("endless")
@@ -141,18 +146,21 @@ func _settle(most_seconds: float = 120.0) -> void:
 
 func _time_frames(title: String, play: Callable, count: int = FRAMES) -> void:
 	var times := PackedFloat32Array()
-	var before := _terrain.get_statistics()
-	var first_tick := _world.get_tick()
+	var shown := is_instance_valid(_terrain)
+	var before := _terrain.get_statistics() if shown else {}
+	var first_tick := _world.get_tick() if shown else 0
 	for frame in count:
 		var next_frame := Time.get_ticks_usec() + FRAME_USEC
 		play.call(frame)
 		times.append(await _usec_of(func() -> void: await process_frame) / 1000.0)
 		OS.delay_usec(maxi(next_frame - Time.get_ticks_usec(), 0))
 	times.sort()
-	var after := _terrain.get_statistics()
-	var uploads := UPLOADS.map(func(kind: String) -> String: return "%d %s" % [after[kind] - before[kind], kind])
 	var figures := [title, times[count >> 1], times[floori(count * 0.99)], times[-1]]
 	print("%s: median %.2f ms a frame, 99th percentile %.2f, worst %.2f" % figures)
+	if not shown:
+		return
+	var after := _terrain.get_statistics()
+	var uploads := UPLOADS.map(func(kind: String) -> String: return "%d %s" % [after[kind] - before[kind], kind])
 	print("  %d frames, %d ticks; uploaded %s" % [count, _world.get_tick() - first_tick, ", ".join(uploads)])
 
 

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <cmath>
-#include <cstdint>
+#include <limits>
 #include <vector>
 
 #include "mesh/layout.hpp"
+#include "world/cliffs.hpp"
 
 namespace ecotone::detail {
 
@@ -23,15 +23,10 @@ class BlockReader {
   std::vector<std::size_t> across_;
 };
 
-struct GroundCell {
+struct GroundCell : GroundLevel {
   /// The centre, measured from the first patch.
   float u = 0;
   float v = 0;
-  /// With terraces applied.
-  float height = 0;
-  float water_level = 0;
-  /// The same number for cells between which no biome asks for a cliff.
-  std::uint8_t plateau = 0;
 
   [[nodiscard]] bool wet() const { return water_level > height; }
 };
@@ -53,24 +48,20 @@ class Cells {
 
   /// Whether two neighbours meet in a cliff.
   [[nodiscard]] bool parted(const GroundCell& a, const GroundCell& b) const {
-    const float step = std::abs(a.height - b.height);
-    return step > cliff_height_ || (a.plateau != b.plateau && step > least_cliff);
+    return cliffs_.parts(a, b);
   }
   /// No ground or water over the patches is outside these.
   [[nodiscard]] float floor() const;
   [[nodiscard]] float ceiling() const;
 
  private:
-  /// A lower step would be a strip of rock that lies almost flat.
-  static constexpr float least_cliff = 0.0625F;
-
   Layout layout_;
   Block patches_;
   std::size_t stride_;
-  float cliff_height_;
+  CliffRule cliffs_;
   std::vector<GroundCell> cells_;
-  float lowest_;
-  float highest_;
+  float lowest_ = std::numeric_limits<float>::max();
+  float highest_ = std::numeric_limits<float>::lowest();
 };
 
 }  // namespace ecotone::detail

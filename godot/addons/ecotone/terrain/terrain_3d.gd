@@ -28,12 +28,13 @@ const _Pieces := preload("pieces.gd")
 const _Stage := preload("stage.gd")
 const _Suns := preload("suns.gd")
 const _Viewpoint := preload("viewpoint.gd")
+const _WorldLink := preload("world_link.gd")
 
 ## Left empty, the nearest [EcotoneWorld] in the tree.
 @export var world: EcotoneWorld:
 	set(value):
 		world = value
-		_detach()
+		_link.release()
 ## The distance between neighbouring cells. Heights scale with it.
 @export_range(0.01, 100.0, 0.01, "or_greater", "suffix:m") var cell_size := 1.0:
 	set(value):
@@ -190,9 +191,7 @@ const _Viewpoint := preload("viewpoint.gd")
 		fog_color = value
 		_overlays_stale = true
 
-var _world: EcotoneWorld
-var _own_world: EcotoneWorld
-var _may_make_world := true
+var _link := _WorldLink.new(self)
 var _grid := EcotoneGrid.new()
 # The cell at this node. Its numbers are even, so that other cells keep their place beside it.
 var _origin := Vector2i.ZERO
@@ -206,13 +205,12 @@ var _suns: _Suns
 var _shown: EcotoneSnapshot
 var _clock := 0.0
 var _frame_usec := 0
+var _warnings := PackedStringArray()
 
 
 ## The world that is shown; null outside the tree.
 func get_world() -> EcotoneWorld:
-	if not is_instance_valid(_world) and is_inside_tree():
-		_attach()
-	return _world if is_instance_valid(_world) else null
+	return _link.find()
 
 
 ## The cell under a position, as the map names it. Past an open border it is off the map.
@@ -290,17 +288,18 @@ func get_statistics() -> Dictionary:
 func _notification(what: int) -> void:
 	match what:
 		NOTIFICATION_ENTER_TREE:
-			_may_make_world = true
 			set_notify_transform(true)
 			set_process_internal(true)
-			get_tree().node_added.connect(_on_node_added)
+			if not _link.switched.is_connected(_on_switched):
+				_link.switched.connect(_on_switched)
+				_link.regenerated.connect(_on_regenerated)
+			_link.enter()
 			_place()
 		NOTIFICATION_READY:
 			get_world()
 		NOTIFICATION_EXIT_TREE:
-			get_tree().node_added.disconnect(_on_node_added)
 			_suns = null
-			_detach()
+			_link.exit()
 		NOTIFICATION_TRANSFORM_CHANGED, NOTIFICATION_VISIBILITY_CHANGED:
 			_place()
 		NOTIFICATION_INTERNAL_PROCESS:
@@ -323,10 +322,11 @@ func _keep_up(deadline: int) -> void:
 		_native.set_view(view, false)
 	if _looks_stale:
 		_looks_stale = false
+		_overlays_stale = true
 		_looks.set_textures(view, albedo_maps, normal_maps)
 	if _overlays_stale:
 		_overlays_stale = false
-		_send_overlays(view)
+		_report(_send_overlays(view), view)
 
 	var viewpoint := _Viewpoint.new(self, _to_cells())
 	_looks.set_scatter_distance(scatter_distance * cell_size if viewpoint.perspective else 0.0)
@@ -344,53 +344,9 @@ func _keep_up(deadline: int) -> void:
 
 
 func _get_view() -> EcotoneSnapshot:
-	if get_world() == null:
-		return null
-	var view := _world.get_view()
-	return view if view.has_world() else null
-
-
-func _attach() -> void:
-	_restart()
-	var found := world if is_instance_valid(world) else EcotoneWorld.find(self)
-	if found == null and (_may_make_world or Engine.is_editor_hint()):
-		_own_world = EcotoneWorld.new()
-		add_child(_own_world, false, Node.INTERNAL_MODE_FRONT)
-		found = _own_world
-	if found == null:
-		return
-	_world = found
-	_may_make_world = false
-	_grid = _world.get_grid()
-	_world.regenerated.connect(_on_regenerated)
-	_place()
-
-
-func _detach() -> void:
-	_restart()
-	if is_instance_valid(_world):
-		_world.regenerated.disconnect(_on_regenerated)
-	_world = null
-
-
-# A world of the user's takes over from the terrain's own.
-func _on_node_added(node: Node) -> void:
-	if node is EcotoneWorld and _own_world != null and node != _own_world:
-		_give_up_own_world.call_deferred()
-
-
-func _give_up_own_world() -> void:
-	if _own_world == null or not is_inside_tree():
-		return
-	remove_child(_own_world)
-	if EcotoneWorld.find(self) == null:
-		add_child(_own_world, false, Node.INTERNAL_MODE_FRONT)
-		return
-	_detach()
-	for link: RefCounted in _own_world._sources._links.duplicate():
-		link.call("join")
-	_own_world.queue_free()
-	_own_world = null
+	var shown := _link.find()
+	var view := shown.get_view() if shown != null else null
+	return view if view != null and view.has_world() else null
 
 
 func _start(view: EcotoneSnapshot) -> void:
@@ -402,7 +358,6 @@ func _start(view: EcotoneSnapshot) -> void:
 	_looks.start(view, ground_shader, water_shader, scatter_meshes, texture_cells)
 	_pieces = _Pieces.new(self, _looks, _grid)
 	_looks_stale = true
-	_overlays_stale = true
 	_place()
 	if fill_empty_scene and _stage == null and _Stage.is_wanted():
 		_stage = _Stage.new()
@@ -421,11 +376,18 @@ func _restart() -> void:
 		_pieces = null
 
 
+func _on_switched() -> void:
+	_restart()
+	if _link.peek() != null:
+		_on_regenerated()
+
+
 # With the same cells and scatters, the old terrain stays in sight until the new one replaces it.
 func _on_regenerated() -> void:
-	var view := _world.get_view()
+	var view := _link.peek().get_view()
 	_grid = view.get_grid()
 	if _native != null and view.has_world() and _looks.still_fit(view):
+		# Overlays that no longer fit are reported in the next frame, so a script can still mend them.
 		_send_overlays(view)
 		_shown = view
 		_native.set_view(view, true)
@@ -435,22 +397,28 @@ func _on_regenerated() -> void:
 	_place()
 
 
-func _send_overlays(view: EcotoneSnapshot) -> void:
-	var problems := _overlay_problems(view)
+# Leaves out those that the recipe cannot give, and returns why, by property.
+func _send_overlays(view: EcotoneSnapshot) -> Dictionary:
+	var problems := EcotoneNativeTerrain.check_overlays(view, heat_map, territory_layer)
 	var heat := "" if problems.has("heat_map") else heat_map
 	var territory := "" if problems.has("territory_layer") else territory_layer
 	_native.set_overlays(heat, heat_range, territory, fog_player, highlighted_cells)
 	_looks.set_overlays(self, not heat.is_empty(), not territory.is_empty())
+	return problems
+
+
+# The editor shows problems on the node. A game logs them once.
+func _report(problems: Dictionary, view: EcotoneSnapshot) -> void:
+	var materials := albedo_maps.keys() + normal_maps.keys()
 	if Engine.is_editor_hint():
-		update_configuration_warnings()
-		return
+		_warnings = _Looks.unknown_names(view, materials, scatter_meshes.keys())
+		update_configuration_warnings.call_deferred()
 	for property: String in problems:
-		push_error("%s: %s" % [property, problems[property]])
-		set(property, "")
-
-
-func _overlay_problems(view: EcotoneSnapshot) -> Dictionary:
-	return EcotoneNativeTerrain.check_overlays(view, heat_map, territory_layer)
+		if Engine.is_editor_hint():
+			_warnings.append("%s: %s" % [property, problems[property]])
+		else:
+			push_error("%s: %s" % [property, problems[property]])
+			set(property, "")
 
 
 func _place() -> void:
@@ -460,8 +428,8 @@ func _place() -> void:
 	_origin = Vector2i(cell.x & ~1, cell.y & ~1)
 	if _pieces != null:
 		_pieces.place(_origin)
-	if is_instance_valid(_world):
-		_world.cell_from_3d = cell_at
+	if _link.peek() != null:
+		_link.peek().cell_from_3d = cell_at
 
 
 func _shift_origin(viewpoint: _Viewpoint) -> void:
@@ -497,11 +465,4 @@ func _to_global(hit: Dictionary) -> Dictionary:
 
 
 func _get_configuration_warnings() -> PackedStringArray:
-	var warnings := PackedStringArray()
-	if _native == null or not is_instance_valid(_world):
-		return warnings
-	var view := _world.get_view()
-	var problems := _overlay_problems(view)
-	for property: String in problems:
-		warnings.append("%s: %s" % [property, problems[property]])
-	return warnings + _Looks.unknown_names(view, albedo_maps.keys() + normal_maps.keys(), scatter_meshes.keys())
+	return _warnings

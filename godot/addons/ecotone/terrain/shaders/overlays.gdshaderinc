@@ -53,7 +53,7 @@ float ecotone_line(float away, float width, float pixel) {
 	return 1.0 - smoothstep(width - pixel * 0.5, width + pixel * 0.5, away);
 }
 
-void ecotone_outlines(inout EcotoneLook look, vec2 point, float pixel) {
+void ecotone_outlines(inout EcotoneLook look, vec2 point, float pixel, float level) {
 	vec4 cell = ecotone_cell(point);
 	vec4 own = ecotone_marks_of(cell.xy);
 	// To the nearest edge: of any cell, of the highlight, and of the territory.
@@ -74,25 +74,25 @@ void ecotone_outlines(inout EcotoneLook look, vec2 point, float pixel) {
 		int owner = int(round(own.b * 255.0)) - 1;
 		int colors = textureSize(ecotone_owner_colors, 0).x;
 		vec4 color = texelFetch(ecotone_owner_colors, ivec2(owner % colors, 0), 0);
-		float line = ecotone_line(edge.z, max(border_width, pixel * 1.8), pixel);
+		float line = ecotone_line(edge.z, max(border_width * level, pixel * 1.8), pixel);
 		float haze = max(1.0 - 2.0 * edge.z, 0.0);
 		ecotone_paint(look, color.rgb, color.a * max(line, 0.45 * haze * haze), 0.55);
 	}
 	if (own.g > 0.5) {
-		float line = ecotone_line(edge.y, max(border_width * 0.6, pixel * 1.4), pixel);
+		float line = ecotone_line(edge.y, max(border_width * level * 0.6, pixel * 1.4), pixel);
 		ecotone_paint(look, ecotone_highlight_color.rgb, max(ecotone_highlight_color.a, line), 0.6);
 	}
 }
 
-// `pixel` is the size of a pixel, in cells.
-void ecotone_overlay(inout EcotoneLook look, vec2 point, float pixel) {
+// `pixel` is the size of a pixel, in cells. `level` is the y of the surface's normal.
+void ecotone_overlay(inout EcotoneLook look, vec2 point, float pixel, float level) {
 	if (ecotone_has_heat) {
 		float heat = ecotone_read(ecotone_marks, ecotone_taps(point), 0).a;
 		vec4 color = textureLod(ecotone_heat_colors, vec2(heat, 0.5), 0.0);
 		ecotone_paint(look, color.rgb, color.a, 0.35);
 	}
 	if (ecotone_has_outlines) {
-		ecotone_outlines(look, point, pixel);
+		ecotone_outlines(look, point, pixel, level);
 	}
 	if (ecotone_has_fog) {
 		float fog = ecotone_read(ecotone_marks, ecotone_taps(ecotone_roughen(point, 0.25)), 0).r;

@@ -63,7 +63,7 @@ void fragment() {
 	float covered = smoothstep(0.0, 0.008, depth);
 	look.albedo = mix(vec3(0.36, 0.3, 0.2), look.albedo, covered);
 	look.alpha = mix(0.3, look.alpha, covered) * wet;
-	ecotone_overlay(look, position.xz, max(length(dx), length(dy)) * texture_cells);
+	ecotone_overlay(look, position.xz, max(length(dx), length(dy)) * texture_cells, 1.0);
 
 	ALBEDO = ecotone_albedo(look);
 	EMISSION = ecotone_emission(look);
