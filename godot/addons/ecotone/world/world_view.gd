@@ -180,6 +180,29 @@ func read_scatter(region: Rect2i) -> Dictionary:
 	return get_view().read_scatter(region)
 
 
+## The rivers as winding lines, with one entry for each way through a cell: its [code]cell[/code],
+## the cells [code]upstream[/code] and [code]downstream[/code], [code]points[/code] in the units of
+## [method EcotoneGrid.position_of], and their [code]widths[/code]. To draw a region, ask for one
+## cell more on each side.
+func trace_rivers(region: Rect2i) -> Array[Dictionary]:
+	return get_view().trace_rivers(region)
+
+
+## The ground's triangles, for a navigation mesh or a renderer of your own: [code]positions[/code],
+## [code]normals[/code] and [code]indices[/code], as an [ArrayMesh] takes them. Each vertex has a
+## flag in [code]cliffs[/code], and three entries in [code]materials[/code] and
+## [code]weights[/code]. Positions are in cells from [code]origin[/code], the centre of the region's
+## first cell. [param level] runs from 0, the finest, to 2.
+func make_ground_mesh(region: Rect2i, level: int = 0) -> Dictionary:
+	return get_view().make_ground_mesh(region, level)
+
+
+## As [method make_ground_mesh], for lakes and seas: [code]origin[/code], [code]positions[/code],
+## [code]indices[/code], and each vertex's height over the ground in [code]depths[/code].
+func make_water_mesh(region: Rect2i) -> Dictionary:
+	return get_view().make_water_mesh(region)
+
+
 ## Covers every value of the region. The command line prints the same for the same world.
 func get_hash(region: Rect2i) -> String:
 	return get_view().get_hash(region)

@@ -1,0 +1,71 @@
+extends EcotoneTest
+
+const Fixtures := preload("../harness/fixtures.gd")
+const REGION := Rect2i(8, 6, 20, 12)
+
+var _world: EcotoneWorld
+
+
+func _ready() -> void:
+	_world = Fixtures.add_world(self)
+	_world.recipe = load("res://tests/recipes/hills.toml")
+
+
+func test_rivers_lie_on_the_cells_that_the_recipe_gives_them() -> void:
+	check_equal(_world.trace_rivers(REGION).size(), 0)
+	_world.recipe = EcotoneRecipe.from_preset("continents")
+	_world.size = Vector2i(64, 40)
+	var grid := _world.get_grid()
+	var reaches := _world.trace_rivers(grid.get_bounds())
+	check(reaches.size() > 10, "%d reaches" % reaches.size())
+	for reach in reaches:
+		var cell: Vector2i = reach["cell"]
+		var upstream: Vector2i = reach["upstream"]
+		var points: PackedVector2Array = reach["points"]
+		var widths: PackedFloat32Array = reach["widths"]
+		check(_world.get_value("river", cell) + _world.get_value("river", upstream) > 0.0)
+		check_equal(widths.size(), points.size())
+		for point in points:
+			check(point.distance_to(grid.position_of(cell)) < 1.5, "near its cell")
+
+
+func test_the_ground_faces_up_and_meets_each_cell_at_its_height() -> void:
+	var ground := _world.make_ground_mesh(REGION)
+	var arrays := []
+	arrays.resize(Mesh.ARRAY_MAX)
+	arrays[Mesh.ARRAY_VERTEX] = ground["positions"]
+	arrays[Mesh.ARRAY_NORMAL] = ground["normals"]
+	arrays[Mesh.ARRAY_INDEX] = ground["indices"]
+	var mesh := ArrayMesh.new()
+	mesh.add_surface_from_arrays(Mesh.PRIMITIVE_TRIANGLES, arrays)
+	_check_faces_up(ground)
+	var triangles := mesh.generate_triangle_mesh()
+	var origin: Vector2 = ground["origin"]
+	for cell in Fixtures.cells_of(REGION.grow(-1)):
+		var at := _world.get_grid().position_of(cell) - origin + Vector2(0.001, 0.0007)
+		var hit: Vector3 = triangles.intersect_ray(Vector3(at.x, 9, at.y), Vector3.DOWN)["position"]
+		check_near(hit.y, _world.get_height(cell), 0.01)
+	var weights: PackedFloat32Array = ground["weights"]
+	check_equal(weights.size(), 3 * mesh.surface_get_array_len(0))
+	var coarse: PackedInt32Array = _world.make_ground_mesh(REGION, 2)["indices"]
+	check(coarse.size() < mesh.surface_get_array_index_len(0))
+
+
+func test_water_lies_level_over_the_ground() -> void:
+	_world.overrides = ["surface.water_level=1"]
+	var water := _world.make_water_mesh(REGION)
+	_check_faces_up(water)
+	var positions: PackedVector3Array = water["positions"]
+	var depths: PackedFloat32Array = water["depths"]
+	check_equal(depths.size(), positions.size())
+	for point in positions:
+		check_near(point.y, 1.0, 0.001)
+
+
+func _check_faces_up(mesh: Dictionary) -> void:
+	var positions: PackedVector3Array = mesh["positions"]
+	var indices: PackedInt32Array = mesh["indices"]
+	check(not indices.is_empty())
+	for first in range(0, indices.size(), 3):
+		var corners := indices.slice(first, first + 3)
+		check(Plane(positions[corners[0]], positions[corners[1]], positions[corners[2]]).y > 0.0)
