@@ -88,14 +88,7 @@ func test_mistakes_are_reported_once_with_the_node() -> void:
 
 
 func test_a_source_lies_along_a_path() -> void:
-	var path := Path3D.new()
-	path.curve = Curve3D.new()
-	path.curve.add_point(_position_of(Vector2i(10, 10)))
-	path.curve.add_point(_position_of(Vector2i(40, 10)))
-	add_child(path)
-	var source: EcotoneSource3D = _add_keep("Road", HOME).get_child(0)
-	source.route = path
-	source.radius = 0
+	var path := _add_road(Vector2i(10, 10), Vector2i(40, 10)).route
 	_world.step(4)
 	check_equal(_world.read_biomes(Fixtures.MAP).count(0), 31)
 	path.curve.add_point(_position_of(Vector2i(45, 10)))
@@ -107,6 +100,85 @@ func test_a_source_lies_along_a_path() -> void:
 	path.free()
 	_world.step(0)
 	check_equal(_world.get_sources().map(_cell_of), [HOME])
+
+
+func test_a_route_goes_the_paths_way_round_a_wrap_and_up_to_a_border() -> void:
+	var source := _add_road(Vector2i(10, 10), Vector2i(80, 10))
+	for last: int in [80, 59, 105]:
+		source.route.curve.set_point_position(1, _position_of(Vector2i(last, 10)))
+		_world.step(4)
+		check_equal(_world.read_biomes(Fixtures.MAP).count(0), last - 9)
+	_world.overrides = ["world.grid=square", "world.wrap=none"]
+	source.route.curve.set_point_position(0, Vector3(10, 0, -70))
+	source.route.curve.set_point_position(1, Vector3(10, 0, 61))
+	_world.step(4)
+	check_equal(_world.read_biomes(Fixtures.MAP).count(0), Fixtures.MAP.size.y)
+
+
+func test_sources_keep_their_cells_as_the_scene_moves_and_when_the_terrain_goes() -> void:
+	var scene := Node3D.new()
+	add_child(scene)
+	var terrain := _add_terrain(scene)
+	var keep := _add_keep("Keep", HOME)
+	keep.reparent(scene)
+	keep.global_position = terrain.position_of(HOME)
+	_world.step(0)
+	scene.transform = Transform3D(Basis(Vector3.UP, 1.0), Vector3(300, 5, -70))
+	await frames(2)
+	check_equal(_world.snapshot().get_queued_events().size(), 0, "nothing is placed anew")
+	terrain.free()
+	_world.step(0)
+	check_equal(_world.get_sources().map(_cell_of), [HOME])
+
+
+func test_a_route_follows_a_map_that_moves_under_it() -> void:
+	var terrain := _add_terrain(self)
+	terrain.centered = false
+	_add_road(Vector2i(10, 10), Vector2i(20, 10))
+	_world.step(0)
+	terrain.position.x = 4.0
+	_world.step(0)
+	check_equal(_world.get_sources()[0]["along"], [Vector2i(6, 10), Vector2i(16, 10)])
+
+
+func test_a_node_that_is_named_after_it_was_added_finds_itself() -> void:
+	var keep := _add_keep("Unnamed", HOME)
+	_world.step()
+	keep.name = "Keep"
+	var save := _world.save_to_bytes()
+	keep.free()
+	_world.load_from_bytes(save)
+	_add_keep("Keep", HOME)
+	_world.step()
+	check_equal(_world.get_sources().size(), 1)
+
+
+func test_nodes_without_names_find_themselves_by_their_cells() -> void:
+	var cells: Array[Vector2i] = [HOME, HOME, Vector2i(3, 3), Vector2i(50, 7)]
+	var keeps := cells.map(func(cell: Vector2i) -> Node3D: return _add_keep("Keep", cell))
+	_world.step(2)
+	var save := _world.save_to_bytes()
+	var saved := _world.get_state_hash()
+	for keep: Node3D in keeps:
+		keep.free()
+	_world.load_from_bytes(save)
+	keeps = cells.map(func(cell: Vector2i) -> Node3D: return _add_keep("Keep", cell))
+	check_equal(_world.get_state_hash(), saved)
+	_add_keep("Keep", HOME)
+	_world.step()
+	check_equal(_world.get_sources().size(), 5, "a newcomer takes nobody's source")
+	for keep: Node3D in keeps:
+		keep.free()
+	_world.step()
+	check_equal(_world.get_sources().size(), 1)
+
+
+func test_a_world_beside_a_source_is_nearer_than_one_in_another_branch() -> void:
+	var minimap := Node.new()
+	add_child(minimap)
+	move_child(minimap, 0)
+	Fixtures.add_world(minimap)
+	check_equal(EcotoneWorld.find(_add_keep("Keep", HOME)), _world)
 
 
 func test_a_source_in_2d_stands_on_its_tile() -> void:
@@ -141,14 +213,11 @@ func test_a_source_joins_the_world_of_its_own_scene() -> void:
 
 func test_a_source_finds_a_terrains_own_world_and_the_one_that_replaces_it() -> void:
 	_world.free()
-	var terrain := EcotoneTerrain3D.new()
-	terrain.view_distance = 0
-	terrain.collision_distance = 0
-	terrain.cell_size = 2.0
 	var source := EcotoneSource3D.new()
 	source.id = "keep"
 	add_child(source)
-	add_child(terrain)
+	var terrain := _add_terrain(self)
+	terrain.cell_size = 2.0
 	await frames(3)
 	check(terrain.get_world().has_source("keep"))
 	_world = Fixtures.add_world(self)
@@ -175,6 +244,25 @@ func _add_keep(keep_name: String, cell: Vector2i, id: String = "") -> Node3D:
 	add_child(keep)
 	keep.position = _position_of(cell)
 	return keep
+
+
+func _add_road(from: Vector2i, to: Vector2i) -> EcotoneSource3D:
+	var source: EcotoneSource3D = _add_keep("Road", HOME).get_child(0)
+	source.radius = 0
+	source.route = Path3D.new()
+	source.route.curve = Curve3D.new()
+	source.route.curve.add_point(_position_of(from))
+	source.route.curve.add_point(_position_of(to))
+	add_child(source.route)
+	return source
+
+
+func _add_terrain(parent: Node) -> EcotoneTerrain3D:
+	var terrain := EcotoneTerrain3D.new()
+	terrain.view_distance = 0
+	terrain.collision_distance = 0
+	parent.add_child(terrain)
+	return terrain
 
 
 func _position_of(cell: Vector2i) -> Vector3:

@@ -47,6 +47,18 @@ func test_a_map_takes_up_a_world_that_comes_later_and_a_change_of_most_cells() -
 	await until(func() -> bool: return _differences(MAP, _world.get_biome) == 0)
 
 
+func test_a_script_may_add_the_map_before_its_tile_set_and_its_world() -> void:
+	_world.free()
+	_layer = Fixtures.add_layer(self, "name", NAMES)
+	var tile_set := _layer.tile_set
+	_layer.tile_set = null
+	_layer.add_child(EcotoneTileMap.new())
+	_layer.tile_set = tile_set
+	_world = Fixtures.add_world(self)
+	await frames(2)
+	_check_layer(MAP, _world.get_tile)
+
+
 func test_scatter_comes_and_goes() -> void:
 	var map := _add_map(EcotoneTileMap.Content.SCATTER)
 	var id := _world.add_source("fortress", HOME)
@@ -79,6 +91,7 @@ func test_a_region_moves_over_a_wrap_and_stops_at_an_open_border() -> void:
 func test_an_infinite_world_needs_a_region() -> void:
 	_world.overrides = ["world.size=infinite", "world.wrap=none"]
 	var map := _add_map(EcotoneTileMap.Content.BIOMES)
+	await frames(2)
 	check_error("Choose a region")
 	map.region = Rect2i(-1000010, 50, 20, 20)
 	map.update_now()

@@ -36,7 +36,7 @@ const _SourceLink := preload("source_link.gd")
 		route = value
 		_link.touch()
 ## Its name in the world and in saves. Left empty, it is the node's path from the world, so give
-## nodes that a script adds an id, or a name, of their own.
+## nodes that a script adds and moves an id, or a name, of their own.
 @export var id := "":
 	set(value):
 		id = value
@@ -60,6 +60,8 @@ func _notification(what: int) -> void:
 		_link.join()
 	elif what == NOTIFICATION_EXIT_TREE:
 		_link.leave()
+	elif what == NOTIFICATION_PATH_RENAMED:
+		_link.follow_name()
 
 
 func _get_configuration_warnings() -> PackedStringArray:
@@ -76,6 +78,7 @@ class _Link:
 	var _source: EcotoneSource2D
 	var _curve: Curve2D
 	var _route_transform := Transform2D()
+	var _route_cell := Vector2i.ZERO
 
 	func _init(source: EcotoneSource2D) -> void:
 		node = source
@@ -92,11 +95,9 @@ class _Link:
 	func waypoints() -> Array[Vector2i]:
 		if not _has_route():
 			return [cell]
-		var cells: Array[Vector2i] = []
-		if _curve != null:
-			for point in _curve.tessellate():
-				cells.append(_cell_at(_route_transform * point))
-		return cells
+		if _curve == null:
+			return []
+		return RouteCells.along(_route_transform * _curve.tessellate(), _cell_at, world._grid)
 
 	func obstacle() -> String:
 		if world.cell_from_2d.is_valid():
@@ -113,9 +114,13 @@ class _Link:
 
 	func _watch_route() -> void:
 		var path := _source.route
-		if path.curve == _curve and path.global_transform == _route_transform:
+		var placed := path.global_transform
+		# It differs too when the map has moved under the path.
+		var route_cell := _cell_at(placed.origin)
+		if path.curve == _curve and placed == _route_transform and route_cell == _route_cell:
 			return
-		_route_transform = path.global_transform
+		_route_transform = placed
+		_route_cell = route_cell
 		_watch_curve(path.curve)
 
 	func _watch_curve(curve: Curve2D) -> void:

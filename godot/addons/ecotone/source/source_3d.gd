@@ -35,7 +35,7 @@ const _SourceLink := preload("source_link.gd")
 		route = value
 		_link.touch()
 ## Its name in the world and in saves. Left empty, it is the node's path from the world, so give
-## nodes that a script adds an id, or a name, of their own.
+## nodes that a script adds and moves an id, or a name, of their own.
 @export var id := "":
 	set(value):
 		id = value
@@ -59,6 +59,8 @@ func _notification(what: int) -> void:
 		_link.join()
 	elif what == NOTIFICATION_EXIT_TREE:
 		_link.leave()
+	elif what == NOTIFICATION_PATH_RENAMED:
+		_link.follow_name()
 
 
 func _get_configuration_warnings() -> PackedStringArray:
@@ -75,6 +77,7 @@ class _Link:
 	var _source: EcotoneSource3D
 	var _curve: Curve3D
 	var _route_transform := Transform3D()
+	var _route_cell := Vector2i.ZERO
 
 	func _init(source: EcotoneSource3D) -> void:
 		node = source
@@ -82,7 +85,8 @@ class _Link:
 
 	func locate() -> Vector2i:
 		if _source.route != null and _has_route():
-			_watch_route()
+			if not obstacle():
+				_watch_route()
 			return cell
 		if _curve != null:
 			_watch_curve(null)
@@ -91,25 +95,32 @@ class _Link:
 	func waypoints() -> Array[Vector2i]:
 		if not _has_route():
 			return [cell]
-		var cells: Array[Vector2i] = []
-		if _curve != null:
-			for point in _curve.tessellate():
-				cells.append(_cell_at(_route_transform * point))
-		return cells
+		if _curve == null:
+			return []
+		return RouteCells.along(_route_transform * _curve.tessellate(), _cell_at, world._grid)
+
+	func obstacle() -> String:
+		if world.cell_from_3d.is_valid() or world.cell_from_3d == Callable():
+			return ""
+		return "The node that told where the cells are, such as an EcotoneTerrain3D, is gone."
 
 	func _cell_at(point: Vector3) -> Vector2i:
 		if world.cell_from_3d.is_valid():
 			return world.cell_from_3d.call(point)
-		return world._grid.cell_at(Vector2(point.x, point.z))
+		return cell if obstacle() else world._grid.cell_at(Vector2(point.x, point.z))
 
 	func _has_route() -> bool:
 		return is_instance_valid(_source.route) and _source.route.is_inside_tree()
 
 	func _watch_route() -> void:
 		var path := _source.route
-		if path.curve == _curve and path.global_transform == _route_transform:
+		var placed := path.global_transform
+		# It differs too when the map has moved under the path.
+		var route_cell := _cell_at(placed.origin)
+		if path.curve == _curve and placed == _route_transform and route_cell == _route_cell:
 			return
-		_route_transform = path.global_transform
+		_route_transform = placed
+		_route_cell = route_cell
 		_watch_curve(path.curve)
 
 	func _watch_curve(curve: Curve3D) -> void:

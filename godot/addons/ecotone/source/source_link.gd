@@ -3,6 +3,7 @@
 extends RefCounted
 # What ties a source node, in 2D or 3D, to its source in a world.
 
+const RouteCells := preload("route_cells.gd")
 const WAITING_GROUP := &"_ecotone_sources_without_world"
 const _MOST_ID_BYTES := 256
 # A terrain that is alone makes its own world in its first frame.
@@ -52,6 +53,17 @@ func join() -> void:
 func join_if_alone() -> void:
 	if world == null:
 		join()
+
+
+# The default id is the node's path, and scripts often name a node after they have added it.
+func follow_name() -> void:
+	if is_instance_valid(world) and node.is_inside_tree() and _choose_id() != id:
+		join()
+
+
+# Whether the id holds a name that Godot made up, which will be another in the next run.
+func is_nameless() -> bool:
+	return "@" in id and node.get(&"id") == ""
 
 
 func leave() -> void:

@@ -104,11 +104,13 @@ func _follow(native: EcotoneNativeWorld, count: int) -> void:
 func _place(
 	link: Link, native: EcotoneNativeWorld, view: EcotoneSnapshot, grid: EcotoneGrid
 ) -> void:
-	if not _claim(link):
-		return
 	var obstacle := link.obstacle()
 	if obstacle:
 		link.report(obstacle)
+		return
+	if link.is_nameless() and _holders.get(link.id) != link:
+		link.id = _id_for_nameless(link, link.describe(grid), view)
+	if not _claim(link):
 		return
 	var event := link.describe(grid)
 	var saved := link.may_be_saved and native.has_source(link.id)
@@ -118,6 +120,21 @@ func _place(
 		return
 	_withdraw(link, native)
 	link.report("" if event.is_empty() else native.offer(event))
+
+
+# That of a saved source of its kind on its cells, whose node had no name either; else a free one.
+func _id_for_nameless(link: Link, event: Dictionary, view: EcotoneSnapshot) -> String:
+	if not event.is_empty():
+		var cell: Vector2i = event["at"] if "at" in event else event["along"][0]
+		for source in view.get_sources_near(cell, 0):
+			var id: String = source["id"]
+			var alike := func(key: String) -> bool: return source.get(key) == event.get(key)
+			if "@" in id and id not in _holders and ["add", "at", "along"].all(alike):
+				return id
+	var free_id := link.id
+	while free_id in _holders:
+		free_id += "+"
+	return free_id
 
 
 # False while another node has the link's id.

@@ -88,7 +88,9 @@ func _notification(what: int) -> void:
 	match what:
 		NOTIFICATION_POST_ENTER_TREE:
 			_attach()
-			update_now()
+			# What is missing now is no mistake yet: a script may add it before the next frame.
+			if not _obstacle():
+				update_now()
 		NOTIFICATION_EXIT_TREE:
 			_detach()
 		NOTIFICATION_INTERNAL_PROCESS:
@@ -208,7 +210,8 @@ func _obstacle() -> String:
 		return "Put this node under a TileMapLayer, or choose its layer."
 	if not is_instance_valid(_world):
 		return "There is no EcotoneWorld in the scene."
-	if _tile_set == null or not _tile_set.has_custom_data_layer_by_name(custom_data_layer):
+	var tile_set := _layer.tile_set
+	if tile_set == null or not tile_set.has_custom_data_layer_by_name(custom_data_layer):
 		return "The layer needs a TileSet with a custom data layer '%s'." % custom_data_layer
 	if _world.has_world() and not _area().has_area():
 		return "Choose a region on the map, of at most %d cells." % _MOST_CELLS

@@ -25,8 +25,9 @@ const _SourceSet := preload("../source/source_set.gd")
 ## it is unset, cells are one unit apart along x and z.
 var cell_from_3d := Callable():
 	set(value):
-		cell_from_3d = value
-		_sources.touch_all()
+		if value != cell_from_3d:
+			cell_from_3d = value
+			_sources.touch_all()
 ## Turns a global [Vector2] into a cell, for [EcotoneSource2D]. [EcotoneTileMap] sets it.
 var cell_from_2d := Callable():
 	set(value):

@@ -25,7 +25,8 @@ const _MOST_SECONDS_OWED := 0.1
 @export var preset := "living":
 	set(value):
 		preset = value
-		_on_recipe_changed()
+		if recipe == null:
+			_on_recipe_changed()
 ## A recipe of your own: drop its [code].toml[/code] file here.
 @export var recipe: EcotoneRecipe:
 	set(value):
@@ -93,9 +94,13 @@ static func find(node: Node) -> EcotoneWorld:
 	var worlds := node.get_tree().get_nodes_in_group(_GROUP)
 	var ancestor := node
 	while ancestor != null:
+		var nearest: EcotoneWorld = null
 		for world: EcotoneWorld in worlds:
-			if world == ancestor or ancestor.is_ancestor_of(world):
-				return world
+			var within := world == ancestor or ancestor.is_ancestor_of(world)
+			if within and (nearest == null or _depth_of(world) < _depth_of(nearest)):
+				nearest = world
+		if nearest != null:
+			return nearest
 		ancestor = ancestor.get_parent()
 	return null
 
@@ -183,6 +188,10 @@ func _notification(what: int) -> void:
 				_preview.keep_up(self)
 			else:
 				_keep_time(get_process_delta_time())
+
+
+static func _depth_of(node: Node) -> int:
+	return node.get_path().get_name_count()
 
 
 func _keep_time(delta: float) -> void:
