@@ -59,6 +59,34 @@ func test_a_script_may_add_the_map_before_its_tile_set_and_its_world() -> void:
 	_check_layer(MAP, _world.get_tile)
 
 
+func test_a_listener_may_start_a_new_world_in_the_midst_of_a_steps_signals() -> void:
+	var shrink := func(_changes: EcotoneChanges) -> void: _world.size = Vector2i(8, 8)
+	_world.changed.connect(shrink)
+	_world.biome_changed.connect(check.bind(false, "a cell of the old world").unbind(3))
+	_world.ticked.connect(check.bind(false, "a tick of the old world").unbind(1))
+	var map := _add_map(EcotoneTileMap.Content.BIOMES)
+	_world.add_source("fortress", HOME)
+	_world.step(4)
+	map.update_now()
+	_check_layer(Rect2i(0, 0, 8, 8), _world.get_biome)
+
+
+func test_a_source_stays_while_a_second_map_takes_over() -> void:
+	var first := _add_map(EcotoneTileMap.Content.BIOMES)
+	var second := _add_map(EcotoneTileMap.Content.SCATTER)
+	var source := EcotoneSource2D.new()
+	add_child(source)
+	source.position = first.position_of(HOME)
+	_world.step(0)
+	first.free()
+	_world.step(0)
+	check_equal(_world.get_sources()[0]["at"], HOME)
+	source.position = second.position_of(Vector2i(3, 3))
+	await frames(2)
+	_world.step(0)
+	check_equal(_world.get_sources()[0]["at"], Vector2i(3, 3))
+
+
 func test_scatter_comes_and_goes() -> void:
 	var map := _add_map(EcotoneTileMap.Content.SCATTER)
 	var id := _world.add_source("fortress", HOME)

@@ -249,6 +249,24 @@ func test_a_scene_keeps_its_settings_and_generates_once() -> void:
 	check_equal(copy.get_state_hash(), _world.get_state_hash())
 
 
+func test_arrays_from_untyped_scripts_are_taken() -> void:
+	var cells := [Vector2i(3, 3), Vector2i(9, 3)]
+	var viewers := [{"at": cells[0], "radius": 2}]
+	var events := [{"tick": 4, "remove": "keep"}]
+	check(_world.add_route("fortress", cells) != "")
+	check(_world.reveal(0, viewers) and _world.set_visible_cells(1, cells))
+	check(_world.explore(2, cells))
+	check_equal(EcotoneWorld.decode_events(EcotoneWorld.encode_events(events)), events)
+	check(not _world.explore(2, ["north"]))
+	check_error("Vector2i")
+
+
+func test_a_preset_changes_nothing_while_there_is_a_recipe() -> void:
+	_world.step(3)
+	_world.preset = "classic"
+	check_equal(_world.get_tick(), 3)
+
+
 func test_mistakes_are_named_and_change_nothing() -> void:
 	var before := _world.get_state_hash()
 	check_equal(_world.add_source("fortres", HOME), "")

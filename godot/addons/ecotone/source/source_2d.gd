@@ -86,7 +86,8 @@ class _Link:
 
 	func locate() -> Vector2i:
 		if _source.route != null and _has_route():
-			_watch_route()
+			if not obstacle():
+				_watch_route()
 			return cell
 		if _curve != null:
 			_watch_curve(null)

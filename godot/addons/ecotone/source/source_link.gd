@@ -43,7 +43,9 @@ func join() -> void:
 	world = chosen if is_instance_valid(chosen) else EcotoneWorld.find(node)
 	if world == null:
 		node.add_to_group(WAITING_GROUP)
-		node.get_tree().create_timer(_SECONDS_TO_WAIT).timeout.connect(_report_if_alone)
+		# In the editor, a building's own scene has no world and needs none.
+		if not Engine.is_editor_hint():
+			node.get_tree().create_timer(_SECONDS_TO_WAIT).timeout.connect(_report_if_alone)
 		return
 	node.remove_from_group(WAITING_GROUP)
 	id = _choose_id()

@@ -149,7 +149,7 @@ func _end_preview() -> void:
 
 func _on_world_changed(changes: EcotoneChanges) -> void:
 	if _painter != null:
-		_painter.note(changes, _world.get_grid())
+		_painter.note(changes, _world._grid)
 
 
 func _update(until_usec: int) -> void:

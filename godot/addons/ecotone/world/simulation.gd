@@ -32,7 +32,8 @@ var cell_from_3d := Callable():
 var cell_from_2d := Callable():
 	set(value):
 		cell_from_2d = value
-		_sources.touch_all()
+		if value.is_valid():
+			_sources.touch_all()
 
 var _native := EcotoneNativeWorld.new()
 var _view := EcotoneSnapshot.new()
@@ -54,7 +55,7 @@ var _stepping := false
 
 
 ## Portable bytes for [method queue_event]'s dictionaries, each with a [code]tick[/code].
-static func encode_events(events: Array[Dictionary]) -> PackedByteArray:
+static func encode_events(events: Array) -> PackedByteArray:
 	return EcotoneNativeWorld.encode_events(events)
 
 
@@ -86,8 +87,9 @@ func add_source(kind: String, cell: Vector2i, options: Dictionary = {}) -> Strin
 	return _add({"add": kind, "at": cell}.merged(options))
 
 
-## As [method add_source], on every cell of the straight lines that join the waypoints.
-func add_route(kind: String, waypoints: Array[Vector2i], options: Dictionary = {}) -> String:
+## As [method add_source], on every cell of the straight lines that join the waypoints, which
+## are cells.
+func add_route(kind: String, waypoints: Array, options: Dictionary = {}) -> String:
 	return _add({"add": kind, "along": waypoints}.merged(options))
 
 
@@ -307,19 +309,29 @@ func _publish(changes: EcotoneChanges) -> void:
 		_grid = _view.get_grid()
 		regenerated.emit()
 		return
+	var native := _native
 	changed.emit(changes)
-	_announce_cells(changes)
-	if tick > last_tick:
+	_announce_cells(changes, native)
+	if tick > last_tick and _still_is(native):
 		ticked.emit(tick)
 
 
-func _announce_cells(changes: EcotoneChanges) -> void:
+# False once a listener has loaded a save or asked for a new world: the old one's news stops then.
+func _still_is(native: EcotoneNativeWorld) -> bool:
+	return native == _native and not _outdated
+
+
+func _announce_cells(changes: EcotoneChanges, native: EcotoneNativeWorld) -> void:
 	if biome_changed.has_connections():
 		var cells := changes.get_biome_cells()
 		var from := changes.get_old_biomes()
 		var to := changes.get_new_biomes()
 		for index in cells.size():
+			if not _still_is(native):
+				return
 			biome_changed.emit(cells[index], from[index], to[index])
 	if cell_captured.has_connections():
 		for capture in changes.get_captures():
+			if not _still_is(native):
+				return
 			cell_captured.emit(capture["cell"], capture["layer"], capture["from"], capture["to"])

@@ -56,9 +56,7 @@ func find_reach(
 
 ## The way from every cell to the nearest goal, for a crowd; null if it failed. Options are
 ## [method find_path]'s.
-func make_flow_field(
-	movement: String, goals: Array[Vector2i], options: Dictionary = {}
-) -> EcotoneFlowField:
+func make_flow_field(movement: String, goals: Array, options: Dictionary = {}) -> EcotoneFlowField:
 	return get_pathfinder(movement).make_flow_field(get_view(), goals, options)
 
 
@@ -86,17 +84,17 @@ func get_field_of_view(cell: Vector2i, radius: float, options: Dictionary = {}) 
 ## [code]at[/code] and [code]radius[/code], and may have the options of [method is_in_sight].
 ## [br][br]Players count from 0. Fog changes at once and is saved with the world. It is not in the
 ## state hash, so a lockstep peer may keep its own player's alone.
-func reveal(player: int, viewers: Array[Dictionary]) -> bool:
+func reveal(player: int, viewers: Array) -> bool:
 	return _publish_fog(player, _current().reveal(player, viewers))
 
 
 ## As [method reveal], for a game with its own rules of sight.
-func set_visible_cells(player: int, cells: Array[Vector2i]) -> bool:
+func set_visible_cells(player: int, cells: Array) -> bool:
 	return _publish_fog(player, _current().set_visible(player, cells))
 
 
 ## Marks cells as explored without seeing them, as a traded map does.
-func explore(player: int, cells: Array[Vector2i]) -> bool:
+func explore(player: int, cells: Array) -> bool:
 	return _publish_fog(player, _current().explore(player, cells))
 
 

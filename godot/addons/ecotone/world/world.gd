@@ -47,7 +47,7 @@ const _MOST_SECONDS_OWED := 0.1
 	set(value):
 		size = value
 		_outdate()
-## Changes to the recipe, such as [code]world.grid=square[/code].
+## Changes to the recipe, such as [code]world.grid=square[/code]. Assign a new array to change them.
 @export var overrides: PackedStringArray:
 	set(value):
 		overrides = value
