@@ -16,7 +16,7 @@ using namespace detail;
 
 namespace {
 
-/// A large map's sites are thinned to about this many.
+/// More sites than this are thinned at random.
 constexpr std::size_t most_sites = 16'384;
 
 void check_rules(const Recipe& recipe, int players, const StartsInfo& rules) {
@@ -99,16 +99,20 @@ class Survey {
 
   /// Each island's cells that score above the median, or as much.
   [[nodiscard]] std::vector<Sites> sites(bool with_median) const {
-    std::map<std::int32_t, Sites> by_island;
-    const std::size_t thinning = room_ / 2 / most_sites + 1;
-    for (std::size_t i = 0; i < scores_.size(); ++i) {
+    const auto is_site = [&](std::size_t i) {
       const float score = scores_[i];
-      if (islands_[i] == 0 || score <= 0 || (with_median ? score < median_ : score <= median_)) {
-        continue;
-      }
-      const Cell cell = map_.cell(i);
-      if (inside_margin(cell) && luck(cell) % thinning == 0) {
-        by_island[islands_[i]].push_back({cell, score});
+      return islands_[i] != 0 && score > 0 && (with_median ? score >= median_ : score > median_) &&
+             inside_margin(map_.cell(i));
+    };
+    // By their own number, not the map's size: where good cells are rare, each one is needed.
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < scores_.size(); ++i) count += is_site(i) ? 1 : 0;
+    const std::size_t thinning = count / most_sites + 1;
+
+    std::map<std::int32_t, Sites> by_island;
+    for (std::size_t i = 0; i < scores_.size(); ++i) {
+      if (is_site(i) && luck(map_.cell(i)) % thinning == 0) {
+        by_island[islands_[i]].push_back({map_.cell(i), scores_[i]});
       }
     }
     std::vector<Sites> groups;

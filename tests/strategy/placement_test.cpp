@@ -193,6 +193,14 @@ TEST(Starts, FindTheOnlySetThatTakingTheBestFirstWouldMiss) {
   EXPECT_EQ(starts.cells, (std::vector<ScoredCell>{{{0, 0}, 1}, {{10, 0}, 1}}));
 }
 
+TEST(Starts, FindTheFewGoodCellsOfALargeMap) {
+  const World world = world_on(Grid(GridShape::hex, {512, 512}), "");
+  const Starts starts =
+      fair_starts(world, 4, {.score = "abs(x - 250) == 150 and abs(y - 250) == 150", .radius = 0});
+  EXPECT_EQ(starts.cells, (std::vector<ScoredCell>{
+                              {{100, 100}, 1}, {{400, 100}, 1}, {{100, 400}, 1}, {{400, 400}, 1}}));
+}
+
 TEST(Starts, SayWhenNoFairSetExists) {
   const World world = world_on(Grid(GridShape::hex, {30, 30}), "");
   const auto failure = [&](int players, const StartsInfo& rules) {
