@@ -51,6 +51,10 @@ class WaySearch {
       std::vector<Entry>& bucket = buckets_[current_ - first_];
       // NOLINTNEXTLINE(modernize-loop-convert): the bucket grows meanwhile.
       for (std::size_t i = 0; i < bucket.size(); ++i) {
+        if (too_wide(work_ + i)) {
+          width_bits_ = std::max(width_bits_ - 4, 0);
+          return run(ends, for_each_step, estimate);
+        }
         const Entry entry = bucket[i];
         if (entry.cost != costs[entry.spot]) continue;
         for_each_step(entry.spot, [&](Spot next, WayCost step) {
@@ -88,6 +92,12 @@ class WaySearch {
     /// The earliest comes to the top of a heap.
     friend bool operator<(const Later& a, const Later& b) { return a.bucket > b.bucket; }
   };
+
+  /// A spot has at most eight neighbours, so more work than that is spent on taking spots again.
+  /// It happens where steps cost far less than a bucket's width, as on roads through dear land.
+  [[nodiscard]] bool too_wide(std::size_t work) const {
+    return work > 8 * reached_.size() && width_bits_ > 0;
+  }
 
   void push(Entry entry, std::int64_t bucket) {
     bucket = std::max(bucket, current_);

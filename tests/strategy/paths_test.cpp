@@ -4,6 +4,7 @@
 #include <set>
 
 #include "ecotone/mesh.hpp"
+#include "strategy/way_search.hpp"
 #include "strategy/worlds.hpp"
 
 namespace ecotone::test {
@@ -322,6 +323,21 @@ TEST(Paths, CountCostsOfZeroOrLessAsTheLeast) {
                                "[movement.free]\ncost = '-x'\n[movement.dear]\ncost = 1e30");
   EXPECT_NEAR(Pathfinder("free").path(world, {0, 0}, {10, 0})->cost, 10 * least_cell_cost, 1e-6);
   EXPECT_EQ(Pathfinder("dear").path(world, {0, 0}, {10, 0})->cost, 10 * greatest_cell_cost);
+}
+
+TEST(Paths, TakeLittleWorkWhereRoadsAreFarCheaperThanTheLand) {
+  const World world = world_on(Grid(GridShape::hex, {120, 120}), "");
+  const auto flood = [&](const std::string& land_cost) {
+    const detail::StepGraph graph(
+        world.snapshot(), {.cost = land_cost, .road = "1", .road_cost = "pow(10000, random(1))"},
+        detail::Tract(world.grid(), world.grid().bounds()));
+    const detail::Spot start = *graph.spot({0, 0});
+    detail::WaySearch search(graph);
+    search.flood(graph, {.starts = {&start, 1}});
+    EXPECT_LE(search.work(), 8 * world.grid().bounds().area());
+    return search.cost(*graph.spot({119, 119}));
+  };
+  EXPECT_EQ(flood("1000000"), flood("1"));
 }
 
 TEST(Paths, StopAtTheCliffsThatTheMeshShows) {
