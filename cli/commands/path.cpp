@@ -47,7 +47,7 @@ class PathCommand final : public Command {
 
   void run(Console& console) override {
     const World world = outputs_.open(world_, Reads::no_region, console);
-    const std::optional<Path> path = Pathfinder(movement_).path(world, from_, to_);
+    const std::optional<Path> path = find_path(world);
     if (path) outputs_.export_options().path = path->cells;
     outputs_.write(world);
     if (world_.json) return console.print(json_of(path).text());
@@ -55,8 +55,21 @@ class PathCommand final : public Command {
   }
 
  private:
+  /// An infinite world is searched near the ends, and in a region that holds them both.
+  [[nodiscard]] std::optional<Path> find_path(const World& world) const {
+    Pathfinder finder(movement_);
+    std::optional<Path> path = finder.path(world, from_, to_);
+    const std::optional<Region>& region = world_.region;
+    if (!world.grid().finite() && region && region->contains(from_) && region->contains(to_)) {
+      std::optional<Path> other = finder.path(world, from_, to_, {.within = region});
+      if (other && (!path || other->cost < path->cost)) path = std::move(other);
+    }
+    return path;
+  }
+
   [[nodiscard]] std::string no_way(const World& world) const {
-    std::string reason = world.grid().finite() ? "" : " within the area searched";
+    std::string reason =
+        world.grid().finite() ? "" : " within the area searched; a wide --region searches more";
     for (const MovementInfo& movement : world.recipe().movements()) {
       if (movement.name == movement_ && world.value(movement.blocked, to_) != 0) {
         reason = fmt::format(": that cell is blocked ({})", world.biome(to_).name());

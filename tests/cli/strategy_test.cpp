@@ -65,6 +65,15 @@ TEST_F(Strategy, AnInfiniteWorldHasPathsButNoStarts) {
   refused("ecotone starts open.toml --players 2", 1, "infinite");
 }
 
+TEST_F(Strategy, ARegionWidensTheSearchOfAnInfiniteWorldAndNeverNarrowsIt) {
+  const std::string path =
+      "ecotone path open.toml --set 'movement.ant.blocked=x == 5 and abs(y) < 140' --movement ant "
+      "--from 0,0";
+  EXPECT_THAT(ok(path + " --to 10,0"), HasSubstr("a wide --region searches more"));
+  EXPECT_GE(json_of(path + " --to 10,0 --region=-200,-200,400x400")["cost"], 280);
+  EXPECT_EQ(json_of(path + " --to 3,0 --region=0,0,2x2")["cost"], 3);
+}
+
 TEST_F(Strategy, StartsWorkOnEveryFinitePresetOrSayWhyNot) {
   for (const char* world : {"classic", "living", "archipelago", "pangaea", "small.toml"}) {
     EXPECT_EQ(json_of(fmt::format("ecotone starts {} --players 6", world))["starts"].size(), 6);
