@@ -76,6 +76,16 @@ func test_the_brush_paints_undoes_and_is_kept_with_the_scene() -> void:
 	root.free()
 
 
+func test_a_recipe_warns_while_the_plugin_is_off() -> void:
+	await _open_scene()
+	var enabled: PackedStringArray = ProjectSettings.get_setting("editor_plugins/enabled")
+	check(_world._get_configuration_warnings().is_empty())
+	ProjectSettings.set_setting("editor_plugins/enabled", PackedStringArray())
+	check("Enable Ecotone" in _world._get_configuration_warnings()[0])
+	ProjectSettings.set_setting("editor_plugins/enabled", enabled)
+	await _close_scene()
+
+
 func test_sources_show_their_work_and_their_mistakes() -> void:
 	await _open_scene()
 	var source := EcotoneSource2D.new()

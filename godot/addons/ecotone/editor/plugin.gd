@@ -27,6 +27,7 @@ func get_explanation() -> String:
 
 func _enable_plugin() -> void:
 	_RecipeFiles.reclassify(EditorInterface.get_resource_filesystem().get_filesystem())
+	get_tree().call_group.call_deferred(EcotoneWorld._GROUP, &"update_configuration_warnings")
 
 
 func _enter_tree() -> void:

@@ -17,6 +17,7 @@ extends EcotoneStrategy
 const _Params := preload("params.gd")
 const _PaintedInput := preload("../tile_map/painted_input.gd")
 const _Preview := preload("preview.gd")
+const _PLUGIN := "res://addons/ecotone/plugin.cfg"
 const _GROUP := &"_ecotone_worlds"
 # A world that falls further behind than this slows down, and does not race to catch up.
 const _MOST_SECONDS_OWED := 0.1
@@ -279,7 +280,10 @@ func _complain(problems: PackedStringArray) -> void:
 
 
 func _get_configuration_warnings() -> PackedStringArray:
-	return PackedStringArray([_recipe_error]) if _recipe_error else _edit_errors
+	var warnings := PackedStringArray([_recipe_error]) if _recipe_error else _edit_errors.duplicate()
+	if recipe != null and _PLUGIN not in ProjectSettings.get_setting("editor_plugins/enabled", []):
+		warnings.append("Enable Ecotone in Project Settings > Plugins, or exported games lack recipes.")
+	return warnings
 
 
 func _validate_property(property: Dictionary) -> void:
