@@ -34,11 +34,11 @@ WaterMesh water_mesh(const WorldView& world, Region region, const MeshOptions& o
 
   WaterMesh mesh{.origin = layout.point(origin)};
   constexpr auto unused = std::numeric_limits<std::uint32_t>::max();
-  const auto stride = static_cast<std::size_t>(patches.width) + 1;
-  std::vector<std::uint32_t> indices(stride * (patches.height + 1), unused);
+  const auto corners_a_row = static_cast<std::size_t>(patches.width) + 1;
+  std::vector<std::uint32_t> indices(corners_a_row * (patches.height + 1), unused);
   const auto add_corner = [&](std::array<int, 2> cell) {
     const auto [u, v] = cell;
-    std::uint32_t& index = indices[v * stride + u];
+    std::uint32_t& index = indices[v * corners_a_row + u];
     if (index == unused) {
       index = static_cast<std::uint32_t>(mesh.positions.size());
       const LatticeNode node = water_node(cells, u, v);

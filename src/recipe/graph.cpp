@@ -40,7 +40,7 @@ NodeId Graph::leaf(Leaf leaf) {
   for (const NodeId argument : leaf.arguments) key = hash_of(key, nodes[argument].key);
   for (const float number : leaf.numbers) key = hash_of(key, std::bit_cast<std::uint32_t>(number));
   const NodeId id = nodes.input(key);
-  leaves.try_emplace(id, std::move(leaf));
+  leaves[id] = std::move(leaf);
   return id;
 }
 

@@ -354,8 +354,9 @@ std::vector<bool> find_labels(const Formula& formula) {
     }
     // All of a label such as `deep-sea` is passed over, so that the error is about the label.
     const std::size_t label = phrase.operands.front();
-    for (std::size_t i = label + 1; i-- > 0 && phrases[i].begin >= phrases[label].begin;) {
-      labels[i] = true;
+    for (std::size_t end = label + 1; end > 0 && phrases[end - 1].begin >= phrases[label].begin;
+         --end) {
+      labels[end - 1] = true;
     }
   }
   return labels;

@@ -11,7 +11,7 @@ namespace {
 constexpr Spot most_spots_with_landmarks = 5'000'000;
 
 WayCost as_way_cost(double cost) {
-  return static_cast<WayCost>(std::min(cost * way_cost_unit, static_cast<double>(no_way / 2)));
+  return static_cast<WayCost>(std::min(cost * way_cost_unit, static_cast<double>(no_way >> 1)));
 }
 
 double as_number(WayCost cost) { return static_cast<double>(cost) / way_cost_unit; }

@@ -25,7 +25,7 @@ Axial way_between(const Grid& grid, Cell from, Cell to) {
 }
 
 double checked_height(std::optional<float> height, const SightInfo& sight) {
-  if (height && !(*height >= 0 && std::isfinite(*height))) {
+  if (height && (*height < 0 || !std::isfinite(*height))) {
     fail(ErrorKind::argument, "the height of an eye or a target must be a number from 0 up, not {}",
          *height);
   }

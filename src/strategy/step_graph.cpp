@@ -16,7 +16,7 @@ namespace {
 constexpr std::array<Step, 8> square_steps{
     {{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}}};
 
-const Tract& within_limits(const Tract& tract) {
+Tract within_limits(const Tract& tract) {
   const Region region = tract.region();
   if (std::max(region.width, region.height) > limits::map_side ||
       std::int64_t{region.width} * region.height > limits::map_cells) {

@@ -10,7 +10,7 @@
 namespace ecotone::test {
 namespace {
 
-Recipe realm(const std::vector<std::string>& set = {}) {
+Recipe kingdom(const std::vector<std::string>& set = {}) {
   return Recipe::parse(R"toml(
     world.size = [80, 40]
     fields.soil = 0.25
@@ -22,11 +22,11 @@ Recipe realm(const std::vector<std::string>& set = {}) {
     biome.hill.when = "earth + soil > 0.5"
     biome.wild = {}
     surface.height = "earth")toml",
-                       "realm", {.set = set});
+                       "kingdom", {.set = set});
 }
 
 TEST(Events, BadOnesAreRefusedAndChangeNothing) {
-  World world(realm());
+  World world(kingdom());
   world.add_source("keep", {5, 5}, {.id = "home"});
   world.remove_source(world.add_source("keep", {9, 9}, {.id = "gone"}));
   world.step(2);
@@ -47,12 +47,12 @@ TEST(Events, BadOnesAreRefusedAndChangeNothing) {
   EXPECT_ERROR(world.queue(TimedEvent{1, RemoveSource{"home"}}), "too late");
   EXPECT_EQ(world.state_hash(), hash);
   EXPECT_ERROR(
-      World(realm({"world.size=infinite"})).add_route("keep", {{0, 0}, {2'000'000'000, 0}}),
+      World(kingdom({"world.size=infinite"})).add_route("keep", {{0, 0}, {2'000'000'000, 0}}),
       "limit of 65536 cells");
 }
 
 TEST(Events, QueuedOnesWaitForTheirTickAndCountInTheHash) {
-  World world(realm());
+  World world(kingdom());
   const std::uint64_t empty = world.state_hash();
   world.queue(TimedEvent{3, AddSource{"keep", {{5, 5}}, {.id = "a"}}});
   world.queue(TimedEvent{6, ChangeSource{.id = "a", .strength = 2}});
@@ -70,7 +70,7 @@ TEST(Events, QueuedOnesWaitForTheirTickAndCountInTheHash) {
 }
 
 TEST(Events, OnesQueuedDuringATickGoToTheNext) {
-  World world(realm());
+  World world(kingdom());
   world.add_source("keep", {5, 5});
   ASSERT_FALSE(world.step_for(std::chrono::microseconds(0)));
   world.pulse("quake", {20, 20});
@@ -81,8 +81,8 @@ TEST(Events, OnesQueuedDuringATickGoToTheNext) {
 }
 
 TEST(Events, MadeIdsDoNotDependOnWhenEventsApply) {
-  World eager(realm());
-  World lazy(realm());
+  World eager(kingdom());
+  World lazy(kingdom());
   for (World* world : {&eager, &lazy}) {
     world->remove_source(world->add_source("keep", {3, 3}));
     eager.step(0);
@@ -93,16 +93,16 @@ TEST(Events, MadeIdsDoNotDependOnWhenEventsApply) {
 }
 
 TEST(Events, OutliveAPatchDuringATick) {
-  World world(realm());
+  World world(kingdom());
   world.pulse("quake", {20, 20});
   ASSERT_FALSE(world.step_for(std::chrono::microseconds(0)));
   const std::string id = world.add_source("keep", {5, 5});
-  world.apply_recipe(realm({"fields.soil=0"}));
+  world.apply_recipe(kingdom({"fields.soil=0"}));
   EXPECT_TRUE(world.has_source(id));
 }
 
 TEST(Edits, UndoingTheFirstOneEndsItsFeed) {
-  World world(realm({"influence.power.feed=soil"}));
+  World world(kingdom({"influence.power.feed=soil"}));
   const Snapshot before = world.snapshot();
   world.queue(Edit{"soil", {5, 5}, 2, EditMode::set, 1});
   world.step();
@@ -112,7 +112,7 @@ TEST(Edits, UndoingTheFirstOneEndsItsFeed) {
 }
 
 TEST(Settle, AChallengerTakesACellOnItsFifthWinInARow) {
-  World world(realm({"world.settle=5"}));
+  World world(kingdom({"world.settle=5"}));
   const std::string id = world.add_source("keep", {5, 5});
   EXPECT_TRUE(world.step(4).biomes.empty());
   EXPECT_EQ(explain(world, {5, 5}).wins, 4);
@@ -124,7 +124,7 @@ TEST(Settle, AChallengerTakesACellOnItsFifthWinInARow) {
 }
 
 TEST(Edits, LastUntilTakenBack) {
-  World world(realm({"world.settle=3"}));
+  World world(kingdom({"world.settle=3"}));
   const Snapshot fresh = world.snapshot();
   world.queue(Edit{"soil", {63, 5}, 1, EditMode::set, 0.75F});
   world.queue(Edit{"soil", {63, 5}, 0, EditMode::add, 1});
@@ -147,7 +147,7 @@ TEST(Edits, LastUntilTakenBack) {
 }
 
 TEST(Factions, SourcesShareAndClaimLand) {
-  World world(realm());
+  World world(kingdom());
   world.add_source("keep", {10, 10}, {.id = "b", .owner = 2});
   world.add_source("keep", {12, 10}, {.id = "a", .owner = 1});
   world.add_route("keep", {{40, 10}, {50, 10}}, {.id = "road"});
@@ -167,7 +167,7 @@ TEST(Factions, SourcesShareAndClaimLand) {
 
 TEST(Factions, BordersEncloseExactlyTheTerritory) {
   for (const std::string shape : {"hex", "hex-flat", "square"}) {
-    World world(realm({"world.size=infinite", "world.grid=" + shape}));
+    World world(kingdom({"world.size=infinite", "world.grid=" + shape}));
     world.add_route("keep", {{-9, -9}, {9, -9}, {9, 9}, {-9, 9}, {-9, -9}}, {.owner = 0});
     world.add_source("keep", {12, 0}, {.owner = 3, .strength = 2});
     world.step();
@@ -197,7 +197,7 @@ TEST(Factions, BordersEncloseExactlyTheTerritory) {
 }
 
 TEST(Recipes, APatchKeepsWhatStillExists) {
-  World world(realm());
+  World world(kingdom());
   world.add_source("keep", {5, 5}, {.id = "keep", .owner = 3});
   world.add_source("quake", {30, 30}, {.id = "quake"});
   world.queue(Edit{"soil", {20, 20}, 0, EditMode::set, 0.9F});
@@ -206,9 +206,9 @@ TEST(Recipes, APatchKeepsWhatStillExists) {
   world.step(3);
   const Biome before = world.biome({6, 5});
   const std::uint64_t hash = world.state_hash();
-  EXPECT_FALSE(world.apply_recipe(realm()).everything);
+  EXPECT_FALSE(world.apply_recipe(kingdom()).everything);
   EXPECT_EQ(world.state_hash(), hash);
-  EXPECT_ERROR(world.apply_recipe(realm({"world.size=[8, 8]"})), "cannot change its grid");
+  EXPECT_ERROR(world.apply_recipe(kingdom({"world.size=[8, 8]"})), "cannot change its grid");
 
   const Changes changes = world.apply_recipe(Recipe::parse(R"toml(
     world = { size = [80, 40], settle = 9 }
@@ -232,8 +232,8 @@ TEST(Recipes, APatchKeepsWhatStillExists) {
 }
 
 TEST(Limits, RunawayFeedbackStopsAtTheSameTickWithTheWorldWhole) {
-  const Recipe recipe = realm({"world.size=infinite", "world.max_live_chunks=9",
-                               "influence.power.feed=blur(power, 9) > 0"});
+  const Recipe recipe = kingdom({"world.size=infinite", "world.max_live_chunks=9",
+                                 "influence.power.feed=blur(power, 9) > 0"});
   World watched(recipe);
   World ignored(recipe, {.runtime = {.cache_bytes = 0}});
   for (World* world : {&watched, &ignored}) {
@@ -252,7 +252,7 @@ TEST(Limits, RunawayFeedbackStopsAtTheSameTickWithTheWorldWhole) {
 }
 
 TEST(Fog, RemembersWhatWasSeenButStaysOutOfTheHash) {
-  World world(realm({"world.wrap=x"}));
+  World world(kingdom({"world.wrap=x"}));
   const Snapshot dark = world.snapshot();
   world.set_visible(1, std::vector<Cell>{{-1, 0}, {0, 0}});
   world.set_visible(1, std::vector<Cell>{{0, 0}});
