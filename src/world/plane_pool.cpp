@@ -22,7 +22,7 @@ class PlanePool::Slabs {
   Slabs() = default;
   Slabs(const Slabs&) = delete;
   Slabs& operator=(const Slabs&) = delete;
-  ~Slabs() { trim(); }
+  ~Slabs() { trim(0); }
 
   void* take() {
     const std::lock_guard lock(mutex_);
@@ -31,6 +31,7 @@ class PlanePool::Slabs {
     free_.pop_back();
     if (!free_.empty()) hwy::Prefetch(free_.back());
     ++slab_of(block)->used;
+    slab_of(block)->idle_trims = 0;
     return block;
   }
 
@@ -40,14 +41,14 @@ class PlanePool::Slabs {
     free_.push_back(static_cast<std::byte*>(block));
   }
 
-  void trim() {
+  void trim(int patience) {
     const std::lock_guard lock(mutex_);
-    if (std::none_of(slabs_.begin(), slabs_.end(),
-                     [](const Slab* slab) { return slab->used == 0; }))
-      return;
-    std::erase_if(free_, [](std::byte* block) { return slab_of(block)->used == 0; });
-    std::erase_if(slabs_, [](Slab* slab) {
-      if (slab->used > 0) return false;
+    for (Slab* slab : slabs_) slab->idle_trims += slab->used == 0 ? 1 : 0;
+    const auto unwanted = [&](const Slab* slab) { return slab->idle_trims > patience; };
+    if (std::none_of(slabs_.begin(), slabs_.end(), unwanted)) return;
+    std::erase_if(free_, [&](std::byte* block) { return unwanted(slab_of(block)); });
+    std::erase_if(slabs_, [&](Slab* slab) {
+      if (!unwanted(slab)) return false;
       ::operator delete(slab, std::align_val_t{slab_bytes});
       return true;
     });
@@ -59,6 +60,7 @@ class PlanePool::Slabs {
   /// Its blocks follow it.
   struct alignas(64) Slab {
     std::size_t used = 0;
+    int idle_trims = 0;
   };
   static constexpr std::size_t slab_blocks = (slab_bytes - sizeof(Slab)) / block_bytes;
 
@@ -107,12 +109,12 @@ struct PlanePool::Allocator {
 };
 
 PlanePool::PlanePool() : slabs_(std::make_shared<Slabs>()) {}
-PlanePool::~PlanePool() { trim(); }
+PlanePool::~PlanePool() { trim(0); }
 
 std::shared_ptr<Plane<std::int32_t>> PlanePool::take() {
   return std::allocate_shared<Plane<std::int32_t>>(Allocator<Plane<std::int32_t>>(slabs_));
 }
 
-void PlanePool::trim() { slabs_->trim(); }
+void PlanePool::trim(int patience) { slabs_->trim(patience); }
 
 }  // namespace ecotone::detail

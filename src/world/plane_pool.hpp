@@ -18,8 +18,8 @@ class PlanePool {
 
   /// Safe from any thread. Its cells are not yet set.
   [[nodiscard]] std::shared_ptr<Plane<std::int32_t>> take();
-  /// Gives back the memory that no plane uses.
-  void trim();
+  /// Gives back the memory that has lain unused through more than this many calls.
+  void trim(int patience);
 
  private:
   class Slabs;

@@ -299,8 +299,8 @@ Ticker::Result Ticker::finish() {
     }
     ++draft_.tick;
     schedule_.rest();
-    // Both ticks' planes are alive now, so whatever is free was not needed.
-    pool_.trim();
+    // Readers hold on to a few ticks now and then, so the need for memory comes and goes.
+    pool_.trim(at_rest() ? 0 : 32);
   }
   const auto events = std::exchange(events_, nullptr);
   return {std::exchange(draft_, {}), events ? events->events.size() : 0,
