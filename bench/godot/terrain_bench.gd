@@ -149,6 +149,7 @@ func _time_frames(title: String, play: Callable, count: int = FRAMES) -> void:
 	var shown := is_instance_valid(_terrain)
 	var before := _terrain.get_statistics() if shown else {}
 	var first_tick := _world.get_tick() if shown else 0
+	var stolen := _seconds_stolen()
 	for frame in count:
 		var next_frame := Time.get_ticks_usec() + FRAME_USEC
 		play.call(frame)
@@ -157,6 +158,9 @@ func _time_frames(title: String, play: Callable, count: int = FRAMES) -> void:
 	times.sort()
 	var figures := [title, times[count >> 1], times[floori(count * 0.99)], times[-1]]
 	print("%s: median %.2f ms a frame, 99th percentile %.2f, worst %.2f" % figures)
+	stolen = _seconds_stolen() - stolen
+	if stolen > 0.0:
+		print("  this virtual machine's host held its cores back for %.2f s, which frames include" % stolen)
 	if not shown:
 		return
 	var after := _terrain.get_statistics()
@@ -200,6 +204,10 @@ static func _proc_number(path: String, field: int) -> int:
 
 static func _usec_waited_for_a_core() -> float:
 	return _proc_number("/proc/thread-self/schedstat", 1) / 1000.0
+
+
+static func _seconds_stolen() -> float:
+	return _proc_number("/proc/stat", 9) / 100.0
 
 
 static func _resident_megabytes() -> String:

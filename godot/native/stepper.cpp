@@ -1,20 +1,32 @@
 #include "stepper.hpp"
 
 #include <chrono>
+#include <utility>
 
+#include "background.hpp"
 #include "ecotone/error.hpp"
 
 namespace ecotone::godot {
 
 Stepper::~Stepper() {
-  abandoned_ = true;
-  if (step_.valid()) step_.wait();
+  {
+    const std::scoped_lock lock(task_mutex_);
+    abandoned_ = true;
+  }
+  wake_.notify_one();
+  if (worker_.joinable()) worker_.join();
 }
 
 void Stepper::start(std::uint64_t ticks) {
   const std::scoped_lock lock(mutex_);
   if (step_.valid()) throw Error(ErrorKind::argument, "a step is running already");
-  step_ = std::async(std::launch::async, &Stepper::run, this, ticks);
+  if (!worker_.joinable()) worker_ = std::thread(&Stepper::work, this);
+  {
+    const std::scoped_lock handover(task_mutex_);
+    task_ = std::packaged_task<Changes()>([this, ticks] { return run(ticks); });
+    step_ = task_.get_future();
+  }
+  wake_.notify_one();
 }
 
 bool Stepper::busy() {
@@ -26,6 +38,18 @@ Changes Stepper::finish() {
   const std::scoped_lock lock(mutex_);
   if (!step_.valid()) throw Error(ErrorKind::argument, "no step is running");
   return step_.get();
+}
+
+void Stepper::work() {
+  work_in_background();
+  while (true) {
+    std::unique_lock lock(task_mutex_);
+    wake_.wait(lock, [this] { return abandoned_ || task_.valid(); });
+    if (abandoned_) return;
+    auto task = std::exchange(task_, {});
+    lock.unlock();
+    task();
+  }
 }
 
 Changes Stepper::run(std::uint64_t ticks) {

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <atomic>
+#include <condition_variable>
 #include <cstdint>
 #include <future>
 #include <mutex>
 #include <optional>
+#include <thread>
 
 #include "ecotone/world.hpp"
 
@@ -29,6 +31,7 @@ class Stepper {
   [[nodiscard]] Changes finish();
 
  private:
+  void work();
   Changes run(std::uint64_t ticks);
 
   World world_;
@@ -38,6 +41,12 @@ class Stepper {
   std::atomic<bool> abandoned_ = false;
   std::mutex mutex_;
   std::future<Changes> step_;
+  /// Guards `task_`. `mutex_` cannot, as it is held while a step is waited for.
+  std::mutex task_mutex_;
+  std::condition_variable wake_;
+  std::packaged_task<Changes()> task_;
+  /// Starts with the first step.
+  std::thread worker_;
 };
 
 }  // namespace ecotone::godot

@@ -107,6 +107,12 @@ class Surroundings {
 
 }  // namespace
 
+Parcel make_parcel(ParcelKind kind, Cell piece, Dictionary contents) {
+  contents.set("kind", static_cast<int>(kind));
+  contents.set("piece", piece);
+  return {kind, piece, std::move(contents)};
+}
+
 Dictionary mesh_arrays(const GroundMesh& mesh) {
   return {{"positions", mesh.positions}, {"normals", mesh.normals}, {"indices", mesh.indices}};
 }
@@ -126,7 +132,7 @@ std::vector<Parcel> Piece::build(const BuildOrder& order) {
 }
 
 void Piece::send(ParcelKind kind, Dictionary contents) {
-  parcels_.push_back({kind, {region_.x, region_.y}, std::move(contents)});
+  parcels_.push_back(make_parcel(kind, {region_.x, region_.y}, std::move(contents)));
 }
 
 // Each texel is fog, highlight, owner and heat.
@@ -209,6 +215,7 @@ void Piece::build_shape(const BuildOrder& order) {
     Dictionary arrays = mesh_arrays(ground);
     arrays.set("uvs", uvs);
     send(ParcelKind::ground, arrays);
+    parcels_.back().vertices = ground.positions.size();
   }
   if (replace(water_, hash_arrays(water.positions, water.depths))) {
     std::vector<Vector2> depths;
@@ -216,6 +223,7 @@ void Piece::build_shape(const BuildOrder& order) {
     for (const float depth : water.depths) depths.push_back({depth, 0});
     send(ParcelKind::water,
          {{"positions", water.positions}, {"uvs", depths}, {"indices", water.indices}});
+    parcels_.back().vertices = water.positions.size();
   }
 }
 

@@ -40,7 +40,12 @@ struct Parcel {
   Dictionary contents{};
   /// Of a collider: its middle. Without one, the piece loses all of its colliders.
   std::optional<Point> middle{};
+  /// Of ground or water.
+  std::size_t vertices = 0;
 };
+
+/// Writes the kind and the piece into the contents too, so that the main thread need not.
+[[nodiscard]] Parcel make_parcel(ParcelKind kind, Cell piece, Dictionary contents);
 
 /// What is drawn over the land. Empty names turn things off.
 struct Overlays {

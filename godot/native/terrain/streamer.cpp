@@ -5,6 +5,7 @@
 #include <exception>
 #include <iterator>
 
+#include "background.hpp"
 #include "terrain/staleness.hpp"
 #include "terrain/window.hpp"
 
@@ -36,7 +37,7 @@ bool much_the_same(Outlook a, const Outlook& b) {
 }
 
 Parcel error_parcel(const std::exception& error) {
-  return {ParcelKind::error, {}, {{"text", error.what()}}};
+  return make_parcel(ParcelKind::error, {}, {{"text", error.what()}});
 }
 
 }  // namespace
@@ -100,7 +101,10 @@ void Streamer::advance(const Outlook& outlook, double now) {
     outlook_ = outlook;
     plan();
   }
-  const bool work_to_do = next_world_ || most_urgent();
+  const bool work_to_do =
+      next_world_ || !litter_.empty() || std::ranges::any_of(slots_, [this](const auto& entry) {
+        return ready_parts(*entry.second) != 0;
+      });
   lock.unlock();
   if (work_to_do) wake_.notify_all();
 }
@@ -142,6 +146,7 @@ void Streamer::plan() {
     const Wish wish = wish_for(slot.region, slot.wish, slot.distance);
     if (wish.level < 0 && !wish.colliders) {
       drop(slot);
+      litter_.push_back(std::move(entry->second));
       entry = slots_.erase(entry);
       continue;
     }
@@ -187,7 +192,7 @@ void Streamer::drop(Slot& slot) {
   std::erase_if(visuals_, its_own);
   std::erase_if(colliders_, its_own);
   // Ahead of anything for a new piece in the same place, which may come through either queue.
-  visuals_.push_front({ParcelKind::drop, first});
+  visuals_.push_front(make_parcel(ParcelKind::drop, first, {}));
 }
 
 unsigned Streamer::ready_parts(const Slot& slot) const {
@@ -221,9 +226,15 @@ std::shared_ptr<Streamer::Slot> Streamer::most_urgent() const {
 }
 
 void Streamer::work() {
+  work_in_background();
   Lock lock(mutex_);
   while (!stopping_) {
-    if (next_world_ && !surveying_ && now_ >= next_survey_) {
+    if (!litter_.empty()) {
+      auto litter = std::exchange(litter_, {});
+      lock.unlock();
+      litter.clear();
+      lock.lock();
+    } else if (next_world_ && !surveying_ && now_ >= next_survey_) {
       survey(lock);
     } else if (const auto slot = most_urgent()) {
       build(lock, *slot);
@@ -304,7 +315,7 @@ void Streamer::post(Parcel parcel) {
   colliders_.push_back(std::move(parcel));
 }
 
-std::optional<Parcel> Streamer::take(bool colliders) {
+std::optional<Parcel> Streamer::take(bool colliders, double most_vertices) {
   const Lock lock(mutex_, std::try_to_lock);
   if (!lock) return std::nullopt;
   const bool drop_waits = !visuals_.empty() && visuals_.front().kind == ParcelKind::drop;
@@ -318,6 +329,7 @@ std::optional<Parcel> Streamer::take(bool colliders) {
   };
   const auto next =
       &queue == &colliders_ ? std::ranges::min_element(queue, {}, distance) : queue.begin();
+  if (static_cast<double>(next->vertices) > most_vertices) return std::nullopt;
   Parcel parcel = std::move(*next);
   queue.erase(next);
   if (parcel.kind < ParcelKind::collider) {

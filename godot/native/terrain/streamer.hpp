@@ -46,7 +46,8 @@ class Streamer {
   /// Call once a frame, with the seconds since the start.
   void advance(const Outlook& outlook, double now);
 
-  [[nodiscard]] std::optional<Parcel> take(bool colliders);
+  /// A mesh of more vertices stays, and all that is behind it.
+  [[nodiscard]] std::optional<Parcel> take(bool colliders, double most_vertices);
   /// Nothing is stale, being built or waiting to be taken.
   [[nodiscard]] bool idle() const;
 
@@ -102,6 +103,8 @@ class Streamer {
   bool surveying_ = false;
   bool stopping_ = false;
   std::map<Key, std::shared_ptr<Slot>> slots_;
+  /// Dropped, for a worker to free.
+  std::vector<std::shared_ptr<Slot>> litter_;
   std::deque<Parcel> visuals_;
   std::deque<Parcel> colliders_;
   std::vector<std::thread> workers_;

@@ -107,13 +107,11 @@ void declare_streaming(Class<TerrainObject>& terrain) {
   terrain.method("set_overlays(heat, heat_range, territory, viewer, highlighted)", "",
                  &set_overlays);
   terrain.method("advance(now, origin, eye, focus, distances, fade_seconds)", "", &advance);
-  terrain.method("take(colliders)", "", [](Self self, bool colliders) {
-    auto parcel = self.get().take(colliders);
-    if (!parcel) return Dictionary();
-    parcel->contents.set("kind", static_cast<int>(parcel->kind));
-    parcel->contents.set("piece", parcel->piece);
-    return parcel->contents;
-  });
+  terrain.method("take(colliders, most_vertices)", "",
+                 [](Self self, bool colliders, double most_vertices) {
+                   auto parcel = self.get().take(colliders, most_vertices);
+                   return parcel ? std::move(parcel->contents) : Dictionary();
+                 });
   terrain.static_method("check_overlays(view, heat, territory)", "", &check_overlays);
   terrain.method("is_idle()", "", [](Self self) { return self.get().idle(); });
 }

@@ -136,8 +136,8 @@ func set_scatter(parcel: Dictionary) -> void:
 	var index: int = parcel["index"]
 	var items: PackedFloat32Array = parcel["instances"]
 	var mesh := _site.looks.scatter_meshes[index]
-	_erase(index)
 	if items.is_empty() or mesh.get_surface_count() == 0:
+		_erase(index)
 		return
 	var feet: AABB = parcel["bounds"]
 	var largest: float = parcel["largest"]
@@ -145,13 +145,16 @@ func set_scatter(parcel: Dictionary) -> void:
 	var reach := box.position.abs().max(box.end.abs()).length() * largest
 	@warning_ignore("integer_division")
 	var count := items.size() / FLOATS_PER_ITEM
-	var multimesh := RenderingServer.multimesh_create()
+	var fresh := not _bases.has(index)
+	var multimesh := RenderingServer.multimesh_create() if fresh else _bases[index]
 	var format := RenderingServer.MULTIMESH_TRANSFORM_3D
-	RenderingServer.multimesh_set_mesh(multimesh, mesh.get_rid())
+	if fresh:
+		RenderingServer.multimesh_set_mesh(multimesh, mesh.get_rid())
 	RenderingServer.multimesh_allocate_data(multimesh, count, format, true, true)
 	RenderingServer.multimesh_set_custom_aabb(multimesh, feet.grow(reach))
 	RenderingServer.multimesh_set_buffer(multimesh, items)
-	_show(index, multimesh)
+	if fresh:
+		_show(index, multimesh)
 
 
 func set_collider(parcel: Dictionary) -> void:

@@ -6,6 +6,8 @@ const Looks := preload("looks.gd")
 const Piece := preload("piece.gd")
 ## The second of the two queues of parcels.
 const COLLIDERS := 1
+## From this many vertices on, a mesh's size decides how long its upload takes.
+const LARGE_MESH := 2000
 
 ## Set by every parcel.
 var has_news := true
@@ -18,7 +20,9 @@ var _pieces: Dictionary[Vector2i, Piece] = {}
 var _uploads := no_statistics()
 var _fading := false
 var _fades_end := 0.0
+# What a parcel from each queue takes. Meshes differ too much for that, and go by their size.
 var _usual_usec: Array[float] = [0.0, 0.0]
+var _usec_per_vertex := 0.05
 var _collider_frame := -1
 
 
@@ -64,16 +68,17 @@ func receive(native: EcotoneNativeTerrain, now: float, fade_seconds: float, dead
 	var first := Engine.get_process_frames() % 2
 	var any := false
 	for queue: int in [first, 1 - first]:
-		while not any or Time.get_ticks_usec() + _usual_usec[queue] < deadline:
+		while true:
 			var start := Time.get_ticks_usec()
-			var parcel := native.take(queue == COLLIDERS)
+			var usec_left := float(deadline - start) if any else INF
+			if usec_left <= _usual_usec[queue]:
+				break
+			var parcel := native.take(queue == COLLIDERS, usec_left / _usec_per_vertex)
 			if parcel.is_empty():
 				break
 			any = true
 			_open(parcel, now)
-			# A parcel that took longer than this was most likely interrupted.
-			var spent := mini(Time.get_ticks_usec() - start, 1000)
-			_usual_usec[queue] = lerpf(_usual_usec[queue], spent, 0.05)
+			_learn_cost(parcel, queue, Time.get_ticks_usec() - start)
 			if parcel.get("fades", false):
 				_fading = true
 				_fades_end = now + fade_seconds
@@ -82,6 +87,17 @@ func receive(native: EcotoneNativeTerrain, now: float, fade_seconds: float, dead
 		_site.looks.set_clock(now, fade_seconds)
 		_uploads["textures"] += 1
 		_fading = now < _fades_end
+
+
+func _learn_cost(parcel: Dictionary, queue: int, usec: int) -> void:
+	# A parcel that took longer than this was most likely interrupted.
+	var spent := clampf(usec, 1.0, 1000.0)
+	if parcel.has("positions"):
+		var positions: PackedVector3Array = parcel["positions"]
+		if positions.size() >= LARGE_MESH:
+			_usec_per_vertex = lerpf(_usec_per_vertex, spent / positions.size(), 0.05)
+			return
+	_usual_usec[queue] = lerpf(_usual_usec[queue], spent, 0.05)
 
 
 func _open(parcel: Dictionary, now: float) -> void:

@@ -216,8 +216,7 @@ func get_world() -> EcotoneWorld:
 ## The cell under a position, as the map names it. Past an open border it is off the map.
 func cell_at(point: Vector3) -> Vector2i:
 	_get_view()
-	var local := _to_cells() * point
-	return _grid.wrap_cell(_origin + _grid.cell_at(Vector2(local.x, local.z)))
+	return _locate(point)
 
 
 ## The centre of a cell, on the ground or on the water over it. On a map that wraps, a cell may be
@@ -429,7 +428,7 @@ func _place() -> void:
 	if _pieces != null:
 		_pieces.place(_origin)
 	if _link.peek() != null:
-		_link.peek().cell_from_3d = cell_at
+		_link.peek().cell_from_3d = _locate
 
 
 func _shift_origin(viewpoint: _Viewpoint) -> void:
@@ -444,6 +443,12 @@ func _shift_origin(viewpoint: _Viewpoint) -> void:
 	var movers := get_children() + get_tree().get_nodes_in_group(SHIFTED_GROUP)
 	_Viewpoint.move_once(movers + viewpoint.followed, offset)
 	origin_shifted.emit(offset)
+
+
+# The world calls this for every source at every tick, so it calls no other script.
+func _locate(point: Vector3) -> Vector2i:
+	var local := to_local(point) if is_inside_tree() else transform.affine_inverse() * point
+	return _grid.wrap_cell(_origin + _grid.cell_at(Vector2(local.x, local.z) / cell_size))
 
 
 func _from_cells() -> Transform3D:
