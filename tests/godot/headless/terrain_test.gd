@@ -199,7 +199,7 @@ func test_an_overlay_that_the_recipe_lacks_is_one_clear_error() -> void:
 func test_the_native_half_refuses_what_it_cannot_use() -> void:
 	var view := _add_world(self).get_view()
 	var native := EcotoneNativeTerrain.new()
-	native.take(false)
+	native.take(false, INF)
 	check_error("no world")
 	native.start(view)
 	native.set_view(_add_world(self, ["scatter.house=false"]).get_view(), false)
@@ -209,7 +209,20 @@ func test_the_native_half_refuses_what_it_cannot_use() -> void:
 	for far: Vector3 in [Vector3.INF, Vector3.ONE * NAN, Vector3.ONE * 1e37, Vector3.ONE * -3e9]:
 		native.advance(0.0, Vector2i.MAX, far, far, [INF, NAN, -1.0, 1e30], 0.0)
 		check_equal(EcotoneNativeTerrain.surface_at(view, Vector2i.MIN, far, true), {})
-	check_equal(native.take(false), {}, "nothing of the map is in range")
+	check_equal(native.take(false, INF), {}, "nothing of the map is in range")
+
+
+func test_a_mesh_that_is_too_large_waits_its_turn() -> void:
+	var native := EcotoneNativeTerrain.new()
+	native.start(_add_world(self).get_view())
+	var takes_a_mesh := func(most_vertices: float) -> bool:
+		native.advance(0.0, Vector2i.ZERO, Vector3.UP, Vector3.ZERO, [1.0, 9.0, 0.0, 0.0], 0.0)
+		return native.take(false, most_vertices).has("positions")
+	for _frame in 30:
+		check_equal(takes_a_mesh.call(1.0), false, "no mesh is that small")
+		await frames()
+	check(not native.is_idle(), "the mesh still waits")
+	await until(takes_a_mesh.bind(INF), "a mesh")
 
 
 func _add_world(parent: Node, overrides: PackedStringArray = []) -> EcotoneWorld:
