@@ -67,15 +67,18 @@ func place(origin: Vector2i) -> void:
 func receive(native: EcotoneNativeTerrain, now: float, fade_seconds: float, deadline: int) -> void:
 	var first := Engine.get_process_frames() % 2
 	var any := false
+	var owed := true
 	for queue: int in [first, 1 - first]:
 		while true:
 			var start := Time.get_ticks_usec()
-			var usec_left := float(deadline - start) if any else INF
+			var usec_left := INF if owed else float(deadline - start)
 			if usec_left <= _usual_usec[queue]:
 				break
 			var parcel := native.take(queue == COLLIDERS, usec_left / _usec_per_vertex)
 			if parcel.is_empty():
 				break
+			# One dropped piece, which comes through either queue, does not use up the colliders' turn.
+			owed = not any and queue == COLLIDERS and parcel["kind"] == Piece.Parcel.DROP
 			any = true
 			_open(parcel, now)
 			_learn_cost(parcel, queue, Time.get_ticks_usec() - start)
