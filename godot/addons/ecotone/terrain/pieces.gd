@@ -8,6 +8,8 @@ const Piece := preload("piece.gd")
 const COLLIDERS := 1
 ## From this many vertices on, a mesh's size decides how long its upload takes.
 const LARGE_MESH := 2000
+## A mesh may end this long after the deadline. Without that, few would fit beside a collider.
+const MESH_GRACE_USEC := 400
 
 ## Set by every parcel.
 var has_news := true
@@ -74,7 +76,8 @@ func receive(native: EcotoneNativeTerrain, now: float, fade_seconds: float, dead
 			var usec_left := INF if owed else float(deadline - start)
 			if usec_left <= _usual_usec[queue]:
 				break
-			var parcel := native.take(queue == COLLIDERS, usec_left / _usec_per_vertex)
+			var most_vertices := (usec_left + MESH_GRACE_USEC) / _usec_per_vertex
+			var parcel := native.take(queue == COLLIDERS, most_vertices)
 			if parcel.is_empty():
 				break
 			# One dropped piece, which comes through either queue, does not use up the colliders' turn.
