@@ -3,6 +3,7 @@ project(ecotone VERSION 0.1.0 DESCRIPTION "Living terrain for strategy games" LA
 
 option(ECOTONE_BUILD_EXPORT "Build ecotone::export: pictures and interchange files" ON)
 option(ECOTONE_BUILD_CLI "Build the ecotone program" ${PROJECT_IS_TOP_LEVEL})
+option(ECOTONE_BUILD_C "Build ecotone::c: the C API, as a shared library" ${PROJECT_IS_TOP_LEVEL})
 option(ECOTONE_BUILD_GODOT "Build the Godot add-on's native library" OFF)
 option(ECOTONE_BUILD_TESTS "Build the tests" OFF)
 option(ECOTONE_BUILD_BENCH "Build the benchmarks" OFF)
@@ -21,6 +22,9 @@ include(GNUInstallDirs)
 include(cmake/options.cmake)
 
 add_subdirectory(src)
+if(ECOTONE_BUILD_C)
+  add_subdirectory(capi)
+endif()
 if(ECOTONE_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

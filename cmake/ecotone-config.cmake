@@ -1,4 +1,11 @@
 # Gives ecotone::ecotone, and ecotone::export (the component `export`) where libpng is found.
+# The component `c`, ecotone::c, needs no other package: ask for it alone, and nothing else is sought.
+include(${CMAKE_CURRENT_LIST_DIR}/ecotone_c-targets.cmake OPTIONAL)
+if(ecotone_FIND_COMPONENTS STREQUAL "c" AND TARGET ecotone::c)
+  set(ecotone_c_FOUND TRUE)
+  return()
+endif()
+
 include(CMakeFindDependencyMacro)
 find_dependency(Threads)
 find_dependency(zstd)
@@ -22,6 +29,6 @@ foreach(_ecotone_component IN LISTS ecotone_FIND_COMPONENTS)
   elseif(ecotone_FIND_REQUIRED_${_ecotone_component})
     set(ecotone_FOUND FALSE)
     set(ecotone_NOT_FOUND_MESSAGE
-      "No component '${_ecotone_component}'. The only one is 'export', which needs libpng and ECOTONE_BUILD_EXPORT.")
+      "No component '${_ecotone_component}'. 'export' needs libpng and ECOTONE_BUILD_EXPORT, 'c' needs ECOTONE_BUILD_C, and there is no other.")
   endif()
 endforeach()

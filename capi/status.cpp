@@ -1,0 +1,3 @@
+#include "ecotone.h"
+
+const char* ecotone_version() { return ECOTONE_VERSION; }
