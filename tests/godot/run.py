@@ -55,7 +55,8 @@ def project_files() -> dict[Path, Path]:
         "demo": SOURCE / "godot/demo",
         "tests": TESTS,
     }
-    return {
+    pages = {Path("docs", page.name): page for page in (SOURCE / "docs").glob("*.md")}
+    return pages | {
         name / file.relative_to(root): file
         for name, root in roots.items()
         for file in root.rglob("*")

@@ -1,0 +1,109 @@
+"""Checks the manual against the product. ECOTONE names the program.
+
+C++ samples run in docs_tests, and GDScript and shaders in tests/godot.
+"""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+sys.dont_write_bytecode = True
+import pages  # noqa: E402
+
+PROGRAM = os.environ["ECOTONE"]
+
+
+def prose(page):
+    return pages.FENCE.sub("", page.read_text("utf-8"))
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
+    return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+class Manual(unittest.TestCase):
+    def enter(self, page):
+        """Goes to a new folder that holds the examples and the page's own files."""
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        shutil.copytree(pages.SOURCE / "examples", self.folder / "examples")
+        for name, text in pages.files_of(page).items():
+            (self.folder / name).write_text(text, "utf-8")
+
+    def ecotone(self, arguments):
+        line = f"{shlex.quote(PROGRAM)} {arguments}"
+        result = subprocess.run(line, shell=True, cwd=self.folder, capture_output=True, text=True)
+        self.assertEqual(result.returncode, 0, f"{arguments}\n{result.stderr}")
+        outputs = re.findall(r" -o (\S+)", arguments)
+        for name in outputs:
+            self.assertGreater((self.folder / name).stat().st_size, 0, arguments)
+
+    def test_commands(self):
+        for page in pages.PAGES:
+            self.enter(page)
+            for sample in pages.samples(page):
+                if sample.language != "sh":
+                    continue
+                for line in sample.text.replace("\\\n", "").splitlines():
+                    command, _, rest = line.partition(" #")[0].strip().partition(" ")
+                    with self.subTest(sample.place):
+                        if command in ("ecotone", "scripts/run") and rest:
+                            self.ecotone(rest)
+                        elif command.startswith(("scripts/", "bench/")):
+                            self.assertTrue(os.access(pages.SOURCE / command, os.X_OK), command)
+
+    def test_recipes_and_scenarios(self):
+        for sample in pages.samples_in("toml"):
+            with self.subTest(sample.place):
+                self.enter(sample.page)
+                base = f'extends = "{sample.preset}"\n' if sample.preset else ""
+                (self.folder / "sample.toml").write_text(base + sample.text, "utf-8")
+                if "[[event]]" in sample.text:
+                    self.ecotone("simulate living --scenario sample.toml --ticks 100")
+                else:
+                    self.ecotone("generate sample.toml --region=0,0,8x8 -o sample.csv")
+
+    def test_every_language_is_checked(self):
+        checked = {"sh", "toml", "cpp", "gdscript", "glsl", "tree", "cmake", "text", ""}
+        for page in pages.PAGES:
+            for sample in pages.samples(page):
+                self.assertIn(sample.language, checked, sample.place)
+
+    def test_links(self):
+        for page in pages.PAGES:
+            for link in re.findall(r"\]\((?!https?:)([^)\s]+)\)", prose(page)):
+                with self.subTest(page=page.name, link=link):
+                    path, _, anchor = link.partition("#")
+                    target = page.parent / path if path else page
+                    self.assertTrue(target.exists())
+                    if anchor:
+                        self.assertIn(anchor, anchors(target))
+
+    def test_the_readme_lists_every_page(self):
+        for page in pages.PAGES[1:]:
+            self.assertIn(f"(docs/{page.name})", prose(pages.PAGES[0]))
+
+    def test_folders_depend_one_way(self):
+        table = prose(pages.SOURCE / "docs/architecture.md").partition("## Folders")[2]
+        rows = re.findall(r"^\| (`.*?`) \|", table.partition("\n## ")[0], re.MULTILINE)
+        level = {name: row for row, text in enumerate(rows) for name in re.findall(r"`(\w+)`", text)}
+        source = pages.SOURCE / "src"
+        self.assertEqual(set(level), {folder.name for folder in source.glob("*/") if folder.is_dir()})
+        for file in source.glob("*/*.[ch]pp"):
+            own = file.parent.name
+            for used in re.findall(r'#include "(\w+)/', file.read_text("utf-8")):
+                if used not in (own, "ecotone", "hwy"):
+                    self.assertLess(level[used], level[own], f"{file} uses {used}")
+        for front_end in ("cli", "capi", "godot/native"):
+            for file in (pages.SOURCE / front_end).rglob("*.[ch]pp"):
+                self.assertNotRegex(file.read_text("utf-8"), r"#include .*src/", file)
+
+
+if __name__ == "__main__":
+    unittest.main()
