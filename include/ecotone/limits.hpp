@@ -13,6 +13,12 @@ inline constexpr std::int64_t map_cells = std::int64_t{1} << 26;
 inline constexpr std::size_t recipe_bytes = std::size_t{1} << 20;
 inline constexpr std::size_t scenario_bytes = std::size_t{16} << 20;
 inline constexpr int extends_depth = 32;
+/// Inputs that name an image; and the pixels and bytes of one. Its sides are limited as a map's.
+inline constexpr std::size_t images = 64;
+inline constexpr std::int64_t image_pixels = std::int64_t{1} << 26;
+inline constexpr std::size_t image_bytes = std::size_t{512} << 20;
+/// In the `colors` of one input.
+inline constexpr std::size_t image_colors = 256;
 
 inline constexpr int octaves = 16;
 /// Of sources, brushes, `blur` and `distance_to`, in cells.

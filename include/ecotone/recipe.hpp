@@ -23,8 +23,11 @@ struct RecipeOptions {
   /// Overrides such as `params.sea_level=0.2`, applied in order after all files.
   std::vector<std::string> set{};
   /// Returns the bytes of a file that a recipe names, or throws. The path is UTF-8 with forward
-  /// slashes, already joined to the naming file's folder. The default reads the disk.
+  /// slashes, already joined to the naming file's folder. The default reads the disk. An image's
+  /// sidecar, `IMAGE.json`, is asked for too, and need not exist.
   std::function<std::string(const std::string& path)> read_file{};
+  /// Hears of each file before it is read, found or not: what a tool has to watch for changes.
+  std::function<void(const std::string& path)> on_file{};
 };
 
 struct PresetInfo {
@@ -51,7 +54,7 @@ class Recipe {
   /// This recipe with more overrides, written as in `RecipeOptions::set`.
   [[nodiscard]] Recipe with(const std::vector<std::string>& set) const;
 
-  /// The recipe as one TOML text that needs no other file.
+  /// The recipe as one TOML text that needs no other file but its images.
   [[nodiscard]] const std::string& text() const;
 
   [[nodiscard]] const Grid& grid() const;

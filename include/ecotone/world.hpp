@@ -16,7 +16,8 @@
 
 namespace ecotone {
 
-/// For each `[input.NAME]`, a finite number for every cell of the map, row by row.
+/// For each `[input.NAME]`, a finite number for every cell of the map, row by row. They take the
+/// place of an image that the recipe names.
 using Inputs = std::map<std::string, std::vector<float>>;
 
 struct WorldOptions {
