@@ -5,6 +5,9 @@ foreach(package IN ITEMS fmt hwy tomlplusplus)
     find_package(${package} REQUIRED)
   endif()
 endforeach()
+foreach(package IN ITEMS PNG ZLIB tinyexr nlohmann_json)
+  find_package(${package} REQUIRED)
+endforeach()
 find_package(zstd REQUIRED)
 if(TARGET zstd::libzstd_shared)
   set(zstd zstd::libzstd_shared)
@@ -30,7 +33,8 @@ target_compile_definitions(ecotone PRIVATE
   HWY_COMPILE_ALL_ATTAINABLE
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 target_link_libraries(ecotone PRIVATE
-  Threads::Threads fmt::fmt hwy::hwy tomlplusplus::tomlplusplus ${zstd})
+  Threads::Threads fmt::fmt hwy::hwy tomlplusplus::tomlplusplus ${zstd}
+  PNG::PNG ZLIB::ZLIB tinyexr::tinyexr $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 if(ECOTONE_BUILD_EXPORT)
   add_subdirectory(export)

@@ -7,6 +7,7 @@
 #include "base/fail.hpp"
 #include "base/file.hpp"
 #include "ecotone/limits.hpp"
+#include "recipe/named_files.hpp"
 #include "recipe/override.hpp"
 #include "recipe/section.hpp"
 
@@ -60,14 +61,6 @@ void merge(TomlNode& base, TomlNode over) {
   merge(base, std::move(over), path);
 }
 
-/// Joins as text, which keeps the likes of `res://` whole.
-std::string beside(const std::string& file, std::string name) {
-  std::ranges::replace(name, '\\', '/');
-  const std::size_t slash = name.find('/');
-  const bool absolute = slash == 0 || (slash != std::string::npos && name[slash - 1] == ':');
-  return absolute ? name : file.substr(0, file.rfind('/') + 1) + name;
-}
-
 /// Follows `extends` from one recipe to the next.
 class Ancestry {
  public:
@@ -102,19 +95,15 @@ class Ancestry {
     for (const PresetInfo& preset : presets()) {
       if (preset.name == name) return {name, std::string(preset.text)};
     }
-    const std::string path = beside(extends.origin->name, name);
+    const std::string path = path_named_by(extends, "the name of a file");
     try {
-      if (options_.read_file) return {path, options_.read_file(path)};
-      return {path, read_file(path_from_utf8(path), limits::recipe_bytes)};
+      return {path, read_named_file(path, limits::recipe_bytes, options_)};
     } catch (const Error& error) {
       if (name.find_first_of("./\\") != std::string::npos) {
         throw Error(error.kind(), error.cause(), extends.where());
       }
       refuse_value(extends, unknown("preset", name, names_of(presets())) + " (as a file, " +
                                 error.cause() + ")");
-    } catch (const std::exception& error) {
-      throw Error(ErrorKind::file, fmt::format("cannot read '{}': {}", path, error.what()),
-                  extends.where());
     }
   }
 

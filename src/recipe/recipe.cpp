@@ -3,6 +3,7 @@
 #include "base/fail.hpp"
 #include "base/file.hpp"
 #include "recipe/compiled_recipe.hpp"
+#include "recipe/named_files.hpp"
 
 namespace ecotone {
 
@@ -25,17 +26,19 @@ Recipe Recipe::preset(std::string_view name, const RecipeOptions& options) {
 
 Recipe Recipe::load(const std::filesystem::path& file, const RecipeOptions& options) {
   const std::string name = detail::path_to_utf8(file);
-  return parse(
-      options.read_file ? options.read_file(name) : detail::read_file(file, limits::recipe_bytes),
-      name, options);
+  return parse(detail::read_named_file(name, limits::recipe_bytes, options), name, options);
 }
 
 Recipe Recipe::parse(std::string_view text, const std::string& file, const RecipeOptions& options) {
-  return Recipe(std::make_shared<detail::CompiledRecipe>(detail::read_spec(text, file, options)));
+  detail::Spec spec = detail::read_spec(text, file, options);
+  detail::import_images(spec, options);
+  return Recipe(std::make_shared<detail::CompiledRecipe>(std::move(spec)));
 }
 
 Recipe Recipe::with(const std::vector<std::string>& set) const {
-  return parse(text(), "recipe", {.set = set});
+  detail::Spec spec = detail::read_spec(text(), "recipe", {.set = set});
+  detail::import_images(spec, {}, &compiled_->spec);
+  return Recipe(std::make_shared<detail::CompiledRecipe>(std::move(spec)));
 }
 
 const std::string& Recipe::text() const { return compiled_->spec.text; }

@@ -23,7 +23,8 @@ std::string describe(const TomlNode& node) {
   return node.text() != nullptr ? "the text " + written : written;
 }
 
-/// "#rrggbb" or "#rgb". Colour pickers also leave out the # and add an opaque alpha.
+}  // namespace
+
 std::optional<Color> parse_color(std::string_view text) {
   const bool marked = text.starts_with('#');
   const std::string digits(text.substr(marked ? 1 : 0));
@@ -40,8 +41,6 @@ std::optional<Color> parse_color(std::string_view text) {
   return Color{static_cast<std::uint8_t>(bits >> 16), static_cast<std::uint8_t>(bits >> 8),
                static_cast<std::uint8_t>(bits)};
 }
-
-}  // namespace
 
 void refuse_value(const TomlNode& node, const std::string& cause) {
   throw Error(ErrorKind::text, cause, node.where());

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -38,6 +39,9 @@ struct Bounds {
 [[nodiscard]] std::size_t as_choice(const TomlNode& node, std::string_view what,
                                     const std::vector<std::string>& choices);
 
+/// "#rrggbb" or "#rgb". Colour pickers also leave out the # and add an opaque alpha.
+[[nodiscard]] std::optional<Color> parse_color(std::string_view text);
+
 /// Blind to how a number is spelt, and to blanks in a formula.
 [[nodiscard]] std::uint64_t hash_number(double number);
 [[nodiscard]] std::uint64_t hash_formula(std::string_view formula);
@@ -52,6 +56,8 @@ class Section {
   [[nodiscard]] const TomlNode& table() const { return *table_; }
   [[nodiscard]] const std::string& title() const { return title_; }
   [[nodiscard]] std::uint64_t fingerprint() const { return fingerprint_; }
+  /// Every key that has been asked for.
+  [[nodiscard]] const std::vector<std::string>& known_keys() const { return known_; }
 
   /// Makes a key known, and returns it if it is there. The caller `note`s what it reads.
   const TomlNode* take(std::string_view key);

@@ -116,6 +116,7 @@ void read_noise(Section& section, Spec& spec) {
 void read_input(Section& section, Spec& spec) {
   if (!spec.grid.finite()) refuse_key(section.table(), "an infinite world cannot have inputs");
   spec.inputs.push_back(section.table().key);
+  read_input_keys(section, spec);
 }
 
 void read_field(Section& section, Spec& spec) {

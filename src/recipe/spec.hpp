@@ -10,6 +10,7 @@
 #include "ecotone/error.hpp"
 #include "ecotone/recipe.hpp"
 #include "noise/noise.hpp"
+#include "recipe/images.hpp"
 
 namespace ecotone::detail {
 
@@ -29,6 +30,7 @@ struct Spec {
   std::vector<ParamInfo> params{};
   std::vector<NoiseSettings> noises{};
   std::vector<std::string> inputs{};
+  std::vector<ImageInput> images{};
   std::vector<FieldSpec> fields{};
   std::vector<LayerInfo> layers{};
   std::vector<SourceInfo> sources{};
@@ -43,13 +45,15 @@ struct Spec {
 
   /// Self-contained TOML that reads back to this spec.
   std::string text{};
-  /// Covers all but the seed, and is blind to comments, layout and how numbers are spelt.
+  /// Covers all but the seed and images, and is blind to comments, layout and how numbers are
+  /// spelt.
   std::uint64_t fingerprint = 0;
 
   /// Where a byte of the formula at a key, such as {"biome", "bog", "when"}, was written.
   std::function<Location(const std::vector<std::string>& key, std::size_t offset)> locate{};
 };
 
+/// Its images have no cells yet.
 [[nodiscard]] Spec read_spec(std::string_view text, const std::string& file,
                              const RecipeOptions& options);
 

@@ -8,6 +8,7 @@
 #include "save/archive.hpp"
 #include "save/cell_bytes.hpp"
 #include "save/event_bytes.hpp"
+#include "world/access.hpp"
 #include "world/restore.hpp"
 
 namespace ecotone {
@@ -138,13 +139,23 @@ WorldParts read_world(ByteReader& in) {
     fail(ErrorKind::data, "a save needs no other file");
   };
   try {
-    return {.recipe = Recipe::parse(text, "saved recipe", {.read_file = no_file}),
+    return {.recipe = Access::recipe(read_spec(text, "saved recipe", {.read_file = no_file})),
             .seed = seed,
             .tick = tick};
   } catch (const Error& error) {
     fail(ErrorKind::data, "the save's recipe is damaged, or from a newer release of Ecotone: {}",
          error.cause());
   }
+}
+
+/// The recipe's images travel as the cells that they gave.
+void restore_images(WorldParts& parts) {
+  if (Access::compiled(parts.recipe).spec.images.empty()) return;
+  Spec spec = Access::compiled(parts.recipe).spec;
+  for (ImageInput& image : spec.images) {
+    image.cells = std::make_shared<std::vector<float>>(parts.inputs[image.name]);
+  }
+  parts.recipe = Access::recipe(std::move(spec));
 }
 
 bool read_list(std::string_view tag, ByteReader& in, WorldParts& parts) {
@@ -210,6 +221,7 @@ World load_from_bytes(std::span<const std::byte> bytes, const Runtime& runtime) 
     return true;
   });
   if (!parts) fail(ErrorKind::data, "the save is damaged: it holds no world");
+  restore_images(*parts);
   return world_from(std::move(*parts), runtime);
 }
 

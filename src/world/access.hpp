@@ -10,6 +10,9 @@ namespace ecotone::detail {
 /// The library's way in to the public classes.
 struct Access {
   static const CompiledRecipe& compiled(const Recipe& recipe) { return *recipe.compiled_; }
+  static Recipe recipe(Spec spec) {
+    return Recipe(std::make_shared<CompiledRecipe>(std::move(spec)));
+  }
   static std::shared_ptr<const State> state(const WorldView& world) { return world.state(); }
   static const std::shared_ptr<const EventQueue>& queue(const Snapshot& snapshot) {
     return snapshot.queue_;

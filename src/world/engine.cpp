@@ -13,6 +13,9 @@ namespace ecotone::detail {
 namespace {
 
 Inputs checked(Inputs inputs, const Spec& spec) {
+  for (const ImageInput& image : spec.images) {
+    if (image.cells) inputs.try_emplace(image.name, *image.cells);
+  }
   for (auto& [name, values] : inputs) {
     if (std::find(spec.inputs.begin(), spec.inputs.end(), name) == spec.inputs.end()) {
       throw Error(ErrorKind::argument, unknown("input", name, spec.inputs));
@@ -33,7 +36,8 @@ Inputs checked(Inputs inputs, const Spec& spec) {
   for (const std::string& name : spec.inputs) {
     if (!inputs.contains(name)) {
       fail(ErrorKind::argument,
-           "the recipe's input '{}' has no values; the program that creates the world gives them",
+           "the recipe's input '{}' has no values; give it a 'file', or values when creating the "
+           "world",
            name);
     }
   }

@@ -4,6 +4,7 @@
 
 #include "base/fail.hpp"
 #include "influence/fixed_point.hpp"
+#include "world/access.hpp"
 #include "world/event_check.hpp"
 #include "world/ticker.hpp"
 
@@ -79,6 +80,12 @@ void carry_sources(const State& from, State& to, std::vector<std::string>& dropp
   });
 }
 
+bool has_new_image(const std::string& input, const Spec& before, const Spec& after) {
+  const ImageInput* old = image_of(before, input);
+  const ImageInput* image = image_of(after, input);
+  return image != nullptr && (old == nullptr || *old->cells != *image->cells);
+}
+
 }  // namespace
 
 State migrate(const State& state, const Recipe& recipe, Inputs inputs,
@@ -88,6 +95,7 @@ State migrate(const State& state, const Recipe& recipe, Inputs inputs,
     fail(ErrorKind::argument, "a running world cannot change its grid, size or wrap");
   }
   for (const std::string& name : recipe.inputs()) {
+    if (has_new_image(name, engine.spec, Access::compiled(recipe).spec)) continue;
     if (const auto kept = engine.inputs.find(name); kept != engine.inputs.end())
       inputs.insert(*kept);
   }

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "ecotone/grid.hpp"
+#include "ecotone/recipe_info.hpp"
+
+/// Decodes painted maps and elevation files. Errors say what is wrong with "it", the file.
+namespace ecotone::detail {
+
+enum class ImageChannel { grey, red, green, blue, alpha };
+
+struct PaintedColor {
+  Color color{};
+  float value = 0;
+
+  friend bool operator==(PaintedColor, PaintedColor) = default;
+};
+
+/// One number for each pixel, row by row from the top.
+struct ImagePlane {
+  Size size{};
+  std::vector<float> pixels{};
+};
+
+/// All zeros. Refuses a size past the limits.
+[[nodiscard]] ImagePlane blank_image(std::int64_t width, std::int64_t height);
+
+/// By the weights of Rec. 709. Three equal channels give exactly their value.
+inline double brightness(double red, double green, double blue) {
+  return (2126 * red + 7152 * green + 722 * blue) / 10'000;
+}
+
+/// A channel from 0 to 1; or, given `colors`, the value of the one nearest to each pixel.
+[[nodiscard]] ImagePlane decode_png(std::string_view bytes, ImageChannel channel,
+                                    const std::vector<PaintedColor>& colors);
+[[nodiscard]] ImagePlane decode_exr(std::string_view bytes, ImageChannel channel);
+
+}  // namespace ecotone::detail

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "image/image.hpp"
+#include "image/resample.hpp"
+
+namespace ecotone::detail {
+
+struct ImageFile {
+  /// Only its extension counts, and only for a file without a header.
+  std::string name{};
+  std::string bytes{};
+  std::optional<std::string> sidecar{};
+};
+
+/// The keys of `[input.NAME]`; `docs/imports.md` describes them.
+struct ImportSettings {
+  ImageChannel channel = ImageChannel::grey;
+  ImageFilter filter = ImageFilter::smooth;
+  std::optional<std::array<double, 2>> range{};
+  std::vector<PaintedColor> colors{};
+  std::optional<Size> size{};
+
+  friend bool operator==(const ImportSettings&, const ImportSettings&) = default;
+};
+
+/// A PNG, EXR or R16 as a finite number for each cell of a finite map, row by row.
+[[nodiscard]] std::vector<float> import_image(const ImageFile& file, const ImportSettings& settings,
+                                              const Grid& grid);
+
+}  // namespace ecotone::detail

@@ -1,0 +1,58 @@
+#include "image/sidecar.hpp"
+
+#include <cmath>
+#include <limits>
+#include <nlohmann/json.hpp>
+
+#include "base/fail.hpp"
+#include "ecotone/limits.hpp"
+
+namespace ecotone::detail {
+namespace {
+
+nlohmann::json parse_sidecar(std::string_view text) {
+  try {
+    return nlohmann::json::parse(text);
+  } catch (const nlohmann::json::parse_error& error) {
+    fail(ErrorKind::data, "its sidecar is not JSON in UTF-8, from byte {}", error.byte);
+  } catch (const nlohmann::json::out_of_range&) {
+    fail(ErrorKind::data, "its sidecar has a number that is too large");
+  }
+}
+
+double sidecar_number(const nlohmann::json& value, std::string_view key) {
+  if (!value.is_number() || std::abs(value.get<double>()) > std::numeric_limits<float>::max()) {
+    fail(ErrorKind::data, "its sidecar needs a number for '{}'", key);
+  }
+  return value.get<double>();
+}
+
+std::int32_t sidecar_side(const nlohmann::json& value, std::string_view key) {
+  const double side = sidecar_number(value, key);
+  if (side < 1 || side > limits::map_side || side != std::floor(side)) {
+    fail(ErrorKind::data, "its sidecar's '{}' must be a whole number from 1 to {}", key,
+         limits::map_side);
+  }
+  return static_cast<std::int32_t>(side);
+}
+
+}  // namespace
+
+ImageSidecar read_sidecar(std::string_view json) {
+  nlohmann::json root = parse_sidecar(json);
+  if (!root.is_object()) fail(ErrorKind::data, "its sidecar must be a JSON object");
+  ImageSidecar sidecar;
+  if (root.contains("width") || root.contains("height")) {
+    sidecar.size = {sidecar_side(root["width"], "width"), sidecar_side(root["height"], "height")};
+  }
+  if (root.contains("min") || root.contains("max")) {
+    sidecar.range = {sidecar_number(root["min"], "min"), sidecar_number(root["max"], "max")};
+  }
+  if (nlohmann::json& origin = root["origin"]; origin.is_array() && root.contains("spacing")) {
+    const Point first{sidecar_number(origin[0], "origin"), sidecar_number(origin[1], "origin")};
+    sidecar.placement = ImagePlacement{first, sidecar_number(root["spacing"], "spacing")};
+  }
+  return sidecar;
+}
+
+}  // namespace ecotone::detail

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string_view>
+
+#include "ecotone/grid.hpp"
+
+namespace ecotone::detail {
+
+/// Where an image's square pixels lie on the map.
+struct ImagePlacement {
+  /// The centre of the first pixel.
+  Point origin{};
+  double spacing = 1;
+};
+
+/// What `IMAGE.json` says of the image beside it.
+struct ImageSidecar {
+  std::optional<Size> size{};
+  /// The values of black and of white.
+  std::optional<std::array<double, 2>> range{};
+  std::optional<ImagePlacement> placement{};
+};
+
+/// Keys that it does not know are another program's.
+[[nodiscard]] ImageSidecar read_sidecar(std::string_view json);
+
+}  // namespace ecotone::detail

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "ecotone/recipe.hpp"
+#include "recipe/node.hpp"
+
+/// The files that a recipe names: those that it extends, and its images.
+namespace ecotone::detail {
+
+/// The path that a key's text names: from the folder of its file, or as typed in an override.
+[[nodiscard]] std::string path_named_by(const TomlNode& node, std::string_view wanted);
+
+/// Through the game's reader, or from the disk.
+[[nodiscard]] std::string read_named_file(const std::string& path, std::size_t most_bytes,
+                                          const RecipeOptions& options);
+
+}  // namespace ecotone::detail
