@@ -1,0 +1,163 @@
+#include <ImfChannelList.h>
+#include <ImfFrameBuffer.h>
+#include <ImfHeader.h>
+#include <ImfOutputFile.h>
+#include <ImfStdIO.h>
+#include <ImfTiledOutputFile.h>
+#include <half.h>
+
+#include <bit>
+#include <cmath>
+
+#include "image/import.hpp"
+#include "image/painter.hpp"
+
+namespace ecotone::testing {
+namespace {
+
+using Planes = std::map<std::string, std::vector<float>>;
+
+struct ExrForm {
+  Imf::Compression compression = Imf::ZIP_COMPRESSION;
+  Imf::PixelType type = Imf::FLOAT;
+  bool tiled = false;
+  Imf::LineOrder order = Imf::INCREASING_Y;
+};
+
+constexpr Size exr_size{70, 45};
+constexpr std::array lossless{Imf::NO_COMPRESSION, Imf::RLE_COMPRESSION, Imf::ZIPS_COMPRESSION,
+                              Imf::ZIP_COMPRESSION, Imf::PIZ_COMPRESSION};
+
+/// Terraces of whole numbers, which every type holds exactly and every method compresses.
+std::vector<float> terraces(int step = 1) {
+  std::vector<float> heights;
+  for (int y = 0; y < exr_size.height; ++y) {
+    for (int x = 0; x < exr_size.width; ++x) {
+      const int height = step * (x / 20 + y / 6 * 7);
+      heights.push_back(static_cast<float>(height));
+    }
+  }
+  return heights;
+}
+
+std::uint32_t stored_as(Imf::PixelType type, float value) {
+  if (type == Imf::HALF) return Imath::half(value).bits();
+  return type == Imf::UINT ? static_cast<std::uint32_t>(value)
+                           : std::bit_cast<std::uint32_t>(value);
+}
+
+/// Written by OpenEXR, with a corner that is not 0,0, and with mipmaps if tiled.
+std::string exr_of(const Planes& planes, ExrForm form = {}) {
+  const Imath::Box2i window({-3, 5}, {exr_size.width - 4, exr_size.height + 4});
+  Imf::Header header(window, window);
+  header.compression() = form.compression;
+  header.lineOrder() = form.order;
+  std::map<std::string, std::vector<std::uint32_t>> stored;
+  Imf::FrameBuffer buffer;
+  for (const auto& [name, values] : planes) {
+    header.channels().insert(name, Imf::Channel(form.type));
+    for (const float value : values) stored[name].push_back(stored_as(form.type, value));
+    buffer.insert(name, Imf::Slice::Make(form.type, stored[name].data(), window, 4));
+  }
+  Imf::StdOSStream stream;
+  if (form.tiled) {
+    header.setTileDescription(Imf::TileDescription(48, 40, Imf::MIPMAP_LEVELS));
+    Imf::TiledOutputFile file(stream, header);
+    file.setFrameBuffer(buffer);
+    for (int level = 0; level < file.numLevels(); ++level) {
+      file.writeTiles(0, file.numXTiles(level) - 1, 0, file.numYTiles(level) - 1, level);
+    }
+  } else {
+    Imf::OutputFile file(stream, header);
+    file.setFrameBuffer(buffer);
+    file.writePixels(exr_size.height);
+  }
+  return stream.str();
+}
+
+TEST(Exr, EveryLosslessFormGivesTheValuesThatWereWritten) {
+  const Planes planes{{"R", terraces(1)}, {"G", terraces(2)}, {"B", terraces(3)}};
+  for (const Imf::Compression compression : lossless) {
+    for (const Imf::PixelType type : {Imf::HALF, Imf::FLOAT, Imf::UINT}) {
+      for (const bool tiled : {false, true}) {
+        for (const Imf::LineOrder order : {Imf::INCREASING_Y, Imf::DECREASING_Y}) {
+          const std::string exr = exr_of(planes, {compression, type, tiled, order});
+          EXPECT_EQ(imported({{"a.exr", exr}}, exr_size, "channel = 'green'"), terraces(2))
+              << compression << ' ' << type << ' ' << tiled << ' ' << order;
+        }
+      }
+    }
+  }
+}
+
+TEST(Exr, GreyKeepsEveryBitOfElevation) {
+  std::vector<float> heights = terraces();
+  const std::vector<float> rough = shares_of(random_samples(heights.size()));
+  for (std::size_t i = 0; i < heights.size(); ++i) heights[i] = 137 * heights[i] - 400 + rough[i];
+  for (const Planes& planes :
+       {Planes{{"Y", heights}, {"A", terraces()}}, Planes{{"Z", heights}},
+        Planes{{"R", heights}, {"G", heights}, {"B", heights}},
+        Planes{{"view.R", heights}, {"view.G", heights}, {"view.B", heights}}}) {
+    for (const Imf::Compression compression : lossless) {
+      const Files files{{"a.exr", exr_of(planes, {compression})},
+                        {"a.exr.json", R"({"min": 1, "max": 9})"}};
+      EXPECT_EQ(imported(files, exr_size), heights) << planes.begin()->first << compression;
+    }
+  }
+}
+
+TEST(Exr, WhatCannotBeReadIsNamed) {
+  Planes planes{{"Y", terraces()}};
+  EXPECT_TRUE(says(import_refusal({{"a.exr", exr_of(planes, {Imf::DWAA_COMPRESSION})}}),
+                   "its compression is DWAA; save it with ZIP"));
+  EXPECT_TRUE(
+      says(import_refusal({{"a.exr", exr_of(planes)}}, "channel = 'alpha'"), "no channel A"));
+
+  std::string vast = exr_of(planes);
+  vast.replace(vast.find("dataWindow") + 29, 4, "\xff\xff\xff\x7f");
+  EXPECT_EQ(import_refusal({{"a.exr", vast}}).kind(), ErrorKind::limit);
+
+  planes["Y"][72] = std::nanf("");
+  EXPECT_TRUE(
+      says(import_refusal({{"a.exr", exr_of(planes)}}), "pixel 2,1 is not a finite number"));
+}
+
+TEST(Exr, CutFilesAndWrongWidthsAreRefused) {
+  for (const Imf::Compression compression : lossless) {
+    const std::string exr = exr_of({{"Y", terraces()}}, {compression, Imf::HALF});
+    for (std::size_t size = 0; size < exr.size(); size += 13) {
+      EXPECT_EQ(import_refusal({{"a.exr", exr.substr(0, size)}}).kind(), ErrorKind::data);
+    }
+    for (const int change : {-1, 1}) {
+      std::string wrong = exr;
+      char& right = wrong[wrong.find("dataWindow") + 29];
+      right = static_cast<char>(right + change);
+      EXPECT_TRUE(says(import_refusal({{"a.exr", wrong}}), "damaged EXR")) << compression;
+    }
+  }
+}
+
+// The format has no checksum of its own, so a changed pixel can pass where zlib does not guard it.
+TEST(Exr, ChangedBytesAreRefusedOrReadToFiniteValues) {
+  const Grid grid(GridShape::square, exr_size);
+  std::mt19937 random(1);
+  for (const Imf::Compression compression : lossless) {
+    const std::string exr =
+        exr_of({{"Y", terraces()}}, {compression, Imf::HALF, compression % 2 == 0});
+    int refused = 0;
+    for (int i = 0; i < 300; ++i) {
+      detail::ImageFile file{"a.exr", exr};
+      file.bytes[random() % std::min<std::size_t>(exr.size(), 1200)] = static_cast<char>(random());
+      try {
+        const std::vector<float> cells = detail::import_image(file, {}, grid);
+        EXPECT_TRUE(std::ranges::all_of(cells, [](float cell) { return std::isfinite(cell); }));
+      } catch (const Error&) {
+        ++refused;
+      }
+    }
+    EXPECT_GT(refused, 10) << compression;
+  }
+}
+
+}  // namespace
+}  // namespace ecotone::testing
