@@ -9,7 +9,8 @@ program_packages=(g++ cmake ninja-build libfmt-dev libhwy-dev libtomlplusplus-de
   libzstd-dev libcli11-dev nlohmann-json3-dev libpng-dev libcgif-dev libtinyexr-dev libtinygltf-dev
   libpugixml-dev)
 # shellcheck disable=SC2034  # used by the scripts that source this file
-dev_packages=("${program_packages[@]}" libgtest-dev libgmock-dev libnoise-dev python3)
+dev_packages=("${program_packages[@]}" libgtest-dev libgmock-dev libnoise-dev
+  imagemagick libopenexr-dev python3-jsonschema python3)
 
 say() { printf '%s: %s\n' "${0##*/}" "$*" >&2; }
 
