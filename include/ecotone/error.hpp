@@ -11,6 +11,7 @@ enum class ErrorKind {
   file,      ///< A file could not be read or written.
   data,      ///< A save or an encoded event is damaged, or comes from a newer release.
   limit,     ///< A limit of `limits.hpp` was passed.
+  memory,    ///< Memory ran out. The same call may succeed once there is more.
 };
 
 /// A place in a text. Lines and columns count characters from 1; 0 means unknown.

@@ -12,6 +12,8 @@ inline constexpr std::int64_t map_cells = std::int64_t{1} << 26;
 /// Bytes in a recipe file, and in a recipe with all that it extends.
 inline constexpr std::size_t recipe_bytes = std::size_t{1} << 20;
 inline constexpr std::size_t scenario_bytes = std::size_t{16} << 20;
+/// Bytes in a save, both packed and unpacked.
+inline constexpr std::uint64_t save_bytes = (std::uint64_t{4} << 30) - 1;
 inline constexpr int extends_depth = 32;
 /// Inputs that name an image; and the pixels and bytes of one. Its sides are limited as a map's.
 inline constexpr std::size_t images = 64;
@@ -47,6 +49,8 @@ inline constexpr std::size_t layers = 64;
 inline constexpr int owners = 256;
 inline constexpr int settle = 65'535;
 inline constexpr std::size_t sources = 500'000;
+/// Events that wait in a world's queue, and events in one encoded list.
+inline constexpr std::size_t queued_events = 2'000'000;
 inline constexpr std::int64_t route_cells = 65'536;
 inline constexpr std::size_t id_bytes = 256;
 /// Of a source's strength, of what it emits, and of their product.
