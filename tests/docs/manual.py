@@ -3,6 +3,7 @@
 C++ samples run in docs_tests, and GDScript and shaders in tests/godot.
 """
 
+import json
 import os
 import re
 import shlex
@@ -69,8 +70,23 @@ class Manual(unittest.TestCase):
                 else:
                     self.ecotone("generate sample.toml --region=0,0,8x8 -o sample.csv")
 
+    def test_c_and_python_are_cut_from_the_examples_that_run(self):
+        def lines(text):
+            return "\n".join(line.strip() for line in text.splitlines())
+
+        for language, suffix in (("c", "c"), ("python", "py")):
+            files = (pages.SOURCE / "examples").rglob(f"*.{suffix}")
+            examples = "\n".join(lines(file.read_text("utf-8")) for file in files)
+            for sample in pages.samples_in(language):
+                self.assertTrue(lines(sample.text) in examples, sample.place)
+
+    def test_json(self):
+        for sample in pages.samples_in("json"):
+            with self.subTest(sample.place):
+                json.loads(sample.text)
+
     def test_every_language_is_checked(self):
-        checked = {"sh", "toml", "cpp", "gdscript", "glsl", "tree", "cmake", "text", ""}
+        checked = {"sh", "toml", "cpp", "gdscript", "glsl", "tree", "c", "python", "json", "cmake", "text", ""}
         for page in pages.PAGES:
             for sample in pages.samples(page):
                 self.assertIn(sample.language, checked, sample.place)
