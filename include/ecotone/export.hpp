@@ -12,8 +12,8 @@
 #include "ecotone/runtime.hpp"
 #include "ecotone/world_view.hpp"
 
-/// Tables and pictures of a world; link `ecotone::export`. A failed write leaves the old file
-/// whole.
+/// Pictures, tables and files for other programs; link `ecotone::export`. A failed write leaves the
+/// old files whole. `docs/pictures.md` and `docs/exports.md` describe the formats.
 namespace ecotone {
 
 namespace limits {
@@ -24,16 +24,29 @@ inline constexpr std::int64_t picture_pixels = std::int64_t{1} << 28;
 inline constexpr std::int32_t frame_side = 65'535;
 inline constexpr std::int64_t frame_pixels = std::int64_t{1} << 24;
 inline constexpr int pixels_per_cell = 256;
+/// Of a height map or a splat map, whose sides are limited as a picture's are.
+inline constexpr std::int64_t raster_pixels = std::int64_t{1} << 26;
+inline constexpr std::int64_t tiled_cells = std::int64_t{1} << 22;
+inline constexpr std::int64_t model_cells = std::int64_t{1} << 20;
+inline constexpr std::int32_t model_texture_side = 16'384;
+/// Scattered items in a model: as nodes, and with `gpu_instancing`.
+inline constexpr std::size_t model_nodes = 500'000;
+inline constexpr std::size_t model_instances = 8'000'000;
 }  // namespace limits
 
-/// A CSV heeds only `region` and `progress`.
+struct ValueRange {
+  double min = 0;
+  double max = 1;
+};
+
+/// Each format heeds `region`, `progress`, and those others that it has a use for.
 struct ExportOptions {
   /// The whole map unless set. An infinite world needs one.
   std::optional<Region> region{};
   /// Empty draws the terrain. "biome", "height", a value's name or a formula draws each cell in
-  /// one flat colour, with a legend.
+  /// one flat colour, with a legend. A height map holds this value in place of the height.
   std::string layer{};
-  /// The distance between neighbouring centres. 0 chooses one from the size of the region.
+  /// The distance between neighbouring centres. 0 chooses one for the format and the region.
   int pixels_per_cell = 0;
   /// A run of touching cells, drawn as a line over the map.
   std::vector<Cell> path{};
@@ -47,6 +60,16 @@ struct ExportOptions {
   std::chrono::milliseconds frame_time{120};
   /// An animation reports none: its caller counts the frames.
   Progress progress{};
+  /// The exact size of a height map or a splat map, such as 1025x1025. It replaces
+  /// `pixels_per_cell`, and may space columns and rows differently.
+  std::optional<Size> pixels{};
+  /// What 0 and 65,535 stand for in a 16-bit height map. Unless set, its lowest and highest values.
+  std::optional<ValueRange> range{};
+  /// Of a model's ground, as in `MeshOptions`. Unless set, it follows from the size of the region.
+  std::optional<int> mesh_level{};
+  /// A model holds its scatter as EXT_mesh_gpu_instancing, which Godot 4.6 cannot read, and not as
+  /// a node for each item.
+  bool gpu_instancing = false;
 };
 
 /// One row for each cell, under a header.
@@ -59,6 +82,40 @@ void write_png(const WorldView& world, const std::filesystem::path& file,
 /// Throws what `write_png` would throw for these options, without drawing: call it before a long
 /// run.
 void check_picture(const WorldView& world, const ExportOptions& options = {});
+
+/// A binary glTF model: textured ground with its material weights, cliffs, water and scatter.
+void write_glb(const WorldView& world, const std::filesystem::path& file,
+               const ExportOptions& options = {});
+
+/// A map for the Tiled editor, as JSON or XML. Its tileset goes beside it, to FILE.png.
+void write_tmj(const WorldView& world, const std::filesystem::path& file,
+               const ExportOptions& options = {});
+void write_tmx(const WorldView& world, const std::filesystem::path& file,
+               const ExportOptions& options = {});
+
+/// A height map: 32-bit floats, raw 16-bit numbers, or 16-bit grey. Its size and range go beside
+/// it, to FILE.json.
+void write_exr(const WorldView& world, const std::filesystem::path& file,
+               const ExportOptions& options = {});
+void write_r16(const WorldView& world, const std::filesystem::path& file,
+               const ExportOptions& options = {});
+void write_png16(const WorldView& world, const std::filesystem::path& file,
+                 const ExportOptions& options = {});
+
+/// The weights of the materials, four to an RGBA PNG: splat.png, splat_2.png and so on. FILE.json
+/// says which is where.
+void write_splat(const WorldView& world, const std::filesystem::path& file,
+                 const ExportOptions& options = {});
+
+/// One for each `write_` function.
+enum class ExportFormat { csv, png, glb, tmj, tmx, exr, r16, png16, splat };
+
+/// The files that a write would make, `file` first. It refuses the options that the write would,
+/// and does no long work.
+[[nodiscard]] std::vector<std::filesystem::path> plan_export(const WorldView& world,
+                                                             ExportFormat format,
+                                                             const std::filesystem::path& file,
+                                                             const ExportOptions& options = {});
 
 /// A looping animation, written frame by frame. The file appears on `finish`, and not without it.
 class GifWriter {

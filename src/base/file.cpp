@@ -106,11 +106,16 @@ void AtomicFile::write(std::span<const std::byte> bytes) {
   }
 }
 
-void AtomicFile::commit() {
+void AtomicFile::finish() {
+  if (!file_) return;
   if (std::ferror(file_.get()) != 0) refuse("an earlier write failed");
   if (std::fflush(file_.get()) != 0) refuse(last_failure());
   if (!temporary_.empty() && !reaches_disk(file_.get())) refuse(last_failure());
   if (std::fclose(file_.release()) != 0) refuse(last_failure());
+}
+
+void AtomicFile::commit() {
+  finish();
   if (temporary_.empty()) return;
   std::error_code error;
   fs::rename(temporary_, target_, error);

@@ -34,6 +34,9 @@ class AtomicFile {
   /// Buffered, so small writes are cheap.
   void write(std::span<const std::byte> bytes);
   void write(std::string_view text) { write(std::as_bytes(std::span(text))); }
+  /// Ends the writing, and makes sure that all is on the disk. Of several files that belong
+  /// together, finish each before you commit any.
+  void finish();
   /// Call it once, last.
   void commit();
 

@@ -45,6 +45,10 @@ inline Rgb to_rgb(Color color) {
   return {static_cast<float>(color.r), static_cast<float>(color.g), static_cast<float>(color.b)};
 }
 
+inline std::uint8_t to_byte(float channel) {
+  return static_cast<std::uint8_t>(std::min(std::max(0.0F, channel + 0.5F), 255.0F));
+}
+
 template <class Value>
 Value mix(Value a, Value b, float t) {
   return a * (1 - t) + b * t;
@@ -128,6 +132,11 @@ class Pen {
  public:
   explicit Pen(Canvas& canvas, Vec origin = {}, float scale = 1)
       : canvas_(&canvas), origin_(origin), scale_(scale) {}
+
+  /// About one of this pen's points, and `times` as large.
+  [[nodiscard]] Pen moved(Vec to, float times) const {
+    return Pen(*canvas_, origin_ + to * scale_, scale_ * times);
+  }
 
   /// The size of a pixel, in the pen's units.
   [[nodiscard]] float pixel() const { return 1 / scale_; }

@@ -3,6 +3,7 @@
 #include "base/hash.hpp"
 #include "base/parallel.hpp"
 #include "ecotone/limits.hpp"
+#include "export/covers.hpp"
 
 namespace ecotone::detail::drawing {
 namespace {
@@ -48,8 +49,9 @@ class Ground::Blend {
 };
 
 Ground::Ground(const WorldView& world, const Layout& layout, const Window& window,
-               const Texture& texture)
-    : layout_(layout),
+               const Texture& texture, Look look)
+    : look_(look),
+      layout_(layout),
       window_(window),
       texture_(texture),
       shallow_(to_rgb(world.recipe().surface().shallow_color)),
@@ -60,23 +62,12 @@ Ground::Ground(const WorldView& world, const Layout& layout, const Window& windo
 }
 
 void Ground::read_covers(const WorldView& world) {
-  const Recipe recipe = world.recipe();
   Vec patches{1, 0};
-  const auto add_cover = [&](Color color, Pattern pattern) {
-    covers_.push_back({to_rgb(color), pattern, patches});
+  for (const MaterialInfo& cover : covers_of(world.recipe())) {
+    covers_.push_back({to_rgb(cover.color), cover.pattern, patches});
     patches = next_direction(patches);
-  };
-  std::vector<MaterialMix> mixes;
-  if (recipe.materials().empty()) {
-    for (const BiomeInfo& biome : recipe.biomes()) add_cover(biome.color, Pattern::plain);
-    for (const std::uint8_t biome : world.read_biomes(window_.cells())) {
-      mixes.push_back({{biome, biome, biome}, {1, 0, 0}});
-    }
-  } else {
-    for (const MaterialInfo& material : recipe.materials())
-      add_cover(material.color, material.pattern);
-    mixes = world.read_materials(window_.cells());
   }
+  const std::vector<MaterialMix> mixes = read_cover_mixes(world, window_.cells());
 
   const bool has_fields = std::ranges::count(covers_, Pattern::field, &Cover::pattern) > 0;
   for (Place place{0, window_.first_row()}; place.row < window_.end_row(); ++place.row) {
@@ -119,8 +110,8 @@ void Ground::read_shapes(const WorldView& world) {
       shape.wet = depth > 0 ? size : -size;
       shape.depth = depth > 0 ? depth / (depth + 0.8F) : 0;
       shape.rough = saturate(2.2F * length(slope) - 0.1F);
-      shape.light =
-          depth > 0 ? 0 : 0.62F * softly_limited(1.9F * dot(slope, sunlight) - 1.1F * hollow);
+      const float sun = look_ == Look::bare ? 0 : 1.9F * dot(slope, sunlight);
+      shape.light = depth > 0 ? 0 : 0.62F * softly_limited(sun - 1.1F * hollow);
     }
   });
 }
@@ -167,13 +158,16 @@ Rgb Ground::color_at(Vec position, const Texel& texel, float river, Blend& blend
     shape.light += share * spot.shape.light;
     shape.rough += share * spot.shape.rough;
     total += share;
-    if (spot.shape.wet < 0) blend.add(spot.covers, share);
+    if (spot.shape.wet < 0 || look_ == Look::bare) blend.add(spot.covers, share);
   };
   add({});
   for (const Step& step : layout_.steps(home)) add(step);
   shape = {shape.wet / total, shape.depth / total, shape.light / total, shape.rough / total};
 
-  const float flooded = saturate(0.5F + 0.42F * shape.wet * std::max(layout_.scale(), 2.0F));
+  // Bare ground turns blue only well past the shore, for a mesh has a shoreline of its own.
+  const float flooded = look_ == Look::bare
+                            ? saturate(2.5F * shape.wet - 0.75F) * saturate(0.3F + 2 * shape.depth)
+                            : saturate(0.5F + 0.42F * shape.wet * std::max(layout_.scale(), 2.0F));
   if (flooded == 1) return water_color(shape, texel);
   const float damp = saturate(1 + 2.2F * shape.wet);
   Rgb land = lit(land_color(position, texel, blend),
@@ -218,6 +212,7 @@ Rgb Ground::field_color(Rgb crop, Vec position) const {
 }
 
 Rgb Ground::water_color(const Shape& shape, const Texel& texel) const {
+  if (look_ == Look::bare) return mix(shallow_, deep_, saturate(1.3F * shape.depth));
   const float depth = saturate(1.3F * shape.depth * (1 + 0.05F * texel.patches.x));
   const float shore = saturate(1 - 1.45F * shape.wet);
   const Rgb water = mix(shallow_, deep_, depth);

@@ -11,11 +11,17 @@
 
 namespace ecotone::detail::drawing {
 
+enum class Look {
+  map,
+  /// The texture of a model, which brings its own sun, water and scatter.
+  bare,
+};
+
 /// The land and water under a window, ready to paint.
 class Ground {
  public:
   Ground(const WorldView& world, const Layout& layout, const Window& window,
-         const Texture& texture);
+         const Texture& texture, Look look);
 
   /// `rivers` says how far river water covers each of the canvas's pixels, from 0 to 1.
   void paint(Canvas& canvas, std::span<const float> rivers) const;
@@ -58,6 +64,7 @@ class Ground {
   [[nodiscard]] Rgb field_color(Rgb crop, Vec position) const;
   [[nodiscard]] Rgb water_color(const Shape& shape, const Texel& texel) const;
 
+  Look look_;
   const Layout& layout_;
   const Window& window_;
   const Texture& texture_;

@@ -1,8 +1,5 @@
 #include "export/layout.hpp"
 
-#include <limits>
-
-#include "base/fail.hpp"
 #include "export/region.hpp"
 
 namespace ecotone::detail::drawing {
@@ -26,15 +23,6 @@ std::vector<std::int64_t> repeats(std::int64_t value, std::int64_t period, std::
   return all;
 }
 
-/// The first of the map's cells in [low, end) along one axis, and their count.
-std::pair<std::int32_t, std::int32_t> on_map(std::int64_t low, std::int64_t end, bool open,
-                                             std::int32_t side) {
-  using Limits = std::numeric_limits<std::int32_t>;
-  low = std::max<std::int64_t>(low, open ? 0 : Limits::min());
-  end = std::min(end, open ? side : std::int64_t{Limits::max()} + 1);
-  return {static_cast<std::int32_t>(low), static_cast<std::int32_t>(end - low)};
-}
-
 }  // namespace
 
 Layout::Layout(const Grid& grid, const ExportOptions& options, int usual_side)
@@ -42,11 +30,7 @@ Layout::Layout(const Grid& grid, const ExportOptions& options, int usual_side)
       region_(region_to_write(grid, options.region)),
       corner_x_(even_corner(region_.x)),
       corner_y_(even_corner(region_.y)) {
-  if (options.pixels_per_cell < 0 || options.pixels_per_cell > limits::pixels_per_cell) {
-    fail(options.pixels_per_cell < 0 ? ErrorKind::argument : ErrorKind::limit,
-         "pixels per cell must be from 1 to {}, not {}", limits::pixels_per_cell,
-         options.pixels_per_cell);
-  }
+  check_pixels_per_cell(options.pixels_per_cell);
   const int fitting = usual_side / std::max(region_.width, region_.height);
   scale_ = static_cast<float>(options.pixels_per_cell > 0
                                   ? options.pixels_per_cell
@@ -114,13 +98,9 @@ Window::Window(const Layout& layout, int top, int bottom)
                Layout::margin + 1),
       first_row_(layout.nearest(layout.position(0, top)).row - Layout::margin),
       end_row_(layout.nearest(layout.position(0, bottom)).row + Layout::margin + 1) {
-  const Grid& grid = layout.grid();
-  const auto [x, width] = on_map(layout.x_of(0), layout.x_of(columns_),
-                                 grid.finite() && !grid.wraps_x(), grid.size().width);
-  const auto [y, height] = on_map(layout.y_of(first_row_), layout.y_of(end_row_),
-                                  grid.finite() && !grid.wraps_y(), grid.size().height);
-  cells_ = {x, y, width, height};
-  first_cell_ = layout.place_of({x, y});
+  cells_ = cells_on_map(layout.grid(), layout.x_of(0), layout.y_of(first_row_),
+                        layout.x_of(columns_), layout.y_of(end_row_));
+  first_cell_ = layout.place_of({cells_.x, cells_.y});
 }
 
 }  // namespace ecotone::detail::drawing

@@ -73,10 +73,14 @@ Rgb owner_color(int owner) {
   return lit(colors[index % colors.size()], -0.25F * static_cast<float>(index / colors.size() % 4));
 }
 
+void check_plans(const Grid& grid, const ExportOptions& options) {
+  require_on_map(grid, options.path, "the path's cell");
+  require_on_map(grid, options.starts, "the start");
+}
+
 Marks::Marks(const WorldView& world, const Layout& layout, const ExportOptions& options)
     : layout_(layout), size_(std::max(layout.scale(), 8.0F)) {
-  require_on_map(layout.grid(), options.path, "the path's cell");
-  require_on_map(layout.grid(), options.starts, "the start");
+  check_plans(layout.grid(), options);
   if (options.resources) add_resources(world);
   if (options.layer.empty()) add_sources(world);
   add_run(options.path, path_);

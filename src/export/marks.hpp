@@ -12,10 +12,13 @@ namespace ecotone::detail::drawing {
 
 [[nodiscard]] Rgb owner_color(int owner);
 
+/// Throws if a cell of the path or a start is off the map.
+void check_plans(const Grid& grid, const ExportOptions& options);
+
 /// What stands over the map: resources, sources and their routes, and the caller's path and starts.
 class Marks {
  public:
-  /// Throws if a cell of the path or a start is off the map. Layers show no sources.
+  /// Checks the path and the starts. Layers show no sources.
   Marks(const WorldView& world, const Layout& layout, const ExportOptions& options);
 
   /// What is part of the world, and so lies under the fog.

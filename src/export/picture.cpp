@@ -12,18 +12,6 @@ namespace {
 constexpr int pixels_per_band = 1 << 21;
 constexpr int rows_per_task = 16;
 
-void require_fit(std::int64_t width, std::int64_t height, const PictureFormat& format) {
-  if (std::max(width, height) <= format.most_side && width * height <= format.most_pixels) return;
-  fail(ErrorKind::limit,
-       "a {} of {}x{} pixels is past the limit of {} a side or {} in all; choose a smaller region "
-       "or fewer pixels per cell",
-       format.name, width, height, format.most_side, format.most_pixels);
-}
-
-std::uint8_t to_byte(float channel) {
-  return static_cast<std::uint8_t>(std::min(std::max(0.0F, channel + 0.5F), 255.0F));
-}
-
 void paint_fog(Canvas& canvas, const Layout& layout, const Window& window,
                std::span<const Visibility> fog) {
   for (int y = canvas.top(); y < canvas.bottom(); ++y) {
@@ -37,8 +25,16 @@ void paint_fog(Canvas& canvas, const Layout& layout, const Window& window,
 
 }  // namespace
 
+void require_fit(std::int64_t width, std::int64_t height, const PictureFormat& format) {
+  if (std::max(width, height) <= format.most_side && width * height <= format.most_pixels) return;
+  fail(ErrorKind::limit,
+       "a {} of {}x{} pixels is past the limit of {} a side or {} in all; choose a smaller region "
+       "or fewer pixels per cell",
+       format.name, width, height, format.most_side, format.most_pixels);
+}
+
 Picture::Picture(const WorldView& world, ExportOptions options, const PictureFormat& format)
-    : options_(std::move(options)), layout_(world.grid(), options_, format.usual_side) {
+    : look_(format.look), options_(std::move(options)), layout_(world.grid(), options_, format.usual_side) {
   require_fit(layout_.width(), layout_.height(), format);
   width_ = static_cast<int>(layout_.width());
   height_ = static_cast<int>(layout_.height());
@@ -75,9 +71,10 @@ void Picture::draw(const WorldView& world, const RowSink& sink) {
     std::vector<Visibility> fog;
     if (options_.fog_player) fog = moment.read_fog(*options_.fog_player, window.cells());
     std::optional<Terrain> terrain;
-    if (!layer_) terrain.emplace(moment, layout_, window, *texture_);
+    if (!layer_) terrain.emplace(moment, layout_, window, *texture_, look_);
     const auto paint = [&](Canvas& canvas) {
       terrain ? terrain->paint(canvas) : layer_->paint_cells(canvas, window, colors);
+      if (look_ == Look::bare) return;
       marks.paint_world(canvas);
       if (!fog.empty()) paint_fog(canvas, layout_, window, fog);
       marks.paint_plans(canvas);

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "ecotone/export.hpp"
+#include "export/ground.hpp"
 #include "export/layer.hpp"
 #include "export/layout.hpp"
 #include "export/texture.hpp"
@@ -18,7 +19,11 @@ struct PictureFormat {
   int usual_side = 0;
   std::int64_t most_side = 0;
   std::int64_t most_pixels = 0;
+  Look look = Look::map;
 };
+
+/// Throws if the format cannot hold that many pixels.
+void require_fit(std::int64_t width, std::int64_t height, const PictureFormat& format);
 
 /// Draws worlds on one grid, all at the same size and on the same colour scale.
 class Picture {
@@ -31,6 +36,7 @@ class Picture {
   Picture(const Picture&) = delete;
   Picture& operator=(const Picture&) = delete;
 
+  [[nodiscard]] const Layout& layout() const { return layout_; }
   [[nodiscard]] int width() const { return width_; }
   [[nodiscard]] int height() const { return height_; }
 
@@ -41,6 +47,7 @@ class Picture {
   void draw_band(Executor& executor, int top, int bottom, const std::function<void(Canvas&)>& paint,
                  const RowSink& sink) const;
 
+  Look look_;
   ExportOptions options_;
   Layout layout_;
   int width_ = 0;

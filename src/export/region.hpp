@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <string_view>
 
 #include "ecotone/grid.hpp"
 
@@ -10,6 +11,18 @@ namespace ecotone::detail {
 
 /// The region asked for, or the whole map. Throws unless the map has all of it.
 [[nodiscard]] Region region_to_write(const Grid& grid, const std::optional<Region>& asked);
+
+/// Throws if the region has more cells than a `what` may.
+void require_cells(Region region, std::int64_t most, std::string_view what);
+
+/// The map's cells in a box that ends before `right` and `bottom`, and holds at least one.
+[[nodiscard]] Region cells_on_map(const Grid& grid, std::int64_t left, std::int64_t top,
+                                  std::int64_t right, std::int64_t bottom);
+/// With the map's cells that lie up to `margin` columns and rows outside it.
+[[nodiscard]] Region with_margin(const Grid& grid, Region region, int margin);
+
+/// Throws unless it is 0, for the format's own choice, or within the limit.
+void check_pixels_per_cell(int pixels);
 
 /// Visits a region in reading order, in pieces of at most `most_cells`.
 template <class Visit>

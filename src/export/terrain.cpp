@@ -17,14 +17,15 @@ constexpr float largest_glyph = (Layout::margin - 1.5F) / glyph_reach;
 }  // namespace
 
 Terrain::Terrain(const WorldView& world, const Layout& layout, const Window& window,
-                 const Texture& texture)
-    : layout_(layout), window_(window), ground_(world, layout, window, texture) {
+                 const Texture& texture, Look look)
+    : look_(look), layout_(layout), window_(window), ground_(world, layout, window, texture, look) {
+  read_rivers(world);
+  if (look == Look::bare) return;
   const Recipe recipe = world.recipe();
   const auto owned = std::ranges::find_if(recipe.layers(),
                                           [](const LayerInfo& layer) { return layer.owners > 0; });
   if (owned != recipe.layers().end()) owners_ = world.read_owners(owned->name, window.cells());
   if (layout.scale() >= least_scale_for_glyphs) read_glyphs(world);
-  read_rivers(world);
 }
 
 void Terrain::read_glyphs(const WorldView& world) {
@@ -116,6 +117,7 @@ void Terrain::paint_edges(Canvas& canvas) const {
 
 void Terrain::paint(Canvas& canvas) const {
   ground_.paint(canvas, river_cover(canvas));
+  if (look_ == Look::bare) return;
   paint_edges(canvas);
   const float reach = largest_glyph * glyph_reach * layout_.scale() + 2;
   auto glyph = std::ranges::lower_bound(glyphs_, static_cast<float>(canvas.top()) - reach, {},

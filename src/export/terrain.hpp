@@ -11,7 +11,7 @@ namespace ecotone::detail::drawing {
 class Terrain {
  public:
   Terrain(const WorldView& world, const Layout& layout, const Window& window,
-          const Texture& texture);
+          const Texture& texture, Look look);
 
   void paint(Canvas& canvas) const;
 
@@ -35,6 +35,7 @@ class Terrain {
   [[nodiscard]] std::vector<float> river_cover(const Canvas& canvas) const;
   void paint_edges(Canvas& canvas) const;
 
+  Look look_;
   const Layout& layout_;
   const Window& window_;
   Ground ground_;

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+
+#include "ecotone/grid.hpp"
+
+namespace ecotone::detail {
+
+/// The quad between the centres of cell (x, y) and of the cells one column and one row on.
+struct Patch {
+  std::int64_t x = 0;
+  std::int64_t y = 0;
+  /// How much each of the four counts at a point, row by row: linearly between three hexes, and
+  /// bilinearly between squares.
+  std::array<double, 4> shares{};
+};
+
+/// The patch under a point. Its coordinates count columns and rows from the centre of a cell whose
+/// own are even, and so does the patch.
+[[nodiscard]] inline Patch patch_under(GridShape shape, double x, double y) {
+  if (shape == GridShape::hex_flat) {
+    const auto [row, column, shares] = patch_under(GridShape::hex, y, x);
+    return {column, row, {shares[0], shares[2], shares[1], shares[3]}};
+  }
+  const auto row = static_cast<std::int64_t>(std::floor(y));
+  const double down = y - std::floor(y);
+  const bool odd = (row & 1) != 0;
+  if (shape == GridShape::hex) x -= 0.5 * (odd ? 1 - down : down);
+  const double along = x - std::floor(x);
+  const double on_hexes = odd ? std::min(along, down) : std::max(0.0, along + down - 1);
+  const double last = shape == GridShape::hex ? on_hexes : along * down;
+  return {static_cast<std::int64_t>(std::floor(x)),
+          row,
+          {std::max(0.0, 1 - along - down + last), along - last, down - last, last}};
+}
+
+}  // namespace ecotone::detail

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <png.h>
+
+#include <cstdint>
+#include <exception>
+#include <functional>
+#include <span>
+
+#include "base/file.hpp"
+
+namespace ecotone::detail {
+
+/// Streams rows of pixels through libpng.
+class PngEncoder {
+ public:
+  /// `grey16` has its high byte first.
+  enum class Pixels { rgb, rgba, grey16 };
+  using Sink = std::function<void(std::span<const std::byte>)>;
+
+  PngEncoder(Sink sink, int width, int height, Pixels pixels);
+  PngEncoder(AtomicFile& file, int width, int height, Pixels pixels)
+      : PngEncoder([&file](auto bytes) { file.write(bytes); }, width, height, pixels) {}
+  PngEncoder(const PngEncoder&) = delete;
+  PngEncoder& operator=(const PngEncoder&) = delete;
+  ~PngEncoder();
+
+  /// Whole rows, from the top down. The last one ends the image.
+  void add_rows(std::span<const std::uint8_t> rows);
+
+ private:
+  explicit PngEncoder(Sink sink);
+
+  template <class Call>
+  void guarded(const Call& call);
+  static void write(png_structp png, png_bytep bytes, std::size_t count);
+
+  Sink sink_;
+  png_structp png_;
+  png_infop info_;
+  int rows_left_ = 0;
+  std::exception_ptr write_error_;
+};
+
+}  // namespace ecotone::detail
