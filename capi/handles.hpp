@@ -1,0 +1,106 @@
+#pragma once
+
+#include <memory>
+#include <variant>
+
+#include "boundary.hpp"
+#include "ecotone/ecotone.hpp"
+
+namespace ecotone::c {
+
+/// Begins every handle, because most foreign callers hold them all as one type of pointer.
+enum class Tag : std::uint32_t {
+  recipe = 0xec070001,
+  world,
+  events,
+  changes,
+  mesh,
+  pathfinder,
+  flow_field,
+};
+
+template <Tag Kind, class Value>
+struct Handle {
+  static constexpr Tag own_tag = Kind;
+  Tag tag = Kind;
+  /// Filled after the handle is allocated, so that a step never succeeds and then loses its result.
+  std::optional<Value> value{};
+};
+
+struct EventList {
+  std::vector<TimedEvent> events{};
+  bool timed = true;
+  /// For each event, the waypoints that `ecotone_event::along` points to.
+  std::vector<std::vector<ecotone_cell>> routes{};
+};
+
+struct HeldChanges {
+  Changes changes;
+  /// The biomes in `changes` point into these.
+  Recipe before;
+  Recipe after;
+};
+
+struct AnyMesh {
+  /// Water keeps its origin, positions and indices here too.
+  GroundMesh ground{};
+  std::vector<float> depths{};
+};
+
+}  // namespace ecotone::c
+
+struct ecotone_recipe : ecotone::c::Handle<ecotone::c::Tag::recipe, ecotone::Recipe> {};
+struct ecotone_world
+    : ecotone::c::Handle<ecotone::c::Tag::world, std::variant<ecotone::World, ecotone::Snapshot>> {
+};
+struct ecotone_events : ecotone::c::Handle<ecotone::c::Tag::events, ecotone::c::EventList> {};
+struct ecotone_changes : ecotone::c::Handle<ecotone::c::Tag::changes, ecotone::c::HeldChanges> {};
+struct ecotone_mesh : ecotone::c::Handle<ecotone::c::Tag::mesh, ecotone::c::AnyMesh> {};
+struct ecotone_pathfinder : ecotone::c::Handle<ecotone::c::Tag::pathfinder, ecotone::Pathfinder> {};
+struct ecotone_flow_field : ecotone::c::Handle<ecotone::c::Tag::flow_field, ecotone::FlowField> {};
+
+namespace ecotone::c {
+
+template <class H>
+bool is_own_kind(const H* handle) {
+  Tag tag{};
+  std::memcpy(&tag, static_cast<const void*>(handle), sizeof tag);
+  return tag == H::own_tag;
+}
+
+template <class H>
+auto& held(H* handle, const char* name) {
+  if (!is_own_kind(&required(handle, name)))
+    refuse(std::string(name) + " is the wrong kind of handle");
+  return *handle->value;
+}
+
+inline const WorldView& view_of(const ecotone_world* world, const char* name = "world") {
+  return std::visit([](const WorldView& view) -> const WorldView& { return view; },
+                    held(world, name));
+}
+
+template <class H>
+auto& living(H* world) {
+  auto* live = std::get_if<World>(&held(world, "world"));
+  if (live == nullptr) refuse("this needs a living world, not a snapshot");
+  return *live;
+}
+
+/// Gives the caller a handle to what `make` returns.
+template <class H, class Make>
+ecotone_status create(H** out, const char* name, const Make& make) noexcept {
+  return guarded([&] {
+    required(out, name) = nullptr;
+    auto handle = std::make_unique<std::remove_const_t<H>>();
+    handle->value.emplace(make());
+    *out = handle.release();
+  });
+}
+
+template <class H>
+void destroy(const H* handle) noexcept {
+  if (handle != nullptr && is_own_kind(handle)) delete handle;
+}
+
+}  // namespace ecotone::c

@@ -1,3 +1,0 @@
-#include "ecotone.h"
-
-const char* ecotone_version() { return ECOTONE_VERSION; }
