@@ -40,4 +40,15 @@ function(ecotone_target_options target)
     # Clang blames the caller for what libstdc++ 12's stable_sort uses inside.
     target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
   endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
+    # Highway's NEON code has this extension, and g++ cannot inline it into an implicit constructor
+    # that lacks it. g++ itself emits none of its instructions.
+    target_compile_options(${target} PRIVATE -march=armv8-a+crypto -Wno-psabi)
+  endif()
+  if(MINGW)
+    # On Windows g++ spills AVX registers to a stack that it has not aligned for them (its bug 54412).
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wa,-muse-unaligned-vector-move>)
+    # Windows has none of MinGW's runtime libraries.
+    target_link_options(${target} PRIVATE -static)
+  endif()
 endfunction()

@@ -99,7 +99,7 @@ configure() (
   else
     say "setting up build/$preset; a first build takes a few minutes"
     options+=(--fresh)
-    ! command -v ccache >/dev/null || options+=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache)
+    ! command -v ccache >/dev/null || options+=(-DCMAKE_{C,CXX}_COMPILER_LAUNCHER=ccache)
   fi
   quietly cmake -S "$root" --preset "$preset" "${options[@]}" || die "could not set up build/$preset"
 )
@@ -160,4 +160,21 @@ configure_dev() {
 # run_tests PRESET [CTEST_ARGUMENT]...
 run_tests() {
   cd "$root" && ctest --parallel "$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)" --preset "$@"
+}
+
+# Prints where apt is set to fetch Debian from.
+debian_mirror() {
+  # shellcheck disable=SC2016  # apt expands it
+  apt-get indextargets --no-release-info --format '$(REPO_URI)' 2>/dev/null | grep '/debian/$' | sort -u | sed -n 1p
+}
+
+# private_apt FOLDER ARGUMENT...: runs apt-get on FOLDER/sources.list, apart from the system's state.
+private_apt() {
+  local folder=$1
+  shift
+  mkdir -p "$folder"/{lists/partial,cache/archives/partial,none}
+  touch "$folder/status"
+  quietly apt-get -qq -o APT::Sandbox::User="$(id -un)" -o Dir::Etc::SourceList="$folder/sources.list" \
+    -o Dir::Etc::SourceParts="$folder/none" -o Dir::State::Lists="$folder/lists" \
+    -o Dir::State::Status="$folder/status" -o Dir::Cache="$folder/cache" "$@"
 }

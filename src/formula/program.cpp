@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "base/per_thread.hpp"
 #include "base/simd.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -117,14 +118,13 @@ constexpr std::array<Sweep, op_count> all_sweeps(std::index_sequence<offsets...>
 void run_blocks(const Program& program, std::span<const void* const> inputs,
                 std::span<float* const> outputs, std::size_t rows) {
   static constexpr auto sweeps = all_sweeps(std::make_index_sequence<op_count>());
-  thread_local std::vector<Row> scratch;
-  thread_local std::vector<Slot> slot_storage;
+  auto& scratch = per_thread<std::vector<Row>>();
   if (scratch.size() < program.temporaries * block_rows) {
     scratch.resize(program.temporaries * block_rows);
   }
 
   // Inputs and constants are never results, so they are never written through these pointers.
-  std::vector<Slot>& slots = slot_storage;
+  auto& slots = per_thread<std::vector<Slot>>();
   slots.clear();
   for (const void* input : inputs) {
     slots.push_back({static_cast<float*>(const_cast<void*>(input)), row_length});

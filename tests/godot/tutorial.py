@@ -44,8 +44,8 @@ def scene_steps() -> dict[str, list[list[str]]]:
     return {"nodes": nodes, "properties": [list(row) for row in rows]}
 
 
-def make_project(godot: str, project: Path, home: Path) -> None:
-    shutil.copytree(run.SOURCE / "godot/addons/ecotone", project / "addons/ecotone")
+def make_project(godot: str, addon: Path, project: Path, home: Path) -> None:
+    shutil.copytree(addon, project / "addons/ecotone")
     for name, text in re.findall(r"^```\w+ (\S+)\n(.*?)^```", PAGE, re.MULTILINE | re.DOTALL):
         (project / name).write_text(text, "utf-8")
     shutil.copy(run.TESTS / "tutorial/player.gd", project)
@@ -70,6 +70,7 @@ def play(command: list[str], home: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--godot", default=os.environ.get("GODOT", "godot"))
+    parser.add_argument("--addon", type=Path, default=run.SOURCE / "godot/addons/ecotone")
     parser.add_argument("--exported", action="store_true", help="play the exported game")
     options = parser.parse_args()
     if options.exported:
@@ -77,7 +78,7 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory(prefix="ecotone tutorial ") as folder:
         project, home = Path(folder) / "project", Path(folder) / "home"
-        make_project(options.godot, project, home)
+        make_project(options.godot, options.addon, project, home)
         if options.exported:
             game = run.export_game(options.godot, project, home)
             shutil.rmtree(project)

@@ -1,19 +1,14 @@
-# Builds examples/cpp in each of the ways that a game can take Ecotone in.
+# What `cmake --install` installs. scripts/test-packages runs the slower tests of this folder.
 if(NOT ECOTONE_INSTALL)
   return()
 endif()
 
-# Here it meets the project's warnings and clang-tidy.
-add_library(example_fortress OBJECT ${PROJECT_SOURCE_DIR}/examples/cpp/fortress.cpp)
-ecotone_target_options(example_fortress)
-target_link_libraries(example_fortress PRIVATE ecotone::export)
+# Here they meet the project's warnings and clang-tidy.
+add_library(package_programs OBJECT ${PROJECT_SOURCE_DIR}/examples/cpp/fortress.cpp load_add_on.cpp)
+ecotone_target_options(package_programs)
+target_link_libraries(package_programs PRIVATE ecotone::export)
 
-foreach(way IN ITEMS find_package add_subdirectory FetchContent)
-  add_test(NAME package.${way} COMMAND ${CMAKE_COMMAND}
-    -DWAY=${way} -DSOURCE=${PROJECT_SOURCE_DIR} -DBUILD=${PROJECT_BINARY_DIR}
-    -DWORK=${CMAKE_CURRENT_BINARY_DIR}/work -DPROGRAM=$<TARGET_FILE:ecotone_cli>
-    -DGENERATOR=${CMAKE_GENERATOR} -DCOMPILER=${CMAKE_CXX_COMPILER} -DLAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER}
-    -P ${CMAKE_CURRENT_SOURCE_DIR}/build_example.cmake)
-endforeach()
-# These two share a build folder, so the library compiles once. They are long, so they start first.
-set_tests_properties(package.add_subdirectory package.FetchContent PROPERTIES RESOURCE_LOCK game COST 100)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+add_test(NAME package.install COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/install_test.py)
+set_tests_properties(package.install PROPERTIES
+  ENVIRONMENT "ECOTONE_BUILD=${PROJECT_BINARY_DIR};CXX=${CMAKE_CXX_COMPILER}")

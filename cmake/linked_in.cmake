@@ -1,0 +1,80 @@
+# Builds the dependencies from ECOTONE_DEPENDENCY_SOURCES, which scripts/install-sources fills, as
+# static libraries that stand in for their packages.
+enable_language(C)
+
+function(ecotone_link_in name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;FOLDERS;STANDS_FOR")
+  set(target ecotone_${name})
+  add_library(${target} STATIC ${arg_SOURCES})
+  set_target_properties(${target} PROPERTIES
+    EXPORT_NAME ${name}
+    CXX_STANDARD 20
+    POSITION_INDEPENDENT_CODE ON
+    C_VISIBILITY_PRESET hidden
+    CXX_VISIBILITY_PRESET hidden
+    VISIBILITY_INLINES_HIDDEN ON)
+  foreach(folder IN LISTS arg_FOLDERS)
+    target_include_directories(${target} SYSTEM PUBLIC $<BUILD_INTERFACE:${ECOTONE_DEPENDENCY_SOURCES}/${folder}>)
+  endforeach()
+  target_compile_options(${target} PRIVATE -O2 -ffp-contract=off -ffunction-sections -fdata-sections)
+  target_link_options(${target} INTERFACE $<BUILD_INTERFACE:LINKER:--gc-sections>)
+  foreach(alias IN LISTS arg_STANDS_FOR)
+    add_library(${alias} ALIAS ${target})
+    string(REGEX REPLACE "::.*" "" package ${alias})
+    file(TOUCH ${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/${package}Config.cmake)
+  endforeach()
+endfunction()
+
+# Sets `name` to a source file that compiles the implementation which a header holds.
+function(ecotone_implement name macro header)
+  set(${name} ${PROJECT_BINARY_DIR}/linked_in/${name}.cpp)
+  file(CONFIGURE OUTPUT ${${name}} CONTENT "#define ${macro}\n#include <${header}>\n")
+  # They only read and write files, and build in half the time.
+  set_source_files_properties(${${name}} PROPERTIES COMPILE_OPTIONS -O1)
+  return(PROPAGATE ${name})
+endfunction()
+
+block(PROPAGATE XXHASH_INCLUDE_DIR CGIF_LIBRARY)
+  set(from ${ECOTONE_DEPENDENCY_SOURCES})
+  if(NOT EXISTS ${from}/highway)
+    message(FATAL_ERROR "${from} does not hold the dependencies' sources. Run scripts/install-sources.")
+  endif()
+  set(XXHASH_INCLUDE_DIR ${from}/include)
+
+  file(GLOB zstd ${from}/libzstd/lib/common/*.c ${from}/libzstd/lib/compress/*.c ${from}/libzstd/lib/decompress/*.c)
+  # Saves use none of zstd's slower levels, which would take most of its build time and size.
+  set_source_files_properties(${from}/libzstd/lib/compress/zstd_lazy.c ${from}/libzstd/lib/compress/zstd_opt.c
+    PROPERTIES COMPILE_OPTIONS "-Os;-DZSTD_NO_INLINE")
+  file(GLOB zlib ${from}/zlib/*.c)
+  list(FILTER zlib EXCLUDE REGEX "/gz[^/]*$")
+  file(GLOB png ${from}/libpng1.6/png*.c)
+  list(FILTER png EXCLUDE REGEX "/pngtest.c$")
+  ecotone_implement(tinyexr TINYEXR_IMPLEMENTATION tinyexr.h)
+  ecotone_implement(toml TOML_IMPLEMENTATION toml++/toml.h)
+  ecotone_link_in(dependencies
+    SOURCES ${zstd} ${zlib} ${png} ${tinyexr} ${toml} ${from}/fmtlib/src/format.cc
+      ${from}/highway/hwy/aligned_allocator.cc ${from}/highway/hwy/per_target.cc ${from}/highway/hwy/targets.cc
+    FOLDERS include fmtlib/include highway libzstd/lib zlib libpng1.6
+    STANDS_FOR fmt::fmt hwy::hwy tomlplusplus::tomlplusplus zstd::libzstd_static ZLIB::ZLIB PNG::PNG tinyexr::tinyexr
+      nlohmann_json::nlohmann_json)
+  # zstd would otherwise export its functions from whatever links it.
+  target_compile_definitions(ecotone_dependencies
+    PUBLIC "$<BUILD_INTERFACE:HWY_STATIC_DEFINE;TOML_HEADER_ONLY=0>"
+    PRIVATE ZSTD_DISABLE_ASM ZSTDLIB_VISIBLE= ZSTDERRORLIB_VISIBILITY= PNG_ARM_NEON_OPT=0)
+
+  if(ECOTONE_BUILD_EXPORT)
+    ecotone_implement(tinygltf TINYGLTF_IMPLEMENTATION tiny_gltf.h)
+    ecotone_link_in(export_dependencies
+      SOURCES ${tinygltf} ${from}/pugixml/src/pugixml.cpp
+      FOLDERS pugixml/src
+      STANDS_FOR TinyGLTF::TinyGLTF pugixml::pugixml)
+    target_compile_definitions(ecotone_export_dependencies
+      PUBLIC "$<BUILD_INTERFACE:TINYGLTF_NO_STB_IMAGE;TINYGLTF_NO_STB_IMAGE_WRITE>")
+
+    # Debian's cgif is a shared library only. The packages carry a copy, in a folder of their own.
+    find_library(ECOTONE_CGIF libcgif.so.0 REQUIRED)
+    set(CGIF_LIBRARY ecotone_export_dependencies)
+    target_link_libraries(ecotone_export_dependencies INTERFACE $<BUILD_INTERFACE:${ECOTONE_CGIF}>
+      $<INSTALL_INTERFACE:$<INSTALL_PREFIX>/${CMAKE_INSTALL_LIBDIR}/ecotone/libcgif.so.0>)
+  endif()
+endblock()

@@ -1,0 +1,121 @@
+// One build's part in scripts/matrix, which runs it in a folder that it has prepared.
+//
+//   ecotone_probe targets                             the instruction sets that it can run
+//   ecotone_probe hashes SIMD THREADS standard|flush  compares with the committed hashes
+//   ecotone_probe write NAME                          saves the long scenario before its end
+//   ecotone_probe resume NAME...                      runs each save on to the committed hash
+
+#include <algorithm>
+#include <array>
+#include <cfenv>
+#include <iostream>
+#include <limits>
+#include <vector>
+
+#include "determinism/reference.hpp"
+
+#ifndef __aarch64__
+#include <xmmintrin.h>
+#endif
+
+namespace ecotone::reference {
+namespace {
+
+constexpr std::array all_targets{Simd::scalar, Simd::neon, Simd::sse4, Simd::avx2, Simd::avx512};
+constexpr std::uint64_t saved_tick = 1950;
+
+/// No single Windows code page has all these letters.
+std::filesystem::path folder() { return u8"Sp\u00e4\u00dfe \u4e16\u754c"; }
+std::filesystem::path save_file(const std::string& name) { return folder() / (name + ".ecotone"); }
+
+/// Does what an audio engine or a library built with -ffast-math does to its host, and worse.
+void flush_to_zero_and_round_up() {
+  std::fesetround(FE_UPWARD);
+#ifdef __aarch64__
+  std::fenv_t mode{};
+  std::fegetenv(&mode);
+  mode.__fpcr |= 1U << 24;
+  std::fesetenv(&mode);
+#else
+  _mm_setcsr(_mm_getcsr() | 0x8040);
+#endif
+}
+
+bool flushes_to_zero() {
+  const volatile float least = std::numeric_limits<float>::min();
+  const volatile float half = least / 2;
+  return std::bit_cast<std::uint32_t>(float{half}) == 0;
+}
+
+bool same(const std::string& name, std::uint64_t found, std::uint64_t wanted) {
+  if (found != wanted) std::cout << std::hex << name << " is " << found << ", not " << wanted << '\n';
+  return found == wanted;
+}
+
+void list_targets() {
+  const Recipe recipe = Recipe::parse("world.size = [1, 1]\n[biome.only]");
+  for (const Simd simd : all_targets) {
+    if (World(recipe, {.runtime = {.simd = simd}}).simd() == simd) {
+      std::cout << to_string(simd) << ' ';
+    }
+  }
+}
+
+bool check_hashes(const std::string& target, const std::string& threads, bool flush) {
+  const auto* simd = std::ranges::find(all_targets, target, [](Simd s) { return to_string(s); });
+  if (simd == all_targets.end()) throw std::runtime_error("no instruction set is called " + target);
+  if (flush) flush_to_zero_and_round_up();
+  Hashes found =
+      computed(folder(), {.threads = static_cast<unsigned>(std::stoi(threads)), .simd = *simd});
+  if (flushes_to_zero() != flush) throw std::runtime_error("the host's float mode was not kept");
+
+  Hashes wanted = committed();
+  for (const auto& [name, hash] : wanted) found.try_emplace(name);
+  bool good = true;
+  for (const auto& [name, hash] : found) good &= same(name, hash, wanted[name]);
+  return good;
+}
+
+void write_save(const std::string& name) {
+  World world = history(folder(), {});
+  // The second save has to replace a file.
+  save(world, save_file(name));
+  world.step(saved_tick);
+  save(world, save_file(name));
+}
+
+bool resume(std::span<const std::string> names) {
+  bool good = true;
+  for (const std::string& name : names) {
+    World world = load(save_file(name));
+    world.step(history_ticks - saved_tick);
+    good &= same("the save of " + name, whole_hash(world), committed().at(history_name));
+  }
+  return good;
+}
+
+bool run(const std::vector<std::string>& words) {
+  const std::string& command = words.at(1);
+  if (command == "hashes") return check_hashes(words.at(2), words.at(3), words.at(4) == "flush");
+  if (command == "resume") return resume(std::span(words).subspan(2));
+  if (command == "write") {
+    write_save(words.at(2));
+  } else if (command == "targets") {
+    list_targets();
+  } else {
+    throw std::runtime_error("no command is called " + command);
+  }
+  return true;
+}
+
+}  // namespace
+}  // namespace ecotone::reference
+
+int main(int argc, char** argv) {
+  try {
+    return ecotone::reference::run({argv, argv + argc}) ? 0 : 1;
+  } catch (const std::exception& error) {
+    std::cout << error.what() << '\n';
+    return 1;
+  }
+}

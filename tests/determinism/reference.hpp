@@ -1,0 +1,173 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <stdexcept>
+#include <string>
+
+#include "ecotone/ecotone.hpp"
+
+/// The worlds that every build must make. It uses only the public API, so it builds anywhere.
+namespace ecotone::reference {
+
+using Hashes = std::map<std::string, std::uint64_t>;
+
+/// A recipe and a seed keep their world in later releases. If one of these moves, users' maps and
+/// saves have changed too.
+inline Hashes committed() {
+  return {{"archipelago", 0xf70dc7529b55017d},
+          {"classic", 0xe6a7a720811253c4},
+          {"continents", 0x4ac53e949ae9b83d},
+          {"endless", 0x5d70f0542c8c49c4},
+          {"living", 0x3aadbee2fc701350},
+          {"pangaea", 0xeec4c5aeae003b9a},
+          {"the example", 0x4ea5c1a66b10a05a},
+  };
+}
+
+/// FNV-1a over whole numbers and the bits of floats.
+class Digest {
+ public:
+  template <class... Parts>
+  void add(Parts... parts) {
+    (mix(parts), ...);
+  }
+  [[nodiscard]] std::uint64_t value() const { return value_; }
+
+ private:
+  void mix(std::uint64_t bits) {
+    for (int shift = 0; shift < 64; shift += 8) {
+      value_ = (value_ ^ (bits >> shift & 0xff)) * 0x100000001b3;
+    }
+  }
+  void mix(int number) { mix(static_cast<std::uint64_t>(number)); }
+  void mix(float number) { mix(std::uint64_t{std::bit_cast<std::uint32_t>(number)}); }
+  void mix(double number) { mix(std::bit_cast<std::uint64_t>(number)); }
+  void mix(Cell cell) { add(cell.x, cell.y); }
+  void mix(Vec3 vector) { add(vector.x, vector.y, vector.z); }
+
+  std::uint64_t value_ = 0xcbf29ce484222325;
+};
+
+/// Of the cells, and of the state behind them.
+inline std::uint64_t whole_hash(const World& world) {
+  Digest digest;
+  digest.add(world.hash(world.grid().bounds()), world.state_hash());
+  return digest.value();
+}
+
+inline constexpr std::uint64_t history_ticks = 2000;
+inline constexpr const char* history_name = "the long scenario";
+
+/// The long scenario at tick 0, with all its events queued.
+inline World history(const std::filesystem::path& checkout, const Runtime& runtime) {
+  World world(Recipe::preset("living"), {.runtime = runtime});
+  Scenario::load(checkout / "tests/determinism/history.toml").queue(world, history_ticks);
+  return world;
+}
+
+inline void add_strategy(const World& continents, Hashes& hashes) {
+  const Starts starts = fair_starts(continents, 6);
+  if (starts.cells.empty()) throw std::runtime_error(starts.failure);
+  Digest places;
+  for (const ScoredCell& start : starts.cells) places.add(start.cell, start.score);
+  hashes["the starts"] = places.value();
+
+  Digest ways;
+  Pathfinder infantry("infantry");
+  std::size_t steps = 0;
+  for (const ScoredCell& from : starts.cells) {
+    for (const ScoredCell& to : starts.cells) {
+      const Path path = infantry.path(continents, from.cell, to.cell).value_or(Path{});
+      ways.add(path.cost);
+      for (const Cell cell : path.cells) ways.add(cell);
+      steps += path.cells.size();
+    }
+  }
+  if (steps < 100) throw std::runtime_error("the paths are too short to show anything");
+  hashes["the paths"] = ways.value();
+
+  Digest deposits;
+  for (const Resource& resource : resources(continents)) deposits.add(resource.cell);
+  hashes["the resources"] = deposits.value();
+
+  Digest seen;
+  for (const Cell cell : field_of_view(continents, {.at = starts.cells[0].cell, .radius = 14})) {
+    seen.add(cell);
+  }
+  hashes["a field of view"] = seen.value();
+}
+
+inline void add_surface(const World& world, Hashes& hashes) {
+  const Region region{24, 24, 32, 24};
+  Digest surface;
+  const GroundMesh mesh = ground_mesh(world, region);
+  for (const Vec3 position : mesh.positions) surface.add(position);
+  for (const Vec3 normal : mesh.normals) surface.add(normal);
+  hashes["a mesh"] = surface.value();
+
+  Digest scatter;
+  for (const ScatterItem& item : world.read_scatter(region)) {
+    scatter.add(item.cell, item.offset_x, item.offset_y, item.rotation, item.scale);
+  }
+  hashes["the scatter"] = scatter.value();
+}
+
+/// A 16-bit image that has to be resampled, as a recipe's input.
+inline Recipe imported() {
+  std::string pixels;
+  for (int i = 0; i < 2 * 23 * 17; ++i) pixels += static_cast<char>(i * i * 31 % 251);
+  const auto read_file = [&](const std::string& path) {
+    return path.ends_with(".json") ? R"({"width": 23, "height": 17, "min": -0.3, "max": 1.7})"
+                                   : pixels;
+  };
+  return Recipe::parse(
+      "world = { grid = 'hex-pointy', size = [50, 40] }\ninput.land.file = 'land.r16'\n"
+      "fields.height = 'land'\n[biome.only]",
+      {.read_file = read_file});
+}
+
+/// Throws unless every world runs on `runtime.simd`.
+inline Hashes computed(const std::filesystem::path& checkout, const Runtime& runtime) {
+  const auto create = [&](const Recipe& recipe) {
+    World world(recipe, {.runtime = runtime});
+    if (world.simd() != runtime.simd) {
+      throw std::runtime_error("it ran on " + std::string(to_string(world.simd())));
+    }
+    return world;
+  };
+  Hashes hashes;
+  for (const PresetInfo& preset : presets()) {
+    const World world = create(Recipe::preset(preset.name));
+    const Grid grid = world.grid();
+    hashes[std::string(preset.name)] =
+        world.hash(grid.finite() ? grid.bounds() : Region{-128, -80, 256, 160});
+    if (preset.name == "continents") add_strategy(world, hashes);
+    if (preset.name == "endless") hashes["far out"] = world.hash({999999990, -1000000010, 20, 20});
+  }
+
+  World example = create(Recipe::preset("living"));
+  Scenario::load(checkout / "examples/living.toml").queue(example, 300);
+  example.step(300);
+  hashes["the example"] = example.hash(example.grid().bounds());
+  add_surface(example, hashes);
+
+  hashes["an import"] = whole_hash(create(imported()));
+
+  World aged = history(checkout, runtime);
+  aged.step(history_ticks);
+  hashes[history_name] = whole_hash(aged);
+
+  for (const std::string grid : {"hex-flat", "square"}) {
+    World world = create(Recipe::load(checkout / "tests/determinism/arithmetic.toml",
+                                      {.set = {"world.grid=\"" + grid + '"'}}));
+    world.add_source("shock", {2, 63});
+    world.step(12);
+    hashes["arithmetic on " + grid] = whole_hash(world);
+  }
+  return hashes;
+}
+
+}  // namespace ecotone::reference
