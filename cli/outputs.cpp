@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <set>
 #include <system_error>
 
 #ifndef _WIN32
@@ -13,6 +14,7 @@
 
 #include "ecotone/error.hpp"
 #include "ecotone/limits.hpp"
+#include "ecotone/mesh.hpp"
 #include "ecotone/save.hpp"
 #include "parse.hpp"
 
@@ -25,19 +27,26 @@ struct OutputFormat {
 
   std::string_view extension;
   Kind kind;
+  ExportFormat format = ExportFormat::png;
   void (*write)(const WorldView&, const fs::path&, const ExportOptions&) = nullptr;
-  /// Throws what `write` would throw for these options, without the work.
-  void (*check)(const WorldView&, const ExportOptions&) = nullptr;
 };
 
 namespace {
 
 constexpr std::array formats{
-    OutputFormat{".png", OutputFormat::region, write_png, check_picture},
+    OutputFormat{".png", OutputFormat::region, ExportFormat::png, write_png},
     OutputFormat{".gif", OutputFormat::animation},
-    OutputFormat{".csv", OutputFormat::region, write_csv},
+    OutputFormat{".csv", OutputFormat::region, ExportFormat::csv, write_csv},
     OutputFormat{save_extension, OutputFormat::save},
+    OutputFormat{".glb", OutputFormat::region, ExportFormat::glb, write_glb},
+    OutputFormat{".tmj", OutputFormat::region, ExportFormat::tmj, write_tmj},
+    OutputFormat{".tmx", OutputFormat::region, ExportFormat::tmx, write_tmx},
+    OutputFormat{".exr", OutputFormat::region, ExportFormat::exr, write_exr},
+    OutputFormat{".r16", OutputFormat::region, ExportFormat::r16, write_r16},
 };
+// Their extension is a picture's, so each has an option of its own.
+constexpr OutputFormat png16{".png", OutputFormat::region, ExportFormat::png16, write_png16};
+constexpr OutputFormat splat{".png", OutputFormat::region, ExportFormat::splat, write_splat};
 
 std::string extensions() {
   std::string list;
@@ -61,17 +70,48 @@ void check_writable(const fs::path& file) {
 #endif
 }
 
+const OutputFormat& format_of(const fs::path& path) {
+  const std::string extension = extension_of(path);
+  const auto format = std::ranges::find(formats, extension, &OutputFormat::extension);
+  if (format != formats.end()) return *format;
+  const std::string cause =
+      extension.empty() ? "no extension" : fmt::format("unknown extension '{}'", extension);
+  throw UsageError(fmt::format("{}; choose from {}", cause, extensions()));
+}
+
+void check_distinct(const std::vector<fs::path>& paths) {
+  std::set<fs::path> seen;
+  for (const fs::path& path : paths) {
+    if (seen.insert(fs::weakly_canonical(fs::absolute(path))).second) continue;
+    throw UsageError(fmt::format("two outputs would both write '{}'", path.string()));
+  }
+}
+
 }  // namespace
 
 Options Outputs::options() {
   return {
       {"-o,--output", "FILE", fmt::format("Write a file: {}; repeatable", extensions()),
-       [this](const std::string& text) { add(text); }, Times::any},
-      {"--cell-pixels", "N", "A cell's width in pictures; by default it suits the region",
+       [this](const std::string& text) { add(text, format_of(text)); }, Times::any},
+      {"--png16", "FILE", "Write heights, or --layer, as a 16-bit grey PNG",
+       [this](const std::string& text) { add(text, png16); }},
+      {"--splat", "FILE", "Write the materials' weights, four to an RGBA PNG",
+       [this](const std::string& text) { add(text, splat); }},
+      {"--cell-pixels", "N", "A cell's width in pixels; by default it suits the region",
        [this](const std::string& text) {
          export_options_.pixels_per_cell =
              static_cast<int>(parse_number(text, 1, limits::pixels_per_cell));
        }},
+      {"--pixels", "WxH", "The exact size of height maps and splat maps",
+       [this](const std::string& text) { export_options_.pixels = parse_size(text); }},
+      {"--range", "MIN,MAX", "What 0 and 65535 stand for in 16-bit height maps",
+       [this](const std::string& text) { export_options_.range = parse_range(text); }},
+      {"--mesh-level", "N", "A model's level of detail, from 0, the finest",
+       [this](const std::string& text) {
+         export_options_.mesh_level = static_cast<int>(parse_number(text, 0, coarsest_mesh_level));
+       }},
+      {"--gpu-instancing", "", "Store a model's scatter as EXT_mesh_gpu_instancing",
+       [this](const std::string&) { export_options_.gpu_instancing = true; }},
       {"--resources", "", "Mark the recipe's resources in pictures",
        [this](const std::string&) { export_options_.resources = true; }},
       {"--fog", "PLAYER", "Draw a save under that player's fog of war",
@@ -81,15 +121,12 @@ Options Outputs::options() {
   };
 }
 
-void Outputs::add(const fs::path& path) {
-  const std::string extension = extension_of(path);
-  const auto format = std::ranges::find(formats, extension, &OutputFormat::extension);
-  if (format == formats.end()) {
-    const std::string cause =
-        extension.empty() ? "no extension" : fmt::format("unknown extension '{}'", extension);
-    throw UsageError(fmt::format("{}; choose from {}", cause, extensions()));
+void Outputs::add(const fs::path& path, const OutputFormat& format) {
+  if (extension_of(path) != format.extension) {
+    throw UsageError(fmt::format("the name must end in {}", format.extension));
   }
-  if (std::ranges::count(files_, path, &File::path) == 0) files_.push_back({path, &*format});
+  const File file{path, &format};
+  if (std::ranges::count(files_, file) == 0) files_.push_back(file);
 }
 
 World Outputs::open(const WorldArguments& arguments, Reads reads, Console& console) {
@@ -100,15 +137,44 @@ World Outputs::open(const WorldArguments& arguments, Reads reads, Console& conso
   World world = open_world(arguments, reads, console);
   export_options_.region = arguments.region;
   export_options_.layer = arguments.layer;
+  // Animations go without: a run reports its own progress, not that of each frame.
+  export_options_.progress = {};
+  plan(world);
+  animations_.clear();
   for (const auto& [path, format] : files_) {
-    if (format->check != nullptr) format->check(world, export_options_);
     if (format->kind == OutputFormat::animation) {
       animations_.emplace_back(world, path, export_options_);
     }
   }
-  // Animations go without: a run reports its own progress, not that of each frame.
   export_options_.progress = console.progress();
   return world;
+}
+
+void Outputs::plan(const WorldView& world) {
+  planned_.clear();
+  for (const auto& [path, format] : files_) {
+    const std::vector<fs::path> paths =
+        format->write == nullptr ? std::vector{path}
+                                 : plan_export(world, format->format, path, export_options_);
+    planned_.insert(planned_.end(), paths.begin(), paths.end());
+  }
+  for (const fs::path& path : planned_) check_writable(path);
+  check_distinct(planned_);
+}
+
+void Outputs::write_contact_sheet(WorldArguments arguments, SeedRange seeds, Console& console) {
+  if (files_.size() != 1 || files_[0].format != formats.data()) {
+    throw UsageError("--seeds draws one picture: name it with -o FILE.png, and no other file");
+  }
+  arguments.seed = seeds.first;
+  World first = open(arguments, Reads::region, console);
+  const Recipe recipe = first.recipe();
+  const Runtime runtime{.executor = first.executor()};
+  const auto make_world = [&](std::size_t index) {
+    if (index == 0) return std::move(first);
+    return World(recipe, {.seed = seeds.first + index, .runtime = runtime});
+  };
+  ecotone::write_contact_sheet(seeds.count, make_world, files_[0].path, export_options_);
 }
 
 void Outputs::add_frame(const WorldView& world) {
@@ -128,6 +194,7 @@ void Outputs::write(const WorldView& world) {
 void Outputs::write_only_saves(const WorldView& world) {
   animations_.clear();
   std::erase_if(files_, [](const File& file) { return file.format->kind != OutputFormat::save; });
+  plan(world);
   write_saves(world);
 }
 
@@ -139,7 +206,7 @@ void Outputs::write_saves(const WorldView& world) const {
 
 std::string Outputs::report() const {
   std::string lines;
-  for (const File& file : files_) lines += fmt::format("wrote {}\n", file.path.string());
+  for (const fs::path& path : planned_) lines += fmt::format("wrote {}\n", path.string());
   return lines;
 }
 

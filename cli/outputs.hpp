@@ -6,6 +6,7 @@
 
 #include "command.hpp"
 #include "ecotone/export.hpp"
+#include "parse.hpp"
 #include "world_arguments.hpp"
 
 namespace ecotone::cli {
@@ -18,6 +19,8 @@ class Outputs {
   [[nodiscard]] Options options();
 
   [[nodiscard]] bool empty() const { return files_.empty(); }
+  /// Known after `open`.
+  [[nodiscard]] const std::vector<std::filesystem::path>& planned() const { return planned_; }
   [[nodiscard]] bool animated() const { return !animations_.empty(); }
 
   /// Opens WORLD, and refuses whatever would keep a file from being written. `reads` says whether
@@ -32,6 +35,8 @@ class Outputs {
   void write(const WorldView& world);
   /// Writes the saves and forgets the other files: for a run that could not finish.
   void write_only_saves(const WorldView& world);
+  /// In place of `open` and `write`.
+  void write_contact_sheet(WorldArguments arguments, SeedRange seeds, Console& console);
 
   /// "wrote FILE", a line for each.
   [[nodiscard]] std::string report() const;
@@ -40,12 +45,17 @@ class Outputs {
   struct File {
     std::filesystem::path path;
     const OutputFormat* format;
+
+    friend bool operator==(const File&, const File&) = default;
   };
 
-  void add(const std::filesystem::path& path);
+  void add(const std::filesystem::path& path, const OutputFormat& format);
+  void plan(const WorldView& world);
   void write_saves(const WorldView& world) const;
 
   std::vector<File> files_;
+  /// With the tilesets and descriptions that go beside them.
+  std::vector<std::filesystem::path> planned_;
   std::vector<GifWriter> animations_;
   ExportOptions export_options_;
 };

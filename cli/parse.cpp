@@ -4,6 +4,7 @@
 
 #include <cctype>
 #include <charconv>
+#include <sstream>
 
 #include "command.hpp"
 
@@ -58,6 +59,29 @@ Region parse_region(std::string_view text) {
     throw UsageError(fmt::format("it reaches past {}, the last row or column", highest_coordinate));
   }
   return {corner.x, corner.y, size.width, size.height};
+}
+
+ValueRange parse_range(std::string_view text) {
+  std::istringstream in{std::string(text)};
+  ValueRange range;
+  char comma = 0;
+  if (!(in >> range.min >> comma >> range.max) || comma != ',' || !(in >> std::ws).eof()) {
+    throw UsageError("expected MIN,MAX, such as -0.5,12");
+  }
+  if (range.min >= range.max) throw UsageError("MIN must be below MAX");
+  return range;
+}
+
+SeedRange parse_seeds(std::string_view text) {
+  const std::size_t dots = text.find("..");
+  if (dots == std::string_view::npos) throw UsageError("expected FIRST..LAST, such as 1..16");
+  const std::uint64_t first = parse_number(text.substr(0, dots));
+  const std::uint64_t last = parse_number(text.substr(dots + 2));
+  if (last < first) throw UsageError("FIRST must not be above LAST");
+  if (last - first >= limits::contact_sheet_worlds) {
+    throw UsageError(fmt::format("a sheet holds at most {} seeds", limits::contact_sheet_worlds));
+  }
+  return {first, static_cast<std::size_t>(last - first) + 1};
 }
 
 std::string extension_of(const std::filesystem::path& file) {

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "ecotone/export.hpp"
 #include "ecotone/grid.hpp"
 
 /// Values of options. Numbers are always decimal; what does not fit throws `UsageError`.
@@ -20,6 +21,15 @@ namespace ecotone::cli {
 [[nodiscard]] Size parse_size(std::string_view text);
 /// X,Y,WxH
 [[nodiscard]] Region parse_region(std::string_view text);
+/// MIN,MAX
+[[nodiscard]] ValueRange parse_range(std::string_view text);
+
+struct SeedRange {
+  std::uint64_t first = 0;
+  std::size_t count = 0;
+};
+/// FIRST..LAST
+[[nodiscard]] SeedRange parse_seeds(std::string_view text);
 
 inline constexpr std::string_view save_extension = ".ecotone";
 

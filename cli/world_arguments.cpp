@@ -51,7 +51,7 @@ void check_region(const std::optional<Region>& region, const Grid& grid, Reads r
 void check_layer(const WorldView& world, const std::string& layer) {
   if (layer.empty()) return;
   try {
-    check_picture(world, {.region = Region{0, 0, 1, 1}, .layer = layer});
+    plan_export(world, ExportFormat::png, {}, {.region = Region{0, 0, 1, 1}, .layer = layer});
   } catch (const Error& error) {
     throw Error(error.kind(), fmt::format("--layer {}: {}", layer, error.cause()));
   }
@@ -93,8 +93,9 @@ World load_world(const WorldArguments& arguments, Reads reads, const Runtime& ru
   if (arguments.seed) throw UsageError(fmt::format("--seed: {}", fixed_seed));
   if (arguments.size) throw UsageError("--size: a save keeps its size; it cannot be changed");
   std::optional<Recipe> patch;
-  if (arguments.patch) patch = find_recipe(*arguments.patch, {.set = arguments.set});
+  if (arguments.patch) patch = find_recipe(*arguments.patch, {.set = arguments.set, .on_file = arguments.on_file});
 
+  if (arguments.on_file) arguments.on_file(arguments.name);
   World world = load(arguments.name, runtime);
   check_region(arguments.region, world.grid(), reads);
   if (!patch && !arguments.set.empty()) {
@@ -136,7 +137,7 @@ bool WorldArguments::names_save() const { return extension_of(name) == save_exte
 
 Recipe open_recipe(const WorldArguments& arguments) {
   if (arguments.patch) throw UsageError("--recipe changes a save, and WORLD is not one");
-  RecipeOptions options{.set = arguments.set};
+  RecipeOptions options{.set = arguments.set, .on_file = arguments.on_file};
   if (!arguments.size) return find_recipe(arguments.name, options);
   options.set.push_back(size_override(*arguments.size));
   try {

@@ -22,6 +22,8 @@ struct WorldArguments {
   std::string layer{};
   unsigned threads = 0;
   bool json = false;
+  /// Hears of each file that goes into the world, before it is read.
+  std::function<void(const std::string& path)> on_file{};
 
   [[nodiscard]] Options options();
   [[nodiscard]] bool names_save() const;

@@ -10,7 +10,7 @@ program_packages=(g++ cmake ninja-build libfmt-dev libhwy-dev libtomlplusplus-de
   libpugixml-dev)
 # shellcheck disable=SC2034  # used by the scripts that source this file
 dev_packages=("${program_packages[@]}" libgtest-dev libgmock-dev libnoise-dev
-  imagemagick libopenexr-dev python3-jsonschema python3)
+  imagemagick libopenexr-dev python3-jsonschema python3 tiled pkg-config)
 
 say() { printf '%s: %s\n' "${0##*/}" "$*" >&2; }
 
@@ -155,6 +155,16 @@ configure_dev() {
   GODOT=$(find_godot) || exit
   export GODOT
   configure dev -DECOTONE_BUILD_GODOT=ON -DECOTONE_GODOT="$GODOT"
+}
+
+# Installs Khronos' validator in build/npm, where the tests of models look for it.
+need_gltf_validator() {
+  [[ ! -d $root/build/npm/node_modules/gltf-validator ]] || return 0
+  # Debian's npm conflicts with that of Node's own packages.
+  command -v npm >/dev/null || need_packages npm
+  mkdir -p "$root/build/npm"
+  quietly npm install --prefix "$root/build/npm" --no-save --ignore-scripts gltf-validator@2.0.0-dev.3.10 ||
+    die "could not install gltf-validator"
 }
 
 # run_tests PRESET [CTEST_ARGUMENT]...

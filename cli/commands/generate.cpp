@@ -1,6 +1,9 @@
 #include "command.hpp"
+#include "ecotone/error.hpp"
+#include "error_text.hpp"
 #include "outputs.hpp"
 #include "summary.hpp"
+#include "watch.hpp"
 #include "world_arguments.hpp"
 
 namespace ecotone::cli {
@@ -9,24 +12,63 @@ namespace {
 class GenerateCommand final : public Command {
  public:
   Syntax syntax() override {
+    const Options own{
+        {"--watch", "", "Do it again whenever the recipe or one of its files is saved",
+         [this](const std::string&) { watch_ = true; }},
+        {"--seeds", "FIRST..LAST", "Draw these seeds side by side, to choose from",
+         [this](const std::string& text) { seeds_ = parse_seeds(text); }}};
     return {.name = "generate",
             .summary = "Make a world, and write it out or count its biomes",
             .examples = {"continents --seed 7 -o map.png",
                          "classic --set params.sea_level=0.2 --layer moisture -o wet.png",
                          "endless --region=-64,-40,128x80 -o part.png -o part.csv",
+                         "continents --seeds 1..16 -o sheet.png", "mine.toml --watch -o map.png",
+                         "living -o map.glb -o map.tmx -o heights.exr --splat splat.png",
                          "mine.toml --size 512x320 --json"},
-            .options = joined({outputs_.options(), world_.options()})};
+            .options = joined({outputs_.options(), own, world_.options()})};
   }
 
   void run(Console& console) override {
+    if (seeds_ && (world_.seed || world_.json || world_.names_save())) {
+      throw UsageError("--seeds goes with neither --seed, --json nor a save");
+    }
+    if (watch_) return watch(console);
+    generate(console);
+  }
+
+ private:
+  void generate(Console& console) {
+    if (seeds_) {
+      outputs_.write_contact_sheet(world_, *seeds_, console);
+      return console.print(outputs_.report());
+    }
     const World world = outputs_.open(world_, summary_reads(world_, outputs_), console);
     outputs_.write(world);
     print_summary(world, world_, outputs_, console);
   }
 
- private:
+  /// Until it is interrupted. A fault in a file is reported, and the next save may mend it.
+  void watch(Console& console) {
+    for (;;) {
+      Watch files;
+      world_.on_file = [&](const std::string& path) { files.add(path); };
+      try {
+        generate(console);
+      } catch (const Error& error) {
+        if (files.empty()) throw;
+        console.complain(error_text(error));
+      }
+      if (files.empty()) throw UsageError("--watch needs a file, and WORLD is a preset");
+      files.ignore(outputs_.planned());
+      console.complain("waiting for a change; Ctrl+C stops\n");
+      files.wait();
+    }
+  }
+
   WorldArguments world_;
   Outputs outputs_;
+  bool watch_ = false;
+  std::optional<SeedRange> seeds_;
 };
 
 [[maybe_unused]] const bool generate_registered = register_command<GenerateCommand>();

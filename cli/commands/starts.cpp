@@ -26,7 +26,7 @@ Json json_of(const WorldView& world, const Starts& starts) {
 }
 
 std::string text_of(const WorldView& world, const Starts& starts) {
-  std::string text = fmt::format("{:<8}{:<14}{:<10}biome\n", "player", "cell", "score");
+  std::string text = fmt::format("{:<8}{:<14}{:<10}biome\n", "start", "cell", "score");
   for (int player = 0; const auto& [cell, score] : starts.cells) {
     text += fmt::format("{:<8}{:<14}{:<10.4g}{}\n", ++player, fmt::format("{},{}", cell.x, cell.y),
                         score, world.biome(cell).name());

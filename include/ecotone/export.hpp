@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -10,7 +11,7 @@
 
 #include "ecotone/grid.hpp"
 #include "ecotone/runtime.hpp"
-#include "ecotone/world_view.hpp"
+#include "ecotone/world.hpp"
 
 /// Pictures, tables and files for other programs; link `ecotone::export`. A failed write leaves the
 /// old files whole. `docs/pictures.md` and `docs/exports.md` describe the formats.
@@ -24,6 +25,7 @@ inline constexpr std::int64_t picture_pixels = std::int64_t{1} << 28;
 inline constexpr std::int32_t frame_side = 65'535;
 inline constexpr std::int64_t frame_pixels = std::int64_t{1} << 24;
 inline constexpr int pixels_per_cell = 256;
+inline constexpr std::size_t contact_sheet_worlds = 256;
 /// Of a height map or a splat map, whose sides are limited as a picture's are.
 inline constexpr std::int64_t raster_pixels = std::int64_t{1} << 26;
 inline constexpr std::int64_t tiled_cells = std::int64_t{1} << 22;
@@ -79,9 +81,9 @@ void write_csv(const WorldView& world, const std::filesystem::path& file,
 void write_png(const WorldView& world, const std::filesystem::path& file,
                const ExportOptions& options = {});
 
-/// Throws what `write_png` would throw for these options, without drawing: call it before a long
-/// run.
-void check_picture(const WorldView& world, const ExportOptions& options = {});
+/// One PNG of `count` small pictures, each under its seed. It holds one world at a time.
+void write_contact_sheet(std::size_t count, const std::function<World(std::size_t)>& make_world,
+                         const std::filesystem::path& file, const ExportOptions& options = {});
 
 /// A binary glTF model: textured ground with its material weights, cliffs, water and scatter.
 void write_glb(const WorldView& world, const std::filesystem::path& file,
@@ -111,8 +113,8 @@ void write_splat(const WorldView& world, const std::filesystem::path& file,
 enum class ExportFormat { csv, png, glb, tmj, tmx, exr, r16, png16, splat };
 
 /// The files that a write would make, `file` first. It refuses the options that the write would,
-/// and does no long work.
-[[nodiscard]] std::vector<std::filesystem::path> plan_export(const WorldView& world,
+/// and does no long work: call it before a long run.
+std::vector<std::filesystem::path> plan_export(const WorldView& world,
                                                              ExportFormat format,
                                                              const std::filesystem::path& file,
                                                              const ExportOptions& options = {});

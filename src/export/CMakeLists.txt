@@ -1,4 +1,5 @@
-find_package(PNG REQUIRED)
+find_package(pugixml REQUIRED)
+find_package(TinyGLTF REQUIRED)
 find_path(CGIF_INCLUDE_DIR cgif.h REQUIRED)
 find_library(CGIF_LIBRARY cgif REQUIRED)
 
@@ -9,4 +10,6 @@ set_target_properties(ecotone_export PROPERTIES EXPORT_NAME export)
 ecotone_target_options(ecotone_export)
 target_include_directories(ecotone_export PRIVATE ..)
 target_include_directories(ecotone_export SYSTEM PRIVATE ${CGIF_INCLUDE_DIR})
-target_link_libraries(ecotone_export PUBLIC ecotone::ecotone PRIVATE fmt::fmt PNG::PNG ${CGIF_LIBRARY})
+target_link_libraries(ecotone_export PUBLIC ecotone::ecotone PRIVATE
+  fmt::fmt PNG::PNG ${CGIF_LIBRARY} pugixml::pugixml TinyGLTF::TinyGLTF tinyexr::tinyexr
+  $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

@@ -11,7 +11,7 @@ std::vector<std::filesystem::path> plan_export(const WorldView& world, ExportFor
     case ExportFormat::csv:
       static_cast<void>(detail::region_to_write(world.grid(), options.region));
       break;
-    case ExportFormat::png: check_picture(world, options); break;
+    case ExportFormat::png: return detail::plan_picture(world, file, options);
     case ExportFormat::glb: return detail::plan_model(world, file, options);
     case ExportFormat::tmj:
     case ExportFormat::tmx: return detail::plan_tiled_map(world, file, options);

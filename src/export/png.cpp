@@ -1,6 +1,7 @@
 #include "base/file.hpp"
 #include "ecotone/export.hpp"
 #include "export/picture.hpp"
+#include "export/plans.hpp"
 #include "export/png_encoder.hpp"
 
 namespace ecotone {
@@ -13,8 +14,10 @@ constexpr drawing::PictureFormat png_format{"picture", 2560, limits::picture_sid
 
 }  // namespace
 
-void check_picture(const WorldView& world, const ExportOptions& options) {
+detail::Paths detail::plan_picture(const WorldView& world, const std::filesystem::path& file,
+                                   const ExportOptions& options) {
   static_cast<void>(drawing::Picture(world, options, png_format));
+  return {file};
 }
 
 void write_png(const WorldView& world, const std::filesystem::path& file,

@@ -247,8 +247,8 @@ class TiledLayers {
   }
 
   void add_starts(std::span<const Cell> cells) {
-    for (std::size_t player = 1; const Cell cell : cells) {
-      add_point(fmt::format("Start {}", player), "start", cell, {{"player", player}});
+    for (std::size_t player = 0; const Cell cell : cells) {
+      add_point(fmt::format("Start {}", player + 1), "start", cell, {{"player", player}});
       ++player;
     }
     add_object_layer("Starts", "#e23834");

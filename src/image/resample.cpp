@@ -25,13 +25,12 @@ class ImageAxis {
 
   /// Puts the first pixel's centre at `origin`. False if the image then covers another map.
   bool place(double origin, double spacing) {
-    constexpr double leeway = 1.5;
     start_ = origin - spacing / 2;
     span_ = pixels_ * spacing;
     // Nothing says that its two ends meet.
     wraps_ = false;
-    return spacing > 1e-6 && std::abs(start_ + 0.5) < leeway &&
-           std::abs(start_ + span_ - (last_ + 0.5)) < leeway;
+    const double final_centre = origin + (pixels_ - 1) * spacing;
+    return spacing > 1e-6 && std::abs(origin) < 0.75 && std::abs(final_centre - last_) < 1.25;
   }
 
   [[nodiscard]] PixelPair at(double place, ImageFilter filter) const {
@@ -74,8 +73,8 @@ std::vector<float> resample(ImagePlane image, const Grid& grid, ImageFilter filt
     const Point unit = grid.spacing();
     ImageAxis placed_across = across;
     ImageAxis placed_down = down;
-    if (placed_across.place(placement->origin.x / unit.x, placement->spacing / unit.x) &&
-        placed_down.place(placement->origin.y / unit.y, placement->spacing / unit.y)) {
+    if (placed_across.place(placement->origin.x / unit.x, placement->spacing.x / unit.x) &&
+        placed_down.place(placement->origin.y / unit.y, placement->spacing.y / unit.y)) {
       across = placed_across;
       down = placed_down;
     }

@@ -48,9 +48,11 @@ ImageSidecar read_sidecar(std::string_view json) {
   if (root.contains("min") || root.contains("max")) {
     sidecar.range = {sidecar_number(root["min"], "min"), sidecar_number(root["max"], "max")};
   }
-  if (nlohmann::json& origin = root["origin"]; origin.is_array() && root.contains("spacing")) {
-    const Point first{sidecar_number(origin[0], "origin"), sidecar_number(origin[1], "origin")};
-    sidecar.placement = ImagePlacement{first, sidecar_number(root["spacing"], "spacing")};
+  if (root["origin"].is_array() && root["spacing"].is_array()) {
+    const auto point = [&](const char* key) {
+      return Point{sidecar_number(root[key][0], key), sidecar_number(root[key][1], key)};
+    };
+    sidecar.placement = ImagePlacement{point("origin"), point("spacing")};
   }
   return sidecar;
 }

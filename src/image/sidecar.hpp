@@ -8,11 +8,12 @@
 
 namespace ecotone::detail {
 
-/// Where an image's square pixels lie on the map.
+/// Where an image's pixels lie on the map.
 struct ImagePlacement {
   /// The centre of the first pixel.
   Point origin{};
-  double spacing = 1;
+  /// Between columns, and between rows.
+  Point spacing{};
 };
 
 /// What `IMAGE.json` says of the image beside it.

@@ -269,7 +269,7 @@ TEST_F(Picture, BadOptionsAreRefusedBeforeAnyFileIsMade) {
   const World endless = plain("", "size = 'infinite'");
   const auto refused = [&](const World& which, const ExportOptions& options, ErrorKind kind,
                            const char* words) {
-    expect_refusal(kind, words, [&] { check_picture(which, options); });
+    expect_refusal(kind, words, [&] { plan_export(which, ExportFormat::png, "map.png", options); });
     expect_refusal(kind, words, [&] { write_png(which, folder / "map.png", options); });
     expect_refusal(kind, words, [&] { GifWriter(which, folder / "map.gif", options).finish(); });
   };

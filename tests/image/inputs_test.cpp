@@ -80,14 +80,14 @@ TEST(Resampling, BlendsAcrossAWrap) {
 }
 
 TEST(Resampling, ASidecarPlacesTheImageOnlyOnTheMapThatItCovers) {
-  const Files placed = ramp_of({23, 16}, R"(, "origin": [-0.25, -0.25], "spacing": 0.5)");
+  const Files placed = ramp_of({22, 16}, R"(, "origin": [-0.25, -0.25], "spacing": [0.5, 0.5])");
   const Recipe recipe = recipe_over(placed, {10, 9}, "", {"world.grid=hex"});
   const std::vector<float> cells = input_of(recipe);
   for (std::size_t i = 0; i < cells.size(); ++i) {
     const Point at = recipe.grid().position(recipe.grid().bounds().cell(i));
     EXPECT_NEAR(cells[i], (2 * at.x + 0.5) + 100 * (2 * at.y + 0.5), 1e-3) << i;
   }
-  EXPECT_EQ(imported(placed, {20, 18}), imported(ramp_of({23, 16}), {20, 18}));
+  EXPECT_EQ(imported(placed, {20, 18}), imported(ramp_of({22, 16}), {20, 18}));
 }
 
 Files noise_image(std::uint32_t levels = 65'536) {

@@ -5,12 +5,14 @@ extends EditorPlugin
 
 const BrushBar := preload("brush_bar.gd")
 const _Cursor := preload("cursor.gd")
+const _ImageExport := preload("image_export.gd")
 const _RecipeFiles := preload("recipe_files.gd")
 const _Stroke := preload("stroke.gd")
 
 var bar: BrushBar
 
 var _bar_place := CONTAINER_SPATIAL_EDITOR_BOTTOM
+var _image_export := _ImageExport.new()
 var _world: EcotoneWorld
 var _cursor: _Cursor
 var _stroke: _Stroke
@@ -32,6 +34,7 @@ func _enable_plugin() -> void:
 
 func _enter_tree() -> void:
 	_RecipeFiles.register_loader()
+	add_export_plugin(_image_export)
 	bar = BrushBar.new()
 	bar.hide()
 	bar.tool_changed.connect(update_overlays)
@@ -42,6 +45,7 @@ func _enter_tree() -> void:
 
 func _exit_tree() -> void:
 	_edit(null)
+	remove_export_plugin(_image_export)
 	main_screen_changed.disconnect(_move_bar)
 	remove_control_from_container(_bar_place, bar)
 	bar.free()

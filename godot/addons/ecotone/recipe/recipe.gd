@@ -5,19 +5,23 @@ extends Resource
 ## The rules of a world, in TOML.
 ##
 ## A [code].toml[/code] file that holds a recipe loads as one of these, and ships in exported games
-## with the files that it extends. Give it to [member EcotoneWorld.recipe].
+## with the files that it extends and its images. Give it to [member EcotoneWorld.recipe].
+
+const _SeenFiles := preload("seen_files.gd")
 
 ## The recipe. [code]extends[/code] names a preset, or a file beside this one.
 @export_multiline("monospace", "no_wrap") var text := 'extends = "living"\n':
 	set(value):
 		if value != text:
 			text = value
+			_is_misread = false
 			emit_changed()
 
 # Its own file, which a resource does not know while it loads, nor after it is duplicated.
 @export_storage var _file := ""
-# The bytes, or null, of each file that it has read: what tells that one has been saved since.
-var _seen: Dictionary[String, Variant] = {}
+var _seen := _SeenFiles.new()
+# The file is not UTF-8, so the text does not stand for it.
+var _is_misread := false
 
 
 ## The names of the built-in recipes.
@@ -50,50 +54,49 @@ func get_error() -> String:
 
 
 func _compile(overrides: PackedStringArray) -> EcotoneNativeRecipe:
-	return EcotoneNativeRecipe.compile(text, _file if _file else "res://recipe", overrides, _read)
+	# The library says what is wrong with a file, and where, when it reads the bytes itself.
+	var toml := 'extends = "%s"' % _file.json_escape() if _is_misread else text
+	return EcotoneNativeRecipe.compile(toml, _file if _file else "res://recipe", overrides, _seen.read)
 
 
 func _load(path: String) -> bool:
-	var bytes: Variant = _read(path)
-	if bytes == null:
+	var contents: Variant = _seen.read(path)
+	if contents is not PackedByteArray:
 		return false
-	var utf8: PackedByteArray = bytes
+	var bytes: PackedByteArray = contents
+	var decoded := "" if bytes.has(0) else bytes.get_string_from_utf8()
+	var is_misread := bytes.has(0) or decoded.contains(char(0xfffd))
+	var differs := decoded != text or is_misread or _is_misread
 	_file = path
-	text = utf8.get_string_from_utf8()
+	set_block_signals(true)
+	text = decoded
+	set_block_signals(false)
+	_is_misread = is_misread
+	if differs:
+		emit_changed()
 	return true
-
-
-func _read(path: String) -> Variant:
-	var file := path.simplify_path()
-	_seen[file] = _bytes_of(file)
-	return _seen[file]
 
 
 # The other files that it needs.
 func _named_files() -> PackedStringArray:
 	_compile([])
-	var files := PackedStringArray(_seen.keys())
-	files.erase(_file)
+	var files := PackedStringArray()
+	for path in _seen.paths():
+		var absent_sidecar := path.get_extension() == "json" and not FileAccess.file_exists(path)
+		if path != _file and not absent_sidecar:
+			files.append(path)
 	return files
 
 
-# Takes in what has been saved since it was read, by whatever program.
+# Takes in what has been saved since it was read.
 func _refresh() -> void:
 	if resource_path.get_extension() == "toml" and resource_path != _file:
 		_file = resource_path
-		_read(_file)
-	for path: String in _seen.keys():
-		var before: Variant = _seen[path]
-		if hash(_read(path)) == hash(before):
+		_seen.read(_file)
+	for path in _seen.paths():
+		if not _seen.has_changed(path):
 			continue
 		if path == _file:
 			_load(path)
 		else:
 			emit_changed()
-
-
-static func _bytes_of(path: String) -> Variant:
-	var file := FileAccess.open(path, FileAccess.READ)
-	if file == null:
-		return null
-	return file.get_buffer(file.get_length())

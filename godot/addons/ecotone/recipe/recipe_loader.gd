@@ -51,6 +51,9 @@ func _load(path: String, _original_path: String, _use_threads: bool, _cache_mode
 func _is_recipe(path: String) -> bool:
 	if path.get_extension().to_lower() != "toml":
 		return false
-	# As ASCII, since a file that is not ours need not be UTF-8; a byte order mark counts as space.
 	var bytes := FileAccess.get_file_as_bytes(path)
+	# A recipe in UTF-16 counts, so that its error can say so.
+	if bytes.has(0):
+		return _marks.search(bytes.get_string_from_utf16()) != null
+	# As ASCII, since a file that is not ours need not be UTF-8; a byte order mark counts as space.
 	return _marks.search(bytes.get_string_from_ascii().trim_prefix("\u00ef\u00bb\u00bf")) != null

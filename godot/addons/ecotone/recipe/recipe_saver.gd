@@ -13,6 +13,8 @@ func _get_recognized_extensions(resource: Resource) -> PackedStringArray:
 
 
 func _save(resource: Resource, path: String, _flags: int) -> Error:
+	if (resource as EcotoneRecipe)._is_misread:
+		return ERR_INVALID_DATA
 	var file := FileAccess.open(path, FileAccess.WRITE)
 	if file == null:
 		return FileAccess.get_open_error()

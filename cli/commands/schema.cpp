@@ -1,0 +1,26 @@
+#include <array>
+
+#include "command.hpp"
+
+namespace ecotone::cli {
+namespace {
+
+constexpr auto recipe_schema = std::to_array<char>({
+#include "recipe_schema.inc"
+});
+
+class SchemaCommand final : public Command {
+ public:
+  Syntax syntax() override {
+    return {.name = "schema",
+            .summary = "Print the JSON Schema with which editors complete and check recipes",
+            .examples = {"> recipe.schema.json"}};
+  }
+
+  void run(Console& console) override { console.print({recipe_schema.data(), recipe_schema.size()}); }
+};
+
+[[maybe_unused]] const bool schema_registered = register_command<SchemaCommand>();
+
+}  // namespace
+}  // namespace ecotone::cli

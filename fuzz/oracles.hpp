@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "ecotone/error.hpp"
+#include "ecotone/mesh.hpp"
+#include "ecotone/world.hpp"
+
+/// What must hold whatever the input. A breach throws `std::logic_error`.
+namespace ecotone::fuzz {
+
+void require(bool holds, std::string_view promise);
+
+/// The library's refusal of an action, if any. Any other exception goes on, as a fault.
+template <class Action>
+std::optional<Error> refusal(Action action) {
+  try {
+    action();
+    return std::nullopt;
+  } catch (const Error& error) {
+    require(!error.cause().empty(), "an error has a cause");
+    return error;
+  }
+}
+
+/// No NaN, infinity, denormal or -0.
+void check_values(std::span<const float> values);
+void check_materials(const Recipe& recipe, std::span<const MaterialMix> mixes);
+void check_mesh(const GroundMesh& mesh);
+void check_mesh(const WaterMesh& mesh);
+
+/// Reads a corner of the world in every way.
+void check_reads(const WorldView& world);
+/// The world, saved and loaded, with the same state hash.
+[[nodiscard]] World reloaded(const WorldView& world);
+/// Runs a world beside its reloaded copy.
+void check_ticks(World& world, std::uint64_t ticks);
+
+/// Whether the recipe's world can be made and read in the moment that one input has.
+[[nodiscard]] bool is_quick(const Recipe& recipe);
+
+}  // namespace ecotone::fuzz

@@ -1,0 +1,86 @@
+// An input is a recipe. A form feed starts the text of whichever file it names, and each vertical
+// tab starts an override. No real file is read.
+#include <cmath>
+
+#include "ecotone/paths.hpp"
+#include "ecotone/placement.hpp"
+#include "ecotone/sight.hpp"
+#include "oracles.hpp"
+#include "samples.hpp"
+#include "targets.hpp"
+
+namespace ecotone::fuzz {
+namespace {
+
+/// Takes what follows the last mark off the text.
+std::optional<std::string> cut_last(std::string_view& text, char mark) {
+  const std::size_t at = text.rfind(mark);
+  if (at == std::string_view::npos) return std::nullopt;
+  std::string tail(text.substr(at + 1));
+  text = text.substr(0, at);
+  return tail;
+}
+
+Recipe parse_input(std::string_view text) {
+  RecipeOptions options;
+  while (const auto set = cut_last(text, '\v')) options.set.insert(options.set.begin(), *set);
+  options.read_file = [file = cut_last(text, '\f')](const std::string& path) {
+    if (!file) throw Error(ErrorKind::file, "there is no " + path);
+    return *file;
+  };
+  return Recipe::parse(text, "folder/recipe.toml", options);
+}
+
+void check_strategy(const World& world) {
+  const Recipe recipe = world.recipe();
+  for (const MovementInfo& movement : recipe.movements()) {
+    for (const ReachedCell& reached : Pathfinder(movement.name).reach(world, {0, 0}, 0.02)) {
+      require(reached.cost <= 0.02, "a reach keeps to its budget");
+    }
+  }
+  require(!field_of_view(world, {.at = {0, 0}, .radius = 3}).empty(), "a viewer sees its cell");
+  if (!recipe.grid().finite() || recipe.starts().radius > 8) return;
+  const Starts starts = fair_starts(world, 2);
+  require(starts.cells.empty() != starts.failure.empty(), "there are starts, or a reason");
+  for (const ScoredCell& start : starts.cells) require(std::isfinite(start.score), "finite scores");
+}
+
+void run_recipe(std::string_view input) {
+  std::optional<Recipe> recipe;
+  if (refusal([&] { recipe = parse_input(input); }) || !is_quick(*recipe)) return;
+
+  WorldOptions options{.runtime = one_thread()};
+  for (const std::string& name : recipe->inputs()) {
+    options.inputs[name].resize(recipe->grid().bounds().area(), 0.5F);
+  }
+  World world(*recipe, std::move(options));
+  for (const SourceInfo& source : recipe->sources()) world.add_source(source.name, {0, 0});
+  check_ticks(world, 1);
+  check_reads(world);
+  check_strategy(world);
+}
+
+std::vector<std::string> recipe_seeds() {
+  std::vector<std::string> seeds{
+      std::string(sample_recipe),
+      "[world]\nsize = 'infinite'\ngrid = \"square\"\nseed = '18446744073709551615'\n[biome.a]\n",
+      "\xef\xbb\xbf" "format = 1\r\nworld.size = [2, 2]\r\n[biome.\"deep sea\".data]\r\nday = 2001-02-03",
+      "world = { size = [6, 4], wrap = 'xy', grid = 'hex-flat' }\nbiome.a = {}\n[noise.n]\n"
+      "kind = 'cellular'\nfractal = 'ridged'\noctaves = 2\ngain = 0.5\nlacunarity = 2\nwarp = 3",
+      "world.size = [9, 7]\nbiome.a.cliff = true\n[input.map]\n[surface]\nheight = 'map * x'\n"
+      "terrace = 0.5\nwater_level = 1\n[movement.m]\nriver = 1\n[starts]\nconnected_by = 'm'\n"
+      "fairness = 0.5\nmargin = 1\nspacing = 2\n[source.s]\n[resource.r]\ncount = 3\nsource = 's'",
+      "extends = '../base.toml'\nbiome.b = false\f"
+      "world.size = [3, 3]\nbiome.a = {}\nbiome.b.when = 'x > 1'\vworld.seed=4\vfields.f=y + 1",
+  };
+  for (const PresetInfo& preset : presets()) {
+    seeds.push_back(std::string(preset.text) + "\vworld.size=[12,8]");
+  }
+  return seeds;
+}
+
+}  // namespace
+
+const Target recipe_target{"recipe", run_recipe, recipe_seeds};
+
+}  // namespace ecotone::fuzz

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <string_view>
+
+#include "ecotone/world.hpp"
+
+namespace ecotone::fuzz {
+
+/// Small, but with every section, and so with every kind of state.
+inline constexpr std::string_view sample_recipe = R"toml(
+world = { size = [20, 12], seed = 3, settle = 2, max_live_chunks = 12 }
+params.sea = -0.3
+noise.hills = { wavelength = 7, octaves = 2 }
+fields.ground = "hills + earth"
+fields.land = "ground > sea"
+influence.realm = { owners = 3, rise = 0.5, fade = 0.6, spread = 0.2, blocked = "not land", resistance = "1 + rot" }
+influence.rot = { base = 0.1, rise = 0.7, fade = 0.8, every = 2, feed = "0.2 * is(bog)" }
+influence.earth = { range = [-1, 1], rise = 1, fade = 0 }
+source.fort = { radius = 4, emits = { realm = 1 } }
+source.crypt = { radius = 2.5, falloff = "smooth", emits = { rot = 1.5, earth = -0.4 } }
+biome.sea = { priority = 3, when = "not land", color = "#24507a" }
+biome.bog = { priority = 2, when = "rot > 0.4 and original(plain)", data = { food = [1, 0.5] } }
+biome.farm = { priority = 1, when = "realm > 0.4 and owner(realm) != 1", tiles = { rye = 3, oats = 1 } }
+biome.plain = {}
+material.rock = { weight = "ground", pattern = "rock" }
+material.soil = { weight = "0.3 + is(farm)" }
+scatter.bush = { density = "is(plain)", shape = "bush" }
+surface = { height = "3 * ground", cliff_height = 1.5, river = "0.3 * (hills > 0.4)", downstream_x = "x + 1" }
+movement.foot = { cost = "1 + rot", blocked = "not land", blocked_by_cliffs = true, road = "realm > 0.5" }
+sight.obstacle = "is(bog)"
+)toml";
+
+/// Every kind of event, for `sample_recipe`.
+inline constexpr std::string_view sample_scenario = R"toml(event = [
+  { tick = 0, add = "fort", id = "keep", at = [6, 5], owner = 1 },
+  { tick = 0, add = "crypt", id = 7, along = [[1, 1], [5, 3]], strength = 1.5, radius = 2 },
+  { tick = 0, edit = "ground", at = [9, 6], radius = 2, amount = 1, falloff = "linear" },
+  { tick = 1, pin = "farm", at = [10, 2], radius = 1 },
+  { tick = 1, pulse = "crypt", at = [15, 8] },
+  { tick = 2, move = "keep", at = [8, 8] },
+  { tick = 3, change = "keep", owner = 2, strength = 0.5 },
+  { tick = 3, remove = 7 },
+  { tick = 4, unpin = true, at = [10, 2] },
+  { tick = 4, edit = "rot", at = [9, 6], mode = "erase" },
+])toml";
+
+/// Fuzzing repeats itself only without threads.
+inline Runtime one_thread() { return {.threads = 1, .cache_bytes = std::size_t{16} << 20}; }
+
+}  // namespace ecotone::fuzz

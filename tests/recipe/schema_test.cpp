@@ -1,0 +1,125 @@
+// Keeps schema/recipe.schema.json true to the reader. schema_test.py validates whole recipes.
+#include <gmock/gmock.h>
+
+#include <fstream>
+#include <map>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "recipe/refusal.hpp"
+#include "recipe/sections.hpp"
+
+namespace ecotone::testing {
+namespace {
+
+using detail::SectionKind;
+using Schema = nlohmann::json;
+
+const Schema& recipe_schema() {
+  static const Schema schema =
+      Schema::parse(std::ifstream(ECOTONE_SOURCE_DIR "/schema/recipe.schema.json"));
+  return schema;
+}
+
+const Schema& keys_in_schema(const SectionKind& kind) {
+  const Schema& section = recipe_schema().at("properties").at(std::string(kind.key));
+  const bool named = kind.shape == SectionKind::Shape::tables;
+  return (named ? section.at("additionalProperties") : section).at("properties");
+}
+
+std::set<std::string> keys_of(const Schema& object) {
+  std::set<std::string> keys;
+  for (const auto& item : object.items()) keys.insert(item.key());
+  return keys;
+}
+
+/// Has one entry of every kind, and reads no image.
+detail::Spec spec_with(const std::vector<std::string>& set) {
+  constexpr std::string_view text = R"(
+    world.size = [8, 8]
+    noise.a1 = {}
+    input.a2.file = "a.png"
+    influence.a3 = {}
+    source.a = {}
+    biome.a = {}
+    material.a = {}
+    scatter.a = {}
+    movement.a = {}
+    resource.a = {})";
+  return detail::read_spec(text, "my.toml", {.set = set});
+}
+
+/// Calls `visit(schema, set)` for each key, where `set(value)` reads a recipe that gives it.
+template <class Visit>
+void for_each_key(const Visit& visit) {
+  const std::map<std::string_view, std::string> entries{{"noise", ".a1"}, {"input", ".a2"}, {"influence", ".a3"}};
+  for (const SectionKind& kind : detail::section_kinds()) {
+    if (kind.shape == SectionKind::Shape::values) continue;
+    std::string table(kind.key);
+    if (kind.shape == SectionKind::Shape::tables) table += entries.contains(kind.key) ? entries.at(kind.key) : ".a";
+    for (const auto& item : keys_in_schema(kind).items()) {
+      const std::string key = table + "." + item.key();
+      SCOPED_TRACE(key);
+      visit(item.value(), [&](const Schema& value) { return spec_with({key + "=" + value.dump()}); });
+    }
+  }
+}
+
+TEST(Schema, HasExactlyTheKeysThatTheReaderKnows) {
+  std::set<std::string> top{"format", "extends"};
+  for (const SectionKind& kind : detail::section_kinds()) {
+    top.emplace(kind.key);
+    if (kind.shape == SectionKind::Shape::values) continue;
+    const detail::TomlNode table = detail::parse_toml({.text = kind.key == "world" ? "size = [8, 8]" : ""});
+    detail::Section section(table, "");
+    detail::Spec spec = spec_with({});
+    kind.read(section, spec);
+    EXPECT_EQ(keys_of(keys_in_schema(kind)), std::set(section.known_keys().begin(), section.known_keys().end()))
+        << kind.key;
+  }
+  EXPECT_EQ(keys_of(recipe_schema().at("properties")), top);
+}
+
+TEST(Schema, HasExactlyTheChoicesThatTheReaderKnows) {
+  for_each_key([](const Schema& key, const auto& set) {
+    if (!key.contains("enum")) return;
+    std::string listed;
+    for (const Schema& choice : key["enum"]) {
+      if (!choice.is_string()) continue;
+      EXPECT_NO_THROW(set(choice)) << choice;
+      if (choice != "gray") listed += choice.dump() + ", ";
+    }
+    EXPECT_TRUE(says(refusal_of([&] { set(7); }), "one of " + listed + "not 7"));
+  });
+}
+
+TEST(Schema, HasTheReadersDefaults) {
+  const std::uint64_t untouched = spec_with({}).fingerprint;
+  for_each_key([&](const Schema& key, const auto& set) {
+    EXPECT_THAT(key.at("description").get<std::string>(), ::testing::EndsWith("."));
+    if (!key.contains("default")) return;
+    EXPECT_EQ(set(key["default"]).fingerprint, untouched);
+  });
+}
+
+TEST(Schema, HasTheReadersBounds) {
+  for_each_key([](const Schema& key, const auto& set) {
+    if (!key.contains("type") || key["type"].is_string() || key["type"][0] != "number") return;
+    const bool whole = key.contains("multipleOf");
+    const double step = whole ? 1 : 0.005;
+    const double low = key.value("minimum", -1e12);
+    const double high = key.value("maximum", 1e12);
+    EXPECT_NO_THROW(set(low));
+    EXPECT_NO_THROW(set(high));
+    if (key.contains("minimum")) refusal_of([&] { set(low - step); });
+    if (key.contains("maximum")) refusal_of([&] { set(high + step); });
+    if (whole) {
+      refusal_of([&] { set(low + 0.5); });
+    } else {
+      EXPECT_NO_THROW(set(low + 0.5));
+    }
+  });
+}
+
+}  // namespace
+}  // namespace ecotone::testing
