@@ -124,9 +124,9 @@ inline Recipe imported() {
                                    : pixels;
   };
   return Recipe::parse(
-      "world = { grid = 'hex-pointy', size = [50, 40] }\ninput.land.file = 'land.r16'\n"
+      "world = { grid = 'hex', size = [50, 40] }\ninput.land.file = 'land.r16'\n"
       "fields.height = 'land'\n[biome.only]",
-      {.read_file = read_file});
+      "import.toml", {.read_file = read_file});
 }
 
 /// Throws unless every world runs on `runtime.simd`.
