@@ -26,7 +26,6 @@ ecotone_status status_of(ErrorKind kind) {
     case ErrorKind::file: return ECOTONE_ERROR_FILE;
     case ErrorKind::data: return ECOTONE_ERROR_DATA;
     case ErrorKind::limit: return ECOTONE_ERROR_LIMIT;
-    case ErrorKind::memory: return ECOTONE_ERROR_MEMORY;
   }
   return ECOTONE_ERROR_OTHER;
 }

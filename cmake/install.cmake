@@ -3,6 +3,7 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/ecotone)
 
 install(DIRECTORY include/ecotone TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
+install(FILES schema/recipe.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/ecotone)
 foreach(target IN ITEMS ecotone ecotone_export ecotone_c)
   if(TARGET ${target}_dependencies)
     install(TARGETS ${target}_dependencies EXPORT ${target})
@@ -27,6 +28,11 @@ if(TARGET ecotone_export_dependencies)
   endif()
 endif()
 
+set(ECOTONE_LINKED_IN FALSE)
+if(TARGET ecotone_dependencies)
+  set(ECOTONE_LINKED_IN TRUE)
+endif()
+configure_file(cmake/ecotone-config.cmake.in ecotone-config.cmake @ONLY)
 write_basic_package_version_file(ecotone-config-version.cmake COMPATIBILITY SameMajorVersion)
-install(FILES cmake/ecotone-config.cmake ${PROJECT_BINARY_DIR}/ecotone-config-version.cmake
+install(FILES ${PROJECT_BINARY_DIR}/ecotone-config.cmake ${PROJECT_BINARY_DIR}/ecotone-config-version.cmake
   DESTINATION ${package_folder})

@@ -11,7 +11,6 @@ enum class ErrorKind {
   file,      ///< A file could not be read or written.
   data,      ///< A save or an encoded event is damaged, or comes from a newer release.
   limit,     ///< A limit of `limits.hpp` was passed.
-  memory,    ///< Memory ran out. The same call may succeed once there is more.
 };
 
 /// A place in a text. Lines and columns count characters from 1; 0 means unknown.
@@ -21,7 +20,7 @@ struct Location {
   int column = 0;
 };
 
-/// The one exception type of the library. A call that throws it has changed nothing.
+/// All that the library throws, besides `std::bad_alloc`. A call that throws it has changed nothing.
 class Error : public std::runtime_error {
  public:
   Error(ErrorKind kind, const std::string& cause, Location where = {});

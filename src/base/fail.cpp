@@ -37,9 +37,6 @@ std::size_t edits(std::string_view a, std::string_view b) {
   return row.back();
 }
 
-/// Made beforehand. Copies share its `what()`, and its cause fits in a string's own bytes.
-const Error no_memory(ErrorKind::memory, "out of memory");
-
 }  // namespace
 
 Error::Error(ErrorKind kind, const std::string& cause, Location where)
@@ -47,8 +44,6 @@ Error::Error(ErrorKind kind, const std::string& cause, Location where)
       kind_(kind),
       cause_(cause),
       where_(std::move(where)) {}
-
-void detail::out_of_memory() { throw Error(no_memory); }
 
 std::string detail::unknown(std::string_view what, std::string_view name,
                             std::span<const std::string> choices) {

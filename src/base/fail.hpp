@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <new>
 #include <span>
 #include <string>
 #include <string_view>
@@ -16,16 +15,6 @@ namespace ecotone::detail {
 template <class... Args>
 [[noreturn]] void fail(ErrorKind kind, fmt::format_string<Args...> cause, Args&&... args) {
   throw Error(kind, fmt::format(cause, std::forward<Args>(args)...));
-}
-
-/// Throws an `ErrorKind::memory`, and needs no memory to do so. Each public function that allocates
-/// ends in a handler of `std::bad_alloc` that calls this.
-[[noreturn]] void out_of_memory();
-
-/// For a handler that rewords an error, or gets round it: running out of memory is no fault of the
-/// input, and goes on as it is.
-inline void pass_on_memory(const Error& error) {
-  if (error.kind() == ErrorKind::memory) out_of_memory();
 }
 
 /// "unknown biome 'forrest'; did you mean 'forest'?", or a few of the choices if none is near.

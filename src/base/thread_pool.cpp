@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <atomic>
 #include <condition_variable>
+#include <exception>
 #include <mutex>
 #include <thread>
 #include <vector>
@@ -26,7 +27,7 @@ class ThreadPool final : public Executor {
 
   void run(std::size_t count, const std::function<void(std::size_t)>& task) override {
     Job job{.task = &task, .count = count};
-    if (threads_ > 1) offer(job);
+    if (threads_ > 1 && count > 1) offer(job);
     work_on(job);
     std::unique_lock lock(mutex_);
     std::erase(jobs_, &job);
@@ -44,13 +45,18 @@ class ThreadPool final : public Executor {
   void offer(Job& job) {
     {
       const std::lock_guard lock(mutex_);
-      // Threads start with the first job, so that a world costs little until it is read.
-      while (workers_.size() + 1 < std::min<std::size_t>(threads_, job.count)) {
-        workers_.emplace_back([this] { serve(); });
-      }
+      start_workers(std::min<std::size_t>(threads_, job.count) - 1);
       jobs_.push_back(&job);
     }
     work_arrived_.notify_all();
+  }
+
+  /// Threads start with the first job, so that a world costs little until it is read.
+  void start_workers(std::size_t wanted) {
+    try {
+      while (workers_.size() < wanted) workers_.emplace_back([this] { serve(); });
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): fewer threads do the same
+    }
   }
 
   /// Takes runs that shrink towards the end: neighbouring tasks share data, and all end together.

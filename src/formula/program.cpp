@@ -37,7 +37,8 @@ HWY_INLINE V made_canonical(V v) {
 }
 
 template <Op op>
-HWY_INLINE V apply(V a, [[maybe_unused]] V b, [[maybe_unused]] V c, [[maybe_unused]] V e) {
+HWY_INLINE V apply(V a, [[maybe_unused]] V b, [[maybe_unused]] V c, [[maybe_unused]] V e,
+ [[maybe_unused]] V then, [[maybe_unused]] V otherwise) {
   const Floats d;
   [[maybe_unused]] const V zero = hn::Zero(d);
   [[maybe_unused]] const V one = hn::Set(d, 1);
@@ -63,50 +64,81 @@ HWY_INLINE V apply(V a, [[maybe_unused]] V b, [[maybe_unused]] V c, [[maybe_unus
   if constexpr (op == Op::clamp) return hn::Min(hn::Max(a, b), c);
   if constexpr (op == Op::both_less) return hn::IfThenElseZero(hn::And(a < b, c < e), one);
   if constexpr (op == Op::select_less) return hn::IfThenElse(a < b, c, e);
+  if constexpr (op == Op::rule_below_below) {
+    return hn::IfThenElse(hn::And(c > a, e > b), then, otherwise);
+  }
+  if constexpr (op == Op::rule_above_below) {
+    return hn::IfThenElse(hn::And(c < a, e > b), then, otherwise);
+  }
+  if constexpr (op == Op::rule_above_above) {
+    return hn::IfThenElse(hn::And(c < a, e < b), then, otherwise);
+  }
   if constexpr (op == Op::clamp_fixed_sum) {
     // This sum can neither overflow nor turn denormal: b is 0, or between 2^-24 and 2^7.
+    // The product is exact, so it may be fused.
     const V fixed = hn::ConvertTo(d, hn::BitCast(hn::RebindToSigned<Floats>(), b));
-    return hn::Min(hn::Max(a + fixed * hn::Set(d, 0x1p-24F), c), e);
+    return hn::Min(hn::Max(hn::MulAdd(fixed, hn::Set(d, 0x1p-24F), a), c), e);
   }
 }
+
+/// An operand, row by row. One that is known to be a constant stays in a register.
+template <Op op, std::size_t position>
+class Operand {
+ public:
+  HWY_INLINE Operand(const Program::Instruction& instruction, const Slot* slots)
+      : slot_(slots[instruction.operands[position]]), first_(hn::Load(Floats(), slot_.row)) {}
+
+  HWY_INLINE V operator[](std::size_t i) const {
+    constexpr bool constant = op >= Op::clamp_fixed_sum && position >= 2 && position <= 4;
+    return constant ? first_ : hn::Load(Floats(), slot_.row + i);
+  }
+  [[nodiscard]] HWY_INLINE const float* row() const { return slot_.row; }
+  HWY_INLINE void next_row() { slot_.row += slot_.stride; }
+
+ private:
+  Slot slot_;
+  V first_;
+};
 
 template <Op op>
 void sweep(const Program::Instruction& instruction, const Slot* slots, std::size_t rows) {
   const Floats d;
   float* out = slots[instruction.result].row;
-  Slot a = slots[instruction.operands[0]];
-  Slot b = slots[instruction.operands[1]];
-  Slot c = slots[instruction.operands[2]];
-  Slot e = slots[instruction.operands[3]];
+  Operand<op, 0> a(instruction, slots);
+  Operand<op, 1> b(instruction, slots);
+  Operand<op, 2> c(instruction, slots);
+  Operand<op, 3> e(instruction, slots);
+  Operand<op, 4> then(instruction, slots);
+  Operand<op, 5> otherwise(instruction, slots);
   for (; rows > 0; --rows) {
     if constexpr (op == Op::pow) {
       const hn::Rebind<float, Doubles> half;
       for (std::size_t i = 0; i < row_length; i += hn::Lanes(half)) {
         const auto result =
-            hn::DemoteTo(half, power(hn::PromoteTo(Doubles(), hn::Load(half, a.row + i)),
-                                     hn::PromoteTo(Doubles(), hn::Load(half, b.row + i))));
+            hn::DemoteTo(half, power(hn::PromoteTo(Doubles(), hn::Load(half, a.row() + i)),
+ hn::PromoteTo(Doubles(), hn::Load(half, b.row() + i))));
         const auto tiny = hn::Abs(result) < hn::Set(half, std::numeric_limits<float>::min());
         hn::Store(hn::IfThenZeroElse(tiny, result), half, out + i);
       }
     } else {
-      HWY_UNROLL(4)
+      HWY_UNROLL(8)
       for (std::size_t i = 0; i < row_length; i += hn::Lanes(d)) {
-        hn::Store(apply<op>(hn::Load(d, a.row + i), hn::Load(d, b.row + i), hn::Load(d, c.row + i),
-                            hn::Load(d, e.row + i)),
-                  d, out + i);
+        hn::Store(apply<op>(a[i], b[i], c[i], e[i], then[i], otherwise[i]), d, out + i);
       }
     }
     out += row_length;
-    a.row += a.stride;
-    b.row += b.stride;
-    c.row += c.stride;
-    e.row += e.stride;
+    a.next_row();
+    b.next_row();
+    c.next_row();
+    e.next_row();
+    then.next_row();
+    otherwise.next_row();
   }
 }
 
 using Sweep = void (*)(const Program::Instruction&, const Slot*, std::size_t);
 constexpr std::size_t first_op = static_cast<std::size_t>(Op::copy);
-constexpr std::size_t op_count = static_cast<std::size_t>(Op::clamp_fixed_sum) + 1 - first_op;
+constexpr std::size_t op_count = static_cast<std::size_t>(Op::rule_above_above) + 1 - first_op;
 
 template <std::size_t... offsets>
 constexpr std::array<Sweep, op_count> all_sweeps(std::index_sequence<offsets...>) {

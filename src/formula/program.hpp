@@ -38,8 +38,13 @@ enum class Op : std::uint8_t {
   /// `a < b and c < d`, and `if(a < b, c, d)`: what rules are mostly made of.
   both_less,
   select_less,
-  /// `clamp(a + b / 2^24, c, d)`, where b holds 32-bit integers.
+  /// `clamp(a + b / 2^24, c, d)`, where b holds 32-bit integers, and c and d are constants.
   clamp_fixed_sum,
+  /// A whole rule: `if(a < c and b < d, e, f)`, where c, d and e are constants; and the same with
+  /// the first comparison, or both, turned round.
+  rule_below_below,
+  rule_above_below,
+  rule_above_above,
 };
 
 [[nodiscard]] inline float canonical(double value) {
@@ -59,10 +64,12 @@ struct alignas(64) Row {
 /// Straight-line code over arrays. A slot is an input, an output, a constant or a temporary, and
 /// slots are numbered in that order.
 struct Program {
+  static constexpr std::size_t most_operands = 6;
+
   struct Instruction {
     Op op = Op::copy;
     std::uint32_t result = 0;
-    std::array<std::uint32_t, 4> operands{};
+    std::array<std::uint32_t, most_operands> operands{};
   };
 
   std::size_t inputs = 0;

@@ -10,164 +10,239 @@
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
-/// Pushes are integers, but are worked on as doubles: sums of them are exact, and each of the two
-/// steps of an update is cut toward zero once, which is what brings a layer to exact rest.
+/// Pushes are integers, and their sums are exact. The two steps of an update are taken in doubles,
+/// and each is cut toward zero once, which is what brings a layer to exact rest.
 namespace ecotone::detail::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
-using D = hn::CappedTag<double, 8>;
-using Integers = hn::Rebind<std::int32_t, D>;
-using V = hn::Vec<D>;
+using Ints = hn::CappedTag<std::int32_t, 16>;
+using Doubles = hn::CappedTag<double, 8>;
+using HalfInts = hn::Rebind<std::int32_t, Doubles>;
 
-HWY_INLINE V load_fixed(const std::int32_t* from) {
-  return hn::PromoteTo(D(), hn::Load(Integers(), from));
+/// The cells that are worked on or passed over together: one line of the processor's cache.
+constexpr std::size_t run_cells = 16;
+/// A chunk is taken in bands, so that what one step hands to the next stays in the first cache.
+constexpr std::int32_t band_rows = 16;
+
+/// For each cell of a band, the sum of its open neighbours' leads over it.
+struct Inflow {
+  using Cells = std::array<std::int32_t, std::size_t{band_rows} * chunk_side>;
+
+  alignas(64) Cells low;
+  /// Where pushes are so large that a sum could overflow, it is `256 * high + low`.
+  alignas(64) Cells high;
+  bool split = false;
+};
+
+constexpr std::int32_t neighbour_count(GridShape shape) {
+  return shape == GridShape::square ? 4 : 6;
 }
 
-HWY_INLINE V load_links(const std::uint8_t* from) {
-  const auto bytes = hn::LoadU(hn::Rebind<std::uint8_t, D>(), from);
-  return hn::PromoteTo(D(), hn::PromoteTo(Integers(), bytes));
+HWY_INLINE auto load_fixed(const std::int32_t* from) {
+  return hn::PromoteTo(Doubles(), hn::Load(HalfInts(), from));
 }
 
-HWY_INLINE void approach(V mixed, const std::int32_t* target, V rise, V fade, std::int32_t* next) {
-  const V goal = load_fixed(target);
-  const V gap = goal - mixed;
-  const V rate = hn::IfThenElse(goal * gap > hn::Zero(D()), rise, fade);
-  hn::Store(hn::DemoteTo(Integers(), mixed + rate * gap), Integers(), next);
+HWY_INLINE auto load_links(const std::uint8_t* from) {
+  return hn::PromoteTo(Ints(), hn::LoadU(hn::Rebind<std::uint8_t, Ints>(), from));
 }
 
-HWY_INLINE void fetch_upcoming_row(const Diffusion& job, std::int32_t y) {
-  for (const void* plane : job.upcoming) {
-    if (plane == nullptr) continue;
-    const std::int32_t* row = static_cast<const std::int32_t*>(plane) + y * chunk_side;
-    for (std::int32_t x = 0; x < chunk_side; x += 16) hwy::Prefetch(row + x);
-  }
-}
-
-/// The last few rows as doubles, with their ring, and 0 where closed.
+/// The pushes of a band with their ring, and 0 where closed.
 template <bool linked>
-class Rows {
+class Window {
  public:
-  explicit Rows(const Diffusion& job) : job_(job) {}
-
-  HWY_INLINE const double* operator[](std::int32_t y) const { return &values_[offset(y)]; }
-
-  HWY_INLINE void load(std::int32_t y) {
-    const D d;
-    const std::int32_t width = job_.on_map.width;
-    const std::int32_t height = job_.on_map.height;
-    if (y > height) return;
-    const Halo& halo = *job_.halo;
-    const std::int32_t* from =
-        y < 0 ? halo.top.data() : (y < height ? job_.push + y * chunk_side : halo.bottom.data());
-    const std::uint8_t* links = linked ? job_.links->row(y) : nullptr;
-    double* to = &values_[offset(y)];
-    HWY_UNROLL(8)
-    for (std::size_t x = 0; x < chunk_side; x += hn::MaxLanes(d)) {
-      V push = load_fixed(from + x);
-      if constexpr (linked) push = hn::IfThenZeroElse(load_links(links + x) == hn::Zero(d), push);
-      hn::Store(push, d, to + x);
+  HWY_INLINE Window(const Diffusion& job, std::int32_t top, std::int32_t rows)
+      : links_(linked ? job.links->row(top) : nullptr),
+        shape_(job.shape),
+        neighbours_(neighbour_count(job.shape)),
+        rows_(rows) {
+    const Ints d;
+    const Halo& halo = *job.halo;
+    const std::int32_t* const pushes = job.push;
+    const std::int32_t width = linked ? job.on_map.width : chunk_side;
+    const std::int32_t height = job.on_map.height;
+    auto sizes = hn::Zero(d);
+    for (std::int32_t row = -1; row <= rows; ++row) {
+      const std::int32_t y = top + row;
+      const std::int32_t* from =
+          y < 0 ? halo.top.data() : (y < height ? pushes + y * chunk_side : halo.bottom.data());
+      const std::uint8_t* links = linked ? links_ + row * Links::stride : nullptr;
+      std::int32_t* to = &values_[offset(row)];
+      HWY_UNROLL(8)
+      for (std::size_t x = 0; x < chunk_side; x += hn::MaxLanes(d)) {
+        auto push = hn::Load(d, from + x);
+        if constexpr (linked) push = hn::IfThenZeroElse(load_links(links + x) == hn::Zero(d), push);
+        hn::Store(push, d, to + x);
+        sizes = sizes | hn::Abs(push);
+      }
+      to[chunk_side] = 0;
+      to[-1] = linked && links[-1] == 0 ? 0 : halo.left[y + 1];
+      to[width] = linked && links[width] == 0 ? 0 : halo.right[y + 1];
     }
-    to[-1] = linked && links[-1] == 0 ? 0 : halo.left[y + 1];
-    to[width] = linked && links[width] == 0 ? 0 : halo.right[y + 1];
-    if (width < chunk_side) to[chunk_side] = 0;
+    std::int32_t side_sizes = 0;
+    for (std::int32_t y = top; y < top + band_rows + 2; ++y) {
+      side_sizes |= std::abs(halo.left[y]) | std::abs(halo.right[y]);
+    }
+    large_ = !hn::AllTrue(d, (sizes | hn::Set(d, side_sizes)) < hn::Set(d, 1 << 27));
+  }
+
+  void find(Inflow& inflow) {
+    inflow.split = large_;
+    if (large_) {
+      Window high = *this;
+      for (std::int32_t y = -1; y <= rows_; ++y) {
+        for (std::size_t i = offset(y) - 1; i <= offset(y) + chunk_side; ++i) {
+          high.values_[i] >>= 8;
+          values_[i] &= 255;
+        }
+      }
+      high.sum(inflow.high.data());
+    }
+    sum(inflow.low.data());
   }
 
  private:
-  static constexpr std::size_t kept = 8;
-  static constexpr std::size_t margin = 8;
-  static constexpr std::size_t stride = chunk_side + 2 * margin;
+  static constexpr std::size_t margin = 16;
+  static constexpr std::ptrdiff_t stride = chunk_side + margin;
   static constexpr std::size_t offset(std::int32_t y) {
-    return static_cast<std::size_t>(y + 1) % kept * stride + margin;
+    return static_cast<std::size_t>((y + 1) * stride) + margin;
   }
 
-  alignas(64) std::array<double, kept * stride> values_;
-  const Diffusion& job_;
-};
-
-template <GridShape shape>
-HWY_INLINE V sum_around(const double* above, const double* here, const double* below,
-                        std::ptrdiff_t hex_side, std::size_t x) {
-  const D d;
-  const V four = (hn::LoadU(d, here + x - 1) + hn::LoadU(d, here + x + 1)) +
-                 (hn::Load(d, above + x) + hn::Load(d, below + x));
-  if constexpr (shape == GridShape::hex) {
-    return four + (hn::LoadU(d, above + x + hex_side) + hn::LoadU(d, below + x + hex_side));
-  } else if constexpr (shape == GridShape::hex_flat) {
-    static constexpr std::array<double, 9> odd{0, 1, 0, 1, 0, 1, 0, 1, 0};
-    return four + hn::IfThenElse(hn::LoadU(d, &odd[x & 1]) == hn::Zero(d),
-                                 hn::LoadU(d, above + x - 1) + hn::LoadU(d, above + x + 1),
-                                 hn::LoadU(d, below + x - 1) + hn::LoadU(d, below + x + 1));
-  } else {
-    return four;
-  }
-}
-
-template <GridShape shape, bool linked>
-void spread_rows(const Diffusion& job, std::int32_t* next) {
-  // Rows are loaded well before their use, so that unaligned loads need not wait for the stores.
-  constexpr std::int32_t ahead = 4;
-  constexpr double neighbours = shape == GridShape::square ? 4 : 6;
-  const D d;
-  const V per_edge = hn::Set(d, job.layer->spread / neighbours);
-  const V rise = hn::Set(d, job.layer->rise);
-  const V fade = hn::Set(d, job.layer->fade);
-  Rows<linked> rows(job);
-  for (std::int32_t y = -1; y < ahead; ++y) rows.load(y);
-  for (std::int32_t y = 0; y < job.on_map.height; ++y) {
-    rows.load(y + ahead);
-    fetch_upcoming_row(job, y);
-    const double* above = rows[y - 1];
-    const double* here = rows[y];
-    const double* below = rows[y + 1];
-    const std::int32_t* own = job.push + y * chunk_side;
-    const std::int32_t* target = job.target + y * chunk_side;
-    const std::uint8_t* links = linked ? job.links->row(y) : nullptr;
-    const std::ptrdiff_t hex_side = (y & 1) != 0 ? 1 : -1;
-    HWY_UNROLL(4)
-    for (std::size_t x = 0; x < chunk_side; x += hn::MaxLanes(d)) {
-      const V push = linked ? load_fixed(own + x) : hn::Load(d, here + x);
-      V inflow = sum_around<shape>(above, here, below, hex_side, x);
-      if constexpr (linked) {
-        const V count = load_links(links + x);
-        inflow = hn::IfThenZeroElse(count == hn::Zero(d), inflow + push - count * push);
-      } else {
-        inflow = inflow - hn::Set(d, neighbours) * push;
-      }
-      approach(hn::Trunc(push + per_edge * inflow), target + x, rise, fade,
-               next + y * chunk_side + x);
+  HWY_NOINLINE void sum(std::int32_t* inflow) const {
+    switch (shape_) {
+      case GridShape::hex: return sum_on<GridShape::hex>(inflow);
+      case GridShape::hex_flat: return sum_on<GridShape::hex_flat>(inflow);
+      case GridShape::square: return sum_on<GridShape::square>(inflow);
     }
   }
-  clear_off_map(job.on_map, next);
+
+  template <GridShape shape>
+  HWY_INLINE void sum_on(std::int32_t* HWY_RESTRICT inflow) const {
+    const Ints d;
+    const auto neighbours = hn::Set(d, neighbours_);
+    for (std::int32_t y = 0; y < rows_; ++y, inflow += chunk_side) {
+      const std::int32_t* here = &values_[offset(y)];
+      const std::uint8_t* links = linked ? links_ + y * Links::stride : nullptr;
+      HWY_UNROLL(8)
+      for (std::size_t x = 0; x < chunk_side; x += hn::MaxLanes(d)) {
+        const auto own = hn::Load(d, here + x);
+        auto sum = sum_around<shape>(here + x, x, y);
+        if constexpr (linked) {
+          const auto count = load_links(links + x);
+          sum = hn::IfThenZeroElse(count == hn::Zero(d), sum + own - count * own);
+        } else {
+          sum = sum - neighbours * own;
+        }
+        hn::Store(sum, d, inflow + x);
+      }
+    }
+  }
+
+  template <GridShape shape>
+  HWY_INLINE static auto sum_around(const std::int32_t* here, std::size_t x, std::int32_t y) {
+    const Ints d;
+    const std::int32_t* above = here - stride;
+    const std::int32_t* below = here + stride;
+    const auto four =
+        hn::LoadU(d, here - 1) + hn::LoadU(d, here + 1) + hn::Load(d, above) + hn::Load(d, below);
+    if constexpr (shape == GridShape::hex) {
+      const std::ptrdiff_t side = (y & 1) != 0 ? 1 : -1;
+      return four + hn::LoadU(d, above + side) + hn::LoadU(d, below + side);
+    } else if constexpr (shape == GridShape::hex_flat) {
+      const auto odd = hn::TestBit(hn::Iota(d, static_cast<std::int32_t>(x & 1)), hn::Set(d, 1));
+      return four + hn::IfThenElse(odd, hn::LoadU(d, below - 1) + hn::LoadU(d, below + 1),
+                                   hn::LoadU(d, above - 1) + hn::LoadU(d, above + 1));
+    } else {
+      return four;
+    }
+  }
+
+  alignas(64) std::array<std::int32_t, (band_rows + 2) * stride + margin> values_;
+  const std::uint8_t* links_;
+  GridShape shape_;
+  std::int32_t neighbours_;
+  std::int32_t rows_;
+  bool large_;
+};
+
+/// How many of an `Inflow`'s arrays count.
+enum class Parts { none, low, both };
+
+/// Whether a run is at its targets, with nothing flowing in. Most land is, far from any source.
+template <Parts parts>
+HWY_INLINE bool rests(const std::int32_t* push, const std::int32_t* target, const Inflow& inflow,
+                      std::size_t run) {
+  if (push[run] != target[run]) return false;
+  const Ints d;
+  auto unrest = hn::Zero(d);
+  for (std::size_t i = run; i < run + run_cells; i += hn::MaxLanes(d)) {
+    unrest = unrest | (hn::Load(d, push + i) ^ hn::Load(d, target + i));
+    if constexpr (parts != Parts::none) unrest = unrest | hn::Load(d, &inflow.low[i]);
+    if constexpr (parts == Parts::both) unrest = unrest | hn::Load(d, &inflow.high[i]);
+  }
+  return hn::AllTrue(d, unrest == hn::Zero(d));
 }
 
-template <GridShape shape>
-void spread(const Diffusion& job, std::int32_t* next) {
-  (job.links != nullptr ? spread_rows<shape, true> : spread_rows<shape, false>)(job, next);
+template <Parts parts, bool one_rate>
+void advance(const Diffusion& job, std::size_t first, std::size_t cells, const Inflow& inflow,
+             std::int32_t* HWY_RESTRICT next) {
+  const Doubles d;
+  const auto per_edge = hn::Set(d, job.layer->spread / neighbour_count(job.shape));
+  const auto rise = hn::Set(d, job.layer->rise);
+  const auto fade = hn::Set(d, job.layer->fade);
+  const std::int32_t* const push = job.push + first;
+  const std::int32_t* const target = job.target + first;
+  auto upcoming = job.upcoming;
+  for (const std::int32_t*& plane : upcoming) plane = plane != nullptr ? plane + first : push;
+  for (std::size_t run = 0; run < cells; run += run_cells) {
+    if (rests<parts>(push, target, inflow, run)) {
+      for (std::size_t i = run; i < run + run_cells; i += hn::MaxLanes(Ints())) {
+        hn::Store(hn::Load(Ints(), push + i), Ints(), next + i);
+      }
+      continue;
+    }
+    for (const std::int32_t* plane : upcoming) hwy::Prefetch(plane + run);
+    // Each step is taken for the whole run, so that the processor need not look far for work.
+    std::array<hn::Vec<Doubles>, run_cells / hn::MaxLanes(d)> mixed;
+    for (std::size_t i = 0; i < mixed.size(); ++i) {
+      const std::size_t cell = run + i * hn::MaxLanes(d);
+      mixed[i] = load_fixed(push + cell);
+      if constexpr (parts != Parts::none) {
+        auto sum = load_fixed(&inflow.low[cell]);
+        if (parts == Parts::both) sum = sum + hn::Set(d, 256) * load_fixed(&inflow.high[cell]);
+        mixed[i] = hn::Trunc(mixed[i] + per_edge * sum);
+      }
+    }
+    for (std::size_t i = 0; i < mixed.size(); ++i) {
+      const std::size_t cell = run + i * hn::MaxLanes(d);
+      const auto goal = load_fixed(target + cell);
+      const auto gap = goal - mixed[i];
+      const auto rate = one_rate ? rise : hn::IfThenElse(goal * gap > hn::Zero(d), rise, fade);
+      hn::Store(hn::DemoteTo(HalfInts(), mixed[i] + rate * gap), HalfInts(), next + cell);
+    }
+  }
+}
+
+template <bool one_rate>
+auto* advancer(const Diffusion& job, const Inflow& inflow) {
+  if (job.halo == nullptr) return advance<Parts::none, one_rate>;
+  return inflow.split ? advance<Parts::both, one_rate> : advance<Parts::low, one_rate>;
 }
 
 }  // namespace
 
 void update_push(const Diffusion& job, std::int32_t* next) {
-  if (job.layer->spread > 0) {
-    switch (job.shape) {
-      case GridShape::hex: return spread<GridShape::hex>(job, next);
-      case GridShape::hex_flat: return spread<GridShape::hex_flat>(job, next);
-      case GridShape::square: return spread<GridShape::square>(job, next);
-    }
+  Inflow inflow;
+  for (std::int32_t top = 0; top < job.on_map.height; top += band_rows) {
+    const std::int32_t rows = std::min(band_rows, job.on_map.height - top);
+    if (job.halo != nullptr && job.links != nullptr) Window<true>(job, top, rows).find(inflow);
+    if (job.halo != nullptr && job.links == nullptr) Window<false>(job, top, rows).find(inflow);
+    const std::size_t first = index_in_chunk(0, top);
+    const bool one_rate = job.layer->rise == job.layer->fade;
+    auto* const advance_band = one_rate ? advancer<true>(job, inflow) : advancer<false>(job, inflow);
+    advance_band(job, first, static_cast<std::size_t>(rows) * chunk_side, inflow, next + first);
   }
-  const D d;
-  const V rise = hn::Set(d, job.layer->rise);
-  const V fade = hn::Set(d, job.layer->fade);
-  const std::int32_t* push = job.push;
-  const std::int32_t* target = job.target;
-  for (std::int32_t y = 0; y < chunk_side; ++y) {
-    fetch_upcoming_row(job, y);
-    for (std::size_t x = 0; x < chunk_side; x += hn::MaxLanes(d)) {
-      const std::size_t i = index_in_chunk(0, y) + x;
-      approach(load_fixed(push + i), target + i, rise, fade, next + i);
-    }
-  }
+  clear_off_map(job.on_map, next);
 }
 
 }  // namespace ecotone::detail::HWY_NAMESPACE

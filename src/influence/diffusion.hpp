@@ -19,12 +19,16 @@ struct Halo {
 
   /// Takes one of `pieces_of(grid, on_map, 1)` from its chunk's plane.
   void take(const Piece& piece, Region on_map, const std::int32_t* plane);
+  /// Has the processor fetch such a piece of the top or bottom row, which lies far off in memory.
+  static void fetch(const Piece& piece, const std::int32_t* plane);
   [[nodiscard]] bool empty() const;
 };
 
 /// Which cells of a chunk and its ring exchange push.
 class Links {
  public:
+  static constexpr std::ptrdiff_t stride = chunk_side + 2;
+
   /// Marks one of `pieces_of(grid, on_map, 1)` open where its resistance is not 0; all, given null.
   void open(const Piece& piece, const float* resistances);
   /// Call it once all are opened.
@@ -36,9 +40,8 @@ class Links {
   [[nodiscard]] const std::uint8_t* row(std::int32_t y) const { return &cells_[offset(y)]; }
 
  private:
-  static constexpr std::size_t stride = chunk_side + 2;
   static constexpr std::size_t offset(std::int32_t y) {
-    return static_cast<std::size_t>(y + 1) * stride + 1;
+    return static_cast<std::size_t>((y + 1) * stride + 1);
   }
 
   std::array<std::uint8_t, stride * stride> cells_{};
@@ -51,11 +54,11 @@ struct Diffusion {
   Region on_map;
   const std::int32_t* push = nullptr;
   const std::int32_t* target = nullptr;
-  /// These are unused without spread. Null links mean complete ones.
+  /// A null halo means that nothing spreads, and null links mean complete ones.
   const Halo* halo = nullptr;
   const Links* links = nullptr;
   /// Planes that will be wanted next, or null. They are fetched from memory while this computes.
-  std::array<const void*, 4> upcoming{};
+  std::array<const std::int32_t*, 4> upcoming{};
 };
 
 /// The caller holds `StandardFloats`.

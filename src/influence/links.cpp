@@ -1,3 +1,5 @@
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 
 #include "influence/diffusion.hpp"
@@ -12,6 +14,11 @@ void Halo::take(const Piece& piece, Region on_map, const std::int32_t* plane) {
   } else if (piece.window_y == 0 || piece.window_y > on_map.height) {
     std::copy_n(from, piece.width, (piece.window_y == 0 ? top : bottom).data());
   }
+}
+
+void Halo::fetch(const Piece& piece, const std::int32_t* plane) {
+  const std::int32_t* from = plane + index_in_chunk(piece.chunk_x, piece.chunk_y);
+  for (std::int32_t x = 0; x < piece.width && piece.height == 1; x += 16) hwy::Prefetch(from + x);
 }
 
 bool Halo::empty() const {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "base/simd.hpp"
 #include "influence/fixed_point.hpp"
@@ -17,25 +18,35 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-void add_contribution(const Contribution& contribution, std::int64_t* sums) {
-  const hn::CappedTag<double, Patch::overrun> d;
-  const hn::Rebind<float, decltype(d)> floats;
-  const hn::RebindToSigned<decltype(d)> integers;
-  const Patch patch = contribution.patch;
-  const auto amount = hn::Set(d, contribution.amount * push_unit);
+template <class Integers, class Doubles>
+HWY_INLINE auto nearest(Integers integers, Doubles values) {
+  const hn::DFromV<Doubles> d;
   // Adding this leaves the nearest integer in a double's low bits.
   const auto rounder = hn::Set(d, 0x1.8p52);
-  const auto add = [&](auto weight, std::int64_t* to) HWY_ATTR {
-    const auto added =
-        hn::BitCast(integers, weight * amount + rounder) - hn::BitCast(integers, rounder);
-    hn::StoreU(hn::LoadU(integers, to) + added, integers, to);
+  if constexpr (sizeof(hn::TFromD<Integers>) == sizeof(double)) {
+    return hn::BitCast(integers, values + rounder) - hn::BitCast(integers, rounder);
+  } else {
+    const auto bits = hn::BitCast(hn::RebindToUnsigned<decltype(d)>(), values + rounder);
+    return hn::BitCast(integers, hn::TruncateTo(hn::RebindToUnsigned<Integers>(), bits));
+  }
+}
+
+template <class Sum>
+void add_contribution(const Contribution& contribution, Sum* sums) {
+  const hn::CappedTag<double, Patch::overrun> d;
+  const hn::Rebind<float, decltype(d)> floats;
+  const hn::Rebind<Sum, decltype(d)> integers;
+  const Patch patch = contribution.patch;
+  const auto amount = hn::Set(d, contribution.amount * push_unit);
+  const auto add = [&](auto weight, Sum* to) HWY_ATTR {
+    hn::StoreU(hn::LoadU(integers, to) + nearest(integers, weight * amount), integers, to);
   };
 
   const auto width = static_cast<std::size_t>(patch.cells.width);
   const std::size_t last = (width - 1) / hn::Lanes(d) * hn::Lanes(d);
   const auto inside = hn::FirstN(d, width - last);
   const float* weights = patch.weights;
-  std::int64_t* row = sums + index_in_chunk(patch.cells.x, patch.cells.y);
+  Sum* row = sums + index_in_chunk(patch.cells.x, patch.cells.y);
   for (std::int32_t y = 0; y < patch.cells.height; ++y) {
     const float* from = weights + static_cast<std::size_t>(y) * patch.stride;
     for (std::size_t x = 0; x < last; x += hn::Lanes(d)) {
@@ -46,11 +57,10 @@ void add_contribution(const Contribution& contribution, std::int64_t* sums) {
   }
 }
 
-}  // namespace
-
-void sum_exactly(const std::int32_t* start, std::span<const Contribution> contributions,
+template <class Sum>
+void sum_as(const std::int32_t* start, std::span<const Contribution> contributions,
                  std::int32_t* out) {
-  // Only the rows that something adds to are widened.
+  // Only the rows that something adds to are worked on.
   std::size_t first = chunk_cells;
   std::size_t end = 0;
   for (const Contribution& contribution : contributions) {
@@ -62,15 +72,27 @@ void sum_exactly(const std::int32_t* start, std::span<const Contribution> contri
   std::copy_n(start, first, out);
   std::copy(start + end, start + chunk_cells, out + end);
 
-  alignas(64) std::array<std::int64_t, chunk_cells + 2 * chunk_side> sums;
+  alignas(64) std::array<Sum, chunk_cells + 2 * chunk_side> sums;
   for (std::size_t i = first; i < end; ++i) sums[i] = start[i];
   std::fill_n(&sums[end], Patch::overrun, 0);
   for (const Contribution& contribution : contributions)
     add_contribution(contribution, sums.data());
   for (std::size_t i = first; i < end; ++i) {
-    const std::int64_t raised = sums[i] < -largest_push ? -largest_push : sums[i];
+    const Sum raised = sums[i] < -largest_push ? -largest_push : sums[i];
     out[i] = static_cast<std::int32_t>(raised > largest_push ? largest_push : raised);
   }
+}
+
+}  // namespace
+
+void sum_exactly(const std::int32_t* start, std::span<const Contribution> contributions,
+                 std::int32_t* out) {
+  double most = largest_push;
+  for (const Contribution& contribution : contributions) {
+    most += std::abs(contribution.amount) * contribution.largest_weight * push_unit + 1;
+  }
+  if (most < INT32_MAX) return sum_as<std::int32_t>(start, contributions, out);
+  sum_as<std::int64_t>(start, contributions, out);
 }
 
 }  // namespace ecotone::detail::HWY_NAMESPACE

@@ -12,6 +12,8 @@ struct Contribution {
   Patch patch;
   /// At a weight of 1. Times any weight, it is within `limits::strength`.
   double amount = 0;
+  /// No weight is further from 0.
+  double largest_weight = 1;
 };
 
 /// Rounds each contribution to fixed point, adds them to `start` exactly, and then saturates.

@@ -7,6 +7,7 @@
 
 #include "base/fail.hpp"
 #include "base/hash.hpp"
+#include "ecotone/limits.hpp"
 
 namespace ecotone::detail {
 namespace {
@@ -23,6 +24,27 @@ constexpr std::uint64_t best_compression = 32'768;
 
 std::string_view as_text(std::span<const std::byte> bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+void check_save_size(std::uint64_t bytes) {
+  if (bytes > limits::save_bytes) {
+    fail(ErrorKind::limit, "the save is larger than the limit of {} bytes", limits::save_bytes);
+  }
+}
+
+struct PackedSection {
+  std::string_view tag;
+  std::size_t size;
+  std::span<const std::byte> packed;
+};
+
+PackedSection next_section(ByteReader& in) {
+  const PackedSection section{as_text(in.raw(tag_bytes)),
+                              static_cast<std::size_t>(in.natural(most_section_bytes)), in.block()};
+  if (section.size > section.packed.size() * best_compression) {
+    in.refuse("a part is shorter than it says");
+  }
+  return section;
 }
 
 /// The bytes between the header and the checksum.
@@ -67,6 +89,7 @@ void ArchiveWriter::add(std::string_view tag, std::span<const std::byte> content
     fail(ErrorKind::limit, "a part of the save is larger than the limit of {} bytes",
          most_section_bytes);
   }
+  check_save_size(unpacked_bytes_ += contents.size());
   std::vector<std::byte> packed(ZSTD_compressBound(contents.size()));
   const std::size_t size = ZSTD_compressCCtx(compressor_.get(), packed.data(), packed.size(),
                                              contents.data(), contents.size(), ZSTD_CLEVEL_DEFAULT);
@@ -79,9 +102,7 @@ void ArchiveWriter::add(std::string_view tag, std::span<const std::byte> content
 
 std::vector<std::byte> ArchiveWriter::finish() {
   const std::uint64_t size = std::uint64_t{out_.bytes().size()} + checksum_bytes;
-  if (size > most_save_bytes) {
-    fail(ErrorKind::limit, "the save is larger than the limit of {} bytes", most_save_bytes);
-  }
+  check_save_size(size);
   std::memcpy(&out_.bytes()[size_offset], &size, sizeof(size));
   out_.fixed(hash_bytes(out_.bytes()));
   return std::move(out_.bytes());
@@ -90,11 +111,12 @@ std::vector<std::byte> ArchiveWriter::finish() {
 void read_archive(std::span<const std::byte> bytes,
                   const std::function<bool(std::string_view tag, ByteReader& contents)>& visit) {
   ByteReader in(checked_sections(bytes), subject);
+  std::uint64_t unpacked_bytes = 0;
+  for (ByteReader ahead = in; ahead.left() > 0;) {
+    check_save_size(unpacked_bytes += next_section(ahead).size);
+  }
   while (in.left() > 0) {
-    const std::string_view tag = as_text(in.raw(tag_bytes));
-    const auto size = static_cast<std::size_t>(in.natural(most_section_bytes));
-    const std::span<const std::byte> packed = in.block();
-    if (size > packed.size() * best_compression) in.refuse("a part is shorter than it says");
+    const auto [tag, size, packed] = next_section(in);
     // Not zeroed, so that a size that lies costs no memory.
     const std::unique_ptr<std::byte[]> unpacked(new std::byte[size]);
     if (ZSTD_decompress(unpacked.get(), size, packed.data(), packed.size()) != size) {

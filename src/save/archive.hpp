@@ -15,7 +15,6 @@ struct ZSTD_CCtx_s;
 /// The envelope of a save: a header, tagged and compressed sections, and a checksum.
 namespace ecotone::detail {
 
-inline constexpr std::size_t most_save_bytes = UINT32_MAX;
 /// Of one section, unpacked.
 inline constexpr std::size_t most_section_bytes = std::size_t{1} << 30;
 
@@ -31,6 +30,7 @@ class ArchiveWriter {
  private:
   std::shared_ptr<ZSTD_CCtx_s> compressor_;
   ByteWriter out_;
+  std::uint64_t unpacked_bytes_ = 0;
 };
 
 /// Checks the whole, then unpacks one section at a time. `visit` reads a section to its end, or

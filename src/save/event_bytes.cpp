@@ -4,6 +4,7 @@
 
 #include "base/fail.hpp"
 #include "base/hash.hpp"
+#include "ecotone/limits.hpp"
 
 namespace ecotone {
 namespace detail {
@@ -11,6 +12,13 @@ namespace {
 
 constexpr std::uint8_t events_mark = 0xec;
 constexpr std::uint64_t events_format = 1;
+
+void check_event_count(std::size_t count) {
+  if (count > limits::queued_events) {
+    fail(ErrorKind::limit, "{} events are past the limit of {} in a list", count,
+         limits::queued_events);
+  }
+}
 
 /// These numbers are part of the format.
 enum class EventTag { add, change, remove, pulse, edit, pin, unpin };
@@ -151,6 +159,7 @@ TimedEvent read_event(ByteReader& in) {
 }  // namespace detail
 
 std::vector<std::byte> encode_events(std::span<const TimedEvent> events) {
+  detail::check_event_count(events.size());
   detail::ByteWriter out;
   out.fixed(detail::events_mark);
   out.natural(detail::events_format);
@@ -172,7 +181,9 @@ std::vector<TimedEvent> decode_events(std::span<const std::byte> bytes) {
                  format, detail::events_format);
   }
   std::vector<TimedEvent> events;
-  for (std::size_t left = in.count(); left > 0; --left) events.push_back(detail::read_event(in));
+  const std::size_t count = in.count();
+  detail::check_event_count(count);
+  for (std::size_t left = count; left > 0; --left) events.push_back(detail::read_event(in));
   const std::uint32_t expected = detail::checksum(bytes.first(bytes.size() - in.left()));
   if (in.fixed<std::uint32_t>() != expected) in.refuse("its checksum does not match");
   in.expect_end();

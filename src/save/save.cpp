@@ -174,7 +174,10 @@ bool read_list(std::string_view tag, ByteReader& in, WorldParts& parts) {
       parts.chunks.push_back(std::move(chunk));
     }
   } else if (tag == events_tag) {
-    while (in.left() > 0) parts.queued.push_back(read_event(in));
+    while (in.left() > 0) {
+      if (parts.queued.size() == limits::queued_events) in.refuse("it has too many events");
+      parts.queued.push_back(read_event(in));
+    }
   } else if (tag == fog_tag) {
     while (in.left() > 0) parts.fog.push_back(read_fog(in));
   } else {
@@ -226,7 +229,7 @@ World load_from_bytes(std::span<const std::byte> bytes, const Runtime& runtime) 
 }
 
 World load(const std::filesystem::path& file, const Runtime& runtime) {
-  const std::string bytes = detail::read_file(file, detail::most_save_bytes);
+  const std::string bytes = detail::read_file(file, limits::save_bytes);
   try {
     return load_from_bytes(std::as_bytes(std::span(bytes)), runtime);
   } catch (const Error& error) {

@@ -1,17 +1,35 @@
 #include "world/event_queue.hpp"
 
+#include "base/fail.hpp"
+#include "ecotone/limits.hpp"
 #include "world/access.hpp"
 #include "world/state.hpp"
 
 namespace ecotone {
 namespace detail {
 
-void EventQueue::push(TimedEvent timed) {
-  Batch& batch = unshared(batches_[timed.tick]);
-  const std::uint64_t hash = hash_of(batch.hash, timed.tick, hash_event(timed.event));
-  batch.events.push_back(std::move(timed.event));
-  hash_ += hash - batch.hash;
-  batch.hash = hash;
+namespace {
+
+void append(EventQueue::Batch& batch, std::uint64_t tick, Event event) {
+  batch.events.push_back(std::move(event));
+  batch.hash = hash_of(batch.hash, tick, hash_event(batch.events.back()));
+}
+
+}  // namespace
+
+const Event& EventQueue::push(TimedEvent timed) {
+  if (size_ == limits::queued_events) {
+    fail(ErrorKind::limit, "the queue is at its limit of {} events", limits::queued_events);
+  }
+  const auto found = batches_.find(timed.tick);
+  std::shared_ptr<Batch> first;
+  Batch& batch = unshared(found != batches_.end() ? found->second : first);
+  const std::uint64_t before = batch.hash;
+  append(batch, timed.tick, std::move(timed.event));
+  if (first) batches_.emplace(timed.tick, std::move(first));
+  hash_ += batch.hash - before;
+  ++size_;
+  return batch.events.back();
 }
 
 std::shared_ptr<const EventQueue::Batch> EventQueue::at(std::uint64_t tick) const {
@@ -22,9 +40,15 @@ std::shared_ptr<const EventQueue::Batch> EventQueue::at(std::uint64_t tick) cons
 void EventQueue::drop(std::uint64_t tick, std::size_t count) {
   const std::shared_ptr<const Batch> batch = at(tick);
   if (!batch) return;
-  batches_.erase(tick);
-  hash_ -= batch->hash;
-  for (std::size_t i = count; i < batch->events.size(); ++i) push({tick, batch->events[i]});
+  auto rest = std::make_shared<Batch>();
+  for (const Event& event : std::span(batch->events).subspan(count)) append(*rest, tick, event);
+  hash_ += rest->hash - batch->hash;
+  size_ -= count;
+  if (rest->events.empty()) {
+    batches_.erase(tick);
+  } else {
+    batches_.at(tick) = std::move(rest);
+  }
 }
 
 std::optional<std::uint64_t> EventQueue::next_tick() const {

@@ -1,6 +1,7 @@
 #include "world/id_ledger.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "base/fail.hpp"
 #include "world/engine.hpp"
@@ -48,14 +49,20 @@ void IdLedger::check(TimedEvent& timed, const State& state) const {
   }
 }
 
-void IdLedger::record(const TimedEvent& timed, const Spec& spec) {
-  if (growth(timed.event) == 0) return;
-  Entry entry{timed.tick, std::nullopt};
-  if (const auto* add = std::get_if<AddSource>(&timed.event))
+void IdLedger::make_room(const Event& event) {
+  if (growth(event) == 0) return;
+  std::vector<Entry>& entries = entries_[source_key(*id_of(event))];
+  entries.reserve(std::bit_ceil(entries.size() + 1));
+}
+
+void IdLedger::record(std::uint64_t tick, const Event& event, const Spec& spec) {
+  if (growth(event) == 0) return;
+  Entry entry{tick, std::nullopt};
+  if (const auto* add = std::get_if<AddSource>(&event))
     entry.kind = index_of(spec.sources, "source", add->kind);
-  std::vector<Entry>& entries = entries_[source_key(*id_of(timed.event))];
-  entries.insert(first_after(entries, timed.tick), entry);
-  net_added_ += growth(timed.event);
+  std::vector<Entry>& entries = entries_[source_key(*id_of(event))];
+  entries.insert(first_after(entries, tick), entry);
+  net_added_ += growth(event);
 }
 
 void IdLedger::forget(const Event& event) {

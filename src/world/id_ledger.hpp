@@ -15,7 +15,9 @@ class IdLedger {
  public:
   /// Throws if the event's id is stale or taken at its tick. Gives an id to a source without one.
   void check(TimedEvent& timed, const State& state) const;
-  void record(const TimedEvent& timed, const Spec& spec);
+  /// Allocates what `record` needs for this event, so that it cannot fail.
+  void make_room(const Event& event);
+  void record(std::uint64_t tick, const Event& event, const Spec& spec);
   /// Call it, in order, for each recorded event once it has applied.
   void forget(const Event& event);
 

@@ -23,7 +23,11 @@ class LayerUpdate {
         evaluator_(state) {
     evaluator_.focus(site.chunk, now_, work_.held);
     if (work_.ring.empty()) work_.ring = pieces_of(engine_.spec.grid, on_map_, 1);
+    around_.reserve(work_.ring.size());
     for (const Piece& piece : work_.ring) around_.push_back(&state.at(piece.chunk));
+    for (std::size_t i = 0; i < around_.size(); ++i) {
+      for (const Push& push : around_[i]->pushes) Halo::fetch(work_.ring[i], push.plane->data());
+    }
     if (std::exchange(site.due.links, {}).any()) work_.links.clear();
   }
 
@@ -39,7 +43,9 @@ class LayerUpdate {
         if (const auto& plane = around_[i]->push(layer, owner))
           halo.take(work_.ring[i], on_map_, plane->data());
       }
-      if (!push && !target && halo.empty()) continue;
+      const bool nothing_here = !push && halo.empty();
+      if (nothing_here && !target) continue;
+      const bool spreads = info.spread > 0 && !nothing_here;
       auto plane = spare_ ? std::move(spare_) : pool_.take();
       spare_ = pool_.take();
       diffuse({.layer = &info,
@@ -47,8 +53,8 @@ class LayerUpdate {
                .on_map = on_map_,
                .push = data_or_zeros(push),
                .target = data_or_zeros(target),
-               .halo = &halo,
-               .links = info.spread > 0 ? links(layer) : nullptr,
+               .halo = spreads ? &halo : nullptr,
+               .links = spreads ? links(layer) : nullptr,
                .upcoming = upcoming(layer)},
               engine_.simd, plane->data());
       changed = next.set_push(layer, owner, std::move(plane)) || changed;
@@ -64,15 +70,16 @@ class LayerUpdate {
 
   /// A tick waits on memory more than on arithmetic, so each update fetches for the next: its
   /// planes, the pushes of the chunk to the east, and one of those that the rules will read.
-  std::array<const void*, 4> upcoming(std::size_t layer) {
+  std::array<const std::int32_t*, 4> upcoming(std::size_t layer) {
     const auto cells = [](const SharedPlane<std::int32_t>& plane) {
       return plane ? plane->data() : nullptr;
     };
     const ChunkState& east = *around_[std::min(around_.size() / 2 + 1, around_.size() - 1)];
-    const bool held_left = held_fetched_ < work_.held.size();
+    const void* held =
+        held_fetched_ < work_.held.size() ? work_.held[held_fetched_++].second.get() : nullptr;
     return {spare_->data(), cells(work_.targets.push(layer + 1, nobody)),
             cells(east.push(layer + 1, nobody)),
-            held_left ? work_.held[held_fetched_++].second.get() : nullptr};
+            static_cast<const std::int32_t*>(held)};
   }
 
   void drop_targets(std::size_t layer) {
@@ -106,8 +113,8 @@ class LayerUpdate {
     for (const int owner : owners_) {
       contributions_.clear();
       if (owner == nobody && !same_cells<float>(fed, nullptr)) {
-        contributions_.push_back(
-            {{site_.chunk, {0, 0, on_map_.width, on_map_.height}, fed->data(), chunk_side}, 1});
+        const Region cells_fed{0, 0, on_map_.width, on_map_.height};
+        contributions_.push_back({{site_.chunk, cells_fed, fed->data(), chunk_side}, 1, limits::strength});
       }
       for (const Stamp& stamp : site_.stamps) {
         if (stamp.layer == layer && stamp.owner == owner)

@@ -48,8 +48,9 @@ class World::Impl {
     ledger_.check(timed, *state_);
     const std::string* id = id_of(timed.event);
     std::string result = id != nullptr ? *id : "";
-    ledger_.record(timed, state_->engine->spec);
-    unshared(queue_).push(std::move(timed));
+    ledger_.make_room(timed.event);
+    const std::uint64_t when = timed.tick;
+    ledger_.record(when, unshared(queue_).push(std::move(timed)), state_->engine->spec);
     return result;
   }
 
@@ -132,7 +133,7 @@ class World::Impl {
     auto state = Access::state(snapshot);
     auto queue = std::make_shared<EventQueue>(*Access::queue(snapshot));
     IdLedger ledger;
-    for (const TimedEvent& timed : queue->all()) ledger.record(timed, state->engine->spec);
+    for (const TimedEvent& timed : queue->all()) ledger.record(timed.tick, timed.event, state->engine->spec);
     const auto same_recipe = [&](const Recipe& used) {
       return &Access::compiled(used) == &state->engine->compiled;
     };
@@ -184,15 +185,15 @@ class World::Impl {
   void publish(Ticker::Result result) {
     // The last state is freed after the lock is released.
     auto state = std::make_shared<const State>(std::move(result.state));
-    dropped_events_.insert(dropped_events_.end(), result.dropped_events.begin(),
-                           result.dropped_events.end());
-    awake_chunks_ = ticker().awake_chunks();
+    dropped_events_.reserve(dropped_events_.size() + result.dropped_events.size());
     const std::lock_guard lock(mutex_);
     if (const auto applied = queue_->at(state_->tick)) {
       unshared(queue_).drop(state_->tick, result.events_applied);
       for (std::size_t i = 0; i < result.events_applied; ++i) ledger_.forget(applied->events[i]);
     }
     state_.swap(state);
+    std::ranges::move(result.dropped_events, std::back_inserter(dropped_events_));
+    awake_chunks_ = ticker().awake_chunks();
   }
 
   Changes report() {

@@ -65,6 +65,26 @@ TEST(Formula, RandomFormulasEqualAPlainEvaluatorOnEveryTarget) {
   }
 }
 
+TEST(Formula, RulesOfTwoThresholdsHoldEachWayRound) {
+  const Inputs inputs = awkward_inputs();
+  for (const Simd simd : simd_targets()) {
+    const World world = world_on(simd);
+    for (const bool a_above : {false, true}) {
+      for (const bool b_above : {false, true}) {
+        std::vector<float> expected = inputs.at("c");
+        for (std::size_t i = 0; i < map.area(); ++i) {
+          const float a = inputs.at("a")[i];
+          const float b = inputs.at("b")[i];
+          if ((a_above ? a > 0.5F : a < 0.5F) && (b_above ? b > -1 : b < -1)) expected[i] = 9;
+        }
+        const std::string formula =
+            fmt::format("if(a {} 0.5 and b {} -1, 9, c)", a_above ? ">" : "<", b_above ? ">" : "<");
+        EXPECT_EQ(world.read(formula, map), expected) << formula << " on " << to_string(simd);
+      }
+    }
+  }
+}
+
 TEST(Formula, TheHostsFloatModeChangesNothing) {
   const std::string formula = "a * b / 3 + (a - c) * 0.1 + pow(b, c)";
   const std::vector<float> expected = world_on(Simd::avx512).read(formula, map);

@@ -1,0 +1,134 @@
+#include <gtest/gtest.h>
+
+#include <filesystem>
+#include <functional>
+#include <set>
+
+#include "base/file.hpp"
+#include "ecotone/ecotone.hpp"
+#include "memory/allocator.hpp"
+#include "world/dense_world.hpp"
+#include "world/random_events.hpp"
+
+namespace ecotone::test {
+namespace {
+
+class FailedAllocation : public testing::TestWithParam<unsigned> {
+ protected:
+  using Action = std::function<void(World&)>;
+
+  /// At tick 6, with sources, edits and events to come.
+  [[nodiscard]] World busy_world() const {
+    World world(recipe_, {.runtime = {.threads = GetParam()}});
+    RandomEvents events(world.grid().bounds(), 5);
+    for (std::uint64_t tick = 0; tick < 10; ++tick) {
+      for (Event& event : events.next_tick()) world.queue(TimedEvent{tick, std::move(event)});
+    }
+    world.add_source("town", {60, 9}, {.id = "town", .owner = 1});
+    world.step(6);
+    world.add_source("spring", {63, 5});
+    return world;
+  }
+
+  /// Lets memory run out all through an action. The world must then be as before it or as after
+  /// it, and have the future of a world that never failed.
+  void sweep(const Action& action) const {
+    World unbroken = busy_world();
+    const std::uint64_t before = unbroken.state_hash();
+    World counted = busy_world();
+    const std::int64_t first = allocations();
+    action(counted);
+    const std::int64_t count = allocations() - first;
+    action(unbroken);
+    const std::uint64_t after = unbroken.state_hash();
+    const std::uint64_t future = future_of(unbroken);
+
+    int failures = 0;
+    for (const std::int64_t allowed : points_up_to(count)) {
+      World world = busy_world();
+      try {
+        const MemoryRunsOut runs_out(allowed);
+        action(world);
+      } catch (const std::bad_alloc&) {
+        ++failures;
+        if (world.state_hash() == before) action(world);
+      }
+      ASSERT_EQ(world.state_hash(), after) << allowed << " of " << count;
+      ASSERT_EQ(future_of(world), future) << allowed << " of " << count;
+    }
+    EXPECT_GT(failures, 0);
+  }
+
+  const Recipe recipe_ = Recipe::parse(
+      dense_recipe, "dense", {.set = {"world.size=[80, 20]", "movement.foot.cost=1 + water"}});
+
+ private:
+  static std::uint64_t future_of(World& world) {
+    world.step(6);
+    return world.state_hash() ^ world.hash(world.grid().bounds());
+  }
+
+  /// All of the first and the last, and some hundred between.
+  static std::set<std::int64_t> points_up_to(std::int64_t count) {
+    std::set<std::int64_t> points;
+    for (std::int64_t i = 0; i < std::min<std::int64_t>(count, 40); ++i) {
+      points.insert({i, count - 1 - i});
+    }
+    for (std::int64_t i = 0; i < count; i += 1 + count / 200) points.insert(i);
+    return points;
+  }
+};
+
+TEST_P(FailedAllocation, InQueueing) {
+  sweep([](World& world) { world.add_source("crypt", {3, 3}); });
+  sweep([](World& world) { world.queue(TimedEvent{11, RemoveSource{"town"}}); });
+}
+
+TEST_P(FailedAllocation, InATick) {
+  sweep([](World& world) { world.step(); });
+}
+
+TEST_P(FailedAllocation, InARestore) {
+  World later = busy_world();
+  later.step(3);
+  sweep([snapshot = later.snapshot()](World& world) { world.restore(snapshot); });
+}
+
+TEST_P(FailedAllocation, InAChangeOfRecipe) {
+  sweep([patched = recipe_.with({"source.town.radius=3"})](World& world) {
+    world.apply_recipe(patched);
+  });
+}
+
+TEST_P(FailedAllocation, InReadsMeshesAndPaths) {
+  const auto read_all = [](const World& world) {
+    const Region part{56, 0, 16, 12};
+    return std::tuple{world.hash(part), ground_mesh(world, part, {.materials = true}),
+                      Pathfinder("foot").path(world, {2, 2}, {70, 15}),
+                      field_of_view(world, {.at = {60, 8}, .radius = 4})};
+  };
+  sweep([&, expected = read_all(busy_world())](World& world) {
+    if (read_all(world) != expected) throw std::logic_error("a read went wrong");
+  });
+}
+
+TEST_P(FailedAllocation, InASaveLeavesTheOldFileOrTheNew) {
+  const std::filesystem::path folder =
+      testing::TempDir() + "ecotone-memory-" + std::to_string(getpid());
+  std::filesystem::create_directory(folder);
+  const std::filesystem::path file = folder / "game.ecotone";
+  save(busy_world(), file);
+  const std::string whole = detail::read_file(file, 1 << 24);
+  sweep([&](World& world) {
+    if (detail::read_file(file, 1 << 24) != whole) throw std::logic_error("the last try broke it");
+    save(world, file);
+  });
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder), {}), 1);
+  std::filesystem::remove_all(folder);
+}
+
+INSTANTIATE_TEST_SUITE_P(Threads, FailedAllocation, testing::Values(1U, 3U),
+                         testing::PrintToStringParamName());
+
+}  // namespace
+}  // namespace ecotone::test

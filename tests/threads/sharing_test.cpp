@@ -1,0 +1,148 @@
+// scripts/sanitize also runs these under ThreadSanitizer.
+#include <gtest/gtest.h>
+
+#include <atomic>
+#include <functional>
+#include <thread>
+
+#include "ecotone/ecotone.hpp"
+
+namespace ecotone::test {
+namespace {
+
+constexpr Region shared_part{40, 40, 50, 40};
+constexpr int shared_ticks = 24;
+
+World shared_world(const Runtime& runtime) {
+  World world(Recipe::preset("living", {.set = {"world.size=[140, 100]", "movement.foot.cost=1 + water"}}),
+              {.runtime = runtime});
+  world.add_source("fortress", {63, 63}, {.id = "keep", .owner = 1, .strength = 3});
+  world.add_source("necromancer_tower", {70, 50}, {.strength = 3});
+  world.add_source("terraformer", {50, 66}, {.strength = 3});
+  for (int tick = 0; tick < shared_ticks; tick += 3) {
+    world.queue(TimedEvent{static_cast<std::uint64_t>(tick),
+                           ChangeSource{.id = "keep", .route = {{{60 + tick, 63}}}}});
+  }
+  return world;
+}
+
+auto everything_of(const WorldView& world) {
+  return std::tuple{world.hash(shared_part),
+                    world.state_hash(),
+                    ground_mesh(world, shared_part, {.materials = true}),
+                    water_mesh(world, shared_part),
+                    world.read_scatter(shared_part),
+                    world.read("blur(water - decay, 2)", shared_part),
+                    Pathfinder("foot").path(world, {45, 45}, {85, 75}),
+                    field_of_view(world, {.at = {63, 63}, .radius = 6}),
+                    save_to_bytes(world)};
+}
+
+using Everything = decltype(everything_of(std::declval<World>()));
+
+/// What one thread alone sees at each tick.
+std::vector<Everything> every_tick() {
+  World world = shared_world({.threads = 1});
+  std::vector<Everything> ticks{everything_of(world)};
+  while (world.tick() < shared_ticks) {
+    world.step();
+    ticks.push_back(everything_of(world));
+  }
+  return ticks;
+}
+
+/// Runs each of `others` over and over, on a thread of its own, until `main` is done.
+void alongside(const std::function<void()>& main, const std::vector<std::function<void()>>& others) {
+  std::vector<std::jthread> threads;
+  threads.reserve(others.size());
+  for (const auto& other : others) {
+    threads.emplace_back([&](const std::stop_token& stop) {
+      do other();
+      while (!stop.stop_requested());
+    });
+  }
+  main();
+}
+
+TEST(Sharing, ReadersAndMeshersSeeWholeTicksWhileItRuns) {
+  const std::vector<Everything> expected = every_tick();
+  // So small a cache is always being emptied.
+  for (const std::size_t cache_bytes : {200'000, 200'000'000}) {
+    World world = shared_world({.threads = 3, .cache_bytes = cache_bytes});
+    std::atomic<int> reads = 0;
+    const auto read = [&] {
+      const Snapshot moment = world.snapshot();
+      EXPECT_TRUE(everything_of(moment) == expected.at(moment.tick())) << moment.tick();
+      ++reads;
+    };
+    const auto run = [&] {
+      for (int tick = 0; tick < shared_ticks; ++tick) {
+        while (reads < tick) std::this_thread::yield();
+        if (tick % 2 == 0) world.step();
+        while (tick % 2 == 1 && !world.step_for(std::chrono::microseconds(50))) {
+        }
+      }
+    };
+    alongside(run, {read, read});
+    EXPECT_TRUE(everything_of(world) == expected.back());
+  }
+}
+
+TEST(Sharing, WhatIfWorldsRunBesideTheirParent) {
+  World alone = shared_world({.threads = 1});
+  alone.step(shared_ticks);
+  World world = shared_world({.threads = 3});
+  const auto what_if = [&] {
+    World branch(world.snapshot());
+    branch.step(shared_ticks - branch.tick());
+    EXPECT_EQ(branch.state_hash(), alone.state_hash());
+  };
+  const auto run_and_undo = [&] {
+    for (int tick = 0; tick < shared_ticks; ++tick) {
+      const Snapshot before = world.snapshot();
+      world.step();
+      world.restore(before);
+      world.step();
+    }
+  };
+  alongside(run_and_undo, {what_if, what_if});
+  EXPECT_EQ(world.state_hash(), alone.state_hash());
+}
+
+TEST(Sharing, NoEventOrFogFromAnotherThreadIsLost) {
+  World world = shared_world({.threads = 2});
+  std::atomic<int> added = 0;
+  const auto add = [&] {
+    if (added >= 300) return std::this_thread::yield();
+    const int number = added++;
+    const Cell cell{number % 100, number / 100};
+    world.add_source("farm", cell, {.id = std::to_string(number)});
+    world.explore(0, {&cell, 1});
+    EXPECT_LT(world.value("water", cell), 2);
+  };
+  const auto run = [&] {
+    while (added < 300 || world.tick() < 10) world.step();
+  };
+  alongside(run, {add, add, [&] { world.step(); }});
+  world.step();
+  for (int number = 0; number < added; ++number) {
+    EXPECT_TRUE(world.source(std::to_string(number)));
+    EXPECT_EQ(world.visibility(0, {number % 100, number / 100}), Visibility::explored);
+  }
+}
+
+TEST(Sharing, GeographyAndResourcesAreMadeOnceForAll) {
+  const Recipe recipe = Recipe::preset("continents", {.set = {"world.size=[130, 70]"}});
+  const World alone(recipe, {.runtime = {.threads = 1}});
+  const Runtime runtime{.executor = make_thread_pool(3)};
+  const World shared(recipe, {.runtime = runtime});
+  const auto compare = [&] {
+    EXPECT_EQ(resources(shared), resources(alone));
+    EXPECT_EQ(World(recipe, {.runtime = runtime}).hash(shared_part), shared.hash(shared_part));
+    EXPECT_EQ(shared.hash(shared_part), alone.hash(shared_part));
+  };
+  alongside(compare, {compare, compare});
+}
+
+}  // namespace
+}  // namespace ecotone::test
