@@ -13,6 +13,14 @@ func test_a_recipe_ships_with_the_file_that_it_extends() -> void:
 	check(not FileAccess.file_exists("res://tests/recipes/not_a_recipe.toml"), "others stay behind")
 
 
+func test_a_recipe_ships_with_all_16_bits_of_its_images() -> void:
+	var world := EcotoneWorld.new()
+	add_child(world)
+	world.recipe = load("res://tests/recipes/painted.toml")
+	for image: String in ["png", "raw"]:
+		check_equal(roundi(world.get_value(image, Vector2i(3, 2))), 1003 + 257 * 2, image)
+
+
 func test_the_game_has_the_libraries_that_the_add_on_needs() -> void:
 	var folder := OS.get_executable_path().get_base_dir()
 	var output := []

@@ -26,6 +26,14 @@ func test_a_file_from_another_editor_gives_the_same_world() -> void:
 	check_equal(world.get_state_hash(), clean)
 
 
+func test_a_file_in_utf_16_is_told_so() -> void:
+	var file := FileAccess.open("user://wide.toml", FileAccess.WRITE)
+	file.store_buffer(PackedByteArray([0xff, 0xfe]) + 'extends = "living"\n'.to_utf16_buffer())
+	file.close()
+	var recipe: EcotoneRecipe = load("user://wide.toml")
+	check("UTF-16" in recipe.get_error(), recipe.get_error())
+
+
 func test_an_error_names_the_file_and_line_that_hold_it() -> void:
 	Fixtures.write("user://base.toml", '[world]\nsize = [8, 8]\n[biome.a]\ncolor = "mauve-ish"\n')
 	Fixtures.write("user://child.toml", 'extends = "base.toml"\n')
