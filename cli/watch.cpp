@@ -10,7 +10,8 @@ void Watch::add(const std::filesystem::path& file) { stamps_.try_emplace(file, s
 void Watch::ignore(const std::vector<std::filesystem::path>& files) {
   for (const std::filesystem::path& file : files) {
     std::error_code missing;
-    std::erase_if(stamps_, [&](const auto& entry) { return equivalent(entry.first, file, missing); });
+    std::erase_if(stamps_,
+                  [&](const auto& entry) { return equivalent(entry.first, file, missing); });
   }
 }
 

@@ -93,7 +93,8 @@ World load_world(const WorldArguments& arguments, Reads reads, const Runtime& ru
   if (arguments.seed) throw UsageError(fmt::format("--seed: {}", fixed_seed));
   if (arguments.size) throw UsageError("--size: a save keeps its size; it cannot be changed");
   std::optional<Recipe> patch;
-  if (arguments.patch) patch = find_recipe(*arguments.patch, {.set = arguments.set, .on_file = arguments.on_file});
+  if (arguments.patch)
+    patch = find_recipe(*arguments.patch, {.set = arguments.set, .on_file = arguments.on_file});
 
   if (arguments.on_file) arguments.on_file(arguments.name);
   World world = load(arguments.name, runtime);

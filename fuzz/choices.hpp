@@ -37,7 +37,8 @@ class Choices {
   int whole(int end) {
     const int byte = below(256);
     if (byte < 240) return byte % end;
-    return one_of({-1, -2, -65, lowest, lowest + 1, lowest + 70, highest - 70, highest - 1, highest});
+    return one_of(
+        {-1, -2, -65, lowest, lowest + 1, lowest + 70, highest - 70, highest - 1, highest});
   }
 
   /// From 0 to `most`, as a rule.

@@ -35,7 +35,8 @@ void run_formula(std::string_view formula) {
   // Only a recipe may hold whole-map functions.
   const std::string text =
       "world.size = [9, 6]\nparams.sea = -0.3\nnoise.hills.wavelength = 7\nbiome.plain = {}\n"
-      "fields.land = 'hills > sea'\nfields.f = '''" + std::string(formula) + "'''";
+      "fields.land = 'hills > sea'\nfields.f = '''" +
+      std::string(formula) + "'''";
   std::optional<Recipe> recipe;
   if (formula.find("''") != std::string_view::npos) return;
   if (refusal([&] { recipe = Recipe::parse(text); })) return;

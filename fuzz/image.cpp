@@ -145,8 +145,9 @@ std::vector<std::string> image_seeds() {
       seed(png_chunks, one_pixel + "\20\6\0\0\1|gAMA\0\1\0\0|IDAT\0rrggbbaa|IEND"s),
       seed(png_chunks, one_pixel + "\1\3\0\0\0|PLTEabcdef|tRNS\1|IDAT\0\200|IEND"s),
       seed(r16_file, "aabbccdd"),
-      seed(r16_file,
-           "aabbccddeeff\n=\n{\"width\": 3, \"height\": 2, \"origin\": [0.5, 0.5], \"spacing\": 2}"),
+      seed(
+          r16_file,
+          "aabbccddeeff\n=\n{\"width\": 3, \"height\": 2, \"origin\": [0.5, 0.5], \"spacing\": 2}"),
   };
   for (int method = TINYEXR_COMPRESSIONTYPE_NONE; method <= TINYEXR_COMPRESSIONTYPE_PIZ; ++method) {
     seeds.push_back(seed(image_file, exr_seed(method, TINYEXR_PIXELTYPE_FLOAT, "Y", false)));

@@ -80,7 +80,8 @@ void check_reads(const WorldView& world) {
   }
   for (const RiverReach& reach : trace_rivers(world, corner)) {
     for (const RiverPoint& point : reach.points) {
-      require(std::isfinite(point.position.x + point.position.y + point.width), "rivers are finite");
+      require(std::isfinite(point.position.x + point.position.y + point.width),
+              "rivers are finite");
     }
   }
   check_mesh(ground_mesh(world, corner, {.materials = true}));
@@ -109,7 +110,8 @@ bool is_quick(const Recipe& recipe) {
     return false;
   }
   const auto reaches_far = [](const auto& leaf) {
- return leaf.second.kind == detail::LeafKind::nearby && leaf.second.numbers.front() > 16; };
+    return leaf.second.kind == detail::LeafKind::nearby && leaf.second.numbers.front() > 16;
+  };
   const auto spreads_far = [](const SourceInfo& source) { return source.radius > 32; };
   const auto is_plenty = [](const ResourceInfo& resource) { return resource.count > 200; };
   return std::ranges::none_of(detail::Access::compiled(recipe).graph.leaves, reaches_far) &&

@@ -22,7 +22,7 @@ extern const Target recipe_target;
 extern const Target save_target;
 extern const Target scenario_target;
 
-inline const std::vector<const Target*> targets{&api_target, &formula_target, &image_target, &recipe_target,
-                                                &save_target, &scenario_target};
+inline const std::vector<const Target*> targets{&api_target,    &formula_target, &image_target,
+                                                &recipe_target, &save_target,    &scenario_target};
 
 }  // namespace ecotone::fuzz

@@ -17,7 +17,9 @@ class SchemaCommand final : public Command {
             .examples = {"> recipe.schema.json"}};
   }
 
-  void run(Console& console) override { console.print({recipe_schema.data(), recipe_schema.size()}); }
+  void run(Console& console) override {
+    console.print({recipe_schema.data(), recipe_schema.size()});
+  }
 };
 
 [[maybe_unused]] const bool schema_registered = register_command<SchemaCommand>();

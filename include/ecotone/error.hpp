@@ -20,7 +20,8 @@ struct Location {
   int column = 0;
 };
 
-/// All that the library throws, besides `std::bad_alloc`. A call that throws it has changed nothing.
+/// All that the library throws, besides `std::bad_alloc`. A call that throws it has changed
+/// nothing.
 class Error : public std::runtime_error {
  public:
   Error(ErrorKind kind, const std::string& cause, Location where = {});

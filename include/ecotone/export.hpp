@@ -114,10 +114,9 @@ enum class ExportFormat { csv, png, glb, tmj, tmx, exr, r16, png16, splat };
 
 /// The files that a write would make, `file` first. It refuses the options that the write would,
 /// and does no long work: call it before a long run.
-std::vector<std::filesystem::path> plan_export(const WorldView& world,
-                                                             ExportFormat format,
-                                                             const std::filesystem::path& file,
-                                                             const ExportOptions& options = {});
+std::vector<std::filesystem::path> plan_export(const WorldView& world, ExportFormat format,
+                                               const std::filesystem::path& file,
+                                               const ExportOptions& options = {});
 
 /// A looping animation, written frame by frame. The file appears on `finish`, and not without it.
 class GifWriter {

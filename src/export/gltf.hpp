@@ -27,8 +27,9 @@ class Gltf {
   /// Items of two to four floats. Those that are not `for_vertices` are for instances.
   template <class Item>
   int add_floats(const std::vector<Item>& items, bool for_vertices = true) {
-    return add_accessor(std::as_bytes(std::span(items)), items.size(), TINYGLTF_COMPONENT_TYPE_FLOAT,
-                        sizeof(Item) / sizeof(float), for_vertices ? TINYGLTF_TARGET_ARRAY_BUFFER : 0);
+    return add_accessor(std::as_bytes(std::span(items)), items.size(),
+                        TINYGLTF_COMPONENT_TYPE_FLOAT, sizeof(Item) / sizeof(float),
+                        for_vertices ? TINYGLTF_TARGET_ARRAY_BUFFER : 0);
   }
 
   /// Triangles, to which the caller adds other attributes.

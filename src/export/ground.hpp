@@ -20,8 +20,8 @@ enum class Look {
 /// The land and water under a window, ready to paint.
 class Ground {
  public:
-  Ground(const WorldView& world, const Layout& layout, const Window& window,
-         const Texture& texture, Look look);
+  Ground(const WorldView& world, const Layout& layout, const Window& window, const Texture& texture,
+         Look look);
 
   /// `rivers` says how far river water covers each of the canvas's pixels, from 0 to 1.
   void paint(Canvas& canvas, std::span<const float> rivers) const;

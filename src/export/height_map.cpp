@@ -3,7 +3,6 @@
 #include <bit>
 #include <cstdlib>
 
-
 #include "base/float_mode.hpp"
 #include "export/plans.hpp"
 #include "export/png_encoder.hpp"
@@ -134,7 +133,8 @@ void encode_exr(HeightMap& map, AtomicFile& file) {
 
   unsigned char* bytes = nullptr;
   const std::size_t size = SaveEXRImageToMemory(&image, &header, &bytes, nullptr);
-  const std::unique_ptr<unsigned char, decltype([](void* owned) { std::free(owned); })> owner(bytes);
+  const std::unique_ptr<unsigned char, decltype([](void* owned) { std::free(owned); })> owner(
+      bytes);
   if (size == 0) fail(ErrorKind::file, "tinyexr could not encode the image");
   file.write(std::as_bytes(std::span(bytes, size)));
 }

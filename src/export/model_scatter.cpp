@@ -137,7 +137,8 @@ void Scatter::add_kind(Gltf& gltf, int parent, std::size_t kind, int material) c
     const Value::Object attributes{{"TRANSLATION", Value(gltf.add_floats(translations, false))},
                                    {"ROTATION", Value(gltf.add_floats(rotations, false))},
                                    {"SCALE", Value(gltf.add_floats(scales, false))}};
-    gltf.node(group).extensions[extension] = Value(Value::Object{{"attributes", Value(attributes)}});
+    gltf.node(group).extensions[extension] =
+        Value(Value::Object{{"attributes", Value(attributes)}});
     return gltf.require_extension(extension);
   }
   for (std::size_t i = 0; i < translations.size(); ++i) {

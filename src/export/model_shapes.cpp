@@ -38,8 +38,8 @@ class Carver {
         const float turns = (static_cast<float>(side) + 0.5F) / static_cast<float>(sides);
         const float out = roughness * whim();
         const float up = 0.6F * roughness * whim() * ring.radius;
-        corners.push_back({moved(ring.centre, around(turns, ring.radius * (1 + out), up)),
-                           lit(ring.color, out)});
+        corners.push_back(
+            {moved(ring.centre, around(turns, ring.radius * (1 + out), up)), lit(ring.color, out)});
       }
       for (std::size_t i = 0; i < below.size(); ++i) {
         const std::size_t next = (i + 1) % below.size();
@@ -119,7 +119,9 @@ void carve_conifer(Carver& carver, Rgb color) {
 void carve_palm(Carver& carver, Rgb color) {
   const Vec3 crown{0.09F, 0.44F, 0};
   const Rgb trunk = lit(wood, 0.6F);
-  carver.loft(4, 0, {{{0, -0.1F, 0}, 0.032F, wood}, {{0.02F, 0.22F, 0}, 0.021F, trunk}, {crown, 0.016F, trunk}});
+  carver.loft(
+      4, 0,
+      {{{0, -0.1F, 0}, 0.032F, wood}, {{0.02F, 0.22F, 0}, 0.021F, trunk}, {crown, 0.016F, trunk}});
   for (int frond = 0; frond < 7; ++frond) {
     const float turns = static_cast<float>(frond) / 7;
     const float droop = 0.04F * static_cast<float>(frond % 2);
@@ -131,7 +133,10 @@ void carve_palm(Carver& carver, Rgb color) {
 }
 
 void carve_dead_tree(Carver& carver, Rgb color) {
-  carver.loft(5, 0, {{{0, -0.1F, 0}, 0.046F, color}, {{0.015F, 0.2F, 0}, 0.024F, color}, {{-0.03F, 0.52F, 0}, 0, color}});
+  carver.loft(5, 0,
+              {{{0, -0.1F, 0}, 0.046F, color},
+               {{0.015F, 0.2F, 0}, 0.024F, color},
+               {{-0.03F, 0.52F, 0}, 0, color}});
   for (const float branch : {0.0F, 1.0F, 2.0F}) {
     const Vec3 start{0.01F, 0.15F + 0.06F * branch, 0};
     const Vec3 elbow = moved(start, around(0.37F * branch, 0.11F, 0.09F));

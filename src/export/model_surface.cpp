@@ -26,7 +26,8 @@ Palette palette_of(const GroundMesh& mesh, std::span<const std::uint32_t> corner
   CoverTally<9> tally;
   for (const std::uint32_t corner : corners) tally.add(mesh.materials[corner], 1);
   const auto entries = tally.entries();
-  std::ranges::sort(entries, {}, [](const auto& entry) { return std::pair(-entry.weight, entry.cover); });
+  std::ranges::sort(entries, {},
+                    [](const auto& entry) { return std::pair(-entry.weight, entry.cover); });
   // Each corner keeps its strongest, and the strongest of the others fill up.
   std::vector<std::uint8_t> kept;
   const auto keep = [&](std::uint8_t cover) {
@@ -170,12 +171,13 @@ int Surface::cliff_material(Gltf& gltf) {
 tinygltf::Primitive Surface::add_faces(Gltf& gltf, const GroundMesh& mesh, bool cliffs) {
   const Faces faces(mesh, cliffs, recipe_.materials().size());
   const bool rocky = cliffs && recipe_.surface().cliff_material;
-  tinygltf::Primitive primitive = gltf.add_triangles(
-      faces.each([&](auto vertex) { return mesh.positions[vertex.source]; }),
-      faces.each([&](auto vertex) { return mesh.normals[vertex.source]; }), faces.indices,
-      rocky ? cliff_material(gltf) : ground_material_);
+  tinygltf::Primitive primitive =
+      gltf.add_triangles(faces.each([&](auto vertex) { return mesh.positions[vertex.source]; }),
+                         faces.each([&](auto vertex) { return mesh.normals[vertex.source]; }),
+                         faces.indices, rocky ? cliff_material(gltf) : ground_material_);
   const auto add_set = [&](int set, const auto& make) {
-    return primitive.attributes[fmt::format("TEXCOORD_{}", set)] = gltf.add_floats(faces.each(make));
+    return primitive.attributes[fmt::format("TEXCOORD_{}", set)] =
+               gltf.add_floats(faces.each(make));
   };
 
   const drawing::Layout& layout = picture_.layout();
@@ -221,7 +223,8 @@ void Surface::add_ground(Gltf& gltf, Region chunk) {
   std::vector<tinygltf::Primitive> primitives;
   for (const bool cliffs : {false, true}) {
     const auto of_kind = [&](std::uint32_t index) { return (mesh.cliffs[index] != 0) == cliffs; };
-    if (std::ranges::any_of(mesh.indices, of_kind)) primitives.push_back(add_faces(gltf, mesh, cliffs));
+    if (std::ranges::any_of(mesh.indices, of_kind))
+      primitives.push_back(add_faces(gltf, mesh, cliffs));
   }
   add_piece(gltf, ground_, fmt::format("Ground {},{}", chunk.x, chunk.y), mesh.origin,
             std::move(primitives));

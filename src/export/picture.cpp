@@ -34,7 +34,9 @@ void require_fit(std::int64_t width, std::int64_t height, const PictureFormat& f
 }
 
 Picture::Picture(const WorldView& world, ExportOptions options, const PictureFormat& format)
-    : look_(format.look), options_(std::move(options)), layout_(world.grid(), options_, format.usual_side) {
+    : look_(format.look),
+      options_(std::move(options)),
+      layout_(world.grid(), options_, format.usual_side) {
   require_fit(layout_.width(), layout_.height(), format);
   width_ = static_cast<int>(layout_.width());
   height_ = static_cast<int>(layout_.height());

@@ -22,7 +22,8 @@ std::string xml_text(const Json& value) {
   for (const char c : valid) {
     const bool control = static_cast<unsigned char>(c) < ' ' && c != '\t' && c != '\n' && c != '\r';
     text += control ? replacement : std::string_view(&c, 1);
-    if (text.ends_with("\xEF\xBF\xBE") || text.ends_with("\xEF\xBF\xBF")) text.back() = replacement[2];
+    if (text.ends_with("\xEF\xBF\xBE") || text.ends_with("\xEF\xBF\xBF"))
+      text.back() = replacement[2];
   }
   return text;
 }

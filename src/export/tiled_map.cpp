@@ -65,7 +65,8 @@ Json tile_properties(const BiomeInfo& biome, const std::string& tile) {
 Json describe_tileset(const Recipe& recipe, const Tileset& tileset, const std::string& image) {
   Json tiles = Json::array();
   for (const BiomeInfo& biome : recipe.biomes()) {
-    for (const TileInfo& tile : biome.tiles.empty() ? std::vector{TileInfo{biome.name}} : biome.tiles) {
+    for (const TileInfo& tile :
+         biome.tiles.empty() ? std::vector{TileInfo{biome.name}} : biome.tiles) {
       tiles.push_back({{"id", tiles.size()},
                        {"type", biome.name},
                        {"probability", tile.weight},
@@ -232,7 +233,8 @@ class TiledLayers {
       }
       const drawing::Place place = places.front();
       const Json pixel = pixel_of(place);
-      if (!last || std::abs(place.column - last->column) > 1 || std::abs(place.row - last->row) > 1) {
+      if (!last || std::abs(place.column - last->column) > 1 ||
+          std::abs(place.row - last->row) > 1) {
         add_object("Path", "path", pixel);
       }
       Json& line = pending_.back();

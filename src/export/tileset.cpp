@@ -121,8 +121,10 @@ std::vector<Tileset::BiomeLook> Tileset::survey(const WorldView& world, Region r
   std::vector<BiomeLook> looks;
   for (BiomeCensus& census : take_census(world, region)) {
     const auto pattern = std::ranges::max_element(census.patterns) - census.patterns.begin();
-    BiomeLook look{to_rgb(recipe.biomes()[looks.size()].color), static_cast<Pattern>(pattern),
-                   2 * census.wet > census.cells, {}};
+    BiomeLook look{to_rgb(recipe.biomes()[looks.size()].color),
+                   static_cast<Pattern>(pattern),
+                   2 * census.wet > census.cells,
+                   {}};
     // A tile shows about three times the items of a cell, since they are drawn small.
     while (look.glyphs.size() < 3) {
       const auto most = std::ranges::max_element(census.items);
@@ -145,7 +147,8 @@ std::vector<Tileset::Pixel> Tileset::cut_out(const Paint& paint) const {
       const Vec point{static_cast<float>(2 * x + 1 - shape_.width) / 2,
                       static_cast<float>(2 * y + 1 - shape_.height) / 2};
       const auto [color, alpha] = paint(x, y, point);
-      pixels.push_back({to_byte(color.r), to_byte(color.g), to_byte(color.b), to_byte(255 * alpha)});
+      pixels.push_back(
+          {to_byte(color.r), to_byte(color.g), to_byte(color.b), to_byte(255 * alpha)});
     }
   }
   return pixels;
@@ -159,9 +162,11 @@ std::vector<Tileset::Pixel> Tileset::draw_biome(const BiomeLook& look, int varia
   Canvas canvas(shape_.width, 0, shape_.height);
   canvas.for_each_pixel({}, centre * 2, [&](int x, int y, Vec pixel) {
     const Vec point = pixel - centre;
-    const float furrow =
-        look.pattern == Pattern::field ? 0.12F * zigzag(0.2F * (variant % 2 == 0 ? point.x : point.y)) : 0;
-    const float grain = look.wet ? 0 : 1.1F * texture.at(from + x, from + y).of(look.pattern) + furrow;
+    const float furrow = look.pattern == Pattern::field
+                             ? 0.12F * zigzag(0.2F * (variant % 2 == 0 ? point.x : point.y))
+                             : 0;
+    const float grain =
+        look.wet ? 0 : 1.1F * texture.at(from + x, from + y).of(look.pattern) + furrow;
     const float rim = saturate(1 - shape_.inset(point)) * saturate(scale / 8 - 1);
     canvas.at(x, y) = lit(look.color, grain * saturate(8 * (length(point) - 2) / scale) -
                                           (look.wet ? 0.07F : 0.13F) * rim);
@@ -189,7 +194,9 @@ std::vector<Tileset::Pixel> Tileset::draw_river(unsigned ways, Rgb water) const 
   return cut_out([&](int, int, Vec point) {
     float nearest = std::numeric_limits<float>::max();
     for (const Vec end : ends) {
-      const auto along = [&](float t) { return mix(mix(end, end * 0.5F, t), mix(end * 0.5F, hub, t), t); };
+      const auto along = [&](float t) {
+        return mix(mix(end, end * 0.5F, t), mix(end * 0.5F, hub, t), t);
+      };
       for (const float t : {0.0F, 0.25F, 0.5F, 0.75F}) {
         nearest = std::min(nearest, distance_to_segment(point, along(t), along(t + 0.25F)));
       }

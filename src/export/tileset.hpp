@@ -41,7 +41,9 @@ class Tileset {
   [[nodiscard]] int first_of(std::size_t biome) const { return firsts_[biome]; }
   /// The bit that stands for the way to a touching cell, in map units.
   [[nodiscard]] unsigned way_bit(Vec way) const;
-  [[nodiscard]] int river(unsigned ways) const { return first_river() + static_cast<int>(ways) - 1; }
+  [[nodiscard]] int river(unsigned ways) const {
+    return first_river() + static_cast<int>(ways) - 1;
+  }
 
   /// A biome's tiles show the ground and the scatter that it mostly has in the region.
   void write(const WorldView& world, Region region, AtomicFile& file) const;

@@ -40,7 +40,9 @@ std::optional<Operation> as_rule(const Expressions& nodes, const Operation& cond
 /// The node, with the comparisons that it could do itself taken in.
 Operation fused(const Expressions& nodes, NodeId id, const std::function<bool(NodeId)>& is_input) {
   const Node& node = nodes[id];
-  const auto is = [&](Op op, NodeId operand) { return nodes[operand].op == op && !is_input(operand); };
+  const auto is = [&](Op op, NodeId operand) {
+    return nodes[operand].op == op && !is_input(operand);
+  };
   const auto [first, second, third, fourth] = node.arguments;
   const auto& test = nodes[first].arguments;
   if (node.op == Op::select && is(Op::less, first)) {

@@ -38,7 +38,7 @@ HWY_INLINE V made_canonical(V v) {
 
 template <Op op>
 HWY_INLINE V apply(V a, [[maybe_unused]] V b, [[maybe_unused]] V c, [[maybe_unused]] V e,
- [[maybe_unused]] V then, [[maybe_unused]] V otherwise) {
+                   [[maybe_unused]] V then, [[maybe_unused]] V otherwise) {
   const Floats d;
   [[maybe_unused]] const V zero = hn::Zero(d);
   [[maybe_unused]] const V one = hn::Set(d, 1);
@@ -68,7 +68,7 @@ HWY_INLINE V apply(V a, [[maybe_unused]] V b, [[maybe_unused]] V c, [[maybe_unus
     return hn::IfThenElse(hn::And(c > a, e > b), then, otherwise);
   }
   if constexpr (op == Op::rule_above_below) {
-    return hn::IfThenElse(hn::And(c < a, e > b), then, otherwise);
+    return hn::IfThenElse(hn::And(c<a, e> b), then, otherwise);
   }
   if constexpr (op == Op::rule_above_above) {
     return hn::IfThenElse(hn::And(c < a, e < b), then, otherwise);
@@ -116,7 +116,7 @@ void sweep(const Program::Instruction& instruction, const Slot* slots, std::size
       for (std::size_t i = 0; i < row_length; i += hn::Lanes(half)) {
         const auto result =
             hn::DemoteTo(half, power(hn::PromoteTo(Doubles(), hn::Load(half, a.row() + i)),
- hn::PromoteTo(Doubles(), hn::Load(half, b.row() + i))));
+                                     hn::PromoteTo(Doubles(), hn::Load(half, b.row() + i))));
         const auto tiny = hn::Abs(result) < hn::Set(half, std::numeric_limits<float>::min());
         hn::Store(hn::IfThenZeroElse(tiny, result), half, out + i);
       }

@@ -239,7 +239,8 @@ void update_push(const Diffusion& job, std::int32_t* next) {
     if (job.halo != nullptr && job.links == nullptr) Window<false>(job, top, rows).find(inflow);
     const std::size_t first = index_in_chunk(0, top);
     const bool one_rate = job.layer->rise == job.layer->fade;
-    auto* const advance_band = one_rate ? advancer<true>(job, inflow) : advancer<false>(job, inflow);
+    auto* const advance_band =
+        one_rate ? advancer<true>(job, inflow) : advancer<false>(job, inflow);
     advance_band(job, first, static_cast<std::size_t>(rows) * chunk_side, inflow, next + first);
   }
   clear_off_map(job.on_map, next);

@@ -78,8 +78,7 @@ class LayerUpdate {
     const void* held =
         held_fetched_ < work_.held.size() ? work_.held[held_fetched_++].second.get() : nullptr;
     return {spare_->data(), cells(work_.targets.push(layer + 1, nobody)),
-            cells(east.push(layer + 1, nobody)),
-            static_cast<const std::int32_t*>(held)};
+            cells(east.push(layer + 1, nobody)), static_cast<const std::int32_t*>(held)};
   }
 
   void drop_targets(std::size_t layer) {
@@ -114,7 +113,8 @@ class LayerUpdate {
       contributions_.clear();
       if (owner == nobody && !same_cells<float>(fed, nullptr)) {
         const Region cells_fed{0, 0, on_map_.width, on_map_.height};
-        contributions_.push_back({{site_.chunk, cells_fed, fed->data(), chunk_side}, 1, limits::strength});
+        contributions_.push_back(
+            {{site_.chunk, cells_fed, fed->data(), chunk_side}, 1, limits::strength});
       }
       for (const Stamp& stamp : site_.stamps) {
         if (stamp.layer == layer && stamp.owner == owner)

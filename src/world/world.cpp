@@ -133,7 +133,8 @@ class World::Impl {
     auto state = Access::state(snapshot);
     auto queue = std::make_shared<EventQueue>(*Access::queue(snapshot));
     IdLedger ledger;
-    for (const TimedEvent& timed : queue->all()) ledger.record(timed.tick, timed.event, state->engine->spec);
+    for (const TimedEvent& timed : queue->all())
+      ledger.record(timed.tick, timed.event, state->engine->spec);
     const auto same_recipe = [&](const Recipe& used) {
       return &Access::compiled(used) == &state->engine->compiled;
     };

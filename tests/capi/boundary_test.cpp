@@ -18,9 +18,11 @@ TEST(Boundary, EachKindOfErrorHasItsStatusAndMessage) {
   expect_refusal(ecotone_recipe_parse("\nfields.a = 'b +'", "mine.toml", nullptr, &recipe),
                  ECOTONE_ERROR_TEXT, "mine.toml:");
   EXPECT_EQ(recipe, nullptr);
-  expect_refusal(ecotone_recipe_load("none.toml", nullptr, &recipe), ECOTONE_ERROR_FILE, "none.toml");
-  expect_refusal(ecotone_recipe_parse("world.size = [99999, 1]\n[biome.a]", nullptr, nullptr, &recipe),
-                 ECOTONE_ERROR_LIMIT, "65536");
+  expect_refusal(ecotone_recipe_load("none.toml", nullptr, &recipe), ECOTONE_ERROR_FILE,
+                 "none.toml");
+  expect_refusal(
+      ecotone_recipe_parse("world.size = [99999, 1]\n[biome.a]", nullptr, nullptr, &recipe),
+      ECOTONE_ERROR_LIMIT, "65536");
   ecotone_world* world = nullptr;
   const std::uint8_t junk[40] = {1};
   expect_refusal(ecotone_load_from_bytes(junk, sizeof junk, nullptr, &world), ECOTONE_ERROR_DATA,

@@ -39,7 +39,8 @@ class Living : public testing::Test, protected Twins {
   Living() : Twins(small_living) {
     for (const TimedEvent& timed : events_of_every_kind()) cpp.queue(timed);
     const auto bytes = as_c_bytes(encode_events(events_of_every_kind()));
-    const auto events = made(ecotone_events_free, ecotone_decode_events, bytes.data(), bytes.size());
+    const auto events =
+        made(ecotone_events_free, ecotone_decode_events, bytes.data(), bytes.size());
     for (const ecotone_event& each : unpacked(events.get())) {
       ok(ecotone_queue_event(c, &each, nullptr, 0));
     }
@@ -71,7 +72,8 @@ TEST_F(Living, ChangesAndTerritoryAreTheLibrarys) {
   EXPECT_EQ(got<std::uint64_t>(ecotone_get_tick, c), 60);
   EXPECT_EQ(got<std::size_t>(ecotone_get_awake_chunks, c), cpp.awake_chunks());
   EXPECT_ALIKE(listed<ecotone_biome_change>(ecotone_changes_get_biomes, changes), expected.biomes,
-               same(ours.cell, theirs.cell) && ours.from == theirs.from.index() && ours.to == theirs.to.index());
+               same(ours.cell, theirs.cell) && ours.from == theirs.from.index() &&
+                   ours.to == theirs.to.index());
   EXPECT_ALIKE(listed<ecotone_capture>(ecotone_changes_get_captures, changes), expected.captures,
                same(ours.cell, theirs.cell) && ours.from == theirs.from && ours.to == theirs.to &&
                    ours.layer == static_cast<int>(theirs.layer));
@@ -93,10 +95,12 @@ TEST_F(Living, ChangesAndTerritoryAreTheLibrarys) {
   const Border border = cpp.borders("civilization", {0, 0, 80, 60}).at(0);
   const auto points = listed<ecotone_border_point>(ecotone_get_borders, c, "civilization", map);
   ASSERT_GT(points.size(), border.points.size());
-  EXPECT_ALIKE(std::span(points).first(border.points.size()), border.points, same(ours.position, theirs));
+  EXPECT_ALIKE(std::span(points).first(border.points.size()), border.points,
+               same(ours.position, theirs));
   const auto sources = made(ecotone_events_free, ecotone_get_sources, c);
-  EXPECT_ALIKE(unpacked(sources.get()), cpp.sources(),
-               ours.id == theirs.options.id && ours.name == theirs.kind && same(ours.at, theirs.route[0]));
+  EXPECT_ALIKE(
+      unpacked(sources.get()), cpp.sources(),
+      ours.id == theirs.options.id && ours.name == theirs.kind && same(ours.at, theirs.route[0]));
 }
 
 TEST_F(Living, SavesSnapshotsAndPatchesAreTheLibrarys) {

@@ -18,10 +18,13 @@ TEST_F(Map, GridsAreTheLibrarys) {
   const Grid expected = cpp.grid();
   const ecotone_cell edge{127, 3};
   EXPECT_EQ(got<ecotone_grid>(ecotone_recipe_get_grid, recipe.get()).wrap, ECOTONE_WRAP_X);
-  EXPECT_SAME(listed<ecotone_cell>(ecotone_grid_neighbours, grid, edge), expected.neighbours({127, 3}));
-  EXPECT_SAME(listed<ecotone_cell>(ecotone_grid_range, grid, edge, 4.0), expected.range({127, 3}, 4));
+  EXPECT_SAME(listed<ecotone_cell>(ecotone_grid_neighbours, grid, edge),
+              expected.neighbours({127, 3}));
+  EXPECT_SAME(listed<ecotone_cell>(ecotone_grid_range, grid, edge, 4.0),
+              expected.range({127, 3}, 4));
   EXPECT_SAME(listed<ecotone_cell>(ecotone_grid_ring, grid, edge, 4), expected.ring({127, 3}, 4));
-  EXPECT_SAME(listed<ecotone_cell>(ecotone_grid_line, grid, edge, c_home), expected.line({127, 3}, home));
+  EXPECT_SAME(listed<ecotone_cell>(ecotone_grid_line, grid, edge, c_home),
+              expected.line({127, 3}, home));
   EXPECT_SAME(listed<ecotone_point>(ecotone_grid_corners, grid, edge), expected.corners({127, 3}));
   EXPECT_EQ(got<double>(ecotone_grid_distance, grid, edge, ecotone_cell{1, 3}), 2);
   const auto position = got<ecotone_point>(ecotone_grid_position, grid, edge);
@@ -42,12 +45,15 @@ TEST(Recipe, ListsItsNamesColoursAndData) {
   const auto recipe = made(ecotone_recipe_free, ecotone_get_recipe, twins.c);
   EXPECT_EQ(got<const char*>(ecotone_recipe_get_text, recipe.get()), twins.cpp.recipe().text());
   EXPECT_ALIKE(listed<const char*>(ecotone_get_preset_names), presets(), ours == theirs.name);
-  EXPECT_STREQ(listed<const char*>(ecotone_recipe_get_names, recipe.get(), ECOTONE_LIST_BIOMES).at(0),
-               "only");
-  EXPECT_EQ(listed<ecotone_color>(ecotone_recipe_get_colors, recipe.get(), ECOTONE_LIST_BIOMES).at(0).b,
-            3);
+  EXPECT_STREQ(
+      listed<const char*>(ecotone_recipe_get_names, recipe.get(), ECOTONE_LIST_BIOMES).at(0),
+      "only");
+  EXPECT_EQ(
+      listed<ecotone_color>(ecotone_recipe_get_colors, recipe.get(), ECOTONE_LIST_BIOMES).at(0).b,
+      3);
   const auto tiles = listed<const char*>(ecotone_recipe_get_tile_names, recipe.get(), 0);
-  const auto drawn = filled<std::uint32_t>(4, ecotone_read_tiles, twins.c, ecotone_region{0, 0, 4, 1});
+  const auto drawn =
+      filled<std::uint32_t>(4, ecotone_read_tiles, twins.c, ecotone_region{0, 0, 4, 1});
   for (std::int32_t x = 0; x < 4; ++x) EXPECT_EQ(tiles.at(drawn[x]), twins.cpp.tile({x, 0}));
 
   const auto data = [&](const char* key) {
@@ -70,10 +76,11 @@ TEST_F(Map, ReadsAreTheLibrarys) {
   EXPECT_EQ(filled<std::uint8_t>(cells, ecotone_read_biomes, c, c_part), cpp.read_biomes(part));
   EXPECT_SAME(filled<ecotone_material_mix>(cells, ecotone_read_materials, c, c_part),
               cpp.read_materials(part));
-  EXPECT_ALIKE(listed<ecotone_scatter_item>(ecotone_read_scatter, c, c_part), cpp.read_scatter(part),
-               same(ours.cell, theirs.cell) && ours.scatter == theirs.scatter && ours.slot == theirs.slot &&
-                   ours.offset_x == theirs.offset_x && ours.offset_y == theirs.offset_y &&
-                   ours.rotation == theirs.rotation && ours.scale == theirs.scale);
+  EXPECT_ALIKE(
+      listed<ecotone_scatter_item>(ecotone_read_scatter, c, c_part), cpp.read_scatter(part),
+      same(ours.cell, theirs.cell) && ours.scatter == theirs.scatter && ours.slot == theirs.slot &&
+          ours.offset_x == theirs.offset_x && ours.offset_y == theirs.offset_y &&
+          ours.rotation == theirs.rotation && ours.scale == theirs.scale);
   EXPECT_EQ(got<std::int32_t>(ecotone_get_biome, c, c_home), cpp.biome(home).index());
   EXPECT_EQ(got<float>(ecotone_get_height, c, c_home), cpp.height(home));
   EXPECT_EQ(listed<char>(ecotone_explain, c, c_home).data(), to_string(explain(cpp, home)));
@@ -90,11 +97,13 @@ TEST_F(Map, MeshesAreTheLibrarys) {
   auto options = sized<ecotone_mesh_options>();
   options.level = options.materials = options.clockwise = 1;
   const auto ground = made(ecotone_mesh_free, ecotone_make_ground_mesh, c, c_part, &options);
-  const GroundMesh mesh = ground_mesh(cpp, part, {.level = 1, .materials = true, .clockwise = true});
+  const GroundMesh mesh =
+      ground_mesh(cpp, part, {.level = 1, .materials = true, .clockwise = true});
   EXPECT_TRUE(same(got<ecotone_point>(ecotone_mesh_get_origin, ground.get()), mesh.origin));
   EXPECT_SAME(listed<ecotone_vec3>(ecotone_mesh_get_positions, ground.get()), mesh.positions);
   EXPECT_SAME(listed<ecotone_vec3>(ecotone_mesh_get_normals, ground.get()), mesh.normals);
-  EXPECT_SAME(listed<ecotone_material_mix>(ecotone_mesh_get_materials, ground.get()), mesh.materials);
+  EXPECT_SAME(listed<ecotone_material_mix>(ecotone_mesh_get_materials, ground.get()),
+              mesh.materials);
   EXPECT_EQ(listed<std::uint32_t>(ecotone_mesh_get_indices, ground.get()), mesh.indices);
   EXPECT_EQ(listed<std::uint8_t>(ecotone_mesh_get_cliffs, ground.get()), mesh.cliffs);
   const auto water = made(ecotone_mesh_free, ecotone_make_water_mesh, c, c_part, nullptr);
@@ -119,14 +128,16 @@ TEST_F(Map, PathsAreTheLibrarys) {
   ok(ecotone_pathfinder_prepare(finder.get(), c));
   Pathfinder infantry("infantry");
   const std::vector<ReachedCell> reached = infantry.reach(cpp, home, 12);
-  EXPECT_ALIKE(listed<ecotone_reached_cell>(ecotone_find_reach, finder.get(), c, c_home, 12.0, nullptr),
-               reached, same(ours.cell, theirs.cell) && ours.cost == theirs.cost);
+  EXPECT_ALIKE(
+      listed<ecotone_reached_cell>(ecotone_find_reach, finder.get(), c, c_home, 12.0, nullptr),
+      reached, same(ours.cell, theirs.cell) && ours.cost == theirs.cost);
 
   const Cell goal = reached.back().cell;
   const ecotone_cell c_goal{goal.x, goal.y};
   double cost = 0;
-  EXPECT_SAME(listed<ecotone_cell>(ecotone_find_path, finder.get(), c, c_home, c_goal, nullptr, &cost),
-              infantry.path(cpp, home, goal)->cells);
+  EXPECT_SAME(
+      listed<ecotone_cell>(ecotone_find_path, finder.get(), c, c_home, c_goal, nullptr, &cost),
+      infantry.path(cpp, home, goal)->cells);
   EXPECT_EQ(cost, reached.back().cost);
   const auto field =
       made(ecotone_flow_field_free, ecotone_make_flow_field, finder.get(), c, &c_goal, 1U, nullptr);
@@ -138,8 +149,9 @@ TEST_F(Map, PathsAreTheLibrarys) {
   auto taken = sized<ecotone_search_options>();
   taken.occupied = &c_goal;
   taken.occupied_count = 1;
-  EXPECT_THAT(listed<ecotone_cell>(ecotone_find_path, finder.get(), c, c_home, c_goal, &taken, &cost),
-              testing::IsEmpty());
+  EXPECT_THAT(
+      listed<ecotone_cell>(ecotone_find_path, finder.get(), c, c_home, c_goal, &taken, &cost),
+      testing::IsEmpty());
   EXPECT_EQ(cost, INFINITY);
 }
 
@@ -168,7 +180,8 @@ TEST_F(Map, SightAndFogAreTheLibrarys) {
 }
 
 TEST_F(Map, GoodPlacesAreTheLibrarys) {
-  EXPECT_SAME(filled<ecotone_scored_cell>(3, ecotone_get_fair_starts, c, 3), fair_starts(cpp, 3).cells);
+  EXPECT_SAME(filled<ecotone_scored_cell>(3, ecotone_get_fair_starts, c, 3),
+              fair_starts(cpp, 3).cells);
   std::vector<ecotone_scored_cell> crowd(250);
   EXPECT_EQ(ecotone_get_fair_starts(c, 250, crowd.data(), crowd.size()), ECOTONE_ERROR_NOT_FOUND);
   EXPECT_ALIKE(listed<ecotone_resource>(ecotone_get_resources, c), resources(cpp),
@@ -178,10 +191,12 @@ TEST_F(Map, GoodPlacesAreTheLibrarys) {
   options.spacing = 3;
   options.where = "land";
   const BestCellsOptions expected{.count = 4, .spacing = 3, .where = "land"};
-  EXPECT_SAME(listed<ecotone_scored_cell>(ecotone_get_best_cells, c, "moisture", c_home, 9.0, &options),
-              best_cells(cpp, "moisture", home, 9, expected));
-  EXPECT_SAME(listed<ecotone_scored_cell>(ecotone_get_best_cells_in, c, "moisture", c_part, &options),
-              best_cells(cpp, "moisture", part, expected));
+  EXPECT_SAME(
+      listed<ecotone_scored_cell>(ecotone_get_best_cells, c, "moisture", c_home, 9.0, &options),
+      best_cells(cpp, "moisture", home, 9, expected));
+  EXPECT_SAME(
+      listed<ecotone_scored_cell>(ecotone_get_best_cells_in, c, "moisture", c_part, &options),
+      best_cells(cpp, "moisture", part, expected));
 }
 
 }  // namespace

@@ -64,7 +64,9 @@ inline ecotone_event event(std::int32_t type, const char* name, ecotone_cell at)
 inline bool same(ecotone_cell c, Cell cpp) { return c.x == cpp.x && c.y == cpp.y; }
 inline bool same(ecotone_point c, Point cpp) { return c.x == cpp.x && c.y == cpp.y; }
 inline bool same(ecotone_vec3 c, Vec3 cpp) { return Vec3{c.x, c.y, c.z} == cpp; }
-inline bool same(ecotone_region c, Region cpp) { return Region{c.x, c.y, c.width, c.height} == cpp; }
+inline bool same(ecotone_region c, Region cpp) {
+  return Region{c.x, c.y, c.width, c.height} == cpp;
+}
 inline bool same(const ecotone_material_mix& c, const MaterialMix& cpp) {
   return MaterialMix{std::to_array(c.materials), std::to_array(c.weights)} == cpp;
 }
@@ -72,12 +74,13 @@ inline bool same(const ecotone_scored_cell& c, const ScoredCell& cpp) {
   return same(c.cell, cpp.cell) && c.score == cpp.score;
 }
 
-/// `condition` compares `ours`, from C, with `theirs`. Empty lists would show nothing, so they fail.
-#define EXPECT_ALIKE(c_list, cpp_list, condition)                                           \
-  [](const auto& c_items, const auto& cpp_items) {                                          \
-    EXPECT_FALSE(c_items.empty()) << #c_list;                                               \
-    const auto alike = [](const auto& ours, const auto& theirs) { return condition; };            \
-    EXPECT_TRUE(std::ranges::equal(c_items, cpp_items, alike)) << #c_list;                  \
+/// `condition` compares `ours`, from C, with `theirs`. Empty lists would show nothing, so they
+/// fail.
+#define EXPECT_ALIKE(c_list, cpp_list, condition)                                      \
+  [](const auto& c_items, const auto& cpp_items) {                                     \
+    EXPECT_FALSE(c_items.empty()) << #c_list;                                          \
+    const auto alike = [](const auto& ours, const auto& theirs) { return condition; }; \
+    EXPECT_TRUE(std::ranges::equal(c_items, cpp_items, alike)) << #c_list;             \
   }(c_list, cpp_list)
 #define EXPECT_SAME(c_list, cpp_list) EXPECT_ALIKE(c_list, cpp_list, same(ours, theirs))
 

@@ -41,7 +41,8 @@ TEST_F(Exports, AFullDiskLeavesTheOldFilesWhole) {
 TEST_F(Exports, ADamagedImageIsNamed) {
   ok("ecotone generate small.toml --layer hills --png16 land.png && head -c 300 land.png >cut.png");
   write("painted.toml", "extends = 'small.toml'\ninput.painted.file = 'cut.png'\n");
-  refused("ecotone generate painted.toml -o map.png", 1, "painted.toml:2:22: error: cannot import 'cut.png'");
+  refused("ecotone generate painted.toml -o map.png", 1,
+          "painted.toml:2:22: error: cannot import 'cut.png'");
 }
 
 TEST_F(Exports, AContactSheetNeedsARangeAndOnePicture) {
@@ -53,7 +54,7 @@ TEST_F(Exports, AContactSheetNeedsARangeAndOnePicture) {
 
 TEST_F(Exports, WatchRedrawsOnEachSaveAndOutlivesAMistake) {
   write("mine.toml", "extends = 'small.toml'\n");
-  write("watch.sh", R"(
+  write("watch.sh", R"sh(
     timeout 120 ecotone generate mine.toml --watch -o map.csv >/dev/null 2>log &
     round() { until [ "$(grep -c waiting log)" -ge "$1" ]; do kill -0 $! || exit 1; sleep 0.05; done; }
     round 1; cp map.csv first.csv
@@ -62,7 +63,7 @@ TEST_F(Exports, WatchRedrawsOnEachSaveAndOutlivesAMistake) {
     printf 'extends = "small.toml"\nparams.sea_level = 0.2\n' >new.toml; mv new.toml mine.toml
     round 3; cp map.csv second.csv
     sed -i 's/seed = 3/seed = 44/' small.toml
-    round 4; kill $!)");
+    round 4; kill $!)sh");
   ok("touch log; sh watch.sh && ecotone generate mine.toml -o expected.csv");
   EXPECT_THAT(read("log"), testing::HasSubstr("mine.toml:2:"));
   EXPECT_NE(read("first.csv"), read("second.csv"));

@@ -17,13 +17,11 @@ using Hashes = std::map<std::string, std::uint64_t>;
 /// A recipe and a seed keep their world in later releases. If one of these moves, users' maps and
 /// saves have changed too.
 inline Hashes committed() {
-  return {{"archipelago", 0xf70dc7529b55017d},
-          {"classic", 0xe6a7a720811253c4},
-          {"continents", 0x4ac53e949ae9b83d},
-          {"endless", 0x5d70f0542c8c49c4},
-          {"living", 0x3aadbee2fc701350},
-          {"pangaea", 0xeec4c5aeae003b9a},
-          {"the example", 0x4ea5c1a66b10a05a},
+  return {
+      {"archipelago", 0xf70dc7529b55017d}, {"classic", 0xe6a7a720811253c4},
+      {"continents", 0x4ac53e949ae9b83d},  {"endless", 0x5d70f0542c8c49c4},
+      {"living", 0x3aadbee2fc701350},      {"pangaea", 0xeec4c5aeae003b9a},
+      {"the example", 0x4ea5c1a66b10a05a},
   };
 }
 

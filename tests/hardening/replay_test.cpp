@@ -17,7 +17,8 @@ TEST_P(Fuzzing, SeedsPass) {
 }
 
 TEST_P(Fuzzing, FindingsStayMended) {
-  for (const auto& file : std::filesystem::directory_iterator(ECOTONE_SOURCE_DIR "/fuzz/findings")) {
+  for (const auto& file :
+       std::filesystem::directory_iterator(ECOTONE_SOURCE_DIR "/fuzz/findings")) {
     if (file.path().extension() != "." + std::string(GetParam()->name)) continue;
     EXPECT_NO_THROW(GetParam()->run(detail::read_file(file.path(), 1 << 20))) << file.path();
   }

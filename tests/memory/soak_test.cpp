@@ -44,14 +44,15 @@ struct SoakRun {
 
 SoakRun soak(bool reloads) {
   const Runtime runtime{.threads = 1, .cache_bytes = 1 << 20};
-  const Recipe recipe =
-      Recipe::parse(dense_recipe, "dense", {.set = {"world.size='infinite'", "influence.rot.feed=0"}});
+  const Recipe recipe = Recipe::parse(dense_recipe, "dense",
+                                      {.set = {"world.size='infinite'", "influence.rot.feed=0"}});
   World world(recipe, {.runtime = runtime});
   Campaign campaign;
   SoakRun run;
   while (world.tick() < soak_ticks) {
     campaign.play(world);
-    if (reloads && world.tick() % 33'331 == 0) world = load_from_bytes(save_to_bytes(world), runtime);
+    if (reloads && world.tick() % 33'331 == 0)
+      world = load_from_bytes(save_to_bytes(world), runtime);
     run.biome_changes += world.step().biomes.size();
     if (world.tick() % checkpoint_ticks != 0) continue;
     run.hashes.push_back(world.state_hash());

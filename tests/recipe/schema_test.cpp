@@ -52,15 +52,18 @@ detail::Spec spec_with(const std::vector<std::string>& set) {
 /// Calls `visit(schema, set)` for each key, where `set(value)` reads a recipe that gives it.
 template <class Visit>
 void for_each_key(const Visit& visit) {
-  const std::map<std::string_view, std::string> entries{{"noise", ".a1"}, {"input", ".a2"}, {"influence", ".a3"}};
+  const std::map<std::string_view, std::string> entries{
+      {"noise", ".a1"}, {"input", ".a2"}, {"influence", ".a3"}};
   for (const SectionKind& kind : detail::section_kinds()) {
     if (kind.shape == SectionKind::Shape::values) continue;
     std::string table(kind.key);
-    if (kind.shape == SectionKind::Shape::tables) table += entries.contains(kind.key) ? entries.at(kind.key) : ".a";
+    if (kind.shape == SectionKind::Shape::tables)
+      table += entries.contains(kind.key) ? entries.at(kind.key) : ".a";
     for (const auto& item : keys_in_schema(kind).items()) {
       const std::string key = table + "." + item.key();
       SCOPED_TRACE(key);
-      visit(item.value(), [&](const Schema& value) { return spec_with({key + "=" + value.dump()}); });
+      visit(item.value(),
+            [&](const Schema& value) { return spec_with({key + "=" + value.dump()}); });
     }
   }
 }
@@ -70,11 +73,13 @@ TEST(Schema, HasExactlyTheKeysThatTheReaderKnows) {
   for (const SectionKind& kind : detail::section_kinds()) {
     top.emplace(kind.key);
     if (kind.shape == SectionKind::Shape::values) continue;
-    const detail::TomlNode table = detail::parse_toml({.text = kind.key == "world" ? "size = [8, 8]" : ""});
+    const detail::TomlNode table =
+        detail::parse_toml({.text = kind.key == "world" ? "size = [8, 8]" : ""});
     detail::Section section(table, "");
     detail::Spec spec = spec_with({});
     kind.read(section, spec);
-    EXPECT_EQ(keys_of(keys_in_schema(kind)), std::set(section.known_keys().begin(), section.known_keys().end()))
+    EXPECT_EQ(keys_of(keys_in_schema(kind)),
+              std::set(section.known_keys().begin(), section.known_keys().end()))
         << kind.key;
   }
   EXPECT_EQ(keys_of(recipe_schema().at("properties")), top);

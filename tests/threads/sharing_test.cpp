@@ -14,8 +14,9 @@ constexpr Region shared_part{40, 40, 50, 40};
 constexpr int shared_ticks = 24;
 
 World shared_world(const Runtime& runtime) {
-  World world(Recipe::preset("living", {.set = {"world.size=[140, 100]", "movement.foot.cost=1 + water"}}),
-              {.runtime = runtime});
+  World world(
+      Recipe::preset("living", {.set = {"world.size=[140, 100]", "movement.foot.cost=1 + water"}}),
+      {.runtime = runtime});
   world.add_source("fortress", {63, 63}, {.id = "keep", .owner = 1, .strength = 3});
   world.add_source("necromancer_tower", {70, 50}, {.strength = 3});
   world.add_source("terraformer", {50, 66}, {.strength = 3});
@@ -52,7 +53,8 @@ std::vector<Everything> every_tick() {
 }
 
 /// Runs each of `others` over and over, on a thread of its own, until `main` is done.
-void alongside(const std::function<void()>& main, const std::vector<std::function<void()>>& others) {
+void alongside(const std::function<void()>& main,
+               const std::vector<std::function<void()>>& others) {
   std::vector<std::jthread> threads;
   threads.reserve(others.size());
   for (const auto& other : others) {

@@ -48,7 +48,8 @@ bool flushes_to_zero() {
 }
 
 bool same(const std::string& name, std::uint64_t found, std::uint64_t wanted) {
-  if (found != wanted) std::cout << std::hex << name << " is " << found << ", not " << wanted << '\n';
+  if (found != wanted)
+    std::cout << std::hex << name << " is " << found << ", not " << wanted << '\n';
   return found == wanted;
 }
 
