@@ -150,7 +150,7 @@ class GodotZip(PackageUser):
                 library = self.addon / libraries[tags].strip('"')
                 self.assertEqual(self.exports(platform, library), {"ecotone_godot_init"})
                 self.check_needs_only_runtimes(platform, library)
-                loader = self.compile(platform, "-fno-exceptions", HERE / "load_add_on.cpp")
+                loader = self.compile(platform, "-fno-exceptions", HERE / "loader/load_add_on.cpp")
                 self.call(*loader, library)
 
     def test_the_tutorial_in_a_new_project_and_as_an_exported_game(self):
