@@ -2,6 +2,7 @@
 
 #include "describe.hpp"
 #include "ecotone/error.hpp"
+#include "ecotone/limits.hpp"
 #include "grid_object.hpp"
 
 namespace ecotone::godot {
@@ -27,6 +28,10 @@ RecipeObject compile(const std::string& text, const std::string& file, Texts set
   const auto read_file = [&](const std::string& path) {
     const Variant bytes = reader.call("call", {path});
     if (bytes.is_null()) throw Error(ErrorKind::file, "cannot read '" + path + "'");
+    if (bytes.type() == GDEXTENSION_VARIANT_TYPE_BOOL) {
+      throw Error(ErrorKind::limit, "'" + path + "' is larger than the limit of " +
+                                        std::to_string(limits::image_bytes) + " bytes");
+    }
     const auto contents = bytes.as<std::vector<std::uint8_t>>();
     return std::string(contents.begin(), contents.end());
   };
@@ -46,7 +51,10 @@ const Declaration declaration([] {
   Class<RecipeObject> recipe("Internal to the add-on: use [EcotoneRecipe].");
   recipe.static_method("get_presets()", "Each has a name, a summary and a text.", describe_presets);
   recipe.static_method("compile(text, file, overrides, reader)",
-                       "The reader is given a path, and returns bytes or null.", compile);
+                       "The reader returns a path's bytes, null, or false if they are too many.",
+                       compile);
+  recipe.static_method("get_most_file_bytes()", "The limit of the largest kind of file.",
+                       [] { return static_cast<std::int64_t>(limits::image_bytes); });
   recipe.static_method("preset(name, overrides)", "Compiles a built-in recipe.",
                        [](const std::string& name, Texts set) {
                          return attempt([&] { return Recipe::preset(name, {.set = set}); });

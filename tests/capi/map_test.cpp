@@ -182,8 +182,9 @@ TEST_F(Map, SightAndFogAreTheLibrarys) {
 TEST_F(Map, GoodPlacesAreTheLibrarys) {
   EXPECT_SAME(filled<ecotone_scored_cell>(3, ecotone_get_fair_starts, c, 3),
               fair_starts(cpp, 3).cells);
-  std::vector<ecotone_scored_cell> crowd(250);
-  EXPECT_EQ(ecotone_get_fair_starts(c, 250, crowd.data(), crowd.size()), ECOTONE_ERROR_NOT_FOUND);
+  const Twins crowded("extends = 'continents'\nworld.size = [64, 40]\nstarts.spacing = 100");
+  std::vector<ecotone_scored_cell> two(2);
+  EXPECT_EQ(ecotone_get_fair_starts(crowded.c, 2, two.data(), 2), ECOTONE_ERROR_NOT_FOUND);
   EXPECT_ALIKE(listed<ecotone_resource>(ecotone_get_resources, c), resources(cpp),
                same(ours.cell, theirs.cell) && ours.kind == static_cast<int>(theirs.kind));
   auto options = sized<ecotone_best_cells_options>();

@@ -18,10 +18,24 @@ using Hashes = std::map<std::string, std::uint64_t>;
 /// saves have changed too.
 inline Hashes committed() {
   return {
-      {"archipelago", 0xf70dc7529b55017d}, {"classic", 0xe6a7a720811253c4},
-      {"continents", 0x4ac53e949ae9b83d},  {"endless", 0x5d70f0542c8c49c4},
-      {"living", 0x3aadbee2fc701350},      {"pangaea", 0xeec4c5aeae003b9a},
+      {"a field of view", 0x08ce169e64162fa8},
+      {"a mesh", 0x7b0a2481f49d0e76},
+      {"an import", 0xb09a2f32691a6127},
+      {"archipelago", 0xf70dc7529b55017d},
+      {"arithmetic on hex-flat", 0xa5d21945fb34c8cb},
+      {"arithmetic on square", 0x3848dd4292719711},
+      {"classic", 0xe6a7a720811253c4},
+      {"continents", 0x4ac53e949ae9b83d},
+      {"endless", 0x5d70f0542c8c49c4},
+      {"far out", 0xe6559d4833e27ff1},
+      {"living", 0x3aadbee2fc701350},
+      {"pangaea", 0xeec4c5aeae003b9a},
       {"the example", 0x4ea5c1a66b10a05a},
+      {"the long scenario", 0xeaa05861206033e6},
+      {"the paths", 0x594290c345189376},
+      {"the resources", 0x034f0392fd6bad7c},
+      {"the scatter", 0x11074871b7a9aaad},
+      {"the starts", 0x0d20fa09924f5b30},
   };
 }
 

@@ -61,6 +61,9 @@ class Manual(unittest.TestCase):
 
     def test_recipes_and_scenarios(self):
         for sample in pages.samples_in("toml"):
+            # test_commands runs these, after the commands that make their images.
+            if "\nfile = " in sample.text and f"generate {sample.file} " in sample.page.read_text("utf-8"):
+                continue
             with self.subTest(sample.place):
                 self.enter(sample.page)
                 base = f'extends = "{sample.preset}"\n' if sample.preset else ""

@@ -134,7 +134,7 @@ TEST(Sharing, NoEventOrFogFromAnotherThreadIsLost) {
 }
 
 TEST(Sharing, GeographyAndResourcesAreMadeOnceForAll) {
-  const Recipe recipe = Recipe::preset("continents", {.set = {"world.size=[130, 70]"}});
+  const Recipe recipe = Recipe::preset("continents", {.set = {"world.size=[130, 84]"}});
   const World alone(recipe, {.runtime = {.threads = 1}});
   const Runtime runtime{.executor = make_thread_pool(3)};
   const World shared(recipe, {.runtime = runtime});
