@@ -1,9 +1,9 @@
 #pragma once
 
+#include <cfenv>
+
 #if defined(__x86_64__) || defined(_M_X64)
 #include <xmmintrin.h>
-#else
-#include <cfenv>
 #endif
 
 namespace ecotone::detail {
@@ -17,10 +17,12 @@ class StandardFloats {
 
 #if defined(__x86_64__) || defined(_M_X64)
   StandardFloats() {
+    if (rounding_ != FE_TONEAREST) std::fesetround(FE_TONEAREST);
     if (differs()) _mm_setcsr(standard);
   }
   ~StandardFloats() {
-    if (differs()) _mm_setcsr(host_);
+    if (rounding_ != FE_TONEAREST) std::fesetround(rounding_);
+    if (rounding_ != FE_TONEAREST || differs()) _mm_setcsr(host_);
   }
 
  private:
@@ -29,6 +31,8 @@ class StandardFloats {
   [[nodiscard]] bool differs() const { return (host_ & ~status_flags) != standard; }
 
   unsigned host_ = _mm_getcsr();
+  /// The x87 unit has a mode of its own, by which glibc rounds the numbers that it parses.
+  int rounding_ = std::fegetround();
 #else
   StandardFloats() {
     std::fegetenv(&host_);
