@@ -76,8 +76,7 @@ auto& held(H* handle, const char* name) {
 }
 
 inline const WorldView& view_of(const ecotone_world* world, const char* name = "world") {
-  return std::visit([](const WorldView& view) -> const WorldView& { return view; },
-                    held(world, name));
+  return *std::visit([](const WorldView& view) { return &view; }, held(world, name));
 }
 
 template <class H>

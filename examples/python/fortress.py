@@ -55,7 +55,7 @@ call("recipe_get_names", recipe, LIST_BIOMES, names, c_size_t(len(names)), byref
 biomes = (c_uint8 * (24 * 24))()
 call("read_biomes", world, Region(0, 0, 24, 24), biomes, c_size_t(len(biomes)))
 for biome, cells in Counter(bytes(biomes)).most_common():
-    print(cells, names[biome].decode())
+    print(cells, (names[biome] or b"").decode())
 
 library.ecotone_world_free(world)
 library.ecotone_recipe_free(recipe)

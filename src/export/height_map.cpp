@@ -27,7 +27,7 @@ class HeightMap {
       layer_.clear();
     }
     static_cast<void>(read({raster_.region().x, raster_.region().y, 1, 1}));
-    if (range_ && !(range_->min < range_->max && std::isfinite(range_->max - range_->min))) {
+    if (range_ && (range_->min >= range_->max || !std::isfinite(range_->max - range_->min))) {
       fail(ErrorKind::argument, "a range must run from a lower number to a higher, not {} to {}",
            range_->min, range_->max);
     }

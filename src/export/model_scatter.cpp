@@ -5,8 +5,8 @@
 #include "base/fail.hpp"
 #include "ecotone/export.hpp"
 #include "ecotone/rivers.hpp"
+#include "export/cell_quad.hpp"
 #include "export/model_shapes.hpp"
-#include "export/patch.hpp"
 #include "export/region.hpp"
 
 namespace ecotone::detail::model {
@@ -23,9 +23,9 @@ Point position_of(const Grid& grid, const ScatterItem& item) {
 
 /// A mesh runs from centre to centre, so it has half of its first cells and half of the next.
 bool on_mesh(const Grid& grid, Region region, Point point) {
-  const Patch patch =
-      patch_under(grid.shape(), point.x / grid.spacing().x, point.y / grid.spacing().y);
-  const Region first = cells_on_map(grid, patch.x, patch.y, patch.x + 2, patch.y + 2);
+  const CellQuad quad =
+      quad_under(grid.shape(), point.x / grid.spacing().x, point.y / grid.spacing().y);
+  const Region first = cells_on_map(grid, quad.x, quad.y, quad.x + 2, quad.y + 2);
   return region.contains({first.x, first.y});
 }
 

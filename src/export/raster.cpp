@@ -1,7 +1,7 @@
 #include "export/raster.hpp"
 
 #include "base/parallel.hpp"
-#include "export/patch.hpp"
+#include "export/cell_quad.hpp"
 #include "export/picture.hpp"
 #include "export/region.hpp"
 
@@ -83,15 +83,15 @@ void Raster::for_each_row(Executor& executor, const Band& band,
 }
 
 Raster::Sample Raster::sample(const Band& band, int x, int y) const {
-  const Patch patch =
-      patch_under(grid_.shape(), (region_.x & 1) + x * step_.x, (region_.y & 1) + y * step_.y);
-  const std::int64_t column = patch.x + (region_.x & ~1) - band.cells.x;
-  const std::int64_t row = patch.y + (region_.y & ~1) - band.cells.y;
+  const CellQuad quad =
+      quad_under(grid_.shape(), (region_.x & 1) + x * step_.x, (region_.y & 1) + y * step_.y);
+  const std::int64_t column = quad.x + (region_.x & ~1) - band.cells.x;
+  const std::int64_t row = quad.y + (region_.y & ~1) - band.cells.y;
   // Past an open border, the outermost cells carry on.
   const auto within = [](std::int64_t at, std::int32_t count) {
     return static_cast<std::size_t>(std::clamp<std::int64_t>(at, 0, count - 1));
   };
-  Sample found{.shares = patch.shares};
+  Sample found{.shares = quad.shares};
   for (int corner = 0; corner < 4; ++corner) {
     found.cells[corner] = within(row + corner / 2, band.cells.height) * band.cells.width +
                           within(column + corner % 2, band.cells.width);

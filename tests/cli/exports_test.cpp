@@ -11,7 +11,7 @@ TEST_F(Exports, RefuseBadNamesBeforeWritingAnything) {
   refused(start + "--png16 heights.exr", 2, "must end in .png");
   refused(start + "--splat good.png", 2, "two outputs would both write 'good.png'");
   refused(start + "-o map.tmx -o map.tmx.png", 2, "two outputs would both write");
-  for (const std::string extension : {"glb", "tmj", "tmx", "exr", "r16"}) {
+  for (const char* extension : {"glb", "tmj", "tmx", "exr", "r16"}) {
     refused(start + "-o none/map." + extension, 1, "its folder does not exist");
   }
   ok("mkdir heights.exr.json");

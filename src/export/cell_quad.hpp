@@ -10,7 +10,7 @@
 namespace ecotone::detail {
 
 /// The quad between the centres of cell (x, y) and of the cells one column and one row on.
-struct Patch {
+struct CellQuad {
   std::int64_t x = 0;
   std::int64_t y = 0;
   /// How much each of the four counts at a point, row by row: linearly between three hexes, and
@@ -18,11 +18,11 @@ struct Patch {
   std::array<double, 4> shares{};
 };
 
-/// The patch under a point. Its coordinates count columns and rows from the centre of a cell whose
-/// own are even, and so does the patch.
-[[nodiscard]] inline Patch patch_under(GridShape shape, double x, double y) {
+/// The quad under a point. Its coordinates count columns and rows from the centre of a cell whose
+/// own are even, and so does the quad.
+[[nodiscard]] inline CellQuad quad_under(GridShape shape, double x, double y) {
   if (shape == GridShape::hex_flat) {
-    const auto [row, column, shares] = patch_under(GridShape::hex, y, x);
+    const auto [row, column, shares] = quad_under(GridShape::hex, y, x);
     return {column, row, {shares[0], shares[2], shares[1], shares[3]}};
   }
   const auto row = static_cast<std::int64_t>(std::floor(y));
