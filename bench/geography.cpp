@@ -35,7 +35,7 @@ landmass = "area_id(sea)"
 Case shaping(Size size) {
   const World source(resized(Recipe::parse(hills_recipe), size));
   WorldOptions options = one_thread();
-  options.inputs["hills"] = source.read("hills", source.grid().bounds());
+  options.inputs["hills"] = source.read_values("hills", source.grid().bounds());
   return timed([recipe = resized(Recipe::parse(geography_recipe), size), options] {
     const World world(recipe, options);
   });

@@ -32,7 +32,7 @@ double bytes_per_cell(int factions) {
     for (int x = 0; x < map.width; x += chunk_side) {
       const int first_owner = x * 8 / map.width;
       for (int faction = 0; faction < factions; ++faction) {
-        for (const SourceInfo& kind : recipe.sources()) {
+        for (const SourceInfo& kind : recipe.source_kinds()) {
           const Cell at =
               Region{x, y, chunk_side, chunk_side}.cell(random() % (chunk_side * chunk_side));
           world.add_source(kind.name, at, {.owner = (first_owner + faction) % 8});

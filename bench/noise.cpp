@@ -22,7 +22,7 @@ Recipe noise_recipe(const std::string& keys) {
 /// A fresh world each time, so that nothing comes from a cache.
 Case reading(const Recipe& recipe, std::optional<Simd> simd, std::vector<float>& out) {
   return timed([recipe, simd, &out] {
-    World(recipe, {.runtime = {.threads = 1, .simd = simd}}).read("hills", noise_map, out);
+    World(recipe, {.runtime = {.threads = 1, .simd = simd}}).read_values("hills", noise_map, out);
   });
 }
 

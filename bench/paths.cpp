@@ -34,7 +34,7 @@ std::optional<AStarRun> astar(const World& world, const std::vector<std::size_t>
   const std::filesystem::path file =
       std::filesystem::temp_directory_path() / fmt::format("ecotone-paths-{}.json", getpid());
   std::ofstream(file) << fmt::format(R"({{"side": {}, "costs": [{}], "ends": [{}]}})", map.width,
-                                     fmt::join(world.read(biome_cost, map), ","),
+                                     fmt::join(world.read_values(biome_cost, map), ","),
                                      fmt::join(ends, ","));
   const std::optional<AStarRun> run = run_godot_astar(file);
   std::filesystem::remove(file);

@@ -19,7 +19,7 @@ double tick(const Recipe& recipe, std::vector<std::uint8_t>& biomes) {
   std::mt19937 random(1);
   const double seconds = seconds_of([&] {
     for (std::size_t i = 0; i < 200; ++i) {
-      world.add_source(recipe.sources()[i % 4].name, random_cell(recipe.grid(), random));
+      world.add_source(recipe.source_kinds()[i % 4].name, random_cell(recipe.grid(), random));
     }
     for (int i = 0; i < ticks; ++i) {
       world.step();

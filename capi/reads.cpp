@@ -57,7 +57,7 @@ ecotone_status ecotone_explain(const ecotone_world* world, ecotone_cell cell, ch
 ecotone_status ecotone_read_values(const ecotone_world* world, const char* formula,
                                    ecotone_region region, float* out, size_t capacity) {
   return guarded([&] {
-    view_of(world).read(text_of(formula, "formula"), from_c(region),
+    view_of(world).read_values(text_of(formula, "formula"), from_c(region),
                         room_over(region, out, capacity));
   });
 }

@@ -163,7 +163,7 @@ ecotone_status ecotone_recipe_get_names(const ecotone_recipe* recipe, int32_t li
       case ECOTONE_LIST_MATERIALS: return names_in(own.materials());
       case ECOTONE_LIST_SCATTERS: return names_in(own.scatters());
       case ECOTONE_LIST_RESOURCE_KINDS: return names_in(own.resources());
-      case ECOTONE_LIST_SOURCE_KINDS: return names_in(own.sources());
+      case ECOTONE_LIST_SOURCE_KINDS: return names_in(own.source_kinds());
       case ECOTONE_LIST_LAYERS: return names_in(own.layers());
       case ECOTONE_LIST_MOVEMENTS: return names_in(own.movements());
       case ECOTONE_LIST_PARAMS: return names_in(own.params());

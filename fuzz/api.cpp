@@ -148,7 +148,7 @@ class Twins {
     const std::vector<Cell> cells = choose_.cells();
     const Viewer viewer{choose_.cell(), choose_.number(4)};
     on_both([&, way = choose_.below(4)](World& world) {
-      if (way == 0) world.set_visible(player, cells);
+      if (way == 0) world.set_visible_cells(player, cells);
       if (way == 1) world.explore(player, cells);
       if (way == 2) world.reset_fog(player);
       if (way == 3) reveal(world, player, {&viewer, 1});

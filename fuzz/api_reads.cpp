@@ -42,9 +42,9 @@ void read_cells(Choices& choose, const WorldView& world, const WorldView& twin) 
   switch (choose.below(10)) {
     case 0: {
       const std::string formula = any_formula(choose);
-      const std::vector<float> values = world.read(formula, region);
+      const std::vector<float> values = world.read_values(formula, region);
       check_values(values);
-      return require(values == twin.read(formula, region), "twins read alike");
+      return require(values == twin.read_values(formula, region), "twins read alike");
     }
     case 1: return require(world.hash(region) == twin.hash(region), "twins hash alike");
     case 2: return check_materials(world.recipe(), world.read_materials(region));

@@ -23,13 +23,13 @@ void run_formula(std::string_view formula) {
   const Region map = widest.grid().bounds();
 
   std::vector<float> values;
-  const auto refused = refusal([&] { values = widest.read(formula, map); });
+  const auto refused = refusal([&] { values = widest.read_values(formula, map); });
   if (!refused) {
     check_values(values);
-    require(narrow.read(formula, map) == values, "instruction sets agree");
+    require(narrow.read_values(formula, map) == values, "instruction sets agree");
     require(widest.value(formula, map.cell(33)) == values[33], "a cell agrees with its region");
     // `edge` has no meaning there.
-    refusal([&] { check_values(squares.read(formula, map)); });
+    refusal([&] { check_values(squares.read_values(formula, map)); });
   }
 
   // Only a recipe may hold whole-map functions.
@@ -40,7 +40,7 @@ void run_formula(std::string_view formula) {
   std::optional<Recipe> recipe;
   if (formula.find("''") != std::string_view::npos) return;
   if (refusal([&] { recipe = Recipe::parse(text); })) return;
-  check_values(World(*recipe, {.runtime = one_thread()}).read("f", recipe->grid().bounds()));
+  check_values(World(*recipe, {.runtime = one_thread()}).read_values("f", recipe->grid().bounds()));
 }
 
 std::vector<std::string> formula_seeds() {

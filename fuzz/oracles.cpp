@@ -115,7 +115,7 @@ bool is_quick(const Recipe& recipe) {
   const auto spreads_far = [](const SourceInfo& source) { return source.radius > 32; };
   const auto is_plenty = [](const ResourceInfo& resource) { return resource.count > 200; };
   return std::ranges::none_of(detail::Access::compiled(recipe).graph.leaves, reaches_far) &&
-         (grid.finite() || std::ranges::none_of(recipe.sources(), spreads_far)) &&
+         (grid.finite() || std::ranges::none_of(recipe.source_kinds(), spreads_far)) &&
          std::ranges::none_of(recipe.resources(), is_plenty);
 }
 

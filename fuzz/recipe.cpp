@@ -54,7 +54,7 @@ void run_recipe(std::string_view input) {
     options.inputs[name].resize(recipe->grid().bounds().area(), 0.5F);
   }
   World world(*recipe, std::move(options));
-  for (const SourceInfo& source : recipe->sources()) world.add_source(source.name, {0, 0});
+  for (const SourceInfo& source : recipe->source_kinds()) world.add_source(source.name, {0, 0});
   check_ticks(world, 1);
   check_reads(world);
   check_strategy(world);

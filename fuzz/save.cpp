@@ -146,7 +146,7 @@ biome = { farm.when = "rot", plain = {} })toml");
   }
   World world(recipe, std::move(options));
   Scenario::parse(sample_scenario).queue(world, UINT64_MAX);
-  world.set_visible(1, world.grid().range({2, 2}, 1));
+  world.set_visible_cells(1, world.grid().range({2, 2}, 1));
   world.step(ticks);
   return save_to_bytes(world);
 }

@@ -34,7 +34,7 @@ Json contents(const Recipe& recipe, std::uint64_t seed, std::uint64_t tick) {
       {"biomes", names_in(recipe.biomes())},
       {"materials", names_in(recipe.materials())},
       {"scatters", names_in(recipe.scatters())},
-      {"sources", names_in(recipe.sources())},
+      {"sources", names_in(recipe.source_kinds())},
       {"movements", names_in(recipe.movements())},
   });
 }

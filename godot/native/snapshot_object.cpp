@@ -89,7 +89,7 @@ void declare_recipe() {
          [](Self self) { return describe_each(self.get().recipe().movements()); });
   shared("get_source_kinds()", [](Self self) {
     const Recipe recipe = self.get().recipe();
-    return describe_each(recipe.sources(), recipe);
+    return describe_each(recipe.source_kinds(), recipe);
   });
   shared("get_surface()", [](Self self) { return describe(self.get().recipe().surface()); });
 }
@@ -122,7 +122,7 @@ void declare_cells() {
 
 void declare_regions() {
   shared("read_values(formula, region)",
-         [](Self self, Text formula, Region region) { return self.get().read(formula, region); });
+         [](Self self, Text formula, Region region) { return self.get().read_values(formula, region); });
   shared("read_biomes(region)",
          [](Self self, Region region) { return self.get().read_biomes(region); });
   shared("read_heights(region)",

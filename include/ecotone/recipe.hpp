@@ -71,7 +71,7 @@ class Recipe {
   [[nodiscard]] std::span<const MaterialInfo> materials() const;
   [[nodiscard]] std::span<const ScatterInfo> scatters() const;
   [[nodiscard]] std::span<const LayerInfo> layers() const;
-  [[nodiscard]] std::span<const SourceInfo> sources() const;
+  [[nodiscard]] std::span<const SourceInfo> source_kinds() const;
   [[nodiscard]] std::span<const MovementInfo> movements() const;
   [[nodiscard]] std::span<const ResourceInfo> resources() const;
   [[nodiscard]] const SurfaceInfo& surface() const;

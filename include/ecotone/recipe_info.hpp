@@ -8,7 +8,7 @@
 #include <vector>
 
 /// What a recipe declares, as plain data. `docs/recipes.md` describes each key. Formulas are kept
-/// as text, which `WorldView::read` accepts.
+/// as text, which `WorldView::read_values` accepts.
 namespace ecotone {
 
 /// sRGB.
@@ -157,7 +157,7 @@ struct ResourceInfo {
   int count = 1;
   /// The least grid distance between two of this kind.
   double spacing = 1;
-  /// The kind of source that stands on each, as an index into `Recipe::sources()`.
+  /// The kind of source that stands on each, as an index into `Recipe::source_kinds()`.
   std::optional<std::size_t> source{};
   Color color{};
 };

@@ -67,7 +67,7 @@ class World final : public WorldView {
   /// hash, so a peer may keep its own player's alone.
   ///
   /// The player now sees exactly these cells; those seen before stay explored.
-  void set_visible(int player, std::span<const Cell> cells);
+  void set_visible_cells(int player, std::span<const Cell> cells);
   /// Marks cells as explored without seeing them, as a traded map does.
   void explore(int player, std::span<const Cell> cells);
   /// Makes every cell unseen again.

@@ -99,14 +99,14 @@ class WorldView {
   [[nodiscard]] const std::string& tile(Cell cell) const;
 
   /// `out` must hold exactly the region's cells.
-  void read(std::string_view formula, Region region, std::span<float> out) const;
+  void read_values(std::string_view formula, Region region, std::span<float> out) const;
   void read_biomes(Region region, std::span<std::uint8_t> out) const;
   void read_heights(Region region, std::span<float> out) const;
   void read_materials(Region region, std::span<MaterialMix> out) const;
   /// Indices into the `tiles` of each cell's biome; 0 where it has none.
   void read_tiles(Region region, std::span<std::uint32_t> out) const;
 
-  [[nodiscard]] std::vector<float> read(std::string_view formula, Region region) const;
+  [[nodiscard]] std::vector<float> read_values(std::string_view formula, Region region) const;
   [[nodiscard]] std::vector<std::uint8_t> read_biomes(Region region) const;
   [[nodiscard]] std::vector<float> read_heights(Region region) const;
   [[nodiscard]] std::vector<MaterialMix> read_materials(Region region) const;

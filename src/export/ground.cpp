@@ -85,7 +85,7 @@ void Ground::read_covers(const WorldView& world) {
 void Ground::read_shapes(const WorldView& world) {
   const std::vector<float> heights = world.read_heights(window_.cells());
   const std::vector<float> levels =
-      world.read(world.recipe().surface().water_level, window_.cells());
+      world.read_values(world.recipe().surface().water_level, window_.cells());
   const auto top = [&](Place place) {
     const std::size_t index = window_.cell_index(place);
     return std::clamp(std::max(heights[index], levels[index]), -tallest, tallest);

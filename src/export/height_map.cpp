@@ -85,7 +85,7 @@ class HeightMap {
 
   [[nodiscard]] std::vector<float> read(Region cells) const {
     if (layer_.empty()) return world_.read_heights(cells);
-    if (!holds_biomes()) return world_.read(layer_, cells);
+    if (!holds_biomes()) return world_.read_values(layer_, cells);
     const std::vector<std::uint8_t> biomes = world_.read_biomes(cells);
     return {biomes.begin(), biomes.end()};
   }

@@ -89,7 +89,7 @@ void Layer::fit_scale(const WorldView& world) {
 }
 
 std::vector<float> Layer::read_values(const WorldView& world, Region cells) const {
-  return shows_surface_ ? world.read_heights(cells) : world.read(name_, cells);
+  return shows_surface_ ? world.read_heights(cells) : world.read_values(name_, cells);
 }
 
 std::vector<Rgb> Layer::read(const WorldView& world, Region cells) const {

@@ -34,7 +34,7 @@ std::vector<BiomeCensus> take_census(const WorldView& world, Region region) {
     const std::vector<std::uint8_t> biomes = world.read_biomes(piece);
     const std::vector<MaterialMix> mixes = read_cover_mixes(world, piece);
     const std::vector<float> heights = world.read_heights(piece);
-    const std::vector<float> levels = world.read(recipe.surface().water_level, piece);
+    const std::vector<float> levels = world.read_values(recipe.surface().water_level, piece);
     for (std::size_t i = 0; i < biomes.size(); ++i) {
       BiomeCensus& census = all[biomes[i]];
       ++census.cells;

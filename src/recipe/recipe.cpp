@@ -52,7 +52,7 @@ std::span<const BiomeInfo> Recipe::biomes() const { return compiled_->spec.biome
 std::span<const MaterialInfo> Recipe::materials() const { return compiled_->spec.materials; }
 std::span<const ScatterInfo> Recipe::scatters() const { return compiled_->spec.scatters; }
 std::span<const LayerInfo> Recipe::layers() const { return compiled_->spec.layers; }
-std::span<const SourceInfo> Recipe::sources() const { return compiled_->spec.sources; }
+std::span<const SourceInfo> Recipe::source_kinds() const { return compiled_->spec.sources; }
 std::span<const MovementInfo> Recipe::movements() const { return compiled_->spec.movements; }
 std::span<const ResourceInfo> Recipe::resources() const { return compiled_->spec.resources; }
 const SurfaceInfo& Recipe::surface() const { return compiled_->spec.surface; }

@@ -37,8 +37,8 @@ std::vector<ScoredCell> best_in(const Snapshot& world, std::string_view formula,
                                 const BestCellsOptions& options, Distance distance_of) {
   const StandardFloats floats;
   require_distance(options.spacing, "a spacing");
-  const std::vector<float> scores = world.read(formula, tract.region());
-  std::vector<float> allowed = world.read(options.where, tract.region());
+  const std::vector<float> scores = world.read_values(formula, tract.region());
+  std::vector<float> allowed = world.read_values(options.where, tract.region());
   const auto keep_clear = [&](Cell cell) {
     tract.for_each_nearer(cell, options.spacing, [&](std::size_t near) { allowed[near] = 0; });
   };

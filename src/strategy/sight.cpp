@@ -61,7 +61,7 @@ class Outlook {
     const Recipe recipe = world.recipe();
     const double eye_height = checked_height(options.eye_height, recipe.sight());
     target_height_ = checked_height(options.target_height, recipe.sight());
-    tops_ = world.read(recipe.sight().obstacle, tract.region());
+    tops_ = world.read_values(recipe.sight().obstacle, tract.region());
     floors_.reserve(tops_.size());
     for (const GroundLevel& level : read_ground_levels(world, tract.region())) {
       floors_.push_back(std::max(level.height, level.water_level));
@@ -148,7 +148,7 @@ void reveal(World& world, int player, std::span<const Viewer> viewers) {
                [&](std::size_t i) { views[i] = field_of_view(moment, viewers[i]); });
   std::vector<Cell> seen;
   for (const std::vector<Cell>& view : views) seen.insert(seen.end(), view.begin(), view.end());
-  world.set_visible(player, seen);
+  world.set_visible_cells(player, seen);
 }
 
 Snapshot with_fog_of(const WorldView& world, const Snapshot& moment) {

@@ -59,7 +59,7 @@ std::string where_formula(const Recipe& recipe, const StartsInfo& rules) {
 std::vector<std::int32_t> read_islands(const Snapshot& world, const StartsInfo& rules,
                                        const std::string& where) {
   const Region map = world.grid().bounds();
-  const std::vector<float> allowed = world.read(where, map);
+  const std::vector<float> allowed = world.read_values(where, map);
   std::vector<std::int32_t> islands(allowed.begin(), allowed.end());
   if (!rules.connected_by) return islands;
   const StepGraph graph(world, world.recipe().movements()[*rules.connected_by],
@@ -79,7 +79,7 @@ class Survey {
     const std::string worth = rules.score.empty() ? where : rules.score;
     // Read by itself first, so that an error in it is told in its own terms.
     static_cast<void>(world.value(worth, {}));
-    scores_ = world.read(fmt::format("blur({}, {})", enclosed(worth), rules.radius), map_);
+    scores_ = world.read_values(fmt::format("blur({}, {})", enclosed(worth), rules.radius), map_);
     margin_ = rules.margin.value_or(std::min(map_.width, map_.height) / 10);
 
     std::vector<float> allowed;

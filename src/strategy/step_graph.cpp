@@ -172,8 +172,8 @@ std::optional<std::vector<Region>> StepGraph::stale_chunks(const Snapshot& world
 void StepGraph::read(const Snapshot& world, Region part, LandChange& change) {
   const Region region{tract_.region().x + part.x, tract_.region().y + part.y, part.width,
                       part.height};
-  const std::vector<float> costs = world.read(movement_.cost, region);
-  const std::vector<float> blocked = world.read(movement_.blocked, region);
+  const std::vector<float> costs = world.read_values(movement_.cost, region);
+  const std::vector<float> blocked = world.read_values(movement_.blocked, region);
   const std::vector<Edges> edges = edges_.empty() ? edges_ : read_edges(world, region);
   std::size_t i = 0;
   for (std::int32_t row = part.y + 1; row <= part.y + part.height; ++row) {
@@ -199,15 +199,15 @@ void StepGraph::read(const Snapshot& world, Region part, LandChange& change) {
 std::vector<StepGraph::Edges> StepGraph::read_edges(const Snapshot& world, Region region) const {
   std::vector<Edges> edges(region.area());
   if (has_roads(movement_)) {
-    const std::vector<float> roads = world.read(movement_.road, region);
-    const std::vector<float> costs = world.read(movement_.road_cost, region);
+    const std::vector<float> roads = world.read_values(movement_.road, region);
+    const std::vector<float> costs = world.read_values(movement_.road_cost, region);
     for (std::size_t i = 0; i < edges.size(); ++i) {
       edges[i].road_cost = roads[i] != 0 ? scaled(costs[i]) : 0;
     }
   }
   if (has_rivers(movement_)) {
-    const std::vector<float> rivers = world.read(movement_.river, region);
-    const std::vector<float> costs = world.read(movement_.river_cost, region);
+    const std::vector<float> rivers = world.read_values(movement_.river, region);
+    const std::vector<float> costs = world.read_values(movement_.river_cost, region);
     for (std::size_t i = 0; i < edges.size(); ++i) {
       edges[i].river = rivers[i] != 0;
       edges[i].river_cost = scaled(costs[i], 0);

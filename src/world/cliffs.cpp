@@ -21,7 +21,7 @@ std::vector<GroundLevel> read_ground_levels(const WorldView& world, Region regio
   const Recipe recipe = world.recipe();
   const SurfaceInfo& surface = recipe.surface();
   const std::vector<float> heights = world.read_heights(region);
-  const std::vector<float> water = world.read(surface.water_level, region);
+  const std::vector<float> water = world.read_values(surface.water_level, region);
   std::vector<GroundLevel> levels(heights.size());
   for (std::size_t i = 0; i < levels.size(); ++i) {
     GroundLevel& level = levels[i] = {bounded(heights[i]), bounded(water[i])};

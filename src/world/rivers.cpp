@@ -68,10 +68,10 @@ std::optional<Cell> touching(const Grid& grid, Cell cell, double x, double y) {
 /// Row by row.
 std::vector<Outflow> read_outflows(const WorldView& world, Region region) {
   const Recipe recipe = world.recipe();
-  const std::vector<float> widths = world.read(recipe.surface().river, region);
+  const std::vector<float> widths = world.read_values(recipe.surface().river, region);
   if (std::none_of(widths.begin(), widths.end(), [](float width) { return width > 0; })) return {};
-  const std::vector<float> xs = world.read(recipe.surface().downstream_x, region);
-  const std::vector<float> ys = world.read(recipe.surface().downstream_y, region);
+  const std::vector<float> xs = world.read_values(recipe.surface().downstream_x, region);
+  const std::vector<float> ys = world.read_values(recipe.surface().downstream_y, region);
   std::vector<Outflow> outflows;
   for (std::size_t i = 0; i < widths.size(); ++i) {
     if (widths[i] <= 0) continue;

@@ -263,7 +263,7 @@ std::optional<Changes> World::step_for(std::chrono::microseconds budget) {
 }
 std::size_t World::awake_chunks() const { return impl_->awake_chunks(); }
 
-void World::set_visible(int player, std::span<const Cell> cells) {
+void World::set_visible_cells(int player, std::span<const Cell> cells) {
   impl_->change_fog(player, Visibility::explored, cells, Visibility::visible);
 }
 void World::explore(int player, std::span<const Cell> cells) {

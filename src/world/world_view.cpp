@@ -73,7 +73,7 @@ const std::string& WorldView::tile(Cell cell) const {
   return biome.tiles.empty() ? biome.name : biome.tiles[draw_tile(engine, biome, cell)].name;
 }
 
-void WorldView::read(std::string_view formula, Region region, std::span<float> out) const {
+void WorldView::read_values(std::string_view formula, Region region, std::span<float> out) const {
   const auto now = state();
   const Plan::Query query = now->plan->query(formula);
   read_term(*now, query.plan(*now->plan), query.term, region, out);
@@ -111,9 +111,9 @@ void WorldView::read_tiles(Region region, std::span<std::uint32_t> out) const {
   });
 }
 
-std::vector<float> WorldView::read(std::string_view formula, Region region) const {
+std::vector<float> WorldView::read_values(std::string_view formula, Region region) const {
   std::vector<float> out(checked_area(grid(), region));
-  read(formula, region, out);
+  read_values(formula, region, out);
   return out;
 }
 

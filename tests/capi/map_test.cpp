@@ -71,7 +71,7 @@ TEST(Recipe, ListsItsNamesColoursAndData) {
 TEST_F(Map, ReadsAreTheLibrarys) {
   const std::size_t cells = part.area();
   EXPECT_EQ(filled<float>(cells, ecotone_read_values, c, "2 * moisture", c_part),
-            cpp.read("2 * moisture", part));
+            cpp.read_values("2 * moisture", part));
   EXPECT_EQ(filled<float>(cells, ecotone_read_heights, c, c_part), cpp.read_heights(part));
   EXPECT_EQ(filled<std::uint8_t>(cells, ecotone_read_biomes, c, c_part), cpp.read_biomes(part));
   EXPECT_SAME(filled<ecotone_material_mix>(cells, ecotone_read_materials, c, c_part),

@@ -59,7 +59,7 @@ TEST(Formula, RandomFormulasEqualAPlainEvaluatorOnEveryTarget) {
       expected.push_back(formula.value({inputs.at("a")[i], inputs.at("b")[i], inputs.at("c")[i]}));
     }
     for (const World& world : worlds) {
-      ASSERT_EQ(bits_of(world.read(formula.text, map)), bits_of(expected))
+      ASSERT_EQ(bits_of(world.read_values(formula.text, map)), bits_of(expected))
           << formula.text << " on " << to_string(world.simd());
     }
   }
@@ -79,7 +79,7 @@ TEST(Formula, RulesOfTwoThresholdsHoldEachWayRound) {
         }
         const std::string formula =
             fmt::format("if(a {} 0.5 and b {} -1, 9, c)", a_above ? ">" : "<", b_above ? ">" : "<");
-        EXPECT_EQ(world.read(formula, map), expected) << formula << " on " << to_string(simd);
+        EXPECT_EQ(world.read_values(formula, map), expected) << formula << " on " << to_string(simd);
       }
     }
   }
@@ -87,7 +87,7 @@ TEST(Formula, RulesOfTwoThresholdsHoldEachWayRound) {
 
 TEST(Formula, TheHostsFloatModeChangesNothing) {
   const std::string formula = "a * b / 3 + (a - c) * 0.1 + pow(b, c)";
-  const std::vector<float> expected = world_on(Simd::avx512).read(formula, map);
+  const std::vector<float> expected = world_on(Simd::avx512).read_values(formula, map);
   const World world = world_on(Simd::avx512);
   std::fenv_t before;
   std::fegetenv(&before);
@@ -95,7 +95,7 @@ TEST(Formula, TheHostsFloatModeChangesNothing) {
 #if defined(__x86_64__)
   _mm_setcsr(_mm_getcsr() | 0x8040);
 #endif
-  const std::vector<float> actual = world.read(formula, map);
+  const std::vector<float> actual = world.read_values(formula, map);
   const int rounding_after = std::fegetround();
   std::fesetenv(&before);
   EXPECT_EQ(bits_of(actual), bits_of(expected));
@@ -127,8 +127,8 @@ TEST(Formula, BuiltInsFollowTheContract) {
 TEST(Formula, RandomIsUniformAndFollowsItsSaltFarOut) {
   const World world(with_fields("", "'infinite'"));
   const Region far{1'000'000'000, -1'000'000'000, 128, 128};
-  const std::vector<float> one = world.read("random(1)", far);
-  const std::vector<float> two = world.read("random(2)", far);
+  const std::vector<float> one = world.read_values("random(1)", far);
+  const std::vector<float> two = world.read_values("random(2)", far);
   std::array<int, 16> pairs{};
   std::array<int, 16> neighbours{};
   for (std::size_t i = 1; i < one.size(); ++i) {

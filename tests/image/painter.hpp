@@ -66,7 +66,7 @@ inline Recipe recipe_over(const Files& files, Size map, const std::string& keys 
 }
 
 inline std::vector<float> input_of(const WorldView& world) {
-  return world.read("a", world.grid().bounds());
+  return world.read_values("a", world.grid().bounds());
 }
 
 inline std::vector<float> input_of(const Recipe& recipe) {

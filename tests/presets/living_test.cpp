@@ -19,7 +19,7 @@ World living(std::uint64_t seed) {
 /// Up to `most` cells where a condition holds, spread over the map.
 std::vector<Cell> sites(const World& world, const std::string& condition, std::size_t most = 5) {
   const Region map = world.grid().bounds();
-  const std::vector<float> values = world.read(condition, map);
+  const std::vector<float> values = world.read_values(condition, map);
   std::vector<Cell> all;
   for (std::size_t i = 0; i < values.size(); ++i) {
     if (values[i] != 0) all.push_back(map.cell(i));
@@ -32,7 +32,7 @@ std::vector<Cell> sites(const World& world, const std::string& condition, std::s
 }
 
 int count(const World& world, const std::string& condition) {
-  const std::vector<float> values = world.read(condition, world.grid().bounds());
+  const std::vector<float> values = world.read_values(condition, world.grid().bounds());
   return static_cast<int>(std::accumulate(values.begin(), values.end(), 0.0F));
 }
 

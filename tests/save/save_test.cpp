@@ -340,7 +340,7 @@ TEST(Format1, OpensAndRunsOnToItsHash) {
 TEST(Format1, DISABLED_Rewrite) {
   World world = world_midway();
   world.explore(2, std::vector<Cell>{{0, 1}});
-  world.set_visible(2, std::vector<Cell>{{1, 1}});
+  world.set_visible_cells(2, std::vector<Cell>{{1, 1}});
   save(world, format_1_file());
   world.step(story_ticks - midway);
   fmt::print("state hash {:#x}, map hash {:#x}\n", hashes(world).first, hashes(world).second);

@@ -53,12 +53,12 @@ class PlainWalker {
     const Recipe recipe = world.recipe();
     const MovementInfo& rules = *std::ranges::find(recipe.movements(), name, &MovementInfo::name);
     if (rules.blocked_by_cliffs) cliff_ = *recipe.surface().cliff_height;
-    cost_ = world.read(rules.cost, region);
-    blocked_ = world.read(rules.blocked, region);
-    road_ = world.read(rules.road, region);
-    road_cost_ = world.read(rules.road_cost, region);
-    river_ = world.read(rules.river, region);
-    river_cost_ = world.read(rules.river_cost, region);
+    cost_ = world.read_values(rules.cost, region);
+    blocked_ = world.read_values(rules.blocked, region);
+    road_ = world.read_values(rules.road, region);
+    road_cost_ = world.read_values(rules.road_cost, region);
+    river_ = world.read_values(rules.river, region);
+    river_cost_ = world.read_values(rules.river_cost, region);
     for (const Cell cell : occupied) blocked_[region.index(cell)] = 1;
   }
 

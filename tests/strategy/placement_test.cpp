@@ -131,8 +131,8 @@ TEST(Starts, AreFairOnAHundredSeedsOfContinents) {
     EXPECT_GE(least_distance(grid, starts.cells), 24);
 
     const std::vector<float> scores =
-        world.read(fmt::format("blur({}, {})", rules.score, rules.radius), grid.bounds());
-    const std::vector<float> land = world.read("land", grid.bounds());
+        world.read_values(fmt::format("blur({}, {})", rules.score, rules.radius), grid.bounds());
+    const std::vector<float> land = world.read_values("land", grid.bounds());
     std::vector<float> on_land;
     for (std::size_t i = 0; i < land.size(); ++i) {
       if (land[i] != 0) on_land.push_back(scores[i]);

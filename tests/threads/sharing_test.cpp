@@ -33,7 +33,7 @@ auto everything_of(const WorldView& world) {
                     ground_mesh(world, shared_part, {.materials = true}),
                     water_mesh(world, shared_part),
                     world.read_scatter(shared_part),
-                    world.read("blur(water - decay, 2)", shared_part),
+                    world.read_values("blur(water - decay, 2)", shared_part),
                     Pathfinder("foot").path(world, {45, 45}, {85, 75}),
                     field_of_view(world, {.at = {63, 63}, .radius = 6}),
                     save_to_bytes(world)};

@@ -70,7 +70,7 @@ class DenseWorld {
         map_(grid_.bounds()),
         settle_(settle),
         cells_(map_.area()) {
-    const std::vector<float> noise = generated.read("n", map_);
+    const std::vector<float> noise = generated.read_values("n", map_);
     for (std::size_t i = 0; i < cells_.size(); ++i) {
       Place& cell = cells_[i];
       cell.noise = noise[i];
@@ -259,7 +259,7 @@ class DenseWorld {
 
   template <class Emitter>
   void add_shape(const Emitter& source, Targets& sums) const {
-    const auto kinds = recipe_.sources();
+    const auto kinds = recipe_.source_kinds();
     const SourceInfo& kind = *std::find_if(
         kinds.begin(), kinds.end(), [&](const SourceInfo& k) { return k.name == source.kind; });
     const double budget = std::round(source.options.radius.value_or(kind.radius) * 1e5);

@@ -133,7 +133,7 @@ TEST(Edits, LastUntilTakenBack) {
   EXPECT_EQ(changes.biomes.size(), 8U) << "edits at tick 0, and pins, do not wait";
   EXPECT_TRUE(changes.stale_heights.empty());
   world.step(50);
-  EXPECT_EQ(world.read("soil", {61, 5, 5, 1}), (std::vector{0.25F, 0.75F, 1.75F, 0.75F, 0.25F}));
+  EXPECT_EQ(world.read_values("soil", {61, 5, 5, 1}), (std::vector{0.25F, 0.75F, 1.75F, 0.75F, 0.25F}));
   EXPECT_TRUE(explain(world, {10, 10}).pinned);
   EXPECT_EQ(stale_between(fresh, world, "2 * soil")->size(), 2U);
 
@@ -254,10 +254,10 @@ TEST(Limits, RunawayFeedbackStopsAtTheSameTickWithTheWorldWhole) {
 TEST(Fog, RemembersWhatWasSeenButStaysOutOfTheHash) {
   World world(kingdom({"world.wrap=x"}));
   const Snapshot dark = world.snapshot();
-  world.set_visible(1, std::vector<Cell>{{-1, 0}, {0, 0}});
-  world.set_visible(1, std::vector<Cell>{{0, 0}});
+  world.set_visible_cells(1, std::vector<Cell>{{-1, 0}, {0, 0}});
+  world.set_visible_cells(1, std::vector<Cell>{{0, 0}});
   world.explore(1, std::vector<Cell>{{0, 0}, {2, 0}});
-  EXPECT_ERROR(world.set_visible(1, std::vector<Cell>{{1, 0}, {0, 99}}), "off the");
+  EXPECT_ERROR(world.set_visible_cells(1, std::vector<Cell>{{1, 0}, {0, 99}}), "off the");
   using enum Visibility;
   EXPECT_EQ(world.read_fog(1, {-1, 0, 4, 1}), (std::vector{explored, visible, unseen, explored}));
   EXPECT_EQ(world.visibility(0, {0, 0}), unseen);

@@ -60,13 +60,13 @@ TEST(Generation, ARegionEqualsTheSameCellsOfALargerOne) {
          {Region{-65, -1, 3, 67}, Region{63, 63, 2, 2}, Region{-7, -69, 70, 9}}) {
       const World small(hills_on(grid), {.runtime = {.threads = 1, .cache_bytes = 0}});
       for (const char* name : {"a", "b", "soft", "steep", "coast"}) {
-        EXPECT_EQ(bits_of(small.read(name, part)),
-                  bits_of(cut(large.read(name, whole), whole, part)))
+        EXPECT_EQ(bits_of(small.read_values(name, part)),
+                  bits_of(cut(large.read_values(name, whole), whole, part)))
             << name;
       }
       EXPECT_EQ(small.read_biomes(part), cut(large.read_biomes(whole), whole, part));
       EXPECT_EQ(small.read_materials(part), cut(large.read_materials(whole), whole, part));
-      EXPECT_EQ(small.value("steep", part.cell(1)), large.read("steep", part)[1]);
+      EXPECT_EQ(small.value("steep", part.cell(1)), large.read_values("steep", part)[1]);
       EXPECT_EQ(small.height(part.cell(1)), large.read_heights(part)[1]);
       EXPECT_EQ(small.hash(part), large.hash(part));
     }
@@ -83,7 +83,7 @@ TEST(Generation, NearbyFunctionsSeeAcrossChunksAndWraps) {
       for (const Cell near : range) sum += world.value("a", near);
       EXPECT_NEAR(world.value("soft", cell), sum / static_cast<double>(range.size()), 1e-6);
     }
-    EXPECT_EQ(world.read("steep", {-3, 130, 9, 4}), world.read("steep", {67, -2, 9, 4}));
+    EXPECT_EQ(world.read_values("steep", {-3, 130, 9, 4}), world.read_values("steep", {67, -2, 9, 4}));
   }
 }
 
@@ -91,18 +91,18 @@ TEST(Generation, TheLastCellsOfAnInfiniteWorldCanBeRead) {
   const World world(hills_on("hex"));
   EXPECT_NE(world.hash({INT32_MAX - 3, INT32_MAX - 3, 4, 4}),
             world.hash({INT32_MIN, INT32_MIN, 4, 4}));
-  EXPECT_ERROR(world.read("a", {INT32_MAX, 0, 2, 1}), "past the last column");
-  EXPECT_ERROR(world.read("a", {0, 0, 1 << 20, 1 << 20}), "past the limit");
+  EXPECT_ERROR(world.read_values("a", {INT32_MAX, 0, 2, 1}), "past the last column");
+  EXPECT_ERROR(world.read_values("a", {0, 0, 1 << 20, 1 << 20}), "past the limit");
 }
 
 TEST(Generation, AddingANoiseChangesNoOther) {
   const Recipe more = Recipe::parse("noise.aardvark.wavelength = 20\n" + std::string(hills));
   const Region region{-10, -10, 30, 30};
   for (const char* name : {"a", "b"}) {
-    EXPECT_EQ(World(more).read(name, region), World(hills_on("hex")).read(name, region));
+    EXPECT_EQ(World(more).read_values(name, region), World(hills_on("hex")).read_values(name, region));
   }
-  EXPECT_NE(World(more).read("a", region),
-            World(more, {.seed = std::uint64_t{1} << 63}).read("a", region));
+  EXPECT_NE(World(more).read_values("a", region),
+            World(more, {.seed = std::uint64_t{1} << 63}).read_values("a", region));
 }
 
 TEST(Generation, BiomesEqualAnIfElseChain) {
@@ -125,8 +125,8 @@ TEST(Generation, BiomesEqualAnIfElseChain) {
     }
     const World world(Recipe::parse(text), {.seed = round});
     const Region map = world.grid().bounds();
-    const auto a = world.read("a", map);
-    const auto b = world.read("b", map);
+    const auto a = world.read_values("a", map);
+    const auto b = world.read_values("b", map);
     std::vector<std::uint8_t> expected(map.area());
     for (std::size_t cell = 0; cell < map.area(); ++cell) {
       int best = -99;
@@ -148,7 +148,7 @@ TEST(Generation, OriginalIsTheWorldWithoutOriginals) {
     biome.forest.when = "x > 0"
     biome."bare ground" = {})toml"));
   EXPECT_EQ(world.read_biomes({0, 0, 3, 1}), (std::vector<std::uint8_t>{2, 1, 0}));
-  EXPECT_EQ(world.read("original(forest) + 2 * is('bare ground')", {0, 0, 3, 1}),
+  EXPECT_EQ(world.read_values("original(forest) + 2 * is('bare ground')", {0, 0, 3, 1}),
             (std::vector<float>{2, 1, 1}));
 }
 
@@ -208,7 +208,7 @@ TEST(Generation, InputsLieUnderTheRules) {
   std::vector<float> painted(132);
   for (std::size_t i = 0; i < painted.size(); ++i) painted[i] = static_cast<float>(i);
   const World world(recipe, {.inputs = {{"painted", painted}}});
-  EXPECT_EQ(world.read("painted", {0, 0, 66, 2}), painted);
+  EXPECT_EQ(world.read_values("painted", {0, 0, 66, 2}), painted);
   EXPECT_EQ(world.biome({65, 0}).name(), "low");
   EXPECT_EQ(world.biome({0, 1}).name(), "high");
   EXPECT_ERROR(world.biome({66, 0}), "the cell 66,0 is off the 66 x 2 map");

@@ -80,7 +80,7 @@ TEST(Rivers, RunThroughEveryRiverCellAndStayNearIt) {
         }
       }
     }
-    EXPECT_EQ(drawn, world.read("river", grid.bounds()));
+    EXPECT_EQ(drawn, world.read_values("river", grid.bounds()));
   }
 }
 
@@ -143,9 +143,9 @@ TEST(Rivers, OfContinentsEndWellOverAHundredSeeds) {
     const World world(recipe, {.seed = seed});
     ASSERT_NO_FATAL_FAILURE(expect_sound_rivers(
         recipe.grid(),
-        {world.read("not land", map), world.read("lake", map), world.read("water_level", map),
-         world.read("downstream_x", map), world.read("downstream_y", map)}));
-    river_cells += std::ranges::count(world.read("river > 0", map), 1);
+        {world.read_values("not land", map), world.read_values("lake", map), world.read_values("water_level", map),
+         world.read_values("downstream_x", map), world.read_values("downstream_y", map)}));
+    river_cells += std::ranges::count(world.read_values("river > 0", map), 1);
   }
   EXPECT_GT(river_cells, 100U * 10);
 }

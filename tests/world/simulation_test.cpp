@@ -25,8 +25,8 @@ void expect_equal(const World& world, const DenseWorld& dense) {
   const Region map = world.grid().bounds();
   const auto biomes = world.read_biomes(map);
   const auto owners = world.read_owners("realm", map);
-  const std::array values{world.read("water", map), world.read("realm", map),
-                          world.read("rot", map)};
+  const std::array values{world.read_values("water", map), world.read_values("realm", map),
+                          world.read_values("rot", map)};
   for (std::size_t i = 0; i < map.area(); ++i) {
     bool same = biomes[i] == dense.biome(i) && owners[i] == dense.owner(i);
     for (std::size_t layer = 0; layer < 3; ++layer) {
@@ -252,7 +252,7 @@ TEST(Simulation, BudgetsRestoresCachesAndWakingAllChangeNoBit) {
   at_once.step(5);
   const Region area{-80, -80, 100, 100};
   const auto farms =
-      at_once.read("is(farm) != (blur(realm, 4) > 0.2 and not is(lake) and not is(bog))", area);
+      at_once.read_values("is(farm) != (blur(realm, 4) > 0.2 and not is(lake) and not is(bog))", area);
   EXPECT_EQ(std::ranges::count(farms, 1.0F), 0);
 }
 
@@ -266,7 +266,7 @@ TEST(Simulation, ReadersNeverSeeHalfATick) {
     done = true;
   });
   do {
-    const std::vector<float> water = world.read("water", world.grid().bounds());
+    const std::vector<float> water = world.read_values("water", world.grid().bounds());
     ASSERT_EQ(std::ranges::count(water, water.front()), std::ssize(water));
   } while (!done);
 }

@@ -61,9 +61,9 @@ void declare_reads() {
 void declare_fog() {
   Class<WorldObject> world;
   world.method("reveal(player, viewers)", "False if it failed.", reveal_from);
-  world.method("set_visible(player, cells)", "False if it failed.",
+  world.method("set_visible_cells(player, cells)", "False if it failed.",
                [](Live self, int player, const std::vector<Cell>& cells) {
-                 self.get().set_visible(player, cells);
+                 self.get().set_visible_cells(player, cells);
                  return true;
                });
   world.method("explore(player, cells)", "False if it failed.",

@@ -162,7 +162,7 @@ void Piece::build_marks(const BuildOrder& order) {
   }
   if (!overlays.heat.empty()) {
     fill(
-        3, [&](Region area) { return world.read(overlays.heat, area); },
+        3, [&](Region area) { return world.read_values(overlays.heat, area); },
         [&](float value) {
           return to_byte((value - overlays.heat_min) / (overlays.heat_max - overlays.heat_min));
         });

@@ -90,7 +90,7 @@ func reveal(player: int, viewers: Array) -> bool:
 
 ## As [method reveal], for a game with its own rules of sight.
 func set_visible_cells(player: int, cells: Array) -> bool:
-	return _publish_fog(player, _current().set_visible(player, cells))
+	return _publish_fog(player, _current().set_visible_cells(player, cells))
 
 
 ## Marks cells as explored without seeing them, as a traded map does.
