@@ -58,7 +58,7 @@ ecotone_status ecotone_read_values(const ecotone_world* world, const char* formu
                                    ecotone_region region, float* out, size_t capacity) {
   return guarded([&] {
     view_of(world).read_values(text_of(formula, "formula"), from_c(region),
-                        room_over(region, out, capacity));
+                               room_over(region, out, capacity));
   });
 }
 

@@ -43,7 +43,8 @@ ecotone_status ecotone_reveal(ecotone_world* world, int32_t player, const ecoton
 
 ecotone_status ecotone_set_visible_cells(ecotone_world* world, int32_t player,
                                          const ecotone_cell* cells, size_t cell_count) {
-  return guarded([&] { living(world).set_visible_cells(player, from_c(cells, cell_count, "cells")); });
+  return guarded(
+      [&] { living(world).set_visible_cells(player, from_c(cells, cell_count, "cells")); });
 }
 
 ecotone_status ecotone_explore(ecotone_world* world, int32_t player, const ecotone_cell* cells,

@@ -121,8 +121,9 @@ void declare_cells() {
 }
 
 void declare_regions() {
-  shared("read_values(formula, region)",
-         [](Self self, Text formula, Region region) { return self.get().read_values(formula, region); });
+  shared("read_values(formula, region)", [](Self self, Text formula, Region region) {
+    return self.get().read_values(formula, region);
+  });
   shared("read_biomes(region)",
          [](Self self, Region region) { return self.get().read_biomes(region); });
   shared("read_heights(region)",

@@ -59,7 +59,8 @@ class Piece {
         biome_names_(name_cells(recipe.biomes())),
         material_names_(name_cells(recipe.materials())),
         biomes_(world.read_biomes(region)) {
-    for (const std::string& name : recipe.values()) numbers_.push_back(world.read_values(name, region));
+    for (const std::string& name : recipe.values())
+      numbers_.push_back(world.read_values(name, region));
     numbers_.push_back(world.read_heights(region));
     if (!material_names_.empty()) materials_ = world.read_materials(region);
   }

@@ -118,7 +118,8 @@ void Marks::add_sources(const WorldView& world) {
     const bool owned = source.options.owner != nobody;
     const Rgb color =
         owned ? owner_color(source.options.owner)
-              : source_color(recipe.source_kinds()[index_of(recipe.source_kinds(), "source", source.kind)]);
+              : source_color(
+                    recipe.source_kinds()[index_of(recipe.source_kinds(), "source", source.kind)]);
     for (const Vec at : pixels_of(middle)) {
       if (source.route.size() == 1) pins_.push_back({at, color, owned});
       if (labels_.size() <= most_labels) labels_.push_back({at, name});

@@ -79,7 +79,8 @@ TEST(Formula, RulesOfTwoThresholdsHoldEachWayRound) {
         }
         const std::string formula =
             fmt::format("if(a {} 0.5 and b {} -1, 9, c)", a_above ? ">" : "<", b_above ? ">" : "<");
-        EXPECT_EQ(world.read_values(formula, map), expected) << formula << " on " << to_string(simd);
+        EXPECT_EQ(world.read_values(formula, map), expected)
+            << formula << " on " << to_string(simd);
       }
     }
   }

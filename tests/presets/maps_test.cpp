@@ -102,8 +102,10 @@ TEST(Endless, HasColdLowlandsAndHotOnesEverywhere) {
   const World world = make("endless", 5);
   ASSERT_FALSE(world.grid().finite());
   for (const Region region : {Region{-320, -320, 640, 640}, Region{1'000'000'000, 0, 640, 640}}) {
-    EXPECT_GT(mean(world.read_values("land and elevation < 0.3 and temperature < cold", region)), 0.002);
-    EXPECT_GT(mean(world.read_values("land and elevation < 0.3 and temperature > hot", region)), 0.002);
+    EXPECT_GT(mean(world.read_values("land and elevation < 0.3 and temperature < cold", region)),
+              0.002);
+    EXPECT_GT(mean(world.read_values("land and elevation < 0.3 and temperature > hot", region)),
+              0.002);
   }
 }
 

@@ -133,7 +133,8 @@ TEST(Edits, LastUntilTakenBack) {
   EXPECT_EQ(changes.biomes.size(), 8U) << "edits at tick 0, and pins, do not wait";
   EXPECT_TRUE(changes.stale_heights.empty());
   world.step(50);
-  EXPECT_EQ(world.read_values("soil", {61, 5, 5, 1}), (std::vector{0.25F, 0.75F, 1.75F, 0.75F, 0.25F}));
+  EXPECT_EQ(world.read_values("soil", {61, 5, 5, 1}),
+            (std::vector{0.25F, 0.75F, 1.75F, 0.75F, 0.25F}));
   EXPECT_TRUE(explain(world, {10, 10}).pinned);
   EXPECT_EQ(stale_between(fresh, world, "2 * soil")->size(), 2U);
 

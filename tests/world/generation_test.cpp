@@ -83,7 +83,8 @@ TEST(Generation, NearbyFunctionsSeeAcrossChunksAndWraps) {
       for (const Cell near : range) sum += world.value("a", near);
       EXPECT_NEAR(world.value("soft", cell), sum / static_cast<double>(range.size()), 1e-6);
     }
-    EXPECT_EQ(world.read_values("steep", {-3, 130, 9, 4}), world.read_values("steep", {67, -2, 9, 4}));
+    EXPECT_EQ(world.read_values("steep", {-3, 130, 9, 4}),
+              world.read_values("steep", {67, -2, 9, 4}));
   }
 }
 
@@ -99,7 +100,8 @@ TEST(Generation, AddingANoiseChangesNoOther) {
   const Recipe more = Recipe::parse("noise.aardvark.wavelength = 20\n" + std::string(hills));
   const Region region{-10, -10, 30, 30};
   for (const char* name : {"a", "b"}) {
-    EXPECT_EQ(World(more).read_values(name, region), World(hills_on("hex")).read_values(name, region));
+    EXPECT_EQ(World(more).read_values(name, region),
+              World(hills_on("hex")).read_values(name, region));
   }
   EXPECT_NE(World(more).read_values("a", region),
             World(more, {.seed = std::uint64_t{1} << 63}).read_values("a", region));

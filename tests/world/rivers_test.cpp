@@ -143,8 +143,9 @@ TEST(Rivers, OfContinentsEndWellOverAHundredSeeds) {
     const World world(recipe, {.seed = seed});
     ASSERT_NO_FATAL_FAILURE(expect_sound_rivers(
         recipe.grid(),
-        {world.read_values("not land", map), world.read_values("lake", map), world.read_values("water_level", map),
-         world.read_values("downstream_x", map), world.read_values("downstream_y", map)}));
+        {world.read_values("not land", map), world.read_values("lake", map),
+         world.read_values("water_level", map), world.read_values("downstream_x", map),
+         world.read_values("downstream_y", map)}));
     river_cells += std::ranges::count(world.read_values("river > 0", map), 1);
   }
   EXPECT_GT(river_cells, 100U * 10);

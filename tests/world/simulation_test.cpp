@@ -251,8 +251,8 @@ TEST(Simulation, BudgetsRestoresCachesAndWakingAllChangeNoBit) {
   at_once.apply_recipe(far_reaching().with({"world.settle=0"}));
   at_once.step(5);
   const Region area{-80, -80, 100, 100};
-  const auto farms =
-      at_once.read_values("is(farm) != (blur(realm, 4) > 0.2 and not is(lake) and not is(bog))", area);
+  const auto farms = at_once.read_values(
+      "is(farm) != (blur(realm, 4) > 0.2 and not is(lake) and not is(bog))", area);
   EXPECT_EQ(std::ranges::count(farms, 1.0F), 0);
 }
 
