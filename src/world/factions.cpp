@@ -21,11 +21,11 @@ void find_owners_from(std::size_t first, std::span<const Push> pushes, double cl
     if (owner == nobody) continue;
     const std::int32_t* push = entry.plane->data() + first;
     for (std::size_t i = 0; i < count; ++i) {
+      // A mask, since g++ makes a choice into a branch around the store, and cannot vectorise that.
       const std::int32_t amount = push[i];
-      const std::int32_t best = to_beat[i];
-      const int holder = owners[i];
-      owners[i] = amount > best ? owner : holder;
-      to_beat[i] = amount > best ? amount : best;
+      const int wins = -static_cast<int>(amount > to_beat[i]);
+      owners[i] = (owner & wins) | (owners[i] & ~wins);
+      to_beat[i] = (amount & wins) | (to_beat[i] & ~wins);
     }
   }
 }
