@@ -11,8 +11,6 @@ add_custom_command(OUTPUT ${engine_interface}
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS native/*.cpp)
 add_library(ecotone_godot MODULE ${sources} ${engine_interface})
 ecotone_target_options(ecotone_godot)
-# Each file declares its class under the same private names.
-set_target_properties(ecotone_godot PROPERTIES UNITY_BUILD OFF)
 target_include_directories(ecotone_godot PRIVATE native)
 target_include_directories(ecotone_godot SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/engine)
 target_link_libraries(ecotone_godot PRIVATE ecotone::ecotone)

@@ -3,17 +3,17 @@
 namespace ecotone::godot {
 namespace {
 
-using Self = const ChangesObject&;
+using ChangesRef = const ChangesObject&;
 
 template <class Part>
-auto of_each_biome_change(Self self, Part part) {
+auto of_each_biome_change(ChangesRef self, Part part) {
   std::vector<decltype(part(self.changes.biomes.front()))> parts;
   parts.reserve(self.changes.biomes.size());
   for (const BiomeChange& change : self.changes.biomes) parts.push_back(part(change));
   return parts;
 }
 
-std::vector<Dictionary> captures(Self self) {
+std::vector<Dictionary> captures(ChangesRef self) {
   std::vector<Dictionary> described;
   described.reserve(self.changes.captures.size());
   for (const Capture& capture : self.changes.captures) {
@@ -25,32 +25,36 @@ std::vector<Dictionary> captures(Self self) {
   return described;
 }
 
-const Declaration declaration([] {
+const Declaration changes_declaration([] {
   Class<ChangesObject> changes(
       "The difference between two moments of a world.\n"
       "It comes with [signal EcotoneSimulation.changed]. Each list is made when it is asked for.");
-  changes.method("get_biome_cells()", "The cells whose biome changed.", [](Self self) {
+  changes.method("get_biome_cells()", "The cells whose biome changed.", [](ChangesRef self) {
     return of_each_biome_change(self, [](const BiomeChange& change) { return change.cell; });
   });
-  changes.method("get_old_biomes()", "What each of [method get_biome_cells] was.", [](Self self) {
-    return of_each_biome_change(self, [](const BiomeChange& change) { return change.from.name(); });
-  });
-  changes.method("get_new_biomes()", "What each of [method get_biome_cells] is.", [](Self self) {
-    return of_each_biome_change(self, [](const BiomeChange& change) { return change.to.name(); });
-  });
+  changes.method("get_old_biomes()", "What each of [method get_biome_cells] was.",
+                 [](ChangesRef self) {
+                   return of_each_biome_change(
+                       self, [](const BiomeChange& change) { return change.from.name(); });
+                 });
+  changes.method("get_new_biomes()", "What each of [method get_biome_cells] is.",
+                 [](ChangesRef self) {
+                   return of_each_biome_change(
+                       self, [](const BiomeChange& change) { return change.to.name(); });
+                 });
   changes.method("get_captures()", "Cells with a new owner: cell, layer, from and to.", captures);
   changes.method("get_stale_materials()", "The chunks whose materials should be read again.",
-                 [](Self self) { return self.changes.stale_materials; });
+                 [](ChangesRef self) { return self.changes.stale_materials; });
   changes.method("get_stale_heights()", "The chunks whose height or water level may differ.",
-                 [](Self self) { return self.changes.stale_heights; });
+                 [](ChangesRef self) { return self.changes.stale_heights; });
   changes.method("get_stale_scatter()", "The chunks whose scatter should be read again.",
-                 [](Self self) { return self.changes.stale_scatter; });
+                 [](ChangesRef self) { return self.changes.stale_scatter; });
   changes.method("is_everything()", "The recipe, seed or inputs differ, and the lists are empty.",
-                 [](Self self) { return self.changes.everything; });
+                 [](ChangesRef self) { return self.changes.everything; });
   changes.method("get_dropped_events()",
                  "Why queued events were dropped: a later call had removed their source, or taken "
                  "their id.",
-                 [](Self self) { return self.changes.dropped_events; });
+                 [](ChangesRef self) { return self.changes.dropped_events; });
 });
 
 }  // namespace

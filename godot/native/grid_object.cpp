@@ -22,7 +22,7 @@ struct Convert<Axial> {
 
 namespace {
 
-using Self = const GridObject&;
+using GridRef = const GridObject&;
 
 void declare_shape(Class<GridObject>& grid) {
   grid.static_method(
@@ -35,55 +35,55 @@ void declare_shape(Class<GridObject>& grid) {
       },
       {Size{}, "none"});
   grid.method("get_shape()", "\"hex\", \"hex-flat\" or \"square\".",
-              [](Self self) { return word_for(self.grid.shape(), grid_words); });
+              [](GridRef self) { return word_for(self.grid.shape(), grid_words); });
   grid.method("get_wrap()", "\"none\", \"x\" or \"xy\".",
-              [](Self self) { return word_for(self.grid.wrap(), wrap_words); });
+              [](GridRef self) { return word_for(self.grid.wrap(), wrap_words); });
   grid.method("is_finite()", "Whether the map has a size.",
-              [](Self self) { return self.grid.finite(); });
+              [](GridRef self) { return self.grid.finite(); });
   grid.method("get_size()", "Columns and rows; zero when infinite.",
-              [](Self self) { return self.grid.size(); });
+              [](GridRef self) { return self.grid.size(); });
   grid.method("get_bounds()", "The whole map. An error when infinite.",
-              [](Self self) { return self.grid.bounds(); });
+              [](GridRef self) { return self.grid.bounds(); });
   grid.method("has_cell(cell)", "False past an open border.",
-              [](Self self, Cell cell) { return self.grid.wrapped(cell).has_value(); });
+              [](GridRef self, Cell cell) { return self.grid.wrapped(cell).has_value(); });
   grid.method("wrap_cell(cell)", "The cell as the map names it; unchanged past an open border.",
-              [](Self self, Cell cell) { return self.grid.wrapped(cell).value_or(cell); });
+              [](GridRef self, Cell cell) { return self.grid.wrapped(cell).value_or(cell); });
 }
 
 void declare_cells(Class<GridObject>& grid) {
   grid.method("get_neighbours(cell)", "The cells that share an edge, clockwise.",
-              [](Self self, Cell cell) { return self.grid.neighbours(cell); });
+              [](GridRef self, Cell cell) { return self.grid.neighbours(cell); });
   grid.method("get_distance(from, to)", "Steps by the shortest way. A diagonal counts as √2.",
-              [](Self self, Cell from, Cell to) { return self.grid.distance(from, to); });
+              [](GridRef self, Cell from, Cell to) { return self.grid.distance(from, to); });
   grid.method(
       "get_range(centre, radius)", "The cells within that distance.",
-      [](Self self, Cell centre, double radius) { return self.grid.range(centre, radius); });
+      [](GridRef self, Cell centre, double radius) { return self.grid.range(centre, radius); });
   grid.method("get_ring(centre, radius)", "The cells at that distance, clockwise.",
-              [](Self self, Cell centre, int radius) { return self.grid.ring(centre, radius); });
+              [](GridRef self, Cell centre, int radius) { return self.grid.ring(centre, radius); });
   grid.method("get_line(from, to)", "A straight run of touching cells, with both ends.",
-              [](Self self, Cell from, Cell to) { return self.grid.line(from, to); });
+              [](GridRef self, Cell from, Cell to) { return self.grid.line(from, to); });
 }
 
 void declare_coordinates(Class<GridObject>& grid) {
   grid.method("to_axial(cell)", "The cell as (q, r), in which hex steps add up.",
-              [](Self self, Cell cell) { return self.grid.to_axial(cell); });
+              [](GridRef self, Cell cell) { return self.grid.to_axial(cell); });
   grid.method("from_axial(axial)", "The cell at (q, r).",
-              [](Self self, Axial axial) { return self.grid.from_axial(axial); });
+              [](GridRef self, Axial axial) { return self.grid.from_axial(axial); });
   grid.static_method("axial_length(axial)", "Hex steps from the origin.",
                      [](Axial axial) { return axial.length(); });
   grid.static_method("axial_rotated(axial, sixths)", "Turned clockwise about the origin.",
                      [](Axial axial, int sixths) { return axial.rotated(sixths); });
   grid.method("position_of(cell)", "The cell's centre. Neighbours are one unit apart.",
-              [](Self self, Cell cell) { return self.grid.position(cell); });
+              [](GridRef self, Cell cell) { return self.grid.position(cell); });
   grid.method("cell_at(position)", "The cell whose centre is nearest. Does not wrap.",
-              [](Self self, Point position) { return self.grid.cell_at(position); });
+              [](GridRef self, Point position) { return self.grid.cell_at(position); });
   grid.method("get_corners(cell)", "The cell's outline, clockwise.",
-              [](Self self, Cell cell) { return self.grid.corners(cell); });
+              [](GridRef self, Cell cell) { return self.grid.corners(cell); });
   grid.method("get_spacing()", "The distance between columns, and between rows.",
-              [](Self self) { return self.grid.spacing(); });
+              [](GridRef self) { return self.grid.spacing(); });
 }
 
-const Declaration declaration([] {
+const Declaration grid_declaration([] {
   Class<GridObject> grid(
       "The geometry of a map: neighbours, distances, ranges and lines.\n"
       "Get it from [method EcotoneWorldView.get_grid]. Cells are those of a [TileMapLayer] in its "

@@ -8,11 +8,11 @@
 namespace ecotone::godot {
 namespace {
 
-using Self = const RecipeObject&;
+using RecipeRef = const RecipeObject&;
 using Texts = const std::vector<std::string>&;
 
 template <class Compile>
-RecipeObject attempt(Compile compile) {
+RecipeObject try_recipe(Compile compile) {
   RecipeObject result;
   try {
     result.recipe = compile();
@@ -35,7 +35,8 @@ RecipeObject compile(const std::string& text, const std::string& file, Texts set
     const auto contents = bytes.as<std::vector<std::uint8_t>>();
     return std::string(contents.begin(), contents.end());
   };
-  return attempt([&] { return Recipe::parse(text, file, {.set = set, .read_file = read_file}); });
+  return try_recipe(
+      [&] { return Recipe::parse(text, file, {.set = set, .read_file = read_file}); });
 }
 
 std::vector<Dictionary> describe_presets() {
@@ -47,7 +48,7 @@ std::vector<Dictionary> describe_presets() {
   return described;
 }
 
-const Declaration declaration([] {
+const Declaration recipe_declaration([] {
   Class<RecipeObject> recipe("Internal to the add-on: use [EcotoneRecipe].");
   recipe.static_method("get_presets()", "Each has a name, a summary and a text.", describe_presets);
   recipe.static_method("compile(text, file, overrides, reader)",
@@ -57,15 +58,15 @@ const Declaration declaration([] {
                        [] { return static_cast<std::int64_t>(limits::image_bytes); });
   recipe.static_method("preset(name, overrides)", "Compiles a built-in recipe.",
                        [](const std::string& name, Texts set) {
-                         return attempt([&] { return Recipe::preset(name, {.set = set}); });
+                         return try_recipe([&] { return Recipe::preset(name, {.set = set}); });
                        });
-  recipe.method("get_error()", "Empty if it compiled.", [](Self self) { return self.error; });
+  recipe.method("get_error()", "Empty if it compiled.", [](RecipeRef self) { return self.error; });
   recipe.method("get_grid()", "The map's geometry.",
-                [](Self self) { return GridObject(self.get().grid()); });
+                [](RecipeRef self) { return GridObject(self.get().grid()); });
   recipe.method("get_params()", "Values by name.",
-                [](Self self) { return by_name(self.get().params()); });
+                [](RecipeRef self) { return by_name(self.get().params()); });
   recipe.method("get_input_names()", "In written order.",
-                [](Self self) { return self.get().inputs(); });
+                [](RecipeRef self) { return self.get().inputs(); });
 });
 
 }  // namespace

@@ -11,7 +11,7 @@
 namespace ecotone::godot {
 namespace {
 
-using Self = const SnapshotObject&;
+using View = const SnapshotObject&;
 using Text = const std::string&;
 
 /// Declares a read that `EcotoneWorldView` has too, and documents.
@@ -28,7 +28,7 @@ std::string hex(std::uint64_t hash) {
   return text.data();
 }
 
-Dictionary material_mix(Self self, Cell cell) {
+Dictionary material_mix(View self, Cell cell) {
   const MaterialMix mix = self.get().materials(cell);
   const Recipe recipe = self.get().recipe();
   Dictionary weights;
@@ -38,7 +38,7 @@ Dictionary material_mix(Self self, Cell cell) {
   return weights;
 }
 
-Dictionary read_materials(Self self, Region region) {
+Dictionary read_materials(View self, Region region) {
   std::vector<std::uint8_t> materials;
   std::vector<float> weights;
   for (const MaterialMix& mix : self.get().read_materials(region)) {
@@ -48,14 +48,14 @@ Dictionary read_materials(Self self, Region region) {
   return {{"materials", materials}, {"weights", weights}};
 }
 
-std::vector<std::uint32_t> read_tiles(Self self, Region region) {
+std::vector<std::uint32_t> read_tiles(View self, Region region) {
   // Reading the biomes checks the region before its area is believed.
   std::vector<std::uint32_t> tiles(self.get().read_biomes(region).size());
   self.get().read_tiles(region, tiles);
   return tiles;
 }
 
-Dictionary read_scatter(Self self, Region region) {
+Dictionary read_scatter(View self, Region region) {
   std::vector<Cell> cells;
   std::vector<std::uint8_t> scatters;
   std::vector<std::uint8_t> slots;
@@ -75,100 +75,100 @@ Dictionary read_scatter(Self self, Region region) {
 }
 
 void declare_recipe() {
-  shared("get_recipe_text()", [](Self self) { return self.get().recipe().text(); });
-  shared("get_params()", [](Self self) { return by_name(self.get().recipe().params()); });
-  shared("get_value_names()", [](Self self) { return self.get().recipe().values(); });
-  shared("get_field_names()", [](Self self) { return self.get().recipe().fields(); });
-  shared("get_input_names()", [](Self self) { return self.get().recipe().inputs(); });
-  shared("get_biomes()", [](Self self) { return describe_each(self.get().recipe().biomes()); });
+  shared("get_recipe_text()", [](View self) { return self.get().recipe().text(); });
+  shared("get_params()", [](View self) { return by_name(self.get().recipe().params()); });
+  shared("get_value_names()", [](View self) { return self.get().recipe().values(); });
+  shared("get_field_names()", [](View self) { return self.get().recipe().fields(); });
+  shared("get_input_names()", [](View self) { return self.get().recipe().inputs(); });
+  shared("get_biomes()", [](View self) { return describe_each(self.get().recipe().biomes()); });
   shared("get_materials()",
-         [](Self self) { return describe_each(self.get().recipe().materials()); });
-  shared("get_scatters()", [](Self self) { return describe_each(self.get().recipe().scatters()); });
-  shared("get_layers()", [](Self self) { return describe_each(self.get().recipe().layers()); });
+         [](View self) { return describe_each(self.get().recipe().materials()); });
+  shared("get_scatters()", [](View self) { return describe_each(self.get().recipe().scatters()); });
+  shared("get_layers()", [](View self) { return describe_each(self.get().recipe().layers()); });
   shared("get_movements()",
-         [](Self self) { return describe_each(self.get().recipe().movements()); });
-  shared("get_source_kinds()", [](Self self) {
+         [](View self) { return describe_each(self.get().recipe().movements()); });
+  shared("get_source_kinds()", [](View self) {
     const Recipe recipe = self.get().recipe();
     return describe_each(recipe.source_kinds(), recipe);
   });
-  shared("get_surface()", [](Self self) { return describe(self.get().recipe().surface()); });
+  shared("get_surface()", [](View self) { return describe(self.get().recipe().surface()); });
 }
 
 void declare_world() {
-  shared("has_world()", [](Self self) { return self.valid(); });
+  shared("has_world()", [](View self) { return self.valid(); });
   shared("get_grid()",
-         [](Self self) { return self.valid() ? GridObject(self.get().grid()) : GridObject(); });
-  shared("get_seed()", [](Self self) { return self.get().seed(); });
-  shared("get_tick()", [](Self self) { return self.get().tick(); });
-  shared("get_simd()", [](Self self) { return to_string(self.get().simd()); });
-  shared("get_hash(region)", [](Self self, Region region) { return hex(self.get().hash(region)); });
-  shared("get_state_hash()", [](Self self) { return hex(self.get().state_hash()); });
+         [](View self) { return self.valid() ? GridObject(self.get().grid()) : GridObject(); });
+  shared("get_seed()", [](View self) { return self.get().seed(); });
+  shared("get_tick()", [](View self) { return self.get().tick(); });
+  shared("get_simd()", [](View self) { return to_string(self.get().simd()); });
+  shared("get_hash(region)", [](View self, Region region) { return hex(self.get().hash(region)); });
+  shared("get_state_hash()", [](View self) { return hex(self.get().state_hash()); });
   shared("get_queued_events()",
-         [](Self self) { return describe_each(self.get().queued_events()); });
+         [](View self) { return describe_each(self.get().queued_events()); });
 }
 
 void declare_cells() {
   shared("get_value(formula, cell)",
-         [](Self self, Text formula, Cell cell) { return self.get().value(formula, cell); });
-  shared("get_biome(cell)", [](Self self, Cell cell) { return self.get().biome(cell).name(); });
-  shared("get_biome_data(cell)", [](Self self, Cell cell) {
+         [](View self, Text formula, Cell cell) { return self.get().value(formula, cell); });
+  shared("get_biome(cell)", [](View self, Cell cell) { return self.get().biome(cell).name(); });
+  shared("get_biome_data(cell)", [](View self, Cell cell) {
     return Dictionary::of(describe(self.get().biome(cell).info().data));
   });
-  shared("get_tile(cell)", [](Self self, Cell cell) { return self.get().tile(cell); });
-  shared("get_height(cell)", [](Self self, Cell cell) { return self.get().height(cell); });
+  shared("get_tile(cell)", [](View self, Cell cell) { return self.get().tile(cell); });
+  shared("get_height(cell)", [](View self, Cell cell) { return self.get().height(cell); });
   shared("get_material_mix(cell)", material_mix);
-  shared("explain(cell)", [](Self self, Cell cell) { return describe(explain(self.get(), cell)); });
+  shared("explain(cell)", [](View self, Cell cell) { return describe(explain(self.get(), cell)); });
 }
 
 void declare_regions() {
-  shared("read_values(formula, region)", [](Self self, Text formula, Region region) {
+  shared("read_values(formula, region)", [](View self, Text formula, Region region) {
     return self.get().read_values(formula, region);
   });
   shared("read_biomes(region)",
-         [](Self self, Region region) { return self.get().read_biomes(region); });
+         [](View self, Region region) { return self.get().read_biomes(region); });
   shared("read_heights(region)",
-         [](Self self, Region region) { return self.get().read_heights(region); });
+         [](View self, Region region) { return self.get().read_heights(region); });
   shared("read_tiles(region)", read_tiles);
   shared("read_materials(region)", read_materials);
   shared("read_scatter(region)", read_scatter);
 }
 
 void declare_influence() {
-  shared("get_sources()", [](Self self) { return describe_each(self.get().sources()); });
-  shared("get_source(id)", [](Self self, Text id) {
+  shared("get_sources()", [](View self) { return describe_each(self.get().sources()); });
+  shared("get_source(id)", [](View self, Text id) {
     const std::optional<AddSource> source = self.get().source(id);
     return source ? describe(*source) : Dictionary();
   });
-  shared("get_sources_near(centre, radius)", [](Self self, Cell centre, double radius) {
+  shared("get_sources_near(centre, radius)", [](View self, Cell centre, double radius) {
     return describe_each(self.get().sources_near(centre, radius));
   });
   shared("get_sources_reaching(cell)",
-         [](Self self, Cell cell) { return describe_each(self.get().sources_reaching(cell)); });
+         [](View self, Cell cell) { return describe_each(self.get().sources_reaching(cell)); });
   shared("get_cell_owner(layer, cell)",
-         [](Self self, Text layer, Cell cell) { return self.get().owner(layer, cell); });
-  shared("read_owners(layer, region)", [](Self self, Text layer, Region region) {
+         [](View self, Text layer, Cell cell) { return self.get().owner(layer, cell); });
+  shared("read_owners(layer, region)", [](View self, Text layer, Region region) {
     return self.get().read_owners(layer, region);
   });
   shared("get_territory(layer, faction)",
-         [](Self self, Text layer, int owner) { return self.get().territory(layer, owner); });
-  shared("get_borders(layer, region)", [](Self self, Text layer, Region region) {
+         [](View self, Text layer, int owner) { return self.get().territory(layer, owner); });
+  shared("get_borders(layer, region)", [](View self, Text layer, Region region) {
     return describe_each(self.get().borders(layer, region));
   });
 }
 
-const Declaration declaration([] {
+const Declaration snapshot_declaration([] {
   Class<SnapshotObject> snapshot(
       "A world at one moment.\n"
       "Get it from [method EcotoneSimulation.snapshot]. It never changes, shares memory with the "
       "world, may outlive it, and can be read from any thread.");
   snapshot.method(
-      "get_changes_since(before)", "What differs from another moment.", [](Self self, Self before) {
+      "get_changes_since(before)", "What differs from another moment.", [](View self, View before) {
         return ChangesObject(changes_between(before.get(), self.get()), before.get(), self.get());
       });
   snapshot.method("get_stale_since(before, formula)",
                   "The chunks in which a formula may differ from another moment, as an "
                   "[code]Array[Rect2i][/code]; null if any chunk may.",
-                  [](Self self, Self before, Text formula) {
+                  [](View self, View before, Text formula) {
                     return stale_between(before.get(), self.get(), formula);
                   });
   declare_recipe();

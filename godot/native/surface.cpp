@@ -62,7 +62,7 @@ Dictionary describe_water(View self, Region region) {
           {"indices", mesh.indices}};
 }
 
-const Declaration declaration([] {
+const Declaration surface_declaration([] {
   Class<SnapshotObject> view;
   view.method("trace_rivers(region)", "See [method EcotoneWorldView.trace_rivers].",
               describe_rivers);

@@ -13,7 +13,7 @@
 namespace ecotone::godot {
 namespace {
 
-using Self = const WorldObject&;
+using Live = const WorldObject&;
 using Bytes = std::span<const std::byte>;
 
 /// Runs `action`, and returns why it failed, or nothing.
@@ -28,7 +28,7 @@ std::string failure_of(Action action) {
 }
 
 template <class Make>
-WorldObject attempt(Make make) {
+WorldObject try_world(Make make) {
   WorldObject result;
   result.error = failure_of([&] { result.running = std::make_unique<Stepper>(make()); });
   return result;
@@ -46,14 +46,14 @@ Runtime runtime_with(std::uint8_t threads) { return {.threads = threads}; }
 
 WorldObject create(const RecipeObject& recipe, std::optional<std::int64_t> seed,
                    const Dictionary& inputs, std::uint8_t threads) {
-  return attempt([&] {
+  return try_world([&] {
     WorldOptions options{.inputs = read_inputs(inputs), .runtime = runtime_with(threads)};
     if (seed) options.seed = static_cast<std::uint64_t>(*seed);
     return World(recipe.get(), std::move(options));
   });
 }
 
-std::string queue(Self self, const Dictionary& entries) {
+std::string queue(Live self, const Dictionary& entries) {
   ScriptEvent read = read_event(entries);
   if (!read.tick) return self.get().queue(std::move(read.event));
   return self.get().queue(TimedEvent{*read.tick, std::move(read.event)});
@@ -70,7 +70,7 @@ std::vector<std::byte> encode(const std::vector<Dictionary>& events) {
 }
 
 template <class Change>
-ChangesObject changing(Self self, Change change) {
+ChangesObject changing(Live self, Change change) {
   const Snapshot before = self.get().snapshot();
   Changes changes = change(self.get());
   return {std::move(changes), before, self.get()};
@@ -81,27 +81,27 @@ void declare_life(Class<WorldObject>& world) {
                       create);
   world.static_method(
       "from_bytes(bytes, threads)", "Opens a save.", [](Bytes bytes, std::uint8_t threads) {
-        return attempt([&] { return load_from_bytes(bytes, runtime_with(threads)); });
+        return try_world([&] { return load_from_bytes(bytes, runtime_with(threads)); });
       });
   world.static_method(
       "from_snapshot(snapshot)", "A second world that goes on from that moment.",
-      [](const SnapshotObject& moment) { return attempt([&] { return World(moment.get()); }); });
-  world.method("get_error()", "Why it could not be made.", [](Self self) { return self.error; });
-  world.method("snapshot()", "An empty one if there is no world.", [](Self self) {
+      [](const SnapshotObject& moment) { return try_world([&] { return World(moment.get()); }); });
+  world.method("get_error()", "Why it could not be made.", [](Live self) { return self.error; });
+  world.method("snapshot()", "An empty one if there is no world.", [](Live self) {
     return self.running ? SnapshotObject(self.get().snapshot()) : SnapshotObject();
   });
-  world.method("to_bytes()", "A save.", [](Self self) { return save_to_bytes(self.get()); });
+  world.method("to_bytes()", "A save.", [](Live self) { return save_to_bytes(self.get()); });
   world.method("save(path)", "Takes a path of the operating system. False if it failed.",
-               [](Self self, const std::string& path) {
+               [](Live self, const std::string& path) {
                  save(self.get(), std::u8string(path.begin(), path.end()));
                  return true;
                });
   world.method("restore(snapshot)", "Null if it failed.",
-               [](Self self, const SnapshotObject& moment) {
+               [](Live self, const SnapshotObject& moment) {
                  return changing(self, [&](World& live) { return live.restore(moment.get()); });
                });
   world.method("apply_recipe(recipe, inputs)", "Null if it failed.",
-               [](Self self, const RecipeObject& recipe, const Dictionary& inputs) {
+               [](Live self, const RecipeObject& recipe, const Dictionary& inputs) {
                  return changing(self, [&](World& live) {
                    return live.apply_recipe(recipe.get(), read_inputs(inputs));
                  });
@@ -110,22 +110,22 @@ void declare_life(Class<WorldObject>& world) {
 
 void declare_events(Class<WorldObject>& world) {
   world.method("queue(event)", "Returns the id of the event's source, or null if it failed.",
-               [](Self self, const Dictionary& event) { return Variant(queue(self, event)); });
+               [](Live self, const Dictionary& event) { return Variant(queue(self, event)); });
   world.method(
       "offer(event)", "Queues the event, or returns why not without logging an error.",
-      [](Self self, const Dictionary& event) { return failure_of([&] { queue(self, event); }); });
+      [](Live self, const Dictionary& event) { return failure_of([&] { queue(self, event); }); });
   world.method("move_source(id, cell)", "False if it failed.",
-               [](Self self, const std::string& id, Cell cell) {
+               [](Live self, const std::string& id, Cell cell) {
                  self.get().move_source(id, cell);
                  return true;
                });
   world.method("offer_move(id, cell)", "As [method move_source], without logging an error.",
-               [](Self self, const std::string& id, Cell cell) {
+               [](Live self, const std::string& id, Cell cell) {
                  return failure_of([&] { self.get().move_source(id, cell); }).empty();
                });
   world.method(
       "has_source(id)", "Counts the events for the next step.",
-      [](Self self, const std::string& id) { return self.running && self.get().has_source(id); });
+      [](Live self, const std::string& id) { return self.running && self.get().has_source(id); });
   world.static_method("encode_events(events)", "Each needs a tick.", encode);
   world.static_method(
       "parse_scenario(text)", "Empty if it has an error.",
@@ -135,30 +135,30 @@ void declare_events(Class<WorldObject>& world) {
 }
 
 void declare_steps(Class<WorldObject>& world) {
-  world.method("step(ticks)", "Null if it failed.", [](Self self, std::uint64_t ticks) {
+  world.method("step(ticks)", "Null if it failed.", [](Live self, std::uint64_t ticks) {
     return changing(self, [&](World& live) { return live.step(ticks); });
   });
   world.method("step_for(microseconds)", "Null until the tick is whole.",
-               [](Self self, std::uint32_t budget) -> std::optional<ChangesObject> {
+               [](Live self, std::uint32_t budget) -> std::optional<ChangesObject> {
                  auto changes = self.get().step_for(std::chrono::microseconds(budget));
                  if (!changes) return std::nullopt;
                  return ChangesObject(std::move(*changes), self.get(), self.get());
                });
   world.method("start_step(ticks)", "Steps in the background. False if it could not start.",
-               [](Self self, std::uint64_t ticks) {
+               [](Live self, std::uint64_t ticks) {
                  self.stepper().start(ticks);
                  return true;
                });
   world.method("is_busy()", "Whether [method finish_step] would wait.",
-               [](Self self) { return self.stepper().busy(); });
-  world.method("finish_step()", "Null if the step failed.", [](Self self) {
+               [](Live self) { return self.stepper().busy(); });
+  world.method("finish_step()", "Null if the step failed.", [](Live self) {
     return changing(self, [&](World&) { return self.stepper().finish(); });
   });
   world.method("get_awake_chunks()", "Zero at rest.",
-               [](Self self) { return self.get().awake_chunks(); });
+               [](Live self) { return self.get().awake_chunks(); });
 }
 
-const Declaration declaration([] {
+const Declaration world_declaration([] {
   Class<WorldObject> world("Internal to the add-on: use [EcotoneWorld].");
   declare_life(world);
   declare_events(world);

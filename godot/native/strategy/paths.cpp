@@ -147,7 +147,7 @@ void declare_flow_field() {
                });
 }
 
-const Declaration declaration([] {
+const Declaration paths_declaration([] {
   declare_flow_field();
   declare_pathfinder();
 });

@@ -63,7 +63,7 @@ std::vector<Dictionary> describe_resources(View self) {
   return described;
 }
 
-const Declaration declaration([] {
+const Declaration placement_declaration([] {
   Class<SnapshotObject> view;
   view.method(
       "get_best_cells(formula, centre, radius, options)",

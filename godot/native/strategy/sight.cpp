@@ -80,7 +80,7 @@ void declare_fog() {
       [](Live self, View moment) { return SnapshotObject(with_fog_of(self.get(), moment.get())); });
 }
 
-const Declaration declaration([] {
+const Declaration sight_declaration([] {
   declare_reads();
   declare_fog();
 });

@@ -160,7 +160,7 @@ void declare_textures(Class<TerrainObject>& terrain) {
   });
 }
 
-const Declaration declaration([] {
+const Declaration terrain_declaration([] {
   Class<TerrainObject> terrain("Internal: builds what an [EcotoneTerrain3D] shows.");
   declare_streaming(terrain);
   declare_queries(terrain);
