@@ -64,8 +64,7 @@ std::vector<std::string> recipe_seeds() {
   std::vector<std::string> seeds{
       std::string(sample_recipe),
       "[world]\nsize = 'infinite'\ngrid = \"square\"\nseed = '18446744073709551615'\n[biome.a]\n",
-      "\357\273\277format = 1\r\nworld.size = [2, 2]\r\n[biome.\"deep sea\".data]\r\nday = "
-      "2001-02-03",
+      "\357\273\277format = 1\r\nworld.size = [2, 2]\r\n[biome.\"a sea\".data]\r\nd = 2001-02-03",
       "world = { size = [6, 4], wrap = 'xy', grid = 'hex-flat' }\nbiome.a = {}\n[noise.n]\n"
       "kind = 'cellular'\nfractal = 'ridged'\noctaves = 2\ngain = 0.5\nlacunarity = 2\nwarp = 3",
       "world.size = [9, 7]\nbiome.a.cliff = true\n[input.map]\n[surface]\nheight = 'map * x'\n"
