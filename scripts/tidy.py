@@ -19,6 +19,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 TIDY = ["clang-tidy-19", "--quiet", f"--config-file={ROOT / '.clang-tidy'}"]
+# Skips the bodies of templates that nothing uses, of which library headers are full.
+TIDY += ["--extra-arg=-fdelayed-template-parsing", "--extra-arg=-Wno-delayed-template-parsing-in-cxx20"]
 GCC_ONLY = {"-fno-reorder-blocks-and-partition", "-Wno-subobject-linkage"}
 
 

@@ -18,7 +18,10 @@ foreach(folder IN LISTS folders)
     target_include_directories(${program} PRIVATE . ../src)
     target_compile_definitions(${program} PRIVATE ECOTONE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
     target_link_libraries(${program} PRIVATE ecotone::ecotone fmt::fmt GTest::gmock_main)
-    gtest_discover_tests(${program} TEST_PREFIX ${folder}. DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+    # The soak takes as long as all the rest, so its folder starts first.
+    string(COMPARE EQUAL ${folder} memory cost)
+    gtest_discover_tests(${program} TEST_PREFIX ${folder}. DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+      PROPERTIES COST ${cost})
   endif()
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
