@@ -23,4 +23,14 @@ constexpr bool is_name(std::string_view word) {
          std::all_of(word.begin(), word.end(), continues_name) && !is_keyword(word);
 }
 
+/// Text pasted from a web page has these for spaces.
+inline constexpr std::string_view no_break_space = "\xc2\xa0";
+
+/// The length of the space or comment that a text starts with.
+constexpr std::size_t blank_length(std::string_view text) {
+  if (text.starts_with('#')) return std::min(text.find('\n'), text.size());
+  if (text.starts_with(no_break_space)) return no_break_space.size();
+  return std::min(text.find_first_not_of(" \t\r\n"), text.size());
+}
+
 }  // namespace ecotone::detail

@@ -16,16 +16,6 @@ namespace {
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
-/// Text pasted from a web page has these for spaces.
-constexpr std::string_view no_break_space = "\xc2\xa0";
-
-/// The length of the space or comment that a text starts with.
-std::size_t blank_length(std::string_view text) {
-  if (text.starts_with('#')) return std::min(text.find('\n'), text.size());
-  if (text.starts_with(no_break_space)) return no_break_space.size();
-  return std::min(text.find_first_not_of(" \t\r\n"), text.size());
-}
-
 /// What to write instead of an operator from another language.
 std::string_view advice_for(std::string_view token) {
   constexpr std::array<std::pair<std::string_view, std::string_view>, 10> advice{{

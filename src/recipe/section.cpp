@@ -124,19 +124,19 @@ std::uint64_t hash_formula(std::string_view formula) {
   bool after_blank = false;
   for (std::size_t i = 0; i < formula.size(); ++i) {
     const char c = formula[i];
-    const bool blank = c == '#' || blanks.find(c) != std::string_view::npos;
-    if (c == '#') {
-      i = std::min(formula.find('\n', i), formula.size());
+    const std::size_t blank = blank_length(formula.substr(i));
+    if (blank > 0) {
+      i += blank - 1;
     } else if (c == '"' || c == '\'') {
       const std::size_t end = std::min(formula.find(c, i + 1), formula.size());
       kept += formula.substr(i, end - i + 1);
       i = end;
-    } else if (!blank) {
+    } else {
       const bool parts_words = !kept.empty() && continues_name(kept.back()) && continues_name(c);
       if (after_blank && parts_words) kept += ' ';
       kept += c;
     }
-    after_blank = blank;
+    after_blank = blank > 0;
   }
   return hash_text(kept);
 }

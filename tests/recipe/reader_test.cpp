@@ -115,6 +115,8 @@ TEST(Fingerprint, IsBlindToSpellingAndTheSeed) {
            {"resistance = 2", "resistance = 2.0"},
            {"food = 3", "food = 3.0"},
            {"zeta > sea", " zeta>sea"},
+           {"zeta > sea", "zeta\u00a0> \u00a0sea"},
+           {"not land", "not\u00a0land"},
            {"rise = 0.02\nfade = 0.005", "fade = 0.005\nrise = 0.02"},
            {"[noise.beta]", "[noise.beta]\noctaves = 1"},
            {"\"18446744073709551615\"", "3.0"},
