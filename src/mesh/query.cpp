@@ -22,7 +22,7 @@ constexpr double rim_tolerance = 1e-4;
 /// Points within a square of this many patches share one lattice.
 constexpr int batch_shift = 6;
 /// How many cells of ground a ray is tested against at a time.
-constexpr double stride = 6;
+constexpr double leg_cells = 6;
 
 using Triangle = std::array<LatticeNode, 3>;
 using Shares = std::array<double, 3>;
@@ -216,7 +216,7 @@ std::optional<SurfacePoint> pick(const WorldView& world, const Ray& ray) {
   const Layout layout(moment.grid());
   const Path path = path_of(layout, ray);
   const double pace = std::max(std::abs(path.step.u), std::abs(path.step.v));
-  const int legs = static_cast<int>(ray.length * pace / stride) + 1;
+  const int legs = static_cast<int>(ray.length * pace / leg_cells) + 1;
 
   for (int leg = 0; leg < legs; ++leg) {
     const double start = ray.length * leg / legs;
