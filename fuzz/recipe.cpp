@@ -65,13 +65,14 @@ std::vector<std::string> recipe_seeds() {
       std::string(sample_recipe),
       "[world]\nsize = 'infinite'\ngrid = \"square\"\nseed = '18446744073709551615'\n[biome.a]\n",
       "\357\273\277format = 1\r\nworld.size = [2, 2]\r\n[biome.\"a sea\".data]\r\nd = 2001-02-03",
-      "world = { size = [6, 4], wrap = 'xy', grid = 'hex-flat' }\nbiome.a = {}\n[noise.n]\n"
-      "kind = 'cellular'\nfractal = 'ridged'\noctaves = 2\ngain = 0.5\nlacunarity = 2\nwarp = 3",
-      "world.size = [9, 7]\nbiome.a.cliff = true\n[input.map]\n[surface]\nheight = 'map * x'\n"
-      "terrace = 0.5\nwater_level = 1\n[movement.m]\nriver = 1\n[starts]\nconnected_by = 'm'\n"
-      "fairness = 0.5\nmargin = 1\nspacing = 2\n[source.s]\n[resource.r]\ncount = 3\nsource = 's'",
-      "extends = '../base.toml'\nbiome.b = false\f"
-      "world.size = [3, 3]\nbiome.a = {}\nbiome.b.when = 'x > 1'\vworld.seed=4\vfields.f=y + 1",
+      ("world = { size = [6, 4], wrap = 'xy', grid = 'hex-flat' }\nbiome.a = {}\n[noise.n]\n"
+       "kind = 'cellular'\nfractal = 'ridged'\noctaves = 2\ngain = 0.5\nlacunarity = 2\nwarp = 3"),
+      ("world.size = [9, 7]\nbiome.a.cliff = true\n[input.map]\n[surface]\nheight = 'map * x'\n"
+       "terrace = 0.5\nwater_level = 1\n[movement.m]\nriver = 1\n[starts]\nconnected_by = 'm'\n"
+       "fairness = 0.5\nmargin = 1\nspacing = 2\n[source.s]\n"
+       "[resource.r]\ncount = 3\nsource = 's'"),
+      ("extends = '../base.toml'\nbiome.b = false\f"
+       "world.size = [3, 3]\nbiome.a = {}\nbiome.b.when = 'x > 1'\vworld.seed=4\vfields.f=y + 1"),
   };
   for (const PresetInfo& preset : presets()) {
     seeds.push_back(std::string(preset.text) + "\vworld.size=[12,8]");
