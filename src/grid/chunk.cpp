@@ -33,6 +33,8 @@ std::vector<Run> runs_of(std::int64_t start, std::int64_t length, std::int32_t s
 }  // namespace
 
 std::vector<Piece> pieces_of(const Grid& grid, Region region, std::int32_t margin) {
+  // No limit bounds the other side of an empty region.
+  if (region.area() == 0) return {};
   const std::int64_t grow = margin;
   const auto columns =
       runs_of(region.x - grow, region.width + 2 * grow, grid.size().width, grid.wraps_x());

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <fstream>
 #include <functional>
+#include <limits>
 
 #include "base/hash.hpp"
 #include "ecotone/ecotone.hpp"
@@ -101,6 +102,26 @@ void PrintTo(const Excess& excess, std::ostream* out) { *out << excess.name; }
 
 World small_world() { return living_of("[64, 64]"); }
 World endless_world() { return World(Recipe::preset("endless"), {.runtime = {.threads = 2}}); }
+
+TEST_F(UnderTwoGigabytes, AnEmptyRegionCostsNothingHoweverLong) {
+  const World world(
+      Recipe::parse("world = { size = [2, 2], wrap = 'xy' }\n[biome.only]\n"
+                    "[influence.realm]\nowners = 2"));
+  constexpr std::int32_t longest = std::numeric_limits<std::int32_t>::max();
+  for (const Region region : {Region{1, 1, 0, longest}, Region{1, 1, longest, 0}}) {
+    EXPECT_TRUE(world.read_values("x", region).empty());
+    EXPECT_TRUE(world.read_biomes(region).empty());
+    EXPECT_TRUE(world.read_heights(region).empty());
+    EXPECT_TRUE(world.read_materials(region).empty());
+    EXPECT_TRUE(world.read_scatter(region).empty());
+    EXPECT_TRUE(world.read_fog(0, region).empty());
+    EXPECT_TRUE(world.read_owners("realm", region).empty());
+    EXPECT_TRUE(world.borders("realm", region).empty());
+    EXPECT_TRUE(trace_rivers(world, region).empty());
+    EXPECT_TRUE(best_cells(world, "x", region).empty());
+    EXPECT_NO_THROW((void)world.hash(region));
+  }
+}
 
 const Excess excesses[] = {
     {"map_side", limits::map_side, [] { living_of("[65537, 1]"); }},
