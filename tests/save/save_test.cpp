@@ -336,15 +336,5 @@ TEST(Format1, OpensAndRunsOnToItsHash) {
   EXPECT_EQ(world.hash(world.grid().bounds()), 0xbfc4fae236eb0f55U);
 }
 
-// How the file was made. Run it with --gtest_also_run_disabled_tests.
-TEST(Format1, DISABLED_Rewrite) {
-  World world = world_midway();
-  world.explore(2, std::vector<Cell>{{0, 1}});
-  world.set_visible_cells(2, std::vector<Cell>{{1, 1}});
-  save(world, format_1_file());
-  world.step(story_ticks - midway);
-  fmt::print("state hash {:#x}, map hash {:#x}\n", hashes(world).first, hashes(world).second);
-}
-
 }  // namespace
 }  // namespace ecotone
