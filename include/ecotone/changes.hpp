@@ -37,6 +37,7 @@ struct Changes {
   /// The recipe, seed or inputs differ: all is stale, and the lists above are empty.
   bool everything = false;
   /// Why queued events were dropped: a later call had removed their source, or taken their id.
+  /// After a patch with `allow_loss`, what it discarded.
   std::vector<std::string> dropped_events{};
 };
 

@@ -7,6 +7,7 @@
 #include "ecotone/grid.hpp"
 #include "ecotone/limits.hpp"
 #include "ecotone/mesh.hpp"
+#include "ecotone/patch.hpp"
 #include "ecotone/paths.hpp"
 #include "ecotone/placement.hpp"
 #include "ecotone/recipe.hpp"

@@ -53,7 +53,11 @@ inline constexpr std::size_t sources = 500'000;
 inline constexpr std::size_t queued_events = 2'000'000;
 inline constexpr std::int64_t route_cells = 65'536;
 inline constexpr std::size_t id_bytes = 256;
-/// Of a source's strength, of what it emits, and of their product.
+/// Of a source's strength, of what it emits, and of their product. For a layer whose range goes
+/// past 16, the last two grow with the range.
 inline constexpr double strength = 1e6;
+
+/// How far past its ends a search of an infinite world looks, in cells.
+inline constexpr std::int32_t search_margin = 2048;
 
 }  // namespace ecotone::limits

@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "ecotone/grid.hpp"
@@ -24,8 +25,8 @@ struct SearchOptions {
   std::vector<Cell> occupied{};
   /// Ways that cost more are not found.
   double max_cost = std::numeric_limits<double>::infinity();
-  /// Ways keep inside this. Unless set it is the whole map; in an infinite world, the chunks that
-  /// hold the given cells, those between them, and one more all round.
+  /// Ways keep inside this. Unless set it is the whole map. In an infinite world the search then
+  /// widens until its answer is exact, up to `limits::search_margin` cells past its ends.
   std::optional<Region> within{};
 };
 
@@ -35,6 +36,17 @@ struct Path {
   double cost = 0;
 
   friend bool operator==(const Path&, const Path&) = default;
+};
+
+/// A path, or none.
+struct PathResult : std::optional<Path> {
+  PathResult() = default;
+  PathResult(std::nullopt_t /*none*/) {}
+  PathResult(std::optional<Path> path) : optional(std::move(path)) {}
+
+  /// False if the search of an infinite world reached `limits::search_margin` first. A way, or a
+  /// cheaper one than this, may then lie further out.
+  bool exact = true;
 };
 
 struct ReachedCell {
@@ -51,6 +63,10 @@ class FlowField {
   [[nodiscard]] std::optional<Cell> next(Cell from) const;
   /// Nothing where there is no way, and outside the region.
   [[nodiscard]] std::optional<double> cost(Cell from) const;
+
+  /// Whether the cell's answer holds for the whole world. False where a way that leaves the region
+  /// of an infinite world may be cheaper, or the only one.
+  [[nodiscard]] bool exact(Cell from) const;
 
   [[nodiscard]] Region region() const;
   /// Over the region, with infinity where there is no way.
@@ -78,13 +94,16 @@ class Pathfinder {
   ~Pathfinder();
 
   /// Nothing where there is no way. Of equally cheap ways, it takes one near the straight line.
-  [[nodiscard]] std::optional<Path> path(const WorldView& world, Cell from, Cell to,
-                                         const SearchOptions& options = {});
+  [[nodiscard]] PathResult path(const WorldView& world, Cell from, Cell to,
+                                const SearchOptions& options = {});
 
   /// The cells that can be reached for at most `budget`, row by row, with `from` among them.
+  /// Throws an `Error` of kind `limit` if they go past `limits::search_margin`.
   [[nodiscard]] std::vector<ReachedCell> reach(const WorldView& world, Cell from, double budget,
                                                const SearchOptions& options = {});
 
+  /// In an infinite world it covers `within`, else all that `max_cost` reaches, else the box around
+  /// the goals with at least 64 cells all round.
   [[nodiscard]] FlowField flow_field(const WorldView& world, std::span<const Cell> goals,
                                      const SearchOptions& options = {});
 

@@ -47,9 +47,9 @@ struct Resource {
   friend bool operator==(const Resource&, const Resource&) = default;
 };
 
-/// The recipe's resources, by kind and then row by row. They are placed on the generated world, so
-/// they stay where they are while the land changes. A kind that runs out of room has fewer than its
-/// `count`.
+/// The recipe's resources, by kind and then row by row. They are placed on the generated world.
+/// Once play has begun they stay where they are, whatever changes the land or the recipe. A kind
+/// that runs out of room has fewer than its `count`.
 [[nodiscard]] std::vector<Resource> resources(const WorldView& world);
 
 struct Starts {

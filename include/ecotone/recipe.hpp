@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "ecotone/grid.hpp"
@@ -57,6 +58,9 @@ class Recipe {
   /// The recipe as one TOML text that needs no other file but its images.
   [[nodiscard]] const std::string& text() const;
 
+  /// The overrides that `text()` includes, one for each key. A world keeps them through a patch.
+  [[nodiscard]] std::vector<std::string> overrides() const;
+
   [[nodiscard]] const Grid& grid() const;
   [[nodiscard]] std::uint64_t seed() const;
 
@@ -85,19 +89,20 @@ class Recipe {
   std::shared_ptr<const detail::CompiledRecipe> compiled_;
 };
 
-/// One of a recipe's biomes. Valid while that recipe, or a world that has used it, lives.
+/// One of a recipe's biomes. It keeps that recipe alive.
 class Biome {
  public:
-  Biome(const BiomeInfo& info, std::uint8_t index) : info_(&info), index_(index) {}
+  Biome(std::shared_ptr<const BiomeInfo> info, std::uint8_t index)
+      : info_(std::move(info)), index_(index) {}
 
   [[nodiscard]] const std::string& name() const { return info_->name; }
   [[nodiscard]] std::uint8_t index() const { return index_; }
   [[nodiscard]] const BiomeInfo& info() const { return *info_; }
 
-  friend bool operator==(Biome a, Biome b) { return a.name() == b.name(); }
+  friend bool operator==(const Biome& a, const Biome& b) { return a.name() == b.name(); }
 
  private:
-  const BiomeInfo* info_;
+  std::shared_ptr<const BiomeInfo> info_;
   std::uint8_t index_;
 };
 

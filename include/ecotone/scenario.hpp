@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <string>
@@ -22,7 +23,8 @@ class Scenario {
 
   /// Queues the events of the world's next `ticks` ticks; earlier ones count as played. If any
   /// event from now on does not fit the world, throws with its line and queues nothing.
-  void queue(World& world, std::uint64_t ticks) const;
+  /// Returns the number of those earlier events.
+  std::size_t queue(World& world, std::uint64_t ticks) const;
 
  private:
   std::vector<TimedEvent> events_;

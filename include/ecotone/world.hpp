@@ -2,7 +2,6 @@
 
 #include <chrono>
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -10,15 +9,12 @@
 
 #include "ecotone/changes.hpp"
 #include "ecotone/event.hpp"
+#include "ecotone/patch.hpp"
 #include "ecotone/recipe.hpp"
 #include "ecotone/runtime.hpp"
 #include "ecotone/world_view.hpp"
 
 namespace ecotone {
-
-/// For each `[input.NAME]`, a finite number for every cell of the map, row by row. They take the
-/// place of an image that the recipe names.
-using Inputs = std::map<std::string, std::vector<float>>;
 
 struct WorldOptions {
   /// The recipe's seed unless set.
@@ -77,9 +73,10 @@ class World final : public WorldView {
   /// Goes back, or forward, to a snapshot, with the events that were queued then.
   Changes restore(const Snapshot& snapshot);
 
-  /// Takes a changed recipe on the same grid. Keeps the seed, the tick, and the inputs, sources,
-  /// edits, pins, pushes and queued events whose names still exist. `inputs` adds or replaces.
-  Changes apply_recipe(const Recipe& recipe, Inputs inputs = {});
+  /// Takes a changed recipe on the same grid. Keeps the seed, the tick, all that has happened, and
+  /// the overrides and inputs that this world was given; the recipe's own overrides and `inputs`
+  /// replace those. Throws, with a list, if the recipe has no place for something.
+  Changes apply_recipe(const Recipe& recipe, Inputs inputs = {}, const PatchOptions& options = {});
 
  private:
   class Impl;

@@ -216,6 +216,14 @@ std::vector<float> even_shape(GridShape shape, Cell centre, std::int32_t half, R
 
 }  // namespace
 
+bool Patch::has_weight() const {
+  for (std::int32_t y = 0; y < cells.height; ++y) {
+    const float* row = weights + static_cast<std::size_t>(y) * stride;
+    if (std::any_of(row, row + cells.width, [](float weight) { return weight != 0; })) return true;
+  }
+  return false;
+}
+
 float Footprint::weight_at(Cell cell) const {
   const Cell local = Chunk{}.cell(index_in_chunk(cell));
   for (const Patch& patch : patches) {

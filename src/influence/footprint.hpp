@@ -25,6 +25,8 @@ struct Patch {
   Region cells;
   const float* weights = nullptr;
   std::size_t stride = 0;
+
+  [[nodiscard]] bool has_weight() const;
 };
 
 /// The falloff of one source over one layer's ground. Its patches cover every cell whose

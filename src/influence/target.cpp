@@ -58,7 +58,7 @@ void add_contribution(const Contribution& contribution, Sum* sums) {
 }
 
 template <class Sum>
-void sum_as(const std::int32_t* start, std::span<const Contribution> contributions,
+bool sum_as(const std::int32_t* start, std::span<const Contribution> contributions,
             std::int32_t* out) {
   // Only the rows that something adds to are worked on.
   std::size_t first = chunk_cells;
@@ -77,22 +77,25 @@ void sum_as(const std::int32_t* start, std::span<const Contribution> contributio
   std::fill_n(&sums[end], Patch::overrun, 0);
   for (const Contribution& contribution : contributions)
     add_contribution(contribution, sums.data());
+  Sum cut = 0;
   for (std::size_t i = first; i < end; ++i) {
     const Sum raised = sums[i] < -largest_push ? -largest_push : sums[i];
     out[i] = static_cast<std::int32_t>(raised > largest_push ? largest_push : raised);
+    cut |= out[i] ^ sums[i];
   }
+  return cut != 0;
 }
 
 }  // namespace
 
-void sum_exactly(const std::int32_t* start, std::span<const Contribution> contributions,
+bool sum_exactly(const std::int32_t* start, std::span<const Contribution> contributions,
                  std::int32_t* out) {
   double most = largest_push;
   for (const Contribution& contribution : contributions) {
     most += std::abs(contribution.amount) * contribution.largest_weight * push_unit + 1;
   }
   if (most < INT32_MAX) return sum_as<std::int32_t>(start, contributions, out);
-  sum_as<std::int64_t>(start, contributions, out);
+  return sum_as<std::int64_t>(start, contributions, out);
 }
 
 }  // namespace ecotone::detail::HWY_NAMESPACE
@@ -101,9 +104,9 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace ecotone::detail {
 
-void sum_contributions(const std::int32_t* start, std::span<const Contribution> contributions,
+bool sum_contributions(const std::int32_t* start, std::span<const Contribution> contributions,
                        Simd simd, std::int32_t* sum) {
-  ECOTONE_KERNEL(simd, sum_exactly)(start, contributions, sum);
+  return ECOTONE_KERNEL(simd, sum_exactly)(start, contributions, sum);
 }
 
 }  // namespace ecotone::detail

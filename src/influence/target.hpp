@@ -17,7 +17,9 @@ struct Contribution {
 };
 
 /// Rounds each contribution to fixed point, adds them to `start` exactly, and then saturates.
-void sum_contributions(const std::int32_t* start, std::span<const Contribution> contributions,
-                       Simd simd, std::int32_t* sum);
+/// Returns whether any cell was saturated.
+[[nodiscard]] bool sum_contributions(const std::int32_t* start,
+                                     std::span<const Contribution> contributions, Simd simd,
+                                     std::int32_t* sum);
 
 }  // namespace ecotone::detail

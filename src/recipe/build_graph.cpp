@@ -195,11 +195,11 @@ class Builder {
     Expressions& nodes = graph_.nodes;
     const NodeId low = nodes.constant(layer.min);
     const NodeId high = nodes.constant(layer.max);
-    if (layer.owners == 0) {
+    if (layer.owners == 0 && most_push_shift(layer) == 0) {
       const NodeId push = graph_.leaf({LeafKind::push, index});
       base.live = nodes.apply(Op::clamp_fixed_sum, {base.live, push, low, high});
     } else {
-      const NodeId push = graph_.leaf({LeafKind::owned_push, index});
+      const NodeId push = graph_.leaf({LeafKind::total_push, index});
       base.live = nodes.apply(Op::clamp, {nodes.apply(Op::add, {base.live, push}), low, high});
     }
     base.generated = nodes.apply(Op::clamp, {base.generated, low, high});
@@ -277,8 +277,8 @@ class Builder {
                            : nodes.apply(Op::subtract, {feed.live, feed.generated});
     return {.cost = call("if", {blocked, number(0), passable}).live,
             .blocked = blocked.live,
-            .fed = nodes.apply(Op::clamp, {fed, nodes.constant(-limits::strength),
-                                           nodes.constant(limits::strength)})};
+            .fed = nodes.apply(Op::clamp, {fed, nodes.constant(-largest_emission(layer)),
+                                           nodes.constant(largest_emission(layer))})};
   }
 
   /// An insertion sort of the weights, written as formulas so that it runs on the same vectors.

@@ -11,7 +11,7 @@ namespace {
 Dependency dependency_of(const Leaf& leaf, const std::vector<Dependency>& known) {
   switch (leaf.kind) {
     case LeafKind::push:
-    case LeafKind::owned_push:
+    case LeafKind::total_push:
     case LeafKind::owner:
     case LeafKind::share: return {StateParts().set(push_part(leaf.index))};
     case LeafKind::edit_cover:

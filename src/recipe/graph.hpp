@@ -44,7 +44,8 @@ enum class LeafKind : std::uint8_t {
   live_biome,
   /// In fixed point.
   push,
-  owned_push,
+  /// The sum over the owners, as floats.
+  total_push,
   owner,
   share,
   edit_cover,

@@ -24,10 +24,13 @@ std::optional<TomlNode> extract(TomlNode& table, std::string_view key) {
   return node;
 }
 
-bool removes(const TomlNode& node, const Path& table) {
+bool false_is_a_value(std::string_view key, const Path& table) {
   const bool in_biome = table.size() >= 2 && table[0] == "biome";
-  const bool is_value = in_biome && (table.size() == 2 ? node.key == "when" : table[2] == "data");
-  return node.is_false() && !is_value;
+  return in_biome && (table.size() == 2 ? key == "when" : table[2] == "data");
+}
+
+bool removes(const TomlNode& node, const Path& table) {
+  return node.is_false() && !false_is_a_value(node.key, table);
 }
 
 void merge(TomlNode& base, TomlNode over, Path& path) {
@@ -141,8 +144,13 @@ void take_format(TomlNode& root) {
   }
 }
 
-TomlNode merged_recipe(std::string_view text, const std::string& file,
-                       const RecipeOptions& options) {
+bool is_removal(const Override& set) {
+  return set.value == "false" &&
+         !false_is_a_value(set.path.back(), Path(set.path.begin(), set.path.end() - 1));
+}
+
+TomlNode merged_recipe(std::string_view text, const std::string& file, const RecipeOptions& options,
+                       std::vector<Override>& overrides) {
   TomlNode root = Ancestry(options).read({file, std::string(text)});
   const TomlNode* params = root.find("params");
   const std::vector<std::string> written_params = params ? params->keys() : TomlNode().keys();
@@ -152,6 +160,7 @@ TomlNode merged_recipe(std::string_view text, const std::string& file,
     if (const TomlNode* extends = over.find("extends")) {
       refuse_key(*extends, "'extends' can only be written in a recipe");
     }
+    record_override(over, root, overrides);
     merge(root, std::move(over));
   }
   refuse_misspelt_overrides(root, written_params);

@@ -71,6 +71,12 @@ const TomlNode* TomlNode::find(std::string_view name) const {
   return is_table() && found != children.end() ? &*found : nullptr;
 }
 
+const TomlNode* TomlNode::find_path(std::span<const std::string> path) const {
+  if (path.empty()) return this;
+  const TomlNode* child = find(path.front());
+  return child != nullptr ? child->find_path(path.subspan(1)) : nullptr;
+}
+
 std::vector<std::string> TomlNode::keys() const {
   std::vector<std::string> names;
   names.reserve(children.size());

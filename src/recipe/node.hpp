@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -56,6 +57,7 @@ struct TomlNode {
   }
 
   [[nodiscard]] const TomlNode* find(std::string_view name) const;
+  [[nodiscard]] const TomlNode* find_path(std::span<const std::string> path) const;
   [[nodiscard]] std::vector<std::string> keys() const;
 
   [[nodiscard]] Location where() const { return locate(position); }

@@ -100,7 +100,68 @@ bool is_only_fallback(const TomlNode& section, const TomlNode& entry) {
   return section.key == "biome" && std::ranges::all_of(section.children, has_rule);
 }
 
+void record_key(Override added, const TomlNode& root, std::vector<Override>& list) {
+  if (added.path.size() >= 2) {
+    const auto entry = std::span<const std::string>(added.path).first(2);
+    added.adds =
+        root.find_path(entry) == nullptr || std::ranges::any_of(list, [&](const Override& earlier) {
+          return earlier.adds && earlier.lies_under(entry);
+        });
+  }
+  // A key that is set again keeps its place, since written order breaks ties between entries.
+  const auto same = std::ranges::find(list, added.path, &Override::path);
+  if (same != list.end() && same->value != "false" && added.value != "false") {
+    *same = std::move(added);
+    return;
+  }
+  if (added.value != "{}")
+    std::erase_if(list, [&](const Override& earlier) { return earlier.lies_under(added.path); });
+  list.push_back(std::move(added));
+}
+
+void record_keys(const TomlNode& table, const std::vector<std::string>& path, const TomlNode& root,
+                 std::vector<Override>& list) {
+  for (const TomlNode& node : table.children) {
+    std::vector<std::string> longer = path;
+    longer.push_back(node.key);
+    if (node.is_table() && !node.children.empty()) {
+      record_keys(node, longer, root, list);
+    } else {
+      record_key({std::move(longer), toml_value(node)}, root, list);
+    }
+  }
+}
+
 }  // namespace
+
+std::string Override::key() const {
+  std::string joined;
+  for (const std::string& part : path) {
+    if (!joined.empty()) joined += '.';
+    joined += toml_key(part);
+  }
+  return joined;
+}
+
+bool Override::lies_under(std::span<const std::string> start) const {
+  return start.size() <= path.size() && std::equal(start.begin(), start.end(), path.begin());
+}
+
+void record_override(const TomlNode& over, const TomlNode& root, std::vector<Override>& list) {
+  record_keys(over, {}, root, list);
+}
+
+std::vector<std::string> parse_key(const std::string& key) {
+  std::vector<Override> parsed;
+  try {
+    record_override(parse_override(key + "=0"), {}, parsed);
+  } catch (const Error&) {
+    parsed.clear();
+  }
+  if (parsed.size() != 1 || parsed.front().value != "0")
+    fail(ErrorKind::argument, "'{}' is not a key of a recipe, such as params.sea_level", key);
+  return parsed.front().path;
+}
 
 TomlNode parse_override(const std::string& set) {
   Origin origin{.name = "--set " + set, .is_override = true};

@@ -36,12 +36,20 @@ Recipe Recipe::parse(std::string_view text, const std::string& file, const Recip
 }
 
 Recipe Recipe::with(const std::vector<std::string>& set) const {
-  detail::Spec spec = detail::read_spec(text(), "recipe", {.set = set});
+  detail::Spec spec = detail::read_spec(text(), "recipe", {.set = set}, compiled_->spec.overrides);
   detail::import_images(spec, {}, &compiled_->spec);
   return Recipe(std::make_shared<detail::CompiledRecipe>(std::move(spec)));
 }
 
 const std::string& Recipe::text() const { return compiled_->spec.text; }
+
+std::vector<std::string> Recipe::overrides() const {
+  std::vector<std::string> texts;
+  texts.reserve(compiled_->spec.overrides.size());
+  for (const detail::Override& set : compiled_->spec.overrides) texts.push_back(set.text());
+  return texts;
+}
+
 const Grid& Recipe::grid() const { return compiled_->spec.grid; }
 std::uint64_t Recipe::seed() const { return compiled_->spec.seed; }
 std::span<const std::string> Recipe::values() const { return compiled_->values; }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 
 #include "base/fail.hpp"
 #include "base/hash.hpp"
@@ -136,7 +137,7 @@ void read_influence(Section& section, Spec& spec) {
   section.formula("blocked", layer.blocked);
   section.formula("feed", layer.feed);
   section.whole("owners", layer.owners, up_to_limit(0, limits::owners));
-  section.number("claim", layer.claim, {0, 64});
+  section.number("claim", layer.claim, {0, std::ldexp(64.0, most_push_shift(layer))});
   section.whole("every", layer.every, {1, 1e6});
 
   const TomlNode& table = section.table();
@@ -160,9 +161,10 @@ void read_source(Section& section, Spec& spec) {
   for (const TomlNode& entry : as_amounts(section.take("emits"), "emitted influence")) {
     const auto layer = std::ranges::find(layers, entry.key);
     if (layer == layers.end()) refuse_key(entry, unknown("influence", entry.key, layers));
-    const double amount =
-        as_number(entry, entry.key, up_to_limit(-limits::strength, limits::strength));
-    source.emits.push_back({static_cast<std::size_t>(layer - layers.begin()), amount});
+    const auto index = static_cast<std::size_t>(layer - layers.begin());
+    const double most = largest_emission(spec.layers[index]);
+    const double amount = as_number(entry, entry.key, up_to_limit(-most, most));
+    source.emits.push_back({index, amount});
     section.note("emits", hash_text(entry.key, hash_number(amount)));
   }
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <map>
 #include <memory>
 
@@ -166,13 +167,29 @@ Location locate(const TomlNode& root, const std::vector<std::string>& path, std:
 
 }  // namespace
 
-Spec read_spec(std::string_view text, const std::string& file, const RecipeOptions& options) {
+int most_push_shift(const LayerInfo& layer) {
+  // Past this, a sum of pushes would not fit in a float.
+  constexpr int highest = 100;
+  const double size = std::max(std::abs(layer.min), std::abs(layer.max));
+  if (size <= 16) return 0;
+  int exponent = 0;
+  const bool power_of_two = std::frexp(size, &exponent) == 0.5;
+  return std::min(power_of_two ? exponent - 1 : exponent, highest);
+}
+
+double largest_emission(const LayerInfo& layer) {
+  return std::ldexp(limits::strength, most_push_shift(layer));
+}
+
+Spec read_spec(std::string_view text, const std::string& file, const RecipeOptions& options,
+               std::vector<Override> earlier) {
   const StandardFloats floats;
-  const auto root = std::make_shared<TomlNode>(merged_recipe(text, file, options));
+  const auto root = std::make_shared<TomlNode>(merged_recipe(text, file, options, earlier));
   check_sections(*root);
   remove_rule_for_fallback(*root);
 
   Spec spec;
+  spec.overrides = std::move(earlier);
   Reader reader(*root, spec);
   for (const SectionKind& kind : section_kinds()) reader.read(kind);
   check_fallback(*root);

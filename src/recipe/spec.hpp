@@ -11,6 +11,7 @@
 #include "ecotone/recipe.hpp"
 #include "noise/noise.hpp"
 #include "recipe/images.hpp"
+#include "recipe/override.hpp"
 
 namespace ecotone::detail {
 
@@ -24,7 +25,7 @@ struct Spec {
   Grid grid;
   std::uint64_t seed = 0;
   int settle = 0;
-  /// The most chunks of an infinite world that may hold a push.
+  /// The most chunks of an infinite world that a feed may spread to on its own.
   std::size_t max_live_chunks = 2048;
 
   std::vector<ParamInfo> params{};
@@ -45,6 +46,8 @@ struct Spec {
 
   /// Self-contained TOML that reads back to this spec.
   std::string text{};
+  /// Those that `text` includes. They stay out of the fingerprint.
+  std::vector<Override> overrides{};
   /// Covers all but the seed and images, and is blind to comments, layout and how numbers are
   /// spelt.
   std::uint64_t fingerprint = 0;
@@ -53,8 +56,14 @@ struct Spec {
   std::function<Location(const std::vector<std::string>& key, std::size_t offset)> locate{};
 };
 
-/// Its images have no cells yet.
+/// Its images have no cells yet. `earlier` are the overrides that the text includes already.
 [[nodiscard]] Spec read_spec(std::string_view text, const std::string& file,
-                             const RecipeOptions& options);
+                             const RecipeOptions& options, std::vector<Override> earlier = {});
+
+/// A layer's pushes reach 64 times 2 to this power: 0 for a range within ±16, and otherwise enough
+/// for 64 times the range, as a layer from 0 to 1 has.
+[[nodiscard]] int most_push_shift(const LayerInfo& layer);
+/// The most that one source or the feed may give the layer.
+[[nodiscard]] double largest_emission(const LayerInfo& layer);
 
 }  // namespace ecotone::detail

@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::string_view subject = "the save";
 constexpr std::string_view signature = "ECOTONE\x1a";
-constexpr std::uint32_t save_format = 1;
+constexpr std::uint32_t save_format = 2;
 constexpr std::size_t size_offset = signature.size() + sizeof(save_format);
 constexpr std::size_t header_bytes = size_offset + sizeof(std::uint64_t);
 constexpr std::size_t checksum_bytes = sizeof(std::uint64_t);
@@ -47,8 +47,13 @@ PackedSection next_section(ByteReader& in) {
   return section;
 }
 
-/// The bytes between the header and the checksum.
-std::span<const std::byte> checked_sections(std::span<const std::byte> bytes) {
+struct Envelope {
+  std::uint32_t format;
+  /// The bytes between the header and the checksum.
+  std::span<const std::byte> sections;
+};
+
+Envelope checked_envelope(std::span<const std::byte> bytes) {
   if (bytes.empty()) fail(ErrorKind::data, "the save is empty");
   if (!signature.starts_with(as_text(bytes).substr(0, signature.size()))) {
     fail(ErrorKind::data, "this is not an Ecotone save, or its start is damaged");
@@ -59,9 +64,10 @@ std::span<const std::byte> checked_sections(std::span<const std::byte> bytes) {
   ByteReader in(bytes.subspan(signature.size()), subject);
   const auto format = in.fixed<std::uint32_t>();
   if (format > save_format) {
-    fail(ErrorKind::data,
-         "the save is in format {}, from a newer release of Ecotone; this one reads format {}",
-         format, save_format);
+    fail(
+        ErrorKind::data,
+        "the save is in format {}, from a newer release of Ecotone; this one reads up to format {}",
+        format, save_format);
   }
   const auto size = in.fixed<std::uint64_t>();
   if (size > bytes.size()) {
@@ -72,7 +78,7 @@ std::span<const std::byte> checked_sections(std::span<const std::byte> bytes) {
   if (in.fixed<std::uint64_t>() != hash_bytes(bytes.first(bytes.size() - checksum_bytes))) {
     in.refuse("its checksum does not match");
   }
-  return sections;
+  return {format, sections};
 }
 
 }  // namespace
@@ -108,9 +114,11 @@ std::vector<std::byte> ArchiveWriter::finish() {
   return std::move(out_.bytes());
 }
 
-void read_archive(std::span<const std::byte> bytes,
-                  const std::function<bool(std::string_view tag, ByteReader& contents)>& visit) {
-  ByteReader in(checked_sections(bytes), subject);
+std::uint32_t read_archive(
+    std::span<const std::byte> bytes,
+    const std::function<bool(std::string_view tag, ByteReader& contents)>& visit) {
+  const auto [format, sections] = checked_envelope(bytes);
+  ByteReader in(sections, subject);
   std::uint64_t unpacked_bytes = 0;
   for (ByteReader ahead = in; ahead.left() > 0;) {
     check_save_size(unpacked_bytes += next_section(ahead).size);
@@ -129,6 +137,7 @@ void read_archive(std::span<const std::byte> bytes,
       fail(ErrorKind::data, "the save has a part that needs a newer release of Ecotone");
     }
   }
+  return format;
 }
 
 }  // namespace ecotone::detail

@@ -34,8 +34,9 @@ class ArchiveWriter {
 };
 
 /// Checks the whole, then unpacks one section at a time. `visit` reads a section to its end, or
-/// returns false if it does not know the tag.
-void read_archive(std::span<const std::byte> bytes,
-                  const std::function<bool(std::string_view tag, ByteReader& contents)>& visit);
+/// returns false if it does not know the tag. Returns the save's format.
+std::uint32_t read_archive(
+    std::span<const std::byte> bytes,
+    const std::function<bool(std::string_view tag, ByteReader& contents)>& visit);
 
 }  // namespace ecotone::detail

@@ -1,5 +1,6 @@
 #include "ecotone/save.hpp"
 
+#include <algorithm>
 #include <optional>
 
 #include "base/fail.hpp"
@@ -8,6 +9,7 @@
 #include "save/archive.hpp"
 #include "save/cell_bytes.hpp"
 #include "save/event_bytes.hpp"
+#include "save/override_bytes.hpp"
 #include "world/access.hpp"
 #include "world/restore.hpp"
 
@@ -21,6 +23,11 @@ constexpr std::string_view sources_tag = "SRCS";
 constexpr std::string_view chunks_tag = "CHNK";
 constexpr std::string_view events_tag = "EVNT";
 constexpr std::string_view fog_tag = "FOGS";
+constexpr std::string_view overrides_tag = "OVER";
+constexpr std::string_view given_inputs_tag = "GIVN";
+constexpr std::string_view shifts_tag = "SHFT";
+constexpr std::string_view resources_tag = "RSRC";
+constexpr std::string_view causes_tag = "CAUS";
 
 template <class T>
 void write_plane(ByteWriter& out, const SharedPlane<T>& plane) {
@@ -117,6 +124,39 @@ void read_input(ByteReader& in, Inputs& inputs) {
   read_cells<float>(in, input->second);
 }
 
+void write_resources(ByteWriter& out, const std::vector<Resource>& resources) {
+  out.natural(resources.size());
+  for (const auto& [cell, kind] : resources) {
+    out.integer(cell.x);
+    out.integer(cell.y);
+    out.natural(kind);
+  }
+}
+
+std::vector<Resource> read_resources(ByteReader& in) {
+  std::vector<Resource> resources(in.count(3));
+  for (Resource& resource : resources) {
+    resource.cell.x = in.integer32();
+    resource.cell.y = in.integer32();
+    resource.kind = static_cast<std::size_t>(in.natural(limits::resources));
+  }
+  return resources;
+}
+
+void write_cause(ByteWriter& out, const ChunkState& chunk) {
+  if (chunk.cause == PushCause::neighbour) return;
+  write_place(out, chunk.chunk);
+  out.natural(static_cast<std::uint64_t>(chunk.cause));
+}
+
+void read_cause(ByteReader& in, std::vector<ChunkState>& chunks) {
+  const Chunk place = read_place(in);
+  const auto found = std::ranges::partition_point(
+      chunks, [&](const ChunkState& chunk) { return chunk.chunk < place; });
+  if (found == chunks.end() || found->chunk != place) in.refuse("a cause has no chunk");
+  found->cause = in.choice(PushCause::feedback);
+}
+
 /// Cuts a list into sections, so that little of a large world is unpacked at once.
 template <class Items, class Write>
 void add_list(ArchiveWriter& archive, std::string_view tag, const Items& items, Write write) {
@@ -148,12 +188,20 @@ WorldParts read_world(ByteReader& in) {
   }
 }
 
-/// The recipe's images travel as the cells that they gave.
-void restore_images(WorldParts& parts) {
-  if (Access::compiled(parts.recipe).spec.images.empty()) return;
+/// It does not say what was chosen for the game, so all that could have been counts as chosen.
+void migrate_format_1(WorldParts& parts) {
+  parts.overrides = overrides_of_format_1(Access::compiled(parts.recipe).spec);
+  for (const auto& input : parts.inputs) parts.given_inputs.insert(input.first);
+}
+
+/// Gives the recipe its overrides, and its images, which travel as the cells that they gave.
+void complete_recipe(WorldParts& parts) {
   Spec spec = Access::compiled(parts.recipe).spec;
+  if (spec.images.empty() && parts.overrides.empty()) return;
+  spec.overrides = parts.overrides;
   for (ImageInput& image : spec.images) {
     image.cells = std::make_shared<std::vector<float>>(parts.inputs[image.name]);
+    if (!parts.given_inputs.contains(image.name)) parts.inputs.erase(image.name);
   }
   parts.recipe = Access::recipe(std::move(spec));
 }
@@ -180,6 +228,16 @@ bool read_list(std::string_view tag, ByteReader& in, WorldParts& parts) {
     }
   } else if (tag == fog_tag) {
     while (in.left() > 0) parts.fog.push_back(read_fog(in));
+  } else if (tag == overrides_tag) {
+    while (in.left() > 0) parts.overrides.push_back(read_override(in));
+  } else if (tag == given_inputs_tag) {
+    while (in.left() > 0) parts.given_inputs.insert(in.text());
+  } else if (tag == shifts_tag) {
+    for (std::uint8_t& shift : parts.push_shifts) shift = in.fixed<std::uint8_t>();
+  } else if (tag == resources_tag) {
+    parts.resources = read_resources(in);
+  } else if (tag == causes_tag) {
+    while (in.left() > 0) read_cause(in, parts.chunks);
   } else {
     return false;
   }
@@ -204,6 +262,17 @@ std::vector<std::byte> save_to_bytes(const WorldView& world) {
   add_list(archive, chunks_tag, parts.chunks, write_chunk);
   add_list(archive, events_tag, parts.queued, write_event);
   add_list(archive, fog_tag, parts.fog, write_fog);
+  add_list(archive, overrides_tag, parts.overrides, write_override);
+  add_list(archive, given_inputs_tag, parts.given_inputs,
+           [](ByteWriter& out, const std::string& name) { out.text(name); });
+  add_list(archive, causes_tag, parts.chunks, write_cause);
+  if (parts.push_shifts != PushShifts{})
+    archive.add(shifts_tag, std::as_bytes(std::span(parts.push_shifts)));
+  if (parts.resources) {
+    ByteWriter out;
+    write_resources(out, *parts.resources);
+    archive.add(resources_tag, out.bytes());
+  }
   return archive.finish();
 }
 
@@ -217,14 +286,15 @@ void save(const WorldView& world, const std::filesystem::path& file) {
 World load_from_bytes(std::span<const std::byte> bytes, const Runtime& runtime) {
   using namespace detail;
   std::optional<WorldParts> parts;
-  read_archive(bytes, [&](std::string_view tag, ByteReader& in) {
+  const std::uint32_t format = read_archive(bytes, [&](std::string_view tag, ByteReader& in) {
     if ((tag == world_tag) == parts.has_value()) in.refuse("its parts are out of order");
     if (parts) return read_list(tag, in, *parts);
     parts = read_world(in);
     return true;
   });
   if (!parts) fail(ErrorKind::data, "the save is damaged: it holds no world");
-  restore_images(*parts);
+  if (format < 2) migrate_format_1(*parts);
+  complete_recipe(*parts);
   return world_from(std::move(*parts), runtime);
 }
 

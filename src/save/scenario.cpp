@@ -247,7 +247,7 @@ Scenario Scenario::parse(std::string_view text, const std::string& file) {
   return scenario;
 }
 
-void Scenario::queue(World& world, std::uint64_t ticks) const {
+std::size_t Scenario::queue(World& world, std::uint64_t ticks) const {
   World rehearsal(world.snapshot());
   const std::uint64_t now = rehearsal.tick();
   for (std::size_t i = 0; i < events_.size(); ++i) {
@@ -261,6 +261,8 @@ void Scenario::queue(World& world, std::uint64_t ticks) const {
   for (const TimedEvent& event : events_) {
     if (event.tick >= now && event.tick - now < ticks) world.queue(event);
   }
+  return static_cast<std::size_t>(std::ranges::lower_bound(events_, now, {}, &TimedEvent::tick) -
+                                  events_.begin());
 }
 
 }  // namespace ecotone

@@ -4,7 +4,9 @@
 
 #include "base/fail.hpp"
 #include "base/float_mode.hpp"
+#include "ecotone/limits.hpp"
 #include "strategy/router.hpp"
+#include "strategy/search_window.hpp"
 #include "world/reading.hpp"
 
 namespace ecotone {
@@ -17,17 +19,6 @@ void require_cost(double cost, std::string_view what) {
   if (!(cost >= 0)) fail(ErrorKind::argument, "{} must be a number from 0 up, not {}", what, cost);
 }
 
-/// The chunks that hold the cells within a chunk's side of the box round some cells.
-Tract chunks_around(const Grid& grid, std::span<const Cell> cells) {
-  if (cells.empty()) return {grid, Region{}};
-  const auto [west, east] = std::ranges::minmax(cells, {}, &Cell::x);
-  const auto [north, south] = std::ranges::minmax(cells, {}, &Cell::y);
-  constexpr std::int64_t margin = chunk_side;
-  constexpr std::int64_t last = chunk_side - 1;
-  return {grid, WideCell{(west.x - margin) & ~last, (north.y - margin) & ~last},
-          WideCell{(east.x + margin) | last, (south.y + margin) | last}};
-}
-
 }  // namespace
 
 class Pathfinder::Impl {
@@ -35,17 +26,84 @@ class Pathfinder::Impl {
   explicit Impl(MovementInfo movement, bool in_recipe)
       : movement_(std::move(movement)), in_recipe_(in_recipe) {}
 
-  /// A router that is up to date, for a search that starts from or ends on these cells.
-  Router& router(const WorldView& view, std::span<const Cell> cells, const SearchOptions& options) {
-    const Snapshot world = view.snapshot();
+  PathResult path(const Snapshot& world, Cell from, Cell to, const SearchOptions& options) {
+    const std::array ends{from, to};
+    if (const std::optional<Tract> tract = fixed_tract(world, ends, options))
+      return {router(world, *tract).path(from, to, options)};
+    const WayCost least_step = least_step_cost(world, movement_in(world));
+    PathResult best;
+    SearchWindow window(world.grid(), ends);
+    for (std::size_t round = 0;; ++round) {
+      Router& searched = router(world, window.tract(), round);
+      // Of equally cheap ways, that of the smallest window stays.
+      std::optional<Path> found = searched.path(from, to, options);
+      if (found && (!best || found->cost < best->cost)) best = {std::move(found)};
+      const double out_and_back =
+          2.0 * window.least_margin() * static_cast<double>(least_step) / way_cost_unit;
+      if ((best ? best->cost : options.max_cost) < out_and_back) return best;
+      const Sides exits = searched.cheaper_exits(from, to, best, options, least_step);
+      if (window.widen(exits)) continue;
+      best.exact = exits.none();
+      return best;
+    }
+  }
+
+  std::vector<ReachedCell> reach(const Snapshot& world, Cell from, double budget,
+                                 const SearchOptions& options) {
+    if (const std::optional<Tract> tract = fixed_tract(world, {&from, 1}, options)) {
+      Router& searched = router(world, *tract);
+      searched.flood(from, budget, options);
+      return searched.reached_cells();
+    }
+    SearchWindow window(world.grid(), {&from, 1});
+    for (std::size_t round = 0;; ++round) {
+      Router& searched = router(world, window.tract(), round);
+      searched.flood(from, budget, options);
+      const Sides exits = searched.exits_reached();
+      if (exits.none()) return searched.reached_cells();
+      if (window.widen(exits)) continue;
+      fail(ErrorKind::limit,
+           "the reach from {},{} goes past the limit of {} cells; lower the budget, or give a "
+           "region in 'within'",
+           from.x, from.y, limits::search_margin);
+    }
+  }
+
+  Flows flows(const Snapshot& world, std::span<const Cell> goals, const SearchOptions& options) {
+    if (const std::optional<Tract> tract = fixed_tract(world, goals, options))
+      return router(world, *tract).flows(goals, options);
+    SearchWindow window(world.grid(), goals);
+    for (std::size_t round = 0;; ++round) {
+      Router& searched = router(world, window.tract(), round);
+      Flows found = searched.flows(goals, options);
+      // Without a highest cost, the field would never end.
+      if (std::isfinite(options.max_cost) && window.widen(searched.exits_reached())) continue;
+      searched.mark_inexact(found, options);
+      return found;
+    }
+  }
+
+  void prepare(const Snapshot& world) {
     const Grid grid = world.grid();
-    for (const Cell cell : cells) static_cast<void>(checked_cell(grid, cell));
+    router(world, Tract(grid, grid.finite() ? grid.bounds() : Region{})).prepare();
+  }
+
+ private:
+  /// Checks a search's arguments. Nothing if it has a whole infinite world to look at.
+  static std::optional<Tract> fixed_tract(const Snapshot& world, std::span<const Cell> ends,
+                                          const SearchOptions& options) {
+    const Grid grid = world.grid();
+    for (const Cell cell : ends) static_cast<void>(checked_cell(grid, cell));
     require_cost(options.max_cost, "the highest cost");
-    const Tract tract = options.within  ? Tract(grid, *options.within)
-                        : grid.finite() ? Tract(grid, grid.bounds())
-                                        : chunks_around(grid, cells);
-    std::unique_ptr<Router>& kept =
-        grid.finite() && tract.region() == grid.bounds() ? whole_map_ : last_part_;
+    if (options.within) return Tract(grid, *options.within);
+    return grid.finite() ? std::optional(Tract(grid, grid.bounds())) : std::nullopt;
+  }
+
+  /// A router that is up to date. `round` counts how often the search has widened.
+  Router& router(const Snapshot& world, const Tract& tract, std::size_t round = 0) {
+    const Grid& grid = tract.grid();
+    const bool whole = grid.finite() && tract.region() == grid.bounds();
+    std::unique_ptr<Router>& kept = whole ? whole_map_ : parts_[std::min(round, parts_.size() - 1)];
     // Taken out meanwhile, so that a read that throws leaves no half-read router behind.
     std::unique_ptr<Router> router = std::move(kept);
     if (!router || router->tract() != tract || !router->follow(world)) {
@@ -56,7 +114,6 @@ class Pathfinder::Impl {
     return *kept;
   }
 
- private:
   [[nodiscard]] MovementInfo movement_in(const Snapshot& world) const {
     if (!in_recipe_) return movement_;
     const Recipe recipe = world.recipe();
@@ -70,7 +127,8 @@ class Pathfinder::Impl {
   MovementInfo movement_;
   bool in_recipe_;
   std::unique_ptr<Router> whole_map_;
-  std::unique_ptr<Router> last_part_;
+  /// One for each of the first rounds, so that a search that widens finds them again next time.
+  std::array<std::unique_ptr<Router>, 4> parts_;
 };
 
 struct FlowField::Impl : Flows {};
@@ -83,29 +141,29 @@ Pathfinder::Pathfinder(Pathfinder&&) noexcept = default;
 Pathfinder& Pathfinder::operator=(Pathfinder&&) noexcept = default;
 Pathfinder::~Pathfinder() = default;
 
-std::optional<Path> Pathfinder::path(const WorldView& world, Cell from, Cell to,
-                                     const SearchOptions& options) {
+PathResult Pathfinder::path(const WorldView& world, Cell from, Cell to,
+                            const SearchOptions& options) {
   const StandardFloats floats;
-  return impl_->router(world, std::array{from, to}, options).path(from, to, options);
+  return impl_->path(world.snapshot(), from, to, options);
 }
 
 std::vector<ReachedCell> Pathfinder::reach(const WorldView& world, Cell from, double budget,
                                            const SearchOptions& options) {
   const StandardFloats floats;
   require_cost(budget, "a budget");
-  return impl_->router(world, {&from, 1}, options).reach(from, budget, options);
+  return impl_->reach(world.snapshot(), from, budget, options);
 }
 
 FlowField Pathfinder::flow_field(const WorldView& world, std::span<const Cell> goals,
                                  const SearchOptions& options) {
   const StandardFloats floats;
   return FlowField(std::make_shared<const FlowField::Impl>(
-      FlowField::Impl{impl_->router(world, goals, options).flows(goals, options)}));
+      FlowField::Impl{impl_->flows(world.snapshot(), goals, options)}));
 }
 
 void Pathfinder::prepare(const WorldView& world) {
   const StandardFloats floats;
-  impl_->router(world, {}, {}).prepare();
+  impl_->prepare(world.snapshot());
 }
 
 std::optional<Cell> FlowField::next(Cell from) const {
@@ -118,6 +176,11 @@ std::optional<double> FlowField::cost(Cell from) const {
   const std::optional<std::size_t> index = impl_->tract.index(from);
   if (!index || std::isinf(impl_->costs[*index])) return std::nullopt;
   return impl_->costs[*index];
+}
+
+bool FlowField::exact(Cell from) const {
+  const std::optional<std::size_t> index = impl_->tract.index(from);
+  return impl_->inexact.empty() || (index && !impl_->inexact[*index]);
 }
 
 Region FlowField::region() const { return impl_->tract.region(); }

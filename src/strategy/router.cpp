@@ -117,11 +117,14 @@ Path Router::trace_back(Spot from, Spot to) const {
   return path;
 }
 
-std::vector<ReachedCell> Router::reach(Cell from, double budget, const SearchOptions& options) {
+void Router::flood(Cell from, double budget, const SearchOptions& options) {
   const Spot start = spot(from);
   const StepGraph::Occupation occupation(graph_, options.occupied);
   search_.flood(
       graph_, {.starts = {&start, 1}, .max_cost = as_way_cost(std::min(budget, options.max_cost))});
+}
+
+std::vector<ReachedCell> Router::reached_cells() const {
   std::vector<ReachedCell> cells;
   cells.reserve(search_.reached().size());
   for (const Spot reached : search_.reached()) {
@@ -160,10 +163,7 @@ Flows Router::flows(std::span<const Cell> goals, const SearchOptions& options) {
   starts.reserve(goals.size());
   for (const Cell goal : goals) starts.push_back(spot(goal));
   const StepGraph::Occupation occupation(graph_, options.occupied);
-  search_.run(
-      {.starts = starts, .max_cost = as_way_cost(options.max_cost)},
-      [this](Spot spot, auto visit) { graph_.for_each_step_into(spot, visit); },
-      [](Spot) { return WayCost{0}; });
+  flood_towards(starts, as_way_cost(options.max_cost));
 
   const std::size_t area = tract().region().area();
   Flows flows{tract(), std::vector(area, std::numeric_limits<double>::infinity()),
@@ -184,6 +184,62 @@ Flows Router::flows(std::span<const Cell> goals, const SearchOptions& options) {
     });
   }
   return flows;
+}
+
+void Router::flood_towards(std::span<const Spot> goals, WayCost max_cost) {
+  search_.run(
+      {.starts = goals, .max_cost = max_cost},
+      [this](Spot spot, auto visit) { graph_.for_each_step_into(spot, visit); },
+      [](Spot) { return WayCost{0}; });
+}
+
+Router::Exit Router::nearest_exit() const {
+  Exit exit;
+  for (const Spot reached : search_.reached()) {
+    const Sides sides = graph_.exits(reached);
+    if (sides.none()) continue;
+    exit.sides |= sides;
+    exit.least_cost = std::min(exit.least_cost, search_.cost(reached));
+  }
+  return exit;
+}
+
+/// A way that leaves the tract first goes to a border, and later comes from one to the goal. If
+/// either part is impossible, or both together cost too much, no such way is cheaper.
+Sides Router::cheaper_exits(Cell from, Cell to, const std::optional<Path>& found,
+                            const SearchOptions& options, WayCost least_step) {
+  const Spot start = spot(from);
+  const Spot goal = spot(to);
+  const StepGraph::Occupation occupation(graph_, options.occupied);
+  if (start == goal || !graph_.open(goal)) return {};
+  const WayCost most = found ? as_way_cost(found->cost) - 1 : as_way_cost(options.max_cost);
+  search_.run(
+      {.starts = {&start, 1}, .max_cost = most},
+      [this](Spot spot, auto visit) { graph_.for_each_step_from(spot, visit); },
+      [&, target = graph_.position(goal)](Spot spot) {
+        return graph_.least_cost(spot, target, least_step);
+      });
+  const Exit out = nearest_exit();
+  if (out.sides.none()) return {};
+  flood_towards({&goal, 1}, most - out.least_cost);
+  const Exit back = nearest_exit();
+  return back.sides.none() ? Sides() : out.sides | back.sides;
+}
+
+void Router::mark_inexact(Flows& flows, const SearchOptions& options) {
+  const Exit back = nearest_exit();
+  if (back.sides.none()) return;
+  const StepGraph::Occupation occupation(graph_, options.occupied);
+  std::vector<Spot> border;
+  for (Spot at = 0; at < graph_.size(); ++at) {
+    if (graph_.exits(at).any()) border.push_back(at);
+  }
+  flood_towards(border, as_way_cost(options.max_cost) - back.least_cost);
+  flows.inexact.resize(flows.costs.size());
+  for (const Spot at : search_.reached()) {
+    if (const std::optional<std::size_t> index = graph_.index(at))
+      flows.inexact[*index] = as_number(search_.cost(at) + back.least_cost) < flows.costs[*index];
+  }
 }
 
 }  // namespace ecotone::detail

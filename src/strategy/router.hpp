@@ -15,6 +15,8 @@ struct Flows {
   std::vector<double> costs{};
   /// An index over the tract, or -1.
   std::vector<std::int32_t> next{};
+  /// The cells from which a way that leaves the tract may be cheaper. Empty if there are none.
+  std::vector<bool> inexact{};
 };
 
 /// All searches of one movement within one tract, and what they have learnt about it.
@@ -28,12 +30,33 @@ class Router {
   [[nodiscard]] const Tract& tract() const { return graph_.tract(); }
 
   [[nodiscard]] std::optional<Path> path(Cell from, Cell to, const SearchOptions& options);
-  [[nodiscard]] std::vector<ReachedCell> reach(Cell from, double budget,
-                                               const SearchOptions& options);
+  void flood(Cell from, double budget, const SearchOptions& options);
+  /// Those of the last `flood`, row by row.
+  [[nodiscard]] std::vector<ReachedCell> reached_cells() const;
   [[nodiscard]] Flows flows(std::span<const Cell> goals, const SearchOptions& options);
   void prepare();
 
+  // For a tract that is only a window on the world.
+
+  /// The borders that the last `flood` or `flows` came to. Past them it would have gone on.
+  [[nodiscard]] Sides exits_reached() const { return nearest_exit().sides; }
+  /// The borders past which a way may cost less than `found`; none if that is the exact answer.
+  /// No straight step costs less than `least_step`, in the tract or outside it.
+  [[nodiscard]] Sides cheaper_exits(Cell from, Cell to, const std::optional<Path>& found,
+                                    const SearchOptions& options, WayCost least_step);
+  /// Fills in `inexact` for the last `flows`.
+  void mark_inexact(Flows& flows, const SearchOptions& options);
+
  private:
+  /// The border cells that the last search reached.
+  struct Exit {
+    Sides sides;
+    WayCost least_cost = no_way;
+  };
+
+  [[nodiscard]] Exit nearest_exit() const;
+  /// Finds the cost from each spot to the nearest of these.
+  void flood_towards(std::span<const Spot> goals, WayCost max_cost);
   [[nodiscard]] Spot spot(Cell cell) const;
   [[nodiscard]] bool wants_landmark() const;
   const Islands& islands();

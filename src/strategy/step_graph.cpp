@@ -18,8 +18,7 @@ constexpr std::array<Step, 8> square_steps{
 
 Tract within_limits(const Tract& tract) {
   const Region region = tract.region();
-  if (std::max(region.width, region.height) > limits::map_side ||
-      std::int64_t{region.width} * region.height > limits::map_cells) {
+  if (!can_search(region)) {
     fail(ErrorKind::limit, "a search over {}x{} cells is past the limit of {} a side or {} in all",
          region.width, region.height, limits::map_side, limits::map_cells);
   }
@@ -34,6 +33,11 @@ bool has_roads(const MovementInfo& movement) { return movement.road != MovementI
 bool has_rivers(const MovementInfo& movement) { return movement.river != MovementInfo{}.river; }
 
 }  // namespace
+
+bool can_search(Region region) {
+  return std::max(region.width, region.height) <= limits::map_side &&
+         std::int64_t{region.width} * region.height <= limits::map_cells;
+}
 
 StepGraph::StepGraph(const Snapshot& world, MovementInfo movement, const Tract& tract)
     : world_(world),

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <cstdint>
 #include <numbers>
 #include <optional>
@@ -20,6 +21,12 @@ inline constexpr WayCost no_way = WayCost{1} << 62;
 
 /// A cell of a `StepGraph`. Spots count row by row, with a rim of blocked ones all round.
 using Spot = std::int32_t;
+
+/// Borders of a tract: west, east, north and south.
+using Sides = std::bitset<4>;
+
+/// Whether a region is small enough for a `StepGraph`.
+[[nodiscard]] bool can_search(Region region);
 
 /// How the land has changed for a walker.
 struct LandChange {
@@ -52,6 +59,8 @@ class StepGraph {
   [[nodiscard]] Cell cell(Spot spot) const { return tract_.cell(*index(spot)); }
 
   [[nodiscard]] bool open(Spot spot) const { return costs_[spot] != 0; }
+  /// The borders of the tract on which an open spot lies.
+  [[nodiscard]] Sides exits(Spot spot) const { return open(spot) ? kinds_[spot] / west : 0; }
   /// A usual step costs about 2 to this power.
   [[nodiscard]] int usual_cost_bits() const { return usual_cost_bits_; }
 
@@ -108,12 +117,15 @@ class StepGraph {
 
   /// No way from a spot to a position is cheaper.
   [[nodiscard]] WayCost least_cost(Spot from, Position to) const {
+    return least_cost(from, to, cheapest_);
+  }
+  /// The same, where no straight step costs less than `step`.
+  [[nodiscard]] WayCost least_cost(Spot from, Position to, WayCost step) const {
     const Position offset = between(position(from), to);
     const std::int32_t along = std::abs(offset.along);
     const std::int32_t across = std::abs(offset.across);
-    if (shape_ != GridShape::square) return cheapest_ * std::max(across, (along + across) >> 1);
-    return cheapest_ * std::max(along, across) +
-           (diagonal(cheapest_) - cheapest_) * std::min(along, across);
+    if (shape_ != GridShape::square) return step * std::max(across, (along + across) >> 1);
+    return step * std::max(along, across) + (diagonal(step) - step) * std::min(along, across);
   }
 
   /// Blocks some cells for as long as it lives.

@@ -13,6 +13,9 @@ struct Access {
   static Recipe recipe(Spec spec) {
     return Recipe(std::make_shared<CompiledRecipe>(std::move(spec)));
   }
+  static Biome biome(const Recipe& recipe, std::uint8_t index) {
+    return {{recipe.compiled_, &recipe.compiled_->spec.biomes[index]}, index};
+  }
   static std::shared_ptr<const State> state(const WorldView& world) { return world.state(); }
   static const std::shared_ptr<const EventQueue>& queue(const Snapshot& snapshot) {
     return snapshot.queue_;

@@ -52,18 +52,21 @@ std::vector<ChunkState> repin(const State& state, Cell centre, double radius,
 
 }  // namespace
 
-std::vector<ChunkState> brushed(const State& state, const Pulse& pulse) {
+std::vector<ChunkState> brushed(const State& state, const Pulse& pulse, LayerSet& saturated) {
   const std::size_t kind = index_of(state.engine->spec.sources, "source", pulse.kind);
   std::map<Chunk, ChunkState> touched;
   for (const Emitted& emitted : emit(state, kind, pulse.route, pulse.options)) {
     for (const Patch& patch : emitted.footprint.patches) {
       ChunkState& chunk =
           touched.try_emplace(patch.chunk, state.copy_of(patch.chunk)).first->second;
-      const Contribution contribution{patch, emitted.amount};
+      const Contribution contribution = emitted.contribution(state, patch);
       auto push = new_plane<std::int32_t>();
-      sum_contributions(data_or_zeros(chunk.push(emitted.layer, emitted.owner)), {&contribution, 1},
-                        state.engine->simd, push->data());
-      chunk.set_push(emitted.layer, emitted.owner, std::move(push));
+      if (sum_contributions(data_or_zeros(chunk.push(emitted.layer, emitted.owner)),
+                            {&contribution, 1}, state.engine->simd, push->data())) {
+        saturated.set(emitted.layer);
+      }
+      const bool changed = chunk.set_push(emitted.layer, emitted.owner, std::move(push));
+      if (changed && !state.engine->spec.grid.finite()) chunk.cause = PushCause::source;
     }
   }
   std::vector<ChunkState> chunks;

@@ -7,7 +7,9 @@
 /// The events that write on cells. Each returns the new states of the chunks that it touches.
 namespace ecotone::detail {
 
-[[nodiscard]] std::vector<ChunkState> brushed(const State& state, const Pulse& pulse);
+/// `saturated` gains the layers in which the pulse does not fit.
+[[nodiscard]] std::vector<ChunkState> brushed(const State& state, const Pulse& pulse,
+                                              LayerSet& saturated);
 [[nodiscard]] std::vector<ChunkState> brushed(const State& state, const Edit& edit);
 [[nodiscard]] std::vector<ChunkState> brushed(const State& state, const Pin& pin);
 [[nodiscard]] std::vector<ChunkState> brushed(const State& state, const Unpin& unpin);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <iterator>
 
 #include "base/parallel.hpp"
 #include "world/access.hpp"
@@ -65,7 +66,11 @@ void list_cells(const State& before, const State& after, const MovedChunk& moved
   if (moved.parts[biome_part]) {
     const SharedPlane<std::uint8_t> from = Evaluator(before).biomes(chunk);
     const SharedPlane<std::uint8_t> to = Evaluator(after).biomes(chunk);
-    const auto biome = [&](std::uint8_t index) { return Biome(spec.biomes[index], index); };
+    // An owner for this chunk alone, so that threads do not contend for one reference count.
+    const auto recipe = std::make_shared<const Recipe>(after.engine->recipe);
+    const auto biome = [&](std::uint8_t index) {
+      return Biome({recipe, &spec.biomes[index]}, index);
+    };
     for_each_difference(from->data(), to->data(), [&](std::size_t i) {
       changes.biomes.push_back({chunk.cell(i), biome(from->data()[i]), biome(to->data()[i])});
     });
@@ -74,8 +79,8 @@ void list_cells(const State& before, const State& after, const MovedChunk& moved
     if (spec.layers[layer].owners == 0 || !moved.parts[push_part(layer)]) continue;
     std::array<int, chunk_cells> from;
     std::array<int, chunk_cells> to;
-    find_owners(before.at(chunk).pushes_on(layer), spec.layers[layer].claim, from.data());
-    find_owners(after.at(chunk).pushes_on(layer), spec.layers[layer].claim, to.data());
+    find_owners(before.at(chunk).pushes_on(layer), before.claim(layer), from.data());
+    find_owners(after.at(chunk).pushes_on(layer), after.claim(layer), to.data());
     for_each_difference(from.data(), to.data(), [&](std::size_t i) {
       changes.captures.push_back({chunk.cell(i), layer, from[i], to[i]});
     });
@@ -83,12 +88,12 @@ void list_cells(const State& before, const State& after, const MovedChunk& moved
 }
 
 template <class T>
-std::vector<T> joined(const std::vector<Changes>& parts, std::vector<T> Changes::* list) {
+std::vector<T> joined(std::vector<Changes>& parts, std::vector<T> Changes::* list) {
   std::size_t total = 0;
   for (const Changes& part : parts) total += (part.*list).size();
   std::vector<T> all;
   all.reserve(total);
-  for (const Changes& part : parts) all.insert(all.end(), (part.*list).begin(), (part.*list).end());
+  for (Changes& part : parts) std::ranges::move(part.*list, std::back_inserter(all));
   return all;
 }
 
@@ -97,7 +102,7 @@ std::vector<T> joined(const std::vector<Changes>& parts, std::vector<T> Changes:
 Changes changes_between(const WorldView& before, const WorldView& after) {
   const auto from = Access::state(before);
   const auto to = Access::state(after);
-  if (from->engine->hash != to->engine->hash) return {.everything = true};
+  if (from->origin_hash() != to->origin_hash()) return {.everything = true};
   const std::vector<MovedChunk> moved = moved_chunks(*from, *to);
   if (moved.empty()) return {};
 

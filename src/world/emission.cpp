@@ -20,6 +20,10 @@ Footprint footprint_on(const State& state, NodeId cost, std::span<const Cell> ro
 
 }  // namespace
 
+Contribution Emitted::contribution(const State& state, const Patch& patch) const {
+  return {patch, std::clamp(amount / state.push_scale(layer), -limits::strength, limits::strength)};
+}
+
 std::vector<Emitted> emit(const State& state, std::size_t kind, std::span<const Cell> route,
                           const SourceOptions& options) {
   const Spec& spec = state.engine->spec;
@@ -32,11 +36,11 @@ std::vector<Emitted> emit(const State& state, std::size_t kind, std::span<const 
     const auto same_ground = std::find_if(emitted.begin(), emitted.end(), [&](const Emitted& e) {
       return nodes[e.layer].cost == cost;
     });
+    const double most = largest_emission(spec.layers[emission.layer]);
     emitted.push_back(
         {.layer = emission.layer,
          .owner = options.owner < spec.layers[emission.layer].owners ? options.owner : nobody,
-         .amount =
-             std::clamp(options.strength * emission.amount, -limits::strength, limits::strength),
+         .amount = std::clamp(options.strength * emission.amount, -most, most),
          .footprint = same_ground != emitted.end()
                           ? same_ground->footprint
                           : footprint_on(state, cost, route,

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "influence/footprint.hpp"
+#include "influence/target.hpp"
 #include "world/evaluator.hpp"
 
 namespace ecotone::detail {
@@ -14,6 +15,9 @@ struct Emitted {
   /// At a weight of 1.
   double amount = 0;
   Footprint footprint;
+
+  /// One of the footprint's patches, in the layer's present steps.
+  [[nodiscard]] Contribution contribution(const State& state, const Patch& patch) const;
 };
 
 /// Floods the ground of `state`, once for each layer that this kind of source emits to.

@@ -44,6 +44,12 @@ Inputs checked(Inputs inputs, const Spec& spec) {
   return inputs;
 }
 
+std::set<std::string> names_in(const Inputs& inputs) {
+  std::set<std::string> names;
+  for (const auto& input : inputs) names.insert(input.first);
+  return names;
+}
+
 Runtime with_executor(Runtime runtime) {
   if (!runtime.executor) runtime.executor = make_thread_pool(runtime.threads);
   // What it refers to need not outlive the world's creation.
@@ -100,6 +106,7 @@ Engine::Engine(const Recipe& from, WorldOptions options)
       compiled(Access::compiled(recipe)),
       spec(compiled.spec),
       seed(options.seed.value_or(spec.seed)),
+      given_inputs(names_in(options.inputs)),
       inputs(checked(std::move(options.inputs), spec)),
       runtime(with_executor(std::move(options.runtime))),
       simd(choose_simd(runtime.simd)),

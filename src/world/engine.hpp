@@ -2,6 +2,8 @@
 
 #include <map>
 #include <memory>
+#include <set>
+#include <string>
 #include <vector>
 
 #include "ecotone/world.hpp"
@@ -20,6 +22,8 @@ class Engine {
   const CompiledRecipe& compiled;
   const Spec& spec;
   const std::uint64_t seed;
+  /// The inputs whose values were given, and not read from an image of the recipe.
+  const std::set<std::string> given_inputs;
   const Inputs inputs;
   /// Its executor is always set.
   const Runtime runtime;

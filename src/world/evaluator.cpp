@@ -174,11 +174,12 @@ void Evaluator::compute_leaf(NodeId node, Chunk chunk, float* plane) {
     case LeafKind::live_biome:
       std::ranges::copy(biomes_of_leaf(node, chunk)->cells(), plane);
       return;
-    case LeafKind::owned_push: return total_push(state_of(chunk).pushes_on(leaf.index), plane);
+    case LeafKind::total_push:
+      return total_push(state_of(chunk).pushes_on(leaf.index), state_.push_scale(leaf.index),
+                        plane);
     case LeafKind::owner: {
       std::vector<int> owners(chunk_cells);
-      find_owners(state_of(chunk).pushes_on(leaf.index), spec.layers[leaf.index].claim,
-                  owners.data());
+      find_owners(state_of(chunk).pushes_on(leaf.index), state_.claim(leaf.index), owners.data());
       std::ranges::copy(owners, plane);
       return;
     }

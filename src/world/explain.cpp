@@ -154,7 +154,7 @@ Explanation explain(const WorldView& world, Cell cell) {
 
   Explanation result{.cell = cell,
                      .biome = moment.biome(cell),
-                     .winner = Biome(spec.biomes[winner], winner),
+                     .winner = Access::biome(state->engine->recipe, winner),
                      .pinned = data_or_zeros(chunk.pins)[index] != 0,
                      .wins = counted ? data_or_zeros(chunk.wins)[index] : 0,
                      .height = moment.height(cell),
@@ -162,8 +162,8 @@ Explanation explain(const WorldView& world, Cell cell) {
   for (const std::size_t rule : state->plan->graph().ranking) {
     if (rule == winner) break;
     const BiomeInfo& biome = spec.biomes[rule];
-    result.lost.push_back(
-        {Biome(biome, static_cast<std::uint8_t>(rule)), Blame(moment, cell).of(biome.when)});
+    result.lost.push_back({Access::biome(state->engine->recipe, static_cast<std::uint8_t>(rule)),
+                           Blame(moment, cell).of(biome.when)});
   }
   for (const std::string& name : state->engine->compiled.values)
     result.values.push_back({name, moment.value(name, cell)});

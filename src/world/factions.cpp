@@ -32,11 +32,12 @@ void find_owners_from(std::size_t first, std::span<const Push> pushes, double cl
 
 }  // namespace
 
-void total_push(std::span<const Push> pushes, float* plane) {
+void total_push(std::span<const Push> pushes, double scale, float* plane) {
+  const double step = scale / push_unit;
   if (pushes.size() == 1) {
     const std::int32_t* push = pushes.front().plane->data();
     for (std::size_t i = 0; i < chunk_cells; ++i)
-      plane[i] = static_cast<float>(push[i]) / float{push_unit};
+      plane[i] = static_cast<float>(push[i]) * static_cast<float>(step);
     return;
   }
   std::array<double, chunk_cells> sums{};
@@ -44,7 +45,7 @@ void total_push(std::span<const Push> pushes, float* plane) {
     const std::int32_t* push = entry.plane->data();
     for (std::size_t i = 0; i < chunk_cells; ++i) sums[i] += push[i];
   }
-  for (std::size_t i = 0; i < chunk_cells; ++i) plane[i] = static_cast<float>(sums[i] / push_unit);
+  for (std::size_t i = 0; i < chunk_cells; ++i) plane[i] = static_cast<float>(sums[i] * step);
 }
 
 void find_owners(std::span<const Push> pushes, double claim, int* plane) {

@@ -8,8 +8,9 @@
 /// What the owners' pushes on one layer of one chunk add up to.
 namespace ecotone::detail {
 
-void total_push(std::span<const Push> pushes, float* plane);
-/// The owner with the largest push, if that reaches the claim; the lowest on a tie; else -1.
+/// `scale` is `State::push_scale`.
+void total_push(std::span<const Push> pushes, double scale, float* plane);
+/// The owner with the largest push, if that reaches `State::claim`; the lowest on a tie; else -1.
 void find_owners(std::span<const Push> pushes, double claim, int* plane);
 /// The same for one cell of the chunk.
 [[nodiscard]] int find_owner(std::span<const Push> pushes, double claim, std::size_t cell);

@@ -98,8 +98,10 @@ std::uint64_t WorldView::hash(Region region, const Progress& progress) const {
 std::uint64_t WorldView::state_hash() const {
   const Snapshot moment = snapshot();
   const auto now = Access::state(moment);
-  return hash_of(now->engine->hash, now->tick, Access::queue(moment)->hash(), now->sources.hash(),
-                 now->chunks.hash());
+  const std::uint64_t hash = hash_of(now->origin_hash(), now->tick, Access::queue(moment)->hash(),
+                                     now->sources.hash(), now->chunks.hash());
+  const bool finest_steps = now->push_shifts == PushShifts{};
+  return finest_steps ? hash : hash_bytes(std::as_bytes(std::span(now->push_shifts)), hash);
 }
 
 }  // namespace ecotone

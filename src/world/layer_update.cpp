@@ -13,7 +13,8 @@ void sort_unique(std::vector<int>& owners) {
 class LayerUpdate {
  public:
   LayerUpdate(const State& state, Site& site, PlanePool& pool)
-      : engine_(*state.engine),
+      : state_(state),
+        engine_(*state.engine),
         graph_(state.plan->graph()),
         site_(site),
         pool_(pool),
@@ -61,8 +62,11 @@ class LayerUpdate {
     }
     site_.due.targets[layer] = !keep_targets;
     if (!keep_targets) drop_targets(layer);
+    if (changed && !engine_.spec.grid.finite()) next.cause = cause_after(layer, next.cause);
     return changed;
   }
+
+  [[nodiscard]] LayerSet saturated() const { return saturated_; }
 
  private:
   /// Targets summed from no more cells than this are quicker to sum again than to keep.
@@ -79,6 +83,31 @@ class LayerUpdate {
         held_fetched_ < work_.held.size() ? work_.held[held_fetched_++].second.get() : nullptr;
     return {spare_->data(), cells(work_.targets.push(layer + 1, nobody)),
             cells(east.push(layer + 1, nobody)), static_cast<const std::int32_t*>(held)};
+  }
+
+  /// Only for an update that changed a push, since sleep decides which other updates run.
+  [[nodiscard]] PushCause cause_after(std::size_t layer, PushCause before) const {
+    const auto pushes_here = [&](const Stamp& stamp) {
+      return stamp.layer == layer && stamp.contribution.patch.has_weight();
+    };
+    if (before == PushCause::source || std::ranges::any_of(site_.stamps, pushes_here))
+      return PushCause::source;
+    const auto played_on = [](const ChunkState* chunk) {
+      return chunk->cause == PushCause::source || !chunk->edits.empty() || chunk->pins;
+    };
+    const bool on_its_own = work_.fed[layer] && std::ranges::none_of(around_, played_on);
+    return on_its_own ? PushCause::feedback : before;
+  }
+
+  /// The feed in the layer's present steps, within `limits::strength`.
+  SharedPlane<float> scaled_feed(std::size_t layer) {
+    SharedPlane<float> fed = evaluator_.values(graph_.layers[layer].fed, site_.chunk, Keep::no);
+    if (most_push_shift(engine_.spec.layers[layer]) == 0) return fed;
+    const double scale = state_.push_scale(layer);
+    auto scaled = copy_of(fed);
+    for (float& cell : scaled->cells())
+      cell = canonical(std::clamp(cell / scale, -limits::strength, limits::strength));
+    return scaled;
   }
 
   void drop_targets(std::size_t layer) {
@@ -107,11 +136,11 @@ class LayerUpdate {
     sort_unique(owners_);
     const NodeId feed = graph_.layers[layer].fed;
     const bool fed_here = evaluator_.version(graph_.dependencies[feed], site_.chunk) != 0;
-    const SharedPlane<float> fed =
-        fed_here ? evaluator_.values(feed, site_.chunk, Keep::no) : nullptr;
+    const SharedPlane<float> fed = fed_here ? scaled_feed(layer) : nullptr;
+    work_.fed[layer] = !same_cells<float>(fed, nullptr);
     for (const int owner : owners_) {
       contributions_.clear();
-      if (owner == nobody && !same_cells<float>(fed, nullptr)) {
+      if (owner == nobody && work_.fed[layer]) {
         const Region cells_fed{0, 0, on_map_.width, on_map_.height};
         contributions_.push_back(
             {{site_.chunk, cells_fed, fed->data(), chunk_side}, 1, limits::strength});
@@ -124,8 +153,10 @@ class LayerUpdate {
       for (const Contribution& contribution : contributions_)
         cells += contribution.patch.cells.area();
       auto target = pool_.take();
-      sum_contributions(data_or_zeros<std::int32_t>(nullptr), contributions_, engine_.simd,
-                        target->data());
+      if (sum_contributions(data_or_zeros<std::int32_t>(nullptr), contributions_, engine_.simd,
+                            target->data())) {
+        saturated_.set(layer);
+      }
       work_.targets.set_push(layer, owner, std::move(target));
     }
     // A feed that adds nothing still takes work to compute.
@@ -153,6 +184,7 @@ class LayerUpdate {
     return work_.links.emplace_back(key, std::move(made)).second.get();
   }
 
+  const State& state_;
   const Engine& engine_;
   const Graph& graph_;
   Site& site_;
@@ -165,6 +197,7 @@ class LayerUpdate {
   std::vector<const ChunkState*> around_;
   std::shared_ptr<Plane<std::int32_t>> spare_;
   std::size_t held_fetched_ = 0;
+  LayerSet saturated_;
   std::vector<int> owners_;
   std::vector<Contribution> contributions_;
 };
@@ -172,7 +205,7 @@ class LayerUpdate {
 }  // namespace
 
 StateParts update_layers(const State& state, LayerSet layers, Site& site, PlanePool& pool,
-                         ChunkState& next) {
+                         ChunkState& next, LayerSet& saturated) {
   StateParts moved;
   if (layers.none()) return moved;
   LayerUpdate update(state, site, pool);
@@ -180,6 +213,7 @@ StateParts update_layers(const State& state, LayerSet layers, Site& site, PlaneP
     if (layers[layer]) moved[push_part(layer)] = update.run(layer, next);
   }
   site.due.pushes &= ~layers;
+  saturated |= update.saturated();
   return moved;
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/fail.hpp"
-#include "influence/fixed_point.hpp"
+#include "base/float_mode.hpp"
 #include "world/access.hpp"
 #include "world/event_check.hpp"
 #include "world/ticker.hpp"
@@ -11,115 +11,104 @@
 namespace ecotone::detail {
 namespace {
 
-/// For each old name, its index among the new ones.
-using Renumbering = std::vector<std::optional<std::size_t>>;
-
-Renumbering renumber(const std::vector<std::string>& before,
-                     const std::vector<std::string>& after) {
-  Renumbering indices;
-  for (const std::string& name : before) {
-    const auto found = std::find(after.begin(), after.end(), name);
-    indices.push_back(found == after.end() ? std::nullopt
-                                           : std::optional<std::size_t>(found - after.begin()));
-  }
-  return indices;
+/// The name in an event that refers to the recipe; null if it has none.
+std::pair<std::string*, Names> recipe_name_in(Event& event) {
+  if (auto* add = std::get_if<AddSource>(&event)) return {&add->kind, Names::source};
+  if (auto* pulse = std::get_if<Pulse>(&event)) return {&pulse->kind, Names::source};
+  if (auto* edit = std::get_if<Edit>(&event)) return {&edit->name, Names::value};
+  if (auto* pin = std::get_if<Pin>(&event)) return {&pin->biome, Names::biome};
+  return {};
 }
 
-SharedPlane<std::int32_t> added(const SharedPlane<std::int32_t>& a,
-                                const SharedPlane<std::int32_t>& b) {
-  if (!a) return b;
-  auto sum = copy_of(a);
-  for (std::size_t i = 0; i < chunk_cells; ++i) {
-    sum->data()[i] = static_cast<std::int32_t>(std::clamp<std::int64_t>(
-        std::int64_t{a->data()[i]} + b->data()[i], -largest_push, largest_push));
-  }
-  return sum;
-}
-
-void carry_chunks(const State& from, State& to) {
-  const CompiledRecipe& before = from.engine->compiled;
-  const CompiledRecipe& after = to.engine->compiled;
-  const Renumbering layers = renumber(names_of(before.spec.layers), names_of(after.spec.layers));
-  const Renumbering biomes = renumber(names_of(before.spec.biomes), names_of(after.spec.biomes));
-  const Renumbering editable = renumber(before.editable, after.editable);
-  from.chunks.for_each([&](const ChunkState& old) {
-    ChunkState chunk{old.chunk};
-    for (const Push& push : old.pushes) {
-      const std::optional<std::size_t> layer = layers[push.layer];
-      if (!layer) continue;
-      // What a vanished owner pushed stays, as nobody's.
-      const int owner = push.owner < after.spec.layers[*layer].owners ? push.owner : nobody;
-      chunk.set_push(*layer, owner, added(chunk.push(*layer, owner), push.plane));
-    }
-    for (const EditPlanes& edit : old.edits) {
-      if (const auto index = editable[edit.editable])
-        chunk.set_edit({*index, edit.cover, edit.addition});
-    }
-    if (old.pins) {
-      auto pins = copy_of(old.pins);
-      for (std::uint8_t& pin : pins->cells()) {
-        pin = pin != 0 && biomes[pin - 1] ? static_cast<std::uint8_t>(*biomes[pin - 1] + 1) : 0;
-      }
-      update_plane(chunk.pins, std::move(pins));
-    }
-    to.put(std::move(chunk));
-  });
-}
-
-void carry_sources(const State& from, State& to, std::vector<std::string>& dropped) {
-  const Renumbering kinds =
-      renumber(names_of(from.engine->spec.sources), names_of(to.engine->spec.sources));
-  from.sources.for_each([&](const Source& source) {
-    const std::string& id = source.added.options.id;
-    if (const auto kind = kinds[source.kind]) {
-      to.sources.set(source_key(id), std::make_shared<Source>(Source{source.added, *kind}));
-    } else {
-      dropped.push_back(
-          fmt::format("'{}' was removed: the recipe has no source '{}'", id, source.added.kind));
-    }
-  });
-}
-
-bool has_new_image(const std::string& input, const Spec& before, const Spec& after) {
-  const ImageInput* old = image_of(before, input);
-  const ImageInput* image = image_of(after, input);
-  return image != nullptr && (old == nullptr || *old->cells != *image->cells);
+const CompiledRecipe& on_the_same_grid(const Recipe& recipe, const Grid& grid) {
+  if (recipe.grid() == grid) return Access::compiled(recipe);
+  const auto [width, height] = grid.size();
+  fail(ErrorKind::argument, "a running world cannot change its grid, size or wrap{}",
+       grid.finite() && recipe.grid().size() != grid.size()
+           ? fmt::format("; give the patch the override 'world.size=[{},{}]'", width, height)
+           : "");
 }
 
 }  // namespace
 
-State migrate(const State& state, const Recipe& recipe, Inputs inputs,
-              std::vector<std::string>& dropped) {
-  const Engine& engine = *state.engine;
-  if (recipe.grid() != engine.spec.grid) {
-    fail(ErrorKind::argument, "a running world cannot change its grid, size or wrap");
-  }
-  for (const std::string& name : recipe.inputs()) {
-    if (has_new_image(name, engine.spec, Access::compiled(recipe).spec)) continue;
-    if (const auto kept = engine.inputs.find(name); kept != engine.inputs.end())
-      inputs.insert(*kept);
-  }
-  State next = generate(recipe, {engine.seed, std::move(inputs), engine.runtime});
-  if (next.engine->hash == engine.hash) return state;
-  next.tick = state.tick;
-  carry_chunks(state, next);
-  carry_sources(state, next, dropped);
+Migration::Migration(const Snapshot& world, const Recipe& patch, Inputs inputs,
+                     const PatchOptions& options)
+    : from_(Access::state(world)),
+      renamed_(from_->engine->spec, Access::compiled(patch).spec, options.renames),
+      settings_(
+          carry_settings(*from_->engine, patch, std::move(inputs), options, renamed_, losses_)),
+      after_(on_the_same_grid(settings_.recipe, from_->engine->spec.grid)),
+      resources_(*from_, *Access::queue(world), after_.spec, renamed_, losses_) {
+  const StandardFloats floats;
+  carried_.tick = from_->tick;
+  carry_chunks(*from_, after_, renamed_, carried_, losses_);
+  if (resources_.keeps_sources()) carry_sources();
+  static_cast<void>(new_queue(*Access::queue(world)));
+}
+
+void Migration::carry_sources() {
+  const Renumbering kinds = renumber(names_of(from_->engine->spec.sources),
+                                     names_of(after_.spec.sources), Names::source, renamed_);
+  from_->sources.for_each([&](const Source& old) {
+    const std::string& id = old.added.options.id;
+    if (const std::optional<std::size_t> kind = kinds[old.kind]) {
+      auto source = std::make_shared<Source>(Source{old.added, *kind});
+      source->added.kind = after_.spec.sources[*kind].name;
+      carried_.sources.set(source_key(id), std::move(source));
+    } else {
+      losses_.add(LossKind::sources, old.added.kind);
+      dropped_sources_.push_back(
+          fmt::format("'{}' was removed: the recipe has no source '{}'", id, old.added.kind));
+    }
+  });
+}
+
+State Migration::new_state() {
+  const Engine& engine = *from_->engine;
+  const State generated =
+      generate(settings_.recipe, {engine.seed, std::move(settings_.inputs), engine.runtime});
+  unchanged_ = generated.engine->hash == engine.hash && renamed_.empty();
+  State next = unchanged_ ? *from_ : carried_;
+  next.engine = generated.engine;
+  next.plan = generated.plan;
   plan_for_edits(next);
+  if (unchanged_) return next;
+  resource_sources_ = resources_.place(next);
   return Ticker(next).settled_at_once(next);
 }
 
-std::shared_ptr<EventQueue> migrate(const EventQueue& queue, const State& migrated,
-                                    std::vector<std::string>& dropped) {
+std::shared_ptr<EventQueue> Migration::new_queue(const EventQueue& queue) {
+  if (unchanged_) return std::make_shared<EventQueue>(queue);
+  const StandardFloats floats;
+  losses_.forget(LossKind::events);
+  dropped_events_.clear();
   auto kept = std::make_shared<EventQueue>();
-  for (TimedEvent& timed : queue.all()) {
+  for (const AddSource& source : resource_sources_) kept->push({from_->tick, source});
+  std::vector<TimedEvent> events = queue.all();
+  for (TimedEvent& timed : std::span(events).subspan(resources_.replaced_events())) {
+    const auto [name, names] = recipe_name_in(timed.event);
+    const std::string old_name = name != nullptr ? *name : "";
+    if (name != nullptr) *name = renamed_(names, old_name);
     try {
-      check_event(timed.event, migrated.engine->compiled);
-      kept->push(std::move(timed));
+      check_event(timed.event, after_);
     } catch (const Error& error) {
-      dropped.push_back(fmt::format("tick {}: {}", timed.tick, error.what()));
+      losses_.add(LossKind::events, old_name);
+      dropped_events_.push_back(fmt::format("tick {}: {}", timed.tick, error.what()));
+      continue;
     }
+    kept->push(std::move(timed));
   }
   return kept;
+}
+
+std::vector<std::string> Migration::dropped() const {
+  std::vector<std::string> lines = dropped_sources_;
+  lines.insert(lines.end(), dropped_events_.begin(), dropped_events_.end());
+  for (const Loss& loss : losses()) {
+    if (loss.kind != LossKind::sources && loss.kind != LossKind::events)
+      lines.push_back("the patch discarded " + loss.text);
+  }
+  return lines;
 }
 
 void plan_for_edits(State& state) {

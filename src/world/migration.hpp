@@ -4,18 +4,50 @@
 #include <string>
 #include <vector>
 
-#include "ecotone/world.hpp"
+#include "ecotone/patch.hpp"
 #include "world/event_queue.hpp"
+#include "world/patch_resources.hpp"
+#include "world/patch_settings.hpp"
 #include "world/state.hpp"
 
-/// Carries a world over to a changed recipe, by name. What has no place there is told in `dropped`.
 namespace ecotone::detail {
 
-[[nodiscard]] State migrate(const State& state, const Recipe& recipe, Inputs inputs,
-                            std::vector<std::string>& dropped);
+/// Carries a world over to a changed recipe, by name.
+class Migration {
+ public:
+  /// Finds the losses, which is quick: it does not generate the new world.
+  Migration(const Snapshot& world, const Recipe& patch, Inputs inputs, const PatchOptions& options);
 
-[[nodiscard]] std::shared_ptr<EventQueue> migrate(const EventQueue& queue, const State& migrated,
-                                                  std::vector<std::string>& dropped);
+  [[nodiscard]] std::vector<Loss> losses() const { return losses_.list(); }
+  /// A line for each source and event that has no place, and for each other loss.
+  [[nodiscard]] std::vector<std::string> dropped() const;
+  [[nodiscard]] const Renaming& renamed() const { return renamed_; }
+  [[nodiscard]] const std::vector<std::string>& kept_overrides() const {
+    return settings_.kept_overrides;
+  }
+
+  /// Call it once.
+  [[nodiscard]] State new_state();
+  /// Call it after `new_state`. The queue may have grown since the start; the losses follow it.
+  [[nodiscard]] std::shared_ptr<EventQueue> new_queue(const EventQueue& queue);
+
+ private:
+  void carry_sources();
+
+  std::shared_ptr<const State> from_;
+  Renaming renamed_;
+  Losses losses_;
+  PatchSettings settings_;
+  const CompiledRecipe& after_;
+  ResourceCarrier resources_;
+  /// It has no engine or plan yet.
+  State carried_;
+  /// The patch changes nothing but the record of overrides.
+  bool unchanged_ = false;
+  std::vector<AddSource> resource_sources_;
+  std::vector<std::string> dropped_sources_;
+  std::vector<std::string> dropped_events_;
+};
 
 /// Gives the state a plan that reads every value that it has edits of.
 void plan_for_edits(State& state);

@@ -66,7 +66,7 @@ void Placements::stamp(std::size_t job, const State& state, Schedule& schedule) 
   placed = std::move(jobs_[job].second);
   const Graph& graph = state.plan->graph();
   for_each_patch(placed, [&](Site& site, const Emitted& emitted, const Patch& patch) {
-    site.stamps.push_back({key, emitted.layer, emitted.owner, {patch, emitted.amount}});
+    site.stamps.push_back({key, emitted.layer, emitted.owner, emitted.contribution(state, patch)});
     const NodeId cost = graph.layers[emitted.layer].cost;
     if (!graph.dependencies[cost].live()) return;
     site.costs.resize(graph.layers.size());

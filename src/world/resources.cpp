@@ -44,50 +44,65 @@ std::vector<Ticket> draw_tickets(const State& state, const ResourceInfo& resourc
   return tickets;
 }
 
-/// Of the first `kinds` kinds: later ones never displace them.
-std::vector<Resource> place(const State& state, std::size_t kinds) {
-  if (kinds == 0) return {};
+/// Adds up to `counts[kind]` of each kind to those that are there. Kinds choose in written order.
+std::vector<Resource> place(const State& state, std::vector<Resource> placed,
+                            std::span<const int> counts) {
+  if (std::ranges::all_of(counts, [](int count) { return count <= 0; })) return placed;
   const StandardFloats floats;
   const Spec& spec = state.engine->spec;
   const Region map = spec.grid.bounds();
   const Tract tract(spec.grid, map);
-  std::vector<Resource> placed;
   std::vector<bool> used(map.area());
-  for (std::size_t kind = 0; kind < kinds; ++kind) {
+  for (const Resource& earlier : placed) used[map.index(earlier.cell)] = true;
+  for (std::size_t kind = 0; kind < counts.size(); ++kind) {
+    if (counts[kind] <= 0) continue;
     const ResourceInfo& resource = spec.resources[kind];
+    std::vector<bool> closed = used;
+    const auto close_around = [&](Cell cell) {
+      tract.for_each_nearer(cell, resource.spacing, [&](std::size_t near) { closed[near] = true; });
+    };
+    for (const Resource& earlier : placed) {
+      if (earlier.kind == kind) close_around(earlier.cell);
+    }
     std::vector<Ticket> tickets = draw_tickets(state, resource, map);
     std::make_heap(tickets.begin(), tickets.end());
-    std::vector<bool> closed = used;
-    std::vector<std::uint32_t> chosen;
-    for (; !tickets.empty() && std::ssize(chosen) < resource.count; tickets.pop_back()) {
+    for (int left = counts[kind]; !tickets.empty() && left > 0; tickets.pop_back()) {
       std::pop_heap(tickets.begin(), tickets.end());
       const std::uint32_t index = tickets.back().index;
       if (closed[index]) continue;
-      chosen.push_back(index);
+      placed.push_back({map.cell(index), kind});
       used[index] = true;
-      tract.for_each_nearer(map.cell(index), resource.spacing,
-                            [&](std::size_t near) { closed[near] = true; });
+      close_around(map.cell(index));
+      --left;
     }
-    std::ranges::sort(chosen);
-    for (const std::uint32_t index : chosen) placed.push_back({map.cell(index), kind});
   }
   return placed;
 }
 
-}  // namespace
-
-std::vector<Resource> resources(const WorldView& world) {
-  const auto state = Access::state(world);
-  return place(*state, state->engine->spec.resources.size());
+std::vector<int> counts_of(const Spec& spec) {
+  std::vector<int> counts;
+  counts.reserve(spec.resources.size());
+  for (const ResourceInfo& resource : spec.resources) counts.push_back(resource.count);
+  return counts;
 }
 
-std::vector<AddSource> detail::resource_sources(const WorldView& world) {
-  const auto state = Access::state(world);
-  const Spec& spec = state->engine->spec;
-  std::size_t kinds = spec.resources.size();
-  while (kinds > 0 && !spec.resources[kinds - 1].source) --kinds;
+}  // namespace
+
+std::vector<Resource> detail::place_resources(const State& state, std::vector<Resource> standing,
+                                              std::span<const int> counts) {
+  std::vector<Resource> placed = place(state, std::move(standing), counts);
+  std::ranges::sort(placed, {}, listing_order);
+  return placed;
+}
+
+std::vector<Resource> detail::resources_of(const State& state) {
+  if (state.resources) return state.resources->list;
+  return place_resources(state, {}, counts_of(state.engine->spec));
+}
+
+std::vector<AddSource> detail::sources_on(std::span<const Resource> resources, const Spec& spec) {
   std::vector<AddSource> sources;
-  for (const auto& [cell, kind] : place(*state, kinds)) {
+  for (const auto& [cell, kind] : resources) {
     const ResourceInfo& resource = spec.resources[kind];
     if (!resource.source) continue;
     sources.push_back({.kind = spec.sources[*resource.source].name,
@@ -95,6 +110,18 @@ std::vector<AddSource> detail::resource_sources(const WorldView& world) {
                        .options = {.id = fmt::format("{}@{},{}", resource.name, cell.x, cell.y)}});
   }
   return sources;
+}
+
+std::vector<AddSource> detail::starting_sources(const State& state) {
+  const Spec& spec = state.engine->spec;
+  std::vector<int> counts = counts_of(spec);
+  // Later kinds never displace earlier ones, so those after the last with a source do not matter.
+  while (!counts.empty() && !spec.resources[counts.size() - 1].source) counts.pop_back();
+  return sources_on(place_resources(state, {}, counts), spec);
+}
+
+std::vector<Resource> resources(const WorldView& world) {
+  return resources_of(*Access::state(world));
 }
 
 }  // namespace ecotone

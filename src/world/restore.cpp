@@ -11,6 +11,7 @@
 #include "world/engine.hpp"
 #include "world/event_check.hpp"
 #include "world/migration.hpp"
+#include "world/resources.hpp"
 
 namespace ecotone::detail {
 namespace {
@@ -35,7 +36,7 @@ class ChunkCheck {
   /// The same chunk, in order and without planes that say nothing.
   [[nodiscard]] ChunkState checked(const ChunkState& chunk) const {
     const Spec& spec = recipe_.spec;
-    ChunkState result{chunk.chunk};
+    ChunkState result{.chunk = chunk.chunk, .cause = chunk.cause};
     for (const Push& push : chunk.pushes) {
       require(push.layer < spec.layers.size() && push.owner >= nobody &&
                   push.owner < spec.layers[push.layer].owners,
@@ -76,6 +77,21 @@ class ChunkCheck {
   Region on_map_;
 };
 
+void check_shifts(const PushShifts& shifts, const Spec& spec) {
+  for (std::size_t i = 0; i < shifts.size(); ++i) {
+    require(shifts[i] <= (i < spec.layers.size() ? most_push_shift(spec.layers[i]) : 0),
+            "a layer's pushes are too large for its range");
+  }
+}
+
+void check_resources(std::span<const Resource> resources, const Spec& spec) {
+  for (const auto& [cell, kind] : resources) {
+    require(kind < spec.resources.size() && spec.grid.finite() && spec.grid.bounds().contains(cell),
+            "a resource is off the map, or has no kind in the recipe");
+  }
+  require(std::ranges::is_sorted(resources, {}, listing_order), "its resources are out of order");
+}
+
 Snapshot assemble(WorldParts parts, const Runtime& runtime) {
   const StandardFloats floats;
   auto state = std::make_shared<State>(
@@ -83,6 +99,12 @@ Snapshot assemble(WorldParts parts, const Runtime& runtime) {
   const CompiledRecipe& recipe = state->engine->compiled;
   require(std::in_range<std::int64_t>(parts.tick), "the tick is past the last");
   state->tick = parts.tick;
+  check_shifts(parts.push_shifts, recipe.spec);
+  state->push_shifts = parts.push_shifts;
+  if (parts.resources) {
+    check_resources(*parts.resources, recipe.spec);
+    state->resources = std::make_shared<KeptResources>(std::move(*parts.resources));
+  }
   for (const ChunkState& chunk : parts.chunks)
     state->put(ChunkCheck(recipe, chunk.chunk).checked(chunk));
   plan_for_edits(*state);
@@ -131,8 +153,18 @@ WorldParts parts_of(const WorldView& world) {
   std::sort(fog.begin(), fog.end(), [](const FogChunk& a, const FogChunk& b) {
     return a.player != b.player ? a.player < b.player : a.chunk < b.chunk;
   });
-  return {engine.recipe,    engine.seed,       engine.inputs,          state->tick,
-          moment.sources(), std::move(chunks), moment.queued_events(), std::move(fog)};
+  return {.recipe = engine.recipe,
+          .seed = engine.seed,
+          .inputs = engine.inputs,
+          .tick = state->tick,
+          .sources = moment.sources(),
+          .chunks = std::move(chunks),
+          .queued = moment.queued_events(),
+          .fog = std::move(fog),
+          .overrides = engine.spec.overrides,
+          .given_inputs = engine.given_inputs,
+          .push_shifts = state->push_shifts,
+          .resources = state->resources ? std::optional(state->resources->list) : std::nullopt};
 }
 
 World world_from(WorldParts parts, const Runtime& runtime) {

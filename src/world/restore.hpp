@@ -1,6 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <set>
+#include <string>
 #include <vector>
 
 #include "ecotone/world.hpp"
@@ -23,6 +26,12 @@ struct WorldParts {
   std::vector<TimedEvent> queued{};
   /// By player, then row by row. `any_visible` follows from the cells.
   std::vector<FogChunk> fog{};
+  /// `world_from` takes these two from the recipe and the inputs.
+  std::vector<Override> overrides{};
+  std::set<std::string> given_inputs{};
+  PushShifts push_shifts{};
+  /// Nothing while they lie where the recipe would place them.
+  std::optional<std::vector<Resource>> resources{};
 };
 
 [[nodiscard]] WorldParts parts_of(const WorldView& world);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <bitset>
 #include <cstdint>
 #include <memory>
 #include <unordered_map>
@@ -11,8 +10,6 @@
 #include "world/evaluator.hpp"
 
 namespace ecotone::detail {
-
-using LayerSet = std::bitset<limits::layers>;
 
 /// What has to be looked at again in a chunk.
 struct Due {
@@ -42,6 +39,8 @@ struct Workspace {
   std::vector<Piece> ring;
   /// Only `pushes` is used: they are the targets.
   ChunkState targets;
+  /// The layers whose targets include a feed.
+  LayerSet fed;
   /// By the key of `blocked`; null if complete.
   std::vector<std::pair<std::uint64_t, std::unique_ptr<const Links>>> links;
   HeldPlanes held;

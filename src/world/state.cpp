@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
+
+#include "world/engine.hpp"
 
 namespace ecotone::detail {
 namespace {
@@ -153,6 +156,22 @@ std::uint64_t hash_event(const Event& event) {
   return hash_of(event.index(), std::visit(EventHash(), event));
 }
 
+KeptResources::KeptResources(std::vector<Resource> kept) : list(std::move(kept)) {
+  for (const auto& [cell, kind] : list) hash = hash_of(hash, cell.x, cell.y, kind);
+}
+
+std::uint64_t State::origin_hash() const {
+  return resources ? hash_of(engine->hash, resources->hash) : engine->hash;
+}
+
+double State::push_scale(std::size_t layer) const {
+  return push_shifts[layer] == 0 ? 1 : std::ldexp(1.0, push_shifts[layer]);
+}
+
+double State::claim(std::size_t layer) const {
+  return engine->spec.layers[layer].claim / push_scale(layer);
+}
+
 const ChunkState& State::at(Chunk chunk) const { return or_empty(chunks.find(key_of(chunk))); }
 
 ChunkState State::copy_of(Chunk chunk) const {
@@ -163,8 +182,9 @@ ChunkState State::copy_of(Chunk chunk) const {
 
 void State::put(ChunkState chunk) {
   const std::uint64_t key = key_of(chunk.chunk);
-  pushed_chunks -= at(chunk.chunk).pushes.empty() ? 0 : 1;
-  pushed_chunks += chunk.pushes.empty() ? 0 : 1;
+  if (chunk.pushes.empty()) chunk.cause = PushCause::neighbour;
+  feedback_chunks -= at(chunk.chunk).cause == PushCause::feedback ? 1 : 0;
+  feedback_chunks += chunk.cause == PushCause::feedback ? 1 : 0;
   chunks.set(key, chunk.empty() ? nullptr : std::make_shared<const ChunkState>(std::move(chunk)));
 }
 

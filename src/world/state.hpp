@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <bitset>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -8,6 +10,7 @@
 
 #include "base/shared_map.hpp"
 #include "ecotone/event.hpp"
+#include "ecotone/placement.hpp"
 #include "grid/plane.hpp"
 #include "recipe/graph.hpp"
 
@@ -15,6 +18,9 @@ namespace ecotone::detail {
 
 class Engine;
 class Plan;
+
+using LayerSet = std::bitset<limits::layers>;
+using PushShifts = std::array<std::uint8_t, limits::layers>;
 
 /// One owner's push on one layer, in fixed point.
 struct Push {
@@ -29,6 +35,16 @@ struct EditPlanes {
   std::size_t editable = 0;
   SharedPlane<float> cover{};
   SharedPlane<float> addition{};
+};
+
+/// Why a chunk of an infinite world holds pushes. It tells runaway feedback from a busy game.
+enum class PushCause : std::uint8_t {
+  /// They spread in, or a feed made them beside a chunk that the game has acted on.
+  neighbour,
+  /// A source or a pulse has reached the chunk.
+  source,
+  /// A feed made them, with nothing of the game's nearby.
+  feedback,
 };
 
 /// How a chunk differs from what was generated. Planes are 0 off the map, and are left out where
@@ -46,6 +62,8 @@ struct ChunkState {
   /// The biome that is winning a cell without having taken it, and for how many ticks; else 0.
   SharedPlane<std::uint8_t> challengers{};
   SharedPlane<std::uint16_t> wins{};
+  /// It lasts as long as the pushes do. It changes no value, and is not hashed.
+  PushCause cause = PushCause::neighbour;
 
   [[nodiscard]] bool empty() const {
     return pushes.empty() && edits.empty() && !pins && !biomes && !wins;
@@ -78,6 +96,14 @@ struct Source {
 
 [[nodiscard]] std::uint64_t hash_event(const Event& event);
 
+/// Resources that stayed where they were when the recipe changed.
+struct KeptResources {
+  explicit KeptResources(std::vector<Resource> kept);
+
+  std::vector<Resource> list;
+  std::uint64_t hash = 0;
+};
+
 /// One whole tick of a world. Once published it never changes: the next tick is a copy that shares
 /// all that stayed the same.
 struct State {
@@ -88,7 +114,19 @@ struct State {
   SharedMap<ChunkState> chunks{};
   /// By `source_key`.
   SharedMap<Source> sources{};
-  std::size_t pushed_chunks = 0;
+  /// How many have `PushCause::feedback`.
+  std::size_t feedback_chunks = 0;
+  /// A layer's pushes count in steps of 2 to the power of (this - 24).
+  PushShifts push_shifts{};
+  /// Null while they lie where the recipe would place them.
+  std::shared_ptr<const KeptResources> resources{};
+
+  /// Covers what no tick changes: the recipe, seed, inputs and resources.
+  [[nodiscard]] std::uint64_t origin_hash() const;
+  /// 2 to the power of the layer's shift.
+  [[nodiscard]] double push_scale(std::size_t layer) const;
+  /// The layer's `claim`, over its scale.
+  [[nodiscard]] double claim(std::size_t layer) const;
 
   /// An empty state if the chunk is as generated. Its `chunk` is then not set.
   [[nodiscard]] const ChunkState& at(Chunk chunk) const;

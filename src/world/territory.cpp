@@ -34,7 +34,7 @@ std::vector<int> owners_around(const State& state, std::string_view name, Region
     const std::span<const Push> pushes = state.at(pieces[i].chunk).pushes_on(layer);
     if (pushes.empty()) return;
     std::array<int, chunk_cells> plane;
-    find_owners(pushes, spec.layers[layer].claim, plane.data());
+    find_owners(pushes, state.claim(layer), plane.data());
     copy_piece(pieces[i], plane.data(), owners.data(), static_cast<std::size_t>(window.width));
   });
   return owners;
@@ -131,7 +131,7 @@ int WorldView::owner(std::string_view layer, Cell cell) const {
   const std::size_t index = owned_layer(spec, layer);
   cell = checked_cell(spec.grid, cell);
   const StandardFloats floats;
-  return find_owner(now->at(chunk_of(cell)).pushes_on(index), spec.layers[index].claim,
+  return find_owner(now->at(chunk_of(cell)).pushes_on(index), now->claim(index),
                     index_in_chunk(cell));
 }
 
@@ -152,7 +152,7 @@ std::vector<Cell> WorldView::territory(std::string_view layer, int owner) const 
   now->chunks.for_each([&](const ChunkState& chunk) {
     if (!chunk.push(index, owner)) return;
     std::array<int, chunk_cells> owners;
-    find_owners(chunk.pushes_on(index), spec.layers[index].claim, owners.data());
+    find_owners(chunk.pushes_on(index), now->claim(index), owners.data());
     for (std::size_t i = 0; i < chunk_cells; ++i) {
       if (owners[i] == owner) cells.push_back(chunk.chunk.cell(i));
     }

@@ -8,6 +8,7 @@
 #include "world/brushes.hpp"
 #include "world/event_check.hpp"
 #include "world/layer_update.hpp"
+#include "world/push_scale.hpp"
 #include "world/settling.hpp"
 
 namespace ecotone::detail {
@@ -43,7 +44,9 @@ void Ticker::adopt_plan(const Plan& before, const State& now) {
 
 void Ticker::begin(const State& state, std::shared_ptr<const EventQueue::Batch> events,
                    bool passes_time) {
+  start_ = state;
   draft_ = state;
+  saturated_.reset();
   events_ = std::move(events);
   passes_time_ = passes_time;
   layers_due_.reset();
@@ -59,7 +62,7 @@ std::optional<Ticker::Result> Ticker::work(std::optional<Clock::time_point> dead
   std::size_t batch = 1;
   while (busy()) {
     if (jobs_done_ == job_count_) {
-      job_count_ = enter(next_stage());
+      if (!start_over_if_saturated()) job_count_ = enter(next_stage());
       batch = 1;
     } else if (!deadline) {
       run_jobs(job_count_ - jobs_done_);
@@ -73,6 +76,24 @@ std::optional<Ticker::Result> Ticker::work(std::optional<Clock::time_point> dead
     }
   }
   return finish();
+}
+
+/// Between stages, so that the layers that it finds do not depend on the order of the jobs.
+bool Ticker::start_over_if_saturated() {
+  if (stage_ == Stage::update_layers) {
+    for (const Job& job : jobs_) saturated_ |= job.saturated;
+  }
+  if (saturated_.none()) return false;
+  const LayerSet layers = std::exchange(saturated_, {}) & coarsenable_layers(draft_);
+  if (layers.none()) return false;
+  const State start = coarsened(start_, layers);
+  jobs_.clear();
+  dropped_events_.clear();
+  schedule_ = Schedule(start);
+  placements_ = {};
+  jump({start.engine, start.plan}, start);
+  begin(start, events_, passes_time_);
+  return true;
 }
 
 Ticker::Stage Ticker::next_stage() const {
@@ -103,9 +124,7 @@ std::size_t Ticker::enter(Stage stage) {
       edited_start_ = false;
       return list_sites([&](const Due& due) { return follow && due.biomes; });
     }
-    case Stage::review_costs:
-      pushed_chunks_before_ = draft_.pushed_chunks;
-      return list_sites([](const Due& due) { return due.costs.any(); });
+    case Stage::review_costs: return list_sites([](const Due& due) { return due.costs.any(); });
     case Stage::flood:
       for (const Job& job : jobs_) {
         for (const std::uint64_t source : job.disturbed_sources) placements_.mark_stale(source);
@@ -228,7 +247,13 @@ void Ticker::apply(const Brush& event) {
       adopt_plan(*before, draft_);
     }
   }
-  for (ChunkState& chunk : brushed(draft_, event)) {
+  std::vector<ChunkState> chunks;
+  if constexpr (std::is_same_v<Brush, Pulse>) {
+    chunks = brushed(draft_, event, saturated_);
+  } else {
+    chunks = brushed(draft_, event);
+  }
+  for (ChunkState& chunk : chunks) {
     schedule_.moved(chunk.chunk, differing_parts(draft_.at(chunk.chunk), chunk));
     draft_.put(std::move(chunk));
   }
@@ -259,7 +284,8 @@ State Ticker::settled_at_once(const State& state) {
 void Ticker::update(Job& job) {
   Site& site = *job.site;
   job.next = draft_.copy_of(site.chunk);
-  job.moved = update_layers(draft_, site.due.pushes & layers_due_, site, pool_, *job.next);
+  job.moved =
+      update_layers(draft_, site.due.pushes & layers_due_, site, pool_, *job.next, job.saturated);
   // Rules that read no neighbour can run now, while the new pushes are in the processor's cache.
   const Graph& graph = draft_.plan->graph();
   const Dependency& rules = graph.dependencies[graph.winner.live];
@@ -290,11 +316,11 @@ Ticker::Result Ticker::finish() {
   jobs_.clear();
   const Spec& spec = draft_.engine->spec;
   if (passes_time_) {
-    if (!spec.grid.finite() &&
-        draft_.pushed_chunks > std::max(spec.max_live_chunks, pushed_chunks_before_)) {
+    if (draft_.feedback_chunks > std::max(spec.max_live_chunks, start_.feedback_chunks)) {
       fail(ErrorKind::limit,
-           "influence would spread past the limit of {} chunks, so the world stays at tick {}; "
-           "weaken the feed, remove sources, or raise world.max_live_chunks",
+           "a feed would spread influence past the limit of {} chunks that no source or pulse "
+           "accounts for, so the world stays at tick {}; weaken the feed, or raise "
+           "world.max_live_chunks",
            spec.max_live_chunks, draft_.tick);
     }
     ++draft_.tick;
@@ -302,6 +328,7 @@ Ticker::Result Ticker::finish() {
     // Readers hold on to a few ticks now and then, so the need for memory comes and goes.
     pool_.trim(at_rest() ? 0 : 32);
   }
+  start_ = {};
   const auto events = std::exchange(events_, nullptr);
   return {std::exchange(draft_, {}), events ? events->events.size() : 0,
           std::exchange(dropped_events_, {})};

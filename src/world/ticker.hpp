@@ -26,8 +26,8 @@ class Ticker {
   };
 
   explicit Ticker(const State& state);
-  /// Wakes what differs between two states of one generated world whose plans read the same edits.
-  /// Not during a step.
+  /// Wakes what differs between two states of one generated world that have the same push shifts,
+  /// and whose plans read the same edits. Not during a step.
   void jump(const State& from, const State& to);
 
   /// Without `passes_time`, the step only applies the events.
@@ -63,11 +63,13 @@ class Ticker {
     std::optional<ChunkState> next{};
     StateParts moved{};
     bool classified = false;
+    LayerSet saturated{};
     std::vector<std::uint64_t> disturbed_sources{};
   };
 
   std::size_t enter(Stage stage);
   [[nodiscard]] Stage next_stage() const;
+  bool start_over_if_saturated();
   void run_jobs(std::size_t count);
   void run_job(std::size_t index);
   template <class Wanted>
@@ -92,10 +94,13 @@ class Ticker {
   Placements placements_;
   PlanePool pool_;
 
+  /// Where the step began.
+  State start_;
   State draft_;
   std::shared_ptr<const EventQueue::Batch> events_;
   std::vector<std::string> dropped_events_;
-  std::size_t pushed_chunks_before_ = 0;
+  /// The layers in which a pulse or a target of this step did not fit.
+  LayerSet saturated_;
   bool passes_time_ = false;
   /// An edit at tick 0 is part of the starting map, so its biomes do not wait to settle.
   bool edited_start_ = false;

@@ -96,6 +96,7 @@ class World::Impl {
       adopt(snapshot);
     }
     if (reused && !reused->busy() && before->engine == state_->engine &&
+        before->push_shifts == state_->push_shifts &&
         before->plan->edited() == state_->plan->edited()) {
       reused->jump(*before, *state_);
       ticker_ = std::move(reused);
@@ -104,15 +105,20 @@ class World::Impl {
     return report();
   }
 
-  Changes apply_recipe(const Recipe& recipe, Inputs inputs) {
+  Changes apply_recipe(const Recipe& recipe, Inputs inputs, const PatchOptions& options) {
     const std::lock_guard turn(turn_);
     if (ticker_ && ticker_->busy()) work(true, std::nullopt);
+    Migration migration(snapshot(), recipe, std::move(inputs), options);
+    if (!options.allow_loss) refuse_losses(migration.losses());
+    const auto state = std::make_shared<const State>(migration.new_state());
     std::vector<std::string> dropped;
-    auto state =
-        std::make_shared<const State>(migrate(*state_, recipe, std::move(inputs), dropped));
     {
+      // Another thread may have queued events meanwhile.
       const std::lock_guard lock(mutex_);
-      adopt(Access::snapshot(state, migrate(*queue_, *state, dropped), fog_));
+      const auto queue = migration.new_queue(*queue_);
+      if (!options.allow_loss) refuse_losses(migration.losses());
+      dropped = migration.dropped();
+      adopt(Access::snapshot(state, queue, fog_));
     }
     ticker_ = nullptr;
     dropped_events_.insert(dropped_events_.end(), dropped.begin(), dropped.end());
@@ -135,11 +141,6 @@ class World::Impl {
     IdLedger ledger;
     for (const TimedEvent& timed : queue->all())
       ledger.record(timed.tick, timed.event, state->engine->spec);
-    const auto same_recipe = [&](const Recipe& used) {
-      return &Access::compiled(used) == &state->engine->compiled;
-    };
-    if (std::none_of(recipes_.begin(), recipes_.end(), same_recipe))
-      recipes_.push_back(state->engine->recipe);
     state_ = std::move(state);
     queue_ = std::move(queue);
     ledger_ = std::move(ledger);
@@ -210,8 +211,6 @@ class World::Impl {
   std::unique_ptr<Ticker> ticker_;
   std::shared_ptr<const State> reported_;
   std::vector<std::string> dropped_events_;
-  /// Every recipe that a `Biome` may still point into.
-  std::vector<Recipe> recipes_;
   std::atomic<std::size_t> awake_chunks_ = 0;
 
   /// Held briefly, for what follows.
@@ -227,7 +226,7 @@ class World::Impl {
 World::World(const Recipe& recipe, WorldOptions options)
     : World(Access::snapshot(std::make_shared<State>(generate(recipe, std::move(options))),
                              std::make_shared<EventQueue>(), std::make_shared<Fog>())) {
-  for (AddSource& source : resource_sources(*this)) queue(std::move(source));
+  for (AddSource& source : starting_sources(*state())) queue(std::move(source));
 }
 World::World(const Snapshot& snapshot) : impl_(std::make_unique<Impl>(snapshot)) {}
 World::World(World&&) noexcept = default;
@@ -275,8 +274,8 @@ void World::reset_fog(int player) {
 
 Snapshot World::snapshot() const { return impl_->snapshot(); }
 Changes World::restore(const Snapshot& snapshot) { return impl_->restore(snapshot); }
-Changes World::apply_recipe(const Recipe& recipe, Inputs inputs) {
-  return impl_->apply_recipe(recipe, std::move(inputs));
+Changes World::apply_recipe(const Recipe& recipe, Inputs inputs, const PatchOptions& options) {
+  return impl_->apply_recipe(recipe, std::move(inputs), options);
 }
 std::shared_ptr<const State> World::state() const { return impl_->state(); }
 

@@ -1,6 +1,7 @@
 #include "ecotone/world_view.hpp"
 
 #include "base/float_mode.hpp"
+#include "world/access.hpp"
 #include "world/cell_random.hpp"
 #include "world/reading.hpp"
 
@@ -46,9 +47,8 @@ float WorldView::value(std::string_view formula, Cell cell) const {
 
 Biome WorldView::biome(Cell cell) const {
   const auto now = state();
-  const Spec& spec = now->engine->spec;
-  const std::uint8_t index = biome_index(*now, checked_cell(spec.grid, cell));
-  return {spec.biomes[index], index};
+  const Engine& engine = *now->engine;
+  return Access::biome(engine.recipe, biome_index(*now, checked_cell(engine.spec.grid, cell)));
 }
 
 float WorldView::height(Cell cell) const {

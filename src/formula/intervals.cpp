@@ -1,0 +1,65 @@
+#include "formula/intervals.hpp"
+
+#include <algorithm>
+#include <vector>
+
+namespace ecotone::detail {
+namespace {
+
+/// For an operation whose extremes lie at the ends of its operands. Rounding keeps the order.
+template <class Operation>
+Interval between_ends(Interval a, Interval b, Operation operation) {
+  const auto at = [&](double x, double y) { return canonical(operation(x, y)); };
+  const auto [low, high] =
+      std::minmax({at(a.low, b.low), at(a.low, b.high), at(a.high, b.low), at(a.high, b.high)});
+  return {low, high};
+}
+
+Interval lesser(Interval a, Interval b) {
+  return {std::min(a.low, b.low), std::min(a.high, b.high)};
+}
+
+Interval greater(Interval a, Interval b) {
+  return {std::max(a.low, b.low), std::max(a.high, b.high)};
+}
+
+Interval interval_after(const Node& node, const std::vector<Interval>& known) {
+  const Interval a = known[node.arguments[0]];
+  const Interval b = known[node.arguments[1]];
+  const Interval c = known[node.arguments[2]];
+  switch (node.op) {
+    case Op::constant: return {node.constant, node.constant};
+    case Op::abs: return {std::max({a.low, -a.high, 0.0F}), std::max(-a.low, a.high)};
+    case Op::floor: return {std::floor(a.low), std::floor(a.high)};
+    case Op::sqrt: return {std::sqrt(std::max(a.low, 0.0F)), std::sqrt(std::max(a.high, 0.0F))};
+    case Op::add: return between_ends(a, b, std::plus());
+    case Op::subtract: return between_ends(a, b, std::minus());
+    case Op::multiply: return between_ends(a, b, std::multiplies());
+    case Op::divide:
+      return b.low > 0 || b.high < 0 ? between_ends(a, b, std::divides()) : Interval{};
+    case Op::min: return lesser(a, b);
+    case Op::max: return greater(a, b);
+    case Op::less:
+    case Op::less_equal:
+    case Op::equal:
+    case Op::not_equal:
+    case Op::both:
+    case Op::either: return {0, 1};
+    case Op::select: return {std::min(b.low, c.low), std::max(b.high, c.high)};
+    case Op::clamp: return lesser(greater(a, b), c);
+    case Op::clamp_fixed_sum: return {c.low, known[node.arguments[3]].high};
+    default: return {};
+  }
+}
+
+}  // namespace
+
+Interval interval_of(const Expressions& nodes, NodeId node,
+                     const std::function<Interval(NodeId)>& of_input) {
+  std::vector<Interval> known(node + 1);
+  for (NodeId id = 0; id <= node; ++id)
+    known[id] = nodes[id].op == Op::input ? of_input(id) : interval_after(nodes[id], known);
+  return known.back();
+}
+
+}  // namespace ecotone::detail

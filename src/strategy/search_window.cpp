@@ -1,0 +1,76 @@
+#include "strategy/search_window.hpp"
+
+#include <algorithm>
+
+#include "ecotone/limits.hpp"
+#include "ecotone/paths.hpp"
+#include "formula/intervals.hpp"
+#include "world/access.hpp"
+#include "world/plan.hpp"
+#include "world/state.hpp"
+
+namespace ecotone::detail {
+namespace {
+
+Interval interval_of_leaf(const Leaf& leaf) {
+  switch (leaf.kind) {
+    case LeafKind::noise: return {-1, 1};
+    case LeafKind::random:
+    case LeafKind::share:
+    case LeafKind::edit_cover: return {0, 1};
+    case LeafKind::nearby:
+      return static_cast<Nearby>(leaf.index) == Nearby::blur ? Interval{} : Interval{.low = 0};
+    default: return {};
+  }
+}
+
+float lowest_value(const State& state, const std::string& formula) {
+  const Plan::Query query = state.plan->query(formula);
+  const Graph& graph = query.plan(*state.plan).graph();
+  const auto of_input = [&](NodeId node) { return interval_of_leaf(graph.leaves.at(node)); };
+  // A chunk with no state reads the generated node.
+  return std::min(interval_of(graph.nodes, query.term.live, of_input).low,
+                  interval_of(graph.nodes, query.term.generated, of_input).low);
+}
+
+}  // namespace
+
+SearchWindow::SearchWindow(const Grid& grid, std::span<const Cell> ends) : grid_(grid) {
+  if (ends.empty()) return;
+  const auto [west, east] = std::ranges::minmax(ends, {}, &Cell::x);
+  const auto [north, south] = std::ranges::minmax(ends, {}, &Cell::y);
+  first_ = {west.x, north.y};
+  last_ = {east.x, south.y};
+  margins_.fill(chunk_side);
+}
+
+Tract SearchWindow::tract() const {
+  const auto [west, east, north, south] = margins_;
+  if (west == 0) return {grid_, Region{}};
+  constexpr std::int64_t in_chunk = chunk_side - 1;
+  return {grid_, WideCell{(first_.x - west) & ~in_chunk, (first_.y - north) & ~in_chunk},
+          WideCell{(last_.x + east) | in_chunk, (last_.y + south) | in_chunk}};
+}
+
+std::int32_t SearchWindow::least_margin() const { return std::ranges::min(margins_); }
+
+bool SearchWindow::widen(Sides sides) {
+  SearchWindow wider = *this;
+  for (std::size_t side = 0; side < margins_.size(); ++side) {
+    if (sides[side]) wider.margins_[side] = std::min(2 * margins_[side], limits::search_margin);
+  }
+  if (wider.margins_ == margins_ || !can_search(wider.tract().region())) return false;
+  *this = wider;
+  return true;
+}
+
+WayCost least_step_cost(const Snapshot& world, const MovementInfo& movement) {
+  const auto state = Access::state(world);
+  float least = lowest_value(*state, movement.cost);
+  if (movement.road != MovementInfo{}.road)
+    least = std::min(least, lowest_value(*state, movement.road_cost));
+  return static_cast<WayCost>(std::clamp(least, least_cell_cost, greatest_cell_cost) *
+                              way_cost_unit);
+}
+
+}  // namespace ecotone::detail

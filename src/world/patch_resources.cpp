@@ -1,0 +1,111 @@
+#include "world/patch_resources.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <set>
+#include <span>
+
+#include "base/fail.hpp"
+#include "world/engine.hpp"
+#include "world/event_check.hpp"
+#include "world/resources.hpp"
+
+namespace ecotone::detail {
+namespace {
+
+bool stand_alone(const State& state, std::span<const AddSource> sources) {
+  return state.sources.size() == sources.size() &&
+         std::ranges::all_of(sources, [&](const AddSource& added) {
+           const Source* source = state.source(added.options.id);
+           return source != nullptr && source->added == added;
+         });
+}
+
+bool start_the_queue(std::span<const TimedEvent> queued, std::span<const AddSource> sources) {
+  return queued.size() >= sources.size() &&
+         std::equal(sources.begin(), sources.end(), queued.begin(),
+                    [](const AddSource& added, const TimedEvent& timed) {
+                      return timed == TimedEvent{0, added};
+                    });
+}
+
+bool name_any(std::span<const TimedEvent> queued, std::span<const AddSource> sources) {
+  std::set<std::string_view> ids;
+  for (const AddSource& added : sources) ids.insert(added.options.id);
+  return std::ranges::any_of(queued, [&](const TimedEvent& timed) {
+    const std::string* id = id_of(timed.event);
+    return id != nullptr && ids.contains(*id);
+  });
+}
+
+/// Nothing once play has begun. Else how many queued events are the resources' own. Edits and pins
+/// at tick 0 belong to the starting map, and fog differs between peers, so neither counts as play.
+std::optional<std::size_t> own_events_before_play(const State& state, const EventQueue& queue) {
+  bool pushed = false;
+  state.chunks.for_each([&](const ChunkState& chunk) { pushed |= !chunk.pushes.empty(); });
+  if (state.tick > 0 || state.resources || pushed) return std::nullopt;
+  const std::vector<AddSource> own = starting_sources(state);
+  const std::vector<TimedEvent> queued = queue.all();
+  const bool waiting = state.sources.size() == 0 && start_the_queue(queued, own);
+  if (!waiting && !stand_alone(state, own)) return std::nullopt;
+  const std::size_t count = waiting ? own.size() : 0;
+  if (name_any(std::span(queued).subspan(count), own)) return std::nullopt;
+  return count;
+}
+
+}  // namespace
+
+ResourceCarrier::ResourceCarrier(const State& from, const EventQueue& queue, const Spec& after,
+                                 const Renaming& renamed, Losses& losses)
+    : before_(from.engine->spec),
+      kinds_(renumber(names_of(before_.resources), names_of(after.resources), Names::resource,
+                      renamed)) {
+  if (const std::optional<std::size_t> own_events = own_events_before_play(from, queue)) {
+    begun_ = false;
+    replaced_events_ = *own_events;
+    return;
+  }
+  standing_ = resources_of(from);
+  for (const Resource& resource : standing_) {
+    if (!kinds_[resource.kind])
+      losses.add(LossKind::resources, before_.resources[resource.kind].name);
+  }
+}
+
+std::vector<AddSource> ResourceCarrier::place(State& to) const {
+  if (!begun_) return starting_sources(to);
+  const Spec& after = to.engine->spec;
+  std::vector<Resource> staying;
+  // These keep the source that they have, or stay without the one that the game removed.
+  std::vector<Resource> with_source;
+  std::vector<int> present(after.resources.size());
+  for (const auto& [cell, old_kind] : standing_) {
+    const std::optional<std::size_t> kind = kinds_[old_kind];
+    if (!kind) continue;
+    staying.push_back({cell, *kind});
+    ++present[*kind];
+    if (before_.resources[old_kind].source) with_source.push_back({cell, *kind});
+  }
+
+  // Only a higher count adds resources. More room, as a new season may bring, does not.
+  std::vector<int> more(after.resources.size());
+  for (std::size_t kind = 0; kind < more.size(); ++kind) {
+    int asked_before = 0;
+    for (std::size_t old = 0; old < kinds_.size(); ++old)
+      asked_before += kinds_[old] == kind ? before_.resources[old].count : 0;
+    more[kind] = after.resources[kind].count - std::max(asked_before, present[kind]);
+  }
+  std::vector<Resource> all = place_resources(to, std::move(staying), more);
+
+  std::ranges::sort(with_source, {}, listing_order);
+  std::vector<Resource> without_source;
+  std::ranges::set_difference(all, with_source, std::back_inserter(without_source), {},
+                              listing_order, listing_order);
+  if (all != resources_of(to)) to.resources = std::make_shared<KeptResources>(std::move(all));
+  std::vector<AddSource> sources = sources_on(without_source, after);
+  std::erase_if(sources,
+                [&](const AddSource& added) { return to.source(added.options.id) != nullptr; });
+  return sources;
+}
+
+}  // namespace ecotone::detail

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "world/event_queue.hpp"
+#include "world/patch_chunks.hpp"
+
+namespace ecotone::detail {
+
+/// Carries a world's resources over a patch. Before play has begun they are placed anew, with their
+/// sources, as in a new world. After that they stay.
+class ResourceCarrier {
+ public:
+  ResourceCarrier(const State& from, const EventQueue& queue, const Spec& after,
+                  const Renaming& renamed, Losses& losses);
+
+  /// Whether the world's sources stay. If not, they are those of the old resources.
+  [[nodiscard]] bool keeps_sources() const { return begun_; }
+  /// How many of the first queued events add the old resources' sources, and have to go.
+  [[nodiscard]] std::size_t replaced_events() const { return replaced_events_; }
+
+  /// Sets the resources of the patched state, and returns the sources to queue for the new ones.
+  [[nodiscard]] std::vector<AddSource> place(State& to) const;
+
+ private:
+  const Spec& before_;
+  Renumbering kinds_;
+  bool begun_ = true;
+  std::size_t replaced_events_ = 0;
+  /// With the old recipe's kinds.
+  std::vector<Resource> standing_;
+};
+
+}  // namespace ecotone::detail

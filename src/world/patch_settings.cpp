@@ -1,0 +1,149 @@
+#include "world/patch_settings.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "base/fail.hpp"
+#include "recipe/merge.hpp"
+#include "world/access.hpp"
+
+namespace ecotone::detail {
+namespace {
+
+using KeyPath = std::vector<std::string>;
+
+bool overrides_input(const Spec& spec, const std::string& name) {
+  return std::ranges::any_of(spec.overrides, [&](const Override& set) {
+    return set.path.size() > 2 && set.lies_under(KeyPath{"input", name});
+  });
+}
+
+class SettingsCarrier {
+ public:
+  SettingsCarrier(const Engine& engine, const Recipe& patch, const PatchOptions& options,
+                  const Renaming& renamed, Losses& losses)
+      : engine_(engine),
+        patch_(Access::compiled(patch).spec),
+        written_(parse_toml({.text = patch_.text})),
+        renamed_(renamed),
+        losses_(losses) {
+    for (const std::string& key : options.reset) resets_.push_back(checked_reset(key));
+  }
+
+  /// The world's overrides that the patch neither names nor resets, under their new names.
+  std::vector<Override> overrides() {
+    std::vector<Override> kept;
+    std::set<KeyPath> carried;
+    for (const Override& old : engine_.spec.overrides) {
+      Override set = with_new_names(old);
+      if (is_reset(old) || is_reset(set) || patch_names(set)) continue;
+      if (is_removal(set) && written_.find_path(set.path) == nullptr) continue;
+      // The world has no image to read again. Its input keeps the cells that the image gave.
+      if (set.path[0] == "input" && set.path.size() > 2) {
+        if (!set.adds) continue;
+        set = {{"input", set.path[1]}, "{}", true};
+      }
+      const bool twice = set.value != "{}" && !carried.insert(set.path).second;
+      if (twice || !has_its_entry(set)) {
+        losses_.add(LossKind::override, old.key());
+      } else {
+        kept.push_back(std::move(set));
+      }
+    }
+    return kept;
+  }
+
+  [[nodiscard]] bool differs_from_patch(const Override& set) const {
+    const TomlNode* node = written_.find_path(set.path);
+    return node == nullptr || (set.value != "{}" && toml_value(*node) != set.value);
+  }
+
+  void add_inputs(const Spec& after, Inputs& inputs) {
+    std::set<std::string> carried;
+    for (const auto& [old, values] : engine_.inputs) {
+      const std::string name = renamed_(Names::value, old);
+      if (is_reset({{"input", old}}) || is_reset({{"input", name}})) continue;
+      const bool chosen = engine_.given_inputs.contains(old) || overrides_input(engine_.spec, old);
+      const bool has_place = std::ranges::find(after.inputs, name) != after.inputs.end();
+      if (!has_place || !carried.insert(name).second) {
+        if (chosen) losses_.add(LossKind::input, old, values.size());
+        continue;
+      }
+      const ImageInput* image = image_of(after, name);
+      const ImageInput* old_image = image_of(engine_.spec, old);
+      const bool named = image != nullptr && overrides_input(patch_, name) &&
+                         (old_image == nullptr || *old_image->cells != *image->cells);
+      if (image == nullptr || (chosen && !named)) inputs.try_emplace(name, values);
+    }
+  }
+
+ private:
+  [[nodiscard]] KeyPath checked_reset(const std::string& key) const {
+    KeyPath path = parse_key(key);
+    const auto under = [&](const Override& set) { return set.lies_under(path); };
+    if (written_.find_path(path) != nullptr || std::ranges::any_of(engine_.spec.overrides, under) ||
+        parse_toml({.text = engine_.spec.text}).find_path(path) != nullptr) {
+      return path;
+    }
+    std::vector<std::string> keys;
+    keys.reserve(engine_.spec.overrides.size());
+    for (const Override& set : engine_.spec.overrides) keys.push_back(set.key());
+    fail(ErrorKind::argument, "cannot reset an {}", unknown("key", key, keys));
+  }
+
+  [[nodiscard]] Override with_new_names(Override set) const {
+    KeyPath& path = set.path;
+    const std::optional<Names> names = names_in_section(path[0]);
+    if (names && path.size() > 1) path[1] = renamed_(*names, path[1]);
+    if (names == Names::source && path.size() > 3 && path[2] == "emits")
+      path[3] = renamed_(Names::value, path[3]);
+    return set;
+  }
+
+  [[nodiscard]] bool is_reset(const Override& set) const {
+    return std::ranges::any_of(resets_, [&](const KeyPath& path) { return set.lies_under(path); });
+  }
+
+  [[nodiscard]] bool patch_names(const Override& set) const {
+    return std::ranges::any_of(patch_.overrides, [&](const Override& named) {
+      return set.lies_under(named.path) || named.lies_under(set.path);
+    });
+  }
+
+  /// Without this, an override of an entry that the patch removed would bring the entry back.
+  [[nodiscard]] bool has_its_entry(const Override& set) const {
+    return set.adds || set.path.size() < 2 || !names_in_section(set.path[0]) ||
+           written_.find_path(std::span(set.path).first(2)) != nullptr;
+  }
+
+  const Engine& engine_;
+  const Spec& patch_;
+  const TomlNode written_;
+  const Renaming& renamed_;
+  Losses& losses_;
+  std::vector<KeyPath> resets_;
+};
+
+}  // namespace
+
+PatchSettings carry_settings(const Engine& engine, const Recipe& patch, Inputs inputs,
+                             const PatchOptions& options, const Renaming& renamed, Losses& losses) {
+  SettingsCarrier carrier(engine, patch, options, renamed, losses);
+  PatchSettings settings{patch, std::move(inputs)};
+  std::vector<std::string> texts;
+  for (const Override& set : carrier.overrides()) {
+    texts.push_back(set.text());
+    if (carrier.differs_from_patch(set)) settings.kept_overrides.push_back(set.text());
+  }
+  try {
+    if (!texts.empty()) settings.recipe = patch.with(texts);
+  } catch (const Error& error) {
+    fail(error.kind(),
+         "the world's overrides do not fit the patch; set them anew or reset them: {}",
+         error.what());
+  }
+  carrier.add_inputs(Access::compiled(settings.recipe).spec, settings.inputs);
+  return settings;
+}
+
+}  // namespace ecotone::detail
