@@ -52,8 +52,10 @@ class Recipe {
   [[nodiscard]] static Recipe parse(std::string_view text, const std::string& file = "recipe",
                                     const RecipeOptions& options = {});
 
-  /// This recipe with more overrides, written as in `RecipeOptions::set`.
-  [[nodiscard]] Recipe with(const std::vector<std::string>& set) const;
+  /// This recipe with more overrides, written as in `RecipeOptions::set`. `on_file` hears of the
+  /// images that they name, as `RecipeOptions::on_file` does.
+  [[nodiscard]] Recipe with(const std::vector<std::string>& set,
+                            const std::function<void(const std::string& path)>& on_file = {}) const;
 
   /// The recipe as one TOML text that needs no other file but its images.
   [[nodiscard]] const std::string& text() const;

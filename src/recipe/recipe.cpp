@@ -35,9 +35,10 @@ Recipe Recipe::parse(std::string_view text, const std::string& file, const Recip
   return Recipe(std::make_shared<detail::CompiledRecipe>(std::move(spec)));
 }
 
-Recipe Recipe::with(const std::vector<std::string>& set) const {
+Recipe Recipe::with(const std::vector<std::string>& set,
+                    const std::function<void(const std::string& path)>& on_file) const {
   detail::Spec spec = detail::read_spec(text(), "recipe", {.set = set}, compiled_->spec.overrides);
-  detail::import_images(spec, {}, &compiled_->spec);
+  detail::import_images(spec, {.on_file = on_file}, &compiled_->spec);
   return Recipe(std::make_shared<detail::CompiledRecipe>(std::move(spec)));
 }
 
