@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -10,9 +11,29 @@
 /// Saves hold the whole recipe, and open on any platform and in any later release.
 namespace ecotone {
 
+namespace detail {
+class AtomicFile;
+}  // namespace detail
+
 [[nodiscard]] std::vector<std::byte> save_to_bytes(const WorldView& world);
 /// Replaces the file in one step: a failed or killed write leaves the old one whole.
 void save(const WorldView& world, const std::filesystem::path& file);
+
+/// `save` in two steps, for when the old file must stay unless other work succeeds too.
+class StagedSave {
+ public:
+  /// Writes the whole save to a temporary file, which is removed unless it is committed.
+  StagedSave(const WorldView& world, const std::filesystem::path& file);
+  StagedSave(StagedSave&&) noexcept;
+  StagedSave& operator=(StagedSave&&) noexcept;
+  ~StagedSave();
+
+  /// Replaces the file.
+  void commit();
+
+ private:
+  std::unique_ptr<detail::AtomicFile> file_;
+};
 
 [[nodiscard]] World load_from_bytes(std::span<const std::byte> bytes, const Runtime& runtime = {});
 [[nodiscard]] World load(const std::filesystem::path& file, const Runtime& runtime = {});

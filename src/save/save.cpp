@@ -277,10 +277,7 @@ std::vector<std::byte> save_to_bytes(const WorldView& world) {
 }
 
 void save(const WorldView& world, const std::filesystem::path& file) {
-  const std::vector<std::byte> bytes = save_to_bytes(world);
-  detail::AtomicFile out(file);
-  out.write(bytes);
-  out.commit();
+  StagedSave(world, file).commit();
 }
 
 World load_from_bytes(std::span<const std::byte> bytes, const Runtime& runtime) {
