@@ -56,7 +56,7 @@ func touch_all() -> void:
 		touch(link)
 
 
-func forget_world() -> void:
+func forget_world(_moment: EcotoneSnapshot) -> void:
 	for link in _links:
 		link.may_be_saved = true
 		touch(link)

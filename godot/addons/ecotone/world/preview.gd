@@ -47,7 +47,7 @@ func _replay(world: EcotoneWorld) -> void:
 	var native := world._native
 	native.restore(_generated)
 	world._apply_edits(native)
-	world._sources.forget_world()
+	world._sources.forget_world(native.snapshot())
 	world._sources.place_touched(native, _generated)
 	native.step(maxi(world.preview_ticks, 0))
 	world._sources.stirred = false

@@ -6,6 +6,7 @@ extends EcotoneWorldView
 ##
 ## Events are checked at once, and apply in call order when the next step starts. Call these methods
 ## from one thread, which is the main one while the node is in the tree; signals come on it too.
+## A listener may call any of them: the call takes effect at once, and its signals follow in order.
 ## [br][br]A call that fails logs an error and changes nothing.
 
 ## The whole world is new: another seed, recipe or save.
@@ -18,7 +19,14 @@ signal ticked(tick: int)
 signal biome_changed(cell: Vector2i, from: String, to: String)
 ## One cell has a new owner in an influence layer.
 signal cell_captured(cell: Vector2i, layer: String, from: int, to: int)
+# For the add-on's own nodes. These two come as soon as reads change, where the others may have to
+# wait for a listener to return. Their listeners must not change the world.
+signal _view_replaced
+signal _view_changed(changes: EcotoneChanges)
+@warning_ignore("unused_signal")
+signal _regenerated_for_one
 
+const _SignalQueue := preload("signal_queue.gd")
 const _SourceSet := preload("../source/source_set.gd")
 
 ## Turns a global [Vector3] into a cell, for [EcotoneSource3D]. [EcotoneTerrain3D] sets it. While
@@ -39,9 +47,12 @@ var _native := EcotoneNativeWorld.new()
 var _view := EcotoneSnapshot.new()
 var _grid := EcotoneGrid.new()
 var _sources := _SourceSet.new()
+var _signals := _SignalQueue.new()
 # The world is made when it is first needed, so that setting five properties makes it once.
 var _outdated := true
 var _stepping := false
+# The ticks of a background step that has yet to start; -1 if there is none.
+var _waiting_ticks := -1
 
 
 ## Makes the world anew, now. False if the recipe has an error; the old world then stays.
@@ -164,13 +175,25 @@ func step(ticks: int = 1) -> EcotoneChanges:
 	return changes
 
 
-## Runs ticks in the background. [signal changed] comes when they are done.
+## Runs ticks in the background. [signal changed] comes when they are done. Called by a listener, it
+## starts them at the end of the frame.
 ## [codeblock]
 ## world.step_async(20)
 ## await world.changed
 ## [/codeblock]
 func step_async(ticks: int = 1) -> bool:
-	_stepping = _settled().start_step(ticks)
+	if not _signals.is_sending():
+		_current()
+		finish_step()
+	if ticks < 0 or not has_world():
+		return _native.start_step(ticks)  # It says what is wrong.
+	_waiting_ticks = maxi(_waiting_ticks, 0) + ticks
+	_stepping = true
+	# The call that sends the signals, such as a restore, may have yet to do its own work.
+	if not _signals.is_sending():
+		_start_waiting_step()
+	elif is_inside_tree():
+		_start_waiting_step.call_deferred()
 	return _stepping
 
 
@@ -188,13 +211,16 @@ func is_stepping() -> bool:
 
 ## Waits for the step in the background, if there is one, and sends its signals.
 func finish_step() -> void:
-	while _stepping:
-		_stepping = false
-		var changes := _native.finish_step()
-		if changes == null:
-			_on_step_failed()
-			changes = _changes_until_failure()
-		_publish(changes)
+	_signals.finish_regenerated(self)
+	_start_waiting_step()
+	if not _stepping:
+		return
+	_stepping = false
+	var changes := _native.finish_step()
+	if changes == null:
+		_on_step_failed()
+		changes = _changes_until_failure()
+	_publish(changes)
 
 
 ## How many chunks the next tick has to look at. A world at rest has none, and its ticks are free.
@@ -265,8 +291,17 @@ func _current() -> EcotoneNativeWorld:
 func _settled() -> EcotoneNativeWorld:
 	_current()
 	finish_step()
-	_sources.follow_all(_native, _view)
+	_sources.follow_all(_current(), _view)
 	return _native
+
+
+func _start_waiting_step() -> void:
+	if _waiting_ticks < 0:
+		return
+	var ticks := _waiting_ticks
+	_waiting_ticks = -1
+	_sources.follow_all(_native, _view)
+	_stepping = _native.start_step(ticks)
 
 
 # A step that fails keeps the ticks before the one that did.
@@ -282,17 +317,20 @@ func _changes_until_failure() -> EcotoneChanges:
 func _replace(native: EcotoneNativeWorld) -> void:
 	_outdated = false
 	_stepping = false
+	_waiting_ticks = -1
 	_native = native
 	_view = native.snapshot()
 	_grid = _view.get_grid()
-	_sources.forget_world()
-	regenerated.emit()
+	_sources.forget_world(_view)
+	_view_replaced.emit()
+	_signals.start_world(_view.get_tick())
+	_signals.send(self)
 
 
 # Publishes a jump, after which the world's sources may not be those that the nodes placed.
 func _adopt(changes: EcotoneChanges) -> bool:
 	if changes != null:
-		_sources.forget_world()
+		_sources.forget_world(_native.snapshot())
 	_publish(changes)
 	return changes != null
 
@@ -300,38 +338,17 @@ func _adopt(changes: EcotoneChanges) -> bool:
 func _publish(changes: EcotoneChanges) -> void:
 	if changes == null:
 		return
-	var last_tick := _view.get_tick()
 	_view = _native.snapshot()
-	var tick := _view.get_tick()
 	for cause in changes.get_dropped_events():
 		push_warning(cause)
 	if changes.is_everything():
+		var size_before := _grid.get_size()
 		_grid = _view.get_grid()
-		regenerated.emit()
-		return
-	var native := _native
-	changed.emit(changes)
-	_announce_cells(changes, native)
-	if tick > last_tick and _still_is(native):
-		ticked.emit(tick)
-
-
-# False once a listener has loaded a save or asked for a new world: the old one's news stops then.
-func _still_is(native: EcotoneNativeWorld) -> bool:
-	return native == _native and not _outdated
-
-
-func _announce_cells(changes: EcotoneChanges, native: EcotoneNativeWorld) -> void:
-	if biome_changed.has_connections():
-		var cells := changes.get_biome_cells()
-		var from := changes.get_old_biomes()
-		var to := changes.get_new_biomes()
-		for index in cells.size():
-			if not _still_is(native):
-				return
-			biome_changed.emit(cells[index], from[index], to[index])
-	if cell_captured.has_connections():
-		for capture in changes.get_captures():
-			if not _still_is(native):
-				return
-			cell_captured.emit(capture["cell"], capture["layer"], capture["from"], capture["to"])
+		# The cells that wait to be announced may not be on this map.
+		if _grid.get_size() != size_before:
+			_signals.start_world(_view.get_tick())
+		_view_replaced.emit()
+	else:
+		_view_changed.emit(changes)
+	_signals.add(changes, _view.get_tick())
+	_signals.send(self)
