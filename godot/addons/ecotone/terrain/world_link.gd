@@ -42,14 +42,14 @@ func find() -> EcotoneWorld:
 		_terrain.add_child(_own, false, Node.INTERNAL_MODE_FRONT)
 	if _world != null:
 		_may_make = false
-		_world.regenerated.connect(_on_regenerated)
+		_world._view_replaced.connect(_on_regenerated)
 		switched.emit()
 	return _world
 
 
 func release() -> void:
 	if is_instance_valid(_world):
-		_world.regenerated.disconnect(_on_regenerated)
+		_world._view_replaced.disconnect(_on_regenerated)
 	_world = null
 	switched.emit()
 

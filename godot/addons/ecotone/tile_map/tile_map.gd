@@ -109,8 +109,8 @@ func _attach() -> void:
 	_layer = layer if is_instance_valid(layer) else get_parent() as TileMapLayer
 	_world = world if is_instance_valid(world) else EcotoneWorld.find(self)
 	if _world != null:
-		_world.regenerated.connect(_outdate)
-		_world.changed.connect(_on_world_changed)
+		_world._view_replaced.connect(_outdate)
+		_world._view_changed.connect(_on_world_changed)
 	_outdate()
 
 
@@ -118,8 +118,8 @@ func _detach() -> void:
 	_end_preview()
 	_watch(null)
 	if is_instance_valid(_world):
-		_world.regenerated.disconnect(_outdate)
-		_world.changed.disconnect(_on_world_changed)
+		_world._view_replaced.disconnect(_outdate)
+		_world._view_changed.disconnect(_on_world_changed)
 		if _world.cell_from_2d == cell_at:
 			_world.cell_from_2d = Callable()
 	_world = null
