@@ -1,5 +1,6 @@
 #include "binding/variant.hpp"
 
+#include <cmath>
 #include <new>
 
 #include "binding/convert.hpp"
@@ -62,6 +63,12 @@ void* Variant::contents() const { return engine.contents[type()](const_cast<Vari
 
 Variant Variant::coerced(GDExtensionVariantType to) const {
   if (to == GDEXTENSION_VARIANT_TYPE_NIL || to == type()) return *this;
+  if (to == GDEXTENSION_VARIANT_TYPE_VECTOR2I && type() == GDEXTENSION_VARIANT_TYPE_VECTOR2) {
+    // The engine would cast these to 0 or to the lowest int, depending on the processor.
+    const auto [x, y] = Convert<Vector2>::from(*this);
+    const bool fits = std::abs(x) < 0x1p31F && std::abs(y) < 0x1p31F;
+    if (!fits) refuse("a Vector2 that is NaN, infinite or too large names no cell");
+  }
   if (engine.variant_can_convert_strict(type(), to) != 0) {
     Variant result;
     const void* arguments[] = {this};
