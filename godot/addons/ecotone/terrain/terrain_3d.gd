@@ -214,9 +214,13 @@ func get_world() -> EcotoneWorld:
 
 
 ## The cell under a position, as the map names it. Past an open border it is off the map.
+## A position that is NaN, infinite or too far out is an error, and gives [constant Vector2i.MIN].
 func cell_at(point: Vector3) -> Vector2i:
 	_get_view()
-	return _locate(point)
+	var cell := _locate(point)
+	if cell == Vector2i.MIN:
+		push_error("no cell lies at the position %s" % point)
+	return cell
 
 
 ## The centre of a cell, on the ground or on the water over it. On a map that wraps, a cell may be
@@ -448,7 +452,8 @@ func _shift_origin(viewpoint: _Viewpoint) -> void:
 # The world calls this for every source at every tick, so it calls no other script.
 func _locate(point: Vector3) -> Vector2i:
 	var local := to_local(point) if is_inside_tree() else transform.affine_inverse() * point
-	return _grid.wrap_cell(_origin + _grid.cell_at(Vector2(local.x, local.z) / cell_size))
+	var flat := Vector2(local.x, local.z) / cell_size
+	return _grid.wrap_cell(_origin + _grid.cell_at(flat)) if flat.length() < 1e9 else Vector2i.MIN
 
 
 func _from_cells() -> Transform3D:

@@ -60,11 +60,16 @@ var _filled := Rect2i()
 var _own_tiles := PackedByteArray()
 
 
-## The cell under a global position.
+## The cell under a global position. One that is NaN, infinite or too far out is an error, and gives
+## [constant Vector2i.MIN].
 func cell_at(global_position: Vector2) -> Vector2i:
 	if not is_instance_valid(_layer):
 		return Vector2i.ZERO
-	return _layer.local_to_map(_layer.to_local(global_position))
+	var local := _layer.to_local(global_position)
+	if not local.length() < 1e9:
+		push_error("no cell lies at the position %s" % global_position)
+		return Vector2i.MIN
+	return _layer.local_to_map(local)
 
 
 ## The global position of a cell's centre.
