@@ -234,6 +234,88 @@ func test_a_source_without_a_world_says_so() -> void:
 	check_error("There is no EcotoneWorld")
 
 
+func test_a_position_that_has_no_cell_is_reported_once_and_places_nothing() -> void:
+	_world.overrides = ["world.wrap=xy"]
+	var keep := _add_keep("Keep", HOME)
+	var map := EcotoneTileMap.new()
+	Fixtures.add_layer(self, "name", ["scrub"]).add_child(map)
+	var flat := EcotoneSource2D.new()
+	add_child(flat)
+	for with_terrain: bool in [false, true]:
+		if with_terrain:
+			_add_terrain(self).centered = false
+		for bad: float in [NAN, INF, -1e30, 5e9]:
+			keep.position = _position_of(HOME)
+			flat.position = map.position_of(HOME)
+			_world.step()
+			check_equal(_world.get_sources().map(_cell_of), [HOME, HOME])
+			keep.position.x = bad
+			_world.step()
+			_world.step()
+			check_error("Keep/Source: Its position or route is NaN, infinite or too far out")
+			flat.position.y = bad
+			_world.step()
+			_world.step()
+			check_error("NaN, infinite or too far out")
+			check_equal(_world.get_sources().size(), 0)
+
+
+func test_a_position_past_the_last_cell_of_a_tiny_terrain_is_reported() -> void:
+	_add_terrain(self).cell_size = 0.01
+	_add_keep("Keep", HOME).position.x = 1e8
+	_world.step()
+	check_error("too far out")
+	check_equal(_world.get_sources().size(), 0)
+
+
+func test_a_route_with_a_point_that_has_no_cell_is_reported_once() -> void:
+	var path := _add_road(Vector2i(10, 10), Vector2i(40, 10)).route
+	path.curve.set_point_position(1, Vector3(NAN, 0, 0))
+	_world.step()
+	_world.step()
+	check_error("Road/Source: Its position or route is NaN")
+	check_equal(_world.get_sources().size(), 0)
+	path.curve.set_point_position(1, _position_of(Vector2i(40, 10)))
+	_world.step()
+	check_equal(_world.get_sources().size(), 1)
+	path.position.x = INF
+	_world.step()
+	check_error("Road/Source: Its position or route is NaN")
+	check_equal(_world.get_sources().size(), 0)
+
+
+func test_a_route_from_far_away_crosses_the_whole_map() -> void:
+	_world.overrides = ["world.grid=square", "world.wrap=none"]
+	var curve := _add_road(Vector2i(-3000000, 10), Vector2i(100000000, 10)).route.curve
+	_world.step(4)
+	check_equal(_world.read_biomes(Fixtures.MAP).count(0), Fixtures.MAP.size.x)
+	_world.overrides = ["world.grid=square"]
+	curve.set_point_position(0, Vector3(0, 0, 10))
+	curve.set_point_position(1, Vector3(4 * Fixtures.MAP.size.x + 8, 0, 10))
+	_world.step(4)
+	check_equal(_world.read_biomes(Fixtures.MAP).count(0), Fixtures.MAP.size.x, "it goes round the wrap")
+	curve.set_point_position(1, Vector3(100000, 0, 10))
+	_world.step()
+	check_error("the route is past the limit")
+
+
+func test_no_call_turns_a_bad_position_into_a_cell() -> void:
+	_world.overrides = ["world.wrap=xy"]
+	var map := EcotoneTileMap.new()
+	Fixtures.add_layer(self, "name", ["scrub"]).add_child(map)
+	var terrain := _add_terrain(self)
+	for bad: float in [NAN, INF, 1e30]:
+		check_equal(map.cell_at(Vector2(bad, 0)), Vector2i.MIN)
+		check_error("no cell lies at the position")
+		check_equal(terrain.cell_at(Vector3(bad, 0, 0)), Vector2i.MIN)
+		check_error("no cell lies at the position")
+		check_equal(terrain.surface_at(Vector3(bad, 0, 0)), {})
+		check(not _world.queue_event({"add": "fortress", "at": Vector2(0, bad)}))
+		check_error("NaN, infinite or too large")
+		check_equal(_world.add_route("fortress", [HOME, Vector2(bad, 0)]), "")
+		check_error("NaN, infinite or too large")
+
+
 func _add_keep(keep_name: String, cell: Vector2i, id: String = "") -> Node3D:
 	var keep := Node3D.new()
 	keep.name = keep_name

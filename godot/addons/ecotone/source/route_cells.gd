@@ -5,31 +5,65 @@ extends RefCounted
 # A route joins its waypoints the short way round a wrap, and has none off the map. So a stretch of
 # the path is halved while it is long enough to go the wrong way, or has a part past a border.
 
-const _MOST_HALVINGS := 12
+# Stands for a position that is not finite, or is further than FURTHEST from the origin.
+const NO_CELL := Vector2i.MIN
+const FURTHEST := 1e9
+# Enough to get from FURTHEST down to a fraction of a cell.
+const _MOST_HALVINGS := 48
+# A length that is well under a lap on any map.
+const _SHORTEST := 0.02
+# One more than the cells that a route may have, so that the world refuses it by name.
+const _MOST_WAYPOINTS := 65537
 
 
+# NO_CELL alone if any point has no cell.
 static func along(points: Array, cell_at: Callable, grid: EcotoneGrid) -> Array[Vector2i]:
+	var corners := points.map(cell_at)
+	if NO_CELL in corners:
+		return [NO_CELL]
 	var cells: Array[Vector2i] = []
-	for index in points.size():
-		if index > 0:
-			cells.append_array(_between(points[index - 1], points[index], cell_at, grid, 0))
-		cells.append(cell_at.call(points[index]))
+	cells.assign(corners.slice(0, 1))
+	for index in range(1, points.size()):
+		_add_stretch(cells, points[index - 1], points[index], cell_at, grid)
 	return cells
 
 
-static func _between(
-	from: Variant, to: Variant, cell_at: Callable, grid: EcotoneGrid, halvings: int
-) -> Array[Vector2i]:
-	var middle: Variant = lerp(from, to, 0.5)
+static func _add_stretch(
+	cells: Array[Vector2i], from: Variant, to: Variant, cell_at: Callable, grid: EcotoneGrid
+) -> void:
+	var least_halvings := _halvings_to_under_a_lap(from, to, cell_at, grid)
+	# The ends still to be reached, nearest last, each with how often its stretch has been halved.
+	var ends: Array[Array] = [[to, 0]]
+	while not ends.is_empty() and cells.size() < _MOST_WAYPOINTS:
+		var halvings: int = ends[-1][1]
+		var middle: Variant = lerp(from, ends[-1][0], 0.5)
+		var first: Vector2i = cell_at.call(from)
+		var half_way: Vector2i = cell_at.call(middle)
+		var last: Vector2i = cell_at.call(ends[-1][0])
+		var plain := halvings >= least_halvings and _is_plain(first, half_way, last, grid)
+		if plain or halvings == _MOST_HALVINGS or _are_past_one_border(first, last, grid):
+			from = ends.pop_back()[0]
+			cells.append(last)
+		else:
+			ends[-1][1] = halvings + 1
+			ends.append([middle, halvings + 1])
+
+
+# The ends of a stretch that goes round a wrap several times can be close. So its length in cells is
+# measured from its start, over pieces that double.
+static func _halvings_to_under_a_lap(from: Variant, to: Variant, cell_at: Callable, grid: EcotoneGrid) -> int:
+	if grid.get_wrap() == "none":
+		return 0
+	var size := grid.get_size()
 	var first: Vector2i = cell_at.call(from)
-	var half_way: Vector2i = cell_at.call(middle)
-	var last: Vector2i = cell_at.call(to)
-	if halvings == _MOST_HALVINGS or _is_plain(first, half_way, last, grid):
-		return []
-	var cells := _between(from, middle, cell_at, grid, halvings + 1)
-	cells.append(half_way)
-	cells.append_array(_between(middle, to, cell_at, grid, halvings + 1))
-	return cells
+	var length: float = Callable.create(from, &"distance_to").call(to)
+	for halvings in range(ceili(log(maxf(length / _SHORTEST, 1.0)) / log(2.0)), 0, -1):
+		var cell: Vector2i = cell_at.call(lerp(from, to, 0.5 ** halvings))
+		for axis: int in [0] if grid.get_wrap() == "x" else [0, 1]:
+			var apart := posmod(cell[axis] - first[axis], size[axis])
+			if mini(apart, size[axis] - apart) > size[axis] / 4.0:
+				return halvings
+	return 0
 
 
 static func _is_plain(first: Vector2i, half_way: Vector2i, last: Vector2i, grid: EcotoneGrid) -> bool:
@@ -42,3 +76,13 @@ static func _is_plain(first: Vector2i, half_way: Vector2i, last: Vector2i, grid:
 	var size := grid.get_size()
 	var lap := size.x if grid.get_wrap() == "x" else mini(size.x, size.y)
 	return grid.get_distance(first, half_way) + grid.get_distance(half_way, last) <= lap / 3.0
+
+
+# With a cell to spare, as hexes make a border uneven.
+static func _are_past_one_border(first: Vector2i, last: Vector2i, grid: EcotoneGrid) -> bool:
+	if grid.has_cell(first) or grid.has_cell(last):
+		return false
+	for axis: int in [1] if grid.get_wrap() == "x" else [0, 1]:
+		if maxi(first[axis], last[axis]) < -1 or mini(first[axis], last[axis]) > grid.get_size()[axis]:
+			return true
+	return false

@@ -5,7 +5,7 @@ extends Node2D
 ## Makes its parent a source of influence, such as a fortress that turns scrub into farmland.
 ##
 ## It joins the world as it enters the tree, follows its parent from cell to cell, and leaves with
-## it. Off the map it does nothing. After a load it finds its source again by [member id].
+## it. Off the map it does nothing. After a load it takes over its saved source.
 ## It needs an [EcotoneTileMap], which tells it where the cells are.
 
 const _SourceLink := preload("source_link.gd")
@@ -35,8 +35,8 @@ const _SourceLink := preload("source_link.gd")
 	set(value):
 		route = value
 		_link.touch()
-## Its name in the world and in saves. Left empty, it is the node's path from the world, so give
-## nodes that a script adds and moves an id, or a name, of their own.
+## Its name in the world and in saves. Left empty, it is the node's path from the world, and after a
+## load a node whose path has changed finds its source by its kind and place.
 @export var id := "":
 	set(value):
 		id = value
@@ -106,6 +106,8 @@ class _Link:
 		return "A source in 2D needs an EcotoneTileMap, or the world's cell_from_2d."
 
 	func _cell_at(point: Vector2) -> Vector2i:
+		if not point.length() < RouteCells.FURTHEST:
+			return NO_CELL
 		if world.cell_from_2d.is_valid():
 			return world.cell_from_2d.call(point)
 		return cell
@@ -118,7 +120,7 @@ class _Link:
 		var placed := path.global_transform
 		# It differs too when the map has moved under the path.
 		var route_cell := _cell_at(placed.origin)
-		if path.curve == _curve and placed == _route_transform and route_cell == _route_cell:
+		if path.curve == _curve and is_same(placed, _route_transform) and route_cell == _route_cell:
 			return
 		_route_transform = placed
 		_route_cell = route_cell

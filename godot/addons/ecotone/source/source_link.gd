@@ -4,24 +4,36 @@ extends RefCounted
 # What ties a source node, in 2D or 3D, to its source in a world.
 
 const RouteCells := preload("route_cells.gd")
+const NodePaths := preload("node_paths.gd")
 const WAITING_GROUP := &"_ecotone_sources_without_world"
+const NO_CELL := RouteCells.NO_CELL
 const _MOST_ID_BYTES := 256
 # A terrain that is alone makes its own world in its first frame.
 const _SECONDS_TO_WAIT := 0.2
 
 var node: Node
 var world: EcotoneWorld
+# The node's `id`, or else its path.
+var own_id := ""
+var has_default_id := true
+# Whether its default id holds a name that Godot made up, which will be another in the next run.
+var is_nameless := false
+# That of its source. With a default id, it may be that of a saved source that it took over.
 var id := ""
 # Where `locate` last found the node.
 var cell := Vector2i.ZERO
 # Whether the world may hold this source from a save or a snapshot.
 var may_be_saved := true
+# How many more times it looks among the saved sources for its own.
+var searches_left := 0
+# Why `describe` found no cell, unless the node was only off the map.
+var place_problem := ""
 var problem := ""
 # Its place in the world's list of links.
 var index := 0
 
 
-# Returns the node's cell. Called for every node at every tick.
+# Returns the node's cell, or NO_CELL. Called for every node at every tick.
 @abstract func locate() -> Vector2i
 
 
@@ -48,7 +60,10 @@ func join() -> void:
 			node.get_tree().create_timer(_SECONDS_TO_WAIT).timeout.connect(_report_if_alone)
 		return
 	node.remove_from_group(WAITING_GROUP)
-	id = _choose_id()
+	own_id = _choose_id()
+	has_default_id = node.get(&"id") == ""
+	is_nameless = has_default_id and NodePaths.has_made_up_name(own_id)
+	id = own_id
 	world._sources.add(self)
 
 
@@ -59,18 +74,32 @@ func join_if_alone() -> void:
 
 # The default id is the node's path, and scripts often name a node after they have added it.
 func follow_name() -> void:
-	if is_instance_valid(world) and node.is_inside_tree() and _choose_id() != id:
+	if is_instance_valid(world) and node.is_inside_tree() and _choose_id() != own_id:
 		join()
 
 
-# Whether the id holds a name that Godot made up, which will be another in the next run.
-func is_nameless() -> bool:
-	return "@" in id and node.get(&"id") == ""
+# It looks twice, as a game may add a node in one frame and move it to its saved place in another.
+func expect_saved_source() -> void:
+	may_be_saved = true
+	searches_left = 2 if has_default_id else 0
+
+
+# A game that loads frees its old nodes and adds new ones within one frame. The old ones leave the
+# saved sources to the new.
+func gives_way() -> bool:
+	return may_be_saved and is_leaving()
+
+
+func is_leaving() -> bool:
+	var ancestor := node
+	while ancestor != null and not ancestor.is_queued_for_deletion():
+		ancestor = ancestor.get_parent()
+	return ancestor != null
 
 
 func leave() -> void:
 	if is_instance_valid(world):
-		world._sources.remove(self, world._native)
+		world._sources.remove(self)
 	world = null
 
 
@@ -79,11 +108,16 @@ func touch() -> void:
 		world._sources.touch(self)
 
 
-# The event that adds this source. Empty while the node is off the map.
+# The event that adds this source, but for its id. Empty while the node is off the map.
 func describe(grid: EcotoneGrid) -> Dictionary:
 	cell = locate()
 	var route: Array[Vector2i] = []
-	for waypoint in waypoints():
+	var cells := waypoints()
+	place_problem = ""
+	if NO_CELL in cells:
+		place_problem = "Its position or route is NaN, infinite or too far out to be on any cell."
+		return {}
+	for waypoint in cells:
 		var wrapped := grid.wrap_cell(waypoint)
 		if grid.has_cell(wrapped) and (route.is_empty() or route[-1] != wrapped):
 			route.append(wrapped)
@@ -91,7 +125,6 @@ func describe(grid: EcotoneGrid) -> Dictionary:
 		return {}
 	var event := {
 		"add": node.get(&"kind"),
-		"id": id,
 		"owner": node.get(&"faction"),
 		"strength": node.get(&"strength"),
 	}

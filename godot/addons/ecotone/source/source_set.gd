@@ -3,6 +3,8 @@ extends RefCounted
 # The source nodes of one world. They have no _process: the world looks at a few in each frame.
 
 const Link := preload("source_link.gd")
+const SavedSources := preload("saved_sources.gd")
+const SourceIds := preload("source_ids.gd")
 const _BATCH := 16
 const _USEC_A_FRAME := 400
 
@@ -11,7 +13,8 @@ var stirred := false
 
 var _links: Array[Link] = []
 var _next := 0
-var _holders: Dictionary[String, Link] = {}
+var _saved := SavedSources.new()
+var _ids := SourceIds.new(_saved)
 # Links whose source has to be placed anew. A dictionary keeps their order.
 var _touched: Dictionary[Link, bool] = {}
 
@@ -32,19 +35,21 @@ func release() -> void:
 
 func add(link: Link) -> void:
 	link.index = _links.size()
-	link.may_be_saved = true
+	link.expect_saved_source()
 	_links.append(link)
+	_ids.add(link)
 	touch(link)
 
 
-func remove(link: Link, native: EcotoneNativeWorld) -> void:
+func remove(link: Link) -> void:
 	_links[link.index] = _links[-1]
 	_links[link.index].index = link.index
 	_links.pop_back()
 	_touched.erase(link)
-	if _holders.get(link.id) == link:
-		_holders.erase(link.id)
-		_withdraw(link, native)
+	if _ids.holds(link):
+		_ids.release(link)
+		stirred = true
+		_saved.replace(link.id, {})
 
 
 func touch(link: Link) -> void:
@@ -56,31 +61,53 @@ func touch_all() -> void:
 		touch(link)
 
 
-func forget_world(_moment: EcotoneSnapshot) -> void:
+# After a load or a restore, the world's sources may not be those that the nodes placed.
+func forget_world(native: EcotoneNativeWorld) -> void:
+	_saved.start(native)
+	_ids.forget_world()
 	for link in _links:
-		link.may_be_saved = true
+		link.expect_saved_source()
 		touch(link)
 
 
-func place_touched(native: EcotoneNativeWorld, view: EcotoneSnapshot) -> void:
+func set_view(view: EcotoneSnapshot) -> void:
+	_saved.set_view(view)
+
+
+func place_touched(view: EcotoneSnapshot) -> void:
 	if _touched.is_empty() or not view.has_world():
 		return
 	var grid := view.get_grid()
 	var links := _touched
 	_touched = {}
+	var sources: Dictionary[Link, Dictionary] = {}
 	for link: Link in links:
-		_place(link, native, view, grid)
+		var obstacle := link.obstacle()
+		if obstacle:
+			link.report(obstacle)
+		elif link.gives_way():
+			touch(link)
+		else:
+			var source := link.describe(grid)
+			# It touches itself as it first sees its route, which is in this description.
+			_touched.erase(link)
+			# After a restore, this spares most nodes the rest.
+			if not (_ids.holds(link) and _takes_saved_as_it_is(link, source)):
+				sources[link] = source
+	_ids.choose(sources, grid)
+	for link: Link in sources:
+		_place(link, sources[link])
 
 
 func follow_all(native: EcotoneNativeWorld, view: EcotoneSnapshot) -> void:
-	place_touched(native, view)
+	place_touched(view)
 	_follow(native, _links.size())
-	place_touched(native, view)
+	place_touched(view)
 
 
 # Looks at enough nodes to get round them all in each tick, if the frame has the time.
 func follow_some(native: EcotoneNativeWorld, view: EcotoneSnapshot, ticks: float) -> void:
-	place_touched(native, view)
+	place_touched(view)
 	var deadline := Time.get_ticks_usec() + _USEC_A_FRAME
 	for _batch in ceili(_links.size() * minf(ticks, 1.0) / _BATCH):
 		_follow(native, mini(_BATCH, _links.size()))
@@ -97,63 +124,38 @@ func _follow(native: EcotoneNativeWorld, count: int) -> void:
 			continue
 		link.cell = cell
 		stirred = true
-		if link.problem or not native.offer_move(link.id, cell):
+		if not (_only_has_to_move(link) and native.offer_move(link.id, cell)):
 			touch(link)
 
 
-func _place(
-	link: Link, native: EcotoneNativeWorld, view: EcotoneSnapshot, grid: EcotoneGrid
-) -> void:
-	var obstacle := link.obstacle()
-	if obstacle:
-		link.report(obstacle)
+func _only_has_to_move(link: Link) -> bool:
+	if link.problem or link.searches_left > 0 or link.cell == Link.NO_CELL:
+		return false
+	return _ids.holds(link) and not _saved.is_late(link.id)
+
+
+func _place(link: Link, source: Dictionary) -> void:
+	var holder := _ids.claim(link)
+	if holder != link:
+		if not holder.is_leaving():
+			link.report("%s has the id '%s' already." % [holder.node.get_path(), link.id])
+		touch(link)
 		return
-	if link.is_nameless() and _holders.get(link.id) != link:
-		link.id = _id_for_nameless(link, link.describe(grid), view)
-	if not _claim(link):
+	if _takes_saved_as_it_is(link, source):
 		return
-	var event := link.describe(grid)
-	var saved := link.may_be_saved and native.has_source(link.id)
 	link.may_be_saved = false
-	if saved and event == view.get_source(link.id):
-		link.report("")
-		return
-	_withdraw(link, native)
-	link.report("" if event.is_empty() else native.offer(event))
-
-
-# That of a saved source of its kind on its cells, whose node had no name either; else a free one.
-func _id_for_nameless(link: Link, event: Dictionary, view: EcotoneSnapshot) -> String:
-	if not event.is_empty():
-		var cell: Vector2i = event["at"] if "at" in event else event["along"][0]
-		for source in view.get_sources_near(cell, 0):
-			var id: String = source["id"]
-			var alike := func(key: String) -> bool: return source.get(key) == event.get(key)
-			if "@" in id and id not in _holders and ["add", "at", "along"].all(alike):
-				return id
-	var free_id := link.id
-	while free_id in _holders:
-		free_id += "+"
-	return free_id
-
-
-# False while another node has the link's id.
-func _claim(link: Link) -> bool:
-	var holder: Link = _holders.get_or_add(link.id, link)
-	if holder == link:
-		return true
-	# A game that loads frees its old nodes and adds new ones within one frame.
-	if not _is_leaving(holder.node):
-		link.report("%s has the id '%s' already." % [holder.node.get_path(), link.id])
-	touch(link)
-	return false
-
-
-func _is_leaving(node: Node) -> bool:
-	return node != null and (node.is_queued_for_deletion() or _is_leaving(node.get_parent()))
-
-
-func _withdraw(link: Link, native: EcotoneNativeWorld) -> void:
 	stirred = true
-	if native.has_source(link.id):
-		native.offer({"remove": link.id})
+	var refusal := _saved.replace(link.id, source.merged({"id": link.id}) if source else {})
+	link.report(refusal if refusal else link.place_problem)
+
+
+# A source that is as its node would make it needs no event, so the world keeps the save's hash.
+func _takes_saved_as_it_is(link: Link, source: Dictionary) -> bool:
+	if not link.may_be_saved or not _saved.has(link.id):
+		return false
+	if source.merged({"id": link.id}) != _saved.get_source(link.id):
+		return false
+	link.may_be_saved = false
+	link.searches_left = 0
+	link.report("")
+	return true

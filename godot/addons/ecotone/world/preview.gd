@@ -47,8 +47,8 @@ func _replay(world: EcotoneWorld) -> void:
 	var native := world._native
 	native.restore(_generated)
 	world._apply_edits(native)
-	world._sources.forget_world(native.snapshot())
-	world._sources.place_touched(native, _generated)
+	world._sources.forget_world(native)
+	world._sources.place_touched(native.snapshot())
 	native.step(maxi(world.preview_ticks, 0))
 	world._sources.stirred = false
 	outdated = false

@@ -122,7 +122,7 @@ func remove_source(id: String) -> bool:
 
 ## Whether a source of this id stands once the events for the next step have applied.
 func has_source(id: String) -> bool:
-	_sources.place_touched(_current(), _view)
+	_sources.place_touched(get_view())
 	return _native.has_source(id)
 
 
@@ -321,7 +321,7 @@ func _replace(native: EcotoneNativeWorld) -> void:
 	_native = native
 	_view = native.snapshot()
 	_grid = _view.get_grid()
-	_sources.forget_world(_view)
+	_sources.forget_world(native)
 	_view_replaced.emit()
 	_signals.start_world(_view.get_tick())
 	_signals.send(self)
@@ -330,7 +330,7 @@ func _replace(native: EcotoneNativeWorld) -> void:
 # Publishes a jump, after which the world's sources may not be those that the nodes placed.
 func _adopt(changes: EcotoneChanges) -> bool:
 	if changes != null:
-		_sources.forget_world(_native.snapshot())
+		_sources.forget_world(_native)
 	_publish(changes)
 	return changes != null
 
@@ -339,6 +339,7 @@ func _publish(changes: EcotoneChanges) -> void:
 	if changes == null:
 		return
 	_view = _native.snapshot()
+	_sources.set_view(_view)
 	for cause in changes.get_dropped_events():
 		push_warning(cause)
 	if changes.is_everything():
