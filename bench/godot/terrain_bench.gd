@@ -5,7 +5,8 @@ extends SceneTree
 ## apart from this script's. Where Linux tells, time spent waiting for a core is left out.
 
 const ScriptMesher := preload("script_mesher.gd")
-const BENCHMARKS: Array[String] = ["meshing", "flight", "sources", "rest", "empty", "memory"]
+const SourceLoading := preload("source_loading.gd")
+const BENCHMARKS: Array[String] = ["meshing", "flight", "sources", "loading", "rest", "empty", "memory"]
 const FRAME_USEC := 16667
 const FRAMES := 1200
 ## Native meshes are timed in batches that take about as long as one of the script's.
@@ -89,6 +90,10 @@ func _sources() -> void:
 	await _time_frames("1,000 sources, each moving 2 cells a second", func(frame: int) -> void:
 		for index in sources.size():
 			sources[index].position += Vector3.RIGHT.rotated(Vector3.UP, index + frame * 0.004) / 30.0)
+
+
+func _loading() -> void:
+	SourceLoading.run(_scene)
 
 
 func _rest() -> void:
