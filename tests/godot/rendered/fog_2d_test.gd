@@ -27,6 +27,14 @@ func test_each_pixel_has_the_fog_of_the_tile_under_it() -> void:
 			await frames()
 			await RenderingServer.frame_post_draw
 			_check_pixels(viewport.get_texture().get_image(), world, layer, shape)
+		# A listener takes back a step and the fog that came before it.
+		var moment := world.snapshot()
+		world.reveal(1, [{"at": Vector2i(5, 1), "radius": 2}])
+		await RenderingServer.frame_post_draw
+		world.changed.connect(world.restore.bind(moment).unbind(1), CONNECT_ONE_SHOT)
+		world.step()
+		await RenderingServer.frame_post_draw
+		_check_pixels(viewport.get_texture().get_image(), world, layer, shape)
 		keep_picture(viewport.get_texture().get_image(), "fog_2d_" + shape)
 		viewport.free()
 
