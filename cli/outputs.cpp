@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <set>
+#include <csignal>
 #include <system_error>
 
 #ifndef _WIN32
@@ -17,6 +17,7 @@
 #include "ecotone/mesh.hpp"
 #include "ecotone/save.hpp"
 #include "parse.hpp"
+#include "same_file.hpp"
 
 namespace ecotone::cli {
 
@@ -35,7 +36,7 @@ namespace {
 
 constexpr std::array formats{
     OutputFormat{".png", OutputFormat::region, ExportFormat::png, write_png},
-    OutputFormat{".gif", OutputFormat::animation},
+    OutputFormat{".gif", OutputFormat::animation, ExportFormat::gif},
     OutputFormat{".csv", OutputFormat::region, ExportFormat::csv, write_csv},
     OutputFormat{save_extension, OutputFormat::save},
     OutputFormat{".glb", OutputFormat::region, ExportFormat::glb, write_glb},
@@ -80,10 +81,11 @@ const OutputFormat& format_of(const fs::path& path) {
 }
 
 void check_distinct(const std::vector<fs::path>& paths) {
-  std::set<fs::path> seen;
-  for (const fs::path& path : paths) {
-    if (seen.insert(fs::weakly_canonical(fs::absolute(path))).second) continue;
-    throw UsageError(fmt::format("two outputs would both write '{}'", path.string()));
+  for (auto path = paths.begin(); path != paths.end(); ++path) {
+    if (std::any_of(paths.begin(), path,
+                    [&](const auto& other) { return same_file(other, *path); })) {
+      throw UsageError(fmt::format("two outputs would both write '{}'", path->string()));
+    }
   }
 }
 
@@ -129,18 +131,26 @@ void Outputs::add(const fs::path& path, const OutputFormat& format) {
   if (std::ranges::count(files_, file) == 0) files_.push_back(file);
 }
 
-World Outputs::open(const WorldArguments& arguments, Reads reads, Console& console) {
+World Outputs::open(WorldArguments arguments, Reads reads, Console& console) {
   for (const auto& [path, format] : files_) {
     check_writable(path);
     if (format->kind != OutputFormat::save) reads = Reads::region;
   }
-  World world = open_world(arguments, reads, console);
   export_options_.region = arguments.region;
   export_options_.layer = arguments.layer;
   // Animations go without: a run reports its own progress, not that of each frame.
   export_options_.progress = {};
-  plan(world);
   animations_.clear();
+  recipe_inputs_.clear();
+  if (arguments.names_save()) input_save_ = arguments.name;
+  arguments.on_file = [this, listener = arguments.on_file](const std::string& path) {
+    if (listener) listener(path);
+    if (path != input_save_) recipe_inputs_.emplace_back(path);
+  };
+  arguments.on_recipe = [this](const Recipe& recipe) { plan(recipe); };
+
+  World world = open_world(arguments, reads, console);
+  plan(world);
   for (const auto& [path, format] : files_) {
     if (format->kind == OutputFormat::animation) {
       animations_.emplace_back(world, path, export_options_);
@@ -150,16 +160,45 @@ World Outputs::open(const WorldArguments& arguments, Reads reads, Console& conso
   return world;
 }
 
-void Outputs::plan(const WorldView& world) {
+template <class Source>
+void Outputs::plan(const Source& source) {
   planned_.clear();
-  for (const auto& [path, format] : files_) {
+  for (const File& file : files_) {
     const std::vector<fs::path> paths =
-        format->write == nullptr ? std::vector{path}
-                                 : plan_export(world, format->format, path, export_options_);
-    planned_.insert(planned_.end(), paths.begin(), paths.end());
+        file.format->kind == OutputFormat::save
+            ? std::vector{file.path}
+            : plan_export(source, file.format->format, file.path, export_options_);
+    for (const fs::path& path : paths) {
+      check_spares_inputs(file, path);
+      check_writable(path);
+      planned_.push_back(path);
+    }
   }
-  for (const fs::path& path : planned_) check_writable(path);
   check_distinct(planned_);
+}
+
+/// `path` is the output's own, or that of a file that goes beside it.
+void Outputs::check_spares_inputs(const File& output, const fs::path& path) const {
+  const auto check = [&](const fs::path& input) {
+    if (!same_file(path, input)) return;
+    const std::string companion =
+        path == output.path ? "" : fmt::format(" beside '{}'", output.path.string());
+    const std::string alias = path == input ? "" : fmt::format(" as '{}'", input.string());
+    throw OverwriteError(
+        fmt::format("cannot write '{}'{}: this command reads that file{}; choose another name",
+                    path.string(), companion, alias));
+  };
+  std::ranges::for_each(recipe_inputs_, check);
+  std::ranges::for_each(other_inputs_, check);
+  if (input_save_ && output.format->kind != OutputFormat::save) check(*input_save_);
+}
+
+bool Outputs::replaces_input_save(const File& output) const {
+  return input_save_ && same_file(output.path, *input_save_);
+}
+
+bool Outputs::replaces_input_save() const {
+  return std::ranges::any_of(files_, [&](const File& file) { return replaces_input_save(file); });
 }
 
 void Outputs::write_contact_sheet(WorldArguments arguments, SeedRange seeds, Console& console) {
@@ -181,27 +220,34 @@ void Outputs::add_frame(const WorldView& world) {
   for (GifWriter& animation : animations_) animation.add_frame(world);
 }
 
-void Outputs::write(const WorldView& world) {
-  // Saves go first: all else can be made again from them.
-  write_saves(world);
+void Outputs::write(const WorldView& world, std::string_view result, Console& console) {
   for (const auto& [path, format] : files_) {
     if (format->write != nullptr) format->write(world, path, export_options_);
   }
   add_frame(world);
   for (GifWriter& animation : animations_) animation.finish();
-}
 
-void Outputs::write_only_saves(const WorldView& world) {
-  animations_.clear();
-  std::erase_if(files_, [](const File& file) { return file.format->kind != OutputFormat::save; });
-  plan(world);
-  write_saves(world);
-}
-
-void Outputs::write_saves(const WorldView& world) const {
-  for (const auto& [path, format] : files_) {
-    if (format->kind == OutputFormat::save) save(world, path);
+  // Should even a rename fail, the save that was read is the last to change.
+  std::vector<StagedSave> saves;
+  for (const File& file : files_) {
+    if (file.format->kind != OutputFormat::save) continue;
+    saves.emplace(replaces_input_save(file) ? saves.begin() : saves.end(), world, file.path);
   }
+#ifdef SIGPIPE
+  // A closed pipe then fails the print, and the temporary files are removed.
+  if (!saves.empty()) std::signal(SIGPIPE, SIG_IGN);
+#endif
+  console.print(result);
+  for (; !saves.empty(); saves.pop_back()) saves.back().commit();
+}
+
+void Outputs::keep_only_new_saves() {
+  animations_.clear();
+  std::erase_if(files_, [&](const File& file) {
+    return file.format->kind != OutputFormat::save || replaces_input_save(file);
+  });
+  planned_.clear();
+  for (const File& file : files_) planned_.push_back(file.path);
 }
 
 std::string Outputs::report() const {

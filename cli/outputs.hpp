@@ -1,10 +1,13 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "command.hpp"
+#include "ecotone/error.hpp"
 #include "ecotone/export.hpp"
 #include "parse.hpp"
 #include "world_arguments.hpp"
@@ -13,28 +16,41 @@ namespace ecotone::cli {
 
 struct OutputFormat;
 
+/// An output names a file that the command reads.
+class OverwriteError : public Error {
+ public:
+  explicit OverwriteError(const std::string& cause) : Error(ErrorKind::file, cause) {}
+};
+
 /// The files of `-o`. Call `open`, `add_frame` as often as wanted, and `write`.
 class Outputs {
  public:
   [[nodiscard]] Options options();
 
   [[nodiscard]] bool empty() const { return files_.empty(); }
-  /// Known after `open`.
-  [[nodiscard]] const std::vector<std::filesystem::path>& planned() const { return planned_; }
   [[nodiscard]] bool animated() const { return !animations_.empty(); }
 
-  /// Opens WORLD, and refuses whatever would keep a file from being written. `reads` says whether
-  /// the command itself reads the region.
-  [[nodiscard]] World open(const WorldArguments& arguments, Reads reads, Console& console);
+  /// Whether an output replaces the save that WORLD names. Known after `open`.
+  [[nodiscard]] bool replaces_input_save() const;
+
+  /// Keeps outputs off a file that the command reads itself, such as a scenario.
+  void protect(const std::filesystem::path& input) { other_inputs_.push_back(input); }
+
+  /// Opens WORLD, and refuses whatever would keep a file from being written or would overwrite an
+  /// input. `reads` says whether the command itself reads the region.
+  [[nodiscard]] World open(WorldArguments arguments, Reads reads, Console& console);
 
   /// For a command to add what it draws over the map, before `write`.
   [[nodiscard]] ExportOptions& export_options() { return export_options_; }
 
   /// Adds a frame to each animation. `write` adds the last one.
   void add_frame(const WorldView& world);
-  void write(const WorldView& world);
-  /// Writes the saves and forgets the other files: for a run that could not finish.
-  void write_only_saves(const WorldView& world);
+  /// Writes the files and prints the command's result. Call it last: saves are replaced only when
+  /// nothing else can fail, so that a failed command can be run again.
+  void write(const WorldView& world, std::string_view result, Console& console);
+  /// For a run that could not finish: forgets every file but the saves, and also the one that would
+  /// replace WORLD.
+  void keep_only_new_saves();
   /// In place of `open` and `write`.
   void write_contact_sheet(WorldArguments arguments, SeedRange seeds, Console& console);
 
@@ -50,12 +66,19 @@ class Outputs {
   };
 
   void add(const std::filesystem::path& path, const OutputFormat& format);
-  void plan(const WorldView& world);
-  void write_saves(const WorldView& world) const;
+  /// Takes a `Recipe`, or its world for the full check.
+  template <class Source>
+  void plan(const Source& source);
+  void check_spares_inputs(const File& output, const std::filesystem::path& path) const;
+  [[nodiscard]] bool replaces_input_save(const File& output) const;
 
   std::vector<File> files_;
   /// With the tilesets and descriptions that go beside them.
   std::vector<std::filesystem::path> planned_;
+  /// The recipes, images and sidecars of WORLD and `--recipe`.
+  std::vector<std::filesystem::path> recipe_inputs_;
+  std::vector<std::filesystem::path> other_inputs_;
+  std::optional<std::filesystem::path> input_save_;
   std::vector<GifWriter> animations_;
   ExportOptions export_options_;
 };

@@ -81,12 +81,12 @@ Reads summary_reads(const WorldArguments& arguments, const Outputs& outputs) {
   return arguments.json || outputs.empty() ? Reads::region : Reads::no_region;
 }
 
-void print_summary(const WorldView& world, const WorldArguments& arguments, const Outputs& outputs,
-                   Console& console) {
-  if (summary_reads(arguments, outputs) == Reads::no_region) return console.print(outputs.report());
+std::string summary(const WorldView& world, const WorldArguments& arguments, const Outputs& outputs,
+                    Console& console) {
+  if (summary_reads(arguments, outputs) == Reads::no_region) return outputs.report();
   const Region region = arguments.region ? *arguments.region : world.grid().bounds();
-  console.print(arguments.json ? json_summary(world, region, console)
-                               : text_summary(world, region, console));
+  return arguments.json ? json_summary(world, region, console)
+                        : text_summary(world, region, console);
 }
 
 }  // namespace ecotone::cli

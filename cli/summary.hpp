@@ -16,11 +16,11 @@ namespace ecotone::cli {
 /// "256x160 hex, wrap x, seed 7, tick 100"
 [[nodiscard]] std::string describe(const Grid& grid, std::uint64_t seed, std::uint64_t tick);
 
-/// What `print_summary` needs.
+/// What `summary` needs.
 [[nodiscard]] Reads summary_reads(const WorldArguments& arguments, const Outputs& outputs);
 
 /// The result of `generate` and `simulate`: JSON, the files written, or else the region's biomes.
-void print_summary(const WorldView& world, const WorldArguments& arguments, const Outputs& outputs,
-                   Console& console);
+[[nodiscard]] std::string summary(const WorldView& world, const WorldArguments& arguments,
+                                  const Outputs& outputs, Console& console);
 
 }  // namespace ecotone::cli

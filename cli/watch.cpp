@@ -7,14 +7,6 @@ namespace ecotone::cli {
 
 void Watch::add(const std::filesystem::path& file) { stamps_.try_emplace(file, stamp_of(file)); }
 
-void Watch::ignore(const std::vector<std::filesystem::path>& files) {
-  for (const std::filesystem::path& file : files) {
-    std::error_code missing;
-    std::erase_if(stamps_,
-                  [&](const auto& entry) { return equivalent(entry.first, file, missing); });
-  }
-}
-
 void Watch::wait() {
   while (!look_again()) {
   }

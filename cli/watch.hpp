@@ -5,7 +5,6 @@
 #include <map>
 #include <optional>
 #include <utility>
-#include <vector>
 
 namespace ecotone::cli {
 
@@ -15,8 +14,8 @@ class Watch {
  public:
   /// Call it before reading the file, so that no save falls between the two.
   void add(const std::filesystem::path& file);
-  /// For the program's own outputs, which would otherwise set it off for ever.
-  void ignore(const std::vector<std::filesystem::path>& files);
+  /// For the program's own output, which would otherwise set it off for ever.
+  void ignore(const std::filesystem::path& file) { stamps_.erase(file); }
   [[nodiscard]] bool empty() const { return stamps_.empty(); }
 
   /// Returns once a file has changed, and all have then been left alone for a moment.

@@ -72,6 +72,7 @@ World generate_world(const WorldArguments& arguments, Reads reads, const Runtime
   const Recipe recipe = open_recipe(arguments);
   check_region(arguments.region, recipe.grid(), reads);
   check_layer_in_miniature(recipe, arguments.layer);
+  if (arguments.on_recipe) arguments.on_recipe(recipe);
   return World(recipe, {.seed = arguments.seed, .runtime = runtime});
 }
 
@@ -100,7 +101,7 @@ World load_world(const WorldArguments& arguments, Reads reads, const Runtime& ru
   World world = load(arguments.name, runtime);
   check_region(arguments.region, world.grid(), reads);
   if (!patch && !arguments.set.empty()) {
-    patch = world.recipe().with(arguments.set);
+    patch = world.recipe().with(arguments.set, arguments.on_file);
     if (patch->seed() != world.recipe().seed()) {
       throw UsageError(fmt::format("--set: {}", fixed_seed));
     }

@@ -24,6 +24,8 @@ struct WorldArguments {
   bool json = false;
   /// Hears of each file that goes into the world, before it is read.
   std::function<void(const std::string& path)> on_file{};
+  /// Hears of the recipe before its world is generated, and may refuse it.
+  std::function<void(const Recipe& recipe)> on_recipe{};
 
   [[nodiscard]] Options options();
   [[nodiscard]] bool names_save() const;

@@ -43,23 +43,26 @@ class GenerateCommand final : public Command {
       return console.print(outputs_.report());
     }
     const World world = outputs_.open(world_, summary_reads(world_, outputs_), console);
-    outputs_.write(world);
-    print_summary(world, world_, outputs_, console);
+    outputs_.write(world, summary(world, world_, outputs_, console), console);
   }
 
   /// Until it is interrupted. A fault in a file is reported, and the next save may mend it.
   void watch(Console& console) {
-    for (;;) {
+    for (bool first = true;; first = false) {
       Watch files;
       world_.on_file = [&](const std::string& path) { files.add(path); };
       try {
         generate(console);
+      } catch (const OverwriteError& error) {
+        // At the start it is the command line that is wrong; later, an edit to the recipe.
+        if (first) throw;
+        console.complain(error_text(error));
       } catch (const Error& error) {
         if (files.empty()) throw;
         console.complain(error_text(error));
       }
       if (files.empty()) throw UsageError("--watch needs a file, and WORLD is a preset");
-      files.ignore(outputs_.planned());
+      if (outputs_.replaces_input_save()) files.ignore(world_.name);
       console.complain("waiting for a change; Ctrl+C stops\n");
       files.wait();
     }

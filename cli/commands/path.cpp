@@ -49,9 +49,10 @@ class PathCommand final : public Command {
     const World world = outputs_.open(world_, Reads::no_region, console);
     const std::optional<Path> path = find_path(world);
     if (path) outputs_.export_options().path = path->cells;
-    outputs_.write(world);
-    if (world_.json) return console.print(json_of(path).text());
-    console.print((path ? text_of(*path) : no_way(world)) + outputs_.report());
+    const std::string result = world_.json
+                                   ? json_of(path).text()
+                                   : (path ? text_of(*path) : no_way(world)) + outputs_.report();
+    outputs_.write(world, result, console);
   }
 
  private:

@@ -46,13 +46,15 @@ class SimulateCommand final : public Command {
   }
 
   void run(Console& console) override {
-    if (scenario_file_) scenario_ = Scenario::load(*scenario_file_);
+    if (scenario_file_) {
+      scenario_ = Scenario::load(*scenario_file_);
+      outputs_.protect(*scenario_file_);
+    }
     World world = outputs_.open(world_, summary_reads(world_, outputs_), console);
     // Checks every event, also when no tick runs.
     queue_events(world, 0);
     play(world, console);
-    outputs_.write(world);
-    print_summary(world, world_, outputs_, console);
+    outputs_.write(world, summary(world, world_, outputs_, console), console);
   }
 
  private:
@@ -98,9 +100,16 @@ class SimulateCommand final : public Command {
       queue_events(world, reached - before.tick());
       if (reached > before.tick()) world.step(reached - before.tick());
     }
-    outputs_.write_only_saves(world);
-    if (!world_.json) console.print(outputs_.report());
-    throw Error(ErrorKind::limit, fmt::format("stopped at tick {}: {}", reached, limit.cause()));
+    // The run has failed, and its retry must start where this one did.
+    const std::string kept =
+        outputs_.replaces_input_save()
+            ? fmt::format("; '{}' is unchanged: to keep the ticks so far, save under another name",
+                          world_.name)
+            : "";
+    outputs_.keep_only_new_saves();
+    outputs_.write(world, world_.json ? "" : outputs_.report(), console);
+    throw Error(ErrorKind::limit,
+                fmt::format("stopped at tick {}: {}{}", reached, limit.cause(), kept));
   }
 
   void queue_events(World& world, std::uint64_t ticks) const {

@@ -56,9 +56,9 @@ class StartsCommand final : public Command {
     for (const ScoredCell& start : starts.cells) {
       outputs_.export_options().starts.push_back(start.cell);
     }
-    outputs_.write(world);
-    console.print(world_.json ? json_of(world, starts).text()
-                              : text_of(world, starts) + outputs_.report());
+    const std::string result =
+        world_.json ? json_of(world, starts).text() : text_of(world, starts) + outputs_.report();
+    outputs_.write(world, result, console);
   }
 
  private:

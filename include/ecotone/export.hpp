@@ -109,12 +109,17 @@ void write_png16(const WorldView& world, const std::filesystem::path& file,
 void write_splat(const WorldView& world, const std::filesystem::path& file,
                  const ExportOptions& options = {});
 
-/// One for each `write_` function.
-enum class ExportFormat { csv, png, glb, tmj, tmx, exr, r16, png16, splat };
+/// One for each `write_` function, and for `GifWriter`.
+enum class ExportFormat { csv, png, glb, tmj, tmx, exr, r16, png16, splat, gif };
 
-/// The files that a write would make, `file` first. It refuses the options that the write would,
-/// and does no long work: call it before a long run.
+/// The files that a write would make, `file` first. It refuses what the write would, and is
+/// much quicker: call it before a long run.
 std::vector<std::filesystem::path> plan_export(const WorldView& world, ExportFormat format,
+                                               const std::filesystem::path& file,
+                                               const ExportOptions& options = {});
+/// The same, before a world is generated. It cannot check what depends on the world: the layer, the
+/// marks on a picture, and a model's level and scatter.
+std::vector<std::filesystem::path> plan_export(const Recipe& recipe, ExportFormat format,
                                                const std::filesystem::path& file,
                                                const ExportOptions& options = {});
 

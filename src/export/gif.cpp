@@ -7,6 +7,7 @@
 #include "ecotone/export.hpp"
 #include "export/palette.hpp"
 #include "export/picture.hpp"
+#include "export/plans.hpp"
 
 namespace ecotone {
 namespace {
@@ -33,6 +34,16 @@ ExportOptions without_progress(ExportOptions options) {
 }
 
 }  // namespace
+
+detail::Paths detail::plan_animation(const Recipe& recipe, const std::filesystem::path& file,
+                                     const ExportOptions& options) {
+  drawing::require_fit(recipe.grid(), options, gif_format);
+  return {file};
+}
+
+void detail::check_animation(const WorldView& world, const ExportOptions& options) {
+  static_cast<void>(drawing::Picture(world, options, gif_format));
+}
 
 /// Each frame has its own palette and holds only the pixels that changed. What is at rest is never
 /// drawn again, so it cannot flicker and costs no bytes.

@@ -19,8 +19,8 @@ std::vector<Region> chunks_of(Region region) {
   return chunks;
 }
 
-Region model_region(const WorldView& world, const ExportOptions& options) {
-  const Region region = region_to_write(world.grid(), options.region);
+Region model_region(const Grid& grid, const ExportOptions& options) {
+  const Region region = region_to_write(grid, options.region);
   require_cells(region, limits::model_cells, "model");
   return region;
 }
@@ -39,10 +39,18 @@ tinygltf::Value describe_model(const Recipe& recipe, Region region, Point origin
 }  // namespace
 }  // namespace detail::model
 
-detail::Paths detail::plan_model(const WorldView& world, const std::filesystem::path& file,
+detail::Paths detail::plan_model(const Recipe& recipe, const std::filesystem::path& file,
                                  const ExportOptions& options) {
-  static_cast<void>(model::Surface(world, model::model_region(world, options), {}, options));
+  model::check_ground_texture(recipe.grid(), model::model_region(recipe.grid(), options), options);
   return {file};
+}
+
+void detail::check_model(const WorldView& world, const ExportOptions& options) {
+  const StandardFloats floats;
+  const Snapshot moment = world.snapshot();
+  const Region region = model::model_region(moment.grid(), options);
+  static_cast<void>(model::Surface(moment, region, {}, options));
+  model::check_scatter_count(moment, model::chunks_of(region), options.gpu_instancing);
 }
 
 void write_glb(const WorldView& world, const std::filesystem::path& file,
@@ -50,7 +58,7 @@ void write_glb(const WorldView& world, const std::filesystem::path& file,
   using namespace detail::model;
   const detail::StandardFloats floats;
   const Snapshot moment = world.snapshot();
-  const Region region = model_region(moment, options);
+  const Region region = model_region(moment.grid(), options);
   const Point origin = moment.grid().position({region.x, region.y});
   Surface surface(moment, region, origin, options);
   detail::AtomicFile out(file);

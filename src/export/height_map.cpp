@@ -27,10 +27,6 @@ class HeightMap {
       layer_.clear();
     }
     static_cast<void>(read({raster_.region().x, raster_.region().y, 1, 1}));
-    if (range_ && (range_->min >= range_->max || !std::isfinite(range_->max - range_->min))) {
-      fail(ErrorKind::argument, "a range must run from a lower number to a higher, not {} to {}",
-           range_->min, range_->max);
-    }
     if (!range_ && holds_biomes()) range_ = {0, largest_step};
   }
 
@@ -151,8 +147,9 @@ void encode_png16(HeightMap& map, AtomicFile& file) {
 void write_height_map(const WorldView& world, const std::filesystem::path& file,
                       const ExportOptions& options, void (*encode)(HeightMap&, AtomicFile&)) {
   const StandardFloats floats;
-  FileSet files(plan_height_map(world, file, options));
+  const Paths paths = plan_height_map(world.recipe(), file, options);
   HeightMap map(world, options);
+  FileSet files(paths);
   map.sample();
   encode(map, files[0]);
   files[1].write(json_text(map.description(), 2) + '\n');
@@ -161,10 +158,19 @@ void write_height_map(const WorldView& world, const std::filesystem::path& file,
 
 }  // namespace
 
-Paths plan_height_map(const WorldView& world, const std::filesystem::path& file,
+Paths plan_height_map(const Recipe& recipe, const std::filesystem::path& file,
                       const ExportOptions& options) {
-  static_cast<void>(HeightMap(world, options));
+  static_cast<void>(Raster(recipe.grid(), options));
+  const std::optional<ValueRange>& range = options.range;
+  if (range && (range->min >= range->max || !std::isfinite(range->max - range->min))) {
+    fail(ErrorKind::argument, "a range must run from a lower number to a higher, not {} to {}",
+         range->min, range->max);
+  }
   return {file, with_suffix(file, ".json")};
+}
+
+void check_height_map(const WorldView& world, const ExportOptions& options) {
+  static_cast<void>(HeightMap(world, options));
 }
 
 }  // namespace detail

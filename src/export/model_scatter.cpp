@@ -16,6 +16,10 @@ namespace {
 constexpr float steepest_footing = 0.62F;
 constexpr float bank_width = 0.14F;
 
+std::size_t most_items(bool gpu_instancing) {
+  return gpu_instancing ? limits::model_instances : limits::model_nodes;
+}
+
 Point position_of(const Grid& grid, const ScatterItem& item) {
   const Point centre = grid.position(item.cell);
   return {centre.x + item.offset_x, centre.y + item.offset_y};
@@ -102,7 +106,7 @@ void Scatter::gather(Region region) {
     kind.scales.push_back({item.scale, item.scale, item.scale});
     ++count_;
   }
-  const std::size_t most = gpu_instancing_ ? limits::model_instances : limits::model_nodes;
+  const std::size_t most = most_items(gpu_instancing_);
   if (count_ > most) {
     fail(ErrorKind::limit, "the model has more than the limit of {} scattered items; choose {}",
          most, gpu_instancing_ ? "a smaller region" : "a smaller region, or GPU instancing");
@@ -148,6 +152,18 @@ void Scatter::add_kind(Gltf& gltf, int parent, std::size_t kind, int material) c
     node.rotation.assign(rotations[i].begin(), rotations[i].end());
     node.scale = {scales[i].x, scales[i].y, scales[i].z};
   }
+}
+
+void check_scatter_count(const WorldView& world, std::span<const Region> regions,
+                         bool gpu_instancing) {
+  // Counting the items is much quicker than finding out which of them can stand.
+  std::size_t candidates = 0;
+  for (const Region region : regions) {
+    candidates += world.read_scatter(with_margin(world.grid(), region, 1)).size();
+  }
+  if (candidates <= most_items(gpu_instancing)) return;
+  Scatter scatter(world, {}, gpu_instancing);
+  for (const Region region : regions) scatter.gather(region);
 }
 
 }  // namespace ecotone::detail::model

@@ -32,4 +32,8 @@ class Scatter {
   std::size_t count_ = 0;
 };
 
+/// Throws if a model of these regions would have too many items.
+void check_scatter_count(const WorldView& world, std::span<const Region> regions,
+                         bool gpu_instancing);
+
 }  // namespace ecotone::detail::model

@@ -139,6 +139,10 @@ ExportOptions texture_options(const Grid& grid, Region region, const ExportOptio
 
 }  // namespace
 
+void check_ground_texture(const Grid& grid, Region region, const ExportOptions& options) {
+  drawing::require_fit(grid, texture_options(grid, region, options), ground_texture);
+}
+
 Surface::Surface(const WorldView& world, Region region, Point origin, const ExportOptions& options)
     : world_(world),
       recipe_(world.recipe()),

@@ -5,6 +5,9 @@
 
 namespace ecotone::detail::model {
 
+/// Throws if the ground's texture would be past its limits.
+void check_ground_texture(const Grid& grid, Region region, const ExportOptions& options);
+
 /// The ground, cliffs and water of a model.
 class Surface {
  public:

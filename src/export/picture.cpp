@@ -33,6 +33,11 @@ void require_fit(std::int64_t width, std::int64_t height, const PictureFormat& f
        format.name, width, height, format.most_side, format.most_pixels);
 }
 
+void require_fit(const Grid& grid, const ExportOptions& options, const PictureFormat& format) {
+  const Layout layout(grid, options, format.usual_side);
+  require_fit(layout.width(), layout.height(), format);
+}
+
 Picture::Picture(const WorldView& world, ExportOptions options, const PictureFormat& format)
     : look_(format.look),
       options_(std::move(options)),

@@ -24,6 +24,8 @@ struct PictureFormat {
 
 /// Throws if the format cannot hold that many pixels.
 void require_fit(std::int64_t width, std::int64_t height, const PictureFormat& format);
+/// The same for the map that the options ask for, without its legend.
+void require_fit(const Grid& grid, const ExportOptions& options, const PictureFormat& format);
 
 /// Draws worlds on one grid, all at the same size and on the same colour scale.
 class Picture {

@@ -4,23 +4,43 @@
 
 namespace ecotone {
 
-std::vector<std::filesystem::path> plan_export(const WorldView& world, ExportFormat format,
+std::vector<std::filesystem::path> plan_export(const Recipe& recipe, ExportFormat format,
                                                const std::filesystem::path& file,
                                                const ExportOptions& options) {
   switch (format) {
     case ExportFormat::csv:
-      static_cast<void>(detail::region_to_write(world.grid(), options.region));
+      static_cast<void>(detail::region_to_write(recipe.grid(), options.region));
       break;
-    case ExportFormat::png: return detail::plan_picture(world, file, options);
-    case ExportFormat::glb: return detail::plan_model(world, file, options);
+    case ExportFormat::png: return detail::plan_picture(recipe, file, options);
+    case ExportFormat::gif: return detail::plan_animation(recipe, file, options);
+    case ExportFormat::glb: return detail::plan_model(recipe, file, options);
     case ExportFormat::tmj:
-    case ExportFormat::tmx: return detail::plan_tiled_map(world, file, options);
+    case ExportFormat::tmx: return detail::plan_tiled_map(recipe, file, options);
     case ExportFormat::exr:
     case ExportFormat::r16:
-    case ExportFormat::png16: return detail::plan_height_map(world, file, options);
-    case ExportFormat::splat: return detail::plan_splat(world, file, options);
+    case ExportFormat::png16: return detail::plan_height_map(recipe, file, options);
+    case ExportFormat::splat: return detail::plan_splat(recipe, file, options);
   }
   return {file};
+}
+
+std::vector<std::filesystem::path> plan_export(const WorldView& world, ExportFormat format,
+                                               const std::filesystem::path& file,
+                                               const ExportOptions& options) {
+  detail::Paths paths = plan_export(world.recipe(), format, file, options);
+  switch (format) {
+    case ExportFormat::png: detail::check_picture(world, options); break;
+    case ExportFormat::gif: detail::check_animation(world, options); break;
+    case ExportFormat::glb: detail::check_model(world, options); break;
+    case ExportFormat::exr:
+    case ExportFormat::r16:
+    case ExportFormat::png16: detail::check_height_map(world, options); break;
+    case ExportFormat::csv:
+    case ExportFormat::tmj:
+    case ExportFormat::tmx:
+    case ExportFormat::splat: break;
+  }
+  return paths;
 }
 
 }  // namespace ecotone

@@ -6,15 +6,24 @@
 /// Each format's part of `plan_export`.
 namespace ecotone::detail {
 
-Paths plan_picture(const WorldView& world, const std::filesystem::path& file,
+/// These refuse what is wrong for any world of the recipe, and list the files.
+Paths plan_picture(const Recipe& recipe, const std::filesystem::path& file,
                    const ExportOptions& options);
-Paths plan_model(const WorldView& world, const std::filesystem::path& file,
-                 const ExportOptions& options);
-Paths plan_tiled_map(const WorldView& world, const std::filesystem::path& file,
+Paths plan_animation(const Recipe& recipe, const std::filesystem::path& file,
                      const ExportOptions& options);
-Paths plan_height_map(const WorldView& world, const std::filesystem::path& file,
-                      const ExportOptions& options);
-Paths plan_splat(const WorldView& world, const std::filesystem::path& file,
+Paths plan_model(const Recipe& recipe, const std::filesystem::path& file,
                  const ExportOptions& options);
+Paths plan_tiled_map(const Recipe& recipe, const std::filesystem::path& file,
+                     const ExportOptions& options);
+Paths plan_height_map(const Recipe& recipe, const std::filesystem::path& file,
+                      const ExportOptions& options);
+Paths plan_splat(const Recipe& recipe, const std::filesystem::path& file,
+                 const ExportOptions& options);
+
+/// These refuse what only a world can show to be wrong.
+void check_picture(const WorldView& world, const ExportOptions& options);
+void check_animation(const WorldView& world, const ExportOptions& options);
+void check_model(const WorldView& world, const ExportOptions& options);
+void check_height_map(const WorldView& world, const ExportOptions& options);
 
 }  // namespace ecotone::detail

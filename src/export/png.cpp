@@ -14,10 +14,14 @@ constexpr drawing::PictureFormat png_format{"picture", 2560, limits::picture_sid
 
 }  // namespace
 
-detail::Paths detail::plan_picture(const WorldView& world, const std::filesystem::path& file,
+detail::Paths detail::plan_picture(const Recipe& recipe, const std::filesystem::path& file,
                                    const ExportOptions& options) {
-  static_cast<void>(drawing::Picture(world, options, png_format));
+  drawing::require_fit(recipe.grid(), options, png_format);
   return {file};
+}
+
+void detail::check_picture(const WorldView& world, const ExportOptions& options) {
+  static_cast<void>(drawing::Picture(world, options, png_format));
 }
 
 void write_png(const WorldView& world, const std::filesystem::path& file,

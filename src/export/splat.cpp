@@ -37,12 +37,12 @@ Json describe_splat(const Raster& raster, const Recipe& recipe, const Paths& pat
 
 }  // namespace
 
-Paths plan_splat(const WorldView& world, const std::filesystem::path& file,
+Paths plan_splat(const Recipe& recipe, const std::filesystem::path& file,
                  const ExportOptions& options) {
-  static_cast<void>(Raster(world.grid(), options));
+  static_cast<void>(Raster(recipe.grid(), options));
   static_cast<void>(name_to_cite(file));
   Paths paths{file};
-  const std::size_t covers = covers_of(world.recipe()).size();
+  const std::size_t covers = covers_of(recipe).size();
   while (paths.size() * splat_channels < covers) {
     std::filesystem::path next = file.parent_path() / file.stem();
     next += fmt::format("_{}", paths.size() + 1);
@@ -59,7 +59,7 @@ void write_splat(const WorldView& world, const std::filesystem::path& file,
   using namespace detail;
   const StandardFloats floats;
   const Snapshot moment = world.snapshot();
-  const Paths paths = plan_splat(moment, file, options);
+  const Paths paths = plan_splat(moment.recipe(), file, options);
   const Raster raster(moment.grid(), options);
   FileSet files(paths);
   std::deque<PngEncoder> maps;

@@ -119,7 +119,7 @@ void write_tiled_map(const WorldView& world, const std::filesystem::path& file,
                      const ExportOptions& options, void (*encode)(const Json&, AtomicFile&)) {
   const StandardFloats floats;
   const Snapshot moment = world.snapshot();
-  const Paths paths = plan_tiled_map(moment, file, options);
+  const Paths paths = plan_tiled_map(moment.recipe(), file, options);
   FileSet files(paths);
   const drawing::Tileset tileset(moment.recipe(), options.pixels_per_cell);
   encode(tiled_map(moment, options, tileset, name_to_cite(paths[1])), files[0]);
@@ -131,12 +131,12 @@ void write_tiled_map(const WorldView& world, const std::filesystem::path& file,
 
 }  // namespace
 
-Paths plan_tiled_map(const WorldView& world, const std::filesystem::path& file,
+Paths plan_tiled_map(const Recipe& recipe, const std::filesystem::path& file,
                      const ExportOptions& options) {
-  const Grid grid = world.grid();
+  const Grid& grid = recipe.grid();
   require_cells(region_to_write(grid, options.region), limits::tiled_cells, "Tiled map");
   drawing::check_plans(grid, options);
-  static_cast<void>(drawing::Tileset(world.recipe(), options.pixels_per_cell));
+  static_cast<void>(drawing::Tileset(recipe, options.pixels_per_cell));
   static_cast<void>(name_to_cite(file));
   return {file, with_suffix(file, ".png")};
 }
