@@ -6,27 +6,11 @@ using namespace ecotone::c;
 
 namespace {
 
-/// Runs `change`, and hands over the changes that it returns, if any, to a caller who wants them.
-template <class Change>
-ecotone_status changing(ecotone_world* world, ecotone_changes** out, const Change& change) {
-  if (out == nullptr) return guarded([&] { change(living(world)); });
-  return guarded([&] {
-    *out = nullptr;
-    World& live = living(world);
-    auto handle = std::make_unique<ecotone_changes>();
-    Recipe before = live.recipe();
-    std::optional<Changes> changes = change(live);
-    if (!changes) return;
-    handle->value = {std::move(*changes), std::move(before), live.recipe()};
-    *out = handle.release();
-  });
-}
-
 template <class T, class Items>
 ecotone_status list_changed(const ecotone_changes* changes, Items Changes::* part, T* out,
                             std::size_t capacity, std::size_t* count) {
   return list(out, capacity, count,
-              [&]() -> const Items& { return held(changes, "changes").changes.*part; });
+              [&]() -> const Items& { return held(changes, "changes").*part; });
 }
 
 }  // namespace
@@ -52,14 +36,6 @@ ecotone_status ecotone_restore(ecotone_world* world, const ecotone_world* snapsh
   });
 }
 
-ecotone_status ecotone_apply_recipe(ecotone_world* world, const ecotone_recipe* recipe,
-                                    const ecotone_input* inputs, size_t input_count,
-                                    ecotone_changes** changes) {
-  return changing(world, changes, [&](World& live) {
-    return live.apply_recipe(held(recipe, "recipe"), inputs_of(inputs, input_count));
-  });
-}
-
 ecotone_status ecotone_get_awake_chunks(const ecotone_world* world, size_t* chunks) {
   return answer(chunks, "chunks", [&] { return living(world).awake_chunks(); });
 }
@@ -67,9 +43,7 @@ ecotone_status ecotone_get_awake_chunks(const ecotone_world* world, size_t* chun
 ecotone_status ecotone_changes_between(const ecotone_world* before, const ecotone_world* after,
                                        ecotone_changes** changes) {
   return create(changes, "changes", [&] {
-    const Snapshot first = view_of(before, "before").snapshot();
-    const Snapshot second = view_of(after, "after").snapshot();
-    return HeldChanges{changes_between(first, second), first.recipe(), second.recipe()};
+    return changes_between(view_of(before, "before"), view_of(after, "after"));
   });
 }
 
@@ -77,8 +51,7 @@ void ecotone_changes_free(const ecotone_changes* changes) { destroy(changes); }
 
 ecotone_status ecotone_changes_is_everything(const ecotone_changes* changes,
                                              ecotone_bool* everything) {
-  return answer(everything, "everything",
-                [&] { return held(changes, "changes").changes.everything; });
+  return answer(everything, "everything", [&] { return held(changes, "changes").everything; });
 }
 
 ecotone_status ecotone_changes_get_biomes(const ecotone_changes* changes, ecotone_biome_change* out,

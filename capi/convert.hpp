@@ -90,6 +90,10 @@ inline ecotone_scored_cell to_c(const ScoredCell& scored) {
 inline ecotone_resource to_c(const Resource& resource) {
   return {to_c(resource.cell), static_cast<std::int32_t>(resource.kind)};
 }
+inline ecotone_loss to_c(const Loss& loss) {
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the kind's name is a literal
+  return {to_string(loss.kind).data(), loss.name.c_str(), loss.text.c_str(), loss.count};
+}
 
 /// Gives the caller what `find` returns, by the rule for lists.
 template <class T, class Find>

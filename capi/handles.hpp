@@ -17,6 +17,7 @@ enum class Tag : std::uint32_t {
   mesh,
   pathfinder,
   flow_field,
+  patch_preview,
 };
 
 template <Tag Kind, class Value>
@@ -34,13 +35,6 @@ struct EventList {
   std::vector<std::vector<ecotone_cell>> routes{};
 };
 
-struct HeldChanges {
-  Changes changes;
-  /// The biomes in `changes` point into these.
-  Recipe before;
-  Recipe after;
-};
-
 struct AnyMesh {
   /// Water keeps its origin, positions and indices here too.
   GroundMesh ground{};
@@ -54,10 +48,12 @@ struct ecotone_world
     : ecotone::c::Handle<ecotone::c::Tag::world, std::variant<ecotone::World, ecotone::Snapshot>> {
 };
 struct ecotone_events : ecotone::c::Handle<ecotone::c::Tag::events, ecotone::c::EventList> {};
-struct ecotone_changes : ecotone::c::Handle<ecotone::c::Tag::changes, ecotone::c::HeldChanges> {};
+struct ecotone_changes : ecotone::c::Handle<ecotone::c::Tag::changes, ecotone::Changes> {};
 struct ecotone_mesh : ecotone::c::Handle<ecotone::c::Tag::mesh, ecotone::c::AnyMesh> {};
 struct ecotone_pathfinder : ecotone::c::Handle<ecotone::c::Tag::pathfinder, ecotone::Pathfinder> {};
 struct ecotone_flow_field : ecotone::c::Handle<ecotone::c::Tag::flow_field, ecotone::FlowField> {};
+struct ecotone_patch_preview
+    : ecotone::c::Handle<ecotone::c::Tag::patch_preview, ecotone::PatchPreview> {};
 
 namespace ecotone::c {
 
@@ -94,6 +90,19 @@ ecotone_status create(H** out, const char* name, const Make& make) noexcept {
     auto handle = std::make_unique<std::remove_const_t<H>>();
     handle->value.emplace(make());
     *out = handle.release();
+  });
+}
+
+/// Runs `change`, and hands over the changes that it returns, if any, to a caller who wants them.
+template <class Change>
+ecotone_status changing(ecotone_world* world, ecotone_changes** out, const Change& change) {
+  if (out == nullptr) return guarded([&] { change(living(world)); });
+  return guarded([&] {
+    *out = nullptr;
+    World& live = living(world);
+    auto handle = std::make_unique<ecotone_changes>();
+    handle->value = change(live);
+    if (handle->value) *out = handle.release();
   });
 }
 

@@ -93,7 +93,7 @@ ecotone_status ecotone_get_stale_meshes(const ecotone_world* world, const ecoton
                                         int32_t side, ecotone_region* out, size_t capacity,
                                         size_t* count) {
   return list(out, capacity, count,
-              [&] { return stale_meshes(view_of(world), held(changes, "changes").changes, side); });
+              [&] { return stale_meshes(view_of(world), held(changes, "changes"), side); });
 }
 
 ecotone_status ecotone_get_surface_at(const ecotone_world* world, const ecotone_point* points,

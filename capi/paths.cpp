@@ -15,6 +15,18 @@ SearchOptions search_options(const ecotone_search_options* theirs) {
           .within = given(options.has_within, from_c(options.within), "within")};
 }
 
+PathResult search(ecotone_pathfinder* pathfinder, const ecotone_world* world, ecotone_cell from,
+                  ecotone_cell to, const ecotone_search_options* options) {
+  return held(pathfinder, "pathfinder")
+      .path(view_of(world), from_c(from), from_c(to), search_options(options));
+}
+
+std::vector<Cell> cells_and_cost(const PathResult& found, double* cost) {
+  Path path = found.value_or(Path{.cost = no_way});
+  if (cost != nullptr) *cost = path.cost;
+  return std::move(path.cells);
+}
+
 }  // namespace
 
 ecotone_status ecotone_pathfinder_create(const char* movement, ecotone_pathfinder** pathfinder) {
@@ -34,11 +46,26 @@ ecotone_status ecotone_find_path(ecotone_pathfinder* pathfinder, const ecotone_w
                                  const ecotone_search_options* options, double* cost,
                                  ecotone_cell* out, size_t capacity, size_t* count) {
   return list(out, capacity, count, [&] {
-    Path path = held(pathfinder, "pathfinder")
-                    .path(view_of(world), from_c(from), from_c(to), search_options(options))
-                    .value_or(Path{.cost = no_way});
-    if (cost != nullptr) *cost = path.cost;
-    return std::move(path.cells);
+    const PathResult found = search(pathfinder, world, from, to, options);
+    if (!found && !found.exact) {
+      refuse("the search stopped at its limit of " + std::to_string(limits::search_margin) +
+                 " cells past the ends, and a way may lie further out",
+             ECOTONE_ERROR_LIMIT);
+    }
+    return cells_and_cost(found, cost);
+  });
+}
+
+ecotone_status ecotone_search_path(ecotone_pathfinder* pathfinder, const ecotone_world* world,
+                                   ecotone_cell from, ecotone_cell to,
+                                   const ecotone_search_options* options, double* cost,
+                                   ecotone_bool* exact, ecotone_cell* out, size_t capacity,
+                                   size_t* count) {
+  return list(out, capacity, count, [&] {
+    required(exact, "exact") = 0;
+    const PathResult found = search(pathfinder, world, from, to, options);
+    *exact = found.exact;
+    return cells_and_cost(found, cost);
   });
 }
 
@@ -73,6 +100,11 @@ ecotone_status ecotone_flow_field_get_cost(const ecotone_flow_field* field, ecot
                                            double* cost) {
   return answer(cost, "cost",
                 [&] { return held(field, "field").cost(from_c(from)).value_or(no_way); });
+}
+
+ecotone_status ecotone_flow_field_is_exact(const ecotone_flow_field* field, ecotone_cell from,
+                                           ecotone_bool* exact) {
+  return answer(exact, "exact", [&] { return held(field, "field").exact(from_c(from)); });
 }
 
 void ecotone_flow_field_free(const ecotone_flow_field* field) { destroy(field); }

@@ -76,29 +76,60 @@ World generate_world(const WorldArguments& arguments, Reads reads, const Runtime
   return World(recipe, {.seed = arguments.seed, .runtime = runtime});
 }
 
-void apply_patch(World& world, const Recipe& patch, Console& console) {
-  const Size size = world.grid().size();
-  if (world.grid().finite() && patch.grid().size() != size) {
+bool has_patch_options(const WorldArguments& arguments) {
+  const PatchOptions& options = arguments.patch_options;
+  return !options.renames.empty() || options.allow_loss || !options.reset.empty();
+}
+
+Rename parse_rename(const std::string& text) {
+  const std::size_t sign = text.find('=');
+  if (sign == std::string::npos || sign == 0 || sign + 1 == text.size())
+    throw UsageError("write it as OLD=NEW, such as earth=uplift");
+  return {text.substr(0, sign), text.substr(sign + 1)};
+}
+
+Runtime runtime_for(const WorldArguments& arguments, Console& console) {
+  return {.threads = arguments.threads, .progress = console.progress()};
+}
+
+void apply_patch(World& world, const Recipe& patch, const PatchOptions& options, Console& console) {
+  const PatchPreview preview = preview_patch(world, patch, {}, options, Region{});
+  if (preview.refused) {
+    std::string cause = "the patch would discard:\n";
+    for (const Loss& loss : preview.losses) cause += fmt::format("  {}\n", loss.text);
     throw Error(ErrorKind::argument,
-                fmt::format("a save keeps its size, which the recipe must match: --set '{}'",
-                            size_override(size)));
+                cause + "Carry them over with --rename OLD=NEW, or let them go with --allow-loss.");
   }
-  for (const std::string& cause : world.apply_recipe(patch).dropped_events) {
+  for (const std::string& cause : world.apply_recipe(patch, {}, options).dropped_events)
     console.complain(fmt::format("ecotone: warning: {}\n", cause));
+  for (const std::string& set : preview.kept_overrides) {
+    console.complain(
+        fmt::format("ecotone: note: the save keeps {}; --set or --reset replaces it\n", set));
   }
 }
 
-World load_world(const WorldArguments& arguments, Reads reads, const Runtime& runtime,
-                 Console& console) {
+World load_world(const WorldArguments& arguments, Reads reads, Console& console) {
+  OpenSave save = open_save(arguments, reads, console);
+  if (save.patch) apply_patch(save.world, *save.patch, arguments.patch_options, console);
+  return std::move(save.world);
+}
+
+}  // namespace
+
+OpenSave open_save(const WorldArguments& arguments, Reads reads, Console& console) {
   const char* const fixed_seed = "a save keeps its seed; it cannot be changed";
   if (arguments.seed) throw UsageError(fmt::format("--seed: {}", fixed_seed));
   if (arguments.size) throw UsageError("--size: a save keeps its size; it cannot be changed");
+  if (!arguments.patch && !arguments.patch_options.reset.empty())
+    throw UsageError("--reset takes its values from --recipe, which is missing");
+  if (!arguments.patch && arguments.set.empty() && has_patch_options(arguments))
+    throw UsageError("--rename and --allow-loss go with a patch, in --recipe or --set");
   std::optional<Recipe> patch;
   if (arguments.patch)
     patch = find_recipe(*arguments.patch, {.set = arguments.set, .on_file = arguments.on_file});
 
   if (arguments.on_file) arguments.on_file(arguments.name);
-  World world = load(arguments.name, runtime);
+  World world = load(arguments.name, runtime_for(arguments, console));
   check_region(arguments.region, world.grid(), reads);
   if (!patch && !arguments.set.empty()) {
     patch = world.recipe().with(arguments.set, arguments.on_file);
@@ -106,11 +137,8 @@ World load_world(const WorldArguments& arguments, Reads reads, const Runtime& ru
       throw UsageError(fmt::format("--set: {}", fixed_seed));
     }
   }
-  if (patch) apply_patch(world, *patch, console);
-  return world;
+  return {std::move(world), std::move(patch)};
 }
-
-}  // namespace
 
 Options WorldArguments::options() {
   using Text = const std::string&;
@@ -123,8 +151,16 @@ Options WorldArguments::options() {
        [this](Text text) { size = parse_size(text); }},
       {"--set", "KEY=VALUE", "Override a key, such as biome.swamp.priority=3; repeatable",
        [this](Text text) { set.push_back(text); }, Times::any},
-      {"--recipe", "FILE", "Apply a changed recipe to a save, keeping its sources and edits",
+      {"--recipe", "FILE", "Apply a changed recipe to a save, keeping all that the save holds",
        [this](Text text) { patch = text; }},
+      {"--rename", "OLD=NEW",
+       "Carry what a save holds under a name over to the patch's; repeatable",
+       [this](Text text) { patch_options.renames.push_back(parse_rename(text)); }, Times::any},
+      {"--allow-loss", "", "Discard what a save holds and the patch has no place for",
+       [this](Text) { patch_options.allow_loss = true; }},
+      {"--reset", "KEY",
+       "Give up a save's override, such as params.sea_level, for --recipe's value; repeatable",
+       [this](Text text) { patch_options.reset.push_back(text); }, Times::any},
       {"--region", "X,Y,WxH", "The cells to write and count; an infinite world needs it",
        [this](Text text) { region = parse_region(text); }},
       {"--layer", "NAME", "Draw biome, height, a named value or a formula, with a legend",
@@ -139,6 +175,8 @@ bool WorldArguments::names_save() const { return extension_of(name) == save_exte
 
 Recipe open_recipe(const WorldArguments& arguments) {
   if (arguments.patch) throw UsageError("--recipe changes a save, and WORLD is not one");
+  if (has_patch_options(arguments))
+    throw UsageError("--rename, --allow-loss and --reset change a save, and WORLD is not one");
   RecipeOptions options{.set = arguments.set, .on_file = arguments.on_file};
   if (!arguments.size) return find_recipe(arguments.name, options);
   options.set.push_back(size_override(*arguments.size));
@@ -153,9 +191,9 @@ Recipe open_recipe(const WorldArguments& arguments) {
 }
 
 World open_world(const WorldArguments& arguments, Reads reads, Console& console) {
-  const Runtime runtime{.threads = arguments.threads, .progress = console.progress()};
-  World world = arguments.names_save() ? load_world(arguments, reads, runtime, console)
-                                       : generate_world(arguments, reads, runtime);
+  World world = arguments.names_save()
+                    ? load_world(arguments, reads, console)
+                    : generate_world(arguments, reads, runtime_for(arguments, console));
   check_layer(world, arguments.layer);
   return world;
 }

@@ -18,6 +18,7 @@ struct WorldArguments {
   std::vector<std::string> set{};
   /// The recipe to apply to a save.
   std::optional<std::string> patch{};
+  PatchOptions patch_options{};
   std::optional<Region> region{};
   std::string layer{};
   unsigned threads = 0;
@@ -36,6 +37,14 @@ enum class Reads { no_region, region };
 
 /// The recipe that WORLD names, with its overrides. Not for saves.
 [[nodiscard]] Recipe open_recipe(const WorldArguments& arguments);
+
+/// A save as it is, and the patch that `--recipe` and `--set` make for it.
+struct OpenSave {
+  World world;
+  std::optional<Recipe> patch;
+};
+
+[[nodiscard]] OpenSave open_save(const WorldArguments& arguments, Reads reads, Console& console);
 
 /// Generates or loads WORLD. A wrong `--region` or `--layer` is refused before the long part.
 [[nodiscard]] World open_world(const WorldArguments& arguments, Reads reads, Console& console);

@@ -108,7 +108,10 @@ class Twins {
       case 8: return travel();
       case 9: {
         const Recipe& recipe = sample_with(with_any_rules(choose_, map_));
-        return on_both([&](World& world) { world.apply_recipe(recipe); });
+        PatchOptions options{.allow_loss = choose_.below(2) == 0};
+        if (choose_.below(4) == 0) options.renames = {{"rot", "earth"}, {"farm", "bog"}};
+        if (choose_.below(2) == 0) options.reset = {"influence"};
+        return on_both([&](World& world) { world.apply_recipe(recipe, {}, options); });
       }
       default: refusal([&] { random_read(choose_, world_, twin_, pathfinder_); });
     }

@@ -455,11 +455,6 @@ ECOTONE_API ecotone_status ecotone_step_for(ecotone_world* world, uint32_t micro
 /** Goes back, or forward, to a snapshot, with the events that were queued then. */
 ECOTONE_API ecotone_status ecotone_restore(ecotone_world* world, const ecotone_world* snapshot,
                                            ecotone_changes** changes);
-/** Takes a changed recipe on the same grid, and keeps all whose names still exist. `inputs` adds or
- * replaces. */
-ECOTONE_API ecotone_status ecotone_apply_recipe(ecotone_world* world, const ecotone_recipe* recipe,
-                                                const ecotone_input* inputs, size_t input_count,
-                                                ecotone_changes** changes);
 /** Chunks that the next tick has to look at; none at rest. Not for a snapshot. */
 ECOTONE_API ecotone_status ecotone_get_awake_chunks(const ecotone_world* world, size_t* chunks);
 ECOTONE_API ecotone_status ecotone_changes_between(const ecotone_world* before,
@@ -501,6 +496,78 @@ ECOTONE_API ecotone_status ecotone_changes_get_stale_scatter(const ecotone_chang
 ECOTONE_API ecotone_status ecotone_changes_get_dropped_events(const ecotone_changes* changes,
                                                               const char** out, size_t capacity,
                                                               size_t* count);
+
+/* ---- Patches: a changed recipe for a running world. docs/patches.md gives the rules. ---- */
+
+typedef struct ecotone_rename {
+  const char* from;
+  const char* to;
+} ecotone_rename;
+
+typedef struct ecotone_patch_options {
+  size_t struct_size;
+  /** These add to the world's inputs, or replace them. */
+  const ecotone_input* inputs;
+  size_t input_count;
+  /** Carries what the world holds under an old name over to a new one. */
+  const ecotone_rename* renames;
+  size_t rename_count;
+  /** The world's overrides and inputs under these keys, such as "params.sea_level", give way to the
+   * patch's values. */
+  const char* const* reset;
+  size_t reset_count;
+  /** Discards what has no place in the patch. Without this, such a patch is refused. */
+  ecotone_bool allow_loss;
+} ecotone_patch_options;
+
+/** Takes a changed recipe on the same grid. The world keeps all that has happened to it, and the
+ * overrides and inputs that it was given. */
+ECOTONE_API ecotone_status ecotone_apply_patch(ecotone_world* world, const ecotone_recipe* recipe,
+                                               const ecotone_patch_options* options,
+                                               ecotone_changes** changes);
+/** The same, with no option but the inputs. */
+ECOTONE_API ecotone_status ecotone_apply_recipe(ecotone_world* world, const ecotone_recipe* recipe,
+                                                const ecotone_input* inputs, size_t input_count,
+                                                ecotone_changes** changes);
+
+/** What a patch would do. Text that it gives you is valid until you free it. */
+typedef struct ecotone_patch_preview ecotone_patch_preview;
+
+/** Something that the world holds, and that a patch has no place for. */
+typedef struct ecotone_loss {
+  /** "pushes", "owners", "edits", "pins", "sources", "events", "resources", "input" or "override".
+   */
+  const char* kind;
+  const char* name;
+  /** For a person to read. */
+  const char* text;
+  /** Of cells, sources, events or resources. */
+  uint64_t count;
+} ecotone_loss;
+
+typedef struct ecotone_patch_summary {
+  /** A cell has changed if its biome, height or water level has. */
+  uint64_t compared_cells, changed_cells, changed_biomes;
+  /** Whether ecotone_apply_patch would refuse the patch for its losses. */
+  ecotone_bool refused;
+} ecotone_patch_summary;
+
+/** Compares the cells of `region`. Null is the whole map or, in an infinite world, the chunks that
+ * have changed since generation. */
+ECOTONE_API ecotone_status ecotone_preview_patch(const ecotone_world* world,
+                                                 const ecotone_recipe* recipe,
+                                                 const ecotone_patch_options* options,
+                                                 const ecotone_region* region,
+                                                 ecotone_patch_preview** preview);
+ECOTONE_API void ecotone_patch_preview_free(const ecotone_patch_preview* preview);
+ECOTONE_API ecotone_status ecotone_patch_preview_get_losses(const ecotone_patch_preview* preview,
+                                                            ecotone_loss* out, size_t capacity,
+                                                            size_t* count);
+/** The world's overrides that stay, where the patch has another value. */
+ECOTONE_API ecotone_status ecotone_patch_preview_get_kept_overrides(
+    const ecotone_patch_preview* preview, const char** out, size_t capacity, size_t* count);
+ECOTONE_API ecotone_status ecotone_patch_preview_get_summary(const ecotone_patch_preview* preview,
+                                                             ecotone_patch_summary* summary);
 
 /* ---- Meshes ----
  * x is the map's x, y is up, and z is the map's y. */
@@ -629,12 +696,21 @@ ECOTONE_API ecotone_status ecotone_pathfinder_prepare(ecotone_pathfinder* pathfi
 ECOTONE_API void ecotone_pathfinder_free(const ecotone_pathfinder* pathfinder);
 
 /** The cheapest way, with both ends. Where there is none, the count is 0 and the cost infinite.
- * `cost` may be null. */
+ * `cost` may be null. If the search of an infinite world reaches its limit before it finds a way,
+ * that is ECOTONE_ERROR_LIMIT. */
 ECOTONE_API ecotone_status ecotone_find_path(ecotone_pathfinder* pathfinder,
                                              const ecotone_world* world, ecotone_cell from,
                                              ecotone_cell to, const ecotone_search_options* options,
                                              double* cost, ecotone_cell* out, size_t capacity,
                                              size_t* count);
+/** As ecotone_find_path, but the limit is no error. It makes `*exact` 0: a way, or a cheaper one
+ * than this, may lie further out. */
+ECOTONE_API ecotone_status ecotone_search_path(ecotone_pathfinder* pathfinder,
+                                               const ecotone_world* world, ecotone_cell from,
+                                               ecotone_cell to,
+                                               const ecotone_search_options* options, double* cost,
+                                               ecotone_bool* exact, ecotone_cell* out,
+                                               size_t capacity, size_t* count);
 /** The cells that can be reached for at most `budget`, row by row. */
 ECOTONE_API ecotone_status ecotone_find_reach(ecotone_pathfinder* pathfinder,
                                               const ecotone_world* world, ecotone_cell from,
@@ -652,6 +728,9 @@ ECOTONE_API ecotone_status ecotone_flow_field_get_next(const ecotone_flow_field*
 /** Infinite where there is no way, and outside the field. */
 ECOTONE_API ecotone_status ecotone_flow_field_get_cost(const ecotone_flow_field* field,
                                                        ecotone_cell from, double* cost);
+/** 0 where a way that leaves the field, in an infinite world, may be cheaper or the only one. */
+ECOTONE_API ecotone_status ecotone_flow_field_is_exact(const ecotone_flow_field* field,
+                                                       ecotone_cell from, ecotone_bool* exact);
 ECOTONE_API void ecotone_flow_field_free(const ecotone_flow_field* field);
 
 /* ---- Sight and fog of war ---- */

@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
 #include "command.hpp"
+#include "ecotone/error.hpp"
+#include "ecotone/limits.hpp"
 #include "ecotone/paths.hpp"
 #include "json.hpp"
 #include "outputs.hpp"
@@ -10,11 +12,11 @@
 namespace ecotone::cli {
 namespace {
 
-Json json_of(const std::optional<Path>& path) {
-  if (!path) return Json::object({{"cost", Json()}, {"cells", Json()}});
+Json json_of(const PathResult& path) {
+  if (!path) return Json::object({{"cost", Json()}, {"cells", Json()}, {"exact", path.exact}});
   Json cells = Json::array();
   for (const Cell cell : path->cells) cells.push(cell);
-  return Json::object({{"cost", path->cost}, {"cells", cells}});
+  return Json::object({{"cost", path->cost}, {"cells", cells}, {"exact", path.exact}});
 }
 
 std::string text_of(const Path& path) {
@@ -47,7 +49,16 @@ class PathCommand final : public Command {
 
   void run(Console& console) override {
     const World world = outputs_.open(world_, Reads::no_region, console);
-    const std::optional<Path> path = find_path(world);
+    const PathResult path = find_path(world);
+    if (!path.exact) {
+      const std::string cause = fmt::format(
+          "the search stopped at its limit of {} cells past the ends", limits::search_margin);
+      if (!path)
+        throw Error(ErrorKind::limit,
+                    cause + ", and a way may lie further out; a wider --region searches more");
+      console.complain(
+          fmt::format("ecotone: note: {}; a cheaper way may lie further out\n", cause));
+    }
     if (path) outputs_.export_options().path = path->cells;
     const std::string result = world_.json
                                    ? json_of(path).text()
@@ -56,21 +67,20 @@ class PathCommand final : public Command {
   }
 
  private:
-  /// An infinite world is searched near the ends, and in a region that holds them both.
-  [[nodiscard]] std::optional<Path> find_path(const World& world) const {
+  /// A region that holds both ends may reach further than the search widens by itself.
+  [[nodiscard]] PathResult find_path(const World& world) const {
     Pathfinder finder(movement_);
-    std::optional<Path> path = finder.path(world, from_, to_);
+    PathResult path = finder.path(world, from_, to_);
     const std::optional<Region>& region = world_.region;
-    if (!world.grid().finite() && region && region->contains(from_) && region->contains(to_)) {
-      std::optional<Path> other = finder.path(world, from_, to_, {.within = region});
-      if (other && (!path || other->cost < path->cost)) path = std::move(other);
+    if (!path.exact && region && region->contains(from_) && region->contains(to_)) {
+      const PathResult other = finder.path(world, from_, to_, {.within = region});
+      if (other && (!path || other->cost < path->cost)) path.emplace(*other);
     }
     return path;
   }
 
   [[nodiscard]] std::string no_way(const World& world) const {
-    std::string reason =
-        world.grid().finite() ? "" : " within the area searched; a wide --region searches more";
+    std::string reason;
     for (const MovementInfo& movement : world.recipe().movements()) {
       if (movement.name == movement_ && world.value(movement.blocked, to_) != 0) {
         reason = fmt::format(": that cell is blocked ({})", world.biome(to_).name());

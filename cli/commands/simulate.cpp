@@ -51,13 +51,24 @@ class SimulateCommand final : public Command {
       outputs_.protect(*scenario_file_);
     }
     World world = outputs_.open(world_, summary_reads(world_, outputs_), console);
-    // Checks every event, also when no tick runs.
-    queue_events(world, 0);
+    if (scenario_) check_scenario(*scenario_, world, console);
     play(world, console);
     outputs_.write(world, summary(world, world_, outputs_, console), console);
   }
 
  private:
+  /// Checks every event, also when no tick runs. A save cannot tell whether it has played the
+  /// earlier ones or the scenario is new to it, so the user is told.
+  static void check_scenario(const Scenario& scenario, World& world, Console& console) {
+    const std::size_t skipped = scenario.queue(world, 0);
+    if (skipped == 0) return;
+    const std::size_t all = scenario.events().size();
+    console.complain(fmt::format(
+        "ecotone: note: skipped {} of the scenario's events ({} of {}): they lie before tick {}, "
+        "where the save goes on, and count as played\n",
+        skipped == all ? "all" : "some", skipped, all, world.tick()));
+  }
+
   [[nodiscard]] std::uint64_t ticks_per_frame() const {
     if (!outputs_.animated()) return ticks_;
     return frame_ticks_.value_or((ticks_ - 1) / default_frames + 1);

@@ -18,7 +18,7 @@ std::vector<Dictionary> captures(ChangesRef self) {
   described.reserve(self.changes.captures.size());
   for (const Capture& capture : self.changes.captures) {
     described.push_back({{"cell", capture.cell},
-                         {"layer", self.recipes.back().layers()[capture.layer].name},
+                         {"layer", self.recipe.value().layers()[capture.layer].name},
                          {"from", capture.from},
                          {"to", capture.to}});
   }

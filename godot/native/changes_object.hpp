@@ -1,6 +1,6 @@
 #pragma once
 
-#include <vector>
+#include <optional>
 
 #include "binding/class.hpp"
 #include "ecotone/changes.hpp"
@@ -11,12 +11,12 @@ struct ChangesObject : Object {
   static constexpr const char* godot_name = "EcotoneChanges";
 
   ChangesObject() = default;
-  ChangesObject(Changes value, const WorldView& before, const WorldView& after)
-      : changes(std::move(value)), recipes{before.recipe(), after.recipe()} {}
+  ChangesObject(Changes value, const WorldView& after)
+      : changes(std::move(value)), recipe(after.recipe()) {}
 
   Changes changes;
-  /// Before and after. They keep the biomes in `changes` alive.
-  std::vector<Recipe> recipes;
+  /// It names the layers of the captures.
+  std::optional<Recipe> recipe;
 };
 
 }  // namespace ecotone::godot

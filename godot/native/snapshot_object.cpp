@@ -76,6 +76,7 @@ Dictionary read_scatter(View self, Region region) {
 
 void declare_recipe() {
   shared("get_recipe_text()", [](View self) { return self.get().recipe().text(); });
+  shared("get_overrides()", [](View self) { return self.get().recipe().overrides(); });
   shared("get_params()", [](View self) { return by_name(self.get().recipe().params()); });
   shared("get_value_names()", [](View self) { return self.get().recipe().values(); });
   shared("get_field_names()", [](View self) { return self.get().recipe().fields(); });
@@ -161,10 +162,10 @@ const Declaration snapshot_declaration([] {
       "A world at one moment.\n"
       "Get it from [method EcotoneSimulation.snapshot]. It never changes, shares memory with the "
       "world, may outlive it, and can be read from any thread.");
-  snapshot.method(
-      "get_changes_since(before)", "What differs from another moment.", [](View self, View before) {
-        return ChangesObject(changes_between(before.get(), self.get()), before.get(), self.get());
-      });
+  snapshot.method("get_changes_since(before)", "What differs from another moment.",
+                  [](View self, View before) {
+                    return ChangesObject(changes_between(before.get(), self.get()), self.get());
+                  });
   snapshot.method("get_stale_since(before, formula)",
                   "The chunks in which a formula may differ from another moment, as an "
                   "[code]Array[Rect2i][/code]; null if any chunk may.",

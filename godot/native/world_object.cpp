@@ -34,14 +34,6 @@ WorldObject try_world(Make make) {
   return result;
 }
 
-Inputs read_inputs(const Dictionary& planes) {
-  Inputs inputs;
-  for (const std::string& name : planes.keys()) {
-    inputs[name] = planes.get(name).as<std::vector<float>>();
-  }
-  return inputs;
-}
-
 Runtime runtime_with(std::uint8_t threads) { return {.threads = threads}; }
 
 WorldObject create(const RecipeObject& recipe, std::optional<std::int64_t> seed,
@@ -69,13 +61,6 @@ std::vector<std::byte> encode(const std::vector<Dictionary>& events) {
   return encode_events(timed);
 }
 
-template <class Change>
-ChangesObject changing(Live self, Change change) {
-  const Snapshot before = self.get().snapshot();
-  Changes changes = change(self.get());
-  return {std::move(changes), before, self.get()};
-}
-
 void declare_life(Class<WorldObject>& world) {
   world.static_method("create(recipe, seed, inputs, threads)", "A null seed is the recipe's.",
                       create);
@@ -98,13 +83,7 @@ void declare_life(Class<WorldObject>& world) {
                });
   world.method("restore(snapshot)", "Null if it failed.",
                [](Live self, const SnapshotObject& moment) {
-                 return changing(self, [&](World& live) { return live.restore(moment.get()); });
-               });
-  world.method("apply_recipe(recipe, inputs)", "Null if it failed.",
-               [](Live self, const RecipeObject& recipe, const Dictionary& inputs) {
-                 return changing(self, [&](World& live) {
-                   return live.apply_recipe(recipe.get(), read_inputs(inputs));
-                 });
+                 return ChangesObject(self.get().restore(moment.get()), self.get());
                });
 }
 
@@ -136,13 +115,13 @@ void declare_events(Class<WorldObject>& world) {
 
 void declare_steps(Class<WorldObject>& world) {
   world.method("step(ticks)", "Null if it failed.", [](Live self, std::uint64_t ticks) {
-    return changing(self, [&](World& live) { return live.step(ticks); });
+    return ChangesObject(self.get().step(ticks), self.get());
   });
   world.method("step_for(microseconds)", "Null until the tick is whole.",
                [](Live self, std::uint32_t budget) -> std::optional<ChangesObject> {
                  auto changes = self.get().step_for(std::chrono::microseconds(budget));
                  if (!changes) return std::nullopt;
-                 return ChangesObject(std::move(*changes), self.get(), self.get());
+                 return ChangesObject(std::move(*changes), self.get());
                });
   world.method("start_step(ticks)", "Steps in the background. False if it could not start.",
                [](Live self, std::uint64_t ticks) {
@@ -151,9 +130,8 @@ void declare_steps(Class<WorldObject>& world) {
                });
   world.method("is_busy()", "Whether [method finish_step] would wait.",
                [](Live self) { return self.stepper().busy(); });
-  world.method("finish_step()", "Null if the step failed.", [](Live self) {
-    return changing(self, [&](World&) { return self.stepper().finish(); });
-  });
+  world.method("finish_step()", "Null if the step failed.",
+               [](Live self) { return ChangesObject(self.stepper().finish(), self.get()); });
   world.method("get_awake_chunks()", "Zero at rest.",
                [](Live self) { return self.get().awake_chunks(); });
 }
@@ -166,4 +144,13 @@ const Declaration world_declaration([] {
 });
 
 }  // namespace
+
+Inputs read_inputs(const Dictionary& planes) {
+  Inputs inputs;
+  for (const std::string& name : planes.keys()) {
+    inputs[name] = planes.get(name).as<std::vector<float>>();
+  }
+  return inputs;
+}
+
 }  // namespace ecotone::godot

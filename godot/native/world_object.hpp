@@ -22,4 +22,6 @@ struct WorldObject : Object {
   std::string error;
 };
 
+[[nodiscard]] Inputs read_inputs(const Dictionary& planes);
+
 }  // namespace ecotone::godot

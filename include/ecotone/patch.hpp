@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "ecotone/recipe.hpp"
@@ -35,6 +36,9 @@ struct PatchOptions {
 
 enum class LossKind { pushes, owners, edits, pins, sources, events, resources, input, override };
 
+/// The enumerator's name, such as "pushes".
+[[nodiscard]] std::string_view to_string(LossKind kind);
+
 /// Something that the world holds, and that a patch has no place for.
 struct Loss {
   LossKind kind = LossKind::pushes;
@@ -48,6 +52,8 @@ struct Loss {
 
 struct PatchPreview {
   std::vector<Loss> losses{};
+  /// Whether `apply_recipe` would refuse the patch for those losses.
+  bool refused = false;
   /// The world's overrides that stay, where the patch has another value.
   std::vector<std::string> kept_overrides{};
 

@@ -42,11 +42,22 @@ struct Path {
 struct PathResult : std::optional<Path> {
   PathResult() = default;
   PathResult(std::nullopt_t /*none*/) {}
+  PathResult(Path path) : optional(std::move(path)) {}
   PathResult(std::optional<Path> path) : optional(std::move(path)) {}
 
   /// False if the search of an infinite world reached `limits::search_margin` first. A way, or a
   /// cheaper one than this, may then lie further out.
   bool exact = true;
+
+  // These compare the paths alone. Those of `std::optional` would take a result for a `Path`.
+  friend bool operator==(const PathResult& a, const std::optional<Path>& b) {
+    return static_cast<const optional&>(a) == b;
+  }
+  friend bool operator==(const PathResult& a, const PathResult& b) {
+    return a == static_cast<const optional&>(b);
+  }
+  friend bool operator==(const PathResult& a, const Path& b) { return a && *a == b; }
+  friend bool operator==(const PathResult& a, std::nullopt_t /*none*/) { return !a; }
 };
 
 struct ReachedCell {

@@ -120,10 +120,15 @@ Renaming::Renaming(const Spec& before, const Spec& after, std::span<const Rename
   }
   // A game gives one list of renames to all its saves, and some have the new names already.
   for (const ScopedRename& rename : unused) {
-    const bool done = has_name(before, rename.names, rename.to) ||
-                      std::ranges::any_of(
-                          new_names_, [&](const auto& entry) { return entry.second == rename.to; });
-    if (!done || !has_name(after, rename.names, rename.to)) refuse_rename(rename, before, after);
+    const auto leads_there = [&](const auto& entry) { return entry.second == rename.to; };
+    const bool done = std::ranges::any_of(new_names_, leads_there) ||
+                      std::ranges::any_of(named_sections, [&](const NamedSection& section) {
+                        return has_name(before, section.names, rename.to) &&
+                               has_name(after, section.names, rename.to);
+                      });
+    const bool old_name_goes =
+        has_name(before, rename.names, rename.from) && !has_name(after, rename.names, rename.from);
+    if (!done || old_name_goes) refuse_rename(rename, before, after);
   }
 }
 

@@ -1,6 +1,14 @@
 #include "world/losses.hpp"
 
+#include <array>
+
 #include "base/fail.hpp"
+
+std::string_view ecotone::to_string(LossKind kind) {
+  constexpr std::array names{"pushes", "owners",    "edits", "pins",    "sources",
+                             "events", "resources", "input", "override"};
+  return names.at(static_cast<std::size_t>(kind));
+}
 
 namespace ecotone::detail {
 namespace {
@@ -44,7 +52,6 @@ std::vector<Loss> Losses::list() const {
 }
 
 void refuse_losses(std::span<const Loss> losses) {
-  if (losses.empty()) return;
   std::string list;
   for (const Loss& loss : losses) list += (list.empty() ? "" : "; ") + loss.text;
   fail(ErrorKind::argument,

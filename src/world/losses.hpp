@@ -23,7 +23,6 @@ class Losses {
   std::map<std::pair<LossKind, std::string>, std::uint64_t> counts_;
 };
 
-/// Throws, with the list, if there are any.
-void refuse_losses(std::span<const Loss> losses);
+[[noreturn]] void refuse_losses(std::span<const Loss> losses);
 
 }  // namespace ecotone::detail

@@ -20,6 +20,14 @@ std::pair<std::string*, Names> recipe_name_in(Event& event) {
   return {};
 }
 
+std::set<std::string> kinds_removed_by(const Spec& patch) {
+  std::set<std::string> kinds;
+  for (const auto& [path, value, adds] : patch.overrides) {
+    if (path.size() == 2 && path[0] == "source" && value == "false") kinds.insert(path[1]);
+  }
+  return kinds;
+}
+
 const CompiledRecipe& on_the_same_grid(const Recipe& recipe, const Grid& grid) {
   if (recipe.grid() == grid) return Access::compiled(recipe);
   const auto [width, height] = grid.size();
@@ -34,6 +42,8 @@ const CompiledRecipe& on_the_same_grid(const Recipe& recipe, const Grid& grid) {
 Migration::Migration(const Snapshot& world, const Recipe& patch, Inputs inputs,
                      const PatchOptions& options)
     : from_(Access::state(world)),
+      allow_loss_(options.allow_loss),
+      removed_kinds_(kinds_removed_by(Access::compiled(patch).spec)),
       renamed_(from_->engine->spec, Access::compiled(patch).spec, options.renames),
       settings_(
           carry_settings(*from_->engine, patch, std::move(inputs), options, renamed_, losses_)),
@@ -99,6 +109,13 @@ std::shared_ptr<EventQueue> Migration::new_queue(const EventQueue& queue) {
     kept->push(std::move(timed));
   }
   return kept;
+}
+
+bool Migration::refused() const {
+  return !allow_loss_ && std::ranges::any_of(losses(), [&](const Loss& loss) {
+    const bool of_a_source = loss.kind == LossKind::sources || loss.kind == LossKind::events;
+    return !of_a_source || !removed_kinds_.contains(loss.name);
+  });
 }
 
 std::vector<std::string> Migration::dropped() const {

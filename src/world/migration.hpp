@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,8 @@ class Migration {
   Migration(const Snapshot& world, const Recipe& patch, Inputs inputs, const PatchOptions& options);
 
   [[nodiscard]] std::vector<Loss> losses() const { return losses_.list(); }
+  /// Whether there is a loss that the caller has not accepted.
+  [[nodiscard]] bool refused() const;
   /// A line for each source and event that has no place, and for each other loss.
   [[nodiscard]] std::vector<std::string> dropped() const;
   [[nodiscard]] const Renaming& renamed() const { return renamed_; }
@@ -35,6 +38,9 @@ class Migration {
   void carry_sources();
 
   std::shared_ptr<const State> from_;
+  bool allow_loss_;
+  /// The kinds of source that the caller removes by name, with an override.
+  std::set<std::string> removed_kinds_;
   Renaming renamed_;
   Losses losses_;
   PatchSettings settings_;

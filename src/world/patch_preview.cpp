@@ -47,7 +47,7 @@ PatchPreview preview_patch(const WorldView& world, const Recipe& recipe, Inputs 
   const Snapshot before = world.snapshot();
   const std::vector<Region> regions = regions_to_compare(*Access::state(before), region);
   Migration migration(before, recipe, std::move(inputs), options);
-  PatchPreview preview{migration.losses(), migration.kept_overrides()};
+  PatchPreview preview{migration.losses(), migration.refused(), migration.kept_overrides()};
   if (regions.empty()) return preview;
 
   const Snapshot after =

@@ -109,14 +109,14 @@ class World::Impl {
     const std::lock_guard turn(turn_);
     if (ticker_ && ticker_->busy()) work(true, std::nullopt);
     Migration migration(snapshot(), recipe, std::move(inputs), options);
-    if (!options.allow_loss) refuse_losses(migration.losses());
+    if (migration.refused()) refuse_losses(migration.losses());
     const auto state = std::make_shared<const State>(migration.new_state());
     std::vector<std::string> dropped;
     {
       // Another thread may have queued events meanwhile.
       const std::lock_guard lock(mutex_);
       const auto queue = migration.new_queue(*queue_);
-      if (!options.allow_loss) refuse_losses(migration.losses());
+      if (migration.refused()) refuse_losses(migration.losses());
       dropped = migration.dropped();
       adopt(Access::snapshot(state, queue, fog_));
     }

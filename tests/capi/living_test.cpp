@@ -141,5 +141,78 @@ TEST_F(Living, SavesSnapshotsAndPatchesAreTheLibrarys) {
   EXPECT_TRUE(agree());
 }
 
+TEST(Patches, AreRefusedPreviewedAndRenamed) {
+  const auto text = [](const std::string& biome) {
+    return "world.size = [8, 8]\nparams.level = 1\nsurface.height = 'level'\nbiome.grass = "
+           "{}\nbiome." +
+           biome + ".when = false";
+  };
+  Twins twins(text("oasis"));
+  const ecotone_event pin = event(ECOTONE_EVENT_PIN, "oasis", {2, 2});
+  ok(ecotone_queue_event(twins.c, &pin, nullptr, 0));
+  ok(ecotone_step(twins.c, 1, nullptr));
+  twins.cpp.queue(Pin{"oasis", {2, 2}});
+  twins.cpp.step();
+
+  const auto patch =
+      made(ecotone_recipe_free, ecotone_recipe_parse, text("spring").c_str(), nullptr, nullptr);
+  EXPECT_EQ(ecotone_apply_recipe(twins.c, patch.get(), nullptr, 0, nullptr),
+            ECOTONE_ERROR_ARGUMENT);
+  EXPECT_THAT(ecotone_error_message(), testing::HasSubstr("pins of the biome 'oasis' (1 cell)"));
+  const auto preview = made(ecotone_patch_preview_free, ecotone_preview_patch, twins.c, patch.get(),
+                            nullptr, nullptr);
+  const auto losses = listed<ecotone_loss>(ecotone_patch_preview_get_losses, preview.get());
+  ASSERT_EQ(losses.size(), 1U);
+  EXPECT_STREQ(losses[0].kind, "pins");
+  EXPECT_STREQ(losses[0].name, "oasis");
+  EXPECT_TRUE(listed<const char*>(ecotone_patch_preview_get_kept_overrides, preview.get()).empty());
+  const auto summary = got<ecotone_patch_summary>(ecotone_patch_preview_get_summary, preview.get());
+  EXPECT_TRUE(summary.refused);
+  EXPECT_EQ(summary.compared_cells, 64U);
+  EXPECT_EQ(summary.changed_cells, 1U);
+
+  const ecotone_rename rename{"oasis", "spring"};
+  const char* const reset = "params.level";
+  auto options = sized<ecotone_patch_options>();
+  options.renames = &rename;
+  options.rename_count = 1;
+  options.reset = &reset;
+  options.reset_count = 1;
+  ok(ecotone_apply_patch(twins.c, patch.get(), &options, nullptr));
+  twins.cpp.apply_recipe(Recipe::parse(text("spring")), {}, {.renames = {{"oasis", "spring"}}});
+  EXPECT_TRUE(twins.agree());
+
+  options = sized<ecotone_patch_options>();
+  options.allow_loss = 1;
+  const auto changes =
+      made(ecotone_changes_free, ecotone_apply_patch, twins.c, twins.recipe.get(), &options);
+  EXPECT_EQ(listed<const char*>(ecotone_changes_get_dropped_events, changes.get()).size(), 1U);
+}
+
+TEST(InfiniteSearches, TellTheirLimitFromNoWay) {
+  const Twins twins(
+      "world.size = 'infinite'\nbiome.a = {}\nmovement.ant.blocked = 'x < 0 or y < 0 or y > 4 or y "
+      "== 2'");
+  const auto finder = made(ecotone_pathfinder_free, ecotone_pathfinder_create, "ant");
+  std::size_t count = 0;
+  ecotone_bool exact = 1;
+  EXPECT_EQ(ecotone_find_path(finder.get(), twins.c, {0, 0}, {0, 4}, nullptr, nullptr, nullptr, 0,
+                              &count),
+            ECOTONE_ERROR_LIMIT);
+  ok(ecotone_search_path(finder.get(), twins.c, {0, 0}, {0, 4}, nullptr, nullptr, &exact, nullptr,
+                         0, &count));
+  EXPECT_FALSE(exact);
+  ok(ecotone_search_path(finder.get(), twins.c, {0, 0}, {0, 2}, nullptr, nullptr, &exact, nullptr,
+                         0, &count));
+  EXPECT_TRUE(exact);
+  EXPECT_EQ(count, 0U);
+
+  const ecotone_cell goal{0, 0};
+  const auto field = made(ecotone_flow_field_free, ecotone_make_flow_field, finder.get(), twins.c,
+                          &goal, 1U, nullptr);
+  EXPECT_TRUE(got<ecotone_bool>(ecotone_flow_field_is_exact, field.get(), ecotone_cell{9, 0}));
+  EXPECT_FALSE(got<ecotone_bool>(ecotone_flow_field_is_exact, field.get(), ecotone_cell{0, 4}));
+}
+
 }  // namespace
 }  // namespace ecotone::test

@@ -192,18 +192,6 @@ TEST_F(Program, AtTheLiveChunkLimitOnlySavesAreWrittenAndTheyResume) {
             json_of(play + " open.toml --set world.max_live_chunks=500 --ticks 40"));
 }
 
-TEST_F(Program, PatchesASave) {
-  ok("ecotone simulate small.toml --seed 5 --scenario war.toml --ticks 15 -o a.ecotone");
-  write("patch.toml", "extends = 'small.toml'\nparams.sea_level = -2\n");
-  World world = load(path("a.ecotone"));
-  world.apply_recipe(Recipe::load(path("patch.toml")));
-  world.step(3);
-  const std::string expected = hex(world.hash(world.grid().bounds()));
-  EXPECT_EQ(hash_of("ecotone simulate a.ecotone --ticks 3 --recipe patch.toml"), expected);
-  EXPECT_EQ(hash_of("ecotone simulate a.ecotone --ticks 3 --set params.sea_level=-2"), expected);
-  EXPECT_NE(hash_of("ecotone simulate a.ecotone --ticks 3"), expected);
-}
-
 TEST_F(Program, AnAnimationHasItsFirstAndLastTickAndChangesNoResult) {
   const std::string line = "ecotone simulate small.toml --scenario war.toml --ticks 10";
   EXPECT_EQ(json_of(line + " --layer order --frame-ticks 4 -o a.gif"), json_of(line));

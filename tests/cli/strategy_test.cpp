@@ -65,13 +65,26 @@ TEST_F(Strategy, AnInfiniteWorldHasPathsButNoStarts) {
   refused("ecotone starts open.toml --players 2", 1, "infinite");
 }
 
-TEST_F(Strategy, ARegionWidensTheSearchOfAnInfiniteWorldAndNeverNarrowsIt) {
+TEST_F(Strategy, TheSearchOfAnInfiniteWorldWidensByItselfAndNoRegionNarrowsIt) {
   const std::string path =
       "ecotone path open.toml --set 'movement.ant.blocked=x == 5 and abs(y) < 140' --movement ant "
       "--from 0,0";
-  EXPECT_THAT(ok(path + " --to 10,0"), HasSubstr("a wide --region searches more"));
-  EXPECT_GE(json_of(path + " --to 10,0 --region=-200,-200,400x400")["cost"], 280);
+  const nlohmann::json around = json_of(path + " --to 10,0");
+  EXPECT_EQ(around["exact"], true);
+  EXPECT_GE(around["cost"], 280);
+  EXPECT_EQ(around["cost"], json_of(path + " --to 10,0 --region=-200,-200,400x400")["cost"]);
   EXPECT_EQ(json_of(path + " --to 3,0 --region=0,0,2x2")["cost"], 3);
+}
+
+TEST_F(Strategy, ASearchThatEndsAtItsLimitDoesNotSayNoWay) {
+  // Two corridors, joined where they have come 2,500 cells.
+  const std::string path =
+      "ecotone path open.toml --movement ant --from 0,0 --to 0,4 "
+      "--set 'movement.ant.blocked=x < 0 or y < 0 or y > 4 or (y == 2 and x < 2500)'";
+  refused(path, 1, "limit of 2048 cells");
+  EXPECT_GE(json_of(path + " --region=0,0,3000x5")["cost"], 5000);
+  EXPECT_EQ(ok(path + " --set 'movement.ant.blocked=abs(x) == 200 or abs(y - 302) == 300'"),
+            "no way from 0,0 to 0,4\n");
 }
 
 TEST_F(Strategy, StartsWorkOnEveryFinitePresetOrSayWhyNot) {

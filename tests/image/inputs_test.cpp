@@ -120,13 +120,33 @@ TEST(ImageInputs, OverridesResampleTheImageThatWasRead) {
             imported(noise_image(), {5, 4}, "range = [1, 2]"));
 }
 
-TEST(ImageInputs, GivenValuesWinUntilTheImageChanges) {
+TEST(ImageInputs, GivenValuesOutlastAnyImageUntilTheyAreReset) {
   const Recipe recipe = recipe_over(noise_image(), {2, 1});
-  World world(recipe, {.inputs = {{"a", {7, 8}}}});
-  world.apply_recipe(recipe.with({"world.settle=3"}));
-  EXPECT_THAT(input_of(world), ElementsAre(7, 8));
+  World world = load_from_bytes(save_to_bytes(World(recipe, {.inputs = {{"a", {7, 8}}}})));
+  for (const Recipe& patch :
+       {recipe.with({"world.settle=3"}), recipe_over(noise_image(256), {2, 1})}) {
+    world.apply_recipe(patch);
+    EXPECT_THAT(input_of(world), ElementsAre(7, 8));
+  }
+  world.apply_recipe(recipe, {}, {.reset = {"input.a"}});
+  EXPECT_EQ(input_of(world), imported(noise_image(), {2, 1}));
+}
+
+TEST(ImageInputs, TheRecipesOwnImageFollowsAPatch) {
+  World world = load_from_bytes(save_to_bytes(World(recipe_over(noise_image(), {2, 1}))));
   world.apply_recipe(recipe_over(noise_image(256), {2, 1}));
   EXPECT_EQ(input_of(world), imported(noise_image(256), {2, 1}));
+}
+
+TEST(ImageInputs, OneThatAnOverrideChoseOutlastsAPatchWithoutItsFile) {
+  const Recipe recipe = recipe_over(noise_image(), {2, 1});
+  World world = load_from_bytes(save_to_bytes(World(recipe.with({"input.a.range=[5,9]"}))));
+  for (int patch = 0; patch < 2; ++patch) {
+    world.apply_recipe(recipe);
+    EXPECT_EQ(input_of(world), imported(noise_image(), {2, 1}, "range = [5, 9]"));
+  }
+  world.apply_recipe(recipe.with({"input.a.range=[1,2]"}));
+  EXPECT_EQ(input_of(world), imported(noise_image(), {2, 1}, "range = [1, 2]"));
 }
 
 TEST(ImageInputs, AFileIsSoughtBesideTheRecipeThatNamesIt) {

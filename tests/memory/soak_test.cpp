@@ -76,5 +76,19 @@ TEST(Soak, AMillionTicksKeepTheirMemoryFlatAndSurviveReloads) {
   }
 }
 
+TEST(Soak, AParamThatChangesEveryFrameKeepsItsMemoryFlat) {
+  World world(Recipe::preset("living", {.set = {"world.size=[16,16]"}}),
+              {.runtime = {.threads = 1}});
+  const auto change = [&](int first, int last) {
+    for (int i = first; i < last; ++i) {
+      world.apply_recipe(world.recipe().with({"params.sea_level=-0.1" + std::to_string(i)}));
+      static_cast<void>(world.biome({3, 3}));
+    }
+    return live_bytes();
+  };
+  const std::int64_t before = change(100, 110);
+  EXPECT_LT(change(110, 160) - before, 2'000);
+}
+
 }  // namespace
 }  // namespace ecotone::test

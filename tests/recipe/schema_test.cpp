@@ -51,7 +51,7 @@ detail::Spec spec_with(const std::vector<std::string>& set) {
 
 /// Calls `visit(schema, set)` for each key, where `set(value)` reads a recipe that gives it.
 template <class Visit>
-void for_each_key(const Visit& visit) {
+void for_each_key(const Visit& visit, const std::string& first = "world.seed=0") {
   const std::map<std::string_view, std::string> entries{
       {"noise", ".a1"}, {"input", ".a2"}, {"influence", ".a3"}};
   for (const SectionKind& kind : detail::section_kinds()) {
@@ -63,7 +63,7 @@ void for_each_key(const Visit& visit) {
       const std::string key = table + "." + item.key();
       SCOPED_TRACE(key);
       visit(item.value(),
-            [&](const Schema& value) { return spec_with({key + "=" + value.dump()}); });
+            [&](const Schema& value) { return spec_with({first, key + "=" + value.dump()}); });
     }
   }
 }
@@ -108,22 +108,26 @@ TEST(Schema, HasTheReadersDefaults) {
 }
 
 TEST(Schema, HasTheReadersBounds) {
-  for_each_key([](const Schema& key, const auto& set) {
-    if (!key.contains("type") || key["type"].is_string() || key["type"][0] != "number") return;
-    const bool whole = key.contains("multipleOf");
-    const double step = whole ? 1 : 0.005;
-    const double low = key.value("minimum", -1e12);
-    const double high = key.value("maximum", 1e12);
-    EXPECT_NO_THROW(set(low));
-    EXPECT_NO_THROW(set(high));
-    if (key.contains("minimum")) refusal_of([&] { set(low - step); });
-    if (key.contains("maximum")) refusal_of([&] { set(high + step); });
-    if (whole) {
-      refusal_of([&] { set(low + 0.5); });
-    } else {
-      EXPECT_NO_THROW(set(low + 0.5));
-    }
-  });
+  // The highest claim follows the range, which a schema cannot say.
+  const std::string wide_range = "influence.a3.range=[0,1e12]";
+  for_each_key(
+      [](const Schema& key, const auto& set) {
+        if (!key.contains("type") || key["type"].is_string() || key["type"][0] != "number") return;
+        const bool whole = key.contains("multipleOf");
+        const double step = whole ? 1 : 0.005;
+        const double low = key.value("minimum", -1e12);
+        const double high = key.value("maximum", 1e12);
+        EXPECT_NO_THROW(set(low));
+        EXPECT_NO_THROW(set(high));
+        if (key.contains("minimum")) refusal_of([&] { set(low - step); });
+        if (key.contains("maximum")) refusal_of([&] { set(high + step); });
+        if (whole) {
+          refusal_of([&] { set(low + 0.5); });
+        } else {
+          EXPECT_NO_THROW(set(low + 0.5));
+        }
+      },
+      wide_range);
 }
 
 }  // namespace

@@ -33,5 +33,20 @@ TEST(Released, FogOpensAndSavesAgain) {
   EXPECT_EQ(seen, 481);
 }
 
+// It was made with a size and a sea level of its own, which format 1 does not record as chosen.
+TEST(Released, APatchKeepsTheLandOfAnOldSave) {
+  World world = load_from_bytes(save_to_bytes(load(released("overridden.ecotone"))));
+  const Region map = world.grid().bounds();
+  const std::vector<float> land = world.read_values("land", map);
+  const Recipe patch = Recipe::parse("extends = 'living'\nsource.farm.radius = 5");
+  EXPECT_EQ(preview_patch(world, patch).kept_overrides,
+            (std::vector<std::string>{"world.size=[60, 40]", "params.sea_level=0.05"}));
+  world.apply_recipe(patch);
+  EXPECT_EQ(world.read_values("land", map), land);
+  world.apply_recipe(patch, {}, {.reset = {"params"}});
+  EXPECT_EQ(world.read_values("land", map),
+            World(patch.with({"world.size=[60,40]"})).read_values("land", map));
+}
+
 }  // namespace
 }  // namespace ecotone::test

@@ -224,8 +224,8 @@ TEST(Save, ANewerOneIsRefusedByName) {
   EXPECT_EQ(hashes(load_from_bytes(pack(parts))), hashes(world));
   parts.push_back({"NOTE", Bytes(9)});
   EXPECT_TRUE(says(refusal_to_load(pack(parts)), "newer release"));
-  bytes[8] = std::byte{2};
-  EXPECT_TRUE(says(refusal_to_load(bytes), "format 2, from a newer release"));
+  bytes[8] = std::byte{3};
+  EXPECT_TRUE(says(refusal_to_load(bytes), "format 3, from a newer release"));
 }
 
 /// What loads must also run, and save again.

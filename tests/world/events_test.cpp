@@ -197,61 +197,6 @@ TEST(Factions, BordersEncloseExactlyTheTerritory) {
   }
 }
 
-TEST(Recipes, APatchKeepsWhatStillExists) {
-  World world(kingdom());
-  world.add_source("keep", {5, 5}, {.id = "keep", .owner = 3});
-  world.add_source("quake", {30, 30}, {.id = "quake"});
-  world.queue(Edit{"soil", {20, 20}, 0, EditMode::set, 0.9F});
-  world.queue(Pin{"wild", {5, 5}});
-  world.queue(TimedEvent{9, Pulse{"quake", {{1, 1}}}});
-  world.step(3);
-  const Biome before = world.biome({6, 5});
-  const std::uint64_t hash = world.state_hash();
-  EXPECT_FALSE(world.apply_recipe(kingdom()).everything);
-  EXPECT_EQ(world.state_hash(), hash);
-  EXPECT_ERROR(world.apply_recipe(kingdom({"world.size=[8, 8]"})), "cannot change its grid");
-
-  const Changes changes = world.apply_recipe(Recipe::parse(R"toml(
-    world = { size = [80, 40], settle = 9 }
-    fields = { more = 1, soil = 0 }
-    influence.other = {}
-    influence.power = { rise = 1, fade = 1, owners = 2 }
-    source.keep = { radius = 7, emits = { power = 1 } }
-    biome.wild = {}
-    biome.city.when = "power > 0.7")toml"));
-  EXPECT_TRUE(changes.everything);
-  EXPECT_EQ(changes.dropped_events.size(), 2U);
-  EXPECT_EQ(before.name(), "town");
-  EXPECT_EQ(world.tick(), 3U);
-  EXPECT_EQ(world.value("soil", {20, 20}), 0.9F);
-  EXPECT_EQ(world.biome({5, 5}).name(), "wild");
-  EXPECT_EQ(world.biome({6, 5}).name(), "city");
-  EXPECT_EQ(world.value("power", {6, 5}), 0.75F);
-  world.step();
-  EXPECT_EQ(world.value("power", {6, 5}), 0.875F);
-  EXPECT_EQ(load_from_bytes(save_to_bytes(world)).state_hash(), world.state_hash());
-}
-
-TEST(Limits, RunawayFeedbackStopsAtTheSameTickWithTheWorldWhole) {
-  const Recipe recipe = kingdom({"world.size=infinite", "world.max_live_chunks=9",
-                                 "influence.power.feed=blur(power, 9) > 0"});
-  World watched(recipe);
-  World ignored(recipe, {.runtime = {.cache_bytes = 0}});
-  for (World* world : {&watched, &ignored}) {
-    world->add_source("keep", {32, 32});
-    EXPECT_ERROR(world->step(1000), "limit of 9 chunks");
-    static_cast<void>(watched.read_biomes({-300, -300, 600, 600}));
-  }
-  EXPECT_EQ(watched.tick(), 11U);
-  EXPECT_EQ(watched.state_hash(), ignored.state_hash());
-  EXPECT_FALSE(watched.step(0).biomes.empty());
-  World loaded = load_from_bytes(save_to_bytes(watched));
-  EXPECT_ERROR(loaded.step(), "stays at tick 11");
-  loaded.apply_recipe(recipe.with({"influence.power.feed=0"}));
-  loaded.step(5);
-  EXPECT_EQ(loaded.awake_chunks(), 0U);
-}
-
 TEST(Fog, RemembersWhatWasSeenButStaysOutOfTheHash) {
   World world(kingdom({"world.wrap=x"}));
   const Snapshot dark = world.snapshot();

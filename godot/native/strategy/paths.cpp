@@ -4,6 +4,7 @@
 #include <memory>
 #include <mutex>
 
+#include "ecotone/limits.hpp"
 #include "keys.hpp"
 #include "snapshot_object.hpp"
 
@@ -70,10 +71,28 @@ PathfinderObject from_rules(const Dictionary& entries) {
   return PathfinderObject(Pathfinder(std::move(rules)));
 }
 
+PathResult search(Self self, View view, Cell from, Cell to, const Dictionary& options) {
+  return self.use(
+      [&](Pathfinder& finder) { return finder.path(view.get(), from, to, read_search(options)); });
+}
+
 Path find_path(Self self, View view, Cell from, Cell to, const Dictionary& options) {
-  return self.use([&](Pathfinder& finder) {
-    return finder.path(view.get(), from, to, read_search(options)).value_or(Path{{}, no_way});
-  });
+  const PathResult found = search(self, view, from, to, options);
+  if (!found && !found.exact) {
+    // Logged and not thrown, since a failed call would return a cost of 0.
+    const std::string cause = "the search stopped at its limit of " +
+                              std::to_string(limits::search_margin) +
+                              " cells past the ends, and a way may lie further out; give it a "
+                              "\"max_cost\", or use search_path()";
+    engine.print_error(cause.c_str(), "find_path", "ecotone", 0, 0);
+  }
+  return found.value_or(Path{{}, no_way});
+}
+
+Dictionary search_path(Self self, View view, Cell from, Cell to, const Dictionary& options) {
+  const PathResult found = search(self, view, from, to, options);
+  const Path path = found.value_or(Path{{}, no_way});
+  return {{"cells", path.cells}, {"cost", path.cost}, {"exact", found.exact}};
 }
 
 Dictionary find_reach(Self self, View view, Cell from, double budget, const Dictionary& options) {
@@ -118,6 +137,8 @@ void declare_pathfinder() {
                   return find_path(self, view, from, to, options).cost;
                 },
                 {Dictionary()});
+  finder.method("search_path(view, from, to, options)", "See [method EcotoneStrategy.search_path].",
+                search_path, {Dictionary()});
   finder.method("find_reach(view, from, budget, options)",
                 "See [method EcotoneStrategy.find_reach].", find_reach, {Dictionary()});
   finder.method("make_flow_field(view, goals, options)",
@@ -138,6 +159,10 @@ void declare_flow_field() {
                [](Field self, Cell cell) { return self.get().next(cell).value_or(cell); });
   field.method("get_cost(cell)", "What the way from the cell costs; INF if there is none.",
                [](Field self, Cell cell) { return self.get().cost(cell).value_or(no_way); });
+  field.method("is_exact(cell)",
+               "False where a way that leaves the region, in an infinite world, may be cheaper or "
+               "the only one.",
+               [](Field self, Cell cell) { return self.get().exact(cell); });
   field.method("get_region()", "The cells that it covers.",
                [](Field self) { return self.get().region(); });
   field.method("read_costs()", "[method get_cost] over [method get_region], row by row.",

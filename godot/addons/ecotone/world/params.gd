@@ -1,6 +1,7 @@
 @tool
 extends RefCounted
-# A recipe's params as properties of the world. Only chosen values are kept with the scene.
+# A recipe's params as properties of the world. Chosen values are for each new world, and are kept
+# with the scene. A running world has values of its own, which a load or a restore may change.
 
 const PREFIX := "params/"
 
@@ -9,6 +10,8 @@ var unchecked := PackedStringArray()
 
 var _declared := {}
 var _chosen: Dictionary[String, float] = {}
+# What the running world had before a script first changed each.
+var _before_changes := {}
 
 
 static func override(param: String, value: float) -> String:
@@ -23,10 +26,26 @@ func declare(values: Dictionary) -> bool:
 
 
 func choose(param: String, value: float) -> void:
-	if param in _declared and _declared[param] == value:
+	if Engine.is_editor_hint() and param in _declared and _declared[param] == value:
 		_chosen.erase(param)
 	else:
 		_chosen[param] = value
+
+
+func note_change(param: String, before: Dictionary) -> void:
+	_before_changes.get_or_add(param, before.get(param))
+
+
+# Chooses the changes that the running world still has. A restore may have undone some.
+func choose_changes(running: Dictionary) -> void:
+	for param: String in _before_changes:
+		if param in running and running[param] != _before_changes[param]:
+			_chosen[param] = running[param]
+	forget_changes()
+
+
+func forget_changes() -> void:
+	_before_changes.clear()
 
 
 func check_names() -> PackedStringArray:
@@ -51,21 +70,21 @@ func default_of(property: String) -> Variant:
 	return _declared.get(property.trim_prefix(PREFIX)) if property.begins_with(PREFIX) else null
 
 
-func value_of(property: String) -> Variant:
-	if not property.begins_with(PREFIX):
-		return null
-	return _chosen.get(property.trim_prefix(PREFIX), default_of(property))
+func value_of(property: String, running: Dictionary) -> Variant:
+	var param := property.trim_prefix(PREFIX)
+	return running.get(param, _chosen.get(param, default_of(property)))
 
 
-func get_properties() -> Array[Dictionary]:
+func get_properties(running: Dictionary) -> Array[Dictionary]:
 	var properties: Array[Dictionary] = [
 		{"name": "Params", "type": TYPE_NIL, "hint_string": PREFIX, "usage": PROPERTY_USAGE_GROUP}
 	]
-	var values := _declared.merged(_chosen)
+	var in_use := _declared if running.is_empty() else running
+	var values := _declared.merged(running).merged(_chosen)
 	for param: String in values:
 		var value: float = values[param]
-		var usage := PROPERTY_USAGE_EDITOR if param in _declared else PROPERTY_USAGE_NONE
-		if param in _chosen:
+		var usage := PROPERTY_USAGE_EDITOR if param in in_use else PROPERTY_USAGE_NONE
+		if param in _chosen or param in _before_changes:
 			usage |= PROPERTY_USAGE_STORAGE
 		properties.append(_slider(param, value, usage))
 	return properties

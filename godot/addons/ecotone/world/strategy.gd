@@ -29,8 +29,9 @@ var _pathfinders: Dictionary[String, EcotonePathfinder] = {}
 ## [param options] may hold:
 ## [br]- [code]occupied[/code]: cells that count as blocked. A unit may always leave its own.
 ## [br]- [code]max_cost[/code]: ways that cost more are not found.
-## [br]- [code]within[/code]: a [Rect2i] to keep to. Without one, a search in an infinite world goes
-## at least 64 cells past the box around its ends.
+## [br]- [code]within[/code]: a [Rect2i] to keep to. Without one, a search in an infinite world
+## widens until its answer is exact, up to 2,048 cells past its ends. If it has found no way by then,
+## it logs an error; [method search_path] does not.
 func find_path(
 	movement: String, from: Vector2i, to: Vector2i, options: Dictionary = {}
 ) -> Array[Vector2i]:
@@ -42,6 +43,15 @@ func find_path_cost(
 	movement: String, from: Vector2i, to: Vector2i, options: Dictionary = {}
 ) -> float:
 	return get_pathfinder(movement).find_path_cost(get_view(), from, to, options)
+
+
+## The [code]cells[/code] of [method find_path], their [code]cost[/code], and whether the answer is
+## [code]exact[/code]. It is not if the search of an infinite world reached its limit: a way, or a
+## cheaper one than this, may then lie further out.
+func search_path(
+	movement: String, from: Vector2i, to: Vector2i, options: Dictionary = {}
+) -> Dictionary:
+	return get_pathfinder(movement).search_path(get_view(), from, to, options)
 
 
 ## Each cell that can be reached for at most [param budget], with its cost. Options are
@@ -132,7 +142,7 @@ func get_best_cells_in(formula: String, region: Rect2i, options: Dictionary = {}
 
 
 ## The recipe's resources: each one's [code]kind[/code], [code]cell[/code] and [code]color[/code].
-## They stay where they are while the land changes.
+## Once play has begun they stay where they are, whatever changes the land or the recipe.
 func get_resources() -> Array[Dictionary]:
 	return get_view().get_resources()
 

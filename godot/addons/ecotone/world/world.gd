@@ -7,7 +7,7 @@ extends EcotoneStrategy
 ## It draws nothing, so it also runs on a server: show it with an [EcotoneTerrain3D] or an
 ## [EcotoneTileMap]. Its reads are in [EcotoneWorldView]; its events, ticks, signals and saves are
 ## in [EcotoneSimulation]; its paths, sight, fog and starts are in [EcotoneStrategy].
-## Setting the recipe, seed, size or inputs starts a new world.
+## Changing the recipe, seed, size or inputs starts a new world.
 ## [codeblock]
 ## world.biome_changed.connect(func(cell: Vector2i, _from: String, to: String) -> void:
 ##     print(cell, " became ", to))
@@ -16,6 +16,8 @@ extends EcotoneStrategy
 
 const _Params := preload("params.gd")
 const _PaintedInput := preload("../tile_map/painted_input.gd")
+const _Patch := preload("patch.gd")
+const _Settings := preload("settings.gd")
 const _Preview := preload("preview.gd")
 const _PLUGIN := "res://addons/ecotone/plugin.cfg"
 const _GROUP := &"_ecotone_worlds"
@@ -25,40 +27,50 @@ const _MOST_SECONDS_OWED := 0.1
 ## The built-in recipe to use while [member recipe] is empty.
 @export var preset := "living":
 	set(value):
+		var differs := value != preset
 		preset = value
-		if recipe == null:
+		if differs and recipe == null:
 			_on_recipe_changed()
 ## A recipe of your own: drop its [code].toml[/code] file here.
 @export var recipe: EcotoneRecipe:
 	set(value):
+		if value == recipe:
+			return
 		if recipe != null:
 			recipe.changed.disconnect(_on_recipe_changed)
 		recipe = value
 		if recipe != null:
 			recipe.changed.connect(_on_recipe_changed)
 		_on_recipe_changed()
-## -1 means the recipe's own seed.
+## -1 means the recipe's own seed. While a loaded world with another seed runs, this reads as that.
 @warning_ignore("shadowed_global_identifier")
 @export var seed := -1:
+	get:
+		return _settings.shown(&"seed", _running_view())
 	set(value):
-		seed = value
-		_outdate()
-## Columns and rows. Zero means the recipe's own size.
+		if _settings.assign(&"seed", value, _running_view()):
+			_outdate()
+## Columns and rows. Zero means the recipe's own size. While a loaded world of another size runs,
+## this reads as that.
 @export var size := Vector2i.ZERO:
+	get:
+		return _settings.shown(&"size", _running_view())
 	set(value):
-		size = value
-		_outdate()
-## Changes to the recipe, such as [code]world.grid=square[/code]. Assign a new array to change them.
+		if _settings.assign(&"size", value, _running_view()):
+			_outdate()
+## Changes to the recipe, such as [code]world.grid=square[/code]. Assign the array to apply a change.
 @export var overrides: PackedStringArray:
 	set(value):
 		overrides = value
-		_on_recipe_changed()
+		if _settings.assign(&"overrides", value.duplicate()):
+			_on_recipe_changed()
 ## Painted maps. A layer gives each of the recipe's inputs that its [TileSet] has custom data of the
 ## same name for. Empty cells count as 0.
 @export var input_layers: Array[TileMapLayer] = []:
 	set(value):
 		input_layers = value
-		_outdate()
+		if _settings.assign(&"input_layers", value.duplicate()):
+			_outdate()
 
 @export_group("Time")
 ## Ticks run at this rate, off the main thread. At 0 they run only when a script steps.
@@ -75,11 +87,14 @@ const _MOST_SECONDS_OWED := 0.1
 @export_storage var edits: Array[Dictionary] = []:
 	set(value):
 		edits = value
+		if not _settings.assign(&"edits", value.duplicate(true)):
+			return
 		if Engine.is_editor_hint():
 			_preview.outdated = true
 		else:
 			_outdate()
 
+var _settings := _Settings.new()
 var _params := _Params.new()
 var _preview := _Preview.new()
 var _inputs: Dictionary[String, PackedFloat32Array] = {}
@@ -120,11 +135,12 @@ static func from_snapshot(moment: EcotoneSnapshot) -> EcotoneWorld:
 
 
 func generate() -> bool:
+	_keep_params_for_next_world()
 	_outdated = false
-	var compiled := _compile(recipe, size)
-	var chosen_seed: Variant = null
-	if seed != -1:
-		chosen_seed = seed
+	var compiled := _compile()
+	var chosen_seed: Variant = _settings.shown(&"seed", null)
+	if chosen_seed == -1:
+		chosen_seed = null
 	var native := EcotoneNativeWorld.create(
 		compiled, chosen_seed, _gather_inputs(compiled), _thread_count()
 	)
@@ -136,34 +152,50 @@ func generate() -> bool:
 	_preview.start_from(native.snapshot())
 	_apply_edits(native)
 	_ticks_owed = 0.0
+	_settings.note_use(self, native.snapshot())
 	_replace(native)
 	return true
 
 
-## Gives the running world a changed recipe, such as a balance patch. The grid has to be the same.
-## It keeps the tick, and the sources, edits and influence whose names still exist.
-func apply_recipe(changed_recipe: EcotoneRecipe) -> bool:
-	if changed_recipe == null:
-		push_error("apply_recipe needs a recipe")
-		return false
-	var compiled := _compile(changed_recipe, get_grid().get_size())
-	finish_step()
-	return _adopt(_native.apply_recipe(compiled, _gather_inputs(compiled)))
+## Gives the running world a changed recipe on the same grid, such as a balance patch. The world
+## keeps all that has happened to it, and the params, overrides and inputs that it was given. A patch
+## that has no place for some of that is refused, with a list. [param options] may hold:
+## [br]- [code]renames[/code]: new names by old names, such as [code]{"earth": "uplift"}[/code].
+## [br]- [code]allow_loss[/code]: true discards what has no place.
+## [br]- [code]set[/code]: overrides, such as [code]["params.sea_level=0.2"][/code].
+## [br]- [code]inputs[/code]: a [PackedFloat32Array] by the name of each input to replace.
+## [br]- [code]reset[/code]: keys, such as [code]["params.sea_level"][/code], that take the patch's
+## value.
+func apply_recipe(changed_recipe: EcotoneRecipe, options: Dictionary = {}) -> bool:
+	var patch := _make_patch(changed_recipe, options)
+	return patch != null and _adopt(_native.apply_recipe(patch.recipe, patch.inputs, patch.options))
 
 
-## Changes one of the recipe's params. A running world keeps its tick, sources and influence.
+## What [method apply_recipe] would do; empty if the patch has an error. It has:
+## [br]- [code]losses[/code]: each with a [code]kind[/code], [code]name[/code], [code]count[/code]
+## and [code]text[/code].
+## [br]- [code]refused[/code]: whether the patch would be refused for those.
+## [br]- [code]kept_overrides[/code]: the world's own values that stay where the patch has others.
+## [br]- [code]compared_cells[/code], [code]changed_cells[/code] and [code]changed_biomes[/code].
+## [br][br][param options] may also hold the [code]region[/code] to compare.
+func preview_patch(changed_recipe: EcotoneRecipe, options: Dictionary = {}) -> Dictionary:
+	var patch := _make_patch(changed_recipe, options)
+	return {} if patch == null else _native.preview_patch(patch.recipe, patch.inputs, patch.options)
+
+
+## Changes one of the recipe's params. A running world keeps all that has happened to it. The next
+## world that this node makes has the value too, unless a restore or a load has undone it.
 func set_param(param: String, value: float) -> bool:
+	if not _outdated and not Engine.is_editor_hint():
+		finish_step()
 	if _outdated or Engine.is_editor_hint():
 		_params.choose(param, value)
 		_params.unchecked.append(param)
 		_outdate()
 		return true
-	var change: PackedStringArray = [_Params.override(param, value)]
-	var compiled := EcotoneNativeRecipe.compile(get_recipe_text(), "recipe", change, null)
-	finish_step()
-	var changes := _native.apply_recipe(compiled, {})
+	var changes := _native.override(_Params.override(param, value))
 	if changes != null:
-		_params.choose(param, value)
+		_params.note_change(param, _view.get_params())
 	return _adopt(changes)
 
 
@@ -217,9 +249,15 @@ func _thread_count() -> int:
 
 
 func _outdate() -> void:
+	_keep_params_for_next_world()
 	if not _outdated and is_inside_tree():
 		_current.call_deferred()
 	_outdated = true
+
+
+func _replace(native: EcotoneNativeWorld) -> void:
+	_params.forget_changes()
+	super(native)
 
 
 func _on_recipe_changed() -> void:
@@ -227,23 +265,49 @@ func _on_recipe_changed() -> void:
 	notify_property_list_changed()
 
 
-func _compile(source: EcotoneRecipe, map_size: Vector2i) -> EcotoneNativeRecipe:
+# The world that properties show. Null in the editor and while a new world is due: they then show
+# what the next world gets.
+func _running_view() -> EcotoneSnapshot:
+	return _view if not _outdated and not Engine.is_editor_hint() and _view.has_world() else null
+
+
+func _running_params() -> Dictionary:
+	return {} if _running_view() == null else _view.get_params()
+
+
+func _keep_params_for_next_world() -> void:
+	_params.choose_changes(_running_params())
+
+
+func _compile() -> EcotoneNativeRecipe:
 	var changes := overrides.duplicate()
+	var map_size: Vector2i = _settings.shown(&"size", null)
 	if map_size != Vector2i.ZERO:
 		changes.append("world.size=[%d, %d]" % [map_size.x, map_size.y])
-	var compiled := _compile_with(source, changes)
+	var compiled := _compile_with(changes)
 	if compiled.get_error():
 		return compiled
-	if source == recipe and _params.declare(compiled.get_params()):
+	if _params.declare(compiled.get_params()):
 		notify_property_list_changed()
 	var chosen := _params.overrides_among(compiled.get_params())
-	return compiled if chosen.is_empty() else _compile_with(source, changes + chosen)
+	return compiled if chosen.is_empty() else _compile_with(changes + chosen)
 
 
-func _compile_with(source: EcotoneRecipe, changes: PackedStringArray) -> EcotoneNativeRecipe:
-	if source == null:
+func _compile_with(changes: PackedStringArray) -> EcotoneNativeRecipe:
+	if recipe == null:
 		return EcotoneNativeRecipe.preset(preset, changes)
-	return source._compile(changes)
+	return recipe._compile(changes)
+
+
+# Null after an error.
+func _make_patch(changed_recipe: EcotoneRecipe, options: Dictionary) -> _Patch:
+	# Listeners of the step may replace the world that the patch is made for.
+	finish_step()
+	if changed_recipe == null or not has_world():
+		push_error("a patch needs a recipe, and a world to apply it to")
+		return null
+	var patch := _Patch.new(self, changed_recipe, options)
+	return patch if patch.recipe != null else null
 
 
 func _gather_inputs(compiled: EcotoneNativeRecipe) -> Dictionary:
@@ -251,23 +315,41 @@ func _gather_inputs(compiled: EcotoneNativeRecipe) -> Dictionary:
 	if compiled.get_error():
 		return inputs
 	for input in compiled.get_input_names():
-		var values: PackedFloat32Array = _inputs.get(input, PackedFloat32Array())
-		if values.is_empty():
-			values = _PaintedInput.read(input_layers, input, compiled.get_grid().get_size())
+		var values := _input_values(input, compiled.get_grid().get_size())
 		if not values.is_empty():
 			inputs[input] = values
 	return inputs
 
 
+# Empty if neither a script nor a painted layer gives any.
+func _input_values(input: String, map_size: Vector2i) -> PackedFloat32Array:
+	var values: PackedFloat32Array = _inputs.get(input, PackedFloat32Array())
+	return values if not values.is_empty() else _PaintedInput.read(input_layers, input, map_size)
+
+
 func _apply_edits(native: EcotoneNativeWorld) -> void:
 	_edit_errors.clear()
+	var grid := native.snapshot().get_grid()
 	for stroke in edits:
-		var refusal := native.offer(stroke)
+		var refusal := _why_off_map(stroke, grid)
+		if not refusal:
+			refusal = native.offer(stroke)
 		if refusal and _edit_errors.is_empty():
 			_edit_errors.append("A brush stroke no longer fits, and is left out: " + refusal)
 	if not edits.is_empty():
 		native.step(0)
 	_complain(_edit_errors)
+
+
+# The world would wrap such a cell, and so move a stroke that was painted on a larger map.
+static func _why_off_map(stroke: Dictionary, grid: EcotoneGrid) -> String:
+	var at: Variant = stroke.get("at")
+	if at is not Vector2i or not grid.is_finite():
+		return ""
+	var cell: Vector2i = at
+	if grid.get_bounds().has_point(cell):
+		return ""
+	return "the cell %d,%d is off the %d x %d map" % [cell.x, cell.y, grid.get_size().x, grid.get_size().y]
 
 
 # The editor shows problems on the node, and a game logs them.
@@ -295,17 +377,19 @@ func _validate_property(property: Dictionary) -> void:
 
 
 func _get_property_list() -> Array[Dictionary]:
-	return _params.get_properties()
+	return _params.get_properties(_running_params())
 
 
 func _get(property: StringName) -> Variant:
-	return _params.value_of(property)
+	return _params.value_of(property, _running_params()) if property.begins_with(_Params.PREFIX) else null
 
 
 func _set(property: StringName, value: Variant) -> bool:
 	if not property.begins_with(_Params.PREFIX) or not (value is float or value is int):
 		return false
 	var number: float = value
+	if _get(property) == number:
+		return true
 	var taken := set_param(property.trim_prefix(_Params.PREFIX), number)
 	# A scene may keep values for a recipe that it no longer uses.
 	_params.unchecked.erase(property.trim_prefix(_Params.PREFIX))

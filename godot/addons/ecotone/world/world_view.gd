@@ -47,6 +47,12 @@ func get_recipe_text() -> String:
 	return get_view().get_recipe_text()
 
 
+## The overrides that this world was given, with its size and params among them. It keeps them
+## through a save and a patch.
+func get_overrides() -> PackedStringArray:
+	return get_view().get_overrides()
+
+
 ## The recipe's params, by name, as this world uses them.
 func get_params() -> Dictionary:
 	return get_view().get_params()

@@ -1,0 +1,65 @@
+#include <fmt/core.h>
+
+#include "command.hpp"
+#include "ecotone/patch.hpp"
+#include "json.hpp"
+#include "world_arguments.hpp"
+
+namespace ecotone::cli {
+namespace {
+
+Json preview_json(const PatchPreview& preview) {
+  Json losses = Json::array();
+  for (const Loss& loss : preview.losses) {
+    losses.push(
+        Json::object({{"kind", to_string(loss.kind)}, {"name", loss.name}, {"count", loss.count}}));
+  }
+  Json kept = Json::array();
+  for (const std::string& set : preview.kept_overrides) kept.push(set);
+  return Json::object({{"losses", losses},
+                       {"refused", preview.refused},
+                       {"kept_overrides", kept},
+                       {"compared_cells", preview.compared_cells},
+                       {"changed_cells", preview.changed_cells},
+                       {"changed_biomes", preview.changed_biomes}});
+}
+
+std::string preview_text(const PatchPreview& preview) {
+  std::string text = preview.losses.empty() ? "nothing would be lost\n" : "";
+  for (const Loss& loss : preview.losses) text += fmt::format("would discard {}\n", loss.text);
+  if (preview.refused) text += "so it would be refused, without --rename or --allow-loss\n";
+  for (const std::string& set : preview.kept_overrides)
+    text += fmt::format("would keep the save's {}\n", set);
+  return text + fmt::format("{} of {} cells would change, {} of them to another biome\n",
+                            preview.changed_cells, preview.compared_cells, preview.changed_biomes);
+}
+
+class PreviewCommand final : public Command {
+ public:
+  Syntax syntax() override {
+    return {
+        .name = "preview",
+        .summary = "Say what a patch would discard from a save, and how many cells would change",
+        .examples = {"game.ecotone --recipe patched.toml",
+                     "game.ecotone --recipe patched.toml --rename earth=uplift --json",
+                     "game.ecotone --set params.sea_level=0.1"},
+        .options = world_.options()};
+  }
+
+  void run(Console& console) override {
+    if (!world_.names_save() || (!world_.patch && world_.set.empty()))
+      throw UsageError("preview needs a save, and a patch in --recipe or --set");
+    const auto [world, patch] = open_save(world_, Reads::no_region, console);
+    const PatchPreview preview =
+        preview_patch(world, patch.value(), {}, world_.patch_options, world_.region);
+    console.print(world_.json ? preview_json(preview).text() : preview_text(preview));
+  }
+
+ private:
+  WorldArguments world_;
+};
+
+[[maybe_unused]] const bool preview_registered = register_command<PreviewCommand>();
+
+}  // namespace
+}  // namespace ecotone::cli
