@@ -57,12 +57,13 @@ std::string png_from(std::string_view chunks) {
 
 detail::ImportSettings any_settings(Choices& choose) {
   detail::ImportSettings settings;
-  settings.channel = static_cast<detail::ImageChannel>(choose.below(5));
+  settings.channel = choose.one_of({"", "red", "green", "blue", "alpha", "grey", "Y"});
   settings.filter = choose.flag() ? detail::ImageFilter::nearest : detail::ImageFilter::smooth;
   switch (choose.below(5)) {
     case 1: settings.range = {-3e38, 3e38}; break;
-    case 2: settings.colors = {{{255, 0, 0}, 1}, {{0, 0, 9}, 2}}; break;
+    case 2: settings.colors = {{{255, 0, 0}, 1}, {{0, 0, 9}, 2}, {{99, 0, 0}, 3}}; break;
     case 3: settings.size = Size{3, 2}; break;
+    case 4: settings.byte_order = detail::ByteOrder::big; break;
     default: break;
   }
   return settings;
@@ -78,7 +79,7 @@ void run_image(std::string_view input) {
   const detail::ImportSettings settings = any_settings(choose);
 
   std::string_view image = input.substr(choice_bytes);
-  detail::ImageFile file{.name = form == r16_file ? "a.r16" : "a"};
+  detail::ImageFile file{.name = form == r16_file ? "a.raw" : "a"};
   if (const std::size_t mark = image.rfind(sidecar_mark); mark != std::string_view::npos) {
     file.sidecar = image.substr(mark + sidecar_mark.size());
     image = image.substr(0, mark);

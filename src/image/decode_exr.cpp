@@ -15,30 +15,50 @@
 namespace ecotone::detail {
 namespace {
 
-/// The one channel to read, or the three whose brightness to take.
-std::vector<std::size_t> channels_to_read(const ExrLayout& layout, ImageChannel wanted) {
-  const std::vector<ExrChannel>& channels = layout.channels();
-  const auto find = [&](std::string_view letter) -> std::optional<std::size_t> {
-    auto found = std::ranges::find(channels, letter, &ExrChannel::name);
-    // Renderers put a layer's name first.
-    if (found == channels.end()) {
-      found = std::ranges::find_if(channels, [&](const ExrChannel& channel) {
-        return channel.name.substr(channel.name.rfind('.') + 1) == letter;
-      });
-    }
-    if (found == channels.end()) return std::nullopt;
-    return found - channels.begin();
-  };
-  constexpr std::array letters{"Y", "R", "G", "B", "A"};
-  const char* letter = letters[static_cast<std::size_t>(wanted)];
-  if (wanted == ImageChannel::grey) {
-    const std::array colors{find("R"), find("G"), find("B")};
-    if (colors[0] && colors[1] && colors[2]) return {*colors[0], *colors[1], *colors[2]};
-    if (channels.size() == 1) return {0};
+/// Indices of channels: the one to read, or the three whose brightness to take.
+using ExrSelection = std::vector<std::size_t>;
+
+[[noreturn]] void refuse_channel(const ExrLayout& layout, const std::string& cause) {
+  std::string names;
+  for (const ExrChannel& channel : layout.channels()) {
+    names += fmt::format("{}{}", names.empty() ? "" : ", ", channel.name);
   }
-  if (const auto found = find(letter)) return {*found};
-  fail(ErrorKind::data, "it has no channel {}{}", letter,
-       wanted == ImageChannel::grey ? ", nor all of R, G and B; choose a 'channel'" : "");
+  fail(ErrorKind::data, "{}; give the input a 'channel' from {}", cause, names);
+}
+
+/// Renderers put a layer's name first, as in "diffuse.R".
+std::optional<std::size_t> find_channel(const ExrLayout& layout, std::string_view name) {
+  const std::vector<ExrChannel>& channels = layout.channels();
+  const auto in_layer = [&](const ExrChannel& channel) {
+    return channel.name.substr(channel.name.rfind('.') + 1) == name;
+  };
+  auto found = std::ranges::find(channels, name, &ExrChannel::name);
+  if (found == channels.end()) {
+    if (std::ranges::count_if(channels, in_layer) > 1) {
+      refuse_channel(layout, fmt::format("several of its layers have a channel {}", name));
+    }
+    found = std::ranges::find_if(channels, in_layer);
+  }
+  if (found == channels.end()) return std::nullopt;
+  return found - channels.begin();
+}
+
+ExrSelection channels_to_read(const ExrLayout& layout, std::string_view name) {
+  const std::optional<ImageChannel> standard =
+      name.empty() ? ImageChannel::grey : standard_channel(name);
+  if (standard == ImageChannel::grey) {
+    const auto [red, green, blue] =
+        std::array{find_channel(layout, "R"), find_channel(layout, "G"), find_channel(layout, "B")};
+    if (red && green && blue) return {*red, *green, *blue};
+    if (layout.channels().size() == 1) return {0};
+  }
+  constexpr std::array letters{"Y", "R", "G", "B", "A"};
+  const std::string_view stored = standard ? letters[static_cast<std::size_t>(*standard)] : name;
+  if (const auto found = find_channel(layout, stored)) return {*found};
+  if (const auto found = name.empty() ? std::nullopt : find_channel(layout, name)) return {*found};
+  refuse_channel(layout,
+                 fmt::format("it has no channel {}{}", stored,
+                             standard == ImageChannel::grey ? ", nor all of R, G and B" : ""));
 }
 
 /// Has tinyexr unpack one block, as an image of its own.
@@ -103,23 +123,32 @@ class UnpackedBlock {
   EXRImage image_{};
 };
 
-}  // namespace
+struct ExrPixels {
+  ImagePlane image;
+  /// Those of the selected channels that are not 0 everywhere.
+  ExrSelection holding;
+};
 
-ImagePlane decode_exr(std::string_view bytes, ImageChannel channel) {
-  const ExrLayout layout(bytes);
-  const std::vector<std::size_t> read = channels_to_read(layout, channel);
-  ImagePlane image = blank_image(layout.width(), layout.height());
+ExrPixels read_channels(const ExrLayout& layout, const ExrSelection& read) {
+  const ExrFrame frame = layout.frame();
+  ImagePlane image = blank_image(frame.width, frame.height);
   const Region whole{0, 0, image.size.width, image.size.height};
+  std::array<bool, 3> holds{};
   for (std::size_t number = 0; number < layout.block_count(); ++number) {
     const ExrBlock block = layout.block(number);
     const UnpackedBlock unpacked(layout, block);
+    const auto left = static_cast<std::int32_t>(frame.left + block.pixels.x);
+    const auto top = static_cast<std::int32_t>(frame.top + block.pixels.y);
     std::size_t i = 0;
-    for (std::int32_t y = block.pixels.y; y < block.pixels.y + block.pixels.height; ++y) {
-      for (std::int32_t x = block.pixels.x; x < block.pixels.x + block.pixels.width; ++x, ++i) {
-        double value = unpacked.at(read[0], i);
-        if (read.size() == 3) {
-          value = brightness(value, unpacked.at(read[1], i), unpacked.at(read[2], i));
+    for (std::int32_t y = top; y < top + block.pixels.height; ++y) {
+      for (std::int32_t x = left; x < left + block.pixels.width; ++x, ++i) {
+        std::array<double, 3> values{};
+        for (std::size_t k = 0; k < read.size(); ++k) {
+          values[k] = unpacked.at(read[k], i);
+          holds[k] = holds[k] || values[k] != 0;
         }
+        const double value =
+            read.size() == 3 ? brightness(values[0], values[1], values[2]) : values[0];
         if (!std::isfinite(value)) {
           fail(ErrorKind::data, "its pixel {},{} is not a finite number; fill such gaps first", x,
                y);
@@ -128,7 +157,24 @@ ImagePlane decode_exr(std::string_view bytes, ImageChannel channel) {
       }
     }
   }
-  return image;
+  ExrSelection holding;
+  for (std::size_t k = 0; k < read.size(); ++k) {
+    if (holds[k]) holding.push_back(read[k]);
+  }
+  return {std::move(image), std::move(holding)};
+}
+
+}  // namespace
+
+ImagePlane decode_exr(std::string_view bytes, std::string_view channel) {
+  const ExrLayout layout(bytes);
+  const ExrSelection selected = channels_to_read(layout, channel);
+  ExrPixels pixels = read_channels(layout, selected);
+  if (channel.empty() && selected.size() == 3 && pixels.holding.size() == 1) {
+    pixels.image = {};
+    pixels = read_channels(layout, pixels.holding);
+  }
+  return std::move(pixels.image);
 }
 
 }  // namespace ecotone::detail

@@ -8,11 +8,10 @@
 
 #include "base/fail.hpp"
 #include "image/image.hpp"
+#include "image/paints.hpp"
 
 namespace ecotone::detail {
 namespace {
-
-using Rgba16 = std::array<std::uint16_t, 4>;
 
 /// Reads any PNG as rows of 16-bit RGBA. Gamma and colour profiles are ignored: these are data.
 class PngDecoder {
@@ -99,18 +98,6 @@ float channel_of(Rgba16 pixel, ImageChannel channel) {
   return static_cast<float>(brightness(pixel[0], pixel[1], pixel[2]) / white * (pixel[3] / white));
 }
 
-float value_of_nearest(Rgba16 pixel, const std::vector<PaintedColor>& colors) {
-  if (pixel[3] < white / 2) return 0;
-  const auto distance = [&](const PaintedColor& painted) {
-    const auto squared = [](std::int64_t wide, std::int64_t narrow) {
-      return (wide - 0x101 * narrow) * (wide - 0x101 * narrow);
-    };
-    return squared(pixel[0], painted.color.r) + squared(pixel[1], painted.color.g) +
-           squared(pixel[2], painted.color.b);
-  };
-  return std::ranges::min_element(colors, {}, distance)->value;
-}
-
 /// The pixels that one pass over the file holds: all, or one of the seven of Adam7.
 struct PngPass {
   std::size_t left = 0;
@@ -125,37 +112,88 @@ std::vector<PngPass> passes_of(const PngDecoder& png) {
           {0, 2, 2, 4}, {1, 0, 2, 2}, {0, 1, 1, 2}};
 }
 
-}  // namespace
-
-ImagePlane decode_png(std::string_view bytes, ImageChannel channel,
-                      const std::vector<PaintedColor>& colors) {
-  PngDecoder png(bytes);
-  png.read_header();
-  if (channel == ImageChannel::alpha && !png.has_alpha()) {
-    fail(ErrorKind::data, "it has no alpha channel");
-  }
+/// Calls `visit(index, pixel)`, once the header is read.
+template <class Visit>
+void for_each_pixel(PngDecoder& png, const Visit& visit) {
   const std::size_t width = png.width();
   const std::size_t height = png.height();
-  ImagePlane image = blank_image(png.width(), png.height());
-
   png.begin_rows();
   std::vector<Rgba16> row(width);
-  // Painted maps are mostly runs. Transparent black is 0 however it is read.
-  Rgba16 last{};
-  float value = 0;
   for (const PngPass& pass : passes_of(png)) {
     for (std::size_t y = pass.top; y < height && pass.left < width; y += pass.down) {
       png.read_row(row);
       for (std::size_t x = pass.left, i = 0; x < width; x += pass.across, ++i) {
-        if (row[i] != last) {
-          last = row[i];
-          value = colors.empty() ? channel_of(last, channel) : value_of_nearest(last, colors);
-        }
-        image.pixels[y * width + x] = value;
+        visit(y * width + x, row[i]);
       }
     }
   }
   png.end();
+}
+
+/// Calls `value_of(pixel)` once for each run of equal pixels.
+template <class ValueOf>
+ImagePlane read_png(std::string_view bytes, bool needs_alpha, const ValueOf& value_of) {
+  PngDecoder png(bytes);
+  png.read_header();
+  if (needs_alpha && !png.has_alpha()) fail(ErrorKind::data, "it has no alpha channel");
+  ImagePlane image = blank_image(png.width(), png.height());
+  std::optional<Rgba16> last;
+  float value = 0;
+  for_each_pixel(png, [&](std::size_t index, Rgba16 pixel) {
+    if (pixel != last) value = value_of(last.emplace(pixel));
+    image.pixels[index] = value;
+  });
+  return image;
+}
+
+ImagePlane read_default_channel(std::string_view bytes) {
+  bool has_red = false;
+  bool has_others = false;
+  std::uint16_t least_alpha = 0xffff;
+  std::uint16_t most_alpha = 0;
+  ImagePlane image = read_png(bytes, false, [&](Rgba16 pixel) {
+    const auto [red, green, blue, alpha] = pixel;
+    has_red = has_red || (alpha != 0 && red != 0);
+    has_others = has_others || (alpha != 0 && (green != 0 || blue != 0));
+    least_alpha = std::min(least_alpha, alpha);
+    most_alpha = std::max(most_alpha, alpha);
+    return channel_of(pixel, ImageChannel::grey);
+  });
+  if (has_others) return image;
+  if (has_red) {
+    // This is how engines save a texture of one channel.
+    image = {};
+    return read_png(bytes, false, [](Rgba16 pixel) {
+      return channel_of({pixel[0], pixel[0], pixel[0], pixel[3]}, ImageChannel::grey);
+    });
+  }
+  if (least_alpha != most_alpha) {
+    fail(ErrorKind::data,
+         R"(it is all black, and only its transparency varies; give the input channel = "alpha")");
+  }
+  return image;
+}
+
+}  // namespace
+
+ImagePlane decode_png(std::string_view bytes, std::string_view channel) {
+  if (channel.empty()) return read_default_channel(bytes);
+  const std::optional<ImageChannel> wanted = standard_channel(channel);
+  if (!wanted) {
+    const std::array<std::string, 5> names{"grey", "red", "green", "blue", "alpha"};
+    fail(ErrorKind::text, "{}", unknown("channel", channel, names));
+  }
+  return read_png(bytes, wanted == ImageChannel::alpha,
+                  [of = *wanted](Rgba16 pixel) { return channel_of(pixel, of); });
+}
+
+ImagePlane decode_painted_png(std::string_view bytes, const std::vector<PaintedColor>& colors) {
+  PngDecoder png(bytes);
+  png.read_header();
+  ImagePlane image = blank_image(png.width(), png.height());
+  PaintedImage painted(image.size, colors);
+  for_each_pixel(png, [&](std::size_t index, Rgba16 pixel) { painted.set(index, pixel); });
+  painted.read_values(image.pixels);
   return image;
 }
 

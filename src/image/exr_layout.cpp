@@ -97,9 +97,12 @@ void ExrLayout::read_attribute(std::string_view name, ExrCursor value) {
     has_compression_ = true;
   } else if (name == "dataWindow") {
     const auto [left, top, right, bottom] = value.number<std::array<std::int32_t, 4>>();
+    left_ = left;
     top_ = top;
     width_ = std::int64_t{right} - left + 1;
     height_ = std::int64_t{bottom} - top + 1;
+  } else if (name == "displayWindow") {
+    std::ranges::copy(value.number<std::array<std::int32_t, 4>>(), display_.begin());
   } else if (name == "tiles") {
     block_width_ = value.number<std::uint32_t>();
     block_height_ = value.number<std::uint32_t>();
@@ -119,6 +122,14 @@ void ExrLayout::read_channels(ExrCursor list) {
     channels_.push_back({name, static_cast<ExrType>(type)});
     pixel_bytes_ += channels_.back().type == ExrType::half ? 2 : 4;
   }
+}
+
+ExrFrame ExrLayout::frame() const {
+  const auto [left, top, right, bottom] = display_;
+  const bool inside =
+      left_ >= left && top_ >= top && left_ + width_ - 1 <= right && top_ + height_ - 1 <= bottom;
+  if (!inside) return {width_, height_};
+  return {right - left + 1, bottom - top + 1, left_ - left, top_ - top};
 }
 
 std::int64_t ExrLayout::blocks_across() const { return (width_ - 1) / block_width_ + 1; }

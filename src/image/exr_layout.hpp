@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -49,13 +50,21 @@ struct ExrBlock {
   std::string_view bytes;
 };
 
+/// The size of the whole image, and where in it the stored pixels begin.
+struct ExrFrame {
+  std::int64_t width = 0;
+  std::int64_t height = 0;
+  std::int64_t left = 0;
+  std::int64_t top = 0;
+};
+
 /// Refers to the file's bytes.
 class ExrLayout {
  public:
   explicit ExrLayout(std::string_view file);
 
-  [[nodiscard]] std::int64_t width() const { return width_; }
-  [[nodiscard]] std::int64_t height() const { return height_; }
+  /// A file may leave out a border of zeros: its data window then lies inside its display window.
+  [[nodiscard]] ExrFrame frame() const;
   [[nodiscard]] ExrCompression compression() const { return compression_; }
   [[nodiscard]] const std::vector<ExrChannel>& channels() const { return channels_; }
 
@@ -76,6 +85,9 @@ class ExrLayout {
   ExrCompression compression_ = ExrCompression::none;
   std::vector<ExrChannel> channels_;
   std::int64_t pixel_bytes_ = 0;
+  /// Left, top, right and bottom. Empty unless the file has one.
+  std::array<std::int64_t, 4> display_{0, 0, -1, -1};
+  std::int64_t left_ = 0;
   std::int64_t top_ = 0;
   std::int64_t width_ = 0;
   std::int64_t height_ = 0;

@@ -5,6 +5,15 @@
 
 namespace ecotone::detail {
 
+std::optional<ImageChannel> standard_channel(std::string_view name) {
+  if (name == "grey" || name == "gray") return ImageChannel::grey;
+  if (name == "red") return ImageChannel::red;
+  if (name == "green") return ImageChannel::green;
+  if (name == "blue") return ImageChannel::blue;
+  if (name == "alpha") return ImageChannel::alpha;
+  return std::nullopt;
+}
+
 ImagePlane blank_image(std::int64_t width, std::int64_t height) {
   if (width > limits::map_side || height > limits::map_side ||
       width * height > limits::image_pixels) {

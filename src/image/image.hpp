@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -11,6 +12,9 @@
 namespace ecotone::detail {
 
 enum class ImageChannel { grey, red, green, blue, alpha };
+
+/// Nothing for a name that is none of the five, as those of an EXR's own channels may be.
+[[nodiscard]] std::optional<ImageChannel> standard_channel(std::string_view name);
 
 struct PaintedColor {
   Color color{};
@@ -33,9 +37,13 @@ inline double brightness(double red, double green, double blue) {
   return (2126 * red + 7152 * green + 722 * blue) / 10'000;
 }
 
-/// A channel from 0 to 1; or, given `colors`, the value of the one nearest to each pixel.
-[[nodiscard]] ImagePlane decode_png(std::string_view bytes, ImageChannel channel,
-                                    const std::vector<PaintedColor>& colors);
-[[nodiscard]] ImagePlane decode_exr(std::string_view bytes, ImageChannel channel);
+/// A channel from 0 to 1. With no name, the brightness, or red if only red holds anything.
+[[nodiscard]] ImagePlane decode_png(std::string_view bytes, std::string_view channel);
+/// The value of each pixel's paint.
+[[nodiscard]] ImagePlane decode_painted_png(std::string_view bytes,
+                                            const std::vector<PaintedColor>& colors);
+/// A channel as it is stored. With no name, the brightness, or the one of R, G and B that holds
+/// anything.
+[[nodiscard]] ImagePlane decode_exr(std::string_view bytes, std::string_view channel);
 
 }  // namespace ecotone::detail

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "image/decode_raw.hpp"
 #include "image/image.hpp"
 #include "image/resample.hpp"
 
@@ -19,16 +20,18 @@ struct ImageFile {
 
 /// The keys of `[input.NAME]`; `docs/imports.md` describes them.
 struct ImportSettings {
-  ImageChannel channel = ImageChannel::grey;
-  ImageFilter filter = ImageFilter::smooth;
+  /// Empty unless given.
+  std::string channel{};
+  std::optional<ImageFilter> filter{};
   std::optional<std::array<double, 2>> range{};
   std::vector<PaintedColor> colors{};
   std::optional<Size> size{};
+  std::optional<ByteOrder> byte_order{};
 
   friend bool operator==(const ImportSettings&, const ImportSettings&) = default;
 };
 
-/// A PNG, EXR or R16 as a finite number for each cell of a finite map, row by row.
+/// A PNG, EXR or raw file as a finite number for each cell of a finite map, row by row.
 [[nodiscard]] std::vector<float> import_image(const ImageFile& file, const ImportSettings& settings,
                                               const Grid& grid);
 

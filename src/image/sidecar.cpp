@@ -54,6 +54,8 @@ ImageSidecar read_sidecar(std::string_view json) {
     };
     sidecar.placement = ImagePlacement{point("origin"), point("spacing")};
   }
+  sidecar.from_export = root["value"].is_string() && root["region"].is_array();
+  sidecar.holds_biomes = sidecar.from_export && root["biomes"].is_array();
   return sidecar;
 }
 

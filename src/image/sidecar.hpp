@@ -22,6 +22,10 @@ struct ImageSidecar {
   /// The values of black and of white.
   std::optional<std::array<double, 2>> range{};
   std::optional<ImagePlacement> placement{};
+  /// Whether one of our exports wrote it.
+  bool from_export = false;
+  /// Whether the pixels are biomes' indices.
+  bool holds_biomes = false;
 };
 
 /// Keys that it does not know are another program's.

@@ -44,18 +44,13 @@ std::vector<PaintedColor> as_painted_colors(const TomlNode& table) {
 ImportSettings read_settings(Section& section) {
   ImportSettings settings;
   if (const TomlNode* channel = section.take("channel")) {
-    const std::size_t index =
-        channel->characters == "gray"
-            ? 0
-            : as_choice(*channel, "channel", {"grey", "red", "green", "blue", "alpha"});
-    settings.channel = static_cast<ImageChannel>(index);
+    settings.channel = as_text(*channel, R"(a name, such as "red")");
   }
   if (const TomlNode* ends = take_pair(section, "range", "[value of black, value of white]")) {
     settings.range = {as_number(ends[0], "range"), as_number(ends[1], "range")};
   }
   if (const TomlNode* colors = section.take("colors")) {
     settings.colors = as_painted_colors(*colors);
-    settings.filter = ImageFilter::nearest;
     for (const char* other : {"channel", "range"}) {
       if (const TomlNode* node = section.table().find(other)) {
         refuse_key(*node, fmt::format("'colors' gives the values, so '{}' has no use", other));
@@ -71,6 +66,10 @@ ImportSettings read_settings(Section& section) {
           as_whole(node, "size", {1, limits::map_side, ErrorKind::limit}));
     };
     settings.size = {side(sides[0]), side(sides[1])};
+  }
+  if (const TomlNode* order = section.take("byte_order")) {
+    settings.byte_order =
+        static_cast<ByteOrder>(as_choice(*order, "byte order", {"little", "big"}));
   }
   return settings;
 }

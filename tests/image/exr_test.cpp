@@ -22,6 +22,8 @@ struct ExrForm {
   Imf::PixelType type = Imf::FLOAT;
   bool tiled = false;
   Imf::LineOrder order = Imf::INCREASING_Y;
+  /// Columns at the left, and rows at the bottom, that are in the image but not stored.
+  int cropped = 0;
 };
 
 constexpr Size exr_size{70, 45};
@@ -49,7 +51,9 @@ std::uint32_t stored_as(Imf::PixelType type, float value) {
 /// Written by OpenEXR, with a corner that is not 0,0, and with mipmaps if tiled.
 std::string exr_of(const Planes& planes, ExrForm form = {}) {
   const Imath::Box2i window({-3, 5}, {exr_size.width - 4, exr_size.height + 4});
-  Imf::Header header(window, window);
+  Imf::Header header(Imath::Box2i(window.min - Imath::V2i(form.cropped, 0),
+                                  window.max + Imath::V2i(0, form.cropped)),
+                     window);
   header.compression() = form.compression;
   header.lineOrder() = form.order;
   std::map<std::string, std::vector<std::uint32_t>> stored;
@@ -103,6 +107,49 @@ TEST(Exr, GreyKeepsEveryBitOfElevation) {
                         {"a.exr.json", R"({"min": 1, "max": 9})"}};
       EXPECT_EQ(imported(files, exr_size), heights) << planes.begin()->first << compression;
     }
+  }
+}
+
+TEST(Exr, AHeightInOneColourAloneIsReadAtItsFullValue) {
+  for (const char* colour : {"R", "G", "B"}) {
+    Planes planes{{"R", terraces(0)}, {"G", terraces(0)}, {"B", terraces(0)}, {"A", terraces(2)}};
+    planes[colour] = terraces();
+    EXPECT_EQ(imported({{"a.exr", exr_of(planes)}}, exr_size), terraces()) << colour;
+  }
+  const Files red{
+      {"a.exr", exr_of({{"R", terraces(100)}, {"G", terraces(0)}, {"B", terraces(0)}})}};
+  EXPECT_EQ(imported(red, exr_size, "channel = 'grey'")[20], 21.26F);
+  const Files two{{"a.exr", exr_of({{"R", terraces()}, {"G", terraces()}, {"B", terraces(0)}})}};
+  EXPECT_EQ(imported(two, exr_size)[20], 0.9278F);
+}
+
+TEST(Exr, AnyChannelThatAnErrorOffersCanBeChosen) {
+  const Files named{{"a.exr", exr_of({{"height", terraces()}, {"red", terraces(2)}})}};
+  EXPECT_TRUE(says(import_refusal(named), "a 'channel' from height, red"));
+  EXPECT_TRUE(says(import_refusal(named, "channel = 'hight'"), "no channel hight; give"));
+  EXPECT_EQ(imported(named, exr_size, "channel = 'height'"), terraces());
+  EXPECT_EQ(imported(named, exr_size, "channel = 'red'"), terraces(2));
+
+  Planes planes;
+  for (const std::string letter : {"R", "G", "B"}) {
+    planes["albedo." + letter] = terraces(2);
+    planes["height." + letter] = terraces();
+  }
+  const Files layers{{"a.exr", exr_of(planes)}};
+  EXPECT_TRUE(says(import_refusal(layers), "several of its layers have a channel R"));
+  EXPECT_EQ(imported(layers, exr_size, "channel = 'height.R'"), terraces());
+}
+
+TEST(Exr, ACroppedImageKeepsItsPlace) {
+  const Region stored{6, 0, exr_size.width, exr_size.height};
+  const Region whole{0, 0, exr_size.width + 6, exr_size.height + 6};
+  const std::vector<float> heights = terraces();
+  std::vector<float> expected(whole.area());
+  for (std::size_t i = 0; i < heights.size(); ++i)
+    expected[whole.index(stored.cell(i))] = heights[i];
+  for (const bool tiled : {false, true}) {
+    const Files files{{"a.exr", exr_of({{"Y", heights}}, {.tiled = tiled, .cropped = 6})}};
+    EXPECT_EQ(imported(files, {whole.width, whole.height}), expected);
   }
 }
 

@@ -72,6 +72,13 @@ TEST(Resampling, HexesAreSampledAtTheirOwnCentres) {
               Pointwise(FloatNear(1e-3F), {150.F, 351.F, 550.F, 751.F}));
 }
 
+TEST(Resampling, ExportedBiomesDoNotBlend) {
+  const Files biomes{{"a.r16", r16_of({0, 2})},
+                     {"a.r16.json", R"({"width": 2, "height": 1, "min": 0, "max": 65535,
+                        "value": "biome", "region": [0, 0, 2, 1], "biomes": ["a", "b", "c"]})"}};
+  EXPECT_THAT(imported(biomes, {4, 1}), ElementsAre(0, 0, 2, 2));
+}
+
 TEST(Resampling, BlendsAcrossAWrap) {
   const Files files{{"a.png", png_of({0, 65535}, {2, 1})}};
   EXPECT_THAT(imported(files, {4, 1}), ElementsAre(0, 0.25F, 0.75F, 1));
@@ -181,6 +188,9 @@ TEST(ImageInputs, MistakesAreNamed) {
       {{{"a.r16", "version https://git-lfs.github.com/spec/v1"}}, "", "git lfs pull"},
       {png, "chanel = 'red'", "did you mean 'channel'?"},
       {png, "channel = 'alpha'", "it has no alpha channel"},
+      {png, "channel = 'gren'", "did you mean"},
+      {png, "byte_order = 'big'", "'byte_order' is for R16 files"},
+      {png, "byte_order = 'bog'", "did you mean 'big'?"},
       {png, "range = 5", "[value of black, value of white]"},
       {png, "size = [1, 1]", "'size' is for R16 files"},
       {png, "colors = { sea = 1 }", "'sea' is not a colour"},

@@ -62,6 +62,22 @@ TEST(Png, GreyIsBrightnessOverBlack) {
   }
 }
 
+TEST(Png, RedAloneIsReadAtItsFullValue) {
+  const Samples red = random_samples(6);
+  Samples rgb;
+  for (const std::uint16_t sample : red) rgb.insert(rgb.end(), {sample, 0, 0});
+  const Files files{{"a.png", png_of(rgb, {3, 2}, "rgb")}};
+  EXPECT_EQ(imported(files, {3, 2}), shares_of(red));
+  EXPECT_NEAR(imported(files, {3, 2}, "channel = 'grey'")[1], 0.2126 * shares_of(red)[1], 1e-6);
+}
+
+TEST(Png, BlackInkOnNothingAsksForAlpha) {
+  const Files ink{{"a.png", png_of({0, 0, 0, 65535, 65535, 65535, 65535, 0}, {2, 1}, "rgba")}};
+  EXPECT_TRUE(says(import_refusal(ink), R"(channel = "alpha")"));
+  EXPECT_EQ(imported(ink, {2, 1}, "channel = 'alpha'"), (std::vector<float>{1, 0}));
+  EXPECT_EQ(imported({{"a.png", png_of({0, 0}, {2, 1})}}, {2, 1}), (std::vector<float>{0, 0}));
+}
+
 TEST(Png, PaintedColoursAreCategoriesThatDoNotBlend) {
   // Blue, a green that a colour profile has shifted, and an erased green.
   const Samples rgba{0, 0, 65535, 65535, 2570, 61680, 1028, 65535, 0, 65535, 0, 0};

@@ -1,0 +1,101 @@
+#include <cmath>
+#include <functional>
+
+#include "image/painter.hpp"
+
+namespace ecotone::testing {
+namespace {
+
+constexpr Size raw_size{48, 24};
+
+Samples raw_heights(const std::function<double(int x, int y)>& height) {
+  Samples heights;
+  for (int y = 0; y < raw_size.height; ++y) {
+    for (int x = 0; x < raw_size.width; ++x) {
+      heights.push_back(static_cast<std::uint16_t>(std::lround(height(x, y))));
+    }
+  }
+  return heights;
+}
+
+/// From 0 to 1.
+double hills(int x, int y) { return 0.5 + 0.5 * std::sin(x / 7.0) * std::cos(y / 5.0); }
+
+std::string high_byte_first(const Samples& heights) {
+  std::string bytes;
+  for (const std::uint16_t height : heights) {
+    bytes += {static_cast<char>(height >> 8), static_cast<char>(height)};
+  }
+  return bytes;
+}
+
+TEST(Raw, BigEndianIsNamedAndThenRead) {
+  for (const double peak : {400, 4000, 20'000, 65'535}) {
+    for (const char* name : {"a.raw", "a.r16"}) {
+      const Samples heights = raw_heights([&](int x, int y) { return peak * hills(x, y); });
+      const Files files{{name, high_byte_first(heights)}};
+      EXPECT_TRUE(says(import_refusal(files, "", raw_size), R"(byte_order = "big")")) << peak;
+      EXPECT_EQ(imported(files, raw_size, "byte_order = 'big'"), shares_of(heights));
+    }
+  }
+}
+
+TEST(Raw, OrdinaryLittleEndianFilesNeedNoKey) {
+  const auto eight_bits = [](int x, int y) { return std::floor(255 * hills(x, y)); };
+  const std::vector<Samples> files{
+      raw_heights([](int x, int y) { return 65'535 * hills(x, y); }),
+      raw_heights([](int x, int y) { return 900 * hills(x, y); }),
+      raw_heights(eight_bits),
+      raw_heights([&](int x, int y) { return 256 * eight_bits(x, y); }),
+      raw_heights([&](int x, int y) { return 257 * eight_bits(x, y); }),
+      raw_heights([&](int x, int y) { return 256 * eight_bits(x, y) + 128; }),
+      raw_heights([&](int x, int y) { return 65'535 * eight_bits(x, y) / 256; }),
+      raw_heights([](int x, int y) { return 16 * std::floor(4095 * hills(x, y)); }),
+      raw_heights([](int x, int y) { return hills(x, y) > 0.5 ? 0xff00 : 1; }),
+      raw_heights(
+          [](int x, int y) { return std::min(65'535.0, 8192 * std::floor(9 * hills(x, y))); }),
+      raw_heights([](int x, int y) { return hills(x, y) > 0.6 ? 65'535 * hills(x, y) : 0; }),
+      raw_heights([](int x, int /*y*/) { return 1025 * x; }),
+      raw_heights([](int x, int y) { return 1024 * x + y; }),
+      raw_heights([](int /*x*/, int /*y*/) { return 0x4000; }),
+      random_samples(std::size_t{48} * 24),
+  };
+  for (const Samples& heights : files) {
+    EXPECT_EQ(imported({{"a.raw", r16_of(heights)}}, raw_size), shares_of(heights))
+        << &heights - files.data();
+  }
+}
+
+TEST(Raw, AStatedOrderIsBelieved) {
+  const Samples heights = raw_heights([](int x, int y) { return 4000 * hills(x, y); });
+  Samples swapped;
+  for (const std::uint16_t height : heights) {
+    swapped.push_back(static_cast<std::uint16_t>(height << 8 | height >> 8));
+  }
+  EXPECT_EQ(imported({{"a.raw", r16_of(swapped)}}, raw_size, "byte_order = 'little'"),
+            shares_of(swapped));
+  const Files exported{{"a.r16", r16_of(swapped)},
+                       {"a.r16.json", R"({"value": "height", "region": [0, 0, 48, 24]})"}};
+  EXPECT_EQ(imported(exported, raw_size), shares_of(swapped));
+}
+
+TEST(Raw, EightBitHeightsAskForASizeAndThenTakeIt) {
+  const Files flat{{"a.raw", std::string(16, '\x40')}};
+  EXPECT_TRUE(says(import_refusal(flat, "", {4, 4}), "give the input size"));
+  EXPECT_EQ(imported(flat, {4, 4}, "size = [4, 4]"), std::vector<float>(16, 64 / 255.0F));
+
+  // These are as many bytes as 24 x 24 heights of 16 bits have.
+  std::string bytes;
+  std::vector<float> expected;
+  for (const std::uint16_t height : raw_heights([](int x, int y) { return 255 * hills(x, y); })) {
+    bytes += static_cast<char>(height);
+    expected.push_back(static_cast<float>(height) / 255);
+  }
+  EXPECT_TRUE(says(import_refusal({{"a.raw", bytes}}, "", raw_size), "8 bits, not 16"));
+  EXPECT_EQ(imported({{"a.raw", bytes}}, raw_size, "size = [48, 24]"), expected);
+  EXPECT_TRUE(says(import_refusal({{"a.r16", bytes}}, "size = [48, 24]"), "must end in .raw"));
+  EXPECT_TRUE(says(import_refusal({{"a.raw", bytes}}, "size = [24, 12]"), "32-bit"));
+}
+
+}  // namespace
+}  // namespace ecotone::testing
