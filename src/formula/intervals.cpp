@@ -23,18 +23,42 @@ Interval greater(Interval a, Interval b) {
   return {std::max(a.low, b.low), std::max(a.high, b.high)};
 }
 
+Interval magnitude(Interval a) {
+  return {std::max({a.low, -a.high, 0.0F}), std::max(-a.low, a.high)};
+}
+
+/// With the bits that a cell would get.
+double folded_power(double base, double exponent) {
+  Expressions nodes;
+  return nodes[nodes.apply(Op::pow, {nodes.constant(base), nodes.constant(exponent)})].constant;
+}
+
+Interval power_between(Interval base, Interval exponent) {
+  const Interval size = magnitude(base);
+  if (size.low == 0 && exponent.low < 0) return {};
+  const Interval of_size = between_ends(size, exponent, folded_power);
+  if (base.low >= 0) return of_size;
+  // A negative base gives 0 unless the exponent is whole, and less only if it is odd.
+  const bool never_odd = exponent.low == exponent.high && std::abs(std::fmod(exponent.low, 2)) != 1;
+  return {never_odd ? 0 : -of_size.high, of_size.high};
+}
+
 Interval interval_after(const Node& node, const std::vector<Interval>& known) {
   const Interval a = known[node.arguments[0]];
   const Interval b = known[node.arguments[1]];
   const Interval c = known[node.arguments[2]];
   switch (node.op) {
     case Op::constant: return {node.constant, node.constant};
-    case Op::abs: return {std::max({a.low, -a.high, 0.0F}), std::max(-a.low, a.high)};
+    case Op::abs: return magnitude(a);
     case Op::floor: return {std::floor(a.low), std::floor(a.high)};
     case Op::sqrt: return {std::sqrt(std::max(a.low, 0.0F)), std::sqrt(std::max(a.high, 0.0F))};
     case Op::add: return between_ends(a, b, std::plus());
     case Op::subtract: return between_ends(a, b, std::minus());
-    case Op::multiply: return between_ends(a, b, std::multiplies());
+    case Op::multiply:
+      return node.arguments[0] == node.arguments[1]
+                 ? between_ends(magnitude(a), magnitude(a), std::multiplies())
+                 : between_ends(a, b, std::multiplies());
+    case Op::pow: return power_between(a, b);
     case Op::divide:
       return b.low > 0 || b.high < 0 ? between_ends(a, b, std::divides()) : Interval{};
     case Op::min: return lesser(a, b);

@@ -1,0 +1,107 @@
+#include "world/value_bounds.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "world/access.hpp"
+#include "world/engine.hpp"
+#include "world/plan.hpp"
+#include "world/reading.hpp"
+#include "world/state.hpp"
+
+namespace ecotone::detail {
+namespace {
+
+double width_of(Interval interval) { return static_cast<double>(interval.high) - interval.low; }
+
+Interval widened(Interval interval, std::span<const float> values) {
+  const auto [least, most] = std::ranges::minmax(values);
+  return {std::min(interval.low, least), std::max(interval.high, most)};
+}
+
+/// Gives `interval_of` the bounds of a graph's leaves.
+class LeafBounds {
+ public:
+  LeafBounds(const State& state, const Graph& graph) : state_(state), graph_(graph) {
+    // In the order of their ids, so that what a leaf reads is known before it.
+    for (const auto& [node, leaf] : graph.leaves) known_[node] = of_leaf(leaf);
+  }
+
+  [[nodiscard]] Interval of(NodeId node) const {
+    return interval_of(graph_.nodes, node, [&](NodeId leaf) { return known_.at(leaf); });
+  }
+
+ private:
+  [[nodiscard]] Interval of_leaf(const Leaf& leaf) const {
+    const Spec& spec = state_.engine->spec;
+    switch (leaf.kind) {
+      case LeafKind::noise: return {-1, 1};
+      case LeafKind::random:
+      case LeafKind::share:
+      case LeafKind::edit_cover: return {0, 1};
+      case LeafKind::generated_biome:
+      case LeafKind::live_biome: return {0, static_cast<float>(spec.biomes.size() - 1)};
+      case LeafKind::owner: return {-1, static_cast<float>(spec.layers[leaf.index].owners - 1)};
+      case LeafKind::nearby: return of_nearby(leaf);
+      case LeafKind::edit_addition: return of_additions(leaf.index);
+      // Positions have no bounds. Nor have pushes, until their layer's range clamps them.
+      default: return {};
+    }
+  }
+
+  [[nodiscard]] Interval of_nearby(const Leaf& leaf) const {
+    const auto function = static_cast<Nearby>(leaf.index);
+    if (function == Nearby::distance_to) return {0, leaf.numbers[0]};
+    const Interval value = of(leaf.arguments[0]);
+    return function == Nearby::blur ? value : Interval{0, canonical(width_of(value))};
+  }
+
+  [[nodiscard]] Interval of_additions(std::size_t editable) const {
+    Interval added{0, 0};
+    state_.chunks.for_each([&](const ChunkState& chunk) {
+      if (const auto plane = chunk.edit(editable).addition) added = widened(added, plane->cells());
+    });
+    return added;
+  }
+
+  const State& state_;
+  const Graph& graph_;
+  std::map<NodeId, Interval> known_;
+};
+
+/// Of the generated values in some chunks far apart and, if those vary, of every changed chunk.
+Interval sampled_values(const State& state, const Plan& plan, const Term& term) {
+  constexpr std::int32_t samples = 16;
+  Interval seen{Interval().high, Interval().low};
+  std::vector<float> values(chunk_cells);
+  const auto sample = [&](const Term& read, Chunk chunk) {
+    read_term(state, plan, read, region_of(state.engine->spec.grid, chunk), values);
+    seen = widened(seen, values);
+  };
+  const Term generated{.live = term.generated, .generated = term.generated};
+  for (std::int32_t i = -samples; i < samples; ++i) {
+    sample(generated, {.y = 977 * i * i * i, .x = 100'003 * i});
+  }
+  if (width_of(seen) > 0) {
+    state.chunks.for_each([&](const ChunkState& changed) { sample(term, changed.chunk); });
+  }
+  return seen;
+}
+
+}  // namespace
+
+std::optional<Interval> value_bounds(const WorldView& world, std::string_view formula,
+                                     double most_slack) {
+  // A value that is the same everywhere as generated, as most layers are, gives no scale to go by.
+  constexpr double widest_without_scale = 1e9;
+  const std::shared_ptr<const State> state = Access::state(world);
+  const Plan::Query query =
+      formula.empty() ? Plan::Query{{}, state->plan->graph().height} : state->plan->query(formula);
+  const Plan& plan = query.plan(*state->plan);
+  const Interval possible = LeafBounds(*state, plan.graph()).of(query.term.live);
+  const double seen = width_of(sampled_values(*state, plan, query.term));
+  if (width_of(possible) > (seen > 0 ? most_slack * seen : widest_without_scale)) return {};
+  return possible;
+}
+
+}  // namespace ecotone::detail
