@@ -106,7 +106,7 @@ Options Outputs::options() {
        }},
       {"--pixels", "WxH", "The exact size of height maps and splat maps",
        [this](const std::string& text) { export_options_.pixels = parse_size(text); }},
-      {"--range", "MIN,MAX", "What 0 and 65535 stand for in 16-bit height maps",
+      {"--range", "MIN,MAX", "What 0 and 65535 stand for; by default a world's tiles share one",
        [this](const std::string& text) { export_options_.range = parse_range(text); }},
       {"--mesh-level", "N", "A model's level of detail, from 0, the finest",
        [this](const std::string& text) {
@@ -157,7 +157,21 @@ World Outputs::open(WorldArguments arguments, Reads reads, Console& console) {
     }
   }
   export_options_.progress = console.progress();
+  warn_of_own_range(world, console);
   return world;
+}
+
+void Outputs::warn_of_own_range(const WorldView& world, Console& console) const {
+  const auto has_16_bits = [](const File& file) {
+    return file.format->format == ExportFormat::r16 || file.format->format == ExportFormat::png16;
+  };
+  if (world.grid().finite() || export_options_.range || std::ranges::none_of(files_, has_16_bits) ||
+      shared_range(world, export_options_.layer)) {
+    return;
+  }
+  console.complain(
+      "ecotone: warning: this value has no bounds that 16 bits can cover, so each tile gets its "
+      "own range; give all tiles the same --range, or write .exr\n");
 }
 
 template <class Source>

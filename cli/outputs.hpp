@@ -69,6 +69,7 @@ class Outputs {
   /// Takes a `Recipe`, or its world for the full check.
   template <class Source>
   void plan(const Source& source);
+  void warn_of_own_range(const WorldView& world, Console& console) const;
   void check_spares_inputs(const File& output, const std::filesystem::path& path) const;
   [[nodiscard]] bool replaces_input_save(const File& output) const;
 

@@ -65,7 +65,8 @@ struct ExportOptions {
   /// The exact size of a height map or a splat map, such as 1025x1025. It replaces
   /// `pixels_per_cell`, and may space columns and rows differently.
   std::optional<Size> pixels{};
-  /// What 0 and 65,535 stand for in a 16-bit height map. Unless set, its lowest and highest values.
+  /// What 0 and 65,535 stand for in a 16-bit height map. Unless set, the world's `shared_range`, or
+  /// where there is none the map's own lowest and highest values.
   std::optional<ValueRange> range{};
   /// Of a model's ground, as in `MeshOptions`. Unless set, it follows from the size of the region.
   std::optional<int> mesh_level{};
@@ -104,8 +105,17 @@ void write_r16(const WorldView& world, const std::filesystem::path& file,
 void write_png16(const WorldView& world, const std::filesystem::path& file,
                  const ExportOptions& options = {});
 
+/// The range that 16-bit height maps of this world have whatever their region, so that tiles fit
+/// together. `layer` is as in `ExportOptions`. On a finite map it runs from the lowest value to the
+/// highest, for which the whole map is read. In an infinite world it holds every value that the
+/// formulas can give; there is none if that is too wide for 16 bits, as for a height of `0.1 * x`.
+[[nodiscard]] std::optional<ValueRange> shared_range(const WorldView& world,
+                                                     const std::string& layer = {},
+                                                     const Progress& progress = {});
+
 /// The weights of the materials, four to an RGBA PNG: splat.png, splat_2.png and so on. FILE.json
-/// says which is where.
+/// says which is where. Beside each PNG goes a `.import` file, without which Godot would change the
+/// weights; one that exists keeps its other settings.
 void write_splat(const WorldView& world, const std::filesystem::path& file,
                  const ExportOptions& options = {});
 

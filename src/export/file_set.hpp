@@ -18,7 +18,6 @@ class FileSet {
   }
 
   AtomicFile& operator[](std::size_t index) { return files_[index]; }
-  AtomicFile& back() { return files_.back(); }
 
   /// The first file appears last, so a program that watches it finds the others ready.
   void commit() {

@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "base/float_mode.hpp"
+#include "export/height_source.hpp"
 #include "export/plans.hpp"
 #include "export/png_encoder.hpp"
 #include "export/raster.hpp"
@@ -12,8 +13,6 @@ namespace ecotone {
 namespace detail {
 namespace {
 
-constexpr double largest_step = 65'535;
-
 /// One value of the world at each pixel of a raster.
 class HeightMap {
  public:
@@ -21,13 +20,14 @@ class HeightMap {
   HeightMap(const WorldView& world, const ExportOptions& options)
       : world_(world.snapshot()),
         raster_(world_.grid(), options),
-        layer_(options.layer),
+        source_(world_, options.layer),
         range_(options.range) {
-    if (layer_ == "height" && std::ranges::count(world_.recipe().values(), layer_) == 0) {
-      layer_.clear();
-    }
-    static_cast<void>(read({raster_.region().x, raster_.region().y, 1, 1}));
-    if (!range_ && holds_biomes()) range_ = {0, largest_step};
+    static_cast<void>(source_.read({raster_.region().x, raster_.region().y, 1, 1}));
+  }
+
+  /// Unless the options gave a range, takes the one that the world's other tiles have.
+  void share_range(const Progress& progress) {
+    if (!range_) range_ = source_.shared_range(progress);
   }
 
   [[nodiscard]] const Raster& raster() const { return raster_; }
@@ -36,16 +36,16 @@ class HeightMap {
   void sample() {
     pixels_.resize(static_cast<std::size_t>(raster_.width()) * raster_.height());
     raster_.for_each_band([&](const Raster::Band& band) {
-      const std::vector<float> cells = read(band.cells);
+      const std::vector<float> cells = source_.read(band.cells);
       float* const out = &pixels_[static_cast<std::size_t>(band.top) * raster_.width()];
-      const bool blends = !holds_biomes();
+      const bool blends = !source_.holds_biomes();
       raster_.for_each_sample(*world_.executor(), band, [&](std::size_t pixel, const auto& sample) {
         out[pixel] = blends ? blended(cells, sample) : nearest(cells, sample);
       });
     });
     if (range_) return;
     const auto [least, most] = std::ranges::minmax(pixels_);
-    range_ = {least, most > least ? most : least + std::max<double>(1, std::abs(least))};
+    range_ = source_.range_over(least, most);
   }
 
   [[nodiscard]] std::span<float> pixels() { return pixels_; }
@@ -69,23 +69,14 @@ class HeightMap {
 
   [[nodiscard]] Json description() const {
     Json json = raster_.description();
-    json["value"] = layer_.empty() ? "height" : layer_;
+    json["value"] = source_.name();
     json["min"] = range_->min;
     json["max"] = range_->max;
-    if (holds_biomes()) json["biomes"] = names_of(world_.recipe().biomes());
+    if (source_.holds_biomes()) json["biomes"] = names_of(world_.recipe().biomes());
     return json;
   }
 
  private:
-  [[nodiscard]] bool holds_biomes() const { return layer_ == "biome"; }
-
-  [[nodiscard]] std::vector<float> read(Region cells) const {
-    if (layer_.empty()) return world_.read_heights(cells);
-    if (!holds_biomes()) return world_.read_values(layer_, cells);
-    const std::vector<std::uint8_t> biomes = world_.read_biomes(cells);
-    return {biomes.begin(), biomes.end()};
-  }
-
   static float blended(std::span<const float> cells, const Raster::Sample& sample) {
     double sum = 0;
     for (std::size_t i = 0; i < 4; ++i) sum += sample.shares[i] * cells[sample.cells[i]];
@@ -98,7 +89,7 @@ class HeightMap {
 
   Snapshot world_;
   Raster raster_;
-  std::string layer_;
+  HeightSource source_;
   std::optional<ValueRange> range_;
   std::vector<float> pixels_;
 };
@@ -150,6 +141,8 @@ void write_height_map(const WorldView& world, const std::filesystem::path& file,
   const Paths paths = plan_height_map(world.recipe(), file, options);
   HeightMap map(world, options);
   FileSet files(paths);
+  // An EXR holds the values themselves, and its range only describes them.
+  if (encode != encode_exr) map.share_range(options.progress);
   map.sample();
   encode(map, files[0]);
   files[1].write(json_text(map.description(), 2) + '\n');
@@ -174,6 +167,12 @@ void check_height_map(const WorldView& world, const ExportOptions& options) {
 }
 
 }  // namespace detail
+
+std::optional<ValueRange> shared_range(const WorldView& world, const std::string& layer,
+                                       const Progress& progress) {
+  const detail::StandardFloats floats;
+  return detail::HeightSource(world, layer).shared_range(progress);
+}
 
 void write_exr(const WorldView& world, const std::filesystem::path& file,
                const ExportOptions& options) {

@@ -1,5 +1,6 @@
 #include "base/float_mode.hpp"
 #include "export/covers.hpp"
+#include "export/godot_import.hpp"
 #include "export/plans.hpp"
 #include "export/png_encoder.hpp"
 #include "export/raster.hpp"
@@ -25,6 +26,10 @@ void share_out(std::span<const MaterialMix> cells, const Raster::Sample& sample,
   }
 }
 
+std::size_t count_maps(const Recipe& recipe) {
+  return (covers_of(recipe).size() + splat_channels - 1) / splat_channels;
+}
+
 Json describe_splat(const Raster& raster, const Recipe& recipe, const Paths& paths) {
   Json json = raster.description();
   for (std::size_t i = 0; const MaterialInfo& cover : covers_of(recipe)) {
@@ -42,13 +47,14 @@ Paths plan_splat(const Recipe& recipe, const std::filesystem::path& file,
   static_cast<void>(Raster(recipe.grid(), options));
   static_cast<void>(name_to_cite(file));
   Paths paths{file};
-  const std::size_t covers = covers_of(recipe).size();
-  while (paths.size() * splat_channels < covers) {
+  const std::size_t maps = count_maps(recipe);
+  while (paths.size() < maps) {
     std::filesystem::path next = file.parent_path() / file.stem();
     next += fmt::format("_{}", paths.size() + 1);
     paths.push_back(next += file.extension());
   }
   paths.push_back(with_suffix(file, ".json"));
+  for (std::size_t i = 0; i < maps; ++i) paths.push_back(with_suffix(paths[i], ".import"));
   return paths;
 }
 
@@ -62,8 +68,13 @@ void write_splat(const WorldView& world, const std::filesystem::path& file,
   const Paths paths = plan_splat(moment.recipe(), file, options);
   const Raster raster(moment.grid(), options);
   FileSet files(paths);
+  const std::size_t count = count_maps(moment.recipe());
+  for (std::size_t i = count + 1; i < paths.size(); ++i) {
+    files[i].write(godot_import_for_data(paths[i]));
+    files[i].finish();
+  }
   std::deque<PngEncoder> maps;
-  while (maps.size() + 1 < paths.size()) {
+  while (maps.size() < count) {
     maps.emplace_back(files[maps.size()], raster.width(), raster.height(),
                       PngEncoder::Pixels::rgba);
   }
@@ -79,7 +90,7 @@ void write_splat(const WorldView& world, const std::filesystem::path& file,
     });
     for (std::size_t i = 0; i < maps.size(); ++i) maps[i].add_rows({&bytes[i * plane], plane});
   });
-  files.back().write(json_text(describe_splat(raster, moment.recipe(), paths), 2) + '\n');
+  files[count].write(json_text(describe_splat(raster, moment.recipe(), paths), 2) + '\n');
   files.commit();
 }
 

@@ -1,6 +1,7 @@
-"""A model and a height map, imported by Godot's editor in a project without our add-on."""
+"""A model, a height map and splat maps, imported by Godot's editor in a project without our add-on."""
 
 import os
+import re
 import shutil
 import struct
 import unittest
@@ -33,6 +34,31 @@ class Godot(InFolder):
         self.assertEqual(len(seen["weights"]), len(seen["ids"]))
         for first in range(0, len(seen["weights"]), 4):
             self.assertAlmostEqual(sum(seen["weights"][first : first + 4]), 1, 4)
+
+    def changed_splat_maps(self):
+        """Those whose imported texture is not what ImageMagick reads in the file."""
+        self.godot("--import")
+        self.godot("--script", "read_splat_in_godot.gd")
+        seen = self.json("seen.json")
+        self.assertGreater(len(seen), 1)
+        return [name for name in seen if bytes.fromhex(seen[name]) != bytes(self.image(name).values)]
+
+    def test_its_default_import_keeps_the_weights_of_splat_maps(self):
+        self.write("project.godot", "")
+        shutil.copy(HERE / "read_splat_in_godot.gd", self.home)
+        export = "generate continents --size 64x40 --splat splat.png"
+        self.ecotone(export)
+        # Godot now makes its own settings for this one map.
+        settings = self.home / "splat.png.import"
+        settings.unlink()
+        self.assertEqual(self.changed_splat_maps(), ["splat.png"])
+
+        uid = re.findall("uid=.*", settings.read_text("utf-8"))
+        self.ecotone(f"{export} --seed 2")
+        self.assertEqual(self.changed_splat_maps(), [])
+        self.assertEqual(re.findall("uid=.*", settings.read_text("utf-8")), uid)
+        for file in self.home.glob("*.import"):
+            self.assertIn("detect_3d/compress_to=0", file.read_text("utf-8"))
 
 
 if __name__ == "__main__":

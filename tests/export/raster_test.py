@@ -1,6 +1,8 @@
 """Height maps, splat maps and contact sheets, by ImageMagick and plain arithmetic."""
 
+import os
 import struct
+import subprocess
 import unittest
 
 from folder import GRIDS, ROW, InFolder
@@ -71,6 +73,51 @@ class Rasters(InFolder):
         names = self.json("biome.r16.json")["biomes"]
         found = [names[round(value)] for _, _, value in self.r16("biome.r16")]
         self.assertEqual(found, [row["biome"] for row in self.cells("map.csv").values()])
+
+    def assert_tiles_fit(self, world, left):
+        """Two tiles that share a column have one range, the same steps there, and every value."""
+        for name, x in [("west", left), ("east", left + 20)]:
+            outputs = f"-o {name}.r16 --png16 {name}.png -o {name}.exr -o {name}.csv"
+            self.ecotone(f"generate {world} --region={x},3,21x12 {outputs}")
+        names = ["west.r16", "east.r16", "west.png", "east.png"]
+        ranges = {(about["min"], about["max"]) for about in (self.json(f"{n}.json") for n in names)}
+        self.assertEqual(len(ranges), 1)
+        self.assertNotEqual(self.json("west.exr.json")["min"], self.json("east.exr.json")["min"])
+        west, east = self.image("west.png", 16), self.image("east.png", 16)
+        self.assertEqual([west.at(20, y) for y in range(12)], [east.at(0, y) for y in range(12)])
+        low, high = ranges.pop()
+        for name in ["west", "east"]:
+            rows = self.cells(f"{name}.csv").values()
+            for (_, _, found), row in zip(self.r16(f"{name}.r16"), rows, strict=True):
+                self.assertAlmostEqual(found, float(row["height"]), delta=(high - low) / 130_000)
+        return low, high
+
+    def test_tiles_of_a_finite_world_share_the_range_of_the_map(self):
+        self.write("hills.toml", HILLS)
+        found = self.assert_tiles_fit("hills.toml --size 90x40", 7)
+        self.ecotone("generate hills.toml --size 90x40 -o map.csv")
+        heights = [float(row["height"]) for row in self.cells("map.csv").values()]
+        self.assertAlmostEqual(found[0], min(heights), 5)
+        self.assertAlmostEqual(found[1], max(heights), 5)
+
+    def test_tiles_of_an_infinite_world_share_the_range_of_its_formulas(self):
+        self.write("hills.toml", HILLS)
+        self.write(
+            "open.toml",
+            "extends = 'hills.toml'\nworld.size = 'infinite'\nnoise.hills.wavelength = 90\n"
+            "fields.ground = '7 * hills'\nsurface.height = 'ground'",
+        )
+        self.assertEqual(self.assert_tiles_fit("open.toml", -20), (-7, 7))
+        self.assertEqual(self.assert_tiles_fit("open.toml", 5_000_000), (-7, 7))
+        self.write("raise.toml", "[[event]]\ntick = 0\nedit = 'ground'\nat = [905, 8]\namount = 50")
+        self.ecotone("simulate open.toml --scenario raise.toml --ticks 1 -o raised.ecotone")
+        self.assertEqual(self.assert_tiles_fit("raised.ecotone", 900), (-7, 57))
+
+    def test_a_value_with_no_bounds_is_warned_of(self):
+        line = [os.environ["ECOTONE"], *"generate endless --region 0,0,9x9 -o a.r16".split()]
+        for more, warns in [("", False), ("--layer x", True), ("--layer x --range 0,9", False)]:
+            done = subprocess.run(line + more.split(), cwd=self.home, capture_output=True, check=True)
+            self.assertEqual(b"its own range" in done.stderr, warns, more)
 
     def test_an_export_comes_back_as_an_input(self):
         self.write("hills.toml", HILLS)
