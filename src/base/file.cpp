@@ -1,8 +1,10 @@
 #include "base/file.hpp"
 
 #include <cerrno>
+#include <chrono>
 #include <random>
 #include <system_error>
+#include <thread>
 
 #include "base/fail.hpp"
 
@@ -21,11 +23,16 @@ namespace fs = std::filesystem;
 std::FILE* open_to_read(const fs::path& path) { return _wfopen(path.c_str(), L"rb"); }
 std::FILE* open_to_write(const fs::path& path) { return _wfopen(path.c_str(), L"wb"); }
 bool reaches_disk(std::FILE* file) { return _commit(_fileno(file)) == 0; }
+/// A virus scanner or an indexer opens each new file for a moment, and a rename fails meanwhile.
+constexpr int rename_retries = 300;
 #else
 std::FILE* open_to_read(const fs::path& path) { return std::fopen(path.c_str(), "rb"); }
 std::FILE* open_to_write(const fs::path& path) { return std::fopen(path.c_str(), "wb"); }
 bool reaches_disk(std::FILE* file) { return fsync(fileno(file)) == 0; }
+constexpr int rename_retries = 0;
 #endif
+
+constexpr std::chrono::milliseconds rename_pause{10};
 
 std::string last_failure() { return std::generic_category().message(errno); }
 
@@ -119,6 +126,10 @@ void AtomicFile::commit() {
   if (temporary_.empty()) return;
   std::error_code error;
   fs::rename(temporary_, target_, error);
+  for (int retry = 0; error && retry < rename_retries; ++retry) {
+    std::this_thread::sleep_for(rename_pause);
+    fs::rename(temporary_, target_, error);
+  }
   if (error) refuse(error.message());
   temporary_.clear();
 }

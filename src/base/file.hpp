@@ -37,7 +37,7 @@ class AtomicFile {
   /// Ends the writing, and makes sure that all is on the disk. Of several files that belong
   /// together, finish each before you commit any.
   void finish();
-  /// Call it once, last.
+  /// Call it once, last. On Windows it waits a few seconds for a file that another program holds.
   void commit();
 
  private:

@@ -1,6 +1,6 @@
-add_executable(ecotone_probe main.cpp)
+add_executable(ecotone_probe main.cpp locked_file.cpp)
 ecotone_target_options(ecotone_probe)
 set_target_properties(ecotone_probe PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_include_directories(ecotone_probe PRIVATE ../..)
+target_include_directories(ecotone_probe PRIVATE ../.. ${PROJECT_SOURCE_DIR}/src)
 target_compile_options(ecotone_probe PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
 target_link_libraries(ecotone_probe PRIVATE ecotone::ecotone)

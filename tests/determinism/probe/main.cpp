@@ -4,6 +4,7 @@
 //   ecotone_probe hashes SIMD THREADS standard|flush  compares with the committed hashes
 //   ecotone_probe write NAME                          saves the long scenario before its end
 //   ecotone_probe resume NAME...                      runs each save on to the committed hash
+//   ecotone_probe locked                              on Windows, replaces a file that is held open
 
 #include <algorithm>
 #include <array>
@@ -12,6 +13,7 @@
 #include <limits>
 #include <vector>
 
+#include "determinism/probe/locked_file.hpp"
 #include "determinism/reference.hpp"
 
 #ifndef __aarch64__
@@ -99,6 +101,7 @@ bool run(const std::vector<std::string>& words) {
   const std::string& command = words.at(1);
   if (command == "hashes") return check_hashes(words.at(2), words.at(3), words.at(4) == "flush");
   if (command == "resume") return resume(std::span(words).subspan(2));
+  if (command == "locked") return outlasts_a_lock(folder() / "locked");
   if (command == "write") {
     write_save(words.at(2));
   } else if (command == "targets") {
