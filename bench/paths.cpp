@@ -1,6 +1,7 @@
 #include "ecotone/paths.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <filesystem>

@@ -1,6 +1,6 @@
 #include "worlds.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 #include <utility>

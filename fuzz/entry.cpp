@@ -2,7 +2,7 @@
 //
 //   ecotone_fuzz --target=NAME [LIBFUZZER_ARGUMENT]...
 //   ecotone_fuzz --target=NAME --write-seeds=FOLDER
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 #include <cstdlib>

@@ -1,6 +1,6 @@
 #include "export/layer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "export/region.hpp"
 

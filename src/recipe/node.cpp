@@ -1,6 +1,6 @@
 #include "recipe/node.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // The only file that includes toml++.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <toml++/toml.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "world/resources.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "ecotone/scenario.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "ecotone/limits.hpp"
