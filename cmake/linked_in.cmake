@@ -34,12 +34,13 @@ function(ecotone_implement name macro header)
   return(PROPAGATE ${name})
 endfunction()
 
-block(PROPAGATE XXHASH_INCLUDE_DIR CGIF_LIBRARY)
+block(PROPAGATE XXHASH_INCLUDE_DIR FAST_FLOAT_INCLUDE_DIR CGIF_LIBRARY)
   set(from ${ECOTONE_DEPENDENCY_SOURCES})
   if(NOT EXISTS ${from}/highway)
     message(FATAL_ERROR "${from} does not hold the dependencies' sources. Run scripts/install-sources.")
   endif()
   set(XXHASH_INCLUDE_DIR ${from}/include)
+  set(FAST_FLOAT_INCLUDE_DIR ${from}/include)
 
   file(GLOB zstd ${from}/libzstd/lib/common/*.c ${from}/libzstd/lib/compress/*.c ${from}/libzstd/lib/decompress/*.c)
   # Saves use none of zstd's slower levels, which would take most of its build time and size.

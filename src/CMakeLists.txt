@@ -19,6 +19,7 @@ else()
   set(zstd zstd::libzstd_static)
 endif()
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+find_path(FAST_FLOAT_INCLUDE_DIR fast_float/fast_float.h REQUIRED)
 
 include(../cmake/embed_presets.cmake)
 ecotone_embed_presets(${CMAKE_CURRENT_BINARY_DIR}/generated/presets.inc)
@@ -31,7 +32,7 @@ ecotone_target_options(ecotone)
 target_include_directories(ecotone
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
   PRIVATE . ${CMAKE_CURRENT_BINARY_DIR}/generated)
-target_include_directories(ecotone SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+target_include_directories(ecotone SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR} ${FAST_FLOAT_INCLUDE_DIR})
 # Only the targets that Simd names are compiled, and all of them whatever -march says.
 target_compile_definitions(ecotone PRIVATE
   HWY_COMPILE_ALL_ATTAINABLE

@@ -1,10 +1,11 @@
 #include "formula/syntax.hpp"
 
+#include <fast_float/fast_float.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
-#include <charconv>
+#include <cmath>
 #include <limits>
 
 #include "base/fail.hpp"
@@ -211,8 +212,13 @@ class Parser {
     // Read as a double, like a TOML number, so that `0.1` here equals a param of 0.1.
     double value = 0;
     const char* end = token_.data() + token_.size();
-    const auto [stop, error] = std::from_chars(&token_.front(), end, value);
-    if (error != std::errc() || stop != end) {
+    // Not std::from_chars, which libc++ lacks for doubles before LLVM 20.
+    const auto [stop, error] = fast_float::from_chars(&token_.front(), end, value);
+    // Older releases of fast_float give these as infinity and 0, with no error.
+    const bool out_of_range =
+        std::isinf(value) ||
+        (value == 0 && token_.find_first_of("123456789") < token_.find_first_of("eE"));
+    if (error != std::errc() || stop != end || out_of_range) {
       formula_.fail(begin_, fmt::format("'{}' is not a number that formulas can read", token_));
     }
     return static_cast<float>(std::min<double>(value, std::numeric_limits<float>::max()));

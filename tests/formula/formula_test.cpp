@@ -108,6 +108,7 @@ TEST(Formula, ReadsAsPeopleWriteIt) {
   EXPECT_EQ(value_of("0.2 < x < 0.5", {1, 0}), 0);
   EXPECT_EQ(value_of("not 1 > 2 and true"), 1);
   EXPECT_EQ(value_of("+.5 + 5. + 1E2 + 010"), 115.5F);
+  EXPECT_EQ(value_of("0.0e-999 + 1e-310 + 1e300"), FLT_MAX);
   EXPECT_EQ(value_of("1 # one\r\n\t+ 2 # two"), 3);
   EXPECT_EQ(value_of("x\u00a0+\u00a02", {1, 0}), 3);
   EXPECT_EQ(value_of("min(3, 2, 1,)"), 1);
@@ -151,7 +152,9 @@ TEST(Formula, ErrorsNameThePlaceAndTheCause) {
   EXPECT_ERROR(value_of("if(x = 1, 2, 3)"), "write '=='");
   EXPECT_ERROR(value_of("x * 0,5"), "decimals take a point");
   EXPECT_ERROR(value_of("(x + 1"), "expected ')', but the formula ends");
-  EXPECT_ERROR(value_of("2x"), "'2x' is not a number");
+  for (const char* number : {"2x", "1e", "0x10", "1e999", "1e-999"}) {
+    EXPECT_ERROR(value_of(number), fmt::format("'{}' is not a number", number));
+  }
   EXPECT_ERROR(value_of(" "), "empty");
   EXPECT_ERROR(value_of("blur(x, y)"), "the radius must be a constant");
   EXPECT_ERROR(value_of("blur(x, 257)"), "limit of 256");
