@@ -66,7 +66,9 @@ bool looks_big_endian(std::string_view bytes, Size size) {
       if (row > 0) compare(i - width, i);
     }
   }
-  return heights.count() >= fewest_heights && little_steps > 4 * big_steps &&
+  // A few random heights can be somewhat smoother one way by chance.
+  const int times_smoother = heights.count() < 8 * fewest_heights ? 4 : 2;
+  return heights.count() >= fewest_heights && little_steps > times_smoother * big_steps &&
          1000 * carries > changes;
 }
 
