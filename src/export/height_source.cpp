@@ -52,8 +52,10 @@ std::optional<ValueRange> HeightSource::range_of_formula() const {
   // Bounds can be far wider than the values that occur, which would then all get the same few
   // steps.
   constexpr double most_slack = 256;
-  const std::optional<Interval> bounds = value_bounds(world_, layer_, most_slack);
+  const std::optional<Interval> bounds = value_bounds(world_, layer_);
   if (!bounds) return std::nullopt;
+  const double spread = sampled_spread(world_, layer_);
+  if (spread > 0 && bounds->high - bounds->low > most_slack * spread) return std::nullopt;
   return range_over(bounds->low, bounds->high);
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "export/region.hpp"
+#include "world/value_bounds.hpp"
 
 namespace ecotone::detail::drawing {
 namespace {
@@ -84,6 +85,13 @@ void Layer::fit_scale(const WorldView& world) {
       low_ = std::min<double>(low_, least);
       high_ = std::max<double>(high_, most);
     });
+  }
+  // A formula over influence is flat at first, but the later frames of an animation are not.
+  if (high_ == low_) {
+    if (const auto bounds = value_bounds(world, shows_surface_ ? "" : name_)) {
+      low_ = bounds->low;
+      high_ = bounds->high;
+    }
   }
   if (high_ == low_) high_ = low_ + std::max(1.0, std::abs(low_));
 }

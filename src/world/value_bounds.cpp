@@ -44,7 +44,7 @@ class LeafBounds {
       case LeafKind::owner: return {-1, static_cast<float>(spec.layers[leaf.index].owners - 1)};
       case LeafKind::nearby: return of_nearby(leaf);
       case LeafKind::edit_addition: return of_additions(leaf.index);
-      // Positions have no bounds. Nor have pushes, until their layer's range clamps them.
+      // The rest count as unbounded. For pushes, their layer's range clamps that.
       default: return {};
     }
   }
@@ -69,39 +69,40 @@ class LeafBounds {
   std::map<NodeId, Interval> known_;
 };
 
-/// Of the generated values in some chunks far apart and, if those vary, of every changed chunk.
-Interval sampled_values(const State& state, const Plan& plan, const Term& term) {
-  constexpr std::int32_t samples = 16;
-  Interval seen{Interval().high, Interval().low};
-  std::vector<float> values(chunk_cells);
-  const auto sample = [&](const Term& read, Chunk chunk) {
-    read_term(state, plan, read, region_of(state.engine->spec.grid, chunk), values);
-    seen = widened(seen, values);
-  };
-  const Term generated{.live = term.generated, .generated = term.generated};
-  for (std::int32_t i = -samples; i < samples; ++i) {
-    sample(generated, {.y = 977 * i * i * i, .x = 100'003 * i});
-  }
-  if (width_of(seen) > 0) {
-    state.chunks.for_each([&](const ChunkState& changed) { sample(term, changed.chunk); });
-  }
-  return seen;
+Plan::Query query_or_height(const Plan& plan, std::string_view formula) {
+  return formula.empty() ? Plan::Query{{}, plan.graph().height} : plan.query(formula);
 }
 
 }  // namespace
 
-std::optional<Interval> value_bounds(const WorldView& world, std::string_view formula,
-                                     double most_slack) {
-  // A value that is the same everywhere as generated, as most layers are, gives no scale to go by.
-  constexpr double widest_without_scale = 1e9;
+std::optional<Interval> value_bounds(const WorldView& world, std::string_view formula) {
+  // Arithmetic can shrink the range of all floats, but hardly to this.
+  constexpr double widest_bounds = 1e9;
   const std::shared_ptr<const State> state = Access::state(world);
-  const Plan::Query query =
-      formula.empty() ? Plan::Query{{}, state->plan->graph().height} : state->plan->query(formula);
-  const Plan& plan = query.plan(*state->plan);
-  const Interval possible = LeafBounds(*state, plan.graph()).of(query.term.live);
-  const double seen = width_of(sampled_values(*state, plan, query.term));
-  if (width_of(possible) > (seen > 0 ? most_slack * seen : widest_without_scale)) return {};
-  return possible;
+  const Plan::Query query = query_or_height(*state->plan, formula);
+  const Interval bounds = LeafBounds(*state, query.plan(*state->plan).graph()).of(query.term.live);
+  if (width_of(bounds) > widest_bounds) return std::nullopt;
+  return bounds;
+}
+
+double sampled_spread(const WorldView& world, std::string_view formula) {
+  constexpr std::int32_t samples_each_way = 16;
+  const std::shared_ptr<const State> state = Access::state(world);
+  const Plan::Query query = query_or_height(*state->plan, formula);
+  Interval seen{Interval().high, Interval().low};
+  std::vector<float> values(chunk_cells);
+  const auto sample = [&](const Term& term, Chunk chunk) {
+    const Region cells = region_of(state->engine->spec.grid, chunk);
+    read_term(*state, query.plan(*state->plan), term, cells, values);
+    seen = widened(seen, values);
+  };
+  const Term generated{.live = query.term.generated, .generated = query.term.generated};
+  for (std::int32_t i = -samples_each_way; i < samples_each_way; ++i) {
+    sample(generated, {.y = 977 * i * i * i, .x = 100'003 * i});
+  }
+  if (width_of(seen) == 0) return 0;
+  state->chunks.for_each([&](const ChunkState& changed) { sample(query.term, changed.chunk); });
+  return width_of(seen);
 }
 
 }  // namespace ecotone::detail

@@ -6,12 +6,17 @@
 #include "ecotone/world_view.hpp"
 #include "formula/intervals.hpp"
 
+/// How low and how high a formula gets, without reading every cell. An empty formula stands for the
+/// height.
 namespace ecotone::detail {
 
-/// For an infinite world, whose cells cannot all be read: an interval that holds a formula's value
-/// in every cell, whatever the pushes are. An empty formula stands for the height. Gives nothing if
-/// the interval is more than `most_slack` times as wide as the values in a sample of the world.
-[[nodiscard]] std::optional<Interval> value_bounds(const WorldView& world, std::string_view formula,
-                                                   double most_slack);
+/// Holds the value of every cell, whatever the pushes are, and may be wider than the values that
+/// occur. Nothing if the formula gives no bounds.
+[[nodiscard]] std::optional<Interval> value_bounds(const WorldView& world,
+                                                   std::string_view formula);
+
+/// For an infinite world: the highest value less the lowest, in some chunks far apart and in those
+/// that have changed. It is 0 if the generated values there are all equal, as most layers' are.
+[[nodiscard]] double sampled_spread(const WorldView& world, std::string_view formula);
 
 }  // namespace ecotone::detail

@@ -347,6 +347,18 @@ TEST_F(Animation, TheBiomeLayerKeepsItsExactColours) {
     EXPECT_EQ(count_different(frames[f].image, stills[f]), 0);
 }
 
+TEST_F(Animation, AFormulaThatStartsFlatGetsARampForItsLaterValues) {
+  const Image plain_layer = film("town").first.back().image;
+  std::filesystem::remove(folder / "map.gif");
+  const Image scaled = film("50 * town - 20").first.back().image;
+  std::set<int> shades;
+  for (int x = 0; x < 20 * scale; ++x) {
+    EXPECT_LE(gap(scaled.at(x, 5 * scale), plain_layer.at(x, 5 * scale)), 8) << x;
+    shades.insert(brightness(scaled.at(x, 5 * scale)));
+  }
+  EXPECT_GT(shades.size(), 3U);
+}
+
 TEST_F(Animation, MisuseIsRefusedAndAnUnfinishedFileNeverAppears) {
   const World world = plain("");
   {
