@@ -649,7 +649,7 @@ typedef struct ecotone_ray {
   ecotone_vec3 direction;
   /** The ray goes on to the ground under water. */
   ecotone_bool through_water;
-  /** How far to look; 0 means 1024. */
+  /** How far to look; 0 means no limit. */
   double length;
 } ecotone_ray;
 

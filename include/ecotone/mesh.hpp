@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <span>
 #include <vector>
@@ -100,12 +101,13 @@ struct Ray {
   double height = 0;
   /// Of any length but zero.
   Vec3 direction{0, -1, 0};
-  /// How far to look, up to `limits::map_side`.
-  double length = 1024;
+  /// How far to look.
+  double length = std::numeric_limits<double>::infinity();
   bool stops_at_water = true;
 };
 
-/// Where a ray first meets the surface from above.
+/// Where a ray first meets the surface from above, however far away it starts. `docs/meshes.md`
+/// says when a ray that never leaves a wrapped or infinite map is given up.
 [[nodiscard]] std::optional<SurfacePoint> pick(const WorldView& world, const Ray& ray);
 
 }  // namespace ecotone

@@ -4,11 +4,10 @@
 #include <map>
 #include <utility>
 
-#include "base/fail.hpp"
 #include "base/float_mode.hpp"
-#include "ecotone/limits.hpp"
 #include "ecotone/mesh.hpp"
 #include "mesh/lattice.hpp"
+#include "mesh/ray_walk.hpp"
 #include "mesh/water.hpp"
 
 namespace ecotone {
@@ -21,8 +20,6 @@ constexpr double tolerance = 1e-7;
 constexpr double rim_tolerance = 1e-4;
 /// Points within a square of this many patches share one lattice.
 constexpr int batch_shift = 6;
-/// How many cells of ground a ray is tested against at a time.
-constexpr double leg_cells = 6;
 
 using Triangle = std::array<LatticeNode, 3>;
 using Shares = std::array<double, 3>;
@@ -42,19 +39,6 @@ double height_at(const Triangle& triangle, const Shares& shares) {
   return triangle[0].height * shares[0] + triangle[1].height * shares[1] +
          triangle[2].height * shares[2];
 }
-
-/// A ray in places and heights. Lengths along it are in cells.
-struct Path {
-  Place from;
-  double height = 0;
-  Place step;
-  double rise = 0;
-
-  [[nodiscard]] Place place_at(double t) const {
-    return {from.u + step.u * t, from.v + step.v * t};
-  }
-  [[nodiscard]] double height_at(double t) const { return height + rise * t; }
-};
 
 /// Ground and water over a block of patches.
 class Surface {
@@ -95,7 +79,7 @@ class Surface {
   }
 
   /// The length along a path at which it first goes down through a triangle, between two lengths.
-  [[nodiscard]] std::optional<double> first_hit(Path path, double start, double end,
+  [[nodiscard]] std::optional<double> first_hit(RayPath path, double start, double end,
                                                 bool stops_at_water) const {
     path.from = local(path.from);
     std::optional<double> nearest;
@@ -157,21 +141,6 @@ Block joined(const Block& a, const Block& b) {
           static_cast<int>(std::max(a.v + a.height, b.v + b.height) - v)};
 }
 
-Path path_of(const Layout& layout, const Ray& ray) {
-  const double x = ray.direction.x;
-  const double y = ray.direction.y;
-  const double z = ray.direction.z;
-  const double length = std::sqrt(x * x + y * y + z * z);
-  if (length == 0 || !std::isfinite(length + ray.from.x + ray.from.y + ray.height)) {
-    fail(ErrorKind::argument, "a ray needs a finite start and a direction that is not zero");
-  }
-  if (std::isnan(ray.length) || ray.length < 0 || ray.length > limits::map_side) {
-    fail(ErrorKind::argument, "a ray's length must be from 0 to {}, not {}", limits::map_side,
-         ray.length);
-  }
-  return {layout.place(ray.from), ray.height, layout.place({x / length, z / length}), y / length};
-}
-
 }  // namespace
 }  // namespace detail
 
@@ -214,22 +183,22 @@ std::optional<SurfacePoint> pick(const WorldView& world, const Ray& ray) {
   const StandardFloats floats;
   const Snapshot moment = world.snapshot();
   const Layout layout(moment.grid());
-  const Path path = path_of(layout, ray);
-  const double pace = std::max(std::abs(path.step.u), std::abs(path.step.v));
-  const int legs = static_cast<int>(ray.length * pace / leg_cells) + 1;
-
-  for (int leg = 0; leg < legs; ++leg) {
-    const double start = ray.length * leg / legs;
-    const double end = ray.length * (leg + 1) / legs;
-    const auto patches = layout.patches_between(path.place_at(start), path.place_at(end));
-    if (!patches) continue;
-    const Cells cells(moment, layout, *patches);
-    const auto [low, high] = std::minmax({path.height_at(start), path.height_at(end)});
-    if (low > cells.ceiling() || high < cells.floor()) continue;
-    const Surface surface(cells);
-    if (const auto t = surface.first_hit(path, start, end, ray.stops_at_water)) {
-      return surface.at(layout.point(path.place_at(*t)));
+  for (RayWalk walk(layout, ray); !walk.done();) {
+    const RayPath& path = walk.path();
+    const auto [start, end] = walk.segment();
+    double clearance = 0;
+    if (const auto patches = layout.patches_between(path.place_at(start), path.place_at(end))) {
+      const Cells cells(moment, layout, *patches);
+      const auto [low, high] = std::minmax({path.height_at(start), path.height_at(end)});
+      clearance = std::max(low - cells.ceiling(), cells.floor() - high);
+      if (clearance <= 0) {
+        const Surface surface(cells);
+        if (const auto t = surface.first_hit(path, start, end, ray.stops_at_water)) {
+          return surface.at(layout.point(path.place_at(*t)));
+        }
+      }
     }
+    walk.advance(clearance);
   }
   return std::nullopt;
 }

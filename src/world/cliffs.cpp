@@ -3,8 +3,7 @@
 namespace ecotone::detail {
 namespace {
 
-/// Keeps the squares of normals finite.
-float bounded(float height) { return std::clamp(height, -1e6F, 1e6F); }
+float bounded(float height) { return std::clamp(height, -greatest_height, greatest_height); }
 
 /// The nearest terrace that leaves the cell wet if it was wet, and dry if it was dry.
 float terraced(float height, float water_level, double terrace) {

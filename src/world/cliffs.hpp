@@ -11,6 +11,9 @@
 /// Where the ground of a cell lies and where it breaks: one rule for meshes, paths and sight.
 namespace ecotone::detail {
 
+/// Heights are clamped to this and its negative, which keeps the squares of normals finite.
+inline constexpr float greatest_height = 1e6F;
+
 struct GroundLevel {
   /// With terraces applied.
   float height = 0;

@@ -118,7 +118,7 @@ TEST_F(Map, MeshesAreTheLibrarys) {
   EXPECT_FALSE(surface[1].found);
   auto ray = sized<ecotone_ray>();
   ray.from = points[0];
-  ray.height = 90;
+  ray.height = 90'000;
   ray.direction.y = -1;
   EXPECT_TRUE(same(got<ecotone_surface_point>(ecotone_pick, c, &ray).cell, expected.cell));
 }

@@ -23,6 +23,15 @@ add_godot_suite(forward_plus rendered --renderer forward_plus)
 add_godot_suite(editor editor)
 add_godot_suite(exported exported)
 
+# Compatibility is tested with as few texture units as players' machines have.
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  add_library(texture_units MODULE preload/texture_units.cpp)
+  ecotone_target_options(texture_units)
+  target_link_libraries(texture_units PRIVATE ${CMAKE_DL_LIBS})
+  set_tests_properties(godot.compatibility PROPERTIES
+    ENVIRONMENT LD_PRELOAD=$<TARGET_FILE:texture_units>)
+endif()
+
 set(tutorial Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/tutorial.py --godot ${ECOTONE_GODOT})
 add_test(NAME godot.tutorial COMMAND ${tutorial})
 add_test(NAME godot.tutorial_exported COMMAND ${tutorial} --exported)

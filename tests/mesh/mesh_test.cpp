@@ -365,6 +365,54 @@ TEST_P(Meshes, PickingAgreesWithTheTriangles) {
   EXPECT_GT(hits, 80);
 }
 
+TEST_P(Meshes, PickingFindsTheSamePointFromAnyDistance) {
+  for (const World& world :
+       {make("[20, 20]"), make("[20, 20]", "x"), make("[20, 20]", "xy"), make("'infinite'")}) {
+    for (int k = 0; k < 12; ++k) {
+      // Straight down, and then at slopes as low as one in six.
+      const auto aside = [&] { return static_cast<float>(k == 0 ? 0 : uniform(-4, 4)); };
+      const Vec3 direction{aside(), -1, aside()};
+      const Point target{uniform(6, 12), uniform(6, 12)};
+      const auto from_height = [&](double height) {
+        return Ray{.from = {target.x - direction.x * height, target.y - direction.z * height},
+                   .height = height,
+                   .direction = direction};
+      };
+      const SurfacePoint near = pick(world, from_height(8)).value();
+      for (const double height : {2e3, 7e4, 1e7}) {
+        const auto far = pick(world, from_height(height));
+        ASSERT_TRUE(far) << k << " from " << height;
+        EXPECT_NEAR(far->at.x, near.at.x, 1e-4);
+        EXPECT_NEAR(far->at.y, near.at.y, 1e-4);
+      }
+      Ray too_short = from_height(2e3);
+      too_short.length = 1990;
+      EXPECT_FALSE(pick(world, too_short));
+    }
+  }
+}
+
+TEST_P(Meshes, ALevelRayMeetsTheFirstHillHoweverFarAway) {
+  const std::vector<std::string> wall = {"fields.ground=2000 * (x >= 8000 and x < 8010)"};
+  const Ray level{.from = {-1e6, 3}, .height = 1000, .direction = {1, 0, 0}};
+  EXPECT_NEAR(pick(make("[9000, 8]", "none", wall), level).value().cell.x, 8000, 1);
+
+  const World endless = make("'infinite'", "none", wall);
+  const Ray measured{.from = {0, 3}, .height = 1000, .direction = {1, 0, 0}, .length = 9000};
+  EXPECT_NEAR(pick(endless, measured).value().cell.x, 8000, 1);
+}
+
+TEST_P(Meshes, RaysThatNeverLandAreGivenUp) {
+  for (const World& world : {make("[20, 20]", "xy"), make("'infinite'")}) {
+    for (const Vec3 direction :
+         {Vec3{1, 0, 0}, Vec3{1, 1, 1}, Vec3{0, 1, 0}, Vec3{1, -1e-20F, 0}}) {
+      EXPECT_FALSE(pick(world, {.height = 9, .direction = direction}));
+    }
+    EXPECT_FALSE(pick(world, {.height = -9, .direction = {1, -1, 0}}));
+    EXPECT_FALSE(pick(world, {.from = {1e300, 0}, .height = 9, .direction = {-1, 0, 0}}));
+  }
+}
+
 TEST_P(Meshes, SmoothGroundFollowsTheSurfaceThatTheCellsSample) {
   // Each grid's true centres, so that the cells sample one curved slope, along which no edge is
   // level.
@@ -447,7 +495,7 @@ TEST_P(Meshes, BadArgumentsAreRefused) {
   EXPECT_THROW((void)ground_mesh(make("'infinite'"), {0, 0, max_mesh_side + 1, 1}), Error);
   EXPECT_THROW((void)pick(world, {.direction = {}}), Error);
   EXPECT_THROW((void)pick(world, {.height = std::nan("")}), Error);
-  EXPECT_THROW((void)pick(world, {.length = 1e9}), Error);
+  EXPECT_THROW((void)pick(world, {.length = -1}), Error);
   EXPECT_THROW((void)stale_meshes(world, {}, 0), Error);
   EXPECT_THROW((void)stale_meshes(world, {.everything = true}, 16), Error);
 }

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "terrain/fog.hpp"
+#include "terrain/piece_texture.hpp"
 #include "terrain/skirt.hpp"
 #include "terrain/window.hpp"
 
@@ -15,6 +16,10 @@ namespace {
 
 /// The engine builds a shape's tree on the main thread, so each must be small.
 constexpr Size collider_tile{8, 4};
+
+/// In a cell's marks. `overlays.gdshaderinc` has both.
+constexpr std::uint8_t highlighted_flag = 1;
+constexpr std::uint8_t owned_flag = 2;
 
 /// 0 only if all are empty.
 template <class... Items>
@@ -119,12 +124,8 @@ Dictionary mesh_arrays(const GroundMesh& mesh) {
 
 std::vector<Parcel> Piece::build(const BuildOrder& order) {
   const auto wanted = [&](unsigned which) { return (order.parts & which) != 0; };
-  // Textures go first, so that no mesh is ever seen without them.
-  if (order.level >= 0) {
-    if (wanted(part::marks)) build_marks(order);
-    if (wanted(part::paint)) build_paint(order);
-    if (wanted(part::rivers)) build_rivers(order);
-  }
+  // The texture goes first, so that no mesh is ever seen without it.
+  if (order.level >= 0) build_texture(order);
   if (wanted(part::shape)) build_shape(order);
   if (wanted(part::scatter)) build_scatter(order);
   if (wanted(part::colliders)) build_colliders(order);
@@ -135,8 +136,24 @@ void Piece::send(ParcelKind kind, Dictionary contents) {
   parcels_.push_back(make_parcel(kind, {region_.x, region_.y}, std::move(contents)));
 }
 
-// Each texel is fog, highlight, owner and heat.
-void Piece::build_marks(const BuildOrder& order) {
+void Piece::build_texture(const BuildOrder& order) {
+  const bool first = paint_.empty();
+  const auto wanted = [&](unsigned which) { return first || (order.parts & which) != 0; };
+  const bool marked = wanted(part::marks) && build_marks(order);
+  const bool rivers_moved = wanted(part::rivers) && build_rivers(order);
+  const bool repainted = wanted(part::paint) && build_paint(order);
+  if (!marked && !rivers_moved && !repainted) return;
+  send(ParcelKind::texture,
+       {{"bytes", pack_piece_texture(marks_, paint_, old_paint_, rivers_.texels())},
+        {"width", piece_texture_width},
+        {"weight_planes", paint_.size() / plane_bytes},
+        {"has_rivers", !rivers_.texels().empty()},
+        {"fades", repainted && !first}});
+  parcels_.back().repainted = repainted;
+}
+
+// Each texel is fog, flags, owner and heat.
+bool Piece::build_marks(const BuildOrder& order) {
   const Overlays& overlays = *order.overlays;
   const Snapshot& world = order.world;
   const Grid grid = world.grid();
@@ -152,13 +169,17 @@ void Piece::build_marks(const BuildOrder& order) {
     for (std::size_t k = 0; k < window_cells; ++k) {
       const auto cell = grid.wrapped(window.cell(k));
       const bool lit = cell && std::ranges::binary_search(overlays.highlighted, *cell, row_order);
-      marks[k * 4 + 1] = lit ? 255 : 0;
+      marks[k * 4 + 1] = lit ? highlighted_flag : 0;
     }
   }
   if (!overlays.territory.empty()) {
-    fill(
-        2, [&](Region area) { return world.read_owners(overlays.territory, area); },
-        [](int owner) { return owner == nobody ? 0 : owner % 255 + 1; });
+    const auto owners = read_window(
+        grid, region_, [&](Region area) { return world.read_owners(overlays.territory, area); });
+    for (std::size_t k = 0; k < window_cells; ++k) {
+      if (owners[k] == nobody) continue;
+      marks[k * 4 + 1] |= owned_flag;
+      marks[k * 4 + 2] = static_cast<std::uint8_t>(owners[k]);
+    }
   }
   if (!overlays.heat.empty()) {
     fill(
@@ -167,28 +188,24 @@ void Piece::build_marks(const BuildOrder& order) {
           return to_byte((value - overlays.heat_min) / (overlays.heat_max - overlays.heat_min));
         });
   }
-  if (marks == marks_) return;
+  if (marks == marks_) return false;
   marks_ = std::move(marks);
-  send(ParcelKind::marks, {{"bytes", marks_}, {"width", window_side}});
+  return true;
 }
 
-// The new weights, and below them those that they fade from.
-void Piece::build_paint(const BuildOrder& order) {
+bool Piece::build_paint(const BuildOrder& order) {
   std::vector<std::uint8_t> planes = weight_planes(order.world, region_);
-  if (planes == paint_) return;
-  const bool fades = paint_.size() == planes.size();
-  std::vector<std::uint8_t> both = planes;
-  const std::vector<std::uint8_t>& before = fades ? paint_ : planes;
-  both.insert(both.end(), before.begin(), before.end());
+  if (planes == paint_) return false;
+  old_paint_ = paint_.size() == planes.size() ? paint_ : planes;
   paint_ = std::move(planes);
-  send(ParcelKind::paint, {{"bytes", both}, {"width", window_side}, {"fades", fades}});
+  return true;
 }
 
-void Piece::build_rivers(const BuildOrder& order) {
+bool Piece::build_rivers(const BuildOrder& order) {
   RiverField field(order.world, region_);
-  if (field.texels() == rivers_.texels()) return;
+  if (field.texels() == rivers_.texels()) return false;
   rivers_ = std::move(field);
-  send(ParcelKind::rivers, {{"bytes", rivers_.texels()}, {"width", RiverField::side}});
+  return true;
 }
 
 void Piece::build_shape(const BuildOrder& order) {

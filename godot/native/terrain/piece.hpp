@@ -30,7 +30,7 @@ inline constexpr unsigned all = 63;
 }  // namespace part
 
 /// `Parcel` in `piece.gd` has the same numbers.
-enum class ParcelKind { marks, paint, rivers, ground, water, scatter, collider, drop, error };
+enum class ParcelKind { texture, ground, water, scatter, collider, drop, error };
 
 /// Something for the main thread to hand to the engine's servers.
 struct Parcel {
@@ -42,6 +42,8 @@ struct Parcel {
   std::optional<Point> middle{};
   /// Of ground or water.
   std::size_t vertices = 0;
+  /// Of a texture: its materials' weights are new.
+  bool repainted = false;
 };
 
 /// Writes the kind and the piece into the contents too, so that the main thread need not.
@@ -83,9 +85,11 @@ class Piece {
 
  private:
   void send(ParcelKind kind, Dictionary contents);
-  void build_marks(const BuildOrder& order);
-  void build_paint(const BuildOrder& order);
-  void build_rivers(const BuildOrder& order);
+  void build_texture(const BuildOrder& order);
+  // These three return whether their part of the texture has changed.
+  bool build_marks(const BuildOrder& order);
+  bool build_paint(const BuildOrder& order);
+  bool build_rivers(const BuildOrder& order);
   void build_shape(const BuildOrder& order);
   void build_scatter(const BuildOrder& order);
   void build_colliders(const BuildOrder& order);
@@ -94,6 +98,8 @@ class Piece {
   std::vector<Parcel> parcels_;
   std::vector<std::uint8_t> marks_;
   std::vector<std::uint8_t> paint_;
+  /// What the paint fades from.
+  std::vector<std::uint8_t> old_paint_;
   RiverField rivers_;
   Plants plants_;
   // Hashes, or 0 where nothing has been sent.

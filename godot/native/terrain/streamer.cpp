@@ -336,7 +336,7 @@ std::optional<Parcel> Streamer::take(bool colliders, double most_vertices) {
     Slot& slot = *slots_.at({parcel.piece.y, parcel.piece.x});
     --slot.waiting;
     // A fade of the paint starts now.
-    if (parcel.kind == ParcelKind::paint) slot.calm_until = now_ + outlook_.fade_seconds;
+    if (parcel.repainted) slot.calm_until = now_ + outlook_.fade_seconds;
   }
   return parcel;
 }

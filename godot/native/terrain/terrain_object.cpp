@@ -3,7 +3,6 @@
 
 #include "binding/class.hpp"
 #include "ecotone/error.hpp"
-#include "ecotone/limits.hpp"
 #include "snapshot_object.hpp"
 #include "terrain/streamer.hpp"
 #include "terrain/textures.hpp"
@@ -130,7 +129,7 @@ void declare_queries(Class<TerrainObject>& terrain) {
         const Ray ray{.from = map_point(grid, origin, from),
                       .height = from.y,
                       .direction = {direction.x, direction.y, direction.z},
-                      .length = std::min<double>(length, limits::map_side),
+                      .length = length,
                       .stops_at_water = on_water};
         return describe(grid, origin, pick(view.get(), ray), on_water);
       });

@@ -137,7 +137,90 @@ func test_the_brush_paints_on_a_terrain_in_3d() -> void:
 	check(_plugin.get_explanation().contains("tundra"))
 	await until(terrain.is_settled)
 	await _keep_screenshot("editor_3d")
+
+	# An orthogonal camera stands 2,000 m back.
+	var camera := viewport.get_camera_3d()
+	for view: String in ["Orthogonal", "Top View"]:
+		await _choose_view(view)
+		check_equal(camera.projection, Camera3D.PROJECTION_ORTHOGONAL, view)
+		var cell := HOME + Vector2i(_world.edits.size(), 0)
+		mouse = camera.unproject_position(terrain.position_of(cell))
+		mouse += (viewport.get_parent() as Control).global_position
+		await _drag_mouse(mouse, mouse)
+		check_equal(_world.edits[-1]["at"], cell, view)
+		check(_plugin.get_explanation().contains("tundra"), view)
+	await _choose_view("Front View")
+	await until(terrain.is_settled)
+	check_equal(terrain.get_statistics()["pieces"], 4, "the terrain stays in sight")
 	await _close_scene()
+
+
+func test_a_reimported_texture_reaches_the_ground() -> void:
+	const PICTURE := "res://edited_grass.png"
+	var files := EditorInterface.get_resource_filesystem()
+	var image := Image.create_empty(8, 8, false, Image.FORMAT_RGB8)
+	var viewport := SubViewport.new()
+	var terrain := EcotoneTerrain3D.new()
+	var camera := Camera3D.new()
+	viewport.size = Vector2i(16, 16)
+	viewport.own_world_3d = true
+	viewport.render_target_update_mode = SubViewport.UPDATE_ALWAYS
+	viewport.debug_draw = Viewport.DEBUG_DRAW_UNSHADED
+	camera.transform = Transform3D(Basis(Vector3.RIGHT, -PI / 2.0), Vector3.UP * 3.0)
+	Fixtures.add_world(viewport).recipe = load("res://tests/recipes/flat.toml")
+	terrain.focus = camera
+	viewport.add_child(camera)
+	viewport.add_child(terrain)
+	add_child(viewport)
+	for color: Color in [Color.GREEN, Color.BLUE]:
+		image.fill(color)
+		image.save_png(PICTURE)
+		files.update_file(PICTURE)
+		files.reimport_files([PICTURE])
+		if terrain.albedo_maps.is_empty():
+			terrain.albedo_maps = {"red": load(PICTURE)}
+		await frames(2)
+		await until(terrain.is_settled)
+		RenderingServer.force_draw(false)
+		var shown := viewport.get_texture().get_image().get_pixel(8, 8)
+		check(absf(shown.g - color.g) + absf(shown.b - color.b) < 0.3, "%s shows as %s" % [color, shown])
+	DirAccess.remove_absolute(PICTURE)
+	DirAccess.remove_absolute(PICTURE + ".import")
+
+
+func test_the_brush_and_painted_inputs_follow_the_tile_sets_layout() -> void:
+	await _open_scene()
+	_layer.set_cell(Vector2i(-9, -9), 0, Vector2i.ZERO)
+	_layer.tile_set.tile_layout = TileSet.TILE_LAYOUT_DIAMOND_DOWN
+	_plugin.bar.paint.button_pressed = true
+	_plugin.bar.radius.value = 0
+	_plugin.bar.choose({"pin": "farmland"})
+	await _drag(Vector2i(9, 6), Vector2i(9, 6))
+	check_equal(_world.edits[0]["at"], Vector2i(9, 6))
+	_map.update_now()
+	var under_mouse := _layer.local_to_map(_map.position_of(Vector2i(9, 6)))
+	check_equal(Fixtures.tile_name(_layer, under_mouse), "farmland")
+
+	var painted := Fixtures.add_layer(self, "wetness", [0.25])
+	painted.set_cell(Vector2i(2, 4), 0, Vector2i.ZERO)
+	_world.input_layers = [painted]
+	_world.recipe = EcotoneRecipe.from_text('extends = "%s"\n[input.wetness]' % Fixtures.PLAIN)
+	var wetness_is := func(value: float, cell: Vector2i) -> bool: return _world.get_value("wetness", cell) == value
+	await until(func() -> bool: return _world._preview._paint_hash != 0)
+	check_equal(_world.get_value("wetness", Vector2i(2, 4)), 0.25)
+	painted.get_cell_tile_data(Vector2i(2, 4)).set_custom_data("wetness", 0.5)
+	await until(wetness_is.bind(0.5, Vector2i(2, 4)), "an edited tile", 10.0)
+	painted.tile_set.tile_layout = TileSet.TILE_LAYOUT_STAIRS_RIGHT
+	await until(wetness_is.bind(0.5, Vector2i(4, 4)), "a new layout", 10.0)
+	_world.input_layers = []
+	await _close_scene()
+
+	var saved: PackedScene = ResourceLoader.load(SCENE, "", ResourceLoader.CACHE_MODE_IGNORE)
+	var root := saved.instantiate()
+	var own_cells := (root.get_node("Layer") as TileMapLayer).get_used_cells()
+	check_equal(own_cells, [Vector2i(-3, -3), Vector2i(-9, -9)], "tiles painted beside the preview are saved")
+	check(FileAccess.get_size(SCENE) < 20000, "and nothing of the preview")
+	root.free()
 
 
 func test_every_class_has_help() -> void:
@@ -185,6 +268,11 @@ func _open(root: Node, screen: String) -> void:
 	scene.pack(root)
 	check_equal(ResourceSaver.save(scene, SCENE), OK)
 	root.free()
+	# The editor would bring back the view that the last test left.
+	var settings := EditorInterface.get_editor_paths().get_project_settings_dir()
+	for file in DirAccess.get_files_at(settings):
+		if file.begins_with(SCENE.get_file() + "-editstate"):
+			DirAccess.remove_absolute(settings.path_join(file))
 	EditorInterface.open_scene_from_path(SCENE)
 	await frames(2)
 	EditorInterface.set_main_screen_editor(screen)
@@ -227,6 +315,20 @@ func _inspected_properties() -> PackedStringArray:
 	for row in EditorInterface.get_inspector().find_children("", "EditorProperty", true, false):
 		names.append((row as EditorProperty).get_edited_property())
 	return names
+
+
+func _choose_view(item: String) -> void:
+	var panel := EditorInterface.get_editor_viewport_3d().get_parent().get_parent()
+	var menu := (panel.find_children("", "MenuButton", true, false)[0] as MenuButton).get_popup()
+	for index in menu.item_count:
+		if menu.get_item_text(index) == item:
+			menu.id_pressed.emit(menu.get_item_id(index))
+	# The camera glides to its new place.
+	var camera := EditorInterface.get_editor_viewport_3d().get_camera_3d()
+	var before := Transform3D()
+	while not camera.transform.is_equal_approx(before):
+		before = camera.transform
+		await frames(3)
 
 
 func _drag(from: Vector2i, to: Vector2i) -> void:

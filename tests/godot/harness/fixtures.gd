@@ -40,6 +40,24 @@ static func add_layer(parent: Node, data_layer: String, values: Array, hex := tr
 	return layer
 
 
+## Every shape, offset axis and layout that a [TileSet] can have, with the grid that it shows.
+static func tile_layouts() -> Array[Dictionary]:
+	var layouts: Array[Dictionary] = [{"grid": "square", "shape": TileSet.TILE_SHAPE_SQUARE, "axis": 0, "layout": 0}]
+	for shape: int in [TileSet.TILE_SHAPE_HEXAGON, TileSet.TILE_SHAPE_HALF_OFFSET_SQUARE, TileSet.TILE_SHAPE_ISOMETRIC]:
+		for axis in 2:
+			var grid: String = "square" if shape == TileSet.TILE_SHAPE_ISOMETRIC else ["hex", "hex-flat"][axis]
+			for layout in 6:
+				layouts.append({"grid": grid, "shape": shape, "axis": axis, "layout": layout})
+	return layouts
+
+
+## Takes one of [method tile_layouts].
+static func set_layout(tile_set: TileSet, layout: Dictionary) -> void:
+	tile_set.tile_shape = layout["shape"]
+	tile_set.tile_offset_axis = layout["axis"]
+	tile_set.tile_layout = layout["layout"]
+
+
 ## The name of the tile on a cell; empty if there is none.
 static func tile_name(layer: TileMapLayer, cell: Vector2i) -> String:
 	var tile := layer.get_cell_tile_data(cell)

@@ -46,6 +46,10 @@ func test_cells_and_positions_agree_however_the_node_is_placed() -> void:
 			check_equal(terrain.cell_at(point), cell, grid)
 			check_near(point.y, height * 2.5 - 2.0, 1e-3, grid)
 			check_equal(terrain.pick(point + Vector3.UP * 9.0, Vector3.DOWN).get("cell"), cell, grid)
+			check_equal(terrain.pick(point + Vector3.UP * 5e5, Vector3.DOWN).get("cell"), cell, grid)
+			var far := Vector3(0.1, 1.0, 0.2) * 5000.0
+			check_equal(terrain.pick(point + far, -far).get("cell"), cell, grid)
+			check_equal(terrain.pick(point + far, -far, true, 1000.0), {}, "a short ray")
 		check_equal(terrain.pick(Vector3(900.0, 9.0, 0.0), Vector3.DOWN), {})
 		terrain.get_parent().free()
 

@@ -27,6 +27,46 @@ func test_tiles_follow_the_land_on_hexes_and_squares() -> void:
 		_layer.free()
 
 
+func test_tiles_that_share_a_name_are_mixed_by_their_probability() -> void:
+	_layer = Fixtures.add_layer(self, "name", ["scrub", "scrub", "scrub"])
+	_world.set_param("wet_above", 2.0)
+	var map := EcotoneTileMap.new()
+	_layer.add_child(map)
+	var atlas: TileSetAtlasSource = _layer.tile_set.get_source(0)
+	# A game's maps must not change with an upgrade.
+	for cell in Fixtures.cells_of(MAP):
+		check_equal(_layer.get_cell_atlas_coords(cell).x, hash(cell) % 3, "at the default probability")
+	for chances: Array in [[0.0, 1.0, 1.0], [0.7, 0.0, 0.1], [8.0, 1.0, 1.0], [0.0, 0.3, 0.0], [0.0, 0.0, 0.0]]:
+		var total: float = chances[0] + chances[1] + chances[2]
+		for index in 3:
+			atlas.get_tile_data(Vector2i(index, 0), 0).probability = chances[index]
+		await frames(2)
+		for index in 3:
+			var share := _layer.get_used_cells_by_id(0, Vector2i(index, 0)).size() / float(MAP.get_area())
+			var expected: float = chances[index] / total if total > 0.0 else 1.0 / 3.0
+			check_near(share, expected, 0.025 if expected > 0.0 else 0.0, str(chances))
+
+
+func test_an_edited_or_replaced_tile_set_reaches_the_map() -> void:
+	_world.pin("farmland", HOME)
+	_world.step()
+	_add_map(EcotoneTileMap.Content.BIOMES)
+	var atlas: TileSetAtlasSource = _layer.tile_set.get_source(0)
+	var alternative := atlas.create_alternative_tile(Vector2i.ZERO)
+	await frames(2)
+	atlas.get_tile_data(Vector2i.ZERO, alternative).set_custom_data("name", "farmland")
+	await frames(2)
+	atlas.get_tile_data(Vector2i.ZERO, alternative).probability = 1e9
+	await frames(2)
+	check_equal(_layer.get_cell_alternative_tile(HOME), alternative)
+	atlas.remove_tile(Vector2i.ZERO)
+	await frames(2)
+	_check_layer(MAP, _world.get_biome)
+	_layer.tile_set = Fixtures.add_layer(self, "name", ["farmland", "marsh", "scrub"]).tile_set
+	await frames(2)
+	_check_layer(MAP, _world.get_biome)
+
+
 func test_biomes_follow_a_new_seed_and_size() -> void:
 	var map := _add_map(EcotoneTileMap.Content.BIOMES)
 	_world.seed = 5

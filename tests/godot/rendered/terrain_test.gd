@@ -37,6 +37,7 @@ func _enter_tree() -> void:
 	_terrain.collision_distance = 0.0
 	_terrain.fade_seconds = 0.0
 	_terrain.frame_budget = 100.0
+	_terrain.set_shader_parameter("variation", 0.0)
 	for node: Node in [_camera, _world, _terrain]:
 		_viewport.add_child(node)
 	add_child(_viewport)
@@ -136,6 +137,16 @@ func test_borders_the_grid_and_the_heat_map() -> void:
 	_check_at(Vector2(0.5, 0.0), WHITE, "a grid line", 0.06)
 
 
+func test_the_last_owner_has_its_own_colour() -> void:
+	_world.overrides = ["world.grid=square", "influence.civilization.owners=256"]
+	_terrain.owner_colors = [GREEN, BLUE]
+	_terrain.territory_layer = "civilization"
+	_world.add_source("fortress", MIDDLE, {"owner": 255})
+	_world.step()
+	await _render()
+	_check_at(Vector2(2.45, 0.0), BLUE, "on the border", 0.15)
+
+
 func test_materials_cross_fade_and_items_shrink_away() -> void:
 	_world.overrides = [
 		"material.red.weight=1 - mark", "material.blue.weight=mark",
@@ -190,6 +201,154 @@ func test_a_users_texture_mesh_and_shader_replace_the_built_in_ones() -> void:
 	_terrain.ground_shader = shader
 	await _render()
 	_check_cell(Vector2i(11, 11), RED, "the shader")
+
+
+func test_edits_to_textures_reach_the_ground() -> void:
+	var gradient := Gradient.new()
+	var noise := NoiseTexture2D.new()
+	noise.noise = FastNoiseLite.new()
+	noise.color_ramp = gradient
+	var ramp := GradientTexture2D.new()
+	ramp.gradient = gradient
+	var plain := ImageTexture.create_from_image(_filled(8, BLUE))
+	var atlas := AtlasTexture.new()
+	atlas.atlas = plain
+	atlas.region = Rect2(0, 0, 4, 4)
+	var canvas := CanvasTexture.new()
+	canvas.diffuse_texture = atlas
+	for texture: Texture2D in [noise, ramp, plain, atlas, canvas]:
+		_terrain.albedo_maps["red"] = texture
+		for color: Color in [BLUE, GREEN]:
+			gradient.colors = [color, color]
+			plain.update(_filled(8, color))
+			await until(func() -> bool:
+				var image := texture.get_image()
+				return image != null and _apart(image.get_pixel(0, 0), color) < 0.01, "the texture itself")
+			await _render()
+			_check_cell(MIDDLE, color, texture.get_class())
+
+	_terrain.albedo_maps = {"red": plain}
+	await _render()
+	plain.set_image(_filled(256, WHITE))
+	await _render()
+	_check_cell(MIDDLE, WHITE, "a larger image")
+	_terrain.albedo_maps.erase("red")
+	await _render()
+	_check_cell(MIDDLE, RED, "the built-in texture again")
+
+
+func test_a_viewports_texture_reaches_the_ground_once_drawn() -> void:
+	var drawing := SubViewport.new()
+	var paint := ColorRect.new()
+	drawing.size = Vector2i(16, 16)
+	drawing.render_target_update_mode = SubViewport.UPDATE_ALWAYS
+	paint.size = drawing.size
+	paint.color = BLUE
+	drawing.add_child(paint)
+	add_child(drawing)
+	_terrain.albedo_maps = {"red": drawing.get_texture()}
+	await _render()
+	await _render()
+	_check_cell(MIDDLE, BLUE, "the first picture")
+	paint.color = GREEN
+	await _render()
+	_terrain.albedo_maps = _terrain.albedo_maps
+	await _render()
+	_check_cell(MIDDLE, GREEN, "assigned again")
+
+
+func test_an_edited_normal_map_changes_the_lighting() -> void:
+	var sun := DirectionalLight3D.new()
+	sun.rotation_degrees = Vector3(-20.0, 90.0, 0.0)
+	_viewport.add_child(sun)
+	_camera.environment.ambient_light_energy = 0.0
+	var normals := ImageTexture.create_from_image(_filled(8, Color(0.8, 0.5, 1.0)))
+	_terrain.normal_maps = {"red": normals}
+	await _render()
+	var facing := _image.get_pixel(40, 40).r
+	normals.update(_filled(8, Color(0.2, 0.5, 1.0)))
+	await _render()
+	check(facing > _image.get_pixel(40, 40).r + 0.3, "it turns away from the sun")
+
+
+func test_edits_to_meshes_gradients_and_arrays_reach_the_picture() -> void:
+	_world.overrides = ["scatter.boulder.density=x == 8 and y == 8"]
+	var mesh := ArrayMesh.new()
+	var paint := StandardMaterial3D.new()
+	paint.albedo_color = GREEN
+	await _render()
+	_terrain.scatter_meshes["boulder"] = mesh
+	await _render()
+	check_equal(_green_pixels(), 0, "a mesh with no surface")
+	var box := BoxMesh.new()
+	box.size = Vector3.ONE * 0.05
+	mesh.add_surface_from_arrays(Mesh.PRIMITIVE_TRIANGLES, box.get_mesh_arrays())
+	mesh.surface_set_material(0, paint)
+	await _render()
+	check(_green_pixels() in range(4, 40), "a new surface has %d pixels" % _green_pixels())
+	# The item's foot is out of sight, so it is culled unless its bounds grow with it.
+	box.material = paint
+	_terrain.scatter_meshes["boulder"] = box
+	_camera.position.x = 7.0
+	await _render()
+	box.size = Vector3(3.0, 0.1, 3.0)
+	await _render()
+	check(_green_pixels() > 1000, "a larger mesh has %d pixels" % _green_pixels())
+	_terrain.scatter_meshes["boulder"] = ArrayMesh.new()
+	_camera.position.x = 0.0
+
+	_terrain.heat_map = "0"
+	_terrain.heat_colors = Gradient.new()
+	_terrain.highlight_color = WHITE
+	await _render()
+	_terrain.heat_colors.set_color(0, BLUE)
+	await _render()
+	_check_cell(MIDDLE, BLUE, "the gradient", 0.06)
+	_terrain.highlighted_cells.append(MIDDLE)
+	await _render()
+	_check_cell(MIDDLE, WHITE, "the highlight", 0.06)
+
+
+func test_extreme_settings_draw_the_plain_ground() -> void:
+	var relief := _filled(8, Color(BLUE, 1.0))
+	relief.fill_rect(Rect2i(0, 0, 4, 8), Color(BLUE, 0.0))
+	_terrain.albedo_maps = {"red": ImageTexture.create_from_image(relief)}
+	_terrain.show_grid = true
+	_terrain.shader_parameters = {"blend_sharpness": 50.0, "grid_width": -1.0, "variation": 0.0}
+	_terrain.grid_color = BLUE
+	await _render()
+	for x in range(5, 12):
+		_check_cell(Vector2i(x, 8), BLUE, "at any sharpness")
+
+
+# The engine's own samplers take the last texture units, and a probe's are the first to clash.
+func test_everything_is_drawn_inside_reflection_probes() -> void:
+	if "texture_units" in OS.get_environment("LD_PRELOAD"):
+		check_equal(OS.get_environment("ECOTONE_REPORTED_TEXTURE_UNITS"), "16", "the limit")
+	for _index in 2:
+		var probe := ReflectionProbe.new()
+		probe.size = Vector3.ONE * 60.0
+		probe.intensity = 0.0
+		probe.ambient_mode = ReflectionProbe.AMBIENT_DISABLED
+		probe.update_mode = ReflectionProbe.UPDATE_ALWAYS
+		_viewport.add_child(probe)
+	_world.overrides = [
+		"world.grid=square", "surface.height=if(x > 9, -1, 0.1)",
+		"surface.river=0.8 * (y == 8 and x <= 9)", "surface.downstream_x=x + 1",
+		"scatter.boulder.density=x == 6 and y == 11", "scatter.boulder.scale=[3, 3]",
+	]
+	_terrain.highlight_color = WHITE
+	_terrain.highlighted_cells = [Vector2i(8, 5), Vector2i(11, 5)]
+	await _render()
+	# Probes take effect once they have been drawn.
+	_capture()
+	_capture()
+	_check_cell(Vector2i(6, 6), RED, "the land", 0.06)
+	_check_cell(Vector2i(6, 8), Color("2080e0"), "the river", 0.15)
+	_check_cell(Vector2i(11, 7), Color("2080e0"), "the sea", 0.15)
+	_check_cell(Vector2i(8, 5), WHITE, "a highlight on land", 0.15)
+	_check_cell(Vector2i(11, 5), WHITE, "a highlight on water", 0.15)
+	check(_green_pixels() > 30, "the boulder has %d pixels" % _green_pixels())
 
 
 func test_water_and_rivers_lie_where_the_recipe_has_them() -> void:
@@ -248,7 +407,6 @@ func test_a_scene_with_nothing_but_the_terrain_shows_land_and_sea() -> void:
 
 
 func _render() -> void:
-	_terrain.set_shader_parameter("variation", 0.0)
 	await frames(2)
 	await until(_terrain.is_settled, "the terrain to settle")
 	_capture()
@@ -257,6 +415,12 @@ func _render() -> void:
 func _capture() -> void:
 	RenderingServer.force_draw(false)
 	_image = _viewport.get_texture().get_image()
+
+
+func _filled(side: int, color: Color) -> Image:
+	var image := Image.create_empty(side, side, false, Image.FORMAT_RGBA8)
+	image.fill(color)
+	return image
 
 
 func _apart(a: Color, b: Color) -> float:
@@ -277,5 +441,6 @@ func _green_pixels() -> int:
 	var count := 0
 	for y in SIDE:
 		for x in SIDE:
-			count += int(_image.get_pixel(x, y).g > 0.3)
+			var color := _image.get_pixel(x, y)
+			count += int(color.g > 0.3 and color.g > color.b + 0.1)
 	return count

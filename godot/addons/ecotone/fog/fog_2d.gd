@@ -7,6 +7,7 @@ extends Node2D
 ## raise its [member CanvasItem.z_index] to hide other layers and units too. The fog comes from
 ## [method EcotoneStrategy.reveal], and is not shown in the editor.
 
+const _TileLayout := preload("../tile_map/tile_layout.gd")
 const _SHADER := preload("fog_2d.gdshader")
 const _SHAPES: Array[String] = ["square", "hex", "hex-flat"]
 const _LONGEST_SIDE := 4096
@@ -32,6 +33,7 @@ var _shown: EcotoneSnapshot
 var _grid: EcotoneGrid
 var _area := Rect2i()
 var _fog: ImageTexture
+var _mismatch := ""
 
 
 func _notification(what: int) -> void:
@@ -52,7 +54,8 @@ func _notification(what: int) -> void:
 func update_now() -> void:
 	var layer := get_parent() as TileMapLayer
 	var source := _get_world()
-	if layer == null or layer.tile_set == null or source == null or not source.has_world():
+	var has_cells := layer != null and layer.tile_set != null and source != null and source.has_world()
+	if not has_cells or not _fits(source.get_grid(), layer.tile_set):
 		RenderingServer.canvas_item_clear(get_canvas_item())
 		_shown = null
 		return
@@ -75,11 +78,20 @@ func _get_world() -> EcotoneWorld:
 	return _found_world
 
 
+# Logs a mismatch once.
+func _fits(grid: EcotoneGrid, tile_set: TileSet) -> bool:
+	var mismatch := _TileLayout.new(tile_set).explain_mismatch(grid.get_shape())
+	if mismatch and mismatch != _mismatch:
+		push_error("%s: %s" % [name, mismatch])
+	_mismatch = mismatch
+	return mismatch.is_empty()
+
+
 # The region, less what lies past an open border.
 func _area_on(grid: EcotoneGrid, layer: TileMapLayer) -> Rect2i:
 	var area := region
 	if not area.has_area():
-		area = grid.get_bounds() if grid.is_finite() else layer.get_used_rect()
+		area = grid.get_bounds() if grid.is_finite() else _tiled_area(layer)
 	if grid.is_finite():
 		var limits := grid.get_bounds()
 		for axis: int in {"none": [], "x": [0], "xy": [0, 1]}[grid.get_wrap()]:
@@ -87,6 +99,16 @@ func _area_on(grid: EcotoneGrid, layer: TileMapLayer) -> Rect2i:
 			limits.size[axis] = area.size[axis]
 		area = area.intersection(limits)
 	return Rect2i(area.position, area.size.mini(_LONGEST_SIDE))
+
+
+func _tiled_area(layer: TileMapLayer) -> Rect2i:
+	var layout := _TileLayout.new(layer.tile_set)
+	# In most layouts a region is no rectangle of the layer, whose bounds then hold far more.
+	if not layout.get_key().is_empty():
+		for sibling in layer.get_children():
+			if sibling is EcotoneTileMap:
+				return (sibling as EcotoneTileMap).region
+	return layout.bounds_from_layer(layer.get_used_rect())
 
 
 func _read(view: EcotoneSnapshot) -> void:
@@ -108,17 +130,20 @@ func _cover(layer: TileMapLayer) -> void:
 		return
 	# From an even cell, a step right and a step down are the two axes of every grid.
 	var even := Vector2i(_area.position.x & ~1, _area.position.y & ~1)
-	var origin := layer.map_to_local(even)
-	var right := layer.map_to_local(even + Vector2i.RIGHT) - origin
-	var down := layer.map_to_local(even + Vector2i.DOWN) - origin
+	var layout := _TileLayout.new(layer.tile_set)
+	var origin := layer.map_to_local(layout.to_layer(even))
+	var right := layer.map_to_local(layout.to_layer(even + Vector2i.RIGHT)) - origin
+	var down := layer.map_to_local(layout.to_layer(even + Vector2i.DOWN)) - origin
 	var to_axial := Transform2D(right, down, origin).affine_inverse()
 	var box := _area.grow(2)
 	var corners := PackedVector2Array()
 	for corner: Vector2i in [Vector2i.ZERO, Vector2i.RIGHT, Vector2i.ONE, Vector2i.DOWN]:
-		corners.append(layer.map_to_local(box.position + box.size * corner))
+		corners.append(layer.map_to_local(layout.to_layer(box.position + box.size * corner)))
 	_material.set_shader_parameter(&"fog", _fog)
 	_material.set_shader_parameter(&"first_cell", _area.position - even)
 	_material.set_shader_parameter(&"shape", _SHAPES.find(_grid.get_shape()))
+	var half_offset := layer.tile_set.tile_shape == TileSet.TILE_SHAPE_HALF_OFFSET_SQUARE
+	_material.set_shader_parameter(&"half_offset_squares", half_offset)
 	_material.set_shader_parameter(&"unseen_color", unseen_color)
 	_material.set_shader_parameter(&"explored_color", explored_color)
 	RenderingServer.canvas_item_add_polygon(

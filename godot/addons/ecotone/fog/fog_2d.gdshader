@@ -8,13 +8,12 @@ const int HEX = 1;
 uniform sampler2D fog : filter_nearest;
 uniform ivec2 first_cell;
 uniform int shape;
+// The hexes are drawn as rectangles.
+uniform bool half_offset_squares;
 uniform vec4 unseen_color : source_color;
 uniform vec4 explored_color : source_color;
 
-ivec2 cell_at(vec2 axial) {
-	if (shape == SQUARE) {
-		return ivec2(round(axial));
-	}
+vec2 nearest_hex(vec2 axial) {
 	vec3 cube = vec3(axial, -axial.x - axial.y);
 	vec3 nearest = round(cube);
 	vec3 error = abs(nearest - cube);
@@ -23,8 +22,23 @@ ivec2 cell_at(vec2 axial) {
 	} else if (error.y > error.z) {
 		nearest.y = -nearest.x - nearest.z;
 	}
-	vec2 shift = floor(nearest.yx / 2.0);
-	return ivec2(nearest.xy + (shape == HEX ? vec2(shift.x, 0.0) : vec2(0.0, shift.y)));
+	return nearest.xy;
+}
+
+vec2 nearest_half_offset_square(vec2 axial) {
+	float row = round(axial.y);
+	return vec2(round(axial.x + (axial.y - row) / 2.0), row);
+}
+
+ivec2 cell_at(vec2 axial) {
+	if (shape == SQUARE) {
+		return ivec2(round(axial));
+	}
+	// Flat hexes are pointy ones with x and y swapped.
+	vec2 at = shape == HEX ? axial : axial.yx;
+	vec2 cell = half_offset_squares ? nearest_half_offset_square(at) : nearest_hex(at);
+	cell.x += floor(cell.y / 2.0);
+	return ivec2(shape == HEX ? cell : cell.yx);
 }
 
 void fragment() {

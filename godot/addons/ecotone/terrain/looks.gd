@@ -2,6 +2,8 @@
 extends RefCounted
 ## A terrain's materials and meshes, and the uniforms that all of its pieces share.
 
+const ChangeWatch := preload("change_watch.gd")
+const LookupTable := preload("lookup_table.gd")
 const MaterialTextures := preload("material_textures.gd")
 const ScatterShapes := preload("scatter_shapes.gd")
 const GROUND_SHADER := preload("shaders/ground.gdshader")
@@ -12,15 +14,9 @@ const CLOCK_PERIOD := 32768.0
 ## The shaders' noise and textures all repeat after this many repeats of a material.
 const TEXTURE_PERIOD := 256.0
 const SCATTER_UNIFORMS: Array[StringName] = [
-	&"ecotone_clock", &"ecotone_noise", &"ecotone_dimming",
+	&"ecotone_table", &"ecotone_noise", &"ecotone_dimming",
 	&"ecotone_albedos", &"ecotone_normals", &"ecotone_cliff_layer",
 ]
-const HEAT_COLORS: Array[Color] = [
-	Color("1c1648", 0.7), Color("5c2a7c", 0.7), Color("b03c5c", 0.7),
-	Color("ea8a28", 0.75), Color("f8e890", 0.8),
-]
-
-var scatter_meshes: Array[Mesh] = []
 
 var _ground_shader: Shader
 var _water_shader: Shader
@@ -31,10 +27,10 @@ var _textures := MaterialTextures.new()
 var _shared: Dictionary[StringName, Variant] = {}
 var _user_parameters: Array[String] = []
 var _materials: Dictionary[ShaderMaterial, bool] = {}
+var _built_in_meshes: Dictionary[String, Mesh] = {}
 var _scatter_materials: Array[ShaderMaterial] = []
 var _scatter_distance := -1.0
-var _clock := ImageTexture.create_from_image(_clock_image(0.0, 0.0))
-var _strips: Dictionary[StringName, PackedColorArray] = {}
+var _table := LookupTable.new()
 
 
 ## Warnings for the names that the recipe does not have.
@@ -50,13 +46,7 @@ static func unknown_names(view: EcotoneSnapshot, materials: Array, scatters: Arr
 	return warnings
 
 
-func start(
-	view: EcotoneSnapshot,
-	ground: Shader,
-	water: Shader,
-	own_meshes: Dictionary[String, Mesh],
-	texture_cells: float
-) -> void:
+func start(view: EcotoneSnapshot, ground: Shader, water: Shader, texture_cells: float) -> void:
 	_ground_shader = ground if ground != null else GROUND_SHADER
 	_water_shader = water if water != null else WATER_SHADER
 	_fit = _fit_of(view)
@@ -66,11 +56,11 @@ func start(
 	if grid < 2:
 		_spacing[1 - grid] *= sqrt(0.75)
 	_share(&"ecotone_grid", grid)
-	_share(&"ecotone_clock", _clock)
+	_share(&"ecotone_table", _table.texture)
 	if not _shared.has(&"ecotone_noise"):
 		_share(&"ecotone_noise", MaterialTextures.noise())
 	_share(&"texture_cells", texture_cells)
-	_make_scatters(view, own_meshes)
+	_built_in_meshes.clear()
 
 
 ## Whether pieces that were built for the last world can show this one.
@@ -98,7 +88,7 @@ func forget(material: ShaderMaterial) -> void:
 
 
 func set_clock(now: float, fade_seconds: float) -> void:
-	_clock.update(_clock_image(fmod(now, CLOCK_PERIOD), fade_seconds))
+	_table.set_clock(fmod(now, CLOCK_PERIOD), fade_seconds)
 
 
 func set_scatter_distance(metres: float) -> void:
@@ -117,7 +107,8 @@ func set_dimming(dimming: float) -> void:
 func set_textures(
 	view: EcotoneSnapshot,
 	albedo_maps: Dictionary[String, Texture2D],
-	normal_maps: Dictionary[String, Texture2D]
+	normal_maps: Dictionary[String, Texture2D],
+	watch: ChangeWatch
 ) -> void:
 	var surface := view.get_surface()
 	var shallow: Color = surface["shallow_color"]
@@ -125,7 +116,7 @@ func set_textures(
 	_share(&"ecotone_shallow_color", _rgb(shallow))
 	_share(&"ecotone_deep_color", _rgb(deep))
 	if DisplayServer.get_name() != "headless":
-		_textures.update(view, albedo_maps, normal_maps)
+		_textures.update(view, albedo_maps, normal_maps, watch)
 		_share(&"ecotone_albedos", _textures.albedos)
 		_share(&"ecotone_normals", _textures.normals)
 		_share(&"ecotone_cliff_layer", _textures.cliff_layer)
@@ -141,32 +132,42 @@ func set_overlays(terrain: EcotoneTerrain3D, heat: bool, territory: bool) -> voi
 	_share(&"ecotone_grid_color", _rgba(grid))
 	_share(&"ecotone_highlight_color", _rgba(terrain.highlight_color))
 	_share(&"ecotone_fog_color", _rgb(terrain.fog_color))
-	_share_strip(&"ecotone_owner_colors", terrain.owner_colors)
-	if heat:
-		_share_strip(&"ecotone_heat_colors", _heat_strip(terrain.heat_colors))
+	_table.set_colors(terrain.heat_colors, terrain.owner_colors)
 	for parameter in _user_parameters:
 		if not terrain.shader_parameters.has(parameter):
 			_share(parameter, null)
 	_user_parameters.assign(terrain.shader_parameters.keys())
+	# Copies, so that an array that is changed in place differs from the one that was shared.
+	var parameters := terrain.shader_parameters.duplicate(true)
 	for parameter in _user_parameters:
-		_share(parameter, terrain.shader_parameters[parameter])
+		_share(parameter, parameters[parameter])
 
 
-func _make_scatters(view: EcotoneSnapshot, own_meshes: Dictionary[String, Mesh]) -> void:
-	scatter_meshes.clear()
+## A mesh for each of the recipe's scatters. Their materials get the shared uniforms from now on.
+func choose_scatter_meshes(view: EcotoneSnapshot, own_meshes: Dictionary[String, Mesh]) -> Array[Mesh]:
+	var meshes: Array[Mesh] = []
 	_scatter_materials.clear()
 	_scatter_distance = -1.0
 	for scatter in view.get_scatters():
-		var shape: String = scatter["shape"]
-		var color: Color = scatter["color"]
 		var mesh: Mesh = own_meshes.get(scatter["name"])
 		if mesh == null:
-			mesh = ScatterShapes.make(shape, color)
-		scatter_meshes.append(mesh)
+			mesh = _built_in_mesh(scatter)
+		meshes.append(mesh)
 		for surface in mesh.get_surface_count():
 			var material := mesh.surface_get_material(surface) as ShaderMaterial
 			if material != null:
 				_scatter_materials.append(material)
+	_share_with_scatter()
+	return meshes
+
+
+func _built_in_mesh(scatter: Dictionary) -> Mesh:
+	var scatter_name: String = scatter["name"]
+	if scatter_name not in _built_in_meshes:
+		var shape: String = scatter["shape"]
+		var color: Color = scatter["color"]
+		_built_in_meshes[scatter_name] = ScatterShapes.make(shape, color)
+	return _built_in_meshes[scatter_name]
 
 
 func _share(uniform: StringName, value: Variant) -> void:
@@ -184,38 +185,12 @@ func _share_with_scatter() -> void:
 			material.set_shader_parameter(uniform, _shared.get(uniform))
 
 
-func _share_strip(uniform: StringName, colors: PackedColorArray) -> void:
-	if _strips.has(uniform) and _strips[uniform] == colors:
-		return
-	_strips[uniform] = colors.duplicate()
-	var image := Image.create_empty(maxi(colors.size(), 1), 1, false, Image.FORMAT_RGBA8)
-	for index in colors.size():
-		image.set_pixel(index, 0, colors[index])
-	_share(uniform, ImageTexture.create_from_image(image))
-
-
-static func _heat_strip(gradient: Gradient) -> PackedColorArray:
-	if gradient == null:
-		gradient = Gradient.new()
-		gradient.offsets = [0.0, 0.25, 0.5, 0.75, 1.0]
-		gradient.colors = HEAT_COLORS
-	var colors := PackedColorArray()
-	for index in 64:
-		colors.append(gradient.sample(index / 63.0))
-	return colors
-
-
 static func _fit_of(view: EcotoneSnapshot) -> Array:
 	var grid := view.get_grid()
 	var fit := [grid.get_shape(), grid.get_size(), grid.get_wrap(), MaterialTextures.palette(view).size()]
 	for scatter in view.get_scatters():
 		fit.append([scatter["name"], scatter["shape"], scatter["color"]])
 	return fit
-
-
-static func _clock_image(now: float, fade_seconds: float) -> Image:
-	var bytes := PackedFloat32Array([now, fade_seconds]).to_byte_array()
-	return Image.create_from_data(1, 1, false, Image.FORMAT_RGF, bytes)
 
 
 # As vectors, which no renderer takes out of sRGB.

@@ -2,6 +2,7 @@
 extends RefCounted
 ## The two texture arrays of the ground: a layer for each material, built in or the user's.
 
+const ChangeWatch := preload("change_watch.gd")
 const DEFAULT_CLIFF := {"name": "", "pattern": "rock", "color": Color("857d73")}
 const LARGEST_SIDE := 2048
 
@@ -9,10 +10,14 @@ var albedos: Texture2DArray
 var normals: Texture2DArray
 var cliff_layer := 0
 
-# For each layer: pattern, colour, and the user's two textures.
+# For each layer: pattern, colour, the user's two textures, and their versions.
 var _layers: Array[Array] = []
+# The indices of the layers that are being drawn, and their images.
+var _drawn: Array[int] = []
 var _albedos: Array[Image] = []
 var _normals: Array[Image] = []
+# For each layer, the side that its albedo needs and the side that its normal map needs.
+var _sides: Array[Vector2i] = []
 
 
 ## The recipe's materials; its biomes if it has none.
@@ -30,7 +35,8 @@ static func noise() -> ImageTexture:
 func update(
 	view: EcotoneSnapshot,
 	albedo_maps: Dictionary[String, Texture2D],
-	normal_maps: Dictionary[String, Texture2D]
+	normal_maps: Dictionary[String, Texture2D],
+	watch: ChangeWatch
 ) -> void:
 	var materials := palette(view)
 	var cliff: Variant = view.get_surface()["cliff_material"]
@@ -39,25 +45,60 @@ func update(
 		materials.append(DEFAULT_CLIFF)
 	var layers: Array[Array] = []
 	for material in materials:
-		var own := [albedo_maps.get(material["name"]), normal_maps.get(material["name"])]
-		layers.append([material.get("pattern", "plain"), material["color"]] + own)
-	if layers == _layers:
-		return
+		var albedo: Texture2D = albedo_maps.get(material["name"])
+		var normal: Texture2D = normal_maps.get(material["name"])
+		var versions := [watch.version_of(albedo), watch.version_of(normal)]
+		layers.append([material.get("pattern", "plain"), material["color"], albedo, normal, versions])
+	var before := _layers
 	_layers = layers
-	_albedos.assign(layers.map(func(layer: Array) -> Image: return _read(layer[2])))
-	_normals.assign(layers.map(func(layer: Array) -> Image: return _read(layer[3])))
-	var task := WorkerThreadPool.add_group_task(_draw_layer, layers.size(), -1, true)
-	WorkerThreadPool.wait_for_group_task_completion(task)
-	albedos = _stack(_albedos)
-	normals = _stack(_normals)
+	var all := range(layers.size())
+	var differs := func(index: int) -> bool: return layers[index] != before[index]
+	if before.size() != layers.size() or not _replace_layers(all.filter(differs)):
+		_sides.resize(layers.size())
+		_draw(all)
+		albedos = _stack(_albedos, _common_sides().x)
+		normals = _stack(_normals, _common_sides().y)
 	_albedos.clear()
 	_normals.clear()
 
 
+# Drawing every layer takes too long for a texture that is being edited. False if the arrays need
+# another size.
+func _replace_layers(indices: Array) -> bool:
+	if indices.is_empty():
+		return true
+	var sides := _common_sides()
+	_draw(indices)
+	if _common_sides() != sides:
+		return false
+	for index in _drawn.size():
+		albedos.update_layer(_fitted(_albedos[index], sides.x), _drawn[index])
+		normals.update_layer(_fitted(_normals[index], sides.y), _drawn[index])
+	return true
+
+
+func _draw(indices: Array) -> void:
+	_drawn.assign(indices)
+	_albedos.assign(_drawn.map(func(index: int) -> Image: return _read(_layers[index][2])))
+	_normals.assign(_drawn.map(func(index: int) -> Image: return _read(_layers[index][3])))
+	var task := WorkerThreadPool.add_group_task(_draw_layer, _drawn.size(), -1, true)
+	WorkerThreadPool.wait_for_group_task_completion(task)
+	for index in _drawn.size():
+		_sides[_drawn[index]] = Vector2i(_side_for(_albedos[index]), _side_for(_normals[index]))
+
+
+func _common_sides() -> Vector2i:
+	var sides := Vector2i(4, 4)
+	for needed in _sides:
+		sides = sides.max(needed)
+	return sides
+
+
 # A user's albedo goes with flat normals unless they give their own.
 func _draw_layer(index: int) -> void:
-	var pattern: String = _layers[index][0] if _albedos[index] == null else "plain"
-	var color: Color = _layers[index][1]
+	var layer := _layers[_drawn[index]]
+	var pattern: String = layer[0] if _albedos[index] == null else "plain"
+	var color: Color = layer[1]
 	var drawn := EcotoneNativeTerrain.make_textures(pattern, color)
 	if _albedos[index] == null:
 		_albedos[index] = _image_of(drawn, "albedo")
@@ -90,14 +131,17 @@ static func _image_of(drawn: Dictionary, key: String) -> Image:
 	return Image.create_from_data(side, side, false, Image.FORMAT_RGBA8, bytes)
 
 
-static func _stack(images: Array[Image]) -> Texture2DArray:
-	var side := 4
-	for image in images:
-		side = maxi(side, maxi(image.get_width(), image.get_height()))
-	side = mini(nearest_po2(side), LARGEST_SIDE)
-	for image in images:
-		image.resize(side, side)
-		image.generate_mipmaps()
+static func _side_for(image: Image) -> int:
+	return mini(nearest_po2(maxi(image.get_width(), image.get_height())), LARGEST_SIDE)
+
+
+static func _fitted(image: Image, side: int) -> Image:
+	image.resize(side, side)
+	image.generate_mipmaps()
+	return image
+
+
+static func _stack(images: Array[Image], side: int) -> Texture2DArray:
 	var array := Texture2DArray.new()
-	array.create_from_images(images)
+	array.create_from_images(images.map(_fitted.bind(side)))
 	return array

@@ -3,15 +3,10 @@ extends RefCounted
 ## What the rendering and physics servers hold for one square of terrain. Call [method release].
 
 ## As [code]ParcelKind[/code] in the native library.
-enum Parcel { MARKS, PAINT, RIVERS, GROUND, WATER, SCATTER, COLLIDER, DROP, ERROR }
+enum Parcel { TEXTURE, GROUND, WATER, SCATTER, COLLIDER, DROP, ERROR }
 
 const Looks := preload("looks.gd")
 const FLOATS_PER_ITEM := 20
-const SAMPLERS: Dictionary[Parcel, StringName] = {
-	Parcel.MARKS: &"ecotone_marks",
-	Parcel.PAINT: &"ecotone_weights",
-	Parcel.RIVERS: &"ecotone_rivers",
-}
 # Drawings are kept by the index of their scatter, and these two before them.
 const GROUND := -2
 const WATER := -1
@@ -20,6 +15,7 @@ const WATER := -1
 ## What all pieces of a terrain share.
 class Site:
 	var looks: Looks
+	var scatter_meshes: Array[Mesh] = []
 	var owner_id := 0
 	var cell_size := 1.0
 	var scenario := RID()
@@ -49,10 +45,13 @@ var _cell: Vector2i
 var _transform := Transform3D.IDENTITY
 var _ground: ShaderMaterial
 var _water: ShaderMaterial
-var _textures: Dictionary[Parcel, ImageTexture] = {}
+var _texture: ImageTexture
 var _instances: Dictionary[int, RID] = {}
 # A mesh or a multimesh for each instance.
 var _bases: Dictionary[int, RID] = {}
+# By scatter: the box around its items' feet, and the scale of the largest.
+var _feet: Dictionary[int, AABB] = {}
+var _largest: Dictionary[int, float] = {}
 var _body := RID()
 # In the order of the body's shapes.
 var _tiles: Array[int] = []
@@ -90,24 +89,23 @@ func configure() -> void:
 
 
 func set_texture(parcel: Dictionary, now: float) -> void:
-	var kind: Parcel = parcel["kind"]
 	var bytes: PackedByteArray = parcel["bytes"]
 	var width: int = parcel["width"]
 	if _ground == null:
 		_ground = _site.looks.make_material(_cell, false)
-	if kind == Parcel.RIVERS:
-		_ground.set_shader_parameter(&"ecotone_has_rivers", not bytes.is_empty())
-	if bytes.is_empty():
-		return
 	@warning_ignore("integer_division")
 	var height := bytes.size() / (width * 4)
 	var image := Image.create_from_data(width, height, false, Image.FORMAT_RGBA8, bytes)
-	if _textures.has(kind) and _textures[kind].get_height() == height:
-		_textures[kind].update(image)
+	if _texture != null and _texture.get_height() == height:
+		_texture.update(image)
 	else:
-		_textures[kind] = ImageTexture.create_from_image(image)
-		_ground.set_shader_parameter(SAMPLERS[kind], _textures[kind])
-	if parcel.get("fades", false):
+		_texture = ImageTexture.create_from_image(image)
+		_ground.set_shader_parameter(&"ecotone_piece", _texture)
+		_ground.set_shader_parameter(&"ecotone_weight_planes", parcel["weight_planes"])
+		_ground.set_shader_parameter(&"ecotone_has_rivers", parcel["has_rivers"])
+		if _water != null:
+			_water.set_shader_parameter(&"ecotone_piece", _texture)
+	if parcel["fades"]:
 		_ground.set_shader_parameter(&"ecotone_changed_at", fmod(now, Looks.CLOCK_PERIOD))
 
 
@@ -125,7 +123,7 @@ func set_mesh(parcel: Dictionary) -> void:
 	arrays[Mesh.ARRAY_INDEX] = parcel["indices"]
 	if key == WATER and _water == null:
 		_water = _site.looks.make_material(_cell, true)
-		_water.set_shader_parameter(SAMPLERS[Parcel.MARKS], _textures.get(Parcel.MARKS))
+		_water.set_shader_parameter(&"ecotone_piece", _texture)
 	var mesh := RenderingServer.mesh_create()
 	RenderingServer.mesh_add_surface_from_arrays(mesh, RenderingServer.PRIMITIVE_TRIANGLES, arrays)
 	RenderingServer.mesh_surface_set_material(mesh, 0, (_water if key == WATER else _ground).get_rid())
@@ -135,26 +133,27 @@ func set_mesh(parcel: Dictionary) -> void:
 func set_scatter(parcel: Dictionary) -> void:
 	var index: int = parcel["index"]
 	var items: PackedFloat32Array = parcel["instances"]
-	var mesh := _site.looks.scatter_meshes[index]
-	if items.is_empty() or mesh.get_surface_count() == 0:
+	if items.is_empty():
 		_erase(index)
 		return
-	var feet: AABB = parcel["bounds"]
-	var largest: float = parcel["largest"]
-	var box := mesh.get_aabb()
-	var reach := box.position.abs().max(box.end.abs()).length() * largest
+	_feet[index] = parcel["bounds"]
+	_largest[index] = parcel["largest"]
 	@warning_ignore("integer_division")
 	var count := items.size() / FLOATS_PER_ITEM
 	var fresh := not _bases.has(index)
 	var multimesh := RenderingServer.multimesh_create() if fresh else _bases[index]
 	var format := RenderingServer.MULTIMESH_TRANSFORM_3D
-	if fresh:
-		RenderingServer.multimesh_set_mesh(multimesh, mesh.get_rid())
 	RenderingServer.multimesh_allocate_data(multimesh, count, format, true, true)
-	RenderingServer.multimesh_set_custom_aabb(multimesh, feet.grow(reach))
+	_set_scatter_mesh(index, multimesh, _site.scatter_meshes[index])
 	RenderingServer.multimesh_set_buffer(multimesh, items)
 	if fresh:
 		_show(index, multimesh)
+
+
+func set_scatter_meshes(meshes: Array[Mesh]) -> void:
+	for index in meshes.size():
+		if _bases.has(index):
+			_set_scatter_mesh(index, _bases[index], meshes[index])
 
 
 func set_collider(parcel: Dictionary) -> void:
@@ -179,6 +178,13 @@ func set_collider(parcel: Dictionary) -> void:
 		PhysicsServer3D.body_add_shape(_body, shape)
 		_tiles.append(tile)
 		_shapes.append(shape)
+
+
+func _set_scatter_mesh(index: int, multimesh: RID, mesh: Mesh) -> void:
+	var box := mesh.get_aabb()
+	var reach := box.position.abs().max(box.end.abs()).length() * _largest[index]
+	RenderingServer.multimesh_set_custom_aabb(multimesh, _feet[index].grow(reach))
+	RenderingServer.multimesh_set_mesh(multimesh, mesh.get_rid())
 
 
 func _release_colliders() -> void:

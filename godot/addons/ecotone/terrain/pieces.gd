@@ -64,6 +64,14 @@ func place(origin: Vector2i) -> void:
 			_pieces[cell].configure()
 
 
+func set_scatter_meshes(meshes: Array[Mesh]) -> void:
+	for piece: Piece in _pieces.values():
+		piece.set_scatter_meshes(meshes)
+	# Only now may the old meshes be freed.
+	_site.scatter_meshes = meshes
+	has_news = true
+
+
 ## Takes one parcel, and more while they should be done by [param deadline], in microseconds.
 ## Colliders and pictures take turns to go first, so that neither starves the other.
 func receive(native: EcotoneNativeTerrain, now: float, fade_seconds: float, deadline: int) -> void:
@@ -125,7 +133,7 @@ func _open(parcel: Dictionary, now: float) -> void:
 			_piece_at(cell).set_collider(parcel)
 			_uploads["colliders"] += 1
 			_collider_frame = Engine.get_physics_frames()
-		_:
+		Piece.Parcel.TEXTURE:
 			_piece_at(cell).set_texture(parcel, now)
 			_uploads["textures"] += 1
 

@@ -23,6 +23,7 @@ signal origin_shifted(offset: Vector3)
 ## The [Node3D]s in this group move with the terrain when its origin shifts.
 const SHIFTED_GROUP := &"ecotone_shifted"
 
+const _ChangeWatch := preload("change_watch.gd")
 const _Looks := preload("looks.gd")
 const _Pieces := preload("pieces.gd")
 const _Stage := preload("stage.gd")
@@ -83,18 +84,15 @@ const _WorldLink := preload("world_link.gd")
 @export var albedo_maps: Dictionary[String, Texture2D] = {}:
 	set(value):
 		albedo_maps = value
-		_looks_stale = true
+		_texture_watch.touch_all()
 ## Normal maps as in OpenGL, by the name of a material.
 @export var normal_maps: Dictionary[String, Texture2D] = {}:
 	set(value):
 		normal_maps = value
-		_looks_stale = true
+		_texture_watch.touch_all()
 ## Meshes in place of the built-in ones, by the name of a scatter. One unit is one cell. A mesh with
 ## no surface hides its scatter.
-@export var scatter_meshes: Dictionary[String, Mesh] = {}:
-	set(value):
-		scatter_meshes = value
-		_restart()
+@export var scatter_meshes: Dictionary[String, Mesh] = {}
 ## How many cells one repeat of a material's textures covers.
 @export_range(0.25, 32.0, 0.25, "suffix:cells") var texture_cells := 4.0:
 	set(value):
@@ -113,10 +111,7 @@ const _WorldLink := preload("world_link.gd")
 		water_shader = value
 		_restart()
 ## Uniforms for the ground and the water, such as [code]blend_sharpness[/code] or your own.
-@export var shader_parameters: Dictionary[String, Variant] = {}:
-	set(value):
-		shader_parameters = value
-		_overlays_stale = true
+@export var shader_parameters: Dictionary[String, Variant] = {}
 ## In Compatibility a sun with shadows is far brighter than in Forward+. This darkens the terrain to
 ## make up for it, as the sun's energy goes from 0.35 to 1.
 @export var soften_sun := true
@@ -142,11 +137,8 @@ const _WorldLink := preload("world_link.gd")
 	set(value):
 		grid_color = value
 		_overlays_stale = true
-## These cells are tinted, and outlined as a whole. Assign a new array to change them.
-@export var highlighted_cells: Array[Vector2i] = []:
-	set(value):
-		highlighted_cells = value
-		_overlays_stale = true
+## These cells are tinted, and outlined as a whole.
+@export var highlighted_cells: Array[Vector2i] = []
 ## The outline's colour; its alpha is that of the tint.
 @export var highlight_color := Color(1.0, 0.96, 0.75, 0.25):
 	set(value):
@@ -161,10 +153,7 @@ const _WorldLink := preload("world_link.gd")
 @export var owner_colors := PackedColorArray([
 	Color("2f7de1"), Color("e0413a"), Color("f2c230"), Color("9b59d0"),
 	Color("f08a24"), Color("25c2b5"), Color("ef7fb9"), Color("f4f4f4"),
-]):
-	set(value):
-		owner_colors = value
-		_overlays_stale = true
+])
 ## A layer's name, or any formula, to draw as a heat map. Empty for none.
 @export var heat_map := "":
 	set(value):
@@ -176,10 +165,7 @@ const _WorldLink := preload("world_link.gd")
 		heat_range = value
 		_overlays_stale = true
 ## Left empty, from violet through red to yellow.
-@export var heat_colors: Gradient:
-	set(value):
-		heat_colors = value
-		_overlays_stale = true
+@export var heat_colors: Gradient
 ## The player whose fog of war is drawn, or -1 for none.
 @export_range(-1, 255) var fog_player := -1:
 	set(value):
@@ -200,6 +186,10 @@ var _pieces: _Pieces
 var _looks := _Looks.new()
 var _looks_stale := true
 var _overlays_stale := true
+var _meshes_stale := true
+var _texture_watch := _ChangeWatch.new()
+var _overlay_watch := _ChangeWatch.new()
+var _mesh_watch := _ChangeWatch.new()
 var _stage: _Stage
 var _suns: _Suns
 var _shown: EcotoneSnapshot
@@ -245,8 +235,8 @@ func surface_at(point: Vector3, on_water: bool = true) -> Dictionary:
 ## Where a ray meets the ground or, with [param on_water], the water. It needs no collider, and
 ## sees the world as it is now. Empty for a miss; else with [code]position[/code],
 ## [code]normal[/code], [code]cell[/code], and whether it is a [code]cliff[/code] and has
-## [code]water[/code]. It looks [param length] cells far.
-func pick(from: Vector3, direction: Vector3, on_water := true, length := 1024.0) -> Dictionary:
+## [code]water[/code]. [param length] limits how far it looks, in cells.
+func pick(from: Vector3, direction: Vector3, on_water := true, length := INF) -> Dictionary:
 	var view := _get_view()
 	if view == null:
 		return {}
@@ -269,12 +259,12 @@ func nearest_copy(point: Vector3, near: Vector3) -> Vector3:
 ## Sets one entry of [member shader_parameters].
 func set_shader_parameter(parameter: String, value: Variant) -> void:
 	shader_parameters[parameter] = value
-	_overlays_stale = true
 
 
 ## Whether all that is in range is built and up to date.
 func is_settled() -> bool:
-	var current := _get_view() == _shown and not _overlays_stale and not _looks_stale
+	_notice_changes()
+	var current := _get_view() == _shown and not (_overlays_stale or _looks_stale or _meshes_stale)
 	return current and _native != null and not _pieces.has_news and _native.is_idle()
 
 
@@ -323,10 +313,15 @@ func _keep_up(deadline: int) -> void:
 	if view != _shown:
 		_shown = view
 		_native.set_view(view, false)
+	_notice_changes()
+	if _meshes_stale:
+		_meshes_stale = false
+		_overlays_stale = true
+		_pieces.set_scatter_meshes(_looks.choose_scatter_meshes(view, scatter_meshes))
 	if _looks_stale:
 		_looks_stale = false
 		_overlays_stale = true
-		_looks.set_textures(view, albedo_maps, normal_maps)
+		_looks.set_textures(view, albedo_maps, normal_maps, _texture_watch)
 	if _overlays_stale:
 		_overlays_stale = false
 		_report(_send_overlays(view), view)
@@ -346,6 +341,15 @@ func _keep_up(deadline: int) -> void:
 		settled.emit()
 
 
+func _notice_changes() -> void:
+	if _texture_watch.has_changed([albedo_maps, normal_maps]):
+		_looks_stale = true
+	if _mesh_watch.has_changed([scatter_meshes]):
+		_meshes_stale = true
+	if _overlay_watch.has_changed([highlighted_cells, owner_colors, heat_colors, shader_parameters]):
+		_overlays_stale = true
+
+
 func _get_view() -> EcotoneSnapshot:
 	var shown := _link.find()
 	var view := shown.get_view() if shown != null else null
@@ -358,9 +362,10 @@ func _start(view: EcotoneSnapshot) -> void:
 	_shown = view
 	if _suns == null:
 		_suns = _Suns.new(get_tree())
-	_looks.start(view, ground_shader, water_shader, scatter_meshes, texture_cells)
+	_looks.start(view, ground_shader, water_shader, texture_cells)
 	_pieces = _Pieces.new(self, _looks, _grid)
 	_looks_stale = true
+	_meshes_stale = true
 	_place()
 	if fill_empty_scene and _stage == null and _Stage.is_wanted():
 		_stage = _Stage.new()

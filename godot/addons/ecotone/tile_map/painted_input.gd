@@ -2,6 +2,9 @@
 extends RefCounted
 # Reads a recipe's input from the custom data of a painted TileMapLayer.
 
+const TileIndex := preload("tile_index.gd")
+const TileLayout := preload("tile_layout.gd")
+
 
 # A number for each cell, from the first layer that has custom data of that name; else nothing.
 static func read(layers: Array[TileMapLayer], input: String, size: Vector2i) -> PackedFloat32Array:
@@ -14,11 +17,27 @@ static func read(layers: Array[TileMapLayer], input: String, size: Vector2i) -> 
 	return PackedFloat32Array()
 
 
+# All that read() takes from a layer and its TileSet, for the editor to notice an edit by.
+static func describe(layer: TileMapLayer) -> Array:
+	var tile_set := layer.tile_set
+	if tile_set == null:
+		return []
+	var description := [layer.tile_map_data, TileLayout.new(tile_set).get_key()]
+	var tiles := TileIndex.list_tiles(tile_set)
+	for data_layer in tile_set.get_custom_data_layers_count():
+		description.append(tile_set.get_custom_data_layer_name(data_layer))
+		for tile in tiles:
+			description.append(tiles[tile].get_custom_data_by_layer_id(data_layer))
+	return description
+
+
 static func _read_layer(layer: TileMapLayer, data_layer: int, map: Rect2i) -> PackedFloat32Array:
 	var values := PackedFloat32Array()
 	values.resize(map.get_area())
-	for cell in layer.get_used_cells():
-		var tile := layer.get_cell_tile_data(cell)
+	var layout := TileLayout.new(layer.tile_set)
+	for layer_cell in layer.get_used_cells():
+		var tile := layer.get_cell_tile_data(layer_cell)
+		var cell := layout.from_layer(layer_cell)
 		if tile != null and map.has_point(cell):
 			var value: Variant = tile.get_custom_data_by_layer_id(data_layer)
 			values[cell.y * map.size.x + cell.x] = type_convert(value, TYPE_FLOAT)

@@ -6,7 +6,11 @@ extends Node
 ##
 ## Add it under the layer. In the layer's [TileSet], add a custom data layer of type String, called
 ## [code]name[/code], and give tiles the names of the recipe's biomes, tiles or scatters. Tiles that
-## share a name are mixed. What the editor shows is a preview, and is not saved with the scene.
+## share a name are mixed by their [member TileData.probability]. What the editor shows is a
+## preview, and is not saved with the scene.
+##
+## Cells are the world's. In most layouts the layer numbers its own differently: see
+## [method to_layer_cell].
 
 enum Content {
 	BIOMES,  ## The tile named after each cell's biome.
@@ -15,6 +19,7 @@ enum Content {
 }
 
 const _Painter := preload("tile_painter.gd")
+const _TileLayout := preload("tile_layout.gd")
 const _MOST_CELLS := 1 << 22
 const _NO_DEADLINE := 1 << 62
 
@@ -33,7 +38,8 @@ const _NO_DEADLINE := 1 << 62
 @export var region := Rect2i():
 	set(value):
 		region = value
-		if _painter != null and _area().has_area():
+		# The preview starts again, which puts back the tiles that it covered.
+		if _painting and _area().has_area() and not Engine.is_editor_hint():
 			_painter.move_to(_area())
 		else:
 			_outdate()
@@ -53,11 +59,12 @@ const _NO_DEADLINE := 1 << 62
 var _layer: TileMapLayer
 var _world: EcotoneWorld
 var _tile_set: TileSet
+var _layout := _TileLayout.new(null)
+var _geometry := []
+# What has put the tiles on the layer. It stays after painting has stopped, so that they can be erased.
 var _painter: _Painter
+var _painting := false
 var _outdated := false
-var _filled := Rect2i()
-# What the layer held before the editor's preview, and holds again when the scene is saved.
-var _own_tiles := PackedByteArray()
 
 
 ## The cell under a global position. One that is NaN, infinite or too far out is an error, and gives
@@ -69,14 +76,28 @@ func cell_at(global_position: Vector2) -> Vector2i:
 	if not local.length() < 1e9:
 		push_error("no cell lies at the position %s" % global_position)
 		return Vector2i.MIN
-	return _layer.local_to_map(local)
+	return from_layer_cell(_layer.local_to_map(local))
 
 
 ## The global position of a cell's centre.
 func position_of(cell: Vector2i) -> Vector2:
 	if not is_instance_valid(_layer):
 		return Vector2.ZERO
-	return _layer.to_global(_layer.map_to_local(cell))
+	return _layer.to_global(_layer.map_to_local(to_layer_cell(cell)))
+
+
+## The layer's cell that shows a cell of the world, for calls such as
+## [method TileMapLayer.get_cell_tile_data]. The two are equal on square tiles, on stacked hexagons
+## and on isometric diamonds.
+func to_layer_cell(cell: Vector2i) -> Vector2i:
+	_follow_tile_set()
+	return _layout.to_layer(cell)
+
+
+## The world's cell that a cell of the layer shows. It is not wrapped.
+func from_layer_cell(layer_cell: Vector2i) -> Vector2i:
+	_follow_tile_set()
+	return _layout.from_layer(layer_cell)
 
 
 ## The world that it shows, or null.
@@ -102,6 +123,7 @@ func _notification(what: int) -> void:
 			_update(Time.get_ticks_usec() + roundi(frame_budget * 1000.0))
 		NOTIFICATION_EDITOR_PRE_SAVE:
 			_end_preview()
+			_outdate()
 		NOTIFICATION_EDITOR_POST_SAVE:
 			update_now()
 
@@ -131,47 +153,62 @@ func _detach() -> void:
 	_layer = null
 
 
+func _follow_tile_set() -> void:
+	if is_instance_valid(_layer) and _layer.tile_set != _tile_set:
+		_watch(_layer.tile_set)
+
+
 func _watch(tile_set: TileSet) -> void:
 	if _tile_set != null:
-		_tile_set.changed.disconnect(_outdate)
+		_tile_set.changed.disconnect(_on_tile_set_changed)
 	_tile_set = tile_set
 	if _tile_set != null:
-		_tile_set.changed.connect(_outdate)
+		_tile_set.changed.connect(_on_tile_set_changed)
+	_on_tile_set_changed()
+
+
+func _on_tile_set_changed() -> void:
+	_layout = _TileLayout.new(_tile_set)
 	_outdate()
+	if _tile_set == null:
+		return
+	var before := _geometry
+	_geometry = [_tile_set.tile_size, _tile_set.tile_shape, _tile_set.tile_layout, _tile_set.tile_offset_axis]
+	if _geometry != before and is_instance_valid(_world) and _world.cell_from_2d == cell_at:
+		# Setting it makes every source find its cells again, along routes too.
+		_world.cell_from_2d = cell_at
 
 
 func _outdate() -> void:
 	_outdated = true
-	_painter = null
+	_painting = false
 
 
 func _end_preview() -> void:
-	if Engine.is_editor_hint() and is_instance_valid(_layer) and _filled.has_area():
-		_layer.tile_map_data = _own_tiles
-		_filled = Rect2i()
-	_outdate()
+	if Engine.is_editor_hint() and _painter != null:
+		_painter.take_back()
+		_painter = null
+	_painting = false
 
 
 func _on_world_changed(changes: EcotoneChanges) -> void:
-	if _painter != null:
+	if _painting:
 		_painter.note(changes, _world._grid)
 
 
 func _update(until_usec: int) -> void:
 	if not is_instance_valid(_world) and EcotoneWorld.find(self) != null:
 		_attach()
-	if is_instance_valid(_layer) and _layer.tile_set != _tile_set:
-		_watch(_layer.tile_set)
+	_follow_tile_set()
 	var view := _world.get_view() if is_instance_valid(_world) else null
 	if _outdated:
 		_restart(view)
-	if view == null or _painter == null or not is_instance_valid(_layer):
+	if view == null or not _painting or not is_instance_valid(_layer):
 		return
 	if not _world.cell_from_2d.is_valid():
 		_world.cell_from_2d = cell_at
 	if not _painter.is_done():
 		_painter.work(view, until_usec)
-		_filled = _painter.area
 
 
 func _restart(view: EcotoneSnapshot) -> void:
@@ -182,15 +219,11 @@ func _restart(view: EcotoneSnapshot) -> void:
 	elif obstacle:
 		push_error("%s: %s" % [name, obstacle])
 	if obstacle or not view.has_world():
+		_end_preview()
 		return
-	if Engine.is_editor_hint() and not _filled.has_area():
-		_own_tiles = _layer.tile_map_data
-	elif _filled.has_area() and _filled != _area():
-		_layer.tile_map_data = _own_tiles
-	_painter = _Painter.new(self, _layer, view)
-	_painter.move_to(_area())
+	_painter = _Painter.new(self, _layer, view, _area(), _painter)
 	_painter.work(view, _NO_DEADLINE)
-	_filled = _painter.area
+	_painting = true
 
 
 # The region, less what lies past an open border. Empty if that is too much to fill.
@@ -218,35 +251,19 @@ func _obstacle() -> String:
 	var tile_set := _layer.tile_set
 	if tile_set == null or not tile_set.has_custom_data_layer_by_name(custom_data_layer):
 		return "The layer needs a TileSet with a custom data layer '%s'." % custom_data_layer
-	if _world.has_world() and not _area().has_area():
-		return "Choose a region on the map, of at most %d cells." % _MOST_CELLS
-	return ""
-
-
-func _shape_warning() -> String:
-	var shape := _world.get_grid().get_shape()
-	var staggered := _tile_set.tile_shape != TileSet.TILE_SHAPE_SQUARE
-	var diamonds := _tile_set.tile_shape == TileSet.TILE_SHAPE_ISOMETRIC
-	var stacked := _tile_set.tile_layout == TileSet.TILE_LAYOUT_STACKED
-	var vertical := _tile_set.tile_offset_axis == TileSet.TILE_OFFSET_AXIS_VERTICAL
-	if shape == "square":
-		if not staggered or (diamonds and _tile_set.tile_layout >= TileSet.TILE_LAYOUT_DIAMOND_RIGHT):
-			return ""
-		return "The world has square cells: use square tiles, or isometric ones in a diamond layout."
-	if staggered and not diamonds and stacked and vertical == (shape == "hex-flat"):
+	if not _world.has_world():
 		return ""
-	var axis := "vertical" if shape == "hex-flat" else "horizontal"
-	return "The world has hexes: use hexagon tiles, the stacked layout and a %s offset axis." % axis
+	if not _area().has_area():
+		return "Choose a region on the map, of at most %d cells." % _MOST_CELLS
+	return _TileLayout.new(tile_set).explain_mismatch(_world._grid.get_shape())
 
 
 func _get_configuration_warnings() -> PackedStringArray:
 	if _obstacle():
 		return [_obstacle()]
 	var warnings := PackedStringArray()
-	if _painter == null:
+	if not _painting:
 		return warnings
-	if _shape_warning():
-		warnings.append(_shape_warning())
 	if _painter.get_missing_names():
 		warnings.append("No tile has these names: %s." % ", ".join(_painter.get_missing_names()))
 	return warnings

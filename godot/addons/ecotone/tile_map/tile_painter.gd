@@ -3,23 +3,32 @@ extends RefCounted
 # Puts a world's tiles on a layer. It works off a list, so that a frame can stop at any time.
 
 const TileIndex := preload("tile_index.gd")
+const TileLayout := preload("tile_layout.gd")
+const TilePainter := preload("tile_painter.gd")
 const _BLOCK := 16
 # Past this share of the area, all of it is painted sooner than its changed cells one by one.
 const _MOST_BY_CELL := 0.2
 
+# In the world's cells, as all cells here are.
 var area := Rect2i()
 
 var _layer: TileMapLayer
+var _layout: TileLayout
 var _index: TileIndex
 var _content: EcotoneTileMap.Content
 # For each biome, the name to put for each of its tiles; or the scatters' names, as one list.
 var _names: Array[PackedStringArray] = []
 var _cells: Array[Vector2i] = []
 var _blocks: Dictionary[Rect2i, bool] = {}
+# The user's own tiles under the editor's preview, by the layer's cell.
+var _covered: Dictionary[Vector2i, Vector4i] = {}
 
 
-func _init(map: EcotoneTileMap, layer: TileMapLayer, view: EcotoneSnapshot) -> void:
+func _init(
+	map: EcotoneTileMap, layer: TileMapLayer, view: EcotoneSnapshot, first_area: Rect2i, previous: TilePainter
+) -> void:
 	_layer = layer
+	_layout = TileLayout.new(layer.tile_set)
 	_index = TileIndex.new(layer.tile_set, map.custom_data_layer)
 	_content = map.content
 	if _content == EcotoneTileMap.Content.SCATTER:
@@ -30,6 +39,8 @@ func _init(map: EcotoneTileMap, layer: TileMapLayer, view: EcotoneSnapshot) -> v
 	else:
 		for biome in view.get_biomes():
 			_names.append(_names_for(biome))
+	move_to(first_area)
+	_take_over_from(previous)
 
 
 func get_missing_names() -> PackedStringArray:
@@ -82,6 +93,38 @@ func work(view: EcotoneSnapshot, until_usec: int) -> void:
 		var cell: Vector2i = _cells.pop_back()
 		if area.has_point(cell):
 			_paint_ground(view, Rect2i(cell, Vector2i.ONE))
+
+
+# Erases what it has painted, and leaves the layer's other tiles alone.
+func take_back() -> void:
+	if not is_instance_valid(_layer):
+		return
+	for region: Rect2i in _blocks.keys() + [area]:
+		_clear(region, {})
+	for cell in _covered:
+		_set_tile(cell, _covered[cell])
+	# Until its next update a layer keeps erased cells, and would save them with the scene.
+	_layer.update_internals()
+
+
+# Sees to it that no tile of the last painter is left behind.
+func _take_over_from(previous: TilePainter) -> void:
+	if previous != null and is_instance_valid(previous._layer) and previous._layer == _layer:
+		if previous.area == area and previous._layout.get_key() == _layout.get_key():
+			_covered = previous._covered
+			_blocks.merge(previous._blocks)
+			return
+		previous.take_back()
+	if Engine.is_editor_hint():
+		_note_covered_tiles()
+
+
+func _note_covered_tiles() -> void:
+	for cell in _layer.get_used_cells():
+		if area.has_point(_layout.from_layer(cell)):
+			var coords := _layer.get_cell_atlas_coords(cell)
+			var alternative := _layer.get_cell_alternative_tile(cell)
+			_covered[cell] = Vector4i(_layer.get_cell_source_id(cell), coords.x, coords.y, alternative)
 
 
 func _names_for(biome: Dictionary) -> PackedStringArray:
@@ -145,7 +188,7 @@ func _paint_ground(view: EcotoneSnapshot, region: Rect2i) -> void:
 	for y in range(region.position.y, region.end.y):
 		for x in range(region.position.x, region.end.x):
 			var names := _names[biomes[index]]
-			_index.put(_layer, Vector2i(x, y), names[tiles[index] % names.size()])
+			_put(Vector2i(x, y), names[tiles[index] % names.size()])
 			index += 1
 
 
@@ -159,12 +202,23 @@ func _paint_scatter(view: EcotoneSnapshot, region: Rect2i) -> void:
 		var scatter := _names[0][scatters[index]]
 		if cells[index] not in filled and _index.has(scatter):
 			filled[cells[index]] = true
-			_index.put(_layer, cells[index], scatter)
+			_put(cells[index], scatter)
 	_clear(region, filled)
+
+
+func _put(cell: Vector2i, tile_name: String) -> void:
+	if _index.has(tile_name):
+		_set_tile(_layout.to_layer(cell), _index.choose(tile_name, cell))
+	else:
+		_layer.erase_cell(_layout.to_layer(cell))
+
+
+func _set_tile(layer_cell: Vector2i, tile: Vector4i) -> void:
+	_layer.set_cell(layer_cell, tile.x, Vector2i(tile.y, tile.z), tile.w)
 
 
 func _clear(region: Rect2i, except: Dictionary) -> void:
 	for y in range(region.position.y, region.end.y):
 		for x in range(region.position.x, region.end.x):
 			if Vector2i(x, y) not in except:
-				_layer.erase_cell(Vector2i(x, y))
+				_layer.erase_cell(_layout.to_layer(Vector2i(x, y)))

@@ -2,6 +2,7 @@
 extends RefCounted
 # Keeps a world in the editor in step with its files, painted inputs, brush strokes and sources.
 
+const _PaintedInput := preload("../tile_map/painted_input.gd")
 const _LOOK_EVERY_MSEC := 300
 
 var outdated := false
@@ -33,7 +34,7 @@ func _look_for_changes(world: EcotoneWorld) -> void:
 	var paint := []
 	for layer in world.input_layers:
 		if is_instance_valid(layer):
-			paint.append(layer.tile_map_data)
+			paint.append(_PaintedInput.describe(layer))
 	if not paint.is_empty() and paint.hash() != _paint_hash:
 		_paint_hash = paint.hash()
 		world._outdate()

@@ -5,6 +5,9 @@
 
 #include "common.gdshaderinc"
 
+// The piece's data, as piece_texture.hpp lays it out: planes with a texel for each cell, in rows,
+// and below them the rivers.
+uniform sampler2D ecotone_piece : filter_linear, repeat_disable;
 // 0 for pointy hexes, 1 for flat hexes, 2 for squares.
 uniform int ecotone_grid;
 // Where the piece lies, in repeats of the textures, modulo 256.
@@ -14,7 +17,8 @@ uniform float texture_cells = 4.0;
 
 const float ECOTONE_ROW = 0.8660254;
 const int ECOTONE_MARGIN = 3;
-const float ECOTONE_WINDOW = 38.0;
+const int ECOTONE_WINDOW = 38;
+const int ECOTONE_PLANES_PER_ROW = 4;
 
 // Runs on from piece to piece. Multiply it only by whole numbers of 256ths.
 vec2 ecotone_uv(vec2 point) {
@@ -50,12 +54,16 @@ EcotoneTaps ecotone_taps(vec2 point) {
 	return EcotoneTaps(ecotone_swap(upper), ecotone_swap(lower), t);
 }
 
-// Planes lie one below the other.
-vec4 ecotone_read(sampler2D data, EcotoneTaps taps, int plane) {
-	vec2 texel = 1.0 / vec2(textureSize(data, 0));
-	vec2 start = vec2(0.0, float(plane) * ECOTONE_WINDOW);
-	vec4 upper = textureLod(data, (start + taps.upper) * texel, 0.0);
-	return mix(upper, textureLod(data, (start + taps.lower) * texel, 0.0), taps.down);
+// A filtered read, `at` texels into a square of the piece's texture. It never strays into the next.
+vec4 ecotone_read_square(ivec2 corner, int side, vec2 at) {
+	vec2 texel = vec2(corner) + clamp(at, 0.5, float(side) - 0.5);
+	return textureLod(ecotone_piece, texel / vec2(textureSize(ecotone_piece, 0)), 0.0);
+}
+
+vec4 ecotone_read(EcotoneTaps taps, int plane) {
+	ivec2 corner = ivec2(plane % ECOTONE_PLANES_PER_ROW, plane / ECOTONE_PLANES_PER_ROW) * ECOTONE_WINDOW;
+	vec4 upper = ecotone_read_square(corner, ECOTONE_WINDOW, taps.upper);
+	return mix(upper, ecotone_read_square(corner, ECOTONE_WINDOW, taps.lower), taps.down);
 }
 
 // A point pushed about by noise, by up to this many cells.

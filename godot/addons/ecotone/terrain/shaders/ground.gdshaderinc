@@ -5,8 +5,9 @@
 #include "materials.gdshaderinc"
 #include "rivers.gdshaderinc"
 
-// Every material's weight, four to a plane; then the planes that they are fading from.
-uniform sampler2D ecotone_weights : filter_linear, repeat_disable;
+// From plane 1 on, this many hold every material's weight, four to a plane. As many more hold the
+// weights that they are fading from.
+uniform int ecotone_weight_planes;
 uniform float ecotone_changed_at;
 
 // How far noise moves the borders between materials, in cells up to 1.
@@ -30,19 +31,20 @@ varying flat float ecotone_progress;
 EcotoneTexel ecotone_blend(vec2 point, vec2 dx, vec2 dy) {
 	EcotoneTaps taps = ecotone_taps(ecotone_roughen(point, clamp(border_roughness, 0.0, 1.0)));
 	vec2 uv = ecotone_uv(point);
-	int planes = textureSize(ecotone_weights, 0).y / int(ECOTONE_WINDOW) / 2;
 	EcotoneTexel sum = EcotoneTexel(vec3(0.0), 0.0, vec2(0.0), 0.0);
-	float total = 1e-12;
-	for (int plane = 0; plane < planes; plane++) {
-		vec4 weights = ecotone_read(ecotone_weights, taps, plane);
+	float total = 1e-30;
+	for (int plane = 0; plane < ecotone_weight_planes; plane++) {
+		vec4 weights = ecotone_read(taps, 1 + plane);
 		if (ecotone_progress < 1.0) {
-			weights = mix(ecotone_read(ecotone_weights, taps, planes + plane), weights, ecotone_progress);
+			weights = mix(ecotone_read(taps, 1 + ecotone_weight_planes + plane), weights, ecotone_progress);
 		}
 		for (int channel = 0; channel < 4; channel++) {
 			if (weights[channel] > 0.002) {
 				EcotoneTexel texel = ecotone_material(plane * 4 + channel, uv, dx, dy);
 				// Only materials with relief crowd each other out: flat ones keep their plain mean.
-				float weight = weights[channel] * exp2(13.0 * blend_sharpness * texel.relief * min(weights[channel] * 3.0, 1.0));
+				float lead = 13.0 * blend_sharpness * texel.relief * min(weights[channel] * 3.0, 1.0);
+				// At any sharpness the sum neither overflows nor vanishes.
+				float weight = weights[channel] * exp2(clamp(lead, -60.0, 60.0));
 				sum.color += texel.color * weight;
 				sum.relief += texel.relief * weight;
 				sum.slope += texel.slope * weight;
@@ -68,8 +70,8 @@ EcotoneLook ecotone_ground(out vec3 normal, float time) {
 	vec3 bump = vec3(top.slope.x, 0.0, top.slope.y);
 	// Gentle hills are shaded as if steeper, and plains as if they rolled.
 	bump.xz += (normal.xz * normal.y * 0.6 + broad.rg * 0.3) * variation;
-	float steepness = degrees(acos(min(normal.y, 1.0))) - 30.0 * top.relief;
-	float rock = smoothstep(rock_slope - 4.0, rock_slope + 4.0, steepness);
+	float steepness = degrees(acos(clamp(normal.y, -1.0, 1.0))) - 30.0 * top.relief;
+	float rock = smoothstep(-4.0, 4.0, steepness - rock_slope);
 	float ragged = texture(ecotone_noise, uv * 0.5).a * 2.0 - 1.0;
 	float lip = ecotone_lie.x * (1.0 - 1.2 * min(ragged + top.relief, 0.3));
 	// Turf darkens towards a cliff's edge, which keeps a low one crisp.

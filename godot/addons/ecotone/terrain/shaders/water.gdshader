@@ -28,8 +28,8 @@ float foam(vec2 uv, float depth, float time) {
 	float stagger = texture(ecotone_noise, uv / 8.0).b;
 	float out_to_sea = depth / max(foam_depth, 1e-4);
 	float swell = sin(out_to_sea * 7.0 + time * wave_speed * TAU / 5.0 + stagger * 14.0);
-	float surf = smoothstep(0.85, 1.3, swell * 0.55 + lace) * smoothstep(1.5, 0.4, out_to_sea);
-	float rim = smoothstep(0.3, 0.05, out_to_sea + (1.0 - lace - stagger) * 0.7);
+	float surf = smoothstep(0.85, 1.3, swell * 0.55 + lace) * (1.0 - smoothstep(0.4, 1.5, out_to_sea));
+	float rim = 1.0 - smoothstep(0.05, 0.3, out_to_sea + (1.0 - lace - stagger) * 0.7);
 	return max(surf * 0.6, rim * 0.7) * step(1e-4, foam_depth);
 }
 
@@ -56,7 +56,7 @@ void fragment() {
 	float wet = smoothstep(0.0, 0.012, depth);
 	depth = max(depth - 0.045 * smoothstep(0.25, 0.8, lapping), 0.0);
 
-	vec3 color = mix(ecotone_deep_color, ecotone_shallow_color, exp(-depth / color_depth));
+	vec3 color = mix(ecotone_deep_color, ecotone_shallow_color, exp(-depth / max(color_depth, 1e-4)));
 	color *= 1.0 + 0.12 * currents + 0.5 * waves.y;
 	EcotoneLook look = EcotoneLook(color, 0.0, 1.0 - 0.55 * exp(-depth * 9.0), 0.22, 0.3);
 	ecotone_paint(look, vec3(0.95, 0.98, 1.0), foam(uv, depth, TIME), 0.0);
