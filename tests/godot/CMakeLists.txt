@@ -37,3 +37,12 @@ add_test(NAME godot.tutorial COMMAND ${tutorial})
 add_test(NAME godot.tutorial_exported COMMAND ${tutorial} --exported)
 set_tests_properties(godot.tutorial godot.tutorial_exported PROPERTIES
   LABELS godot SKIP_RETURN_CODE 77 TIMEOUT 1200)
+
+add_executable(load_add_on ../package/loader/load_add_on.cpp)
+ecotone_target_options(load_add_on)
+target_link_libraries(load_add_on PRIVATE ${CMAKE_DL_LIBS})
+add_test(NAME godot.entry_points COMMAND load_add_on $<TARGET_FILE:ecotone_godot>)
+set_tests_properties(godot.entry_points PROPERTIES LABELS godot)
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  add_subdirectory(newer_engine)
+endif()

@@ -3,8 +3,8 @@ if(NOT ECOTONE_INSTALL)
   return()
 endif()
 
-# Here they meet the project's warnings and clang-tidy.
-add_library(package_programs OBJECT ${PROJECT_SOURCE_DIR}/examples/cpp/fortress.cpp loader/load_add_on.cpp)
+# Here the example meets the project's warnings and clang-tidy.
+add_library(package_programs OBJECT ${PROJECT_SOURCE_DIR}/examples/cpp/fortress.cpp)
 ecotone_target_options(package_programs)
 target_link_libraries(package_programs PRIVATE ecotone::export)
 

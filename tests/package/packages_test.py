@@ -150,8 +150,9 @@ class GodotZip(PackageUser):
                 library = self.addon / libraries[tags].strip('"')
                 self.assertEqual(self.exports(platform, library), {"ecotone_godot_init"})
                 self.check_needs_only_runtimes(platform, library)
-                loader = self.compile(platform, "-fno-exceptions", HERE / "loader/load_add_on.cpp")
-                self.call(*loader, library)
+                flags = ["-std=c++20", "-fno-exceptions"]
+                loader = self.compile(platform, *flags, HERE / "loader/load_add_on.cpp")
+                self.call(*loader, library, quiet=False)
 
     def test_the_tutorial_in_a_new_project_and_as_an_exported_game(self):
         tutorial = [sys.executable, SOURCE / "tests/godot/tutorial.py", "--addon", self.addon]

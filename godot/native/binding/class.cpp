@@ -95,12 +95,11 @@ void register_method(const ClassInfo& owner, Method& method) {
   info.arguments_metadata = metadata.data();
   info.default_argument_count = static_cast<std::uint32_t>(defaults.size());
   info.default_arguments = defaults.data();
-  engine.find<GDExtensionInterfaceClassdbRegisterExtensionClassMethod>(
-      "classdb_register_extension_class_method")(engine.library, Name(owner.name).get(), &info);
+  engine.register_method(engine.library, Name(owner.name).get(), &info);
 }
 
 void register_class(ClassInfo& declared) {
-  GDExtensionClassCreationInfo4 info{};
+  GDExtensionClassCreationInfo5 info{};
   info.is_exposed = 1;
   info.class_userdata = &declared;
   info.create_instance_func = [](void* userdata, GDExtensionBool notify) {
@@ -108,9 +107,7 @@ void register_class(ClassInfo& declared) {
     return adopt(created.name, created.create(), notify != 0);
   };
   info.free_instance_func = [](void*, void* instance) { delete static_cast<Object*>(instance); };
-  engine.find<GDExtensionInterfaceClassdbRegisterExtensionClass4>(
-      "classdb_register_extension_class4")(engine.library, Name(declared.name).get(),
-                                           Name("RefCounted").get(), &info);
+  engine.register_class(engine.library, Name(declared.name).get(), Name("RefCounted").get(), &info);
   for (Method& method : declared.methods) register_method(declared, method);
 }
 
@@ -146,14 +143,13 @@ void register_classes() {
 }
 
 void register_help() {
-  const auto load = engine.find<void (*)(const char*)>("editor_help_load_xml_from_utf8_chars");
-  for (const auto& [name, declared] : classes()) load(help_page(declared).c_str());
+  for (const auto& [name, declared] : classes()) load_help(help_page(declared));
 }
 
 void unregister_classes() {
-  const auto unregister = engine.find<GDExtensionInterfaceClassdbUnregisterExtensionClass>(
-      "classdb_unregister_extension_class");
-  for (const auto& [name, declared] : classes()) unregister(engine.library, Name(name).get());
+  for (const auto& [name, declared] : classes()) {
+    engine.unregister_class(engine.library, Name(name).get());
+  }
   classes().clear();
 }
 

@@ -137,10 +137,7 @@ struct Convert<T> {
     if (instance == nullptr) refuse(std::string("expected an ") + T::godot_name);
     return *instance;
   }
-  static Variant to(T value) {
-    GDExtensionObjectPtr object = adopt(T::godot_name, new T(std::move(value)), true);
-    return Variant::wrap(GDEXTENSION_VARIANT_TYPE_OBJECT, static_cast<const void*>(&object));
-  }
+  static Variant to(T value) { return hold(adopt(T::godot_name, new T(std::move(value)), true)); }
 };
 
 template <class T>

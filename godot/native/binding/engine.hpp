@@ -13,8 +13,9 @@ using ByType = std::array<T, GDEXTENSION_VARIANT_TYPE_VARIANT_MAX>;
 
 /// The parts of Godot's C interface that the binding uses. Filled once, as the library loads.
 struct Engine {
-  GDExtensionInterfaceGetProcAddress get_proc_address;
   GDExtensionClassLibraryPtr library;
+  /// From Godot 4.7 on, a `RefCounted` from `construct_object` already holds one reference.
+  bool constructs_with_reference;
 
   GDExtensionInterfacePrintError print_error;
   GDExtensionInterfaceVariantNewCopy variant_new_copy;
@@ -36,9 +37,14 @@ struct Engine {
   GDExtensionInterfaceObjectSetInstanceBinding object_set_binding;
   GDExtensionInterfaceObjectSetInstance object_set_instance;
   GDExtensionInterfaceObjectMethodBindPtrcall method_bind_ptrcall;
-  GDExtensionInterfaceClassdbConstructObject2 construct_object;
   GDExtensionInterfaceRefSetObject ref_set_object;
+  // The versions of these two in Godot 4.7 have the same types, and differ only in that reference.
+  GDExtensionInterfaceClassdbConstructObject2 construct_object;
+  GDExtensionInterfaceClassdbRegisterExtensionClass5 register_class;
+  GDExtensionInterfaceClassdbRegisterExtensionClassMethod register_method;
+  GDExtensionInterfaceClassdbUnregisterExtensionClass unregister_class;
   GDExtensionMethodBindPtr notification;
+  GDExtensionMethodBindPtr unreference;
 
   using Element = void* (*)(GDExtensionConstTypePtr array, GDExtensionInt index);
   ByType<GDExtensionVariantFromTypeConstructorFunc> wrap;
@@ -49,17 +55,18 @@ struct Engine {
   ByType<GDExtensionPtrBuiltInMethod> resize;
   ByType<Element> element;
   ByType<Element> const_element;
-
-  template <class Function>
-  [[nodiscard]] Function find(const std::string& name) const {
-    return reinterpret_cast<Function>(get_proc_address(name.c_str()));
-  }
 };
 
 extern Engine engine;
 
-void load_engine(GDExtensionInterfaceGetProcAddress get_proc_address,
-                 GDExtensionClassLibraryPtr library);
+/// Finds the engine's functions, and calls none but that for its version. These three throw if the
+/// engine lacks something, and name it.
+void load_functions(GDExtensionInterfaceGetProcAddress get_proc_address,
+                    GDExtensionClassLibraryPtr library);
+/// Finds what the engine has only once its types are registered.
+void load_methods();
+/// Gives the editor a class's help page. Other builds of Godot do not have the function.
+void load_help(const std::string& xml);
 
 /// A Godot `StringName`.
 class Name {

@@ -1,3 +1,4 @@
+#include <cstdio>
 #include <exception>
 
 #include "binding/class.hpp"
@@ -11,15 +12,23 @@
 namespace ecotone::godot {
 namespace {
 
+void report(const std::exception& error) {
+  if (engine.print_error != nullptr) {
+    engine.print_error(error.what(), "initialize", "ecotone", 0, 1);
+  } else {
+    static_cast<void>(std::fprintf(stderr, "%s\n", error.what()));
+  }
+}
+
 void initialize(void* /*userdata*/, GDExtensionInitializationLevel level) {
   try {
     if (level == GDEXTENSION_INITIALIZATION_SCENE) {
-      load_engine(engine.get_proc_address, engine.library);
+      load_methods();
       register_classes();
     }
     if (level == GDEXTENSION_INITIALIZATION_EDITOR) register_help();
   } catch (const std::exception& error) {
-    engine.print_error(error.what(), "initialize", "ecotone", 0, 1);
+    report(error);
   }
 }
 
@@ -33,8 +42,12 @@ void deinitialize(void* /*userdata*/, GDExtensionInitializationLevel level) {
 extern "C" ECOTONE_ENTRY GDExtensionBool
 ecotone_godot_init(GDExtensionInterfaceGetProcAddress get_proc_address,
                    GDExtensionClassLibraryPtr library, GDExtensionInitialization* initialization) {
-  ecotone::godot::engine.get_proc_address = get_proc_address;
-  ecotone::godot::engine.library = library;
+  try {
+    ecotone::godot::load_functions(get_proc_address, library);
+  } catch (const std::exception& error) {
+    ecotone::godot::report(error);
+    return 0;
+  }
   initialization->minimum_initialization_level = GDEXTENSION_INITIALIZATION_SCENE;
   initialization->initialize = ecotone::godot::initialize;
   initialization->deinitialize = ecotone::godot::deinitialize;

@@ -153,6 +153,15 @@ GDExtensionObjectPtr adopt(const char* class_name, Object* instance, bool notify
   return object;
 }
 
+Variant hold(GDExtensionObjectPtr object) {
+  Variant held = Variant::wrap(GDEXTENSION_VARIANT_TYPE_OBJECT, static_cast<const void*>(&object));
+  if (engine.constructs_with_reference) {
+    GDExtensionBool was_last = 0;
+    engine.method_bind_ptrcall(engine.unreference, object, nullptr, &was_last);
+  }
+  return held;
+}
+
 Object* instance_of(const Variant& object) {
   GDExtensionObjectPtr pointer =
       engine.object_from_id(engine.variant_get_object_instance_id(&object));

@@ -124,6 +124,8 @@ class Object {
 
 /// Gives `instance` to a new engine object of that class.
 [[nodiscard]] GDExtensionObjectPtr adopt(const char* class_name, Object* instance, bool notify);
+/// Makes a Variant the only owner of a new object from `adopt`.
+[[nodiscard]] Variant hold(GDExtensionObjectPtr object);
 /// Null if the value is null, freed or of a class that is not ours.
 [[nodiscard]] Object* instance_of(const Variant& object);
 
