@@ -23,8 +23,7 @@ RecipeObject try_recipe(Compile compile) {
   return result;
 }
 
-RecipeObject compile(const std::string& text, const std::string& file, Texts set,
-                     const Variant& reader) {
+RecipeOptions options_with(Texts set, const Variant& reader) {
   const auto read_file = [&](const std::string& path) {
     const Variant bytes = reader.call("call", {path});
     if (bytes.is_null()) throw Error(ErrorKind::file, "cannot read '" + path + "'");
@@ -35,8 +34,12 @@ RecipeObject compile(const std::string& text, const std::string& file, Texts set
     const auto contents = bytes.as<std::vector<std::uint8_t>>();
     return std::string(contents.begin(), contents.end());
   };
-  return try_recipe(
-      [&] { return Recipe::parse(text, file, {.set = set, .read_file = read_file}); });
+  return {.set = set, .read_file = read_file};
+}
+
+RecipeObject compile(const std::string& text, const std::string& file, Texts set,
+                     const Variant& reader) {
+  return try_recipe([&] { return Recipe::parse(text, file, options_with(set, reader)); });
 }
 
 std::vector<Dictionary> describe_presets() {
@@ -56,10 +59,11 @@ const Declaration recipe_declaration([] {
                        compile);
   recipe.static_method("get_most_file_bytes()", "The limit of the largest kind of file.",
                        [] { return static_cast<std::int64_t>(limits::image_bytes); });
-  recipe.static_method("preset(name, overrides)", "Compiles a built-in recipe.",
-                       [](const std::string& name, Texts set) {
-                         return try_recipe([&] { return Recipe::preset(name, {.set = set}); });
-                       });
+  recipe.static_method(
+      "preset(name, overrides, reader)", "Compiles a built-in recipe.",
+      [](const std::string& name, Texts set, const Variant& reader) {
+        return try_recipe([&] { return Recipe::preset(name, options_with(set, reader)); });
+      });
   recipe.method("get_error()", "Empty if it compiled.", [](RecipeRef self) { return self.error; });
   recipe.method("get_grid()", "The map's geometry.",
                 [](RecipeRef self) { return GridObject(self.get().grid()); });

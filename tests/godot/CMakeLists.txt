@@ -38,6 +38,12 @@ add_test(NAME godot.tutorial_exported COMMAND ${tutorial} --exported)
 set_tests_properties(godot.tutorial godot.tutorial_exported PROPERTIES
   LABELS godot SKIP_RETURN_CODE 77 TIMEOUT 1200)
 
+foreach(name exporting no_library)
+  add_test(NAME godot.${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py)
+  set_tests_properties(godot.${name} PROPERTIES
+    LABELS godot SKIP_RETURN_CODE 77 TIMEOUT 1200 ENVIRONMENT GODOT=${ECOTONE_GODOT})
+endforeach()
+
 add_executable(load_add_on ../package/loader/load_add_on.cpp)
 ecotone_target_options(load_add_on)
 target_link_libraries(load_add_on PRIVATE ${CMAKE_DL_LIBS})

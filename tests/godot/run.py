@@ -92,7 +92,11 @@ def copy_project(project: Path, files: dict[Path, Path]) -> None:
     settings = settings.replace(plugins, plugins + ', "res://tests/harness/plugin.cfg"')
     settings += '\n[application]\nrun/main_scene="res://tests/harness/runner.tscn"\n'
     (project / "project.godot").write_text(settings, "utf-8")
-    # Godot aborts at the end of an import in which it first meets an extension.
+    list_extension(project)
+
+
+def list_extension(project: Path) -> None:
+    """Godot aborts at the end of an import in which it first meets an extension."""
     (project / ".godot").mkdir(exist_ok=True)
     extension = "res://addons/ecotone/ecotone.gdextension\n"
     (project / ".godot/extension_list.cfg").write_text(extension, "utf-8")
@@ -126,10 +130,13 @@ def find_template(godot: str) -> Path:
     return template
 
 
-def export_game(godot: str, project: Path, home: Path) -> Path:
+def export_preset(godot: str) -> str:
     preset = (TESTS / "harness/export_presets.cfg").read_text("utf-8")
-    preset = preset.replace("@TEMPLATE@", str(find_template(godot)))
-    (project / "export_presets.cfg").write_text(preset, "utf-8")
+    return preset.replace("@TEMPLATE@", str(find_template(godot)))
+
+
+def export_game(godot: str, project: Path, home: Path) -> Path:
+    (project / "export_presets.cfg").write_text(export_preset(godot), "utf-8")
     game = project.parent / "game/game"
     shutil.rmtree(game.parent, ignore_errors=True)
     game.parent.mkdir()

@@ -50,10 +50,7 @@ def make_project(godot: str, addon: Path, project: Path, home: Path) -> None:
         (project / name).write_text(text, "utf-8")
     shutil.copy(run.TESTS / "tutorial/player.gd", project)
     (project / "project.godot").write_text(NEW_PROJECT, "utf-8")
-    # Godot aborts at the end of an import in which it first meets an extension.
-    (project / ".godot").mkdir()
-    extension = "res://addons/ecotone/ecotone.gdextension\n"
-    (project / ".godot/extension_list.cfg").write_text(extension, "utf-8")
+    run.list_extension(project)
     run.edit(godot, project, home, "--import")
     builder = str(run.TESTS / "tutorial/builder.gd")
     run.edit(godot, project, home, "--script", builder, "--", json.dumps(scene_steps()))

@@ -4,13 +4,14 @@ extends EcotoneTest
 
 const Fixtures := preload("../harness/fixtures.gd")
 const Plugin := preload("res://addons/ecotone/editor/plugin.gd")
+const ViewportTools := preload("res://addons/ecotone/editor/viewport_tools.gd")
 const MAP := Fixtures.MAP
 const HOME := Fixtures.HOME
 const SCENE := "res://edited.tscn"
 const RECIPE := "res://edited.toml"
 const BASE := "res://edited_base.toml"
 
-var _plugin: Plugin
+var _plugin: ViewportTools
 var _world: EcotoneWorld
 var _layer: TileMapLayer
 var _map: EcotoneTileMap
@@ -74,16 +75,6 @@ func test_the_brush_paints_undoes_and_is_kept_with_the_scene() -> void:
 	var own_cells := (root.get_node("Layer") as TileMapLayer).get_used_cells()
 	check_equal(own_cells, [Vector2i(-3, -3)], "the preview is not saved")
 	root.free()
-
-
-func test_a_recipe_warns_while_the_plugin_is_off() -> void:
-	await _open_scene()
-	var enabled: PackedStringArray = ProjectSettings.get_setting("editor_plugins/enabled")
-	check(_world._get_configuration_warnings().is_empty())
-	ProjectSettings.set_setting("editor_plugins/enabled", PackedStringArray())
-	check("Enable Ecotone" in _world._get_configuration_warnings()[0])
-	ProjectSettings.set_setting("editor_plugins/enabled", enabled)
-	await _close_scene()
 
 
 func test_sources_show_their_work_and_their_mistakes() -> void:
@@ -223,6 +214,18 @@ func test_the_brush_and_painted_inputs_follow_the_tile_sets_layout() -> void:
 	root.free()
 
 
+func test_a_pack_that_a_script_saves_has_the_images_of_its_recipes() -> void:
+	var platform: EditorExportPlatform = ClassDB.instantiate(&"EditorExportPlatformLinuxBSD")
+	var path := option("build").path_join("tests/godot/pack.zip")
+	check_equal(platform.save_zip(platform.create_preset(), false, path)["result"], OK)
+	for error in error_log.take():
+		check("dedicated_server_export_plugin.cpp" in error, "only Godot's own plugin complains: " + error)
+	var pack := ZIPReader.new()
+	check_equal(pack.open(path), OK)
+	for file: String in ["tests/recipes/ramp.png", "tests/recipes/ramp.r16.json"]:
+		check_equal(pack.read_file(file), FileAccess.get_file_as_bytes("res://" + file), file)
+
+
 func test_every_class_has_help() -> void:
 	var editor := EditorInterface.get_script_editor()
 	var words := {"EcotoneGrid": "share an edge", "EcotoneWorld": "runs on a server"}
@@ -240,7 +243,7 @@ func _ready() -> void:
 	RenderingServer.render_loop_enabled = false
 	for node in get_parent().get_parent().get_parent().get_children():
 		if node is Plugin:
-			_plugin = node
+			_plugin = (node as Plugin).tools
 
 
 func _shows_text(panel: Control, text: String) -> bool:

@@ -10,6 +10,33 @@ func test_a_recipe_depends_on_the_file_that_it_extends() -> void:
 	check_equal(ResourceLoader.get_dependencies(path), PackedStringArray([Fixtures.PLAIN]))
 
 
+func test_a_file_with_any_one_table_of_a_recipe_loads() -> void:
+	for table: String in ["source.mill", "resource.gold", "sight", "starts"]:
+		Fixtures.write("user://part.toml", "[%s]\n" % table)
+		check(ResourceLoader.exists("user://part.toml"), table)
+
+
+func test_the_dependencies_are_the_files_that_the_library_reads() -> void:
+	for file: String in ["a b.r16", "é#.r16", "c.r16", "c.r16.json", "unused.r16"]:
+		Fixtures.write("user://" + file, "{}")
+	var inputs: Array[String] = [
+		'[input.a]\r\nfile = "a b.r16" # file = "unused.r16"\r\n',
+		"input.a.file='é#.r16'\n",
+		'input = { a = { "file" = "\\u00e9#.r16" }, b = { range = [0, 1], file = "c.r16" } }\n',
+		'[ input ]\na.file = """\nuser://c.r16"""\n# b.file = "unused.r16"\n',
+		"[input.a]\nfile = '''.\\c.r16'''\n",
+	]
+	for text in inputs:
+		Fixtures.write("user://named.toml", text + "[world]\nsize = [4, 4]\n[biome.land]\n")
+		var recipe: EcotoneRecipe = ResourceLoader.load(
+			"user://named.toml", "", ResourceLoader.CACHE_MODE_IGNORE
+		)
+		check_equal(recipe.get_error(), "")
+		var read := recipe._seen.paths().slice(1).filter(FileAccess.file_exists)
+		check(not read.is_empty(), text)
+		check_equal(Array(ResourceLoader.get_dependencies("user://named.toml")), read, text)
+
+
 func test_other_toml_files_are_left_alone() -> void:
 	check(not ResourceLoader.exists("res://tests/recipes/not_a_recipe.toml"))
 

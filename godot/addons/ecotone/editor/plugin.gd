@@ -1,194 +1,63 @@
 @tool
 extends EditorPlugin
-# The brush and `explain`, in the 2D and 3D viewports, while a world or a node that shows one is
-# selected.
+# Godot disables a plugin whose script does not compile. So this one names no class of the add-on,
+# which all need the native library, and loads the viewport tools only if the library is there.
 
-const BrushBar := preload("brush_bar.gd")
-const _Cursor := preload("cursor.gd")
-const _ImageExport := preload("image_export.gd")
-const _RecipeFiles := preload("recipe_files.gd")
-const _Stroke := preload("stroke.gd")
+const _AddOn := preload("add_on.gd")
+const _FileSystem := preload("file_system.gd")
+const _ProjectSupport := preload("project_support.gd")
 
-var bar: BrushBar
-
-var _bar_place := CONTAINER_SPATIAL_EDITOR_BOTTOM
-var _image_export := _ImageExport.new()
-var _world: EcotoneWorld
-var _cursor: _Cursor
-var _stroke: _Stroke
-
-
-# What the overlay says about the cell under the mouse; empty if nothing.
-func get_explanation() -> String:
-	if not bar.explain.button_pressed or _cursor == null or not _has_world():
-		return ""
-	if not _world.get_grid().has_cell(_cursor.cell):
-		return ""
-	return str(_world.explain(_cursor.cell)["text"]).strip_edges()
-
-
-func _enable_plugin() -> void:
-	_RecipeFiles.reclassify(EditorInterface.get_resource_filesystem().get_filesystem())
-	get_tree().call_group.call_deferred(EcotoneWorld._GROUP, &"update_configuration_warnings")
+# A viewport_tools.gd; null without the library.
+var tools: RefCounted
 
 
 func _enter_tree() -> void:
-	_RecipeFiles.register_loader()
-	add_export_plugin(_image_export)
-	bar = BrushBar.new()
-	bar.hide()
-	bar.tool_changed.connect(update_overlays)
-	bar.clear.pressed.connect(_clear_edits)
-	add_control_to_container(_bar_place, bar)
-	main_screen_changed.connect(_move_bar)
+	_ProjectSupport.start_before_scan()
+	if _FileSystem.is_scanned():
+		_load_tools()
+	else:
+		# Until then Godot may know the stand-ins of a project that was copied from another platform.
+		var files := EditorInterface.get_resource_filesystem()
+		files.filesystem_changed.connect(_load_tools, CONNECT_ONE_SHOT)
 
 
 func _exit_tree() -> void:
-	_edit(null)
-	remove_export_plugin(_image_export)
-	main_screen_changed.disconnect(_move_bar)
-	remove_control_from_container(_bar_place, bar)
-	bar.free()
+	if tools != null:
+		tools.call(&"close")
+	tools = null
 
 
 func _handles(object: Object) -> bool:
-	return object is EcotoneWorld or object is EcotoneTerrain3D or object is EcotoneTileMap
+	return tools != null and tools.call(&"handles", object)
 
 
 func _edit(object: Object) -> void:
-	_end_stroke()
-	if is_instance_valid(_world):
-		_world.regenerated.disconnect(_list_targets)
-	_world = _world_of(object as Node)
-	_cursor = null
-	if _world != null:
-		_world.regenerated.connect(_list_targets)
-		_list_targets()
-		bar.allow_paint(_is_kept_with_scene(_world))
-	update_overlays()
+	if tools != null:
+		tools.call(&"edit", object)
 
 
 func _make_visible(visible: bool) -> void:
-	bar.visible = visible
+	if tools != null:
+		tools.call(&"make_visible", visible)
 
 
 func _forward_canvas_gui_input(event: InputEvent) -> bool:
-	var mouse := event as InputEventMouse
-	if mouse == null or not _is_in_use():
-		return false
-	_cursor = _cursor_2d(mouse.position)
-	return _use_tool(mouse)
+	return tools.call(&"input_2d", event)
 
 
 func _forward_canvas_draw_over_viewport(overlay: Control) -> void:
-	_draw_tools(overlay)
+	tools.call(&"draw_2d", overlay)
 
 
 func _forward_3d_gui_input(camera: Camera3D, event: InputEvent) -> int:
-	var mouse := event as InputEventMouse
-	if mouse == null or not _is_in_use():
-		return AFTER_GUI_INPUT_PASS
-	_cursor = _cursor_3d(camera, mouse.position)
-	return AFTER_GUI_INPUT_STOP if _use_tool(mouse) else AFTER_GUI_INPUT_PASS
+	return AFTER_GUI_INPUT_STOP if tools.call(&"input_3d", camera, event) else AFTER_GUI_INPUT_PASS
 
 
 func _forward_3d_draw_over_viewport(overlay: Control) -> void:
-	if overlay.get_global_rect().has_point(overlay.get_global_mouse_position()):
-		_draw_tools(overlay)
+	tools.call(&"draw_3d", overlay)
 
 
-func _cursor_3d(camera: Camera3D, mouse: Vector2) -> _Cursor:
-	var terrain := _world.cell_from_3d.get_object() as EcotoneTerrain3D
-	if terrain == null:
-		return null
-	var hit := terrain.pick(camera.project_ray_origin(mouse), camera.project_ray_normal(mouse))
-	if hit.is_empty():
-		return null
-	var near: Vector3 = hit["position"]
-	var under_mouse: Vector2i = hit["cell"]
-	var project := func(cell: Vector2i) -> Vector2:
-		return camera.unproject_position(terrain.nearest_copy(terrain.position_of(cell), near))
-	return _Cursor.new(under_mouse, mouse, project)
-
-
-func _cursor_2d(mouse: Vector2) -> _Cursor:
-	var map := _world.cell_from_2d.get_object() as EcotoneTileMap
-	if map == null:
-		return null
-	var viewport := EditorInterface.get_editor_viewport_2d()
-	var project := func(cell: Vector2i) -> Vector2:
-		return viewport.global_canvas_transform * map.position_of(cell)
-	var cell := map.cell_at(viewport.global_canvas_transform.affine_inverse() * mouse)
-	return _Cursor.new(cell, mouse, project)
-
-
-# True if the brush took the event.
-func _use_tool(mouse: InputEventMouse) -> bool:
-	update_overlays()
-	var button := mouse as InputEventMouseButton
-	if button != null and button.button_index != MOUSE_BUTTON_LEFT:
-		return false
-	var was_painting := _stroke != null
-	if button != null and not button.pressed:
-		_end_stroke()
-	elif button != null and bar.paint.button_pressed and _cursor != null and not button.alt_pressed:
-		_stroke = _Stroke.new(_world, bar.get_dab(button.shift_pressed))
-	if _stroke != null and _cursor != null:
-		_stroke.reach(_cursor.cell)
-	return was_painting or _stroke != null
-
-
-func _end_stroke() -> void:
-	if _stroke != null:
-		_stroke.commit(get_undo_redo())
-	_stroke = null
-
-
-func _clear_edits() -> void:
-	if _has_world():
-		_Stroke.replace_edits(get_undo_redo(), "Clear the World's Paint", _world, [])
-
-
-func _draw_tools(overlay: Control) -> void:
-	if _cursor == null or not _is_in_use():
-		return
-	var radius := bar.radius.value if bar.paint.button_pressed else 0.0
-	_cursor.draw_brush(overlay, _world.get_grid(), radius)
-	var explanation := get_explanation()
-	if explanation:
-		_cursor.draw_text(overlay, explanation)
-
-
-func _has_world() -> bool:
-	return is_instance_valid(_world) and _world.has_world()
-
-
-func _is_in_use() -> bool:
-	return (bar.paint.button_pressed or bar.explain.button_pressed) and _has_world()
-
-
-func _list_targets() -> void:
-	bar.list_targets(_world.get_view())
-
-
-func _move_bar(screen: String) -> void:
-	remove_control_from_container(_bar_place, bar)
-	_bar_place = CONTAINER_CANVAS_EDITOR_BOTTOM if screen == "2D" else CONTAINER_SPATIAL_EDITOR_BOTTOM
-	add_control_to_container(_bar_place, bar)
-	_cursor = null
-
-
-func _world_of(node: Node) -> EcotoneWorld:
-	if node is EcotoneTileMap:
-		return (node as EcotoneTileMap).get_world()
-	if node is EcotoneTerrain3D:
-		return (node as EcotoneTerrain3D).get_world()
-	return node as EcotoneWorld
-
-
-# A terrain's own world is not, nor one inside an instanced scene.
-func _is_kept_with_scene(node: Node) -> bool:
-	var root := EditorInterface.get_edited_scene_root()
-	if node == root or node.owner == root:
-		return true
-	return node.owner != null and root.is_editable_instance(node.owner)
+func _load_tools() -> void:
+	if _AddOn.has_library():
+		var script: GDScript = load(_AddOn.path("editor/viewport_tools.gd"))
+		tools = script.new(self)

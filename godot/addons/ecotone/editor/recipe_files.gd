@@ -1,20 +1,19 @@
 @tool
 extends RefCounted
 # Godot finds the recipe loader only after its first look at a project. It would remember recipes
-# as plain text from then on, and leave them out of exported games.
+# as plain text from then on, which cannot be given to a world in the inspector.
+
+const _FileSystem := preload("file_system.gd")
+const _Loader := preload("../recipe/recipe_loader.gd")
 
 
 static func register_loader() -> void:
 	if "toml" not in ResourceLoader.get_recognized_extensions_for_type("Resource"):
 		# Godot takes this one away when it adds its own.
-		ResourceLoader.add_resource_format_loader(EcotoneRecipeLoader.new())
+		ResourceLoader.add_resource_format_loader(_Loader.new())
 
 
-static func reclassify(folder: EditorFileSystemDirectory) -> void:
-	for index in folder.get_file_count():
-		var path := folder.get_file_path(index)
-		var as_text := folder.get_file_type(index) == &"TextFile" and path.get_extension() == "toml"
-		if as_text and ResourceLoader.exists(path):
-			EditorInterface.get_resource_filesystem().update_file(path)
-	for index in folder.get_subdir_count():
-		reclassify(folder.get_subdir(index))
+static func reclassify() -> void:
+	var is_recipe := func(path: String) -> bool:
+		return path.get_extension() == "toml" and ResourceLoader.exists(path)
+	_FileSystem.update(Array(_FileSystem.files_of_type(&"TextFile")).filter(is_recipe))

@@ -53,6 +53,12 @@ func get_error() -> String:
 	return _compile([]).get_error()
 
 
+# An override may name an image, which in an exported game only Godot can read.
+static func _compile_preset(preset: String, overrides: PackedStringArray) -> EcotoneNativeRecipe:
+	var files := _SeenFiles.new()
+	return EcotoneNativeRecipe.preset(preset, overrides, files.read)
+
+
 func _compile(overrides: PackedStringArray) -> EcotoneNativeRecipe:
 	# The library says what is wrong with a file, and where, when it reads the bytes itself.
 	var toml := 'extends = "%s"' % _file.json_escape() if _is_misread else text
@@ -77,15 +83,13 @@ func _load(path: String) -> bool:
 	return true
 
 
-# The other files that it needs.
-func _named_files() -> PackedStringArray:
-	_compile([])
-	var files := PackedStringArray()
-	for path in _seen.paths():
-		var absent_sidecar := path.get_extension() == "json" and not FileAccess.file_exists(path)
-		if path != _file and not absent_sidecar:
-			files.append(path)
-	return files
+func _save_toml(path: String) -> Error:
+	if _is_misread:
+		return ERR_INVALID_DATA
+	var file := FileAccess.open(path, FileAccess.WRITE)
+	if file == null:
+		return FileAccess.get_open_error()
+	return OK if file.store_string(text) else ERR_FILE_CANT_WRITE
 
 
 # Takes in what has been saved since it was read.

@@ -3,9 +3,11 @@ class_name EcotoneRecipeSaver
 extends ResourceFormatSaver
 ## Saves an [EcotoneRecipe] as a [code].toml[/code] file. Godot calls it by itself.
 
+# Like the loader, this script must compile without the native library, so it names no class.
+
 
 func _recognize(resource: Resource) -> bool:
-	return resource is EcotoneRecipe
+	return resource != null and resource.has_method(&"_save_toml")
 
 
 func _get_recognized_extensions(resource: Resource) -> PackedStringArray:
@@ -13,9 +15,4 @@ func _get_recognized_extensions(resource: Resource) -> PackedStringArray:
 
 
 func _save(resource: Resource, path: String, _flags: int) -> Error:
-	if (resource as EcotoneRecipe)._is_misread:
-		return ERR_INVALID_DATA
-	var file := FileAccess.open(path, FileAccess.WRITE)
-	if file == null:
-		return FileAccess.get_open_error()
-	return OK if file.store_string((resource as EcotoneRecipe).text) else ERR_FILE_CANT_WRITE
+	return resource.call(&"_save_toml", path)

@@ -19,7 +19,6 @@ const _PaintedInput := preload("../tile_map/painted_input.gd")
 const _Patch := preload("patch.gd")
 const _Settings := preload("settings.gd")
 const _Preview := preload("preview.gd")
-const _PLUGIN := "res://addons/ecotone/plugin.cfg"
 const _GROUP := &"_ecotone_worlds"
 # A world that falls further behind than this slows down, and does not race to catch up.
 const _MOST_SECONDS_OWED := 0.1
@@ -295,7 +294,7 @@ func _compile() -> EcotoneNativeRecipe:
 
 func _compile_with(changes: PackedStringArray) -> EcotoneNativeRecipe:
 	if recipe == null:
-		return EcotoneNativeRecipe.preset(preset, changes)
+		return EcotoneRecipe._compile_preset(preset, changes)
 	return recipe._compile(changes)
 
 
@@ -362,10 +361,7 @@ func _complain(problems: PackedStringArray) -> void:
 
 
 func _get_configuration_warnings() -> PackedStringArray:
-	var warnings := PackedStringArray([_recipe_error]) if _recipe_error else _edit_errors.duplicate()
-	if recipe != null and _PLUGIN not in ProjectSettings.get_setting("editor_plugins/enabled", []):
-		warnings.append("Enable Ecotone in Project Settings > Plugins, or exported games lack recipes.")
-	return warnings
+	return PackedStringArray([_recipe_error]) if _recipe_error else _edit_errors.duplicate()
 
 
 func _validate_property(property: Dictionary) -> void:

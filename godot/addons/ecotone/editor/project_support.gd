@@ -1,0 +1,69 @@
+@tool
+extends EditorPlugin
+# What keeps a project whole whether or not the plugin is enabled: the export plugin, and the
+# stand-ins on a platform without the library. The plugin starts it, and so does the recipe loader,
+# which Godot always makes. Neither this script nor what it preloads may name a class of the add-on.
+
+const _AddOn := preload("add_on.gd")
+const _ExportPlugin := preload("export/export_plugin.gd")
+const _FileSystem := preload("file_system.gd")
+const _RecipeFiles := preload("recipe_files.gd")
+const _StandIns := preload("stand_ins.gd")
+const _NODE_NAME := "EcotoneProjectSupport"
+
+var _export_plugin := _ExportPlugin.new()
+var _stand_ins := _StandIns.new()
+# The recipe loader that started this, if one did.
+var _loader: ResourceFormatLoader
+
+
+static func start(loader: ResourceFormatLoader = null) -> void:
+	var editor := EditorInterface.get_base_control()
+	if not editor.has_node(_NODE_NAME):
+		var support := new()
+		support.name = _NODE_NAME
+		support._loader = loader
+		editor.add_child(support)
+
+
+# For the plugin, which starts just before Godot's first scan.
+static func start_before_scan() -> void:
+	start()
+	EditorInterface.get_base_control().get_node(_NODE_NAME).call(&"_prepare_scan")
+
+
+func _enter_tree() -> void:
+	_stand_ins.update()
+	GDExtensionManager.extensions_reloaded.connect(_on_extensions_reloaded)
+	EditorInterface.get_resource_filesystem().filesystem_changed.connect(_catch_up, CONNECT_ONE_SHOT)
+	# An export from the command line begins before that signal gets here.
+	_export_plugin.beginning.connect(_catch_up)
+	add_export_plugin(_export_plugin)
+
+
+func _exit_tree() -> void:
+	remove_export_plugin(_export_plugin)
+
+
+# When it has tried a missing library, Godot reloads every script, even one that the scan's thread
+# is running. So the recipe loader stays out of that scan.
+func _prepare_scan() -> void:
+	if _AddOn.has_library():
+		_RecipeFiles.register_loader()
+	elif _loader != null and not _FileSystem.is_scanned():
+		ResourceLoader.remove_resource_format_loader(_loader)
+		_loader = null
+
+
+# Godot tries a missing library again after each scan, before it compiles the project's scripts.
+func _on_extensions_reloaded() -> void:
+	if _FileSystem.is_scanned():
+		_RecipeFiles.register_loader()
+		_RecipeFiles.reclassify()
+		_stand_ins.announce()
+
+
+# Mends what Godot's first scan got wrong because this had not started yet.
+func _catch_up() -> void:
+	_stand_ins.finish()
+	_RecipeFiles.reclassify()

@@ -1,0 +1,186 @@
+@tool
+extends RefCounted
+# The brush and `explain`, in the 2D and 3D viewports, while a world or a node that shows one is
+# selected. The plugin passes Godot's calls on to it.
+
+const BrushBar := preload("brush_bar.gd")
+const _Cursor := preload("cursor.gd")
+const _Stroke := preload("stroke.gd")
+
+var bar := BrushBar.new()
+
+var _plugin: EditorPlugin
+var _bar_place := EditorPlugin.CONTAINER_SPATIAL_EDITOR_BOTTOM
+var _world: EcotoneWorld
+var _cursor: _Cursor
+var _stroke: _Stroke
+
+
+func _init(plugin: EditorPlugin) -> void:
+	_plugin = plugin
+	bar.hide()
+	bar.tool_changed.connect(_plugin.update_overlays)
+	bar.clear.pressed.connect(_clear_edits)
+	_plugin.add_control_to_container(_bar_place, bar)
+	_plugin.main_screen_changed.connect(_move_bar)
+
+
+func close() -> void:
+	edit(null)
+	_plugin.main_screen_changed.disconnect(_move_bar)
+	_plugin.remove_control_from_container(_bar_place, bar)
+	bar.free()
+
+
+# What the overlay says about the cell under the mouse; empty if nothing.
+func get_explanation() -> String:
+	if not bar.explain.button_pressed or _cursor == null or not _has_world():
+		return ""
+	if not _world.get_grid().has_cell(_cursor.cell):
+		return ""
+	return str(_world.explain(_cursor.cell)["text"]).strip_edges()
+
+
+func handles(object: Object) -> bool:
+	return object is EcotoneWorld or object is EcotoneTerrain3D or object is EcotoneTileMap
+
+
+func edit(object: Object) -> void:
+	_end_stroke()
+	if is_instance_valid(_world):
+		_world.regenerated.disconnect(_list_targets)
+	_world = _world_of(object as Node)
+	_cursor = null
+	if _world != null:
+		_world.regenerated.connect(_list_targets)
+		_list_targets()
+		bar.allow_paint(_is_kept_with_scene(_world))
+	_plugin.update_overlays()
+
+
+func make_visible(visible: bool) -> void:
+	bar.visible = visible
+
+
+func input_2d(event: InputEvent) -> bool:
+	var mouse := event as InputEventMouse
+	if mouse == null or not _is_in_use():
+		return false
+	_cursor = _cursor_2d(mouse.position)
+	return _use_tool(mouse)
+
+
+func draw_2d(overlay: Control) -> void:
+	_draw_tools(overlay)
+
+
+func input_3d(camera: Camera3D, event: InputEvent) -> bool:
+	var mouse := event as InputEventMouse
+	if mouse == null or not _is_in_use():
+		return false
+	_cursor = _cursor_3d(camera, mouse.position)
+	return _use_tool(mouse)
+
+
+func draw_3d(overlay: Control) -> void:
+	if overlay.get_global_rect().has_point(overlay.get_global_mouse_position()):
+		_draw_tools(overlay)
+
+
+func _cursor_3d(camera: Camera3D, mouse: Vector2) -> _Cursor:
+	var terrain := _world.cell_from_3d.get_object() as EcotoneTerrain3D
+	if terrain == null:
+		return null
+	var hit := terrain.pick(camera.project_ray_origin(mouse), camera.project_ray_normal(mouse))
+	if hit.is_empty():
+		return null
+	var near: Vector3 = hit["position"]
+	var under_mouse: Vector2i = hit["cell"]
+	var project := func(cell: Vector2i) -> Vector2:
+		return camera.unproject_position(terrain.nearest_copy(terrain.position_of(cell), near))
+	return _Cursor.new(under_mouse, mouse, project)
+
+
+func _cursor_2d(mouse: Vector2) -> _Cursor:
+	var map := _world.cell_from_2d.get_object() as EcotoneTileMap
+	if map == null:
+		return null
+	var viewport := EditorInterface.get_editor_viewport_2d()
+	var project := func(cell: Vector2i) -> Vector2:
+		return viewport.global_canvas_transform * map.position_of(cell)
+	var cell := map.cell_at(viewport.global_canvas_transform.affine_inverse() * mouse)
+	return _Cursor.new(cell, mouse, project)
+
+
+# True if the brush took the event.
+func _use_tool(mouse: InputEventMouse) -> bool:
+	_plugin.update_overlays()
+	var button := mouse as InputEventMouseButton
+	if button != null and button.button_index != MOUSE_BUTTON_LEFT:
+		return false
+	var was_painting := _stroke != null
+	if button != null and not button.pressed:
+		_end_stroke()
+	elif button != null and bar.paint.button_pressed and _cursor != null and not button.alt_pressed:
+		_stroke = _Stroke.new(_world, bar.get_dab(button.shift_pressed))
+	if _stroke != null and _cursor != null:
+		_stroke.reach(_cursor.cell)
+	return was_painting or _stroke != null
+
+
+func _end_stroke() -> void:
+	if _stroke != null:
+		_stroke.commit(_plugin.get_undo_redo())
+	_stroke = null
+
+
+func _clear_edits() -> void:
+	if _has_world():
+		_Stroke.replace_edits(_plugin.get_undo_redo(), "Clear the World's Paint", _world, [])
+
+
+func _draw_tools(overlay: Control) -> void:
+	if _cursor == null or not _is_in_use():
+		return
+	var radius := bar.radius.value if bar.paint.button_pressed else 0.0
+	_cursor.draw_brush(overlay, _world.get_grid(), radius)
+	var explanation := get_explanation()
+	if explanation:
+		_cursor.draw_text(overlay, explanation)
+
+
+func _has_world() -> bool:
+	return is_instance_valid(_world) and _world.has_world()
+
+
+func _is_in_use() -> bool:
+	return (bar.paint.button_pressed or bar.explain.button_pressed) and _has_world()
+
+
+func _list_targets() -> void:
+	bar.list_targets(_world.get_view())
+
+
+func _move_bar(screen: String) -> void:
+	_plugin.remove_control_from_container(_bar_place, bar)
+	_bar_place = EditorPlugin.CONTAINER_SPATIAL_EDITOR_BOTTOM
+	if screen == "2D":
+		_bar_place = EditorPlugin.CONTAINER_CANVAS_EDITOR_BOTTOM
+	_plugin.add_control_to_container(_bar_place, bar)
+	_cursor = null
+
+
+func _world_of(node: Node) -> EcotoneWorld:
+	if node is EcotoneTileMap:
+		return (node as EcotoneTileMap).get_world()
+	if node is EcotoneTerrain3D:
+		return (node as EcotoneTerrain3D).get_world()
+	return node as EcotoneWorld
+
+
+# A terrain's own world is not, nor one inside an instanced scene.
+func _is_kept_with_scene(node: Node) -> bool:
+	var root := EditorInterface.get_edited_scene_root()
+	if node == root or node.owner == root:
+		return true
+	return node.owner != null and root.is_editable_instance(node.owner)

@@ -1,0 +1,58 @@
+@tool
+extends RefCounted
+# Finds the files that a recipe names, by its keys `extends` and `file`.
+#
+# The library's reader cannot do this job. An export also has to read the pieces of recipes in
+# scripts, which do not parse, and has to work in an editor that has no native library.
+
+const _COMMENTS := r"""("(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')|#.*"""
+const _INPUT_TABLE := r"""(?m)(?:^|\[)[ \t]*["']?input["']?[ \t]*[.\]=]"""
+const _KEY := r"""(?m)(?:^|[.{,])[ \t]*["']?(?<key>extends|file)["']?[ \t]*=[ \t]*"""
+# In double quotes, in single quotes, or bare as in an override. A piece may end within the quotes.
+const _VALUE := (
+	r'(?:(?:"""\n?|")(?<escaped>(?:[^"\\\n]|\\.)*+)(?<end>"?)'
+	+ r"|(?:'''\n?|')(?<plain>[^'\n]*+)(?<end>'?)|(?<plain>[^\r\n]*+))"
+)
+
+var _comments := RegEx.create_from_string(_COMMENTS)
+var _input_table := RegEx.create_from_string(_INPUT_TABLE)
+var _named := RegEx.create_from_string(_KEY + _VALUE)
+
+
+# The paths of the files that exist, by key. Those of `file` include the images' sidecars.
+func in_recipe(path: String) -> Dictionary[String, Array]:
+	var files: Dictionary[String, Array] = {"extends": [], "file": []}
+	var bytes := FileAccess.get_file_as_bytes(path)
+	var names := in_texts(["" if bytes.has(0) else bytes.get_string_from_utf8()])
+	for key in names:
+		for name: String in names[key]:
+			var file := name if name.is_absolute_path() else path.get_base_dir().path_join(name)
+			for each: String in [file, file + ".json"] if key == "file" else [file]:
+				if FileAccess.file_exists(each):
+					files[key].append(each.simplify_path())
+	return files
+
+
+# The names as written, by key. The texts are one recipe, or the pieces and overrides in one script
+# or scene. A name that may go on in another piece ends with a `*`.
+func in_texts(texts: PackedStringArray) -> Dictionary[String, Array]:
+	var names: Dictionary[String, Array] = {"extends": [], "file": []}
+	var has_inputs := false
+	for text in texts:
+		if "input" not in text and "extends" not in text and "file" not in text:
+			continue
+		var toml := _comments.sub(text, "$1", true)
+		has_inputs = has_inputs or _input_table.search(toml) != null
+		for found in _named.search_all(toml):
+			names[found.get_string("key")].append(_name_in(found))
+	# Only an input has a `file`, and other texts use the word too.
+	if not has_inputs:
+		names["file"].clear()
+	return names
+
+
+func _name_in(found: RegExMatch) -> String:
+	var escaped := found.get_string("escaped")
+	var name := str(JSON.parse_string('"%s"' % escaped)) if "\\" in escaped else escaped
+	name += found.get_string("plain").strip_edges()
+	return name.replace("\\", "/") + ("" if found.get_string("end") else "*")
