@@ -4,36 +4,9 @@
 
 #include "ecotone/limits.hpp"
 #include "ecotone/paths.hpp"
-#include "formula/intervals.hpp"
-#include "world/access.hpp"
-#include "world/plan.hpp"
-#include "world/state.hpp"
+#include "world/value_bounds.hpp"
 
 namespace ecotone::detail {
-namespace {
-
-Interval interval_of_leaf(const Leaf& leaf) {
-  switch (leaf.kind) {
-    case LeafKind::noise: return {-1, 1};
-    case LeafKind::random:
-    case LeafKind::share:
-    case LeafKind::edit_cover: return {0, 1};
-    case LeafKind::nearby:
-      return static_cast<Nearby>(leaf.index) == Nearby::blur ? Interval{} : Interval{.low = 0};
-    default: return {};
-  }
-}
-
-float lowest_value(const State& state, const std::string& formula) {
-  const Plan::Query query = state.plan->query(formula);
-  const Graph& graph = query.plan(*state.plan).graph();
-  const auto of_input = [&](NodeId node) { return interval_of_leaf(graph.leaves.at(node)); };
-  // A chunk with no state reads the generated node.
-  return std::min(interval_of(graph.nodes, query.term.live, of_input).low,
-                  interval_of(graph.nodes, query.term.generated, of_input).low);
-}
-
-}  // namespace
 
 SearchWindow::SearchWindow(const Grid& grid, std::span<const Cell> ends) : grid_(grid) {
   if (ends.empty()) return;
@@ -65,10 +38,9 @@ bool SearchWindow::widen(Sides sides) {
 }
 
 WayCost least_step_cost(const Snapshot& world, const MovementInfo& movement) {
-  const auto state = Access::state(world);
-  float least = lowest_value(*state, movement.cost);
+  float least = lower_bound_of(world, movement.cost);
   if (movement.road != MovementInfo{}.road)
-    least = std::min(least, lowest_value(*state, movement.road_cost));
+    least = std::min(least, lower_bound_of(world, movement.road_cost));
   return static_cast<WayCost>(std::clamp(least, least_cell_cost, greatest_cell_cost) *
                               way_cost_unit);
 }

@@ -19,10 +19,14 @@ Interval widened(Interval interval, std::span<const float> values) {
   return {std::min(interval.low, least), std::max(interval.high, most)};
 }
 
+/// Reading the edits gives closer bounds, in time that grows with the edited chunks.
+enum class Edits : bool { unbounded, read };
+
 /// Gives `interval_of` the bounds of a graph's leaves.
 class LeafBounds {
  public:
-  LeafBounds(const State& state, const Graph& graph) : state_(state), graph_(graph) {
+  LeafBounds(const State& state, const Graph& graph, Edits edits)
+      : state_(state), graph_(graph), edits_(edits) {
     // In the order of their ids, so that what a leaf reads is known before it.
     for (const auto& [node, leaf] : graph.leaves) known_[node] = of_leaf(leaf);
   }
@@ -43,7 +47,8 @@ class LeafBounds {
       case LeafKind::live_biome: return {0, static_cast<float>(spec.biomes.size() - 1)};
       case LeafKind::owner: return {-1, static_cast<float>(spec.layers[leaf.index].owners - 1)};
       case LeafKind::nearby: return of_nearby(leaf);
-      case LeafKind::edit_addition: return of_additions(leaf.index);
+      case LeafKind::edit_addition:
+        return edits_ == Edits::read ? of_additions(leaf.index) : Interval{};
       // The rest count as unbounded. For pushes, their layer's range clamps that.
       default: return {};
     }
@@ -66,6 +71,7 @@ class LeafBounds {
 
   const State& state_;
   const Graph& graph_;
+  Edits edits_;
   std::map<NodeId, Interval> known_;
 };
 
@@ -80,9 +86,18 @@ std::optional<Interval> value_bounds(const WorldView& world, std::string_view fo
   constexpr double widest_bounds = 1e9;
   const std::shared_ptr<const State> state = Access::state(world);
   const Plan::Query query = query_or_height(*state->plan, formula);
-  const Interval bounds = LeafBounds(*state, query.plan(*state->plan).graph()).of(query.term.live);
+  const Interval bounds =
+      LeafBounds(*state, query.plan(*state->plan).graph(), Edits::read).of(query.term.live);
   if (width_of(bounds) > widest_bounds) return std::nullopt;
   return bounds;
+}
+
+float lower_bound_of(const WorldView& world, std::string_view formula) {
+  const std::shared_ptr<const State> state = Access::state(world);
+  const Plan::Query query = query_or_height(*state->plan, formula);
+  const LeafBounds bounds(*state, query.plan(*state->plan).graph(), Edits::unbounded);
+  // A chunk with no state reads the generated node.
+  return std::min(bounds.of(query.term.live).low, bounds.of(query.term.generated).low);
 }
 
 double sampled_spread(const WorldView& world, std::string_view formula) {

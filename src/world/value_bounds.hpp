@@ -15,6 +15,9 @@ namespace ecotone::detail {
 [[nodiscard]] std::optional<Interval> value_bounds(const WorldView& world,
                                                    std::string_view formula);
 
+/// No cell has a lower value. This is quick enough for every search, since it reads no chunk.
+[[nodiscard]] float lower_bound_of(const WorldView& world, std::string_view formula);
+
 /// For an infinite world: the highest value less the lowest, in some chunks far apart and in those
 /// that have changed. It is 0 if the generated values there are all equal, as most layers' are.
 [[nodiscard]] double sampled_spread(const WorldView& world, std::string_view formula);

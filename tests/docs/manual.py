@@ -89,7 +89,9 @@ class Manual(unittest.TestCase):
                 json.loads(sample.text)
 
     def test_every_language_is_checked(self):
-        checked = {"sh", "toml", "cpp", "gdscript", "glsl", "tree", "c", "python", "json", "cmake", "text", ""}
+        checked = {
+            "sh", "toml", "cpp", "gdscript", "glsl", "tree", "c", "python", "json", "cmake", "text", "",
+        }
         for page in pages.PAGES:
             for sample in pages.samples(page):
                 self.assertIn(sample.language, checked, sample.place)

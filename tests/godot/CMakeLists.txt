@@ -35,7 +35,9 @@ endif()
 set(tutorial Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/tutorial.py --godot ${ECOTONE_GODOT})
 add_test(NAME godot.tutorial COMMAND ${tutorial})
 add_test(NAME godot.tutorial_exported COMMAND ${tutorial} --exported)
-set_tests_properties(godot.tutorial godot.tutorial_exported PROPERTIES
+add_test(NAME godot.tutorial_0_1
+  COMMAND ${tutorial} --page ${PROJECT_SOURCE_DIR}/tests/released/0.1/tutorial.md)
+set_tests_properties(godot.tutorial godot.tutorial_exported godot.tutorial_0_1 PROPERTIES
   LABELS godot SKIP_RETURN_CODE 77 TIMEOUT 1200)
 
 foreach(name exporting no_library)

@@ -16,7 +16,6 @@ from pathlib import Path
 sys.dont_write_bytecode = True
 import run  # noqa: E402
 
-PAGE = (run.SOURCE / "docs/tutorial.md").read_text("utf-8")
 PLAYED = "== the tutorial's game works"
 NEW_PROJECT = """config_version=5
 
@@ -32,28 +31,28 @@ Player="*res://player.gd"
 """
 
 
-def scene_steps() -> dict[str, list[list[str]]]:
+def scene_steps(page: str) -> dict[str, list[list[str]]]:
     """The page's last tree as [path, type], and its tables as [node, property, value]."""
-    tree = re.findall(r"^```tree\n(.*?)^```", PAGE, re.MULTILINE | re.DOTALL)[-1]
+    tree = re.findall(r"^```tree\n(.*?)^```", page, re.MULTILINE | re.DOTALL)[-1]
     nodes: list[list[str]] = []
     path: list[str] = []
     for indent, name, kind in re.findall(r"^( *)(\w+): (\w+)$", tree, re.MULTILINE):
         path[len(indent) // 2 :] = [name]
         nodes.append(["/".join(path), kind])
-    rows = re.findall(r"^\| `(\w+)` \| `(\w+)` \| `(.+?)` \|", PAGE, re.MULTILINE)
+    rows = re.findall(r"^\| `(\w+)` \| `(\w+)` \| `(.+?)` \|", page, re.MULTILINE)
     return {"nodes": nodes, "properties": [list(row) for row in rows]}
 
 
-def make_project(godot: str, addon: Path, project: Path, home: Path) -> None:
+def make_project(page: str, godot: str, addon: Path, project: Path, home: Path) -> None:
     shutil.copytree(addon, project / "addons/ecotone")
-    for name, text in re.findall(r"^```\w+ (\S+)\n(.*?)^```", PAGE, re.MULTILINE | re.DOTALL):
+    for name, text in re.findall(r"^```\w+ (\S+)\n(.*?)^```", page, re.MULTILINE | re.DOTALL):
         (project / name).write_text(text, "utf-8")
     shutil.copy(run.TESTS / "tutorial/player.gd", project)
     (project / "project.godot").write_text(NEW_PROJECT, "utf-8")
     run.list_extension(project)
     run.edit(godot, project, home, "--import")
     builder = str(run.TESTS / "tutorial/builder.gd")
-    run.edit(godot, project, home, "--script", builder, "--", json.dumps(scene_steps()))
+    run.edit(godot, project, home, "--script", builder, "--", json.dumps(scene_steps(page)))
     (project / "project.godot").write_text(NEW_PROJECT + GAME, "utf-8")
 
 
@@ -68,6 +67,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--godot", default=os.environ.get("GODOT", "godot"))
     parser.add_argument("--addon", type=Path, default=run.SOURCE / "godot/addons/ecotone")
+    parser.add_argument("--page", type=Path, default=run.SOURCE / "docs/tutorial.md")
     parser.add_argument("--exported", action="store_true", help="play the exported game")
     options = parser.parse_args()
     if options.exported:
@@ -75,7 +75,7 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory(prefix="ecotone tutorial ") as folder:
         project, home = Path(folder) / "project", Path(folder) / "home"
-        make_project(options.godot, options.addon, project, home)
+        make_project(options.page.read_text("utf-8"), options.godot, options.addon, project, home)
         if options.exported:
             game = run.export_game(options.godot, project, home)
             shutil.rmtree(project)
