@@ -231,7 +231,9 @@ bool read_list(std::string_view tag, ByteReader& in, WorldParts& parts) {
   } else if (tag == overrides_tag) {
     while (in.left() > 0) parts.overrides.push_back(read_override(in));
   } else if (tag == given_inputs_tag) {
-    while (in.left() > 0) parts.given_inputs.insert(in.text());
+    while (in.left() > 0) {
+      if (!parts.given_inputs.insert(in.text()).second) in.refuse("it names an input twice");
+    }
   } else if (tag == shifts_tag) {
     for (std::uint8_t& shift : parts.push_shifts) shift = in.fixed<std::uint8_t>();
   } else if (tag == resources_tag) {

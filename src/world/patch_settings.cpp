@@ -1,6 +1,7 @@
 #include "world/patch_settings.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <set>
 
 #include "base/fail.hpp"
@@ -22,11 +23,7 @@ class SettingsCarrier {
  public:
   SettingsCarrier(const Engine& engine, const Recipe& patch, const PatchOptions& options,
                   const Renaming& renamed, Losses& losses)
-      : engine_(engine),
-        patch_(Access::compiled(patch).spec),
-        written_(parse_toml({.text = patch_.text})),
-        renamed_(renamed),
-        losses_(losses) {
+      : engine_(engine), patch_(Access::compiled(patch).spec), renamed_(renamed), losses_(losses) {
     for (const std::string& key : options.reset) resets_.push_back(checked_reset(key));
   }
 
@@ -37,7 +34,7 @@ class SettingsCarrier {
     for (const Override& old : engine_.spec.overrides) {
       Override set = with_new_names(old);
       if (is_reset(old) || is_reset(set) || patch_names(set)) continue;
-      if (is_removal(set) && written_.find_path(set.path) == nullptr) continue;
+      if (is_removal(set) && written().find_path(set.path) == nullptr) continue;
       // The world has no image to read again. Its input keeps the cells that the image gave.
       if (set.path[0] == "input" && set.path.size() > 2) {
         if (!set.adds) continue;
@@ -54,7 +51,7 @@ class SettingsCarrier {
   }
 
   [[nodiscard]] bool differs_from_patch(const Override& set) const {
-    const TomlNode* node = written_.find_path(set.path);
+    const TomlNode* node = written().find_path(set.path);
     return node == nullptr || (set.value != "{}" && toml_value(*node) != set.value);
   }
 
@@ -78,10 +75,18 @@ class SettingsCarrier {
   }
 
  private:
+  /// Parsed only when needed: most patches meet no override, and the parser cannot recover from a
+  /// failed allocation.
+  [[nodiscard]] const TomlNode& written() const {
+    if (!written_) written_ = parse_toml({.text = patch_.text});
+    return *written_;
+  }
+
   [[nodiscard]] KeyPath checked_reset(const std::string& key) const {
     KeyPath path = parse_key(key);
     const auto under = [&](const Override& set) { return set.lies_under(path); };
-    if (written_.find_path(path) != nullptr || std::ranges::any_of(engine_.spec.overrides, under) ||
+    if (written().find_path(path) != nullptr ||
+        std::ranges::any_of(engine_.spec.overrides, under) ||
         parse_toml({.text = engine_.spec.text}).find_path(path) != nullptr) {
       return path;
     }
@@ -113,12 +118,12 @@ class SettingsCarrier {
   /// Without this, an override of an entry that the patch removed would bring the entry back.
   [[nodiscard]] bool has_its_entry(const Override& set) const {
     return set.adds || set.path.size() < 2 || !names_in_section(set.path[0]) ||
-           written_.find_path(std::span(set.path).first(2)) != nullptr;
+           written().find_path(std::span(set.path).first(2)) != nullptr;
   }
 
   const Engine& engine_;
   const Spec& patch_;
-  const TomlNode written_;
+  mutable std::optional<TomlNode> written_;
   const Renaming& renamed_;
   Losses& losses_;
   std::vector<KeyPath> resets_;

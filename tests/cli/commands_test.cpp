@@ -169,27 +169,21 @@ TEST_F(Program, AResumedSaveEqualsAnUnbrokenRun) {
 }
 
 TEST_F(Program, AtTheLiveChunkLimitOnlySavesAreWrittenAndTheyResume) {
-  write("far.toml", std::string(small_scenario) + R"(
-    [[event]]
-    tick = 25
-    add = "fort"
-    id = "road"
-    along = [[0, 500], [3000, 500]]
-
-    [[event]]
-    tick = 26
-    pulse = "fort"
-    at = [3, 3])");
-  const std::string play = "ecotone simulate --scenario far.toml --region 0,0,24x16";
-  const Result result = run(
-      play + " open.toml --set world.max_live_chunks=20 --ticks 40 -o a.csv -o a.gif -o a.ecotone");
+  const std::string play = "ecotone simulate --scenario war.toml --region 0,0,24x16 ";
+  const std::string start = "open.toml --set 'influence.order.feed=blur(order, 16) > 0' ";
+  const Result result =
+      run(play + start + "--set world.max_live_chunks=4 --ticks 16 -o a.csv -o a.gif -o a.ecotone");
   EXPECT_EQ(result.status, 1);
-  EXPECT_THAT(result.err, HasSubstr("stopped at tick 25: "));
+  const std::uint64_t reached = load(path("a.ecotone")).tick();
+  ASSERT_GT(reached, 0U);
+  ASSERT_LT(reached, 16U);
+  EXPECT_THAT(result.err, HasSubstr(fmt::format("stopped at tick {}: ", reached)));
   EXPECT_THAT(result.err, HasSubstr("max_live_chunks"));
   EXPECT_EQ(result.out, "wrote a.ecotone\n");
-  EXPECT_EQ(ok("ls -A"), "a.ecotone\nfar.toml\nopen.toml\nsmall.toml\nwar.toml\n");
-  EXPECT_EQ(json_of(play + " a.ecotone --set world.max_live_chunks=500 --ticks 15"),
-            json_of(play + " open.toml --set world.max_live_chunks=500 --ticks 40"));
+  EXPECT_EQ(ok("ls -A"), "a.ecotone\nopen.toml\nsmall.toml\nwar.toml\n");
+  const std::string raised = "--set world.max_live_chunks=500 --ticks ";
+  EXPECT_EQ(json_of(play + "a.ecotone " + raised + std::to_string(16 - reached)),
+            json_of(play + start + raised + "16"));
 }
 
 TEST_F(Program, AnAnimationHasItsFirstAndLastTickAndChangesNoResult) {

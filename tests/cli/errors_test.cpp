@@ -63,8 +63,8 @@ TEST_F(Usage, ASaveKeepsItsSeedAndSize) {
   refused("ecotone generate a.ecotone --seed 4", 2, "a save keeps its seed");
   refused("ecotone generate a.ecotone --set world.seed=4", 2, "a save keeps its seed");
   refused("ecotone generate a.ecotone --size 8x8", 2, "a save keeps its size");
-  refused("ecotone generate a.ecotone --recipe small.toml", 1, "--set 'world.size=[8,8]'");
-  ok("ecotone generate a.ecotone --recipe small.toml --set 'world.size=[8,8]'");
+  EXPECT_THAT(ok("ecotone generate a.ecotone --recipe small.toml 2>&1"), HasSubstr("8x8 hex"));
+  refused("ecotone generate a.ecotone --recipe small.toml --set 'world.size=[9,8]'", 1, "size");
 }
 
 TEST_F(BadInput, OffersTheNearestName) {

@@ -50,7 +50,8 @@ TEST_F(Strategy, NoWayIsAnAnswerAndNotAnError) {
   const std::string path =
       "ecotone path small.toml --set movement.ant.cost=2 --set 'movement.ant.blocked=x == 5' "
       "--movement ant --from 0,0";
-  EXPECT_EQ(json_of(path + " --to 9,0"), json::parse(R"({"cost": null, "cells": null})"));
+  EXPECT_EQ(json_of(path + " --to 9,0"),
+            json::parse(R"({"cost": null, "cells": null, "exact": true})"));
   EXPECT_THAT(ok(path + " --to 5,0"), HasSubstr("no way from 0,0 to 5,0: that cell is blocked"));
   EXPECT_EQ(ok(path + " --to 2,0"), "cost 4 in 2 steps\n0,0 1,0 2,0\n");
   refused(path + " --to 24,0 -o a.png", 1, "off the 24 x 16 map");

@@ -108,7 +108,7 @@ class Manual(unittest.TestCase):
 
     def test_the_readme_lists_every_page(self):
         for page in pages.PAGES[1:]:
-            self.assertIn(f"(docs/{page.name})", prose(pages.PAGES[0]))
+            self.assertIn(f"({page.relative_to(pages.SOURCE).as_posix()})", prose(pages.PAGES[0]))
 
     def test_folders_depend_one_way(self):
         table = prose(pages.SOURCE / "docs/architecture.md").partition("## Folders")[2]

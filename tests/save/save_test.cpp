@@ -252,7 +252,8 @@ TEST(Save, NothingBehindTheChecksumIsBelieved) {
     std::vector<Part> changed = parts;
     Bytes& contents = changed[random() % parts.size()].contents;
     // Counts and indices lie at the start.
-    const std::size_t reach = round % 2 == 0 ? 12 : contents.size();
+    const std::size_t reach =
+        round % 2 == 0 ? std::min<std::size_t>(12, contents.size()) : contents.size();
     const std::size_t at = random() % reach;
     contents.at(at) = static_cast<std::byte>(random());
     loaded += survives(pack(changed)) ? 1 : 0;

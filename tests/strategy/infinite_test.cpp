@@ -107,6 +107,17 @@ TEST(InfinitePaths, SayNoWayOnlyWhenThatIsCertain) {
   EXPECT_GE(ant.path(corridors, {600, 0}, {600, 4}).value().cost, 3800);
 }
 
+TEST(PathResults, StandInForAnOptionalPath) {
+  const World world = with_ant("blocked = 'x == 3 and y == 0'");
+  Pathfinder ant("ant");
+  const std::optional<Path> kept = ant.path(world, {}, {2, 0});
+  ASSERT_TRUE(kept.has_value());
+  EXPECT_TRUE(ant.path(world, {}, {2, 0}) == kept);
+  EXPECT_TRUE(ant.path(world, {}, {2, 0}) == *kept);
+  EXPECT_TRUE(ant.path(world, {}, {1, 0}) != kept);
+  EXPECT_TRUE(ant.path(world, {}, {3, 0}) == std::nullopt);
+}
+
 TEST(InfinitePaths, AFarOneOverOpenGroundIsExact) {
   const PathResult path = Pathfinder("ant").path(with_ant(""), {0, 0}, {6000, 0});
   EXPECT_TRUE(path.exact);

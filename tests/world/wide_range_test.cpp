@@ -120,7 +120,7 @@ TEST(WideRanges, APatchKeepsPushesOrNamesThoseThatNoLongerFit) {
 
 TEST(WideRanges, LimitsFollowTheRange) {
   EXPECT_ERROR(smog(16, {"influence.smog.claim=65"}), "64");
-  EXPECT_ERROR(smog(16, {"source.factory.emits.smog=2e6"}), "limit");
+  EXPECT_ERROR(smog(16, {"source.factory.emits.smog=2e6"}), "to 1000000");
   EXPECT_ERROR(smog(128, {"influence.smog.claim=8193"}), "8192");
 }
 

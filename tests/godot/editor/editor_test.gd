@@ -177,6 +177,7 @@ func test_a_reimported_texture_reaches_the_ground() -> void:
 		check(absf(shown.g - color.g) + absf(shown.b - color.b) < 0.3, "%s shows as %s" % [color, shown])
 	DirAccess.remove_absolute(PICTURE)
 	DirAccess.remove_absolute(PICTURE + ".import")
+	files.update_file(PICTURE)
 
 
 func test_the_brush_and_painted_inputs_follow_the_tile_sets_layout() -> void:

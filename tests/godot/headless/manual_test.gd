@@ -8,6 +8,7 @@ const GIVEN := {
 	"world": "@onready var world: EcotoneWorld = $World",
 	"terrain": "@onready var terrain: EcotoneTerrain3D = $Terrain",
 	"camera": "@onready var camera: Camera3D = $Camera",
+	"saved": "@onready var saved: PackedByteArray = ($World as EcotoneWorld).save_to_bytes()",
 	"unit": "var unit := {cell = Vector2i(47, 9)}",
 	"target": "var target := Vector2i(50, 12)",
 	"other_units": "var other_units: Array[Vector2i] = [Vector2i(48, 10)]",

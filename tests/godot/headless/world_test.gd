@@ -132,9 +132,11 @@ func test_a_world_can_be_made_on_a_thread() -> void:
 
 
 func test_ticking_stops_at_a_limit_with_the_world_whole() -> void:
-	_world.overrides = ["world.size=infinite", "world.wrap=none", "world.max_live_chunks=4"]
-	for index in 8:
-		_world.add_source("fortress", Vector2i(1000 * index, 30), {"tick": index})
+	_world.overrides = [
+		"world.size=infinite", "world.wrap=none", "world.max_live_chunks=4",
+		"influence.civilization.feed=blur(civilization, 16) > 0",
+	]
+	_world.add_source("fortress", Vector2i(30, 30))
 	_world.ticks_per_second = 1000.0
 	await until(func() -> bool: return _world.ticks_per_second == 0.0)
 	check_error("limit")

@@ -323,6 +323,10 @@ func test_extreme_settings_draw_the_plain_ground() -> void:
 
 # The engine's own samplers take the last texture units, and a probe's are the first to clash.
 func test_everything_is_drawn_inside_reflection_probes() -> void:
+	# Only Compatibility is short of texture units. Forward+ leaks its atlas with any probe, in an
+	# empty project too, and that would hide leaks of ours.
+	if RenderingServer.get_current_rendering_method() != "gl_compatibility":
+		return
 	if "texture_units" in OS.get_environment("LD_PRELOAD"):
 		check_equal(OS.get_environment("ECOTONE_REPORTED_TEXTURE_UNITS"), "16", "the limit")
 	for _index in 2:

@@ -12,39 +12,46 @@ const _SourceLink := preload("source_link.gd")
 ## One of the recipe's kinds of source.
 @export var kind := "fortress":
 	set(value):
-		kind = value
-		_link.touch()
+		if value != kind:
+			kind = value
+			_link.touch()
 ## The faction that it works for, from 0; -1 is nobody. Only layers with owners care.
 @export_range(-1, 255) var faction := -1:
 	set(value):
-		faction = value
-		_link.touch()
+		if value != faction:
+			faction = value
+			_link.touch()
 ## Multiplies what its kind emits.
 @export_range(0.0, 4.0, 0.01, "or_less", "or_greater") var strength := 1.0:
 	set(value):
-		strength = value
-		_link.touch()
+		if value != strength:
+			strength = value
+			_link.touch()
 ## How far it reaches, in cells. -1 means the radius of its kind.
 @export_range(-1.0, 256.0, 0.5) var radius := -1.0:
 	set(value):
-		radius = value
-		_link.touch()
+		if value != radius:
+			radius = value
+			_link.touch()
 ## If set, the source lies along this path, as a road or a trade route does.
 @export var route: Path3D:
 	set(value):
-		route = value
-		_link.touch()
+		if value != route:
+			route = value
+			_link.touch()
 ## Its name in the world and in saves. Left empty, it is the node's path from the world, and after a
 ## load a node whose path has changed finds its source by its kind and place.
 @export var id := "":
 	set(value):
-		id = value
-		_link.join()
+		if value != id:
+			id = value
+			_link.join()
 ## Left empty, the nearest world in the tree.
 @export var world: EcotoneWorld:
 	set(value):
-		world = value
-		_link.join()
+		if value != world:
+			world = value
+			_link.join()
 
 var _link := _Link.new(self)
 

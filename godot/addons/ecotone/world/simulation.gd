@@ -39,8 +39,9 @@ var cell_from_3d := Callable():
 ## Turns a global [Vector2] into a cell, for [EcotoneSource2D]. [EcotoneTileMap] sets it.
 var cell_from_2d := Callable():
 	set(value):
+		var differs := value != cell_from_2d
 		cell_from_2d = value
-		if value.is_valid():
+		if differs and value.is_valid():
 			_sources.touch_all()
 
 var _native := EcotoneNativeWorld.new()
