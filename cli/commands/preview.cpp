@@ -30,6 +30,8 @@ std::string preview_text(const PatchPreview& preview) {
   if (preview.refused) text += "so it would be refused, without --rename or --allow-loss\n";
   for (const std::string& set : preview.kept_overrides)
     text += fmt::format("would keep the save's {}\n", set);
+  if (preview.compared_cells == 0)
+    return text + "no cells were compared; in an infinite world, name some with --region\n";
   return text + fmt::format("{} of {} cells would change, {} of them to another biome\n",
                             preview.changed_cells, preview.compared_cells, preview.changed_biomes);
 }

@@ -58,16 +58,6 @@ Dictionary describe_preview(Patched self, const RecipeObject& recipe, const Dict
           {"changed_biomes", preview.changed_biomes}};
 }
 
-bool agrees_with(Patched self, const std::string& set) {
-  const Recipe recipe = self.get().recipe();
-  try {
-    return recipe.with({set}).text() == recipe.text();
-  } catch (const Error&) {
-    // It removes what is gone already.
-    return set.ends_with("false");
-  }
-}
-
 const Declaration patch_declaration([] {
   Class<WorldObject> world;
   world.method("apply_recipe(recipe, inputs, options)", "Null if it failed.", apply_patch);
@@ -77,7 +67,6 @@ const Declaration patch_declaration([] {
                  World& live = self.get();
                  return ChangesObject(live.apply_recipe(live.recipe().with({set})), live);
                });
-  world.method("agrees_with(override)", "Whether the override would change nothing.", agrees_with);
 });
 
 }  // namespace

@@ -69,6 +69,9 @@ const Declaration recipe_declaration([] {
                 [](RecipeRef self) { return GridObject(self.get().grid()); });
   recipe.method("get_params()", "Values by name.",
                 [](RecipeRef self) { return by_name(self.get().params()); });
+  recipe.method(
+      "has_image(input)", "Whether the input has values from a file.",
+      [](RecipeRef self, const std::string& input) { return self.get().has_image(input); });
   recipe.method("get_input_names()", "In written order.",
                 [](RecipeRef self) { return self.get().inputs(); });
 });

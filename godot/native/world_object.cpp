@@ -65,8 +65,9 @@ void declare_life(Class<WorldObject>& world) {
   world.static_method("create(recipe, seed, inputs, threads)", "A null seed is the recipe's.",
                       create);
   world.static_method(
-      "from_bytes(bytes, threads)", "Opens a save.", [](Bytes bytes, std::uint8_t threads) {
-        return try_world([&] { return load_from_bytes(bytes, runtime_with(threads)); });
+      "from_bytes(bytes, threads, usual_overrides)", "Opens a save.",
+      [](Bytes bytes, std::uint8_t threads, const std::vector<std::string>& usual) {
+        return try_world([&] { return load_from_bytes(bytes, runtime_with(threads), usual); });
       });
   world.static_method(
       "from_snapshot(snapshot)", "A second world that goes on from that moment.",

@@ -69,6 +69,8 @@ class Recipe {
   /// The names of noises, inputs, fields and layers: in that order, each kind as written.
   [[nodiscard]] std::span<const std::string> values() const;
   [[nodiscard]] std::span<const std::string> inputs() const;
+  /// Whether an input has values from a `file`. The game has to give those of the others.
+  [[nodiscard]] bool has_image(const std::string& input) const;
   [[nodiscard]] std::vector<std::string> fields() const;
 
   /// Each list is in written order. Reads report biomes and materials by their index here.

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <memory>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "ecotone/world.hpp"
@@ -35,7 +36,10 @@ class StagedSave {
   std::unique_ptr<detail::AtomicFile> file_;
 };
 
-[[nodiscard]] World load_from_bytes(std::span<const std::byte> bytes, const Runtime& runtime = {});
+/// A save from release 0.1 does not record its overrides. It takes as its own those of
+/// `usual_overrides` that its recipe agrees with. Later saves ignore them.
+[[nodiscard]] World load_from_bytes(std::span<const std::byte> bytes, const Runtime& runtime = {},
+                                    const std::vector<std::string>& usual_overrides = {});
 [[nodiscard]] World load(const std::filesystem::path& file, const Runtime& runtime = {});
 
 }  // namespace ecotone

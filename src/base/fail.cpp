@@ -46,10 +46,9 @@ Error::Error(ErrorKind kind, const std::string& cause, Location where)
       cause_(cause),
       where_(std::move(where)) {}
 
-std::string detail::unknown(std::string_view what, std::string_view name,
-                            std::span<const std::string> choices) {
+const std::string* detail::nearest_name(std::string_view name,
+                                        std::span<const std::string> choices) {
   constexpr std::size_t compared_bytes = 64;
-  constexpr std::size_t most_listed = 12;
   const std::string_view word = name.substr(0, compared_bytes);
   const std::string* nearest = nullptr;
   std::size_t fewest = std::max<std::size_t>(1, (word.size() + 2) / 3) + 1;
@@ -60,6 +59,13 @@ std::string detail::unknown(std::string_view what, std::string_view name,
       nearest = &choice;
     }
   }
+  return nearest;
+}
+
+std::string detail::unknown(std::string_view what, std::string_view name,
+                            std::span<const std::string> choices) {
+  constexpr std::size_t most_listed = 12;
+  const std::string* nearest = nearest_name(name, choices);
   const std::string start = fmt::format("unknown {} '{}'", what, name);
   if (nearest != nullptr) return fmt::format("{}; did you mean '{}'?", start, *nearest);
   if (choices.empty()) return start + "; there are none";

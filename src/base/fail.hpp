@@ -17,6 +17,10 @@ template <class... Args>
   throw Error(kind, fmt::format(cause, std::forward<Args>(args)...));
 }
 
+/// The choice that `name` may be a misspelling of, or null.
+[[nodiscard]] const std::string* nearest_name(std::string_view name,
+                                              std::span<const std::string> choices);
+
 /// "unknown biome 'forrest'; did you mean 'forest'?", or a few of the choices if none is near.
 [[nodiscard]] std::string unknown(std::string_view what, std::string_view name,
                                   std::span<const std::string> choices);

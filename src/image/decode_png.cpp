@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bitset>
 #include <csetjmp>
 #include <cstring>
 #include <new>
@@ -147,24 +148,24 @@ ImagePlane read_png(std::string_view bytes, bool needs_alpha, const ValueOf& val
 }
 
 ImagePlane read_default_channel(std::string_view bytes) {
-  bool has_red = false;
-  bool has_others = false;
+  std::bitset<3> used;
   std::uint16_t least_alpha = 0xffff;
   std::uint16_t most_alpha = 0;
   ImagePlane image = read_png(bytes, false, [&](Rgba16 pixel) {
-    const auto [red, green, blue, alpha] = pixel;
-    has_red = has_red || (alpha != 0 && red != 0);
-    has_others = has_others || (alpha != 0 && (green != 0 || blue != 0));
+    const std::uint16_t alpha = pixel[3];
+    for (std::size_t i = 0; i < used.size(); ++i)
+      used[i] = used[i] || (alpha != 0 && pixel[i] != 0);
     least_alpha = std::min(least_alpha, alpha);
     most_alpha = std::max(most_alpha, alpha);
     return channel_of(pixel, ImageChannel::grey);
   });
-  if (has_others) return image;
-  if (has_red) {
+  if (used.count() > 1) return image;
+  if (used.any()) {
     // This is how engines save a texture of one channel.
     image = {};
     return read_png(bytes, false, [](Rgba16 pixel) {
-      return channel_of({pixel[0], pixel[0], pixel[0], pixel[3]}, ImageChannel::grey);
+      const std::uint16_t only = std::max({pixel[0], pixel[1], pixel[2]});
+      return channel_of({only, only, only, pixel[3]}, ImageChannel::grey);
     });
   }
   if (least_alpha != most_alpha) {

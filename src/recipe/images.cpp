@@ -122,8 +122,16 @@ void read_input_keys(Section& section, Spec& spec) {
                          .settings = std::move(settings)});
 }
 
+void reuse_image(ImageInput& image, const ImageInput& before, const Grid& grid) {
+  image.file = before.file;
+  image.cells = before.settings == image.settings
+                    ? before.cells
+                    : std::make_shared<std::vector<float>>(cells_from(image, grid));
+}
+
 void import_images(Spec& spec, const RecipeOptions& options, const Spec* earlier) {
   for (auto image = spec.images.begin(); image != spec.images.end(); ++image) {
+    if (image->cells) continue;
     const ImageInput* before =
         earlier != nullptr && !image->is_override ? image_of(*earlier, image->name) : nullptr;
     try {

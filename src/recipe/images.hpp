@@ -31,7 +31,11 @@ struct ImageInput {
 /// Reads the keys of `[input.NAME]`, but no file yet.
 void read_input_keys(Section& section, Spec& spec);
 
-/// Gives each image its cells. A spec that was made from an `earlier` one takes that one's images.
+/// Gives an image the cells of one that was read before on the same grid, by its own settings.
+void reuse_image(ImageInput& image, const ImageInput& before, const Grid& grid);
+
+/// Gives each image its cells, unless it has them. A spec that was made from an `earlier` one takes
+/// that one's images.
 void import_images(Spec& spec, const RecipeOptions& options, const Spec* earlier = nullptr);
 
 /// Null if that input names no image.

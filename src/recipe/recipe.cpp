@@ -3,6 +3,7 @@
 #include "base/fail.hpp"
 #include "base/file.hpp"
 #include "recipe/compiled_recipe.hpp"
+#include "recipe/images.hpp"
 #include "recipe/named_files.hpp"
 
 namespace ecotone {
@@ -55,6 +56,9 @@ const Grid& Recipe::grid() const { return compiled_->spec.grid; }
 std::uint64_t Recipe::seed() const { return compiled_->spec.seed; }
 std::span<const std::string> Recipe::values() const { return compiled_->values; }
 std::span<const std::string> Recipe::inputs() const { return compiled_->spec.inputs; }
+bool Recipe::has_image(const std::string& input) const {
+  return detail::image_of(compiled_->spec, input) != nullptr;
+}
 std::vector<std::string> Recipe::fields() const { return detail::names_of(compiled_->spec.fields); }
 std::span<const ParamInfo> Recipe::params() const { return compiled_->spec.params; }
 std::span<const BiomeInfo> Recipe::biomes() const { return compiled_->spec.biomes; }

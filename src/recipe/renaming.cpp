@@ -63,7 +63,33 @@ struct ScopedRename {
   std::string from;
   std::string to;
   std::optional<Names> names;
+  /// Other renames lead from `to` back to `from`.
+  bool swaps = false;
 };
+
+/// A list may hold a name's whole history. Each rename then leads to the name that the patch has.
+std::vector<ScopedRename> followed(const std::vector<ScopedRename>& written, const Spec& after) {
+  const auto next = [&](const ScopedRename& rename, const std::string& name) {
+    return std::ranges::find_if(written, [&](const ScopedRename& other) {
+      return other.from == name && (!rename.names || !other.names || rename.names == other.names);
+    });
+  };
+  std::vector<ScopedRename> renames = written;
+  for (ScopedRename& rename : renames) {
+    std::string name = rename.to;
+    bool arrived = has_name(after, rename.names, name);
+    for (std::size_t step = 0; step < written.size() && !rename.swaps; ++step) {
+      const auto later = next(rename, name);
+      if (later == written.end()) break;
+      name = later->to;
+      rename.swaps = name == rename.from;
+      if (arrived) continue;
+      rename.to = name;
+      arrived = has_name(after, rename.names, name);
+    }
+  }
+  return renames;
+}
 
 /// A biome and a source may share a name, so those that lose the old name are the ones meant.
 std::vector<const NamedSection*> sections_meant(const ScopedRename& rename, const Spec& before,
@@ -75,7 +101,12 @@ std::vector<const NamedSection*> sections_meant(const ScopedRename& rename, cons
     const std::vector<std::string> entries = section.entries(before);
     if (std::ranges::find(entries, rename.from) == entries.end()) continue;
     if (!has_name(after, section.names, rename.to)) continue;
-    (has_name(after, section.names, rename.from) ? keeping : losing).push_back(&section);
+    if (!has_name(after, section.names, rename.from)) {
+      losing.push_back(&section);
+    } else if (rename.names || rename.swaps || !has_name(before, section.names, rename.to)) {
+      // Otherwise the world may have had this rename, and a new entry of the old name since.
+      keeping.push_back(&section);
+    }
   }
   if (losing.empty() && keeping.size() > 1) {
     fail(ErrorKind::argument,
@@ -106,9 +137,11 @@ std::optional<Names> names_in_section(std::string_view section) {
 }
 
 Renaming::Renaming(const Spec& before, const Spec& after, std::span<const Rename> renames) {
+  std::vector<ScopedRename> written;
+  written.reserve(renames.size());
+  for (const Rename& rename : renames) written.emplace_back(rename, before);
   std::vector<ScopedRename> unused;
-  for (const Rename& written : renames) {
-    const ScopedRename rename(written, before);
+  for (const ScopedRename& rename : followed(written, after)) {
     const std::vector<const NamedSection*> sections = sections_meant(rename, before, after);
     if (sections.empty()) unused.push_back(rename);
     for (const NamedSection* section : sections) {
@@ -118,17 +151,20 @@ Renaming::Renaming(const Spec& before, const Spec& after, std::span<const Rename
            entry->second, rename.to);
     }
   }
-  // A game gives one list of renames to all its saves, and some have the new names already.
+  // A game gives one list of renames to saves of every age, so only a likely mistake is refused.
   for (const ScopedRename& rename : unused) {
-    const auto leads_there = [&](const auto& entry) { return entry.second == rename.to; };
-    const bool done = std::ranges::any_of(new_names_, leads_there) ||
-                      std::ranges::any_of(named_sections, [&](const NamedSection& section) {
-                        return has_name(before, section.names, rename.to) &&
-                               has_name(after, section.names, rename.to);
-                      });
-    const bool old_name_goes =
-        has_name(before, rename.names, rename.from) && !has_name(after, rename.names, rename.from);
-    if (!done || old_name_goes) refuse_rename(rename, before, after);
+    std::vector<std::string> lost;
+    for (const NamedSection& section : named_sections) {
+      if (rename.names && section.names != *rename.names) continue;
+      for (std::string& name : section.entries(before)) {
+        if (!has_name(after, section.names, (*this)(section.names, name)))
+          lost.push_back(std::move(name));
+      }
+    }
+    const bool leads_nowhere =
+        has_name(before, rename.names, rename.from) && !has_name(after, rename.names, rename.to);
+    if (leads_nowhere || nearest_name(rename.from, lost) != nullptr)
+      refuse_rename(rename, before, after);
   }
 }
 

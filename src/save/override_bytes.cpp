@@ -1,5 +1,7 @@
 #include "save/override_bytes.hpp"
 
+#include <algorithm>
+
 namespace ecotone::detail {
 
 void write_override(ByteWriter& out, const Override& set) {
@@ -20,7 +22,7 @@ Override read_override(ByteReader& in) {
   return keys.front();
 }
 
-std::vector<Override> overrides_of_format_1(const Spec& spec) {
+std::vector<Override> overrides_of_format_1(const Spec& spec, std::span<const std::string> usual) {
   const TomlNode root = parse_toml({.text = spec.text});
   std::vector<Override> overrides;
   for (const TomlNode& section : root.children) {
@@ -29,6 +31,22 @@ std::vector<Override> overrides_of_format_1(const Spec& spec) {
       if (section.key == "params" || (section.key == "world" && of_grid))
         overrides.push_back({{section.key, entry.key}, toml_value(entry)});
     }
+  }
+  std::vector<Override> candidates;
+  for (const std::string& text : usual) {
+    try {
+      // Against no recipe, so that each may add its entry, as it could in 0.1.
+      record_override(parse_override(text), {}, candidates);
+    } catch (const Error&) {
+      // One that does not parse cannot have made this world.
+      continue;
+    }
+  }
+  for (const Override& set : candidates) {
+    const TomlNode* node = root.find_path(set.path);
+    const bool agrees = node != nullptr ? toml_value(*node) == set.value : set.value == "false";
+    if (agrees && std::ranges::count(overrides, set.path, &Override::path) == 0)
+      overrides.push_back(set);
   }
   return overrides;
 }

@@ -11,7 +11,8 @@ namespace ecotone::detail {
 void write_override(ByteWriter& out, const Override& set);
 [[nodiscard]] Override read_override(ByteReader& in);
 
-/// The grid and every param, as overrides.
-[[nodiscard]] std::vector<Override> overrides_of_format_1(const Spec& spec);
+/// The grid and every param, as overrides, and those of `usual` that the recipe agrees with.
+[[nodiscard]] std::vector<Override> overrides_of_format_1(const Spec& spec,
+                                                          std::span<const std::string> usual);
 
 }  // namespace ecotone::detail

@@ -189,8 +189,8 @@ WorldParts read_world(ByteReader& in) {
 }
 
 /// It does not say what was chosen for the game, so all that could have been counts as chosen.
-void migrate_format_1(WorldParts& parts) {
-  parts.overrides = overrides_of_format_1(Access::compiled(parts.recipe).spec);
+void migrate_format_1(WorldParts& parts, std::span<const std::string> usual_overrides) {
+  parts.overrides = overrides_of_format_1(Access::compiled(parts.recipe).spec, usual_overrides);
   for (const auto& input : parts.inputs) parts.given_inputs.insert(input.first);
 }
 
@@ -282,7 +282,8 @@ void save(const WorldView& world, const std::filesystem::path& file) {
   StagedSave(world, file).commit();
 }
 
-World load_from_bytes(std::span<const std::byte> bytes, const Runtime& runtime) {
+World load_from_bytes(std::span<const std::byte> bytes, const Runtime& runtime,
+                      const std::vector<std::string>& usual_overrides) {
   using namespace detail;
   std::optional<WorldParts> parts;
   const std::uint32_t format = read_archive(bytes, [&](std::string_view tag, ByteReader& in) {
@@ -292,7 +293,7 @@ World load_from_bytes(std::span<const std::byte> bytes, const Runtime& runtime) 
     return true;
   });
   if (!parts) fail(ErrorKind::data, "the save is damaged: it holds no world");
-  if (format < 2) migrate_format_1(*parts);
+  if (format < 2) migrate_format_1(*parts, usual_overrides);
   complete_recipe(*parts);
   return world_from(std::move(*parts), runtime);
 }

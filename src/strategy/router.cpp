@@ -231,14 +231,21 @@ void Router::mark_inexact(Flows& flows, const SearchOptions& options) {
   if (back.sides.none()) return;
   const StepGraph::Occupation occupation(graph_, options.occupied);
   std::vector<Spot> border;
+  flows.inexact.resize(flows.costs.size());
   for (Spot at = 0; at < graph_.size(); ++at) {
-    if (graph_.exits(at).any()) border.push_back(at);
+    if (graph_.borders(at).none()) continue;
+    if (graph_.open(at)) {
+      border.push_back(at);
+    } else if (const std::optional<std::size_t> index = graph_.index(at)) {
+      // No way leads through a blocked cell, but a unit that stands on one may step out.
+      flows.inexact[*index] = as_number(back.least_cost) < flows.costs[*index];
+    }
   }
   flood_towards(border, as_way_cost(options.max_cost) - back.least_cost);
-  flows.inexact.resize(flows.costs.size());
   for (const Spot at : search_.reached()) {
-    if (const std::optional<std::size_t> index = graph_.index(at))
-      flows.inexact[*index] = as_number(search_.cost(at) + back.least_cost) < flows.costs[*index];
+    const std::optional<std::size_t> index = graph_.index(at);
+    if (index && as_number(search_.cost(at) + back.least_cost) < flows.costs[*index])
+      flows.inexact[*index] = true;
   }
 }
 

@@ -59,8 +59,10 @@ class StepGraph {
   [[nodiscard]] Cell cell(Spot spot) const { return tract_.cell(*index(spot)); }
 
   [[nodiscard]] bool open(Spot spot) const { return costs_[spot] != 0; }
-  /// The borders of the tract on which an open spot lies.
-  [[nodiscard]] Sides exits(Spot spot) const { return open(spot) ? kinds_[spot] / west : 0; }
+  /// The borders of the tract on which a spot lies.
+  [[nodiscard]] Sides borders(Spot spot) const { return kinds_[spot] / west; }
+  /// Those by which a way can pass through it.
+  [[nodiscard]] Sides exits(Spot spot) const { return open(spot) ? borders(spot) : 0; }
   /// A usual step costs about 2 to this power.
   [[nodiscard]] int usual_cost_bits() const { return usual_cost_bits_; }
 

@@ -1,6 +1,7 @@
 #include "world/patch_settings.hpp"
 
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <set>
 
@@ -35,19 +36,30 @@ class SettingsCarrier {
       Override set = with_new_names(old);
       if (is_reset(old) || is_reset(set) || patch_names(set)) continue;
       if (is_removal(set) && written().find_path(set.path) == nullptr) continue;
-      // The world has no image to read again. Its input keeps the cells that the image gave.
-      if (set.path[0] == "input" && set.path.size() > 2) {
-        if (!set.adds) continue;
-        set = {{"input", set.path[1]}, "{}", true};
-      }
       const bool twice = set.value != "{}" && !carried.insert(set.path).second;
       if (twice || !has_its_entry(set)) {
         losses_.add(LossKind::override, old.key());
       } else {
+        const bool names_image =
+            set.path.size() == 3 && set.path[0] == "input" && set.path[2] == "file";
+        if (const ImageInput* image = names_image ? image_of(engine_.spec, old.path[1]) : nullptr)
+          chosen_images_[set.path[1]] = image;
         kept.push_back(std::move(set));
       }
     }
     return kept;
+  }
+
+  /// The patch with those overrides. An image that one names comes from the world, since its file
+  /// may have changed or gone.
+  [[nodiscard]] Recipe patch_with(const std::vector<std::string>& set) const {
+    Spec spec = read_spec(patch_.text, "recipe", {.set = set}, patch_.overrides);
+    for (ImageInput& image : spec.images) {
+      if (const auto chosen = chosen_images_.find(image.name); chosen != chosen_images_.end())
+        reuse_image(image, *chosen->second, spec.grid);
+    }
+    import_images(spec, {}, &patch_);
+    return Access::recipe(std::move(spec));
   }
 
   [[nodiscard]] bool differs_from_patch(const Override& set) const {
@@ -60,7 +72,7 @@ class SettingsCarrier {
     for (const auto& [old, values] : engine_.inputs) {
       const std::string name = renamed_(Names::value, old);
       if (is_reset({{"input", old}}) || is_reset({{"input", name}})) continue;
-      const bool chosen = engine_.given_inputs.contains(old) || overrides_input(engine_.spec, old);
+      const bool chosen = engine_.given_inputs.contains(old);
       const bool has_place = std::ranges::find(after.inputs, name) != after.inputs.end();
       if (!has_place || !carried.insert(name).second) {
         if (chosen) losses_.add(LossKind::input, old, values.size());
@@ -85,7 +97,8 @@ class SettingsCarrier {
   [[nodiscard]] KeyPath checked_reset(const std::string& key) const {
     KeyPath path = parse_key(key);
     const auto under = [&](const Override& set) { return set.lies_under(path); };
-    if (written().find_path(path) != nullptr ||
+    const bool is_section = path.size() == 1 && names_in_section(path[0]);
+    if (is_section || written().find_path(path) != nullptr ||
         std::ranges::any_of(engine_.spec.overrides, under) ||
         parse_toml({.text = engine_.spec.text}).find_path(path) != nullptr) {
       return path;
@@ -127,6 +140,8 @@ class SettingsCarrier {
   const Renaming& renamed_;
   Losses& losses_;
   std::vector<KeyPath> resets_;
+  /// By the input's name in the patch.
+  std::map<std::string, const ImageInput*> chosen_images_;
 };
 
 }  // namespace
@@ -141,7 +156,7 @@ PatchSettings carry_settings(const Engine& engine, const Recipe& patch, Inputs i
     if (carrier.differs_from_patch(set)) settings.kept_overrides.push_back(set.text());
   }
   try {
-    if (!texts.empty()) settings.recipe = patch.with(texts);
+    if (!texts.empty()) settings.recipe = carrier.patch_with(texts);
   } catch (const Error& error) {
     fail(error.kind(),
          "the world's overrides do not fit the patch; set them anew or reset them: {}",

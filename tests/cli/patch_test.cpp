@@ -77,6 +77,13 @@ TEST_F(Patch, ThePreviewSaysWhatWouldGoAndChange) {
   refused("ecotone preview game.ecotone", 2, "needs a save, and a patch");
 }
 
+TEST_F(Patch, ThePreviewOfAnInfiniteWorldSaysWhenItComparedNothing) {
+  ok("ecotone generate open.toml -o open.ecotone");
+  const std::string preview = "ecotone preview open.ecotone --set params.sea_level=2";
+  EXPECT_THAT(ok(preview), HasSubstr("no cells were compared"));
+  EXPECT_GT(json_of(preview + " --region 0,0,24x16")["changed_cells"], 0);
+}
+
 TEST_F(Patch, TheSavesOwnChoicesStayUnlessTheyAreNamed) {
   write("wider.toml", "extends = 'small.toml'\nsource.fort.radius = 9\nparams.sea_level = -2\n");
   const std::string patched = "game.ecotone --recipe wider.toml";

@@ -156,6 +156,31 @@ TEST(ImageInputs, OneThatAnOverrideChoseOutlastsAPatchWithoutItsFile) {
   EXPECT_EQ(input_of(world), imported(noise_image(), {2, 1}, "range = [1, 2]"));
 }
 
+TEST(ImageInputs, EachChosenKeyOutlastsAPatchByItself) {
+  const ScratchFolder folder;
+  const std::string own = "input.a.file=" + folder.write("own.r16", r16_of({0, 65535})).string();
+  const Recipe recipe = recipe_over(noise_image(), {2, 1});
+
+  World ranged = load_from_bytes(save_to_bytes(World(recipe.with({"input.a.range=[5,9]"}))));
+  ranged.apply_recipe(recipe_over(noise_image(256), {2, 1}));
+  EXPECT_EQ(input_of(ranged), imported(noise_image(256), {2, 1}, "range = [5, 9]"));
+  ranged.apply_recipe(recipe.with({own}));
+  EXPECT_THAT(input_of(ranged), ElementsAre(5, 9));
+
+  folder.write("own.r16", "changed since");
+  World world = load_from_bytes(save_to_bytes(ranged));
+  for (int patch = 0; patch < 2; ++patch) {
+    world.apply_recipe(recipe);
+    world = load_from_bytes(save_to_bytes(world));
+    EXPECT_THAT(input_of(world), ElementsAre(5, 9));
+  }
+  const Recipe other_range = recipe.with({"input.a.range=[1,2]"});
+  EXPECT_TRUE(
+      says(refusal_of([&] { return world.apply_recipe(other_range); }), "set input.a.file too"));
+  ranged.apply_recipe(other_range);
+  EXPECT_THAT(input_of(ranged), ElementsAre(1, 2));
+}
+
 TEST(ImageInputs, AFileIsSoughtBesideTheRecipeThatNamesIt) {
   const ScratchFolder folder;
   folder.write("base/art/a.r16", r16_of({0, 65535}));

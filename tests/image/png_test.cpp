@@ -62,13 +62,17 @@ TEST(Png, GreyIsBrightnessOverBlack) {
   }
 }
 
-TEST(Png, RedAloneIsReadAtItsFullValue) {
+TEST(Png, OneColourAloneIsReadAtItsFullValue) {
   const Samples red = random_samples(6);
   Samples rgb;
   for (const std::uint16_t sample : red) rgb.insert(rgb.end(), {sample, 0, 0});
   const Files files{{"a.png", png_of(rgb, {3, 2}, "rgb")}};
   EXPECT_EQ(imported(files, {3, 2}), shares_of(red));
   EXPECT_NEAR(imported(files, {3, 2}, "channel = 'grey'")[1], 0.2126 * shares_of(red)[1], 1e-6);
+  for (int channel = 1; channel < 3; ++channel) {
+    std::ranges::rotate(rgb, rgb.end() - 1);
+    EXPECT_EQ(imported({{"a.png", png_of(rgb, {3, 2}, "rgb")}}, {3, 2}), shares_of(red)) << channel;
+  }
 }
 
 TEST(Png, BlackInkOnNothingAsksForAlpha) {

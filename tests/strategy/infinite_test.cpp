@@ -107,6 +107,16 @@ TEST(InfinitePaths, SayNoWayOnlyWhenThatIsCertain) {
   EXPECT_GE(ant.path(corridors, {600, 0}, {600, 4}).value().cost, 3800);
 }
 
+TEST(InfiniteFlowFields, ABlockedCellOnTheBorderMayHaveAWayOutside) {
+  const World world = with_ant("blocked = '126 <= x <= 127 and abs(y) < 20'", GridShape::square);
+  Pathfinder ant("ant");
+  const FlowField field = ant.flow_field(world, std::vector<Cell>{{0, 0}});
+  ASSERT_FALSE(field.next({127, 0}));
+  ASSERT_TRUE(ant.path(world, {127, 0}, {0, 0}));
+  EXPECT_FALSE(field.exact({127, 0}));
+  EXPECT_TRUE(field.exact({9, 0}));
+}
+
 TEST(PathResults, StandInForAnOptionalPath) {
   const World world = with_ant("blocked = 'x == 3 and y == 0'");
   Pathfinder ant("ant");

@@ -126,9 +126,9 @@ TEST(Patches, NamesMaySwapAndMerge) {
   swapped.apply_recipe(county(), {}, {.renames = {{"keep", "quake"}, {"quake", "keep"}}});
   EXPECT_EQ(swapped.source("home").value().kind, "quake");
 
-  world.apply_recipe(county({{"-1, 1", "-2, 2"}}), {}, {.renames = {{"soil", "earth"}}});
+  world.apply_recipe(county({{"-1, 1", "-2, 2"}}), {}, {.renames = {{"fields.soil", "earth"}}});
   EXPECT_EQ(world.value("earth", {20, 20}), 0.9F + 0.0625F);
-  world.apply_recipe(county({{"-1, 1", "-2, 2"}}), {}, {.renames = {{"earth", "power"}}});
+  world.apply_recipe(county({{"-1, 1", "-2, 2"}}), {}, {.renames = {{"influence.earth", "power"}}});
   EXPECT_EQ(world.value("power", {62, 30}), 0.5F);
   EXPECT_EQ(world.value("earth", {62, 30}), 0);
 }
@@ -142,8 +142,35 @@ TEST(Patches, ARenameThatFitsNothingIsRefused) {
   EXPECT_ERROR(rename(renamed_county(), {{"earth", "uplif"}}), "did you mean 'uplift'?");
   EXPECT_ERROR(rename(renamed_county(), {{"earth", "spring"}}), "unknown value 'spring'");
   EXPECT_ERROR(rename(renamed_county(), {{"earth", "uplift"}, {"earth", "loam"}}), "both");
-  EXPECT_ERROR(rename(county({}, {"source.wild.radius=1"}), {{"oasis", "wild"}}),
-               "biome.oasis or source.oasis");
+  EXPECT_ERROR(
+      rename(county({}, {"source.well.radius=1", "biome.well.when=0"}), {{"oasis", "well"}}),
+      "biome.oasis or source.oasis");
+}
+
+TEST(Patches, OneListOfRenamesServesSavesOfEveryAge) {
+  const auto version = [](const Texts& layers) {
+    std::string text = "world.size = [4, 4]\nbiome.a = {}\n";
+    for (const std::string& layer : layers)
+      text += fmt::format("influence.{0}.fade = 0\nsource.on_{0}.emits.{0} = 1\n", layer);
+    return Recipe::parse(text);
+  };
+  // Soil became earth, and then uplift. Mana came later and became magic. The newest has a new
+  // soil.
+  const Recipe newest = version({"uplift", "magic", "soil"});
+  const PatchOptions history{
+      .renames = {{"soil", "earth"}, {"earth", "uplift"}, {"mana", "magic"}}};
+  for (const Texts& layers : {Texts{"soil"}, Texts{"earth", "mana"}, Texts{"uplift", "mana"},
+                              Texts{"uplift", "magic", "soil"}}) {
+    SCOPED_TRACE(testing::PrintToString(layers));
+    World world(version(layers));
+    for (std::size_t i = 0; i < layers.size(); ++i)
+      world.pulse("on_" + layers[i], {}, {.strength = 0.25 * static_cast<double>(i + 1)});
+    world.step(0);
+    for (int time = 0; time < 2; ++time) world.apply_recipe(newest, {}, history);
+    EXPECT_EQ(world.value("uplift", {}), 0.25F);
+    EXPECT_EQ(world.value("magic", {}), layers.size() > 1 ? 0.5F : 0);
+    EXPECT_EQ(world.value("soil", {}), layers.size() > 2 ? 0.75F : 0);
+  }
 }
 
 TEST(Patches, WithTheLossAllowedTheRestStays) {

@@ -40,7 +40,7 @@ bool outlasts_a_lock(const std::filesystem::path& path) {
   detail::AtomicFile file(path);
   file.write("new");
   file.finish();
-  const std::future<void> scanner = std::async(std::launch::async, [&] {
+  [[maybe_unused]] const std::future<void> scanner = std::async(std::launch::async, [&] {
     std::this_thread::sleep_for(std::chrono::milliseconds(100));
     lock.close();
   });

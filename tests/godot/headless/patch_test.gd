@@ -68,6 +68,76 @@ func test_a_loaded_game_keeps_its_params_and_overrides_through_a_patch() -> void
 	check_equal(other.get_params(), {"wet_above": 0.5})
 
 
+func test_the_nodes_settings_do_not_reach_a_patch() -> void:
+	var save := _world.save_to_bytes()
+	_world.overrides = ["source.fortress.radius=3", "params.wet_above=0.4"]
+	_world.set("params/tide", 9.0)
+	_world.generate()
+	_world.load_from_bytes(save)
+	check(_world.apply_recipe(_plain_with({"radius = 3": "radius = 5", "wet_above = 0.4": "wet_above = 0.5\ntide = 1"})))
+	check_equal(_world.get_source_kinds()[0]["radius"], 5.0)
+	check_equal(_world.get_params(), {"wet_above": 0.5, "tide": 1.0})
+
+	_world.overrides = []
+	_world.recipe = load("res://tests/recipes/painted.toml")
+	var map := _world.get_grid().get_bounds()
+	var drawn := _world.read_values("png", map)
+	var flat := drawn.duplicate()
+	flat.fill(7.0)
+	_world.set_input("png", flat)
+	check(_world.apply_recipe(_world.recipe, {"reset": ["input"]}))
+	check_equal(_world.read_values("png", map), drawn, "the image, and not the node's values")
+
+
+func test_the_nodes_overrides_follow_a_rename_or_count_as_a_loss() -> void:
+	_world.overrides = ["influence.civilization.rise=0.25", "biome.marsh.color=#123456"]
+	var patch := _plain_with({"civilization": "culture", "marsh": "fen"})
+	var losses: Array = _world.preview_patch(patch)["losses"]
+	check_equal(losses.map(func(loss: Dictionary) -> String: return loss["kind"]), ["override", "override"])
+	for _time in 2:
+		check(_world.apply_recipe(patch, {"renames": {"civilization": "culture", "marsh": "fen"}, "reset": ["input"]}))
+	check_equal(_world.get_layers().size(), 1)
+	check("influence.culture.rise=0.25" in _world.get_overrides())
+	_world.step(2)
+	_world.recipe = patch
+	check_equal(_world.get_tick(), 2, "the recipe that it runs already")
+
+
+func test_source_nodes_follow_a_renamed_kind_and_its_undoing() -> void:
+	_world.overrides = ["source.camp.emits.civilization=0.1"]
+	var node := EcotoneSource3D.new()
+	node.position = Vector3(5, 0, 5)
+	add_child(node)
+	_world.step(4)
+	var moment := _world.snapshot()
+	var kinds := func() -> Array:
+		_world.step()
+		return [node.kind] + _world.get_sources().map(func(source: Dictionary) -> String: return source["add"])
+	check(_world.apply_recipe(_plain_with({"fortress": "castle"}), {"renames": {"fortress": "castle"}}))
+	check_equal(kinds.call(), ["castle", "castle"])
+	_world.restore(moment)
+	check_equal(kinds.call(), ["fortress", "fortress"])
+	check(_world.apply_recipe(_world.recipe, {"renames": {"fortress": "camp", "camp": "fortress"}, "set": ["source.camp.emits.civilization=1"]}))
+	check_equal(kinds.call(), ["camp", "camp"])
+
+
+func test_a_node_that_is_freed_in_the_frame_of_a_save_leaves_no_source() -> void:
+	var unit := Node3D.new()
+	unit.add_child(EcotoneSource3D.new())
+	add_child(unit)
+	_world.step()
+	unit.queue_free()
+	var save := _world.save_to_bytes()
+	unit.cancel_free()
+	await frames(2)
+	_world.step()
+	check_equal(_world.get_sources().size(), 1, "a node that stays after all")
+	unit.free()
+	_world.load_from_bytes(save)
+	_world.step()
+	check_equal(_world.get_sources().size(), 0)
+
+
 func test_a_save_from_0_1_keeps_the_overrides_of_its_scene() -> void:
 	var world := EcotoneWorld.new()
 	world.overrides = ["source.farm.radius=9", "noise.never.wavelength=3", "biome.absent=false"]
@@ -116,6 +186,8 @@ func test_properties_show_the_running_world() -> void:
 	var listed := _world.get_property_list().filter(func(entry: Dictionary) -> bool: return entry["usage"] & PROPERTY_USAGE_EDITOR)
 	var names := listed.map(func(entry: Dictionary) -> String: return entry["name"])
 	check("params/sea_level" in names and "params/wet_above" not in names)
+	check("running/recipe" in names and "[source.farm]" in str(_world.get("running/recipe")))
+	check_equal([_world.get("running/seed"), _world.get("running/overrides")], [77, _world.get_overrides()])
 	_world.generate()
 	check_equal(_world.get_state_hash(), first, "a new match has the scene's settings")
 
@@ -135,6 +207,36 @@ func test_a_param_reaches_the_next_match_unless_it_was_undone() -> void:
 	_world.restore(chosen)
 	_world.seed = 5
 	check_equal(_world.get_params(), {"wet_above": 0.8})
+
+	_world.set_param("wet_above", 0.7)
+	_world.load_from_bytes(_world.save_to_bytes())
+	_world.generate()
+	check_equal(_world.get_params(), {"wet_above": 0.7}, "a quick load undoes nothing")
+	_world.load_from_bytes(save)
+	_world.set_param("wet_above", 0.4)
+	_world.generate()
+	check_equal(_world.get_params(), {"wet_above": 0.4}, "the value that the loaded world had")
+	_world.overrides = ["params.wet_above=0.3"]
+	check_equal(_world.get_params(), {"wet_above": 0.3}, "the newest choice")
+
+
+func test_a_patchs_param_is_no_choice_for_the_next_match() -> void:
+	var start := _world.snapshot()
+	_world.set_param("wet_above", 0.9)
+	_world.restore(start)
+	_world.apply_recipe(_plain_with({"wet_above = 0.4": "wet_above = 0.5"}))
+	_world.generate()
+	check_equal(_world.get_params(), {"wet_above": 0.4})
+
+
+func test_the_worlds_own_seed_size_and_inputs_keep_the_game() -> void:
+	_world.recipe = EcotoneRecipe.from_text(PAINTED % 1)
+	_world.set_input("h", _filled(1.0))
+	_world.step(5)
+	_world.seed = _world.get_seed()
+	_world.size = SMALL.size
+	_world.set_input("h", _filled(1.0))
+	check_equal(_world.get_tick(), 5)
 
 
 func test_a_param_can_change_in_a_recipe_with_images() -> void:

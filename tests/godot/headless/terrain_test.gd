@@ -192,6 +192,7 @@ func test_an_overlay_that_the_recipe_lacks_is_one_clear_error() -> void:
 	terrain.territory_layer = "lift"
 	await _settle(terrain)
 	check_error("territory_layer")
+	check_equal([terrain.heat_map, terrain.territory_layer], ["civilisation", "lift"], "a patch may yet bring them")
 	terrain.pick(Vector3.UP, Vector3.ZERO)
 	check_error("direction")
 	terrain.highlighted_cells = [Vector2i.MAX, Vector2i.MIN]

@@ -70,6 +70,32 @@ func forget_world(native: EcotoneNativeWorld) -> void:
 		touch(link)
 
 
+# A patch may have renamed a kind of source, or a restore may have undone that. Its nodes follow.
+# Kinds that still exist are looked at only if `renamed`, since two may have swapped names.
+func follow_renames(native: EcotoneNativeWorld, renamed: bool) -> void:
+	if _links.is_empty():
+		return
+	var kinds: Dictionary[String, bool] = {}
+	for kind in native.snapshot().get_source_kinds():
+		kinds[kind["name"]] = true
+	_saved.start(native)
+	for link in _links:
+		var may_differ: bool = link.node.get(&"kind") not in kinds or (renamed and link not in _touched)
+		if may_differ and _ids.holds(link):
+			var source := _saved.get_source(link.id)
+			if not source.is_empty():
+				link.node.set(&"kind", source["add"])
+
+
+# A node that is freed at the end of this frame would leave its source in a save for good.
+func drop_leaving() -> void:
+	for link: Link in _links.filter(func(each: Link) -> bool: return each.is_leaving()):
+		if not link.may_be_saved:
+			link.leave()
+			# In case the game calls cancel_free.
+			link.node.get_tree().process_frame.connect(link.join_if_alone, CONNECT_ONE_SHOT)
+
+
 func set_view(view: EcotoneSnapshot) -> void:
 	_saved.set_view(view)
 

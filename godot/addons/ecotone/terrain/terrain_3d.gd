@@ -187,6 +187,7 @@ var _looks := _Looks.new()
 var _looks_stale := true
 var _overlays_stale := true
 var _meshes_stale := true
+var _logged := {}
 var _texture_watch := _ChangeWatch.new()
 var _overlay_watch := _ChangeWatch.new()
 var _mesh_watch := _ChangeWatch.new()
@@ -424,9 +425,9 @@ func _report(problems: Dictionary, view: EcotoneSnapshot) -> void:
 	for property: String in problems:
 		if Engine.is_editor_hint():
 			_warnings.append("%s: %s" % [property, problems[property]])
-		else:
+		elif problems[property] != _logged.get(property):
 			push_error("%s: %s" % [property, problems[property]])
-			set(property, "")
+	_logged = problems
 
 
 func _place() -> void:

@@ -10,8 +10,8 @@ var unchecked := PackedStringArray()
 
 var _declared := {}
 var _chosen: Dictionary[String, float] = {}
-# What the running world had before a script first changed each.
-var _before_changes := {}
+# Those that a script has set in the running world.
+var _changed: Dictionary[String, bool] = {}
 
 
 static func override(param: String, value: float) -> String:
@@ -32,20 +32,40 @@ func choose(param: String, value: float) -> void:
 		_chosen[param] = value
 
 
-func note_change(param: String, before: Dictionary) -> void:
-	_before_changes.get_or_add(param, before.get(param))
+func note_change(param: String) -> void:
+	_changed[param] = true
 
 
-# Chooses the changes that the running world still has. A restore may have undone some.
-func choose_changes(running: Dictionary) -> void:
-	for param: String in _before_changes:
-		if param in running and running[param] != _before_changes[param]:
-			_chosen[param] = running[param]
-	forget_changes()
+# Chooses the changes that the running world still has. A restore or a patch may have undone some.
+func choose_changes(running: EcotoneSnapshot) -> void:
+	if running != null and not _changed.is_empty():
+		var values := running.get_params()
+		for param in _named_in(running.get_overrides()):
+			if param in _changed and param in values:
+				_chosen[param] = values[param]
+	_changed.clear()
 
 
-func forget_changes() -> void:
-	_before_changes.clear()
+# For a load: a change lasts if the loaded world has it too.
+func keep_changes(before: Dictionary, loaded: Dictionary) -> void:
+	for param: String in _changed.keys():
+		if before.get(param) != loaded.get(param):
+			_changed.erase(param)
+
+
+# The newest choice counts, so a param gives way to an override of it that is added later.
+func give_way_to(added_overrides: PackedStringArray) -> void:
+	for param in _named_in(added_overrides):
+		_chosen.erase(param)
+
+
+static func _named_in(overrides: PackedStringArray) -> PackedStringArray:
+	var names := PackedStringArray()
+	for text in overrides:
+		var key := text.get_slice("=", 0).strip_edges()
+		if key.begins_with("params."):
+			names.append(key.trim_prefix("params.").remove_chars("\"'"))
+	return names
 
 
 func check_names() -> PackedStringArray:
@@ -84,7 +104,7 @@ func get_properties(running: Dictionary) -> Array[Dictionary]:
 	for param: String in values:
 		var value: float = values[param]
 		var usage := PROPERTY_USAGE_EDITOR if param in in_use else PROPERTY_USAGE_NONE
-		if param in _chosen or param in _before_changes:
+		if param in _chosen or param in _changed:
 			usage |= PROPERTY_USAGE_STORAGE
 		properties.append(_slider(param, value, usage))
 	return properties

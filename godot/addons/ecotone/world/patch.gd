@@ -2,8 +2,8 @@
 extends RefCounted
 # A patch as the native world takes it.
 #
-# The node's settings are for new worlds, and may be left over from another game. So they reach a
-# patch only where the running world agrees with them, or has nothing of that name.
+# The node's settings are for new worlds, and may be left over from another game. So the node gives
+# a patch only the inputs that would otherwise have no values.
 
 var recipe: EcotoneNativeRecipe
 var inputs := {}
@@ -20,40 +20,25 @@ func _init(world: EcotoneWorld, source: EcotoneRecipe, given: Dictionary) -> voi
 	if not (named is Array or named is PackedStringArray) or named_inputs is not Dictionary:
 		push_error('a patch takes a list of overrides in "set", and a dictionary in "inputs"')
 		return
-	var base := _overrides_from(world)
-	var extra := PackedStringArray()
+	var overrides := PackedStringArray()
+	var size := world.get_grid().get_size()
+	if world.get_grid().is_finite():
+		overrides.append("world.size=[%d, %d]" % [size.x, size.y])
 	for text: Variant in named:
-		extra.append(str(text))
-	recipe = source._compile(base + extra)
+		overrides.append(str(text))
+	recipe = source._compile(overrides)
 	if recipe.get_error():
 		return
-	var new_params := recipe.get_params()
-	for param: String in new_params.keys():
-		if param in world.get_params() or _is_new_name(param):
-			new_params.erase(param)
-	var chosen := world._params.overrides_among(new_params)
-	if not chosen.is_empty():
-		recipe = source._compile(base + chosen + extra)
 
 	var old_inputs := world.get_input_names()
 	for input in recipe.get_input_names():
-		if _is_reset("input." + input) or not (input in old_inputs or _is_new_name(input)):
-			var values := world._input_values(input, world.get_grid().get_size())
+		var kept := (input in old_inputs or _is_new_name(input)) and not _is_reset("input." + input)
+		if not kept and not recipe.has_image(input):
+			var values := world._input_values(input, size)
 			if not values.is_empty():
 				inputs[input] = values
 	var caller_inputs: Dictionary = named_inputs
 	inputs.merge(caller_inputs, true)
-
-
-func _overrides_from(world: EcotoneWorld) -> PackedStringArray:
-	var overrides := PackedStringArray()
-	for text in world.overrides:
-		if not _is_reset(text.get_slice("=", 0).strip_edges()) and world._native.agrees_with(text):
-			overrides.append(text)
-	var grid := world.get_grid()
-	if grid.is_finite():
-		overrides.append("world.size=[%d, %d]" % [grid.get_size().x, grid.get_size().y])
-	return overrides
 
 
 func _is_new_name(value_name: String) -> bool:

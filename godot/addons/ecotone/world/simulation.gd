@@ -249,7 +249,7 @@ func restore(moment: EcotoneSnapshot) -> bool:
 ## Saves the world with its recipe. The file, such as [code]user://slot1.ecotone[/code], is replaced
 ## in one step: a failed or killed write leaves the old one whole.
 func save_file(path: String) -> Error:
-	return OK if _settled().save(ProjectSettings.globalize_path(path)) else ERR_FILE_CANT_WRITE
+	return OK if _ready_to_save().save(ProjectSettings.globalize_path(path)) else ERR_FILE_CANT_WRITE
 
 
 ## Replaces the world with a saved one. A save that is refused leaves it as it was.
@@ -264,17 +264,22 @@ func load_file(path: String) -> Error:
 
 ## A save, to keep inside the game's own or to send to a peer.
 func save_to_bytes() -> PackedByteArray:
-	return _settled().to_bytes()
+	return _ready_to_save().to_bytes()
 
 
 ## As [method load_file], from the bytes of a save.
 func load_from_bytes(bytes: PackedByteArray) -> Error:
-	var loaded := EcotoneNativeWorld.from_bytes(bytes, _thread_count())
+	var loaded := EcotoneNativeWorld.from_bytes(bytes, _thread_count(), _usual_overrides())
 	if loaded.get_error():
 		push_error(loaded.get_error())
 		return ERR_FILE_CORRUPT
 	_replace(loaded)
 	return OK
+
+
+# Those that a save may have been made with, if it is too old to say.
+func _usual_overrides() -> PackedStringArray:
+	return []
 
 
 func _add(event: Dictionary) -> String:
@@ -293,6 +298,12 @@ func _settled() -> EcotoneNativeWorld:
 	_current()
 	finish_step()
 	_sources.follow_all(_current(), _view)
+	return _native
+
+
+func _ready_to_save() -> EcotoneNativeWorld:
+	_settled()
+	_sources.drop_leaving()
 	return _native
 
 
@@ -329,8 +340,10 @@ func _replace(native: EcotoneNativeWorld) -> void:
 
 
 # Publishes a jump, after which the world's sources may not be those that the nodes placed.
-func _adopt(changes: EcotoneChanges) -> bool:
+func _adopt(changes: EcotoneChanges, has_renames := false) -> bool:
 	if changes != null:
+		if changes.is_everything():
+			_sources.follow_renames(_native, has_renames)
 		_sources.forget_world(_native)
 	_publish(changes)
 	return changes != null

@@ -30,7 +30,8 @@ const _MOST_SECONDS_OWED := 0.1
 		preset = value
 		if differs and recipe == null:
 			_on_recipe_changed()
-## A recipe of your own: drop its [code].toml[/code] file here.
+## A recipe of your own: drop its [code].toml[/code] file here. Changing it starts a new world, unless
+## the running world has just had that recipe as a patch.
 @export var recipe: EcotoneRecipe:
 	set(value):
 		if value == recipe:
@@ -40,7 +41,8 @@ const _MOST_SECONDS_OWED := 0.1
 		recipe = value
 		if recipe != null:
 			recipe.changed.connect(_on_recipe_changed)
-		_on_recipe_changed()
+		if recipe == null or [recipe, recipe.text] != _last_patch:
+			_on_recipe_changed()
 ## -1 means the recipe's own seed. While a loaded world with another seed runs, this reads as that.
 @warning_ignore("shadowed_global_identifier")
 @export var seed := -1:
@@ -61,8 +63,10 @@ const _MOST_SECONDS_OWED := 0.1
 @export var overrides: PackedStringArray:
 	set(value):
 		overrides = value
+		var added := _settings.added_among(value)
 		if _settings.assign(&"overrides", value.duplicate()):
 			_on_recipe_changed()
+			_params.give_way_to(added)
 ## Painted maps. A layer gives each of the recipe's inputs that its [TileSet] has custom data of the
 ## same name for. Empty cells count as 0.
 @export var input_layers: Array[TileMapLayer] = []:
@@ -97,6 +101,8 @@ var _settings := _Settings.new()
 var _params := _Params.new()
 var _preview := _Preview.new()
 var _inputs: Dictionary[String, PackedFloat32Array] = {}
+# The recipe that the running world last had as a patch, and its text then.
+var _last_patch := []
 var _ticks_owed := 0.0
 var _recipe_error := ""
 var _edit_errors := PackedStringArray()
@@ -167,7 +173,12 @@ func generate() -> bool:
 ## value.
 func apply_recipe(changed_recipe: EcotoneRecipe, options: Dictionary = {}) -> bool:
 	var patch := _make_patch(changed_recipe, options)
-	return patch != null and _adopt(_native.apply_recipe(patch.recipe, patch.inputs, patch.options))
+	if patch == null:
+		return false
+	var changes := _native.apply_recipe(patch.recipe, patch.inputs, patch.options)
+	if changes != null:
+		_last_patch = [changed_recipe, changed_recipe.text]
+	return _adopt(changes, options.has("renames"))
 
 
 ## What [method apply_recipe] would do; empty if the patch has an error. It has:
@@ -194,12 +205,15 @@ func set_param(param: String, value: float) -> bool:
 		return true
 	var changes := _native.override(_Params.override(param, value))
 	if changes != null:
-		_params.note_change(param, _view.get_params())
+		_params.note_change(param)
 	return _adopt(changes)
 
 
-## Gives one of the recipe's inputs a number for every cell, row by row, and starts a new world.
+## Gives one of the recipe's inputs a number for every cell, row by row, and starts a new world
+## unless those are the numbers that it was given before.
 func set_input(input: String, values: PackedFloat32Array) -> void:
+	if input in _inputs and _inputs[input] == values:
+		return
 	_inputs[input] = values.duplicate()
 	_outdate()
 
@@ -255,8 +269,13 @@ func _outdate() -> void:
 
 
 func _replace(native: EcotoneNativeWorld) -> void:
-	_params.forget_changes()
+	_params.keep_changes(_running_params(), native.snapshot().get_params())
+	_last_patch = []
 	super(native)
+
+
+func _usual_overrides() -> PackedStringArray:
+	return overrides
 
 
 func _on_recipe_changed() -> void:
@@ -275,7 +294,7 @@ func _running_params() -> Dictionary:
 
 
 func _keep_params_for_next_world() -> void:
-	_params.choose_changes(_running_params())
+	_params.choose_changes(_running_view())
 
 
 func _compile() -> EcotoneNativeRecipe:
@@ -373,10 +392,15 @@ func _validate_property(property: Dictionary) -> void:
 
 
 func _get_property_list() -> Array[Dictionary]:
-	return _params.get_properties(_running_params())
+	var properties := _params.get_properties(_running_params())
+	if _running_view() != null:
+		properties.append_array(_Settings.running_properties())
+	return properties
 
 
 func _get(property: StringName) -> Variant:
+	if property.begins_with(_Settings.RUNNING) and _running_view() != null:
+		return _Settings.running_value(property, _view)
 	return _params.value_of(property, _running_params()) if property.begins_with(_Params.PREFIX) else null
 
 
