@@ -104,7 +104,8 @@ func test_the_nodes_overrides_follow_a_rename_or_count_as_a_loss() -> void:
 
 
 func test_source_nodes_follow_a_renamed_kind_and_its_undoing() -> void:
-	_world.overrides = ["source.camp.emits.civilization=0.1"]
+	const CAMP := "[source.camp]\nemits.civilization = 0.1\n[biome.farmland]"
+	_world.recipe = _plain_with({"[biome.farmland]": CAMP})
 	var node := EcotoneSource3D.new()
 	node.position = Vector3(5, 0, 5)
 	add_child(node)
@@ -117,7 +118,7 @@ func test_source_nodes_follow_a_renamed_kind_and_its_undoing() -> void:
 	check_equal(kinds.call(), ["castle", "castle"])
 	_world.restore(moment)
 	check_equal(kinds.call(), ["fortress", "fortress"])
-	check(_world.apply_recipe(_world.recipe, {"renames": {"fortress": "camp", "camp": "fortress"}, "set": ["source.camp.emits.civilization=1"]}))
+	check(_world.apply_recipe(_world.recipe, {"renames": {"fortress": "camp", "camp": "fortress"}}))
 	check_equal(kinds.call(), ["camp", "camp"])
 
 
@@ -126,13 +127,10 @@ func test_a_node_that_is_freed_in_the_frame_of_a_save_leaves_no_source() -> void
 	unit.add_child(EcotoneSource3D.new())
 	add_child(unit)
 	_world.step()
+	check_equal(_world.get_sources().size(), 1)
 	unit.queue_free()
 	var save := _world.save_to_bytes()
-	unit.cancel_free()
 	await frames(2)
-	_world.step()
-	check_equal(_world.get_sources().size(), 1, "a node that stays after all")
-	unit.free()
 	_world.load_from_bytes(save)
 	_world.step()
 	check_equal(_world.get_sources().size(), 0)

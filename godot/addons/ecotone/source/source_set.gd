@@ -92,8 +92,6 @@ func drop_leaving() -> void:
 	for link: Link in _links.filter(func(each: Link) -> bool: return each.is_leaving()):
 		if not link.may_be_saved:
 			link.leave()
-			# In case the game calls cancel_free.
-			link.node.get_tree().process_frame.connect(link.join_if_alone, CONNECT_ONE_SHOT)
 
 
 func set_view(view: EcotoneSnapshot) -> void:

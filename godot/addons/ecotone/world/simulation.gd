@@ -342,7 +342,7 @@ func _replace(native: EcotoneNativeWorld) -> void:
 # Publishes a jump, after which the world's sources may not be those that the nodes placed.
 func _adopt(changes: EcotoneChanges, has_renames := false) -> bool:
 	if changes != null:
-		if changes.is_everything():
+		if has_renames or changes.is_everything():
 			_sources.follow_renames(_native, has_renames)
 		_sources.forget_world(_native)
 	_publish(changes)
