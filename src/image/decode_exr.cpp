@@ -1,3 +1,4 @@
+#include <fmt/ranges.h>
 #include <tinyexr.h>
 
 #include <algorithm>
@@ -19,11 +20,8 @@ namespace {
 using ExrSelection = std::vector<std::size_t>;
 
 [[noreturn]] void refuse_channel(const ExrLayout& layout, const std::string& cause) {
-  std::string names;
-  for (const ExrChannel& channel : layout.channels()) {
-    names += fmt::format("{}{}", names.empty() ? "" : ", ", channel.name);
-  }
-  fail(ErrorKind::data, "{}; give the input a 'channel' from {}", cause, names);
+  fail(ErrorKind::data, "{}; give the input a 'channel' from {}", cause,
+       fmt::join(names_of(layout.channels()), ", "));
 }
 
 /// Renderers put a layer's name first, as in "diffuse.R".

@@ -37,7 +37,7 @@ inline double brightness(double red, double green, double blue) {
   return (2126 * red + 7152 * green + 722 * blue) / 10'000;
 }
 
-/// A channel from 0 to 1. With no name, the brightness, or red if only red holds anything.
+/// A channel from 0 to 1. With no name, the brightness, or the one colour that holds anything.
 [[nodiscard]] ImagePlane decode_png(std::string_view bytes, std::string_view channel);
 /// The value of each pixel's paint.
 [[nodiscard]] ImagePlane decode_painted_png(std::string_view bytes,

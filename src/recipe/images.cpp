@@ -122,9 +122,9 @@ void read_input_keys(Section& section, Spec& spec) {
                          .settings = std::move(settings)});
 }
 
-void reuse_image(ImageInput& image, const ImageInput& before, const Grid& grid) {
+void reuse_image(ImageInput& image, const ImageInput& before, const Grid& grid, bool same_grid) {
   image.file = before.file;
-  image.cells = before.settings == image.settings
+  image.cells = same_grid && before.settings == image.settings
                     ? before.cells
                     : std::make_shared<std::vector<float>>(cells_from(image, grid));
 }
@@ -136,19 +136,15 @@ void import_images(Spec& spec, const RecipeOptions& options, const Spec* earlier
         earlier != nullptr && !image->is_override ? image_of(*earlier, image->name) : nullptr;
     try {
       if (before != nullptr) {
-        image->file = before->file;
-        if (before->settings == image->settings && earlier->grid == spec.grid) {
-          image->cells = before->cells;
-          continue;
-        }
+        reuse_image(*image, *before, spec.grid, earlier->grid == spec.grid);
       } else {
         // Several inputs often take the channels of one image.
         const auto twin =
             std::ranges::find(spec.images.begin(), image, image->path, &ImageInput::path);
         const bool shared = twin != image && earlier == nullptr;
         image->file = shared ? twin->file : read_image(image->path, options);
+        image->cells = std::make_shared<std::vector<float>>(cells_from(*image, spec.grid));
       }
-      image->cells = std::make_shared<std::vector<float>>(cells_from(*image, spec.grid));
     } catch (const Error& error) {
       throw Error(error.kind(), error.cause(), before != nullptr ? Location{} : image->where);
     }

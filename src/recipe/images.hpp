@@ -31,8 +31,8 @@ struct ImageInput {
 /// Reads the keys of `[input.NAME]`, but no file yet.
 void read_input_keys(Section& section, Spec& spec);
 
-/// Gives an image the cells of one that was read before on the same grid, by its own settings.
-void reuse_image(ImageInput& image, const ImageInput& before, const Grid& grid);
+/// Gives an image the file of one that was read before, and its cells too if they still fit.
+void reuse_image(ImageInput& image, const ImageInput& before, const Grid& grid, bool same_grid);
 
 /// Gives each image its cells, unless it has them. A spec that was made from an `earlier` one takes
 /// that one's images.

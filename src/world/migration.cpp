@@ -4,6 +4,7 @@
 
 #include "base/fail.hpp"
 #include "base/float_mode.hpp"
+#include "recipe/merge.hpp"
 #include "world/access.hpp"
 #include "world/event_check.hpp"
 #include "world/ticker.hpp"
@@ -22,8 +23,9 @@ std::pair<std::string*, Names> recipe_name_in(Event& event) {
 
 std::set<std::string> kinds_removed_by(const Spec& patch) {
   std::set<std::string> kinds;
-  for (const auto& [path, value, adds] : patch.overrides) {
-    if (path.size() == 2 && path[0] == "source" && value == "false") kinds.insert(path[1]);
+  for (const Override& set : patch.overrides) {
+    if (set.path.size() == 2 && set.path[0] == "source" && is_removal(set))
+      kinds.insert(set.path[1]);
   }
   return kinds;
 }

@@ -54,9 +54,11 @@ class SettingsCarrier {
   /// may have changed or gone.
   [[nodiscard]] Recipe patch_with(const std::vector<std::string>& set) const {
     Spec spec = read_spec(patch_.text, "recipe", {.set = set}, patch_.overrides);
+    // A patch with another grid is refused later, by that cause.
+    constexpr bool same_grid = true;
     for (ImageInput& image : spec.images) {
       if (const auto chosen = chosen_images_.find(image.name); chosen != chosen_images_.end())
-        reuse_image(image, *chosen->second, spec.grid);
+        reuse_image(image, *chosen->second, spec.grid, same_grid);
     }
     import_images(spec, {}, &patch_);
     return Access::recipe(std::move(spec));

@@ -175,9 +175,8 @@ func _on_tile_set_changed() -> void:
 	var before := _geometry
 	_geometry = [_tile_set.tile_size, _tile_set.tile_shape, _tile_set.tile_layout, _tile_set.tile_offset_axis]
 	if _geometry != before and is_instance_valid(_world) and _world.cell_from_2d == cell_at:
-		# Changing it makes every source find its cells again, along routes too.
-		_world.cell_from_2d = Callable()
-		_world.cell_from_2d = cell_at
+		# Every source has to find its cells again, along routes too.
+		_world._sources.touch_all()
 
 
 func _outdate() -> void:
