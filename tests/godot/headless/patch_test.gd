@@ -165,6 +165,18 @@ func test_leftover_inputs_do_not_reach_a_loaded_game() -> void:
 	check_equal(_world.read_values("h", SMALL), _filled(2.0))
 
 
+func test_a_renamed_input_keeps_the_saves_values() -> void:
+	_world.recipe = EcotoneRecipe.from_text(PAINTED % 1)
+	_world.set_input("h", _filled(1.0))
+	var save := _world.save_to_bytes()
+	_world.set_input("g", _filled(3.0))
+	var patch := EcotoneRecipe.from_text((PAINTED % 1).replace("input.h", "input.g"))
+	for renames: Dictionary in [{"h": "g"}, {"input.h": "input.g"}]:
+		_world.load_from_bytes(save)
+		check(_world.apply_recipe(patch, {"renames": renames}))
+		check_equal(_world.read_values("g", SMALL), _filled(1.0), str(renames))
+
+
 func test_properties_show_the_running_world() -> void:
 	var start := _world.snapshot()
 	_world.set_param("wet_above", 0.9)

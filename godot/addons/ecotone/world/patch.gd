@@ -41,12 +41,12 @@ func _init(world: EcotoneWorld, source: EcotoneRecipe, given: Dictionary) -> voi
 	inputs.merge(caller_inputs, true)
 
 
-func _is_new_name(value_name: String) -> bool:
+func _is_new_name(input: String) -> bool:
 	var renames: Variant = options.get("renames")
 	if renames is not Dictionary:
 		return false
 	var new_names: Dictionary = renames
-	return value_name in new_names.values()
+	return input in new_names.values() or "input." + input in new_names.values()
 
 
 func _is_reset(key: String) -> bool:
