@@ -10,7 +10,7 @@
 #include <numeric>
 
 #include "choices.hpp"
-#include "image/import.hpp"
+#include "import/import.hpp"
 #include "oracles.hpp"
 #include "targets.hpp"
 
@@ -55,15 +55,16 @@ std::string png_from(std::string_view chunks) {
   return png;
 }
 
-detail::ImportSettings any_settings(Choices& choose) {
-  detail::ImportSettings settings;
+detail::importing::ImportSettings any_settings(Choices& choose) {
+  detail::importing::ImportSettings settings;
   settings.channel = choose.one_of({"", "red", "green", "blue", "alpha", "grey", "Y"});
-  settings.filter = choose.flag() ? detail::ImageFilter::nearest : detail::ImageFilter::smooth;
+  settings.filter = choose.flag() ? detail::importing::ImageFilter::nearest
+                                  : detail::importing::ImageFilter::smooth;
   switch (choose.below(5)) {
     case 1: settings.range = {-3e38, 3e38}; break;
     case 2: settings.colors = {{{255, 0, 0}, 1}, {{0, 0, 9}, 2}, {{99, 0, 0}, 3}}; break;
     case 3: settings.size = Size{3, 2}; break;
-    case 4: settings.byte_order = detail::ByteOrder::big; break;
+    case 4: settings.byte_order = detail::importing::ByteOrder::big; break;
     default: break;
   }
   return settings;
@@ -76,10 +77,10 @@ void run_image(std::string_view input) {
   const auto shape = choose.one_of({GridShape::square, GridShape::hex, GridShape::hex_flat});
   const auto size = choose.one_of<Size>({{6, 4}, {2, 2}, {12, 2}, {2, 10}});
   const Grid grid(shape, size, choose.one_of({Wrap::none, Wrap::x, Wrap::xy}));
-  const detail::ImportSettings settings = any_settings(choose);
+  const detail::importing::ImportSettings settings = any_settings(choose);
 
   std::string_view image = input.substr(choice_bytes);
-  detail::ImageFile file{.name = form == r16_file ? "a.raw" : "a"};
+  detail::importing::ImageFile file{.name = form == r16_file ? "a.raw" : "a"};
   if (const std::size_t mark = image.rfind(sidecar_mark); mark != std::string_view::npos) {
     file.sidecar = image.substr(mark + sidecar_mark.size());
     image = image.substr(0, mark);
@@ -87,11 +88,12 @@ void run_image(std::string_view input) {
   file.bytes = form == png_chunks ? png_from(image) : image;
 
   std::vector<float> cells;
-  if (refusal([&] { cells = detail::import_image(file, settings, grid); })) return;
+  if (refusal([&] { cells = detail::importing::import_image(file, settings, grid); })) return;
   require(cells.size() == grid.bounds().area(), "each cell has a value");
   require(std::ranges::all_of(cells, [](float cell) { return std::isfinite(cell); }),
           "imported values are finite");
-  require(cells == detail::import_image(file, settings, grid), "an image reads the same twice");
+  require(cells == detail::importing::import_image(file, settings, grid),
+          "an image reads the same twice");
 }
 
 /// Flat enough for every method to compress it.

@@ -8,7 +8,7 @@
 #include "ecotone/rivers.hpp"
 #include "ecotone/save.hpp"
 #include "samples.hpp"
-#include "world/access.hpp"
+#include "state/access.hpp"
 
 namespace ecotone::fuzz {
 namespace {
@@ -110,7 +110,7 @@ bool is_quick(const Recipe& recipe) {
     return false;
   }
   const auto reaches_far = [](const auto& leaf) {
-    return leaf.second.kind == detail::LeafKind::nearby && leaf.second.numbers.front() > 16;
+    return leaf.second.kind == detail::recipe::LeafKind::nearby && leaf.second.numbers.front() > 16;
   };
   const auto spreads_far = [](const SourceInfo& source) { return source.radius > 32; };
   const auto is_plenty = [](const ResourceInfo& resource) { return resource.count > 200; };

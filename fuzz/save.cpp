@@ -65,7 +65,7 @@ Bytes with_zeros_written(std::string_view counted) {
 }
 
 Bytes packed(std::string_view text) {
-  detail::ArchiveWriter archive;
+  detail::save::ArchiveWriter archive;
   while (text.size() >= 4) {
     const std::size_t end = std::min(text.find(section_mark, 4), text.size());
     archive.add(text.substr(0, 4), with_zeros_written(text.substr(4, end - 4)));
@@ -76,7 +76,7 @@ Bytes packed(std::string_view text) {
 
 std::string unpacked(std::span<const std::byte> save) {
   std::string text;
-  detail::read_archive(save, [&](std::string_view tag, detail::ByteReader& in) {
+  detail::save::read_archive(save, [&](std::string_view tag, detail::save::ByteReader& in) {
     text.append(tag).append(with_zeros_counted(text_of(in.raw(in.left())))).append(section_mark);
     return true;
   });
@@ -86,7 +86,7 @@ std::string unpacked(std::span<const std::byte> save) {
 /// With the file's size in its header, and its checksum at the end.
 Bytes sealed(std::string_view text) {
   constexpr std::size_t size_offset = 12;
-  detail::ByteWriter out;
+  detail::save::ByteWriter out;
   out.raw(bytes_of(text));
   const std::uint64_t size = text.size() + sizeof(std::uint64_t);
   if (text.size() >= size_offset + sizeof(size)) {
@@ -108,7 +108,7 @@ void try_save(const Bytes& save) {
 }
 
 void try_events(std::string_view text) {
-  detail::ByteWriter out;
+  detail::save::ByteWriter out;
   out.raw(bytes_of(text));
   out.fixed(static_cast<std::uint32_t>(detail::hash_bytes(out.bytes())));
   std::vector<TimedEvent> events;

@@ -16,7 +16,9 @@
 namespace ecotone {
 
 namespace detail {
+namespace recipe {
 struct CompiledRecipe;
+}
 struct Access;
 }  // namespace detail
 
@@ -88,9 +90,9 @@ class Recipe {
 
  private:
   friend struct detail::Access;
-  explicit Recipe(std::shared_ptr<const detail::CompiledRecipe> compiled);
+  explicit Recipe(std::shared_ptr<const detail::recipe::CompiledRecipe> compiled);
 
-  std::shared_ptr<const detail::CompiledRecipe> compiled_;
+  std::shared_ptr<const detail::recipe::CompiledRecipe> compiled_;
 };
 
 /// One of a recipe's biomes. It keeps that recipe alive.

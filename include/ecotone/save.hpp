@@ -12,9 +12,9 @@
 /// Saves hold the whole recipe, and open on any platform and in any later release.
 namespace ecotone {
 
-namespace detail {
+namespace detail::inline base {
 class AtomicFile;
-}  // namespace detail
+}  // namespace detail::inline base
 
 [[nodiscard]] std::vector<std::byte> save_to_bytes(const WorldView& world);
 /// Replaces the file in one step: a failed or killed write leaves the old one whole.

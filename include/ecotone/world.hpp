@@ -80,7 +80,7 @@ class World final : public WorldView {
 
  private:
   class Impl;
-  [[nodiscard]] std::shared_ptr<const detail::State> state() const override;
+  [[nodiscard]] std::shared_ptr<const detail::state::State> state() const override;
 
   std::unique_ptr<Impl> impl_;
 };

@@ -17,11 +17,11 @@
 
 namespace ecotone {
 
-namespace detail {
+namespace detail::state {
 struct State;
 class EventQueue;
 class Fog;
-}  // namespace detail
+}  // namespace detail::state
 
 /// A cell's three strongest materials, strongest first. Weights sum to 1. If the recipe has fewer,
 /// the spare places repeat the first with no weight; if it has none, all is zero.
@@ -146,7 +146,7 @@ class WorldView {
 
  private:
   friend struct detail::Access;
-  [[nodiscard]] virtual std::shared_ptr<const detail::State> state() const = 0;
+  [[nodiscard]] virtual std::shared_ptr<const detail::state::State> state() const = 0;
 };
 
 /// A world at one moment. It shares memory with the world, may outlive it, and is cheap to copy.
@@ -156,13 +156,16 @@ class Snapshot final : public WorldView {
 
  private:
   friend struct detail::Access;
-  Snapshot(std::shared_ptr<const detail::State> state,
-           std::shared_ptr<const detail::EventQueue> queue, std::shared_ptr<const detail::Fog> fog);
-  [[nodiscard]] std::shared_ptr<const detail::State> state() const override { return state_; }
+  Snapshot(std::shared_ptr<const detail::state::State> state,
+           std::shared_ptr<const detail::state::EventQueue> queue,
+           std::shared_ptr<const detail::state::Fog> fog);
+  [[nodiscard]] std::shared_ptr<const detail::state::State> state() const override {
+    return state_;
+  }
 
-  std::shared_ptr<const detail::State> state_;
-  std::shared_ptr<const detail::EventQueue> queue_;
-  std::shared_ptr<const detail::Fog> fog_;
+  std::shared_ptr<const detail::state::State> state_;
+  std::shared_ptr<const detail::state::EventQueue> queue_;
+  std::shared_ptr<const detail::state::Fog> fog_;
 };
 
 }  // namespace ecotone

@@ -10,7 +10,7 @@
 
 #include "ecotone/error.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::inline base {
 
 template <class... Args>
 [[noreturn]] void fail(ErrorKind kind, fmt::format_string<Args...> cause, Args&&... args) {
@@ -43,4 +43,4 @@ template <class Items>
   throw Error(ErrorKind::argument, unknown(what, name, names_of(items)));
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::inline base

@@ -14,7 +14,7 @@
 #include <unistd.h>
 #endif
 
-namespace ecotone::detail {
+namespace ecotone::detail::inline base {
 namespace {
 
 namespace fs = std::filesystem;
@@ -138,4 +138,4 @@ void AtomicFile::refuse(std::string_view cause) const {
   fail(ErrorKind::file, "cannot write '{}': {}", name_, cause);
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::inline base

@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-namespace ecotone::detail {
+namespace ecotone::detail::inline base {
 
 [[nodiscard]] std::filesystem::path path_from_utf8(std::string_view text);
 /// With forward slashes.
@@ -49,4 +49,4 @@ class AtomicFile {
   std::unique_ptr<std::FILE, CloseFile> file_;
 };
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::inline base

@@ -6,7 +6,7 @@
 #include <xmmintrin.h>
 #endif
 
-namespace ecotone::detail {
+namespace ecotone::detail::inline base {
 
 /// Gives this thread IEEE 754's default arithmetic for a scope, whatever rounding or
 /// flush-to-zero mode the host has set.
@@ -45,4 +45,4 @@ class StandardFloats {
 #endif
 };
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::inline base

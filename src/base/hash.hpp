@@ -7,7 +7,7 @@
 #include <string_view>
 
 /// Worlds and saves depend on these functions bit for bit: they never change.
-namespace ecotone::detail {
+namespace ecotone::detail::inline base {
 
 static_assert(std::endian::native == std::endian::little,
               "arrays are hashed and saved as they lie");
@@ -34,4 +34,4 @@ constexpr std::uint64_t hash_of(Integers... integers) {
   return hash_bytes(std::as_bytes(std::span(text)), seed);
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::inline base

@@ -6,7 +6,7 @@
 
 #include "base/float_mode.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::inline base {
 
 void parallel_for(Executor& executor, std::size_t count,
                   const std::function<void(std::size_t)>& task) {
@@ -38,4 +38,4 @@ void parallel_for(Executor& executor, std::size_t count,
   if (error) std::rethrow_exception(error);
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::inline base

@@ -7,7 +7,7 @@
 #include <new>
 #endif
 
-namespace ecotone::detail {
+namespace ecotone::detail::inline base {
 
 /// This thread's own `T`, which ends with the thread. Use it in place of a `thread_local` that has
 /// a destructor: MinGW frees those before it destroys them (g++ bug 83562).
@@ -30,4 +30,4 @@ T& per_thread() {
 #endif
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::inline base

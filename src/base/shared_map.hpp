@@ -9,7 +9,7 @@
 
 #include "base/hash.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::inline base {
 
 /// The pointer's object, ready for writing: made if missing, and copied first if others hold it.
 template <class T>
@@ -156,4 +156,4 @@ class SharedMap {
   std::shared_ptr<Root> root_;
 };
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::inline base

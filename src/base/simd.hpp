@@ -4,7 +4,7 @@
 
 #include "ecotone/runtime.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::inline base {
 
 /// The widest instruction set that the processor, the build, `cap` and `ECOTONE_SIMD` allow.
 [[nodiscard]] Simd choose_simd(std::optional<Simd> cap = {});
@@ -23,7 +23,7 @@ Function* pick_kernel(Simd simd, Function* scalar, std::type_identity_t<Function
   return scalar;
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::inline base
 
 /// The build of a Highway function for a set that `choose_simd` gave. Highway's own dispatch keeps
 /// one choice for the whole process; this lets each world have its own.

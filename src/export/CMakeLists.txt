@@ -3,7 +3,7 @@ find_package(TinyGLTF REQUIRED)
 find_path(CGIF_INCLUDE_DIR cgif.h REQUIRED)
 find_library(CGIF_LIBRARY cgif REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(ecotone_export STATIC ${sources})
 add_library(ecotone::export ALIAS ecotone_export)
 set_target_properties(ecotone_export PROPERTIES EXPORT_NAME export)

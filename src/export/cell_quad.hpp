@@ -7,7 +7,7 @@
 
 #include "ecotone/grid.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::exporting {
 
 /// The quad between the centres of cell (x, y) and of the cells one column and one row on.
 struct CellQuad {
@@ -37,4 +37,4 @@ struct CellQuad {
           {std::max(0.0, 1 - along - down + last), along - last, down - last, last}};
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::exporting

@@ -8,7 +8,7 @@
 #include "ecotone/world_view.hpp"
 
 /// What covers the ground: a recipe's materials, or its biomes if it has none.
-namespace ecotone::detail {
+namespace ecotone::detail::exporting {
 
 [[nodiscard]] inline std::vector<MaterialInfo> covers_of(const Recipe& recipe) {
   std::vector<MaterialInfo> covers(recipe.materials().begin(), recipe.materials().end());
@@ -57,4 +57,4 @@ class CoverTally {
   std::size_t count_ = 0;
 };
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::exporting

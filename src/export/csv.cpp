@@ -52,9 +52,9 @@ std::string header(const Recipe& recipe) {
 }
 
 /// The columns of one piece of the region.
-class Piece {
+class Columns {
  public:
-  Piece(const WorldView& world, const Recipe& recipe, Region region)
+  Columns(const WorldView& world, const Recipe& recipe, Region region)
       : region_(region),
         biome_names_(name_cells(recipe.biomes())),
         material_names_(name_cells(recipe.materials())),
@@ -91,7 +91,7 @@ class Piece {
 };
 
 void write_piece(const WorldView& world, Region region, AtomicFile& file) {
-  const Piece piece(world, world.recipe(), region);
+  const Columns piece(world, world.recipe(), region);
   std::vector<std::string> texts((region.area() + lines_per_task - 1) / lines_per_task);
   detail::parallel_for(*world.executor(), texts.size(), [&](std::size_t task) {
     const std::size_t first = task * lines_per_task;
@@ -106,13 +106,13 @@ void write_csv(const WorldView& world, const std::filesystem::path& file,
                const ExportOptions& options) {
   const Snapshot moment = world.snapshot();
   const Recipe recipe = moment.recipe();
-  const Region region = detail::region_to_write(recipe.grid(), options.region);
+  const Region region = detail::exporting::region_to_write(recipe.grid(), options.region);
   const std::size_t columns = recipe.values().size() + fixed_columns;
 
   AtomicFile out(file);
   out.write(header(recipe));
   std::size_t written = 0;
-  detail::for_each_piece(
+  detail::exporting::for_each_piece(
       region, static_cast<std::int32_t>(numbers_in_memory / columns), [&](Region piece) {
         write_piece(moment, piece, out);
         written += piece.area();

@@ -6,7 +6,7 @@
 
 #include "base/file.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::exporting {
 
 using Paths = std::vector<std::filesystem::path>;
 
@@ -35,4 +35,4 @@ class FileSet {
   return file += suffix;
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::exporting

@@ -7,7 +7,7 @@
 #include "base/fail.hpp"
 #include "base/file.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::exporting {
 
 using Json = nlohmann::ordered_json;
 
@@ -27,4 +27,4 @@ using Json = nlohmann::ordered_json;
   return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::exporting

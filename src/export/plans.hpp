@@ -4,7 +4,7 @@
 #include "export/file_set.hpp"
 
 /// Each format's part of `plan_export`.
-namespace ecotone::detail {
+namespace ecotone::detail::exporting {
 
 /// These refuse what is wrong for any world of the recipe, and list the files.
 Paths plan_picture(const Recipe& recipe, const std::filesystem::path& file,
@@ -26,4 +26,4 @@ void check_animation(const WorldView& world, const ExportOptions& options);
 void check_model(const WorldView& world, const ExportOptions& options);
 void check_height_map(const WorldView& world, const ExportOptions& options);
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::exporting

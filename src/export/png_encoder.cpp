@@ -4,7 +4,7 @@
 
 #include "base/fail.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::exporting {
 
 /// libpng fails by a jump, which must pass no destructor: `call` may only call libpng.
 template <class Call>
@@ -61,4 +61,4 @@ void PngEncoder::write(png_structp png, png_bytep bytes, std::size_t count) {
   if (self.write_error_) png_error(png, "write failed");
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::exporting

@@ -9,7 +9,7 @@
 
 #include "base/file.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::exporting {
 
 /// Streams rows of pixels through libpng.
 class PngEncoder {
@@ -42,4 +42,4 @@ class PngEncoder {
   std::exception_ptr write_error_;
 };
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::exporting

@@ -6,7 +6,7 @@
 #include "ecotone/export.hpp"
 #include "ecotone/limits.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::exporting {
 namespace {
 
 /// The first of the map's cells in [low, end) along one axis, and their count.
@@ -71,4 +71,4 @@ void check_pixels_per_cell(int pixels) {
        "pixels per cell must be from 1 to {}, not {}", limits::pixels_per_cell, pixels);
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::exporting

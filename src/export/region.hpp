@@ -7,7 +7,7 @@
 
 #include "ecotone/grid.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::exporting {
 
 /// The region asked for, or the whole map. Throws unless the map has all of it.
 [[nodiscard]] Region region_to_write(const Grid& grid, const std::optional<Region>& asked);
@@ -37,4 +37,4 @@ void for_each_piece(Region region, std::int32_t most_cells, const Visit& visit) 
   }
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::exporting

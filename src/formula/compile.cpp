@@ -3,7 +3,7 @@
 
 #include "formula/expressions.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::formula {
 namespace {
 
 /// What one instruction computes.
@@ -152,4 +152,4 @@ Routine Expressions::compile(std::span<const NodeId> outputs,
   return routine;
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::formula

@@ -6,7 +6,7 @@
 #include "base/float_mode.hpp"
 #include "base/hash.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::formula {
 
 std::span<const CellFunction> cell_functions() {
   constexpr std::size_t any = std::numeric_limits<std::size_t>::max();
@@ -124,4 +124,4 @@ float Expressions::fold(const Node& node) const {
   return result.values.front();
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::formula

@@ -12,7 +12,7 @@
 
 #include "formula/program.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::formula {
 
 using NodeId = std::uint32_t;
 
@@ -74,4 +74,4 @@ class Expressions {
   std::unordered_map<std::uint64_t, NodeId> by_key_;
 };
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::formula

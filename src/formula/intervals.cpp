@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-namespace ecotone::detail {
+namespace ecotone::detail::formula {
 namespace {
 
 /// For an operation whose extremes lie at the ends of its operands. Rounding keeps the order.
@@ -86,4 +86,4 @@ Interval interval_of(const Expressions& nodes, NodeId node,
   return known.back();
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::formula

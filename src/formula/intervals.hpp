@@ -5,7 +5,7 @@
 
 #include "formula/expressions.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::formula {
 
 /// Both ends are possible. The default is any float.
 struct Interval {
@@ -18,4 +18,4 @@ struct Interval {
 [[nodiscard]] Interval interval_of(const Expressions& nodes, NodeId node,
                                    const std::function<Interval(NodeId)>& of_input);
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::formula

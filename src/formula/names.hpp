@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string_view>
 
-namespace ecotone::detail {
+namespace ecotone::detail::formula {
 
 /// Letters, the underscore, and any character past ASCII.
 constexpr bool starts_name(char c) {
@@ -33,4 +33,4 @@ constexpr std::size_t blank_length(std::string_view text) {
   return std::min(text.find_first_not_of(" \t\r\n"), text.size());
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::formula

@@ -12,7 +12,7 @@
 
 HWY_BEFORE_NAMESPACE();
 /// `pow` from additions, multiplications and one division, since C libraries disagree on its bits.
-namespace ecotone::detail::HWY_NAMESPACE {
+namespace ecotone::detail::formula::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 using Doubles = hn::ScalableTag<double>;
@@ -75,7 +75,7 @@ HWY_INLINE hn::Vec<Doubles> power(hn::Vec<Doubles> base, hn::Vec<Doubles> expone
   return hn::IfThenElse(exponent == hn::Set(d, 2), hn::Min(base * base, largest), general);
 }
 
-}  // namespace ecotone::detail::HWY_NAMESPACE
+}  // namespace ecotone::detail::formula::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

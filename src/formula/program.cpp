@@ -14,7 +14,7 @@
 #include "formula/power-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace ecotone::detail::HWY_NAMESPACE {
+namespace ecotone::detail::formula::HWY_NAMESPACE {
 namespace {
 
 using Floats = hn::ScalableTag<float>;
@@ -185,11 +185,11 @@ void narrow(const float* __restrict values, std::size_t count, std::uint8_t* __r
   for (std::size_t i = 0; i < count; ++i) bytes[i] = static_cast<std::uint8_t>(values[i]);
 }
 
-}  // namespace ecotone::detail::HWY_NAMESPACE
+}  // namespace ecotone::detail::formula::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace ecotone::detail {
+namespace ecotone::detail::formula {
 
 void run(const Program& program, Simd simd, std::span<const void* const> inputs,
          std::span<float* const> outputs, std::size_t rows) {
@@ -200,5 +200,5 @@ void to_bytes(std::span<const float> values, Simd simd, std::uint8_t* bytes) {
   ECOTONE_KERNEL(simd, narrow)(values.data(), values.size(), bytes);
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::formula
 #endif

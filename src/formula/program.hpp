@@ -10,7 +10,7 @@
 
 #include "ecotone/runtime.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::formula {
 
 /// Every operation takes and gives canonical floats: finite, not denormal, and never -0.
 enum class Op : std::uint8_t {
@@ -86,4 +86,4 @@ void run(const Program& program, Simd simd, std::span<const void* const> inputs,
 /// Narrows whole numbers from 0 to 255.
 void to_bytes(std::span<const float> values, Simd simd, std::uint8_t* bytes);
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::formula

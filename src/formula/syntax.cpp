@@ -12,7 +12,7 @@
 #include "ecotone/limits.hpp"
 #include "formula/names.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::formula {
 namespace {
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
@@ -271,4 +271,4 @@ Formula loose_formula(std::string_view text) {
           }};
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::formula

@@ -9,7 +9,7 @@
 
 #include "ecotone/error.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::formula {
 
 enum class Syntax : std::uint8_t {
   number,
@@ -66,4 +66,4 @@ class Formula {
 /// A formula that comes from no file: errors count its own lines and characters.
 [[nodiscard]] Formula loose_formula(std::string_view text);
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::formula

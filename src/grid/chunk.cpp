@@ -2,7 +2,7 @@
 
 #include <limits>
 
-namespace ecotone::detail {
+namespace ecotone::detail::inline grid {
 namespace {
 
 /// A stretch of one axis inside one chunk.
@@ -32,7 +32,7 @@ std::vector<Run> runs_of(std::int64_t start, std::int64_t length, std::int32_t s
 
 }  // namespace
 
-std::vector<Piece> pieces_of(const Grid& grid, Region region, std::int32_t margin) {
+std::vector<ChunkSlice> slices_of(const Grid& grid, Region region, std::int32_t margin) {
   // No limit bounds the other side of an empty region.
   if (region.area() == 0) return {};
   const std::int64_t grow = margin;
@@ -40,11 +40,11 @@ std::vector<Piece> pieces_of(const Grid& grid, Region region, std::int32_t margi
       runs_of(region.x - grow, region.width + 2 * grow, grid.size().width, grid.wraps_x());
   const auto rows =
       runs_of(region.y - grow, region.height + 2 * grow, grid.size().height, grid.wraps_y());
-  std::vector<Piece> pieces;
-  pieces.reserve(columns.size() * rows.size());
+  std::vector<ChunkSlice> slices;
+  slices.reserve(columns.size() * rows.size());
   for (const Run& row : rows) {
     for (const Run& column : columns) {
-      pieces.push_back({.chunk = chunk_of({column.first_cell, row.first_cell}),
+      slices.push_back({.chunk = chunk_of({column.first_cell, row.first_cell}),
                         .chunk_x = column.first_cell & (chunk_side - 1),
                         .chunk_y = row.first_cell & (chunk_side - 1),
                         .window_x = column.in_window,
@@ -53,19 +53,19 @@ std::vector<Piece> pieces_of(const Grid& grid, Region region, std::int32_t margi
                         .height = row.length});
     }
   }
-  return pieces;
+  return slices;
 }
 
 std::vector<Chunk> chunks_near(const Grid& grid, Chunk chunk, std::int32_t reach) {
   if (reach == 0) return {chunk};
   if (grid.finite()) reach = std::min(reach, std::max(grid.size().width, grid.size().height));
   std::vector<Chunk> chunks;
-  for (const Piece& piece : pieces_of(grid, region_of(grid, chunk), reach)) {
-    chunks.push_back(piece.chunk);
+  for (const ChunkSlice& slice : slices_of(grid, region_of(grid, chunk), reach)) {
+    chunks.push_back(slice.chunk);
   }
   std::sort(chunks.begin(), chunks.end());
   chunks.erase(std::unique(chunks.begin(), chunks.end()), chunks.end());
   return chunks;
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::inline grid

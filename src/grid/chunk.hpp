@@ -7,7 +7,7 @@
 
 #include "ecotone/grid.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::inline grid {
 
 inline constexpr int chunk_shift = 6;
 inline constexpr std::size_t chunk_cells = std::size_t{chunk_side} * chunk_side;
@@ -54,7 +54,7 @@ inline Region region_of(const Grid& grid, Chunk chunk) {
 }
 
 /// A rectangle of a window that lies in one chunk.
-struct Piece {
+struct ChunkSlice {
   Chunk chunk;
   /// Its first cell in the chunk.
   std::int32_t chunk_x = 0;
@@ -68,21 +68,21 @@ struct Piece {
 
 /// Cuts a region, grown by `margin` on every side, along chunk borders. Follows wraps, so a cell
 /// may come up more than once, and leaves out what is off the map.
-[[nodiscard]] std::vector<Piece> pieces_of(const Grid& grid, Region region,
-                                           std::int32_t margin = 0);
+[[nodiscard]] std::vector<ChunkSlice> slices_of(const Grid& grid, Region region,
+                                                std::int32_t margin = 0);
 
 /// The chunks that have a cell within `reach` columns and rows of this one, itself included.
 /// Sorted.
 [[nodiscard]] std::vector<Chunk> chunks_near(const Grid& grid, Chunk chunk, std::int32_t reach);
 
-/// Copies a piece out of its chunk's plane into a window with rows of `stride`.
+/// Copies a slice out of its chunk's plane into a window with rows of `stride`.
 template <class T>
-void copy_piece(const Piece& piece, const T* plane, T* window, std::size_t stride) {
-  const T* from = plane + index_in_chunk(piece.chunk_x, piece.chunk_y);
-  T* to = window + static_cast<std::size_t>(piece.window_y) * stride + piece.window_x;
-  for (std::int32_t row = 0; row < piece.height; ++row, from += chunk_side, to += stride) {
-    std::copy_n(from, piece.width, to);
+void copy_slice(const ChunkSlice& slice, const T* plane, T* window, std::size_t stride) {
+  const T* from = plane + index_in_chunk(slice.chunk_x, slice.chunk_y);
+  T* to = window + static_cast<std::size_t>(slice.window_y) * stride + slice.window_x;
+  for (std::int32_t row = 0; row < slice.height; ++row, from += chunk_side, to += stride) {
+    std::copy_n(from, slice.width, to);
   }
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::inline grid

@@ -7,7 +7,7 @@
 
 #include "ecotone/grid.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::inline grid {
 
 /// The distance between rows of pointy hexes, and between columns of flat ones.
 inline constexpr double hex_pitch = std::numbers::sqrt3 / 2;
@@ -53,4 +53,4 @@ inline Point vector_of(GridShape shape, Axial offset) {
 /// `Grid::wrapped` for any column and row.
 [[nodiscard]] std::optional<Cell> wrap_cell(const Grid& grid, WideCell cell);
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::inline grid

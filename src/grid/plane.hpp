@@ -12,7 +12,7 @@
 #include "base/shared_map.hpp"
 #include "grid/chunk.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::inline grid {
 
 /// A number that no other plane has had.
 inline std::uint64_t next_plane_serial() {
@@ -109,4 +109,4 @@ void clear_off_map(Region on_map, T* plane) {
   std::fill(plane + on_map.height * chunk_side, plane + chunk_cells, T{});
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::inline grid

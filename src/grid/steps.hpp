@@ -7,7 +7,7 @@
 
 #include "ecotone/grid.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::inline grid {
 
 /// From a cell to a neighbour, in columns and rows.
 struct Step {
@@ -44,4 +44,4 @@ inline std::optional<Cell> take_step(const Grid& grid, Cell from, Step step) {
   return Cell{*x, *y};
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::inline grid

@@ -12,7 +12,7 @@
 HWY_BEFORE_NAMESPACE();
 /// Pushes are integers, and their sums are exact. The two steps of an update are taken in doubles,
 /// and each is cut toward zero once, which is what brings a layer to exact rest.
-namespace ecotone::detail::HWY_NAMESPACE {
+namespace ecotone::detail::influence::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
@@ -246,15 +246,15 @@ void update_push(const Diffusion& job, std::int32_t* next) {
   clear_off_map(job.on_map, next);
 }
 
-}  // namespace ecotone::detail::HWY_NAMESPACE
+}  // namespace ecotone::detail::influence::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace ecotone::detail {
+namespace ecotone::detail::influence {
 
 void diffuse(const Diffusion& diffusion, Simd simd, std::int32_t* next) {
   ECOTONE_KERNEL(simd, update_push)(diffusion, next);
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::influence
 #endif

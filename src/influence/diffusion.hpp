@@ -7,7 +7,7 @@
 #include "ecotone/runtime.hpp"
 #include "grid/chunk.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::influence {
 
 /// The pushes in the ring of cells around a chunk's part of the map.
 struct Halo {
@@ -17,10 +17,10 @@ struct Halo {
   std::array<std::int32_t, chunk_side + 2> left{};
   std::array<std::int32_t, chunk_side + 2> right{};
 
-  /// Takes one of `pieces_of(grid, on_map, 1)` from its chunk's plane.
-  void take(const Piece& piece, Region on_map, const std::int32_t* plane);
-  /// Has the processor fetch such a piece of the top or bottom row, which lies far off in memory.
-  static void fetch(const Piece& piece, const std::int32_t* plane);
+  /// Takes one of `slices_of(grid, on_map, 1)` from its chunk's plane.
+  void take(const ChunkSlice& slice, Region on_map, const std::int32_t* plane);
+  /// Has the processor fetch such a slice of the top or bottom row, which lies far off in memory.
+  static void fetch(const ChunkSlice& slice, const std::int32_t* plane);
   [[nodiscard]] bool empty() const;
 };
 
@@ -29,8 +29,8 @@ class Links {
  public:
   static constexpr std::ptrdiff_t stride = chunk_side + 2;
 
-  /// Marks one of `pieces_of(grid, on_map, 1)` open where its resistance is not 0; all, given null.
-  void open(const Piece& piece, const float* resistances);
+  /// Marks one of `slices_of(grid, on_map, 1)` open where its resistance is not 0; all, given null.
+  void open(const ChunkSlice& slice, const float* resistances);
   /// Call it once all are opened.
   void count_neighbours(GridShape shape, Region on_map);
   /// Whether every cell of a whole chunk has all its neighbours.
@@ -64,4 +64,4 @@ struct Diffusion {
 /// The caller holds `StandardFloats`.
 void diffuse(const Diffusion& diffusion, Simd simd, std::int32_t* next);
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::influence

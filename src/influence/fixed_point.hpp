@@ -4,7 +4,7 @@
 
 #include "ecotone/recipe_info.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::influence {
 
 /// Pushes and targets are integers in units of 2^-24: they add exactly, and fade to exactly 0.
 inline constexpr double push_unit = 1 << 24;
@@ -29,4 +29,4 @@ inline double weight_at(Falloff falloff, double t) {
   return 1;
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::influence

@@ -10,7 +10,7 @@
 #include "grid/steps.hpp"
 #include "influence/fixed_point.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::influence {
 namespace {
 
 std::int32_t diagonal_cost(float resistance) { return to_cost(resistance * std::numbers::sqrt2); }
@@ -263,12 +263,12 @@ std::optional<Footprint> EvenGround::footprint(const Grid& grid, Cell origin, Re
     result.weights = shape;
   }
   const auto stride = static_cast<std::size_t>(side);
-  const std::vector<Piece> pieces = pieces_of(grid, {origin.x, origin.y, 1, 1}, half);
-  result.patches.reserve(pieces.size());
-  for (const Piece& piece : pieces) {
-    result.patches.push_back({piece.chunk,
-                              {piece.chunk_x, piece.chunk_y, piece.width, piece.height},
-                              result.weights->data() + piece.window_y * stride + piece.window_x,
+  const std::vector<ChunkSlice> slices = slices_of(grid, {origin.x, origin.y, 1, 1}, half);
+  result.patches.reserve(slices.size());
+  for (const ChunkSlice& slice : slices) {
+    result.patches.push_back({slice.chunk,
+                              {slice.chunk_x, slice.chunk_y, slice.width, slice.height},
+                              result.weights->data() + slice.window_y * stride + slice.window_x,
                               stride});
   }
   return result;
@@ -283,4 +283,4 @@ std::vector<Cell> route_cells(const Grid& grid, std::span<const Cell> waypoints)
   return cells;
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::influence

@@ -13,7 +13,7 @@
 #include "ecotone/recipe_info.hpp"
 #include "grid/chunk.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::influence {
 
 /// Weights over a rectangle of one chunk.
 struct Patch {
@@ -67,4 +67,4 @@ class EvenGround {
 /// The cells of straight lines between waypoints.
 [[nodiscard]] std::vector<Cell> route_cells(const Grid& grid, std::span<const Cell> waypoints);
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::influence

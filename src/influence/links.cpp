@@ -4,21 +4,21 @@
 
 #include "influence/diffusion.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::influence {
 
-void Halo::take(const Piece& piece, Region on_map, const std::int32_t* plane) {
-  const std::int32_t* from = plane + index_in_chunk(piece.chunk_x, piece.chunk_y);
-  if (piece.window_x == 0 || piece.window_x > on_map.width) {
-    std::int32_t* to = (piece.window_x == 0 ? left : right).data() + piece.window_y;
-    for (std::int32_t y = 0, rows = piece.height; y < rows; ++y) to[y] = from[y * chunk_side];
-  } else if (piece.window_y == 0 || piece.window_y > on_map.height) {
-    std::copy_n(from, piece.width, (piece.window_y == 0 ? top : bottom).data());
+void Halo::take(const ChunkSlice& slice, Region on_map, const std::int32_t* plane) {
+  const std::int32_t* from = plane + index_in_chunk(slice.chunk_x, slice.chunk_y);
+  if (slice.window_x == 0 || slice.window_x > on_map.width) {
+    std::int32_t* to = (slice.window_x == 0 ? left : right).data() + slice.window_y;
+    for (std::int32_t y = 0, rows = slice.height; y < rows; ++y) to[y] = from[y * chunk_side];
+  } else if (slice.window_y == 0 || slice.window_y > on_map.height) {
+    std::copy_n(from, slice.width, (slice.window_y == 0 ? top : bottom).data());
   }
 }
 
-void Halo::fetch(const Piece& piece, const std::int32_t* plane) {
-  const std::int32_t* from = plane + index_in_chunk(piece.chunk_x, piece.chunk_y);
-  for (std::int32_t x = 0; x < piece.width && piece.height == 1; x += 16) hwy::Prefetch(from + x);
+void Halo::fetch(const ChunkSlice& slice, const std::int32_t* plane) {
+  const std::int32_t* from = plane + index_in_chunk(slice.chunk_x, slice.chunk_y);
+  for (std::int32_t x = 0; x < slice.width && slice.height == 1; x += 16) hwy::Prefetch(from + x);
 }
 
 bool Halo::empty() const {
@@ -26,15 +26,15 @@ bool Halo::empty() const {
   return zeros(top) && zeros(bottom) && zeros(left) && zeros(right);
 }
 
-void Links::open(const Piece& piece, const float* resistances) {
-  const std::int32_t width = piece.width;
-  for (std::int32_t y = 0; y < piece.height; ++y) {
-    std::uint8_t* to = &cells_[offset(piece.window_y + y - 1) + piece.window_x - 1];
+void Links::open(const ChunkSlice& slice, const float* resistances) {
+  const std::int32_t width = slice.width;
+  for (std::int32_t y = 0; y < slice.height; ++y) {
+    std::uint8_t* to = &cells_[offset(slice.window_y + y - 1) + slice.window_x - 1];
     if (resistances == nullptr) {
       std::fill_n(to, width, 1);
       continue;
     }
-    const float* from = resistances + index_in_chunk(piece.chunk_x, piece.chunk_y + y);
+    const float* from = resistances + index_in_chunk(slice.chunk_x, slice.chunk_y + y);
     for (std::int32_t x = 0; x < width; ++x) to[x] = from[x] != 0 ? 1 : 0;
   }
 }
@@ -66,4 +66,4 @@ void Links::count_neighbours(GridShape shape, Region on_map) {
 
 bool Links::complete() const { return std::find(cells_.begin(), cells_.end(), 0) == cells_.end(); }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::influence

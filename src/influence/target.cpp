@@ -13,7 +13,7 @@
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
-namespace ecotone::detail::HWY_NAMESPACE {
+namespace ecotone::detail::influence::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
@@ -98,16 +98,16 @@ bool sum_exactly(const std::int32_t* start, std::span<const Contribution> contri
   return sum_as<std::int64_t>(start, contributions, out);
 }
 
-}  // namespace ecotone::detail::HWY_NAMESPACE
+}  // namespace ecotone::detail::influence::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace ecotone::detail {
+namespace ecotone::detail::influence {
 
 bool sum_contributions(const std::int32_t* start, std::span<const Contribution> contributions,
                        Simd simd, std::int32_t* sum) {
   return ECOTONE_KERNEL(simd, sum_exactly)(start, contributions, sum);
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::influence
 #endif

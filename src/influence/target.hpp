@@ -6,7 +6,7 @@
 #include "ecotone/runtime.hpp"
 #include "influence/footprint.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::influence {
 
 struct Contribution {
   Patch patch;
@@ -22,4 +22,4 @@ struct Contribution {
                                      std::span<const Contribution> contributions, Simd simd,
                                      std::int32_t* sum);
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::influence

@@ -3,7 +3,7 @@
 #include "landform/disjoint_sets.hpp"
 #include "landform/rank.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::landform {
 
 Areas find_areas(const MapGraph& map, std::span<const float> values) {
   DisjointSets sets(values.size());
@@ -38,4 +38,4 @@ Areas find_areas(const MapGraph& map, std::span<const float> values) {
   return areas;
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::landform

@@ -5,7 +5,7 @@
 
 #include "landform/map_graph.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::landform {
 
 /// For each cell, its area: the cells of equal value that it reaches across edges.
 struct Areas {
@@ -16,4 +16,4 @@ struct Areas {
 
 [[nodiscard]] Areas find_areas(const MapGraph& map, std::span<const float> values);
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::landform

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <vector>
 
-namespace ecotone::detail {
+namespace ecotone::detail::landform {
 
 /// Sets of the numbers from 0, each named by its lowest member.
 class DisjointSets {
@@ -29,4 +29,4 @@ class DisjointSets {
   std::vector<std::int32_t> parents_;
 };
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::landform

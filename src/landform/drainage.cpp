@@ -5,7 +5,7 @@
 #include "base/hash.hpp"
 #include "landform/lakes.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::landform {
 namespace {
 
 /// In [0, 1), and another for each key.
@@ -168,4 +168,4 @@ std::vector<CellIndex> upstream_first(const std::vector<CellIndex>& downstream) 
   return order;
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::landform

@@ -6,7 +6,7 @@
 #include "landform/map_graph.hpp"
 #include "landform/relief.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::landform {
 
 struct Drainage {
   /// As `WaterSurface::level`. Never rises downstream.
@@ -28,4 +28,4 @@ void accumulate(const Drainage& drainage, const std::vector<CellIndex>& order,
   for (const CellIndex cell : order) amounts[drainage.downstream[cell]] += amounts[cell];
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::landform

@@ -6,7 +6,7 @@
 #include "landform/drainage.hpp"
 #include "landform/storable.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::landform {
 namespace {
 
 /// Valleys draw more water as they deepen, so the water is led anew this many times.
@@ -91,4 +91,4 @@ std::vector<float> erode(const MapGraph& map, const Relief& relief, ErosionSetti
   return height;
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::landform

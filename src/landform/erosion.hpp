@@ -6,7 +6,7 @@
 #include "landform/map_graph.hpp"
 #include "landform/relief.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::landform {
 
 struct ErosionSettings {
   float strength = 0;
@@ -18,4 +18,4 @@ struct ErosionSettings {
 [[nodiscard]] std::vector<float> erode(const MapGraph& map, const Relief& relief,
                                        ErosionSettings settings, std::uint64_t seed);
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::landform

@@ -6,7 +6,7 @@
 #include "landform/disjoint_sets.hpp"
 #include "landform/rank.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::landform {
 namespace {
 
 /// The basin of all cells from which water leaves the map.
@@ -134,4 +134,4 @@ WaterSurface fill_hollows(const MapGraph& map, const Relief& relief) {
   return water;
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::landform

@@ -5,7 +5,7 @@
 #include "landform/map_graph.hpp"
 #include "landform/relief.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::landform {
 
 struct WaterSurface {
   /// The ground's height where it is dry. The sea is level with its highest cell, or with the
@@ -18,4 +18,4 @@ struct WaterSurface {
 /// Fills every hollow up to the lowest pass towards the sea or an open border.
 [[nodiscard]] WaterSurface fill_hollows(const MapGraph& map, const Relief& relief);
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::landform

@@ -6,7 +6,7 @@
 #include "base/parallel.hpp"
 #include "grid/steps.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::landform {
 
 MapGraph::MapGraph(const Grid& grid, Executor& executor)
     : grid_(grid), executor_(&executor), kind_of_(grid.bounds().area()) {
@@ -51,4 +51,4 @@ void MapGraph::for_each_band(const std::function<void(CellIndex, CellIndex)>& vi
                });
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::landform

@@ -9,7 +9,7 @@
 #include "ecotone/grid.hpp"
 #include "ecotone/runtime.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::landform {
 
 /// A cell of a finite map, counted row by row.
 using CellIndex = std::int32_t;
@@ -66,4 +66,4 @@ class MapGraph {
   std::vector<std::uint8_t> kind_of_;
 };
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::landform

@@ -10,7 +10,7 @@
 #include "landform/nearby_kernels.hpp"
 #include "landform/storable.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::landform {
 namespace {
 
 /// The map's columns or rows, counted from the chunk's first.
@@ -169,4 +169,4 @@ void compute_nearby(Nearby function, float radius, const Grid& grid, Chunk chunk
   transpose(turned_plane.data(), chunk_side, plane);
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::landform

@@ -8,7 +8,7 @@
 #include "ecotone/runtime.hpp"
 #include "grid/chunk.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::landform {
 
 enum class Nearby : std::uint8_t { slope, blur, distance_to };
 
@@ -23,4 +23,4 @@ enum class Nearby : std::uint8_t { slope, blur, distance_to };
 void compute_nearby(Nearby function, float radius, const Grid& grid, Chunk chunk,
                     std::span<const float> window, Simd simd, float* plane);
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::landform

@@ -14,7 +14,7 @@
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
-namespace ecotone::detail::HWY_NAMESPACE {
+namespace ecotone::detail::landform::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
@@ -175,11 +175,11 @@ void distances(const Window& window, float limit, float* plane) {
 }
 
 }  // namespace
-}  // namespace ecotone::detail::HWY_NAMESPACE
+}  // namespace ecotone::detail::landform::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace ecotone::detail {
+namespace ecotone::detail::landform {
 
 void inner_slopes(Simd simd, const Window& window, float* plane) {
   ECOTONE_KERNEL(simd, slopes)(window, plane);
@@ -197,5 +197,5 @@ void nearest_distances(Simd simd, const Window& window, float limit, float* plan
   ECOTONE_KERNEL(simd, distances)(window, limit, plane);
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::landform
 #endif

@@ -6,7 +6,7 @@
 #include "ecotone/runtime.hpp"
 
 /// The vector loops behind `compute_nearby`. They know rows only: flat hexes come transposed.
-namespace ecotone::detail {
+namespace ecotone::detail::landform {
 
 /// A chunk's square grown by `margin` on every side.
 struct Window {
@@ -35,4 +35,4 @@ void divide_sums(Simd simd, const double* sums, const double* counts, float* pla
 
 void nearest_distances(Simd simd, const Window& window, float limit, float* plane);
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::landform

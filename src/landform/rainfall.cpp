@@ -6,7 +6,7 @@
 #include "base/parallel.hpp"
 #include "landform/storable.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::landform {
 namespace {
 
 /// What air keeps far inland, from the land's own damp.
@@ -169,4 +169,4 @@ std::vector<float> rainfall(const Grid& grid, Executor& executor, const Relief& 
   return rain;
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::landform

@@ -7,7 +7,7 @@
 #include "ecotone/runtime.hpp"
 #include "landform/relief.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::landform {
 
 struct RainSettings {
   /// Cells of flat land over which air loses about two thirds of the sea's moisture.
@@ -20,4 +20,4 @@ struct RainSettings {
                                           const Relief& relief, std::span<const float> latitude,
                                           RainSettings settings);
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::landform

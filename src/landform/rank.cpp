@@ -4,7 +4,7 @@
 #include <bit>
 #include <numeric>
 
-namespace ecotone::detail {
+namespace ecotone::detail::landform {
 namespace {
 
 struct Entry {
@@ -55,4 +55,4 @@ std::vector<float> ranks_of(std::span<const float> values) {
   return ranks;
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::landform

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-namespace ecotone::detail {
+namespace ecotone::detail::landform {
 
 /// The indices of the values from lowest to highest, equal ones in their own order. Linear time.
 [[nodiscard]] std::vector<std::uint32_t> ascending_order(std::span<const float> values);
@@ -12,4 +12,4 @@ namespace ecotone::detail {
 /// For each value, the share of the values that are lower.
 [[nodiscard]] std::vector<float> ranks_of(std::span<const float> values);
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::landform

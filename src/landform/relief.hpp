@@ -4,7 +4,7 @@
 #include <limits>
 #include <span>
 
-namespace ecotone::detail {
+namespace ecotone::detail::landform {
 
 /// The heights of a whole map, and which of its cells are sea.
 struct Relief {
@@ -34,4 +34,4 @@ inline HeightRange range_of(const Relief& relief, Part part) {
   return range;
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::landform

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-namespace ecotone::detail {
+namespace ecotone::detail::landform {
 
 /// The nearest float that a formula may yield: finite, and neither denormal nor -0.
 inline float storable(double value) {
@@ -13,4 +13,4 @@ inline float storable(double value) {
   return static_cast<float>(std::clamp<double>(value, Float::lowest(), Float::max()));
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::landform

@@ -10,7 +10,7 @@
 #include "landform/rank.hpp"
 #include "landform/storable.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::landform {
 namespace {
 
 using Maps = std::vector<MapValues>;
@@ -113,4 +113,4 @@ std::span<const WholeMapFunction> whole_map_functions() {
   return functions;
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::landform

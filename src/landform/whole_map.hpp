@@ -9,7 +9,7 @@
 #include "ecotone/grid.hpp"
 #include "ecotone/runtime.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::landform {
 
 /// A value for every cell of a finite map, row by row.
 using MapValues = std::vector<float>;
@@ -46,4 +46,4 @@ struct WholeMapFunction {
 
 [[nodiscard]] std::span<const WholeMapFunction> whole_map_functions();
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::landform

@@ -12,7 +12,7 @@
 #include "noise/lattice_simd.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace ecotone::detail::HWY_NAMESPACE::lattice {
+namespace ecotone::detail::noise::HWY_NAMESPACE::lattice {
 
 /// The keys of the lattice lines on either side of some samples, and how far across they are.
 template <class Format>
@@ -131,7 +131,7 @@ struct ShortFormat {
   }
 };
 
-}  // namespace ecotone::detail::HWY_NAMESPACE::lattice
+}  // namespace ecotone::detail::noise::HWY_NAMESPACE::lattice
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -14,7 +14,7 @@
 #include "noise/formats_simd.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace ecotone::detail::HWY_NAMESPACE {
+namespace ecotone::detail::noise::HWY_NAMESPACE {
 namespace {
 
 using namespace lattice;
@@ -204,11 +204,11 @@ void add_shorts(const Octave& octave, const NoisePatch& patch, std::int16_t* sum
 }
 
 }  // namespace
-}  // namespace ecotone::detail::HWY_NAMESPACE
+}  // namespace ecotone::detail::noise::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace ecotone::detail {
+namespace ecotone::detail::noise {
 
 void add_gradient(Simd simd, const Octave& octave, const NoisePatch& patch, float* sum) {
   ECOTONE_KERNEL(simd, add_floats)(octave, patch, sum);
@@ -218,5 +218,5 @@ void add_gradient(Simd simd, const Octave& octave, const NoisePatch& patch, std:
   ECOTONE_KERNEL(simd, add_shorts)(octave, patch, sum);
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::noise
 #endif

@@ -6,7 +6,7 @@
 #include "noise/lattice.hpp"
 
 /// Each works on whole planes, aligned to 64 bytes.
-namespace ecotone::detail {
+namespace ecotone::detail::noise {
 
 /// Adds an octave of gradient noise.
 void add_gradient(Simd simd, const Octave& octave, const NoisePatch& patch, float* sum);
@@ -43,4 +43,4 @@ void level_ridges(Simd simd, float lift, float* plane);
 /// Overwrites `from` too.
 void transpose(Simd simd, float* from, float* to);
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::noise

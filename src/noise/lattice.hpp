@@ -7,7 +7,7 @@
 #include "grid/chunk.hpp"
 
 /// What the noise kernels share. Worlds depend on every constant and every rounding here.
-namespace ecotone::detail {
+namespace ecotone::detail::noise {
 
 /// How an octave's lattice lies along the columns, or along the rows.
 struct LatticeAxis {
@@ -76,4 +76,4 @@ inline constexpr float gradient_spread = 0.24F;
 inline constexpr std::uint16_t second_draw = 0x6cff;
 inline constexpr std::uint16_t third_draw = 0x2091;
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::noise

@@ -12,7 +12,7 @@
 #include "noise/kernels.hpp"
 #include "noise/octaves.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::noise {
 namespace {
 
 /// Of an octave that ridges are made from; they fall to nothing where it reaches 1.
@@ -192,4 +192,4 @@ void Noise::fill(Chunk chunk, float* plane) const {
   transpose(tables_->simd, turned.data(), plane);
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::noise

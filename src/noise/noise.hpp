@@ -8,7 +8,7 @@
 #include "ecotone/runtime.hpp"
 #include "grid/chunk.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::noise {
 
 enum class NoiseKind { gradient, simplex, cellular };
 enum class Fractal { fbm, ridged };
@@ -47,4 +47,4 @@ class Noise {
   return settings.kind == NoiseKind::gradient && settings.warp == 0;
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::noise

@@ -6,7 +6,7 @@
 
 #include "base/hash.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::noise {
 namespace {
 
 constexpr double half_root_3 = 0.8660254037844386;
@@ -97,4 +97,4 @@ std::vector<Octave> lay_octaves(const NoiseSettings& settings, const NoiseGrid& 
   return octaves;
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::noise

@@ -7,7 +7,7 @@
 #include "noise/lattice.hpp"
 #include "noise/noise.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::noise {
 
 /// A grid as the kernels see it: flat hexes are transposed into pointy ones.
 struct NoiseGrid {
@@ -25,4 +25,4 @@ struct NoiseGrid {
 [[nodiscard]] std::vector<Octave> lay_octaves(const NoiseSettings& settings, const NoiseGrid& grid,
                                               std::uint64_t stream);
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::noise

@@ -11,7 +11,7 @@
 #include "noise/lattice_simd.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace ecotone::detail::HWY_NAMESPACE {
+namespace ecotone::detail::noise::HWY_NAMESPACE {
 namespace {
 
 using namespace lattice;
@@ -173,11 +173,11 @@ void shifts_to_places(bool staggered, Samples& samples) {
 }
 
 }  // namespace
-}  // namespace ecotone::detail::HWY_NAMESPACE
+}  // namespace ecotone::detail::noise::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace ecotone::detail {
+namespace ecotone::detail::noise {
 
 void add_pattern(Simd simd, NoisePattern pattern, const Octave& octave, const NoisePatch& patch,
                  float* sum) {
@@ -188,5 +188,5 @@ void place_samples(Simd simd, bool staggered, Samples& samples) {
   ECOTONE_KERNEL(simd, shifts_to_places)(staggered, samples);
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::noise
 #endif

@@ -11,7 +11,7 @@
 #include "noise/lattice_simd.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace ecotone::detail::HWY_NAMESPACE {
+namespace ecotone::detail::noise::HWY_NAMESPACE {
 namespace {
 
 using namespace lattice;
@@ -99,11 +99,11 @@ void transpose_plane(float* from, float* to) {
 }
 
 }  // namespace
-}  // namespace ecotone::detail::HWY_NAMESPACE
+}  // namespace ecotone::detail::noise::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace ecotone::detail {
+namespace ecotone::detail::noise {
 
 void soften(Simd simd, float* plane, const std::int16_t* shorts, float scale) {
   ECOTONE_KERNEL(simd, soften_plane)(shorts, scale, plane);
@@ -125,5 +125,5 @@ void transpose(Simd simd, float* from, float* to) {
   ECOTONE_KERNEL(simd, transpose_plane)(from, to);
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::noise
 #endif

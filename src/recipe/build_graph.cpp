@@ -6,7 +6,7 @@
 #include "recipe/graph.hpp"
 #include "recipe/lowering.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::recipe {
 namespace {
 
 using Key = std::vector<std::string>;
@@ -16,10 +16,10 @@ struct Definition {
   struct Use {
     std::size_t definition;
     std::size_t formula;
-    const Phrase* phrase;
+    const formula::Phrase* phrase;
   };
 
-  std::vector<Formula> formulas{};
+  std::vector<formula::Formula> formulas{};
   std::vector<Use> uses{};
 };
 
@@ -46,7 +46,7 @@ class Builder {
   }
 
  private:
-  [[nodiscard]] Formula parse(const std::string& text, Key key) const {
+  [[nodiscard]] formula::Formula parse(const std::string& text, Key key) const {
     return {text, [this, key = std::move(key)](std::size_t at) { return spec_.locate(key, at); }};
   }
 
@@ -87,13 +87,14 @@ class Builder {
     for (std::size_t i = 0; i < names_.size(); ++i) by_name[names_[i]] = i;
     for (Definition& definition : definitions_) {
       for (std::size_t f = 0; f < definition.formulas.size(); ++f) {
-        const std::vector<Phrase>& phrases = definition.formulas[f].phrases();
+        const std::vector<formula::Phrase>& phrases = definition.formulas[f].phrases();
         const std::vector<bool> labels = find_labels(definition.formulas[f]);
         for (std::size_t p = 0; p < phrases.size(); ++p) {
-          const Phrase& phrase = phrases[p];
-          if (phrase.syntax == Syntax::name && !labels[p] && by_name.contains(phrase.word)) {
+          const formula::Phrase& phrase = phrases[p];
+          if (phrase.syntax == formula::Syntax::name && !labels[p] &&
+              by_name.contains(phrase.word)) {
             definition.uses.push_back({by_name[phrase.word], f, &phrase});
-          } else if (phrase.syntax == Syntax::call) {
+          } else if (phrase.syntax == formula::Syntax::call) {
             if (phrase.word == "is") definition.uses.push_back({rules_, f, &phrase});
             uses_original_ = uses_original_ || phrase.word == "original";
           }
@@ -159,7 +160,7 @@ class Builder {
 
   void add_given_values() {
     const auto add_leaf = [&](const std::string& name, LeafKind kind, std::size_t index) {
-      const NodeId node = graph_.leaf({kind, index});
+      const formula::NodeId node = graph_.leaf({kind, index});
       graph_.values[name] = {.live = node, .generated = node};
     };
     for (const ParamInfo& param : spec_.params) graph_.values[param.name] = number(param.value);
@@ -179,12 +180,14 @@ class Builder {
     Term term = lower(definitions_[definition].formulas.front(), spec_, graph_);
     term.constant = false;
     graph_.named.insert(term.generated);
-    Expressions& nodes = graph_.nodes;
+    formula::Expressions& nodes = graph_.nodes;
     if (edited_.contains(definition)) {
-      const NodeId cover = graph_.leaf({LeafKind::edit_cover, definition});
-      const NodeId showing = nodes.apply(Op::subtract, {nodes.constant(1), cover});
-      term.live = nodes.apply(Op::add, {nodes.apply(Op::multiply, {term.live, showing}),
-                                        graph_.leaf({LeafKind::edit_addition, definition})});
+      const formula::NodeId cover = graph_.leaf({LeafKind::edit_cover, definition});
+      const formula::NodeId showing =
+          nodes.apply(formula::Op::subtract, {nodes.constant(1), cover});
+      term.live =
+          nodes.apply(formula::Op::add, {nodes.apply(formula::Op::multiply, {term.live, showing}),
+                                         graph_.leaf({LeafKind::edit_addition, definition})});
     }
     if (definition >= spec_.fields.size()) term = pushed(term, definition - spec_.fields.size());
     graph_.values[names_[definition]] = term;
@@ -192,26 +195,27 @@ class Builder {
 
   Term pushed(Term base, std::size_t index) {
     const LayerInfo& layer = spec_.layers[index];
-    Expressions& nodes = graph_.nodes;
-    const NodeId low = nodes.constant(layer.min);
-    const NodeId high = nodes.constant(layer.max);
+    formula::Expressions& nodes = graph_.nodes;
+    const formula::NodeId low = nodes.constant(layer.min);
+    const formula::NodeId high = nodes.constant(layer.max);
     if (layer.owners == 0 && most_push_shift(layer) == 0) {
-      const NodeId push = graph_.leaf({LeafKind::push, index});
-      base.live = nodes.apply(Op::clamp_fixed_sum, {base.live, push, low, high});
+      const formula::NodeId push = graph_.leaf({LeafKind::push, index});
+      base.live = nodes.apply(formula::Op::clamp_fixed_sum, {base.live, push, low, high});
     } else {
-      const NodeId push = graph_.leaf({LeafKind::total_push, index});
-      base.live = nodes.apply(Op::clamp, {nodes.apply(Op::add, {base.live, push}), low, high});
+      const formula::NodeId push = graph_.leaf({LeafKind::total_push, index});
+      base.live = nodes.apply(formula::Op::clamp,
+                              {nodes.apply(formula::Op::add, {base.live, push}), low, high});
     }
-    base.generated = nodes.apply(Op::clamp, {base.generated, low, high});
+    base.generated = nodes.apply(formula::Op::clamp, {base.generated, low, high});
     base.living = true;
     return base;
   }
 
   void define_biome() {
-    const std::vector<Formula>& rules = definitions_[rules_].formulas;
+    const std::vector<formula::Formula>& rules = definitions_[rules_].formulas;
     std::vector<Term> conditions;
     conditions.reserve(rules.size());
-    for (const Formula& rule : rules) conditions.push_back(lower(rule, spec_, graph_));
+    for (const formula::Formula& rule : rules) conditions.push_back(lower(rule, spec_, graph_));
     const auto index = [&](std::size_t rank) {
       return number(static_cast<double>(graph_.ranking[rank]));
     };
@@ -271,14 +275,15 @@ class Builder {
     const Term blocked = add(layer.blocked, {"influence", layer.name, "blocked"});
     const Term feed = add(layer.feed, {"influence", layer.name, "feed"});
     const Term passable = call("clamp", {resistance, number(0.1), number(limits::radius + 1)});
-    Expressions& nodes = graph_.nodes;
-    const NodeId fed = feed.live == feed.generated
-                           ? nodes.constant(0)
-                           : nodes.apply(Op::subtract, {feed.live, feed.generated});
+    formula::Expressions& nodes = graph_.nodes;
+    const formula::NodeId fed =
+        feed.live == feed.generated
+            ? nodes.constant(0)
+            : nodes.apply(formula::Op::subtract, {feed.live, feed.generated});
     return {.cost = call("if", {blocked, number(0), passable}).live,
             .blocked = blocked.live,
-            .fed = nodes.apply(Op::clamp, {fed, nodes.constant(-largest_emission(layer)),
-                                           nodes.constant(largest_emission(layer))})};
+            .fed = nodes.apply(formula::Op::clamp, {fed, nodes.constant(-largest_emission(layer)),
+                                                    nodes.constant(largest_emission(layer))})};
   }
 
   /// An insertion sort of the weights, written as formulas so that it runs on the same vectors.
@@ -336,4 +341,4 @@ Graph build_graph(const Spec& spec, const std::set<std::size_t>& edited) {
   return Builder(spec, edited).build();
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::recipe

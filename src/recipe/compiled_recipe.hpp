@@ -6,7 +6,7 @@
 #include "recipe/graph.hpp"
 #include "recipe/spec.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::recipe {
 
 struct CompiledRecipe {
   explicit CompiledRecipe(Spec read);
@@ -17,4 +17,4 @@ struct CompiledRecipe {
   std::vector<std::string> editable;
 };
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::recipe

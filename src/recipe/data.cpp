@@ -15,7 +15,7 @@ const Data* Data::find(const std::string& key) const {
   return nullptr;
 }
 
-Data detail::as_data(const TomlNode& node) {
+Data detail::recipe::as_data(const TomlNode& node) {
   if (const std::string* text = node.text()) return {*text};
   if (const auto* truth = std::get_if<bool>(&node.value)) return {*truth};
   if (const auto* whole = std::get_if<std::int64_t>(&node.value)) return {*whole};
@@ -30,7 +30,7 @@ Data detail::as_data(const TomlNode& node) {
   return {std::move(table)};
 }
 
-std::uint64_t detail::hash_data(const TomlNode& node) {
+std::uint64_t detail::recipe::hash_data(const TomlNode& node) {
   if (node.is_table() || node.is_array()) {
     std::uint64_t hash = hash_of(node.is_table());
     for (const TomlNode& child : node.children) {

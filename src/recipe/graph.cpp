@@ -5,7 +5,7 @@
 #include "base/fail.hpp"
 #include "base/hash.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::recipe {
 namespace {
 
 Dependency dependency_of(const Leaf& leaf, const std::vector<Dependency>& known) {
@@ -20,7 +20,8 @@ Dependency dependency_of(const Leaf& leaf, const std::vector<Dependency>& known)
     case LeafKind::nearby: {
       Dependency inner = known[leaf.arguments.front()];
       if (inner.live())
-        inner.reach += margin_of(static_cast<Nearby>(leaf.index), leaf.numbers.front());
+        inner.reach +=
+            landform::margin_of(static_cast<landform::Nearby>(leaf.index), leaf.numbers.front());
       return inner;
     }
     default: return {};
@@ -35,22 +36,23 @@ std::vector<std::string> editable_names(const Spec& spec) {
   return names;
 }
 
-NodeId Graph::leaf(Leaf leaf) {
+formula::NodeId Graph::leaf(Leaf leaf) {
   std::uint64_t key = hash_of(leaf.kind, leaf.index);
-  for (const NodeId argument : leaf.arguments) key = hash_of(key, nodes[argument].key);
+  for (const formula::NodeId argument : leaf.arguments) key = hash_of(key, nodes[argument].key);
   for (const float number : leaf.numbers) key = hash_of(key, std::bit_cast<std::uint32_t>(number));
-  const NodeId id = nodes.input(key);
+  const formula::NodeId id = nodes.input(key);
   leaves[id] = std::move(leaf);
   return id;
 }
 
 void Graph::trace_dependencies() {
-  for (auto id = static_cast<NodeId>(dependencies.size()); id < nodes.size(); ++id) {
+  for (auto id = static_cast<formula::NodeId>(dependencies.size()); id < nodes.size(); ++id) {
     Dependency dependency;
-    if (nodes[id].op == Op::input) dependency = dependency_of(leaves.at(id), dependencies);
-    for (const NodeId operand : nodes[id].operands()) dependency.include(dependencies[operand]);
+    if (nodes[id].op == formula::Op::input) dependency = dependency_of(leaves.at(id), dependencies);
+    for (const formula::NodeId operand : nodes[id].operands())
+      dependency.include(dependencies[operand]);
     dependencies.push_back(dependency);
   }
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::recipe

@@ -15,7 +15,7 @@
 #include "landform/whole_map.hpp"
 #include "recipe/spec.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::recipe {
 
 /// A set of the parts of a chunk's state: each layer's pushes, the biomes, and edits.
 using StateParts = std::bitset<2 * limits::layers>;
@@ -57,7 +57,7 @@ struct Leaf {
   LeafKind kind = LeafKind::column;
   /// Which noise, input, layer, editable value, `Nearby` function or whole-map function.
   std::size_t index = 0;
-  std::vector<NodeId> arguments{};
+  std::vector<formula::NodeId> arguments{};
   /// A salt, a radius, an owner, or a whole-map function's settings.
   std::vector<float> numbers{};
 };
@@ -76,8 +76,8 @@ struct Dependency {
 
 /// A formula in the world as it is now, and in the world as generated.
 struct Term {
-  NodeId live = 0;
-  NodeId generated = 0;
+  formula::NodeId live = 0;
+  formula::NodeId generated = 0;
   /// Made of numbers and params alone.
   bool constant = false;
   /// Reads influence or biomes.
@@ -89,20 +89,20 @@ struct Term {
 
 struct LayerNodes {
   /// The resistance, at least 0.1; or 0 where blocked.
-  NodeId cost = 0;
-  NodeId blocked = 0;
+  formula::NodeId cost = 0;
+  formula::NodeId blocked = 0;
   /// `feed` now, less `feed` as generated.
-  NodeId fed = 0;
+  formula::NodeId fed = 0;
 };
 
 /// A recipe as one web of expressions.
 struct Graph {
-  Expressions nodes;
-  std::map<NodeId, Leaf> leaves;
+  formula::Expressions nodes;
+  std::map<formula::NodeId, Leaf> leaves;
   /// For each node.
   std::vector<Dependency> dependencies;
   /// Nodes that the recipe names. What never changes is kept at these, not computed every tick.
-  std::set<NodeId> named;
+  std::set<formula::NodeId> named;
 
   /// Params, noises, inputs, fields and layers.
   std::map<std::string, Term, std::less<>> values;
@@ -120,7 +120,7 @@ struct Graph {
   std::vector<Term> densities;
   std::vector<LayerNodes> layers;
 
-  NodeId leaf(Leaf leaf);
+  formula::NodeId leaf(Leaf leaf);
   /// Fills in `dependencies` for the nodes added since the last call.
   void trace_dependencies();
 };
@@ -128,4 +128,4 @@ struct Graph {
 /// Checks a recipe's formulas, and joins them. Only the `edited` values read edits.
 [[nodiscard]] Graph build_graph(const Spec& spec, const std::set<std::size_t>& edited = {});
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::recipe

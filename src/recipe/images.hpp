@@ -6,9 +6,9 @@
 
 #include "ecotone/error.hpp"
 #include "ecotone/recipe.hpp"
-#include "image/import.hpp"
+#include "import/import.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::recipe {
 
 class Section;
 struct Spec;
@@ -21,10 +21,10 @@ struct ImageInput {
   /// Whether a `--set` names it.
   bool is_override = false;
   Location where{};
-  ImportSettings settings{};
+  importing::ImportSettings settings{};
 
   /// Kept for a change of size or settings. A save holds only the cells.
-  std::shared_ptr<const ImageFile> file{};
+  std::shared_ptr<const importing::ImageFile> file{};
   std::shared_ptr<const std::vector<float>> cells{};
 };
 
@@ -41,4 +41,4 @@ void import_images(Spec& spec, const RecipeOptions& options, const Spec* earlier
 /// Null if that input names no image.
 [[nodiscard]] const ImageInput* image_of(const Spec& spec, const std::string& input);
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::recipe

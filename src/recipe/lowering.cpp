@@ -5,10 +5,10 @@
 
 #include "base/fail.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::recipe {
 namespace {
 
-constexpr std::array<CellFunction, 8> terrain_functions{{
+constexpr std::array<formula::CellFunction, 8> terrain_functions{{
     {"is", "biome", 1, 1},
     {"original", "biome", 1, 1},
     {"owner", "layer", 1, 1},
@@ -26,11 +26,11 @@ auto find_named(const Items& items, std::string_view name) -> decltype(&*items.b
   return found == items.end() ? nullptr : &*found;
 }
 
-Term generated_term(NodeId node) { return {.live = node, .generated = node}; }
+Term generated_term(formula::NodeId node) { return {.live = node, .generated = node}; }
 
 class Lowering {
  public:
-  Lowering(const Formula& formula, const Spec& spec, Graph& graph)
+  Lowering(const formula::Formula& formula, const Spec& spec, Graph& graph)
       : formula_(formula), phrases_(formula.phrases()), spec_(spec), graph_(graph) {}
 
   Term run() {
@@ -43,31 +43,31 @@ class Lowering {
 
  private:
   template <class... Args>
-  [[noreturn]] void refuse(const Phrase& phrase, fmt::format_string<Args...> cause,
+  [[noreturn]] void refuse(const formula::Phrase& phrase, fmt::format_string<Args...> cause,
                            Args&&... args) const {
     formula_.fail(phrase.begin, fmt::format(cause, std::forward<Args>(args)...));
   }
 
-  Term lower_phrase(const Phrase& phrase) {
+  Term lower_phrase(const formula::Phrase& phrase) {
     switch (phrase.syntax) {
-      case Syntax::number: return constant_term(graph_, phrase.number);
-      case Syntax::name: return value(phrase);
-      case Syntax::quoted:
+      case formula::Syntax::number: return constant_term(graph_, phrase.number);
+      case formula::Syntax::name: return value(phrase);
+      case formula::Syntax::quoted:
         refuse(phrase, "quotes are only for a biome's name, as in is(\"{}\")", phrase.word);
-      case Syntax::call: return call(phrase);
-      case Syntax::setting: return terms_[phrase.operands.front()];
+      case formula::Syntax::call: return call(phrase);
+      case formula::Syntax::setting: return terms_[phrase.operands.front()];
       default: return per_cell(phrase);
     }
   }
 
-  Term per_cell(const Phrase& phrase) {
+  Term per_cell(const formula::Phrase& phrase) {
     std::vector<Term> operands;
     operands.reserve(phrase.operands.size());
     for (const std::size_t operand : phrase.operands) operands.push_back(terms_[operand]);
     return combine(graph_, phrase.word, operands);
   }
 
-  Term value(const Phrase& phrase) {
+  Term value(const formula::Phrase& phrase) {
     const std::string& name = phrase.word;
     if (const auto found = graph_.values.find(name); found != graph_.values.end()) {
       return found->second;
@@ -90,35 +90,39 @@ class Lowering {
     refuse(phrase, "{}", unknown("name", name, known));
   }
 
-  NodeId latitude() {
-    Expressions& nodes = graph_.nodes;
-    const NodeId y = graph_.leaf({.kind = LeafKind::row});
-    const NodeId middle = nodes.apply(Op::add, {nodes.apply(Op::add, {y, y}), nodes.constant(1)});
-    const NodeId rows = nodes.constant(spec_.grid.size().height);
-    return nodes.apply(Op::subtract, {nodes.apply(Op::divide, {middle, rows}), nodes.constant(1)});
+  formula::NodeId latitude() {
+    formula::Expressions& nodes = graph_.nodes;
+    const formula::NodeId y = graph_.leaf({.kind = LeafKind::row});
+    const formula::NodeId middle =
+        nodes.apply(formula::Op::add, {nodes.apply(formula::Op::add, {y, y}), nodes.constant(1)});
+    const formula::NodeId rows = nodes.constant(spec_.grid.size().height);
+    return nodes.apply(formula::Op::subtract,
+                       {nodes.apply(formula::Op::divide, {middle, rows}), nodes.constant(1)});
   }
 
-  NodeId edge() {
-    Expressions& nodes = graph_.nodes;
+  formula::NodeId edge() {
+    formula::Expressions& nodes = graph_.nodes;
     const auto inward = [&](LeafKind axis, std::int32_t size, bool wraps) {
       if (wraps) return nodes.constant(1);
-      const NodeId at = graph_.leaf({.kind = axis});
-      const NodeId from_far_side = nodes.apply(Op::subtract, {nodes.constant(size - 1), at});
+      const formula::NodeId at = graph_.leaf({.kind = axis});
+      const formula::NodeId from_far_side =
+          nodes.apply(formula::Op::subtract, {nodes.constant(size - 1), at});
       const std::int32_t to_middle = (size - 1) / 2;
-      return nodes.apply(Op::divide,
-                         {nodes.apply(Op::min, {at, from_far_side}), nodes.constant(to_middle)});
+      return nodes.apply(formula::Op::divide, {nodes.apply(formula::Op::min, {at, from_far_side}),
+                                               nodes.constant(to_middle)});
     };
     const Grid& grid = spec_.grid;
-    return nodes.apply(Op::min, {inward(LeafKind::column, grid.size().width, grid.wraps_x()),
-                                 inward(LeafKind::row, grid.size().height, grid.wraps_y())});
+    return nodes.apply(formula::Op::min,
+                       {inward(LeafKind::column, grid.size().width, grid.wraps_x()),
+                        inward(LeafKind::row, grid.size().height, grid.wraps_y())});
   }
 
-  Term call(const Phrase& phrase) {
+  Term call(const formula::Phrase& phrase) {
     const std::string& name = phrase.word;
-    if (const auto* function = find_named(whole_map_functions(), name)) {
+    if (const auto* function = find_named(landform::whole_map_functions(), name)) {
       return whole_map(phrase, *function);
     }
-    if (const auto* function = find_named(cell_functions(), name)) {
+    if (const auto* function = find_named(formula::cell_functions(), name)) {
       check_arguments(phrase, *function);
       return per_cell(phrase);
     }
@@ -132,17 +136,17 @@ class Lowering {
     return generated_term(graph_.leaf({.kind = LeafKind::random, .numbers = {salt}}));
   }
 
-  [[noreturn]] void refuse_function(const Phrase& phrase) const {
+  [[noreturn]] void refuse_function(const formula::Phrase& phrase) const {
     if (phrase.word == "lerp") refuse(phrase, "unknown function 'lerp'; did you mean 'mix'?");
-    std::vector<std::string> known = names_of(cell_functions());
+    std::vector<std::string> known = names_of(formula::cell_functions());
     for (const auto& function : terrain_functions) known.emplace_back(function.name);
-    for (const auto& function : whole_map_functions()) known.emplace_back(function.name);
+    for (const auto& function : landform::whole_map_functions()) known.emplace_back(function.name);
     refuse(phrase, "{}", unknown("function", phrase.word, known));
   }
 
-  void check_arguments(const Phrase& phrase, const CellFunction& function) const {
+  void check_arguments(const formula::Phrase& phrase, const formula::CellFunction& function) const {
     for (const std::size_t operand : phrase.operands) {
-      if (phrases_[operand].syntax == Syntax::setting) {
+      if (phrases_[operand].syntax == formula::Syntax::setting) {
         refuse(phrases_[operand], "{}() takes no named arguments; write '==' to compare",
                function.name);
       }
@@ -162,10 +166,10 @@ class Lowering {
   }
 
   template <class Items>
-  [[nodiscard]] std::size_t label(const Phrase& call, const Items& items,
+  [[nodiscard]] std::size_t label(const formula::Phrase& call, const Items& items,
                                   std::string_view what) const {
-    const Phrase& name = phrases_[call.operands.front()];
-    if (name.syntax != Syntax::name && name.syntax != Syntax::quoted) {
+    const formula::Phrase& name = phrases_[call.operands.front()];
+    if (name.syntax != formula::Syntax::name && name.syntax != formula::Syntax::quoted) {
       refuse(name, "{}() takes the name of a {}, in quotes if it has spaces or dashes", call.word,
              what);
     }
@@ -174,7 +178,7 @@ class Lowering {
     return static_cast<std::size_t>(item - items.data());
   }
 
-  Term biome_test(const Phrase& phrase) {
+  Term biome_test(const formula::Phrase& phrase) {
     const Term index =
         constant_term(graph_, static_cast<double>(label(phrase, spec_.biomes, "biome")));
     Term term = constant_term(graph_, 0);
@@ -188,7 +192,7 @@ class Lowering {
     return term;
   }
 
-  Term faction(const Phrase& phrase) {
+  Term faction(const formula::Phrase& phrase) {
     const std::size_t index = label(phrase, spec_.layers, "layer");
     const LayerInfo& layer = spec_.layers[index];
     if (layer.owners == 0) {
@@ -210,13 +214,13 @@ class Lowering {
             .living = true};
   }
 
-  Term nearby(const Phrase& phrase) {
-    const Nearby function = phrase.word == "slope"  ? Nearby::slope
-                            : phrase.word == "blur" ? Nearby::blur
-                                                    : Nearby::distance_to;
+  Term nearby(const formula::Phrase& phrase) {
+    const landform::Nearby function = phrase.word == "slope"  ? landform::Nearby::slope
+                                      : phrase.word == "blur" ? landform::Nearby::blur
+                                                              : landform::Nearby::distance_to;
     float radius = 1;
-    if (function != Nearby::slope) {
-      const std::string_view what = function == Nearby::blur ? "radius" : "limit";
+    if (function != landform::Nearby::slope) {
+      const std::string_view what = function == landform::Nearby::blur ? "radius" : "limit";
       radius = constant(phrase.operands[1], what);
       if (radius < 0 || radius > limits::radius) {
         formula_.fail(phrases_[phrase.operands[1]].begin,
@@ -228,7 +232,7 @@ class Lowering {
     Term term = terms_[phrase.operands[0]];
     term.constant = false;
     term.nearby_depth += 1;
-    term.nearby_reach += margin_of(function, radius);
+    term.nearby_reach += landform::margin_of(function, radius);
     if (term.nearby_depth > limits::nearby_nesting || term.nearby_reach > limits::nearby_reach) {
       formula_.fail(phrase.begin,
                     fmt::format("slope, blur and distance_to nest {} deep and reach {} cells here; "
@@ -237,27 +241,27 @@ class Lowering {
                                 limits::nearby_reach),
                     ErrorKind::limit);
     }
-    for (NodeId* node : {&term.live, &term.generated}) {
+    for (formula::NodeId* node : {&term.live, &term.generated}) {
       *node =
           graph_.leaf({LeafKind::nearby, static_cast<std::size_t>(function), {*node}, {radius}});
     }
     return term;
   }
 
-  Term whole_map(const Phrase& phrase, const WholeMapFunction& function) {
+  Term whole_map(const formula::Phrase& phrase, const landform::WholeMapFunction& function) {
     if (!spec_.grid.finite()) {
       refuse(phrase, "{}() reads the whole map, so it needs a finite world; this one is infinite",
              function.name);
     }
     const std::size_t inputs = function.inputs.size();
     Leaf leaf{LeafKind::whole_map,
-              static_cast<std::size_t>(&function - whole_map_functions().data())};
-    for (const WholeMapSetting& setting : function.settings)
+              static_cast<std::size_t>(&function - landform::whole_map_functions().data())};
+    for (const landform::WholeMapSetting& setting : function.settings)
       leaf.numbers.push_back(setting.standard);
     std::vector<bool> given(function.settings.size());
     for (std::size_t position = 0; position < phrase.operands.size(); ++position) {
       const std::size_t operand = phrase.operands[position];
-      if (position < inputs && phrases_[operand].syntax != Syntax::setting) {
+      if (position < inputs && phrases_[operand].syntax != formula::Syntax::setting) {
         if (terms_[operand].living) {
           refuse(phrases_[operand],
                  "{}() reads the map once, as generated, so its input cannot depend on influence "
@@ -269,7 +273,7 @@ class Lowering {
       }
       if (leaf.arguments.size() < inputs) break;
       const std::size_t index = setting_index(phrase, function, position);
-      const WholeMapSetting& setting = function.settings[index];
+      const landform::WholeMapSetting& setting = function.settings[index];
       const float number = constant(operand, setting.name);
       if (given[index]) refuse(phrases_[operand], "'{}' is given twice", setting.name);
       if (number < setting.min || number > setting.max) {
@@ -283,10 +287,11 @@ class Lowering {
     return generated_term(graph_.leaf(std::move(leaf)));
   }
 
-  [[nodiscard]] std::size_t setting_index(const Phrase& call, const WholeMapFunction& function,
+  [[nodiscard]] std::size_t setting_index(const formula::Phrase& call,
+                                          const landform::WholeMapFunction& function,
                                           std::size_t position) const {
-    const Phrase& argument = phrases_[call.operands[position]];
-    if (argument.syntax != Syntax::setting) {
+    const formula::Phrase& argument = phrases_[call.operands[position]];
+    if (argument.syntax != formula::Syntax::setting) {
       const std::size_t index = position - function.inputs.size();
       if (index >= function.settings.size()) refuse_arguments(call, function);
       return index;
@@ -298,17 +303,18 @@ class Lowering {
     return static_cast<std::size_t>(setting - function.settings.data());
   }
 
-  [[noreturn]] void refuse_arguments(const Phrase& call, const WholeMapFunction& function) const {
+  [[noreturn]] void refuse_arguments(const formula::Phrase& call,
+                                     const landform::WholeMapFunction& function) const {
     std::string parameters;
     for (const std::string_view input : function.inputs) parameters += fmt::format(", {}", input);
-    for (const WholeMapSetting& setting : function.settings) {
+    for (const landform::WholeMapSetting& setting : function.settings) {
       parameters += fmt::format(", {} = {}", setting.name, setting.standard);
     }
     refuse(call, "these arguments do not fit {}({})", function.name, parameters.substr(2));
   }
 
-  const Formula& formula_;
-  const std::vector<Phrase>& phrases_;
+  const formula::Formula& formula_;
+  const std::vector<formula::Phrase>& phrases_;
   const Spec& spec_;
   Graph& graph_;
   std::vector<Term> terms_;
@@ -316,14 +322,14 @@ class Lowering {
 
 }  // namespace
 
-Term lower(const Formula& formula, const Spec& spec, Graph& graph) {
+Term lower(const formula::Formula& formula, const Spec& spec, Graph& graph) {
   return Lowering(formula, spec, graph).run();
 }
 
 Term combine(Graph& graph, std::string_view word, const std::vector<Term>& terms) {
   Term result{.constant = true};
-  std::vector<NodeId> live;
-  std::vector<NodeId> generated;
+  std::vector<formula::NodeId> live;
+  std::vector<formula::NodeId> generated;
   for (const Term& term : terms) {
     live.push_back(term.live);
     generated.push_back(term.generated);
@@ -338,16 +344,16 @@ Term combine(Graph& graph, std::string_view word, const std::vector<Term>& terms
 }
 
 Term constant_term(Graph& graph, double value) {
-  const NodeId node = graph.nodes.constant(value);
+  const formula::NodeId node = graph.nodes.constant(value);
   return {.live = node, .generated = node, .constant = true};
 }
 
-std::vector<bool> find_labels(const Formula& formula) {
-  const std::vector<Phrase>& phrases = formula.phrases();
+std::vector<bool> find_labels(const formula::Formula& formula) {
+  const std::vector<formula::Phrase>& phrases = formula.phrases();
   std::vector<bool> labels(phrases.size());
-  for (const Phrase& phrase : phrases) {
-    if (phrase.syntax != Syntax::call || phrase.operands.empty()) continue;
-    const CellFunction* function = find_named(terrain_functions, phrase.word);
+  for (const formula::Phrase& phrase : phrases) {
+    if (phrase.syntax != formula::Syntax::call || phrase.operands.empty()) continue;
+    const formula::CellFunction* function = find_named(terrain_functions, phrase.word);
     if (function == nullptr ||
         (function->parameters != "biome" && !function->parameters.starts_with("layer"))) {
       continue;
@@ -362,4 +368,4 @@ std::vector<bool> find_labels(const Formula& formula) {
   return labels;
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::recipe

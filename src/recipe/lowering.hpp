@@ -7,10 +7,10 @@
 #include "formula/syntax.hpp"
 #include "recipe/graph.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::recipe {
 
 /// Adds a formula to a graph that already holds all that it names.
-[[nodiscard]] Term lower(const Formula& formula, const Spec& spec, Graph& graph);
+[[nodiscard]] Term lower(const formula::Formula& formula, const Spec& spec, Graph& graph);
 
 /// An operator or a per-cell function over terms.
 [[nodiscard]] Term combine(Graph& graph, std::string_view word, const std::vector<Term>& terms);
@@ -18,6 +18,6 @@ namespace ecotone::detail {
 [[nodiscard]] Term constant_term(Graph& graph, double value);
 
 /// For each phrase, whether it names a biome or a layer for a function, and so is no value.
-[[nodiscard]] std::vector<bool> find_labels(const Formula& formula);
+[[nodiscard]] std::vector<bool> find_labels(const formula::Formula& formula);
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::recipe

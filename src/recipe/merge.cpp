@@ -11,7 +11,7 @@
 #include "recipe/override.hpp"
 #include "recipe/section.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::recipe {
 namespace {
 
 using Path = std::vector<std::string_view>;
@@ -167,4 +167,4 @@ TomlNode merged_recipe(std::string_view text, const std::string& file, const Rec
   return root;
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::recipe

@@ -8,7 +8,7 @@
 #include "recipe/node.hpp"
 #include "recipe/override.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::recipe {
 
 /// Removes `format` from the top of a recipe or scenario, and refuses one from a later release.
 void take_format(TomlNode& root);
@@ -23,4 +23,4 @@ void take_format(TomlNode& root);
 /// Whether it is a `false` that removes its key, and not one that is a value.
 [[nodiscard]] bool is_removal(const Override& set);
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::recipe

@@ -7,7 +7,7 @@
 #include "base/file.hpp"
 #include "recipe/section.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::recipe {
 
 std::string path_named_by(const TomlNode& node, std::string_view wanted) {
   std::string name = as_text(node, wanted);
@@ -45,4 +45,4 @@ std::string read_named_file(const std::string& path, std::size_t most_bytes,
   return bytes;
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::recipe

@@ -8,7 +8,7 @@
 #include "recipe/node.hpp"
 
 /// The files that a recipe names: those that it extends, and its images.
-namespace ecotone::detail {
+namespace ecotone::detail::recipe {
 
 /// The path that a key's text names: from the folder of its file, or as typed in an override.
 [[nodiscard]] std::string path_named_by(const TomlNode& node, std::string_view wanted);
@@ -17,4 +17,4 @@ namespace ecotone::detail {
 [[nodiscard]] std::string read_named_file(const std::string& path, std::size_t most_bytes,
                                           const RecipeOptions& options);
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::recipe

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace ecotone::detail {
+namespace ecotone::detail::recipe {
 namespace {
 
 /// Walks over a text by characters, counting lines and columns as the parser does.
@@ -164,4 +164,4 @@ std::string toml_sections(const TomlNode& root) {
   return text;
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::recipe

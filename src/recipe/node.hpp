@@ -11,7 +11,7 @@
 
 #include "ecotone/error.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::recipe {
 
 /// A text that was parsed.
 struct Origin {
@@ -83,4 +83,4 @@ inline constexpr int most_toml_depth = 32;
 /// A table of tables, as a document that `parse_toml` reads back in the same order.
 [[nodiscard]] std::string toml_sections(const TomlNode& root);
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::recipe

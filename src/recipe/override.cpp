@@ -9,7 +9,7 @@
 #include "formula/names.hpp"
 #include "recipe/section.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::recipe {
 namespace {
 
 std::string_view trimmed(std::string_view text) {
@@ -54,8 +54,8 @@ bool has_word(std::string_view text, std::string_view word) {
   for (std::size_t at = text.find(word); at != std::string_view::npos;
        at = text.find(word, at + 1)) {
     const std::size_t end = at + word.size();
-    const bool starts = at == 0 || !continues_name(text[at - 1]);
-    if (starts && (end == text.size() || !continues_name(text[end]))) return true;
+    const bool starts = at == 0 || !formula::continues_name(text[at - 1]);
+    if (starts && (end == text.size() || !formula::continues_name(text[end]))) return true;
   }
   return false;
 }
@@ -211,4 +211,4 @@ void refuse_misspelt_overrides(const TomlNode& root,
   }
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::recipe

@@ -6,7 +6,7 @@
 
 #include "recipe/node.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::recipe {
 
 /// One key that an override has set.
 struct Override {
@@ -35,4 +35,4 @@ void record_override(const TomlNode& over, const TomlNode& root, std::vector<Ove
 void refuse_misspelt_overrides(const TomlNode& root,
                                const std::vector<std::string>& written_params);
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::recipe

@@ -5,7 +5,7 @@
 
 #include "base/hash.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::recipe {
 namespace {
 
 /// Of middling saturation and brightness, with a hue among `hues` degrees around that of grass.
@@ -37,4 +37,4 @@ Color default_color(std::string_view name, std::span<const Color> taken) {
   }
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::recipe

@@ -5,9 +5,9 @@
 
 #include "ecotone/recipe_info.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::recipe {
 
 /// An earthy colour that follows from a name, and stands apart from `taken` while there is room.
 [[nodiscard]] Color default_color(std::string_view name, std::span<const Color> taken);
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::recipe

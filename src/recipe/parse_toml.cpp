@@ -10,7 +10,7 @@
 #include "recipe/node.hpp"
 #include "recipe/toml_advice.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::recipe {
 namespace {
 
 [[noreturn]] void refuse(const std::shared_ptr<const Origin>& origin, Position at,
@@ -182,4 +182,4 @@ TomlNode parse_toml(Origin origin) {
   return root;
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::recipe

@@ -8,7 +8,7 @@
 
 namespace ecotone {
 
-detail::CompiledRecipe::CompiledRecipe(Spec read)
+detail::recipe::CompiledRecipe::CompiledRecipe(Spec read)
     : spec(std::move(read)),
       graph(build_graph(spec)),
       values(names_of(spec.noises)),
@@ -17,7 +17,7 @@ detail::CompiledRecipe::CompiledRecipe(Spec read)
   values.insert(values.end(), editable.begin(), editable.end());
 }
 
-Recipe::Recipe(std::shared_ptr<const detail::CompiledRecipe> compiled)
+Recipe::Recipe(std::shared_ptr<const detail::recipe::CompiledRecipe> compiled)
     : compiled_(std::move(compiled)) {}
 
 Recipe Recipe::preset(std::string_view name, const RecipeOptions& options) {
@@ -27,20 +27,21 @@ Recipe Recipe::preset(std::string_view name, const RecipeOptions& options) {
 
 Recipe Recipe::load(const std::filesystem::path& file, const RecipeOptions& options) {
   const std::string name = detail::path_to_utf8(file);
-  return parse(detail::read_named_file(name, limits::recipe_bytes, options), name, options);
+  return parse(detail::recipe::read_named_file(name, limits::recipe_bytes, options), name, options);
 }
 
 Recipe Recipe::parse(std::string_view text, const std::string& file, const RecipeOptions& options) {
-  detail::Spec spec = detail::read_spec(text, file, options);
-  detail::import_images(spec, options);
-  return Recipe(std::make_shared<detail::CompiledRecipe>(std::move(spec)));
+  detail::recipe::Spec spec = detail::recipe::read_spec(text, file, options);
+  detail::recipe::import_images(spec, options);
+  return Recipe(std::make_shared<detail::recipe::CompiledRecipe>(std::move(spec)));
 }
 
 Recipe Recipe::with(const std::vector<std::string>& set,
                     const std::function<void(const std::string& path)>& on_file) const {
-  detail::Spec spec = detail::read_spec(text(), "recipe", {.set = set}, compiled_->spec.overrides);
-  detail::import_images(spec, {.on_file = on_file}, &compiled_->spec);
-  return Recipe(std::make_shared<detail::CompiledRecipe>(std::move(spec)));
+  detail::recipe::Spec spec =
+      detail::recipe::read_spec(text(), "recipe", {.set = set}, compiled_->spec.overrides);
+  detail::recipe::import_images(spec, {.on_file = on_file}, &compiled_->spec);
+  return Recipe(std::make_shared<detail::recipe::CompiledRecipe>(std::move(spec)));
 }
 
 const std::string& Recipe::text() const { return compiled_->spec.text; }
@@ -48,7 +49,7 @@ const std::string& Recipe::text() const { return compiled_->spec.text; }
 std::vector<std::string> Recipe::overrides() const {
   std::vector<std::string> texts;
   texts.reserve(compiled_->spec.overrides.size());
-  for (const detail::Override& set : compiled_->spec.overrides) texts.push_back(set.text());
+  for (const detail::recipe::Override& set : compiled_->spec.overrides) texts.push_back(set.text());
   return texts;
 }
 
@@ -57,7 +58,7 @@ std::uint64_t Recipe::seed() const { return compiled_->spec.seed; }
 std::span<const std::string> Recipe::values() const { return compiled_->values; }
 std::span<const std::string> Recipe::inputs() const { return compiled_->spec.inputs; }
 bool Recipe::has_image(const std::string& input) const {
-  return detail::image_of(compiled_->spec, input) != nullptr;
+  return detail::recipe::image_of(compiled_->spec, input) != nullptr;
 }
 std::vector<std::string> Recipe::fields() const { return detail::names_of(compiled_->spec.fields); }
 std::span<const ParamInfo> Recipe::params() const { return compiled_->spec.params; }

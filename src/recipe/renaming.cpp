@@ -6,7 +6,7 @@
 
 #include "base/fail.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::recipe {
 namespace {
 
 struct NamedSection {
@@ -173,4 +173,4 @@ std::string Renaming::operator()(Names names, const std::string& name) const {
   return found != new_names_.end() ? found->second : name;
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::recipe

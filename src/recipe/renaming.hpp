@@ -11,7 +11,7 @@
 #include "ecotone/patch.hpp"
 #include "recipe/spec.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::recipe {
 
 /// A recipe's namespaces. Params, noises, inputs, fields and layers are all values.
 enum class Names : std::uint8_t { value, biome, source, resource, material, scatter, movement };
@@ -33,4 +33,4 @@ class Renaming {
   std::map<std::pair<Names, std::string>, std::string> new_names_;
 };
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::recipe

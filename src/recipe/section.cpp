@@ -10,7 +10,7 @@
 #include "base/hash.hpp"
 #include "formula/names.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::recipe {
 namespace {
 
 constexpr std::string_view blanks = " \t\r\n";
@@ -124,7 +124,7 @@ std::uint64_t hash_formula(std::string_view formula) {
   bool after_blank = false;
   for (std::size_t i = 0; i < formula.size(); ++i) {
     const char c = formula[i];
-    const std::size_t blank = blank_length(formula.substr(i));
+    const std::size_t blank = formula::blank_length(formula.substr(i));
     if (blank > 0) {
       i += blank - 1;
     } else if (c == '"' || c == '\'') {
@@ -132,7 +132,8 @@ std::uint64_t hash_formula(std::string_view formula) {
       kept += formula.substr(i, end - i + 1);
       i = end;
     } else {
-      const bool parts_words = !kept.empty() && continues_name(kept.back()) && continues_name(c);
+      const bool parts_words =
+          !kept.empty() && formula::continues_name(kept.back()) && formula::continues_name(c);
       if (after_blank && parts_words) kept += ' ';
       kept += c;
     }
@@ -204,4 +205,4 @@ void Section::refuse_unknown_keys() const {
   }
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::recipe

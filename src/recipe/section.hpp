@@ -13,7 +13,7 @@
 #include "recipe/node.hpp"
 
 /// Checked values from TOML, for recipes and scenarios.
-namespace ecotone::detail {
+namespace ecotone::detail::recipe {
 
 /// Both ends are allowed. The default is what a float can hold.
 struct Bounds {
@@ -105,4 +105,4 @@ class Section {
   std::uint64_t fingerprint_ = 0;
 };
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::recipe

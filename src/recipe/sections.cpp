@@ -11,7 +11,7 @@
 #include "recipe/data.hpp"
 #include "recipe/palette.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::recipe {
 namespace {
 
 constexpr Bounds rate{0, 1};
@@ -104,7 +104,8 @@ void read_param(Section& section, Spec& spec) {
 }
 
 void read_noise(Section& section, Spec& spec) {
-  NoiseSettings& noise = spec.noises.emplace_back(NoiseSettings{.name = section.table().key});
+  noise::NoiseSettings& noise =
+      spec.noises.emplace_back(noise::NoiseSettings{.name = section.table().key});
   section.choice("kind", noise.kind, {"gradient", "simplex", "cellular"});
   section.choice("fractal", noise.fractal, {"fbm", "ridged"});
   section.number("wavelength", noise.wavelength, {0.01, 1e9});
@@ -304,4 +305,4 @@ std::span<const SectionKind> section_kinds() {
 
 std::vector<std::string> falloff_names() { return {"constant", "linear", "quadratic", "smooth"}; }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::recipe

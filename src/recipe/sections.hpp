@@ -8,7 +8,7 @@
 #include "recipe/section.hpp"
 #include "recipe/spec.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::recipe {
 
 /// How one top-level table of a recipe is read. A new one is a function and a row of
 /// `section_kinds()`; merging, unknown keys, the text and the fingerprint follow.
@@ -35,4 +35,4 @@ struct SectionKind {
 /// The names of `Falloff`, in its order.
 [[nodiscard]] std::vector<std::string> falloff_names();
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::recipe

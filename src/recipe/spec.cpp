@@ -14,7 +14,7 @@
 #include "recipe/merge.hpp"
 #include "recipe/sections.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::recipe {
 namespace {
 
 using Shape = SectionKind::Shape;
@@ -98,8 +98,9 @@ class Reader {
     const auto among = [&](const auto& names) {
       return std::ranges::find(names, entry.key) != names.end();
     };
-    if (is_keyword(entry.key) || among(built_in_names)) refuse("formulas have it built in");
-    if (!is_name(entry.key)) refuse("use letters, digits and _, and start with a letter");
+    if (formula::is_keyword(entry.key) || among(built_in_names))
+      refuse("formulas have it built in");
+    if (!formula::is_name(entry.key)) refuse("use letters, digits and _, and start with a letter");
     if (among(column_names)) refuse("exported tables have a column of that name");
     const auto [owner, is_new] = names_.emplace(entry.key, kind.noun);
     if (!is_new) refuse(fmt::format("it is the name of the {} already", owner->second));
@@ -207,4 +208,4 @@ Spec read_spec(std::string_view text, const std::string& file, const RecipeOptio
   return spec;
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::recipe

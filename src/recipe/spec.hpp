@@ -13,7 +13,7 @@
 #include "recipe/images.hpp"
 #include "recipe/override.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::recipe {
 
 struct FieldSpec {
   std::string name{};
@@ -29,7 +29,7 @@ struct Spec {
   std::size_t max_live_chunks = 2048;
 
   std::vector<ParamInfo> params{};
-  std::vector<NoiseSettings> noises{};
+  std::vector<noise::NoiseSettings> noises{};
   std::vector<std::string> inputs{};
   std::vector<ImageInput> images{};
   std::vector<FieldSpec> fields{};
@@ -66,4 +66,4 @@ struct Spec {
 /// The most that one source or the feed may give the layer.
 [[nodiscard]] double largest_emission(const LayerInfo& layer);
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::recipe

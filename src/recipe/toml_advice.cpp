@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-namespace ecotone::detail {
+namespace ecotone::detail::recipe {
 namespace {
 
 struct Clue {
@@ -73,4 +73,4 @@ std::string_view toml_advice(std::string_view line, std::size_t fault, std::stri
   return in_name ? "a name needs quotes unless it is all a-z, A-Z, 0-9, _ and -" : "";
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::recipe

@@ -9,7 +9,7 @@
 #include "base/hash.hpp"
 #include "ecotone/limits.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::save {
 namespace {
 
 constexpr std::string_view subject = "the save";
@@ -140,4 +140,4 @@ std::uint32_t read_archive(
   return format;
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::save

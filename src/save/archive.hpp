@@ -13,7 +13,7 @@
 struct ZSTD_CCtx_s;
 
 /// The envelope of a save: a header, tagged and compressed sections, and a checksum.
-namespace ecotone::detail {
+namespace ecotone::detail::save {
 
 /// Of one section, unpacked.
 inline constexpr std::size_t most_section_bytes = std::size_t{1} << 30;
@@ -39,4 +39,4 @@ std::uint32_t read_archive(
     std::span<const std::byte> bytes,
     const std::function<bool(std::string_view tag, ByteReader& contents)>& visit);
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::save

@@ -4,7 +4,7 @@
 
 #include "base/fail.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::save {
 
 void ByteWriter::natural(std::uint64_t value) {
   for (; value >= 0x80; value >>= 7) bytes_.push_back(static_cast<std::byte>(value | 0x80));
@@ -76,4 +76,4 @@ void ByteReader::refuse(std::string_view cause) const {
   fail(ErrorKind::data, "{} is damaged: {}", subject_, cause);
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::save

@@ -9,7 +9,7 @@
 #include <vector>
 
 /// The plain values of saves and encoded events. `docs/saves.md` gives their layout.
-namespace ecotone::detail {
+namespace ecotone::detail::save {
 
 class ByteWriter {
  public:
@@ -70,4 +70,4 @@ class ByteReader {
   std::string_view subject_;
 };
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::save

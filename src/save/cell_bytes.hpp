@@ -11,7 +11,7 @@
 
 /// Arrays of cells, in a form that compresses well: each cell as its step from the one before,
 /// with all the lowest bytes first. Smooth land then has long runs of zeros.
-namespace ecotone::detail {
+namespace ecotone::detail::save {
 
 template <class T>
 using BitsOf = std::conditional_t<sizeof(T) == 1, std::uint8_t,
@@ -50,4 +50,4 @@ void read_cells(ByteReader& in, std::span<T> cells) {
   }
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::save

@@ -7,7 +7,7 @@
 #include "ecotone/limits.hpp"
 
 namespace ecotone {
-namespace detail {
+namespace detail::save {
 namespace {
 
 constexpr std::uint8_t events_mark = 0xec;
@@ -156,35 +156,35 @@ TimedEvent read_event(ByteReader& in) {
   return {tick, read_tagged(in)};
 }
 
-}  // namespace detail
+}  // namespace detail::save
 
 std::vector<std::byte> encode_events(std::span<const TimedEvent> events) {
-  detail::check_event_count(events.size());
-  detail::ByteWriter out;
-  out.fixed(detail::events_mark);
-  out.natural(detail::events_format);
+  detail::save::check_event_count(events.size());
+  detail::save::ByteWriter out;
+  out.fixed(detail::save::events_mark);
+  out.natural(detail::save::events_format);
   out.natural(events.size());
-  for (const TimedEvent& event : events) detail::write_event(out, event);
-  out.fixed(detail::checksum(out.bytes()));
+  for (const TimedEvent& event : events) detail::save::write_event(out, event);
+  out.fixed(detail::save::checksum(out.bytes()));
   return std::move(out.bytes());
 }
 
 std::vector<TimedEvent> decode_events(std::span<const std::byte> bytes) {
-  detail::ByteReader in(bytes, "the list of events");
-  if (in.fixed<std::uint8_t>() != detail::events_mark) {
+  detail::save::ByteReader in(bytes, "the list of events");
+  if (in.fixed<std::uint8_t>() != detail::save::events_mark) {
     detail::fail(ErrorKind::data, "these bytes are not encoded events");
   }
-  if (const std::uint64_t format = in.natural(); format > detail::events_format) {
+  if (const std::uint64_t format = in.natural(); format > detail::save::events_format) {
     detail::fail(ErrorKind::data,
                  "the events are in format {}, from a newer release of Ecotone; this one reads "
                  "format {}",
-                 format, detail::events_format);
+                 format, detail::save::events_format);
   }
   std::vector<TimedEvent> events;
   const std::size_t count = in.count();
-  detail::check_event_count(count);
-  for (std::size_t left = count; left > 0; --left) events.push_back(detail::read_event(in));
-  const std::uint32_t expected = detail::checksum(bytes.first(bytes.size() - in.left()));
+  detail::save::check_event_count(count);
+  for (std::size_t left = count; left > 0; --left) events.push_back(detail::save::read_event(in));
+  const std::uint32_t expected = detail::save::checksum(bytes.first(bytes.size() - in.left()));
   if (in.fixed<std::uint32_t>() != expected) in.refuse("its checksum does not match");
   in.expect_end();
   return events;

@@ -3,7 +3,7 @@
 #include "ecotone/event.hpp"
 #include "save/bytes.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::save {
 
 void write_source(ByteWriter& out, const AddSource& source);
 [[nodiscard]] AddSource read_source(ByteReader& in);
@@ -12,4 +12,4 @@ void write_event(ByteWriter& out, const TimedEvent& timed);
 /// Whether it fits a world is for that world to say.
 [[nodiscard]] TimedEvent read_event(ByteReader& in);
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::save

@@ -10,11 +10,11 @@
 #include "save/cell_bytes.hpp"
 #include "save/event_bytes.hpp"
 #include "save/override_bytes.hpp"
-#include "world/access.hpp"
+#include "state/access.hpp"
 #include "world/restore.hpp"
 
 namespace ecotone {
-namespace detail {
+namespace detail::save {
 namespace {
 
 constexpr std::string_view world_tag = "WRLD";
@@ -56,29 +56,29 @@ Chunk read_place(ByteReader& in) {
   return chunk;
 }
 
-void write_fog(ByteWriter& out, const FogChunk& fog) {
+void write_fog(ByteWriter& out, const state::FogChunk& fog) {
   out.integer(fog.player);
   write_place(out, fog.chunk);
   write_plane(out, fog.cells);
 }
 
-FogChunk read_fog(ByteReader& in) {
-  FogChunk fog{.player = in.integer32(), .chunk = read_place(in)};
+state::FogChunk read_fog(ByteReader& in) {
+  state::FogChunk fog{.player = in.integer32(), .chunk = read_place(in)};
   read_plane(in, fog.cells);
   if (!fog.cells) in.refuse("a chunk holds nothing");
   return fog;
 }
 
-void write_chunk(ByteWriter& out, const ChunkState& chunk) {
+void write_chunk(ByteWriter& out, const state::ChunkState& chunk) {
   write_place(out, chunk.chunk);
   out.natural(chunk.pushes.size());
-  for (const Push& push : chunk.pushes) {
+  for (const state::Push& push : chunk.pushes) {
     out.natural(push.layer);
     out.integer(push.owner);
     write_plane(out, push.plane);
   }
   out.natural(chunk.edits.size());
-  for (const EditPlanes& edit : chunk.edits) {
+  for (const state::EditPlanes& edit : chunk.edits) {
     out.natural(edit.editable);
     write_plane(out, edit.cover);
     write_plane(out, edit.addition);
@@ -89,16 +89,16 @@ void write_chunk(ByteWriter& out, const ChunkState& chunk) {
   write_plane(out, chunk.wins);
 }
 
-ChunkState read_chunk(ByteReader& in) {
-  ChunkState chunk{read_place(in)};
+state::ChunkState read_chunk(ByteReader& in) {
+  state::ChunkState chunk{read_place(in)};
   chunk.pushes.resize(in.count(Plane<std::int32_t>::bytes));
-  for (Push& push : chunk.pushes) {
+  for (state::Push& push : chunk.pushes) {
     push.layer = static_cast<std::size_t>(in.natural(limits::layers));
     push.owner = in.integer32();
     read_plane(in, push.plane);
   }
   chunk.edits.resize(in.count(Plane<float>::bytes));
-  for (EditPlanes& edit : chunk.edits) {
+  for (state::EditPlanes& edit : chunk.edits) {
     edit.editable = static_cast<std::size_t>(in.natural(limits::values + limits::layers));
     read_plane(in, edit.cover);
     read_plane(in, edit.addition);
@@ -143,18 +143,18 @@ std::vector<Resource> read_resources(ByteReader& in) {
   return resources;
 }
 
-void write_cause(ByteWriter& out, const ChunkState& chunk) {
-  if (chunk.cause == PushCause::neighbour) return;
+void write_cause(ByteWriter& out, const state::ChunkState& chunk) {
+  if (chunk.cause == state::PushCause::neighbour) return;
   write_place(out, chunk.chunk);
   out.natural(static_cast<std::uint64_t>(chunk.cause));
 }
 
-void read_cause(ByteReader& in, std::vector<ChunkState>& chunks) {
+void read_cause(ByteReader& in, std::vector<state::ChunkState>& chunks) {
   const Chunk place = read_place(in);
   const auto found = std::ranges::partition_point(
-      chunks, [&](const ChunkState& chunk) { return chunk.chunk < place; });
+      chunks, [&](const state::ChunkState& chunk) { return chunk.chunk < place; });
   if (found == chunks.end() || found->chunk != place) in.refuse("a cause has no chunk");
-  found->cause = in.choice(PushCause::feedback);
+  found->cause = in.choice(state::PushCause::feedback);
 }
 
 /// Cuts a list into sections, so that little of a large world is unpacked at once.
@@ -171,7 +171,7 @@ void add_list(ArchiveWriter& archive, std::string_view tag, const Items& items, 
   if (!out.bytes().empty()) archive.add(tag, out.bytes());
 }
 
-WorldParts read_world(ByteReader& in) {
+world::WorldParts read_world(ByteReader& in) {
   const std::uint64_t seed = in.natural();
   const std::uint64_t tick = in.natural();
   const std::string text = in.text();
@@ -179,9 +179,10 @@ WorldParts read_world(ByteReader& in) {
     fail(ErrorKind::data, "a save needs no other file");
   };
   try {
-    return {.recipe = Access::recipe(read_spec(text, "saved recipe", {.read_file = no_file})),
-            .seed = seed,
-            .tick = tick};
+    return {
+        .recipe = Access::recipe(recipe::read_spec(text, "saved recipe", {.read_file = no_file})),
+        .seed = seed,
+        .tick = tick};
   } catch (const Error& error) {
     fail(ErrorKind::data, "the save's recipe is damaged, or from a newer release of Ecotone: {}",
          error.cause());
@@ -189,24 +190,24 @@ WorldParts read_world(ByteReader& in) {
 }
 
 /// It does not say what was chosen for the game, so all that could have been counts as chosen.
-void migrate_format_1(WorldParts& parts, std::span<const std::string> usual_overrides) {
+void migrate_format_1(world::WorldParts& parts, std::span<const std::string> usual_overrides) {
   parts.overrides = overrides_of_format_1(Access::compiled(parts.recipe).spec, usual_overrides);
   for (const auto& input : parts.inputs) parts.given_inputs.insert(input.first);
 }
 
 /// Gives the recipe its overrides, and its images, which travel as the cells that they gave.
-void complete_recipe(WorldParts& parts) {
-  Spec spec = Access::compiled(parts.recipe).spec;
+void complete_recipe(world::WorldParts& parts) {
+  recipe::Spec spec = Access::compiled(parts.recipe).spec;
   if (spec.images.empty() && parts.overrides.empty()) return;
   spec.overrides = parts.overrides;
-  for (ImageInput& image : spec.images) {
+  for (recipe::ImageInput& image : spec.images) {
     image.cells = std::make_shared<std::vector<float>>(parts.inputs[image.name]);
     if (!parts.given_inputs.contains(image.name)) parts.inputs.erase(image.name);
   }
   parts.recipe = Access::recipe(std::move(spec));
 }
 
-bool read_list(std::string_view tag, ByteReader& in, WorldParts& parts) {
+bool read_list(std::string_view tag, ByteReader& in, world::WorldParts& parts) {
   if (tag == input_tag) {
     while (in.left() > 0) read_input(in, parts.inputs);
   } else if (tag == sources_tag) {
@@ -216,7 +217,7 @@ bool read_list(std::string_view tag, ByteReader& in, WorldParts& parts) {
     }
   } else if (tag == chunks_tag) {
     while (in.left() > 0) {
-      ChunkState chunk = read_chunk(in);
+      state::ChunkState chunk = read_chunk(in);
       const bool in_order = parts.chunks.empty() || parts.chunks.back().chunk < chunk.chunk;
       if (!in_order) in.refuse("its chunks are out of order");
       parts.chunks.push_back(std::move(chunk));
@@ -247,11 +248,12 @@ bool read_list(std::string_view tag, ByteReader& in, WorldParts& parts) {
 }
 
 }  // namespace
-}  // namespace detail
+}  // namespace detail::save
 
 std::vector<std::byte> save_to_bytes(const WorldView& world) {
   using namespace detail;
-  const WorldParts parts = parts_of(world);
+  using namespace detail::save;
+  const world::WorldParts parts = world::parts_of(world);
   ByteWriter head;
   head.natural(parts.seed);
   head.natural(parts.tick);
@@ -268,7 +270,7 @@ std::vector<std::byte> save_to_bytes(const WorldView& world) {
   add_list(archive, given_inputs_tag, parts.given_inputs,
            [](ByteWriter& out, const std::string& name) { out.text(name); });
   add_list(archive, causes_tag, parts.chunks, write_cause);
-  if (parts.push_shifts != PushShifts{})
+  if (parts.push_shifts != state::PushShifts{})
     archive.add(shifts_tag, std::as_bytes(std::span(parts.push_shifts)));
   if (parts.resources) {
     ByteWriter out;
@@ -285,7 +287,8 @@ void save(const WorldView& world, const std::filesystem::path& file) {
 World load_from_bytes(std::span<const std::byte> bytes, const Runtime& runtime,
                       const std::vector<std::string>& usual_overrides) {
   using namespace detail;
-  std::optional<WorldParts> parts;
+  using namespace detail::save;
+  std::optional<world::WorldParts> parts;
   const std::uint32_t format = read_archive(bytes, [&](std::string_view tag, ByteReader& in) {
     if ((tag == world_tag) == parts.has_value()) in.refuse("its parts are out of order");
     if (parts) return read_list(tag, in, *parts);
@@ -295,7 +298,7 @@ World load_from_bytes(std::span<const std::byte> bytes, const Runtime& runtime,
   if (!parts) fail(ErrorKind::data, "the save is damaged: it holds no world");
   if (format < 2) migrate_format_1(*parts, usual_overrides);
   complete_recipe(*parts);
-  return world_from(std::move(*parts), runtime);
+  return world::world_from(std::move(*parts), runtime);
 }
 
 World load(const std::filesystem::path& file, const Runtime& runtime) {

@@ -14,66 +14,69 @@
 #include "recipe/sections.hpp"
 
 namespace ecotone {
-namespace detail {
+namespace detail::save {
 namespace {
 
-constexpr Bounds tick_bounds{0, 1e15};
-constexpr Bounds coordinate_bounds{std::numeric_limits<std::int32_t>::min(),
-                                   std::numeric_limits<std::int32_t>::max()};
-constexpr Bounds owner_bounds{nobody, limits::owners - 1, ErrorKind::limit};
-constexpr Bounds radius_bounds{0, limits::radius, ErrorKind::limit};
-constexpr Bounds strength_bounds{-limits::strength, limits::strength, ErrorKind::limit};
+constexpr recipe::Bounds tick_bounds{0, 1e15};
+constexpr recipe::Bounds coordinate_bounds{std::numeric_limits<std::int32_t>::min(),
+                                           std::numeric_limits<std::int32_t>::max()};
+constexpr recipe::Bounds owner_bounds{nobody, limits::owners - 1, ErrorKind::limit};
+constexpr recipe::Bounds radius_bounds{0, limits::radius, ErrorKind::limit};
+constexpr recipe::Bounds strength_bounds{-limits::strength, limits::strength, ErrorKind::limit};
 
 /// A name or an id. `7` and `"7"` are the same.
-std::string as_name(const TomlNode& node) {
-  if (std::holds_alternative<std::int64_t>(node.value)) return toml_value(node);
-  return as_text(node, "a name in quotes");
+std::string as_name(const recipe::TomlNode& node) {
+  if (std::holds_alternative<std::int64_t>(node.value)) return recipe::toml_value(node);
+  return recipe::as_text(node, "a name in quotes");
 }
 
-Cell as_cell(const TomlNode& node, std::string_view name, std::string_view wanted) {
-  if (!node.is_array() || node.children.size() != 2) refuse_type(node, name, wanted);
-  return {static_cast<std::int32_t>(as_whole(node.children[0], name, coordinate_bounds)),
-          static_cast<std::int32_t>(as_whole(node.children[1], name, coordinate_bounds))};
+Cell as_cell(const recipe::TomlNode& node, std::string_view name, std::string_view wanted) {
+  if (!node.is_array() || node.children.size() != 2) recipe::refuse_type(node, name, wanted);
+  return {static_cast<std::int32_t>(recipe::as_whole(node.children[0], name, coordinate_bounds)),
+          static_cast<std::int32_t>(recipe::as_whole(node.children[1], name, coordinate_bounds))};
 }
 
 /// A misspelt key is the likeliest cause of a missing one, so call this after taking all others.
-[[noreturn]] void refuse_missing(const Section& section, std::string_view what) {
+[[noreturn]] void refuse_missing(const recipe::Section& section, std::string_view what) {
   section.refuse_unknown_keys();
-  refuse_key(section.table(), fmt::format("this {} needs {}", section.title(), what));
+  recipe::refuse_key(section.table(), fmt::format("this {} needs {}", section.title(), what));
 }
 
-Cell read_cell(Section& section) {
-  const TomlNode* at = section.take("at");
+Cell read_cell(recipe::Section& section) {
+  const recipe::TomlNode* at = section.take("at");
   if (at == nullptr) refuse_missing(section, "at = [x, y]");
   return as_cell(*at, "at", "[x, y]");
 }
 
-std::optional<std::vector<Cell>> read_optional_route(Section& section) {
+std::optional<std::vector<Cell>> read_optional_route(recipe::Section& section) {
   constexpr std::string_view wanted = "a list of cells, like [[1, 2], [5, 8]]";
-  const TomlNode* at = section.take("at");
-  const TomlNode* along = section.take("along");
-  if (at != nullptr && along != nullptr) refuse_key(*along, "give 'at' or 'along', not both");
+  const recipe::TomlNode* at = section.take("at");
+  const recipe::TomlNode* along = section.take("along");
+  if (at != nullptr && along != nullptr)
+    recipe::refuse_key(*along, "give 'at' or 'along', not both");
   if (at != nullptr) return std::vector{as_cell(*at, "at", "[x, y]")};
   if (along == nullptr) return std::nullopt;
-  if (!along->is_array() || along->children.empty()) refuse_type(*along, "along", wanted);
+  if (!along->is_array() || along->children.empty()) recipe::refuse_type(*along, "along", wanted);
   std::vector<Cell> route;
   route.reserve(along->children.size());
-  for (const TomlNode& cell : along->children) route.push_back(as_cell(cell, "along", wanted));
+  for (const recipe::TomlNode& cell : along->children)
+    route.push_back(as_cell(cell, "along", wanted));
   return route;
 }
 
-std::vector<Cell> read_route(Section& section) {
+std::vector<Cell> read_route(recipe::Section& section) {
   std::optional<std::vector<Cell>> route = read_optional_route(section);
   if (!route) refuse_missing(section, "at = [x, y] or along = [[x, y], ...]");
   return std::move(*route);
 }
 
-std::optional<double> read_optional(Section& section, std::string_view key, Bounds bounds) {
-  const TomlNode* node = section.take(key);
-  return node != nullptr ? std::optional(as_number(*node, key, bounds)) : std::nullopt;
+std::optional<double> read_optional(recipe::Section& section, std::string_view key,
+                                    recipe::Bounds bounds) {
+  const recipe::TomlNode* node = section.take(key);
+  return node != nullptr ? std::optional(recipe::as_number(*node, key, bounds)) : std::nullopt;
 }
 
-SourceOptions read_options(Section& section) {
+SourceOptions read_options(recipe::Section& section) {
   SourceOptions options;
   section.whole("owner", options.owner, owner_bounds);
   section.number("strength", options.strength, strength_bounds);
@@ -81,21 +84,21 @@ SourceOptions read_options(Section& section) {
   return options;
 }
 
-Event read_add(Section& section, const TomlNode& verb) {
+Event read_add(recipe::Section& section, const recipe::TomlNode& verb) {
   AddSource event{.kind = as_name(verb), .options = read_options(section)};
-  if (const TomlNode* id = section.take("id")) event.options.id = as_name(*id);
+  if (const recipe::TomlNode* id = section.take("id")) event.options.id = as_name(*id);
   event.route = read_route(section);
   return event;
 }
 
-Event read_move(Section& section, const TomlNode& verb) {
+Event read_move(recipe::Section& section, const recipe::TomlNode& verb) {
   return ChangeSource{.id = as_name(verb), .route = read_route(section)};
 }
 
-Event read_change(Section& section, const TomlNode& verb) {
+Event read_change(recipe::Section& section, const recipe::TomlNode& verb) {
   ChangeSource event{.id = as_name(verb), .route = read_optional_route(section)};
-  if (const TomlNode* owner = section.take("owner")) {
-    event.owner = static_cast<int>(as_whole(*owner, "owner", owner_bounds));
+  if (const recipe::TomlNode* owner = section.take("owner")) {
+    event.owner = static_cast<int>(recipe::as_whole(*owner, "owner", owner_bounds));
   }
   event.strength = read_optional(section, "strength", strength_bounds);
   event.radius = read_optional(section, "radius", radius_bounds);
@@ -105,21 +108,21 @@ Event read_change(Section& section, const TomlNode& verb) {
   return event;
 }
 
-Event read_remove(Section& /*section*/, const TomlNode& verb) {
+Event read_remove(recipe::Section& /*section*/, const recipe::TomlNode& verb) {
   return RemoveSource{as_name(verb)};
 }
 
-Event read_pulse(Section& section, const TomlNode& verb) {
+Event read_pulse(recipe::Section& section, const recipe::TomlNode& verb) {
   Pulse event{.kind = as_name(verb), .options = read_options(section)};
   event.route = read_route(section);
   return event;
 }
 
-Event read_edit(Section& section, const TomlNode& verb) {
+Event read_edit(recipe::Section& section, const recipe::TomlNode& verb) {
   Edit event{.name = as_name(verb)};
   section.number("radius", event.radius, radius_bounds);
   section.choice("mode", event.mode, {"set", "add", "erase"});
-  section.choice("falloff", event.falloff, falloff_names());
+  section.choice("falloff", event.falloff, recipe::falloff_names());
   section.number("amount", event.amount);
   event.at = read_cell(section);
   if (event.mode != EditMode::erase && section.table().find("amount") == nullptr) {
@@ -128,16 +131,16 @@ Event read_edit(Section& section, const TomlNode& verb) {
   return event;
 }
 
-Event read_pin(Section& section, const TomlNode& verb) {
+Event read_pin(recipe::Section& section, const recipe::TomlNode& verb) {
   Pin event{.biome = as_name(verb)};
   section.number("radius", event.radius, radius_bounds);
   event.at = read_cell(section);
   return event;
 }
 
-Event read_unpin(Section& section, const TomlNode& verb) {
+Event read_unpin(recipe::Section& section, const recipe::TomlNode& verb) {
   const bool* truth = std::get_if<bool>(&verb.value);
-  if (truth == nullptr || !*truth) refuse_value(verb, "write unpin = true");
+  if (truth == nullptr || !*truth) recipe::refuse_value(verb, "write unpin = true");
   Unpin event;
   section.number("radius", event.radius, radius_bounds);
   event.at = read_cell(section);
@@ -146,7 +149,7 @@ Event read_unpin(Section& section, const TomlNode& verb) {
 
 struct Verb {
   std::string_view name;
-  Event (*read)(Section& section, const TomlNode& verb);
+  Event (*read)(recipe::Section& section, const recipe::TomlNode& verb);
 };
 
 constexpr auto verbs = std::to_array<Verb>({
@@ -160,25 +163,26 @@ constexpr auto verbs = std::to_array<Verb>({
     {"unpin", read_unpin},
 });
 
-const Verb* verb_of(const TomlNode& key) {
+const Verb* verb_of(const recipe::TomlNode& key) {
   const auto found = std::ranges::find(verbs, key.key, &Verb::name);
   return found != verbs.end() ? &*found : nullptr;
 }
 
 /// The one key of an event that says what happens.
-const TomlNode& action_of(const TomlNode& event) {
-  const TomlNode* action = nullptr;
-  for (const TomlNode& key : event.children) {
+const recipe::TomlNode& action_of(const recipe::TomlNode& event) {
+  const recipe::TomlNode* action = nullptr;
+  for (const recipe::TomlNode& key : event.children) {
     if (verb_of(key) == nullptr) continue;
     if (action != nullptr) {
-      refuse_key(key, fmt::format("this event has both '{}' and '{}'; give each its own [[event]]",
-                                  action->key, key.key));
+      recipe::refuse_key(
+          key, fmt::format("this event has both '{}' and '{}'; give each its own [[event]]",
+                           action->key, key.key));
     }
     action = &key;
   }
   if (action != nullptr) return *action;
 
-  Section section(event, "event");
+  recipe::Section section(event, "event");
   for (const Verb& verb : verbs) section.take(verb.name);
   for (const char* key :
        {"tick", "id", "at", "along", "owner", "strength", "radius", "mode", "falloff", "amount"}) {
@@ -187,10 +191,10 @@ const TomlNode& action_of(const TomlNode& event) {
   refuse_missing(section, "one of add, move, change, remove, pulse, edit, pin and unpin");
 }
 
-std::pair<TimedEvent, Location> read_event(const TomlNode& table) {
-  if (!table.is_table()) refuse_type(table, "event", "written as [[event]]");
-  const TomlNode& action = action_of(table);
-  Section section(table, fmt::format("'{}' event", action.key));
+std::pair<TimedEvent, Location> read_event(const recipe::TomlNode& table) {
+  if (!table.is_table()) recipe::refuse_type(table, "event", "written as [[event]]");
+  const recipe::TomlNode& action = action_of(table);
+  recipe::Section section(table, fmt::format("'{}' event", action.key));
   section.take(action.key);
   std::uint64_t tick = 0;
   section.whole("tick", tick, tick_bounds);
@@ -211,19 +215,21 @@ EventsByTick read_events(std::string_view text, const std::string& file) {
         {file});
   }
   const StandardFloats floats;
-  TomlNode root = parse_toml({file, std::string(text)});
-  take_format(root);
-  if (const TomlNode* world = root.find("world") ? root.find("world") : root.find("extends")) {
-    refuse_key(*world, "this is a recipe; a scenario is a list of [[event]] tables");
+  recipe::TomlNode root = recipe::parse_toml({file, std::string(text)});
+  recipe::take_format(root);
+  if (const recipe::TomlNode* world =
+          root.find("world") ? root.find("world") : root.find("extends")) {
+    recipe::refuse_key(*world, "this is a recipe; a scenario is a list of [[event]] tables");
   }
-  Section top(root, "scenario");
-  const TomlNode* tables = top.take("event");
+  recipe::Section top(root, "scenario");
+  const recipe::TomlNode* tables = top.take("event");
   top.refuse_unknown_keys();
   if (tables == nullptr) return {};
-  if (!tables->is_array()) refuse_key(*tables, "start each event with [[event]], in two brackets");
+  if (!tables->is_array())
+    recipe::refuse_key(*tables, "start each event with [[event]], in two brackets");
 
   EventsByTick events;
-  for (const TomlNode& table : tables->children) {
+  for (const recipe::TomlNode& table : tables->children) {
     auto event = read_event(table);
     const std::uint64_t tick = event.first.tick;
     events.emplace(tick, std::move(event));
@@ -232,7 +238,7 @@ EventsByTick read_events(std::string_view text, const std::string& file) {
 }
 
 }  // namespace
-}  // namespace detail
+}  // namespace detail::save
 
 Scenario Scenario::load(const std::filesystem::path& file) {
   return parse(detail::read_file(file, limits::scenario_bytes), detail::path_to_utf8(file));
@@ -240,7 +246,7 @@ Scenario Scenario::load(const std::filesystem::path& file) {
 
 Scenario Scenario::parse(std::string_view text, const std::string& file) {
   Scenario scenario;
-  for (auto& [tick, event] : detail::read_events(text, file)) {
+  for (auto& [tick, event] : detail::save::read_events(text, file)) {
     scenario.events_.push_back(std::move(event.first));
     scenario.locations_.push_back(std::move(event.second));
   }

@@ -5,8 +5,8 @@
 #include "base/fail.hpp"
 #include "base/float_mode.hpp"
 #include "ecotone/placement.hpp"
-#include "grid/tract.hpp"
-#include "world/reading.hpp"
+#include "evaluate/reading.hpp"
+#include "grid/map_rect.hpp"
 
 namespace ecotone {
 
@@ -33,16 +33,17 @@ void require_distance(double distance, std::string_view what) {
 
 /// `distance_of(index)` settles ties, and gives nothing for a cell that is out of range.
 template <class Distance>
-std::vector<ScoredCell> best_in(const Snapshot& world, std::string_view formula, const Tract& tract,
-                                const BestCellsOptions& options, Distance distance_of) {
+std::vector<ScoredCell> best_in(const Snapshot& world, std::string_view formula,
+                                const MapRect& rect, const BestCellsOptions& options,
+                                Distance distance_of) {
   const StandardFloats floats;
   require_distance(options.spacing, "a spacing");
-  const std::vector<float> scores = world.read_values(formula, tract.region());
-  std::vector<float> allowed = world.read_values(options.where, tract.region());
+  const std::vector<float> scores = world.read_values(formula, rect.region());
+  std::vector<float> allowed = world.read_values(options.where, rect.region());
   const auto keep_clear = [&](Cell cell) {
-    tract.for_each_nearer(cell, options.spacing, [&](std::size_t near) { allowed[near] = 0; });
+    rect.for_each_nearer(cell, options.spacing, [&](std::size_t near) { allowed[near] = 0; });
   };
-  for (const Cell cell : options.taken) keep_clear(checked_cell(tract.grid(), cell));
+  for (const Cell cell : options.taken) keep_clear(checked_cell(rect.grid(), cell));
 
   std::vector<Contender> contenders;
   for (std::uint32_t i = 0; i < scores.size(); ++i) {
@@ -57,7 +58,7 @@ std::vector<ScoredCell> best_in(const Snapshot& world, std::string_view formula,
     std::pop_heap(contenders.begin(), contenders.end());
     const Contender& next = contenders.back();
     if (allowed[next.index] == 0) continue;
-    best.push_back({tract.cell(next.index), next.score});
+    best.push_back({rect.cell(next.index), next.score});
     keep_clear(best.back().cell);
   }
   return best;
@@ -71,9 +72,9 @@ std::vector<ScoredCell> best_cells(const WorldView& world, std::string_view form
   const Grid grid = moment.grid();
   centre = checked_cell(grid, centre);
   require_distance(radius, "a radius");
-  const Tract tract(grid, centre, radius);
-  return best_in(moment, formula, tract, options, [&](std::size_t index) {
-    const double distance = grid.distance(centre, tract.cell(index));
+  const MapRect rect(grid, centre, radius);
+  return best_in(moment, formula, rect, options, [&](std::size_t index) {
+    const double distance = grid.distance(centre, rect.cell(index));
     return distance <= radius ? std::optional(distance) : std::nullopt;
   });
 }
@@ -82,7 +83,7 @@ std::vector<ScoredCell> best_cells(const WorldView& world, std::string_view form
                                    const BestCellsOptions& options) {
   const Snapshot moment = world.snapshot();
   checked_area(moment.grid(), region);
-  return best_in(moment, formula, Tract(moment.grid(), region), options,
+  return best_in(moment, formula, MapRect(moment.grid(), region), options,
                  [](std::size_t /*index*/) { return std::optional(0.0); });
 }
 

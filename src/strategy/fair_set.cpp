@@ -5,7 +5,7 @@
 
 #include "grid/geometry.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::strategy {
 namespace {
 
 /// Sites whose scores are all fair to each other.
@@ -107,4 +107,4 @@ Sites find_fair_set(const Grid& grid, const std::vector<Sites>& groups, const Fa
   return {};
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::strategy

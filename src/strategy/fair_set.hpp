@@ -5,7 +5,7 @@
 
 #include "ecotone/placement.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::strategy {
 
 /// Cells from any of which a set may be made, best first. All score above 0.
 using Sites = std::vector<ScoredCell>;
@@ -24,4 +24,4 @@ struct FairSetRules {
 [[nodiscard]] Sites find_fair_set(const Grid& grid, const std::vector<Sites>& groups,
                                   const FairSetRules& rules);
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::strategy

@@ -2,7 +2,7 @@
 
 #include <limits>
 
-namespace ecotone::detail {
+namespace ecotone::detail::strategy {
 namespace {
 
 constexpr WayCost farthest = std::numeric_limits<std::int16_t>::max();
@@ -15,15 +15,15 @@ void Landmarks::add(const StepGraph& graph, const Islands& islands, WaySearch& s
   if (empty()) {
     // Walls of huge cost must not make the unit coarse; costs beyond them are capped instead.
     WayCost highest = 0;
-    for (const Spot spot : search.reached()) highest = std::max(highest, search.cost(spot));
+    for (const NodeIndex node : search.reached()) highest = std::max(highest, search.cost(node));
     unit_bits_ = 0;
     while (unit_bits_ < graph.usual_cost_bits() && 2 * highest >> unit_bits_ > farthest) {
       ++unit_bits_;
     }
   }
-  for (Spot spot = 0; spot < graph.size(); ++spot) {
-    rows_[spot].costs[fresh_] =
-        static_cast<std::int16_t>(std::min(search.cost(spot) >> unit_bits_, farthest));
+  for (NodeIndex node = 0; node < graph.size(); ++node) {
+    rows_[node].costs[fresh_] =
+        static_cast<std::int16_t>(std::min(search.cost(node) >> unit_bits_, farthest));
   }
   measured_ = std::max(measured_, ++fresh_);
 }
@@ -33,15 +33,15 @@ void Landmarks::heed(const LandChange& change) {
   if (change.some_cheaper || change.some_dearer) fresh_ = 0;
 }
 
-std::vector<Spot> Landmarks::remotest(const Islands& islands) const {
-  std::vector<Spot> spots(islands.count);
+std::vector<NodeIndex> Landmarks::remotest(const Islands& islands) const {
+  std::vector<NodeIndex> nodes(islands.count);
   std::vector<std::int64_t> best(islands.count, -1);
-  for (Spot spot = 0; spot < static_cast<Spot>(rows_.size()); ++spot) {
-    const std::int32_t island = islands.of[spot] - 1;
+  for (NodeIndex node = 0; node < static_cast<NodeIndex>(rows_.size()); ++node) {
+    const std::int32_t island = islands.of[node] - 1;
     if (island < 0) continue;
     std::int64_t nearest = farthest;
     std::int64_t sum = 0;
-    for (const std::int64_t cost : std::span(rows_[spot].costs).first(fresh_)) {
+    for (const std::int64_t cost : std::span(rows_[node].costs).first(fresh_)) {
       nearest = std::min(nearest, cost);
       sum += cost;
     }
@@ -49,9 +49,9 @@ std::vector<Spot> Landmarks::remotest(const Islands& islands) const {
     const std::int64_t remoteness = nearest * sum * sum;
     if (remoteness <= best[island]) continue;
     best[island] = remoteness;
-    spots[island] = spot;
+    nodes[island] = node;
   }
-  return spots;
+  return nodes;
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::strategy

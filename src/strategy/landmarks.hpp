@@ -8,7 +8,7 @@
 #include "strategy/islands.hpp"
 #include "strategy/way_search.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::strategy {
 
 /// The costs from a few far-flung cells to all others. A way from a to b costs at least as much as
 /// b is further from a landmark than a (Goldberg and Harrelson, 2005). That holds on while steps
@@ -23,10 +23,10 @@ class Landmarks {
 
   [[nodiscard]] bool empty() const { return measured_ == 0; }
   [[nodiscard]] bool complete() const { return fresh_ == most; }
-  [[nodiscard]] const Row& row(Spot spot) const { return rows_[spot]; }
+  [[nodiscard]] const Row& row(NodeIndex node) const { return rows_[node]; }
 
-  /// No way from a spot to the one with this row is cheaper.
-  [[nodiscard]] WayCost least_cost(Spot from, const Row& to) const {
+  /// No way from a node to the one with this row is cheaper.
+  [[nodiscard]] WayCost least_cost(NodeIndex from, const Row& to) const {
     const Row& here = rows_[from];
     // From 1, since each cost was rounded down.
     std::int16_t lead = 1;
@@ -41,7 +41,7 @@ class Landmarks {
   void heed(const LandChange& change);
 
  private:
-  [[nodiscard]] std::vector<Spot> remotest(const Islands& islands) const;
+  [[nodiscard]] std::vector<NodeIndex> remotest(const Islands& islands) const;
 
   std::vector<Row> rows_;
   int unit_bits_ = 0;
@@ -50,4 +50,4 @@ class Landmarks {
   int fresh_ = 0;
 };
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::strategy

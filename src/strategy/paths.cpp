@@ -5,13 +5,14 @@
 #include "base/fail.hpp"
 #include "base/float_mode.hpp"
 #include "ecotone/limits.hpp"
+#include "evaluate/reading.hpp"
 #include "strategy/router.hpp"
 #include "strategy/search_window.hpp"
-#include "world/reading.hpp"
 
 namespace ecotone {
 
 using namespace detail;
+using namespace detail::strategy;
 
 namespace {
 
@@ -28,13 +29,13 @@ class Pathfinder::Impl {
 
   PathResult path(const Snapshot& world, Cell from, Cell to, const SearchOptions& options) {
     const std::array ends{from, to};
-    if (const std::optional<Tract> tract = fixed_tract(world, ends, options))
-      return {router(world, *tract).path(from, to, options)};
+    if (const std::optional<MapRect> rect = fixed_rect(world, ends, options))
+      return {router(world, *rect).path(from, to, options)};
     const WayCost least_step = least_step_cost(world, movement_in(world));
     PathResult best;
     SearchWindow window(world.grid(), ends);
     for (std::size_t round = 0;; ++round) {
-      Router& searched = router(world, window.tract(), round);
+      Router& searched = router(world, window.rect(), round);
       // Of equally cheap ways, that of the smallest window stays.
       std::optional<Path> found = searched.path(from, to, options);
       if (found && (!best || found->cost < best->cost)) best = {std::move(found)};
@@ -50,14 +51,14 @@ class Pathfinder::Impl {
 
   std::vector<ReachedCell> reach(const Snapshot& world, Cell from, double budget,
                                  const SearchOptions& options) {
-    if (const std::optional<Tract> tract = fixed_tract(world, {&from, 1}, options)) {
-      Router& searched = router(world, *tract);
+    if (const std::optional<MapRect> rect = fixed_rect(world, {&from, 1}, options)) {
+      Router& searched = router(world, *rect);
       searched.flood(from, budget, options);
       return searched.reached_cells();
     }
     SearchWindow window(world.grid(), {&from, 1});
     for (std::size_t round = 0;; ++round) {
-      Router& searched = router(world, window.tract(), round);
+      Router& searched = router(world, window.rect(), round);
       searched.flood(from, budget, options);
       const Sides exits = searched.exits_reached();
       if (exits.none()) return searched.reached_cells();
@@ -70,11 +71,11 @@ class Pathfinder::Impl {
   }
 
   Flows flows(const Snapshot& world, std::span<const Cell> goals, const SearchOptions& options) {
-    if (const std::optional<Tract> tract = fixed_tract(world, goals, options))
-      return router(world, *tract).flows(goals, options);
+    if (const std::optional<MapRect> rect = fixed_rect(world, goals, options))
+      return router(world, *rect).flows(goals, options);
     SearchWindow window(world.grid(), goals);
     for (std::size_t round = 0;; ++round) {
-      Router& searched = router(world, window.tract(), round);
+      Router& searched = router(world, window.rect(), round);
       Flows found = searched.flows(goals, options);
       // Without a highest cost, the field would never end.
       if (std::isfinite(options.max_cost) && window.widen(searched.exits_reached())) continue;
@@ -85,30 +86,30 @@ class Pathfinder::Impl {
 
   void prepare(const Snapshot& world) {
     const Grid grid = world.grid();
-    router(world, Tract(grid, grid.finite() ? grid.bounds() : Region{})).prepare();
+    router(world, MapRect(grid, grid.finite() ? grid.bounds() : Region{})).prepare();
   }
 
  private:
   /// Checks a search's arguments. Nothing if it has a whole infinite world to look at.
-  static std::optional<Tract> fixed_tract(const Snapshot& world, std::span<const Cell> ends,
-                                          const SearchOptions& options) {
+  static std::optional<MapRect> fixed_rect(const Snapshot& world, std::span<const Cell> ends,
+                                           const SearchOptions& options) {
     const Grid grid = world.grid();
     for (const Cell cell : ends) static_cast<void>(checked_cell(grid, cell));
     require_cost(options.max_cost, "the highest cost");
-    if (options.within) return Tract(grid, *options.within);
-    return grid.finite() ? std::optional(Tract(grid, grid.bounds())) : std::nullopt;
+    if (options.within) return MapRect(grid, *options.within);
+    return grid.finite() ? std::optional(MapRect(grid, grid.bounds())) : std::nullopt;
   }
 
   /// A router that is up to date. `round` counts how often the search has widened.
-  Router& router(const Snapshot& world, const Tract& tract, std::size_t round = 0) {
-    const Grid& grid = tract.grid();
-    const bool whole = grid.finite() && tract.region() == grid.bounds();
+  Router& router(const Snapshot& world, const MapRect& rect, std::size_t round = 0) {
+    const Grid& grid = rect.grid();
+    const bool whole = grid.finite() && rect.region() == grid.bounds();
     std::unique_ptr<Router>& kept = whole ? whole_map_ : parts_[std::min(round, parts_.size() - 1)];
     // Taken out meanwhile, so that a read that throws leaves no half-read router behind.
     std::unique_ptr<Router> router = std::move(kept);
-    if (!router || router->tract() != tract || !router->follow(world)) {
+    if (!router || router->rect() != rect || !router->follow(world)) {
       router = nullptr;
-      router = std::make_unique<Router>(world, movement_in(world), tract);
+      router = std::make_unique<Router>(world, movement_in(world), rect);
     }
     kept = std::move(router);
     return *kept;
@@ -167,23 +168,23 @@ void Pathfinder::prepare(const WorldView& world) {
 }
 
 std::optional<Cell> FlowField::next(Cell from) const {
-  const std::optional<std::size_t> index = impl_->tract.index(from);
+  const std::optional<std::size_t> index = impl_->rect.index(from);
   if (!index || impl_->next[*index] < 0) return std::nullopt;
-  return impl_->tract.cell(impl_->next[*index]);
+  return impl_->rect.cell(impl_->next[*index]);
 }
 
 std::optional<double> FlowField::cost(Cell from) const {
-  const std::optional<std::size_t> index = impl_->tract.index(from);
+  const std::optional<std::size_t> index = impl_->rect.index(from);
   if (!index || std::isinf(impl_->costs[*index])) return std::nullopt;
   return impl_->costs[*index];
 }
 
 bool FlowField::exact(Cell from) const {
-  const std::optional<std::size_t> index = impl_->tract.index(from);
+  const std::optional<std::size_t> index = impl_->rect.index(from);
   return impl_->inexact.empty() || (index && !impl_->inexact[*index]);
 }
 
-Region FlowField::region() const { return impl_->tract.region(); }
+Region FlowField::region() const { return impl_->rect.region(); }
 std::span<const double> FlowField::costs() const { return impl_->costs; }
 
 }  // namespace ecotone

@@ -4,11 +4,11 @@
 
 #include "base/fail.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::strategy {
 namespace {
 
 /// On larger maps, landmarks would take too much memory.
-constexpr Spot most_spots_with_landmarks = 5'000'000;
+constexpr NodeIndex most_nodes_with_landmarks = 5'000'000;
 
 WayCost as_way_cost(double cost) {
   return static_cast<WayCost>(std::min(cost * way_cost_unit, static_cast<double>(no_way >> 1)));
@@ -27,8 +27,8 @@ bool Router::follow(const Snapshot& world) {
   return true;
 }
 
-Spot Router::spot(Cell cell) const {
-  if (const std::optional<Spot> found = graph_.spot(cell)) return *found;
+NodeIndex Router::node(Cell cell) const {
+  if (const std::optional<NodeIndex> found = graph_.node(cell)) return *found;
   fail(ErrorKind::argument, "the cell {},{} is outside the region that is searched", cell.x,
        cell.y);
 }
@@ -39,7 +39,7 @@ const Islands& Router::islands() {
 }
 
 bool Router::wants_landmark() const {
-  return !landmarks_.complete() && graph_.size() <= most_spots_with_landmarks;
+  return !landmarks_.complete() && graph_.size() <= most_nodes_with_landmarks;
 }
 
 void Router::prepare() {
@@ -48,8 +48,8 @@ void Router::prepare() {
 }
 
 std::optional<Path> Router::path(Cell from, Cell to, const SearchOptions& options) {
-  const Spot start = spot(from);
-  const Spot goal = spot(to);
+  const NodeIndex start = node(from);
+  const NodeIndex goal = node(to);
   if (start == goal) return Path{{graph_.cell(start)}};
   if (!graph_.open(goal)) return std::nullopt;
   // A landmark is measured once searches have cost as much as it will.
@@ -76,32 +76,32 @@ std::optional<Path> Router::path(Cell from, Cell to, const SearchOptions& option
 }
 
 bool Router::search_way(const SearchEnds& ends) {
-  const auto steps = [this](Spot spot, auto visit) { graph_.for_each_step_from(spot, visit); };
-  const auto as_the_crow_flies = [this, goal = graph_.position(*ends.goal)](Spot spot) {
-    return graph_.least_cost(spot, goal);
+  const auto steps = [this](NodeIndex node, auto visit) { graph_.for_each_step_from(node, visit); };
+  const auto as_the_crow_flies = [this, goal = graph_.position(*ends.goal)](NodeIndex node) {
+    return graph_.least_cost(node, goal);
   };
   bool finished = false;
   if (landmarks_.empty()) {
     finished = search_.run(ends, steps, as_the_crow_flies);
   } else {
-    finished = search_.run(ends, steps, [&, &goal = landmarks_.row(*ends.goal)](Spot spot) {
-      return std::max(as_the_crow_flies(spot), landmarks_.least_cost(spot, goal));
+    finished = search_.run(ends, steps, [&, &goal = landmarks_.row(*ends.goal)](NodeIndex node) {
+      return std::max(as_the_crow_flies(node), landmarks_.least_cost(node, goal));
     });
   }
   unaided_work_ += search_.work();
   return finished;
 }
 
-/// The search has the exact cost of every spot on any cheapest way, however it was steered. So this
+/// The search has the exact cost of every node on any cheapest way, however it was steered. So this
 /// choice among them depends on the land alone.
-Path Router::trace_back(Spot from, Spot to) const {
+Path Router::trace_back(NodeIndex from, NodeIndex to) const {
   const StepGraph::Position goal = graph_.position(to);
   const StepGraph::Position line = graph_.between(goal, graph_.position(from));
   Path path{{graph_.cell(to)}, as_number(search_.cost(to))};
-  for (Spot at = to; at != from;) {
-    Spot best = at;
+  for (NodeIndex at = to; at != from;) {
+    NodeIndex best = at;
     std::int64_t least_aside = std::numeric_limits<std::int64_t>::max();
-    graph_.for_each_step_into(at, [&](Spot before, WayCost step) {
+    graph_.for_each_step_into(at, [&](NodeIndex before, WayCost step) {
       if (search_.cost(before) + step != search_.cost(at)) return;
       const StepGraph::Position offset = graph_.between(goal, graph_.position(before));
       const std::int64_t aside = std::abs(std::int64_t{offset.along} * line.across -
@@ -118,7 +118,7 @@ Path Router::trace_back(Spot from, Spot to) const {
 }
 
 void Router::flood(Cell from, double budget, const SearchOptions& options) {
-  const Spot start = spot(from);
+  const NodeIndex start = node(from);
   const StepGraph::Occupation occupation(graph_, options.occupied);
   search_.flood(
       graph_, {.starts = {&start, 1}, .max_cost = as_way_cost(std::min(budget, options.max_cost))});
@@ -127,7 +127,7 @@ void Router::flood(Cell from, double budget, const SearchOptions& options) {
 std::vector<ReachedCell> Router::reached_cells() const {
   std::vector<ReachedCell> cells;
   cells.reserve(search_.reached().size());
-  for (const Spot reached : search_.reached()) {
+  for (const NodeIndex reached : search_.reached()) {
     cells.push_back({graph_.cell(reached), as_number(search_.cost(reached))});
   }
   std::ranges::sort(cells, {}, [](const ReachedCell& a) { return std::pair(a.cell.y, a.cell.x); });
@@ -135,48 +135,48 @@ std::vector<ReachedCell> Router::reached_cells() const {
 }
 
 template <class Visit>
-void Router::for_each_way_on(Spot from, Visit visit) const {
-  graph_.for_each_step_from(from, [&](Spot next, WayCost step) {
+void Router::for_each_way_on(NodeIndex from, Visit visit) const {
+  graph_.for_each_step_from(from, [&](NodeIndex next, WayCost step) {
     if (search_.cost(next) + step == search_.cost(from)) visit(next);
   });
 }
 
-/// For each spot with a way, a goal that one of its cheapest ways ends on.
-std::vector<Spot> Router::goals_reached() const {
-  std::vector<Spot> goals(graph_.size());
-  std::vector<Spot> trail;
-  for (Spot at : search_.reached()) {
+/// For each node with a way, a goal that one of its cheapest ways ends on.
+std::vector<NodeIndex> Router::goals_reached() const {
+  std::vector<NodeIndex> goals(graph_.size());
+  std::vector<NodeIndex> trail;
+  for (NodeIndex at : search_.reached()) {
     if (!graph_.index(at)) continue;
     while (goals[at] == 0 && search_.cost(at) != 0) {
       trail.push_back(at);
-      for_each_way_on(trail.back(), [&](Spot next) { at = next; });
+      for_each_way_on(trail.back(), [&](NodeIndex next) { at = next; });
     }
     if (goals[at] == 0) goals[at] = at;
-    for (const Spot passed : trail) goals[passed] = goals[at];
+    for (const NodeIndex passed : trail) goals[passed] = goals[at];
     trail.clear();
   }
   return goals;
 }
 
 Flows Router::flows(std::span<const Cell> goals, const SearchOptions& options) {
-  std::vector<Spot> starts;
+  std::vector<NodeIndex> starts;
   starts.reserve(goals.size());
-  for (const Cell goal : goals) starts.push_back(spot(goal));
+  for (const Cell goal : goals) starts.push_back(node(goal));
   const StepGraph::Occupation occupation(graph_, options.occupied);
   flood_towards(starts, as_way_cost(options.max_cost));
 
-  const std::size_t area = tract().region().area();
-  Flows flows{tract(), std::vector(area, std::numeric_limits<double>::infinity()),
+  const std::size_t area = rect().region().area();
+  Flows flows{rect(), std::vector(area, std::numeric_limits<double>::infinity()),
               std::vector(area, -1)};
-  const std::vector<Spot> ends = goals_reached();
-  for (const Spot at : search_.reached()) {
+  const std::vector<NodeIndex> ends = goals_reached();
+  for (const NodeIndex at : search_.reached()) {
     const std::optional<std::size_t> index = graph_.index(at);
     if (!index) continue;
     flows.costs[*index] = as_number(search_.cost(at));
     // Of equally cheap steps, the one that heads most nearly for the goal.
     const StepGraph::Position goal = graph_.position(ends[at]);
     std::int64_t nearest = std::numeric_limits<std::int64_t>::max();
-    for_each_way_on(at, [&](Spot next) {
+    for_each_way_on(at, [&](NodeIndex next) {
       const std::int64_t left = graph_.squared_length(graph_.between(graph_.position(next), goal));
       if (left >= nearest) return;
       nearest = left;
@@ -186,16 +186,16 @@ Flows Router::flows(std::span<const Cell> goals, const SearchOptions& options) {
   return flows;
 }
 
-void Router::flood_towards(std::span<const Spot> goals, WayCost max_cost) {
+void Router::flood_towards(std::span<const NodeIndex> goals, WayCost max_cost) {
   search_.run(
       {.starts = goals, .max_cost = max_cost},
-      [this](Spot spot, auto visit) { graph_.for_each_step_into(spot, visit); },
-      [](Spot) { return WayCost{0}; });
+      [this](NodeIndex node, auto visit) { graph_.for_each_step_into(node, visit); },
+      [](NodeIndex) { return WayCost{0}; });
 }
 
 Router::Exit Router::nearest_exit() const {
   Exit exit;
-  for (const Spot reached : search_.reached()) {
+  for (const NodeIndex reached : search_.reached()) {
     const Sides sides = graph_.exits(reached);
     if (sides.none()) continue;
     exit.sides |= sides;
@@ -204,20 +204,20 @@ Router::Exit Router::nearest_exit() const {
   return exit;
 }
 
-/// A way that leaves the tract first goes to a border, and later comes from one to the goal. If
+/// A way that leaves the rect first goes to a border, and later comes from one to the goal. If
 /// either part is impossible, or both together cost too much, no such way is cheaper.
 Sides Router::cheaper_exits(Cell from, Cell to, const std::optional<Path>& found,
                             const SearchOptions& options, WayCost least_step) {
-  const Spot start = spot(from);
-  const Spot goal = spot(to);
+  const NodeIndex start = node(from);
+  const NodeIndex goal = node(to);
   const StepGraph::Occupation occupation(graph_, options.occupied);
   if (start == goal || !graph_.open(goal)) return {};
   const WayCost most = found ? as_way_cost(found->cost) - 1 : as_way_cost(options.max_cost);
   search_.run(
       {.starts = {&start, 1}, .max_cost = most},
-      [this](Spot spot, auto visit) { graph_.for_each_step_from(spot, visit); },
-      [&, target = graph_.position(goal)](Spot spot) {
-        return graph_.least_cost(spot, target, least_step);
+      [this](NodeIndex node, auto visit) { graph_.for_each_step_from(node, visit); },
+      [&, target = graph_.position(goal)](NodeIndex node) {
+        return graph_.least_cost(node, target, least_step);
       });
   const Exit out = nearest_exit();
   if (out.sides.none()) return {};
@@ -230,9 +230,9 @@ void Router::mark_inexact(Flows& flows, const SearchOptions& options) {
   const Exit back = nearest_exit();
   if (back.sides.none()) return;
   const StepGraph::Occupation occupation(graph_, options.occupied);
-  std::vector<Spot> border;
+  std::vector<NodeIndex> border;
   flows.inexact.resize(flows.costs.size());
-  for (Spot at = 0; at < graph_.size(); ++at) {
+  for (NodeIndex at = 0; at < graph_.size(); ++at) {
     if (graph_.borders(at).none()) continue;
     if (graph_.open(at)) {
       border.push_back(at);
@@ -242,11 +242,11 @@ void Router::mark_inexact(Flows& flows, const SearchOptions& options) {
     }
   }
   flood_towards(border, as_way_cost(options.max_cost) - back.least_cost);
-  for (const Spot at : search_.reached()) {
+  for (const NodeIndex at : search_.reached()) {
     const std::optional<std::size_t> index = graph_.index(at);
     if (index && as_number(search_.cost(at) + back.least_cost) < flows.costs[*index])
       flows.inexact[*index] = true;
   }
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::strategy

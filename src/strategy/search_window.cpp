@@ -6,7 +6,7 @@
 #include "ecotone/paths.hpp"
 #include "world/value_bounds.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::strategy {
 
 SearchWindow::SearchWindow(const Grid& grid, std::span<const Cell> ends) : grid_(grid) {
   if (ends.empty()) return;
@@ -17,7 +17,7 @@ SearchWindow::SearchWindow(const Grid& grid, std::span<const Cell> ends) : grid_
   margins_.fill(chunk_side);
 }
 
-Tract SearchWindow::tract() const {
+MapRect SearchWindow::rect() const {
   const auto [west, east, north, south] = margins_;
   if (west == 0) return {grid_, Region{}};
   constexpr std::int64_t in_chunk = chunk_side - 1;
@@ -32,17 +32,17 @@ bool SearchWindow::widen(Sides sides) {
   for (std::size_t side = 0; side < margins_.size(); ++side) {
     if (sides[side]) wider.margins_[side] = std::min(2 * margins_[side], limits::search_margin);
   }
-  if (wider.margins_ == margins_ || !can_search(wider.tract().region())) return false;
+  if (wider.margins_ == margins_ || !can_search(wider.rect().region())) return false;
   *this = wider;
   return true;
 }
 
 WayCost least_step_cost(const Snapshot& world, const MovementInfo& movement) {
-  float least = lower_bound_of(world, movement.cost);
+  float least = world::lower_bound_of(world, movement.cost);
   if (movement.road != MovementInfo{}.road)
-    least = std::min(least, lower_bound_of(world, movement.road_cost));
+    least = std::min(least, world::lower_bound_of(world, movement.road_cost));
   return static_cast<WayCost>(std::clamp(least, least_cell_cost, greatest_cell_cost) *
                               way_cost_unit);
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::strategy

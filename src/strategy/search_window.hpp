@@ -6,7 +6,7 @@
 
 #include "strategy/step_graph.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::strategy {
 
 /// The part of an infinite world that a search looks at: whole chunks, round the box of its ends.
 /// It depends on those and on the land alone, so earlier searches never change an answer.
@@ -14,7 +14,7 @@ class SearchWindow {
  public:
   SearchWindow(const Grid& grid, std::span<const Cell> ends);
 
-  [[nodiscard]] Tract tract() const;
+  [[nodiscard]] MapRect rect() const;
   /// The fewest steps from one of the ends to a border.
   [[nodiscard]] std::int32_t least_margin() const;
   /// Doubles the margin on these sides. False if the limits let none of them grow.
@@ -31,4 +31,4 @@ class SearchWindow {
 /// No straight step of this movement costs less, anywhere in the world.
 [[nodiscard]] WayCost least_step_cost(const Snapshot& world, const MovementInfo& movement);
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::strategy

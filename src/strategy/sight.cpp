@@ -7,10 +7,10 @@
 #include "base/float_mode.hpp"
 #include "base/parallel.hpp"
 #include "ecotone/limits.hpp"
-#include "grid/tract.hpp"
-#include "world/access.hpp"
-#include "world/cliffs.hpp"
-#include "world/reading.hpp"
+#include "evaluate/reading.hpp"
+#include "grid/map_rect.hpp"
+#include "state/access.hpp"
+#include "surface/cliffs.hpp"
 
 namespace ecotone {
 
@@ -54,28 +54,28 @@ Stride stride_of(GridShape shape, Axial way) {
 }
 
 /// What one eye looks over.
-class Outlook {
+class Viewshed {
  public:
-  Outlook(const Snapshot& world, const Tract& tract, Cell eye, const SightOptions& options)
-      : tract_(tract), eye_(eye), origin_(tract.grid().to_axial(eye)) {
+  Viewshed(const Snapshot& world, const MapRect& rect, Cell eye, const SightOptions& options)
+      : rect_(rect), eye_(eye), origin_(rect.grid().to_axial(eye)) {
     const Recipe recipe = world.recipe();
     const double eye_height = checked_height(options.eye_height, recipe.sight());
     target_height_ = checked_height(options.target_height, recipe.sight());
-    tops_ = world.read_values(recipe.sight().obstacle, tract.region());
+    tops_ = world.read_values(recipe.sight().obstacle, rect.region());
     floors_.reserve(tops_.size());
-    for (const GroundLevel& level : read_ground_levels(world, tract.region())) {
+    for (const surface::GroundLevel& level : surface::read_ground_levels(world, rect.region())) {
       floors_.push_back(std::max(level.height, level.water_level));
     }
     for (std::size_t i = 0; i < tops_.size(); ++i) tops_[i] = floors_[i] + std::max(tops_[i], 0.0F);
-    eye_level_ = floors_[*tract.index(eye)] + eye_height;
+    eye_level_ = floors_[*rect.index(eye)] + eye_height;
   }
 
   /// Every product and sum here is the same from the other end, so sight is mutual to the bit.
   [[nodiscard]] bool sees(Cell target) const {
-    const Grid& grid = tract_.grid();
+    const Grid& grid = rect_.grid();
     const auto [steps, asides, ahead, aside] =
         stride_of(grid.shape(), way_between(grid, eye_, target));
-    const double target_level = floors_[*tract_.index(target)] + target_height_;
+    const double target_level = floors_[*rect_.index(target)] + target_height_;
     Axial at = origin_;
     // How far the line runs beside the centre of `at`, in cells times `steps`.
     std::int64_t beside = 0;
@@ -97,12 +97,11 @@ class Outlook {
 
  private:
   [[nodiscard]] double top(Axial axial) const {
-    const std::optional<Cell> cell =
-        wrap_cell(tract_.grid(), cell_of(tract_.grid().shape(), axial));
-    return cell ? tops_[*tract_.index(*cell)] : std::numeric_limits<double>::infinity();
+    const std::optional<Cell> cell = wrap_cell(rect_.grid(), cell_of(rect_.grid().shape(), axial));
+    return cell ? tops_[*rect_.index(*cell)] : std::numeric_limits<double>::infinity();
   }
 
-  Tract tract_;
+  MapRect rect_;
   Cell eye_;
   Axial origin_;
   std::vector<float> floors_;
@@ -122,8 +121,8 @@ bool in_sight(const WorldView& world, Cell from, Cell to, const SightOptions& op
   const WideCell end = cell_of(grid.shape(), grid.to_axial(from) + way_between(grid, from, to));
   const auto [west, east] = std::minmax({std::int64_t{from.x}, end.x});
   const auto [north, south] = std::minmax({std::int64_t{from.y}, end.y});
-  const Tract tract(grid, WideCell{west - 1, north - 1}, WideCell{east + 1, south + 1});
-  return Outlook(moment, tract, from, options).sees(to);
+  const MapRect rect(grid, WideCell{west - 1, north - 1}, WideCell{east + 1, south + 1});
+  return Viewshed(moment, rect, from, options).sees(to);
 }
 
 std::vector<Cell> field_of_view(const WorldView& world, const Viewer& viewer) {
@@ -136,8 +135,8 @@ std::vector<Cell> field_of_view(const WorldView& world, const Viewer& viewer) {
          limits::radius);
   }
   std::vector<Cell> cells = grid.range(eye, viewer.radius);
-  const Outlook outlook(moment, Tract(grid, eye, viewer.radius), eye, viewer.options);
-  std::erase_if(cells, [&](Cell cell) { return !outlook.sees(cell); });
+  const Viewshed viewshed(moment, MapRect(grid, eye, viewer.radius), eye, viewer.options);
+  std::erase_if(cells, [&](Cell cell) { return !viewshed.sees(cell); });
   return cells;
 }
 

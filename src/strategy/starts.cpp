@@ -13,6 +13,7 @@
 namespace ecotone {
 
 using namespace detail;
+using namespace detail::strategy;
 
 namespace {
 
@@ -63,9 +64,9 @@ std::vector<std::int32_t> read_islands(const Snapshot& world, const StartsInfo& 
   std::vector<std::int32_t> islands(allowed.begin(), allowed.end());
   if (!rules.connected_by) return islands;
   const StepGraph graph(world, world.recipe().movements()[*rules.connected_by],
-                        Tract(world.grid(), map));
+                        MapRect(world.grid(), map));
   const Islands found(graph);
-  for (std::size_t i = 0; i < islands.size(); ++i) islands[i] *= found.of[*graph.spot(map.cell(i))];
+  for (std::size_t i = 0; i < islands.size(); ++i) islands[i] *= found.of[*graph.node(map.cell(i))];
   return islands;
 }
 

@@ -8,21 +8,21 @@
 #include "ecotone/paths.hpp"
 #include "grid/chunk.hpp"
 #include "grid/steps.hpp"
-#include "world/access.hpp"
+#include "state/access.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::strategy {
 namespace {
 
 constexpr std::array<Step, 8> square_steps{
     {{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}}};
 
-Tract within_limits(const Tract& tract) {
-  const Region region = tract.region();
+MapRect within_limits(const MapRect& rect) {
+  const Region region = rect.region();
   if (!can_search(region)) {
     fail(ErrorKind::limit, "a search over {}x{} cells is past the limit of {} a side or {} in all",
          region.width, region.height, limits::map_side, limits::map_cells);
   }
-  return tract;
+  return rect;
 }
 
 float scaled(float cost, float least = least_cell_cost) {
@@ -39,30 +39,30 @@ bool can_search(Region region) {
          std::int64_t{region.width} * region.height <= limits::map_cells;
 }
 
-StepGraph::StepGraph(const Snapshot& world, MovementInfo movement, const Tract& tract)
+StepGraph::StepGraph(const Snapshot& world, MovementInfo movement, const MapRect& rect)
     : world_(world),
       movement_(std::move(movement)),
-      tract_(within_limits(tract)),
-      shape_(tract.grid().shape()),
+      rect_(within_limits(rect)),
+      shape_(rect.grid().shape()),
       cliffs_(world.recipe().surface()),
-      stride_(tract.region().width + 2),
+      stride_(rect.region().width + 2),
       per_stride_(1.0 / stride_),
       directions_(shape_ == GridShape::square ? 8 : 6),
-      kinds_(static_cast<std::size_t>(stride_) * (tract.region().height + 2)),
+      kinds_(static_cast<std::size_t>(stride_) * (rect.region().height + 2)),
       costs_(kinds_.size()),
       cheapest_(static_cast<WayCost>(scaled(greatest_cell_cost))) {
   if (movement_.blocked_by_cliffs || has_roads(movement_) || has_rivers(movement_)) {
     edges_.resize(costs_.size());
   }
   plain_hexes_ = directions_ == 6 && edges_.empty();
-  link_spots();
+  link_nodes();
   LandChange change;
-  read(world, {0, 0, tract.region().width, tract.region().height}, change);
+  read(world, {0, 0, rect.region().width, rect.region().height}, change);
   find_usual_cost();
 }
 
-void StepGraph::link_spots() {
-  const auto [left, top, width, height] = tract_.region();
+void StepGraph::link_nodes() {
+  const auto [left, top, width, height] = rect_.region();
   for (std::int32_t y = 0; y < height; ++y) {
     const int row = (y == 0 ? north : 0) | (y == height - 1 ? south : 0);
     for (std::int32_t x = 0; x < width; ++x) {
@@ -77,29 +77,29 @@ void StepGraph::link_spots() {
         directions_ == 8 ? square_steps : steps_from(shape_, {odd, odd});
     for (std::size_t i = 0; i < steps.size(); ++i) {
       auto [x, y] = steps[i];
-      if (tract_.wraps_x() && (kind & (x < 0 ? west : east)) != 0) x -= x * width;
-      if (tract_.wraps_y() && (kind & (y < 0 ? north : south)) != 0) y -= y * height;
+      if (rect_.wraps_x() && (kind & (x < 0 ? west : east)) != 0) x -= x * width;
+      if (rect_.wraps_y() && (kind & (y < 0 ? north : south)) != 0) y -= y * height;
       offsets_[kind][i] = y * stride_ + x;
     }
   }
   constexpr std::int32_t never = 1 << 24;
-  period_ = {tract_.wraps_x() ? width : never, tract_.wraps_y() ? height : never};
+  period_ = {rect_.wraps_x() ? width : never, rect_.wraps_y() ? height : never};
   if (shape_ == GridShape::hex_flat) std::swap(period_.along, period_.across);
   if (shape_ != GridShape::square) period_.along *= 2;
 }
 
-std::optional<Spot> StepGraph::spot(Cell cell) const {
-  const std::optional<std::size_t> at = tract_.index(cell);
+std::optional<NodeIndex> StepGraph::node(Cell cell) const {
+  const std::optional<std::size_t> at = rect_.index(cell);
   if (!at) return std::nullopt;
-  const auto index = static_cast<Spot>(*at);
+  const auto index = static_cast<NodeIndex>(*at);
   return index + index / (stride_ - 2) * 2 + stride_ + 1;
 }
 
-std::optional<std::size_t> StepGraph::index(Spot spot) const {
-  const Region spots{0, 0, tract_.region().width, tract_.region().height};
-  const Cell at{spot % stride_ - 1, spot / stride_ - 1};
-  if (!spots.contains(at)) return std::nullopt;
-  return spots.index(at);
+std::optional<std::size_t> StepGraph::index(NodeIndex node) const {
+  const Region nodes{0, 0, rect_.region().width, rect_.region().height};
+  const Cell at{node % stride_ - 1, node / stride_ - 1};
+  if (!nodes.contains(at)) return std::nullopt;
+  return nodes.index(at);
 }
 
 std::int64_t StepGraph::squared_length(Position offset) const {
@@ -108,7 +108,7 @@ std::int64_t StepGraph::squared_length(Position offset) const {
   return shape_ == GridShape::square ? 4 * (along + across) : along + 3 * across;
 }
 
-WayCost StepGraph::straight_cost(Spot from, Spot to) const {
+WayCost StepGraph::straight_cost(NodeIndex from, NodeIndex to) const {
   const Edges& left = edges_[from];
   const Edges& entered = edges_[to];
   if (cliffs_.parts(left, entered)) return 0;
@@ -117,10 +117,11 @@ WayCost StepGraph::straight_cost(Spot from, Spot to) const {
   return static_cast<WayCost>(costs_[to]) + static_cast<WayCost>(crosses ? entered.river_cost : 0);
 }
 
-WayCost StepGraph::diagonal_cost(Spot from, Spot to, std::array<Spot, 2> sides) const {
+WayCost StepGraph::diagonal_cost(NodeIndex from, NodeIndex to,
+                                 std::array<NodeIndex, 2> sides) const {
   const Edges& left = edges_[from];
   const Edges& entered = edges_[to];
-  for (const Spot side : sides) {
+  for (const NodeIndex side : sides) {
     if (cliffs_.parts(left, edges_[side]) || cliffs_.parts(edges_[side], entered)) return 0;
   }
   if (left.road_cost != 0 && entered.road_cost != 0) {
@@ -142,9 +143,9 @@ std::optional<LandChange> StepGraph::follow(const Snapshot& world) {
   for (const Region region : *regions) stale.push_back(chunk_of({region.x, region.y}));
   std::sort(stale.begin(), stale.end());
   if (!stale.empty()) {
-    for (const Piece& piece : pieces_of(tract_.grid(), tract_.region())) {
-      if (!std::binary_search(stale.begin(), stale.end(), piece.chunk)) continue;
-      read(world, {piece.window_x, piece.window_y, piece.width, piece.height}, change);
+    for (const ChunkSlice& slice : slices_of(rect_.grid(), rect_.region())) {
+      if (!std::binary_search(stale.begin(), stale.end(), slice.chunk)) continue;
+      read(world, {slice.window_x, slice.window_y, slice.width, slice.height}, change);
     }
   }
   world_ = world;
@@ -174,28 +175,28 @@ std::optional<std::vector<Region>> StepGraph::stale_chunks(const Snapshot& world
 }
 
 void StepGraph::read(const Snapshot& world, Region part, LandChange& change) {
-  const Region region{tract_.region().x + part.x, tract_.region().y + part.y, part.width,
+  const Region region{rect_.region().x + part.x, rect_.region().y + part.y, part.width,
                       part.height};
   const std::vector<float> costs = world.read_values(movement_.cost, region);
   const std::vector<float> blocked = world.read_values(movement_.blocked, region);
   const std::vector<Edges> edges = edges_.empty() ? edges_ : read_edges(world, region);
   std::size_t i = 0;
   for (std::int32_t row = part.y + 1; row <= part.y + part.height; ++row) {
-    const Spot first = row * stride_ + part.x + 1;
-    for (Spot spot = first; spot < first + part.width; ++spot, ++i) {
+    const NodeIndex first = row * stride_ + part.x + 1;
+    for (NodeIndex node = first; node < first + part.width; ++node, ++i) {
       const float now = blocked[i] != 0 ? 0 : scaled(costs[i]);
-      if (const float was = std::exchange(costs_[spot], now); was != now) {
+      if (const float was = std::exchange(costs_[node], now); was != now) {
         change.barriers |= was == 0 || now == 0;
         (was == 0 || (now != 0 && now < was) ? change.some_cheaper : change.some_dearer) = true;
       }
       if (now != 0) cheapest_ = std::min(cheapest_, static_cast<WayCost>(now));
-      if (edges.empty() || edges_[spot] == edges[i]) continue;
+      if (edges.empty() || edges_[node] == edges[i]) continue;
       if (const float road = edges[i].road_cost; road != 0) {
         cheapest_ = std::min(cheapest_, static_cast<WayCost>(road));
       }
       change.some_cheaper = true;
       change.barriers |= movement_.blocked_by_cliffs;
-      edges_[spot] = edges[i];
+      edges_[node] = edges[i];
     }
   }
 }
@@ -218,7 +219,7 @@ std::vector<StepGraph::Edges> StepGraph::read_edges(const Snapshot& world, Regio
     }
   }
   if (movement_.blocked_by_cliffs) {
-    const std::vector<GroundLevel> levels = read_ground_levels(world, region);
+    const std::vector<surface::GroundLevel> levels = surface::read_ground_levels(world, region);
     for (std::size_t i = 0; i < edges.size(); ++i) {
       edges[i].height = levels[i].height;
       edges[i].plateau = levels[i].plateau;
@@ -229,9 +230,9 @@ std::vector<StepGraph::Edges> StepGraph::read_edges(const Snapshot& world, Regio
 
 /// Not the mean: ways keep to cheap cells, however much of the map is made very dear.
 void StepGraph::find_usual_cost() {
-  std::array<Spot, 65> with_bits{};
+  std::array<NodeIndex, 65> with_bits{};
   for (const float cost : costs_) ++with_bits[std::bit_width(static_cast<std::uint64_t>(cost))];
-  Spot cheap = (size() - with_bits[0]) / 8;
+  NodeIndex cheap = (size() - with_bits[0]) / 8;
   usual_cost_bits_ = std::countr_zero(static_cast<std::uint64_t>(way_cost_unit));
   for (int bits = 1; bits < std::ssize(with_bits); ++bits) {
     cheap -= with_bits[bits];
@@ -244,14 +245,14 @@ void StepGraph::find_usual_cost() {
 StepGraph::Occupation::Occupation(StepGraph& graph, std::span<const Cell> cells) : graph_(graph) {
   hidden_.reserve(cells.size());
   for (const Cell cell : cells) {
-    const std::optional<Spot> spot = graph.spot(cell);
-    if (!spot || !graph.open(*spot)) continue;
-    hidden_.emplace_back(*spot, std::exchange(graph.costs_[*spot], 0.0F));
+    const std::optional<NodeIndex> node = graph.node(cell);
+    if (!node || !graph.open(*node)) continue;
+    hidden_.emplace_back(*node, std::exchange(graph.costs_[*node], 0.0F));
   }
 }
 
 StepGraph::Occupation::~Occupation() {
-  for (const auto& [spot, cost] : hidden_) graph_.costs_[spot] = cost;
+  for (const auto& [node, cost] : hidden_) graph_.costs_[node] = cost;
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::strategy

@@ -8,10 +8,10 @@
 #include <vector>
 
 #include "ecotone/world_view.hpp"
-#include "grid/tract.hpp"
-#include "world/cliffs.hpp"
+#include "grid/map_rect.hpp"
+#include "surface/cliffs.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::strategy {
 
 /// Costs are added in fixed point, so that equal ways are exactly equal in any order.
 using WayCost = std::int64_t;
@@ -19,10 +19,10 @@ inline constexpr float way_cost_unit = 0x1p24F;
 /// More than any way that is searched, and safe to add to.
 inline constexpr WayCost no_way = WayCost{1} << 62;
 
-/// A cell of a `StepGraph`. Spots count row by row, with a rim of blocked ones all round.
-using Spot = std::int32_t;
+/// A cell of a `StepGraph`. Nodes count row by row, with a rim of blocked ones all round.
+using NodeIndex = std::int32_t;
 
-/// Borders of a tract: west, east, north and south.
+/// Borders of a rect: west, east, north and south.
 using Sides = std::bitset<4>;
 
 /// Whether a region is small enough for a `StepGraph`.
@@ -36,7 +36,7 @@ struct LandChange {
   bool barriers = false;
 };
 
-/// What each step within a tract costs one movement. A step between two open cells is possible in
+/// What each step within a rect costs one movement. A step between two open cells is possible in
 /// both directions or in neither.
 class StepGraph {
  public:
@@ -46,60 +46,60 @@ class StepGraph {
     std::int32_t across = 0;
   };
 
-  StepGraph(const Snapshot& world, MovementInfo movement, const Tract& tract);
+  StepGraph(const Snapshot& world, MovementInfo movement, const MapRect& rect);
 
   /// Reads what differs in another moment. Nothing if that is of another world: start anew then.
   [[nodiscard]] std::optional<LandChange> follow(const Snapshot& world);
 
-  [[nodiscard]] const Tract& tract() const { return tract_; }
-  [[nodiscard]] Spot size() const { return static_cast<Spot>(costs_.size()); }
-  [[nodiscard]] std::optional<Spot> spot(Cell cell) const;
-  /// Where a spot lies in arrays over the tract; nothing on the rim.
-  [[nodiscard]] std::optional<std::size_t> index(Spot spot) const;
-  [[nodiscard]] Cell cell(Spot spot) const { return tract_.cell(*index(spot)); }
+  [[nodiscard]] const MapRect& rect() const { return rect_; }
+  [[nodiscard]] NodeIndex size() const { return static_cast<NodeIndex>(costs_.size()); }
+  [[nodiscard]] std::optional<NodeIndex> node(Cell cell) const;
+  /// Where a node lies in arrays over the rect; nothing on the rim.
+  [[nodiscard]] std::optional<std::size_t> index(NodeIndex node) const;
+  [[nodiscard]] Cell cell(NodeIndex node) const { return rect_.cell(*index(node)); }
 
-  [[nodiscard]] bool open(Spot spot) const { return costs_[spot] != 0; }
-  /// The borders of the tract on which a spot lies.
-  [[nodiscard]] Sides borders(Spot spot) const { return kinds_[spot] / west; }
+  [[nodiscard]] bool open(NodeIndex node) const { return costs_[node] != 0; }
+  /// The borders of the rect on which a node lies.
+  [[nodiscard]] Sides borders(NodeIndex node) const { return kinds_[node] / west; }
   /// Those by which a way can pass through it.
-  [[nodiscard]] Sides exits(Spot spot) const { return open(spot) ? borders(spot) : 0; }
+  [[nodiscard]] Sides exits(NodeIndex node) const { return open(node) ? borders(node) : 0; }
   /// A usual step costs about 2 to this power.
   [[nodiscard]] int usual_cost_bits() const { return usual_cost_bits_; }
 
-  /// Calls `visit(to, cost)` for each step from a spot, which may itself be blocked.
+  /// Calls `visit(to, cost)` for each step from a node, which may itself be blocked.
   template <class Visit>
-  void for_each_step_from(Spot from, Visit visit) const {
-    const Spot* offsets = offsets_[kinds_[from]].data();
+  void for_each_step_from(NodeIndex from, Visit visit) const {
+    const NodeIndex* offsets = offsets_[kinds_[from]].data();
     if (plain_hexes_) {
       const float* costs = costs_.data();
       for (int i = 0; i < 6; ++i) {
-        const Spot to = from + offsets[i];
+        const NodeIndex to = from + offsets[i];
         if (const float cost = costs[to]; cost != 0) visit(to, static_cast<WayCost>(cost));
       }
       return;
     }
     for (int i = 0; i < directions_; ++i) {
-      const Spot to = from + offsets[i];
+      const NodeIndex to = from + offsets[i];
       if (const WayCost cost = step_cost(from, to, offsets, i)) visit(to, cost);
     }
   }
 
-  /// Calls `visit(from, cost)` for each step into a spot, also from blocked ones and the rim.
+  /// Calls `visit(from, cost)` for each step into a node, also from blocked ones and the rim.
   template <class Visit>
-  void for_each_step_into(Spot to, Visit visit) const {
+  void for_each_step_into(NodeIndex to, Visit visit) const {
     if (!open(to)) return;
-    const Spot* offsets = offsets_[kinds_[to]].data();
+    const NodeIndex* offsets = offsets_[kinds_[to]].data();
     for (int i = 0; i < directions_; ++i) {
-      const Spot from = to + offsets[i];
+      const NodeIndex from = to + offsets[i];
       if (const WayCost cost = step_cost(from, to, offsets, i)) visit(from, cost);
     }
   }
 
-  [[nodiscard]] Position position(Spot spot) const {
+  [[nodiscard]] Position position(NodeIndex node) const {
     // Exact, and quicker than dividing: the error is far below half a column.
-    const auto row = static_cast<std::int32_t>((spot + 0.5) * per_stride_);
-    const std::int32_t column = spot - row * stride_;
-    const std::int32_t shift = kinds_[spot] & shifted;
+    const auto row = static_cast<std::int32_t>((node + 0.5) * per_stride_);
+    const std::int32_t column = node - row * stride_;
+    const std::int32_t shift = kinds_[node] & shifted;
     if (shape_ == GridShape::square) return {column, row};
     return shape_ == GridShape::hex ? Position{2 * column + shift, row}
                                     : Position{2 * row + shift, column};
@@ -117,12 +117,12 @@ class StepGraph {
   /// The square of an offset's length on the map, times four.
   [[nodiscard]] std::int64_t squared_length(Position offset) const;
 
-  /// No way from a spot to a position is cheaper.
-  [[nodiscard]] WayCost least_cost(Spot from, Position to) const {
+  /// No way from a node to a position is cheaper.
+  [[nodiscard]] WayCost least_cost(NodeIndex from, Position to) const {
     return least_cost(from, to, cheapest_);
   }
   /// The same, where no straight step costs less than `step`.
-  [[nodiscard]] WayCost least_cost(Spot from, Position to, WayCost step) const {
+  [[nodiscard]] WayCost least_cost(NodeIndex from, Position to, WayCost step) const {
     const Position offset = between(position(from), to);
     const std::int32_t along = std::abs(offset.along);
     const std::int32_t across = std::abs(offset.across);
@@ -140,11 +140,11 @@ class StepGraph {
 
    private:
     StepGraph& graph_;
-    std::vector<std::pair<Spot, float>> hidden_;
+    std::vector<std::pair<NodeIndex, float>> hidden_;
   };
 
  private:
-  /// The bits of a spot's kind, which decides where its neighbours are.
+  /// The bits of a node's kind, which decides where its neighbours are.
   enum Kind : std::uint8_t { shifted = 1, west = 2, east = 4, north = 8, south = 16 };
 
   /// What a cell means for the steps over its edges.
@@ -165,47 +165,49 @@ class StepGraph {
 
   /// 0 if the step is impossible. On squares odd directions are diagonal, and `offsets` are those
   /// of either end: the two cells beside the step are the same.
-  [[nodiscard]] WayCost step_cost(Spot from, Spot to, const Spot* offsets, int direction) const {
+  [[nodiscard]] WayCost step_cost(NodeIndex from, NodeIndex to, const NodeIndex* offsets,
+                                  int direction) const {
     if (!open(to)) return 0;
     if (directions_ == 6 || direction % 2 == 0) {
       return edges_.empty() ? static_cast<WayCost>(costs_[to]) : straight_cost(from, to);
     }
-    const Spot end = from + offsets[direction] == to ? from : to;
+    const NodeIndex end = from + offsets[direction] == to ? from : to;
     const std::array sides{end + offsets[direction - 1], end + offsets[(direction + 1) % 8]};
     if (!open(sides[0]) || !open(sides[1])) return 0;
     return edges_.empty() ? diagonal(static_cast<WayCost>(costs_[to]))
                           : diagonal_cost(from, to, sides);
   }
-  [[nodiscard]] WayCost straight_cost(Spot from, Spot to) const;
-  [[nodiscard]] WayCost diagonal_cost(Spot from, Spot to, std::array<Spot, 2> sides) const;
+  [[nodiscard]] WayCost straight_cost(NodeIndex from, NodeIndex to) const;
+  [[nodiscard]] WayCost diagonal_cost(NodeIndex from, NodeIndex to,
+                                      std::array<NodeIndex, 2> sides) const;
 
-  void link_spots();
+  void link_nodes();
   [[nodiscard]] std::optional<std::vector<Region>> stale_chunks(const Snapshot& world) const;
-  /// `part` counts from the tract's first cell.
+  /// `part` counts from the rect's first cell.
   void read(const Snapshot& world, Region part, LandChange& change);
   [[nodiscard]] std::vector<Edges> read_edges(const Snapshot& world, Region region) const;
   void find_usual_cost();
 
   Snapshot world_;
   MovementInfo movement_;
-  Tract tract_;
+  MapRect rect_;
   GridShape shape_;
-  CliffRule cliffs_;
+  surface::CliffRule cliffs_;
   std::int32_t stride_;
   double per_stride_;
   int directions_;
   bool plain_hexes_ = false;
-  /// Far more than the tract's size where it does not wrap.
+  /// Far more than the rect's size where it does not wrap.
   Position period_;
-  std::array<std::array<Spot, 8>, 32> offsets_{};
+  std::array<std::array<NodeIndex, 8>, 32> offsets_{};
   std::vector<std::uint8_t> kinds_;
   /// In `way_cost_unit`s; 0 where blocked.
   std::vector<float> costs_;
   /// Empty for a movement with no rule about edges.
   std::vector<Edges> edges_;
-  /// Only ever lowered, so that a small change costs no look at the whole tract.
+  /// Only ever lowered, so that a small change costs no look at the whole rect.
   WayCost cheapest_;
   int usual_cost_bits_ = 0;
 };
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::strategy

@@ -1,11 +1,11 @@
 #include "strategy/way_search.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::strategy {
 
 void WaySearch::flood(const StepGraph& graph, const SearchEnds& ends) {
   run(
-      ends, [&](Spot spot, auto visit) { graph.for_each_step_from(spot, visit); },
-      [](Spot) { return WayCost{0}; });
+      ends, [&](NodeIndex node, auto visit) { graph.for_each_step_from(node, visit); },
+      [](NodeIndex) { return WayCost{0}; });
 }
 
 void WaySearch::postpone(const Later& later) {
@@ -31,7 +31,7 @@ void WaySearch::clear() {
   if (reached_.size() > costs_.size() / 8) {
     std::ranges::fill(costs_, no_way);
   } else {
-    for (const Spot spot : reached_) costs_[spot] = no_way;
+    for (const NodeIndex node : reached_) costs_[node] = no_way;
   }
   reached_.clear();
   for (std::vector<Entry>& bucket : buckets_) bucket.clear();
@@ -40,4 +40,4 @@ void WaySearch::clear() {
   waiting_ = work_ = 0;
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::strategy

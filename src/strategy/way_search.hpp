@@ -8,39 +8,39 @@
 
 #include "strategy/step_graph.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::strategy {
 
 struct SearchEnds {
-  std::span<const Spot> starts{};
-  /// The search ends once every cheapest way to this spot is known.
-  std::optional<Spot> goal{};
+  std::span<const NodeIndex> starts{};
+  /// The search ends once every cheapest way to this node is known.
+  std::optional<NodeIndex> goal{};
   WayCost max_cost = no_way / 2;
-  /// The search gives up after looking round about this many spots.
+  /// The search gives up after looking round about this many nodes.
   std::size_t patience = SIZE_MAX;
 };
 
-/// A* with buckets in place of a heap. Spots in one bucket are taken as they came, and again if a
+/// A* with buckets in place of a heap. Nodes in one bucket are taken as they came, and again if a
 /// cheaper way turns up, so the costs are exact whatever the buckets' width and the estimate.
 class WaySearch {
  public:
   explicit WaySearch(const StepGraph& graph)
       : costs_(graph.size(), no_way), width_bits_(std::max(graph.usual_cost_bits() - 1, 0)) {}
 
-  /// `for_each_step(spot, visit)` lists the steps to follow, and `estimate(spot)` is never more
+  /// `for_each_step(node, visit)` lists the steps to follow, and `estimate(node)` is never more
   /// than the cost from there to the goal. Returns false if patience ran out.
   template <class Steps, class Estimate>
   bool run(const SearchEnds& ends, Steps for_each_step, Estimate estimate) {
     clear();
     WayCost* const costs = costs_.data();
     const WayCost max_cost = ends.max_cost;
-    const auto arrive = [&](Spot spot, WayCost cost) {
-      const WayCost total = cost + estimate(spot);
+    const auto arrive = [&](NodeIndex node, WayCost cost) {
+      const WayCost total = cost + estimate(node);
       if (total > max_cost) return;
-      if (costs[spot] == no_way) reached_.push_back(spot);
-      costs[spot] = cost;
-      push({cost, spot}, total >> width_bits_);
+      if (costs[node] == no_way) reached_.push_back(node);
+      costs[node] = cost;
+      push({cost, node}, total >> width_bits_);
     };
-    for (const Spot start : ends.starts) {
+    for (const NodeIndex start : ends.starts) {
       if (costs[start] != no_way) continue;
       reached_.push_back(start);
       costs[start] = 0;
@@ -56,8 +56,8 @@ class WaySearch {
           return run(ends, for_each_step, estimate);
         }
         const Entry entry = bucket[i];
-        if (entry.cost != costs[entry.spot]) continue;
-        for_each_step(entry.spot, [&](Spot next, WayCost step) {
+        if (entry.cost != costs[entry.node]) continue;
+        for_each_step(entry.node, [&](NodeIndex next, WayCost step) {
           if (entry.cost + step < costs[next]) arrive(next, entry.cost + step);
         });
       }
@@ -73,9 +73,9 @@ class WaySearch {
   void flood(const StepGraph& graph, const SearchEnds& ends);
 
   /// `no_way` where the last search did not come.
-  [[nodiscard]] WayCost cost(Spot spot) const { return costs_[spot]; }
-  [[nodiscard]] std::span<const Spot> reached() const { return reached_; }
-  /// About how many spots the last search looked round.
+  [[nodiscard]] WayCost cost(NodeIndex node) const { return costs_[node]; }
+  [[nodiscard]] std::span<const NodeIndex> reached() const { return reached_; }
+  /// About how many nodes the last search looked round.
   [[nodiscard]] std::size_t work() const { return work_; }
 
  private:
@@ -83,7 +83,7 @@ class WaySearch {
 
   struct Entry {
     WayCost cost;
-    Spot spot;
+    NodeIndex node;
   };
   struct Later {
     std::int64_t bucket;
@@ -93,7 +93,7 @@ class WaySearch {
     friend bool operator<(const Later& a, const Later& b) { return a.bucket > b.bucket; }
   };
 
-  /// A spot has at most eight neighbours, so more work than that is spent on taking spots again.
+  /// A node has at most eight neighbours, so more work than that is spent on taking nodes again.
   /// It happens where steps cost far less than a bucket's width, as on roads through dear land.
   [[nodiscard]] bool too_wide(std::size_t work) const {
     return work > 8 * reached_.size() && width_bits_ > 0;
@@ -111,7 +111,7 @@ class WaySearch {
   void clear();
 
   std::vector<WayCost> costs_;
-  std::vector<Spot> reached_;
+  std::vector<NodeIndex> reached_;
   int width_bits_;
   /// These hold the buckets from `first_` on, and `later_` those past them.
   std::array<std::vector<Entry>, bucket_count> buckets_;
@@ -122,4 +122,4 @@ class WaySearch {
   std::size_t work_ = 0;
 };
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::strategy

@@ -5,9 +5,9 @@
 #include <iterator>
 
 #include "base/parallel.hpp"
-#include "world/access.hpp"
-#include "world/evaluator.hpp"
-#include "world/factions.hpp"
+#include "evaluate/evaluator.hpp"
+#include "state/access.hpp"
+#include "state/factions.hpp"
 
 namespace ecotone {
 
@@ -17,22 +17,23 @@ namespace {
 
 struct MovedChunk {
   Chunk chunk;
-  StateParts parts;
+  recipe::StateParts parts;
 };
 
-std::vector<MovedChunk> moved_chunks(const State& before, const State& after) {
+std::vector<MovedChunk> moved_chunks(const state::State& before, const state::State& after) {
   std::vector<MovedChunk> moved;
-  compare_chunks(before, after, [&](Chunk chunk, const ChunkState& a, const ChunkState& b) {
-    if (const StateParts parts = differing_parts(a, b); parts.any())
-      moved.push_back({chunk, parts});
-  });
+  state::compare_chunks(
+      before, after, [&](Chunk chunk, const state::ChunkState& a, const state::ChunkState& b) {
+        if (const recipe::StateParts parts = state::differing_parts(a, b); parts.any())
+          moved.push_back({chunk, parts});
+      });
   std::sort(moved.begin(), moved.end(),
             [](const MovedChunk& a, const MovedChunk& b) { return a.chunk < b.chunk; });
   return moved;
 }
 
 std::vector<Region> stale_regions(const Grid& grid, const std::vector<MovedChunk>& moved,
-                                  const Dependency& dependency) {
+                                  const recipe::Dependency& dependency) {
   std::vector<Chunk> chunks;
   for (const MovedChunk& entry : moved) {
     if ((entry.parts & dependency.parts).none()) continue;
@@ -59,13 +60,13 @@ void for_each_difference(const T* a, const T* b, Visit visit) {
   }
 }
 
-void list_cells(const State& before, const State& after, const MovedChunk& moved,
+void list_cells(const state::State& before, const state::State& after, const MovedChunk& moved,
                 Changes& changes) {
-  const Spec& spec = after.engine->spec;
+  const recipe::Spec& spec = after.engine->spec;
   const Chunk chunk = moved.chunk;
-  if (moved.parts[biome_part]) {
-    const SharedPlane<std::uint8_t> from = Evaluator(before).biomes(chunk);
-    const SharedPlane<std::uint8_t> to = Evaluator(after).biomes(chunk);
+  if (moved.parts[recipe::biome_part]) {
+    const SharedPlane<std::uint8_t> from = evaluate::Evaluator(before).biomes(chunk);
+    const SharedPlane<std::uint8_t> to = evaluate::Evaluator(after).biomes(chunk);
     // An owner for this chunk alone, so that threads do not contend for one reference count.
     const auto recipe = std::make_shared<const Recipe>(after.engine->recipe);
     const auto biome = [&](std::uint8_t index) {
@@ -76,11 +77,11 @@ void list_cells(const State& before, const State& after, const MovedChunk& moved
     });
   }
   for (std::size_t layer = 0; layer < spec.layers.size(); ++layer) {
-    if (spec.layers[layer].owners == 0 || !moved.parts[push_part(layer)]) continue;
+    if (spec.layers[layer].owners == 0 || !moved.parts[recipe::push_part(layer)]) continue;
     std::array<int, chunk_cells> from;
     std::array<int, chunk_cells> to;
-    find_owners(before.at(chunk).pushes_on(layer), before.claim(layer), from.data());
-    find_owners(after.at(chunk).pushes_on(layer), after.claim(layer), to.data());
+    state::find_owners(before.at(chunk).pushes_on(layer), before.claim(layer), from.data());
+    state::find_owners(after.at(chunk).pushes_on(layer), after.claim(layer), to.data());
     for_each_difference(from.data(), to.data(), [&](std::size_t i) {
       changes.captures.push_back({chunk.cell(i), layer, from[i], to[i]});
     });
@@ -111,13 +112,15 @@ Changes changes_between(const WorldView& before, const WorldView& after) {
                [&](std::size_t i) { list_cells(*from, *to, moved[i], by_chunk[i]); });
 
   // The two plans may read different edits.
-  Dependency materials;
-  Dependency heights;
-  Dependency scatter;
-  for (const Graph* graph : {&from->plan->graph(), &to->plan->graph()}) {
-    for (const Term& term : graph->materials) materials.include(graph->dependencies[term.live]);
-    for (const Term& term : graph->densities) scatter.include(graph->dependencies[term.live]);
-    for (const Term& term : {graph->height, graph->water_level})
+  recipe::Dependency materials;
+  recipe::Dependency heights;
+  recipe::Dependency scatter;
+  for (const recipe::Graph* graph : {&from->plan->graph(), &to->plan->graph()}) {
+    for (const recipe::Term& term : graph->materials)
+      materials.include(graph->dependencies[term.live]);
+    for (const recipe::Term& term : graph->densities)
+      scatter.include(graph->dependencies[term.live]);
+    for (const recipe::Term& term : {graph->height, graph->water_level})
       heights.include(graph->dependencies[term.live]);
   }
   const Grid& grid = to->engine->spec.grid;
@@ -133,9 +136,9 @@ std::optional<std::vector<Region>> stale_between(const WorldView& before, const 
   const auto from = Access::state(before);
   const auto to = Access::state(after);
   if (from->engine->hash != to->engine->hash) return std::nullopt;
-  Dependency dependency;
-  for (const Plan* plan : {from->plan.get(), to->plan.get()}) {
-    const Plan::Query query = plan->query(formula);
+  recipe::Dependency dependency;
+  for (const evaluate::Plan* plan : {from->plan.get(), to->plan.get()}) {
+    const evaluate::Plan::Query query = plan->query(formula);
     dependency.include(query.plan(*plan).graph().dependencies[query.term.live]);
   }
   return stale_regions(to->engine->spec.grid, moved_chunks(*from, *to), dependency);

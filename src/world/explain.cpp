@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "base/float_mode.hpp"
-#include "world/access.hpp"
-#include "world/reading.hpp"
+#include "evaluate/reading.hpp"
+#include "state/access.hpp"
 
 namespace ecotone {
 
@@ -33,7 +33,7 @@ class Blame {
       : world_(world), state_(Access::state(world)), cell_(cell) {}
 
   std::vector<FailedTest> of(const std::string& rule) && {
-    look_into(loose_formula(rule), false, "", 0);
+    look_into(formula::loose_formula(rule), false, "", 0);
     return std::move(failed_);
   }
 
@@ -41,41 +41,42 @@ class Blame {
   static constexpr int deepest_field = 8;
   static constexpr std::size_t most_tests = 256;
 
-  [[nodiscard]] float value(const Formula& formula, std::size_t phrase) const {
+  [[nodiscard]] float value(const formula::Formula& formula, std::size_t phrase) const {
     return world_.value(formula.text(formula.phrases()[phrase]), cell_);
   }
 
   /// Collects the tests whose truth is `culprit`; under a `not`, those are the true ones.
-  void look_into(const Formula& formula, bool culprit, const std::string& via, int depth) {
-    const std::vector<Phrase>& phrases = formula.phrases();
+  void look_into(const formula::Formula& formula, bool culprit, const std::string& via, int depth) {
+    const std::vector<formula::Phrase>& phrases = formula.phrases();
     std::vector<std::pair<std::size_t, bool>> open{{phrases.size() - 1, culprit}};
     while (!open.empty() && tests_ < most_tests) {
       const auto [index, blamed] = open.back();
       open.pop_back();
-      const Phrase& phrase = phrases[index];
+      const formula::Phrase& phrase = phrases[index];
       ++tests_;
       if ((value(formula, index) != 0) != blamed) continue;
-      if (phrase.syntax < Syntax::logical_not) {
+      if (phrase.syntax < formula::Syntax::logical_not) {
         report(formula, phrase, blamed, via, depth);
         continue;
       }
       for (auto operand = phrase.operands.rbegin(); operand != phrase.operands.rend(); ++operand) {
-        open.emplace_back(*operand, phrase.syntax == Syntax::logical_not ? !blamed : blamed);
+        open.emplace_back(*operand,
+                          phrase.syntax == formula::Syntax::logical_not ? !blamed : blamed);
       }
     }
   }
 
-  void report(const Formula& formula, const Phrase& test, bool truth, const std::string& via,
-              int depth) {
+  void report(const formula::Formula& formula, const formula::Phrase& test, bool truth,
+              const std::string& via, int depth) {
     const std::string text = one_line(formula.text(test));
-    if (test.syntax == Syntax::name && depth < deepest_field) {
-      if (const std::optional<Formula> field = logical_field(test.word)) {
+    if (test.syntax == formula::Syntax::name && depth < deepest_field) {
+      if (const std::optional<formula::Formula> field = logical_field(test.word)) {
         look_into(*field, truth, fmt::format("{}{}: ", via, test.word), depth + 1);
         return;
       }
     }
     std::string values = fmt::format("{}", world_.value(formula.text(test), cell_));
-    if (test.syntax == Syntax::comparison) {
+    if (test.syntax == formula::Syntax::comparison) {
       values = fmt::format("{} {} {}", value(formula, test.operands[0]), test.word,
                            value(formula, test.operands[1]));
     }
@@ -85,11 +86,11 @@ class Blame {
   }
 
   /// The formula of a field that is a test itself, unless a brush has overruled it here.
-  [[nodiscard]] std::optional<Formula> logical_field(const std::string& name) const {
-    for (const FieldSpec& field : state_->engine->spec.fields) {
+  [[nodiscard]] std::optional<formula::Formula> logical_field(const std::string& name) const {
+    for (const recipe::FieldSpec& field : state_->engine->spec.fields) {
       if (field.name != name) continue;
-      Formula formula = loose_formula(field.formula);
-      const bool is_test = formula.phrases().back().syntax >= Syntax::comparison;
+      formula::Formula formula = formula::loose_formula(field.formula);
+      const bool is_test = formula.phrases().back().syntax >= formula::Syntax::comparison;
       if (is_test && world_.value(field.formula, cell_) == world_.value(name, cell_))
         return formula;
     }
@@ -97,7 +98,7 @@ class Blame {
   }
 
   const Snapshot& world_;
-  std::shared_ptr<const State> state_;
+  std::shared_ptr<const state::State> state_;
   Cell cell_;
   std::size_t tests_ = 0;
   std::vector<FailedTest> failed_;
@@ -145,11 +146,11 @@ Explanation explain(const WorldView& world, Cell cell) {
   const StandardFloats floats;
   const Snapshot moment = world.snapshot();
   const auto state = Access::state(moment);
-  const Spec& spec = state->engine->spec;
+  const recipe::Spec& spec = state->engine->spec;
   cell = checked_cell(spec.grid, cell);
-  const ChunkState& chunk = state->at(chunk_of(cell));
+  const state::ChunkState& chunk = state->at(chunk_of(cell));
   const std::size_t index = index_in_chunk(cell);
-  const std::uint8_t winner = Evaluator(*state).winners(chunk_of(cell))->data()[index];
+  const std::uint8_t winner = evaluate::Evaluator(*state).winners(chunk_of(cell))->data()[index];
   const bool counted = data_or_zeros(chunk.challengers)[index] == winner;
 
   Explanation result{.cell = cell,

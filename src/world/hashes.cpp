@@ -1,8 +1,8 @@
 #include <mutex>
 
-#include "world/access.hpp"
-#include "world/event_queue.hpp"
-#include "world/reading.hpp"
+#include "evaluate/reading.hpp"
+#include "state/access.hpp"
+#include "state/event_queue.hpp"
 
 namespace ecotone {
 
@@ -21,11 +21,11 @@ std::vector<std::uint32_t> name_hashes(const Items& items) {
 
 class RegionHasher {
  public:
-  explicit RegionHasher(const State& state)
+  explicit RegionHasher(const state::State& state)
       : state_(state),
         biome_names_(name_hashes(state.engine->spec.biomes)),
         material_names_(name_hashes(state.engine->spec.materials)) {
-    const Graph& graph = state.plan->graph();
+    const recipe::Graph& graph = state.plan->graph();
     columns_ = graph.materials;
     columns_.push_back(graph.height);
     for (std::size_t i = 0; i < columns_.size(); ++i) salts_.push_back(hash_of(i + 1));
@@ -35,42 +35,42 @@ class RegionHasher {
     }
   }
 
-  [[nodiscard]] std::uint64_t hash(const Piece& piece) const {
-    Evaluator evaluator(state_);
-    std::uint64_t sum = hash_names(piece, evaluator.biomes(piece.chunk)->data(), biome_names_, 0);
-    const std::vector<SharedPlane<float>> planes = evaluator.values(columns_, piece.chunk);
+  [[nodiscard]] std::uint64_t hash(const ChunkSlice& slice) const {
+    evaluate::Evaluator evaluator(state_);
+    std::uint64_t sum = hash_names(slice, evaluator.biomes(slice.chunk)->data(), biome_names_, 0);
+    const std::vector<SharedPlane<float>> planes = evaluator.values(columns_, slice.chunk);
     for (std::size_t i = 0; i < planes.size(); ++i) {
       const bool material_ids = i < 3 && !material_names_.empty();
-      sum += material_ids ? hash_names(piece, planes[i]->data(), material_names_, salts_[i])
-                          : hash_cells(piece, planes[i]->data(), salts_[i]);
+      sum += material_ids ? hash_names(slice, planes[i]->data(), material_names_, salts_[i])
+                          : hash_cells(slice, planes[i]->data(), salts_[i]);
     }
-    return hash_of(piece.window_x, piece.window_y, sum);
+    return hash_of(slice.window_x, slice.window_y, sum);
   }
 
  private:
   template <class T>
-  static std::uint64_t hash_cells(Piece piece, const T* plane, std::uint64_t salt) {
+  static std::uint64_t hash_cells(ChunkSlice slice, const T* plane, std::uint64_t salt) {
     std::array<T, chunk_cells> packed;
-    piece.window_x = piece.window_y = 0;
-    copy_piece(piece, plane, packed.data(), static_cast<std::size_t>(piece.width));
-    return hash_bytes(std::as_bytes(std::span(packed).first(static_cast<std::size_t>(piece.width) *
-                                                            piece.height)),
+    slice.window_x = slice.window_y = 0;
+    copy_slice(slice, plane, packed.data(), static_cast<std::size_t>(slice.width));
+    return hash_bytes(std::as_bytes(std::span(packed).first(static_cast<std::size_t>(slice.width) *
+                                                            slice.height)),
                       salt);
   }
 
   template <class T>
-  static std::uint64_t hash_names(const Piece& piece, const T* indices,
+  static std::uint64_t hash_names(const ChunkSlice& slice, const T* indices,
                                   const std::vector<std::uint32_t>& names, std::uint64_t salt) {
     std::array<std::uint32_t, chunk_cells> plane;
     for (std::size_t i = 0; i < chunk_cells; ++i)
       plane[i] = names[static_cast<std::uint8_t>(indices[i])];
-    return hash_cells(piece, plane.data(), salt);
+    return hash_cells(slice, plane.data(), salt);
   }
 
-  const State& state_;
+  const state::State& state_;
   std::vector<std::uint32_t> biome_names_;
   std::vector<std::uint32_t> material_names_;
-  std::vector<Term> columns_;
+  std::vector<recipe::Term> columns_;
   std::vector<std::uint64_t> salts_;
 };
 
@@ -81,16 +81,16 @@ std::uint64_t WorldView::hash(Region region, const Progress& progress) const {
   const Grid& grid = now->engine->spec.grid;
   checked_area(grid, region);
   const RegionHasher hasher(*now);
-  const std::vector<Piece> pieces = pieces_of(grid, region);
+  const std::vector<ChunkSlice> slices = slices_of(grid, region);
   std::mutex mutex;
   std::uint64_t sum = 0;
   std::size_t done = 0;
-  parallel_for(now->engine->executor(), pieces.size(), [&](std::size_t i) {
-    const std::uint64_t part = hasher.hash(pieces[i]);
+  parallel_for(now->engine->executor(), slices.size(), [&](std::size_t i) {
+    const std::uint64_t part = hasher.hash(slices[i]);
     const std::lock_guard lock(mutex);
     sum += part;
     if (progress)
-      progress("generating", static_cast<double>(++done) / static_cast<double>(pieces.size()));
+      progress("generating", static_cast<double>(++done) / static_cast<double>(slices.size()));
   });
   return hash_of(region.x, region.y, region.width, region.height, sum);
 }
@@ -100,7 +100,7 @@ std::uint64_t WorldView::state_hash() const {
   const auto now = Access::state(moment);
   const std::uint64_t hash = hash_of(now->origin_hash(), now->tick, Access::queue(moment)->hash(),
                                      now->sources.hash(), now->chunks.hash());
-  const bool finest_steps = now->push_shifts == PushShifts{};
+  const bool finest_steps = now->push_shifts == state::PushShifts{};
   return finest_steps ? hash : hash_bytes(std::as_bytes(std::span(now->push_shifts)), hash);
 }
 

@@ -4,10 +4,10 @@
 #include <bit>
 
 #include "base/fail.hpp"
-#include "world/engine.hpp"
-#include "world/event_check.hpp"
+#include "evaluate/engine.hpp"
+#include "state/event_check.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::world {
 namespace {
 
 /// How an event changes the number of sources.
@@ -25,7 +25,7 @@ auto first_after(Entries& entries, std::uint64_t tick) {
 
 }  // namespace
 
-void IdLedger::check(TimedEvent& timed, const State& state) const {
+void IdLedger::check(TimedEvent& timed, const state::State& state) const {
   if (auto* add = std::get_if<AddSource>(&timed.event)) {
     if (std::cmp_greater_equal(static_cast<std::int64_t>(state.sources.size()) + net_added_,
                                limits::sources)) {
@@ -36,7 +36,7 @@ void IdLedger::check(TimedEvent& timed, const State& state) const {
     } else if (kind_at(add->options.id, timed.tick, state)) {
       fail(ErrorKind::argument, "there is already a source with the id '{}'", add->options.id);
     }
-  } else if (const std::string* id = id_of(timed.event)) {
+  } else if (const std::string* id = state::id_of(timed.event)) {
     const std::optional<std::size_t> kind = kind_at(*id, timed.tick, state);
     if (!kind) {
       fail(ErrorKind::argument,
@@ -44,49 +44,50 @@ void IdLedger::check(TimedEvent& timed, const State& state) const {
            timed.tick);
     }
     const auto* change = std::get_if<ChangeSource>(&timed.event);
-    const Spec& spec = state.engine->spec;
-    if (change != nullptr && change->owner) check_owner(*change->owner, spec.sources[*kind], spec);
+    const recipe::Spec& spec = state.engine->spec;
+    if (change != nullptr && change->owner)
+      state::check_owner(*change->owner, spec.sources[*kind], spec);
   }
 }
 
 void IdLedger::make_room(const Event& event) {
   if (growth(event) == 0) return;
-  std::vector<Entry>& entries = entries_[source_key(*id_of(event))];
+  std::vector<Entry>& entries = entries_[state::source_key(*state::id_of(event))];
   entries.reserve(std::bit_ceil(entries.size() + 1));
 }
 
-void IdLedger::record(std::uint64_t tick, const Event& event, const Spec& spec) {
+void IdLedger::record(std::uint64_t tick, const Event& event, const recipe::Spec& spec) {
   if (growth(event) == 0) return;
   Entry entry{tick, std::nullopt};
   if (const auto* add = std::get_if<AddSource>(&event))
     entry.kind = index_of(spec.sources, "source", add->kind);
-  std::vector<Entry>& entries = entries_[source_key(*id_of(event))];
+  std::vector<Entry>& entries = entries_[state::source_key(*state::id_of(event))];
   entries.insert(first_after(entries, tick), entry);
   net_added_ += growth(event);
 }
 
 void IdLedger::forget(const Event& event) {
   if (growth(event) == 0) return;
-  const auto found = entries_.find(source_key(*id_of(event)));
+  const auto found = entries_.find(state::source_key(*state::id_of(event)));
   found->second.erase(found->second.begin());
   if (found->second.empty()) entries_.erase(found);
   net_added_ -= growth(event);
 }
 
 std::optional<std::size_t> IdLedger::kind_at(const std::string& id, std::uint64_t tick,
-                                             const State& state) const {
-  if (const auto found = entries_.find(source_key(id)); found != entries_.end()) {
+                                             const state::State& state) const {
+  if (const auto found = entries_.find(state::source_key(id)); found != entries_.end()) {
     const auto later = first_after(found->second, tick);
     if (later != found->second.begin()) return std::prev(later)->kind;
   }
-  const Source* source = state.source(id);
+  const state::Source* source = state.source(id);
   return source != nullptr ? std::optional(source->kind) : std::nullopt;
 }
 
 /// The id comes from the event itself, not from a counter, so that peers agree on it in whatever
 /// order they queue. Twins are numbered; a free number is found by doubling and halving.
-std::string IdLedger::fresh_id(const TimedEvent& timed, const State& state) const {
-  const std::uint64_t origin = hash_of(timed.tick, hash_event(timed.event));
+std::string IdLedger::fresh_id(const TimedEvent& timed, const state::State& state) const {
+  const std::uint64_t origin = hash_of(timed.tick, state::hash_event(timed.event));
   const auto id = [&](std::uint64_t twin) {
     return fmt::format("#{:014x}", hash_of(origin, twin) >> 8);
   };
@@ -102,4 +103,4 @@ std::string IdLedger::fresh_id(const TimedEvent& timed, const State& state) cons
   return id(vacant);
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::world

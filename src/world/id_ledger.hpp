@@ -6,24 +6,24 @@
 #include <unordered_map>
 #include <vector>
 
-#include "world/state.hpp"
+#include "state/state.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::world {
 
 /// Knows which sources will stand at a later tick, so that an event is checked when it is queued.
 class IdLedger {
  public:
   /// Throws if the event's id is stale or taken at its tick. Gives an id to a source without one.
-  void check(TimedEvent& timed, const State& state) const;
+  void check(TimedEvent& timed, const state::State& state) const;
   /// Allocates what `record` needs for this event, so that it cannot fail.
   void make_room(const Event& event);
-  void record(std::uint64_t tick, const Event& event, const Spec& spec);
+  void record(std::uint64_t tick, const Event& event, const recipe::Spec& spec);
   /// Call it, in order, for each recorded event once it has applied.
   void forget(const Event& event);
 
   /// The kind of the source that stands under this id once the events up to `tick` have applied.
   [[nodiscard]] std::optional<std::size_t> kind_at(const std::string& id, std::uint64_t tick,
-                                                   const State& state) const;
+                                                   const state::State& state) const;
 
  private:
   struct Entry {
@@ -32,11 +32,11 @@ class IdLedger {
     std::optional<std::size_t> kind;
   };
 
-  [[nodiscard]] std::string fresh_id(const TimedEvent& timed, const State& state) const;
+  [[nodiscard]] std::string fresh_id(const TimedEvent& timed, const state::State& state) const;
 
   /// By `source_key`, in the order that they apply.
   std::unordered_map<std::uint64_t, std::vector<Entry>> entries_;
   std::int64_t net_added_ = 0;
 };
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::world

@@ -10,7 +10,7 @@ std::string_view ecotone::to_string(LossKind kind) {
   return names.at(static_cast<std::size_t>(kind));
 }
 
-namespace ecotone::detail {
+namespace ecotone::detail::world {
 namespace {
 
 std::string loss_text(LossKind kind, const std::string& name, std::uint64_t count) {
@@ -58,4 +58,4 @@ void refuse_losses(std::span<const Loss> losses) {
        "the patch would discard {}. Give their new names in 'renames', or set 'allow_loss'", list);
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::world

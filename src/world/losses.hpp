@@ -9,7 +9,7 @@
 
 #include "ecotone/patch.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::world {
 
 /// Adds up what a patch has no place for.
 class Losses {
@@ -25,4 +25,4 @@ class Losses {
 
 [[noreturn]] void refuse_losses(std::span<const Loss> losses);
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::world

@@ -5,32 +5,32 @@
 #include "base/fail.hpp"
 #include "base/float_mode.hpp"
 #include "recipe/merge.hpp"
-#include "world/access.hpp"
-#include "world/event_check.hpp"
-#include "world/ticker.hpp"
+#include "state/access.hpp"
+#include "state/event_check.hpp"
+#include "tick/ticker.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::world {
 namespace {
 
 /// The name in an event that refers to the recipe; null if it has none.
-std::pair<std::string*, Names> recipe_name_in(Event& event) {
-  if (auto* add = std::get_if<AddSource>(&event)) return {&add->kind, Names::source};
-  if (auto* pulse = std::get_if<Pulse>(&event)) return {&pulse->kind, Names::source};
-  if (auto* edit = std::get_if<Edit>(&event)) return {&edit->name, Names::value};
-  if (auto* pin = std::get_if<Pin>(&event)) return {&pin->biome, Names::biome};
+std::pair<std::string*, recipe::Names> recipe_name_in(Event& event) {
+  if (auto* add = std::get_if<AddSource>(&event)) return {&add->kind, recipe::Names::source};
+  if (auto* pulse = std::get_if<Pulse>(&event)) return {&pulse->kind, recipe::Names::source};
+  if (auto* edit = std::get_if<Edit>(&event)) return {&edit->name, recipe::Names::value};
+  if (auto* pin = std::get_if<Pin>(&event)) return {&pin->biome, recipe::Names::biome};
   return {};
 }
 
-std::set<std::string> kinds_removed_by(const Spec& patch) {
+std::set<std::string> kinds_removed_by(const recipe::Spec& patch) {
   std::set<std::string> kinds;
-  for (const Override& set : patch.overrides) {
-    if (set.path.size() == 2 && set.path[0] == "source" && is_removal(set))
+  for (const recipe::Override& set : patch.overrides) {
+    if (set.path.size() == 2 && set.path[0] == "source" && recipe::is_removal(set))
       kinds.insert(set.path[1]);
   }
   return kinds;
 }
 
-const CompiledRecipe& on_the_same_grid(const Recipe& recipe, const Grid& grid) {
+const recipe::CompiledRecipe& on_the_same_grid(const Recipe& recipe, const Grid& grid) {
   if (recipe.grid() == grid) return Access::compiled(recipe);
   const auto [width, height] = grid.size();
   fail(ErrorKind::argument, "a running world cannot change its grid, size or wrap{}",
@@ -59,14 +59,15 @@ Migration::Migration(const Snapshot& world, const Recipe& patch, Inputs inputs,
 }
 
 void Migration::carry_sources() {
-  const Renumbering kinds = renumber(names_of(from_->engine->spec.sources),
-                                     names_of(after_.spec.sources), Names::source, renamed_);
-  from_->sources.for_each([&](const Source& old) {
+  const Renumbering kinds =
+      renumber(names_of(from_->engine->spec.sources), names_of(after_.spec.sources),
+               recipe::Names::source, renamed_);
+  from_->sources.for_each([&](const state::Source& old) {
     const std::string& id = old.added.options.id;
     if (const std::optional<std::size_t> kind = kinds[old.kind]) {
-      auto source = std::make_shared<Source>(Source{old.added, *kind});
+      auto source = std::make_shared<state::Source>(state::Source{old.added, *kind});
       source->added.kind = after_.spec.sources[*kind].name;
-      carried_.sources.set(source_key(id), std::move(source));
+      carried_.sources.set(state::source_key(id), std::move(source));
     } else {
       losses_.add(LossKind::sources, old.added.kind);
       dropped_sources_.push_back(
@@ -75,26 +76,26 @@ void Migration::carry_sources() {
   });
 }
 
-State Migration::new_state() {
-  const Engine& engine = *from_->engine;
-  const State generated =
-      generate(settings_.recipe, {engine.seed, std::move(settings_.inputs), engine.runtime});
+state::State Migration::new_state() {
+  const evaluate::Engine& engine = *from_->engine;
+  const state::State generated = evaluate::generate(
+      settings_.recipe, {engine.seed, std::move(settings_.inputs), engine.runtime});
   unchanged_ = generated.engine->hash == engine.hash && renamed_.empty();
-  State next = unchanged_ ? *from_ : carried_;
+  state::State next = unchanged_ ? *from_ : carried_;
   next.engine = generated.engine;
   next.plan = generated.plan;
   plan_for_edits(next);
   if (unchanged_) return next;
   resource_sources_ = resources_.place(next);
-  return Ticker(next).settled_at_once(next);
+  return tick::Ticker(next).settled_at_once(next);
 }
 
-std::shared_ptr<EventQueue> Migration::new_queue(const EventQueue& queue) {
-  if (unchanged_) return std::make_shared<EventQueue>(queue);
+std::shared_ptr<state::EventQueue> Migration::new_queue(const state::EventQueue& queue) {
+  if (unchanged_) return std::make_shared<state::EventQueue>(queue);
   const StandardFloats floats;
   losses_.forget(LossKind::events);
   dropped_events_.clear();
-  auto kept = std::make_shared<EventQueue>();
+  auto kept = std::make_shared<state::EventQueue>();
   for (const AddSource& source : resource_sources_) kept->push({from_->tick, source});
   std::vector<TimedEvent> events = queue.all();
   for (TimedEvent& timed : std::span(events).subspan(resources_.replaced_events())) {
@@ -102,7 +103,7 @@ std::shared_ptr<EventQueue> Migration::new_queue(const EventQueue& queue) {
     const std::string old_name = name != nullptr ? *name : "";
     if (name != nullptr) *name = renamed_(names, old_name);
     try {
-      check_event(timed.event, after_);
+      state::check_event(timed.event, after_);
     } catch (const Error& error) {
       losses_.add(LossKind::events, old_name);
       dropped_events_.push_back(fmt::format("tick {}: {}", timed.tick, error.what()));
@@ -130,13 +131,13 @@ std::vector<std::string> Migration::dropped() const {
   return lines;
 }
 
-void plan_for_edits(State& state) {
+void plan_for_edits(state::State& state) {
   std::set<std::size_t> edited;
-  state.chunks.for_each([&](const ChunkState& chunk) {
-    for (const EditPlanes& edit : chunk.edits) edited.insert(edit.editable);
+  state.chunks.for_each([&](const state::ChunkState& chunk) {
+    for (const state::EditPlanes& edit : chunk.edits) edited.insert(edit.editable);
   });
   if (edited != state.plan->edited())
-    state.plan = std::make_shared<Plan>(state.engine->recipe, std::move(edited));
+    state.plan = std::make_shared<evaluate::Plan>(state.engine->recipe, std::move(edited));
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::world

@@ -6,12 +6,12 @@
 #include <vector>
 
 #include "ecotone/patch.hpp"
-#include "world/event_queue.hpp"
+#include "state/event_queue.hpp"
+#include "state/state.hpp"
 #include "world/patch_resources.hpp"
 #include "world/patch_settings.hpp"
-#include "world/state.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::world {
 
 /// Carries a world over to a changed recipe, by name.
 class Migration {
@@ -24,30 +24,30 @@ class Migration {
   [[nodiscard]] bool refused() const;
   /// A line for each source and event that has no place, and for each other loss.
   [[nodiscard]] std::vector<std::string> dropped() const;
-  [[nodiscard]] const Renaming& renamed() const { return renamed_; }
+  [[nodiscard]] const recipe::Renaming& renamed() const { return renamed_; }
   [[nodiscard]] const std::vector<std::string>& kept_overrides() const {
     return settings_.kept_overrides;
   }
 
   /// Call it once.
-  [[nodiscard]] State new_state();
+  [[nodiscard]] state::State new_state();
   /// Call it after `new_state`. The queue may have grown since the start; the losses follow it.
-  [[nodiscard]] std::shared_ptr<EventQueue> new_queue(const EventQueue& queue);
+  [[nodiscard]] std::shared_ptr<state::EventQueue> new_queue(const state::EventQueue& queue);
 
  private:
   void carry_sources();
 
-  std::shared_ptr<const State> from_;
+  std::shared_ptr<const state::State> from_;
   bool allow_loss_;
   /// The kinds of source that the caller removes by name, with an override.
   std::set<std::string> removed_kinds_;
-  Renaming renamed_;
+  recipe::Renaming renamed_;
   Losses losses_;
   PatchSettings settings_;
-  const CompiledRecipe& after_;
+  const recipe::CompiledRecipe& after_;
   ResourceCarrier resources_;
   /// It has no engine or plan yet.
-  State carried_;
+  state::State carried_;
   /// The patch changes nothing but the record of overrides.
   bool unchanged_ = false;
   std::vector<AddSource> resource_sources_;
@@ -56,6 +56,6 @@ class Migration {
 };
 
 /// Gives the state a plan that reads every value that it has edits of.
-void plan_for_edits(State& state);
+void plan_for_edits(state::State& state);
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::world

@@ -2,23 +2,24 @@
 
 #include "base/fail.hpp"
 #include "ecotone/patch.hpp"
-#include "world/access.hpp"
+#include "evaluate/reading.hpp"
+#include "state/access.hpp"
 #include "world/migration.hpp"
-#include "world/reading.hpp"
 
 namespace ecotone {
 
 using namespace detail;
+using namespace detail::world;
 
 namespace {
 
 /// A large region comes in bands, so that little of it is in memory at once.
-std::vector<Region> regions_to_compare(const State& state, std::optional<Region> region) {
+std::vector<Region> regions_to_compare(const state::State& state, std::optional<Region> region) {
   const Grid& grid = state.engine->spec.grid;
   std::vector<Region> regions;
   if (!region && !grid.finite()) {
     state.chunks.for_each(
-        [&](const ChunkState& chunk) { regions.push_back(region_of(grid, chunk.chunk)); });
+        [&](const state::ChunkState& chunk) { regions.push_back(region_of(grid, chunk.chunk)); });
     return regions;
   }
   const Region whole = region ? *region : grid.bounds();
@@ -50,11 +51,11 @@ PatchPreview preview_patch(const WorldView& world, const Recipe& recipe, Inputs 
   PatchPreview preview{migration.losses(), migration.refused(), migration.kept_overrides()};
   if (regions.empty()) return preview;
 
-  const Snapshot after =
-      Access::snapshot(std::make_shared<const State>(migration.new_state()), nullptr, nullptr);
+  const Snapshot after = Access::snapshot(
+      std::make_shared<const state::State>(migration.new_state()), nullptr, nullptr);
   const Renumbering biomes =
-      renumber(names_of(before.recipe().biomes()), names_of(after.recipe().biomes()), Names::biome,
-               migration.renamed());
+      renumber(names_of(before.recipe().biomes()), names_of(after.recipe().biomes()),
+               recipe::Names::biome, migration.renamed());
   for (const Region part : regions) {
     const ComparedCells was(before, part);
     const ComparedCells now(after, part);

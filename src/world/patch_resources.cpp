@@ -6,17 +6,17 @@
 #include <span>
 
 #include "base/fail.hpp"
-#include "world/engine.hpp"
-#include "world/event_check.hpp"
+#include "evaluate/engine.hpp"
+#include "state/event_check.hpp"
 #include "world/resources.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::world {
 namespace {
 
-bool stand_alone(const State& state, std::span<const AddSource> sources) {
+bool stand_alone(const state::State& state, std::span<const AddSource> sources) {
   return state.sources.size() == sources.size() &&
          std::ranges::all_of(sources, [&](const AddSource& added) {
-           const Source* source = state.source(added.options.id);
+           const state::Source* source = state.source(added.options.id);
            return source != nullptr && source->added == added;
          });
 }
@@ -33,16 +33,17 @@ bool name_any(std::span<const TimedEvent> queued, std::span<const AddSource> sou
   std::set<std::string_view> ids;
   for (const AddSource& added : sources) ids.insert(added.options.id);
   return std::ranges::any_of(queued, [&](const TimedEvent& timed) {
-    const std::string* id = id_of(timed.event);
+    const std::string* id = state::id_of(timed.event);
     return id != nullptr && ids.contains(*id);
   });
 }
 
 /// Nothing once play has begun. Else how many queued events are the resources' own. Edits and pins
 /// at tick 0 belong to the starting map, and fog differs between peers, so neither counts as play.
-std::optional<std::size_t> own_events_before_play(const State& state, const EventQueue& queue) {
+std::optional<std::size_t> own_events_before_play(const state::State& state,
+                                                  const state::EventQueue& queue) {
   bool pushed = false;
-  state.chunks.for_each([&](const ChunkState& chunk) { pushed |= !chunk.pushes.empty(); });
+  state.chunks.for_each([&](const state::ChunkState& chunk) { pushed |= !chunk.pushes.empty(); });
   if (state.tick > 0 || state.resources || pushed) return std::nullopt;
   const std::vector<AddSource> own = starting_sources(state);
   const std::vector<TimedEvent> queued = queue.all();
@@ -55,11 +56,12 @@ std::optional<std::size_t> own_events_before_play(const State& state, const Even
 
 }  // namespace
 
-ResourceCarrier::ResourceCarrier(const State& from, const EventQueue& queue, const Spec& after,
-                                 const Renaming& renamed, Losses& losses)
+ResourceCarrier::ResourceCarrier(const state::State& from, const state::EventQueue& queue,
+                                 const recipe::Spec& after, const recipe::Renaming& renamed,
+                                 Losses& losses)
     : before_(from.engine->spec),
-      kinds_(renumber(names_of(before_.resources), names_of(after.resources), Names::resource,
-                      renamed)) {
+      kinds_(renumber(names_of(before_.resources), names_of(after.resources),
+                      recipe::Names::resource, renamed)) {
   if (const std::optional<std::size_t> own_events = own_events_before_play(from, queue)) {
     begun_ = false;
     replaced_events_ = *own_events;
@@ -72,9 +74,9 @@ ResourceCarrier::ResourceCarrier(const State& from, const EventQueue& queue, con
   }
 }
 
-std::vector<AddSource> ResourceCarrier::place(State& to) const {
+std::vector<AddSource> ResourceCarrier::place(state::State& to) const {
   if (!begun_) return starting_sources(to);
-  const Spec& after = to.engine->spec;
+  const recipe::Spec& after = to.engine->spec;
   std::vector<Resource> staying;
   // These keep the source that they have, or stay without the one that the game removed.
   std::vector<Resource> with_source;
@@ -101,11 +103,12 @@ std::vector<AddSource> ResourceCarrier::place(State& to) const {
   std::vector<Resource> without_source;
   std::ranges::set_difference(all, with_source, std::back_inserter(without_source), {},
                               listing_order, listing_order);
-  if (all != resources_of(to)) to.resources = std::make_shared<KeptResources>(std::move(all));
+  if (all != resources_of(to))
+    to.resources = std::make_shared<state::KeptResources>(std::move(all));
   std::vector<AddSource> sources = sources_on(without_source, after);
   std::erase_if(sources,
                 [&](const AddSource& added) { return to.source(added.options.id) != nullptr; });
   return sources;
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::world

@@ -3,17 +3,17 @@
 #include <cstddef>
 #include <vector>
 
-#include "world/event_queue.hpp"
+#include "state/event_queue.hpp"
 #include "world/patch_chunks.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::world {
 
 /// Carries a world's resources over a patch. Before play has begun they are placed anew, with their
 /// sources, as in a new world. After that they stay.
 class ResourceCarrier {
  public:
-  ResourceCarrier(const State& from, const EventQueue& queue, const Spec& after,
-                  const Renaming& renamed, Losses& losses);
+  ResourceCarrier(const state::State& from, const state::EventQueue& queue,
+                  const recipe::Spec& after, const recipe::Renaming& renamed, Losses& losses);
 
   /// Whether the world's sources stay. If not, they are those of the old resources.
   [[nodiscard]] bool keeps_sources() const { return begun_; }
@@ -21,10 +21,10 @@ class ResourceCarrier {
   [[nodiscard]] std::size_t replaced_events() const { return replaced_events_; }
 
   /// Sets the resources of the patched state, and returns the sources to queue for the new ones.
-  [[nodiscard]] std::vector<AddSource> place(State& to) const;
+  [[nodiscard]] std::vector<AddSource> place(state::State& to) const;
 
  private:
-  const Spec& before_;
+  const recipe::Spec& before_;
   Renumbering kinds_;
   bool begun_ = true;
   std::size_t replaced_events_ = 0;
@@ -32,4 +32,4 @@ class ResourceCarrier {
   std::vector<Resource> standing_;
 };
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::world

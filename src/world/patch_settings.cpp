@@ -7,42 +7,43 @@
 
 #include "base/fail.hpp"
 #include "recipe/merge.hpp"
-#include "world/access.hpp"
+#include "state/access.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::world {
 namespace {
 
 using KeyPath = std::vector<std::string>;
 
-bool overrides_input(const Spec& spec, const std::string& name) {
-  return std::ranges::any_of(spec.overrides, [&](const Override& set) {
+bool overrides_input(const recipe::Spec& spec, const std::string& name) {
+  return std::ranges::any_of(spec.overrides, [&](const recipe::Override& set) {
     return set.path.size() > 2 && set.lies_under(KeyPath{"input", name});
   });
 }
 
 class SettingsCarrier {
  public:
-  SettingsCarrier(const Engine& engine, const Recipe& patch, const PatchOptions& options,
-                  const Renaming& renamed, Losses& losses)
+  SettingsCarrier(const evaluate::Engine& engine, const Recipe& patch, const PatchOptions& options,
+                  const recipe::Renaming& renamed, Losses& losses)
       : engine_(engine), patch_(Access::compiled(patch).spec), renamed_(renamed), losses_(losses) {
     for (const std::string& key : options.reset) resets_.push_back(checked_reset(key));
   }
 
   /// The world's overrides that the patch neither names nor resets, under their new names.
-  std::vector<Override> overrides() {
-    std::vector<Override> kept;
+  std::vector<recipe::Override> overrides() {
+    std::vector<recipe::Override> kept;
     std::set<KeyPath> carried;
-    for (const Override& old : engine_.spec.overrides) {
-      Override set = with_new_names(old);
+    for (const recipe::Override& old : engine_.spec.overrides) {
+      recipe::Override set = with_new_names(old);
       if (is_reset(old) || is_reset(set) || patch_names(set)) continue;
-      if (is_removal(set) && written().find_path(set.path) == nullptr) continue;
+      if (recipe::is_removal(set) && written().find_path(set.path) == nullptr) continue;
       const bool twice = set.value != "{}" && !carried.insert(set.path).second;
       if (twice || !has_its_entry(set)) {
         losses_.add(LossKind::override, old.key());
       } else {
         const bool names_image =
             set.path.size() == 3 && set.path[0] == "input" && set.path[2] == "file";
-        if (const ImageInput* image = names_image ? image_of(engine_.spec, old.path[1]) : nullptr)
+        if (const recipe::ImageInput* image =
+                names_image ? recipe::image_of(engine_.spec, old.path[1]) : nullptr)
           chosen_images_[set.path[1]] = image;
         kept.push_back(std::move(set));
       }
@@ -53,26 +54,26 @@ class SettingsCarrier {
   /// The patch with those overrides. An image that one names comes from the world, since its file
   /// may have changed or gone.
   [[nodiscard]] Recipe patch_with(const std::vector<std::string>& set) const {
-    Spec spec = read_spec(patch_.text, "recipe", {.set = set}, patch_.overrides);
+    recipe::Spec spec = recipe::read_spec(patch_.text, "recipe", {.set = set}, patch_.overrides);
     // A patch with another grid is refused later, by that cause.
     constexpr bool same_grid = true;
-    for (ImageInput& image : spec.images) {
+    for (recipe::ImageInput& image : spec.images) {
       if (const auto chosen = chosen_images_.find(image.name); chosen != chosen_images_.end())
-        reuse_image(image, *chosen->second, spec.grid, same_grid);
+        recipe::reuse_image(image, *chosen->second, spec.grid, same_grid);
     }
-    import_images(spec, {}, &patch_);
+    recipe::import_images(spec, {}, &patch_);
     return Access::recipe(std::move(spec));
   }
 
-  [[nodiscard]] bool differs_from_patch(const Override& set) const {
-    const TomlNode* node = written().find_path(set.path);
-    return node == nullptr || (set.value != "{}" && toml_value(*node) != set.value);
+  [[nodiscard]] bool differs_from_patch(const recipe::Override& set) const {
+    const recipe::TomlNode* node = written().find_path(set.path);
+    return node == nullptr || (set.value != "{}" && recipe::toml_value(*node) != set.value);
   }
 
-  void add_inputs(const Spec& after, Inputs& inputs) {
+  void add_inputs(const recipe::Spec& after, Inputs& inputs) {
     std::set<std::string> carried;
     for (const auto& [old, values] : engine_.inputs) {
-      const std::string name = renamed_(Names::value, old);
+      const std::string name = renamed_(recipe::Names::value, old);
       if (is_reset({{"input", old}}) || is_reset({{"input", name}})) continue;
       const bool chosen = engine_.given_inputs.contains(old);
       const bool has_place = std::ranges::find(after.inputs, name) != after.inputs.end();
@@ -80,8 +81,8 @@ class SettingsCarrier {
         if (chosen) losses_.add(LossKind::input, old, values.size());
         continue;
       }
-      const ImageInput* image = image_of(after, name);
-      const ImageInput* old_image = image_of(engine_.spec, old);
+      const recipe::ImageInput* image = recipe::image_of(after, name);
+      const recipe::ImageInput* old_image = recipe::image_of(engine_.spec, old);
       const bool named = image != nullptr && overrides_input(patch_, name) &&
                          (old_image == nullptr || *old_image->cells != *image->cells);
       if (image == nullptr || (chosen && !named)) inputs.try_emplace(name, values);
@@ -91,69 +92,70 @@ class SettingsCarrier {
  private:
   /// Parsed only when needed: most patches meet no override, and the parser cannot recover from a
   /// failed allocation.
-  [[nodiscard]] const TomlNode& written() const {
-    if (!written_) written_ = parse_toml({.text = patch_.text});
+  [[nodiscard]] const recipe::TomlNode& written() const {
+    if (!written_) written_ = recipe::parse_toml({.text = patch_.text});
     return *written_;
   }
 
   [[nodiscard]] KeyPath checked_reset(const std::string& key) const {
-    KeyPath path = parse_key(key);
-    const auto under = [&](const Override& set) { return set.lies_under(path); };
-    const bool is_section = path.size() == 1 && names_in_section(path[0]);
+    KeyPath path = recipe::parse_key(key);
+    const auto under = [&](const recipe::Override& set) { return set.lies_under(path); };
+    const bool is_section = path.size() == 1 && recipe::names_in_section(path[0]);
     if (is_section || written().find_path(path) != nullptr ||
         std::ranges::any_of(engine_.spec.overrides, under) ||
-        parse_toml({.text = engine_.spec.text}).find_path(path) != nullptr) {
+        recipe::parse_toml({.text = engine_.spec.text}).find_path(path) != nullptr) {
       return path;
     }
     std::vector<std::string> keys;
     keys.reserve(engine_.spec.overrides.size());
-    for (const Override& set : engine_.spec.overrides) keys.push_back(set.key());
+    for (const recipe::Override& set : engine_.spec.overrides) keys.push_back(set.key());
     fail(ErrorKind::argument, "cannot reset an {}", unknown("key", key, keys));
   }
 
-  [[nodiscard]] Override with_new_names(Override set) const {
+  [[nodiscard]] recipe::Override with_new_names(recipe::Override set) const {
     KeyPath& path = set.path;
-    const std::optional<Names> names = names_in_section(path[0]);
+    const std::optional<recipe::Names> names = recipe::names_in_section(path[0]);
     if (names && path.size() > 1) path[1] = renamed_(*names, path[1]);
-    if (names == Names::source && path.size() > 3 && path[2] == "emits")
-      path[3] = renamed_(Names::value, path[3]);
+    if (names == recipe::Names::source && path.size() > 3 && path[2] == "emits")
+      path[3] = renamed_(recipe::Names::value, path[3]);
     return set;
   }
 
-  [[nodiscard]] bool is_reset(const Override& set) const {
+  [[nodiscard]] bool is_reset(const recipe::Override& set) const {
     return std::ranges::any_of(resets_, [&](const KeyPath& path) { return set.lies_under(path); });
   }
 
-  [[nodiscard]] bool patch_names(const Override& set) const {
-    return std::ranges::any_of(patch_.overrides, [&](const Override& named) {
+  [[nodiscard]] bool patch_names(const recipe::Override& set) const {
+    return std::ranges::any_of(patch_.overrides, [&](const recipe::Override& named) {
       return set.lies_under(named.path) || named.lies_under(set.path);
     });
   }
 
   /// Without this, an override of an entry that the patch removed would bring the entry back.
-  [[nodiscard]] bool has_its_entry(const Override& set) const {
-    return set.adds || set.path.size() < 2 || !names_in_section(set.path[0]) ||
+  [[nodiscard]] bool has_its_entry(const recipe::Override& set) const {
+    return set.adds || set.path.size() < 2 || !recipe::names_in_section(set.path[0]) ||
            written().find_path(std::span(set.path).first(2)) != nullptr;
   }
 
-  const Engine& engine_;
-  const Spec& patch_;
-  mutable std::optional<TomlNode> written_;
-  const Renaming& renamed_;
+  const evaluate::Engine& engine_;
+  const recipe::Spec& patch_;
+  mutable std::optional<recipe::TomlNode> written_;
+  const recipe::Renaming& renamed_;
   Losses& losses_;
   std::vector<KeyPath> resets_;
   /// By the input's name in the patch.
-  std::map<std::string, const ImageInput*> chosen_images_;
+  std::map<std::string, const recipe::ImageInput*> chosen_images_;
 };
 
 }  // namespace
 
-PatchSettings carry_settings(const Engine& engine, const Recipe& patch, Inputs inputs,
-                             const PatchOptions& options, const Renaming& renamed, Losses& losses) {
+PatchSettings carry_settings(const evaluate::Engine& engine, const Recipe& patch, Inputs inputs,
+                             const PatchOptions& options, const recipe::Renaming& renamed,
+                             Losses& losses) {
   SettingsCarrier carrier(engine, patch, options, renamed, losses);
   PatchSettings settings{patch, std::move(inputs)};
   std::vector<std::string> texts;
-  for (const Override& set : carrier.overrides()) {
+  for (const recipe::Override& set : carrier.overrides()) {
     texts.push_back(set.text());
     if (carrier.differs_from_patch(set)) settings.kept_overrides.push_back(set.text());
   }
@@ -168,4 +170,4 @@ PatchSettings carry_settings(const Engine& engine, const Recipe& patch, Inputs i
   return settings;
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::world

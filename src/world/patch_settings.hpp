@@ -4,11 +4,11 @@
 #include <vector>
 
 #include "ecotone/patch.hpp"
+#include "evaluate/engine.hpp"
 #include "recipe/renaming.hpp"
-#include "world/engine.hpp"
 #include "world/losses.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::world {
 
 /// A patch, with the overrides and inputs that were chosen for the world that it is applied to.
 struct PatchSettings {
@@ -18,8 +18,8 @@ struct PatchSettings {
   std::vector<std::string> kept_overrides{};
 };
 
-[[nodiscard]] PatchSettings carry_settings(const Engine& engine, const Recipe& patch, Inputs inputs,
-                                           const PatchOptions& options, const Renaming& renamed,
-                                           Losses& losses);
+[[nodiscard]] PatchSettings carry_settings(const evaluate::Engine& engine, const Recipe& patch,
+                                           Inputs inputs, const PatchOptions& options,
+                                           const recipe::Renaming& renamed, Losses& losses);
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::world

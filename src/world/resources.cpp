@@ -6,14 +6,15 @@
 
 #include "base/float_mode.hpp"
 #include "ecotone/placement.hpp"
-#include "grid/tract.hpp"
-#include "world/access.hpp"
-#include "world/cell_random.hpp"
-#include "world/reading.hpp"
+#include "evaluate/reading.hpp"
+#include "grid/cell_random.hpp"
+#include "grid/map_rect.hpp"
+#include "state/access.hpp"
 
 namespace ecotone {
 
 using namespace detail;
+using namespace detail::world;
 
 namespace {
 
@@ -28,11 +29,12 @@ struct Ticket {
 };
 
 /// Each cell's turn is a random number over its weight, so it comes early in proportion to that.
-std::vector<Ticket> draw_tickets(const State& state, const ResourceInfo& resource, Region map) {
-  Plan::Query query = state.plan->query(resource.weight);
+std::vector<Ticket> draw_tickets(const state::State& state, const ResourceInfo& resource,
+                                 Region map) {
+  evaluate::Plan::Query query = state.plan->query(resource.weight);
   query.term.live = query.term.generated;
   std::vector<float> weights(map.area());
-  read_term(state, query.plan(*state.plan), query.term, map, weights);
+  evaluate::read_term(state, query.plan(*state.plan), query.term, map, weights);
   const std::uint64_t stream =
       hash_text(resource.name, hash_of(state.engine->seed, Draw::resource));
   std::vector<Ticket> tickets;
@@ -45,13 +47,13 @@ std::vector<Ticket> draw_tickets(const State& state, const ResourceInfo& resourc
 }
 
 /// Adds up to `counts[kind]` of each kind to those that are there. Kinds choose in written order.
-std::vector<Resource> place(const State& state, std::vector<Resource> placed,
+std::vector<Resource> place(const state::State& state, std::vector<Resource> placed,
                             std::span<const int> counts) {
   if (std::ranges::all_of(counts, [](int count) { return count <= 0; })) return placed;
   const StandardFloats floats;
-  const Spec& spec = state.engine->spec;
+  const recipe::Spec& spec = state.engine->spec;
   const Region map = spec.grid.bounds();
-  const Tract tract(spec.grid, map);
+  const MapRect rect(spec.grid, map);
   std::vector<bool> used(map.area());
   for (const Resource& earlier : placed) used[map.index(earlier.cell)] = true;
   for (std::size_t kind = 0; kind < counts.size(); ++kind) {
@@ -59,7 +61,7 @@ std::vector<Resource> place(const State& state, std::vector<Resource> placed,
     const ResourceInfo& resource = spec.resources[kind];
     std::vector<bool> closed = used;
     const auto close_around = [&](Cell cell) {
-      tract.for_each_nearer(cell, resource.spacing, [&](std::size_t near) { closed[near] = true; });
+      rect.for_each_nearer(cell, resource.spacing, [&](std::size_t near) { closed[near] = true; });
     };
     for (const Resource& earlier : placed) {
       if (earlier.kind == kind) close_around(earlier.cell);
@@ -79,7 +81,7 @@ std::vector<Resource> place(const State& state, std::vector<Resource> placed,
   return placed;
 }
 
-std::vector<int> counts_of(const Spec& spec) {
+std::vector<int> counts_of(const recipe::Spec& spec) {
   std::vector<int> counts;
   counts.reserve(spec.resources.size());
   for (const ResourceInfo& resource : spec.resources) counts.push_back(resource.count);
@@ -88,19 +90,21 @@ std::vector<int> counts_of(const Spec& spec) {
 
 }  // namespace
 
-std::vector<Resource> detail::place_resources(const State& state, std::vector<Resource> standing,
-                                              std::span<const int> counts) {
+std::vector<Resource> detail::world::place_resources(const state::State& state,
+                                                     std::vector<Resource> standing,
+                                                     std::span<const int> counts) {
   std::vector<Resource> placed = place(state, std::move(standing), counts);
   std::ranges::sort(placed, {}, listing_order);
   return placed;
 }
 
-std::vector<Resource> detail::resources_of(const State& state) {
+std::vector<Resource> detail::world::resources_of(const state::State& state) {
   if (state.resources) return state.resources->list;
   return place_resources(state, {}, counts_of(state.engine->spec));
 }
 
-std::vector<AddSource> detail::sources_on(std::span<const Resource> resources, const Spec& spec) {
+std::vector<AddSource> detail::world::sources_on(std::span<const Resource> resources,
+                                                 const recipe::Spec& spec) {
   std::vector<AddSource> sources;
   for (const auto& [cell, kind] : resources) {
     const ResourceInfo& resource = spec.resources[kind];
@@ -112,8 +116,8 @@ std::vector<AddSource> detail::sources_on(std::span<const Resource> resources, c
   return sources;
 }
 
-std::vector<AddSource> detail::starting_sources(const State& state) {
-  const Spec& spec = state.engine->spec;
+std::vector<AddSource> detail::world::starting_sources(const state::State& state) {
+  const recipe::Spec& spec = state.engine->spec;
   std::vector<int> counts = counts_of(spec);
   // Later kinds never displace earlier ones, so those after the last with a source do not matter.
   while (!counts.empty() && !spec.resources[counts.size() - 1].source) counts.pop_back();

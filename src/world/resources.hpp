@@ -4,9 +4,9 @@
 #include <tuple>
 #include <vector>
 
-#include "world/state.hpp"
+#include "state/state.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::world {
 
 /// By kind, then row by row.
 inline auto listing_order(const Resource& resource) {
@@ -14,15 +14,15 @@ inline auto listing_order(const Resource& resource) {
 }
 
 /// Those that stand, and up to `counts[kind]` more of each kind, placed on the generated world.
-[[nodiscard]] std::vector<Resource> place_resources(const State& state,
+[[nodiscard]] std::vector<Resource> place_resources(const state::State& state,
                                                     std::vector<Resource> standing,
                                                     std::span<const int> counts);
-[[nodiscard]] std::vector<Resource> resources_of(const State& state);
+[[nodiscard]] std::vector<Resource> resources_of(const state::State& state);
 
 /// The sources that the recipe puts on these resources.
 [[nodiscard]] std::vector<AddSource> sources_on(std::span<const Resource> resources,
-                                                const Spec& spec);
+                                                const recipe::Spec& spec);
 /// Those of a new world, which starts with them queued.
-[[nodiscard]] std::vector<AddSource> starting_sources(const State& state);
+[[nodiscard]] std::vector<AddSource> starting_sources(const state::State& state);
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::world

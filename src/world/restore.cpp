@@ -6,14 +6,14 @@
 #include "base/fail.hpp"
 #include "base/float_mode.hpp"
 #include "base/simd.hpp"
+#include "evaluate/engine.hpp"
 #include "influence/fixed_point.hpp"
-#include "world/access.hpp"
-#include "world/engine.hpp"
-#include "world/event_check.hpp"
+#include "state/access.hpp"
+#include "state/event_check.hpp"
 #include "world/migration.hpp"
 #include "world/resources.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::world {
 namespace {
 
 void require(bool holds, std::string_view fault) {
@@ -22,7 +22,7 @@ void require(bool holds, std::string_view fault) {
 
 class ChunkCheck {
  public:
-  ChunkCheck(const CompiledRecipe& recipe, Chunk chunk) : recipe_(recipe) {
+  ChunkCheck(const recipe::CompiledRecipe& recipe, Chunk chunk) : recipe_(recipe) {
     constexpr std::int32_t furthest = std::numeric_limits<std::int32_t>::max() / chunk_side;
     const auto fits = [](std::int32_t index) {
       return index >= -furthest - 1 && index <= furthest;
@@ -34,16 +34,17 @@ class ChunkCheck {
   }
 
   /// The same chunk, in order and without planes that say nothing.
-  [[nodiscard]] ChunkState checked(const ChunkState& chunk) const {
-    const Spec& spec = recipe_.spec;
-    ChunkState result{.chunk = chunk.chunk, .cause = chunk.cause};
-    for (const Push& push : chunk.pushes) {
+  [[nodiscard]] state::ChunkState checked(const state::ChunkState& chunk) const {
+    const recipe::Spec& spec = recipe_.spec;
+    state::ChunkState result{.chunk = chunk.chunk, .cause = chunk.cause};
+    for (const state::Push& push : chunk.pushes) {
       require(push.layer < spec.layers.size() && push.owner >= nobody &&
                   push.owner < spec.layers[push.layer].owners,
               "a push has no layer or owner in the recipe");
-      result.set_push(push.layer, push.owner, within(push.plane, -largest_push, largest_push));
+      result.set_push(push.layer, push.owner,
+                      within(push.plane, -influence::largest_push, influence::largest_push));
     }
-    for (const EditPlanes& edit : chunk.edits) {
+    for (const state::EditPlanes& edit : chunk.edits) {
       require(edit.editable < recipe_.editable.size(), "an edit has no value in the recipe");
       constexpr float largest = std::numeric_limits<float>::max();
       result.set_edit({edit.editable, within(edit.cover, 0.0F, 1.0F),
@@ -65,7 +66,7 @@ class ChunkCheck {
     auto expected = copy_of(plane);
     clear_off_map(on_map_, expected->data());
     for (T& cell : expected->cells()) {
-      if constexpr (std::is_same_v<T, float>) cell = canonical(cell);
+      if constexpr (std::is_same_v<T, float>) cell = formula::canonical(cell);
       cell = std::clamp(cell, low, high);
     }
     require(same_cells<T>(plane, expected), "a cell holds a number out of its range");
@@ -73,18 +74,18 @@ class ChunkCheck {
   }
 
  private:
-  const CompiledRecipe& recipe_;
+  const recipe::CompiledRecipe& recipe_;
   Region on_map_;
 };
 
-void check_shifts(const PushShifts& shifts, const Spec& spec) {
+void check_shifts(const state::PushShifts& shifts, const recipe::Spec& spec) {
   for (std::size_t i = 0; i < shifts.size(); ++i) {
-    require(shifts[i] <= (i < spec.layers.size() ? most_push_shift(spec.layers[i]) : 0),
+    require(shifts[i] <= (i < spec.layers.size() ? recipe::most_push_shift(spec.layers[i]) : 0),
             "a layer's pushes are too large for its range");
   }
 }
 
-void check_resources(std::span<const Resource> resources, const Spec& spec) {
+void check_resources(std::span<const Resource> resources, const recipe::Spec& spec) {
   for (const auto& [cell, kind] : resources) {
     require(kind < spec.resources.size() && spec.grid.finite() && spec.grid.bounds().contains(cell),
             "a resource is off the map, or has no kind in the recipe");
@@ -94,18 +95,18 @@ void check_resources(std::span<const Resource> resources, const Spec& spec) {
 
 Snapshot assemble(WorldParts parts, const Runtime& runtime) {
   const StandardFloats floats;
-  auto state = std::make_shared<State>(
-      generate(parts.recipe, {parts.seed, std::move(parts.inputs), runtime}));
-  const CompiledRecipe& recipe = state->engine->compiled;
+  auto state = std::make_shared<state::State>(
+      evaluate::generate(parts.recipe, {parts.seed, std::move(parts.inputs), runtime}));
+  const recipe::CompiledRecipe& recipe = state->engine->compiled;
   require(std::in_range<std::int64_t>(parts.tick), "the tick is past the last");
   state->tick = parts.tick;
   check_shifts(parts.push_shifts, recipe.spec);
   state->push_shifts = parts.push_shifts;
   if (parts.resources) {
     check_resources(*parts.resources, recipe.spec);
-    state->resources = std::make_shared<KeptResources>(std::move(*parts.resources));
+    state->resources = std::make_shared<state::KeptResources>(std::move(*parts.resources));
   }
-  for (const ChunkState& chunk : parts.chunks)
+  for (const state::ChunkState& chunk : parts.chunks)
     state->put(ChunkCheck(recipe, chunk.chunk).checked(chunk));
   plan_for_edits(*state);
 
@@ -113,24 +114,25 @@ Snapshot assemble(WorldParts parts, const Runtime& runtime) {
     // A change of recipe may have left a source with an owner that its layer no longer has.
     const int owner = std::exchange(added.options.owner, nobody);
     Event event = std::move(added);
-    check_event(event, recipe);
-    auto source = std::make_shared<Source>(Source{std::get<AddSource>(std::move(event))});
+    state::check_event(event, recipe);
+    auto source =
+        std::make_shared<state::Source>(state::Source{std::get<AddSource>(std::move(event))});
     source->added.options.owner = owner;
     source->kind = index_of(recipe.spec.sources, "source", source->added.kind);
-    const std::uint64_t key = source_key(source->added.options.id);
+    const std::uint64_t key = state::source_key(source->added.options.id);
     require(owner >= nobody && owner < limits::owners, "a source has an impossible owner");
     require(state->sources.find(key) == nullptr, "two sources share an id");
     state->sources.set(key, std::move(source));
   }
 
-  auto queue = std::make_shared<EventQueue>();
+  auto queue = std::make_shared<state::EventQueue>();
   for (TimedEvent& timed : parts.queued) {
     require(timed.tick >= parts.tick, "an event is queued for the past");
-    check_event(timed.event, recipe);
+    state::check_event(timed.event, recipe);
     queue->push(std::move(timed));
   }
-  auto fog = std::make_shared<Fog>();
-  for (const FogChunk& seen : parts.fog) {
+  auto fog = std::make_shared<state::Fog>();
+  for (const state::FogChunk& seen : parts.fog) {
     const auto most = static_cast<std::uint8_t>(Visibility::visible);
     fog->put(seen.player, seen.chunk,
              ChunkCheck(recipe, seen.chunk).within<std::uint8_t>(seen.cells, 0, most));
@@ -143,14 +145,16 @@ Snapshot assemble(WorldParts parts, const Runtime& runtime) {
 WorldParts parts_of(const WorldView& world) {
   const Snapshot moment = world.snapshot();
   const auto state = Access::state(moment);
-  const Engine& engine = *state->engine;
-  std::vector<ChunkState> chunks;
-  state->chunks.for_each([&](const ChunkState& chunk) { chunks.push_back(chunk); });
-  std::sort(chunks.begin(), chunks.end(),
-            [](const ChunkState& a, const ChunkState& b) { return a.chunk < b.chunk; });
-  std::vector<FogChunk> fog;
-  Access::fog(moment)->chunks().for_each([&](const FogChunk& chunk) { fog.push_back(chunk); });
-  std::sort(fog.begin(), fog.end(), [](const FogChunk& a, const FogChunk& b) {
+  const evaluate::Engine& engine = *state->engine;
+  std::vector<state::ChunkState> chunks;
+  state->chunks.for_each([&](const state::ChunkState& chunk) { chunks.push_back(chunk); });
+  std::sort(
+      chunks.begin(), chunks.end(),
+      [](const state::ChunkState& a, const state::ChunkState& b) { return a.chunk < b.chunk; });
+  std::vector<state::FogChunk> fog;
+  Access::fog(moment)->chunks().for_each(
+      [&](const state::FogChunk& chunk) { fog.push_back(chunk); });
+  std::sort(fog.begin(), fog.end(), [](const state::FogChunk& a, const state::FogChunk& b) {
     return a.player != b.player ? a.player < b.player : a.chunk < b.chunk;
   });
   return {.recipe = engine.recipe,
@@ -179,4 +183,4 @@ World world_from(WorldParts parts, const Runtime& runtime) {
   }
 }
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::world

@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "ecotone/world.hpp"
-#include "world/fog.hpp"
-#include "world/state.hpp"
+#include "state/fog.hpp"
+#include "state/state.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::world {
 
 /// All that a world is made of. Indices in `chunks` count the recipe's layers, editable values
 /// and biomes.
@@ -22,14 +22,14 @@ struct WorldParts {
   /// By id.
   std::vector<AddSource> sources{};
   /// Row by row.
-  std::vector<ChunkState> chunks{};
+  std::vector<state::ChunkState> chunks{};
   std::vector<TimedEvent> queued{};
   /// By player, then row by row. `any_visible` follows from the cells.
-  std::vector<FogChunk> fog{};
+  std::vector<state::FogChunk> fog{};
   /// `world_from` takes these two from the recipe and the inputs.
-  std::vector<Override> overrides{};
+  std::vector<recipe::Override> overrides{};
   std::set<std::string> given_inputs{};
-  PushShifts push_shifts{};
+  state::PushShifts push_shifts{};
   /// Nothing while they lie where the recipe would place them.
   std::optional<std::vector<Resource>> resources{};
 };
@@ -39,4 +39,4 @@ struct WorldParts {
 /// Believes nothing: an index, cell or number that no world could hold is an `ErrorKind::data`.
 [[nodiscard]] World world_from(WorldParts parts, const Runtime& runtime);
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::world

@@ -2,8 +2,8 @@
 #include <array>
 #include <numbers>
 
-#include "world/cell_random.hpp"
-#include "world/reading.hpp"
+#include "evaluate/reading.hpp"
+#include "grid/cell_random.hpp"
 
 namespace ecotone {
 
@@ -35,8 +35,8 @@ class CellShape {
   std::vector<Point> corners_;
 };
 
-void scatter_row(const Engine& engine, const CellShape& shape, std::size_t scatter, Cell first,
-                 std::span<const float> densities, std::vector<ScatterItem>& items) {
+void scatter_row(const evaluate::Engine& engine, const CellShape& shape, std::size_t scatter,
+                 Cell first, std::span<const float> densities, std::vector<ScatterItem>& items) {
   const ScatterInfo& info = engine.spec.scatters[scatter];
   const std::uint64_t stream = hash_text(info.name, hash_of(engine.seed, Draw::scatter));
   for (std::size_t i = 0; i < densities.size(); ++i) {
@@ -65,14 +65,14 @@ void scatter_row(const Engine& engine, const CellShape& shape, std::size_t scatt
 
 std::vector<ScatterItem> WorldView::read_scatter(Region region) const {
   const auto now = state();
-  const Engine& engine = *now->engine;
+  const evaluate::Engine& engine = *now->engine;
   std::vector<float> densities(checked_area(engine.spec.grid, region));
   if (densities.empty()) return {};
   const CellShape shape(engine.spec.grid);
   const auto width = static_cast<std::size_t>(region.width);
   std::vector<ScatterItem> items;
   for (std::size_t scatter = 0; scatter < engine.spec.scatters.size(); ++scatter) {
-    read_term(*now, *now->plan, now->plan->graph().densities[scatter], region, densities);
+    evaluate::read_term(*now, *now->plan, now->plan->graph().densities[scatter], region, densities);
     const std::size_t rows = static_cast<std::size_t>(region.height);
     std::vector<std::vector<ScatterItem>> bands((rows + chunk_side - 1) / chunk_side);
     parallel_for(engine.executor(), bands.size(), [&](std::size_t band) {

@@ -3,8 +3,8 @@
 
 #include "base/fail.hpp"
 #include "base/float_mode.hpp"
-#include "world/emission.hpp"
-#include "world/reading.hpp"
+#include "evaluate/reading.hpp"
+#include "tick/emission.hpp"
 
 namespace ecotone {
 
@@ -13,35 +13,35 @@ using namespace detail;
 namespace {
 
 template <class Wanted>
-std::vector<const Source*> sources_where(const State& state, Wanted wanted) {
-  std::vector<const Source*> found;
-  state.sources.for_each([&](const Source& source) {
+std::vector<const state::Source*> sources_where(const state::State& state, Wanted wanted) {
+  std::vector<const state::Source*> found;
+  state.sources.for_each([&](const state::Source& source) {
     if (wanted(source)) found.push_back(&source);
   });
-  std::sort(found.begin(), found.end(), [](const Source* a, const Source* b) {
+  std::sort(found.begin(), found.end(), [](const state::Source* a, const state::Source* b) {
     return a->added.options.id < b->added.options.id;
   });
   return found;
 }
 
-std::vector<AddSource> as_events(const std::vector<const Source*>& sources) {
+std::vector<AddSource> as_events(const std::vector<const state::Source*>& sources) {
   std::vector<AddSource> events;
   events.reserve(sources.size());
-  for (const Source* source : sources) events.push_back(source->added);
+  for (const state::Source* source : sources) events.push_back(source->added);
   return events;
 }
 
-bool stands_within(const Grid& grid, const Source& source, Cell centre, double radius) {
+bool stands_within(const Grid& grid, const state::Source& source, Cell centre, double radius) {
   const std::vector<Cell>& route = source.added.route;
   const auto near = [&](Cell cell) { return grid.distance(cell, centre) <= radius; };
   return route.size() == 1 ? near(route.front())
-                           : std::ranges::any_of(route_cells(grid, route), near);
+                           : std::ranges::any_of(influence::route_cells(grid, route), near);
 }
 
 /// A grid distance that the source cannot reach past, even over the easiest ground.
-double furthest_reach(const State& state, const Source& source) {
+double furthest_reach(const state::State& state, const state::Source& source) {
   const SourceInfo& kind = state.engine->spec.sources[source.kind];
-  const Graph& graph = state.plan->graph();
+  const recipe::Graph& graph = state.plan->graph();
   float easiest = limits::radius;
   for (const Emission& emission : kind.emits) {
     easiest = std::min(easiest,
@@ -54,12 +54,12 @@ double furthest_reach(const State& state, const Source& source) {
 
 std::vector<AddSource> WorldView::sources() const {
   const auto now = state();
-  return as_events(sources_where(*now, [](const Source& /*source*/) { return true; }));
+  return as_events(sources_where(*now, [](const state::Source& /*source*/) { return true; }));
 }
 
 std::optional<AddSource> WorldView::source(std::string_view id) const {
   const auto now = state();
-  const Source* found = now->source(id);
+  const state::Source* found = now->source(id);
   return found != nullptr ? std::optional(found->added) : std::nullopt;
 }
 
@@ -70,22 +70,24 @@ std::vector<AddSource> WorldView::sources_near(Cell centre, double radius) const
   const Grid& grid = now->engine->spec.grid;
   centre = checked_cell(grid, centre);
   const StandardFloats floats;
-  return as_events(sources_where(
-      *now, [&](const Source& source) { return stands_within(grid, source, centre, radius); }));
+  return as_events(sources_where(*now, [&](const state::Source& source) {
+    return stands_within(grid, source, centre, radius);
+  }));
 }
 
 std::vector<SourceShare> WorldView::sources_reaching(Cell cell) const {
   const auto now = state();
-  const Spec& spec = now->engine->spec;
+  const recipe::Spec& spec = now->engine->spec;
   cell = checked_cell(spec.grid, cell);
   const StandardFloats floats;
-  const auto may_reach = [&](const Source& source) {
+  const auto may_reach = [&](const state::Source& source) {
     return stands_within(spec.grid, source, cell, furthest_reach(*now, source));
   };
   std::vector<SourceShare> shares;
-  for (const Source* source : sources_where(*now, may_reach)) {
+  for (const state::Source* source : sources_where(*now, may_reach)) {
     const AddSource& added = source->added;
-    for (const Emitted& emitted : emit(*now, source->kind, added.route, added.options)) {
+    for (const tick::Emitted& emitted :
+         tick::emit(*now, source->kind, added.route, added.options)) {
       const float weight = emitted.footprint.weight_at(cell);
       if (weight == 0) continue;
       shares.push_back({added.options.id, added.kind, spec.layers[emitted.layer].name,

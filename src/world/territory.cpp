@@ -3,9 +3,9 @@
 
 #include "base/fail.hpp"
 #include "base/float_mode.hpp"
+#include "evaluate/reading.hpp"
 #include "grid/steps.hpp"
-#include "world/factions.hpp"
-#include "world/reading.hpp"
+#include "state/factions.hpp"
 
 namespace ecotone {
 
@@ -13,7 +13,7 @@ using namespace detail;
 
 namespace {
 
-std::size_t owned_layer(const Spec& spec, std::string_view name) {
+std::size_t owned_layer(const recipe::Spec& spec, std::string_view name) {
   const std::size_t layer = index_of(spec.layers, "layer", name);
   if (spec.layers[layer].owners == 0) {
     fail(ErrorKind::argument, "the layer '{0}' has no owners; set influence.{0}.owners", name);
@@ -22,20 +22,20 @@ std::size_t owned_layer(const Spec& spec, std::string_view name) {
 }
 
 /// The owners of a region grown by `margin`; nobody owns what is off the map.
-std::vector<int> owners_around(const State& state, std::string_view name, Region region,
+std::vector<int> owners_around(const state::State& state, std::string_view name, Region region,
                                std::int32_t margin) {
-  const Spec& spec = state.engine->spec;
+  const recipe::Spec& spec = state.engine->spec;
   const std::size_t layer = owned_layer(spec, name);
   if (checked_area(spec.grid, region) == 0) return {};
   const Region window{0, 0, region.width + 2 * margin, region.height + 2 * margin};
   std::vector<int> owners(window.area(), nobody);
-  const std::vector<Piece> pieces = pieces_of(spec.grid, region, margin);
-  parallel_for(state.engine->executor(), pieces.size(), [&](std::size_t i) {
-    const std::span<const Push> pushes = state.at(pieces[i].chunk).pushes_on(layer);
+  const std::vector<ChunkSlice> slices = slices_of(spec.grid, region, margin);
+  parallel_for(state.engine->executor(), slices.size(), [&](std::size_t i) {
+    const std::span<const state::Push> pushes = state.at(slices[i].chunk).pushes_on(layer);
     if (pushes.empty()) return;
     std::array<int, chunk_cells> plane;
-    find_owners(pushes, state.claim(layer), plane.data());
-    copy_piece(pieces[i], plane.data(), owners.data(), static_cast<std::size_t>(window.width));
+    state::find_owners(pushes, state.claim(layer), plane.data());
+    copy_slice(slices[i], plane.data(), owners.data(), static_cast<std::size_t>(window.width));
   });
   return owners;
 }
@@ -127,12 +127,12 @@ class BorderTracer {
 
 int WorldView::owner(std::string_view layer, Cell cell) const {
   const auto now = state();
-  const Spec& spec = now->engine->spec;
+  const recipe::Spec& spec = now->engine->spec;
   const std::size_t index = owned_layer(spec, layer);
   cell = checked_cell(spec.grid, cell);
   const StandardFloats floats;
-  return find_owner(now->at(chunk_of(cell)).pushes_on(index), now->claim(index),
-                    index_in_chunk(cell));
+  return state::find_owner(now->at(chunk_of(cell)).pushes_on(index), now->claim(index),
+                           index_in_chunk(cell));
 }
 
 std::vector<int> WorldView::read_owners(std::string_view layer, Region region) const {
@@ -141,7 +141,7 @@ std::vector<int> WorldView::read_owners(std::string_view layer, Region region) c
 
 std::vector<Cell> WorldView::territory(std::string_view layer, int owner) const {
   const auto now = state();
-  const Spec& spec = now->engine->spec;
+  const recipe::Spec& spec = now->engine->spec;
   const std::size_t index = owned_layer(spec, layer);
   if (owner < 0 || owner >= spec.layers[index].owners) {
     fail(ErrorKind::argument, "the owners of '{}' are 0 to {}, not {}", layer,
@@ -149,10 +149,10 @@ std::vector<Cell> WorldView::territory(std::string_view layer, int owner) const 
   }
   const StandardFloats floats;
   std::vector<Cell> cells;
-  now->chunks.for_each([&](const ChunkState& chunk) {
+  now->chunks.for_each([&](const state::ChunkState& chunk) {
     if (!chunk.push(index, owner)) return;
     std::array<int, chunk_cells> owners;
-    find_owners(chunk.pushes_on(index), now->claim(index), owners.data());
+    state::find_owners(chunk.pushes_on(index), now->claim(index), owners.data());
     for (std::size_t i = 0; i < chunk_cells; ++i) {
       if (owners[i] == owner) cells.push_back(chunk.chunk.cell(i));
     }

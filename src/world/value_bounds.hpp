@@ -8,12 +8,12 @@
 
 /// How low and how high a formula gets, without reading every cell. An empty formula stands for the
 /// height.
-namespace ecotone::detail {
+namespace ecotone::detail::world {
 
 /// Holds the value of every cell, whatever the pushes are, and may be wider than the values that
 /// occur. Nothing if the formula gives no bounds.
-[[nodiscard]] std::optional<Interval> value_bounds(const WorldView& world,
-                                                   std::string_view formula);
+[[nodiscard]] std::optional<formula::Interval> value_bounds(const WorldView& world,
+                                                            std::string_view formula);
 
 /// No cell has a lower value. This is quick enough for every search, since it reads no chunk.
 [[nodiscard]] float lower_bound_of(const WorldView& world, std::string_view formula);
@@ -22,4 +22,4 @@ namespace ecotone::detail {
 /// that have changed. It is 0 if the generated values there are all equal, as most layers' are.
 [[nodiscard]] double sampled_spread(const WorldView& world, std::string_view formula);
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::world

@@ -5,17 +5,18 @@
 
 #include "base/fail.hpp"
 #include "base/float_mode.hpp"
-#include "world/access.hpp"
-#include "world/event_check.hpp"
-#include "world/fog.hpp"
+#include "state/access.hpp"
+#include "state/event_check.hpp"
+#include "state/fog.hpp"
+#include "tick/ticker.hpp"
 #include "world/id_ledger.hpp"
 #include "world/migration.hpp"
 #include "world/resources.hpp"
-#include "world/ticker.hpp"
 
 namespace ecotone {
 
 using namespace detail;
+using namespace detail::world;
 
 class World::Impl {
  public:
@@ -26,7 +27,7 @@ class World::Impl {
         state_->chunks.size() + state_->sources.size() > 0 ? ticker().awake_chunks() : 0;
   }
 
-  [[nodiscard]] std::shared_ptr<const State> state() const {
+  [[nodiscard]] std::shared_ptr<const state::State> state() const {
     const std::lock_guard lock(mutex_);
     return state_;
   }
@@ -44,9 +45,9 @@ class World::Impl {
       fail(ErrorKind::argument, "it is too late for an event at tick {}; the earliest is {}",
            timed.tick, open_tick_);
     }
-    check_event(timed.event, state_->engine->compiled);
+    state::check_event(timed.event, state_->engine->compiled);
     ledger_.check(timed, *state_);
-    const std::string* id = id_of(timed.event);
+    const std::string* id = state::id_of(timed.event);
     std::string result = id != nullptr ? *id : "";
     ledger_.make_room(timed.event);
     const std::uint64_t when = timed.tick;
@@ -61,7 +62,7 @@ class World::Impl {
 
   void change_fog(int player, Visibility ceiling, std::span<const Cell> cells, Visibility level) {
     const std::lock_guard lock(mutex_);
-    auto fog = std::make_shared<Fog>(*fog_);
+    auto fog = std::make_shared<state::Fog>(*fog_);
     fog->change(state_->engine->spec.grid, player, ceiling, cells, level);
     fog_ = std::move(fog);
   }
@@ -78,7 +79,7 @@ class World::Impl {
 
   std::optional<Changes> step_for(std::chrono::microseconds budget) {
     constexpr std::chrono::microseconds longest = std::chrono::hours(24);
-    const auto deadline = Ticker::Clock::now() + std::clamp(budget, -longest, longest);
+    const auto deadline = tick::Ticker::Clock::now() + std::clamp(budget, -longest, longest);
     const std::lock_guard turn(turn_);
     static_cast<void>(tick_after(1));
     if (!work(true, deadline)) return std::nullopt;
@@ -89,8 +90,8 @@ class World::Impl {
 
   Changes restore(const Snapshot& snapshot) {
     const std::lock_guard turn(turn_);
-    const std::shared_ptr<const State> before = state_;
-    std::unique_ptr<Ticker> reused = std::move(ticker_);
+    const std::shared_ptr<const state::State> before = state_;
+    std::unique_ptr<tick::Ticker> reused = std::move(ticker_);
     {
       const std::lock_guard lock(mutex_);
       adopt(snapshot);
@@ -110,7 +111,7 @@ class World::Impl {
     if (ticker_ && ticker_->busy()) work(true, std::nullopt);
     Migration migration(snapshot(), recipe, std::move(inputs), options);
     if (migration.refused()) refuse_losses(migration.losses());
-    const auto state = std::make_shared<const State>(migration.new_state());
+    const auto state = std::make_shared<const state::State>(migration.new_state());
     std::vector<std::string> dropped;
     {
       // Another thread may have queued events meanwhile.
@@ -137,7 +138,7 @@ class World::Impl {
   /// The caller holds both locks.
   void adopt(const Snapshot& snapshot) {
     auto state = Access::state(snapshot);
-    auto queue = std::make_shared<EventQueue>(*Access::queue(snapshot));
+    auto queue = std::make_shared<state::EventQueue>(*Access::queue(snapshot));
     IdLedger ledger;
     for (const TimedEvent& timed : queue->all())
       ledger.record(timed.tick, timed.event, state->engine->spec);
@@ -148,8 +149,8 @@ class World::Impl {
     open_tick_ = state_->tick;
   }
 
-  Ticker& ticker() {
-    if (!ticker_) ticker_ = std::make_unique<Ticker>(*state_);
+  tick::Ticker& ticker() {
+    if (!ticker_) ticker_ = std::make_unique<tick::Ticker>(*state_);
     return *ticker_;
   }
 
@@ -159,21 +160,21 @@ class World::Impl {
     const std::lock_guard lock(mutex_);
     const std::uint64_t tick = std::min(end, queue_->next_tick().value_or(end));
     if (tick == state_->tick) return false;
-    auto later = std::make_shared<State>(*state_);
+    auto later = std::make_shared<state::State>(*state_);
     later->tick = open_tick_ = tick;
     state_ = std::move(later);
     return true;
   }
 
   /// Begins a step or goes on with one. Returns whether it is now whole.
-  bool work(bool passes_time, std::optional<Ticker::Clock::time_point> deadline) {
+  bool work(bool passes_time, std::optional<tick::Ticker::Clock::time_point> deadline) {
     try {
       if (!ticker().busy()) {
         const std::lock_guard lock(mutex_);
         ticker().begin(*state_, queue_->at(state_->tick), passes_time);
         open_tick_ = state_->tick + (passes_time ? 1 : 0);
       }
-      std::optional<Ticker::Result> result = ticker().work(deadline);
+      std::optional<tick::Ticker::Result> result = ticker().work(deadline);
       if (result) publish(std::move(*result));
       return result.has_value();
     } catch (...) {
@@ -184,9 +185,9 @@ class World::Impl {
     }
   }
 
-  void publish(Ticker::Result result) {
+  void publish(tick::Ticker::Result result) {
     // The last state is freed after the lock is released.
-    auto state = std::make_shared<const State>(std::move(result.state));
+    auto state = std::make_shared<const state::State>(std::move(result.state));
     dropped_events_.reserve(dropped_events_.size() + result.dropped_events.size());
     const std::lock_guard lock(mutex_);
     if (const auto applied = queue_->at(state_->tick)) {
@@ -208,24 +209,25 @@ class World::Impl {
 
   /// Held for a whole step, restore or change of recipe; only its holder replaces `state_`.
   std::mutex turn_;
-  std::unique_ptr<Ticker> ticker_;
-  std::shared_ptr<const State> reported_;
+  std::unique_ptr<tick::Ticker> ticker_;
+  std::shared_ptr<const state::State> reported_;
   std::vector<std::string> dropped_events_;
   std::atomic<std::size_t> awake_chunks_ = 0;
 
   /// Held briefly, for what follows.
   mutable std::mutex mutex_;
-  std::shared_ptr<const State> state_;
-  std::shared_ptr<EventQueue> queue_;
+  std::shared_ptr<const state::State> state_;
+  std::shared_ptr<state::EventQueue> queue_;
   IdLedger ledger_;
-  std::shared_ptr<const Fog> fog_;
+  std::shared_ptr<const state::Fog> fog_;
   /// The first tick whose step has not begun.
   std::uint64_t open_tick_ = 0;
 };
 
 World::World(const Recipe& recipe, WorldOptions options)
-    : World(Access::snapshot(std::make_shared<State>(generate(recipe, std::move(options))),
-                             std::make_shared<EventQueue>(), std::make_shared<Fog>())) {
+    : World(Access::snapshot(
+          std::make_shared<state::State>(evaluate::generate(recipe, std::move(options))),
+          std::make_shared<state::EventQueue>(), std::make_shared<state::Fog>())) {
   for (AddSource& source : starting_sources(*state())) queue(std::move(source));
 }
 World::World(const Snapshot& snapshot) : impl_(std::make_unique<Impl>(snapshot)) {}
@@ -277,6 +279,6 @@ Changes World::restore(const Snapshot& snapshot) { return impl_->restore(snapsho
 Changes World::apply_recipe(const Recipe& recipe, Inputs inputs, const PatchOptions& options) {
   return impl_->apply_recipe(recipe, std::move(inputs), options);
 }
-std::shared_ptr<const State> World::state() const { return impl_->state(); }
+std::shared_ptr<const state::State> World::state() const { return impl_->state(); }
 
 }  // namespace ecotone

@@ -1,9 +1,9 @@
 #include "ecotone/world_view.hpp"
 
 #include "base/float_mode.hpp"
-#include "world/access.hpp"
-#include "world/cell_random.hpp"
-#include "world/reading.hpp"
+#include "evaluate/reading.hpp"
+#include "grid/cell_random.hpp"
+#include "state/access.hpp"
 
 namespace ecotone {
 
@@ -11,7 +11,7 @@ using namespace detail;
 
 namespace {
 
-std::uint32_t draw_tile(const Engine& engine, const BiomeInfo& biome, Cell cell) {
+std::uint32_t draw_tile(const evaluate::Engine& engine, const BiomeInfo& biome, Cell cell) {
   if (biome.tiles.size() < 2) return 0;
   double total = 0;
   for (const TileInfo& tile : biome.tiles) total += tile.weight;
@@ -24,9 +24,9 @@ std::uint32_t draw_tile(const Engine& engine, const BiomeInfo& biome, Cell cell)
   return 0;
 }
 
-std::uint8_t biome_index(const State& state, Cell cell) {
+std::uint8_t biome_index(const state::State& state, Cell cell) {
   const StandardFloats floats;
-  return Evaluator(state).biomes(chunk_of(cell))->data()[index_in_chunk(cell)];
+  return evaluate::Evaluator(state).biomes(chunk_of(cell))->data()[index_in_chunk(cell)];
 }
 
 }  // namespace
@@ -40,33 +40,35 @@ std::shared_ptr<Executor> WorldView::executor() const { return state()->engine->
 
 float WorldView::value(std::string_view formula, Cell cell) const {
   const auto now = state();
-  const Plan::Query query = now->plan->query(formula);
-  return read_term(*now, query.plan(*now->plan), query.term,
-                   checked_cell(now->engine->spec.grid, cell));
+  const evaluate::Plan::Query query = now->plan->query(formula);
+  return evaluate::read_term(*now, query.plan(*now->plan), query.term,
+                             checked_cell(now->engine->spec.grid, cell));
 }
 
 Biome WorldView::biome(Cell cell) const {
   const auto now = state();
-  const Engine& engine = *now->engine;
+  const evaluate::Engine& engine = *now->engine;
   return Access::biome(engine.recipe, biome_index(*now, checked_cell(engine.spec.grid, cell)));
 }
 
 float WorldView::height(Cell cell) const {
   const auto now = state();
-  return read_term(*now, *now->plan, now->plan->graph().height,
-                   checked_cell(now->engine->spec.grid, cell));
+  return evaluate::read_term(*now, *now->plan, now->plan->graph().height,
+                             checked_cell(now->engine->spec.grid, cell));
 }
 
 MaterialMix WorldView::materials(Cell cell) const {
   const auto now = state();
   cell = checked_cell(now->engine->spec.grid, cell);
   const StandardFloats floats;
-  return Evaluator(*now).materials(chunk_of(cell), Keep::yes)->data()[index_in_chunk(cell)];
+  return evaluate::Evaluator(*now)
+      .materials(chunk_of(cell), evaluate::Keep::yes)
+      ->data()[index_in_chunk(cell)];
 }
 
 const std::string& WorldView::tile(Cell cell) const {
   const auto now = state();
-  const Engine& engine = *now->engine;
+  const evaluate::Engine& engine = *now->engine;
   cell = checked_cell(engine.spec.grid, cell);
   const BiomeInfo& biome = engine.spec.biomes[biome_index(*now, cell)];
   const StandardFloats floats;
@@ -75,40 +77,44 @@ const std::string& WorldView::tile(Cell cell) const {
 
 void WorldView::read_values(std::string_view formula, Region region, std::span<float> out) const {
   const auto now = state();
-  const Plan::Query query = now->plan->query(formula);
-  read_term(*now, query.plan(*now->plan), query.term, region, out);
+  const evaluate::Plan::Query query = now->plan->query(formula);
+  evaluate::read_term(*now, query.plan(*now->plan), query.term, region, out);
 }
 
 void WorldView::read_biomes(Region region, std::span<std::uint8_t> out) const {
   const auto now = state();
-  read_planes(*now, *now->plan, region, out, [](Evaluator& evaluator, Chunk chunk, Keep /*keep*/) {
-    return evaluator.biomes(chunk);
-  });
+  evaluate::read_planes(*now, *now->plan, region, out,
+                        [](evaluate::Evaluator& evaluator, Chunk chunk, evaluate::Keep /*keep*/) {
+                          return evaluator.biomes(chunk);
+                        });
 }
 
 void WorldView::read_heights(Region region, std::span<float> out) const {
   const auto now = state();
-  read_term(*now, *now->plan, now->plan->graph().height, region, out);
+  evaluate::read_term(*now, *now->plan, now->plan->graph().height, region, out);
 }
 
 void WorldView::read_materials(Region region, std::span<MaterialMix> out) const {
   const auto now = state();
-  read_planes(*now, *now->plan, region, out, [](Evaluator& evaluator, Chunk chunk, Keep keep) {
-    return evaluator.materials(chunk, keep);
-  });
+  evaluate::read_planes(*now, *now->plan, region, out,
+                        [](evaluate::Evaluator& evaluator, Chunk chunk, evaluate::Keep keep) {
+                          return evaluator.materials(chunk, keep);
+                        });
 }
 
 void WorldView::read_tiles(Region region, std::span<std::uint32_t> out) const {
   const auto now = state();
-  const Engine& engine = *now->engine;
-  read_planes(*now, *now->plan, region, out, [&](Evaluator& evaluator, Chunk chunk, Keep /*keep*/) {
-    const SharedPlane<std::uint8_t> biomes = evaluator.biomes(chunk);
-    auto tiles = new_plane<std::uint32_t>();
-    for (std::size_t i = 0; i < chunk_cells; ++i) {
-      tiles->data()[i] = draw_tile(engine, engine.spec.biomes[biomes->data()[i]], chunk.cell(i));
-    }
-    return tiles;
-  });
+  const evaluate::Engine& engine = *now->engine;
+  evaluate::read_planes(*now, *now->plan, region, out,
+                        [&](evaluate::Evaluator& evaluator, Chunk chunk, evaluate::Keep /*keep*/) {
+                          const SharedPlane<std::uint8_t> biomes = evaluator.biomes(chunk);
+                          auto tiles = new_plane<std::uint32_t>();
+                          for (std::size_t i = 0; i < chunk_cells; ++i) {
+                            tiles->data()[i] = draw_tile(
+                                engine, engine.spec.biomes[biomes->data()[i]], chunk.cell(i));
+                          }
+                          return tiles;
+                        });
 }
 
 std::vector<float> WorldView::read_values(std::string_view formula, Region region) const {
@@ -135,8 +141,9 @@ std::vector<MaterialMix> WorldView::read_materials(Region region) const {
   return out;
 }
 
-Snapshot::Snapshot(std::shared_ptr<const State> state, std::shared_ptr<const EventQueue> queue,
-                   std::shared_ptr<const Fog> fog)
+Snapshot::Snapshot(std::shared_ptr<const state::State> state,
+                   std::shared_ptr<const detail::state::EventQueue> queue,
+                   std::shared_ptr<const detail::state::Fog> fog)
     : state_(std::move(state)), queue_(std::move(queue)), fog_(std::move(fog)) {}
 
 }  // namespace ecotone

@@ -242,16 +242,16 @@ TEST(Grid, RefusesWhatIsTooLarge) {
   expect_refused(ErrorKind::limit, [] { return Grid().line({lowest, lowest}, {highest, 0}); });
 }
 
-void expect_pieces_cover(const Grid& grid, Region region, std::int32_t margin) {
+void expect_slices_cover(const Grid& grid, Region region, std::int32_t margin) {
   const Region window{0, 0, region.width + 2 * margin, region.height + 2 * margin};
   std::vector<std::optional<Cell>> found(window.area());
-  for (const detail::Piece& piece : detail::pieces_of(grid, region, margin)) {
-    ASSERT_LE(piece.chunk_x + piece.width, chunk_side);
-    ASSERT_LE(piece.chunk_y + piece.height, chunk_side);
-    for (const Cell at : cells_of({0, 0, piece.width, piece.height})) {
-      auto& cell = found.at(window.index({piece.window_x + at.x, piece.window_y + at.y}));
+  for (const detail::ChunkSlice& slice : detail::slices_of(grid, region, margin)) {
+    ASSERT_LE(slice.chunk_x + slice.width, chunk_side);
+    ASSERT_LE(slice.chunk_y + slice.height, chunk_side);
+    for (const Cell at : cells_of({0, 0, slice.width, slice.height})) {
+      auto& cell = found.at(window.index({slice.window_x + at.x, slice.window_y + at.y}));
       ASSERT_FALSE(cell);
-      cell = piece.chunk.cell(detail::index_in_chunk(piece.chunk_x + at.x, piece.chunk_y + at.y));
+      cell = slice.chunk.cell(detail::index_in_chunk(slice.chunk_x + at.x, slice.chunk_y + at.y));
     }
   }
   for (const Cell at : cells_of(window)) {
@@ -263,16 +263,16 @@ void expect_pieces_cover(const Grid& grid, Region region, std::int32_t margin) {
   }
 }
 
-TEST(Chunks, PiecesCoverAWindowExactly) {
+TEST(Chunks, SlicesCoverAWindowExactly) {
   std::vector<Grid> grids = grids_of({{1, 2}, {6, 5}, {64, 64}, {130, 70}});
   grids.emplace_back();
   for (const Grid& grid : grids) {
     SCOPED_TRACE(describe(grid));
-    expect_pieces_cover(grid, {0, 0, 64, 64}, 0);
-    expect_pieces_cover(grid, {-70, -3, 150, 9}, 2);
-    expect_pieces_cover(grid, {63, 63, 2, 2}, 40);
+    expect_slices_cover(grid, {0, 0, 64, 64}, 0);
+    expect_slices_cover(grid, {-70, -3, 150, 9}, 2);
+    expect_slices_cover(grid, {63, 63, 2, 2}, 40);
   }
-  expect_pieces_cover(Grid(), {highest - 63, lowest, 64, 64}, 3);
+  expect_slices_cover(Grid(), {highest - 63, lowest, 64, 64}, 3);
 }
 
 TEST(Chunks, NearChunksAreThoseOfTheCellsInReach) {

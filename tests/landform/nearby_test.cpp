@@ -15,7 +15,7 @@ namespace ecotone::test {
 namespace {
 
 using detail::Chunk;
-using detail::Nearby;
+using detail::landform::Nearby;
 using Field = std::function<float(Cell)>;
 using Plane = std::array<float, detail::chunk_cells>;
 
@@ -26,22 +26,23 @@ float sparse(Cell cell) { return random_of(cell.x, cell.y, 1) < 0.02F ? -2.0F : 
 
 /// Checks on the way that every instruction set gives the same bits.
 Plane compute(Nearby function, float radius, const Grid& grid, Chunk chunk, const Field& field) {
-  const std::int32_t margin = detail::margin_of(function, radius);
+  const std::int32_t margin = detail::landform::margin_of(function, radius);
   const Cell origin = chunk.origin();
   const Region window{0, 0, chunk_side + 2 * margin, chunk_side + 2 * margin};
   std::vector<float> values(window.area());
-  for (const auto& piece : detail::pieces_of(grid, {origin.x, origin.y, 64, 64}, margin)) {
-    for (const Cell at : cells_of({0, 0, piece.width, piece.height})) {
-      values[window.index({piece.window_x + at.x, piece.window_y + at.y})] = field(
-          piece.chunk.cell(detail::index_in_chunk(piece.chunk_x + at.x, piece.chunk_y + at.y)));
+  for (const auto& slice : detail::slices_of(grid, {origin.x, origin.y, 64, 64}, margin)) {
+    for (const Cell at : cells_of({0, 0, slice.width, slice.height})) {
+      values[window.index({slice.window_x + at.x, slice.window_y + at.y})] = field(
+          slice.chunk.cell(detail::index_in_chunk(slice.chunk_x + at.x, slice.chunk_y + at.y)));
     }
   }
   alignas(64) Plane plane{};
-  detail::compute_nearby(function, radius, grid, chunk, values, Simd::scalar, plane.data());
+  detail::landform::compute_nearby(function, radius, grid, chunk, values, Simd::scalar,
+                                   plane.data());
   for (const Simd simd : {Simd::neon, Simd::sse4, Simd::avx2, Simd::avx512}) {
     if (detail::choose_simd(simd) != simd) continue;
     alignas(64) Plane wide{};
-    detail::compute_nearby(function, radius, grid, chunk, values, simd, wide.data());
+    detail::landform::compute_nearby(function, radius, grid, chunk, values, simd, wide.data());
     using Bits = std::array<std::uint32_t, detail::chunk_cells>;
     EXPECT_TRUE(std::bit_cast<Bits>(wide) == std::bit_cast<Bits>(plane)) << to_string(simd);
   }

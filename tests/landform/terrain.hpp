@@ -12,7 +12,7 @@
 
 namespace ecotone::test {
 
-using detail::MapValues;
+using detail::landform::MapValues;
 
 /// In [0, 1).
 template <class... Integers>
@@ -64,10 +64,12 @@ inline MapValues below(MapValues values, float level) {
 }
 
 /// Every output of the function's family. Settings that are left out take their standard.
-inline std::vector<MapValues> run_family(std::string_view name, detail::WholeMapCall call) {
+inline std::vector<MapValues> run_family(std::string_view name,
+                                         detail::landform::WholeMapCall call) {
   static const auto one_thread = make_thread_pool(1);
   if (call.executor == nullptr) call.executor = one_thread.get();
-  for (const detail::WholeMapFunction& function : detail::whole_map_functions()) {
+  for (const detail::landform::WholeMapFunction& function :
+       detail::landform::whole_map_functions()) {
     if (function.name != name) continue;
     for (std::size_t i = call.settings.size(); i < function.settings.size(); ++i) {
       call.settings.push_back(function.settings[i].standard);
@@ -77,8 +79,8 @@ inline std::vector<MapValues> run_family(std::string_view name, detail::WholeMap
   throw std::invalid_argument(std::string(name));
 }
 
-inline MapValues run(std::string_view name, const detail::WholeMapCall& call) {
-  const auto functions = detail::whole_map_functions();
+inline MapValues run(std::string_view name, const detail::landform::WholeMapCall& call) {
+  const auto functions = detail::landform::whole_map_functions();
   const auto named = [&](const auto& function) { return function.name == name; };
   return run_family(name, call).at(std::find_if(functions.begin(), functions.end(), named)->output);
 }

@@ -328,9 +328,9 @@ TEST(WholeMap, ExtremeInputsGiveStorableValues) {
   constexpr std::array extremes{0.0F,         Float::min(),    -Float::min(),
                                 Float::max(), Float::lowest(), 0.0F};
   for (const Grid& grid : small_grids()) {
-    for (const auto& function : detail::whole_map_functions()) {
+    for (const auto& function : detail::landform::whole_map_functions()) {
       for (const float kinds : {1.0F, 3.0F, 6.0F}) {
-        detail::WholeMapCall call{grid};
+        detail::landform::WholeMapCall call{grid};
         for (std::size_t input = 0; input < function.inputs.size(); ++input) {
           call.inputs.push_back(map_of(grid, [&](Cell cell) {
             return extremes[static_cast<std::size_t>(random_of(input, cell.x, cell.y) * kinds)];

@@ -77,12 +77,12 @@ class HollowFile {
 
 /// Of under a megabyte, and with a true checksum.
 std::vector<std::byte> save_that_unpacks_to_five_gigabytes() {
-  std::vector<std::byte> empty = detail::ArchiveWriter().finish();
-  detail::ByteWriter out;
+  std::vector<std::byte> empty = detail::save::ArchiveWriter().finish();
+  detail::save::ByteWriter out;
   out.raw(std::span(empty).first(empty.size() - 8));
   for (int i = 0; i < 5; ++i) {
     out.raw(std::as_bytes(std::span("CHNK", 4)));
-    out.natural(detail::most_section_bytes);
+    out.natural(detail::save::most_section_bytes);
     out.block(std::vector<std::byte>(40'000));
   }
   const std::uint64_t size = out.bytes().size() + 8;

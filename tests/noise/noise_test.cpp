@@ -17,7 +17,7 @@
 #include "base/simd.hpp"
 #include "noise/plain_noise.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::noise {
 namespace {
 
 using Plane = NoisePlane<float>;
@@ -355,4 +355,4 @@ TEST(Noise, DoesNotRepeatAtPowersOfTwo) {
 }
 
 }  // namespace
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::noise

@@ -10,7 +10,7 @@
 #include "ecotone/grid.hpp"
 #include "noise/octaves.hpp"
 
-namespace ecotone::detail {
+namespace ecotone::detail::noise {
 
 /// Noise as a textbook would write it: doubles, one point at a time, a sum over the lattice points
 /// around it. It takes only the lattices' layout from the library.
@@ -128,4 +128,4 @@ class PlainNoise {
   std::vector<Octave> y_shifts_;
 };
 
-}  // namespace ecotone::detail
+}  // namespace ecotone::detail::noise

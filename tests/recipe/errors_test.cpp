@@ -126,7 +126,7 @@ TEST(Errors, AreAllThatDamagedTextCauses) {
     const std::size_t at = random() % text.size();
     const std::size_t length = random() % 4;
     text.replace(at, length, pieces[random() % pieces.size()]);
-    Spec spec;
+    recipe::Spec spec;
     try {
       spec = read(text);
     } catch (const Error& error) {
@@ -151,7 +151,7 @@ TEST(Locate, FindsTheCharacterAsWritten) {
        }) {
     const std::string text = fmt::format("{}[fields]\na = {}\n", least, written);
     for (const std::string& saved : {text, "\xef\xbb\xbf" + replaced(text, "\n", "\r\n")}) {
-      const Spec spec = read(saved);
+      const recipe::Spec spec = read(saved);
       const Location where = spec.locate({"fields", "a"}, spec.fields[0].formula.find('@'));
       EXPECT_EQ(std::tie(where.file, where.line, where.column), std::tuple("r.toml", line, column))
           << written;
@@ -160,7 +160,7 @@ TEST(Locate, FindsTheCharacterAsWritten) {
 }
 
 TEST(Locate, NamesTheFileThatWroteTheFormula) {
-  const Spec spec = read_over_everything("surface.height = 'land'");
+  const recipe::Spec spec = read_over_everything("surface.height = 'land'");
   EXPECT_EQ(spec.locate({"surface", "height"}, 0).file, "r.toml");
   EXPECT_EQ(spec.locate({"surface", "river"}, 0).file, "base.toml");
   EXPECT_EQ(spec.locate({"influence", "water", "base"}, 0).line, 25);

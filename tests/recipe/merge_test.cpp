@@ -8,7 +8,7 @@ namespace ecotone::detail::samples {
 namespace {
 
 TEST(Extends, MergesKeyByKeyAndKeepsPlaces) {
-  const Spec spec = read_over_everything(R"(
+  const recipe::Spec spec = read_over_everything(R"(
     params = { added = 1, alpha = 4, sea = 0 }
     noise.zeta.octaves = 2
     biome.ocean.tiles.reef = 2
@@ -22,7 +22,7 @@ TEST(Extends, MergesKeyByKeyAndKeepsPlaces) {
 }
 
 TEST(Extends, FalseRemoves) {
-  const Spec spec = read_over_everything(R"(
+  const recipe::Spec spec = read_over_everything(R"(
     movement = false
     fields.land = false
     noise = { beta = false, zeta.warp = false }
@@ -48,7 +48,8 @@ TEST(Extends, FalseRemoves) {
 
 TEST(Extends, WhenFalseSwitchesARuleOffOrMakesTheFallback) {
   EXPECT_EQ(read_over_everything("biome.ocean.when = false").biomes[0].when, "false");
-  const Spec spec = read_over_everything("biome.ocean.when = false\nbiome.'dry.land 森'.when = 1");
+  const recipe::Spec spec =
+      read_over_everything("biome.ocean.when = false\nbiome.'dry.land 森'.when = 1");
   EXPECT_EQ(spec.biomes[0].when, "");
   EXPECT_EQ(read(spec.text).fingerprint, spec.fingerprint);
 }
@@ -58,8 +59,8 @@ TEST(Extends, LooksBesideTheNamingFile) {
   folder.write("base.toml", least);
   folder.write(u8"süd/middle.toml", "extends = '..\\base.toml'\nworld.settle = 2");
   const std::string top = path_to_utf8(folder.path() / "top.toml");
-  EXPECT_EQ(read_spec("extends = 'süd/middle.toml'", top, {}).settle, 2);
-  EXPECT_TRUE(says(refusal_of([&] { (void)read_spec("\nextends = 'gone.toml'", top, {}); }),
+  EXPECT_EQ(recipe::read_spec("extends = 'süd/middle.toml'", top, {}).settle, 2);
+  EXPECT_TRUE(says(refusal_of([&] { (void)recipe::read_spec("\nextends = 'gone.toml'", top, {}); }),
                    "top.toml:2:11: cannot read"));
 
   const std::map<std::string, std::string> files{
@@ -85,7 +86,7 @@ TEST(Extends, RefusesCyclesAndEndlessChains) {
 }
 
 TEST(Overrides, TakeTomlOrBareText) {
-  const Spec spec = read(
+  const recipe::Spec spec = read(
       everything, {"world.size=[16,8]", "world.grid=square", "params.sea=9", "params.sea = -.5",
                    "world.seed=18446744073709551614", "fields.land=zeta >= 0.5 + lift",
                    "params.lift=1", "biome.ocean.color=#aabbcc", "material.soil=false",
@@ -103,9 +104,9 @@ TEST(Overrides, TakeTomlOrBareText) {
 }
 
 TEST(Overrides, AddEntriesWhoseNamesAreCloseOnPurpose) {
-  const Spec spec = read(std::string(least) + "[noise.hills]\n[influence.a]\n",
-                         {"noise.hills2.octaves=2", "influence.b.rise=1", "biome.grass.when=x > 3",
-                          "biome.brass.color=#123456"});
+  const recipe::Spec spec = read(std::string(least) + "[noise.hills]\n[influence.a]\n",
+                                 {"noise.hills2.octaves=2", "influence.b.rise=1",
+                                  "biome.grass.when=x > 3", "biome.brass.color=#123456"});
   EXPECT_EQ(names_of(spec.noises), (Names{"hills", "hills2"}));
   EXPECT_EQ(names_of(spec.layers), (Names{"a", "b"}));
   EXPECT_EQ(names_of(spec.biomes), (Names{"grass", "brass"}));

@@ -8,16 +8,17 @@
 namespace ecotone::detail::samples {
 namespace {
 
-void expect_every_value(const Spec& spec) {
+void expect_every_value(const recipe::Spec& spec) {
   EXPECT_EQ(spec.grid, Grid(GridShape::hex_flat, {64, 32}, Wrap::xy));
   EXPECT_EQ(std::tie(spec.seed, spec.settle, spec.max_live_chunks),
             std::tuple(UINT64_MAX, 5, std::size_t{9}));
   EXPECT_EQ(names_of(spec.params), (Names{"sea", "alpha"}));
   EXPECT_EQ(spec.params.at(1).value, -3);
-  const NoiseSettings& noise = spec.noises.at(0);
-  EXPECT_EQ(std::tie(noise.name, noise.kind, noise.fractal, noise.wavelength, noise.octaves,
-                     noise.gain, noise.lacunarity, noise.warp),
-            std::tuple("zeta", NoiseKind::cellular, Fractal::ridged, 96, 5, 0.4, 2.5, 3));
+  const noise::NoiseSettings& noise = spec.noises.at(0);
+  EXPECT_EQ(
+      std::tie(noise.name, noise.kind, noise.fractal, noise.wavelength, noise.octaves, noise.gain,
+               noise.lacunarity, noise.warp),
+      std::tuple("zeta", noise::NoiseKind::cellular, noise::Fractal::ridged, 96, 5, 0.4, 2.5, 3));
   EXPECT_EQ(spec.inputs, Names{"painted"});
   EXPECT_EQ(std::tie(spec.fields.at(1).name, spec.fields.at(1).formula), std::tuple("höhe", "1.5"));
   const LayerInfo& layer = spec.layers.at(1);
@@ -64,8 +65,8 @@ void expect_every_value(const Spec& spec) {
 TEST(Reader, ReadsEveryKeyInWrittenOrder) { expect_every_value(read(everything)); }
 
 TEST(Reader, ItsTextReadsBackTheSame) {
-  const Spec spec = read(everything);
-  const Spec again = read(spec.text);
+  const recipe::Spec spec = read(everything);
+  const recipe::Spec again = read(spec.text);
   expect_every_value(again);
   EXPECT_EQ(again.text, spec.text);
   EXPECT_EQ(again.fingerprint, spec.fingerprint);
@@ -78,7 +79,7 @@ TEST(Reader, TakesByteOrderMarksAndWindowsLineEnds) {
 TEST(Reader, ReadsEveryPreset) {
   for (const PresetInfo& preset : presets()) {
     SCOPED_TRACE(preset.name);
-    const Spec spec = read(preset.text);
+    const recipe::Spec spec = read(preset.text);
     EXPECT_EQ(read(spec.text).fingerprint, spec.fingerprint);
     EXPECT_EQ(read(fmt::format("extends = '{}'", preset.name)).text, spec.text);
     EXPECT_TRUE(preset.text.starts_with(fmt::format("# {}\n", preset.summary)));
@@ -88,7 +89,7 @@ TEST(Reader, ReadsEveryPreset) {
 TEST(Reader, GivesDistinctColoursFromNames) {
   std::string text(least);
   for (int i = 0; i < 24; ++i) text += fmt::format("[material.m{}]\n", i);
-  const Spec spec = read(text);
+  const recipe::Spec spec = read(text);
   EXPECT_EQ(spec.biomes[0].color, read(least).biomes[0].color);
   for (std::size_t i = 0; i < spec.materials.size(); ++i) {
     for (std::size_t j = 0; j < i; ++j) {

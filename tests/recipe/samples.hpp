@@ -92,16 +92,17 @@ cost = 2
 blocked = "not land"
 )toml";
 
-inline Spec read(std::string_view text, const Names& set = {}) {
-  return read_spec(text, "r.toml", {.set = set});
+inline recipe::Spec read(std::string_view text, const Names& set = {}) {
+  return recipe::read_spec(text, "r.toml", {.set = set});
 }
 
-inline Spec read_among(const std::map<std::string, std::string>& files, const std::string& file) {
-  return read_spec(files.at(file), file,
-                   {.read_file = [&](const std::string& path) { return files.at(path); }});
+inline recipe::Spec read_among(const std::map<std::string, std::string>& files,
+                               const std::string& file) {
+  return recipe::read_spec(files.at(file), file,
+                           {.read_file = [&](const std::string& path) { return files.at(path); }});
 }
 
-inline Spec read_over_everything(const std::string& text) {
+inline recipe::Spec read_over_everything(const std::string& text) {
   return read_among(
       {{"base.toml", std::string(everything)}, {"r.toml", "extends = \"base.toml\"\n" + text}},
       "r.toml");

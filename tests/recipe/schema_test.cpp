@@ -12,7 +12,7 @@
 namespace ecotone::testing {
 namespace {
 
-using detail::SectionKind;
+using detail::recipe::SectionKind;
 using Schema = nlohmann::json;
 
 const Schema& recipe_schema() {
@@ -34,7 +34,7 @@ std::set<std::string> keys_of(const Schema& object) {
 }
 
 /// Has one entry of every kind, and reads no image.
-detail::Spec spec_with(const std::vector<std::string>& set) {
+detail::recipe::Spec spec_with(const std::vector<std::string>& set) {
   constexpr std::string_view text = R"(
     world.size = [8, 8]
     noise.a1 = {}
@@ -46,7 +46,7 @@ detail::Spec spec_with(const std::vector<std::string>& set) {
     scatter.a = {}
     movement.a = {}
     resource.a = {})";
-  return detail::read_spec(text, "my.toml", {.set = set});
+  return detail::recipe::read_spec(text, "my.toml", {.set = set});
 }
 
 /// Calls `visit(schema, set)` for each key, where `set(value)` reads a recipe that gives it.
@@ -54,7 +54,7 @@ template <class Visit>
 void for_each_key(const Visit& visit, const std::string& first = "world.seed=0") {
   const std::map<std::string_view, std::string> entries{
       {"noise", ".a1"}, {"input", ".a2"}, {"influence", ".a3"}};
-  for (const SectionKind& kind : detail::section_kinds()) {
+  for (const SectionKind& kind : detail::recipe::section_kinds()) {
     if (kind.shape == SectionKind::Shape::values) continue;
     std::string table(kind.key);
     if (kind.shape == SectionKind::Shape::tables)
@@ -70,13 +70,13 @@ void for_each_key(const Visit& visit, const std::string& first = "world.seed=0")
 
 TEST(Schema, HasExactlyTheKeysThatTheReaderKnows) {
   std::set<std::string> top{"format", "extends"};
-  for (const SectionKind& kind : detail::section_kinds()) {
+  for (const SectionKind& kind : detail::recipe::section_kinds()) {
     top.emplace(kind.key);
     if (kind.shape == SectionKind::Shape::values) continue;
-    const detail::TomlNode table =
-        detail::parse_toml({.text = kind.key == "world" ? "size = [8, 8]" : ""});
-    detail::Section section(table, "");
-    detail::Spec spec = spec_with({});
+    const detail::recipe::TomlNode table =
+        detail::recipe::parse_toml({.text = kind.key == "world" ? "size = [8, 8]" : ""});
+    detail::recipe::Section section(table, "");
+    detail::recipe::Spec spec = spec_with({});
     kind.read(section, spec);
     EXPECT_EQ(keys_of(keys_in_schema(kind)),
               std::set(section.known_keys().begin(), section.known_keys().end()))

@@ -104,7 +104,7 @@ struct Part {
 
 std::vector<Part> unpack(const Bytes& save) {
   std::vector<Part> parts;
-  detail::read_archive(save, [&](std::string_view tag, detail::ByteReader& in) {
+  detail::save::read_archive(save, [&](std::string_view tag, detail::save::ByteReader& in) {
     const std::span<const std::byte> contents = in.raw(in.left());
     parts.push_back({std::string(tag), {contents.begin(), contents.end()}});
     return true;
@@ -113,7 +113,7 @@ std::vector<Part> unpack(const Bytes& save) {
 }
 
 Bytes pack(const std::vector<Part>& parts) {
-  detail::ArchiveWriter archive;
+  detail::save::ArchiveWriter archive;
   for (const Part& part : parts) archive.add(part.tag, part.contents);
   return archive.finish();
 }
@@ -310,8 +310,8 @@ TEST(SaveDeathTest, AWriterKilledMidwayLeavesTheOldSave) {
 std::filesystem::path format_1_file() { return ECOTONE_SOURCE_DIR "/tests/save/format_1.ecotone"; }
 
 TEST(Format1, HoldsEveryKindOfState) {
-  using detail::ChunkState;
-  const detail::WorldParts parts = detail::parts_of(load(format_1_file()));
+  using detail::state::ChunkState;
+  const detail::world::WorldParts parts = detail::world::parts_of(load(format_1_file()));
   const auto some_chunk = [&](auto has) { return std::ranges::any_of(parts.chunks, has); };
   EXPECT_TRUE(some_chunk([](const ChunkState& c) { return c.push(0, 1) && c.push(1, nobody); }));
   EXPECT_TRUE(some_chunk([](const ChunkState& c) { return c.edits.size() == 2; }));

@@ -54,7 +54,7 @@ TEST(InfiniteSearches, EqualAPlainSearchOfAllThatCanBeReached) {
       EXPECT_TRUE(Pathfinder("ant").path(world, from, to).value_or(Path{}) ==
                   path.value_or(Path{}));
       const Region first =
-          detail::SearchWindow(world.grid(), std::array{from, to}).tract().region();
+          detail::strategy::SearchWindow(world.grid(), std::array{from, to}).rect().region();
       wider +=
           ant.path(world, from, to, {.within = first}).value_or(Path{}) != path.value_or(Path{});
     }
@@ -140,8 +140,9 @@ TEST(InfinitePaths, NoStepCostsLessThanTheBoundOfItsFormula) {
   world.queue(Edit{"base", {3, 3}, 2, EditMode::add, -1.5F});
   world.step();
   const auto bound = [&](const std::string& cost) {
-    return static_cast<double>(detail::least_step_cost(world.snapshot(), {.cost = cost})) /
-           detail::way_cost_unit;
+    return static_cast<double>(
+               detail::strategy::least_step_cost(world.snapshot(), {.cost = cost})) /
+           detail::strategy::way_cost_unit;
   };
   for (const char* cost :
        {"base", "2 + mud", "3 - abs(hills)", "1 + 2 * is(plain)", "if(hills > 0, 2, 5 + hills)",

@@ -203,14 +203,14 @@ TEST(Paths, CountCostsOfZeroOrLessAsTheLeast) {
 TEST(Paths, TakeLittleWorkWhereRoadsAreFarCheaperThanTheLand) {
   const World world = world_on(Grid(GridShape::hex, {120, 120}), "");
   const auto flood = [&](const std::string& land_cost) {
-    const detail::StepGraph graph(
+    const detail::strategy::StepGraph graph(
         world.snapshot(), {.cost = land_cost, .road = "1", .road_cost = "pow(10000, random(1))"},
-        detail::Tract(world.grid(), world.grid().bounds()));
-    const detail::Spot start = *graph.spot({0, 0});
-    detail::WaySearch search(graph);
+        detail::MapRect(world.grid(), world.grid().bounds()));
+    const detail::strategy::NodeIndex start = *graph.node({0, 0});
+    detail::strategy::WaySearch search(graph);
     search.flood(graph, {.starts = {&start, 1}});
     EXPECT_LE(search.work(), 8 * world.grid().bounds().area());
-    return search.cost(*graph.spot({119, 119}));
+    return search.cost(*graph.node({119, 119}));
   };
   EXPECT_EQ(flood("1000000"), flood("1"));
 }

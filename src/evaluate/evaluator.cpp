@@ -1,0 +1,274 @@
+#include "evaluate/evaluator.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "grid/cell_random.hpp"
+#include "state/factions.hpp"
+
+namespace ecotone::detail::evaluate {
+namespace {
+
+constexpr std::size_t chunk_rows = chunk_cells / formula::row_length;
+
+/// A pointer to the cells that keeps their plane alive.
+template <class T>
+std::shared_ptr<const void> cells_of(SharedPlane<T> plane) {
+  const T* cells = data_or_zeros(plane);
+  return {std::move(plane), cells};
+}
+
+template <class Function>
+void fill_by_cell(Chunk chunk, float* plane, Function function) {
+  const Cell origin = chunk.origin();
+  for (std::int32_t y = 0; y < chunk_side; ++y) {
+    for (std::int32_t x = 0; x < chunk_side; ++x)
+      *plane++ = function(Cell{origin.x + x, origin.y + y});
+  }
+}
+
+void copy_from_map(const Grid& grid, const landform::MapValues& map, Chunk chunk, float* plane) {
+  const Region on_map = region_of(grid, chunk);
+  const Region bounds = grid.bounds();
+  for (std::int32_t y = 0; y < on_map.height; ++y) {
+    std::copy_n(&map[bounds.index({on_map.x, on_map.y + y})], on_map.width, plane + y * chunk_side);
+  }
+  clear_off_map(on_map, plane);
+}
+
+}  // namespace
+
+const state::ChunkState& Evaluator::state_of(Chunk chunk) const {
+  return focused_ == chunk ? *focus_ : state_.at(chunk);
+}
+
+std::uint64_t Evaluator::version(const recipe::Dependency& dependency, Chunk chunk) const {
+  if (!dependency.live()) return 0;
+  if (dependency.reach == 0) return state_of(chunk).version(dependency.parts);
+  std::uint64_t sum = 0;
+  for (const Chunk near : chunks_near(engine_.spec.grid, chunk, dependency.reach)) {
+    sum += state_of(near).version(dependency.parts);
+  }
+  return sum;
+}
+
+formula::NodeId Evaluator::node_for(const recipe::Term& term, Chunk chunk) const {
+  return version(graph_.dependencies[term.live], chunk) != 0 ? term.live : term.generated;
+}
+
+template <class T, class Compute>
+SharedPlane<T> Evaluator::cached(std::uint64_t what, const recipe::Dependency& dependency,
+                                 Chunk chunk, Keep keep, Compute compute) {
+  // One node may be wanted as floats and as bytes.
+  const PlaneKey key{what + sizeof(T), chunk};
+  const bool hold = focused_ == chunk && !dependency.live();
+  if (hold) {
+    for (const auto& [held_key, plane] : *held_) {
+      if (held_key == key.what) return std::static_pointer_cast<const Plane<T>>(plane);
+    }
+  }
+  const std::uint64_t now = version(dependency, chunk);
+  auto plane = std::static_pointer_cast<const Plane<T>>(engine_.cache.find(key, now));
+  if (!plane) {
+    auto fresh = new_plane<T>();
+    compute(fresh->data());
+    plane = std::move(fresh);
+    if (keep == Keep::yes) engine_.cache.store(key, now, plane, sizeof(Plane<T>));
+  }
+  if (hold && keep == Keep::yes) held_->emplace_back(key.what, plane);
+  return plane;
+}
+
+SharedPlane<float> Evaluator::values(formula::NodeId node, Chunk chunk, Keep keep) {
+  return cached<float>(graph_.nodes[node].key, graph_.dependencies[node], chunk, keep,
+                       [&](float* plane) {
+                         if (graph_.nodes[node].op == formula::Op::input) {
+                           compute_leaf(node, chunk, plane);
+                         } else {
+                           run({&node, 1}, chunk, {&plane, 1});
+                         }
+                       });
+}
+
+const float* Evaluator::borrow(formula::NodeId node, Chunk chunk) {
+  // References into the map outlast the insertions that `values` makes.
+  SharedPlane<float>& plane = borrowed_[{node, chunk}];
+  if (!plane) plane = values(node, chunk);
+  return plane->data();
+}
+
+std::vector<SharedPlane<float>> Evaluator::values(std::span<const recipe::Term> terms,
+                                                  Chunk chunk) {
+  recipe::Dependency dependency;
+  for (const recipe::Term& term : terms) dependency.include(graph_.dependencies[term.live]);
+  const bool live = version(dependency, chunk) != 0;
+  std::vector<formula::NodeId> outputs;
+  std::vector<float*> cells;
+  std::vector<SharedPlane<float>> planes;
+  for (const recipe::Term& term : terms) {
+    auto plane = new_plane<float>();
+    outputs.push_back(live ? term.live : term.generated);
+    cells.push_back(plane->data());
+    planes.push_back(std::move(plane));
+  }
+  run(outputs, chunk, cells);
+  return planes;
+}
+
+void Evaluator::run(std::span<const formula::NodeId> outputs, Chunk chunk,
+                    std::span<float* const> planes) {
+  const formula::Routine& routine = plan_.routine(outputs);
+  const bool live = std::any_of(outputs.begin(), outputs.end(),
+                                [&](formula::NodeId id) { return graph_.dependencies[id].live(); });
+  std::vector<std::shared_ptr<const void>> owners;
+  std::vector<const void*> inputs;
+  owners.reserve(routine.inputs.size());
+  inputs.reserve(routine.inputs.size());
+  for (const formula::NodeId node : routine.inputs) {
+    inputs.push_back(owners.emplace_back(input(node, chunk, live)).get());
+  }
+  detail::formula::run(routine.program, engine_.simd, inputs, planes, chunk_rows);
+}
+
+std::shared_ptr<const void> Evaluator::input(formula::NodeId node, Chunk chunk,
+                                             bool for_live_routine) {
+  if (graph_.nodes[node].op != formula::Op::input) return cells_of(values(node, chunk));
+  const recipe::Leaf& leaf = graph_.leaves.at(node);
+  switch (leaf.kind) {
+    case recipe::LeafKind::push: return cells_of(state_of(chunk).push(leaf.index, nobody));
+    case recipe::LeafKind::edit_cover: return cells_of(state_of(chunk).edit(leaf.index).cover);
+    case recipe::LeafKind::edit_addition:
+      return cells_of(state_of(chunk).edit(leaf.index).addition);
+    case recipe::LeafKind::nearby: return {std::shared_ptr<void>(), borrow(node, chunk)};
+    case recipe::LeafKind::noise:
+    case recipe::LeafKind::random: {
+      // A live routine runs every tick; the others seldom twice.
+      const bool slow =
+          leaf.kind == recipe::LeafKind::noise && !noise::is_cheap(engine_.spec.noises[leaf.index]);
+      if (slow || for_live_routine) return cells_of(values(node, chunk));
+      break;
+    }
+    default: break;
+  }
+  auto plane = new_plane<float>();
+  compute_leaf(node, chunk, plane->data());
+  return cells_of<float>(std::move(plane));
+}
+
+void Evaluator::compute_leaf(formula::NodeId node, Chunk chunk, float* plane) {
+  const recipe::Leaf& leaf = graph_.leaves.at(node);
+  const recipe::Spec& spec = engine_.spec;
+  switch (leaf.kind) {
+    case recipe::LeafKind::column:
+      return fill_by_cell(chunk, plane, [](Cell cell) { return static_cast<float>(cell.x); });
+    case recipe::LeafKind::row:
+      return fill_by_cell(chunk, plane, [](Cell cell) { return static_cast<float>(cell.y); });
+    case recipe::LeafKind::random: {
+      const std::uint64_t stream =
+          hash_of(engine_.seed, Draw::formula, std::bit_cast<std::uint32_t>(leaf.numbers.front()));
+      return fill_by_cell(chunk, plane,
+                          [=](Cell cell) { return unit_float(cell_bits(stream, cell)); });
+    }
+    case recipe::LeafKind::noise: return engine_.noises[leaf.index].fill(chunk, plane);
+    case recipe::LeafKind::map_input:
+      return copy_from_map(spec.grid, engine_.inputs.at(spec.inputs[leaf.index]), chunk, plane);
+    case recipe::LeafKind::whole_map:
+      return copy_from_map(spec.grid, engine_.whole_maps.at(graph_.nodes[node].key), chunk, plane);
+    case recipe::LeafKind::nearby: return compute_nearby_leaf(leaf, chunk, plane);
+    case recipe::LeafKind::generated_biome:
+    case recipe::LeafKind::live_biome:
+      std::ranges::copy(biomes_of_leaf(node, chunk)->cells(), plane);
+      return;
+    case recipe::LeafKind::total_push:
+      return state::total_push(state_of(chunk).pushes_on(leaf.index), state_.push_scale(leaf.index),
+                               plane);
+    case recipe::LeafKind::owner: {
+      std::vector<int> owners(chunk_cells);
+      state::find_owners(state_of(chunk).pushes_on(leaf.index), state_.claim(leaf.index),
+                         owners.data());
+      std::ranges::copy(owners, plane);
+      return;
+    }
+    case recipe::LeafKind::share:
+      return state::find_share(state_of(chunk).pushes_on(leaf.index),
+                               static_cast<int>(leaf.numbers.front()), plane);
+    case recipe::LeafKind::push:
+    case recipe::LeafKind::edit_cover:
+    case recipe::LeafKind::edit_addition:
+      break;  // Only ever inputs, which read them where they lie.
+  }
+}
+
+void Evaluator::compute_nearby_leaf(const recipe::Leaf& leaf, Chunk chunk, float* plane) {
+  const auto function = static_cast<landform::Nearby>(leaf.index);
+  const float radius = leaf.numbers.front();
+  const std::int32_t margin = landform::margin_of(function, radius);
+  const std::size_t side = chunk_side + 2 * static_cast<std::size_t>(margin);
+  const Grid& grid = engine_.spec.grid;
+  const Cell origin = chunk.origin();
+  std::vector<float> window(side * side);
+  for (const ChunkSlice& slice :
+       slices_of(grid, {origin.x, origin.y, chunk_side, chunk_side}, margin)) {
+    copy_slice(slice, borrow(leaf.arguments.front(), slice.chunk), window.data(), side);
+  }
+  landform::compute_nearby(function, radius, grid, chunk, window, engine_.simd, plane);
+}
+
+void Evaluator::compute_biomes(formula::NodeId winner, Chunk chunk, std::uint8_t* plane) {
+  const auto indices = new_plane<float>();
+  float* const cells = indices->data();
+  run({&winner, 1}, chunk, {&cells, 1});
+  formula::to_bytes(indices->cells(), engine_.simd, plane);
+  clear_off_map(region_of(engine_.spec.grid, chunk), plane);
+}
+
+SharedPlane<std::uint8_t> Evaluator::biomes_of_leaf(formula::NodeId leaf, Chunk chunk) {
+  const recipe::Leaf& info = graph_.leaves.at(leaf);
+  const formula::NodeId argument = info.arguments.front();
+  if (info.kind == recipe::LeafKind::live_biome) {
+    const SharedPlane<std::uint8_t>& changed = state_of(chunk).biomes;
+    return changed ? changed : biomes_of_leaf(argument, chunk);
+  }
+  return cached<std::uint8_t>(graph_.nodes[leaf].key, {}, chunk, Keep::yes,
+                              [&](std::uint8_t* plane) { compute_biomes(argument, chunk, plane); });
+}
+
+SharedPlane<std::uint8_t> Evaluator::biomes(Chunk chunk) {
+  return biomes_of_leaf(graph_.biome.live, chunk);
+}
+
+SharedPlane<std::uint8_t> Evaluator::generated_biomes(Chunk chunk) {
+  return biomes_of_leaf(graph_.biome.generated, chunk);
+}
+
+SharedPlane<std::uint8_t> Evaluator::winners(Chunk chunk) {
+  const formula::NodeId winner = node_for(graph_.winner, chunk);
+  if (winner == graph_.winner.generated) return generated_biomes(chunk);
+  auto plane = new_plane<std::uint8_t>();
+  compute_biomes(winner, chunk, plane->data());
+  return plane;
+}
+
+SharedPlane<MaterialMix> Evaluator::materials(Chunk chunk, Keep keep) {
+  std::uint64_t key = 0;
+  recipe::Dependency dependency;
+  for (const recipe::Term& term : graph_.materials) {
+    key = hash_of(key, graph_.nodes[term.live].key);
+    dependency.include(graph_.dependencies[term.live]);
+  }
+  return cached<MaterialMix>(key, dependency, chunk, keep, [&](MaterialMix* mixes) {
+    std::fill_n(mixes, chunk_cells, MaterialMix{});
+    if (graph_.materials.empty()) return;
+    const std::vector<SharedPlane<float>> planes = values(graph_.materials, chunk);
+    for (std::size_t place = 0; place < 3; ++place) {
+      const float* ids = planes[place]->data();
+      const float* weights = planes[3 + place]->data();
+      for (std::size_t i = 0; i < chunk_cells; ++i) {
+        mixes[i].materials[place] = static_cast<std::uint8_t>(ids[i]);
+        mixes[i].weights[place] = weights[i];
+      }
+    }
+  });
+}
+
+}  // namespace ecotone::detail::evaluate

@@ -1,0 +1,60 @@
+#include "evaluate/plan.hpp"
+
+#include <algorithm>
+
+#include "base/float_mode.hpp"
+#include "base/hash.hpp"
+#include "recipe/lowering.hpp"
+#include "state/access.hpp"
+
+namespace ecotone::detail::evaluate {
+
+Plan::Plan(Recipe recipe, std::set<std::size_t> edited, std::optional<recipe::Graph> graph)
+    : recipe_(std::move(recipe)), edited_(std::move(edited)), own_graph_(std::move(graph)) {
+  const recipe::CompiledRecipe& compiled = Access::compiled(recipe_);
+  if (!own_graph_ && !edited_.empty()) own_graph_ = recipe::build_graph(compiled.spec, edited_);
+  graph_ = own_graph_ ? &*own_graph_ : &compiled.graph;
+}
+
+Plan::Query Plan::query(std::string_view formula) const {
+  constexpr std::size_t most_remembered = 256;
+  if (const auto named = graph_->values.find(formula); named != graph_->values.end()) {
+    return {nullptr, named->second};
+  }
+  const std::lock_guard lock(mutex_);
+  if (const auto known = queries_.find(formula); known != queries_.end()) return known->second;
+  if (queries_.size() >= most_remembered) queries_.clear();
+  return queries_.emplace(formula, extend(formula)).first->second;
+}
+
+Plan::Query Plan::extend(std::string_view formula) const {
+  const StandardFloats floats;
+  const formula::Formula parsed = formula::loose_formula(formula);
+  recipe::Graph graph = *graph_;
+  const recipe::Term term = recipe::lower(parsed, Access::compiled(recipe_).spec, graph);
+  if (graph.nodes.size() == graph_->nodes.size()) return {nullptr, term};
+  const auto first_new =
+      graph.leaves.lower_bound(static_cast<formula::NodeId>(graph_->nodes.size()));
+  if (std::any_of(first_new, graph.leaves.end(), [](const auto& entry) {
+        return entry.second.kind == recipe::LeafKind::whole_map;
+      })) {
+    parsed.fail(
+        0, "whole-map functions run when a world is created; make this one a field of the recipe");
+  }
+  graph.trace_dependencies();
+  return {std::make_shared<Plan>(recipe_, edited_, std::move(graph)), term};
+}
+
+const formula::Routine& Plan::routine(std::span<const formula::NodeId> outputs) const {
+  const std::uint64_t key = hash_bytes(std::as_bytes(outputs));
+  const std::lock_guard lock(mutex_);
+  if (const auto known = routines_.find(key); known != routines_.end()) return known->second;
+  const auto is_live = [&](formula::NodeId id) { return graph_->dependencies[id].live(); };
+  const bool live = std::any_of(outputs.begin(), outputs.end(), is_live);
+  const auto supplied = [&](formula::NodeId id) {
+    return live && !is_live(id) && graph_->named.contains(id);
+  };
+  return routines_.emplace(key, graph_->nodes.compile(outputs, supplied)).first->second;
+}
+
+}  // namespace ecotone::detail::evaluate

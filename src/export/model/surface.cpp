@@ -1,0 +1,261 @@
+#include "export/model/surface.hpp"
+
+#include <unordered_map>
+
+#include "base/fail.hpp"
+#include "export/covers.hpp"
+#include "export/png_encoder.hpp"
+#include "export/region.hpp"
+
+namespace ecotone::detail::exporting::model {
+namespace {
+
+constexpr picture::PictureFormat ground_texture{"ground texture", 4096, limits::model_texture_side,
+                                                limits::picture_pixels, picture::Look::bare};
+/// Larger regions get the next level, which keeps only shores and cliffs in full detail.
+constexpr std::size_t most_finest_cells = std::size_t{128} * 128;
+/// The cliffs' texture repeats after this many cells.
+constexpr int rock_cells = 4;
+constexpr int rock_pixels_per_cell = 64;
+
+/// The materials that the corners of a triangle all list, in rising order, so that their weights
+/// interpolate.
+using Palette = std::array<std::uint8_t, 4>;
+
+Palette palette_of(const GroundMesh& mesh, std::span<const std::uint32_t> corners) {
+  CoverTally<9> tally;
+  for (const std::uint32_t corner : corners) tally.add(mesh.materials[corner], 1);
+  const auto entries = tally.entries();
+  std::ranges::sort(entries, {},
+                    [](const auto& entry) { return std::pair(-entry.weight, entry.cover); });
+  // Each corner keeps its strongest, and the strongest of the others fill up.
+  std::vector<std::uint8_t> kept;
+  const auto keep = [&](std::uint8_t cover) {
+    if (kept.size() < 4 && std::ranges::count(kept, cover) == 0) kept.push_back(cover);
+  };
+  for (const std::uint32_t corner : corners) keep(mesh.materials[corner].materials[0]);
+  for (const auto& entry : entries) keep(entry.cover);
+  std::ranges::sort(kept);
+  Palette palette;
+  for (std::size_t i = 0; i < palette.size(); ++i) palette[i] = kept[std::min(i, kept.size() - 1)];
+  return palette;
+}
+
+Float4 weights_in(const Palette& palette, const MaterialMix& mix) {
+  Float4 weights{};
+  float sum = 0;
+  for (std::size_t i = 0; i < mix.weights.size(); ++i) {
+    const auto slot = std::ranges::find(palette, mix.materials[i]);
+    if (slot == palette.end()) continue;
+    weights[slot - palette.begin()] += mix.weights[i];
+    sum += mix.weights[i];
+  }
+  for (float& weight : weights) weight /= sum;
+  return weights;
+}
+
+/// Some of a mesh's triangles. A vertex is split where its triangles differ in their palettes, or
+/// in the side from which a cliff's texture is cast.
+struct Faces {
+  struct Vertex {
+    std::uint32_t source;
+    Palette palette;
+    bool faces_sideways;
+  };
+
+  Faces(const GroundMesh& mesh, bool cliffs, std::size_t materials) {
+    std::unordered_map<std::uint64_t, std::uint32_t> known;
+    for (std::size_t first = 0; first < mesh.indices.size(); first += 3) {
+      const auto corners = std::span(mesh.indices).subspan(first, 3);
+      if ((mesh.cliffs[corners[0]] != 0) != cliffs) continue;
+      Palette palette{};
+      for (std::size_t i = 0; i < palette.size() && materials > 0; ++i) {
+        palette[i] = static_cast<std::uint8_t>(std::min(i, materials - 1));
+      }
+      if (materials > palette.size()) palette = palette_of(mesh, corners);
+      float lean = 0;
+      for (const std::uint32_t corner : corners) {
+        lean += std::abs(mesh.normals[corner].x) - std::abs(mesh.normals[corner].z);
+      }
+      const bool sideways = cliffs && lean > 0;
+      for (const std::uint32_t corner : corners) {
+        const std::uint64_t key = std::uint64_t{std::bit_cast<std::uint32_t>(palette)} << 32 |
+                                  corner << 1 | static_cast<unsigned>(sideways);
+        const auto [entry, fresh] =
+            known.try_emplace(key, static_cast<std::uint32_t>(vertices.size()));
+        if (fresh) vertices.push_back({corner, palette, sideways});
+        indices.push_back(entry->second);
+      }
+    }
+  }
+
+  template <class Make>
+  [[nodiscard]] auto each(const Make& make) const {
+    std::vector<decltype(make(Vertex{}))> all;
+    all.reserve(vertices.size());
+    for (const Vertex& vertex : vertices) all.push_back(make(vertex));
+    return all;
+  }
+
+  std::vector<Vertex> vertices;
+  std::vector<std::uint32_t> indices;
+};
+
+template <class Draw>
+std::vector<std::byte> png_in_memory(int width, int height, const Draw& draw) {
+  std::vector<std::byte> bytes;
+  PngEncoder png([&](auto more) { bytes.insert(bytes.end(), more.begin(), more.end()); }, width,
+                 height, PngEncoder::Pixels::rgb);
+  draw([&](std::span<const std::uint8_t> rows) { png.add_rows(rows); });
+  return bytes;
+}
+
+/// The material's pattern, in layers.
+std::vector<std::byte> cliff_texture(const MaterialInfo& material, Executor& executor) {
+  constexpr int side = rock_cells * rock_pixels_per_cell;
+  const picture::Layout swatch(Grid(GridShape::square, {rock_cells, rock_cells}, Wrap::xy),
+                               {.pixels_per_cell = rock_pixels_per_cell}, 0);
+  const picture::Texture texture(swatch, executor);
+  std::vector<std::uint8_t> bytes;
+  for (int y = 0; y < side; ++y) {
+    for (int x = 0; x < side; ++x) {
+      const picture::Texel& texel = texture.at(x, y);
+      const float depth = static_cast<float>(y) / rock_pixels_per_cell + texel.warp.y;
+      const float layers =
+          0.08F * picture::zigzag(1.25F * depth) + 0.06F * picture::zigzag(4 * depth);
+      const picture::Rgb color =
+          picture::lit(picture::to_rgb(material.color), 1.5F * texel.of(material.pattern) + layers);
+      bytes.insert(bytes.end(), {picture::to_byte(color.r), picture::to_byte(color.g),
+                                 picture::to_byte(color.b)});
+    }
+  }
+  return png_in_memory(side, side, [&](const auto& sink) { sink(bytes); });
+}
+
+ExportOptions texture_options(const Grid& grid, Region region, const ExportOptions& options) {
+  // The mesh reaches the centres of the next cells.
+  return {.region = with_margin(grid, region, 1),
+          .pixels_per_cell = options.pixels_per_cell,
+          .progress = options.progress};
+}
+
+}  // namespace
+
+void check_ground_texture(const Grid& grid, Region region, const ExportOptions& options) {
+  picture::require_fit(grid, texture_options(grid, region, options), ground_texture);
+}
+
+Surface::Surface(const WorldView& world, Region region, Point origin, const ExportOptions& options)
+    : world_(world),
+      recipe_(world.recipe()),
+      origin_(origin),
+      level_(options.mesh_level.value_or(region.area() <= most_finest_cells ? 0 : 1)),
+      picture_(world, texture_options(world.grid(), region, options), ground_texture) {
+  static_cast<void>(ground_mesh(world, {region.x, region.y, 1, 1}, {.level = level_}));
+}
+
+void Surface::begin(Gltf& gltf, int parent) {
+  const auto png = png_in_memory(picture_.width(), picture_.height(),
+                                 [&](const auto& sink) { picture_.draw(world_, sink); });
+  ground_material_ = gltf.add_material("Ground", 1, gltf.add_texture("ground", png, false));
+  root_ = parent;
+  ground_ = gltf.add_node(parent, "Ground");
+}
+
+void Surface::add_chunk(Gltf& gltf, Region chunk) {
+  add_ground(gltf, chunk);
+  add_water(gltf, chunk);
+}
+
+int Surface::cliff_material(Gltf& gltf) {
+  if (cliff_material_ >= 0) return cliff_material_;
+  const MaterialInfo& rock = recipe_.materials()[recipe_.surface().cliff_material.value()];
+  const int texture = gltf.add_texture("cliff", cliff_texture(rock, *world_.executor()), true);
+  return cliff_material_ = gltf.add_material("Cliff", 1, texture);
+}
+
+tinygltf::Primitive Surface::add_faces(Gltf& gltf, const GroundMesh& mesh, bool cliffs) {
+  const Faces faces(mesh, cliffs, recipe_.materials().size());
+  const bool rocky = cliffs && recipe_.surface().cliff_material;
+  tinygltf::Primitive primitive =
+      gltf.add_triangles(faces.each([&](auto vertex) { return mesh.positions[vertex.source]; }),
+                         faces.each([&](auto vertex) { return mesh.normals[vertex.source]; }),
+                         faces.indices, rocky ? cliff_material(gltf) : ground_material_);
+  const auto add_set = [&](int set, const auto& make) {
+    return primitive.attributes[fmt::format("TEXCOORD_{}", set)] =
+               gltf.add_floats(faces.each(make));
+  };
+
+  const picture::Layout& layout = picture_.layout();
+  const picture::Vec shift{static_cast<float>(mesh.origin.x - layout.origin().x),
+                           static_cast<float>(mesh.origin.y - layout.origin().y)};
+  primitive.attributes["TEXCOORD_0"] = add_set(1, [&](auto vertex) {
+    const Vec3 at = mesh.positions[vertex.source];
+    const picture::Vec pixel = layout.to_pixel(shift + picture::Vec{at.x, at.z});
+    return Float2{pixel.x / static_cast<float>(picture_.width()),
+                  pixel.y / static_cast<float>(picture_.height())};
+  });
+  if (rocky) {
+    add_set(0, [&](auto vertex) {
+      const Vec3 at = mesh.positions[vertex.source];
+      const float along = vertex.faces_sideways ? shift.y + at.z : shift.x + at.x;
+      return Float2{along / rock_cells, -at.y / rock_cells};
+    });
+  }
+  if (mesh.materials.empty()) return primitive;
+  // Godot joins sets 2 and 3 into CUSTOM0, and 4 and 5 into CUSTOM1.
+  for (const int half : {0, 1}) {
+    add_set(2 + half, [&](auto vertex) {
+      const Float4 weights = weights_in(vertex.palette, mesh.materials[vertex.source]);
+      return Float2{weights[2 * half], weights[2 * half + 1]};
+    });
+    add_set(4 + half, [&](auto vertex) {
+      return Float2{static_cast<float>(vertex.palette[2 * half]),
+                    static_cast<float>(vertex.palette[2 * half + 1])};
+    });
+  }
+  return primitive;
+}
+
+void Surface::add_piece(Gltf& gltf, int parent, const std::string& name, Point origin,
+                        std::vector<tinygltf::Primitive> primitives) const {
+  const int node = gltf.add_node(parent, name, gltf.add_mesh(name, std::move(primitives)));
+  gltf.node(node).translation = {origin.x - origin_.x, 0, origin.y - origin_.y};
+}
+
+void Surface::add_ground(Gltf& gltf, Region chunk) {
+  const GroundMesh mesh =
+      ground_mesh(world_, chunk, {.level = level_, .materials = !recipe_.materials().empty()});
+  std::vector<tinygltf::Primitive> primitives;
+  for (const bool cliffs : {false, true}) {
+    const auto of_kind = [&](std::uint32_t index) { return (mesh.cliffs[index] != 0) == cliffs; };
+    if (std::ranges::any_of(mesh.indices, of_kind))
+      primitives.push_back(add_faces(gltf, mesh, cliffs));
+  }
+  add_piece(gltf, ground_, fmt::format("Ground {},{}", chunk.x, chunk.y), mesh.origin,
+            std::move(primitives));
+}
+
+void Surface::add_water(Gltf& gltf, Region chunk) {
+  const WaterMesh mesh = water_mesh(world_, chunk);
+  if (mesh.indices.empty()) return;
+  if (water_ < 0) {
+    water_ = gltf.add_node(root_, "Water");
+    water_material_ = gltf.add_material("Water", 0.3, -1, true);
+  }
+  const picture::Rgb shallow = picture::to_rgb(recipe_.surface().shallow_color);
+  const picture::Rgb deep = picture::to_rgb(recipe_.surface().deep_color);
+  std::vector<Float4> colors;
+  colors.reserve(mesh.depths.size());
+  for (const float depth : mesh.depths) {
+    const float share = picture::saturate(1.3F - 1.04F / (std::max(depth, 0.0F) + 0.8F));
+    colors.push_back(
+        linear(picture::mix(shallow, deep, share), 0.6F + 0.35F * picture::saturate(2 * share)));
+  }
+  tinygltf::Primitive primitive = gltf.add_triangles(
+      mesh.positions, std::vector(colors.size(), Vec3{0, 1, 0}), mesh.indices, water_material_);
+  primitive.attributes["COLOR_0"] = gltf.add_floats(colors);
+  add_piece(gltf, water_, fmt::format("Water {},{}", chunk.x, chunk.y), mesh.origin, {primitive});
+}
+
+}  // namespace ecotone::detail::exporting::model

@@ -1,0 +1,105 @@
+#include <fmt/format.h>
+
+#include "base/fail.hpp"
+#include "base/file.hpp"
+#include "base/float_mode.hpp"
+#include "ecotone/export.hpp"
+#include "export/picture/font.hpp"
+#include "export/picture/picture.hpp"
+#include "export/png_encoder.hpp"
+
+namespace ecotone {
+namespace detail::exporting::picture {
+namespace {
+
+constexpr PictureFormat sheet_format{"contact sheet", 768, limits::picture_side,
+                                     limits::picture_pixels};
+constexpr int sheet_gap = 12;
+constexpr int caption_height = 34;
+
+/// One row of pictures, each under its caption.
+class SheetRow {
+ public:
+  SheetRow(int width, Size slot)
+      : slot_(slot), captions_(width, 0, caption_height), width_(static_cast<std::size_t>(width)) {
+    fill(pictures_, std::vector(width_ * static_cast<std::size_t>(slot.height), night));
+  }
+
+  void add(const WorldView& world, const ExportOptions& options) {
+    const Lettering caption(fmt::format("seed {}", world.seed()), 14);
+    caption.draw(captions_, {static_cast<float>(left_) + 6, 0.56F * caption_height}, {paper});
+    Picture picture(world, options, sheet_format);
+    if (Size{picture.width(), picture.height()} != slot_) {
+      fail(ErrorKind::argument, "all worlds of a contact sheet must make pictures of one size");
+    }
+    const std::size_t row_bytes = 3 * static_cast<std::size_t>(slot_.width);
+    std::size_t at = 3 * static_cast<std::size_t>(left_);
+    picture.draw(world, [&](std::span<const std::uint8_t> rows) {
+      for (; !rows.empty(); rows = rows.subspan(row_bytes), at += 3 * width_) {
+        std::ranges::copy(rows.first(row_bytes), &pictures_[at]);
+      }
+    });
+    left_ += slot_.width + sheet_gap;
+  }
+
+  void write(PngEncoder& encoder) const {
+    std::vector<std::uint8_t> captions;
+    fill(captions, captions_.pixels());
+    encoder.add_rows(captions);
+    encoder.add_rows(pictures_);
+  }
+
+ private:
+  static void fill(std::vector<std::uint8_t>& bytes, std::span<const Rgb> colors) {
+    for (const Rgb color : colors) {
+      bytes.insert(bytes.end(), {to_byte(color.r), to_byte(color.g), to_byte(color.b)});
+    }
+  }
+
+  Size slot_;
+  Canvas captions_;
+  std::size_t width_;
+  std::vector<std::uint8_t> pictures_;
+  int left_ = 0;
+};
+
+}  // namespace
+}  // namespace detail::exporting::picture
+
+void write_contact_sheet(std::size_t count, const std::function<World(std::size_t)>& make_world,
+                         const std::filesystem::path& file, const ExportOptions& options) {
+  using namespace detail;
+  using namespace detail::exporting;
+  using namespace detail::exporting::picture;
+  if (count < 1 || count > limits::contact_sheet_worlds) {
+    detail::fail(ErrorKind::limit, "a contact sheet holds 1 to {} worlds, not {}",
+                 limits::contact_sheet_worlds, count);
+  }
+  const detail::StandardFloats floats;
+  detail::AtomicFile out(file);
+  ExportOptions each = options;
+  each.progress = {};
+  World world = make_world(0);
+  const Picture first(world, each, sheet_format);
+  const Size slot{first.width(), first.height()};
+  const auto worlds = static_cast<int>(count);
+  const auto columns = static_cast<int>(std::ceil(std::sqrt(worlds)));
+  const int width = columns * (slot.width + sheet_gap) - sheet_gap;
+  const int height = (worlds + columns - 1) / columns * (caption_height + slot.height);
+  require_fit(width, height, sheet_format);
+
+  detail::exporting::PngEncoder encoder(out, width, height,
+                                        detail::exporting::PngEncoder::Pixels::rgb);
+  for (int start = 0; start < worlds; start += columns) {
+    SheetRow row(width, slot);
+    for (int index = start; index < std::min(start + columns, worlds); ++index) {
+      if (index > 0) world = make_world(static_cast<std::size_t>(index));
+      row.add(world, each);
+      if (options.progress) options.progress("drawing", (index + 1.0) / worlds);
+    }
+    row.write(encoder);
+  }
+  out.commit();
+}
+
+}  // namespace ecotone

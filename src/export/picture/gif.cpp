@@ -1,0 +1,183 @@
+#include <cgif.h>
+
+#include <exception>
+
+#include "base/fail.hpp"
+#include "base/file.hpp"
+#include "ecotone/export.hpp"
+#include "export/picture/palette.hpp"
+#include "export/picture/picture.hpp"
+#include "export/plans.hpp"
+
+namespace ecotone {
+namespace {
+
+using detail::fail;
+using detail::exporting::picture::difference;
+
+constexpr detail::exporting::picture::PictureFormat gif_format{"frame", 1024, limits::frame_side,
+                                                               limits::frame_pixels};
+
+/// In hundredths of a second. Browsers slow a shorter delay down to a tenth.
+constexpr std::int64_t least_delay = 2;
+constexpr std::int64_t most_delay = 60'000;
+constexpr std::uint16_t closing_delay = 200;
+
+/// Terrain that has changed by less than this `difference` is not drawn again.
+constexpr int unseen_change = 10 * 10;
+
+ExportOptions without_progress(ExportOptions options) {
+  options.progress = {};
+  return options;
+}
+
+}  // namespace
+
+detail::exporting::Paths detail::exporting::plan_animation(const Recipe& recipe,
+                                                           const std::filesystem::path& file,
+                                                           const ExportOptions& options) {
+  detail::exporting::picture::require_fit(recipe.grid(), options, gif_format);
+  return {file};
+}
+
+void detail::exporting::check_animation(const WorldView& world, const ExportOptions& options) {
+  static_cast<void>(detail::exporting::picture::Picture(world, options, gif_format));
+}
+
+/// Each frame has its own palette and holds only the pixels that changed. What is at rest is never
+/// drawn again, so it cannot flicker and costs no bytes.
+class GifWriter::Impl {
+ public:
+  Impl(const WorldView& world, const std::filesystem::path& path, ExportOptions options)
+      : delay_(static_cast<std::uint16_t>(
+            std::clamp<std::int64_t>(options.frame_time.count() / 10, least_delay, most_delay))),
+        tolerance_(options.layer.empty() ? unseen_change : 0),
+        picture_(world, without_progress(std::move(options)), gif_format),
+        file_(path) {
+    CGIF_Config config{};
+    config.width = static_cast<std::uint16_t>(picture_.width());
+    config.height = static_cast<std::uint16_t>(picture_.height());
+    config.attrFlags = CGIF_ATTR_IS_ANIMATED | CGIF_ATTR_NO_GLOBAL_TABLE;
+    config.numLoops = CGIF_INFINITE_LOOP;
+    config.pWriteFn = write;
+    config.pContext = this;
+    gif_.reset(cgif_newgif(&config));
+    require(gif_ != nullptr);
+  }
+
+  void add_frame(const WorldView& world) {
+    std::vector<Color> pixels;
+    pixels.reserve(static_cast<std::size_t>(picture_.width()) * picture_.height());
+    picture_.draw(world, [&](std::span<const std::uint8_t> rows) {
+      for (std::size_t i = 0; i < rows.size(); i += 3)
+        pixels.push_back({rows[i], rows[i + 1], rows[i + 2]});
+    });
+    if (waiting_) encode_waiting(delay_);
+    waiting_ = changes_to(pixels);
+  }
+
+  void finish() {
+    if (!waiting_) fail(ErrorKind::argument, "an animation needs at least one frame");
+    encode_waiting(delay_ + closing_delay);
+    require(cgif_close(gif_.release()) == CGIF_OK);
+    file_.commit();
+  }
+
+ private:
+  struct Close {
+    void operator()(CGIF* gif) const { cgif_close(gif); }
+  };
+
+  /// The last entry of the frame's palette is transparent.
+  detail::exporting::picture::Indexed changes_to(const std::vector<Color>& pixels) {
+    const bool first = shown_.empty();
+    shown_.resize(pixels.size());
+    meant_.resize(pixels.size());
+    std::vector<std::size_t> places;
+    std::vector<Color> colors;
+    for (std::size_t i = 0; i < pixels.size(); ++i) {
+      if (!first && difference(pixels[i], meant_[i]) <= tolerance_) continue;
+      places.push_back(i);
+      colors.push_back(pixels[i]);
+    }
+
+    detail::exporting::picture::Indexed reduced =
+        detail::exporting::picture::reduce_colors(colors, 255);
+    std::vector<std::uint8_t> indices(pixels.size(),
+                                      static_cast<std::uint8_t>(reduced.palette.size()));
+    for (std::size_t k = 0; k < places.size(); ++k) {
+      const std::size_t i = places[k];
+      const Color color = reduced.palette[reduced.indices[k]];
+      meant_[i] = pixels[i];
+      if (!first && difference(color, pixels[i]) >= difference(shown_[i], pixels[i])) continue;
+      shown_[i] = color;
+      indices[i] = reduced.indices[k];
+    }
+    reduced.palette.emplace_back();
+    return {std::move(reduced.palette), std::move(indices)};
+  }
+
+  void encode_waiting(int delay) {
+    std::vector<std::uint8_t> palette;
+    for (const Color color : waiting_->palette)
+      palette.insert(palette.end(), {color.r, color.g, color.b});
+    CGIF_FrameConfig frame{};
+    frame.pLocalPalette = palette.data();
+    frame.numLocalPaletteEntries = static_cast<std::uint16_t>(waiting_->palette.size());
+    frame.pImageData = waiting_->indices.data();
+    frame.attrFlags = CGIF_FRAME_ATTR_USE_LOCAL_TABLE;
+    if (std::exchange(begun_, true)) frame.attrFlags |= CGIF_FRAME_ATTR_HAS_SET_TRANS;
+    frame.transIndex = static_cast<std::uint8_t>(waiting_->palette.size() - 1);
+    frame.genFlags = CGIF_FRAME_GEN_USE_DIFF_WINDOW;
+    frame.delay = static_cast<std::uint16_t>(delay);
+    require(cgif_addframe(gif_.get(), &frame) == CGIF_OK);
+  }
+
+  static int write(void* context, const std::uint8_t* bytes, std::size_t count) {
+    auto& self = *static_cast<Impl*>(context);
+    try {
+      if (!self.write_error_) self.file_.write(std::as_bytes(std::span(bytes, count)));
+    } catch (...) {
+      self.write_error_ = std::current_exception();
+    }
+    return self.write_error_ ? -1 : 0;
+  }
+
+  void require(bool encoded) const {
+    if (write_error_) std::rethrow_exception(write_error_);
+    if (!encoded) fail(ErrorKind::file, "cgif could not encode the animation");
+  }
+
+  std::uint16_t delay_;
+  int tolerance_;
+  detail::exporting::picture::Picture picture_;
+  detail::AtomicFile file_;
+  std::exception_ptr write_error_;
+  /// What a viewer sees, and the true colours that those pixels stood for when they were drawn.
+  std::vector<Color> shown_;
+  std::vector<Color> meant_;
+  /// A frame waits for the next, since the last has a longer delay.
+  std::optional<detail::exporting::picture::Indexed> waiting_;
+  bool begun_ = false;
+  /// Last, because closing it writes.
+  std::unique_ptr<CGIF, Close> gif_;
+};
+
+GifWriter::GifWriter(const WorldView& world, const std::filesystem::path& file,
+                     ExportOptions options)
+    : impl_(std::make_unique<Impl>(world, file, std::move(options))) {}
+GifWriter::GifWriter(GifWriter&&) noexcept = default;
+GifWriter& GifWriter::operator=(GifWriter&&) noexcept = default;
+GifWriter::~GifWriter() = default;
+
+void GifWriter::add_frame(const WorldView& world) {
+  if (!impl_) fail(ErrorKind::argument, "the animation is already finished");
+  impl_->add_frame(world);
+}
+
+void GifWriter::finish() {
+  if (!impl_) fail(ErrorKind::argument, "the animation is already finished");
+  std::exchange(impl_, nullptr)->finish();
+}
+
+}  // namespace ecotone

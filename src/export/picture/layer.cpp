@@ -1,0 +1,154 @@
+#include "export/picture/layer.hpp"
+
+#include <fmt/format.h>
+
+#include "export/region.hpp"
+#include "world/value_bounds.hpp"
+
+namespace ecotone::detail::exporting::picture {
+namespace {
+
+constexpr int least_legend_width = 420;
+constexpr std::int32_t cells_per_read = 1 << 22;
+
+/// Grows steadily lighter, so that it reads in grey and to colour-blind eyes. It has few enough
+/// colours for a GIF.
+Rgb ramp(double share) {
+  static constexpr std::array<Rgb, 6> stops{{{44, 30, 92},
+                                             {48, 84, 150},
+                                             {34, 140, 150},
+                                             {92, 184, 116},
+                                             {204, 214, 92},
+                                             {254, 244, 190}}};
+  constexpr double steps = 200;
+  const double along = std::round(std::clamp(share, 0.0, 1.0) * steps) / steps * (stops.size() - 1);
+  const std::size_t stop = std::min(static_cast<std::size_t>(along), stops.size() - 2);
+  return mix(stops[stop], stops[stop + 1], static_cast<float>(along - static_cast<double>(stop)));
+}
+
+/// With the fewest digits that tell it from a number `step` away.
+std::string short_number(double value, double step) {
+  int digits = 3;
+  for (double size = std::abs(value); size > 10 * step && digits < 10; size /= 10) ++digits;
+  return fmt::format("{:.{}g}", std::abs(value) < step * 1e-3 ? 0 : value, digits);
+}
+
+}  // namespace
+
+Layer::Layer(const WorldView& world, const Layout& layout, std::string name)
+    : layout_(layout),
+      name_(std::move(name)),
+      shows_surface_(name_ == "height" && std::ranges::count(world.recipe().values(), name_) == 0),
+      text_height_(std::clamp(std::floor(static_cast<float>(layout.width()) / 100), 8.0F, 64.0F)),
+      legend_width_(std::max(static_cast<int>(layout.width()), least_legend_width)),
+      legend_height_(static_cast<int>(9 * text_height_)) {
+  if (shows_biomes()) {
+    lay_out_keys(world.recipe());
+  } else if (!shows_surface_) {
+    static_cast<void>(world.value(name_, layout.region().cell(0)));
+  }
+}
+
+void Layer::lay_out_keys(const Recipe& recipe) {
+  float widest = 0;
+  for (const BiomeInfo& biome : recipe.biomes()) {
+    Lettering name(biome.name, text_height_);
+    // Its place in the recipe tells apart names that the font cannot.
+    if (!name.whole()) name = {fmt::format("#{} {}", keys_.size() + 1, biome.name), text_height_};
+    widest = std::max(widest, name.width());
+    keys_.push_back({to_rgb(biome.color), name, {}});
+  }
+  const float pitch = widest + 5 * text_height_;
+  legend_width_ = std::max(legend_width_, static_cast<int>(pitch));
+  const auto columns =
+      std::max<std::size_t>(1, static_cast<std::size_t>(static_cast<float>(legend_width_) / pitch));
+  for (std::size_t i = 0; i < keys_.size(); ++i) {
+    const std::size_t row = i / columns;
+    keys_[i].at = {std::floor(1.5F * text_height_ + static_cast<float>(i % columns) * pitch),
+                   std::floor((2.2F + 2.4F * static_cast<float>(row)) * text_height_)};
+  }
+  legend_height_ = static_cast<int>(keys_.back().at.y + 2.2F * text_height_);
+}
+
+void Layer::fit_scale(const WorldView& world) {
+  if (shows_biomes()) return;
+  const Recipe recipe = world.recipe();
+  const auto layer = std::ranges::find(recipe.layers(), name_, &LayerInfo::name);
+  if (layer != recipe.layers().end()) {
+    low_ = layer->min;
+    high_ = layer->max;
+  } else {
+    low_ = std::numeric_limits<double>::max();
+    high_ = -low_;
+    for_each_piece(layout_.region(), cells_per_read, [&](Region piece) {
+      const auto [least, most] = std::ranges::minmax(read_values(world, piece));
+      low_ = std::min<double>(low_, least);
+      high_ = std::max<double>(high_, most);
+    });
+  }
+  // A formula over influence is flat at first, but the later frames of an animation are not.
+  if (high_ == low_) {
+    if (const auto bounds = world::value_bounds(world, shows_surface_ ? "" : name_)) {
+      low_ = bounds->low;
+      high_ = bounds->high;
+    }
+  }
+  if (high_ == low_) high_ = low_ + std::max(1.0, std::abs(low_));
+}
+
+std::vector<float> Layer::read_values(const WorldView& world, Region cells) const {
+  return shows_surface_ ? world.read_heights(cells) : world.read_values(name_, cells);
+}
+
+std::vector<Rgb> Layer::read(const WorldView& world, Region cells) const {
+  std::vector<Rgb> colors;
+  colors.reserve(cells.area());
+  if (shows_biomes()) {
+    const Recipe recipe = world.recipe();
+    const auto biomes = recipe.biomes();
+    for (const std::uint8_t biome : world.read_biomes(cells))
+      colors.push_back(to_rgb(biomes[biome].color));
+  } else {
+    for (const float value : read_values(world, cells))
+      colors.push_back(ramp((value - low_) / (high_ - low_)));
+  }
+  return colors;
+}
+
+void Layer::paint_cells(Canvas& canvas, const Window& window, std::span<const Rgb> colors) const {
+  for (int y = canvas.top(); y < canvas.bottom(); ++y) {
+    for (int x = 0; x < layout_.width(); ++x) {
+      const Place place = layout_.nearest(layout_.position(x, y));
+      if (layout_.in_region(place)) canvas.at(x, y) = colors[window.cell_index(place)];
+    }
+  }
+}
+
+void Layer::paint_legend(Canvas& canvas) const {
+  if (!shows_biomes()) return paint_ramp(canvas);
+  const float half = std::floor(0.8F * text_height_);
+  for (const Key& key : keys_) {
+    const Pen pen(canvas, key.at);
+    pen.box({-1, -half - 1}, {2 * half + 1, half + 1}, Ink{paper, 0.5F});
+    pen.box({0, -half}, {2 * half, half}, Ink{key.color});
+    key.name.draw(canvas, key.at + Vec{2.5F * text_height_, 0}, Ink{paper});
+  }
+}
+
+void Layer::paint_ramp(Canvas& canvas) const {
+  const float unit = text_height_;
+  const float left = 2 * unit;
+  const float width = std::min(static_cast<float>(legend_width_) - 2 * left, 60 * unit);
+  const Pen pen(canvas, {left, 0});
+  Lettering(name_, unit).draw(canvas, {left, 1.8F * unit}, Ink{paper});
+  pen.box({0, 3 * unit}, {width, 5 * unit}, [&](Vec point) { return Ink{ramp(point.x / width)}; });
+  for (const float share : {0.0F, 0.25F, 0.5F, 0.75F, 1.0F}) {
+    const float x = std::floor(share * (width - 1));
+    pen.box({x, 5 * unit}, {x + 1, 6 * unit}, Ink{paper});
+    const Lettering number(short_number(low_ + share * (high_ - low_), (high_ - low_) / 4), unit);
+    const float start = std::min(std::max(x - number.width() / 2, 0.0F), width - number.width());
+    number.draw(canvas, {left + start, 7.2F * unit}, Ink{paper});
+  }
+}
+
+}  // namespace ecotone::detail::exporting::picture

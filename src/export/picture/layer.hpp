@@ -1,0 +1,53 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "export/picture/font.hpp"
+#include "export/picture/layout.hpp"
+
+namespace ecotone::detail::exporting::picture {
+
+/// One value of the world as flat colours, with the legend that explains them.
+class Layer {
+ public:
+  /// Throws if the world has no such value.
+  Layer(const WorldView& world, const Layout& layout, std::string name);
+
+  /// The legend lies under the map, and may be wider.
+  [[nodiscard]] int legend_width() const { return legend_width_; }
+  [[nodiscard]] int legend_height() const { return legend_height_; }
+
+  /// Fixes the ends of the colour ramp. Call it before what follows.
+  void fit_scale(const WorldView& world);
+
+  /// The colour of each cell.
+  [[nodiscard]] std::vector<Rgb> read(const WorldView& world, Region cells) const;
+  void paint_cells(Canvas& canvas, const Window& window, std::span<const Rgb> colors) const;
+  /// The canvas's rows count from the top of the legend.
+  void paint_legend(Canvas& canvas) const;
+
+ private:
+  struct Key {
+    Rgb color;
+    Lettering name;
+    Vec at;
+  };
+
+  [[nodiscard]] bool shows_biomes() const { return name_ == "biome"; }
+  [[nodiscard]] std::vector<float> read_values(const WorldView& world, Region cells) const;
+  void lay_out_keys(const Recipe& recipe);
+  void paint_ramp(Canvas& canvas) const;
+
+  const Layout& layout_;
+  std::string name_;
+  bool shows_surface_;
+  float text_height_;
+  int legend_width_;
+  int legend_height_;
+  std::vector<Key> keys_;
+  double low_ = 0;
+  double high_ = 1;
+};
+
+}  // namespace ecotone::detail::exporting::picture

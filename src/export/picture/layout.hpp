@@ -1,0 +1,152 @@
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "ecotone/export.hpp"
+#include "export/picture/canvas.hpp"
+
+namespace ecotone::detail::exporting::picture {
+
+/// A cell counted from a corner a little above and left of the picture. The corner's coordinates
+/// are even, so that a place has its cell's parity, and places stay small a billion cells out.
+struct Place {
+  int column = 0;
+  int row = 0;
+};
+
+/// The way to a touching cell.
+struct Step {
+  Place by{};
+  Vec way{};
+};
+
+/// Where cells lie in a picture. Positions are in cells, from the centre of place (0, 0).
+class Layout {
+ public:
+  /// Cells this far outside the region can show in the picture.
+  static constexpr int margin = 4;
+
+  /// The default scale fills a square of about `usual_side` pixels.
+  Layout(const Grid& grid, const ExportOptions& options, int usual_side);
+
+  [[nodiscard]] const Grid& grid() const { return grid_; }
+  [[nodiscard]] Region region() const { return region_; }
+  /// Pixels between neighbouring centres.
+  [[nodiscard]] float scale() const { return scale_; }
+  [[nodiscard]] std::int64_t width() const { return width_; }
+  [[nodiscard]] std::int64_t height() const { return height_; }
+  /// Where position (0, 0) lies on the map.
+  [[nodiscard]] Point origin() const;
+
+  [[nodiscard]] std::int64_t x_of(int column) const { return corner_x_ + column; }
+  [[nodiscard]] std::int64_t y_of(int row) const { return corner_y_ + row; }
+  /// For a cell in or near the region.
+  [[nodiscard]] Place place_of(Cell cell) const {
+    return {static_cast<int>(cell.x - corner_x_), static_cast<int>(cell.y - corner_y_)};
+  }
+  /// Everywhere that a cell shows within `margin` of the region: over a wrap, perhaps many times.
+  [[nodiscard]] std::vector<Place> places_of(Cell cell) const;
+  [[nodiscard]] bool in_region(Place place) const;
+
+  [[nodiscard]] Vec to_position(Vec pixel) const { return first_pixel_ + pixel * (1 / scale_); }
+  [[nodiscard]] Vec to_pixel(Vec position) const { return (position - first_pixel_) * scale_; }
+  /// The position of a pixel's centre.
+  [[nodiscard]] Vec position(int x, int y) const {
+    return to_position({static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F});
+  }
+
+  [[nodiscard]] Vec centre(Place place) const {
+    const Vec plain{static_cast<float>(place.column), static_cast<float>(place.row)};
+    switch (grid_.shape()) {
+      case GridShape::hex: return {plain.x + shift(place.row), plain.y * hex_spacing};
+      case GridShape::hex_flat: return {plain.x * hex_spacing, plain.y + shift(place.column)};
+      default: return plain;
+    }
+  }
+
+  /// For a position that is not negative.
+  [[nodiscard]] Place nearest(Vec position) const {
+    switch (grid_.shape()) {
+      case GridShape::hex: return nearest_pointy(position);
+      case GridShape::hex_flat: {
+        const Place turned = nearest_pointy({position.y, position.x});
+        return {turned.row, turned.column};
+      }
+      default: return {round_down(position.x + 0.5F), round_down(position.y + 0.5F)};
+    }
+  }
+
+  /// To the cells that share an edge or a corner; those that share an edge come first.
+  [[nodiscard]] std::span<const Step> steps(Place from) const {
+    return steps_[(grid_.shape() == GridShape::hex_flat ? from.column : from.row) & 1];
+  }
+  [[nodiscard]] std::size_t edges() const { return grid_.shape() == GridShape::square ? 4 : 6; }
+
+ private:
+  static constexpr float hex_spacing = 0.8660254F;
+
+  static float shift(int line) { return 0.5F * static_cast<float>(line & 1); }
+  static int round_down(float positive) { return static_cast<int>(positive); }
+
+  static Place nearest_pointy(Vec position) {
+    const int row = round_down(position.y * (1 / hex_spacing));
+    const Place above{round_down(position.x - shift(row) + 0.5F), row};
+    const Place below{round_down(position.x - shift(row + 1) + 0.5F), row + 1};
+    const auto squared_distance = [&](Place place) {
+      const Vec away = position - Vec{static_cast<float>(place.column) + shift(place.row),
+                                      static_cast<float>(place.row) * hex_spacing};
+      return dot(away, away);
+    };
+    return squared_distance(above) <= squared_distance(below) ? above : below;
+  }
+
+  void find_steps();
+
+  Grid grid_;
+  Region region_;
+  std::int64_t corner_x_;
+  std::int64_t corner_y_;
+  float scale_ = 1;
+  Vec first_pixel_;
+  std::int64_t width_ = 0;
+  std::int64_t height_ = 0;
+  std::array<std::vector<Step>, 2> steps_;
+};
+
+/// The places under some rows of pixels, with a margin on every side.
+class Window {
+ public:
+  Window(const Layout& layout, int top, int bottom);
+
+  /// The part that is on the map.
+  [[nodiscard]] Region cells() const { return cells_; }
+  [[nodiscard]] int columns() const { return columns_; }
+  [[nodiscard]] int first_row() const { return first_row_; }
+  [[nodiscard]] int end_row() const { return end_row_; }
+  [[nodiscard]] std::size_t size() const { return index({0, end_row_}); }
+
+  /// Into an array over the window.
+  [[nodiscard]] std::size_t index(Place place) const {
+    return static_cast<std::size_t>(place.row - first_row_) * static_cast<std::size_t>(columns_) +
+           static_cast<std::size_t>(place.column);
+  }
+  /// Into an array over `cells()`. A place off the map takes the nearest cell.
+  [[nodiscard]] std::size_t cell_index(Place place) const {
+    const int column = std::clamp(place.column - first_cell_.column, 0, cells_.width - 1);
+    const int row = std::clamp(place.row - first_cell_.row, 0, cells_.height - 1);
+    return static_cast<std::size_t>(row) * static_cast<std::size_t>(cells_.width) +
+           static_cast<std::size_t>(column);
+  }
+
+ private:
+  int columns_;
+  int first_row_;
+  int end_row_;
+  Region cells_;
+  Place first_cell_;
+};
+
+}  // namespace ecotone::detail::exporting::picture

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+
+#include "ecotone/export.hpp"
+#include "export/picture/ground.hpp"
+#include "export/picture/layer.hpp"
+#include "export/picture/layout.hpp"
+#include "export/picture/texture.hpp"
+
+namespace ecotone::detail::exporting::picture {
+
+/// What a file format holds, and the size that suits it.
+struct PictureFormat {
+  std::string_view name;
+  int usual_side = 0;
+  std::int64_t most_side = 0;
+  std::int64_t most_pixels = 0;
+  Look look = Look::map;
+};
+
+/// Throws if the format cannot hold that many pixels.
+void require_fit(std::int64_t width, std::int64_t height, const PictureFormat& format);
+/// The same for the map that the options ask for, without its legend.
+void require_fit(const Grid& grid, const ExportOptions& options, const PictureFormat& format);
+
+/// Draws worlds on one grid, all at the same size and on the same colour scale.
+class Picture {
+ public:
+  /// Takes whole rows of 8-bit RGB, from the top down.
+  using RowSink = std::function<void(std::span<const std::uint8_t> rows)>;
+
+  /// Checks the options, and does no long work.
+  Picture(const WorldView& world, ExportOptions options, const PictureFormat& format);
+  Picture(const Picture&) = delete;
+  Picture& operator=(const Picture&) = delete;
+
+  [[nodiscard]] const Layout& layout() const { return layout_; }
+  [[nodiscard]] int width() const { return width_; }
+  [[nodiscard]] int height() const { return height_; }
+
+  /// Works in bands, so that memory does not grow with the picture.
+  void draw(const WorldView& world, const RowSink& sink);
+
+ private:
+  void draw_band(Executor& executor, int top, int bottom, const std::function<void(Canvas&)>& paint,
+                 const RowSink& sink) const;
+
+  Look look_;
+  ExportOptions options_;
+  Layout layout_;
+  int width_ = 0;
+  int height_ = 0;
+  std::optional<Layer> layer_;
+  bool layer_has_scale_ = false;
+  std::optional<Texture> texture_;
+};
+
+}  // namespace ecotone::detail::exporting::picture

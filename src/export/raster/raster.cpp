@@ -1,0 +1,102 @@
+#include "export/raster/raster.hpp"
+
+#include "base/parallel.hpp"
+#include "export/cell_quad.hpp"
+#include "export/picture/picture.hpp"
+#include "export/region.hpp"
+
+namespace ecotone::detail::exporting::raster {
+namespace {
+
+constexpr picture::PictureFormat raster_format{"raster", 0, limits::picture_side,
+                                               limits::raster_pixels};
+/// Of pixels, and of cells.
+constexpr double band_size = 1 << 19;
+
+/// From the first centre to the last, in columns and rows.
+Point span_of(GridShape shape, Region region) {
+  return {region.width - (shape == GridShape::hex ? 0.5 : 1),
+          region.height - (shape == GridShape::hex_flat ? 0.5 : 1)};
+}
+
+}  // namespace
+
+Raster::Raster(const Grid& grid, const ExportOptions& options)
+    : grid_(grid), region_(region_to_write(grid, options.region)), progress_(options.progress) {
+  const Point span = span_of(grid.shape(), region_);
+  if (options.pixels) {
+    size_ = *options.pixels;
+    if (size_.width < 2 || size_.height < 2) {
+      fail(ErrorKind::argument, "a raster needs at least 2x2 pixels, not {}x{}", size_.width,
+           size_.height);
+    }
+    picture::require_fit(size_.width, size_.height, raster_format);
+    step_ = {span.x / (size_.width - 1), span.y / (size_.height - 1)};
+    return;
+  }
+
+  check_pixels_per_cell(options.pixels_per_cell);
+  // Two pixels a cell meet the hexes of shifted and unshifted rows alike.
+  const bool doubles = grid.shape() != GridShape::square &&
+                       std::int64_t{4} * region_.width * region_.height <= limits::raster_pixels &&
+                       2 * std::max(region_.width, region_.height) <= limits::picture_side;
+  const int usual = doubles ? 2 : 1;
+  const double scale = options.pixels_per_cell > 0 ? options.pixels_per_cell : usual;
+  const Point per_cell{scale * grid.spacing().x, scale * grid.spacing().y};
+  const auto width = static_cast<std::int64_t>(std::ceil(span.x * per_cell.x)) + 1;
+  const auto height = static_cast<std::int64_t>(std::ceil(span.y * per_cell.y)) + 1;
+  picture::require_fit(width, height, raster_format);
+  size_ = {static_cast<std::int32_t>(width), static_cast<std::int32_t>(height)};
+  step_ = {1 / per_cell.x, 1 / per_cell.y};
+}
+
+Json Raster::description() const {
+  static constexpr std::array shapes{"hex", "hex-flat", "square"};
+  const Point cell = grid_.spacing();
+  return {{"width", width()},
+          {"height", height()},
+          {"origin", {region_.x * cell.x, region_.y * cell.y}},
+          {"spacing", {step_.x * cell.x, step_.y * cell.y}},
+          {"grid", shapes[static_cast<std::size_t>(grid_.shape())]},
+          {"region", {region_.x, region_.y, region_.width, region_.height}}};
+}
+
+void Raster::for_each_band(const std::function<void(const Band&)>& visit) const {
+  const double per_row = std::max<double>(width(), region_.width * step_.y);
+  const int rows = std::max(1, static_cast<int>(band_size / per_row));
+  const auto row_of = [&](int y) { return region_.y + static_cast<std::int64_t>(y * step_.y); };
+  for (int top = 0; top < height(); top += rows) {
+    const int bottom = std::min(top + rows, height());
+    // The last pixels may lie a little past the last cells.
+    const std::int64_t first = std::min(row_of(top), std::int64_t{region_.y} + region_.height - 1);
+    visit({top, bottom,
+           cells_on_map(grid_, std::int64_t{region_.x} - 1, first - 1,
+                        std::int64_t{region_.x} + region_.width + 2, row_of(bottom - 1) + 3)});
+    if (progress_) progress_("sampling", static_cast<double>(bottom) / height());
+  }
+}
+
+void Raster::for_each_row(Executor& executor, const Band& band,
+                          const std::function<void(int)>& visit) {
+  parallel_for(executor, band.bottom - band.top,
+               [&](std::size_t row) { visit(band.top + static_cast<int>(row)); });
+}
+
+Raster::Sample Raster::sample(const Band& band, int x, int y) const {
+  const CellQuad quad =
+      quad_under(grid_.shape(), (region_.x & 1) + x * step_.x, (region_.y & 1) + y * step_.y);
+  const std::int64_t column = quad.x + (region_.x & ~1) - band.cells.x;
+  const std::int64_t row = quad.y + (region_.y & ~1) - band.cells.y;
+  // Past an open border, the outermost cells carry on.
+  const auto within = [](std::int64_t at, std::int32_t count) {
+    return static_cast<std::size_t>(std::clamp<std::int64_t>(at, 0, count - 1));
+  };
+  Sample found{.shares = quad.shares};
+  for (int corner = 0; corner < 4; ++corner) {
+    found.cells[corner] = within(row + corner / 2, band.cells.height) * band.cells.width +
+                          within(column + corner % 2, band.cells.width);
+  }
+  return found;
+}
+
+}  // namespace ecotone::detail::exporting::raster

@@ -1,0 +1,91 @@
+#include "import/import.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "base/fail.hpp"
+#include "base/float_mode.hpp"
+#include "import/sidecar.hpp"
+
+namespace ecotone::detail::importing {
+namespace {
+
+enum class ImageFormat { png, exr, r16, raw };
+
+ImageFormat format_of(const ImageFile& file) {
+  std::string extension = file.name.substr(std::min(file.name.rfind('.'), file.name.size()));
+  for (char& c : extension) c = static_cast<char>(c | 0x20);
+  const std::string_view bytes = file.bytes;
+  if (bytes.empty()) fail(ErrorKind::data, "it is empty");
+  if (bytes.starts_with("version https://git-lfs")) {
+    fail(ErrorKind::data, "it is a Git LFS pointer; fetch the image with 'git lfs pull'");
+  }
+  if (bytes.starts_with("\x89PNG")) return ImageFormat::png;
+  // Two heights can spell EXR's short mark.
+  if (extension == ".r16") return ImageFormat::r16;
+  if (extension == ".raw") return ImageFormat::raw;
+  if (bytes.starts_with("\x76\x2f\x31\x01")) return ImageFormat::exr;
+  fail(ErrorKind::data, "it is {}; save it as a PNG, an EXR or an R16",
+       bytes.starts_with("\xff\xd8\xff") ? "a JPEG" : "damaged, or in a format that is not read");
+}
+
+ImagePlane decode(const ImageFile& file, ImageFormat format, const ImportSettings& settings,
+                  const ImageSidecar& sidecar, Size map) {
+  if (format == ImageFormat::png || format == ImageFormat::exr) {
+    if (settings.size) fail(ErrorKind::data, "it knows its own size; 'size' is for R16 files");
+    if (settings.byte_order) {
+      fail(ErrorKind::data, "it knows its own byte order; 'byte_order' is for R16 files");
+    }
+  }
+  if (!settings.colors.empty()) {
+    if (format != ImageFormat::png) fail(ErrorKind::data, "only a PNG has 'colors'");
+    return decode_painted_png(file.bytes, settings.colors);
+  }
+  if (format == ImageFormat::png) return decode_png(file.bytes, settings.channel);
+  if (format == ImageFormat::exr) return decode_exr(file.bytes, settings.channel);
+  if (!settings.channel.empty() && standard_channel(settings.channel) != ImageChannel::grey) {
+    fail(ErrorKind::data, "an R16 has only grey");
+  }
+  RawLayout layout{settings.size ? settings.size : sidecar.size, settings.byte_order,
+                   format == ImageFormat::raw};
+  if (!layout.byte_order && sidecar.from_export) layout.byte_order = ByteOrder::little;
+  return decode_raw(file.bytes, layout, map);
+}
+
+void spread_over(std::array<double, 2> range, std::vector<float>& cells) {
+  constexpr double largest = std::numeric_limits<float>::max();
+  for (float& cell : cells) {
+    const double share = cell;
+    // In this form black and white give the ends exactly.
+    const double value = range[0] * (1 - share) + range[1] * share;
+    cell = static_cast<float>(std::clamp(value, -largest, largest));
+  }
+}
+
+}  // namespace
+
+std::vector<float> import_image(const ImageFile& file, const ImportSettings& settings,
+                                const Grid& grid) {
+  const StandardFloats floats;
+  const ImageFormat format = format_of(file);
+  const ImageSidecar sidecar = file.sidecar ? read_sidecar(*file.sidecar) : ImageSidecar{};
+  ImagePlane image = decode(file, format, settings, sidecar, grid.size());
+  const bool resized_since = sidecar.size != image.size;
+  // A blend of two paints' values, or of two biomes' indices, would stand for a third.
+  const bool categories = !settings.colors.empty() || sidecar.holds_biomes;
+  const ImageFilter filter =
+      settings.filter.value_or(categories ? ImageFilter::nearest : ImageFilter::smooth);
+  std::vector<float> cells =
+      resample(std::move(image), grid, filter, resized_since ? std::nullopt : sidecar.placement);
+  // An EXR holds the values themselves, and its sidecar only describes them.
+  const bool scaled = format != ImageFormat::exr && settings.colors.empty();
+  if (settings.range) {
+    spread_over(*settings.range, cells);
+  } else if (sidecar.range && scaled) {
+    spread_over(*sidecar.range, cells);
+  }
+  return cells;
+}
+
+}  // namespace ecotone::detail::importing

@@ -1,0 +1,100 @@
+#include "import/resample.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace ecotone::detail::importing {
+namespace {
+
+/// The two pixels on either side of a point, and how far it is from the first to the second.
+struct PixelPair {
+  std::size_t first = 0;
+  std::size_t second = 0;
+  double share = 0;
+};
+
+/// One direction of the map, laid over the image. Places count columns or rows from the centre of
+/// the first; those of shifted hexes end in a half.
+class ImageAxis {
+ public:
+  ImageAxis(std::int32_t cells, std::int32_t pixels, bool wraps, bool staggered)
+      : pixels_(pixels),
+        wraps_(wraps),
+        last_(cells - (staggered ? 0.5 : 1)),
+        span_(wraps ? cells : last_ + 1) {}
+
+  /// Puts the first pixel's centre at `origin`. False if the image then covers another map.
+  bool place(double origin, double spacing) {
+    start_ = origin - spacing / 2;
+    span_ = pixels_ * spacing;
+    // Nothing says that its two ends meet.
+    wraps_ = false;
+    const double final_centre = origin + (pixels_ - 1) * spacing;
+    return spacing > 1e-6 && std::abs(origin) < 0.75 && std::abs(final_centre - last_) < 1.25;
+  }
+
+  [[nodiscard]] PixelPair at(double place, ImageFilter filter) const {
+    const double from_edge = (place - start_) * pixels_ / span_;
+    if (filter == ImageFilter::nearest) return {pixel(from_edge), pixel(from_edge), 0};
+    const double before = std::floor(from_edge - 0.5);
+    return {pixel(before), pixel(before + 1), from_edge - 0.5 - before};
+  }
+
+ private:
+  [[nodiscard]] std::size_t pixel(double from_edge) const {
+    if (wraps_ && from_edge < 0) from_edge += pixels_;
+    if (wraps_ && from_edge >= pixels_) from_edge -= pixels_;
+    return static_cast<std::size_t>(std::clamp(from_edge, 0.0, pixels_ - 1));
+  }
+
+  double pixels_;
+  bool wraps_;
+  double last_;
+  /// The places that the image covers.
+  double span_;
+  double start_ = -0.5;
+};
+
+double between(double first, double second, double share) {
+  return first + (second - first) * share;
+}
+
+}  // namespace
+
+std::vector<float> resample(ImagePlane image, const Grid& grid, ImageFilter filter,
+                            const std::optional<ImagePlacement>& placement) {
+  const Size map = grid.size();
+  if (image.size == map) return std::move(image.pixels);
+  const bool shifts_rows = grid.shape() == GridShape::hex && map.height > 1;
+  const bool shifts_columns = grid.shape() == GridShape::hex_flat && map.width > 1;
+  ImageAxis across(map.width, image.size.width, grid.wraps_x(), shifts_rows);
+  ImageAxis down(map.height, image.size.height, grid.wraps_y(), shifts_columns);
+  if (placement) {
+    const Point unit = grid.spacing();
+    ImageAxis placed_across = across;
+    ImageAxis placed_down = down;
+    if (placed_across.place(placement->origin.x / unit.x, placement->spacing.x / unit.x) &&
+        placed_down.place(placement->origin.y / unit.y, placement->spacing.y / unit.y)) {
+      across = placed_across;
+      down = placed_down;
+    }
+  }
+
+  std::vector<float> cells;
+  cells.reserve(grid.bounds().area());
+  for (std::int32_t y = 0; y < map.height; ++y) {
+    for (std::int32_t x = 0; x < map.width; ++x) {
+      const PixelPair columns = across.at(x + (shifts_rows && y % 2 == 1 ? 0.5 : 0), filter);
+      const PixelPair rows = down.at(y + (shifts_columns && x % 2 == 1 ? 0.5 : 0), filter);
+      const auto in_row = [&](std::size_t row) {
+        const float* pixels = &image.pixels[row * static_cast<std::size_t>(image.size.width)];
+        return between(pixels[columns.first], pixels[columns.second], columns.share);
+      };
+      cells.push_back(
+          static_cast<float>(between(in_row(rows.first), in_row(rows.second), rows.share)));
+    }
+  }
+  return cells;
+}
+
+}  // namespace ecotone::detail::importing

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+
+#include "ecotone/world_view.hpp"
+#include "recipe/compiled_recipe.hpp"
+
+namespace ecotone::detail {
+
+/// The library's way in to the public classes.
+struct Access {
+  static const recipe::CompiledRecipe& compiled(const Recipe& recipe) { return *recipe.compiled_; }
+  static Recipe recipe(recipe::Spec spec) {
+    return Recipe(std::make_shared<recipe::CompiledRecipe>(std::move(spec)));
+  }
+  static Biome biome(const Recipe& recipe, std::uint8_t index) {
+    return {{recipe.compiled_, &recipe.compiled_->spec.biomes[index]}, index};
+  }
+  static std::shared_ptr<const state::State> state(const WorldView& world) { return world.state(); }
+  static const std::shared_ptr<const state::EventQueue>& queue(const Snapshot& snapshot) {
+    return snapshot.queue_;
+  }
+  static const std::shared_ptr<const state::Fog>& fog(const Snapshot& snapshot) {
+    return snapshot.fog_;
+  }
+  static Snapshot snapshot(std::shared_ptr<const state::State> state,
+                           std::shared_ptr<const state::EventQueue> queue,
+                           std::shared_ptr<const state::Fog> fog) {
+    return {std::move(state), std::move(queue), std::move(fog)};
+  }
+};
+
+}  // namespace ecotone::detail

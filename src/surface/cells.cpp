@@ -1,0 +1,65 @@
+#include "surface/cells.hpp"
+
+#include <algorithm>
+
+namespace ecotone::detail::surface {
+namespace {
+
+struct AxisRead {
+  std::int32_t first = 0;
+  std::int32_t count = 0;
+  std::vector<std::size_t> indices{};
+};
+
+AxisRead read_along(const Axis& axis, std::int64_t first, int count) {
+  const std::int64_t start = axis.nearest(first);
+  AxisRead read{.first = static_cast<std::int32_t>(start)};
+  read.indices.reserve(count);
+  for (int i = 0; i < count; ++i) {
+    const std::int64_t index = axis.wraps ? i % (axis.last + 1) : axis.nearest(first + i) - start;
+    read.indices.push_back(static_cast<std::size_t>(index));
+    read.count = std::max(read.count, static_cast<std::int32_t>(index) + 1);
+  }
+  return read;
+}
+
+}  // namespace
+
+BlockReader::BlockReader(const Layout& layout, const Block& cells) {
+  AxisRead along = read_along(layout.along(), cells.u, cells.width);
+  AxisRead across = read_along(layout.across(), cells.v, cells.height);
+  const AxisRead& x = layout.swapped() ? across : along;
+  AxisRead& y = layout.swapped() ? along : across;
+  region_ = {x.first, y.first, x.count, y.count};
+  for (std::size_t& row : y.indices) row *= static_cast<std::size_t>(x.count);
+  along_ = std::move(along.indices);
+  across_ = std::move(across.indices);
+}
+
+Cells::Cells(const WorldView& world, const Layout& layout, const Block& patches)
+    : layout_(layout),
+      patches_(patches),
+      stride_(static_cast<std::size_t>(patches.width) + 2 * margin + 1),
+      cliffs_(world.recipe().surface()) {
+  const Block block = patches.grown(margin, margin + 1);
+  const BlockReader reader(layout, block);
+  const std::vector<GroundLevel> levels = read_ground_levels(world, reader.region());
+
+  cells_.reserve(stride_ * block.height);
+  for (int v = 0; v < block.height; ++v) {
+    for (int u = 0; u < block.width; ++u) {
+      const GroundLevel& level = levels[reader.index(u, v)];
+      const Place offset = layout.offset(block.u + u, block.v + v);
+      cells_.push_back({level, static_cast<float>(u - margin + offset.u),
+                        static_cast<float>(v - margin + offset.v)});
+      lowest_ = std::min(lowest_, level.height);
+      highest_ = std::max({highest_, level.height, level.water_level});
+    }
+  }
+}
+
+// Curves overshoot the cells by less than the heights' whole range.
+float Cells::floor() const { return lowest_ - (highest_ - lowest_); }
+float Cells::ceiling() const { return highest_ + (highest_ - lowest_); }
+
+}  // namespace ecotone::detail::surface

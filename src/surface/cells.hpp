@@ -1,0 +1,67 @@
+#pragma once
+
+#include <limits>
+#include <vector>
+
+#include "surface/cliffs.hpp"
+#include "surface/layout.hpp"
+
+namespace ecotone::detail::surface {
+
+/// Which cells to read from a world for a block, and where each of the block's cells lies among
+/// them. Past an open border the outermost cells repeat.
+class BlockReader {
+ public:
+  BlockReader(const Layout& layout, const Block& cells);
+
+  [[nodiscard]] Region region() const { return region_; }
+  [[nodiscard]] std::size_t index(int u, int v) const { return along_[u] + across_[v]; }
+
+ private:
+  Region region_;
+  std::vector<std::size_t> along_;
+  std::vector<std::size_t> across_;
+};
+
+struct GroundCell : GroundLevel {
+  /// The centre, measured from the first patch.
+  float u = 0;
+  float v = 0;
+
+  [[nodiscard]] bool wet() const { return water_level > height; }
+};
+
+/// The cells that decide the surface of a block of patches. (0, 0) is the first patch's first cell.
+class Cells {
+ public:
+  /// Cells reach this far past the corners of the patches.
+  static constexpr int margin = mesh_reach - 1;
+
+  Cells(const WorldView& world, const Layout& layout, const Block& patches);
+
+  [[nodiscard]] const Layout& layout() const { return layout_; }
+  [[nodiscard]] const Block& patches() const { return patches_; }
+  [[nodiscard]] const GroundCell& at(int u, int v) const {
+    return cells_[static_cast<std::size_t>(v + margin) * stride_ + u + margin];
+  }
+  [[nodiscard]] bool odd_row(int v) const { return ((patches_.v + v) & 1) != 0; }
+
+  /// Whether two neighbours meet in a cliff.
+  [[nodiscard]] bool parted(const GroundCell& a, const GroundCell& b) const {
+    return cliffs_.parts(a, b);
+  }
+  /// No ground or water over the patches is outside these.
+  [[nodiscard]] float floor() const;
+  [[nodiscard]] float ceiling() const;
+
+ private:
+  Layout layout_;
+  Block patches_;
+  std::size_t stride_;
+  CliffRule cliffs_;
+  std::vector<GroundCell> cells_;
+  float lowest_ = std::numeric_limits<float>::max();
+  float highest_ = std::numeric_limits<float>::lowest();
+};
+
+}  // namespace ecotone::detail::surface

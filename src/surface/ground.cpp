@@ -1,0 +1,245 @@
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "base/fail.hpp"
+#include "base/float_mode.hpp"
+#include "ecotone/mesh.hpp"
+#include "surface/lattice.hpp"
+#include "surface/vertex_materials.hpp"
+
+namespace ecotone {
+namespace detail::surface {
+namespace {
+
+constexpr int cuts = Lattice::cuts;
+
+/// Calls `visit(a, b, c, cliff)` for all of the lattice's triangles in some patches.
+template <class Visit>
+void cover_finely(const Lattice& lattice, const Block& patches, Visit visit) {
+  for (int v = 0; v < patches.height; ++v) {
+    for (int u = 0; u < patches.width; ++u) {
+      lattice.for_each_triangle(static_cast<int>(patches.u) + u, static_cast<int>(patches.v) + v,
+                                visit);
+    }
+  }
+}
+
+/// Groups patches into tiles, and covers each with few triangles. Shores, and at level 1 cliffs,
+/// keep all of theirs. A tile's side keeps every node where it borders such a tile or ends the
+/// mesh, so a mesh's outline is the same at every level.
+class CoarseTiles {
+ public:
+  CoarseTiles(const Cells& cells, const Lattice& lattice, int level)
+      : cells_(cells),
+        lattice_(lattice),
+        side_(std::min({level, cells.patches().width, cells.patches().height})),
+        columns_(cells.patches().width / side_),
+        rows_(cells.patches().height / side_) {
+    fine_.reserve(static_cast<std::size_t>(columns_) * rows_);
+    for (int row = 0; row < rows_; ++row) {
+      for (int column = 0; column < columns_; ++column) {
+        const Block patches = tile(column, row);
+        fine_.push_back(has_shore(patches) || (level == 1 && has_cliff(patches)));
+      }
+    }
+  }
+
+  /// Calls `visit(a, b, c, cliff)` for each triangle.
+  template <class Visit>
+  void cover(Visit visit) const {
+    for (int row = 0; row < rows_; ++row) {
+      for (int column = 0; column < columns_; ++column) {
+        if (fine(column, row)) {
+          cover_finely(lattice_, tile(column, row), visit);
+        } else {
+          cover_tile(column, row, visit);
+        }
+      }
+    }
+  }
+
+ private:
+  /// The last tile of a row or column takes what is left over.
+  [[nodiscard]] Block tile(int column, int row) const {
+    return {column * side_, row * side_,
+            column + 1 < columns_ ? side_ : cells_.patches().width - column * side_,
+            row + 1 < rows_ ? side_ : cells_.patches().height - row * side_};
+  }
+
+  [[nodiscard]] bool fine(int column, int row) const {
+    return column < 0 || row < 0 || column >= columns_ || row >= rows_ ||
+           fine_[static_cast<std::size_t>(row) * columns_ + column] != 0;
+  }
+
+  template <class Test>
+  static bool any_in(const Block& block, Test test) {
+    for (int v = 0; v < block.height; ++v) {
+      for (int u = 0; u < block.width; ++u) {
+        if (test(static_cast<int>(block.u) + u, static_cast<int>(block.v) + v)) return true;
+      }
+    }
+    return false;
+  }
+
+  [[nodiscard]] bool has_shore(const Block& patches) const {
+    const bool wet = cells_.at(static_cast<int>(patches.u), static_cast<int>(patches.v)).wet();
+    return any_in(patches.grown(0, 1), [&](int u, int v) { return cells_.at(u, v).wet() != wet; });
+  }
+  [[nodiscard]] bool has_cliff(const Block& patches) const {
+    return any_in(patches, [&](int u, int v) { return lattice_.has_cliff(u, v); });
+  }
+
+  template <class Visit>
+  void cover_tile(int column, int row, Visit visit) const {
+    const Block patches = tile(column, row);
+    int i = static_cast<int>(patches.u) * cuts;
+    int j = static_cast<int>(patches.v) * cuts;
+    const int width = patches.width * cuts;
+    const int height = patches.height * cuts;
+    // Counter-clockwise from the first corner: a step along each side, and one to the tile beyond.
+    constexpr std::array<std::array<int, 4>, 4> sides{
+        {{0, 1, -1, 0}, {1, 0, 0, 1}, {0, -1, 1, 0}, {-1, 0, 0, -1}}};
+    const auto dense = [&](const auto& side) { return fine(column + side[2], row + side[3]); };
+
+    if (std::ranges::none_of(sides, dense)) {
+      const NodeId a = lattice_.id(i, j);
+      const NodeId b = lattice_.id(i + width, j);
+      const NodeId c = lattice_.id(i, j + height);
+      const NodeId d = lattice_.id(i + width, j + height);
+      const bool falling = cells_.odd_row(static_cast<int>(patches.v));
+      visit(a, c, falling ? d : b, false);
+      visit(b, falling ? a : c, d, false);
+      return;
+    }
+    const NodeId middle = lattice_.id(i + width / 2, j + height / 2);
+    for (const auto& side : sides) {
+      const int length = side[0] != 0 ? width : height;
+      const int step = dense(side) ? 1 : length;
+      for (int done = 0; done < length; done += step) {
+        const NodeId from = lattice_.id(i, j);
+        i += side[0] * step;
+        j += side[1] * step;
+        visit(middle, from, lattice_.id(i, j), false);
+      }
+    }
+  }
+
+  const Cells& cells_;
+  const Lattice& lattice_;
+  int side_;
+  int columns_;
+  int rows_;
+  std::vector<std::uint8_t> fine_;
+};
+
+/// Gives the nodes that a mesh uses their vertices: one on the ground, and if the node is on a
+/// cliff, the next for the cliff's face.
+class Numbering {
+ public:
+  template <class Used>
+  Numbering(const Lattice& lattice, const Block& patches, Used used) : first_(lattice.size()) {
+    nodes_.reserve(lattice.size());
+    for (int j = 0; j <= patches.height * cuts; ++j) {
+      const NodeId last = lattice.id(patches.width * cuts, j);
+      for (NodeId id = lattice.id(0, j); id <= last; ++id) {
+        if (!used(id)) continue;
+        first_[id] = static_cast<std::uint32_t>(nodes_.size());
+        nodes_.push_back(id);
+        if (lattice.on_cliff(id)) nodes_.push_back(id);
+      }
+    }
+  }
+
+  [[nodiscard]] std::size_t size() const { return nodes_.size(); }
+  [[nodiscard]] NodeId node(std::size_t vertex) const { return nodes_[vertex]; }
+  [[nodiscard]] bool is_cliff(std::size_t vertex) const { return first_[nodes_[vertex]] != vertex; }
+
+  /// `cover(visit)` must visit that many triangles.
+  template <class Cover>
+  [[nodiscard]] std::vector<std::uint32_t> indices(std::size_t triangles, bool reversed,
+                                                   Cover cover) const {
+    std::vector<std::uint32_t> all(triangles * 3);
+    std::uint32_t* next = all.data();
+    const std::size_t second = reversed ? 2 : 1;
+    cover([&, first = first_.data()](NodeId a, NodeId b, NodeId c, bool cliff) {
+      next[0] = first[a] + cliff;
+      next[second] = first[b] + cliff;
+      next[3 - second] = first[c] + cliff;
+      next += 3;
+    });
+    return all;
+  }
+
+ private:
+  std::vector<std::uint32_t> first_;
+  std::vector<NodeId> nodes_;
+};
+
+Numbering lay_triangles(const Cells& cells, const Lattice& lattice, int level, bool reversed,
+                        GroundMesh& mesh) {
+  const Block patches{0, 0, cells.patches().width, cells.patches().height};
+  if (level == 0) {
+    Numbering numbering(lattice, patches, [](NodeId) { return true; });
+    mesh.indices =
+        numbering.indices(std::size_t{2} * cuts * cuts * patches.width * patches.height, reversed,
+                          [&](auto visit) { cover_finely(lattice, patches, visit); });
+    return numbering;
+  }
+  const CoarseTiles tiles(cells, lattice, level);
+  std::vector<std::uint8_t> used(lattice.size());
+  std::size_t triangles = 0;
+  tiles.cover([&](NodeId a, NodeId b, NodeId c, bool) {
+    used[a] = used[b] = used[c] = 1;
+    ++triangles;
+  });
+  Numbering numbering(lattice, patches, [&](NodeId id) { return used[id] != 0; });
+  mesh.indices = numbering.indices(triangles, reversed, [&](auto visit) { tiles.cover(visit); });
+  return numbering;
+}
+
+}  // namespace
+}  // namespace detail::surface
+
+GroundMesh ground_mesh(const WorldView& world, Region region, const MeshOptions& options) {
+  using namespace detail;
+  using namespace detail::surface;
+  if (options.level < 0 || options.level > coarsest_mesh_level) {
+    fail(ErrorKind::argument, "a mesh's level must be from 0 to {}, not {}", coarsest_mesh_level,
+         options.level);
+  }
+  const StandardFloats floats;
+  const Snapshot moment = world.snapshot();
+  const Layout layout(moment.grid());
+  const Block patches = layout.patches_of(region);
+  const Cells cells(moment, layout, patches);
+  const Lattice lattice(cells);
+
+  const Place origin = origin_of(layout, region);
+  GroundMesh mesh{.origin = layout.point(origin)};
+  const Numbering vertices =
+      lay_triangles(cells, lattice, options.level, options.clockwise != layout.swapped(), mesh);
+
+  const MeshSpace space(layout, patches, origin);
+  mesh.positions.resize(vertices.size());
+  mesh.normals.resize(vertices.size());
+  mesh.cliffs.resize(vertices.size());
+  for (std::size_t k = 0; k < vertices.size(); ++k) {
+    const LatticeNode& node = lattice.node(vertices.node(k));
+    const bool cliff = vertices.is_cliff(k);
+    mesh.positions[k] = space.position(node.u, node.v, node.height);
+    mesh.normals[k] = layout.unswapped(lattice.normal(vertices.node(k), cliff));
+    if (cliff) mesh.cliffs[k] = 1;
+  }
+  if (options.materials) {
+    const VertexMaterials materials(moment, cells);
+    mesh.materials.reserve(vertices.size());
+    for (std::size_t k = 0; k < vertices.size(); ++k) {
+      const auto [i, j] = lattice.index_of(vertices.node(k));
+      mesh.materials.push_back(materials.at(i, j, vertices.is_cliff(k)));
+    }
+  }
+  return mesh;
+}
+
+}  // namespace ecotone

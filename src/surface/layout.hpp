@@ -1,0 +1,116 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+
+#include "ecotone/mesh.hpp"
+
+/// Meshing sees every grid as rows of cells: u runs along a row and v across the rows. Flat hexes
+/// are pointy ones with x and y swapped. A patch is the quad between the centres of cells (u, v)
+/// and (u + 1, v + 1); on hexes it leans, and its short diagonal joins two neighbours.
+namespace ecotone::detail::surface {
+
+/// A rectangle of patches, or of cells.
+struct Block {
+  std::int64_t u = 0;
+  std::int64_t v = 0;
+  int width = 0;
+  int height = 0;
+
+  [[nodiscard]] Block grown(int before, int after) const {
+    return {u - before, v - before, width + before + after, height + before + after};
+  }
+};
+
+/// A position in cells along the rows, and in rows.
+struct Place {
+  double u = 0;
+  double v = 0;
+};
+
+struct Axis {
+  std::int64_t first = 0;
+  std::int64_t last = 0;
+  bool wraps = false;
+
+  /// The cell of the map that stands for this one.
+  [[nodiscard]] std::int64_t nearest(std::int64_t cell) const {
+    if (!wraps) return std::clamp(cell, first, last);
+    const std::int64_t size = last + 1;
+    return (cell % size + size) % size;
+  }
+  [[nodiscard]] bool is_rim_before(std::int64_t cell) const { return !wraps && cell == first - 1; }
+  [[nodiscard]] bool is_rim_after(std::int64_t cell) const { return !wraps && cell == last + 1; }
+};
+
+class Layout {
+ public:
+  explicit Layout(const Grid& grid);
+
+  [[nodiscard]] bool hex() const { return hex_; }
+  [[nodiscard]] bool swapped() const { return swapped_; }
+  [[nodiscard]] const Axis& along() const { return along_; }
+  [[nodiscard]] const Axis& across() const { return across_; }
+  [[nodiscard]] double row_spacing() const { return row_spacing_; }
+
+  /// The patches of a region's mesh. Throws for a region that cannot have one.
+  [[nodiscard]] Block patches_of(Region region) const;
+  /// The patches that touch the box between two places; nothing if it misses the map.
+  [[nodiscard]] std::optional<Block> patches_between(Place a, Place b) const;
+  /// The patch under a place, if any.
+  [[nodiscard]] std::optional<Block> patch_at(Place place) const;
+
+  /// How far a cell's centre lies from (u, v). The cells of the rim are drawn in, so that the map
+  /// ends in a straight line.
+  [[nodiscard]] Place offset(std::int64_t u, std::int64_t v) const;
+
+  [[nodiscard]] Place place(Point point) const {
+    return swapped_ ? Place{point.y, point.x / row_spacing_}
+                    : Place{point.x, point.y / row_spacing_};
+  }
+  [[nodiscard]] Point point(Place place) const {
+    return swapped_ ? Point{place.v * row_spacing_, place.u}
+                    : Point{place.u, place.v * row_spacing_};
+  }
+  /// From a vector whose x runs along the rows.
+  [[nodiscard]] Vec3 unswapped(Vec3 vector) const {
+    return swapped_ ? Vec3{vector.z, vector.y, vector.x} : vector;
+  }
+  /// The cell of the map that is nearest to a place on the mesh.
+  [[nodiscard]] Cell cell_at(Place place) const;
+
+ private:
+  bool hex_;
+  bool swapped_;
+  double row_spacing_;
+  Axis along_;
+  Axis across_;
+};
+
+/// Takes positions that are measured from a block's corner to a mesh's own space.
+class MeshSpace {
+ public:
+  MeshSpace(const Layout& layout, const Block& block, Place origin)
+      : swapped_(layout.swapped()),
+        row_spacing_(static_cast<float>(layout.row_spacing())),
+        u_(static_cast<float>(static_cast<double>(block.u) - origin.u)),
+        v_(static_cast<float>(static_cast<double>(block.v) - origin.v)) {}
+
+  [[nodiscard]] Vec3 position(float u, float v, float height) const {
+    const float along = u + u_;
+    const float across = (v + v_) * row_spacing_;
+    return swapped_ ? Vec3{across, height, along} : Vec3{along, height, across};
+  }
+
+ private:
+  bool swapped_;
+  float row_spacing_;
+  float u_;
+  float v_;
+};
+
+/// The centre of a region's first cell.
+[[nodiscard]] Place origin_of(const Layout& layout, Region region);
+
+}  // namespace ecotone::detail::surface

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <vector>
+
+#include "evaluate/evaluator.hpp"
+#include "influence/footprint.hpp"
+#include "influence/target.hpp"
+
+namespace ecotone::detail::tick {
+
+/// What a source or a pulse puts on one layer.
+struct Emitted {
+  std::size_t layer = 0;
+  int owner = nobody;
+  /// At a weight of 1.
+  double amount = 0;
+  influence::Footprint footprint;
+
+  /// One of the footprint's patches, in the layer's present steps.
+  [[nodiscard]] influence::Contribution contribution(const state::State& state,
+                                                     const influence::Patch& patch) const;
+};
+
+/// Floods the ground of `state`, once for each layer that this kind of source emits to.
+[[nodiscard]] std::vector<Emitted> emit(const state::State& state, std::size_t kind,
+                                        std::span<const Cell> route, const SourceOptions& options);
+
+}  // namespace ecotone::detail::tick

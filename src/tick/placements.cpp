@@ -1,0 +1,101 @@
+#include "tick/placements.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace ecotone::detail::tick {
+namespace {
+
+/// A bit for each cell that differs.
+std::array<std::uint64_t, chunk_side> differences(const float* a, const float* b) {
+  static_assert(chunk_side == 64);
+  std::array<std::uint64_t, chunk_side> rows{};
+  for (std::uint64_t& row : rows) {
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): canonical floats are equal as bits
+    if (std::memcmp(a, b, chunk_side * sizeof(float)) != 0) {
+      for (int x = 0; x < chunk_side; ++x) row |= std::uint64_t{a[x] != b[x]} << x;
+    }
+    a += chunk_side;
+    b += chunk_side;
+  }
+  return rows;
+}
+
+bool overlaps(const std::array<std::uint64_t, chunk_side>& rows, Region cells) {
+  const std::uint64_t columns = (~std::uint64_t{0} >> (chunk_side - cells.width)) << cells.x;
+  return std::any_of(rows.begin() + cells.y, rows.begin() + cells.y + cells.height,
+                     [&](std::uint64_t row) { return (row & columns) != 0; });
+}
+
+}  // namespace
+
+std::size_t Placements::begin_refresh() {
+  std::sort(stale_.begin(), stale_.end());
+  stale_.erase(std::unique(stale_.begin(), stale_.end()), stale_.end());
+  jobs_.clear();
+  for (const std::uint64_t source : stale_) jobs_.emplace_back().first = source;
+  stale_.clear();
+  return jobs_.size();
+}
+
+void Placements::flood(std::size_t job, const state::State& state) {
+  auto& [key, emitted] = jobs_[job];
+  if (const state::Source* source = state.sources.find(key)) {
+    emitted = emit(state, source->kind, source->added.route, source->added.options);
+  }
+}
+
+void Placements::stamp(std::size_t job, const state::State& state, Schedule& schedule) {
+  const std::uint64_t key = jobs_[job].first;
+  const auto for_each_patch = [&](const std::vector<Emitted>& source, auto visit) {
+    for (const Emitted& emitted : source) {
+      const state::LayerSet layer = state::LayerSet().set(emitted.layer);
+      for (const influence::Patch& patch : emitted.footprint.patches) {
+        visit(schedule.wake(patch.chunk, {.pushes = layer, .targets = layer}), emitted, patch);
+      }
+    }
+  };
+
+  std::vector<Emitted>& placed = placed_[key];
+  for_each_patch(placed, [&](ActiveChunk& active, const Emitted& /*emitted*/,
+                             const influence::Patch& /*patch*/) {
+    // Sums are exact, so stamps need no order.
+    *std::find_if(active.stamps.begin(), active.stamps.end(),
+                  [&](const Stamp& s) { return s.source == key; }) = active.stamps.back();
+    active.stamps.pop_back();
+  });
+  placed = std::move(jobs_[job].second);
+  const recipe::Graph& graph = state.plan->graph();
+  for_each_patch(
+      placed, [&](ActiveChunk& active, const Emitted& emitted, const influence::Patch& patch) {
+        active.stamps.push_back(
+            {key, emitted.layer, emitted.owner, emitted.contribution(state, patch)});
+        const formula::NodeId cost = graph.layers[emitted.layer].cost;
+        if (!graph.dependencies[cost].live()) return;
+        active.costs.resize(graph.layers.size());
+        if (!active.costs[emitted.layer])
+          active.costs[emitted.layer] = evaluate::Evaluator(state).values(cost, active.chunk);
+      });
+  if (placed.empty()) placed_.erase(key);
+}
+
+std::vector<std::uint64_t> review_costs(const state::State& state, ActiveChunk& active) {
+  const state::LayerSet due = std::exchange(active.due.costs, {});
+  std::vector<std::uint64_t> disturbed;
+  for (std::size_t layer = 0; layer < active.costs.size(); ++layer) {
+    if (!due[layer] || !active.costs[layer]) continue;
+    const SharedPlane<float> before = std::move(active.costs[layer]);
+    const auto on_layer = [&](const Stamp& stamp) { return stamp.layer == layer; };
+    if (std::none_of(active.stamps.begin(), active.stamps.end(), on_layer)) continue;
+    active.costs[layer] =
+        evaluate::Evaluator(state).values(state.plan->graph().layers[layer].cost, active.chunk);
+    const auto changed = differences(before->data(), active.costs[layer]->data());
+    for (const Stamp& stamp : active.stamps) {
+      if (on_layer(stamp) && overlaps(changed, stamp.contribution.patch.cells))
+        disturbed.push_back(stamp.source);
+    }
+  }
+  return disturbed;
+}
+
+}  // namespace ecotone::detail::tick
