@@ -6,6 +6,7 @@
 #include "ecotone/explain.hpp"
 #include "ecotone/grid.hpp"
 #include "ecotone/limits.hpp"
+#include "ecotone/look.hpp"
 #include "ecotone/mesh.hpp"
 #include "ecotone/patch.hpp"
 #include "ecotone/paths.hpp"

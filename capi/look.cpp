@@ -1,0 +1,88 @@
+#include "ecotone/look.hpp"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "convert.hpp"
+#include "ecotone_look.h"
+#include "handles.hpp"
+
+using namespace ecotone;
+using namespace ecotone::c;
+
+namespace {
+
+template <class Info>
+const Info& recipe_entry(std::span<const Info> entries, std::int32_t index, const char* name) {
+  if (index < 0 || std::cmp_greater_equal(index, entries.size())) {
+    refuse("the recipe has no " + std::string(name) + " " + std::to_string(index));
+  }
+  return entries[index];
+}
+
+ScatterMesh mesh_of_scatter(const ecotone_recipe* recipe, std::int32_t scatter, bool clockwise) {
+  const ScatterInfo& info = recipe_entry(held(recipe, "recipe").scatters(), scatter, "scatter");
+  return scatter_mesh(info.shape, info.color, clockwise);
+}
+
+}  // namespace
+
+ecotone_status ecotone_get_faction_colors(ecotone_color* out, size_t capacity, size_t* count) {
+  return list(out, capacity, count, [] {
+    std::vector<ecotone_color> colors;
+    colors.reserve(faction_colors.size());
+    for (const auto& [r, g, b] : faction_colors) colors.push_back({r, g, b});
+    return colors;
+  });
+}
+
+ecotone_status ecotone_place_scatter(const ecotone_world* world, ecotone_region region,
+                                     ecotone_placed_item* out, size_t capacity, size_t* count) {
+  return list(out, capacity, count, [&] {
+    std::vector<ecotone_placed_item> items;
+    for (const auto& [item, at, height, scale, tint, snow] :
+         place_scatter(view_of(world), from_c(region))) {
+      items.push_back({to_c(item), to_c(at), height, scale, {tint[0], tint[1], tint[2]}, snow});
+    }
+    return items;
+  });
+}
+
+ecotone_status ecotone_get_scatter_vertices(const ecotone_recipe* recipe, int32_t scatter,
+                                            ecotone_scatter_vertex* out, size_t capacity,
+                                            size_t* count) {
+  return list(out, capacity, count, [&] {
+    const ScatterMesh mesh = mesh_of_scatter(recipe, scatter, false);
+    std::vector<ecotone_scatter_vertex> vertices;
+    for (std::size_t k = 0; k < mesh.positions.size(); ++k) {
+      const auto [r, g, b] = mesh.colors[k];
+      vertices.push_back({to_c(mesh.positions[k]), to_c(mesh.normals[k]), {r, g, b}});
+    }
+    return vertices;
+  });
+}
+
+ecotone_status ecotone_get_scatter_indices(const ecotone_recipe* recipe, int32_t scatter,
+                                           ecotone_bool distant, ecotone_bool clockwise,
+                                           uint32_t* out, size_t capacity, size_t* count) {
+  return list(out, capacity, count, [&] {
+    ScatterMesh mesh = mesh_of_scatter(recipe, scatter, clockwise != 0);
+    return std::move(distant != 0 ? mesh.far_indices : mesh.indices);
+  });
+}
+
+ecotone_status ecotone_get_material_textures(const ecotone_recipe* recipe, int32_t material,
+                                             int32_t side, uint8_t* albedo, uint8_t* normal,
+                                             size_t capacity) {
+  return guarded([&] {
+    const MaterialInfo& info =
+        recipe_entry(held(recipe, "recipe").materials(), material, "material");
+    const PatternTextures textures = pattern_textures(info.pattern, info.color, side);
+    const std::span albedo_room = room_for(textures.albedo.size(), albedo, capacity);
+    const std::span normal_room = room_for(textures.normal.size(), normal, capacity);
+    std::ranges::copy(textures.albedo, albedo_room.begin());
+    std::ranges::copy(textures.normal, normal_room.begin());
+  });
+}

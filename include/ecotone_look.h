@@ -1,0 +1,63 @@
+/* The built-in look, in C: placed scatter, its shapes, the ground's textures and faction colours.
+ * The rules at the top of ecotone.h apply. docs/look.md is the manual. */
+#ifndef ECOTONE_LOOK_H
+#define ECOTONE_LOOK_H
+
+#include "ecotone.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** Owners past the last colour start again at the first. */
+ECOTONE_API ecotone_status ecotone_get_faction_colors(ecotone_color* out, size_t capacity,
+                                                      size_t* count);
+
+typedef struct ecotone_placed_item {
+  ecotone_scatter_item item;
+  ecotone_point at;
+  /** On the ground of mesh level 0. A mountain on a slope is sunk into it. */
+  float height;
+  /** The scale along y. `item.scale` is the scale along x and z. */
+  float vertical_scale;
+  /** Multiplies the mesh's red, green and blue. */
+  float tint[3];
+  /** How much of the item's cell is snow or ice, from 0 to 1. */
+  float snow;
+} ecotone_placed_item;
+
+/** The items that are drawn: those of ecotone_read_scatter, in its order, without any that are
+ *  under water, in a river or on its bank, or (except for mountains) on a cliff or a steep slope.
+ */
+ECOTONE_API ecotone_status ecotone_place_scatter(const ecotone_world* world, ecotone_region region,
+                                                 ecotone_placed_item* out, size_t capacity,
+                                                 size_t* count);
+
+typedef struct ecotone_scatter_vertex {
+  ecotone_vec3 position, normal;
+  ecotone_color color;
+} ecotone_scatter_vertex;
+
+/** The built-in mesh of one of the recipe's scatters, in cells. It stands on the origin. */
+ECOTONE_API ecotone_status ecotone_get_scatter_vertices(const ecotone_recipe* recipe,
+                                                        int32_t scatter,
+                                                        ecotone_scatter_vertex* out,
+                                                        size_t capacity, size_t* count);
+/** Its triangles. `distant` chooses the simpler version; `clockwise` is as in a mesh's options. */
+ECOTONE_API ecotone_status ecotone_get_scatter_indices(const ecotone_recipe* recipe,
+                                                       int32_t scatter, ecotone_bool distant,
+                                                       ecotone_bool clockwise, uint32_t* out,
+                                                       size_t capacity, size_t* count);
+
+/** Draws the built-in RGBA textures of one of the recipe's materials, `side` texels square (1 to
+ *  4,096). Each of the two buffers holds `capacity` bytes, and needs 4 * side * side. */
+ECOTONE_API ecotone_status ecotone_get_material_textures(const ecotone_recipe* recipe,
+                                                         int32_t material, int32_t side,
+                                                         uint8_t* albedo, uint8_t* normal,
+                                                         size_t capacity);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

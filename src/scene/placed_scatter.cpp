@@ -1,0 +1,170 @@
+#include "scene/placed_scatter.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <limits>
+#include <map>
+#include <utility>
+
+#include "base/float_mode.hpp"
+#include "base/parallel.hpp"
+
+namespace ecotone {
+namespace detail::scene {
+namespace {
+
+/// The least y of the ground's normal on which anything but a mountain stands: a slope of 52°.
+constexpr float least_normal_y = 0.62F;
+/// The bare strip on each side of a river, in cells.
+constexpr double river_bank_width = 0.14;
+
+bool on_river_or_bank(const RiverPoint& from, const RiverPoint& to, Point point) {
+  const Point way{to.position.x - from.position.x, to.position.y - from.position.y};
+  const Point offset{point.x - from.position.x, point.y - from.position.y};
+  const double squared_length = std::max(way.x * way.x + way.y * way.y, 1e-12);
+  const double t = std::clamp((offset.x * way.x + offset.y * way.y) / squared_length, 0.0, 1.0);
+  const Point gap{offset.x - way.x * t, offset.y - way.y * t};
+  const double radius = (from.width + (to.width - from.width) * t) / 2 + river_bank_width;
+  return gap.x * gap.x + gap.y * gap.y < radius * radius;
+}
+
+/// Reaches are listed row by row, and only those in the 3 × 3 cells around `cell` can cover it.
+bool on_river_or_bank(std::span<const RiverReach> rivers, Cell cell, Point point) {
+  using Key = std::pair<std::int64_t, std::int64_t>;
+  const auto key = [](const RiverReach& reach) { return Key(reach.cell.y, reach.cell.x); };
+  const auto covers = [&](const RiverPoint& from, const RiverPoint& to) {
+    return on_river_or_bank(from, to, point);
+  };
+  const std::int64_t x = cell.x;
+  for (std::int64_t y = std::int64_t{cell.y} - 1; y <= std::int64_t{cell.y} + 1; ++y) {
+    for (auto reach = std::ranges::lower_bound(rivers, Key(y, x - 1), {}, key);
+         reach != rivers.end() && key(*reach) <= Key(y, x + 1); ++reach) {
+      if (std::ranges::adjacent_find(reach->points, covers) != reach->points.end()) return true;
+    }
+  }
+  return false;
+}
+
+/// In steps, so that a slow thaw seldom changes an item. Empty if the recipe has no snow or ice.
+std::vector<float> read_snow_cover(const WorldView& world, Region cells) {
+  const Recipe recipe = world.recipe();
+  const auto frozen = [](const MaterialInfo& material) {
+    return material.pattern == Pattern::snow || material.pattern == Pattern::ice;
+  };
+  const auto materials = recipe.materials();
+  if (std::ranges::none_of(materials, frozen)) return {};
+  std::vector<float> snow;
+  snow.reserve(cells.area());
+  for (const MaterialMix& mix : world.read_materials(cells)) {
+    float cover = 0;
+    for (std::size_t k = 0; k < mix.weights.size(); ++k) {
+      if (frozen(materials[mix.materials[k]])) cover += mix.weights[k];
+    }
+    snow.push_back(std::floor(cover * 8 + 0.5F) / 8);
+  }
+  return snow;
+}
+
+/// A number in [-1, 1] that is fixed for an item. Different salts give unrelated numbers.
+float variation_of(const ScatterItem& item, float salt) {
+  const float turns = item.rotation * salt;
+  return 2 * (turns - std::floor(turns)) - 1;
+}
+
+std::array<float, 3> tint_of(const ScatterItem& item, ScatterShape shape) {
+  const bool plant = shape <= ScatterShape::cactus;
+  const float light = 1 + 0.13F * variation_of(item, 97);
+  const float warmth = (plant ? 0.12F : 0.04F) * variation_of(item, 31);
+  return {light * (1 + warmth), light, light * (1 - warmth)};
+}
+
+/// The rivers of `cells` and of the cells around them.
+std::vector<RiverReach> rivers_around(const WorldView& world, Region cells) {
+  constexpr std::int32_t first = std::numeric_limits<std::int32_t>::min();
+  const int left = cells.x > first ? 1 : 0;
+  const int top = cells.y > first ? 1 : 0;
+  return trace_rivers(
+      world, {cells.x - left, cells.y - top, cells.width + left + 1, cells.height + top + 1});
+}
+
+}  // namespace
+
+std::vector<std::optional<PlacedItem>> place_items(const WorldView& world, Region cells,
+                                                   std::span<const ScatterItem> items,
+                                                   std::span<const RiverReach> rivers) {
+  if (items.empty()) return {};
+  const StandardFloats floats;
+  const Recipe recipe = world.recipe();
+  const Grid grid = world.grid();
+  std::vector<Point> points;
+  points.reserve(items.size());
+  for (const ScatterItem& item : items) {
+    const Point centre = grid.position(item.cell);
+    points.push_back({centre.x + item.offset_x, centre.y + item.offset_y});
+  }
+  const auto grounds = surface_at(world, points);
+  const std::vector<float> snow = read_snow_cover(world, cells);
+
+  std::vector<std::optional<PlacedItem>> placed(items.size());
+  for (std::size_t k = 0; k < items.size(); ++k) {
+    const ScatterItem& item = items[k];
+    const std::optional<SurfacePoint>& ground = grounds[k];
+    if (!ground || ground->water || on_river_or_bank(rivers, item.cell, points[k])) continue;
+    const ScatterShape shape = recipe.scatters()[item.scatter].shape;
+    const bool mountain = shape == ScatterShape::mountain;
+    if (!mountain && (ground->cliff || ground->normal.y < least_normal_y)) continue;
+    // Unless it is sunk, a mountain on a slope stands out like a tower.
+    const float sunk = mountain ? 0.4F * item.scale * (1 - ground->normal.y) : 0;
+    placed[k] = {.item = item,
+                 .at = points[k],
+                 .height = ground->height - sunk,
+                 .vertical_scale = item.scale * (1 + 0.12F * variation_of(item, 53)),
+                 .tint = tint_of(item, shape),
+                 .snow = snow.empty() ? 0 : snow[cells.index(item.cell)]};
+  }
+  return placed;
+}
+
+}  // namespace detail::scene
+
+std::vector<PlacedItem> place_scatter(const WorldView& world, Region region) {
+  using namespace detail::scene;
+  const Snapshot moment = world.snapshot();
+  const std::vector<ScatterItem> items = moment.read_scatter(region);
+
+  // Each square of the region that has items is one task.
+  struct Square {
+    Region cells;
+    std::vector<std::size_t> indices{};
+  };
+  std::vector<Square> squares;
+  std::map<std::pair<std::int32_t, std::int32_t>, std::size_t> square_at;
+  for (std::size_t k = 0; k < items.size(); ++k) {
+    const std::int32_t x = (items[k].cell.x - region.x) / chunk_side * chunk_side;
+    const std::int32_t y = (items[k].cell.y - region.y) / chunk_side * chunk_side;
+    const auto [entry, added] = square_at.try_emplace({y, x}, squares.size());
+    if (added) {
+      squares.push_back({{region.x + x, region.y + y, std::min(chunk_side, region.width - x),
+                          std::min(chunk_side, region.height - y)}});
+    }
+    squares[entry->second].indices.push_back(k);
+  }
+
+  std::vector<PlacedItem> placed(items.size(), {.vertical_scale = 0});
+  detail::parallel_for(*moment.executor(), squares.size(), [&](std::size_t task) {
+    const Square& square = squares[task];
+    std::vector<ScatterItem> own;
+    own.reserve(square.indices.size());
+    for (const std::size_t k : square.indices) own.push_back(items[k]);
+    const auto found = place_items(moment, square.cells, own, rivers_around(moment, square.cells));
+    for (std::size_t k = 0; k < found.size(); ++k) {
+      if (const auto& item = found[k]) placed[square.indices[k]] = *item;
+    }
+  });
+  // An item that is drawn always has a size.
+  std::erase_if(placed, [](const PlacedItem& item) { return item.vertical_scale == 0; });
+  return placed;
+}
+
+}  // namespace ecotone

@@ -1,0 +1,195 @@
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "base/float_mode.hpp"
+#include "ecotone/look.hpp"
+#include "scene/look_math.hpp"
+#include "scene/shape_builder.hpp"
+
+namespace ecotone {
+namespace detail::scene {
+namespace {
+
+using Lod = ShapeBuilder::Lod;
+using At = PartTransform;
+
+constexpr Color bark{0x5d, 0x46, 0x32};
+constexpr Color plaster{0xe6, 0xdc, 0xc6};
+constexpr Color sunlit_leaves{0xd8, 0xe0, 0x70};
+
+Vec3 on_circle(float radians, float radius, float height) {
+  return {cosine(radians) * radius, height, sine(radians) * radius};
+}
+
+void add_foliage(ShapeBuilder& mesh, Color color, Vec3 centre, float radius, int clumps) {
+  const Color shade = darker(color, 0.3F);
+  const Color light = mixed(color, sunlit_leaves, 0.3F);
+  mesh.jitter = 0.14F;
+  mesh.lod = Lod::far_only;
+  mesh.sphere(2, 5, At(centre, Vec3{1.15F, 0.9F, 1.15F} * radius), shade, light);
+  mesh.lod = Lod::near_only;
+  mesh.sphere(3, 7, At(centre + Vec3{0, 0.3F * radius, 0}, Vec3{0.7F, 0.7F, 0.7F} * radius), shade,
+              light);
+  for (int clump = 0; clump < clumps; ++clump) {
+    const auto k = static_cast<float>(clump);
+    const Vec3 offset = on_circle(tau * k / static_cast<float>(clumps) + sine(k * 5) * 0.3F, 0.58F,
+                                  cosine(k * 2.6F) * 0.2F - 0.15F);
+    const Vec3 size = Vec3{1, 0.88F, 1} * (radius * (0.52F + 0.07F * sine(k * 3.3F)));
+    mesh.sphere(3, 6, At(centre + offset * radius, size, k), shade,
+                mixed(color, light, static_cast<float>(clump % 3) / 2));
+  }
+}
+
+void add_tree(ShapeBuilder& mesh, Color color) {
+  mesh.lod = Lod::near_only;
+  mesh.stick({0, -0.08F, 0}, {0.01F, 0.3F, 0}, 0.04F, 0.022F, bark, 5);
+  add_foliage(mesh, color, {0, 0.36F, 0}, 0.25F, 5);
+}
+
+void add_conifer(ShapeBuilder& mesh, Color color) {
+  const Color shade = darker(color, 0.25F);
+  const Color light = mixed(color, sunlit_leaves, 0.24F);
+  mesh.lod = Lod::far_only;
+  mesh.lathe({{0.2F, 0.08F}, {0, 0.74F}}, 5, At(), shade, light);
+  mesh.lod = Lod::near_only;
+  mesh.stick({0, -0.08F, 0}, {0, 0.2F, 0}, 0.03F, 0.022F, bark);
+  mesh.jitter = 0.2F;
+  mesh.faceted = true;
+  for (const float tier : {0.0F, 1.0F, 2.0F, 3.0F}) {
+    mesh.lathe({{0.21F - 0.042F * tier, 0}, {0, 0.25F}}, 7,
+               At({0, 0.1F + 0.135F * tier, 0}, {1, 1, 1}, tier * 1.3F),
+               mixed(color, light, 0.25F + 0.25F * tier), mixed(shade, light, tier / 3));
+  }
+}
+
+void add_palm(ShapeBuilder& mesh, Color color) {
+  const Color trunk = lighter(bark, 0.25F);
+  const Vec3 top{0.09F, 0.44F, 0};
+  mesh.stick({0, -0.05F, 0}, {0.025F, 0.22F, 0}, 0.028F, 0.019F, trunk);
+  mesh.stick({0.024F, 0.21F, 0}, top, 0.019F, 0.014F, trunk);
+  for (int frond = 0; frond < 9; ++frond) {
+    const float angle = tau * static_cast<float>(frond) / 9;
+    const float droop = 0.05F * static_cast<float>(frond % 2);
+    const Vec3 side = on_circle(angle + tau / 4, 0.042F, 0);
+    const Vec3 bend = top + on_circle(angle, 0.13F, 0.065F - droop);
+    const Vec3 tip = top + on_circle(angle, 0.27F, -0.03F - droop * 1.6F);
+    mesh.polygon({top, bend + side, bend - side}, darker(color, 0.1F));
+    mesh.polygon({bend - side, bend + side, tip},
+                 mixed(color, sunlit_leaves, 0.1F * static_cast<float>(frond % 3)));
+  }
+}
+
+void add_dead_tree(ShapeBuilder& mesh, Color color) {
+  const Vec3 fork{0.015F, 0.2F, 0.01F};
+  const Color wood = lighter(color, 0.08F);
+  mesh.stick({0, -0.05F, 0}, fork, 0.042F, 0.022F, wood, 5);
+  mesh.stick(fork, {-0.03F, 0.5F, -0.01F}, 0.022F, 0.003F, wood);
+  for (const float branch : {0.0F, 1.0F, 2.0F, 3.0F}) {
+    const float angle = branch * 2.3F;
+    const Vec3 start = fork + Vec3{-0.006F, 0.045F, -0.003F} * (branch - 1);
+    const Vec3 elbow = start + on_circle(angle, 0.11F - 0.012F * branch, 0.07F);
+    mesh.lod = Lod::both;
+    mesh.stick(start, elbow, 0.015F, 0.009F, wood, 3);
+    mesh.lod = Lod::near_only;
+    mesh.stick(elbow, elbow + on_circle(angle + 0.7F, 0.04F, 0.12F), 0.009F, 0.002F, wood, 3);
+    mesh.stick(elbow, elbow + on_circle(angle - 0.5F, 0.08F, 0.02F), 0.007F, 0.002F, wood, 3);
+  }
+}
+
+void add_cactus(ShapeBuilder& mesh, Color color) {
+  const std::vector<ShapeBuilder::Ring> stem{{0.9F, -0.1F}, {1, 0.85F}, {0.65F, 0.96F}, {0, 1}};
+  const Color tip = lighter(color, 0.1F);
+  mesh.lathe(stem, 6, At({}, {0.04F, 0.34F, 0.04F}), darker(color, 0.2F), tip);
+  mesh.lod = Lod::near_only;
+  for (const Vec3 elbow : {Vec3{0.085F, 0.13F, 0}, Vec3{-0.08F, 0.18F, 0.02F}}) {
+    mesh.stick({0, elbow.y - 0.03F, 0}, elbow, 0.024F, 0.024F, color, 5);
+    mesh.lathe(stem, 5, At(elbow, {0.026F, 0.12F, 0.026F}), darker(color, 0.1F), tip);
+  }
+}
+
+void add_rock(ShapeBuilder& mesh, Color color) {
+  const Color shade = darker(color, 0.3F);
+  mesh.faceted = true;
+  mesh.jitter = 0.22F;
+  mesh.sphere(3, 6, At({0, 0.03F, 0}, {0.15F, 0.105F, 0.115F}), darker(color, 0.35F), color);
+  mesh.lod = Lod::near_only;
+  mesh.sphere(2, 5, At({0.14F, 0.005F, 0.1F}, {0.07F, 0.055F, 0.06F}), shade, color);
+  mesh.sphere(2, 5, At({-0.09F, 0, 0.14F}, {0.045F, 0.035F, 0.05F}), shade, color);
+}
+
+/// Ridges run down from the summit. The foot goes deep, because mountains stand on steep ground.
+Vec3 mountain_point(float angle, float out) {
+  const float ridge = 1 - std::abs(sine(angle * 2.5F + 0.7F * sine(angle * 2) + out * 0.9F));
+  const Vec3 flat = on_circle(angle, out, 0);
+  const float crags = 0.4F * sine(9 * flat.x + 2 * sine(7 * flat.z)) * sine(8 * flat.z + 1) +
+                      0.2F * sine(19 * flat.x - 13 * flat.z);
+  const float fall = 0.76F * out + 0.19F * std::sqrt(out);
+  const float height =
+      0.72F - fall + 0.16F * std::min(out * 2.5F, 1.0F) * crags - 3.6F * std::max(out - 1, 0.0F);
+  const float width = 0.58F + 0.36F * ridge;
+  return {flat.x * width * 1.1F, height, flat.z * width * 0.9F};
+}
+
+void add_mountain(ShapeBuilder& mesh, Color color) {
+  mesh.lod = Lod::near_only;
+  mesh.hill(mountain_point, 8, 25, color, lighter(color, 0.22F));
+  mesh.lod = Lod::far_only;
+  mesh.hill(mountain_point, 4, 10, color, lighter(color, 0.22F));
+}
+
+void add_cottage(ShapeBuilder& mesh, Color roof, const At& at) {
+  for (const float end : {-1.0F, 1.0F}) {
+    mesh.polygon({{end, -0.8F, -1}, {end, -0.8F, 1}, {end, 1, 1}, {end, 1.75F, 0}, {end, 1, -1}},
+                 plaster, at);
+    mesh.polygon({{-1, -0.8F, end}, {1, -0.8F, end}, {1, 1, end}, {-1, 1, end}}, plaster, at);
+    const float eaves = end * 1.25F;
+    mesh.polygon(
+        {{-1.12F, 0.86F, eaves}, {1.12F, 0.86F, eaves}, {1.12F, 1.8F, 0}, {-1.12F, 1.8F, 0}}, roof,
+        at);
+  }
+}
+
+void add_house(ShapeBuilder& mesh, Color color) {
+  add_cottage(mesh, color, At({}, {0.14F, 0.12F, 0.09F}));
+  mesh.lod = Lod::near_only;
+  add_cottage(mesh, darker(color, 0.12F), At({0.06F, 0, 0.1F}, {0.085F, 0.09F, 0.06F}, tau / 4));
+  mesh.faceted = true;
+  mesh.stick({-0.08F, 0.15F, -0.03F}, {-0.08F, 0.25F, -0.03F}, 0.02F, 0.02F, darker(plaster, 0.3F));
+  // A window and a door in each long wall.
+  for (const auto& [x, sill] : {std::pair(-0.1F, 0.05F), std::pair(-0.05F, 0.0F)}) {
+    for (const float z : {-0.091F, 0.091F}) {
+      mesh.polygon({{x, sill, z}, {x + 0.03F, sill, z}, {x + 0.03F, 0.085F, z}, {x, 0.085F, z}},
+                   darker(bark, 0.3F));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace detail::scene
+
+ScatterMesh scatter_mesh(ScatterShape shape, Color color, bool clockwise) {
+  using namespace detail::scene;
+  const detail::StandardFloats floats;
+  ShapeBuilder builder;
+  switch (shape) {
+    case ScatterShape::tree: add_tree(builder, color); break;
+    case ScatterShape::conifer: add_conifer(builder, color); break;
+    case ScatterShape::palm: add_palm(builder, color); break;
+    case ScatterShape::dead_tree: add_dead_tree(builder, color); break;
+    case ScatterShape::bush: add_foliage(builder, color, {0, 0.05F, 0}, 0.125F, 3); break;
+    case ScatterShape::cactus: add_cactus(builder, color); break;
+    case ScatterShape::rock: add_rock(builder, color); break;
+    case ScatterShape::mountain: add_mountain(builder, color); break;
+    case ScatterShape::house: add_house(builder, color); break;
+  }
+  ScatterMesh mesh = std::move(builder).finish();
+  if (!clockwise) return mesh;
+  for (std::vector<std::uint32_t>* indices : {&mesh.indices, &mesh.far_indices}) {
+    for (std::size_t k = 0; k < indices->size(); k += 3)
+      std::swap((*indices)[k + 1], (*indices)[k + 2]);
+  }
+  return mesh;
+}
+
+}  // namespace ecotone
