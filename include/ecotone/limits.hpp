@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-/// Input past one of these is refused before any work is done. They only ever rise.
+/// Input that exceeds a limit is refused before any work is done. No release lowers one.
 namespace ecotone::limits {
 
 inline constexpr std::int32_t map_side = 65'536;
@@ -12,23 +12,23 @@ inline constexpr std::int64_t map_cells = std::int64_t{1} << 26;
 /// Bytes in a recipe file, and in a recipe with all that it extends.
 inline constexpr std::size_t recipe_bytes = std::size_t{1} << 20;
 inline constexpr std::size_t scenario_bytes = std::size_t{16} << 20;
-/// Bytes in a save, both packed and unpacked.
+/// Bytes in a save, both compressed and uncompressed.
 inline constexpr std::uint64_t save_bytes = (std::uint64_t{4} << 30) - 1;
 inline constexpr int extends_depth = 32;
-/// Inputs that name an image; and the pixels and bytes of one. Its sides are limited as a map's.
+/// Inputs that name an image, then the pixels and bytes of one image. `map_side` limits its sides.
 inline constexpr std::size_t images = 64;
 inline constexpr std::int64_t image_pixels = std::int64_t{1} << 26;
 inline constexpr std::size_t image_bytes = std::size_t{512} << 20;
-/// In the `colors` of one input.
+/// Entries in the `colors` of one input.
 inline constexpr std::size_t image_colors = 256;
 
 inline constexpr int octaves = 16;
-/// Of sources, brushes, `blur` and `distance_to`, in cells.
+/// The radius of sources, brushes, `blur` and `distance_to`, in cells.
 inline constexpr int radius = 256;
-/// Parentheses, calls and signs inside one another in a formula.
+/// The nesting depth of parentheses, calls and signs in a formula.
 inline constexpr int formula_nesting = 200;
-/// `slope`, `blur` and `distance_to` inside one another, through fields too; and their summed
-/// radii.
+/// The nesting depth of `slope`, `blur` and `distance_to`, counted through fields too, then the sum
+/// of their radii.
 inline constexpr int nearby_nesting = 16;
 inline constexpr int nearby_reach = 1024;
 
@@ -42,7 +42,7 @@ inline constexpr int scatter_per_cell = 64;
 /// Kinds of resource, and how many of one kind.
 inline constexpr std::size_t resources = 255;
 inline constexpr int resource_count = 100'000;
-/// In one set of fair starts.
+/// Players in one set of fair starts.
 inline constexpr int starts = 256;
 
 inline constexpr std::size_t layers = 64;
@@ -53,8 +53,8 @@ inline constexpr std::size_t sources = 500'000;
 inline constexpr std::size_t queued_events = 2'000'000;
 inline constexpr std::int64_t route_cells = 65'536;
 inline constexpr std::size_t id_bytes = 256;
-/// Of a source's strength, of what it emits, and of their product. For a layer whose range goes
-/// past 16, the last two grow with the range.
+/// Limits a source's strength, each amount that it emits, and their product. For a layer whose
+/// range exceeds ±16, the last two limits scale with the range.
 inline constexpr double strength = 1e6;
 
 /// How far past its ends a search of an infinite world looks, in cells.

@@ -27,9 +27,10 @@ struct RecipeOptions {
   std::vector<std::string> set{};
   /// Returns the bytes of a file that a recipe names, or throws. The path is UTF-8 with forward
   /// slashes, already joined to the naming file's folder. The default reads the disk. An image's
-  /// sidecar, `IMAGE.json`, is asked for too, and need not exist.
+  /// sidecar, `IMAGE.json`, is requested too, and may be missing.
   std::function<std::string(const std::string& path)> read_file{};
-  /// Hears of each file before it is read, found or not: what a tool has to watch for changes.
+  /// Called with each path before it is read, even if the file is missing. A tool that reloads
+  /// recipes should watch these paths.
   std::function<void(const std::string& path)> on_file{};
 };
 
@@ -44,18 +45,25 @@ struct PresetInfo {
 /// The recipes built into the library, by name.
 [[nodiscard]] std::span<const PresetInfo> presets();
 
+/// The JSON Schema with which editors complete and check recipes.
+[[nodiscard]] std::string recipe_schema();
+
+/// A movement from a `name` and the keys of `[movement.NAME]`, for bindings to script languages.
+/// Throws if a key is unknown or has the wrong type.
+[[nodiscard]] MovementInfo movement_with(const KeyValues& keys);
+
 /// A checked and compiled recipe. Immutable, cheap to copy, and safe to share between threads.
 class Recipe {
  public:
   [[nodiscard]] static Recipe preset(std::string_view name, const RecipeOptions& options = {});
   [[nodiscard]] static Recipe load(const std::filesystem::path& file,
                                    const RecipeOptions& options = {});
-  /// `file` names the text in errors, and is where `extends` starts looking.
+  /// `file` names the text in errors, and paths in `extends` are relative to its folder.
   [[nodiscard]] static Recipe parse(std::string_view text, const std::string& file = "recipe",
                                     const RecipeOptions& options = {});
 
-  /// This recipe with more overrides, written as in `RecipeOptions::set`. `on_file` hears of the
-  /// images that they name, as `RecipeOptions::on_file` does.
+  /// This recipe with more overrides, written as in `RecipeOptions::set`. `on_file` is called for
+  /// the images that they name, like `RecipeOptions::on_file`.
   [[nodiscard]] Recipe with(const std::vector<std::string>& set,
                             const std::function<void(const std::string& path)>& on_file = {}) const;
 
@@ -71,7 +79,7 @@ class Recipe {
   /// The names of noises, inputs, fields and layers: in that order, each kind as written.
   [[nodiscard]] std::span<const std::string> values() const;
   [[nodiscard]] std::span<const std::string> inputs() const;
-  /// Whether an input has values from a `file`. The game has to give those of the others.
+  /// Whether an input has values from a `file`. If not, the game must supply them.
   [[nodiscard]] bool has_image(const std::string& input) const;
   [[nodiscard]] std::vector<std::string> fields() const;
 
@@ -87,6 +95,13 @@ class Recipe {
   [[nodiscard]] const SurfaceInfo& surface() const;
   [[nodiscard]] const SightInfo& sight() const;
   [[nodiscard]] const StartsInfo& starts() const;
+
+  /// For bindings to script languages: the entries of a section such as "biome", each with the
+  /// members of its struct by name. A section such as "surface" has one entry. The settings of an
+  /// image, and the world's `size` and `seed`, are left out.
+  [[nodiscard]] std::vector<KeyValues> entries(std::string_view section) const;
+  /// `starts()` with some keys of `[starts]` replaced. Throws like `movement_with`.
+  [[nodiscard]] StartsInfo starts_with(const KeyValues& keys) const;
 
  private:
   friend struct detail::Access;

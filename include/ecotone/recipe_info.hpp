@@ -1,11 +1,14 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <utility>
 #include <variant>
 #include <vector>
+
+#include "ecotone/names.hpp"
 
 /// What a recipe declares, as plain data. `docs/recipes.md` describes each key. Formulas are kept
 /// as text, which `WorldView::read_values` accepts.
@@ -20,7 +23,7 @@ struct Color {
   friend bool operator==(Color, Color) = default;
 };
 
-/// The game's own facts about a biome, as written. Dates and times arrive as text.
+/// The game's own values for a biome, as written in its `data`. Dates and times become text.
 struct Data {
   using Array = std::vector<Data>;
   using Table = std::vector<std::pair<std::string, Data>>;
@@ -30,6 +33,11 @@ struct Data {
   /// The entry of a table, or null.
   [[nodiscard]] const Data* find(const std::string& key) const;
 };
+
+/// The value of one recipe key; `std::monostate` if it is not set. Formulas and the words of enums
+/// are text, and tables are `Data`.
+using KeyValue = std::variant<std::monostate, bool, std::int64_t, double, std::string, Color, Data>;
+using KeyValues = std::vector<std::pair<std::string, KeyValue>>;
 
 struct ParamInfo {
   std::string name{};
@@ -46,16 +54,19 @@ struct BiomeInfo {
   double priority = 0;
   /// Empty for the fallback.
   std::string when{};
-  /// Chosen from the name where the recipe gives none.
+  /// Derived from the name if the recipe gives none.
   Color color{};
   std::vector<TileInfo> tiles{};
   Data data{};
-  /// Its edge is a cliff wherever the ground steps.
+  /// Any height difference along its border is drawn as a cliff.
   bool cliff = false;
 };
 
 /// The built-in look of a material, in pictures and default textures.
 enum class Pattern { plain, grass, sand, dirt, mud, rock, snow, ice, forest, field };
+template <>
+inline constexpr auto enum_names<Pattern> =
+    name_list("plain", "grass", "sand", "dirt", "mud", "rock", "snow", "ice", "forest", "field");
 
 struct MaterialInfo {
   std::string name{};
@@ -66,6 +77,9 @@ struct MaterialInfo {
 
 /// The built-in look of scattered items, in pictures and default meshes.
 enum class ScatterShape { tree, conifer, palm, dead_tree, bush, cactus, rock, mountain, house };
+template <>
+inline constexpr auto enum_names<ScatterShape> = name_list(
+    "tree", "conifer", "palm", "dead_tree", "bush", "cactus", "rock", "mountain", "house");
 
 struct ScatterInfo {
   std::string name{};
@@ -83,7 +97,7 @@ struct SurfaceInfo {
   std::string water_level = "0";
   Color shallow_color{0x4f, 0xa8, 0xb8};
   Color deep_color{0x1b, 0x3f, 0x6b};
-  /// Neighbours further apart in height than this meet in a cliff.
+  /// Neighbours whose heights differ by more than this meet in a cliff.
   std::optional<float> cliff_height{};
   /// The index of the material that cliffs show.
   std::optional<std::size_t> cliff_material{};
@@ -112,6 +126,8 @@ struct LayerInfo {
 };
 
 enum class Falloff { constant, linear, quadratic, smooth };
+template <>
+inline constexpr auto enum_names<Falloff> = name_list("constant", "linear", "quadratic", "smooth");
 
 struct Emission {
   /// An index into `Recipe::layers()`.
@@ -130,15 +146,15 @@ struct SourceInfo {
 /// How one kind of unit moves. `docs/strategy.md` describes this and the three below.
 struct MovementInfo {
   std::string name{};
-  /// Of entering a cell.
+  /// What a step into the cell costs.
   std::string cost = "1";
   std::string blocked = "0";
   bool blocked_by_cliffs = false;
-  /// A step between two cells where `road` holds costs `road_cost` instead.
+  /// A step between two cells where `road` is true costs `road_cost` instead.
   std::string road = "0";
   std::string road_cost = "0.5";
-  /// A step from dry ground into a cell where `river` holds costs `river_cost` more, but not by
-  /// road.
+  /// A step from dry ground into a cell where `river` is true costs `river_cost` more, unless it
+  /// follows a road.
   std::string river = "0";
   std::string river_cost = "1";
 };
@@ -155,7 +171,7 @@ struct ResourceInfo {
   /// How likely a cell is to get one; never where this is 0 or less.
   std::string weight = "1";
   int count = 1;
-  /// The least grid distance between two of this kind.
+  /// The minimum grid distance between two of this kind.
   double spacing = 1;
   /// The kind of source that stands on each, as an index into `Recipe::source_kinds()`.
   std::optional<std::size_t> source{};
@@ -169,11 +185,12 @@ struct StartsInfo {
   /// may stand, and 0 elsewhere.
   std::string score{};
   int radius = 3;
-  /// The worst start scores at least this share of the best.
+  /// The worst start scores at least this fraction of the best.
   double fairness = 0.85;
-  /// The least grid distance between two starts. Unless set, it follows from the room for each.
+  /// The minimum grid distance between two starts. By default it depends on the area per player.
   std::optional<double> spacing{};
-  /// The cells between a start and an open border; a tenth of the shorter side unless set.
+  /// The minimum number of cells between a start and a border that does not wrap. By default, a
+  /// tenth of the shorter side.
   std::optional<int> margin{};
   /// A movement by which all starts can reach each other, as an index into `Recipe::movements()`.
   std::optional<std::size_t> connected_by{};
