@@ -1,8 +1,14 @@
 cmake_minimum_required(VERSION 3.25)
 project(ecotone VERSION 0.1.0 DESCRIPTION "Living terrain for strategy games" LANGUAGES CXX)
 
-option(ECOTONE_BUILD_EXPORT "Build ecotone::export: pictures and interchange files" ON)
-option(ECOTONE_BUILD_CLI "Build the ecotone program" ${PROJECT_IS_TOP_LEVEL})
+option(ECOTONE_BUILD_IMPORT "Build ecotone::import into the library, so that recipes can name images" ON)
+# Exports need the same image libraries, and the program needs exports, so their defaults follow.
+option(ECOTONE_BUILD_EXPORT "Build ecotone::export: pictures and interchange files" ${ECOTONE_BUILD_IMPORT})
+set(cli_by_default OFF)
+if(PROJECT_IS_TOP_LEVEL AND ECOTONE_BUILD_EXPORT)
+  set(cli_by_default ON)
+endif()
+option(ECOTONE_BUILD_CLI "Build the ecotone program" ${cli_by_default})
 option(ECOTONE_BUILD_C "Build ecotone::c: the C API, as a shared library" ${PROJECT_IS_TOP_LEVEL})
 option(ECOTONE_BUILD_GODOT "Build the Godot add-on's native library" OFF)
 option(ECOTONE_BUILD_TESTS "Build the tests" OFF)
@@ -14,6 +20,9 @@ set(ECOTONE_DEPENDENCY_SOURCES "" CACHE PATH "Link in the dependencies, built fr
 
 if(ECOTONE_BUILD_CLI AND NOT ECOTONE_BUILD_EXPORT)
   message(FATAL_ERROR "ECOTONE_BUILD_CLI needs ECOTONE_BUILD_EXPORT")
+endif()
+if(ECOTONE_BUILD_TESTS AND NOT ECOTONE_BUILD_IMPORT)
+  message(FATAL_ERROR "ECOTONE_BUILD_TESTS needs ECOTONE_BUILD_IMPORT")
 endif()
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

@@ -46,14 +46,16 @@ block(PROPAGATE XXHASH_INCLUDE_DIR FAST_FLOAT_INCLUDE_DIR CGIF_LIBRARY)
   # Saves use none of zstd's slower levels, which would take most of its build time and size.
   set_source_files_properties(${from}/libzstd/lib/compress/zstd_lazy.c ${from}/libzstd/lib/compress/zstd_opt.c
     PROPERTIES COMPILE_OPTIONS "-Os;-DZSTD_NO_INLINE")
-  file(GLOB zlib ${from}/zlib/*.c)
-  list(FILTER zlib EXCLUDE REGEX "/gz[^/]*$")
-  file(GLOB png ${from}/libpng1.6/png*.c)
-  list(FILTER png EXCLUDE REGEX "/pngtest.c$")
-  ecotone_implement(tinyexr TINYEXR_IMPLEMENTATION tinyexr.h)
+  set(images "")
+  if(ECOTONE_BUILD_IMPORT OR ECOTONE_BUILD_EXPORT)
+    ecotone_implement(tinyexr TINYEXR_IMPLEMENTATION tinyexr.h)
+    file(GLOB images ${from}/zlib/*.c ${from}/libpng1.6/png*.c)
+    list(FILTER images EXCLUDE REGEX "/(gz[^/]*|pngtest.c)$")
+    list(APPEND images ${tinyexr})
+  endif()
   ecotone_implement(toml TOML_IMPLEMENTATION toml++/toml.h)
   ecotone_link_in(dependencies
-    SOURCES ${zstd} ${zlib} ${png} ${tinyexr} ${toml} ${from}/fmtlib/src/format.cc
+    SOURCES ${zstd} ${images} ${toml} ${from}/fmtlib/src/format.cc
       ${from}/highway/hwy/aligned_allocator.cc ${from}/highway/hwy/per_target.cc ${from}/highway/hwy/targets.cc
     FOLDERS include fmtlib/include highway libzstd/lib zlib libpng1.6
     STANDS_FOR fmt::fmt hwy::hwy tomlplusplus::tomlplusplus zstd::libzstd_static ZLIB::ZLIB PNG::PNG tinyexr::tinyexr

@@ -10,8 +10,8 @@
 #include <numeric>
 
 #include "choices.hpp"
-#include "import/import.hpp"
 #include "oracles.hpp"
+#include "recipe/image_import.hpp"
 #include "targets.hpp"
 
 namespace ecotone::fuzz {
@@ -55,16 +55,16 @@ std::string png_from(std::string_view chunks) {
   return png;
 }
 
-detail::importing::ImportSettings any_settings(Choices& choose) {
-  detail::importing::ImportSettings settings;
+detail::recipe::ImportSettings any_settings(Choices& choose) {
+  detail::recipe::ImportSettings settings;
   settings.channel = choose.one_of({"", "red", "green", "blue", "alpha", "grey", "Y"});
-  settings.filter = choose.flag() ? detail::importing::ImageFilter::nearest
-                                  : detail::importing::ImageFilter::smooth;
+  settings.filter =
+      choose.flag() ? detail::recipe::ImageFilter::nearest : detail::recipe::ImageFilter::smooth;
   switch (choose.below(5)) {
     case 1: settings.range = {-3e38, 3e38}; break;
     case 2: settings.colors = {{{255, 0, 0}, 1}, {{0, 0, 9}, 2}, {{99, 0, 0}, 3}}; break;
     case 3: settings.size = Size{3, 2}; break;
-    case 4: settings.byte_order = detail::importing::ByteOrder::big; break;
+    case 4: settings.byte_order = detail::recipe::ByteOrder::big; break;
     default: break;
   }
   return settings;
@@ -77,10 +77,10 @@ void run_image(std::string_view input) {
   const auto shape = choose.one_of({GridShape::square, GridShape::hex, GridShape::hex_flat});
   const auto size = choose.one_of<Size>({{6, 4}, {2, 2}, {12, 2}, {2, 10}});
   const Grid grid(shape, size, choose.one_of({Wrap::none, Wrap::x, Wrap::xy}));
-  const detail::importing::ImportSettings settings = any_settings(choose);
+  const detail::recipe::ImportSettings settings = any_settings(choose);
 
   std::string_view image = input.substr(choice_bytes);
-  detail::importing::ImageFile file{.name = form == r16_file ? "a.raw" : "a"};
+  detail::recipe::ImageFile file{.name = form == r16_file ? "a.raw" : "a"};
   if (const std::size_t mark = image.rfind(sidecar_mark); mark != std::string_view::npos) {
     file.sidecar = image.substr(mark + sidecar_mark.size());
     image = image.substr(0, mark);
@@ -88,11 +88,11 @@ void run_image(std::string_view input) {
   file.bytes = form == png_chunks ? png_from(image) : image;
 
   std::vector<float> cells;
-  if (refusal([&] { cells = detail::importing::import_image(file, settings, grid); })) return;
+  if (refusal([&] { cells = detail::recipe::import_image(file, settings, grid); })) return;
   require(cells.size() == grid.bounds().area(), "each cell has a value");
   require(std::ranges::all_of(cells, [](float cell) { return std::isfinite(cell); }),
           "imported values are finite");
-  require(cells == detail::importing::import_image(file, settings, grid),
+  require(cells == detail::recipe::import_image(file, settings, grid),
           "an image reads the same twice");
 }
 

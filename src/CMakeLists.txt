@@ -5,13 +5,6 @@ foreach(package IN ITEMS fmt hwy tomlplusplus)
     find_package(${package} REQUIRED)
   endif()
 endforeach()
-foreach(package IN ITEMS PNG ZLIB tinyexr nlohmann_json)
-  find_package(${package} REQUIRED)
-endforeach()
-if(NOT TARGET tinyexr::tinyexr)
-  # vcpkg's name for it.
-  add_library(tinyexr::tinyexr ALIAS unofficial::tinyexr::tinyexr)
-endif()
 find_package(zstd REQUIRED)
 if(TARGET zstd::libzstd_shared)
   set(zstd zstd::libzstd_shared)
@@ -25,7 +18,7 @@ include(../cmake/embed_presets.cmake)
 ecotone_embed_presets(${CMAKE_CURRENT_BINARY_DIR}/generated/presets.inc)
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
-list(FILTER sources EXCLUDE REGEX "/export/[^/]*$")
+list(FILTER sources EXCLUDE REGEX "/(import|export)/[^/]*$")
 add_library(ecotone STATIC ${sources})
 add_library(ecotone::ecotone ALIAS ecotone)
 ecotone_target_options(ecotone)
@@ -37,9 +30,24 @@ target_include_directories(ecotone SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR} ${FAST_F
 target_compile_definitions(ecotone PRIVATE
   HWY_COMPILE_ALL_ATTAINABLE
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
-target_link_libraries(ecotone PRIVATE
-  Threads::Threads fmt::fmt hwy::hwy tomlplusplus::tomlplusplus ${zstd}
-  PNG::PNG ZLIB::ZLIB tinyexr::tinyexr $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+target_link_libraries(ecotone PRIVATE Threads::Threads fmt::fmt hwy::hwy tomlplusplus::tomlplusplus ${zstd})
+
+if(ECOTONE_BUILD_IMPORT OR ECOTONE_BUILD_EXPORT)
+  foreach(package IN ITEMS PNG ZLIB tinyexr nlohmann_json)
+    find_package(${package} REQUIRED)
+  endforeach()
+  if(NOT TARGET tinyexr::tinyexr)
+    # vcpkg's name for it.
+    add_library(tinyexr::tinyexr ALIAS unofficial::tinyexr::tinyexr)
+  endif()
+endif()
+
+if(ECOTONE_BUILD_IMPORT)
+  add_subdirectory(import)
+  target_link_libraries(ecotone PRIVATE ecotone::import)
+else()
+  target_sources(ecotone PRIVATE import/switched_off.cpp)
+endif()
 
 if(ECOTONE_BUILD_EXPORT)
   add_subdirectory(export)

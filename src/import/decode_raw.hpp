@@ -7,8 +7,6 @@
 
 namespace ecotone::detail::importing {
 
-enum class ByteOrder { little, big };
-
 /// What is known of a file of heights with no header. What is not known is inferred.
 struct RawLayout {
   std::optional<Size> size{};

@@ -6,22 +6,19 @@
 #include <vector>
 
 #include "ecotone/grid.hpp"
-#include "ecotone/recipe_info.hpp"
+#include "recipe/image_import.hpp"
 
 /// Decodes painted maps and elevation files. Errors say what is wrong with "it", the file.
 namespace ecotone::detail::importing {
+
+using recipe::ByteOrder;
+using recipe::ImageFilter;
+using recipe::PaintedColor;
 
 enum class ImageChannel { grey, red, green, blue, alpha };
 
 /// Nothing for a name that is none of the five, as those of an EXR's own channels may be.
 [[nodiscard]] std::optional<ImageChannel> standard_channel(std::string_view name);
-
-struct PaintedColor {
-  Color color{};
-  float value = 0;
-
-  friend bool operator==(PaintedColor, PaintedColor) = default;
-};
 
 /// One number for each pixel, row by row from the top.
 struct ImagePlane {

@@ -1,15 +1,20 @@
-#include "import/import.hpp"
-
 #include <algorithm>
 #include <limits>
 #include <utility>
 
 #include "base/fail.hpp"
 #include "base/float_mode.hpp"
+#include "import/decode_raw.hpp"
+#include "import/image.hpp"
+#include "import/resample.hpp"
 #include "import/sidecar.hpp"
+#include "recipe/image_import.hpp"
 
 namespace ecotone::detail::importing {
 namespace {
+
+using recipe::ImageFile;
+using recipe::ImportSettings;
 
 enum class ImageFormat { png, exr, r16, raw };
 
@@ -64,9 +69,12 @@ void spread_over(std::array<double, 2> range, std::vector<float>& cells) {
 }
 
 }  // namespace
+}  // namespace ecotone::detail::importing
 
-std::vector<float> import_image(const ImageFile& file, const ImportSettings& settings,
-                                const Grid& grid) {
+std::vector<float> ecotone::detail::recipe::import_image(const ImageFile& file,
+                                                         const ImportSettings& settings,
+                                                         const Grid& grid) {
+  using namespace importing;
   const StandardFloats floats;
   const ImageFormat format = format_of(file);
   const ImageSidecar sidecar = file.sidecar ? read_sidecar(*file.sidecar) : ImageSidecar{};
@@ -87,5 +95,3 @@ std::vector<float> import_image(const ImageFile& file, const ImportSettings& set
   }
   return cells;
 }
-
-}  // namespace ecotone::detail::importing

@@ -8,8 +8,6 @@
 
 namespace ecotone::detail::importing {
 
-enum class ImageFilter { smooth, nearest };
-
 /// The image at each cell's centre; pixel for cell if the sizes match. It is stretched over the
 /// map, unless it has a `placement` that covers just this map.
 [[nodiscard]] std::vector<float> resample(ImagePlane image, const Grid& grid, ImageFilter filter,

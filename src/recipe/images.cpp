@@ -19,7 +19,7 @@ const TomlNode* take_pair(Section& section, std::string_view key, std::string_vi
   return node->children.data();
 }
 
-std::vector<importing::PaintedColor> as_painted_colors(const TomlNode& table) {
+std::vector<PaintedColor> as_painted_colors(const TomlNode& table) {
   if (!table.is_table() || table.children.empty()) {
     refuse_type(table, "colors", R"(a table like { "#2050c0" = 0, "#40a040" = 1 })");
   }
@@ -28,11 +28,11 @@ std::vector<importing::PaintedColor> as_painted_colors(const TomlNode& table) {
                 fmt::format("more colours than the limit of {}", limits::image_colors),
                 table.where());
   }
-  std::vector<importing::PaintedColor> colors;
+  std::vector<PaintedColor> colors;
   for (const TomlNode& entry : table.children) {
     const std::optional<Color> color = parse_color(entry.key);
     if (!color) refuse_key(entry, fmt::format(R"('{}' is not a colour like "#7d7870")", entry.key));
-    if (std::ranges::find(colors, *color, &importing::PaintedColor::color) != colors.end()) {
+    if (std::ranges::find(colors, *color, &PaintedColor::color) != colors.end()) {
       refuse_key(entry, fmt::format("the colour '{}' is listed twice", entry.key));
     }
     colors.push_back({*color, static_cast<float>(as_number(entry, entry.key))});
@@ -41,8 +41,8 @@ std::vector<importing::PaintedColor> as_painted_colors(const TomlNode& table) {
 }
 
 /// These stay out of the fingerprint: the state hash covers the cells that they lead to.
-importing::ImportSettings read_settings(Section& section) {
-  importing::ImportSettings settings;
+ImportSettings read_settings(Section& section) {
+  ImportSettings settings;
   if (const TomlNode* channel = section.take("channel")) {
     settings.channel = as_text(*channel, R"(a name, such as "red")");
   }
@@ -58,8 +58,7 @@ importing::ImportSettings read_settings(Section& section) {
     }
   }
   if (const TomlNode* filter = section.take("filter")) {
-    settings.filter =
-        static_cast<importing::ImageFilter>(as_choice(*filter, "filter", {"smooth", "nearest"}));
+    settings.filter = static_cast<ImageFilter>(as_choice(*filter, "filter", {"smooth", "nearest"}));
   }
   if (const TomlNode* sides = take_pair(section, "size", "[width, height]")) {
     const auto side = [](const TomlNode& node) {
@@ -70,15 +69,14 @@ importing::ImportSettings read_settings(Section& section) {
   }
   if (const TomlNode* order = section.take("byte_order")) {
     settings.byte_order =
-        static_cast<importing::ByteOrder>(as_choice(*order, "byte order", {"little", "big"}));
+        static_cast<ByteOrder>(as_choice(*order, "byte order", {"little", "big"}));
   }
   return settings;
 }
 
-std::shared_ptr<const importing::ImageFile> read_image(const std::string& path,
-                                                       const RecipeOptions& options) {
-  auto file = std::make_shared<importing::ImageFile>(
-      importing::ImageFile{path, read_named_file(path, limits::image_bytes, options)});
+std::shared_ptr<const ImageFile> read_image(const std::string& path, const RecipeOptions& options) {
+  auto file = std::make_shared<ImageFile>(
+      ImageFile{path, read_named_file(path, limits::image_bytes, options)});
   try {
     file->sidecar = read_named_file(path + ".json", limits::recipe_bytes, options);
   } catch (const Error& error) {
@@ -95,7 +93,7 @@ std::vector<float> cells_from(const ImageInput& image, const Grid& grid) {
          image.name);
   }
   try {
-    return importing::import_image(*image.file, image.settings, grid);
+    return import_image(*image.file, image.settings, grid);
   } catch (const Error& error) {
     fail(error.kind(), "cannot import '{}': {}", image.file->name, error.cause());
   }
@@ -106,7 +104,7 @@ std::vector<float> cells_from(const ImageInput& image, const Grid& grid) {
 void read_input_keys(Section& section, Spec& spec) {
   const TomlNode& table = section.table();
   const TomlNode* file = section.take("file");
-  importing::ImportSettings settings = read_settings(section);
+  ImportSettings settings = read_settings(section);
   section.refuse_unknown_keys();
   if (file == nullptr) {
     if (table.children.empty()) return;

@@ -6,7 +6,7 @@
 
 #include "ecotone/error.hpp"
 #include "ecotone/recipe.hpp"
-#include "import/import.hpp"
+#include "recipe/image_import.hpp"
 
 namespace ecotone::detail::recipe {
 
@@ -21,10 +21,10 @@ struct ImageInput {
   /// Whether a `--set` names it.
   bool is_override = false;
   Location where{};
-  importing::ImportSettings settings{};
+  ImportSettings settings{};
 
   /// Kept for a change of size or settings. A save holds only the cells.
-  std::shared_ptr<const importing::ImageFile> file{};
+  std::shared_ptr<const ImageFile> file{};
   std::shared_ptr<const std::vector<float>> cells{};
 };
 

@@ -10,7 +10,7 @@
 #include <cmath>
 
 #include "image/painter.hpp"
-#include "import/import.hpp"
+#include "recipe/image_import.hpp"
 
 namespace ecotone::testing {
 namespace {
@@ -193,10 +193,10 @@ TEST(Exr, ChangedBytesAreRefusedOrReadToFiniteValues) {
         exr_of({{"Y", terraces()}}, {compression, Imf::HALF, compression % 2 == 0});
     int refused = 0;
     for (int i = 0; i < 300; ++i) {
-      detail::importing::ImageFile file{"a.exr", exr};
+      detail::recipe::ImageFile file{"a.exr", exr};
       file.bytes[random() % std::min<std::size_t>(exr.size(), 1200)] = static_cast<char>(random());
       try {
-        const std::vector<float> cells = detail::importing::import_image(file, {}, grid);
+        const std::vector<float> cells = detail::recipe::import_image(file, {}, grid);
         EXPECT_TRUE(std::ranges::all_of(cells, [](float cell) { return std::isfinite(cell); }));
       } catch (const Error&) {
         ++refused;

@@ -3,8 +3,10 @@ if(NOT ECOTONE_INSTALL)
   return()
 endif()
 
-# Here the example meets the project's warnings and clang-tidy.
-add_library(package_programs OBJECT ${PROJECT_SOURCE_DIR}/examples/cpp/fortress.cpp)
+# Files that only the tests' own builds link. Here they get the project's warnings and clang-tidy.
+add_library(package_programs OBJECT
+  ${PROJECT_SOURCE_DIR}/examples/cpp/fortress.cpp ${PROJECT_SOURCE_DIR}/src/import/switched_off.cpp)
+target_include_directories(package_programs PRIVATE ${PROJECT_SOURCE_DIR}/src)
 ecotone_target_options(package_programs)
 target_link_libraries(package_programs PRIVATE ecotone::export)
 

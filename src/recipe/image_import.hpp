@@ -5,17 +5,27 @@
 #include <string>
 #include <vector>
 
-#include "import/decode_raw.hpp"
-#include "import/image.hpp"
-#include "import/resample.hpp"
+#include "ecotone/grid.hpp"
+#include "ecotone/recipe_info.hpp"
 
-namespace ecotone::detail::importing {
+/// All that the core knows of image import, which is an optional part of the build.
+namespace ecotone::detail::recipe {
 
 struct ImageFile {
-  /// Only its extension counts, and only for a file without a header.
+  /// Its extension gives the format of a file that has no header.
   std::string name{};
   std::string bytes{};
   std::optional<std::string> sidecar{};
+};
+
+enum class ImageFilter { smooth, nearest };
+enum class ByteOrder { little, big };
+
+struct PaintedColor {
+  Color color{};
+  float value = 0;
+
+  friend bool operator==(PaintedColor, PaintedColor) = default;
 };
 
 /// The keys of `[input.NAME]`; `docs/imports.md` describes them.
@@ -31,8 +41,10 @@ struct ImportSettings {
   friend bool operator==(const ImportSettings&, const ImportSettings&) = default;
 };
 
-/// A PNG, EXR or raw file as a finite number for each cell of a finite map, row by row.
+/// Converts a PNG, EXR or raw file to a finite number for each cell of a finite map, row by row.
+/// The build links one of two definitions: import/import.cpp, or import/switched_off.cpp, which
+/// always throws.
 [[nodiscard]] std::vector<float> import_image(const ImageFile& file, const ImportSettings& settings,
                                               const Grid& grid);
 
-}  // namespace ecotone::detail::importing
+}  // namespace ecotone::detail::recipe
