@@ -7,10 +7,10 @@ add_custom_command(OUTPUT ${samples}
   DEPENDS ${pages} pages.py write_cpp_samples.py
   VERBATIM)
 
-# With a user's compiler settings rather than ours: samples leave variables unused.
+# Built with a user's compiler settings, not ours, because samples leave variables unused. Their asserts stay on.
 add_library(docs_samples OBJECT ${samples})
 target_include_directories(docs_samples PRIVATE .)
-target_compile_options(docs_samples PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
+target_compile_options(docs_samples PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0 -UNDEBUG>)
 target_link_libraries(docs_samples PUBLIC ecotone::export fmt::fmt GTest::gtest)
 target_link_libraries(docs_tests PRIVATE docs_samples)
 

@@ -8,7 +8,7 @@ sys.dont_write_bytecode = True
 import pages  # noqa: E402
 
 INCLUDE = re.compile(r"^#include .*", re.MULTILINE)
-includes, tests = {'#include "scene.hpp"'}, []
+includes, tests = {"#include <cassert>", '#include "scene.hpp"'}, []
 for sample in pages.samples_in("cpp"):
     includes.update(INCLUDE.findall(sample.text))
     name = re.sub(r"\W", "_", sample.place)
