@@ -1,6 +1,6 @@
 @tool
 extends RefCounted
-# Where the add-on is, and which platforms its native library is there for.
+# The add-on's location, and the platforms for which it has a native library.
 
 const _ARCHITECTURES: Array[String] = [
 	"x86_32", "x86_64", "arm32", "arm64", "rv64", "ppc64", "wasm32", "loongarch64"

@@ -5,14 +5,14 @@ extends HFlowContainer
 signal tool_changed
 
 const _PAINT_HELP := "Paint on the world. Hold Shift to erase."
-const _NO_PAINT_HELP := "Add an EcotoneWorld to this scene, to keep the paint in."
+const _NO_PAINT_HELP := "Add an EcotoneWorld to this scene to store the strokes."
 const _MODES: Array[String] = ["set", "add", "erase"]
 const _FALLOFFS: Array[String] = ["smooth", "linear", "quadratic", "constant"]
 
-var explain := _toggle("Explain", "Show why the cell under the cursor is what it is.")
+var explain := _toggle("Explain", "Show the rules and values that decide the cell under the cursor.")
 var paint := _toggle("Paint", _PAINT_HELP)
 var target := OptionButton.new()
-var mode := _choice(_MODES, "Erase gives cells back to the recipe.")
+var mode := _choice(_MODES, "Set blends towards the amount, Add adds it, and Erase restores the recipe's values.")
 var amount := _slider("Amount", -1.0, 1.0, 0.01, 1.0)
 var radius := _slider("Radius", 0.0, 32.0, 0.5, 3.0)
 var falloff := _choice(_FALLOFFS, "How the brush weakens towards its rim.")
@@ -25,7 +25,7 @@ func _init() -> void:
 	amount.allow_greater = true
 	amount.allow_lesser = true
 	clear.text = "Clear"
-	clear.tooltip_text = "Take back all that is painted on this world."
+	clear.tooltip_text = "Remove all strokes from this world."
 	for control: Control in [explain, paint, target, mode, amount, radius, falloff, clear]:
 		add_child(control)
 	explain.toggled.connect(_refresh.unbind(1))
@@ -34,7 +34,7 @@ func _init() -> void:
 	_refresh()
 
 
-# Lists what a world has to paint, and keeps the choice if it is still there.
+# Lists the world's biomes, layers and fields, and keeps the selection if it still exists.
 func list_targets(view: EcotoneSnapshot) -> void:
 	var chosen := _chosen()
 	target.clear()
@@ -52,7 +52,7 @@ func allow_paint(allowed: bool) -> void:
 	paint.tooltip_text = _PAINT_HELP if allowed else _NO_PAINT_HELP
 
 
-# Takes the start of an event, such as {"pin": "forest"} or {"edit": "moisture"}.
+# Selects a target by a partial event, such as {"pin": "forest"} or {"edit": "moisture"}.
 func choose(action: Dictionary) -> void:
 	for index in target.item_count:
 		if not target.is_item_separator(index) and target.get_item_metadata(index) == action:
@@ -60,7 +60,7 @@ func choose(action: Dictionary) -> void:
 	_refresh()
 
 
-# The event that one dab makes, but for its cell.
+# The event for one dab of the brush, without its cell.
 func get_dab(erase: bool) -> Dictionary:
 	var dab := _chosen().merged({"radius": radius.value})
 	var how := "erase" if erase else _MODES[mode.selected]

@@ -1,6 +1,6 @@
 @tool
 extends RefCounted
-# The cell under the mouse in one of the editor's viewports, and what is drawn about it.
+# The cell under the mouse in one of the editor's viewports, and the overlays drawn for it.
 
 const _MARGIN := 10.0
 const _SMALLEST_FONT := 9

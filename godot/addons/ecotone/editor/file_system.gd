@@ -1,7 +1,7 @@
 @tool
 extends RefCounted
-# Godot's view of the project's files. It lists them before it starts any plugin, scans them on a
-# thread afterwards, and knows no file until that first scan is done.
+# Helpers for EditorFileSystem. Godot lists the project's files before it starts any plugin, then scans
+# them on a thread. It reports no files until that first scan is done.
 
 
 static func root() -> EditorFileSystemDirectory:
@@ -22,11 +22,11 @@ static func files_of_type(type: StringName, folder := root()) -> PackedStringArr
 	return paths
 
 
-# Has Godot look at files that are new, changed or removed.
+# Makes Godot rescan files that are new, changed or removed.
 static func update(paths: PackedStringArray) -> void:
 	var files := EditorInterface.get_resource_filesystem()
-	# An update queues a signal, on which the dock would load icons that are not imported yet. A scan
-	# that is under way sends the same signal when it ends.
+	# An update queues a signal that makes the dock load icons, which may not be imported yet. It is safe
+	# to block, because a running scan emits the same signal when it ends.
 	var quietly := files.is_scanning()
 	if quietly:
 		files.set_block_signals.call_deferred(true)

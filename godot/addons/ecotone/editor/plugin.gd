@@ -1,7 +1,7 @@
 @tool
 extends EditorPlugin
-# Godot disables a plugin whose script does not compile. So this one names no class of the add-on,
-# which all need the native library, and loads the viewport tools only if the library is there.
+# Godot disables a plugin whose script does not compile, and the add-on's classes compile only with
+# the native library. So this script names none of them, and loads the viewport tools dynamically.
 
 const _AddOn := preload("add_on.gd")
 const _FileSystem := preload("file_system.gd")
@@ -16,7 +16,7 @@ func _enter_tree() -> void:
 	if _FileSystem.is_scanned():
 		_load_tools()
 	else:
-		# Until then Godot may know the stand-ins of a project that was copied from another platform.
+		# Until the scan ends, Godot may still list stand-in classes, if the project came from another platform.
 		var files := EditorInterface.get_resource_filesystem()
 		files.filesystem_changed.connect(_load_tools, CONNECT_ONE_SHOT)
 

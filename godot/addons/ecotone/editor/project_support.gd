@@ -1,8 +1,8 @@
 @tool
 extends EditorPlugin
-# What keeps a project whole whether or not the plugin is enabled: the export plugin, and the
-# stand-ins on a platform without the library. The plugin starts it, and so does the recipe loader,
-# which Godot always makes. Neither this script nor what it preloads may name a class of the add-on.
+# The editor support that must run even while the plugin is disabled: the export plugin, and the stand-in
+# classes for platforms without the library. Both the plugin and the recipe loader, which Godot always
+# creates, start it. Neither this script nor anything that it preloads may name a class of the add-on.
 
 const _AddOn := preload("add_on.gd")
 const _ExportPlugin := preload("export/export_plugin.gd")
@@ -35,9 +35,9 @@ static func start_before_scan() -> void:
 func _enter_tree() -> void:
 	_stand_ins.update()
 	GDExtensionManager.extensions_reloaded.connect(_on_extensions_reloaded)
-	EditorInterface.get_resource_filesystem().filesystem_changed.connect(_catch_up, CONNECT_ONE_SHOT)
+	EditorInterface.get_resource_filesystem().filesystem_changed.connect(_correct_first_scan, CONNECT_ONE_SHOT)
 	# An export from the command line begins before that signal gets here.
-	_export_plugin.beginning.connect(_catch_up)
+	_export_plugin.beginning.connect(_correct_first_scan)
 	add_export_plugin(_export_plugin)
 
 
@@ -45,8 +45,8 @@ func _exit_tree() -> void:
 	remove_export_plugin(_export_plugin)
 
 
-# When it has tried a missing library, Godot reloads every script, even one that the scan's thread
-# is running. So the recipe loader stays out of that scan.
+# After failing to load a library, Godot reloads every script, even one that the scan's thread is running.
+# So without the library, the recipe loader must not be registered during that scan.
 func _prepare_scan() -> void:
 	if _AddOn.has_library():
 		_RecipeFiles.register_loader()
@@ -63,7 +63,7 @@ func _on_extensions_reloaded() -> void:
 		_stand_ins.announce()
 
 
-# Mends what Godot's first scan got wrong because this had not started yet.
-func _catch_up() -> void:
+# Corrects the results of Godot's first scan, which ran before this node started.
+func _correct_first_scan() -> void:
 	_stand_ins.finish()
 	_RecipeFiles.reclassify()

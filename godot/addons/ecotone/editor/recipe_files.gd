@@ -1,7 +1,7 @@
 @tool
 extends RefCounted
-# Godot finds the recipe loader only after its first look at a project. It would remember recipes
-# as plain text from then on, which cannot be given to a world in the inspector.
+# Godot registers the recipe loader only after its first scan of a project. It would then keep treating
+# recipes as plain text files, which cannot be assigned to a world in the inspector.
 
 const _FileSystem := preload("file_system.gd")
 const _Loader := preload("../recipe/recipe_loader.gd")
@@ -9,7 +9,7 @@ const _Loader := preload("../recipe/recipe_loader.gd")
 
 static func register_loader() -> void:
 	if "toml" not in ResourceLoader.get_recognized_extensions_for_type("Resource"):
-		# Godot takes this one away when it adds its own.
+		# Godot removes this instance when it registers its own.
 		ResourceLoader.add_resource_format_loader(_Loader.new())
 
 

@@ -1,10 +1,9 @@
 @tool
 extends RefCounted
-# Without the native library, no script that names one of its classes compiles, and Godot drops
-# those scripts' node lists and signal connections from a scene that it saves. So the editor gets a
-# script of the same name for each class. Their methods do nothing, and every recipe has an error.
-# The scripts are copied from stand_ins.txt only while they are needed, since they would hide the
-# real classes.
+# Placeholder scripts for the native classes, for platforms without the native library. Otherwise no
+# script that names a native class would compile, and saving a scene would lose those scripts' node lists
+# and signal connections. The placeholders' methods do nothing, and every recipe reports an error.
+# They are written from stand_ins.txt only while needed, because they would hide the real classes.
 
 const _AddOn := preload("add_on.gd")
 const _FileSystem := preload("file_system.gd")
@@ -19,7 +18,7 @@ var _written := PackedStringArray()
 var _emptied := PackedStringArray()
 
 
-# Writes the stand-ins, or takes them back if the library is there.
+# Writes the stand-ins, or removes them if the library is loaded.
 func update() -> void:
 	var folder := _AddOn.path(FOLDER)
 	var scripts: Dictionary[String, String] = {}
@@ -33,19 +32,19 @@ func update() -> void:
 	for file in scripts:
 		if _write(folder + file, scripts[file]):
 			_written.append(folder + file)
-	# Godot may have listed these already, and has to find them empty to forget their classes.
+	# Godot may have listed these already, and forgets their classes only if it finds the files empty.
 	for file in DirAccess.get_files_at(folder):
 		if file.get_extension() == "gd" and file not in scripts:
 			_write(folder + file, "")
 			_emptied.append(folder + file)
 
 
-# Tells Godot of the new ones, once it has scanned the project.
+# Tells Godot about the new stand-ins. Call it after the project has been scanned.
 func announce() -> void:
 	_FileSystem.update(_written)
 
 
-# Compiles the scripts again that Godot tried while it had the wrong classes.
+# Recompiles the scripts that failed while Godot's class list was wrong.
 func finish() -> void:
 	if _written.is_empty() and _emptied.is_empty():
 		return
@@ -61,8 +60,8 @@ func finish() -> void:
 			script.reload(true)
 
 
-# An export copies Godot's list of script classes into the game, where a stand-in would be taken
-# for the real class. So for that time, they are left out of the list's file.
+# An export copies Godot's list of script classes into the game, where a stand-in would be mistaken
+# for the real class. So they are left out of the list's file during an export.
 static func list_as_classes(listed: bool) -> void:
 	if _AddOn.has_library():
 		return
@@ -83,7 +82,7 @@ static func _scripts(message: String) -> Dictionary[String, String]:
 	return scripts
 
 
-# False if the file has that text already.
+# False if nothing was written: the file already has that text, or cannot be opened.
 static func _write(path: String, text: String) -> bool:
 	if FileAccess.file_exists(path) and FileAccess.get_file_as_string(path) == text:
 		return false

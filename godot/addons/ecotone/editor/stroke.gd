@@ -1,6 +1,6 @@
 @tool
 extends RefCounted
-# One drag of the brush. It shows at once, and joins the world's edits as one step of undo.
+# One drag of the brush. It is previewed immediately, then added to the world's edits as one undo step.
 
 var _world: EcotoneWorld
 var _dab: Dictionary
@@ -13,7 +13,7 @@ func _init(world: EcotoneWorld, dab: Dictionary) -> void:
 	_dab = dab
 
 
-func reach(cell: Vector2i) -> void:
+func extend_to(cell: Vector2i) -> void:
 	if not is_instance_valid(_world) or not _world.get_grid().has_cell(cell):
 		return
 	var grid := _world.get_grid()

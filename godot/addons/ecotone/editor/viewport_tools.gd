@@ -1,7 +1,7 @@
 @tool
 extends RefCounted
 # The brush and `explain`, in the 2D and 3D viewports, while a world or a node that shows one is
-# selected. The plugin passes Godot's calls on to it.
+# selected. The plugin forwards Godot's callbacks to this.
 
 const BrushBar := preload("brush_bar.gd")
 const _Cursor := preload("cursor.gd")
@@ -112,7 +112,7 @@ func _cursor_2d(mouse: Vector2) -> _Cursor:
 	return _Cursor.new(cell, mouse, project)
 
 
-# True if the brush took the event.
+# True if the brush consumed the event.
 func _use_tool(mouse: InputEventMouse) -> bool:
 	_plugin.update_overlays()
 	var button := mouse as InputEventMouseButton
@@ -124,7 +124,7 @@ func _use_tool(mouse: InputEventMouse) -> bool:
 	elif button != null and bar.paint.button_pressed and _cursor != null and not button.alt_pressed:
 		_stroke = _Stroke.new(_world, bar.get_dab(button.shift_pressed))
 	if _stroke != null and _cursor != null:
-		_stroke.reach(_cursor.cell)
+		_stroke.extend_to(_cursor.cell)
 	return was_painting or _stroke != null
 
 
@@ -178,7 +178,7 @@ func _world_of(node: Node) -> EcotoneWorld:
 	return node as EcotoneWorld
 
 
-# A terrain's own world is not, nor one inside an instanced scene.
+# False for a world that a terrain created for itself, or one inside a non-editable scene instance.
 func _is_kept_with_scene(node: Node) -> bool:
 	var root := EditorInterface.get_edited_scene_root()
 	if node == root or node.owner == root:

@@ -12,19 +12,19 @@ const _SHADER := preload("fog_2d.gdshader")
 const _SHAPES: Array[String] = ["square", "hex", "hex-flat"]
 const _LONGEST_SIDE := 4096
 
-## Whose fog is drawn.
+## The player whose fog of war is drawn.
 @export_range(0, 255) var player := 0:
 	set(value):
 		player = value
 		_shown = null
-## Over cells that the player has never seen.
+## The colour drawn over cells that the player has never seen.
 @export var unseen_color := Color("161b24")
-## Over cells that the player has seen, but does not see now.
+## The colour drawn over cells that the player has seen before, but does not see now.
 @export var explored_color := Color("161b24", 0.55)
-## The cells to cover, up to 4096 a side. Left empty, the whole map; in an infinite world, the part
-## of the layer that has tiles. It may cross a wrapped border.
+## The cells to cover, up to 4096 along each side. If empty, the whole map is covered or, in an infinite
+## world, the part of the layer that has tiles. The region may cross the border of a wrapping map.
 @export var region := Rect2i()
-## Left empty, the nearest world in the tree.
+## The world to read the fog from. If empty, the nearest world in the tree is used.
 @export var world: EcotoneWorld
 
 var _material := ShaderMaterial.new()
@@ -50,7 +50,7 @@ func _notification(what: int) -> void:
 			RenderingServer.frame_pre_draw.disconnect(update_now)
 
 
-## Reads the fog now, if it has changed. It does so by itself before each frame is drawn.
+## Updates the fog immediately. This happens automatically before each frame is drawn.
 func update_now() -> void:
 	var layer := get_parent() as TileMapLayer
 	var source := _get_world()
@@ -67,7 +67,7 @@ func update_now() -> void:
 		_area = area
 		_read(view)
 	_shown = view
-	_cover(layer)
+	_draw_fog(layer)
 
 
 func _get_world() -> EcotoneWorld:
@@ -87,7 +87,7 @@ func _fits(grid: EcotoneGrid, tile_set: TileSet) -> bool:
 	return mismatch.is_empty()
 
 
-# The region, less what lies past an open border.
+# The region, clipped to the borders that do not wrap.
 func _area_on(grid: EcotoneGrid, layer: TileMapLayer) -> Rect2i:
 	var area := region
 	if not area.has_area():
@@ -103,7 +103,7 @@ func _area_on(grid: EcotoneGrid, layer: TileMapLayer) -> Rect2i:
 
 func _tiled_area(layer: TileMapLayer) -> Rect2i:
 	var layout := _TileLayout.new(layer.tile_set)
-	# In most layouts a region is no rectangle of the layer, whose bounds then hold far more.
+	# In most layouts a world region is not a rectangle of layer cells, so the layer's bounds are far too big.
 	if not layout.get_key().is_empty():
 		for sibling in layer.get_children():
 			if sibling is EcotoneTileMap:
@@ -124,11 +124,11 @@ func _read(view: EcotoneSnapshot) -> void:
 
 
 # One polygon over all the cells. The shader finds the cell under each pixel.
-func _cover(layer: TileMapLayer) -> void:
+func _draw_fog(layer: TileMapLayer) -> void:
 	RenderingServer.canvas_item_clear(get_canvas_item())
 	if _fog == null:
 		return
-	# From an even cell, a step right and a step down are the two axes of every grid.
+	# From a cell with even coordinates, one step right and one step down are the axial axes on every grid.
 	var even := Vector2i(_area.position.x & ~1, _area.position.y & ~1)
 	var layout := _TileLayout.new(layer.tile_set)
 	var origin := layer.map_to_local(layout.to_layer(even))

@@ -1,38 +1,38 @@
 @tool
 extends RefCounted
-# Tells Ecotone's files from a project's others, by their contents.
+# Recognises recipes, scenarios and saves by their contents.
 
-const _RECIPE_MARKS := (
+const _RECIPE_PATTERN := (
 	r"(?m)^\s*(extends\s*=|\[?\s*(world|params|fields|surface)\s*[\].]"
 	+ r"|\[\s*(noise|input|influence|biome|material|scatter|movement|sight|starts)\s*[\].]"
 	+ r"|\[\s*(source|resource)\s*\.)"
 )
-const _SCENARIO_MARKS := r"(?m)^\s*(\[\[\s*event\s*\]\]|event\s*=\s*\[)"
-const _SAVE_START := "ECOTONE\u001a"
+const _SCENARIO_PATTERN := r"(?m)^\s*(\[\[\s*event\s*\]\]|event\s*=\s*\[)"
+const _SAVE_MAGIC := "ECOTONE\u001a"
 
-var _recipe_marks := RegEx.create_from_string(_RECIPE_MARKS)
-var _scenario_marks := RegEx.create_from_string(_SCENARIO_MARKS)
+var _recipe_regex := RegEx.create_from_string(_RECIPE_PATTERN)
+var _scenario_regex := RegEx.create_from_string(_SCENARIO_PATTERN)
 
 
 func is_recipe(path: String) -> bool:
-	return _is_toml_with(_recipe_marks, path)
+	return _is_toml_with(_recipe_regex, path)
 
 
 func is_scenario(path: String) -> bool:
-	return _is_toml_with(_scenario_marks, path)
+	return _is_toml_with(_scenario_regex, path)
 
 
 func is_save(path: String) -> bool:
 	var file := FileAccess.open(path, FileAccess.READ)
-	return file != null and file.get_buffer(_SAVE_START.length()) == _SAVE_START.to_ascii_buffer()
+	return file != null and file.get_buffer(_SAVE_MAGIC.length()) == _SAVE_MAGIC.to_ascii_buffer()
 
 
-func _is_toml_with(marks: RegEx, path: String) -> bool:
+func _is_toml_with(regex: RegEx, path: String) -> bool:
 	if path.get_extension().to_lower() != "toml":
 		return false
 	var bytes := FileAccess.get_file_as_bytes(path)
-	# A file in UTF-16 counts, so that its error can say so.
+	# Recognise UTF-16 files too, so that loading one reports the wrong encoding.
 	if bytes.has(0):
-		return marks.search(bytes.get_string_from_utf16()) != null
-	# As ASCII, since a file that is not ours need not be UTF-8; a byte order mark counts as space.
-	return marks.search(bytes.get_string_from_ascii().trim_prefix("\u00ef\u00bb\u00bf")) != null
+		return regex.search(bytes.get_string_from_utf16()) != null
+	# Decoded as ASCII, because another tool's file need not be UTF-8. A byte order mark is skipped.
+	return regex.search(bytes.get_string_from_ascii().trim_prefix("\u00ef\u00bb\u00bf")) != null

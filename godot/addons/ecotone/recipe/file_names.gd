@@ -2,13 +2,13 @@
 extends RefCounted
 # Finds the files that a recipe names, by its keys `extends` and `file`.
 #
-# The library's reader cannot do this job. An export also has to read the pieces of recipes in
-# scripts, which do not parse, and has to work in an editor that has no native library.
+# This cannot use the library's parser: an export must also scan recipe fragments in scripts, which are
+# not valid TOML, and must work in an editor that has no native library.
 
 const _COMMENTS := r"""("(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')|#.*"""
 const _INPUT_TABLE := r"""(?m)(?:^|\[)[ \t]*["']?input["']?[ \t]*[.\]=]"""
 const _KEY := r"""(?m)(?:^|[.{,])[ \t]*["']?(?<key>extends|file)["']?[ \t]*=[ \t]*"""
-# In double quotes, in single quotes, or bare as in an override. A piece may end within the quotes.
+# In double quotes, in single quotes, or bare as in an override. A fragment may end inside the quotes.
 const _VALUE := (
 	r'(?:(?:"""\n?|")(?<escaped>(?:[^"\\\n]|\\.)*+)(?<end>"?)'
 	+ r"|(?:'''\n?|')(?<plain>[^'\n]*+)(?<end>'?)|(?<plain>[^\r\n]*+))"
@@ -33,8 +33,8 @@ func in_recipe(path: String) -> Dictionary[String, Array]:
 	return files
 
 
-# The names as written, by key. The texts are one recipe, or the pieces and overrides in one script
-# or scene. A name that may go on in another piece ends with a `*`.
+# The names as written, by key. The texts are one recipe, or the fragments and overrides in one script
+# or scene. A name that may continue in another fragment ends with a `*`.
 func in_texts(texts: PackedStringArray) -> Dictionary[String, Array]:
 	var names: Dictionary[String, Array] = {"extends": [], "file": []}
 	var has_inputs := false

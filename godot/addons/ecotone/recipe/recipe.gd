@@ -4,24 +4,24 @@ class_name EcotoneRecipe
 extends Resource
 ## The rules of a world, in TOML.
 ##
-## A [code].toml[/code] file that holds a recipe loads as one of these, and ships in exported games
-## with the files that it extends and its images. Give it to [member EcotoneWorld.recipe].
+## A [code].toml[/code] file that holds a recipe loads as one of these, and is included in exported games
+## with the files that it extends and its images. Assign it to [member EcotoneWorld.recipe].
 
 const _SeenFiles := preload("seen_files.gd")
 
-## The recipe. [code]extends[/code] names a preset, or a file beside this one.
+## The recipe's TOML text. [code]extends[/code] names a preset, or a file relative to this one.
 @export_multiline("monospace", "no_wrap") var text := 'extends = "living"\n':
 	set(value):
 		if value != text:
 			text = value
-			_is_misread = false
+			_has_bad_encoding = false
 			emit_changed()
 
-# Its own file, which a resource does not know while it loads, nor after it is duplicated.
+# The recipe's path. resource_path is empty while a resource loads, and after it is duplicated.
 @export_storage var _file := ""
 var _seen := _SeenFiles.new()
-# The file is not UTF-8, so the text does not stand for it.
-var _is_misread := false
+# The file is not UTF-8, so `text` does not match its contents.
+var _has_bad_encoding := false
 
 
 ## The names of the built-in recipes.
@@ -41,14 +41,14 @@ static func from_preset(preset_name: String) -> EcotoneRecipe:
 	return null
 
 
-## A recipe without a file. Files that it names are looked for in [code]res://[/code].
+## Creates a recipe from TOML text. Relative paths in it start from [code]res://[/code].
 static func from_text(toml: String) -> EcotoneRecipe:
 	var recipe := EcotoneRecipe.new()
 	recipe.text = toml
 	return recipe
 
 
-## What is wrong with the recipe, after its file, line and column. Empty if nothing is.
+## The recipe's error message, with its file, line and column. Empty if the recipe is valid.
 func get_error() -> String:
 	return _compile([]).get_error()
 
@@ -60,8 +60,8 @@ static func _compile_preset(preset: String, overrides: PackedStringArray) -> Eco
 
 
 func _compile(overrides: PackedStringArray) -> EcotoneNativeRecipe:
-	# The library says what is wrong with a file, and where, when it reads the bytes itself.
-	var toml := 'extends = "%s"' % _file.json_escape() if _is_misread else text
+	# Let the library read a badly encoded file itself, so that it reports the error with its position.
+	var toml := 'extends = "%s"' % _file.json_escape() if _has_bad_encoding else text
 	return EcotoneNativeRecipe.compile(toml, _file if _file else "res://recipe", overrides, _seen.read)
 
 
@@ -71,20 +71,20 @@ func _load(path: String) -> bool:
 		return false
 	var bytes: PackedByteArray = contents
 	var decoded := "" if bytes.has(0) else bytes.get_string_from_utf8()
-	var is_misread := bytes.has(0) or decoded.contains(char(0xfffd))
-	var differs := decoded != text or is_misread or _is_misread
+	var has_bad_encoding := bytes.has(0) or decoded.contains(char(0xfffd))
+	var differs := decoded != text or has_bad_encoding or _has_bad_encoding
 	_file = path
 	set_block_signals(true)
 	text = decoded
 	set_block_signals(false)
-	_is_misread = is_misread
+	_has_bad_encoding = has_bad_encoding
 	if differs:
 		emit_changed()
 	return true
 
 
 func _save_toml(path: String) -> Error:
-	if _is_misread:
+	if _has_bad_encoding:
 		return ERR_INVALID_DATA
 	var file := FileAccess.open(path, FileAccess.WRITE)
 	if file == null:
@@ -92,7 +92,7 @@ func _save_toml(path: String) -> Error:
 	return OK if file.store_string(text) else ERR_FILE_CANT_WRITE
 
 
-# Takes in what has been saved since it was read.
+# Reloads the files that have changed since they were read.
 func _refresh() -> void:
 	if resource_path.get_extension() == "toml" and resource_path != _file:
 		_file = resource_path

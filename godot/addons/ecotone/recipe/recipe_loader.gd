@@ -1,13 +1,13 @@
 @tool
 class_name EcotoneRecipeLoader
 extends ResourceFormatLoader
-## Loads a [code].toml[/code] file as an [EcotoneRecipe]. Godot calls it by itself.
+## Loads a [code].toml[/code] file as an [EcotoneRecipe]. Godot calls it automatically.
 ##
 ## A file counts as a recipe if it has [code]extends[/code] or one of a recipe's tables, so a
 ## project's other TOML files are left alone.
 
-# Godot compiles this script before anything else of the add-on can run, also where the native
-# library is missing. So it names no class of the add-on.
+# Godot compiles this script before the rest of the add-on can run, even if the native library is
+# missing. So it must not name any class of the add-on.
 
 const _FileKinds := preload("file_kinds.gd")
 const _FileNames := preload("file_names.gd")
@@ -21,7 +21,7 @@ func _init() -> void:
 		return
 	var start := Callable(load(_beside("../editor/project_support.gd")), &"start")
 	var tree := Engine.get_main_loop() as SceneTree
-	# Godot makes a loader that it knows from an earlier run before it makes the editor.
+	# If Godot knows this loader from an earlier run, it creates it before the editor exists.
 	if tree == null or tree.root.get_child_count() == 0:
 		start.call_deferred(self)
 	else:

@@ -1,7 +1,7 @@
 @tool
 class_name EcotoneRecipeSaver
 extends ResourceFormatSaver
-## Saves an [EcotoneRecipe] as a [code].toml[/code] file. Godot calls it by itself.
+## Saves an [EcotoneRecipe] as a [code].toml[/code] file. Godot calls it automatically.
 
 # Like the loader, this script must compile without the native library, so it names no class.
 

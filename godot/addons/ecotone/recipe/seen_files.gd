@@ -1,42 +1,42 @@
 @tool
 extends RefCounted
-# Reads a recipe's files, and tells which of them have been saved since, by whatever program.
+# Reads a recipe's files, and detects which of them any program has changed since.
 
-# File times are whole seconds at best, so a file this fresh can change without showing it.
-const _FRESH_SECONDS := 3
+# Modification times are whole seconds at best, so a file this recent can change without a new time.
+const _RECENT_SECONDS := 3
 
 
-class Look:
+class FileState:
 	var stamp: Array[int]
-	var fresh: bool
+	var recent: bool
 	var contents: int
 
 
-var _looks: Dictionary[String, Look] = {}
+var _states: Dictionary[String, FileState] = {}
 
 
-# Its bytes; null if it cannot be read, and false if it is past the limit.
+# Its bytes; null if it cannot be read, and false if it exceeds the size limit.
 func read(path: String) -> Variant:
 	var file := path.simplify_path()
-	var look := Look.new()
-	look.stamp = _stamp_of(file)
-	look.fresh = Time.get_unix_time_from_system() < look.stamp[0] + _FRESH_SECONDS
+	var state := FileState.new()
+	state.stamp = _stamp_of(file)
+	state.recent = Time.get_unix_time_from_system() < state.stamp[0] + _RECENT_SECONDS
 	var bytes: Variant = _bytes_of(file)
-	look.contents = hash(bytes)
-	_looks[file] = look
+	state.contents = hash(bytes)
+	_states[file] = state
 	return bytes
 
 
 func paths() -> Array[String]:
-	return _looks.keys()
+	return _states.keys()
 
 
 func has_changed(path: String) -> bool:
-	var before := _looks[path]
-	if not before.fresh and before.stamp == _stamp_of(path):
+	var before := _states[path]
+	if not before.recent and before.stamp == _stamp_of(path):
 		return false
 	read(path)
-	return _looks[path].contents != before.contents
+	return _states[path].contents != before.contents
 
 
 static func _stamp_of(path: String) -> Array[int]:

@@ -17,7 +17,7 @@ static func read(layers: Array[TileMapLayer], input: String, size: Vector2i) -> 
 	return PackedFloat32Array()
 
 
-# All that read() takes from a layer and its TileSet, for the editor to notice an edit by.
+# Everything that read() depends on. The editor hashes it to detect edits.
 static func describe(layer: TileMapLayer) -> Array:
 	var tile_set := layer.tile_set
 	if tile_set == null:

@@ -14,7 +14,7 @@ const _SWAPPED_LAYOUTS: Dictionary[TileSet.TileLayout, TileSet.TileLayout] = {
 	TileSet.TILE_LAYOUT_DIAMOND_DOWN: TileSet.TILE_LAYOUT_DIAMOND_RIGHT,
 }
 
-# The shape of the grid whose neighbours touch when drawn with these tiles.
+# The recipe grid that these tiles can display.
 var grid_shape := "square"
 
 var _swapped := false
@@ -55,7 +55,7 @@ func bounds_from_layer(rect: Rect2i) -> Rect2i:
 	for corner: Vector2i in [Vector2i.RIGHT, Vector2i.ONE, Vector2i.DOWN]:
 		var cell := from_layer(rect.position + (rect.size - Vector2i.ONE) * corner)
 		bounds = bounds.merge(Rect2i(cell, Vector2i.ONE))
-	# A shifted row may stand out past the corners.
+	# A shifted row may stick out past the corners.
 	return bounds.grow(1)
 
 

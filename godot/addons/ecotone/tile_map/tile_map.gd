@@ -2,25 +2,25 @@
 @icon("../icons/tile_map.svg")
 class_name EcotoneTileMap
 extends Node
-## Keeps a [TileMapLayer] of yours filled from a world, as the land changes.
+## Fills your [TileMapLayer] from a world, and updates it as the land changes.
 ##
 ## Add it under the layer. In the layer's [TileSet], add a custom data layer of type String, called
 ## [code]name[/code], and give tiles the names of the recipe's biomes, tiles or scatters. Tiles that
 ## share a name are mixed by their [member TileData.probability]. What the editor shows is a
 ## preview, and is not saved with the scene.
 ##
-## Cells are the world's. In most layouts the layer numbers its own differently: see
+## Methods take and return world cells. In most layouts the layer numbers its cells differently: see
 ## [method to_layer_cell].
 
 enum Content {
 	BIOMES,  ## The tile named after each cell's biome.
 	TILES,  ## One of the biome's [code]tiles[/code], or else the one named after the biome.
-	SCATTER,  ## The tile named after what is scattered on the cell; nothing where nothing is.
+	SCATTER,  ## The tile named after the cell's first scatter. Cells without scatter stay empty.
 }
 
 const _Painter := preload("tile_painter.gd")
 const _TileLayout := preload("tile_layout.gd")
-const _MOST_CELLS := 1 << 22
+const _MAX_CELLS := 1 << 22
 const _NO_DEADLINE := 1 << 62
 
 ## What the layer shows.
@@ -33,24 +33,24 @@ const _NO_DEADLINE := 1 << 62
 	set(value):
 		custom_data_layer = value
 		_outdate()
-## The cells to fill. Left empty, the whole map; an infinite world needs one, which a script can
-## move along with the camera. It may cross a wrapped border.
+## The cells to fill. If empty, the whole map is filled. An infinite world needs a region, which a script
+## can move along with the camera. The region may cross the border of a wrapping map.
 @export var region := Rect2i():
 	set(value):
 		region = value
-		# The preview starts again, which puts back the tiles that it covered.
+		# In the editor, restart the preview, which restores the tiles that it covered.
 		if _painting and _area().has_area() and not Engine.is_editor_hint():
 			_painter.move_to(_area())
 		else:
 			_outdate()
-## The most time that it spends in a frame on changes. A new world is filled at once.
+## The maximum time spent updating tiles in one frame. A new world is always filled immediately.
 @export_range(0.1, 8.0, 0.1, "suffix:ms") var frame_budget := 0.5
-## Left empty, the parent.
+## The layer to fill. If empty, the parent node is used.
 @export var layer: TileMapLayer:
 	set(value):
 		layer = value
 		_attach()
-## Left empty, the nearest world in the tree.
+## The world to show. If empty, the nearest world in the tree is used.
 @export var world: EcotoneWorld:
 	set(value):
 		world = value
@@ -61,13 +61,13 @@ var _world: EcotoneWorld
 var _tile_set: TileSet
 var _layout := _TileLayout.new(null)
 var _geometry := []
-# What has put the tiles on the layer. It stays after painting has stopped, so that they can be erased.
+# Kept after painting has stopped, so that it can still erase its tiles.
 var _painter: _Painter
 var _painting := false
 var _outdated := false
 
 
-## The cell under a global position. One that is NaN, infinite or too far out is an error, and gives
+## The cell under a global position. A position that is NaN, infinite or too far out logs an error and returns
 ## [constant Vector2i.MIN].
 func cell_at(global_position: Vector2) -> Vector2i:
 	if not is_instance_valid(_layer):
@@ -105,7 +105,7 @@ func get_world() -> EcotoneWorld:
 	return _world if is_instance_valid(_world) else null
 
 
-## Brings the layer up to date now, whatever the budget.
+## Brings the layer up to date immediately, ignoring [member frame_budget].
 func update_now() -> void:
 	_update(_NO_DEADLINE)
 
@@ -114,8 +114,8 @@ func _notification(what: int) -> void:
 	match what:
 		NOTIFICATION_POST_ENTER_TREE:
 			_attach()
-			# What is missing now is no mistake yet: a script may add it before the next frame.
-			if not _obstacle():
+			# Report no error yet: a script may add what is missing before the next frame.
+			if not _setup_error():
 				update_now()
 		NOTIFICATION_EXIT_TREE:
 			_detach()
@@ -186,14 +186,14 @@ func _outdate() -> void:
 
 func _end_preview() -> void:
 	if Engine.is_editor_hint() and _painter != null:
-		_painter.take_back()
+		_painter.erase_tiles()
 		_painter = null
 	_painting = false
 
 
 func _on_world_changed(changes: EcotoneChanges) -> void:
 	if _painting:
-		_painter.note(changes, _world._grid)
+		_painter.queue_changes(changes, _world._grid)
 
 
 func _update(until_usec: int) -> void:
@@ -208,25 +208,25 @@ func _update(until_usec: int) -> void:
 	if not _world.cell_from_2d.is_valid():
 		_world.cell_from_2d = cell_at
 	if not _painter.is_done():
-		_painter.work(view, until_usec)
+		_painter.paint_until(view, until_usec)
 
 
 func _restart(view: EcotoneSnapshot) -> void:
 	_outdated = false
-	var obstacle := _obstacle()
+	var error := _setup_error()
 	if Engine.is_editor_hint():
 		update_configuration_warnings.call_deferred()
-	elif obstacle:
-		push_error("%s: %s" % [name, obstacle])
-	if obstacle or not view.has_world():
+	elif error:
+		push_error("%s: %s" % [name, error])
+	if error or not view.has_world():
 		_end_preview()
 		return
 	_painter = _Painter.new(self, _layer, view, _area(), _painter)
-	_painter.work(view, _NO_DEADLINE)
+	_painter.paint_until(view, _NO_DEADLINE)
 	_painting = true
 
 
-# The region, less what lies past an open border. Empty if that is too much to fill.
+# The region, clipped to the borders that do not wrap. Empty if it has too many cells to fill.
 func _area() -> Rect2i:
 	if not is_instance_valid(_world):
 		return Rect2i()
@@ -239,11 +239,11 @@ func _area() -> Rect2i:
 			limits.size[axis] = area.size[axis]
 		area = area.intersection(limits)
 	var fits := area.end.x > area.position.x and area.end.y > area.position.y
-	return area if fits and area.size.x * area.size.y <= _MOST_CELLS else Rect2i()
+	return area if fits and area.size.x * area.size.y <= _MAX_CELLS else Rect2i()
 
 
-# Why nothing can be shown, if so.
-func _obstacle() -> String:
+# Why nothing can be shown; empty if the setup is valid.
+func _setup_error() -> String:
 	if not is_instance_valid(_layer):
 		return "Put this node under a TileMapLayer, or choose its layer."
 	if not is_instance_valid(_world):
@@ -254,13 +254,13 @@ func _obstacle() -> String:
 	if not _world.has_world():
 		return ""
 	if not _area().has_area():
-		return "Choose a region on the map, of at most %d cells." % _MOST_CELLS
+		return "Choose a region on the map, of at most %d cells." % _MAX_CELLS
 	return _TileLayout.new(tile_set).explain_mismatch(_world._grid.get_shape())
 
 
 func _get_configuration_warnings() -> PackedStringArray:
-	if _obstacle():
-		return [_obstacle()]
+	if _setup_error():
+		return [_setup_error()]
 	var warnings := PackedStringArray()
 	if not _painting:
 		return warnings

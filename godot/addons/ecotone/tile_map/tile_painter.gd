@@ -1,22 +1,22 @@
 @tool
 extends RefCounted
-# Puts a world's tiles on a layer. It works off a list, so that a frame can stop at any time.
+# Puts a world's tiles on a layer. Work is queued, so that it can be spread over frames.
 
 const TileIndex := preload("tile_index.gd")
 const TileLayout := preload("tile_layout.gd")
 const TilePainter := preload("tile_painter.gd")
 const _BLOCK := 16
-# Past this share of the area, all of it is painted sooner than its changed cells one by one.
-const _MOST_BY_CELL := 0.2
+# When more than this share of the area has changed, repainting it all is faster than going cell by cell.
+const _REPAINT_SHARE := 0.2
 
-# In the world's cells, as all cells here are.
+# In world cells, like every cell in this script unless noted.
 var area := Rect2i()
 
 var _layer: TileMapLayer
 var _layout: TileLayout
 var _index: TileIndex
 var _content: EcotoneTileMap.Content
-# For each biome, the name to put for each of its tiles; or the scatters' names, as one list.
+# For each biome, the tile name for each of its tiles. For scatter, a single list of the scatters' names.
 var _names: Array[PackedStringArray] = []
 var _cells: Array[Vector2i] = []
 var _blocks: Dictionary[Rect2i, bool] = {}
@@ -56,16 +56,16 @@ func is_done() -> bool:
 	return _cells.is_empty() and _blocks.is_empty()
 
 
-# Lists what the new area adds to the old, and what it leaves behind.
+# Queues the cells that enter or leave the area.
 func move_to(new_area: Rect2i) -> void:
 	var kept := area.intersection(new_area)
 	for region: Rect2i in [area, new_area]:
-		for strip in _around(kept, region):
+		for strip in _outside(kept, region):
 			_add_blocks(strip)
 	area = new_area
 
 
-func note(changes: EcotoneChanges, grid: EcotoneGrid) -> void:
+func queue_changes(changes: EcotoneChanges, grid: EcotoneGrid) -> void:
 	var shifts := _copies_in_area(grid)
 	if _content == EcotoneTileMap.Content.SCATTER:
 		for chunk in changes.get_stale_scatter():
@@ -78,12 +78,12 @@ func note(changes: EcotoneChanges, grid: EcotoneGrid) -> void:
 			_cells.append_array(cells)
 		else:
 			_cells.append_array(cells.map(func(cell: Vector2i) -> Vector2i: return cell + shift))
-	if _cells.size() > area.get_area() * _MOST_BY_CELL:
+	if _cells.size() > area.get_area() * _REPAINT_SHARE:
 		_cells.clear()
 		_add_blocks(area)
 
 
-func work(view: EcotoneSnapshot, until_usec: int) -> void:
+func paint_until(view: EcotoneSnapshot, until_usec: int) -> void:
 	while not _blocks.is_empty() and Time.get_ticks_usec() < until_usec:
 		for block: Rect2i in _blocks:
 			_blocks.erase(block)
@@ -96,7 +96,7 @@ func work(view: EcotoneSnapshot, until_usec: int) -> void:
 
 
 # Erases what it has painted, and leaves the layer's other tiles alone.
-func take_back() -> void:
+func erase_tiles() -> void:
 	if not is_instance_valid(_layer):
 		return
 	for region: Rect2i in _blocks.keys() + [area]:
@@ -107,14 +107,14 @@ func take_back() -> void:
 	_layer.update_internals()
 
 
-# Sees to it that no tile of the last painter is left behind.
+# Ensures that none of the previous painter's tiles is left behind.
 func _take_over_from(previous: TilePainter) -> void:
 	if previous != null and is_instance_valid(previous._layer) and previous._layer == _layer:
 		if previous.area == area and previous._layout.get_key() == _layout.get_key():
 			_covered = previous._covered
 			_blocks.merge(previous._blocks)
 			return
-		previous.take_back()
+		previous.erase_tiles()
 	if Engine.is_editor_hint():
 		_note_covered_tiles()
 
@@ -138,7 +138,7 @@ func _names_for(biome: Dictionary) -> PackedStringArray:
 	return names
 
 
-# The shifts at which a wrapped map repeats within the area.
+# The offset of each copy of a wrapping map that overlaps the area.
 func _copies_in_area(grid: EcotoneGrid) -> Array[Vector2i]:
 	if grid.get_wrap() == "none":
 		return [Vector2i.ZERO]
@@ -151,7 +151,7 @@ func _copies_in_area(grid: EcotoneGrid) -> Array[Vector2i]:
 
 
 # The parts of a region that lie outside a hole in it.
-static func _around(hole: Rect2i, region: Rect2i) -> Array[Rect2i]:
+static func _outside(hole: Rect2i, region: Rect2i) -> Array[Rect2i]:
 	if not hole.has_area():
 		return [region]
 	var start := region.position
@@ -171,7 +171,7 @@ func _add_blocks(region: Rect2i) -> void:
 
 func _paint_block(view: EcotoneSnapshot, block: Rect2i) -> void:
 	var inside := block.intersection(area)
-	for strip in _around(inside, block):
+	for strip in _outside(inside, block):
 		_clear(strip, {})
 	if not inside.has_area():
 		return

@@ -1,7 +1,7 @@
 @tool
 extends EditorExportPlugin
-# Puts Ecotone's files into exported games, byte for byte, and fails an export that could not run.
-# Godot itself would ship a PNG or an EXR only as a texture, with fewer bits, and a save not at all.
+# Copies Ecotone's files into exported games unchanged, and fails the export if the game could not run.
+# Godot alone would convert a PNG or an EXR to a texture, losing precision, and would leave saves out.
 
 signal beginning
 
@@ -15,8 +15,8 @@ var _platform: EditorExportPlatform
 var _needed: _NeededFiles
 var _in_pack: Dictionary[String, bool] = {}
 var _settings := PackedStringArray()
-# Why a game that uses the add-on could not run. They fail the export when a file does use it.
-var _obstacles := PackedStringArray()
+# Reasons why the add-on could not run in the game. They fail the export only if some file uses it.
+var _blockers := PackedStringArray()
 var _class_names := RegEx.create_from_string(r"\bEcotone[A-Z]|addons/ecotone/")
 var _failed := false
 
@@ -34,20 +34,20 @@ func _export_begin(features: PackedStringArray, _debug: bool, path: String, _fla
 	# A pack may be meant for a game that has the add-on already.
 	var excluded := Array(own_files).filter(selection.is_excluded)
 	if path.get_extension() not in ["pck", "zip"] and not excluded.is_empty():
-		_obstacles.append("the export preset excludes '%s', which Ecotone needs." % excluded[0])
+		_blockers.append("the export preset excludes '%s', which Ecotone needs." % excluded[0])
 	if selection.is_selective():
 		_select(own_files)
 
 
-# Nothing is customized. Godot calls this as each pack begins, also one from a script's save_pack(),
-# for which it calls neither _export_begin nor _export_end.
+# Used only as a hook for the start of each pack. For a script's save_pack(), Godot calls this but
+# neither _export_begin nor _export_end.
 func _begin_customize_resources(platform: EditorExportPlatform, _tags: PackedStringArray) -> bool:
 	_platform = platform
 	_in_pack.clear()
 	_failed = false
 	var selection := _Selection.new(get_export_preset())
 	_needed = _NeededFiles.new(selection)
-	_needed.found.connect(_ship)
+	_needed.found.connect(_add_to_pack)
 	if not selection.is_selective():
 		_needed.add_all()
 	return false
@@ -63,21 +63,21 @@ func _export_file(path: String, _type: String, _features: PackedStringArray) -> 
 			skip()
 		_in_pack[path] = true
 	_needed.add_for(path)
-	if not _obstacles.is_empty() and _uses_add_on(path):
-		for obstacle in _obstacles:
-			_fail("'%s' uses Ecotone, but %s" % [path, obstacle])
-		_obstacles.clear()
+	if not _blockers.is_empty() and _uses_add_on(path):
+		for blocker in _blockers:
+			_fail("'%s' uses Ecotone, but %s" % [path, blocker])
+		_blockers.clear()
 
 
 func _export_end() -> void:
 	_StandIns.list_as_classes(true)
 	for setting in _settings:
 		ProjectSettings.set_setting(setting, null)
-	# Godot copies no shared object for a pack alone, and would exit with success.
+	# When exporting only a pack, Godot copies no shared object, so _fail() alone would exit with success.
 	if _failed and Array(OS.get_cmdline_args()).any(["--export-pack", "--export-patch"].has):
 		EditorInterface.get_base_control().get_tree().quit.call_deferred(1)
 	_settings.clear()
-	_obstacles.clear()
+	_blockers.clear()
 	_failed = false
 
 
@@ -85,12 +85,12 @@ func _find_missing_library(features: PackedStringArray) -> void:
 	var missing := _AddOn.architectures_without_library(features)
 	if not missing.is_empty():
 		var target := [_AddOn.path("bin/"), get_export_platform().get_os_name(), ", ".join(missing)]
-		_obstacles.append("%s has no native library for %s (%s)." % target)
+		_blockers.append("%s has no native library for %s (%s)." % target)
 
 
-# Godot follows no dependency of a script, so it would leave out most of the add-on and its library.
-# The only files that a plugin can add to its selection are autoloads. A setting that has its initial
-# value is saved neither in the project nor in the game.
+# Godot does not follow a script's dependencies, so it would leave out most of the add-on. A plugin can
+# add files to the selection only as autoloads, so this registers temporary ones. A setting that equals
+# its initial value is saved neither in the project nor in the game.
 func _select(files: PackedStringArray) -> void:
 	for file in files:
 		var setting := "autoload/ecotone_export_%d" % _settings.size()
@@ -124,7 +124,7 @@ func _is_imported(path: String) -> bool:
 	return config.get_value("remap", "importer", "") != "keep"
 
 
-func _ship(path: String, needed_by: String) -> void:
+func _add_to_pack(path: String, needed_by: String) -> void:
 	if not path.begins_with("res://") or path.begins_with("res://../"):
 		_fail(
 			"'%s' names '%s', which an exported game would not find." % [needed_by, path]
@@ -138,8 +138,8 @@ func _ship(path: String, needed_by: String) -> void:
 		add_file(path, bytes, false)
 
 
-# A message alone leaves the export a success. Godot has no call to fail one, but does fail it if it
-# cannot copy a shared object.
+# Godot has no call that fails an export, and an error message does not. But a shared object that cannot
+# be copied does, so this adds one that does not exist.
 func _fail(message: String) -> void:
 	_platform.add_message(EditorExportPlatform.EXPORT_MESSAGE_ERROR, "Ecotone", message)
 	if not _failed:

@@ -2,7 +2,7 @@
 extends RefCounted
 # Works out which of Ecotone's files a game needs, from the files that are exported.
 
-# Each file is announced once, with the one that needs it. Its path may lie outside the project.
+# Emitted once for each file, with the file that needs it. The path may be outside the project.
 signal found(path: String, needed_by: String)
 
 const _FileNames := preload("../../recipe/file_names.gd")
@@ -25,7 +25,7 @@ func _init(selection: _Selection) -> void:
 		_data_extensions[path.get_extension()] = true
 
 
-# A game may list a folder to find its maps, so an export of all resources takes all of them.
+# A game may list a folder to find its maps, so exporting all resources includes every one.
 func add_all() -> void:
 	for path in _project.data:
 		if not _project.is_ignored(path):
@@ -51,8 +51,8 @@ func add_for(exported: String) -> void:
 			_add_data(path, exported)
 
 
-# The files that a recipe in a script or scene may mean by a name. If the name is put together as
-# the game runs, that is every candidate that fits its fixed parts.
+# The files that a name may refer to, in a recipe embedded in a script or scene. If the name is built
+# at run time, that is every candidate that matches its fixed parts.
 func _files_named(name: String, candidates: PackedStringArray) -> PackedStringArray:
 	var files := PackedStringArray()
 	var whole := name.trim_suffix("*")
@@ -65,7 +65,7 @@ func _files_named(name: String, candidates: PackedStringArray) -> PackedStringAr
 	return files
 
 
-# The recipes, scenarios and saves that a string may be the path of, or the start or end of it.
+# The recipes, scenarios and saves whose path equals, starts with or ends with the string.
 func _data_named(string: String) -> PackedStringArray:
 	if string.begins_with("uid://") and ResourceUID.has_id(ResourceUID.text_to_id(string)):
 		return _matching(ResourceUID.uid_to_path(string), _project.data)
@@ -93,7 +93,7 @@ func _add_data(path: String, needed_by: String) -> void:
 		_add(path, needed_by)
 
 
-# A recipe is of no use without the files that it names, so those go along even if excluded.
+# A recipe cannot load without the files that it names, so those are exported even if excluded.
 func _add_recipe(path: String, needed_by: String) -> void:
 	if not _add(path, needed_by) or not path.begins_with("res://"):
 		return

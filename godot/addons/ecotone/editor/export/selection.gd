@@ -1,7 +1,7 @@
 @tool
 extends RefCounted
-# What an export preset takes and leaves out. A script's save_pack() does not tell its preset, and
-# then gets only the files that are named.
+# Which files an export preset includes and excludes. A script's save_pack() passes no preset, and then
+# only the files that something refers to are included.
 
 var _preset: EditorExportPreset
 
@@ -18,7 +18,7 @@ func is_selective() -> bool:
 	return filter in [_preset.EXPORT_SELECTED_SCENES, _preset.EXPORT_SELECTED_RESOURCES]
 
 
-# Whether the user has asked to leave the file out, by the rules that Godot has for resources.
+# Whether the user has asked to leave the file out, by Godot's rules for resources.
 func is_excluded(path: String) -> bool:
 	if _preset == null:
 		return false

@@ -4,7 +4,8 @@ extends RefCounted
 
 const _TEXT_EXTENSIONS: Array[String] = ["gd", "cs", "tscn", "tres", "json"]
 const _BINARY_EXTENSIONS: Array[String] = ["scn", "res"]
-# A comment, or a string with its prefix. In a text scene, that of a built-in script is its key.
+# Matches a comment, or a string with its prefix. For a built-in script in a text scene, the prefix is
+# the key `script/source`.
 const _TOKENS := (
 	r"""(?s)#[^\n]*+|//[^\n]*+|(?<prefix>\br|script/source = |)"""
 	+ r"""(?<quote>\"{3}|'{3}|["'])(?<body>(?:[^"'\\]++|\\.|(?!\k<quote>).)*+)\k<quote>"""
