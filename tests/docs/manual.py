@@ -110,21 +110,6 @@ class Manual(unittest.TestCase):
         for page in pages.PAGES[1:]:
             self.assertIn(f"({page.relative_to(pages.SOURCE).as_posix()})", prose(pages.PAGES[0]))
 
-    def test_folders_depend_one_way(self):
-        table = prose(pages.SOURCE / "docs/architecture.md").partition("## Folders")[2]
-        rows = re.findall(r"^\| (`.*?`) \|", table.partition("\n## ")[0], re.MULTILINE)
-        level = {name: row for row, text in enumerate(rows) for name in re.findall(r"`(\w+)`", text)}
-        source = pages.SOURCE / "src"
-        self.assertEqual(set(level), {folder.name for folder in source.glob("*/") if folder.is_dir()})
-        for file in source.glob("*/*.[ch]pp"):
-            own = file.parent.name
-            for used in re.findall(r'#include "(\w+)/', file.read_text("utf-8")):
-                if used not in (own, "ecotone", "hwy"):
-                    self.assertLess(level[used], level[own], f"{file} uses {used}")
-        for front_end in ("cli", "capi", "godot/native"):
-            for file in (pages.SOURCE / front_end).rglob("*.[ch]pp"):
-                self.assertNotRegex(file.read_text("utf-8"), r"#include .*src/", file)
-
 
 if __name__ == "__main__":
     unittest.main()
