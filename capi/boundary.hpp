@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "ecotone.h"
+#include "ecotone/names.hpp"
 
 /// The rules at the top of ecotone.h: errors, pointers, buffers and structs that grow.
 namespace ecotone::c {
@@ -74,10 +75,10 @@ std::span<T> room_for(std::size_t count, T* out, std::size_t capacity) {
   return {out, count};
 }
 
-/// One of the constants from 0 to `last`, which have the order of the C++ enumeration.
-template <class Enum>
-Enum choice(std::int32_t value, Enum last, const char* name) {
-  if (value < 0 || value > static_cast<std::int32_t>(last)) {
+/// Converts a C constant, whose value is its position in the C++ enum.
+template <NamedEnum Enum>
+Enum choice(std::int32_t value, const char* name) {
+  if (value < 0 || value >= static_cast<std::int32_t>(enum_names<Enum>.size())) {
     refuse("unknown " + std::string(name) + " " + std::to_string(value));
   }
   return static_cast<Enum>(value);

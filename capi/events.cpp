@@ -47,9 +47,9 @@ Event event_of(const ecotone_event& event) {
       return Edit{.name = name_in(event),
                   .at = from_c(event.at),
                   .radius = event.radius,
-                  .mode = choice(event.mode, EditMode::erase, "edit mode"),
+                  .mode = choice<EditMode>(event.mode, "edit mode"),
                   .amount = event.amount,
-                  .falloff = choice(event.falloff, Falloff::smooth, "falloff")};
+                  .falloff = choice<Falloff>(event.falloff, "falloff")};
     case ECOTONE_EVENT_PIN: return Pin{name_in(event), from_c(event.at), event.radius};
     case ECOTONE_EVENT_UNPIN: return Unpin{from_c(event.at), event.radius};
     default: refuse("unknown event type " + std::to_string(event.type));

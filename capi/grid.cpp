@@ -6,8 +6,8 @@ using namespace ecotone::c;
 namespace {
 
 Grid grid_of(ecotone_grid grid) {
-  const GridShape shape = choice(grid.shape, GridShape::square, "grid shape");
-  const Wrap wrap = choice(grid.wrap, Wrap::xy, "wrap");
+  const auto shape = choice<GridShape>(grid.shape, "grid shape");
+  const auto wrap = choice<Wrap>(grid.wrap, "wrap");
   if (grid.width == 0 && grid.height == 0 && wrap == Wrap::none) return Grid(shape);
   return {shape, {grid.width, grid.height}, wrap};
 }

@@ -18,6 +18,8 @@ enum class Tag : std::uint32_t {
   pathfinder,
   flow_field,
   patch_preview,
+  scene,
+  scene_update,
 };
 
 template <Tag Kind, class Value>

@@ -47,11 +47,7 @@ ecotone_status ecotone_find_path(ecotone_pathfinder* pathfinder, const ecotone_w
                                  ecotone_cell* out, size_t capacity, size_t* count) {
   return list(out, capacity, count, [&] {
     const PathResult found = search(pathfinder, world, from, to, options);
-    if (!found && !found.exact) {
-      refuse("the search stopped at its limit of " + std::to_string(limits::search_margin) +
-                 " cells past the ends, and a way may lie further out",
-             ECOTONE_ERROR_LIMIT);
-    }
+    if (!found && !found.exact) refuse(found.limit_message(), ECOTONE_ERROR_LIMIT);
     return cells_and_cost(found, cost);
   });
 }

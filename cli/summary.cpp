@@ -59,21 +59,11 @@ std::string text_summary(const WorldView& world, Region region, Console& console
 
 }  // namespace
 
-std::string_view name_of(GridShape shape) {
-  if (shape == GridShape::square) return "square";
-  return shape == GridShape::hex ? "hex" : "hex-flat";
-}
-
-std::string_view name_of(Wrap wrap) {
-  if (wrap == Wrap::none) return "none";
-  return wrap == Wrap::x ? "x" : "xy";
-}
-
 std::string describe(const Grid& grid, std::uint64_t seed, std::uint64_t tick) {
   std::string text =
       grid.finite() ? fmt::format("{}x{}", grid.size().width, grid.size().height) : "infinite";
-  text += fmt::format(" {}", name_of(grid.shape()));
-  if (grid.wraps_x()) text += fmt::format(", wrap {}", name_of(grid.wrap()));
+  text += fmt::format(" {}", to_string(grid.shape()));
+  if (grid.wraps_x()) text += fmt::format(", wrap {}", to_string(grid.wrap()));
   return text + fmt::format(", seed {}, tick {}", seed, tick);
 }
 

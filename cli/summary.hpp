@@ -9,10 +9,6 @@
 
 namespace ecotone::cli {
 
-/// As a recipe writes them.
-[[nodiscard]] std::string_view name_of(GridShape shape);
-[[nodiscard]] std::string_view name_of(Wrap wrap);
-
 /// "256x160 hex, wrap x, seed 7, tick 100"
 [[nodiscard]] std::string describe(const Grid& grid, std::uint64_t seed, std::uint64_t tick);
 

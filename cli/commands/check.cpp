@@ -22,9 +22,9 @@ Json contents(const Recipe& recipe, std::uint64_t seed, std::uint64_t tick) {
   Json values = Json::array();
   for (const std::string& name : recipe.values()) values.push(name);
   return Json::object({
-      {"grid", name_of(grid.shape())},
+      {"grid", to_string(grid.shape())},
       {"size", grid.finite() ? Json::array({grid.size().width, grid.size().height}) : "infinite"},
-      {"wrap", name_of(grid.wrap())},
+      {"wrap", to_string(grid.wrap())},
       // As text, because many readers of JSON round numbers past 2^53.
       {"seed", std::to_string(seed)},
       {"tick", tick},

@@ -2,7 +2,6 @@
 
 #include "command.hpp"
 #include "ecotone/error.hpp"
-#include "ecotone/limits.hpp"
 #include "ecotone/paths.hpp"
 #include "json.hpp"
 #include "outputs.hpp"
@@ -51,13 +50,9 @@ class PathCommand final : public Command {
     const World world = outputs_.open(world_, Reads::no_region, console);
     const PathResult path = find_path(world);
     if (!path.exact) {
-      const std::string cause = fmt::format(
-          "the search stopped at its limit of {} cells past the ends", limits::search_margin);
-      if (!path)
-        throw Error(ErrorKind::limit,
-                    cause + ", and a way may lie further out; a wider --region searches more");
-      console.complain(
-          fmt::format("ecotone: note: {}; a cheaper way may lie further out\n", cause));
+      const std::string cause = path.limit_message();
+      if (!path) throw Error(ErrorKind::limit, cause + "; a wider --region searches more");
+      console.complain(fmt::format("ecotone: note: {}\n", cause));
     }
     if (path) outputs_.export_options().path = path->cells;
     const std::string result = world_.json

@@ -1,14 +1,7 @@
 #include "describe.hpp"
 
-#include "words.hpp"
-
 namespace ecotone::godot {
 namespace {
-
-constexpr auto pattern_words =
-    words("plain", "grass", "sand", "dirt", "mud", "rock", "snow", "ice", "forest", "field");
-constexpr auto shape_words =
-    words("tree", "conifer", "palm", "dead_tree", "bush", "cactus", "rock", "mountain", "house");
 
 struct DescribeData {
   Variant operator()(const Data::Table& table) const {
@@ -51,16 +44,13 @@ Dictionary describe(const MaterialInfo& material) {
   return {{"name", material.name},
           {"weight", material.weight},
           {"color", material.color},
-          {"pattern", word_for(material.pattern, pattern_words)}};
+          {"pattern", material.pattern}};
 }
 
 Dictionary describe(const ScatterInfo& scatter) {
-  return {{"name", scatter.name},
-          {"density", scatter.density},
-          {"shape", word_for(scatter.shape, shape_words)},
-          {"color", scatter.color},
-          {"min_scale", scatter.min_scale},
-          {"max_scale", scatter.max_scale}};
+  return {{"name", scatter.name},           {"density", scatter.density},
+          {"shape", scatter.shape},         {"color", scatter.color},
+          {"min_scale", scatter.min_scale}, {"max_scale", scatter.max_scale}};
 }
 
 Dictionary describe(const SurfaceInfo& surface) {
@@ -98,10 +88,8 @@ Dictionary describe(const SourceInfo& kind, const Recipe& recipe) {
   for (const Emission& emission : kind.emits) {
     emits.set(recipe.layers()[emission.layer].name, emission.amount);
   }
-  return {{"name", kind.name},
-          {"radius", kind.radius},
-          {"falloff", word_for(kind.falloff, falloff_words)},
-          {"emits", emits}};
+  return {
+      {"name", kind.name}, {"radius", kind.radius}, {"falloff", kind.falloff}, {"emits", emits}};
 }
 
 Dictionary describe(const SourceShare& share) {

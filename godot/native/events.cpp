@@ -1,123 +1,72 @@
 #include "events.hpp"
 
-#include "ecotone/error.hpp"
 #include "keys.hpp"
-#include "words.hpp"
 
 namespace ecotone::godot {
 namespace {
 
-std::optional<std::vector<Cell>> find_route(Keys& keys) {
-  const auto at = keys.find<Cell>("at");
-  auto along = keys.find<std::vector<Cell>>("along");
-  if (at && along) refuse("an event takes \"at\" or \"along\", not both");
-  if (at) return std::vector{*at};
-  return along;
-}
-
-template <class Placed>
-Placed read_placed(Keys& keys, std::string kind) {
-  auto route = find_route(keys);
-  if (!route) refuse("this event needs \"at\" or \"along\"");
-  return {std::move(kind),
-          std::move(*route),
-          {.id = keys.find<std::string>("id").value_or(""),
-           .owner = keys.find<int>("owner").value_or(nobody),
-           .strength = keys.find<double>("strength").value_or(1),
-           .radius = keys.find<double>("radius")}};
-}
-
-ChangeSource read_change(Keys& keys, std::string id) {
-  return {std::move(id), find_route(keys), keys.find<int>("owner"), keys.find<double>("strength"),
-          keys.find<double>("radius")};
-}
-
-double read_radius(Keys& keys) { return keys.find<double>("radius").value_or(0); }
-
-Edit read_edit(Keys& keys, std::string name) {
-  const auto mode = from_word<EditMode>(keys.find<std::string>("mode").value_or("set"), edit_words);
-  return {
-      std::move(name),
-      keys.need<Cell>("at"),
-      read_radius(keys),
-      mode,
-      mode == EditMode::erase ? keys.find<float>("amount").value_or(0) : keys.need<float>("amount"),
-      from_word<Falloff>(keys.find<std::string>("falloff").value_or("constant"), falloff_words)};
-}
-
-Event read_action(Keys& keys) {
-  if (auto kind = keys.find<std::string>("add")) return read_placed<AddSource>(keys, *kind);
-  if (auto kind = keys.find<std::string>("pulse")) return read_placed<Pulse>(keys, *kind);
-  if (auto id = keys.find<std::string>("move")) return read_change(keys, *id);
-  if (auto id = keys.find<std::string>("change")) return read_change(keys, *id);
-  if (auto id = keys.find<std::string>("remove")) return RemoveSource{*id};
-  if (auto name = keys.find<std::string>("edit")) return read_edit(keys, *name);
-  if (auto biome = keys.find<std::string>("pin")) {
-    return Pin{*biome, keys.need<Cell>("at"), read_radius(keys)};
+const EventVerb& find_verb(const Keys& keys) {
+  for (const EventVerb& verb : event_verbs()) {
+    if (keys.has_unread(verb.name)) return verb;
   }
-  if (keys.find<bool>("unpin").value_or(false)) {
-    return Unpin{keys.need<Cell>("at"), read_radius(keys)};
+  std::string verbs;
+  for (const EventVerb& verb : event_verbs())
+    verbs.append(verbs.empty() ? "" : ", ").append(verb.name);
+  refuse("an event needs one of " + verbs);
+}
+
+/// Leaves out what is unset or empty, unless it is required.
+struct MemberWriter {
+  Dictionary& entries;
+
+  void set(const Member& member, const auto& value) const { entries.set(member.key, value); }
+  void set(const Member& member, const std::string& text) const {
+    if (member.required || !text.empty()) entries.set(member.key, text);
   }
-  refuse("an event needs one of add, move, change, remove, pulse, edit, pin and unpin");
-}
-
-void write_route(Dictionary& entries, const std::vector<Cell>& route) {
-  if (route.size() == 1) {
-    entries.set("at", route.front());
-  } else {
-    entries.set("along", route);
+  template <class Item>
+  void set(const Member& member, const std::vector<Item>& items) const {
+    if (items.size() == 1 && !member.single_key.empty()) {
+      entries.set(member.single_key, items.front());
+    } else if (member.required || !items.empty()) {
+      entries.set(member.key, items);
+    }
   }
-}
+  template <class Value>
+  void set(Member member, const std::optional<Value>& value) const {
+    member.required = true;
+    if (value) set(member, *value);
+  }
+};
 
-template <class Placed>
-Dictionary write_placed(const char* action, const Placed& placed) {
-  const SourceOptions& options = placed.options;
-  Dictionary entries{
-      {action, placed.kind}, {"owner", options.owner}, {"strength", options.strength}};
-  if (!options.id.empty()) entries.set("id", options.id);
-  if (options.radius) entries.set("radius", options.radius);
-  write_route(entries, placed.route);
-  return entries;
-}
-
-Dictionary write(const AddSource& event) { return write_placed("add", event); }
-Dictionary write(const Pulse& event) { return write_placed("pulse", event); }
-Dictionary write(const RemoveSource& event) { return {{"remove", event.id}}; }
-
-Dictionary write(const ChangeSource& event) {
-  Dictionary entries{{event.owner || event.strength || event.radius ? "change" : "move", event.id}};
-  if (event.route) write_route(entries, *event.route);
-  if (event.owner) entries.set("owner", event.owner);
-  if (event.strength) entries.set("strength", event.strength);
-  if (event.radius) entries.set("radius", event.radius);
-  return entries;
-}
-
-Dictionary write(const Edit& event) {
-  return {{"edit", event.name},     {"at", event.at},
-          {"radius", event.radius}, {"mode", word_for(event.mode, edit_words)},
-          {"amount", event.amount}, {"falloff", word_for(event.falloff, falloff_words)}};
-}
-
-Dictionary write(const Pin& event) {
-  return {{"pin", event.biome}, {"at", event.at}, {"radius", event.radius}};
-}
-
-Dictionary write(const Unpin& event) {
-  return {{"unpin", true}, {"at", event.at}, {"radius", event.radius}};
+/// The member that holds the verb's value goes under the verb.
+Member with_key(const Member& member, std::string_view verb) {
+  return member.key.empty() ? Member{.key = verb, .required = true} : member;
 }
 
 }  // namespace
 
 ScriptEvent read_event(const Dictionary& entries) {
   Keys keys(entries, "event");
-  ScriptEvent result{read_action(keys), keys.find<std::uint64_t>("tick")};
+  const EventVerb& verb = find_verb(keys);
+  ScriptEvent read{verb.make(), std::nullopt};
+  visit_members(read.event, [&](const Member& member, auto& value) {
+    keys(with_key(member, verb.name), value);
+  });
+  if (bool truth = false; keys.has_unread(verb.name) && keys.take(verb.name, truth) && !truth)
+    refuse("write \"" + std::string(verb.name) + "\": true");
+  keys.take("tick", read.tick);
   keys.refuse_unread();
-  return result;
+  return read;
 }
 
 Dictionary describe(const Event& event) {
-  return std::visit([](const auto& action) { return write(action); }, event);
+  const std::string_view verb = verb_of(event);
+  // The verb's value replaces this, if it has one.
+  Dictionary entries{{verb, true}};
+  visit_members(event, [&](const Member& member, const auto& value) {
+    MemberWriter{entries}.set(with_key(member, verb), value);
+  });
+  return entries;
 }
 
 Dictionary describe(const TimedEvent& event) {

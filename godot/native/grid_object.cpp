@@ -1,7 +1,5 @@
 #include "grid_object.hpp"
 
-#include "words.hpp"
-
 namespace ecotone::godot {
 
 /// A `Vector2i` of q and r.
@@ -27,17 +25,15 @@ using GridRef = const GridObject&;
 void declare_shape(Class<GridObject>& grid) {
   grid.static_method(
       "create(shape, size, wrap)", "A grid without a world. A size of zero makes it infinite.",
-      [](const std::string& shape, Size size, const std::string& wrap) {
-        const auto cells = from_word<GridShape>(shape, grid_words);
-        const auto edges = from_word<Wrap>(wrap, wrap_words);
-        return GridObject(size == Size{} && edges == Wrap::none ? Grid(cells)
-                                                                : Grid(cells, size, edges));
+      [](GridShape shape, Size size, Wrap wrap) {
+        return GridObject(size == Size{} && wrap == Wrap::none ? Grid(shape)
+                                                               : Grid(shape, size, wrap));
       },
       {Size{}, "none"});
   grid.method("get_shape()", "\"hex\", \"hex-flat\" or \"square\".",
-              [](GridRef self) { return word_for(self.grid.shape(), grid_words); });
+              [](GridRef self) { return self.grid.shape(); });
   grid.method("get_wrap()", "\"none\", \"x\" or \"xy\".",
-              [](GridRef self) { return word_for(self.grid.wrap(), wrap_words); });
+              [](GridRef self) { return self.grid.wrap(); });
   grid.method("is_finite()", "Whether the map has a size.",
               [](GridRef self) { return self.grid.finite(); });
   grid.method("get_size()", "Columns and rows; zero when infinite.",
@@ -46,26 +42,27 @@ void declare_shape(Class<GridObject>& grid) {
               [](GridRef self) { return self.grid.bounds(); });
   grid.method("has_cell(cell)", "False past an open border.",
               [](GridRef self, Cell cell) { return self.grid.wrapped(cell).has_value(); });
-  grid.method("wrap_cell(cell)", "The cell as the map names it; unchanged past an open border.",
+  grid.method("wrap_cell(cell)", "The cell wrapped onto the map; unchanged past an open border.",
               [](GridRef self, Cell cell) { return self.grid.wrapped(cell).value_or(cell); });
 }
 
 void declare_cells(Class<GridObject>& grid) {
   grid.method("get_neighbours(cell)", "The cells that share an edge, clockwise.",
               [](GridRef self, Cell cell) { return self.grid.neighbours(cell); });
-  grid.method("get_distance(from, to)", "Steps by the shortest way. A diagonal counts as √2.",
+  grid.method("get_distance(from, to)",
+              "The fewest steps between the cells. A diagonal counts as √2.",
               [](GridRef self, Cell from, Cell to) { return self.grid.distance(from, to); });
   grid.method(
       "get_range(centre, radius)", "The cells within that distance.",
       [](GridRef self, Cell centre, double radius) { return self.grid.range(centre, radius); });
   grid.method("get_ring(centre, radius)", "The cells at that distance, clockwise.",
               [](GridRef self, Cell centre, int radius) { return self.grid.ring(centre, radius); });
-  grid.method("get_line(from, to)", "A straight run of touching cells, with both ends.",
+  grid.method("get_line(from, to)", "A straight line of adjacent cells, with both ends.",
               [](GridRef self, Cell from, Cell to) { return self.grid.line(from, to); });
 }
 
 void declare_coordinates(Class<GridObject>& grid) {
-  grid.method("to_axial(cell)", "The cell as (q, r), in which hex steps add up.",
+  grid.method("to_axial(cell)", "The axial coordinates (q, r), which add like vectors.",
               [](GridRef self, Cell cell) { return self.grid.to_axial(cell); });
   grid.method("from_axial(axial)", "The cell at (q, r).",
               [](GridRef self, Axial axial) { return self.grid.from_axial(axial); });

@@ -6,50 +6,62 @@
 #include "world_object.hpp"
 
 namespace ecotone::godot {
+
+/// A dictionary from old names to new ones.
+template <>
+struct Convert<std::vector<Rename>> {
+  static constexpr Type type = Convert<Dictionary>::type;
+  static std::vector<Rename> from(const Variant& value) {
+    const Dictionary names = Dictionary::of(value);
+    std::vector<Rename> renames;
+    for (const std::string& old : names.keys())
+      renames.push_back({old, names.get(old).as<std::string>()});
+    return renames;
+  }
+};
+
 namespace {
 
 using Patched = const WorldObject&;
 
-/// Takes a packed array or a plain one, which is what a dictionary's literal holds.
-std::vector<std::string> texts_in(const Variant& list) {
-  if (list.type() == GDEXTENSION_VARIANT_TYPE_PACKED_STRING_ARRAY)
-    return list.as<std::vector<std::string>>();
-  std::vector<std::string> texts;
-  for (const Variant& item : list.as<std::vector<Variant>>())
-    texts.push_back(item.as<std::string>());
-  return texts;
-}
+struct PreviewOptions {
+  PatchOptions patch{};
+  std::optional<Region> region{};
 
-PatchOptions read_patch_options(Keys& keys) {
-  PatchOptions options;
-  if (const auto renames = keys.find<Dictionary>("renames")) {
-    for (const std::string& from : renames->keys())
-      options.renames.push_back({from, renames->get(from).as<std::string>()});
+  static void members(auto& self, auto&& visit) {
+    PatchOptions::members(self.patch, visit);
+    visit({.key = "region"}, self.region);
   }
-  if (const auto reset = keys.find<Variant>("reset")) options.reset = texts_in(*reset);
-  keys.take("allow_loss", options.allow_loss);
-  keys.refuse_unread();
-  return options;
+};
+
+/// The given inputs, and the result of `fallback(name)` for each input that would have no values.
+Inputs patch_inputs(Patched self, const Recipe& recipe, const Dictionary& given,
+                    const Variant& fallback, const PatchOptions& options) {
+  Inputs inputs = read_inputs(given);
+  for (const std::string& name : missing_inputs(self.get(), recipe, options)) {
+    if (inputs.contains(name)) continue;
+    auto values = fallback.call("call", {name}).as<std::vector<float>>();
+    if (!values.empty()) inputs[name] = std::move(values);
+  }
+  return inputs;
 }
 
-ChangesObject apply_patch(Patched self, const RecipeObject& recipe, const Dictionary& inputs,
-                          const Dictionary& entries) {
-  Keys keys(entries, "patch");
-  return ChangesObject(
-      self.get().apply_recipe(recipe.get(), read_inputs(inputs), read_patch_options(keys)),
-      self.get());
+ChangesObject apply_patch(Patched self, const RecipeObject& recipe, const Dictionary& given,
+                          const Variant& fallback, const PatchOptions& options) {
+  Inputs inputs = patch_inputs(self, recipe.get(), given, fallback, options);
+  return ChangesObject(self.get().apply_recipe(recipe.get(), std::move(inputs), options),
+                       self.get());
 }
 
-Dictionary describe_preview(Patched self, const RecipeObject& recipe, const Dictionary& inputs,
-                            const Dictionary& entries) {
-  Keys keys(entries, "patch");
-  const std::optional<Region> region = keys.find<Region>("region");
-  const PatchPreview preview = preview_patch(self.get(), recipe.get(), read_inputs(inputs),
-                                             read_patch_options(keys), region);
+Dictionary describe_preview(Patched self, const RecipeObject& recipe, const Dictionary& given,
+                            const Variant& fallback, const PreviewOptions& options) {
+  Inputs inputs = patch_inputs(self, recipe.get(), given, fallback, options.patch);
+  const PatchPreview preview =
+      preview_patch(self.get(), recipe.get(), std::move(inputs), options.patch, options.region);
   std::vector<Dictionary> losses;
   losses.reserve(preview.losses.size());
   for (const auto& [kind, name, count, text] : preview.losses)
-    losses.push_back({{"kind", to_string(kind)}, {"name", name}, {"count", count}, {"text", text}});
+    losses.push_back({{"kind", kind}, {"name", name}, {"count", count}, {"text", text}});
   return {{"losses", losses},
           {"refused", preview.refused},
           {"kept_overrides", preview.kept_overrides},
@@ -60,8 +72,10 @@ Dictionary describe_preview(Patched self, const RecipeObject& recipe, const Dict
 
 const Declaration patch_declaration([] {
   Class<WorldObject> world;
-  world.method("apply_recipe(recipe, inputs, options)", "Null if it failed.", apply_patch);
-  world.method("preview_patch(recipe, inputs, options)", "Empty if it failed.", describe_preview);
+  world.method("apply_recipe(recipe, inputs, fallback, options)", "Null if it failed.",
+               apply_patch);
+  world.method("preview_patch(recipe, inputs, fallback, options)", "Empty if it failed.",
+               describe_preview);
   world.method("override(text)", "Patches the world's own recipe. Null if it failed.",
                [](Patched self, const std::string& set) {
                  World& live = self.get();

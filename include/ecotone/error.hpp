@@ -6,11 +6,11 @@
 namespace ecotone {
 
 enum class ErrorKind {
-  argument,  ///< The call itself was wrong: an unknown name, a stale id, a cell off the map.
+  argument,  ///< The call itself was wrong: an unknown name, a removed id, a cell off the map.
   text,      ///< A recipe, formula or scenario is wrong. `where()` points at the fault.
   file,      ///< A file could not be read or written.
   data,      ///< A save or an encoded event is damaged, or comes from a newer release.
-  limit,     ///< A limit of `limits.hpp` was passed.
+  limit,     ///< A limit of `limits.hpp` was exceeded.
 };
 
 /// A place in a text. Lines and columns count characters from 1; 0 means unknown.
@@ -20,8 +20,8 @@ struct Location {
   int column = 0;
 };
 
-/// All that the library throws, besides `std::bad_alloc`. A call that throws it has changed
-/// nothing.
+/// The only exception that the library throws, besides `std::bad_alloc`. A call that throws it has
+/// changed nothing.
 class Error : public std::runtime_error {
  public:
   Error(ErrorKind kind, const std::string& cause, Location where = {});

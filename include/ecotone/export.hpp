@@ -14,7 +14,7 @@
 #include "ecotone/world.hpp"
 
 /// Pictures, tables and files for other programs; link `ecotone::export`. A failed write leaves the
-/// old files whole. `docs/pictures.md` and `docs/exports.md` describe the formats.
+/// old files intact. `docs/pictures.md` and `docs/exports.md` describe the formats.
 namespace ecotone {
 
 namespace limits {
@@ -41,7 +41,7 @@ struct ValueRange {
   double max = 1;
 };
 
-/// Each format heeds `region`, `progress`, and those others that it has a use for.
+/// Every format uses `region` and `progress`, and ignores options that do not apply to it.
 struct ExportOptions {
   /// The whole map unless set. An infinite world needs one.
   std::optional<Region> region{};
@@ -50,7 +50,7 @@ struct ExportOptions {
   std::string layer{};
   /// The distance between neighbouring centres. 0 chooses one for the format and the region.
   int pixels_per_cell = 0;
-  /// A run of touching cells, drawn as a line over the map.
+  /// Adjacent cells, drawn as a line over the map.
   std::vector<Cell> path{};
   /// Cells marked with the numbers from 1.
   std::vector<Cell> starts{};
@@ -60,7 +60,7 @@ struct ExportOptions {
   std::optional<int> fog_player{};
   /// How long an animation shows each frame. The last one stays for two seconds more.
   std::chrono::milliseconds frame_time{120};
-  /// An animation reports none: its caller counts the frames.
+  /// Not called for an animation, whose caller adds the frames.
   Progress progress{};
   /// The exact size of a height map or a splat map, such as 1025x1025. It replaces
   /// `pixels_per_cell`, and may space columns and rows differently.

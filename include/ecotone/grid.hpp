@@ -5,6 +5,8 @@
 #include <optional>
 #include <vector>
 
+#include "ecotone/names.hpp"
+
 namespace ecotone {
 
 /// A column and a row. y grows southward.
@@ -15,7 +17,7 @@ struct Cell {
   friend bool operator==(Cell, Cell) = default;
 };
 
-/// Hex coordinates in which steps add up. Wider than `Cell`, so that every cell has one.
+/// Axial hex coordinates, which add like vectors. 64-bit, so that every `Cell` converts.
 struct Axial {
   std::int64_t q = 0;
   std::int64_t r = 0;
@@ -74,7 +76,7 @@ struct Region {
   friend bool operator==(Region, Region) = default;
 };
 
-/// Worlds are computed, and report what is stale, in squares of this many cells a side.
+/// Worlds are computed, and report changes, in square chunks of this many cells a side.
 inline constexpr std::int32_t chunk_side = 64;
 
 enum class GridShape {
@@ -82,11 +84,15 @@ enum class GridShape {
   hex_flat,  ///< Flat-top, odd columns shifted down.
   square,
 };
+template <>
+inline constexpr auto enum_names<GridShape> = name_list("hex", "hex-flat", "square");
 
 enum class Wrap { none, x, xy };
+template <>
+inline constexpr auto enum_names<Wrap> = name_list("none", "x", "xy");
 
-/// The geometry of a map. Functions that return cells return them on the map: wrapped, each once,
-/// and without those past an open border. They accept cells past a wrapped border.
+/// The geometry of a map. Returned cells are wrapped and unique, and exclude those past an open
+/// border. Arguments may lie past a wrapped border.
 class Grid {
  public:
   /// An infinite grid: it holds every `Cell`.
@@ -104,7 +110,7 @@ class Grid {
   /// The whole map. Throws when infinite.
   [[nodiscard]] Region bounds() const;
 
-  /// The cell as the map names it, or nothing past an open border.
+  /// The cell wrapped onto the map, or nothing past an open border.
   [[nodiscard]] std::optional<Cell> wrapped(Cell cell) const;
 
   /// On squares, q is x and r is y. Neither wraps; `from_axial` throws if no `Cell` can hold it.
@@ -113,14 +119,14 @@ class Grid {
 
   /// The cells that share an edge: up to six or four, clockwise from east or south-east.
   [[nodiscard]] std::vector<Cell> neighbours(Cell cell) const;
-  /// Steps by the shortest way, over a wrap too. On squares a diagonal step counts as √2.
+  /// The fewest steps, which may cross a wrap. On squares a diagonal step counts as √2.
   [[nodiscard]] double distance(Cell from, Cell to) const;
   /// Cells with `distance <= radius`.
   [[nodiscard]] std::vector<Cell> range(Cell centre, double radius) const;
   /// Cells with `radius - 1 < distance <= radius`, clockwise.
   [[nodiscard]] std::vector<Cell> ring(Cell centre, int radius) const;
-  /// A straight run of touching cells by the shortest way, with both ends. Reversing the ends
-  /// reverses the run. On squares it takes diagonals.
+  /// The shortest straight line of adjacent cells, with both ends. Swapping the ends gives the same
+  /// cells in reverse. On squares it takes diagonal steps.
   [[nodiscard]] std::vector<Cell> line(Cell from, Cell to) const;
 
   /// The centre of a cell. Does not wrap.

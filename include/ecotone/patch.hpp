@@ -4,9 +4,10 @@
 #include <map>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
+#include "ecotone/members.hpp"
+#include "ecotone/names.hpp"
 #include "ecotone/recipe.hpp"
 #include "ecotone/world_view.hpp"
 
@@ -25,21 +26,27 @@ struct Rename {
 };
 
 struct PatchOptions {
-  /// Carries what the world holds under an old name over to a new one.
+  /// Moves the world's state from old names to new ones.
   std::vector<Rename> renames{};
-  /// Discards what has no place in the patch. Without this, such a patch is refused.
+  /// Allows the patch to discard state. Without this, such a patch is refused.
   bool allow_loss = false;
-  /// The world's overrides and inputs under these keys give way to the patch's values:
+  /// The world's overrides and inputs under these keys are replaced by the patch's values:
   /// `params.sea_level`, `input.height`, or a whole section such as `params`.
   std::vector<std::string> reset{};
+
+  static void members(auto& self, auto&& visit) {
+    visit({.key = "renames"}, self.renames);
+    visit({.key = "allow_loss"}, self.allow_loss);
+    visit({.key = "reset"}, self.reset);
+  }
 };
 
 enum class LossKind { pushes, owners, edits, pins, sources, events, resources, input, override };
+template <>
+inline constexpr auto enum_names<LossKind> = name_list(
+    "pushes", "owners", "edits", "pins", "sources", "events", "resources", "input", "override");
 
-/// The enumerator's name, such as "pushes".
-[[nodiscard]] std::string_view to_string(LossKind kind);
-
-/// Something that the world holds, and that a patch has no place for.
+/// Part of the world's state that a patch would discard.
 struct Loss {
   LossKind kind = LossKind::pushes;
   /// Of the layer, field, biome, source, resource or input; or the key of the override.
@@ -70,5 +77,10 @@ struct PatchPreview {
 [[nodiscard]] PatchPreview preview_patch(const WorldView& world, const Recipe& recipe,
                                          Inputs inputs = {}, const PatchOptions& options = {},
                                          std::optional<Region> region = {});
+
+/// The patch's inputs that get values neither from an image nor from the world, and so must be
+/// passed to `World::apply_recipe`.
+[[nodiscard]] std::vector<std::string> missing_inputs(const WorldView& world, const Recipe& recipe,
+                                                      const PatchOptions& options = {});
 
 }  // namespace ecotone

@@ -10,28 +10,36 @@
 #include <vector>
 
 #include "ecotone/grid.hpp"
+#include "ecotone/limits.hpp"
+#include "ecotone/members.hpp"
 #include "ecotone/recipe_info.hpp"
 #include "ecotone/world_view.hpp"
 
-/// Ways over the land as it is now. `docs/strategy.md` gives the rules of a step.
+/// Pathfinding over the world's current terrain. `docs/strategy.md` gives the rules of a step.
 namespace ecotone {
 
-/// A cell's cost counts as at least the one, also if it is zero or negative, and at most the other.
+/// A cell's cost is clamped to this range, also if it is zero or negative.
 inline constexpr float least_cell_cost = 0.001F;
 inline constexpr float greatest_cell_cost = 1e6F;
 
 struct SearchOptions {
   /// Cells that count as blocked for this search. A unit may always leave its own cell.
   std::vector<Cell> occupied{};
-  /// Ways that cost more are not found.
+  /// Paths that cost more are not found.
   double max_cost = std::numeric_limits<double>::infinity();
-  /// Ways keep inside this. Unless set it is the whole map. In an infinite world the search then
+  /// Paths stay inside this. It defaults to the whole map. In an infinite world the search then
   /// widens until its answer is exact, up to `limits::search_margin` cells past its ends.
   std::optional<Region> within{};
+
+  static void members(auto& self, auto&& visit) {
+    visit({.key = "occupied"}, self.occupied);
+    visit({.key = "max_cost"}, self.max_cost);
+    visit({.key = "within"}, self.within);
+  }
 };
 
 struct Path {
-  /// With both ends, as the map names them.
+  /// With both ends, wrapped onto the map.
   std::vector<Cell> cells{};
   double cost = 0;
 
@@ -45,9 +53,16 @@ struct PathResult : std::optional<Path> {
   PathResult(Path path) : optional(std::move(path)) {}
   PathResult(std::optional<Path> path) : optional(std::move(path)) {}
 
-  /// False if the search of an infinite world reached `limits::search_margin` first. A way, or a
+  /// False if the search of an infinite world reached `limits::search_margin` first. A path, or a
   /// cheaper one than this, may then lie further out.
   bool exact = true;
+
+  /// Tells the user what it means that this result is not `exact`.
+  [[nodiscard]] std::string limit_message() const {
+    return "the search stopped at its limit of " + std::to_string(limits::search_margin) +
+           " cells past the ends, and a " + (*this ? "cheaper path" : "path") +
+           " may lie further out";
+  }
 
   // These compare the paths alone. Those of `std::optional` would take a result for a `Path`.
   friend bool operator==(const PathResult& a, const std::optional<Path>& b) {
@@ -67,20 +82,20 @@ struct ReachedCell {
   friend bool operator==(const ReachedCell&, const ReachedCell&) = default;
 };
 
-/// The way from every cell to the nearest goal. Immutable, cheap to copy, and safe to share.
+/// The path from every cell to the nearest goal. Immutable, cheap to copy, and safe to share.
 class FlowField {
  public:
-  /// Nothing on a goal, where there is no way, and outside the region.
+  /// Nothing on a goal, where there is no path, and outside the region.
   [[nodiscard]] std::optional<Cell> next(Cell from) const;
-  /// Nothing where there is no way, and outside the region.
+  /// Nothing where there is no path, and outside the region.
   [[nodiscard]] std::optional<double> cost(Cell from) const;
 
-  /// Whether the cell's answer holds for the whole world. False where a way that leaves the region
+  /// Whether the cell's answer holds for the whole world. False where a path that leaves the region
   /// of an infinite world may be cheaper, or the only one.
   [[nodiscard]] bool exact(Cell from) const;
 
   [[nodiscard]] Region region() const;
-  /// Over the region, with infinity where there is no way.
+  /// Over the region, with infinity where there is no path.
   [[nodiscard]] std::span<const double> costs() const;
 
  private:
@@ -91,20 +106,20 @@ class FlowField {
   std::shared_ptr<const Impl> impl_;
 };
 
-/// Finds the cheapest ways for one movement. Keep it between searches: it reads again only the
-/// chunks that have changed, and grows faster with use. What it was asked before never changes an
-/// answer. One thread at a time may use it.
+/// Finds the cheapest paths for one movement. Keep it between searches: it reads again only the
+/// chunks that have changed, and gets faster with use. Earlier searches never affect a result.
+/// Only one thread at a time may use it.
 class Pathfinder {
  public:
   /// For the `[movement.NAME]` of whichever world it is given.
   explicit Pathfinder(std::string movement);
-  /// For rules that are not in the recipe, such as one that shuns a faction's land.
+  /// For rules that are not in the recipe, such as one that avoids a faction's land.
   explicit Pathfinder(MovementInfo movement);
   Pathfinder(Pathfinder&&) noexcept;
   Pathfinder& operator=(Pathfinder&&) noexcept;
   ~Pathfinder();
 
-  /// Nothing where there is no way. Of equally cheap ways, it takes one near the straight line.
+  /// Nothing where there is no path. Of equally cheap paths, it takes one near the straight line.
   [[nodiscard]] PathResult path(const WorldView& world, Cell from, Cell to,
                                 const SearchOptions& options = {});
 
@@ -118,7 +133,7 @@ class Pathfinder {
   [[nodiscard]] FlowField flow_field(const WorldView& world, std::span<const Cell> goals,
                                      const SearchOptions& options = {});
 
-  /// Does now, for a finite map, the work that long searches would otherwise do a little at a time.
+  /// Precomputes, for a finite map, the data that long searches would otherwise build gradually.
   void prepare(const WorldView& world);
 
  private:

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "ecotone/grid.hpp"
+#include "ecotone/members.hpp"
 #include "ecotone/recipe_info.hpp"
 #include "ecotone/world_view.hpp"
 
@@ -27,6 +28,13 @@ struct BestCellsOptions {
   /// Only cells where this formula holds are chosen.
   std::string where = "1";
   std::vector<Cell> taken{};
+
+  static void members(auto& self, auto&& visit) {
+    visit({.key = "count"}, self.count);
+    visit({.key = "spacing"}, self.spacing);
+    visit({.key = "where"}, self.where);
+    visit({.key = "taken"}, self.taken);
+  }
 };
 
 /// The cells within a grid distance where a formula is highest, best first: each is the best that
@@ -55,7 +63,7 @@ struct Resource {
 struct Starts {
   /// Row by row. Empty if no fair set was found.
   std::vector<ScoredCell> cells{};
-  /// Then, why not, as a sentence for the user.
+  /// Why no fair set was found, as a sentence for the user.
   std::string failure{};
 };
 

@@ -17,7 +17,7 @@ class AtomicFile;
 }  // namespace detail::inline base
 
 [[nodiscard]] std::vector<std::byte> save_to_bytes(const WorldView& world);
-/// Replaces the file in one step: a failed or killed write leaves the old one whole.
+/// Replaces the file atomically: a failed or killed write leaves the old one intact.
 void save(const WorldView& world, const std::filesystem::path& file);
 
 /// `save` in two steps, for when the old file must stay unless other work succeeds too.
@@ -36,8 +36,8 @@ class StagedSave {
   std::unique_ptr<detail::AtomicFile> file_;
 };
 
-/// A save from release 0.1 does not record its overrides. It takes as its own those of
-/// `usual_overrides` that its recipe agrees with. Later saves ignore them.
+/// A save from release 0.1 does not record its overrides. It adopts each of `usual_overrides`
+/// whose value matches its recipe. Later saves ignore them.
 [[nodiscard]] World load_from_bytes(std::span<const std::byte> bytes, const Runtime& runtime = {},
                                     const std::vector<std::string>& usual_overrides = {});
 [[nodiscard]] World load(const std::filesystem::path& file, const Runtime& runtime = {});

@@ -21,9 +21,9 @@ class Scenario {
   /// By tick, then in file order.
   [[nodiscard]] const std::vector<TimedEvent>& events() const { return events_; }
 
-  /// Queues the events of the world's next `ticks` ticks; earlier ones count as played. If any
-  /// event from now on does not fit the world, throws with its line and queues nothing.
-  /// Returns the number of those earlier events.
+  /// Queues the events of the world's next `ticks` ticks. Skips events before the current tick, and
+  /// returns their number. If any later event is invalid for this world, throws with its line and
+  /// queues nothing.
   std::size_t queue(World& world, std::uint64_t ticks) const;
 
  private:

@@ -5,9 +5,10 @@
 #include <vector>
 
 #include "ecotone/grid.hpp"
+#include "ecotone/members.hpp"
 #include "ecotone/world.hpp"
 
-/// Who sees what, over the ground, the water and the obstacles of the recipe's `[sight]`.
+/// Line of sight, over the ground, the water and the obstacles of the recipe's `[sight]`.
 namespace ecotone {
 
 /// Heights above the ground or the water. Both are the recipe's `eye_height` unless set, and sight
@@ -15,6 +16,11 @@ namespace ecotone {
 struct SightOptions {
   std::optional<float> eye_height{};
   std::optional<float> target_height{};
+
+  static void members(auto& self, auto&& visit) {
+    visit({.key = "eye_height"}, self.eye_height);
+    visit({.key = "target_height"}, self.target_height);
+  }
 };
 
 struct Viewer {
@@ -22,6 +28,12 @@ struct Viewer {
   /// A grid distance, up to `limits::radius`.
   double radius = 0;
   SightOptions options{};
+
+  static void members(auto& self, auto&& visit) {
+    visit({.key = "at", .required = true}, self.at);
+    visit({.key = "radius", .required = true}, self.radius);
+    SightOptions::members(self.options, visit);
+  }
 };
 
 /// Whether no cell between the two rises above the line from the eye to the target.
@@ -35,7 +47,7 @@ struct Viewer {
 /// stay explored.
 void reveal(World& world, int player, std::span<const Viewer> viewers);
 
-/// An earlier moment of a world under its present fog: what to draw while the next tick runs.
+/// An earlier snapshot with the world's current fog, to draw while the next tick runs.
 [[nodiscard]] Snapshot with_fog_of(const WorldView& world, const Snapshot& moment);
 
 }  // namespace ecotone

@@ -1,6 +1,8 @@
 #include "save/event_bytes.hpp"
 
-#include <tuple>
+#include <concepts>
+#include <type_traits>
+#include <utility>
 
 #include "base/fail.hpp"
 #include "base/hash.hpp"
@@ -20,115 +22,63 @@ void check_event_count(std::size_t count) {
   }
 }
 
-/// These numbers are part of the format.
-enum class EventTag { add, change, remove, pulse, edit, pin, unpin };
+struct MemberWriter {
+  ByteWriter& out;
 
-void put(ByteWriter& out, EventTag tag) { out.natural(static_cast<std::uint64_t>(tag)); }
-void put(ByteWriter& out, int value) { out.integer(value); }
-void put(ByteWriter& out, float value) { out.fixed(value); }
-void put(ByteWriter& out, double value) { out.fixed(value); }
-void put(ByteWriter& out, const std::string& text) { out.text(text); }
-void put(ByteWriter& out, EditMode mode) { out.natural(static_cast<std::uint64_t>(mode)); }
-void put(ByteWriter& out, Falloff falloff) { out.natural(static_cast<std::uint64_t>(falloff)); }
-void put(ByteWriter& out, Cell cell) {
-  out.integer(cell.x);
-  out.integer(cell.y);
-}
-void put(ByteWriter& out, const std::vector<Cell>& route) {
-  out.natural(route.size());
-  for (const Cell cell : route) put(out, cell);
-}
-template <class Value>
-void put(ByteWriter& out, const std::optional<Value>& value) {
-  out.flag(value.has_value());
-  if (value) put(out, *value);
-}
+  void operator()(const Member& /*member*/, const auto& value) const { put(value); }
 
-void get(ByteReader& in, int& value) { value = in.integer32(); }
-void get(ByteReader& in, float& value) { value = in.fixed<float>(); }
-void get(ByteReader& in, double& value) { value = in.fixed<double>(); }
-void get(ByteReader& in, std::string& text) { text = in.text(); }
-void get(ByteReader& in, EditMode& mode) { mode = in.choice(EditMode::erase); }
-void get(ByteReader& in, Falloff& falloff) { falloff = in.choice(Falloff::smooth); }
-void get(ByteReader& in, Cell& cell) { cell = {in.integer32(), in.integer32()}; }
-void get(ByteReader& in, std::vector<Cell>& route) {
-  route.resize(in.count(2));
-  for (Cell& cell : route) get(in, cell);
-}
-template <class Value>
-void get(ByteReader& in, std::optional<Value>& value) {
-  if (in.flag()) get(in, value.emplace());
-}
-
-/// Each kind of event's tag, and its members in the order that they are stored.
-template <class Kind>
-struct Layout;
-
-struct PlacedLayout {
-  static auto members(auto& e) {
-    return std::tie(e.kind, e.route, e.options.id, e.options.owner, e.options.strength,
-                    e.options.radius);
+  void put(int value) const { out.integer(value); }
+  void put(std::floating_point auto value) const { out.fixed(value); }
+  void put(NamedEnum auto value) const { out.natural(static_cast<std::uint64_t>(value)); }
+  void put(const std::string& text) const { out.text(text); }
+  void put(Cell cell) const {
+    out.integer(cell.x);
+    out.integer(cell.y);
+  }
+  template <class Item>
+  void put(const std::vector<Item>& items) const {
+    out.natural(items.size());
+    for (const Item& item : items) put(item);
+  }
+  template <class Value>
+  void put(const std::optional<Value>& value) const {
+    out.flag(value.has_value());
+    if (value) put(*value);
   }
 };
-template <>
-struct Layout<AddSource> : PlacedLayout {
-  static constexpr EventTag tag = EventTag::add;
-};
-template <>
-struct Layout<ChangeSource> {
-  static constexpr EventTag tag = EventTag::change;
-  static auto members(auto& e) { return std::tie(e.id, e.route, e.owner, e.strength, e.radius); }
-};
-template <>
-struct Layout<RemoveSource> {
-  static constexpr EventTag tag = EventTag::remove;
-  static auto members(auto& e) { return std::tie(e.id); }
-};
-template <>
-struct Layout<Pulse> : PlacedLayout {
-  static constexpr EventTag tag = EventTag::pulse;
-};
-template <>
-struct Layout<Edit> {
-  static constexpr EventTag tag = EventTag::edit;
-  static auto members(auto& e) {
-    return std::tie(e.name, e.at, e.radius, e.mode, e.amount, e.falloff);
+
+struct MemberReader {
+  ByteReader& in;
+
+  void operator()(const Member& /*member*/, auto& value) const { get(value); }
+
+  void get(int& value) const { value = in.integer32(); }
+  template <std::floating_point Real>
+  void get(Real& value) const {
+    value = in.fixed<Real>();
+  }
+  template <NamedEnum Enum>
+  void get(Enum& value) const {
+    value = static_cast<Enum>(in.natural(enum_names<Enum>.size() - 1));
+  }
+  void get(std::string& text) const { text = in.text(); }
+  void get(Cell& cell) const { cell = {in.integer32(), in.integer32()}; }
+  template <class Item>
+  void get(std::vector<Item>& items) const {
+    items.resize(in.count(std::is_same_v<Item, Cell> ? 2 : 1));
+    for (Item& item : items) get(item);
+  }
+  template <class Value>
+  void get(std::optional<Value>& value) const {
+    if (in.flag()) get(value.emplace());
   }
 };
-template <>
-struct Layout<Pin> {
-  static constexpr EventTag tag = EventTag::pin;
-  static auto members(auto& e) { return std::tie(e.biome, e.at, e.radius); }
-};
-template <>
-struct Layout<Unpin> {
-  static constexpr EventTag tag = EventTag::unpin;
-  static auto members(auto& e) { return std::tie(e.at, e.radius); }
-};
 
-template <class Kind>
-void write_members(ByteWriter& out, const Kind& event) {
-  std::apply([&](const auto&... member) { (put(out, member), ...); }, Layout<Kind>::members(event));
-}
-
-template <class Kind>
-Kind read_members(ByteReader& in) {
-  Kind event;
-  std::apply([&](auto&... member) { (get(in, member), ...); }, Layout<Kind>::members(event));
-  return event;
-}
-
-Event read_tagged(ByteReader& in) {
-  switch (in.choice(EventTag::unpin)) {
-    case EventTag::add: return read_members<AddSource>(in);
-    case EventTag::change: return read_members<ChangeSource>(in);
-    case EventTag::remove: return read_members<RemoveSource>(in);
-    case EventTag::pulse: return read_members<Pulse>(in);
-    case EventTag::edit: return read_members<Edit>(in);
-    case EventTag::pin: return read_members<Pin>(in);
-    case EventTag::unpin: break;
-  }
-  return read_members<Unpin>(in);
+/// Reads an event's number, and gives `event` that type.
+template <std::size_t... index>
+void read_kind(ByteReader& in, Event& event, std::index_sequence<index...> /*kinds*/) {
+  const std::uint64_t kind = in.natural(sizeof...(index) - 1);
+  ((kind == index ? void(event.emplace<index>()) : void()), ...);
 }
 
 std::uint32_t checksum(std::span<const std::byte> bytes) {
@@ -137,23 +87,27 @@ std::uint32_t checksum(std::span<const std::byte> bytes) {
 
 }  // namespace
 
-void write_source(ByteWriter& out, const AddSource& source) { write_members(out, source); }
+void write_source(ByteWriter& out, const AddSource& source) {
+  AddSource::members(source, MemberWriter{out});
+}
 
-AddSource read_source(ByteReader& in) { return read_members<AddSource>(in); }
+AddSource read_source(ByteReader& in) {
+  AddSource source;
+  AddSource::members(source, MemberReader{in});
+  return source;
+}
 
 void write_event(ByteWriter& out, const TimedEvent& timed) {
   out.natural(timed.tick);
-  std::visit(
-      [&]<class Kind>(const Kind& event) {
-        put(out, Layout<Kind>::tag);
-        write_members(out, event);
-      },
-      timed.event);
+  out.natural(timed.event.index());
+  visit_members(timed.event, MemberWriter{out});
 }
 
 TimedEvent read_event(ByteReader& in) {
-  const std::uint64_t tick = in.natural();
-  return {tick, read_tagged(in)};
+  TimedEvent timed{in.natural()};
+  read_kind(in, timed.event, std::make_index_sequence<std::variant_size_v<Event>>());
+  visit_members(timed.event, MemberReader{in});
+  return timed;
 }
 
 }  // namespace detail::save

@@ -9,7 +9,7 @@ void write_source(ByteWriter& out, const AddSource& source);
 [[nodiscard]] AddSource read_source(ByteReader& in);
 
 void write_event(ByteWriter& out, const TimedEvent& timed);
-/// Whether it fits a world is for that world to say.
+/// Checks only the encoding. The world checks names and ranges when the event is queued.
 [[nodiscard]] TimedEvent read_event(ByteReader& in);
 
 }  // namespace ecotone::detail::save

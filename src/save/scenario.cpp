@@ -1,9 +1,13 @@
 #include "ecotone/scenario.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
-#include <array>
+#include <concepts>
 #include <limits>
 #include <map>
+#include <type_traits>
 
 #include "base/fail.hpp"
 #include "base/file.hpp"
@@ -11,200 +15,177 @@
 #include "ecotone/limits.hpp"
 #include "recipe/merge.hpp"
 #include "recipe/section.hpp"
-#include "recipe/sections.hpp"
 
 namespace ecotone {
 namespace detail::save {
 namespace {
 
-constexpr recipe::Bounds tick_bounds{0, 1e15};
-constexpr recipe::Bounds coordinate_bounds{std::numeric_limits<std::int32_t>::min(),
-                                           std::numeric_limits<std::int32_t>::max()};
-constexpr recipe::Bounds owner_bounds{nobody, limits::owners - 1, ErrorKind::limit};
-constexpr recipe::Bounds radius_bounds{0, limits::radius, ErrorKind::limit};
-constexpr recipe::Bounds strength_bounds{-limits::strength, limits::strength, ErrorKind::limit};
+using recipe::Bounds;
+using recipe::Section;
+using recipe::TomlNode;
 
-/// A name or an id. `7` and `"7"` are the same.
-std::string as_name(const recipe::TomlNode& node) {
-  if (std::holds_alternative<std::int64_t>(node.value)) return recipe::toml_value(node);
-  return recipe::as_text(node, "a name in quotes");
+constexpr Bounds tick_bounds{0, 1e15};
+
+/// How a member that holds cells is written, for error messages.
+template <class Value>
+constexpr std::string_view cell_syntax = std::is_same_v<Value, Cell> ? "[x, y]" : "";
+template <class Item>
+constexpr std::string_view cell_syntax<std::vector<Item>> =
+    std::is_same_v<Item, Cell> ? "[[x, y], ...]" : "[[[x, y], [x, y]], ...]";
+template <class Value>
+constexpr std::string_view cell_syntax<std::optional<Value>> = cell_syntax<Value>;
+
+/// Converts the value of one key to its member's type.
+struct ValueReader {
+  const Member& member;
+  std::string_view key;
+  std::string_view syntax;
+
+  /// A name or an id. `7` and `"7"` are the same.
+  void read(const TomlNode& node, std::string& name) const {
+    const bool is_whole = std::holds_alternative<std::int64_t>(node.value);
+    name = is_whole ? recipe::toml_value(node) : recipe::as_text(node, "a name in quotes");
+  }
+
+  void read(const TomlNode& node, int& number) const {
+    using Int = std::numeric_limits<int>;
+    const Bounds bounds{std::max<double>(member.low, Int::min()),
+                        std::min<double>(member.high, Int::max()),
+                        member.refers == Refers::owner ? ErrorKind::limit : ErrorKind::text};
+    number = static_cast<int>(recipe::as_whole(node, key, bounds));
+  }
+
+  template <std::floating_point Real>
+  void read(const TomlNode& node, Real& number) const {
+    const Bounds bounds{member.low, member.high, ErrorKind::limit};
+    number = static_cast<Real>(recipe::as_number(node, key, bounds));
+  }
+
+  template <NamedEnum Enum>
+  void read(const TomlNode& node, Enum& value) const {
+    const std::vector<std::string> names(enum_names<Enum>.begin(), enum_names<Enum>.end());
+    value = static_cast<Enum>(recipe::as_choice(node, key, names));
+  }
+
+  void read(const TomlNode& node, Cell& cell) const {
+    if (!node.is_array() || node.children.size() != 2) refuse_cells(node);
+    read(node.children[0], cell.x);
+    read(node.children[1], cell.y);
+  }
+
+  template <class Item>
+  void read(const TomlNode& node, std::vector<Item>& items) const {
+    if (key == member.single_key) return read(node, items.emplace_back());
+    if (!node.is_array() || node.children.empty()) refuse_cells(node);
+    items.reserve(node.children.size());
+    for (const TomlNode& item : node.children) read(item, items.emplace_back());
+  }
+
+  template <class Value>
+  void read(const TomlNode& node, std::optional<Value>& value) const {
+    read(node, value.emplace());
+  }
+
+  [[noreturn]] void refuse_cells(const TomlNode& node) const {
+    const bool single = key == member.single_key || syntax == cell_syntax<Cell>;
+    recipe::refuse_type(node, key,
+                        single ? "[x, y]" : fmt::format("a list of cells, like {}", syntax));
+  }
+};
+
+/// The member's value under either of its keys, or null.
+const TomlNode* take(Section& section, const Member& member) {
+  const TomlNode* single = member.single_key.empty() ? nullptr : section.take(member.single_key);
+  const TomlNode* node = section.take(member.key);
+  if (single != nullptr && node != nullptr) {
+    recipe::refuse_key(*node, fmt::format("give '{}' or '{}', not both", single->key, node->key));
+  }
+  return single != nullptr ? single : node;
 }
 
-Cell as_cell(const recipe::TomlNode& node, std::string_view name, std::string_view wanted) {
-  if (!node.is_array() || node.children.size() != 2) recipe::refuse_type(node, name, wanted);
-  return {static_cast<std::int32_t>(recipe::as_whole(node.children[0], name, coordinate_bounds)),
-          static_cast<std::int32_t>(recipe::as_whole(node.children[1], name, coordinate_bounds))};
+/// "an amount", or "at = [x, y] or along = [[x, y], ...]".
+std::string describe_missing(const Member& member, std::string_view syntax) {
+  if (!member.single_key.empty())
+    return fmt::format("{} = [x, y] or {} = {}", member.single_key, member.key, syntax);
+  if (!syntax.empty()) return fmt::format("{} = {}", member.key, syntax);
+  return fmt::format("{} {}", member.key.find_first_of("aeiou") == 0 ? "an" : "a", member.key);
 }
 
 /// A misspelt key is the likeliest cause of a missing one, so call this after taking all others.
-[[noreturn]] void refuse_missing(const recipe::Section& section, std::string_view what) {
+[[noreturn]] void refuse_missing(const Section& section, std::string_view what) {
   section.refuse_unknown_keys();
   recipe::refuse_key(section.table(), fmt::format("this {} needs {}", section.title(), what));
 }
 
-Cell read_cell(recipe::Section& section) {
-  const recipe::TomlNode* at = section.take("at");
-  if (at == nullptr) refuse_missing(section, "at = [x, y]");
-  return as_cell(*at, "at", "[x, y]");
-}
-
-std::optional<std::vector<Cell>> read_optional_route(recipe::Section& section) {
-  constexpr std::string_view wanted = "a list of cells, like [[1, 2], [5, 8]]";
-  const recipe::TomlNode* at = section.take("at");
-  const recipe::TomlNode* along = section.take("along");
-  if (at != nullptr && along != nullptr)
-    recipe::refuse_key(*along, "give 'at' or 'along', not both");
-  if (at != nullptr) return std::vector{as_cell(*at, "at", "[x, y]")};
-  if (along == nullptr) return std::nullopt;
-  if (!along->is_array() || along->children.empty()) recipe::refuse_type(*along, "along", wanted);
-  std::vector<Cell> route;
-  route.reserve(along->children.size());
-  for (const recipe::TomlNode& cell : along->children)
-    route.push_back(as_cell(cell, "along", wanted));
-  return route;
-}
-
-std::vector<Cell> read_route(recipe::Section& section) {
-  std::optional<std::vector<Cell>> route = read_optional_route(section);
-  if (!route) refuse_missing(section, "at = [x, y] or along = [[x, y], ...]");
-  return std::move(*route);
-}
-
-std::optional<double> read_optional(recipe::Section& section, std::string_view key,
-                                    recipe::Bounds bounds) {
-  const recipe::TomlNode* node = section.take(key);
-  return node != nullptr ? std::optional(recipe::as_number(*node, key, bounds)) : std::nullopt;
-}
-
-SourceOptions read_options(recipe::Section& section) {
-  SourceOptions options;
-  section.whole("owner", options.owner, owner_bounds);
-  section.number("strength", options.strength, strength_bounds);
-  options.radius = read_optional(section, "radius", radius_bounds);
-  return options;
-}
-
-Event read_add(recipe::Section& section, const recipe::TomlNode& verb) {
-  AddSource event{.kind = as_name(verb), .options = read_options(section)};
-  if (const recipe::TomlNode* id = section.take("id")) event.options.id = as_name(*id);
-  event.route = read_route(section);
-  return event;
-}
-
-Event read_move(recipe::Section& section, const recipe::TomlNode& verb) {
-  return ChangeSource{.id = as_name(verb), .route = read_route(section)};
-}
-
-Event read_change(recipe::Section& section, const recipe::TomlNode& verb) {
-  ChangeSource event{.id = as_name(verb), .route = read_optional_route(section)};
-  if (const recipe::TomlNode* owner = section.take("owner")) {
-    event.owner = static_cast<int>(recipe::as_whole(*owner, "owner", owner_bounds));
-  }
-  event.strength = read_optional(section, "strength", strength_bounds);
-  event.radius = read_optional(section, "radius", radius_bounds);
-  if (event == ChangeSource{.id = event.id}) {
+void read_members(Section& section, const TomlNode& verb, Event& event) {
+  bool verb_has_value = false;
+  std::string missing;
+  visit_members(event, [&]<class Value>(const Member& member, Value& value) {
+    verb_has_value = verb_has_value || member.key.empty();
+    if (const TomlNode* node = member.key.empty() ? &verb : take(section, member)) {
+      ValueReader{member, node->key, cell_syntax<Value>}.read(*node, value);
+    } else if (member.required && missing.empty()) {
+      missing = describe_missing(member, cell_syntax<Value>);
+    }
+  });
+  if (!verb_has_value && (!std::holds_alternative<bool>(verb.value) || verb.is_false()))
+    recipe::refuse_value(verb, fmt::format("write {} = true", verb.key));
+  if (!missing.empty()) refuse_missing(section, missing);
+  const auto* change = std::get_if<ChangeSource>(&event);
+  if (change != nullptr && *change == ChangeSource{.id = change->id})
     refuse_missing(section, "one of owner, strength, radius, at and along");
-  }
-  return event;
 }
 
-Event read_remove(recipe::Section& /*section*/, const recipe::TomlNode& verb) {
-  return RemoveSource{as_name(verb)};
-}
-
-Event read_pulse(recipe::Section& section, const recipe::TomlNode& verb) {
-  Pulse event{.kind = as_name(verb), .options = read_options(section)};
-  event.route = read_route(section);
-  return event;
-}
-
-Event read_edit(recipe::Section& section, const recipe::TomlNode& verb) {
-  Edit event{.name = as_name(verb)};
-  section.number("radius", event.radius, radius_bounds);
-  section.choice("mode", event.mode, {"set", "add", "erase"});
-  section.choice("falloff", event.falloff, recipe::falloff_names());
-  section.number("amount", event.amount);
-  event.at = read_cell(section);
-  if (event.mode != EditMode::erase && section.table().find("amount") == nullptr) {
-    refuse_missing(section, "an amount");
-  }
-  return event;
-}
-
-Event read_pin(recipe::Section& section, const recipe::TomlNode& verb) {
-  Pin event{.biome = as_name(verb)};
-  section.number("radius", event.radius, radius_bounds);
-  event.at = read_cell(section);
-  return event;
-}
-
-Event read_unpin(recipe::Section& section, const recipe::TomlNode& verb) {
-  const bool* truth = std::get_if<bool>(&verb.value);
-  if (truth == nullptr || !*truth) recipe::refuse_value(verb, "write unpin = true");
-  Unpin event;
-  section.number("radius", event.radius, radius_bounds);
-  event.at = read_cell(section);
-  return event;
-}
-
-struct Verb {
-  std::string_view name;
-  Event (*read)(recipe::Section& section, const recipe::TomlNode& verb);
-};
-
-constexpr auto verbs = std::to_array<Verb>({
-    {"add", read_add},
-    {"move", read_move},
-    {"change", read_change},
-    {"remove", read_remove},
-    {"pulse", read_pulse},
-    {"edit", read_edit},
-    {"pin", read_pin},
-    {"unpin", read_unpin},
-});
-
-const Verb* verb_of(const recipe::TomlNode& key) {
-  const auto found = std::ranges::find(verbs, key.key, &Verb::name);
+const EventVerb* find_verb(std::string_view key) {
+  const std::span<const EventVerb> verbs = event_verbs();
+  const auto found = std::ranges::find(verbs, key, &EventVerb::name);
   return found != verbs.end() ? &*found : nullptr;
 }
 
 /// The one key of an event that says what happens.
-const recipe::TomlNode& action_of(const recipe::TomlNode& event) {
-  const recipe::TomlNode* action = nullptr;
-  for (const recipe::TomlNode& key : event.children) {
-    if (verb_of(key) == nullptr) continue;
-    if (action != nullptr) {
+const TomlNode& verb_in(const TomlNode& table) {
+  const TomlNode* found = nullptr;
+  for (const TomlNode& key : table.children) {
+    if (find_verb(key.key) == nullptr) continue;
+    if (found != nullptr) {
       recipe::refuse_key(
           key, fmt::format("this event has both '{}' and '{}'; give each its own [[event]]",
-                           action->key, key.key));
+                           found->key, key.key));
     }
-    action = &key;
+    found = &key;
   }
-  if (action != nullptr) return *action;
+  if (found != nullptr) return *found;
 
-  recipe::Section section(event, "event");
-  for (const Verb& verb : verbs) section.take(verb.name);
-  for (const char* key :
-       {"tick", "id", "at", "along", "owner", "strength", "radius", "mode", "falloff", "amount"}) {
-    section.take(key);
+  // Any event's keys may be here, so that only a misspelt one is reported as unknown.
+  Section section(table, "event");
+  for (const EventVerb& verb : event_verbs()) section.take(verb.name);
+  const std::string verbs = fmt::format("one of {}", fmt::join(section.known_keys(), ", "));
+  section.take("tick");
+  for (const EventVerb& verb : event_verbs()) {
+    const Event event = verb.make();
+    visit_members(event, [&](const Member& member, const auto& /*value*/) {
+      if (!member.key.empty()) take(section, member);
+    });
   }
-  refuse_missing(section, "one of add, move, change, remove, pulse, edit, pin and unpin");
+  refuse_missing(section, verbs);
 }
 
-std::pair<TimedEvent, Location> read_event(const recipe::TomlNode& table) {
+std::pair<TimedEvent, Location> read_event(const TomlNode& table) {
   if (!table.is_table()) recipe::refuse_type(table, "event", "written as [[event]]");
-  const recipe::TomlNode& action = action_of(table);
-  recipe::Section section(table, fmt::format("'{}' event", action.key));
-  section.take(action.key);
-  std::uint64_t tick = 0;
-  section.whole("tick", tick, tick_bounds);
-  TimedEvent timed{tick, verb_of(action)->read(section, action)};
-  if (table.find("tick") == nullptr) refuse_missing(section, "a tick, such as tick = 0");
+  const TomlNode& verb = verb_in(table);
+  Section section(table, fmt::format("'{}' event", verb.key));
+  section.take(verb.key);
+  TimedEvent timed{0, find_verb(verb.key)->make()};
+  const TomlNode* tick = section.take("tick");
+  if (tick != nullptr)
+    timed.tick = static_cast<std::uint64_t>(recipe::as_whole(*tick, "tick", tick_bounds));
+  read_members(section, verb, timed.event);
+  if (tick == nullptr) refuse_missing(section, "a tick, such as tick = 0");
   section.refuse_unknown_keys();
-  return {std::move(timed), action.where()};
+  return {std::move(timed), verb.where()};
 }
 
-/// Those of one tick stay in the order that they were added.
+/// Events with the same tick stay in file order.
 using EventsByTick = std::multimap<std::uint64_t, std::pair<TimedEvent, Location>>;
 
 EventsByTick read_events(std::string_view text, const std::string& file) {
@@ -215,21 +196,20 @@ EventsByTick read_events(std::string_view text, const std::string& file) {
         {file});
   }
   const StandardFloats floats;
-  recipe::TomlNode root = recipe::parse_toml({file, std::string(text)});
+  TomlNode root = recipe::parse_toml({file, std::string(text)});
   recipe::take_format(root);
-  if (const recipe::TomlNode* world =
-          root.find("world") ? root.find("world") : root.find("extends")) {
+  if (const TomlNode* world = root.find("world") ? root.find("world") : root.find("extends")) {
     recipe::refuse_key(*world, "this is a recipe; a scenario is a list of [[event]] tables");
   }
-  recipe::Section top(root, "scenario");
-  const recipe::TomlNode* tables = top.take("event");
+  Section top(root, "scenario");
+  const TomlNode* tables = top.take("event");
   top.refuse_unknown_keys();
   if (tables == nullptr) return {};
   if (!tables->is_array())
     recipe::refuse_key(*tables, "start each event with [[event]], in two brackets");
 
   EventsByTick events;
-  for (const recipe::TomlNode& table : tables->children) {
+  for (const TomlNode& table : tables->children) {
     auto event = read_event(table);
     const std::uint64_t tick = event.first.tick;
     events.emplace(tick, std::move(event));
@@ -254,11 +234,11 @@ Scenario Scenario::parse(std::string_view text, const std::string& file) {
 }
 
 std::size_t Scenario::queue(World& world, std::uint64_t ticks) const {
-  World rehearsal(world.snapshot());
-  const std::uint64_t now = rehearsal.tick();
+  World trial(world.snapshot());
+  const std::uint64_t now = trial.tick();
   for (std::size_t i = 0; i < events_.size(); ++i) {
     try {
-      if (events_[i].tick >= now) rehearsal.queue(events_[i]);
+      if (events_[i].tick >= now) trial.queue(events_[i]);
     } catch (const Error& error) {
       const ErrorKind kind = error.kind() == ErrorKind::limit ? ErrorKind::limit : ErrorKind::text;
       throw Error(kind, error.cause(), locations_[i]);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <type_traits>
 
 #include "base/fail.hpp"
 #include "grid/checks.hpp"
@@ -9,103 +10,114 @@
 namespace ecotone::detail::state {
 namespace {
 
-void check_number(std::string_view what, double number, double low, double high) {
-  if (!std::isfinite(number))
-    fail(ErrorKind::argument, "the {} must be a finite number, not {}", what, number);
-  if (number < low || number > high) {
-    fail(number < 0 && low == 0 ? ErrorKind::argument : ErrorKind::limit,
-         "the {} must be from {} to the limit of {}, not {}", what, low, high, number);
+/// The checks that follow from a member's type and description.
+struct MemberCheck {
+  const recipe::CompiledRecipe& compiled;
+
+  void operator()(const Member& member, const std::string& text) const {
+    const recipe::Spec& spec = compiled.spec;
+    if (member.refers == Refers::source_kind) (void)index_of(spec.sources, "source", text);
+    if (member.refers == Refers::editable) (void)editable_index(compiled, text);
+    if (member.refers == Refers::layer) (void)index_of(spec.layers, "layer", text);
+    if (member.refers == Refers::biome) (void)index_of(spec.biomes, "biome", text);
+    if (member.refers == Refers::source_id && text.size() > limits::id_bytes) {
+      fail(ErrorKind::limit, "a source's id is past the limit of {} bytes", limits::id_bytes);
+    }
   }
-}
 
-void check_radius(double radius) { check_number("radius", radius, 0, limits::radius); }
-void check_strength(double strength) {
-  check_number("strength", strength, -limits::strength, limits::strength);
-}
-
-void check_any_owner(int owner) {
-  if (owner < nobody || owner >= limits::owners) {
-    fail(ErrorKind::argument, "an owner is from 0 to {}, or -1 for nobody, not {}",
-         limits::owners - 1, owner);
+  void operator()(const Member& member, double number) const {
+    if (!std::isfinite(number))
+      fail(ErrorKind::argument, "the {} must be a finite number, not {}", member.key, number);
+    if (number >= member.low && number <= member.high) return;
+    if (member.refers == Refers::owner) {
+      fail(ErrorKind::argument, "an owner is from 0 to {}, or -1 for nobody, not {:.0f}",
+           member.high, number);
+    }
+    fail(number < 0 && member.low == 0 ? ErrorKind::argument : ErrorKind::limit,
+         "the {} must be from {} to the limit of {}, not {}", member.key, member.low, member.high,
+         number);
   }
-}
 
-void check_id(const std::string& id) {
-  if (id.size() > limits::id_bytes) {
-    fail(ErrorKind::limit, "a source's id is past the limit of {} bytes", limits::id_bytes);
+  void operator()(const Member& member, NamedEnum auto value) const {
+    if (to_string(value).empty())
+      fail(ErrorKind::argument, "there is no {} {}", member.key, static_cast<int>(value));
   }
-}
 
-struct Check {
-  const recipe::CompiledRecipe& recipe;
+  void operator()(const Member& /*member*/, Cell& cell) const {
+    cell = checked_cell(compiled.spec.grid, cell);
+  }
 
-  void route(std::vector<Cell>& cells) const {
-    const Grid& grid = recipe.spec.grid;
-    if (cells.empty()) fail(ErrorKind::argument, "a source needs at least one cell to stand on");
+  void operator()(const Member& member, std::vector<Cell>& cells) const {
+    const Grid& grid = compiled.spec.grid;
+    const bool is_route = !member.single_key.empty();
+    const std::string_view what = is_route ? "route" : "list";
+    if (cells.empty() && member.required)
+      fail(ErrorKind::argument, "the {} needs at least one cell", what);
     double length = 0;
     for (std::size_t i = 0; i < cells.size(); ++i) {
       cells[i] = checked_cell(grid, cells[i]);
-      length += i == 0 ? 1 : std::max(1.0, grid.distance(cells[i - 1], cells[i]));
+      length += is_route && i > 0 ? std::max(1.0, grid.distance(cells[i - 1], cells[i])) : 1;
       if (length > limits::route_cells) {
-        fail(ErrorKind::limit, "the route is past the limit of {} cells", limits::route_cells);
+        fail(ErrorKind::limit, "the {} is past the limit of {} cells", what, limits::route_cells);
       }
     }
   }
 
-  template <class Brush>
-  void brush(Brush& event) const {
-    event.at = checked_cell(recipe.spec.grid, event.at);
-    check_radius(event.radius);
+  template <class Item>
+  void operator()(const Member& member, std::vector<Item>& items) const {
+    for (Item& item : items) (*this)(member, item);
   }
 
-  template <class Emitter>
-  void operator()(Emitter& event) const {
-    const recipe::Spec& spec = recipe.spec;
-    const SourceInfo& kind = spec.sources[index_of(spec.sources, "source", event.kind)];
-    if (std::is_same_v<Emitter, Pulse> && !event.options.id.empty()) {
-      fail(ErrorKind::argument, "a pulse leaves no source behind, so it takes no id");
-    }
-    route(event.route);
-    check_id(event.options.id);
-    check_any_owner(event.options.owner);
-    check_owner(event.options.owner, kind, spec);
-    check_strength(event.options.strength);
-    if (event.options.radius) check_radius(*event.options.radius);
+  /// A value that is given must be as complete as a required one.
+  template <class Value>
+  void operator()(Member member, std::optional<Value>& value) const {
+    member.required = true;
+    if (value) (*this)(member, *value);
   }
-
-  void operator()(ChangeSource& event) const {
-    check_id(event.id);
-    if (event.route) route(*event.route);
-    if (event.owner) check_any_owner(*event.owner);
-    if (event.strength) check_strength(*event.strength);
-    if (event.radius) check_radius(*event.radius);
-  }
-
-  void operator()(RemoveSource& event) const { check_id(event.id); }
-
-  void operator()(Edit& event) const {
-    static_cast<void>(editable_index(recipe, event.name));
-    brush(event);
-    using Float = std::numeric_limits<float>;
-    check_number("amount", event.amount, Float::lowest(), Float::max());
-    if (event.mode < EditMode::set || event.mode > EditMode::erase ||
-        event.falloff < Falloff::constant || event.falloff > Falloff::smooth) {
-      fail(ErrorKind::argument, "the edit's mode or falloff is none of those that exist");
-    }
-  }
-
-  void operator()(Pin& event) const {
-    static_cast<void>(index_of(recipe.spec.biomes, "biome", event.biome));
-    brush(event);
-  }
-
-  void operator()(Unpin& event) const { brush(event); }
 };
+
+/// Rules between the members of an event. Most events have none.
+void check_rules(const auto& /*event*/, const recipe::Spec& /*spec*/) {}
+
+void check_rules(const AddSource& add, const recipe::Spec& spec) {
+  check_owner(add.options.owner, spec.sources[index_of(spec.sources, "source", add.kind)], spec);
+}
+
+void check_rules(const Pulse& pulse, const recipe::Spec& spec) {
+  if (!pulse.options.id.empty())
+    fail(ErrorKind::argument, "a pulse leaves no source behind, so it takes no id");
+  check_owner(pulse.options.owner, spec.sources[index_of(spec.sources, "source", pulse.kind)],
+              spec);
+}
+
+std::optional<recipe::Names> namespace_of(Refers refers) {
+  switch (refers) {
+    case Refers::source_kind: return recipe::Names::source;
+    case Refers::editable:
+    case Refers::layer: return recipe::Names::value;
+    case Refers::biome: return recipe::Names::biome;
+    default: return std::nullopt;
+  }
+}
 
 }  // namespace
 
 void check_event(Event& event, const recipe::CompiledRecipe& recipe) {
-  std::visit(Check{recipe}, event);
+  visit_members(event, MemberCheck{recipe});
+  std::visit([&](const auto& held) { check_rules(held, recipe.spec); }, event);
+}
+
+std::string rename_in(Event& event, const recipe::Renaming& renamed) {
+  std::string old_name;
+  visit_members(event, [&]<class Value>(const Member& member, Value& name) {
+    if constexpr (std::is_same_v<Value, std::string>) {
+      const std::optional<recipe::Names> names = namespace_of(member.refers);
+      if (!names) return;
+      if (member.key.empty()) old_name = name;
+      name = renamed(*names, name);
+    }
+  });
+  return old_name;
 }
 
 void check_owner(int owner, const SourceInfo& kind, const recipe::Spec& spec) {

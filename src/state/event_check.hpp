@@ -4,12 +4,17 @@
 
 #include "ecotone/event.hpp"
 #include "recipe/compiled_recipe.hpp"
+#include "recipe/renaming.hpp"
 
 namespace ecotone::detail::state {
 
-/// Throws unless the event's names, cells and numbers fit the recipe. Renames its cells as the map
-/// does. Whether its id is taken is for `IdLedger` to say.
+/// Throws unless the event's names, cells and numbers are valid for the recipe, and wraps its cells
+/// onto the map. It does not check whether a source with the event's id exists.
 void check_event(Event& event, const recipe::CompiledRecipe& recipe);
+
+/// Applies a patch's renames to the event. Returns the old name that its verb gave, such as the
+/// biome of a pin; empty if the verb gives no name from the recipe.
+std::string rename_in(Event& event, const recipe::Renaming& renamed);
 
 /// Throws if a layer that this kind of source emits to has owners, but not this one.
 void check_owner(int owner, const SourceInfo& kind, const recipe::Spec& spec);

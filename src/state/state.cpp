@@ -27,45 +27,6 @@ std::uint64_t version_of(const SharedPlane<T>& plane) {
   return plane ? scramble(plane->serial()) : 0;
 }
 
-std::uint64_t hash_part(double number) { return std::bit_cast<std::uint64_t>(number); }
-std::uint64_t hash_part(int number) { return static_cast<std::uint64_t>(number); }
-std::uint64_t hash_part(const std::string& text) { return hash_text(text); }
-std::uint64_t hash_part(Cell cell) { return hash_of(cell.x, cell.y); }
-std::uint64_t hash_part(const std::vector<Cell>& cells) {
-  return hash_bytes(std::as_bytes(std::span(cells)));
-}
-
-template <class T>
-std::uint64_t hash_part(const std::optional<T>& part) {
-  return part ? hash_of(hash_part(*part)) : 0;
-}
-
-template <class... Parts>
-std::uint64_t hash_parts(const Parts&... parts) {
-  return hash_of(hash_part(parts)...);
-}
-
-struct EventHash {
-  template <class Emitter>
-  std::uint64_t operator()(const Emitter& event) const {
-    const SourceOptions& options = event.options;
-    return hash_parts(event.kind, event.route, options.id, options.owner, options.strength,
-                      options.radius);
-  }
-  std::uint64_t operator()(const ChangeSource& event) const {
-    return hash_parts(event.id, event.route, event.owner, event.strength, event.radius);
-  }
-  std::uint64_t operator()(const RemoveSource& event) const { return hash_parts(event.id); }
-  std::uint64_t operator()(const Edit& event) const {
-    return hash_parts(event.name, event.at, event.radius, static_cast<int>(event.mode),
-                      double{event.amount}, static_cast<int>(event.falloff));
-  }
-  std::uint64_t operator()(const Pin& event) const {
-    return hash_parts(event.biome, event.at, event.radius);
-  }
-  std::uint64_t operator()(const Unpin& event) const { return hash_parts(event.at, event.radius); }
-};
-
 }  // namespace
 
 std::span<const Push> ChunkState::pushes_on(std::size_t layer) const {
@@ -146,12 +107,6 @@ recipe::StateParts differing_parts(const ChunkState& a, const ChunkState& b) {
     }
   }
   return parts;
-}
-
-std::uint64_t Source::hash() const { return EventHash()(added); }
-
-std::uint64_t hash_event(const Event& event) {
-  return hash_of(event.index(), std::visit(EventHash(), event));
 }
 
 KeptResources::KeptResources(std::vector<Resource> kept) : list(std::move(kept)) {

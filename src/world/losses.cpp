@@ -1,14 +1,6 @@
 #include "world/losses.hpp"
 
-#include <array>
-
 #include "base/fail.hpp"
-
-std::string_view ecotone::to_string(LossKind kind) {
-  constexpr std::array names{"pushes", "owners",    "edits", "pins",    "sources",
-                             "events", "resources", "input", "override"};
-  return names.at(static_cast<std::size_t>(kind));
-}
 
 namespace ecotone::detail::world {
 namespace {

@@ -12,15 +12,6 @@
 namespace ecotone::detail::world {
 namespace {
 
-/// The name in an event that refers to the recipe; null if it has none.
-std::pair<std::string*, recipe::Names> recipe_name_in(Event& event) {
-  if (auto* add = std::get_if<AddSource>(&event)) return {&add->kind, recipe::Names::source};
-  if (auto* pulse = std::get_if<Pulse>(&event)) return {&pulse->kind, recipe::Names::source};
-  if (auto* edit = std::get_if<Edit>(&event)) return {&edit->name, recipe::Names::value};
-  if (auto* pin = std::get_if<Pin>(&event)) return {&pin->biome, recipe::Names::biome};
-  return {};
-}
-
 std::set<std::string> kinds_removed_by(const recipe::Spec& patch) {
   std::set<std::string> kinds;
   for (const recipe::Override& set : patch.overrides) {
@@ -99,9 +90,7 @@ std::shared_ptr<state::EventQueue> Migration::new_queue(const state::EventQueue&
   for (const AddSource& source : resource_sources_) kept->push({from_->tick, source});
   std::vector<TimedEvent> events = queue.all();
   for (TimedEvent& timed : std::span(events).subspan(resources_.replaced_events())) {
-    const auto [name, names] = recipe_name_in(timed.event);
-    const std::string old_name = name != nullptr ? *name : "";
-    if (name != nullptr) *name = renamed_(names, old_name);
+    const std::string old_name = state::rename_in(timed.event, renamed_);
     try {
       state::check_event(timed.event, after_);
     } catch (const Error& error) {

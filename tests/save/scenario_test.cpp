@@ -93,6 +93,29 @@ TEST(Scenario, ReadsEveryEventByTickThenFileOrder) {
   EXPECT_EQ(Scenario::load(folder.write("s.toml", windows)).events(), expected_events());
 }
 
+TEST(Scenario, MoveTakesTheKeysOfChange) {
+  const Event expected = ChangeSource{"7", std::vector<Cell>{{3, 3}}, 1};
+  EXPECT_EQ(Scenario::parse("event = [{ tick = 0, move = 7, at = [3, 3], owner = 1 }]").events(),
+            std::vector{(TimedEvent{0, expected})});
+}
+
+TEST(Scenario, EventsKeepTheirReleasedBytesAndHashes) {
+  std::string hex;
+  for (const std::byte byte : encode_events(expected_events()))
+    hex += fmt::format("{:02x}", std::to_integer<int>(byte));
+  EXPECT_EQ(
+      hex,
+      "ec0109000004666f7274010204013702000000000000e03f010000000000000840000004666f7274020204120800"
+      "01000000000000f03f0002010137010106060000000201013700010101000000000000004001000000000000f83f"
+      "030304666f727401010a0001000000000000f03f00040405706f7765720a0c000000000000004001000080be0305"
+      "05046661726d0e10000000000000f03f06060e120000000000000000090201370548bcc4");
+  World world = unplayed_world();
+  for (const TimedEvent& event : expected_events()) world.queue(event);
+  EXPECT_EQ(world.state_hash(), 0x22167d88344de7a7U);
+  world.step(3);
+  EXPECT_EQ(world.state_hash(), 0xe213aa16a87545dbU);
+}
+
 TEST(Scenario, PlaysInPiecesAsInOne) {
   const Scenario scenario = Scenario::parse(every_event);
   World by_hand = unplayed_world();
@@ -131,6 +154,9 @@ TEST(Scenario, ErrorsGiveThePlaceAndTheCause) {
            {"[[event]]\nadd = 'a'\nstrength = nan", "3:12", "finite"},
            {"[[event]]\nchange = 'a'\ntick = 1", "1:1", "one of owner"},
            {"[[event]]\nedit = 'a'\ntick = 1\nat = [1, 1]", "1:1", "an amount"},
+           {"[[event]]\nedit = 'a'\nmode = 'ad'", "3:8", "did you mean 'add'?"},
+           {"[[event]]\npin = 'a'\nradius = 257", "3:10", "from 0 to 256"},
+           {"[[event]]\nunpin = false", "2:9", "write unpin = true"},
        }) {
     const std::string_view scenario = text;
     const Error error = refusal_of([&] { (void)Scenario::parse(scenario, "s.toml"); });

@@ -7,6 +7,7 @@
 
 #include "binding/variant.hpp"
 #include "ecotone/grid.hpp"
+#include "ecotone/names.hpp"
 #include "ecotone/recipe_info.hpp"
 
 /// Which C++ type stands for which Godot type.
@@ -110,6 +111,14 @@ template <>
 struct Convert<std::string_view> : Convert<std::string> {};
 template <>
 struct Convert<const char*> : Convert<std::string> {};
+
+/// Scripts name an enumerator by its word.
+template <NamedEnum Enum>
+struct Convert<Enum> {
+  static constexpr Type type = Convert<std::string>::type;
+  static Enum from(const Variant& value) { return from_string<Enum>(to_utf8(value.contents())); }
+  static Variant to(Enum value) { return Variant::text(to_string(value)); }
+};
 
 template <>
 struct Convert<Dictionary> {

@@ -4,14 +4,13 @@
 #include <memory>
 #include <mutex>
 
-#include "ecotone/limits.hpp"
 #include "keys.hpp"
 #include "snapshot_object.hpp"
 
 namespace ecotone::godot {
 namespace {
 
-constexpr double no_way = std::numeric_limits<double>::infinity();
+constexpr double no_path = std::numeric_limits<double>::infinity();
 
 struct FlowFieldObject : Object {
   static constexpr const char* godot_name = "EcotoneFlowField";
@@ -47,15 +46,6 @@ class PathfinderObject : public Object {
 using Self = PathfinderObject&;
 using View = const SnapshotObject&;
 
-SearchOptions read_search(const Dictionary& entries) {
-  Keys keys(entries, "search");
-  SearchOptions options{.within = keys.find<Region>("within")};
-  keys.take("occupied", options.occupied);
-  keys.take("max_cost", options.max_cost);
-  keys.refuse_unread();
-  return options;
-}
-
 PathfinderObject from_rules(const Dictionary& entries) {
   Keys keys(entries, "movement");
   MovementInfo rules;
@@ -71,54 +61,50 @@ PathfinderObject from_rules(const Dictionary& entries) {
   return PathfinderObject(Pathfinder(std::move(rules)));
 }
 
-PathResult search(Self self, View view, Cell from, Cell to, const Dictionary& options) {
-  return self.use(
-      [&](Pathfinder& finder) { return finder.path(view.get(), from, to, read_search(options)); });
+PathResult search(Self self, View view, Cell from, Cell to, const SearchOptions& options) {
+  return self.use([&](Pathfinder& finder) { return finder.path(view.get(), from, to, options); });
 }
 
-Path find_path(Self self, View view, Cell from, Cell to, const Dictionary& options) {
+Path find_path(Self self, View view, Cell from, Cell to, const SearchOptions& options) {
   const PathResult found = search(self, view, from, to, options);
   if (!found && !found.exact) {
     // Logged and not thrown, since a failed call would return a cost of 0.
-    const std::string cause = "the search stopped at its limit of " +
-                              std::to_string(limits::search_margin) +
-                              " cells past the ends, and a way may lie further out; give it a "
-                              "\"max_cost\", or use search_path()";
+    const std::string cause =
+        found.limit_message() + "; give it a \"max_cost\", or use search_path()";
     engine.print_error(cause.c_str(), "find_path", "ecotone", 0, 0);
   }
-  return found.value_or(Path{{}, no_way});
+  return found.value_or(Path{{}, no_path});
 }
 
-Dictionary search_path(Self self, View view, Cell from, Cell to, const Dictionary& options) {
+Dictionary search_path(Self self, View view, Cell from, Cell to, const SearchOptions& options) {
   const PathResult found = search(self, view, from, to, options);
-  const Path path = found.value_or(Path{{}, no_way});
+  const Path path = found.value_or(Path{{}, no_path});
   return {{"cells", path.cells}, {"cost", path.cost}, {"exact", found.exact}};
 }
 
-Dictionary find_reach(Self self, View view, Cell from, double budget, const Dictionary& options) {
-  const std::vector<ReachedCell> reached = self.use([&](Pathfinder& finder) {
-    return finder.reach(view.get(), from, budget, read_search(options));
-  });
+Dictionary find_reach(Self self, View view, Cell from, double budget,
+                      const SearchOptions& options) {
+  const std::vector<ReachedCell> reached =
+      self.use([&](Pathfinder& finder) { return finder.reach(view.get(), from, budget, options); });
   Dictionary costs;
   for (const auto& [cell, cost] : reached) costs.variant().call("set", {cell, cost});
   return costs;
 }
 
 FlowFieldObject make_flow_field(Self self, View view, const std::vector<Cell>& goals,
-                                const Dictionary& options) {
+                                const SearchOptions& options) {
   FlowFieldObject made;
-  made.field = self.use([&](Pathfinder& finder) {
-    return finder.flow_field(view.get(), goals, read_search(options));
-  });
+  made.field =
+      self.use([&](Pathfinder& finder) { return finder.flow_field(view.get(), goals, options); });
   return made;
 }
 
 void declare_pathfinder() {
   Class<PathfinderObject> finder(
-      "Finds the cheapest ways for one movement, in any [EcotoneSnapshot] and on any thread.\n"
+      "Finds the cheapest paths for one movement, in any [EcotoneSnapshot] and on any thread.\n"
       "[EcotoneStrategy] keeps one for each movement, and describes the searches. Make your own "
       "for a worker thread, or for rules that are not in the recipe. Keep it between searches: it "
-      "reads again only what has changed, and grows faster with use.");
+      "reads again only what has changed, and gets faster with use.");
   finder.static_method(
       "create(movement)", "For the recipe's movement of that name.",
       [](const std::string& movement) { return PathfinderObject(Pathfinder(movement)); });
@@ -127,13 +113,13 @@ void declare_pathfinder() {
                        "of [method EcotoneWorldView.get_movements] that you have changed.",
                        from_rules);
   finder.method("find_path(view, from, to, options)", "See [method EcotoneStrategy.find_path].",
-                [](Self self, View view, Cell from, Cell to, const Dictionary& options) {
+                [](Self self, View view, Cell from, Cell to, const SearchOptions& options) {
                   return find_path(self, view, from, to, options).cells;
                 },
                 {Dictionary()});
   finder.method("find_path_cost(view, from, to, options)",
                 "See [method EcotoneStrategy.find_path_cost].",
-                [](Self self, View view, Cell from, Cell to, const Dictionary& options) {
+                [](Self self, View view, Cell from, Cell to, const SearchOptions& options) {
                   return find_path(self, view, from, to, options).cost;
                 },
                 {Dictionary()});
@@ -145,22 +131,22 @@ void declare_pathfinder() {
                 "See [method EcotoneStrategy.make_flow_field].", make_flow_field, {Dictionary()});
   finder.method(
       "prepare(view)",
-      "Does now, for a finite map, the work that long searches would otherwise do a "
-      "little at a time. Call it while the game loads.",
+      "Precomputes, for a finite map, the data that long searches would otherwise build "
+      "gradually. Call it while the game loads.",
       [](Self self, View view) { self.use([&](Pathfinder& kept) { kept.prepare(view.get()); }); });
 }
 
 void declare_flow_field() {
   using Field = const FlowFieldObject&;
   Class<FlowFieldObject> field(
-      "The way from every cell to the nearest goal, for a crowd.\n"
+      "The path from every cell to the nearest goal, for a crowd.\n"
       "It comes from [method EcotoneStrategy.make_flow_field], and does not follow the land.");
-  field.method("get_next(cell)", "The cell to step to; the same cell on a goal, or with no way.",
+  field.method("get_next(cell)", "The cell to step to; the same cell on a goal, or with no path.",
                [](Field self, Cell cell) { return self.get().next(cell).value_or(cell); });
-  field.method("get_cost(cell)", "What the way from the cell costs; INF if there is none.",
-               [](Field self, Cell cell) { return self.get().cost(cell).value_or(no_way); });
+  field.method("get_cost(cell)", "The cost of the path from the cell; INF if there is none.",
+               [](Field self, Cell cell) { return self.get().cost(cell).value_or(no_path); });
   field.method("is_exact(cell)",
-               "False where a way that leaves the region, in an infinite world, may be cheaper or "
+               "False where a path that leaves the region, in an infinite world, may be cheaper or "
                "the only one.",
                [](Field self, Cell cell) { return self.get().exact(cell); });
   field.method("get_region()", "The cells that it covers.",

@@ -16,17 +16,6 @@ std::vector<Cell> cells_of(const std::vector<ScoredCell>& scored) {
   return cells;
 }
 
-BestCellsOptions read_choice(const Dictionary& entries) {
-  Keys keys(entries, "choice");
-  BestCellsOptions options;
-  keys.take("count", options.count);
-  keys.take("spacing", options.spacing);
-  keys.take("where", options.where);
-  keys.take("taken", options.taken);
-  keys.refuse_unread();
-  return options;
-}
-
 StartsInfo read_rules(const Dictionary& entries, const Recipe& recipe) {
   Keys keys(entries, "set of starts");
   StartsInfo rules = recipe.starts();
@@ -36,10 +25,10 @@ StartsInfo read_rules(const Dictionary& entries, const Recipe& recipe) {
   keys.take("fairness", rules.fairness);
   keys.take("spacing", rules.spacing);
   keys.take("margin", rules.margin);
-  if (const auto name = keys.find<std::string>("connected_by")) {
+  if (std::string name; keys.take("connected_by", name)) {
     const auto movements = recipe.movements();
-    const auto found = std::ranges::find(movements, *name, &MovementInfo::name);
-    if (found == movements.end()) refuse("unknown movement '" + *name + "'");
+    const auto found = std::ranges::find(movements, name, &MovementInfo::name);
+    if (found == movements.end()) refuse("unknown movement '" + name + "'");
     rules.connected_by = found - movements.begin();
   }
   keys.refuse_unread();
@@ -65,20 +54,20 @@ std::vector<Dictionary> describe_resources(View self) {
 
 const Declaration placement_declaration([] {
   Class<SnapshotObject> view;
-  view.method(
-      "get_best_cells(formula, centre, radius, options)",
-      "See [method EcotoneStrategy.get_best_cells].",
-      [](View self, const std::string& formula, Cell centre, double radius,
-         const Dictionary& options) {
-        return cells_of(best_cells(self.get(), formula, centre, radius, read_choice(options)));
-      },
-      {Dictionary()});
-  view.method("get_best_cells_in(formula, region, options)",
-              "See [method EcotoneStrategy.get_best_cells_in].",
-              [](View self, const std::string& formula, Region region, const Dictionary& options) {
-                return cells_of(best_cells(self.get(), formula, region, read_choice(options)));
+  view.method("get_best_cells(formula, centre, radius, options)",
+              "See [method EcotoneStrategy.get_best_cells].",
+              [](View self, const std::string& formula, Cell centre, double radius,
+                 const BestCellsOptions& options) {
+                return cells_of(best_cells(self.get(), formula, centre, radius, options));
               },
               {Dictionary()});
+  view.method(
+      "get_best_cells_in(formula, region, options)",
+      "See [method EcotoneStrategy.get_best_cells_in].",
+      [](View self, const std::string& formula, Region region, const BestCellsOptions& options) {
+        return cells_of(best_cells(self.get(), formula, region, options));
+      },
+      {Dictionary()});
   view.method("get_resources()", "See [method EcotoneStrategy.get_resources].", describe_resources);
   view.method("get_fair_starts(players, rules)", "See [method EcotoneStrategy.get_fair_starts].",
               starts_for, {Dictionary()});

@@ -10,35 +10,17 @@ namespace {
 using View = const SnapshotObject&;
 using Live = const WorldObject&;
 
-/// Takes the last of a dictionary's keys.
-SightOptions read_heights(Keys keys) {
-  const SightOptions options{keys.find<float>("eye_height"), keys.find<float>("target_height")};
-  keys.refuse_unread();
-  return options;
-}
-
-bool reveal_from(Live self, int player, const std::vector<Dictionary>& described) {
-  std::vector<Viewer> viewers;
-  viewers.reserve(described.size());
-  for (const Dictionary& entries : described) {
-    Keys keys(entries, "viewer");
-    viewers.push_back({keys.need<Cell>("at"), keys.need<double>("radius"), read_heights(keys)});
-  }
-  reveal(self.get(), player, viewers);
-  return true;
-}
-
 void declare_reads() {
   Class<SnapshotObject> view;
   view.method("is_in_sight(from, to, options)", "See [method EcotoneStrategy.is_in_sight].",
-              [](View self, Cell from, Cell to, const Dictionary& options) {
-                return in_sight(self.get(), from, to, read_heights({options, "viewer"}));
+              [](View self, Cell from, Cell to, const SightOptions& options) {
+                return in_sight(self.get(), from, to, options);
               },
               {Dictionary()});
   view.method("get_field_of_view(cell, radius, options)",
               "See [method EcotoneStrategy.get_field_of_view].",
-              [](View self, Cell at, double radius, const Dictionary& options) {
-                return field_of_view(self.get(), {at, radius, read_heights({options, "viewer"})});
+              [](View self, Cell at, double radius, const SightOptions& options) {
+                return field_of_view(self.get(), {at, radius, options});
               },
               {Dictionary()});
   view.method("get_visibility(player, cell)", "See [method EcotoneStrategy.get_visibility].",
@@ -60,7 +42,11 @@ void declare_reads() {
 
 void declare_fog() {
   Class<WorldObject> world;
-  world.method("reveal(player, viewers)", "False if it failed.", reveal_from);
+  world.method("reveal(player, viewers)", "False if it failed.",
+               [](Live self, int player, const std::vector<Viewer>& viewers) {
+                 reveal(self.get(), player, viewers);
+                 return true;
+               });
   world.method("set_visible_cells(player, cells)", "False if it failed.",
                [](Live self, int player, const std::vector<Cell>& cells) {
                  self.get().set_visible_cells(player, cells);
@@ -76,7 +62,7 @@ void declare_fog() {
     return true;
   });
   world.method(
-      "with_fog(moment)", "An earlier moment under the present fog.",
+      "with_fog(moment)", "An earlier snapshot with the current fog.",
       [](Live self, View moment) { return SnapshotObject(with_fog_of(self.get(), moment.get())); });
 }
 

@@ -7,7 +7,6 @@
 #include "terrain/streamer.hpp"
 #include "terrain/textures.hpp"
 #include "terrain/window.hpp"
-#include "words.hpp"
 
 namespace ecotone::godot {
 namespace {
@@ -28,8 +27,6 @@ struct TerrainObject : Object {
 using Self = TerrainObject&;
 using View = const SnapshotObject&;
 
-constexpr auto pattern_names =
-    words("plain", "grass", "sand", "dirt", "mud", "rock", "snow", "ice", "forest", "field");
 /// In cells. About four thousand pieces lie within it.
 constexpr double greatest_distance = 1024;
 
@@ -140,9 +137,9 @@ void declare_queries(Class<TerrainObject>& terrain) {
 }
 
 void declare_textures(Class<TerrainObject>& terrain) {
-  terrain.static_method("make_textures(pattern, color)", "", [](const std::string& word, Rgba rgb) {
-    const MaterialTextures textures = make_material_textures(
-        from_word<Pattern>(word, pattern_names), {to_byte(rgb.r), to_byte(rgb.g), to_byte(rgb.b)});
+  terrain.static_method("make_textures(pattern, color)", "", [](Pattern pattern, Rgba rgb) {
+    const MaterialTextures textures =
+        make_material_textures(pattern, {to_byte(rgb.r), to_byte(rgb.g), to_byte(rgb.b)});
     return Dictionary{
         {"width", textures.side}, {"albedo", textures.albedo}, {"normal", textures.normal}};
   });

@@ -1,13 +1,13 @@
 @tool
 extends RefCounted
-# A patch as the native world takes it.
-#
-# The node's settings are for new worlds, and may be left over from another game. So the node gives
-# a patch only the inputs that would otherwise have no values.
+# Converts the arguments of a patch to those that the native world takes.
 
 var recipe: EcotoneNativeRecipe
 var inputs := {}
-# What is left for the library to read.
+# Returns the node's values for an input. They are meant for new worlds, and may be left over from
+# another game, so a patch uses them only for an input that would otherwise have no values.
+var fallback_inputs: Callable
+# The options that the library reads itself.
 var options: Dictionary
 
 
@@ -27,32 +27,5 @@ func _init(world: EcotoneWorld, source: EcotoneRecipe, given: Dictionary) -> voi
 	for text: Variant in named:
 		overrides.append(str(text))
 	recipe = source._compile(overrides)
-	if recipe.get_error():
-		return
-
-	var old_inputs := world.get_input_names()
-	for input in recipe.get_input_names():
-		var kept := (input in old_inputs or _is_new_name(input)) and not _is_reset("input." + input)
-		if not kept and not recipe.has_image(input):
-			var values := world._input_values(input, size)
-			if not values.is_empty():
-				inputs[input] = values
-	var caller_inputs: Dictionary = named_inputs
-	inputs.merge(caller_inputs, true)
-
-
-func _is_new_name(input: String) -> bool:
-	var renames: Variant = options.get("renames")
-	if renames is not Dictionary:
-		return false
-	var new_names: Dictionary = renames
-	return input in new_names.values() or "input." + input in new_names.values()
-
-
-func _is_reset(key: String) -> bool:
-	var keys: Variant = options.get("reset")
-	if keys is Array or keys is PackedStringArray:
-		for reset: Variant in keys:
-			if (key + ".").begins_with(str(reset) + "."):
-				return true
-	return false
+	inputs = named_inputs
+	fallback_inputs = world._input_values.bind(size)

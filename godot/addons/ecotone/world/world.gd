@@ -175,7 +175,7 @@ func apply_recipe(changed_recipe: EcotoneRecipe, options: Dictionary = {}) -> bo
 	var patch := _make_patch(changed_recipe, options)
 	if patch == null:
 		return false
-	var changes := _native.apply_recipe(patch.recipe, patch.inputs, patch.options)
+	var changes := _native.apply_recipe(patch.recipe, patch.inputs, patch.fallback_inputs, patch.options)
 	if changes != null:
 		_last_patch = [changed_recipe, changed_recipe.text]
 	return _adopt(changes, options.has("renames"))
@@ -190,7 +190,9 @@ func apply_recipe(changed_recipe: EcotoneRecipe, options: Dictionary = {}) -> bo
 ## [br][br][param options] may also hold the [code]region[/code] to compare.
 func preview_patch(changed_recipe: EcotoneRecipe, options: Dictionary = {}) -> Dictionary:
 	var patch := _make_patch(changed_recipe, options)
-	return {} if patch == null else _native.preview_patch(patch.recipe, patch.inputs, patch.options)
+	if patch == null:
+		return {}
+	return _native.preview_patch(patch.recipe, patch.inputs, patch.fallback_inputs, patch.options)
 
 
 ## Changes one of the recipe's params. A running world keeps all that has happened to it. The next

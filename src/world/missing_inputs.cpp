@@ -1,0 +1,25 @@
+#include "ecotone/patch.hpp"
+#include "state/access.hpp"
+#include "state/state.hpp"
+#include "world/patch_settings.hpp"
+
+namespace ecotone {
+
+std::vector<std::string> missing_inputs(const WorldView& world, const Recipe& recipe,
+                                        const PatchOptions& options) {
+  if (recipe.inputs().empty()) return {};
+  const Snapshot before = world.snapshot();
+  const detail::evaluate::Engine& engine = *detail::Access::state(before)->engine;
+  const detail::recipe::Renaming renamed(engine.spec, detail::Access::compiled(recipe).spec,
+                                         options.renames);
+  detail::world::Losses losses;
+  const auto settings = detail::world::carry_settings(engine, recipe, {}, options, renamed, losses);
+  std::vector<std::string> missing;
+  for (const std::string& name : settings.recipe.inputs()) {
+    if (!settings.inputs.contains(name) && !settings.recipe.has_image(name))
+      missing.push_back(name);
+  }
+  return missing;
+}
+
+}  // namespace ecotone
