@@ -84,7 +84,7 @@ Enum choice(std::int32_t value, const char* name) {
   return static_cast<Enum>(value);
 }
 
-/// A field with a `has_` flag. A value without its flag is a slip that would otherwise go unseen.
+/// A field with a `has_` flag. A value without its flag is refused, since it would be ignored.
 template <class T>
 std::optional<T> given(ecotone_bool has, T value, const char* name) {
   if (has != 0) return value;

@@ -42,7 +42,7 @@ inline Inputs inputs_of(const ecotone_input* first, std::size_t count) {
   return inputs;
 }
 
-/// The caller's buffer, cut to a region. The library words what is wrong with an impossible region.
+/// The caller's buffer, cut to a region. An invalid region is left for the library to report.
 template <class T>
 std::span<T> room_over(ecotone_region region, T* out, std::size_t capacity) {
   const bool possible = region.width >= 0 && region.height >= 0 &&

@@ -6,12 +6,12 @@ using namespace ecotone::c;
 
 namespace {
 
-constexpr double no_way = std::numeric_limits<double>::infinity();
+constexpr double no_path = std::numeric_limits<double>::infinity();
 
 SearchOptions search_options(const ecotone_search_options* theirs) {
   const ecotone_search_options options = read_struct(theirs, "options");
   return {.occupied = from_c(options.occupied, options.occupied_count, "occupied"),
-          .max_cost = given(options.has_max_cost, options.max_cost, "max_cost").value_or(no_way),
+          .max_cost = given(options.has_max_cost, options.max_cost, "max_cost").value_or(no_path),
           .within = given(options.has_within, from_c(options.within), "within")};
 }
 
@@ -22,7 +22,7 @@ PathResult search(ecotone_pathfinder* pathfinder, const ecotone_world* world, ec
 }
 
 std::vector<Cell> cells_and_cost(const PathResult& found, double* cost) {
-  Path path = found.value_or(Path{.cost = no_way});
+  Path path = found.value_or(Path{.cost = no_path});
   if (cost != nullptr) *cost = path.cost;
   return std::move(path.cells);
 }
@@ -95,7 +95,7 @@ ecotone_status ecotone_flow_field_get_next(const ecotone_flow_field* field, ecot
 ecotone_status ecotone_flow_field_get_cost(const ecotone_flow_field* field, ecotone_cell from,
                                            double* cost) {
   return answer(cost, "cost",
-                [&] { return held(field, "field").cost(from_c(from)).value_or(no_way); });
+                [&] { return held(field, "field").cost(from_c(from)).value_or(no_path); });
 }
 
 ecotone_status ecotone_flow_field_is_exact(const ecotone_flow_field* field, ecotone_cell from,

@@ -45,7 +45,7 @@ ecotone_status ecotone_get_resources(const ecotone_world* world, ecotone_resourc
 ecotone_status ecotone_get_fair_starts(const ecotone_world* world, int32_t players,
                                        ecotone_scored_cell* out, size_t capacity) {
   return guarded([&] {
-    // The library words what is wrong with an impossible number.
+    // An invalid number is left for the library to report.
     const bool possible = players >= 0 && players <= limits::starts;
     const std::span room =
         room_for(possible ? static_cast<std::size_t>(players) : 0, out, capacity);

@@ -15,7 +15,7 @@ class GameExecutor final : public Executor {
   void run(std::size_t count, const std::function<void(std::size_t)>& task) override {
     Batch batch{task, count};
     runtime_.run_tasks(runtime_.context, run_one, &batch, count);
-    // An exception in a managed language ends a callback early, without a word.
+    // An exception in a managed language silently ends a callback early.
     if (batch.ran != count) {
       throw Error(ErrorKind::argument, "run_tasks ran " + std::to_string(batch.ran) + " of " +
                                            std::to_string(count) + " tasks");

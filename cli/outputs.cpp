@@ -45,7 +45,7 @@ constexpr std::array formats{
     OutputFormat{".exr", OutputFormat::region, ExportFormat::exr, write_exr},
     OutputFormat{".r16", OutputFormat::region, ExportFormat::r16, write_r16},
 };
-// Their extension is a picture's, so each has an option of its own.
+// These share the extension .png with pictures, so each has an option of its own.
 constexpr OutputFormat png16{".png", OutputFormat::region, ExportFormat::png16, write_png16};
 constexpr OutputFormat splat{".png", OutputFormat::region, ExportFormat::splat, write_splat};
 
@@ -138,7 +138,7 @@ World Outputs::open(WorldArguments arguments, Reads reads, Console& console) {
   }
   export_options_.region = arguments.region;
   export_options_.layer = arguments.layer;
-  // Animations go without: a run reports its own progress, not that of each frame.
+  // Animations get no progress callback: a run reports its own progress, not that of each frame.
   export_options_.progress = {};
   animations_.clear();
   recipe_inputs_.clear();
@@ -183,7 +183,7 @@ void Outputs::plan(const Source& source) {
             ? std::vector{file.path}
             : plan_export(source, file.format->format, file.path, export_options_);
     for (const fs::path& path : paths) {
-      check_spares_inputs(file, path);
+      check_not_an_input(file, path);
       check_writable(path);
       planned_.push_back(path);
     }
@@ -192,7 +192,7 @@ void Outputs::plan(const Source& source) {
 }
 
 /// `path` is the output's own, or that of a file that goes beside it.
-void Outputs::check_spares_inputs(const File& output, const fs::path& path) const {
+void Outputs::check_not_an_input(const File& output, const fs::path& path) const {
   const auto check = [&](const fs::path& input) {
     if (!same_file(path, input)) return;
     const std::string companion =
@@ -241,7 +241,7 @@ void Outputs::write(const WorldView& world, std::string_view result, Console& co
   add_frame(world);
   for (GifWriter& animation : animations_) animation.finish();
 
-  // Should even a rename fail, the save that was read is the last to change.
+  // The input save is replaced last, in case another rename fails.
   std::vector<StagedSave> saves;
   for (const File& file : files_) {
     if (file.format->kind != OutputFormat::save) continue;

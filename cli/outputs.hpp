@@ -33,7 +33,7 @@ class Outputs {
   /// Whether an output replaces the save that WORLD names. Known after `open`.
   [[nodiscard]] bool replaces_input_save() const;
 
-  /// Keeps outputs off a file that the command reads itself, such as a scenario.
+  /// Stops outputs from overwriting a file that the command reads itself, such as a scenario.
   void protect(const std::filesystem::path& input) { other_inputs_.push_back(input); }
 
   /// Opens WORLD, and refuses whatever would keep a file from being written or would overwrite an
@@ -70,7 +70,7 @@ class Outputs {
   template <class Source>
   void plan(const Source& source);
   void warn_of_own_range(const WorldView& world, Console& console) const;
-  void check_spares_inputs(const File& output, const std::filesystem::path& path) const;
+  void check_not_an_input(const File& output, const std::filesystem::path& path) const;
   [[nodiscard]] bool replaces_input_save(const File& output) const;
 
   std::vector<File> files_;

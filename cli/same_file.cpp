@@ -24,7 +24,7 @@ fs::path link_target(const fs::path& name) {
   return path;
 }
 
-/// False for names that no file system takes for the same. Past ASCII, each has its own rules.
+/// False if no file system treats the names as equal. Each folds non-ASCII case in its own way.
 bool may_be_one_name(const std::u8string& first, const std::u8string& second) {
   const auto past_ascii = [](char8_t c) { return c > 127; };
   const auto lower = [](char8_t c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : int{c}; };

@@ -14,11 +14,11 @@ class Watch {
  public:
   /// Call it before reading the file, so that no save falls between the two.
   void add(const std::filesystem::path& file);
-  /// For the program's own output, which would otherwise set it off for ever.
+  /// For the program's own output, which would otherwise trigger it endlessly.
   void ignore(const std::filesystem::path& file) { stamps_.erase(file); }
   [[nodiscard]] bool empty() const { return stamps_.empty(); }
 
-  /// Returns once a file has changed, and all have then been left alone for a moment.
+  /// Returns once a file has changed, and no file has changed again for a moment.
   void wait();
 
  private:

@@ -57,21 +57,22 @@ void check_layer(const WorldView& world, const std::string& layer) {
   }
 }
 
-/// Only a world can check a layer, and a large one is slow to create. Inputs fit only their own.
-void check_layer_in_miniature(const Recipe& recipe, const std::string& layer) {
+/// Checking a layer needs a world, and a large one is slow to create, so this uses a small one.
+/// A recipe with inputs cannot be resized, and is checked later.
+void check_layer_on_small_world(const Recipe& recipe, const std::string& layer) {
   constexpr std::size_t large_cells = std::size_t{512} * 512;
   if (layer.empty() || !recipe.inputs().empty() || !recipe.grid().finite() ||
       recipe.grid().bounds().area() < large_cells) {
     return;
   }
-  const World miniature(recipe.with({size_override({128, 128})}), {.runtime = {.threads = 1}});
-  check_layer(miniature, layer);
+  const World small_world(recipe.with({size_override({128, 128})}), {.runtime = {.threads = 1}});
+  check_layer(small_world, layer);
 }
 
 World generate_world(const WorldArguments& arguments, Reads reads, const Runtime& runtime) {
   const Recipe recipe = open_recipe(arguments);
   check_region(arguments.region, recipe.grid(), reads);
-  check_layer_in_miniature(recipe, arguments.layer);
+  check_layer_on_small_world(recipe, arguments.layer);
   if (arguments.on_recipe) arguments.on_recipe(recipe);
   return World(recipe, {.seed = arguments.seed, .runtime = runtime});
 }
@@ -154,12 +155,12 @@ Options WorldArguments::options() {
       {"--recipe", "FILE", "Apply a changed recipe to a save, keeping all that the save holds",
        [this](Text text) { patch = text; }},
       {"--rename", "OLD=NEW",
-       "Carry what a save holds under a name over to the patch's; repeatable",
+       "Move a save's state from an old name to the patch's new one; repeatable",
        [this](Text text) { patch_options.renames.push_back(parse_rename(text)); }, Times::any},
-      {"--allow-loss", "", "Discard what a save holds and the patch has no place for",
+      {"--allow-loss", "", "Apply a patch even if it discards part of the save's state",
        [this](Text) { patch_options.allow_loss = true; }},
       {"--reset", "KEY",
-       "Give up a save's override, such as params.sea_level, for --recipe's value; repeatable",
+       "Replace a save's override, such as params.sea_level, with --recipe's value; repeatable",
        [this](Text text) { patch_options.reset.push_back(text); }, Times::any},
       {"--region", "X,Y,WxH", "The cells to write and count; an infinite world needs it",
        [this](Text text) { region = parse_region(text); }},

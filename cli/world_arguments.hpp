@@ -23,9 +23,9 @@ struct WorldArguments {
   std::string layer{};
   unsigned threads = 0;
   bool json = false;
-  /// Hears of each file that goes into the world, before it is read.
+  /// Called with each file that the world is made from, before it is read.
   std::function<void(const std::string& path)> on_file{};
-  /// Hears of the recipe before its world is generated, and may refuse it.
+  /// Called with the recipe before its world is generated. It may throw to refuse it.
   std::function<void(const Recipe& recipe)> on_recipe{};
 
   [[nodiscard]] Options options();

@@ -46,7 +46,7 @@ class GenerateCommand final : public Command {
     outputs_.write(world, summary(world, world_, outputs_, console), console);
   }
 
-  /// Until it is interrupted. A fault in a file is reported, and the next save may mend it.
+  /// Runs until interrupted. It reports an error in a file, and tries again when that is saved.
   void watch(Console& console) {
     for (bool first = true;; first = false) {
       Watch files;

@@ -40,7 +40,7 @@ class PathCommand final : public Command {
     };
     return {
         .name = "path",
-        .summary = "Find the cheapest way between two cells",
+        .summary = "Find the cheapest path between two cells",
         .examples = {"continents --seed 7 --movement infantry --from 59,72 --to 61,136 -o path.png",
                      "game.ecotone --movement infantry --from 10,12 --to 30,15 --json"},
         .options = joined({own, outputs_.options(), world_.options()})};
@@ -57,7 +57,7 @@ class PathCommand final : public Command {
     if (path) outputs_.export_options().path = path->cells;
     const std::string result = world_.json
                                    ? json_of(path).text()
-                                   : (path ? text_of(*path) : no_way(world)) + outputs_.report();
+                                   : (path ? text_of(*path) : no_path(world)) + outputs_.report();
     outputs_.write(world, result, console);
   }
 
@@ -74,7 +74,7 @@ class PathCommand final : public Command {
     return path;
   }
 
-  [[nodiscard]] std::string no_way(const World& world) const {
+  [[nodiscard]] std::string no_path(const World& world) const {
     std::string reason;
     for (const MovementInfo& movement : world.recipe().movements()) {
       if (movement.name == movement_ && world.value(movement.blocked, to_) != 0) {

@@ -49,7 +49,7 @@ Dictionary read_materials(View self, Region region) {
 }
 
 std::vector<std::uint32_t> read_tiles(View self, Region region) {
-  // Reading the biomes checks the region before its area is believed.
+  // Reading the biomes validates the region before its area is allocated.
   std::vector<std::uint32_t> tiles(self.get().read_biomes(region).size());
   self.get().read_tiles(region, tiles);
   return tiles;

@@ -70,7 +70,7 @@ void declare_life(Class<WorldObject>& world) {
         return try_world([&] { return load_from_bytes(bytes, runtime_with(threads), usual); });
       });
   world.static_method(
-      "from_snapshot(snapshot)", "A second world that goes on from that moment.",
+      "from_snapshot(snapshot)", "A second world that continues from that snapshot.",
       [](const SnapshotObject& moment) { return try_world([&] { return World(moment.get()); }); });
   world.method("get_error()", "Why it could not be made.", [](Live self) { return self.error; });
   world.method("snapshot()", "An empty one if there is no world.", [](Live self) {
@@ -118,7 +118,7 @@ void declare_steps(Class<WorldObject>& world) {
   world.method("step(ticks)", "Null if it failed.", [](Live self, std::uint64_t ticks) {
     return ChangesObject(self.get().step(ticks), self.get());
   });
-  world.method("step_for(microseconds)", "Null until the tick is whole.",
+  world.method("step_for(microseconds)", "Null until the tick is complete.",
                [](Live self, std::uint32_t budget) -> std::optional<ChangesObject> {
                  auto changes = self.get().step_for(std::chrono::microseconds(budget));
                  if (!changes) return std::nullopt;
@@ -133,7 +133,7 @@ void declare_steps(Class<WorldObject>& world) {
                [](Live self) { return self.stepper().busy(); });
   world.method("finish_step()", "Null if the step failed.",
                [](Live self) { return ChangesObject(self.stepper().finish(), self.get()); });
-  world.method("get_awake_chunks()", "Zero at rest.",
+  world.method("get_awake_chunks()", "Zero when nothing is changing.",
                [](Live self) { return self.get().awake_chunks(); });
 }
 

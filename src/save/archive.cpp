@@ -99,7 +99,7 @@ void ArchiveWriter::add(std::string_view tag, std::span<const std::byte> content
   std::vector<std::byte> packed(ZSTD_compressBound(contents.size()));
   const std::size_t size = ZSTD_compressCCtx(compressor_.get(), packed.data(), packed.size(),
                                              contents.data(), contents.size(), ZSTD_CLEVEL_DEFAULT);
-  // With room for the worst case, only memory can run out.
+  // The buffer fits the worst case, so compression can fail only for lack of memory.
   if (ZSTD_isError(size) != 0) throw std::bad_alloc();
   out_.raw(std::as_bytes(std::span(tag)));
   out_.natural(contents.size());
@@ -125,7 +125,7 @@ std::uint32_t read_archive(
   }
   while (in.left() > 0) {
     const auto [tag, size, packed] = next_section(in);
-    // Not zeroed, so that a size that lies costs no memory.
+    // Not zeroed, so that a false size commits no memory.
     const std::unique_ptr<std::byte[]> unpacked(new std::byte[size]);
     if (ZSTD_decompress(unpacked.get(), size, packed.data(), packed.size()) != size) {
       in.refuse("a part does not unpack");

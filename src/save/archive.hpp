@@ -12,7 +12,7 @@
 
 struct ZSTD_CCtx_s;
 
-/// The envelope of a save: a header, tagged and compressed sections, and a checksum.
+/// The container format of a save: a header, tagged and compressed sections, and a checksum.
 namespace ecotone::detail::save {
 
 /// Of one section, unpacked.
@@ -33,7 +33,7 @@ class ArchiveWriter {
   std::uint64_t unpacked_bytes_ = 0;
 };
 
-/// Checks the whole, then unpacks one section at a time. `visit` reads a section to its end, or
+/// Verifies the file, then unpacks one section at a time. `visit` reads a section to its end, or
 /// returns false if it does not know the tag. Returns the save's format.
 std::uint32_t read_archive(
     std::span<const std::byte> bytes,

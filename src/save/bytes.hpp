@@ -16,7 +16,7 @@ class ByteWriter {
   void natural(std::uint64_t value);
   void integer(std::int64_t value);
   void flag(bool value) { natural(value ? 1 : 0); }
-  /// A number as it lies in memory, which is little-endian.
+  /// A fixed-width, little-endian number.
   template <class Number>
   void fixed(Number value) {
     raw(std::as_bytes(std::span(&value, 1)));
@@ -32,7 +32,7 @@ class ByteWriter {
   std::vector<std::byte> bytes_;
 };
 
-/// Believes nothing: whatever does not fit throws an error of kind `data`.
+/// Reads untrusted bytes. Anything truncated or out of range throws an error of kind `data`.
 class ByteReader {
  public:
   /// `subject` starts each error, as in "the save". It must outlive the reader.

@@ -9,8 +9,8 @@
 
 #include "save/bytes.hpp"
 
-/// Arrays of cells, in a form that compresses well: each cell as its step from the one before,
-/// with all the lowest bytes first. Smooth land then has long runs of zeros.
+/// Arrays of cells, in a form that compresses well: each cell as its difference from the previous
+/// one, with all the lowest bytes first. Smooth land then has long runs of zeros.
 namespace ecotone::detail::save {
 
 template <class T>

@@ -36,7 +36,7 @@ std::vector<recipe::Override> overrides_of_format_1(const recipe::Spec& spec,
   std::vector<recipe::Override> candidates;
   for (const std::string& text : usual) {
     try {
-      // Against no recipe, so that each may add its entry, as it could in 0.1.
+      // Parsed against an empty recipe, so that each may add its entry, as it could in 0.1.
       recipe::record_override(recipe::parse_override(text), {}, candidates);
     } catch (const Error&) {
       // One that does not parse cannot have made this world.

@@ -10,7 +10,7 @@
 
 namespace ecotone::detail::state {
 
-/// Events that have not applied yet. Copies share the ticks that neither has changed.
+/// Events that have not applied yet. Copies share each tick's batch until one changes it.
 class EventQueue {
  public:
   struct Batch {
@@ -18,7 +18,7 @@ class EventQueue {
     std::uint64_t hash = 0;
   };
 
-  /// Returns the event in its new place. Like `drop`, it changes nothing if it throws.
+  /// Returns the queued event. Like `drop`, it changes nothing if it throws.
   const Event& push(TimedEvent timed);
   /// Null if there are none. Later pushes leave it as it is.
   [[nodiscard]] std::shared_ptr<const Batch> at(std::uint64_t tick) const;

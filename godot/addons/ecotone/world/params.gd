@@ -18,7 +18,7 @@ static func override(param: String, value: float) -> String:
 	return "params.%s=%s" % [param, var_to_str(value)]
 
 
-# Takes the recipe's own values. True if they are not those that it had.
+# Sets the recipe's default values. True if they changed.
 func declare(values: Dictionary) -> bool:
 	var differ := values != _declared
 	_declared = values
@@ -36,7 +36,8 @@ func note_change(param: String) -> void:
 	_changed[param] = true
 
 
-# Chooses the changes that the running world still has. A restore or a patch may have undone some.
+# Keeps for new worlds the changes that the running world still has.
+# A restore or a patch may have undone some.
 func choose_changes(running: EcotoneSnapshot) -> void:
 	if running != null and not _changed.is_empty():
 		var values := running.get_params()
@@ -53,8 +54,8 @@ func keep_changes(before: Dictionary, loaded: Dictionary) -> void:
 			_changed.erase(param)
 
 
-# The newest choice counts, so a param gives way to an override of it that is added later.
-func give_way_to(added_overrides: PackedStringArray) -> void:
+# The latest setting wins, so a newly added override replaces the value chosen for its param.
+func drop_overridden(added_overrides: PackedStringArray) -> void:
 	for param in _named_in(added_overrides):
 		_chosen.erase(param)
 

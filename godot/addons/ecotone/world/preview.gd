@@ -1,14 +1,14 @@
 @tool
 extends RefCounted
-# Keeps a world in the editor in step with its files, painted inputs, brush strokes and sources.
+# Keeps a world in the editor up to date with its files, painted inputs, brush strokes and sources.
 
 const _PaintedInput := preload("../tile_map/painted_input.gd")
-const _LOOK_EVERY_MSEC := 300
+const _POLL_MSEC := 300
 
 var outdated := false
 
 var _generated: EcotoneSnapshot
-var _next_look := 0
+var _next_poll := 0
 var _paint_hash := 0
 
 
@@ -18,11 +18,11 @@ func start_from(generated: EcotoneSnapshot) -> void:
 		outdated = true
 
 
-func keep_up(world: EcotoneWorld) -> void:
+func update(world: EcotoneWorld) -> void:
 	if world.is_stepping() and not world._native.is_busy():
 		world.finish_step()
-	if Time.get_ticks_msec() >= _next_look:
-		_next_look = Time.get_ticks_msec() + _LOOK_EVERY_MSEC
+	if Time.get_ticks_msec() >= _next_poll:
+		_next_poll = Time.get_ticks_msec() + _POLL_MSEC
 		_look_for_changes(world)
 	if world.has_world() and outdated and _generated != null:
 		_replay(world)

@@ -6,18 +6,18 @@ extends RefCounted
 # that step's signals were sent at once, the others would get the newer change before the older.
 
 # Listeners that answer every signal with another step would otherwise hang the game.
-const _MOST_ROUNDS := 10000
+const _MAX_ROUNDS := 10000
 
 var _changes: Array[EcotoneChanges] = []
 var _next := 0
 # Whether `regenerated` is due, after all of `_changes`.
 var _regenerated := false
 # The connections of `regenerated` whose turn has yet to come.
-var _unaware: Array = []
+var _unnotified: Array = []
 var _ticks: Array[int] = []
-# The tick that listeners know, leaving out `_ticks`.
+# The last tick that listeners were told of. Those in `_ticks` are still to be sent.
 var _known_tick := 0
-# Grows when all that waits is dropped, which also ends the step that is being sent.
+# Incremented when the queued signals are dropped, which also stops those that are being sent.
 var _world_number := 0
 var _added := 0
 var _depth := 0
@@ -34,7 +34,7 @@ func start_world(tick: int) -> void:
 	_world_number += 1
 	_changes.clear()
 	_next = 0
-	_unaware.clear()
+	_unnotified.clear()
 	_ticks.clear()
 	_known_tick = tick
 	_regenerated = true
@@ -55,7 +55,7 @@ func add(changes: EcotoneChanges, tick: int) -> void:
 		_ticks.append(tick)
 
 
-# Sends what waits, but for what has to follow a signal that is still being sent. `regenerated` and
+# Sends the queued signals, unless cell signals are still being sent. `regenerated` and
 # `ticked` name no cells, so their listeners get the cells of their own steps at once.
 func send(world: EcotoneSimulation) -> void:
 	if _sending_cells:
@@ -66,7 +66,7 @@ func send(world: EcotoneSimulation) -> void:
 		var added := _added
 		_send_next(world)
 		rounds += int(_added != added)
-		if rounds == _MOST_ROUNDS:
+		if rounds == _MAX_ROUNDS:
 			push_error("The world's listeners have stepped or restored it %d times in a row." % rounds)
 			break
 	_depth -= 1
@@ -76,8 +76,8 @@ func send(world: EcotoneSimulation) -> void:
 # the new world first, or they would count that change twice. Godot cannot finish an emission early,
 # so each listener gets one of its own.
 func finish_regenerated(world: EcotoneSimulation) -> void:
-	while not _unaware.is_empty() and is_instance_valid(world):
-		var connection: Dictionary = _unaware.pop_front()
+	while not _unnotified.is_empty() and is_instance_valid(world):
+		var connection: Dictionary = _unnotified.pop_front()
 		var listener: Callable = connection["callable"]
 		var flags: int = connection["flags"]
 		if not world.regenerated.is_connected(listener):
@@ -120,30 +120,30 @@ func _send_regenerated(world: EcotoneSimulation) -> void:
 	if Engine.is_editor_hint():
 		world.regenerated.emit()
 		return
-	_unaware = world.regenerated.get_connections()
+	_unnotified = world.regenerated.get_connections()
 	finish_regenerated(world)
 
 
 func _send_cells(world: EcotoneSimulation, changes: EcotoneChanges) -> void:
 	var number := _world_number
 	world.changed.emit(changes)
-	if _goes_on(world, number) and world.biome_changed.has_connections():
+	if _is_same_world(world, number) and world.biome_changed.has_connections():
 		var cells := changes.get_biome_cells()
 		var from := changes.get_old_biomes()
 		var to := changes.get_new_biomes()
 		for index in cells.size():
 			world.biome_changed.emit(cells[index], from[index], to[index])
-			if not _goes_on(world, number):
+			if not _is_same_world(world, number):
 				return
-	if _goes_on(world, number) and world.cell_captured.has_connections():
+	if _is_same_world(world, number) and world.cell_captured.has_connections():
 		for capture in changes.get_captures():
 			world.cell_captured.emit(capture["cell"], capture["layer"], capture["from"], capture["to"])
-			if not _goes_on(world, number):
+			if not _is_same_world(world, number):
 				return
 
 
 # False once a listener has freed the world or replaced it. The world may be freed, so has no type.
-func _goes_on(world: Variant, number: int) -> bool:
+func _is_same_world(world: Variant, number: int) -> bool:
 	if not is_instance_valid(world):
 		return false
 	var simulation: EcotoneSimulation = world

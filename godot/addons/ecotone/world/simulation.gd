@@ -13,9 +13,9 @@ extends EcotoneWorldView
 signal regenerated
 ## A step has ended, or a snapshot was restored. [param changes] lists what differs.
 signal changed(changes: EcotoneChanges)
-## Time has moved on, by one tick or several. Comes after the other signals.
+## One or more ticks have run. Comes after the other signals.
 signal ticked(tick: int)
-## One cell has turned. Where thousands turn at once, [signal changed] is cheaper.
+## One cell's biome has changed. If thousands change at once, [signal changed] is cheaper.
 signal biome_changed(cell: Vector2i, from: String, to: String)
 ## One cell has a new owner in an influence layer.
 signal cell_captured(cell: Vector2i, layer: String, from: int, to: int)
@@ -56,7 +56,7 @@ var _stepping := false
 var _waiting_ticks := -1
 
 
-## Makes the world anew, now. False if the recipe has an error; the old world then stays.
+## Generates a new world immediately. False if the recipe has an error; the old world then stays.
 @abstract func generate() -> bool
 
 
@@ -116,46 +116,46 @@ func change_source(id: String, options: Dictionary) -> bool:
 	return queue_event({"change": id}.merged(options))
 
 
-## Removes a source. What it did fades as its layers do.
+## Removes a source. Its effect fades at each layer's rate.
 func remove_source(id: String) -> bool:
 	return queue_event({"remove": id})
 
 
-## Whether a source of this id stands once the events for the next step have applied.
+## Whether a source with this id exists once the events for the next step have applied.
 func has_source(id: String) -> bool:
 	_sources.place_touched(get_view())
 	return _native.has_source(id)
 
 
-## Adds a source's shape to its layers once, as a spell does. Options are [method add_source]'s.
+## Applies a source's effect once, as a spell does. Options are [method add_source]'s.
 func pulse(kind: String, cell: Vector2i, options: Dictionary = {}) -> bool:
 	return queue_event({"pulse": kind, "at": cell}.merged(options))
 
 
-## Sets a field, or an influence layer's base, for good. [param options] may hold a
+## Permanently sets a field, or an influence layer's base. [param options] may hold a
 ## [code]radius[/code], a [code]mode[/code] ("set" or "add") and a [code]falloff[/code]
 ## ("constant", "linear", "quadratic" or "smooth").
 func edit(value_name: String, cell: Vector2i, amount: float, options: Dictionary = {}) -> bool:
 	return queue_event({"edit": value_name, "at": cell, "amount": amount}.merged(options))
 
 
-## Takes back every edit of a value within the radius.
+## Undoes every edit of a value within the radius.
 func erase_edits(value_name: String, cell: Vector2i, radius: float = 0.0) -> bool:
 	return queue_event({"edit": value_name, "at": cell, "radius": radius, "mode": "erase"})
 
 
-## Holds the cells within the radius to a biome, whatever the rules say.
+## Forces the cells within the radius to a biome, overriding the recipe's rules.
 func pin(biome: String, cell: Vector2i, radius: float = 0.0) -> bool:
 	return queue_event({"pin": biome, "at": cell, "radius": radius})
 
 
-## Gives the cells within the radius back to the rules.
+## Returns the pinned cells within the radius to the recipe's rules.
 func unpin(cell: Vector2i, radius: float = 0.0) -> bool:
 	return queue_event({"unpin": true, "at": cell, "radius": radius})
 
 
 ## Queues any event, written with the keys of a scenario. With a [code]tick[/code] it applies as the
-## step from that tick starts, which is how a lockstep game keeps its peers alike.
+## step from that tick starts, which is how a lockstep game keeps its peers in sync.
 ## [codeblock]
 ## world.queue_event({"tick": 50, "add": "fortress", "id": "keep", "at": Vector2i(10, 12)})
 ## world.queue_event({"tick": 90, "remove": "keep"})
@@ -198,7 +198,7 @@ func step_async(ticks: int = 1) -> bool:
 	return _stepping
 
 
-## Works on one tick, on this thread, for about that long. True once the tick is whole.
+## Works on one tick, on this thread, for about that long. True once the tick is complete.
 func step_for(microseconds: int) -> bool:
 	var changes: EcotoneChanges = _settled().step_for(microseconds)
 	_publish(changes)
@@ -247,7 +247,7 @@ func restore(moment: EcotoneSnapshot) -> bool:
 
 
 ## Saves the world with its recipe. The file, such as [code]user://slot1.ecotone[/code], is replaced
-## in one step: a failed or killed write leaves the old one whole.
+## atomically: a failed or killed write leaves the old one intact.
 func save_file(path: String) -> Error:
 	return OK if _ready_to_save().save(ProjectSettings.globalize_path(path)) else ERR_FILE_CANT_WRITE
 
@@ -277,7 +277,7 @@ func load_from_bytes(bytes: PackedByteArray) -> Error:
 	return OK
 
 
-# Those that a save may have been made with, if it is too old to say.
+# The overrides to assume for a save from release 0.1, which does not record its own.
 func _usual_overrides() -> PackedStringArray:
 	return []
 
@@ -339,7 +339,7 @@ func _replace(native: EcotoneNativeWorld) -> void:
 	_signals.send(self)
 
 
-# Publishes a jump, after which the world's sources may not be those that the nodes placed.
+# Publishes a restore or a patch, after which the world's sources may not be those that the nodes placed.
 func _adopt(changes: EcotoneChanges, has_renames := false) -> bool:
 	if changes != null:
 		if has_renames or changes.is_everything():

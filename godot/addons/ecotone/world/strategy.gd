@@ -4,7 +4,7 @@ class_name EcotoneStrategy
 extends EcotoneSimulation
 ## What a strategy game asks of an [EcotoneWorld]: paths, sight, fog of war and good places.
 ##
-## Answers are for the land that reads show, so ask again when [signal EcotoneSimulation.changed]
+## Results are for the current terrain, so ask again when [signal EcotoneSimulation.changed]
 ## comes. To work on another thread, use an [EcotonePathfinder] and the same methods of
 ## [method EcotoneWorldView.get_view].
 ## [codeblock]
@@ -25,12 +25,12 @@ enum Visibility {
 var _pathfinders: Dictionary[String, EcotonePathfinder] = {}
 
 
-## The cheapest way for one of the recipe's movements, with both ends; empty if there is none.
+## The cheapest path for one of the recipe's movements, with both ends; empty if there is none.
 ## [param options] may hold:
 ## [br]- [code]occupied[/code]: cells that count as blocked. A unit may always leave its own.
-## [br]- [code]max_cost[/code]: ways that cost more are not found.
-## [br]- [code]within[/code]: a [Rect2i] to keep to. Without one, a search in an infinite world
-## widens until its answer is exact, up to 2,048 cells past its ends. If it has found no way by then,
+## [br]- [code]max_cost[/code]: paths that cost more are not found.
+## [br]- [code]within[/code]: a [Rect2i] to stay inside. Without one, a search in an infinite world
+## widens until its answer is exact, up to 2,048 cells past its ends. If it has found no path by then,
 ## it logs an error; [method search_path] does not.
 func find_path(
 	movement: String, from: Vector2i, to: Vector2i, options: Dictionary = {}
@@ -38,7 +38,7 @@ func find_path(
 	return get_pathfinder(movement).find_path(get_view(), from, to, options)
 
 
-## What the way of [method find_path] costs; [constant @GDScript.INF] if there is none.
+## The cost of the path that [method find_path] returns; [constant @GDScript.INF] if there is none.
 func find_path_cost(
 	movement: String, from: Vector2i, to: Vector2i, options: Dictionary = {}
 ) -> float:
@@ -46,7 +46,7 @@ func find_path_cost(
 
 
 ## The [code]cells[/code] of [method find_path], their [code]cost[/code], and whether the answer is
-## [code]exact[/code]. It is not if the search of an infinite world reached its limit: a way, or a
+## [code]exact[/code]. It is not if the search of an infinite world reached its limit: a path, or a
 ## cheaper one than this, may then lie further out.
 func search_path(
 	movement: String, from: Vector2i, to: Vector2i, options: Dictionary = {}
@@ -64,7 +64,7 @@ func find_reach(
 	return costs
 
 
-## The way from every cell to the nearest goal, for a crowd; null if it failed. Options are
+## The path from every cell to the nearest goal, for a crowd; null if it failed. Options are
 ## [method find_path]'s.
 func make_flow_field(movement: String, goals: Array, options: Dictionary = {}) -> EcotoneFlowField:
 	return get_pathfinder(movement).make_flow_field(get_view(), goals, options)

@@ -21,7 +21,7 @@ const _Settings := preload("settings.gd")
 const _Preview := preload("preview.gd")
 const _GROUP := &"_ecotone_worlds"
 # A world that falls further behind than this slows down, and does not race to catch up.
-const _MOST_SECONDS_OWED := 0.1
+const _MAX_BACKLOG_SECONDS := 0.1
 
 ## The built-in recipe to use while [member recipe] is empty.
 @export var preset := "living":
@@ -66,7 +66,7 @@ const _MOST_SECONDS_OWED := 0.1
 		var added := _settings.added_among(value)
 		if _settings.assign(&"overrides", value.duplicate()):
 			_on_recipe_changed()
-			_params.give_way_to(added)
+			_params.drop_overridden(added)
 ## Painted maps. A layer gives each of the recipe's inputs that its [TileSet] has custom data of the
 ## same name for. Empty cells count as 0.
 @export var input_layers: Array[TileMapLayer] = []:
@@ -78,12 +78,12 @@ const _MOST_SECONDS_OWED := 0.1
 @export_group("Time")
 ## Ticks run at this rate, off the main thread. At 0 they run only when a script steps.
 @export_range(0.0, 60.0, 0.1, "or_greater") var ticks_per_second := 10.0
-## The editor shows the world this many ticks on, so that sources show their work.
+## Ticks to simulate for the editor preview, so that the effects of sources are visible.
 @export_range(0, 500, 1, "or_greater") var preview_ticks := 0:
 	set(value):
 		preview_ticks = value
 		_preview.outdated = true
-## The threads of the next world that is made. 0 means one for each core but one.
+## The number of threads for the next world that is generated. 0 means one fewer than the cores.
 @export_range(0, 64) var threads := 0
 
 ## The strokes of the editor's brush, as events. They apply to each new world.
@@ -103,7 +103,7 @@ var _preview := _Preview.new()
 var _inputs: Dictionary[String, PackedFloat32Array] = {}
 # The recipe that the running world last had as a patch, and its text then.
 var _last_patch := []
-var _ticks_owed := 0.0
+var _pending_ticks := 0.0
 var _recipe_error := ""
 var _edit_errors := PackedStringArray()
 
@@ -126,7 +126,7 @@ static func find(node: Node) -> EcotoneWorld:
 	return null
 
 
-## A second world that goes on from a snapshot, for an AI's what-if. It ticks only by hand, and
+## A second world that continues from a snapshot, for AI lookahead. It ticks only when stepped, and
 ## like any node outside the tree it has to be freed.
 static func from_snapshot(moment: EcotoneSnapshot) -> EcotoneWorld:
 	var native := EcotoneNativeWorld.from_snapshot(moment)
@@ -156,7 +156,7 @@ func generate() -> bool:
 	_complain(_params.check_names())
 	_preview.start_from(native.snapshot())
 	_apply_edits(native)
-	_ticks_owed = 0.0
+	_pending_ticks = 0.0
 	_settings.note_use(self, native.snapshot())
 	_replace(native)
 	return true
@@ -164,9 +164,9 @@ func generate() -> bool:
 
 ## Gives the running world a changed recipe on the same grid, such as a balance patch. The world
 ## keeps all that has happened to it, and the params, overrides and inputs that it was given. A patch
-## that has no place for some of that is refused, with a list. [param options] may hold:
+## that would discard some of that is refused, with a list. [param options] may hold:
 ## [br]- [code]renames[/code]: new names by old names, such as [code]{"earth": "uplift"}[/code].
-## [br]- [code]allow_loss[/code]: true discards what has no place.
+## [br]- [code]allow_loss[/code]: true allows the patch to discard it.
 ## [br]- [code]set[/code]: overrides, such as [code]["params.sea_level=0.2"][/code].
 ## [br]- [code]inputs[/code]: a [PackedFloat32Array] by the name of each input to replace.
 ## [br]- [code]reset[/code]: keys, such as [code]["params.sea_level"][/code], that take the patch's
@@ -233,26 +233,26 @@ func _notification(what: int) -> void:
 			_current()
 		NOTIFICATION_INTERNAL_PROCESS:
 			if Engine.is_editor_hint():
-				_preview.keep_up(self)
+				_preview.update(self)
 			else:
-				_keep_time(get_process_delta_time())
+				_tick_by_clock(get_process_delta_time())
 
 
 static func _depth_of(node: Node) -> int:
 	return node.get_path().get_name_count()
 
 
-func _keep_time(delta: float) -> void:
+func _tick_by_clock(delta: float) -> void:
 	if _stepping and not _current().is_busy():
 		finish_step()
 	if not ticks_per_second > 0.0 or not has_world():
 		return
 	var ticks := delta * ticks_per_second
 	_sources.follow_some(_native, _view, ticks)
-	_ticks_owed = minf(_ticks_owed + ticks, 1.0 + _MOST_SECONDS_OWED * minf(ticks_per_second, 1e4))
-	if not _stepping and _ticks_owed >= 1.0:
-		_stepping = _native.start_step(floori(_ticks_owed))
-		_ticks_owed -= floorf(_ticks_owed)
+	_pending_ticks = minf(_pending_ticks + ticks, 1.0 + _MAX_BACKLOG_SECONDS * minf(ticks_per_second, 1e4))
+	if not _stepping and _pending_ticks >= 1.0:
+		_stepping = _native.start_step(floori(_pending_ticks))
+		_pending_ticks -= floorf(_pending_ticks)
 
 
 func _on_step_failed() -> void:

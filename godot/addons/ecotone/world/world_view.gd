@@ -10,7 +10,7 @@ extends Node
 ## past a wrapped border; past an open one they are an error.
 ## [br][br]A call that fails logs an error and returns zero or an empty value.
 
-## The owner of what no faction owns.
+## The owner of a source or a cell that belongs to no faction.
 const NOBODY := -1
 
 
@@ -145,7 +145,7 @@ func get_material_mix(cell: Vector2i) -> Dictionary:
 	return get_view().get_material_mix(cell)
 
 
-## Why the cell is what it is. [code]text[/code] is for people; the same facts are in
+## Which rules and values decide the cell's biome. [code]text[/code] is for people; the same facts are in
 ## [code]biome[/code], [code]winner[/code], [code]pinned[/code], [code]wins[/code],
 ## [code]lost[/code], [code]values[/code], [code]height[/code], [code]materials[/code] and
 ## [code]sources[/code].
@@ -214,7 +214,7 @@ func get_hash(region: Rect2i) -> String:
 	return get_view().get_hash(region)
 
 
-## The sources that stand, by id, as the events that would add them. Queued ones are not listed.
+## The existing sources, sorted by id, as the events that would add them. Queued ones are not listed.
 func get_sources() -> Array[Dictionary]:
 	return get_view().get_sources()
 
@@ -224,7 +224,7 @@ func get_source(id: String) -> Dictionary:
 	return get_view().get_source(id)
 
 
-## Those of [method get_sources] that stand within a distance.
+## Those of [method get_sources] that lie within a distance.
 func get_sources_near(centre: Vector2i, radius: float) -> Array[Dictionary]:
 	return get_view().get_sources_near(centre, radius)
 
