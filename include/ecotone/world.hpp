@@ -23,12 +23,13 @@ struct WorldOptions {
   Runtime runtime{};
 };
 
-/// A living world. Every call is safe from any thread; steps, restores and recipe changes take
-/// turns. Events are checked at once, and apply in call order when the next step starts.
+/// A living world. Every call is safe from any thread; steps, restores and recipe changes run one
+/// at a time. Events are checked at once, and apply in call order when the next step starts.
 class World final : public WorldView {
  public:
   explicit World(const Recipe& recipe, WorldOptions options = {});
-  /// A second world that goes on from this moment, for an AI's what-if. Shares memory and threads.
+  /// A second world that continues from the snapshot, for example to let an AI try out a move. It
+  /// shares memory and threads with the first.
   explicit World(const Snapshot& snapshot);
   World(World&&) noexcept;
   World& operator=(World&&) noexcept;
@@ -46,21 +47,21 @@ class World final : public WorldView {
   std::string queue(Event event);
   /// Queues an event for a tick whose step has not begun.
   std::string queue(TimedEvent event);
-  /// Whether a source of this id stands once the events for the next step have applied.
+  /// Whether a source with this id exists once the events for the next step have applied.
   [[nodiscard]] bool has_source(const std::string& id) const;
 
   /// Runs that many ticks; 0 only applies the events that are due. A tick that `step_for` began
   /// counts as the first, and 0 leaves it unfinished. If a tick throws, the world stays at the one
   /// before, and the next step reports the changes up to it.
   Changes step(std::uint64_t ticks = 1);
-  /// Works on one tick for about this long, and returns its changes once it is whole. Events
+  /// Works on one tick for about this long, and returns its changes once it has finished. Events
   /// queued meanwhile go to the tick after.
   std::optional<Changes> step_for(std::chrono::microseconds budget);
   /// Chunks that the next tick has to look at. A world at rest has none.
   [[nodiscard]] std::size_t awake_chunks() const;
 
   /// Fog of war. These take effect at once. Fog is in snapshots and saves but not in the state
-  /// hash, so a peer may keep its own player's alone.
+  /// hash, so each peer may track only its own player's.
   ///
   /// The player now sees exactly these cells; those seen before stay explored.
   void set_visible_cells(int player, std::span<const Cell> cells);
@@ -75,7 +76,7 @@ class World final : public WorldView {
 
   /// Takes a changed recipe on the same grid. Keeps the seed, the tick, all that has happened, and
   /// the overrides and inputs that this world was given; the recipe's own overrides and `inputs`
-  /// replace those. Throws, with a list, if the recipe has no place for something.
+  /// replace those. Throws, with a list, if the change would discard something.
   Changes apply_recipe(const Recipe& recipe, Inputs inputs = {}, const PatchOptions& options = {});
 
  private:

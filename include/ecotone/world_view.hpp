@@ -33,11 +33,11 @@ struct MaterialMix {
 };
 
 struct ScatterItem {
-  /// As the read named it, so past the border where a region crosses a wrap.
+  /// In the coordinates of the region that was read, so it may lie past a wrapped border.
   Cell cell{};
   /// An index into `Recipe::scatters()`.
   std::uint8_t scatter = 0;
-  /// Counts this scatter's items in this cell. An item keeps its looks for as long as it stands.
+  /// Numbers this scatter's items in this cell. The item in a slot never moves, turns or resizes.
   std::uint8_t slot = 0;
   /// From the cell's centre, always inside the cell.
   float offset_x = 0;
@@ -80,7 +80,7 @@ class WorldView {
  public:
   virtual ~WorldView() = default;
 
-  /// This moment, for good. Costs the same whatever the world's size.
+  /// An unchanging view of this moment. It costs the same whatever the world's size.
   [[nodiscard]] virtual Snapshot snapshot() const = 0;
 
   [[nodiscard]] Recipe recipe() const;
@@ -110,18 +110,20 @@ class WorldView {
   [[nodiscard]] std::vector<std::uint8_t> read_biomes(Region region) const;
   [[nodiscard]] std::vector<float> read_heights(Region region) const;
   [[nodiscard]] std::vector<MaterialMix> read_materials(Region region) const;
-  /// By scatter, then row by row.
+  /// Every item that the densities give, by scatter, then row by row. `place_scatter` in `look.hpp`
+  /// lists those that are drawn, and where they stand.
   [[nodiscard]] std::vector<ScatterItem> read_scatter(Region region) const;
 
-  /// Covers the region's biomes, named values, heights and materials.
+  /// A hash of the region's biomes, named values, heights and materials.
   [[nodiscard]] std::uint64_t hash(Region region, const Progress& progress = {}) const;
-  /// Covers all that decides the world's future. Costs in proportion to what changed since last.
+  /// A hash of all that decides the world's future. Its cost is proportional to what has changed
+  /// since the last call.
   [[nodiscard]] std::uint64_t state_hash() const;
 
   /// Sources are listed by id, as the events that would add them. Queued events are not in them.
   [[nodiscard]] std::vector<AddSource> sources() const;
   [[nodiscard]] std::optional<AddSource> source(std::string_view id) const;
-  /// The sources that stand, with any of their cells, within a grid distance.
+  /// The sources that have any cell within this grid distance.
   [[nodiscard]] std::vector<AddSource> sources_near(Cell centre, double radius) const;
   [[nodiscard]] std::vector<SourceShare> sources_reaching(Cell cell) const;
   /// Events that have not applied yet, in the order that they will.

@@ -7,6 +7,10 @@
 #include "state/factions.hpp"
 
 namespace ecotone::detail::evaluate {
+
+using formula::NodeId;
+using recipe::LeafKind;
+
 namespace {
 
 constexpr std::size_t chunk_rows = chunk_cells / formula::row_length;
@@ -44,23 +48,23 @@ const state::ChunkState& Evaluator::state_of(Chunk chunk) const {
 
 std::uint64_t Evaluator::version(const recipe::Dependency& dependency, Chunk chunk) const {
   if (!dependency.live()) return 0;
-  if (dependency.reach == 0) return state_of(chunk).version(dependency.parts);
-  std::uint64_t sum = 0;
+  std::uint64_t sum = dependency.global_parts.any() ? state_.global_version(dependency) : 0;
+  if (dependency.reach == 0) return sum + state_of(chunk).version(dependency.parts);
   for (const Chunk near : chunks_near(engine_.spec.grid, chunk, dependency.reach)) {
     sum += state_of(near).version(dependency.parts);
   }
   return sum;
 }
 
-formula::NodeId Evaluator::node_for(const recipe::Term& term, Chunk chunk) const {
+NodeId Evaluator::node_for(const recipe::Term& term, Chunk chunk) const {
   return version(graph_.dependencies[term.live], chunk) != 0 ? term.live : term.generated;
 }
 
 template <class T, class Compute>
 SharedPlane<T> Evaluator::cached(std::uint64_t what, const recipe::Dependency& dependency,
                                  Chunk chunk, Keep keep, Compute compute) {
-  // One node may be wanted as floats and as bytes.
-  const PlaneKey key{what + sizeof(T), chunk};
+  // The size tells apart the float plane and the byte plane of one node.
+  const state::PlaneKey key{what + sizeof(T), chunk};
   const bool hold = focused_ == chunk && !dependency.live();
   if (hold) {
     for (const auto& [held_key, plane] : *held_) {
@@ -79,7 +83,7 @@ SharedPlane<T> Evaluator::cached(std::uint64_t what, const recipe::Dependency& d
   return plane;
 }
 
-SharedPlane<float> Evaluator::values(formula::NodeId node, Chunk chunk, Keep keep) {
+SharedPlane<float> Evaluator::values(NodeId node, Chunk chunk, Keep keep) {
   return cached<float>(graph_.nodes[node].key, graph_.dependencies[node], chunk, keep,
                        [&](float* plane) {
                          if (graph_.nodes[node].op == formula::Op::input) {
@@ -90,7 +94,7 @@ SharedPlane<float> Evaluator::values(formula::NodeId node, Chunk chunk, Keep kee
                        });
 }
 
-const float* Evaluator::borrow(formula::NodeId node, Chunk chunk) {
+const float* Evaluator::borrow(NodeId node, Chunk chunk) {
   // References into the map outlast the insertions that `values` makes.
   SharedPlane<float>& plane = borrowed_[{node, chunk}];
   if (!plane) plane = values(node, chunk);
@@ -102,7 +106,7 @@ std::vector<SharedPlane<float>> Evaluator::values(std::span<const recipe::Term> 
   recipe::Dependency dependency;
   for (const recipe::Term& term : terms) dependency.include(graph_.dependencies[term.live]);
   const bool live = version(dependency, chunk) != 0;
-  std::vector<formula::NodeId> outputs;
+  std::vector<NodeId> outputs;
   std::vector<float*> cells;
   std::vector<SharedPlane<float>> planes;
   for (const recipe::Term& term : terms) {
@@ -115,36 +119,33 @@ std::vector<SharedPlane<float>> Evaluator::values(std::span<const recipe::Term> 
   return planes;
 }
 
-void Evaluator::run(std::span<const formula::NodeId> outputs, Chunk chunk,
-                    std::span<float* const> planes) {
+void Evaluator::run(std::span<const NodeId> outputs, Chunk chunk, std::span<float* const> planes) {
   const formula::Routine& routine = plan_.routine(outputs);
   const bool live = std::any_of(outputs.begin(), outputs.end(),
-                                [&](formula::NodeId id) { return graph_.dependencies[id].live(); });
+                                [&](NodeId id) { return graph_.dependencies[id].live(); });
   std::vector<std::shared_ptr<const void>> owners;
   std::vector<const void*> inputs;
   owners.reserve(routine.inputs.size());
   inputs.reserve(routine.inputs.size());
-  for (const formula::NodeId node : routine.inputs) {
+  for (const NodeId node : routine.inputs) {
     inputs.push_back(owners.emplace_back(input(node, chunk, live)).get());
   }
-  detail::formula::run(routine.program, engine_.simd, inputs, planes, chunk_rows);
+  formula::run(routine.program, engine_.simd, inputs, planes, chunk_rows);
 }
 
-std::shared_ptr<const void> Evaluator::input(formula::NodeId node, Chunk chunk,
-                                             bool for_live_routine) {
+std::shared_ptr<const void> Evaluator::input(NodeId node, Chunk chunk, bool for_live_routine) {
   if (graph_.nodes[node].op != formula::Op::input) return cells_of(values(node, chunk));
   const recipe::Leaf& leaf = graph_.leaves.at(node);
   switch (leaf.kind) {
-    case recipe::LeafKind::push: return cells_of(state_of(chunk).push(leaf.index, nobody));
-    case recipe::LeafKind::edit_cover: return cells_of(state_of(chunk).edit(leaf.index).cover);
-    case recipe::LeafKind::edit_addition:
-      return cells_of(state_of(chunk).edit(leaf.index).addition);
-    case recipe::LeafKind::nearby: return {std::shared_ptr<void>(), borrow(node, chunk)};
-    case recipe::LeafKind::noise:
-    case recipe::LeafKind::random: {
-      // A live routine runs every tick; the others seldom twice.
+    case LeafKind::push: return cells_of(state_of(chunk).push(leaf.index, nobody));
+    case LeafKind::edit_cover: return cells_of(state_of(chunk).edit(leaf.index).cover);
+    case LeafKind::edit_addition: return cells_of(state_of(chunk).edit(leaf.index).addition);
+    case LeafKind::nearby: return {std::shared_ptr<void>(), borrow(node, chunk)};
+    case LeafKind::noise:
+    case LeafKind::random: {
+      // Cache inputs of live routines, which run every tick. Other routines seldom run twice.
       const bool slow =
-          leaf.kind == recipe::LeafKind::noise && !noise::is_cheap(engine_.spec.noises[leaf.index]);
+          leaf.kind == LeafKind::noise && !noise::is_cheap(engine_.spec.noises[leaf.index]);
       if (slow || for_live_routine) return cells_of(values(node, chunk));
       break;
     }
@@ -155,47 +156,52 @@ std::shared_ptr<const void> Evaluator::input(formula::NodeId node, Chunk chunk,
   return cells_of<float>(std::move(plane));
 }
 
-void Evaluator::compute_leaf(formula::NodeId node, Chunk chunk, float* plane) {
+void Evaluator::compute_leaf(NodeId node, Chunk chunk, float* plane) {
   const recipe::Leaf& leaf = graph_.leaves.at(node);
   const recipe::Spec& spec = engine_.spec;
   switch (leaf.kind) {
-    case recipe::LeafKind::column:
+    case LeafKind::column:
       return fill_by_cell(chunk, plane, [](Cell cell) { return static_cast<float>(cell.x); });
-    case recipe::LeafKind::row:
+    case LeafKind::row:
       return fill_by_cell(chunk, plane, [](Cell cell) { return static_cast<float>(cell.y); });
-    case recipe::LeafKind::random: {
+    case LeafKind::random: {
       const std::uint64_t stream =
           hash_of(engine_.seed, Draw::formula, std::bit_cast<std::uint32_t>(leaf.numbers.front()));
       return fill_by_cell(chunk, plane,
                           [=](Cell cell) { return unit_float(cell_bits(stream, cell)); });
     }
-    case recipe::LeafKind::noise: return engine_.noises[leaf.index].fill(chunk, plane);
-    case recipe::LeafKind::map_input:
+    case LeafKind::noise: return engine_.noises[leaf.index].fill(chunk, plane);
+    case LeafKind::map_input:
       return copy_from_map(spec.grid, engine_.inputs.at(spec.inputs[leaf.index]), chunk, plane);
-    case recipe::LeafKind::whole_map:
+    case LeafKind::whole_map:
       return copy_from_map(spec.grid, engine_.whole_maps.at(graph_.nodes[node].key), chunk, plane);
-    case recipe::LeafKind::nearby: return compute_nearby_leaf(leaf, chunk, plane);
-    case recipe::LeafKind::generated_biome:
-    case recipe::LeafKind::live_biome:
+    case LeafKind::nearby: return compute_nearby_leaf(leaf, chunk, plane);
+    case LeafKind::generated_biome:
+    case LeafKind::live_biome:
       std::ranges::copy(biomes_of_leaf(node, chunk)->cells(), plane);
       return;
-    case recipe::LeafKind::total_push:
+    case LeafKind::total_push:
       return state::total_push(state_of(chunk).pushes_on(leaf.index), state_.push_scale(leaf.index),
                                plane);
-    case recipe::LeafKind::owner: {
+    case LeafKind::owner: {
       std::vector<int> owners(chunk_cells);
       state::find_owners(state_of(chunk).pushes_on(leaf.index), state_.claim(leaf.index),
                          owners.data());
       std::ranges::copy(owners, plane);
       return;
     }
-    case recipe::LeafKind::share:
+    case LeafKind::share:
       return state::find_share(state_of(chunk).pushes_on(leaf.index),
                                static_cast<int>(leaf.numbers.front()), plane);
-    case recipe::LeafKind::push:
-    case recipe::LeafKind::edit_cover:
-    case recipe::LeafKind::edit_addition:
-      break;  // Only ever inputs, which read them where they lie.
+    case LeafKind::variable: {
+      const auto changed = state_.variables.find(leaf.index);
+      std::fill_n(plane, chunk_cells,
+                  changed != state_.variables.end() ? changed->second : leaf.numbers.front());
+      return;
+    }
+    case LeafKind::push:
+    case LeafKind::edit_cover:
+    case LeafKind::edit_addition: break;  // `input` reads these in place.
   }
 }
 
@@ -214,7 +220,7 @@ void Evaluator::compute_nearby_leaf(const recipe::Leaf& leaf, Chunk chunk, float
   landform::compute_nearby(function, radius, grid, chunk, window, engine_.simd, plane);
 }
 
-void Evaluator::compute_biomes(formula::NodeId winner, Chunk chunk, std::uint8_t* plane) {
+void Evaluator::compute_biomes(NodeId winner, Chunk chunk, std::uint8_t* plane) {
   const auto indices = new_plane<float>();
   float* const cells = indices->data();
   run({&winner, 1}, chunk, {&cells, 1});
@@ -222,10 +228,10 @@ void Evaluator::compute_biomes(formula::NodeId winner, Chunk chunk, std::uint8_t
   clear_off_map(region_of(engine_.spec.grid, chunk), plane);
 }
 
-SharedPlane<std::uint8_t> Evaluator::biomes_of_leaf(formula::NodeId leaf, Chunk chunk) {
+SharedPlane<std::uint8_t> Evaluator::biomes_of_leaf(NodeId leaf, Chunk chunk) {
   const recipe::Leaf& info = graph_.leaves.at(leaf);
-  const formula::NodeId argument = info.arguments.front();
-  if (info.kind == recipe::LeafKind::live_biome) {
+  const NodeId argument = info.arguments.front();
+  if (info.kind == LeafKind::live_biome) {
     const SharedPlane<std::uint8_t>& changed = state_of(chunk).biomes;
     return changed ? changed : biomes_of_leaf(argument, chunk);
   }
@@ -242,7 +248,7 @@ SharedPlane<std::uint8_t> Evaluator::generated_biomes(Chunk chunk) {
 }
 
 SharedPlane<std::uint8_t> Evaluator::winners(Chunk chunk) {
-  const formula::NodeId winner = node_for(graph_.winner, chunk);
+  const NodeId winner = node_for(graph_.winner, chunk);
   if (winner == graph_.winner.generated) return generated_biomes(chunk);
   auto plane = new_plane<std::uint8_t>();
   compute_biomes(winner, chunk, plane->data());

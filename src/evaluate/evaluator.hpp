@@ -6,40 +6,39 @@
 #include <utility>
 #include <vector>
 
-#include "evaluate/engine.hpp"
-#include "evaluate/plan.hpp"
 #include "state/state.hpp"
 
 namespace ecotone::detail::evaluate {
 
-/// Planes of one chunk that never change, by key, held so that the cache cannot drop them.
+/// A chunk's planes that never change, by key. Holding them here outlasts eviction from the cache.
 using HeldPlanes = std::vector<std::pair<std::uint64_t, std::shared_ptr<const void>>>;
 
 /// Whether a result is worth a place in the cache.
 enum class Keep : bool { no, yes };
 
-/// Computes nodes for chunks of one state, pulling in what they need. One for each thread and
-/// piece of work, under `StandardFloats`.
+/// Computes nodes of the graph, and their inputs, for chunks of one state. Make one for each job,
+/// and use it on one thread under `StandardFloats`.
 class Evaluator {
  public:
-  Evaluator(const state::State& state, const Plan& plan)
+  Evaluator(const state::State& state, const state::Plan& plan)
       : state_(state), engine_(*state.engine), plan_(plan), graph_(plan.graph()) {}
   explicit Evaluator(const state::State& state) : Evaluator(state, *state.plan) {}
 
-  /// Reads one chunk from a state that is still being made, and holds on to its unchanging planes.
+  /// From now on, reads this chunk from `state`, which may be unfinished, and keeps the chunk's
+  /// unchanging planes in `held`. Whole-map reads do not see `state`.
   void focus(Chunk chunk, const state::ChunkState& state, HeldPlanes& held) {
     focused_ = chunk;
     focus_ = &state;
     held_ = &held;
   }
 
-  /// 0 where no state in reach is read.
+  /// Changes whenever the state that the dependency reads does; 0 if all of that is as generated.
   [[nodiscard]] std::uint64_t version(const recipe::Dependency& dependency, Chunk chunk) const;
-  /// The generated node, which is cheaper, wherever it gives the same.
+  /// The term's generated node, which is cheaper, if none of the state that it reads has changed.
   [[nodiscard]] formula::NodeId node_for(const recipe::Term& term, Chunk chunk) const;
 
   [[nodiscard]] SharedPlane<float> values(formula::NodeId node, Chunk chunk, Keep keep = Keep::yes);
-  /// Valid for as long as this evaluator, and never computed twice by it.
+  /// The cells stay valid for as long as this evaluator lives, and it computes them only once.
   [[nodiscard]] const float* borrow(formula::NodeId node, Chunk chunk);
   /// Computes several terms at once, so that they share their common parts.
   [[nodiscard]] std::vector<SharedPlane<float>> values(std::span<const recipe::Term> terms,
@@ -65,13 +64,13 @@ class Evaluator {
   SharedPlane<std::uint8_t> biomes_of_leaf(formula::NodeId leaf, Chunk chunk);
 
   const state::State& state_;
-  const Engine& engine_;
-  const Plan& plan_;
+  const state::Engine& engine_;
+  const state::Plan& plan_;
   const recipe::Graph& graph_;
   std::optional<Chunk> focused_;
   const state::ChunkState* focus_ = nullptr;
   HeldPlanes* held_ = nullptr;
-  std::unordered_map<PlaneKey, SharedPlane<float>, PlaneKeyHash> borrowed_;
+  std::unordered_map<state::PlaneKey, SharedPlane<float>, state::PlaneKeyHash> borrowed_;
 };
 
 }  // namespace ecotone::detail::evaluate

@@ -4,14 +4,15 @@
 
 namespace ecotone::detail::evaluate {
 
-void read_term(const state::State& state, const Plan& plan, const recipe::Term& term, Region region,
-               std::span<float> out) {
+void read_term(const state::State& state, const state::Plan& plan, const recipe::Term& term,
+               Region region, std::span<float> out) {
   read_planes(state, plan, region, out, [&](Evaluator& evaluator, Chunk chunk, Keep keep) {
     return evaluator.values(evaluator.node_for(term, chunk), chunk, keep);
   });
 }
 
-float read_term(const state::State& state, const Plan& plan, const recipe::Term& term, Cell cell) {
+float read_term(const state::State& state, const state::Plan& plan, const recipe::Term& term,
+                Cell cell) {
   const StandardFloats floats;
   const Chunk chunk = chunk_of(cell);
   Evaluator evaluator(state, plan);

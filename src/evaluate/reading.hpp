@@ -11,8 +11,8 @@ namespace ecotone::detail::evaluate {
 /// Fills `out` from the planes that `plane_of(evaluator, chunk, keep)` gives. A chunk that is read
 /// whole is unlikely to be read again, so only those read in part are worth keeping.
 template <class T, class PlaneOf>
-void read_planes(const state::State& state, const Plan& plan, Region region, std::span<T> out,
-                 PlaneOf plane_of) {
+void read_planes(const state::State& state, const state::Plan& plan, Region region,
+                 std::span<T> out, PlaneOf plane_of) {
   const Grid& grid = state.engine->spec.grid;
   check_region(grid, region, out.size());
   const std::vector<ChunkSlice> slices = slices_of(grid, region);
@@ -26,11 +26,11 @@ void read_planes(const state::State& state, const Plan& plan, Region region, std
   });
 }
 
-void read_term(const state::State& state, const Plan& plan, const recipe::Term& term, Region region,
-               std::span<float> out);
+void read_term(const state::State& state, const state::Plan& plan, const recipe::Term& term,
+               Region region, std::span<float> out);
 
-/// `cell` is as the map names it.
-[[nodiscard]] float read_term(const state::State& state, const Plan& plan, const recipe::Term& term,
-                              Cell cell);
+/// `cell` must already be wrapped onto the map.
+[[nodiscard]] float read_term(const state::State& state, const state::Plan& plan,
+                              const recipe::Term& term, Cell cell);
 
 }  // namespace ecotone::detail::evaluate

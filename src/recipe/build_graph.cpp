@@ -33,7 +33,7 @@ class Builder {
     parse_definitions();
     const std::vector<std::size_t> order = dependency_order();
     add_given_values();
-    // The first pass reads `original()` as 0, which is what defines it for the second.
+    // The first pass reads `original()` as 0. Its biomes are what `original()` tests in the second.
     for (const std::size_t definition : order) define(definition);
     graph_.original = graph_.biome;
     graph_.original->live = graph_.original->generated;
@@ -108,7 +108,7 @@ class Builder {
     std::size_t uses_followed = 0;
   };
 
-  /// Each definition after those that it uses. A loop, since chains of fields may be long.
+  /// A topological sort. It is iterative, since a long chain of fields could overflow the stack.
   [[nodiscard]] std::vector<std::size_t> dependency_order() const {
     enum class Mark { unseen, open, done };
     std::vector<Mark> marks(definitions_.size());

@@ -9,21 +9,21 @@ namespace ecotone::detail::recipe {
 namespace {
 
 Dependency dependency_of(const Leaf& leaf, const std::vector<Dependency>& known) {
+  Dependency arguments;
+  for (const formula::NodeId argument : leaf.arguments) arguments.include(known[argument]);
   switch (leaf.kind) {
     case LeafKind::push:
     case LeafKind::total_push:
     case LeafKind::owner:
-    case LeafKind::share: return {StateParts().set(push_part(leaf.index))};
+    case LeafKind::share: return Dependency::on_cell(push_part(leaf.index));
     case LeafKind::edit_cover:
-    case LeafKind::edit_addition: return {StateParts().set(edit_part(leaf.index))};
-    case LeafKind::live_biome: return {StateParts().set(biome_part)};
-    case LeafKind::nearby: {
-      Dependency inner = known[leaf.arguments.front()];
-      if (inner.live())
-        inner.reach +=
-            landform::margin_of(static_cast<landform::Nearby>(leaf.index), leaf.numbers.front());
-      return inner;
-    }
+    case LeafKind::edit_addition: return Dependency::on_cell(edit_part(leaf.index));
+    case LeafKind::live_biome: return Dependency::on_cell(biome_part);
+    case LeafKind::variable: return Dependency::on_variable(leaf.index);
+    case LeafKind::nearby:
+      return arguments.grown(
+          landform::margin_of(static_cast<landform::Nearby>(leaf.index), leaf.numbers.front()));
+    case LeafKind::whole_map: return arguments.over_whole_map();
     default: return {};
   }
 }

@@ -1,32 +1,21 @@
 #pragma once
 
-#include <array>
-#include <bitset>
 #include <cstdint>
 #include <map>
 #include <set>
 #include <string>
 #include <vector>
 
-#include "ecotone/limits.hpp"
 #include "formula/expressions.hpp"
 #include "formula/syntax.hpp"
 #include "landform/nearby.hpp"
 #include "landform/whole_map.hpp"
+#include "recipe/dependency.hpp"
 #include "recipe/spec.hpp"
 
 namespace ecotone::detail::recipe {
 
-/// A set of the parts of a chunk's state: each layer's pushes, the biomes, and edits.
-using StateParts = std::bitset<2 * limits::layers>;
-inline constexpr std::size_t biome_part = limits::layers;
-constexpr std::size_t push_part(std::size_t layer) { return layer; }
-/// Edited values may share a part; that only makes more look stale.
-constexpr std::size_t edit_part(std::size_t editable) {
-  return biome_part + 1 + editable % (limits::layers - 1);
-}
-
-/// What edits can change is numbered: the fields, then the layers' bases.
+/// The values that edits can change, in the order of their indices: fields, then layers.
 [[nodiscard]] std::vector<std::string> editable_names(const Spec& spec);
 
 enum class LeafKind : std::uint8_t {
@@ -50,28 +39,18 @@ enum class LeafKind : std::uint8_t {
   share,
   edit_cover,
   edit_addition,
+  /// One of `State::variables`; `numbers` holds its generated value.
+  variable,
 };
 
 /// An array that formulas read but do not compute.
 struct Leaf {
   LeafKind kind = LeafKind::column;
-  /// Which noise, input, layer, editable value, `Nearby` function or whole-map function.
+  /// Which noise, input, layer, editable value, variable, `Nearby` function or whole-map function.
   std::size_t index = 0;
   std::vector<formula::NodeId> arguments{};
   /// A salt, a radius, an owner, or a whole-map function's settings.
   std::vector<float> numbers{};
-};
-
-/// The state that a node reads, up to `reach` columns and rows from its cell.
-struct Dependency {
-  StateParts parts{};
-  std::int32_t reach = 0;
-
-  [[nodiscard]] bool live() const { return parts.any(); }
-  void include(const Dependency& other) {
-    parts |= other.parts;
-    reach = std::max(reach, other.reach);
-  }
 };
 
 /// A formula in the world as it is now, and in the world as generated.
@@ -91,17 +70,17 @@ struct LayerNodes {
   /// The resistance, at least 0.1; or 0 where blocked.
   formula::NodeId cost = 0;
   formula::NodeId blocked = 0;
-  /// `feed` now, less `feed` as generated.
+  /// The current `feed` minus the generated one.
   formula::NodeId fed = 0;
 };
 
-/// A recipe as one web of expressions.
+/// All the formulas of a recipe, as one graph of expressions.
 struct Graph {
   formula::Expressions nodes;
   std::map<formula::NodeId, Leaf> leaves;
   /// For each node.
   std::vector<Dependency> dependencies;
-  /// Nodes that the recipe names. What never changes is kept at these, not computed every tick.
+  /// Nodes that the recipe names. Their generated values are cached, not computed every tick.
   std::set<formula::NodeId> named;
 
   /// Params, noises, inputs, fields and layers.

@@ -358,7 +358,7 @@ std::vector<bool> find_labels(const formula::Formula& formula) {
         (function->parameters != "biome" && !function->parameters.starts_with("layer"))) {
       continue;
     }
-    // All of a label such as `deep-sea` is passed over, so that the error is about the label.
+    // Mark every phrase of an unquoted `deep-sea`, so that the error is about the whole label.
     const std::size_t label = phrase.operands.front();
     for (std::size_t end = label + 1; end > 0 && phrases[end - 1].begin >= phrases[label].begin;
          --end) {

@@ -9,7 +9,7 @@
 
 namespace ecotone::detail::recipe {
 
-/// Adds a formula to a graph that already holds all that it names.
+/// Adds a formula to the graph, which must already hold every value that the formula names.
 [[nodiscard]] Term lower(const formula::Formula& formula, const Spec& spec, Graph& graph);
 
 /// An operator or a per-cell function over terms.
@@ -17,7 +17,7 @@ namespace ecotone::detail::recipe {
 
 [[nodiscard]] Term constant_term(Graph& graph, double value);
 
-/// For each phrase, whether it names a biome or a layer for a function, and so is no value.
+/// For each phrase, whether it is the name of a biome or a layer, as in `is(forest)`, not a value.
 [[nodiscard]] std::vector<bool> find_labels(const formula::Formula& formula);
 
 }  // namespace ecotone::detail::recipe

@@ -1,6 +1,7 @@
 #include "ecotone/save.hpp"
 
 #include <algorithm>
+#include <map>
 #include <optional>
 
 #include "base/fail.hpp"
@@ -11,6 +12,7 @@
 #include "save/event_bytes.hpp"
 #include "save/override_bytes.hpp"
 #include "state/access.hpp"
+#include "state/channels.hpp"
 #include "world/restore.hpp"
 
 namespace ecotone {
@@ -20,7 +22,6 @@ namespace {
 constexpr std::string_view world_tag = "WRLD";
 constexpr std::string_view input_tag = "INPT";
 constexpr std::string_view sources_tag = "SRCS";
-constexpr std::string_view chunks_tag = "CHNK";
 constexpr std::string_view events_tag = "EVNT";
 constexpr std::string_view fog_tag = "FOGS";
 constexpr std::string_view overrides_tag = "OVER";
@@ -69,46 +70,61 @@ state::FogChunk read_fog(ByteReader& in) {
   return fog;
 }
 
-void write_chunk(ByteWriter& out, const state::ChunkState& chunk) {
-  write_place(out, chunk.chunk);
-  out.natural(chunk.pushes.size());
-  for (const state::Push& push : chunk.pushes) {
-    out.natural(push.layer);
-    out.integer(push.owner);
-    write_plane(out, push.plane);
-  }
-  out.natural(chunk.edits.size());
-  for (const state::EditPlanes& edit : chunk.edits) {
-    out.natural(edit.editable);
-    write_plane(out, edit.cover);
-    write_plane(out, edit.addition);
-  }
-  write_plane(out, chunk.pins);
-  write_plane(out, chunk.biomes);
-  write_plane(out, chunk.challengers);
-  write_plane(out, chunk.wins);
+/// The tags of the sections that hold channels, each once.
+std::vector<std::string_view> channel_sections() {
+  std::vector<std::string_view> tags;
+  state::for_each_channel([&](const auto& channel) {
+    if (std::ranges::count(tags, channel.section) == 0) tags.push_back(channel.section);
+  });
+  return tags;
 }
 
-state::ChunkState read_chunk(ByteReader& in) {
-  state::ChunkState chunk{read_place(in)};
-  chunk.pushes.resize(in.count(Plane<std::int32_t>::bytes));
-  for (state::Push& push : chunk.pushes) {
-    push.layer = static_cast<std::size_t>(in.natural(limits::layers));
-    push.owner = in.integer32();
-    read_plane(in, push.plane);
-  }
-  chunk.edits.resize(in.count(Plane<float>::bytes));
-  for (state::EditPlanes& edit : chunk.edits) {
-    edit.editable = static_cast<std::size_t>(in.natural(limits::values + limits::layers));
-    read_plane(in, edit.cover);
-    read_plane(in, edit.addition);
-  }
-  read_plane(in, chunk.pins);
-  read_plane(in, chunk.biomes);
-  read_plane(in, chunk.challengers);
-  read_plane(in, chunk.wins);
-  if (chunk.empty()) in.refuse("a chunk holds nothing");
-  return chunk;
+bool has_state_for(std::string_view section, const state::ChunkState& chunk) {
+  bool any = false;
+  state::for_each_channel([&](const auto& channel) {
+    any = any || (channel.section == section && !channel.entries(chunk).empty());
+  });
+  return any;
+}
+
+void write_chunk(ByteWriter& out, std::string_view section, const state::ChunkState& chunk) {
+  if (!has_state_for(section, chunk)) return;
+  write_place(out, chunk.chunk);
+  state::for_each_channel([&]<class Entry>(const state::Channel<Entry>& channel) {
+    if (channel.section != section) return;
+    if constexpr (state::Indexed<Entry>) {
+      out.natural(channel.entries(chunk).size());
+      for (const Entry& entry : channel.entries(chunk)) {
+        out.natural(entry.index);
+        if constexpr (state::Owned<Entry>) out.integer(entry.owner);
+        for (const auto plane : Entry::planes) write_plane(out, entry.*plane);
+      }
+    } else {
+      write_plane(out, chunk.*channel.store);
+    }
+  });
+}
+
+void read_chunk(ByteReader& in, std::string_view section,
+                std::map<Chunk, state::ChunkState>& chunks) {
+  const Chunk place = read_place(in);
+  state::ChunkState& chunk = chunks.try_emplace(place, state::ChunkState{place}).first->second;
+  if (has_state_for(section, chunk)) in.refuse("it has a chunk twice");
+  state::for_each_channel([&]<class Entry>(const state::Channel<Entry>& channel) {
+    if (channel.section != section) return;
+    if constexpr (state::Indexed<Entry>) {
+      // An entry has at least one plane, of at least a byte for each cell.
+      (chunk.*channel.store).resize(in.count(chunk_cells));
+      for (Entry& entry : chunk.*channel.store) {
+        entry.index = static_cast<std::size_t>(in.natural(UINT32_MAX));
+        if constexpr (state::Owned<Entry>) entry.owner = in.integer32();
+        for (const auto plane : Entry::planes) read_plane(in, entry.*plane);
+      }
+    } else {
+      read_plane(in, chunk.*channel.store);
+    }
+  });
+  if (!has_state_for(section, chunk)) in.refuse("a chunk holds nothing");
 }
 
 void write_input(ByteWriter& out, const Inputs::value_type& input) {
@@ -143,18 +159,16 @@ std::vector<Resource> read_resources(ByteReader& in) {
   return resources;
 }
 
-void write_cause(ByteWriter& out, const state::ChunkState& chunk) {
-  if (chunk.cause == state::PushCause::neighbour) return;
-  write_place(out, chunk.chunk);
-  out.natural(static_cast<std::uint64_t>(chunk.cause));
+void write_cause(ByteWriter& out, const std::pair<const Chunk, state::ChunkState>& entry) {
+  if (entry.second.cause == state::PushCause::neighbour) return;
+  write_place(out, entry.first);
+  out.natural(static_cast<std::uint64_t>(entry.second.cause));
 }
 
-void read_cause(ByteReader& in, std::vector<state::ChunkState>& chunks) {
-  const Chunk place = read_place(in);
-  const auto found = std::ranges::partition_point(
-      chunks, [&](const state::ChunkState& chunk) { return chunk.chunk < place; });
-  if (found == chunks.end() || found->chunk != place) in.refuse("a cause has no chunk");
-  found->cause = in.choice(state::PushCause::feedback);
+void read_cause(ByteReader& in, std::map<Chunk, state::ChunkState>& chunks) {
+  const auto found = chunks.find(read_place(in));
+  if (found == chunks.end()) in.refuse("a cause has no chunk");
+  found->second.cause = in.choice(state::PushCause::feedback);
 }
 
 /// Cuts a list into sections, so that little of a large world is unpacked at once.
@@ -189,13 +203,14 @@ world::WorldParts read_world(ByteReader& in) {
   }
 }
 
-/// It does not say what was chosen for the game, so all that could have been counts as chosen.
+/// Format 1 does not record which settings and inputs the game chose, so assume that it chose all
+/// that it could have.
 void migrate_format_1(world::WorldParts& parts, std::span<const std::string> usual_overrides) {
   parts.overrides = overrides_of_format_1(Access::compiled(parts.recipe).spec, usual_overrides);
   for (const auto& input : parts.inputs) parts.given_inputs.insert(input.first);
 }
 
-/// Gives the recipe its overrides, and its images, which travel as the cells that they gave.
+/// Gives the recipe its overrides and its images. A save holds an image as its decoded cells.
 void complete_recipe(world::WorldParts& parts) {
   recipe::Spec spec = Access::compiled(parts.recipe).spec;
   if (spec.images.empty() && parts.overrides.empty()) return;
@@ -215,13 +230,8 @@ bool read_list(std::string_view tag, ByteReader& in, world::WorldParts& parts) {
       if (parts.sources.size() == limits::sources) in.refuse("it has too many sources");
       parts.sources.push_back(read_source(in));
     }
-  } else if (tag == chunks_tag) {
-    while (in.left() > 0) {
-      state::ChunkState chunk = read_chunk(in);
-      const bool in_order = parts.chunks.empty() || parts.chunks.back().chunk < chunk.chunk;
-      if (!in_order) in.refuse("its chunks are out of order");
-      parts.chunks.push_back(std::move(chunk));
-    }
+  } else if (std::ranges::count(channel_sections(), tag) > 0) {
+    while (in.left() > 0) read_chunk(in, tag, parts.chunks);
   } else if (tag == events_tag) {
     while (in.left() > 0) {
       if (parts.queued.size() == limits::queued_events) in.refuse("it has too many events");
@@ -263,7 +273,10 @@ std::vector<std::byte> save_to_bytes(const WorldView& world) {
   archive.add(world_tag, head.bytes());
   add_list(archive, input_tag, parts.inputs, write_input);
   add_list(archive, sources_tag, parts.sources, write_source);
-  add_list(archive, chunks_tag, parts.chunks, write_chunk);
+  for (const std::string_view tag : channel_sections()) {
+    add_list(archive, tag, parts.chunks,
+             [&](ByteWriter& out, const auto& entry) { write_chunk(out, tag, entry.second); });
+  }
   add_list(archive, events_tag, parts.queued, write_event);
   add_list(archive, fog_tag, parts.fog, write_fog);
   add_list(archive, overrides_tag, parts.overrides, write_override);

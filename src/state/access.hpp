@@ -7,7 +7,7 @@
 
 namespace ecotone::detail {
 
-/// The library's way in to the public classes.
+/// Gives the library's own code access to the private members of the public classes.
 struct Access {
   static const recipe::CompiledRecipe& compiled(const Recipe& recipe) { return *recipe.compiled_; }
   static Recipe recipe(recipe::Spec spec) {

@@ -2,12 +2,9 @@
 
 #include "base/fail.hpp"
 #include "ecotone/limits.hpp"
-#include "state/access.hpp"
 #include "state/state.hpp"
 
-namespace ecotone {
-namespace detail::state {
-
+namespace ecotone::detail::state {
 namespace {
 
 void append(EventQueue::Batch& batch, std::uint64_t tick, Event event) {
@@ -64,10 +61,4 @@ std::vector<TimedEvent> EventQueue::all() const {
   return events;
 }
 
-}  // namespace detail::state
-
-std::vector<TimedEvent> WorldView::queued_events() const {
-  return detail::Access::queue(snapshot())->all();
-}
-
-}  // namespace ecotone
+}  // namespace ecotone::detail::state

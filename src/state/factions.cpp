@@ -22,7 +22,7 @@ void find_owners_from(std::size_t first, std::span<const Push> pushes, double cl
     if (owner == nobody) continue;
     const std::int32_t* push = entry.plane->data() + first;
     for (std::size_t i = 0; i < count; ++i) {
-      // A mask, since g++ makes a choice into a branch around the store, and cannot vectorise that.
+      // Masks, because g++ compiles `?:` here to a branch, which it cannot vectorise.
       const std::int32_t amount = push[i];
       const int wins = -static_cast<int>(amount > to_beat[i]);
       owners[i] = (owner & wins) | (owners[i] & ~wins);

@@ -1,21 +1,17 @@
 #include "state/fog.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <map>
 
 #include "base/fail.hpp"
-#include "ecotone/changes.hpp"
+#include "ecotone/limits.hpp"
 #include "grid/checks.hpp"
-#include "state/access.hpp"
 
-namespace ecotone {
-
-using namespace detail;
-using namespace detail::state;
-
+namespace ecotone::detail::state {
 namespace {
 
-std::uint64_t key_of(int player, Chunk chunk) {
+std::uint64_t fog_key(int player, Chunk chunk) {
   if (player < 0 || player >= limits::owners) {
     fail(ErrorKind::argument, "players are numbered from 0 to {}, not {}", limits::owners - 1,
          player);
@@ -30,7 +26,7 @@ std::uint64_t key_of(int player, Chunk chunk) {
 }  // namespace
 
 SharedPlane<std::uint8_t> Fog::plane(int player, Chunk chunk) const {
-  const FogChunk* found = chunks_.find(key_of(player, chunk));
+  const FogChunk* found = chunks_.find(fog_key(player, chunk));
   return found != nullptr ? found->cells : nullptr;
 }
 
@@ -40,13 +36,13 @@ void Fog::put(int player, Chunk chunk, SharedPlane<std::uint8_t> cells) {
   const bool any_visible = std::memchr(data_or_zeros(stored), static_cast<int>(Visibility::visible),
                                        chunk_cells) != nullptr;
   chunks_.set(
-      key_of(player, chunk),
+      fog_key(player, chunk),
       stored ? std::make_shared<FogChunk>(FogChunk{player, chunk, stored, any_visible}) : nullptr);
 }
 
 void Fog::change(const Grid& grid, int player, Visibility ceiling, std::span<const Cell> cells,
                  Visibility level) {
-  key_of(player, {});
+  fog_key(player, {});  // Checks the player, even if no cell changes.
   std::map<Chunk, std::shared_ptr<Plane<std::uint8_t>>> changed;
   chunks_.for_each([&](const FogChunk& chunk) {
     const Visibility highest = chunk.any_visible ? Visibility::visible : Visibility::explored;
@@ -65,35 +61,4 @@ void Fog::change(const Grid& grid, int player, Visibility ceiling, std::span<con
   for (auto& [chunk, copy] : changed) put(player, chunk, std::move(copy));
 }
 
-Visibility WorldView::visibility(int player, Cell cell) const {
-  return read_fog(player, {cell.x, cell.y, 1, 1}).front();
-}
-
-std::vector<Visibility> WorldView::read_fog(int player, Region region) const {
-  const Snapshot moment = snapshot();
-  std::vector<Visibility> fog(checked_area(moment.grid(), region));
-  for (const ChunkSlice& slice : slices_of(moment.grid(), region)) {
-    copy_slice(slice, data_or_zeros(Access::fog(moment)->plane(player, slice.chunk)),
-               reinterpret_cast<std::uint8_t*>(fog.data()), static_cast<std::size_t>(region.width));
-  }
-  return fog;
-}
-
-std::vector<Region> fog_between(const WorldView& before, const WorldView& after, int player) {
-  const Snapshot from = before.snapshot();
-  const Snapshot to = after.snapshot();
-  const Grid grid = to.grid();
-  std::vector<Region> regions;
-  SharedMap<FogChunk>::compare(Access::fog(from)->chunks(), Access::fog(to)->chunks(),
-                               [&](std::uint64_t /*key*/, const FogChunk* a, const FogChunk* b) {
-                                 const FogChunk& either = b != nullptr ? *b : *a;
-                                 if (either.player != player) return;
-                                 // The two may be different worlds.
-                                 if (grid.wrapped(either.chunk.origin()) != either.chunk.origin())
-                                   return;
-                                 regions.push_back(region_of(grid, either.chunk));
-                               });
-  return regions;
-}
-
-}  // namespace ecotone
+}  // namespace ecotone::detail::state

@@ -16,7 +16,7 @@ struct FogChunk {
   bool any_visible = false;
 };
 
-/// What each player has seen. Copies share all that neither has changed.
+/// What each player has seen. Copies share their unchanged chunks.
 class Fog {
  public:
   [[nodiscard]] SharedPlane<std::uint8_t> plane(int player, Chunk chunk) const;

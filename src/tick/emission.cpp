@@ -7,7 +7,7 @@ namespace {
 
 influence::Footprint footprint_on(const state::State& state, formula::NodeId cost,
                                   std::span<const Cell> route, influence::Reach reach) {
-  const evaluate::Engine& engine = *state.engine;
+  const state::Engine& engine = *state.engine;
   const Grid& grid = engine.spec.grid;
   const float even = state.plan->graph().nodes.constant_value(cost).value_or(0);
   if (even > 0 && route.size() == 1) {
@@ -21,30 +21,30 @@ influence::Footprint footprint_on(const state::State& state, formula::NodeId cos
 
 }  // namespace
 
-influence::Contribution Emitted::contribution(const state::State& state,
-                                              const influence::Patch& patch) const {
+influence::Contribution LayerFootprint::contribution(const state::State& state,
+                                                     const influence::Patch& patch) const {
   return {patch, std::clamp(amount / state.push_scale(layer), -limits::strength, limits::strength)};
 }
 
-std::vector<Emitted> emit(const state::State& state, std::size_t kind, std::span<const Cell> route,
-                          const SourceOptions& options) {
+std::vector<LayerFootprint> emit(const state::State& state, std::size_t kind,
+                                 std::span<const Cell> route, const SourceOptions& options) {
   const recipe::Spec& spec = state.engine->spec;
   const SourceInfo& info = spec.sources[kind];
   const std::vector<recipe::LayerNodes>& nodes = state.plan->graph().layers;
-  std::vector<Emitted> emitted;
+  std::vector<LayerFootprint> emitted;
   emitted.reserve(info.emits.size());
   for (const Emission& emission : info.emits) {
     const formula::NodeId cost = nodes[emission.layer].cost;
-    const auto same_ground = std::find_if(emitted.begin(), emitted.end(), [&](const Emitted& e) {
-      return nodes[e.layer].cost == cost;
-    });
+    const auto same_cost =
+        std::find_if(emitted.begin(), emitted.end(),
+                     [&](const LayerFootprint& e) { return nodes[e.layer].cost == cost; });
     const double most = recipe::largest_emission(spec.layers[emission.layer]);
     emitted.push_back(
         {.layer = emission.layer,
          .owner = options.owner < spec.layers[emission.layer].owners ? options.owner : nobody,
          .amount = std::clamp(options.strength * emission.amount, -most, most),
-         .footprint = same_ground != emitted.end()
-                          ? same_ground->footprint
+         .footprint = same_cost != emitted.end()
+                          ? same_cost->footprint
                           : footprint_on(state, cost, route,
                                          {options.radius.value_or(info.radius), info.falloff})});
   }

@@ -9,20 +9,21 @@
 namespace ecotone::detail::tick {
 
 /// What a source or a pulse puts on one layer.
-struct Emitted {
+struct LayerFootprint {
   std::size_t layer = 0;
   int owner = nobody;
-  /// At a weight of 1.
+  /// What a cell with a weight of 1 receives.
   double amount = 0;
   influence::Footprint footprint;
 
-  /// One of the footprint's patches, in the layer's present steps.
+  /// One of the footprint's patches, in the layer's current units.
   [[nodiscard]] influence::Contribution contribution(const state::State& state,
                                                      const influence::Patch& patch) const;
 };
 
-/// Floods the ground of `state`, once for each layer that this kind of source emits to.
-[[nodiscard]] std::vector<Emitted> emit(const state::State& state, std::size_t kind,
-                                        std::span<const Cell> route, const SourceOptions& options);
+/// Flood-fills a footprint for each layer that this kind of source emits to.
+[[nodiscard]] std::vector<LayerFootprint> emit(const state::State& state, std::size_t kind,
+                                               std::span<const Cell> route,
+                                               const SourceOptions& options);
 
 }  // namespace ecotone::detail::tick

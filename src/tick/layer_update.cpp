@@ -73,8 +73,8 @@ class LayerUpdate {
   /// Targets summed from no more cells than this are quicker to sum again than to keep.
   static constexpr std::size_t few_cells = 1500;
 
-  /// A tick waits on memory more than on arithmetic, so each update fetches for the next: its
-  /// planes, the pushes of the chunk to the east, and one of those that the rules will read.
+  /// A tick is limited by memory, so each update prefetches for the next layer: its output and
+  /// target, the pushes of the chunk to the east, and one plane that the biome rules will read.
   std::array<const std::int32_t*, 4> upcoming(std::size_t layer) {
     const auto cells = [](const SharedPlane<std::int32_t>& plane) {
       return plane ? plane->data() : nullptr;
@@ -86,7 +86,8 @@ class LayerUpdate {
             cells(east.push(layer + 1, nobody)), static_cast<const std::int32_t*>(held)};
   }
 
-  /// Only for an update that changed a push, since sleep decides which other updates run.
+  /// Call it only after a push has changed. Other updates run or not depending on which chunks
+  /// are awake, and the result must not depend on that.
   [[nodiscard]] state::PushCause cause_after(std::size_t layer, state::PushCause before) const {
     const auto pushes_here = [&](const Stamp& stamp) {
       return stamp.layer == layer && stamp.contribution.patch.has_weight();
@@ -100,7 +101,7 @@ class LayerUpdate {
     return on_its_own ? state::PushCause::feedback : before;
   }
 
-  /// The feed in the layer's present steps, within `limits::strength`.
+  /// The feed in the layer's current units, within `limits::strength`.
   SharedPlane<float> scaled_feed(std::size_t layer) {
     SharedPlane<float> fed =
         evaluator_.values(graph_.layers[layer].fed, active_.chunk, evaluate::Keep::no);
@@ -114,7 +115,7 @@ class LayerUpdate {
 
   void drop_targets(std::size_t layer) {
     std::erase_if(work_.targets.pushes,
-                  [&](const state::Push& target) { return target.layer == layer; });
+                  [&](const state::Push& target) { return target.index == layer; });
   }
 
   const std::vector<int>& owners_present(std::size_t layer) {
@@ -129,7 +130,7 @@ class LayerUpdate {
     return owners_;
   }
 
-  /// Returns the number of cells that went into them.
+  /// Returns the number of cells that were summed.
   std::size_t sum_targets(std::size_t layer) {
     drop_targets(layer);
     std::size_t cells = 0;
@@ -189,7 +190,7 @@ class LayerUpdate {
   }
 
   const state::State& state_;
-  const evaluate::Engine& engine_;
+  const state::Engine& engine_;
   const recipe::Graph& graph_;
   ActiveChunk& active_;
   PlanePool& pool_;
@@ -211,15 +212,15 @@ class LayerUpdate {
 recipe::StateParts update_layers(const state::State& state, state::LayerSet layers,
                                  ActiveChunk& active, PlanePool& pool, state::ChunkState& next,
                                  state::LayerSet& saturated) {
-  recipe::StateParts moved;
-  if (layers.none()) return moved;
+  recipe::StateParts changed;
+  if (layers.none()) return changed;
   LayerUpdate update(state, active, pool);
   for (std::size_t layer = 0; layer < state.engine->spec.layers.size(); ++layer) {
-    if (layers[layer]) moved[recipe::push_part(layer)] = update.run(layer, next);
+    if (layers[layer]) changed[recipe::push_part(layer)] = update.run(layer, next);
   }
   active.due.pushes &= ~layers;
   saturated |= update.saturated();
-  return moved;
+  return changed;
 }
 
 }  // namespace ecotone::detail::tick

@@ -41,10 +41,10 @@ class PlanePool::Slabs {
     free_.push_back(static_cast<std::byte*>(block));
   }
 
-  void trim(int patience) {
+  void trim(int idle_calls) {
     const std::lock_guard lock(mutex_);
     for (Slab* slab : slabs_) slab->idle_trims += slab->used == 0 ? 1 : 0;
-    const auto unwanted = [&](const Slab* slab) { return slab->idle_trims > patience; };
+    const auto unwanted = [&](const Slab* slab) { return slab->idle_trims > idle_calls; };
     if (std::none_of(slabs_.begin(), slabs_.end(), unwanted)) return;
     std::erase_if(free_, [&](std::byte* block) { return unwanted(slab_of(block)); });
     std::erase_if(slabs_, [&](Slab* slab) {
@@ -115,6 +115,6 @@ std::shared_ptr<Plane<std::int32_t>> PlanePool::take() {
   return std::allocate_shared<Plane<std::int32_t>>(Allocator<Plane<std::int32_t>>(slabs_));
 }
 
-void PlanePool::trim(int patience) { slabs_->trim(patience); }
+void PlanePool::trim(int idle_calls) { slabs_->trim(idle_calls); }
 
 }  // namespace ecotone::detail::tick

@@ -7,8 +7,8 @@
 
 namespace ecotone::detail::tick {
 
-/// Memory for the planes that ticks go through. From the heap, it would go back to the system and
-/// be faulted in again every tick, in small pages. Planes may outlive the pool.
+/// Memory for the planes that each tick allocates. The ordinary heap would return it to the system
+/// and fault it in again, page by page, every tick. Planes may outlive the pool.
 class PlanePool {
  public:
   PlanePool();
@@ -18,8 +18,8 @@ class PlanePool {
 
   /// Safe from any thread. Its cells are not yet set.
   [[nodiscard]] std::shared_ptr<Plane<std::int32_t>> take();
-  /// Gives back the memory that has lain unused through more than this many calls.
-  void trim(int patience);
+  /// Frees the memory that has been unused for more than this many calls of `trim`.
+  void trim(int idle_calls);
 
  private:
   class Slabs;

@@ -1,23 +1,8 @@
 #include "tick/push_scale.hpp"
 
 #include <algorithm>
-#include <cmath>
-
-#include "evaluate/engine.hpp"
-#include "influence/fixed_point.hpp"
 
 namespace ecotone::detail::tick {
-
-SharedPlane<std::int32_t> shifted(const SharedPlane<std::int32_t>& pushes, int from, int to) {
-  if (from == to) return pushes;
-  const double factor = std::ldexp(1.0, from - to);
-  auto plane = copy_of(pushes);
-  for (std::int32_t& push : plane->cells()) {
-    push = static_cast<std::int32_t>(
-        std::clamp<double>(push * factor, -influence::largest_push, influence::largest_push));
-  }
-  return plane;
-}
 
 state::LayerSet coarsenable_layers(const state::State& state) {
   const std::vector<LayerInfo>& layers = state.engine->spec.layers;
@@ -42,7 +27,7 @@ state::State coarsened(const state::State& state, state::LayerSet layers) {
     bool changed = false;
     for (const auto& [layer, owner, plane] : old.pushes) {
       changed |= chunk.set_push(
-          layer, owner, shifted(plane, state.push_shifts[layer], result.push_shifts[layer]));
+          layer, owner, state::shifted(plane, state.push_shifts[layer], result.push_shifts[layer]));
     }
     if (changed) result.put(std::move(chunk));
   });

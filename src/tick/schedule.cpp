@@ -4,7 +4,7 @@
 
 namespace ecotone::detail::tick {
 
-void Due::include(const Due& other) {
+void PendingWork::include(const PendingWork& other) {
   pushes |= other.pushes;
   targets |= other.targets;
   links |= other.links;
@@ -21,21 +21,19 @@ void Schedule::listen(const state::State& state) {
     const state::LayerSet layer = state::LayerSet().set(i);
     const recipe::LayerNodes& nodes = graph.layers[i];
     const bool spreads = state.engine->spec.layers[i].spread > 0;
-    listeners_.push_back(
-        {{recipe::StateParts().set(recipe::push_part(i)), spreads ? 1 : 0}, {.pushes = layer}});
+    const auto pushes = recipe::Dependency::on_cell(recipe::push_part(i));
+    listeners_.push_back({pushes.grown(spreads ? 1 : 0), {.pushes = layer}});
     listeners_.push_back({graph.dependencies[nodes.fed], {.pushes = layer, .targets = layer}});
     listeners_.push_back({graph.dependencies[nodes.cost], {.costs = layer}});
-    if (spreads) {
-      const recipe::Dependency& blocked = graph.dependencies[nodes.blocked];
-      listeners_.push_back({{blocked.parts, blocked.reach + 1}, {.pushes = layer, .links = layer}});
-    }
+    const recipe::Dependency& blocked = graph.dependencies[nodes.blocked];
+    if (spreads) listeners_.push_back({blocked.grown(1), {.pushes = layer, .links = layer}});
   }
   std::erase_if(listeners_, [](const Listener& listener) { return !listener.trigger.live(); });
   std::sort(listeners_.begin(), listeners_.end(),
             [](const Listener& a, const Listener& b) { return a.trigger.reach < b.trigger.reach; });
 }
 
-ActiveChunk& Schedule::wake(Chunk chunk, const Due& due) {
+ActiveChunk& Schedule::wake(Chunk chunk, const PendingWork& due) {
   ActiveChunk& active = active_chunks_[chunk];
   if (!active.workspace) {
     active.chunk = chunk;
@@ -47,10 +45,11 @@ ActiveChunk& Schedule::wake(Chunk chunk, const Due& due) {
   return active;
 }
 
-void Schedule::moved(Chunk chunk, const recipe::StateParts& parts, bool classified) {
+void Schedule::changed(Chunk chunk, const recipe::StateParts& parts, bool classified) {
+  changed_parts_ |= parts;
   for (auto listener = listeners_.begin(); listener != listeners_.end();) {
     const std::int32_t reach = listener->trigger.reach;
-    Due due;
+    PendingWork due;
     for (; listener != listeners_.end() && listener->trigger.reach == reach; ++listener) {
       if ((listener->trigger.parts & parts).any()) due.include(listener->due);
     }
@@ -58,6 +57,31 @@ void Schedule::moved(Chunk chunk, const recipe::StateParts& parts, bool classifi
     if (!due.any()) continue;
     for (const Chunk near : chunks_near(grid_, chunk, reach)) wake(near, due);
   }
+}
+
+void Schedule::wake_global_readers(const state::State& state) {
+  if (changed_parts_.none()) return;
+  PendingWork due;
+  for (const Listener& listener : listeners_) {
+    if ((listener.trigger.global_parts & changed_parts_).any()) due.include(listener.due);
+  }
+  changed_parts_.reset();
+  if (!due.any()) return;
+  if (grid_.finite()) {
+    for (const ChunkSlice& slice : slices_of(grid_, grid_.bounds())) wake(slice.chunk, due);
+    return;
+  }
+  // An infinite world updates biomes only in chunks that hold state. Layers are also updated where
+  // pushes may appear: beside those chunks, and where sources reach.
+  PendingWork layers = due;
+  layers.biomes = false;
+  state.chunks.for_each([&](const state::ChunkState& held) {
+    wake(held.chunk, due);
+    if (!layers.any()) return;
+    for (const Chunk near : chunks_near(grid_, held.chunk, 1)) wake(near, layers);
+  });
+  if (!layers.any()) return;
+  for (const auto& entry : active_chunks_) wake(entry.first, layers);
 }
 
 void Schedule::rest() {
@@ -69,7 +93,7 @@ void Schedule::rest() {
   });
 }
 
-void Schedule::forget_ground() {
+void Schedule::forget_costs() {
   for (auto& entry : active_chunks_) entry.second.costs.clear();
 }
 

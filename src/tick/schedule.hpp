@@ -11,18 +11,18 @@
 
 namespace ecotone::detail::tick {
 
-/// What has to be looked at again in a chunk.
-struct Due {
+/// What has to be recomputed in a chunk.
+struct PendingWork {
   /// Layers whose next update may change something.
   state::LayerSet pushes{};
   state::LayerSet targets{};
   state::LayerSet links{};
-  /// Layers whose resistance may differ from what the footprints were flooded over.
+  /// Layers whose resistance may have changed since the footprints here were flooded.
   state::LayerSet costs{};
   bool biomes = false;
 
   [[nodiscard]] bool any() const { return pushes.any() || costs.any() || biomes; }
-  void include(const Due& other);
+  void include(const PendingWork& other);
 };
 
 /// The part of one source's footprint that lies in a chunk.
@@ -33,25 +33,25 @@ struct Stamp {
   influence::Contribution contribution;
 };
 
-/// What updating a chunk needs, and can be made again when it wakes.
+/// Working data of an awake chunk. It is freed when the chunk sleeps.
 struct Workspace {
-  /// `slices_of` the chunk and its ring.
+  /// The slices of the chunk and of the ring of cells around it.
   std::vector<ChunkSlice> ring;
-  /// Only `pushes` is used: they are the targets.
+  /// The values that the pushes move towards. Only `targets.pushes` is used.
   state::ChunkState targets;
   /// The layers whose targets include a feed.
   state::LayerSet fed;
-  /// By the key of `blocked`; null if complete.
+  /// By the key of the `blocked` node; null if every cell is linked to all its neighbours.
   std::vector<std::pair<std::uint64_t, std::unique_ptr<const influence::Links>>> links;
   evaluate::HeldPlanes held;
 };
 
-/// A chunk that is awake or has sources reaching it. None of this is state: it follows from it.
+/// A chunk that is awake, or that a source reaches. All of this is rebuilt after a load.
 struct ActiveChunk {
   Chunk chunk;
-  Due due;
+  PendingWork due;
   std::vector<Stamp> stamps;
-  /// For stamped layers whose resistance can change: what it was when they were flooded.
+  /// By layer: the resistance that the stamps were flooded over, if it can change.
   std::vector<SharedPlane<float>> costs;
   /// Null while asleep.
   std::unique_ptr<Workspace> workspace;
@@ -64,13 +64,18 @@ class Schedule {
   /// Call it when the state's plan has been replaced.
   void listen(const state::State& state);
 
-  /// Drops the resistances that active_chunks remember, for when every source is flooded afresh.
-  void forget_ground();
+  /// Clears `ActiveChunk::costs`. Every source must then be flooded again.
+  void forget_costs();
 
-  ActiveChunk& wake(Chunk chunk, const Due& due);
-  /// Parts of a chunk's state have changed. `classified` says that its own biomes have followed.
-  void moved(Chunk chunk, const recipe::StateParts& parts, bool classified = false);
-  /// Puts to sleep the chunks with nothing due.
+  ActiveChunk& wake(Chunk chunk, const PendingWork& due);
+  /// Wakes the nearby chunks that read these parts of a chunk. `classified` means that the chunk's
+  /// own biomes are already up to date.
+  void changed(Chunk chunk, const recipe::StateParts& parts, bool classified = false);
+  void variables_changed(const recipe::StateParts& parts) { changed_parts_ |= parts; }
+  /// Wakes what reads, from any distance, a part that has changed since the last call. It is a
+  /// separate step so that a change to many chunks costs one pass over the map.
+  void wake_global_readers(const state::State& state);
+  /// Puts to sleep the chunks that have no pending work.
   void rest();
 
   [[nodiscard]] const std::vector<ActiveChunk*>& awake() const { return awake_; }
@@ -78,12 +83,13 @@ class Schedule {
  private:
   struct Listener {
     recipe::Dependency trigger;
-    Due due;
+    PendingWork due;
   };
 
   Grid grid_;
   /// Sorted by reach.
   std::vector<Listener> listeners_;
+  recipe::StateParts changed_parts_;
   std::unordered_map<Chunk, ActiveChunk, ChunkHash> active_chunks_;
   std::vector<ActiveChunk*> awake_;
 };

@@ -16,27 +16,28 @@ Bytes with_pins(const Bytes& winners, const Bytes& pins) {
 }
 
 /// Written without branches, on arrays that cannot overlap, so that it runs on vectors.
-Bytes count_wins(const Bytes& winners, const Bytes& holders, int settle, state::ChunkState& chunk) {
-  auto biomes = copy_of(holders);
-  auto challengers = copy_of(chunk.challengers);
-  auto wins = copy_of(chunk.wins);
+Bytes advance_candidates(const Bytes& winners, const Bytes& current, int settle,
+                         state::ChunkState& chunk) {
+  auto biomes = copy_of(current);
+  auto candidates = copy_of(chunk.candidates);
+  auto ticks = copy_of(chunk.candidate_ticks);
   const auto count = [needed = static_cast<std::uint16_t>(settle)](
                          const std::uint8_t* __restrict winner, std::uint8_t* __restrict biome,
-                         std::uint8_t* __restrict challenger, std::uint16_t* __restrict won) {
+                         std::uint8_t* __restrict candidate, std::uint16_t* __restrict tick_count) {
     for (std::size_t i = 0; i < chunk_cells; ++i) {
       const std::uint8_t best = winner[i];
-      const std::uint8_t holder = biome[i];
-      const std::uint16_t before = won[i];
-      const auto streak = static_cast<std::uint16_t>((challenger[i] == best ? before : 0) + 1);
-      const std::uint8_t next = streak >= needed ? best : holder;
+      const std::uint8_t old_biome = biome[i];
+      const std::uint16_t before = tick_count[i];
+      const auto streak = static_cast<std::uint16_t>((candidate[i] == best ? before : 0) + 1);
+      const std::uint8_t next = streak >= needed ? best : old_biome;
       biome[i] = next;
-      challenger[i] = next != best ? best : 0;
-      won[i] = next != best ? streak : 0;
+      candidate[i] = next != best ? best : 0;
+      tick_count[i] = next != best ? streak : 0;
     }
   };
-  count(winners->data(), biomes->data(), challengers->data(), wins->data());
-  update_plane(chunk.challengers, std::move(challengers));
-  update_plane(chunk.wins, std::move(wins));
+  count(winners->data(), biomes->data(), candidates->data(), ticks->data());
+  update_plane(chunk.candidates, std::move(candidates));
+  update_plane(chunk.candidate_ticks, std::move(ticks));
   return biomes;
 }
 
@@ -44,14 +45,14 @@ Bytes count_wins(const Bytes& winners, const Bytes& holders, int settle, state::
 
 bool settle_biomes(evaluate::Evaluator& evaluator, int settle, state::ChunkState& chunk) {
   const Bytes generated = evaluator.generated_biomes(chunk.chunk);
-  const Bytes holders = chunk.biomes ? chunk.biomes : generated;
-  // A pinned cell already has its pin, so it is never challenged.
+  const Bytes current = chunk.biomes ? chunk.biomes : generated;
+  // A pinned cell already has its pin, so it never has a candidate.
   Bytes biomes = with_pins(evaluator.winners(chunk.chunk), chunk.pins);
-  if (settle > 1 && !same_cells(biomes, holders)) {
-    biomes = count_wins(biomes, holders, settle, chunk);
+  if (settle > 1 && !same_cells(biomes, current)) {
+    biomes = advance_candidates(biomes, current, settle, chunk);
   } else {
-    chunk.challengers = nullptr;
-    chunk.wins = nullptr;
+    chunk.candidates = nullptr;
+    chunk.candidate_ticks = nullptr;
   }
   return update_plane(chunk.biomes, std::move(biomes), generated);
 }

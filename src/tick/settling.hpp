@@ -4,8 +4,8 @@
 
 namespace ecotone::detail::tick {
 
-/// Counts one win for the rule that wins each cell, and hands over the cells where it has won
-/// `settle` times in a row; 0 or 1 hands them over at once. Returns whether any biome changed.
+/// Runs the biome rules for one tick. A cell changes biome once the same new rule has won `settle`
+/// ticks in a row, or at once if `settle` is 0 or 1. Returns whether any biome changed.
 bool settle_biomes(evaluate::Evaluator& evaluator, int settle, state::ChunkState& chunk);
 
 }  // namespace ecotone::detail::tick

@@ -7,6 +7,7 @@
 #include "base/parallel.hpp"
 #include "evaluate/evaluator.hpp"
 #include "state/access.hpp"
+#include "state/difference.hpp"
 #include "state/factions.hpp"
 
 namespace ecotone {
@@ -14,39 +15,6 @@ namespace ecotone {
 using namespace detail;
 
 namespace {
-
-struct MovedChunk {
-  Chunk chunk;
-  recipe::StateParts parts;
-};
-
-std::vector<MovedChunk> moved_chunks(const state::State& before, const state::State& after) {
-  std::vector<MovedChunk> moved;
-  state::compare_chunks(
-      before, after, [&](Chunk chunk, const state::ChunkState& a, const state::ChunkState& b) {
-        if (const recipe::StateParts parts = state::differing_parts(a, b); parts.any())
-          moved.push_back({chunk, parts});
-      });
-  std::sort(moved.begin(), moved.end(),
-            [](const MovedChunk& a, const MovedChunk& b) { return a.chunk < b.chunk; });
-  return moved;
-}
-
-std::vector<Region> stale_regions(const Grid& grid, const std::vector<MovedChunk>& moved,
-                                  const recipe::Dependency& dependency) {
-  std::vector<Chunk> chunks;
-  for (const MovedChunk& entry : moved) {
-    if ((entry.parts & dependency.parts).none()) continue;
-    const std::vector<Chunk> near = chunks_near(grid, entry.chunk, dependency.reach);
-    chunks.insert(chunks.end(), near.begin(), near.end());
-  }
-  std::sort(chunks.begin(), chunks.end());
-  chunks.erase(std::unique(chunks.begin(), chunks.end()), chunks.end());
-  std::vector<Region> regions;
-  regions.reserve(chunks.size());
-  for (const Chunk chunk : chunks) regions.push_back(region_of(grid, chunk));
-  return regions;
-}
 
 /// Calls `visit(index)` where two planes differ. Most words are equal, so it skips by words.
 template <class T, class Visit>
@@ -60,8 +28,8 @@ void for_each_difference(const T* a, const T* b, Visit visit) {
   }
 }
 
-void list_cells(const state::State& before, const state::State& after, const MovedChunk& moved,
-                Changes& changes) {
+void list_cells(const state::State& before, const state::State& after,
+                const state::ChangedChunk& moved, Changes& changes) {
   const recipe::Spec& spec = after.engine->spec;
   const Chunk chunk = moved.chunk;
   if (moved.parts[recipe::biome_part]) {
@@ -104,8 +72,9 @@ Changes changes_between(const WorldView& before, const WorldView& after) {
   const auto from = Access::state(before);
   const auto to = Access::state(after);
   if (from->origin_hash() != to->origin_hash()) return {.everything = true};
-  const std::vector<MovedChunk> moved = moved_chunks(*from, *to);
-  if (moved.empty()) return {};
+  const state::Difference difference(*from, *to);
+  if (difference.empty()) return {};
+  const std::vector<state::ChangedChunk>& moved = difference.chunks();
 
   std::vector<Changes> by_chunk(moved.size());
   parallel_for(to->engine->executor(), moved.size(),
@@ -123,12 +92,15 @@ Changes changes_between(const WorldView& before, const WorldView& after) {
     for (const recipe::Term& term : {graph->height, graph->water_level})
       heights.include(graph->dependencies[term.live]);
   }
-  const Grid& grid = to->engine->spec.grid;
+  auto stale_materials = difference.stale(materials);
+  auto stale_heights = difference.stale(heights);
+  auto stale_scatter = difference.stale(scatter);
+  if (!stale_materials || !stale_heights || !stale_scatter) return {.everything = true};
   return {.biomes = joined(by_chunk, &Changes::biomes),
           .captures = joined(by_chunk, &Changes::captures),
-          .stale_materials = stale_regions(grid, moved, materials),
-          .stale_heights = stale_regions(grid, moved, heights),
-          .stale_scatter = stale_regions(grid, moved, scatter)};
+          .stale_materials = std::move(*stale_materials),
+          .stale_heights = std::move(*stale_heights),
+          .stale_scatter = std::move(*stale_scatter)};
 }
 
 std::optional<std::vector<Region>> stale_between(const WorldView& before, const WorldView& after,
@@ -137,11 +109,11 @@ std::optional<std::vector<Region>> stale_between(const WorldView& before, const 
   const auto to = Access::state(after);
   if (from->engine->hash != to->engine->hash) return std::nullopt;
   recipe::Dependency dependency;
-  for (const evaluate::Plan* plan : {from->plan.get(), to->plan.get()}) {
-    const evaluate::Plan::Query query = plan->query(formula);
+  for (const state::Plan* plan : {from->plan.get(), to->plan.get()}) {
+    const state::Plan::Query query = plan->query(formula);
     dependency.include(query.plan(*plan).graph().dependencies[query.term.live]);
   }
-  return stale_regions(to->engine->spec.grid, moved_chunks(*from, *to), dependency);
+  return state::Difference(*from, *to).stale(dependency);
 }
 
 }  // namespace ecotone

@@ -14,7 +14,7 @@ using namespace detail;
 
 namespace {
 
-/// Without its comments.
+/// The formula on one line, without its comments.
 std::string one_line(std::string_view text) {
   std::string line;
   bool in_comment = false;
@@ -27,9 +27,9 @@ std::string one_line(std::string_view text) {
 }
 
 /// Finds the tests that make a rule false, looking into the fields that it names.
-class Blame {
+class FailureFinder {
  public:
-  Blame(const Snapshot& world, Cell cell)
+  FailureFinder(const Snapshot& world, Cell cell)
       : world_(world), state_(Access::state(world)), cell_(cell) {}
 
   std::vector<FailedTest> of(const std::string& rule) && {
@@ -45,23 +45,23 @@ class Blame {
     return world_.value(formula.text(formula.phrases()[phrase]), cell_);
   }
 
-  /// Collects the tests whose truth is `culprit`; under a `not`, those are the true ones.
-  void look_into(const formula::Formula& formula, bool culprit, const std::string& via, int depth) {
+  /// Collects the tests that evaluate to `failing`, which each `not` inverts.
+  void look_into(const formula::Formula& formula, bool failing, const std::string& via, int depth) {
     const std::vector<formula::Phrase>& phrases = formula.phrases();
-    std::vector<std::pair<std::size_t, bool>> open{{phrases.size() - 1, culprit}};
+    std::vector<std::pair<std::size_t, bool>> open{{phrases.size() - 1, failing}};
     while (!open.empty() && tests_ < most_tests) {
-      const auto [index, blamed] = open.back();
+      const auto [index, fails_when] = open.back();
       open.pop_back();
       const formula::Phrase& phrase = phrases[index];
       ++tests_;
-      if ((value(formula, index) != 0) != blamed) continue;
+      if ((value(formula, index) != 0) != fails_when) continue;
       if (phrase.syntax < formula::Syntax::logical_not) {
-        report(formula, phrase, blamed, via, depth);
+        report(formula, phrase, fails_when, via, depth);
         continue;
       }
       for (auto operand = phrase.operands.rbegin(); operand != phrase.operands.rend(); ++operand) {
         open.emplace_back(*operand,
-                          phrase.syntax == formula::Syntax::logical_not ? !blamed : blamed);
+                          phrase.syntax == formula::Syntax::logical_not ? !fails_when : fails_when);
       }
     }
   }
@@ -85,7 +85,7 @@ class Blame {
         {fmt::format("{}{}{}", via, negation, text), fmt::format("{}{}", negation, values)});
   }
 
-  /// The formula of a field that is a test itself, unless a brush has overruled it here.
+  /// The formula of a field that is a test itself, unless an edit has changed it at this cell.
   [[nodiscard]] std::optional<formula::Formula> logical_field(const std::string& name) const {
     for (const recipe::FieldSpec& field : state_->engine->spec.fields) {
       if (field.name != name) continue;
@@ -151,20 +151,20 @@ Explanation explain(const WorldView& world, Cell cell) {
   const state::ChunkState& chunk = state->at(chunk_of(cell));
   const std::size_t index = index_in_chunk(cell);
   const std::uint8_t winner = evaluate::Evaluator(*state).winners(chunk_of(cell))->data()[index];
-  const bool counted = data_or_zeros(chunk.challengers)[index] == winner;
+  const bool counted = data_or_zeros(chunk.candidates)[index] == winner;
 
   Explanation result{.cell = cell,
                      .biome = moment.biome(cell),
                      .winner = Access::biome(state->engine->recipe, winner),
                      .pinned = data_or_zeros(chunk.pins)[index] != 0,
-                     .wins = counted ? data_or_zeros(chunk.wins)[index] : 0,
+                     .wins = counted ? data_or_zeros(chunk.candidate_ticks)[index] : 0,
                      .height = moment.height(cell),
                      .sources = moment.sources_reaching(cell)};
   for (const std::size_t rule : state->plan->graph().ranking) {
     if (rule == winner) break;
     const BiomeInfo& biome = spec.biomes[rule];
     result.lost.push_back({Access::biome(state->engine->recipe, static_cast<std::uint8_t>(rule)),
-                           Blame(moment, cell).of(biome.when)});
+                           FailureFinder(moment, cell).of(biome.when)});
   }
   for (const std::string& name : state->engine->compiled.values)
     result.values.push_back({name, moment.value(name, cell)});

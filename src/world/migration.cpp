@@ -4,10 +4,11 @@
 
 #include "base/fail.hpp"
 #include "base/float_mode.hpp"
+#include "evaluate/generate.hpp"
 #include "recipe/merge.hpp"
 #include "state/access.hpp"
 #include "state/event_check.hpp"
-#include "tick/ticker.hpp"
+#include "tick/simulator.hpp"
 
 namespace ecotone::detail::world {
 namespace {
@@ -44,15 +45,15 @@ Migration::Migration(const Snapshot& world, const Recipe& patch, Inputs inputs,
       resources_(*from_, *Access::queue(world), after_.spec, renamed_, losses_) {
   const StandardFloats floats;
   carried_.tick = from_->tick;
-  carry_chunks(*from_, after_, renamed_, carried_, losses_);
+  state::ChunkMigration{*from_, after_, renamed_, carried_}.run(losses_);
   if (resources_.keeps_sources()) carry_sources();
   static_cast<void>(new_queue(*Access::queue(world)));
 }
 
 void Migration::carry_sources() {
-  const Renumbering kinds =
-      renumber(names_of(from_->engine->spec.sources), names_of(after_.spec.sources),
-               recipe::Names::source, renamed_);
+  const state::Renumbering kinds =
+      state::renumber(names_of(from_->engine->spec.sources), names_of(after_.spec.sources),
+                      recipe::Names::source, renamed_);
   from_->sources.for_each([&](const state::Source& old) {
     const std::string& id = old.added.options.id;
     if (const std::optional<std::size_t> kind = kinds[old.kind]) {
@@ -60,7 +61,7 @@ void Migration::carry_sources() {
       source->added.kind = after_.spec.sources[*kind].name;
       carried_.sources.set(state::source_key(id), std::move(source));
     } else {
-      losses_.add(LossKind::sources, old.added.kind);
+      losses_.add({LossKind::sources, "sources of the kind", "source"}, old.added.kind);
       dropped_sources_.push_back(
           fmt::format("'{}' was removed: the recipe has no source '{}'", id, old.added.kind));
     }
@@ -68,7 +69,7 @@ void Migration::carry_sources() {
 }
 
 state::State Migration::new_state() {
-  const evaluate::Engine& engine = *from_->engine;
+  const state::Engine& engine = *from_->engine;
   const state::State generated = evaluate::generate(
       settings_.recipe, {engine.seed, std::move(settings_.inputs), engine.runtime});
   unchanged_ = generated.engine->hash == engine.hash && renamed_.empty();
@@ -78,7 +79,7 @@ state::State Migration::new_state() {
   plan_for_edits(next);
   if (unchanged_) return next;
   resource_sources_ = resources_.place(next);
-  return tick::Ticker(next).settled_at_once(next);
+  return tick::Simulator(next).settled_at_once(next);
 }
 
 std::shared_ptr<state::EventQueue> Migration::new_queue(const state::EventQueue& queue) {
@@ -94,7 +95,7 @@ std::shared_ptr<state::EventQueue> Migration::new_queue(const state::EventQueue&
     try {
       state::check_event(timed.event, after_);
     } catch (const Error& error) {
-      losses_.add(LossKind::events, old_name);
+      losses_.add({LossKind::events, "queued events for", "event"}, old_name);
       dropped_events_.push_back(fmt::format("tick {}: {}", timed.tick, error.what()));
       continue;
     }
@@ -123,10 +124,10 @@ std::vector<std::string> Migration::dropped() const {
 void plan_for_edits(state::State& state) {
   std::set<std::size_t> edited;
   state.chunks.for_each([&](const state::ChunkState& chunk) {
-    for (const state::EditPlanes& edit : chunk.edits) edited.insert(edit.editable);
+    for (const state::EditPlanes& edit : chunk.edits) edited.insert(edit.index);
   });
   if (edited != state.plan->edited())
-    state.plan = std::make_shared<evaluate::Plan>(state.engine->recipe, std::move(edited));
+    state.plan = std::make_shared<state::Plan>(state.engine->recipe, std::move(edited));
 }
 
 }  // namespace ecotone::detail::world

@@ -22,7 +22,7 @@ class Migration {
   [[nodiscard]] std::vector<Loss> losses() const { return losses_.list(); }
   /// Whether there is a loss that the caller has not accepted.
   [[nodiscard]] bool refused() const;
-  /// A line for each source and event that has no place, and for each other loss.
+  /// A message for each discarded source and event, and for each other loss.
   [[nodiscard]] std::vector<std::string> dropped() const;
   [[nodiscard]] const recipe::Renaming& renamed() const { return renamed_; }
   [[nodiscard]] const std::vector<std::string>& kept_overrides() const {
@@ -31,7 +31,7 @@ class Migration {
 
   /// Call it once.
   [[nodiscard]] state::State new_state();
-  /// Call it after `new_state`. The queue may have grown since the start; the losses follow it.
+  /// Call it after `new_state`. The queue may have grown meanwhile, so this updates the losses.
   [[nodiscard]] std::shared_ptr<state::EventQueue> new_queue(const state::EventQueue& queue);
 
  private:
@@ -42,10 +42,10 @@ class Migration {
   /// The kinds of source that the caller removes by name, with an override.
   std::set<std::string> removed_kinds_;
   recipe::Renaming renamed_;
-  Losses losses_;
+  state::Losses losses_;
   PatchSettings settings_;
   const recipe::CompiledRecipe& after_;
-  ResourceCarrier resources_;
+  ResourceMigration resources_;
   /// It has no engine or plan yet.
   state::State carried_;
   /// The patch changes nothing but the record of overrides.

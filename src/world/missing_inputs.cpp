@@ -9,10 +9,10 @@ std::vector<std::string> missing_inputs(const WorldView& world, const Recipe& re
                                         const PatchOptions& options) {
   if (recipe.inputs().empty()) return {};
   const Snapshot before = world.snapshot();
-  const detail::evaluate::Engine& engine = *detail::Access::state(before)->engine;
+  const detail::state::Engine& engine = *detail::Access::state(before)->engine;
   const detail::recipe::Renaming renamed(engine.spec, detail::Access::compiled(recipe).spec,
                                          options.renames);
-  detail::world::Losses losses;
+  detail::state::Losses losses;
   const auto settings = detail::world::carry_settings(engine, recipe, {}, options, renamed, losses);
   std::vector<std::string> missing;
   for (const std::string& name : settings.recipe.inputs()) {

@@ -53,9 +53,9 @@ PatchPreview preview_patch(const WorldView& world, const Recipe& recipe, Inputs 
 
   const Snapshot after = Access::snapshot(
       std::make_shared<const state::State>(migration.new_state()), nullptr, nullptr);
-  const Renumbering biomes =
-      renumber(names_of(before.recipe().biomes()), names_of(after.recipe().biomes()),
-               recipe::Names::biome, migration.renamed());
+  const state::Renumbering biomes =
+      state::renumber(names_of(before.recipe().biomes()), names_of(after.recipe().biomes()),
+                      recipe::Names::biome, migration.renamed());
   for (const Region part : regions) {
     const ComparedCells was(before, part);
     const ComparedCells now(after, part);

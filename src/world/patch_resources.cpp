@@ -6,14 +6,13 @@
 #include <span>
 
 #include "base/fail.hpp"
-#include "evaluate/engine.hpp"
 #include "state/event_check.hpp"
 #include "world/resources.hpp"
 
 namespace ecotone::detail::world {
 namespace {
 
-bool stand_alone(const state::State& state, std::span<const AddSource> sources) {
+bool are_all_sources(const state::State& state, std::span<const AddSource> sources) {
   return state.sources.size() == sources.size() &&
          std::ranges::all_of(sources, [&](const AddSource& added) {
            const state::Source* source = state.source(added.options.id);
@@ -21,7 +20,7 @@ bool stand_alone(const state::State& state, std::span<const AddSource> sources) 
          });
 }
 
-bool start_the_queue(std::span<const TimedEvent> queued, std::span<const AddSource> sources) {
+bool queue_starts_with(std::span<const TimedEvent> queued, std::span<const AddSource> sources) {
   return queued.size() >= sources.size() &&
          std::equal(sources.begin(), sources.end(), queued.begin(),
                     [](const AddSource& added, const TimedEvent& timed) {
@@ -29,7 +28,7 @@ bool start_the_queue(std::span<const TimedEvent> queued, std::span<const AddSour
                     });
 }
 
-bool name_any(std::span<const TimedEvent> queued, std::span<const AddSource> sources) {
+bool any_event_names(std::span<const TimedEvent> queued, std::span<const AddSource> sources) {
   std::set<std::string_view> ids;
   for (const AddSource& added : sources) ids.insert(added.options.id);
   return std::ranges::any_of(queued, [&](const TimedEvent& timed) {
@@ -38,8 +37,8 @@ bool name_any(std::span<const TimedEvent> queued, std::span<const AddSource> sou
   });
 }
 
-/// Nothing once play has begun. Else how many queued events are the resources' own. Edits and pins
-/// at tick 0 belong to the starting map, and fog differs between peers, so neither counts as play.
+/// The number of queued events that add the resources' sources, or nothing once play has begun.
+/// Edits and pins at tick 0 (the starting map) and fog (which differs between peers) are not play.
 std::optional<std::size_t> own_events_before_play(const state::State& state,
                                                   const state::EventQueue& queue) {
   bool pushed = false;
@@ -47,41 +46,42 @@ std::optional<std::size_t> own_events_before_play(const state::State& state,
   if (state.tick > 0 || state.resources || pushed) return std::nullopt;
   const std::vector<AddSource> own = starting_sources(state);
   const std::vector<TimedEvent> queued = queue.all();
-  const bool waiting = state.sources.size() == 0 && start_the_queue(queued, own);
-  if (!waiting && !stand_alone(state, own)) return std::nullopt;
+  const bool waiting = state.sources.size() == 0 && queue_starts_with(queued, own);
+  if (!waiting && !are_all_sources(state, own)) return std::nullopt;
   const std::size_t count = waiting ? own.size() : 0;
-  if (name_any(std::span(queued).subspan(count), own)) return std::nullopt;
+  if (any_event_names(std::span(queued).subspan(count), own)) return std::nullopt;
   return count;
 }
 
 }  // namespace
 
-ResourceCarrier::ResourceCarrier(const state::State& from, const state::EventQueue& queue,
-                                 const recipe::Spec& after, const recipe::Renaming& renamed,
-                                 Losses& losses)
+ResourceMigration::ResourceMigration(const state::State& from, const state::EventQueue& queue,
+                                     const recipe::Spec& after, const recipe::Renaming& renamed,
+                                     state::Losses& losses)
     : before_(from.engine->spec),
-      kinds_(renumber(names_of(before_.resources), names_of(after.resources),
-                      recipe::Names::resource, renamed)) {
+      kinds_(state::renumber(names_of(before_.resources), names_of(after.resources),
+                             recipe::Names::resource, renamed)) {
   if (const std::optional<std::size_t> own_events = own_events_before_play(from, queue)) {
     begun_ = false;
     replaced_events_ = *own_events;
     return;
   }
-  standing_ = resources_of(from);
-  for (const Resource& resource : standing_) {
+  existing_ = resources_of(from);
+  for (const Resource& resource : existing_) {
     if (!kinds_[resource.kind])
-      losses.add(LossKind::resources, before_.resources[resource.kind].name);
+      losses.add({LossKind::resources, "resources of the kind"},
+                 before_.resources[resource.kind].name);
   }
 }
 
-std::vector<AddSource> ResourceCarrier::place(state::State& to) const {
+std::vector<AddSource> ResourceMigration::place(state::State& to) const {
   if (!begun_) return starting_sources(to);
   const recipe::Spec& after = to.engine->spec;
   std::vector<Resource> staying;
-  // These keep the source that they have, or stay without the one that the game removed.
+  // These get no new source, even if the game has removed the one that they had.
   std::vector<Resource> with_source;
   std::vector<int> present(after.resources.size());
-  for (const auto& [cell, old_kind] : standing_) {
+  for (const auto& [cell, old_kind] : existing_) {
     const std::optional<std::size_t> kind = kinds_[old_kind];
     if (!kind) continue;
     staying.push_back({cell, *kind});
@@ -89,7 +89,7 @@ std::vector<AddSource> ResourceCarrier::place(state::State& to) const {
     if (before_.resources[old_kind].source) with_source.push_back({cell, *kind});
   }
 
-  // Only a higher count adds resources. More room, as a new season may bring, does not.
+  // Only a higher count adds resources. More suitable cells alone do not.
   std::vector<int> more(after.resources.size());
   for (std::size_t kind = 0; kind < more.size(); ++kind) {
     int asked_before = 0;

@@ -3,21 +3,22 @@
 #include <cstddef>
 #include <vector>
 
+#include "state/chunk_migration.hpp"
 #include "state/event_queue.hpp"
-#include "world/patch_chunks.hpp"
 
 namespace ecotone::detail::world {
 
-/// Carries a world's resources over a patch. Before play has begun they are placed anew, with their
-/// sources, as in a new world. After that they stay.
-class ResourceCarrier {
+/// Carries a world's resources over a patch. Until play begins, they and their sources are placed
+/// afresh, as in a new world. After that they stay where they are.
+class ResourceMigration {
  public:
-  ResourceCarrier(const state::State& from, const state::EventQueue& queue,
-                  const recipe::Spec& after, const recipe::Renaming& renamed, Losses& losses);
+  ResourceMigration(const state::State& from, const state::EventQueue& queue,
+                    const recipe::Spec& after, const recipe::Renaming& renamed,
+                    state::Losses& losses);
 
-  /// Whether the world's sources stay. If not, they are those of the old resources.
+  /// Whether the world's sources stay. If not, they all belong to the old resources.
   [[nodiscard]] bool keeps_sources() const { return begun_; }
-  /// How many of the first queued events add the old resources' sources, and have to go.
+  /// How many of the first queued events add the old resources' sources, and must be dropped.
   [[nodiscard]] std::size_t replaced_events() const { return replaced_events_; }
 
   /// Sets the resources of the patched state, and returns the sources to queue for the new ones.
@@ -25,11 +26,11 @@ class ResourceCarrier {
 
  private:
   const recipe::Spec& before_;
-  Renumbering kinds_;
+  state::Renumbering kinds_;
   bool begun_ = true;
   std::size_t replaced_events_ = 0;
   /// With the old recipe's kinds.
-  std::vector<Resource> standing_;
+  std::vector<Resource> existing_;
 };
 
 }  // namespace ecotone::detail::world

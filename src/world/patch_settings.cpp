@@ -20,10 +20,10 @@ bool overrides_input(const recipe::Spec& spec, const std::string& name) {
   });
 }
 
-class SettingsCarrier {
+class SettingsMigration {
  public:
-  SettingsCarrier(const evaluate::Engine& engine, const Recipe& patch, const PatchOptions& options,
-                  const recipe::Renaming& renamed, Losses& losses)
+  SettingsMigration(const state::Engine& engine, const Recipe& patch, const PatchOptions& options,
+                    const recipe::Renaming& renamed, state::Losses& losses)
       : engine_(engine), patch_(Access::compiled(patch).spec), renamed_(renamed), losses_(losses) {
     for (const std::string& key : options.reset) resets_.push_back(checked_reset(key));
   }
@@ -38,7 +38,7 @@ class SettingsCarrier {
       if (recipe::is_removal(set) && written().find_path(set.path) == nullptr) continue;
       const bool twice = set.value != "{}" && !carried.insert(set.path).second;
       if (twice || !has_its_entry(set)) {
-        losses_.add(LossKind::override, old.key());
+        losses_.add({LossKind::override, "the override of", ""}, old.key());
       } else {
         const bool names_image =
             set.path.size() == 3 && set.path[0] == "input" && set.path[2] == "file";
@@ -78,7 +78,7 @@ class SettingsCarrier {
       const bool chosen = engine_.given_inputs.contains(old);
       const bool has_place = std::ranges::find(after.inputs, name) != after.inputs.end();
       if (!has_place || !carried.insert(name).second) {
-        if (chosen) losses_.add(LossKind::input, old, values.size());
+        if (chosen) losses_.add({LossKind::input, "the values of the input"}, old, values.size());
         continue;
       }
       const recipe::ImageInput* image = recipe::image_of(after, name);
@@ -137,11 +137,11 @@ class SettingsCarrier {
            written().find_path(std::span(set.path).first(2)) != nullptr;
   }
 
-  const evaluate::Engine& engine_;
+  const state::Engine& engine_;
   const recipe::Spec& patch_;
   mutable std::optional<recipe::TomlNode> written_;
   const recipe::Renaming& renamed_;
-  Losses& losses_;
+  state::Losses& losses_;
   std::vector<KeyPath> resets_;
   /// By the input's name in the patch.
   std::map<std::string, const recipe::ImageInput*> chosen_images_;
@@ -149,24 +149,24 @@ class SettingsCarrier {
 
 }  // namespace
 
-PatchSettings carry_settings(const evaluate::Engine& engine, const Recipe& patch, Inputs inputs,
+PatchSettings carry_settings(const state::Engine& engine, const Recipe& patch, Inputs inputs,
                              const PatchOptions& options, const recipe::Renaming& renamed,
-                             Losses& losses) {
-  SettingsCarrier carrier(engine, patch, options, renamed, losses);
+                             state::Losses& losses) {
+  SettingsMigration migration(engine, patch, options, renamed, losses);
   PatchSettings settings{patch, std::move(inputs)};
   std::vector<std::string> texts;
-  for (const recipe::Override& set : carrier.overrides()) {
+  for (const recipe::Override& set : migration.overrides()) {
     texts.push_back(set.text());
-    if (carrier.differs_from_patch(set)) settings.kept_overrides.push_back(set.text());
+    if (migration.differs_from_patch(set)) settings.kept_overrides.push_back(set.text());
   }
   try {
-    if (!texts.empty()) settings.recipe = carrier.patch_with(texts);
+    if (!texts.empty()) settings.recipe = migration.patch_with(texts);
   } catch (const Error& error) {
     fail(error.kind(),
          "the world's overrides do not fit the patch; set them anew or reset them: {}",
          error.what());
   }
-  carrier.add_inputs(Access::compiled(settings.recipe).spec, settings.inputs);
+  migration.add_inputs(Access::compiled(settings.recipe).spec, settings.inputs);
   return settings;
 }
 

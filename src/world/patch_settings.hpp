@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "ecotone/patch.hpp"
-#include "evaluate/engine.hpp"
 #include "recipe/renaming.hpp"
-#include "world/losses.hpp"
+#include "state/engine.hpp"
+#include "state/losses.hpp"
 
 namespace ecotone::detail::world {
 
@@ -18,8 +18,8 @@ struct PatchSettings {
   std::vector<std::string> kept_overrides{};
 };
 
-[[nodiscard]] PatchSettings carry_settings(const evaluate::Engine& engine, const Recipe& patch,
+[[nodiscard]] PatchSettings carry_settings(const state::Engine& engine, const Recipe& patch,
                                            Inputs inputs, const PatchOptions& options,
-                                           const recipe::Renaming& renamed, Losses& losses);
+                                           const recipe::Renaming& renamed, state::Losses& losses);
 
 }  // namespace ecotone::detail::world

@@ -18,35 +18,35 @@ using namespace detail::world;
 
 namespace {
 
-struct Ticket {
-  float turn;
+struct Candidate {
+  float key;
   std::uint32_t index;
 
-  /// The first turn comes to the top of a heap.
-  friend bool operator<(Ticket a, Ticket b) {
-    return a.turn != b.turn ? a.turn > b.turn : a.index > b.index;
+  /// Reversed, so that the lowest key comes to the top of a heap.
+  friend bool operator<(Candidate a, Candidate b) {
+    return a.key != b.key ? a.key > b.key : a.index > b.index;
   }
 };
 
-/// Each cell's turn is a random number over its weight, so it comes early in proportion to that.
-std::vector<Ticket> draw_tickets(const state::State& state, const ResourceInfo& resource,
-                                 Region map) {
-  evaluate::Plan::Query query = state.plan->query(resource.weight);
+/// A cell's key is a random number divided by its weight, so heavier cells tend to come first.
+std::vector<Candidate> draw_candidates(const state::State& state, const ResourceInfo& resource,
+                                       Region map) {
+  state::Plan::Query query = state.plan->query(resource.weight);
   query.term.live = query.term.generated;
   std::vector<float> weights(map.area());
   evaluate::read_term(state, query.plan(*state.plan), query.term, map, weights);
   const std::uint64_t stream =
       hash_text(resource.name, hash_of(state.engine->seed, Draw::resource));
-  std::vector<Ticket> tickets;
+  std::vector<Candidate> candidates;
   for (std::uint32_t i = 0; i < weights.size(); ++i) {
     if (weights[i] <= 0) continue;
     const auto bits = static_cast<std::uint32_t>(cell_bits(stream, map.cell(i)) >> 32);
-    tickets.push_back({static_cast<float>(bits * 0x1p-32 / weights[i]), i});
+    candidates.push_back({static_cast<float>(bits * 0x1p-32 / weights[i]), i});
   }
-  return tickets;
+  return candidates;
 }
 
-/// Adds up to `counts[kind]` of each kind to those that are there. Kinds choose in written order.
+/// Adds up to `counts[kind]` of each kind to those that are there. Kinds go in the recipe's order.
 std::vector<Resource> place(const state::State& state, std::vector<Resource> placed,
                             std::span<const int> counts) {
   if (std::ranges::all_of(counts, [](int count) { return count <= 0; })) return placed;
@@ -66,11 +66,11 @@ std::vector<Resource> place(const state::State& state, std::vector<Resource> pla
     for (const Resource& earlier : placed) {
       if (earlier.kind == kind) close_around(earlier.cell);
     }
-    std::vector<Ticket> tickets = draw_tickets(state, resource, map);
-    std::make_heap(tickets.begin(), tickets.end());
-    for (int left = counts[kind]; !tickets.empty() && left > 0; tickets.pop_back()) {
-      std::pop_heap(tickets.begin(), tickets.end());
-      const std::uint32_t index = tickets.back().index;
+    std::vector<Candidate> candidates = draw_candidates(state, resource, map);
+    std::make_heap(candidates.begin(), candidates.end());
+    for (int left = counts[kind]; !candidates.empty() && left > 0; candidates.pop_back()) {
+      std::pop_heap(candidates.begin(), candidates.end());
+      const std::uint32_t index = candidates.back().index;
       if (closed[index]) continue;
       placed.push_back({map.cell(index), kind});
       used[index] = true;
@@ -91,9 +91,9 @@ std::vector<int> counts_of(const recipe::Spec& spec) {
 }  // namespace
 
 std::vector<Resource> detail::world::place_resources(const state::State& state,
-                                                     std::vector<Resource> standing,
+                                                     std::vector<Resource> existing,
                                                      std::span<const int> counts) {
-  std::vector<Resource> placed = place(state, std::move(standing), counts);
+  std::vector<Resource> placed = place(state, std::move(existing), counts);
   std::ranges::sort(placed, {}, listing_order);
   return placed;
 }

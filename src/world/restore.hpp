@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -12,8 +13,8 @@
 
 namespace ecotone::detail::world {
 
-/// All that a world is made of. Indices in `chunks` count the recipe's layers, editable values
-/// and biomes.
+/// The contents of a save. Indices in `chunks` refer to the recipe's layers, editable values and
+/// biomes.
 struct WorldParts {
   Recipe recipe;
   std::uint64_t seed = 0;
@@ -21,8 +22,7 @@ struct WorldParts {
   std::uint64_t tick = 0;
   /// By id.
   std::vector<AddSource> sources{};
-  /// Row by row.
-  std::vector<state::ChunkState> chunks{};
+  std::map<Chunk, state::ChunkState> chunks{};
   std::vector<TimedEvent> queued{};
   /// By player, then row by row. `any_visible` follows from the cells.
   std::vector<state::FogChunk> fog{};
@@ -36,7 +36,7 @@ struct WorldParts {
 
 [[nodiscard]] WorldParts parts_of(const WorldView& world);
 
-/// Believes nothing: an index, cell or number that no world could hold is an `ErrorKind::data`.
+/// Validates everything: an impossible index, cell or number throws an `ErrorKind::data`.
 [[nodiscard]] World world_from(WorldParts parts, const Runtime& runtime);
 
 }  // namespace ecotone::detail::world

@@ -35,7 +35,7 @@ class CellShape {
   std::vector<Point> corners_;
 };
 
-void scatter_row(const evaluate::Engine& engine, const CellShape& shape, std::size_t scatter,
+void scatter_row(const state::Engine& engine, const CellShape& shape, std::size_t scatter,
                  Cell first, std::span<const float> densities, std::vector<ScatterItem>& items) {
   const ScatterInfo& info = engine.spec.scatters[scatter];
   const std::uint64_t stream = hash_text(info.name, hash_of(engine.seed, Draw::scatter));
@@ -65,7 +65,7 @@ void scatter_row(const evaluate::Engine& engine, const CellShape& shape, std::si
 
 std::vector<ScatterItem> WorldView::read_scatter(Region region) const {
   const auto now = state();
-  const evaluate::Engine& engine = *now->engine;
+  const state::Engine& engine = *now->engine;
   std::vector<float> densities(checked_area(engine.spec.grid, region));
   if (densities.empty()) return {};
   const CellShape shape(engine.spec.grid);

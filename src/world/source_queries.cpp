@@ -38,7 +38,7 @@ bool stands_within(const Grid& grid, const state::Source& source, Cell centre, d
                            : std::ranges::any_of(influence::route_cells(grid, route), near);
 }
 
-/// A grid distance that the source cannot reach past, even over the easiest ground.
+/// A grid distance that the source cannot reach past, even at the lowest resistance.
 double furthest_reach(const state::State& state, const state::Source& source) {
   const SourceInfo& kind = state.engine->spec.sources[source.kind];
   const recipe::Graph& graph = state.plan->graph();
@@ -86,7 +86,7 @@ std::vector<SourceShare> WorldView::sources_reaching(Cell cell) const {
   std::vector<SourceShare> shares;
   for (const state::Source* source : sources_where(*now, may_reach)) {
     const AddSource& added = source->added;
-    for (const tick::Emitted& emitted :
+    for (const tick::LayerFootprint& emitted :
          tick::emit(*now, source->kind, added.route, added.options)) {
       const float weight = emitted.footprint.weight_at(cell);
       if (weight == 0) continue;

@@ -63,7 +63,7 @@ class BorderTracer {
   }
 
  private:
-  /// Cells count from the region's corner here, so that its ring never overflows.
+  /// Cells are relative to the region's corner, so that stepping outside it cannot overflow.
   struct Edge {
     Cell cell;
     std::size_t side;
@@ -82,7 +82,8 @@ class BorderTracer {
   }
   [[nodiscard]] bool is_border(Edge edge) const { return owner(across(edge)) != owner(edge.cell); }
 
-  /// The next edge of a border, one side on (clockwise) or one side back; nothing once it leaves.
+  /// The next edge of a border, clockwise for a `turn` of 1 and anticlockwise for `sides_ - 1`.
+  /// Nothing where the border leaves the region.
   [[nodiscard]] std::optional<Edge> next(Edge edge, std::size_t turn) const {
     edge.side = (edge.side + turn) % sides_;
     while (!is_border(edge)) {

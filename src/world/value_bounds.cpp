@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "evaluate/engine.hpp"
-#include "evaluate/plan.hpp"
 #include "evaluate/reading.hpp"
 #include "state/access.hpp"
 #include "state/state.hpp"
@@ -81,17 +79,17 @@ class LeafBounds {
   std::map<formula::NodeId, formula::Interval> known_;
 };
 
-evaluate::Plan::Query query_or_height(const evaluate::Plan& plan, std::string_view formula) {
-  return formula.empty() ? evaluate::Plan::Query{{}, plan.graph().height} : plan.query(formula);
+state::Plan::Query query_or_height(const state::Plan& plan, std::string_view formula) {
+  return formula.empty() ? state::Plan::Query{{}, plan.graph().height} : plan.query(formula);
 }
 
 }  // namespace
 
 std::optional<formula::Interval> value_bounds(const WorldView& world, std::string_view formula) {
-  // Arithmetic can shrink the range of all floats, but hardly to this.
+  // Anything wider comes from an unbounded input that arithmetic has only scaled down.
   constexpr double widest_bounds = 1e9;
   const std::shared_ptr<const state::State> state = Access::state(world);
-  const evaluate::Plan::Query query = query_or_height(*state->plan, formula);
+  const state::Plan::Query query = query_or_height(*state->plan, formula);
   const formula::Interval bounds =
       LeafBounds(*state, query.plan(*state->plan).graph(), Edits::read).of(query.term.live);
   if (width_of(bounds) > widest_bounds) return std::nullopt;
@@ -100,7 +98,7 @@ std::optional<formula::Interval> value_bounds(const WorldView& world, std::strin
 
 float lower_bound_of(const WorldView& world, std::string_view formula) {
   const std::shared_ptr<const state::State> state = Access::state(world);
-  const evaluate::Plan::Query query = query_or_height(*state->plan, formula);
+  const state::Plan::Query query = query_or_height(*state->plan, formula);
   const LeafBounds bounds(*state, query.plan(*state->plan).graph(), Edits::unbounded);
   // A chunk with no state reads the generated node.
   return std::min(bounds.of(query.term.live).low, bounds.of(query.term.generated).low);
@@ -109,7 +107,7 @@ float lower_bound_of(const WorldView& world, std::string_view formula) {
 double sampled_spread(const WorldView& world, std::string_view formula) {
   constexpr std::int32_t samples_each_way = 16;
   const std::shared_ptr<const state::State> state = Access::state(world);
-  const evaluate::Plan::Query query = query_or_height(*state->plan, formula);
+  const state::Plan::Query query = query_or_height(*state->plan, formula);
   formula::Interval seen{formula::Interval().high, formula::Interval().low};
   std::vector<float> values(chunk_cells);
   const auto sample = [&](const recipe::Term& term, Chunk chunk) {

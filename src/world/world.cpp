@@ -5,12 +5,13 @@
 
 #include "base/fail.hpp"
 #include "base/float_mode.hpp"
+#include "evaluate/generate.hpp"
 #include "state/access.hpp"
 #include "state/event_check.hpp"
 #include "state/fog.hpp"
-#include "tick/ticker.hpp"
-#include "world/id_ledger.hpp"
+#include "tick/simulator.hpp"
 #include "world/migration.hpp"
+#include "world/pending_sources.hpp"
 #include "world/resources.hpp"
 
 namespace ecotone {
@@ -24,7 +25,7 @@ class World::Impl {
     adopt(snapshot);
     reported_ = state_;
     awake_chunks_ =
-        state_->chunks.size() + state_->sources.size() > 0 ? ticker().awake_chunks() : 0;
+        state_->chunks.size() + state_->sources.size() > 0 ? simulator().awake_chunks() : 0;
   }
 
   [[nodiscard]] std::shared_ptr<const state::State> state() const {
@@ -46,18 +47,18 @@ class World::Impl {
            timed.tick, open_tick_);
     }
     state::check_event(timed.event, state_->engine->compiled);
-    ledger_.check(timed, *state_);
+    pending_sources_.check(timed, *state_);
     const std::string* id = state::id_of(timed.event);
     std::string result = id != nullptr ? *id : "";
-    ledger_.make_room(timed.event);
+    pending_sources_.make_room(timed.event);
     const std::uint64_t when = timed.tick;
-    ledger_.record(when, unshared(queue_).push(std::move(timed)), state_->engine->spec);
+    pending_sources_.record(when, unshared(queue_).push(std::move(timed)), state_->engine->spec);
     return result;
   }
 
   [[nodiscard]] bool has_source(const std::string& id) const {
     const std::lock_guard lock(mutex_);
-    return ledger_.kind_at(id, open_tick_, *state_).has_value();
+    return pending_sources_.kind_at(id, open_tick_, *state_).has_value();
   }
 
   void change_fog(int player, Visibility ceiling, std::span<const Cell> cells, Visibility level) {
@@ -68,9 +69,9 @@ class World::Impl {
   }
 
   Changes step(std::uint64_t ticks) {
-    const std::lock_guard turn(turn_);
+    const std::lock_guard writing(writer_mutex_);
     const std::uint64_t end = tick_after(ticks);
-    if (ticks == 0 && !ticker().busy()) work(false, std::nullopt);
+    if (ticks == 0 && !simulator().busy()) work(false, std::nullopt);
     while (state_->tick < end) {
       if (!skip_rest(end)) work(true, std::nullopt);
     }
@@ -79,8 +80,8 @@ class World::Impl {
 
   std::optional<Changes> step_for(std::chrono::microseconds budget) {
     constexpr std::chrono::microseconds longest = std::chrono::hours(24);
-    const auto deadline = tick::Ticker::Clock::now() + std::clamp(budget, -longest, longest);
-    const std::lock_guard turn(turn_);
+    const auto deadline = tick::Simulator::Clock::now() + std::clamp(budget, -longest, longest);
+    const std::lock_guard writing(writer_mutex_);
     static_cast<void>(tick_after(1));
     if (!work(true, deadline)) return std::nullopt;
     return report();
@@ -89,9 +90,9 @@ class World::Impl {
   [[nodiscard]] std::size_t awake_chunks() const { return awake_chunks_; }
 
   Changes restore(const Snapshot& snapshot) {
-    const std::lock_guard turn(turn_);
+    const std::lock_guard writing(writer_mutex_);
     const std::shared_ptr<const state::State> before = state_;
-    std::unique_ptr<tick::Ticker> reused = std::move(ticker_);
+    std::unique_ptr<tick::Simulator> reused = std::move(simulator_);
     {
       const std::lock_guard lock(mutex_);
       adopt(snapshot);
@@ -100,30 +101,30 @@ class World::Impl {
         before->push_shifts == state_->push_shifts &&
         before->plan->edited() == state_->plan->edited()) {
       reused->jump(*before, *state_);
-      ticker_ = std::move(reused);
+      simulator_ = std::move(reused);
     }
-    awake_chunks_ = ticker().awake_chunks();
+    awake_chunks_ = simulator().awake_chunks();
     return report();
   }
 
   Changes apply_recipe(const Recipe& recipe, Inputs inputs, const PatchOptions& options) {
-    const std::lock_guard turn(turn_);
-    if (ticker_ && ticker_->busy()) work(true, std::nullopt);
+    const std::lock_guard writing(writer_mutex_);
+    if (simulator_ && simulator_->busy()) work(true, std::nullopt);
     Migration migration(snapshot(), recipe, std::move(inputs), options);
-    if (migration.refused()) refuse_losses(migration.losses());
+    if (migration.refused()) state::refuse_losses(migration.losses());
     const auto state = std::make_shared<const state::State>(migration.new_state());
     std::vector<std::string> dropped;
     {
       // Another thread may have queued events meanwhile.
       const std::lock_guard lock(mutex_);
       const auto queue = migration.new_queue(*queue_);
-      if (migration.refused()) refuse_losses(migration.losses());
+      if (migration.refused()) state::refuse_losses(migration.losses());
       dropped = migration.dropped();
       adopt(Access::snapshot(state, queue, fog_));
     }
-    ticker_ = nullptr;
+    simulator_ = nullptr;
     dropped_events_.insert(dropped_events_.end(), dropped.begin(), dropped.end());
-    awake_chunks_ = ticker().awake_chunks();
+    awake_chunks_ = simulator().awake_chunks();
     return report();
   }
 
@@ -139,24 +140,24 @@ class World::Impl {
   void adopt(const Snapshot& snapshot) {
     auto state = Access::state(snapshot);
     auto queue = std::make_shared<state::EventQueue>(*Access::queue(snapshot));
-    IdLedger ledger;
+    PendingSources pending;
     for (const TimedEvent& timed : queue->all())
-      ledger.record(timed.tick, timed.event, state->engine->spec);
+      pending.record(timed.tick, timed.event, state->engine->spec);
     state_ = std::move(state);
     queue_ = std::move(queue);
-    ledger_ = std::move(ledger);
+    pending_sources_ = std::move(pending);
     fog_ = Access::fog(snapshot);
     open_tick_ = state_->tick;
   }
 
-  tick::Ticker& ticker() {
-    if (!ticker_) ticker_ = std::make_unique<tick::Ticker>(*state_);
-    return *ticker_;
+  tick::Simulator& simulator() {
+    if (!simulator_) simulator_ = std::make_unique<tick::Simulator>(*state_);
+    return *simulator_;
   }
 
-  /// Passes over the ticks in which nothing can happen, if there are any.
+  /// Skips the ticks in which nothing can happen. Returns whether there were any.
   bool skip_rest(std::uint64_t end) {
-    if (ticker().busy() || !ticker().at_rest()) return false;
+    if (simulator().busy() || !simulator().at_rest()) return false;
     const std::lock_guard lock(mutex_);
     const std::uint64_t tick = std::min(end, queue_->next_tick().value_or(end));
     if (tick == state_->tick) return false;
@@ -166,37 +167,38 @@ class World::Impl {
     return true;
   }
 
-  /// Begins a step or goes on with one. Returns whether it is now whole.
-  bool work(bool passes_time, std::optional<tick::Ticker::Clock::time_point> deadline) {
+  /// Begins or resumes a step. Returns whether it has finished.
+  bool work(bool passes_time, std::optional<tick::Simulator::Clock::time_point> deadline) {
     try {
-      if (!ticker().busy()) {
+      if (!simulator().busy()) {
         const std::lock_guard lock(mutex_);
-        ticker().begin(*state_, queue_->at(state_->tick), passes_time);
+        simulator().begin(*state_, queue_->at(state_->tick), passes_time);
         open_tick_ = state_->tick + (passes_time ? 1 : 0);
       }
-      std::optional<tick::Ticker::Result> result = ticker().work(deadline);
+      std::optional<tick::Simulator::Result> result = simulator().work(deadline);
       if (result) publish(std::move(*result));
       return result.has_value();
     } catch (...) {
-      ticker_ = nullptr;
+      simulator_ = nullptr;
       const std::lock_guard lock(mutex_);
       open_tick_ = state_->tick;
       throw;
     }
   }
 
-  void publish(tick::Ticker::Result result) {
-    // The last state is freed after the lock is released.
+  void publish(tick::Simulator::Result result) {
+    // Declared before the lock, so that the old state is freed after the lock is released.
     auto state = std::make_shared<const state::State>(std::move(result.state));
     dropped_events_.reserve(dropped_events_.size() + result.dropped_events.size());
     const std::lock_guard lock(mutex_);
     if (const auto applied = queue_->at(state_->tick)) {
       unshared(queue_).drop(state_->tick, result.events_applied);
-      for (std::size_t i = 0; i < result.events_applied; ++i) ledger_.forget(applied->events[i]);
+      for (std::size_t i = 0; i < result.events_applied; ++i)
+        pending_sources_.forget(applied->events[i]);
     }
     state_.swap(state);
     std::ranges::move(result.dropped_events, std::back_inserter(dropped_events_));
-    awake_chunks_ = ticker().awake_chunks();
+    awake_chunks_ = simulator().awake_chunks();
   }
 
   Changes report() {
@@ -208,17 +210,17 @@ class World::Impl {
   }
 
   /// Held for a whole step, restore or change of recipe; only its holder replaces `state_`.
-  std::mutex turn_;
-  std::unique_ptr<tick::Ticker> ticker_;
+  std::mutex writer_mutex_;
+  std::unique_ptr<tick::Simulator> simulator_;
   std::shared_ptr<const state::State> reported_;
   std::vector<std::string> dropped_events_;
   std::atomic<std::size_t> awake_chunks_ = 0;
 
-  /// Held briefly, for what follows.
+  /// Held briefly. It guards the members below.
   mutable std::mutex mutex_;
   std::shared_ptr<const state::State> state_;
   std::shared_ptr<state::EventQueue> queue_;
-  IdLedger ledger_;
+  PendingSources pending_sources_;
   std::shared_ptr<const state::Fog> fog_;
   /// The first tick whose step has not begun.
   std::uint64_t open_tick_ = 0;

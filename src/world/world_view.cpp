@@ -1,9 +1,12 @@
 #include "ecotone/world_view.hpp"
 
 #include "base/float_mode.hpp"
+#include "ecotone/changes.hpp"
 #include "evaluate/reading.hpp"
 #include "grid/cell_random.hpp"
 #include "state/access.hpp"
+#include "state/event_queue.hpp"
+#include "state/fog.hpp"
 
 namespace ecotone {
 
@@ -11,7 +14,7 @@ using namespace detail;
 
 namespace {
 
-std::uint32_t draw_tile(const evaluate::Engine& engine, const BiomeInfo& biome, Cell cell) {
+std::uint32_t draw_tile(const state::Engine& engine, const BiomeInfo& biome, Cell cell) {
   if (biome.tiles.size() < 2) return 0;
   double total = 0;
   for (const TileInfo& tile : biome.tiles) total += tile.weight;
@@ -40,14 +43,14 @@ std::shared_ptr<Executor> WorldView::executor() const { return state()->engine->
 
 float WorldView::value(std::string_view formula, Cell cell) const {
   const auto now = state();
-  const evaluate::Plan::Query query = now->plan->query(formula);
+  const state::Plan::Query query = now->plan->query(formula);
   return evaluate::read_term(*now, query.plan(*now->plan), query.term,
                              checked_cell(now->engine->spec.grid, cell));
 }
 
 Biome WorldView::biome(Cell cell) const {
   const auto now = state();
-  const evaluate::Engine& engine = *now->engine;
+  const state::Engine& engine = *now->engine;
   return Access::biome(engine.recipe, biome_index(*now, checked_cell(engine.spec.grid, cell)));
 }
 
@@ -68,7 +71,7 @@ MaterialMix WorldView::materials(Cell cell) const {
 
 const std::string& WorldView::tile(Cell cell) const {
   const auto now = state();
-  const evaluate::Engine& engine = *now->engine;
+  const state::Engine& engine = *now->engine;
   cell = checked_cell(engine.spec.grid, cell);
   const BiomeInfo& biome = engine.spec.biomes[biome_index(*now, cell)];
   const StandardFloats floats;
@@ -77,7 +80,7 @@ const std::string& WorldView::tile(Cell cell) const {
 
 void WorldView::read_values(std::string_view formula, Region region, std::span<float> out) const {
   const auto now = state();
-  const evaluate::Plan::Query query = now->plan->query(formula);
+  const state::Plan::Query query = now->plan->query(formula);
   evaluate::read_term(*now, query.plan(*now->plan), query.term, region, out);
 }
 
@@ -104,7 +107,7 @@ void WorldView::read_materials(Region region, std::span<MaterialMix> out) const 
 
 void WorldView::read_tiles(Region region, std::span<std::uint32_t> out) const {
   const auto now = state();
-  const evaluate::Engine& engine = *now->engine;
+  const state::Engine& engine = *now->engine;
   evaluate::read_planes(*now, *now->plan, region, out,
                         [&](evaluate::Evaluator& evaluator, Chunk chunk, evaluate::Keep /*keep*/) {
                           const SharedPlane<std::uint8_t> biomes = evaluator.biomes(chunk);
@@ -139,6 +142,41 @@ std::vector<MaterialMix> WorldView::read_materials(Region region) const {
   std::vector<MaterialMix> out(checked_area(grid(), region));
   read_materials(region, out);
   return out;
+}
+
+std::vector<TimedEvent> WorldView::queued_events() const {
+  return Access::queue(snapshot())->all();
+}
+
+Visibility WorldView::visibility(int player, Cell cell) const {
+  return read_fog(player, {cell.x, cell.y, 1, 1}).front();
+}
+
+std::vector<Visibility> WorldView::read_fog(int player, Region region) const {
+  const Snapshot moment = snapshot();
+  std::vector<Visibility> fog(checked_area(moment.grid(), region));
+  for (const ChunkSlice& slice : slices_of(moment.grid(), region)) {
+    copy_slice(slice, data_or_zeros(Access::fog(moment)->plane(player, slice.chunk)),
+               reinterpret_cast<std::uint8_t*>(fog.data()), static_cast<std::size_t>(region.width));
+  }
+  return fog;
+}
+
+std::vector<Region> fog_between(const WorldView& before, const WorldView& after, int player) {
+  const Snapshot from = before.snapshot();
+  const Snapshot to = after.snapshot();
+  const Grid grid = to.grid();
+  std::vector<Region> regions;
+  SharedMap<state::FogChunk>::compare(
+      Access::fog(from)->chunks(), Access::fog(to)->chunks(),
+      [&](std::uint64_t /*key*/, const state::FogChunk* a, const state::FogChunk* b) {
+        const state::FogChunk& either = b != nullptr ? *b : *a;
+        if (either.player != player) return;
+        // The two may be different worlds.
+        if (grid.wrapped(either.chunk.origin()) != either.chunk.origin()) return;
+        regions.push_back(region_of(grid, either.chunk));
+      });
+  return regions;
 }
 
 Snapshot::Snapshot(std::shared_ptr<const state::State> state,

@@ -312,11 +312,13 @@ std::filesystem::path format_1_file() { return ECOTONE_SOURCE_DIR "/tests/save/f
 TEST(Format1, HoldsEveryKindOfState) {
   using detail::state::ChunkState;
   const detail::world::WorldParts parts = detail::world::parts_of(load(format_1_file()));
-  const auto some_chunk = [&](auto has) { return std::ranges::any_of(parts.chunks, has); };
+  const auto some_chunk = [&](auto has) {
+    return std::ranges::any_of(parts.chunks, [&](const auto& entry) { return has(entry.second); });
+  };
   EXPECT_TRUE(some_chunk([](const ChunkState& c) { return c.push(0, 1) && c.push(1, nobody); }));
   EXPECT_TRUE(some_chunk([](const ChunkState& c) { return c.edits.size() == 2; }));
   EXPECT_TRUE(some_chunk([](const ChunkState& c) { return c.pins && c.biomes; }));
-  EXPECT_TRUE(some_chunk([](const ChunkState& c) { return c.challengers && c.wins; }));
+  EXPECT_TRUE(some_chunk([](const ChunkState& c) { return c.candidates && c.candidate_ticks; }));
   EXPECT_EQ(parts.inputs.size(), 1U);
   EXPECT_EQ(parts.sources.size(), 3U);
   std::vector<std::size_t> kinds;

@@ -7,7 +7,7 @@
 #include <thread>
 
 #include "ecotone/explain.hpp"
-#include "evaluate/plane_cache.hpp"
+#include "state/plane_cache.hpp"
 #include "world/helpers.hpp"
 
 namespace ecotone::test {
@@ -239,7 +239,7 @@ TEST(Generation, ThreadsMayReadAtOnceThroughATinyCache) {
 }
 
 TEST(Generation, TheCacheIsBounded) {
-  detail::evaluate::PlaneCache cache(80'000);
+  detail::state::PlaneCache cache(80'000);
   const auto plane = std::make_shared<int>();
   for (int x = 0; x < 1000; ++x) cache.store({1, {.x = x}}, 5, plane, 1000);
   EXPECT_LE(plane.use_count(), 81);

@@ -1,4 +1,4 @@
-#include "evaluate/plan.hpp"
+#include "state/plan.hpp"
 
 #include <algorithm>
 
@@ -7,7 +7,7 @@
 #include "recipe/lowering.hpp"
 #include "state/access.hpp"
 
-namespace ecotone::detail::evaluate {
+namespace ecotone::detail::state {
 
 Plan::Plan(Recipe recipe, std::set<std::size_t> edited, std::optional<recipe::Graph> graph)
     : recipe_(std::move(recipe)), edited_(std::move(edited)), own_graph_(std::move(graph)) {
@@ -57,4 +57,4 @@ const formula::Routine& Plan::routine(std::span<const formula::NodeId> outputs) 
   return routines_.emplace(key, graph_->nodes.compile(outputs, supplied)).first->second;
 }
 
-}  // namespace ecotone::detail::evaluate
+}  // namespace ecotone::detail::state

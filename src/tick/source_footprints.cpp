@@ -1,4 +1,4 @@
-#include "tick/placements.hpp"
+#include "tick/source_footprints.hpp"
 
 #include <algorithm>
 #include <array>
@@ -29,7 +29,7 @@ bool overlaps(const std::array<std::uint64_t, chunk_side>& rows, Region cells) {
 
 }  // namespace
 
-std::size_t Placements::begin_refresh() {
+std::size_t SourceFootprints::begin_refresh() {
   std::sort(stale_.begin(), stale_.end());
   stale_.erase(std::unique(stale_.begin(), stale_.end()), stale_.end());
   jobs_.clear();
@@ -38,17 +38,17 @@ std::size_t Placements::begin_refresh() {
   return jobs_.size();
 }
 
-void Placements::flood(std::size_t job, const state::State& state) {
+void SourceFootprints::flood(std::size_t job, const state::State& state) {
   auto& [key, emitted] = jobs_[job];
   if (const state::Source* source = state.sources.find(key)) {
     emitted = emit(state, source->kind, source->added.route, source->added.options);
   }
 }
 
-void Placements::stamp(std::size_t job, const state::State& state, Schedule& schedule) {
+void SourceFootprints::stamp(std::size_t job, const state::State& state, Schedule& schedule) {
   const std::uint64_t key = jobs_[job].first;
-  const auto for_each_patch = [&](const std::vector<Emitted>& source, auto visit) {
-    for (const Emitted& emitted : source) {
+  const auto for_each_patch = [&](const std::vector<LayerFootprint>& source, auto visit) {
+    for (const LayerFootprint& emitted : source) {
       const state::LayerSet layer = state::LayerSet().set(emitted.layer);
       for (const influence::Patch& patch : emitted.footprint.patches) {
         visit(schedule.wake(patch.chunk, {.pushes = layer, .targets = layer}), emitted, patch);
@@ -56,8 +56,8 @@ void Placements::stamp(std::size_t job, const state::State& state, Schedule& sch
     }
   };
 
-  std::vector<Emitted>& placed = placed_[key];
-  for_each_patch(placed, [&](ActiveChunk& active, const Emitted& /*emitted*/,
+  std::vector<LayerFootprint>& placed = placed_[key];
+  for_each_patch(placed, [&](ActiveChunk& active, const LayerFootprint& /*emitted*/,
                              const influence::Patch& /*patch*/) {
     // Sums are exact, so stamps need no order.
     *std::find_if(active.stamps.begin(), active.stamps.end(),
@@ -66,16 +66,16 @@ void Placements::stamp(std::size_t job, const state::State& state, Schedule& sch
   });
   placed = std::move(jobs_[job].second);
   const recipe::Graph& graph = state.plan->graph();
-  for_each_patch(
-      placed, [&](ActiveChunk& active, const Emitted& emitted, const influence::Patch& patch) {
-        active.stamps.push_back(
-            {key, emitted.layer, emitted.owner, emitted.contribution(state, patch)});
-        const formula::NodeId cost = graph.layers[emitted.layer].cost;
-        if (!graph.dependencies[cost].live()) return;
-        active.costs.resize(graph.layers.size());
-        if (!active.costs[emitted.layer])
-          active.costs[emitted.layer] = evaluate::Evaluator(state).values(cost, active.chunk);
-      });
+  for_each_patch(placed, [&](ActiveChunk& active, const LayerFootprint& emitted,
+                             const influence::Patch& patch) {
+    active.stamps.push_back(
+        {key, emitted.layer, emitted.owner, emitted.contribution(state, patch)});
+    const formula::NodeId cost = graph.layers[emitted.layer].cost;
+    if (!graph.dependencies[cost].live()) return;
+    active.costs.resize(graph.layers.size());
+    if (!active.costs[emitted.layer])
+      active.costs[emitted.layer] = evaluate::Evaluator(state).values(cost, active.chunk);
+  });
   if (placed.empty()) placed_.erase(key);
 }
 

@@ -9,10 +9,10 @@
 
 namespace ecotone::detail::tick {
 
-/// The footprints of a world's sources, stamped on the active_chunks that they reach.
-class Placements {
+/// The footprints of a world's sources, stamped on the chunks that they reach.
+class SourceFootprints {
  public:
-  /// The source was added, changed or removed, or the ground under it has changed.
+  /// The source was added, changed or removed, or the resistance under it has changed.
   void mark_stale(std::uint64_t source) { stale_.push_back(source); }
   [[nodiscard]] bool any_stale() const { return !stale_.empty(); }
 
@@ -23,12 +23,12 @@ class Placements {
   void stamp(std::size_t job, const state::State& state, Schedule& schedule);
 
  private:
-  std::unordered_map<std::uint64_t, std::vector<Emitted>> placed_;
+  std::unordered_map<std::uint64_t, std::vector<LayerFootprint>> placed_;
   std::vector<std::uint64_t> stale_;
-  std::vector<std::pair<std::uint64_t, std::vector<Emitted>>> jobs_;
+  std::vector<std::pair<std::uint64_t, std::vector<LayerFootprint>>> jobs_;
 };
 
-/// Looks at the resistances that are due in a active, and returns the sources that they disturb.
+/// Recomputes a chunk's pending resistances. Returns the sources whose footprints cover a change.
 [[nodiscard]] std::vector<std::uint64_t> review_costs(const state::State& state,
                                                       ActiveChunk& active);
 

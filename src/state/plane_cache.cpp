@@ -1,6 +1,6 @@
-#include "evaluate/plane_cache.hpp"
+#include "state/plane_cache.hpp"
 
-namespace ecotone::detail::evaluate {
+namespace ecotone::detail::state {
 
 std::shared_ptr<const void> PlaneCache::find(PlaneKey key, std::uint64_t version) {
   Shard& shard = shard_of(key);
@@ -33,4 +33,4 @@ void PlaneCache::store(PlaneKey key, std::uint64_t version, std::shared_ptr<cons
   }
 }
 
-}  // namespace ecotone::detail::evaluate
+}  // namespace ecotone::detail::state

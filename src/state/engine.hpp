@@ -7,11 +7,11 @@
 #include <vector>
 
 #include "ecotone/world.hpp"
-#include "evaluate/plane_cache.hpp"
 #include "influence/footprint.hpp"
 #include "recipe/compiled_recipe.hpp"
+#include "state/plane_cache.hpp"
 
-namespace ecotone::detail::evaluate {
+namespace ecotone::detail::state {
 
 /// The generated world: a recipe with its seed and inputs, and the means to compute it.
 class Engine {
@@ -40,7 +40,4 @@ class Engine {
   [[nodiscard]] Executor& executor() const { return *runtime.executor; }
 };
 
-/// The state of a world to which nothing has happened.
-[[nodiscard]] state::State generate(const Recipe& recipe, WorldOptions options);
-
-}  // namespace ecotone::detail::evaluate
+}  // namespace ecotone::detail::state

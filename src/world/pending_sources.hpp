@@ -10,10 +10,11 @@
 
 namespace ecotone::detail::world {
 
-/// Knows which sources will stand at a later tick, so that an event is checked when it is queued.
-class IdLedger {
+/// Tracks the sources that queued events will add and remove, so that an event's id can be checked
+/// when it is queued.
+class PendingSources {
  public:
-  /// Throws if the event's id is stale or taken at its tick. Gives an id to a source without one.
+  /// Throws if the event's id is unknown or taken at its tick. Gives an id to a source without one.
   void check(TimedEvent& timed, const state::State& state) const;
   /// Allocates what `record` needs for this event, so that it cannot fail.
   void make_room(const Event& event);
@@ -21,7 +22,7 @@ class IdLedger {
   /// Call it, in order, for each recorded event once it has applied.
   void forget(const Event& event);
 
-  /// The kind of the source that stands under this id once the events up to `tick` have applied.
+  /// The kind of the source that has this id once the events up to `tick` have applied.
   [[nodiscard]] std::optional<std::size_t> kind_at(const std::string& id, std::uint64_t tick,
                                                    const state::State& state) const;
 

@@ -10,7 +10,7 @@
 #include "base/hash.hpp"
 #include "grid/chunk.hpp"
 
-namespace ecotone::detail::evaluate {
+namespace ecotone::detail::state {
 
 /// A result for one chunk. `what` is the key of the expression that gives it.
 struct PlaneKey {
@@ -26,8 +26,8 @@ struct PlaneKeyHash {
   }
 };
 
-/// Planes that could be computed again; the least recently used go first. Nothing is ever
-/// invalidated: an entry carries the version of the state that it was computed from.
+/// An LRU cache of computed planes. Entries are never invalidated: each records the version of the
+/// state that it was computed from, and is found only by that version.
 class PlaneCache {
  public:
   explicit PlaneCache(std::size_t bytes) : shard_bytes_(bytes / shard_count) {}
@@ -59,4 +59,4 @@ class PlaneCache {
   std::array<Shard, shard_count> shards_;
 };
 
-}  // namespace ecotone::detail::evaluate
+}  // namespace ecotone::detail::state

@@ -7,15 +7,15 @@
 #include <vector>
 
 #include "state/event_queue.hpp"
-#include "tick/placements.hpp"
 #include "tick/plane_pool.hpp"
 #include "tick/schedule.hpp"
+#include "tick/source_footprints.hpp"
 
 namespace ecotone::detail::tick {
 
-/// Makes the next state from the last. A step is a row of stages, each a list of small jobs, so it
-/// can stop between any two jobs and go on later. If it throws, make a new ticker.
-class Ticker {
+/// Computes the next state from the current one. A step is a sequence of stages, each a list of
+/// small jobs, so it can pause between any two jobs. After it throws, make a new simulator.
+class Simulator {
  public:
   using Clock = std::chrono::steady_clock;
 
@@ -25,9 +25,9 @@ class Ticker {
     std::vector<std::string> dropped_events;
   };
 
-  explicit Ticker(const state::State& state);
-  /// Wakes what differs between two states of one generated world that have the same push shifts,
-  /// and whose plans read the same edits. Not during a step.
+  explicit Simulator(const state::State& state);
+  /// Switches to another state between steps, and wakes what differs. The two states must have the
+  /// same engine, push shifts and edited values.
   void jump(const state::State& from, const state::State& to);
 
   /// Without `passes_time`, the step only applies the events.
@@ -38,7 +38,7 @@ class Ticker {
 
   [[nodiscard]] bool busy() const { return stage_ != Stage::idle; }
   [[nodiscard]] std::size_t awake_chunks() const { return schedule_.awake().size(); }
-  [[nodiscard]] bool at_rest() const { return awake_chunks() == 0 && !placements_.any_stale(); }
+  [[nodiscard]] bool at_rest() const { return awake_chunks() == 0 && !footprints_.any_stale(); }
 
   /// The state in which every cell has the biome that its rules, or its pin, give now.
   [[nodiscard]] state::State settled_at_once(const state::State& state);
@@ -46,8 +46,8 @@ class Ticker {
  private:
   enum class Stage : std::uint8_t {
     events,
-    follow_events,
-    commit_followed,
+    classify_after_events,
+    commit_after_events,
     review_costs,
     flood,
     stamp,
@@ -58,11 +58,11 @@ class Ticker {
     idle,
   };
 
-  /// One active's part in a stage, and what came of it.
+  /// The work of one stage on one chunk, and its result.
   struct Job {
     ActiveChunk* active = nullptr;
     std::optional<state::ChunkState> next{};
-    recipe::StateParts moved{};
+    recipe::StateParts changed{};
     bool classified = false;
     state::LayerSet saturated{};
     std::vector<std::uint64_t> disturbed_sources{};
@@ -74,15 +74,11 @@ class Ticker {
   void run_jobs(std::size_t count);
   void run_job(std::size_t index);
   template <class Wanted>
-  std::size_t list_sites(Wanted wanted);
+  std::size_t list_jobs(Wanted wanted);
 
-  void apply(const AddSource& event);
-  void apply(const ChangeSource& event);
-  void apply(const RemoveSource& event);
-  template <class Brush>
-  void apply(const Brush& event);
-  void place(const std::string& id, std::shared_ptr<const state::Source> source);
-  void adopt_plan(const evaluate::Plan& before, const state::State& now);
+  /// It has an overload for each event, in `apply_event.cpp`.
+  class EventHandler;
+  void apply(const Event& event);
 
   void update(Job& job);
   void classify(Job& job, int settle);
@@ -92,15 +88,15 @@ class Ticker {
   Result finish();
 
   Schedule schedule_;
-  Placements placements_;
+  SourceFootprints footprints_;
   PlanePool pool_;
 
-  /// Where the step began.
+  /// The state before the step, and the one being made.
   state::State start_;
   state::State draft_;
   std::shared_ptr<const state::EventQueue::Batch> events_;
   std::vector<std::string> dropped_events_;
-  /// The layers in which a pulse or a target of this step did not fit.
+  /// The layers in which a pulse or a target overflowed during this step.
   state::LayerSet saturated_;
   bool passes_time_ = false;
   /// An edit at tick 0 is part of the starting map, so its biomes do not wait to settle.

@@ -10,14 +10,14 @@
 
 #include "recipe/compiled_recipe.hpp"
 
-namespace ecotone::detail::evaluate {
+namespace ecotone::detail::state {
 
 /// A graph, and the programs compiled from it so far. Safe from any thread.
 class Plan {
  public:
   /// A formula, ready to be read.
   struct Query {
-    /// Set if the formula needed nodes that the asked plan lacks.
+    /// A larger plan, if the formula needs nodes that the queried plan lacks.
     std::shared_ptr<const Plan> extension;
     recipe::Term term;
 
@@ -33,7 +33,7 @@ class Plan {
   [[nodiscard]] const std::set<std::size_t>& edited() const { return edited_; }
 
   [[nodiscard]] Query query(std::string_view formula) const;
-  /// If any output is live, the named values that never change are its inputs.
+  /// If any output is live, named values that never change become inputs, so they can be cached.
   [[nodiscard]] const formula::Routine& routine(std::span<const formula::NodeId> outputs) const;
 
  private:
@@ -49,4 +49,4 @@ class Plan {
   mutable std::map<std::string, Query, std::less<>> queries_;
 };
 
-}  // namespace ecotone::detail::evaluate
+}  // namespace ecotone::detail::state

@@ -1,10 +1,9 @@
-#include "world/id_ledger.hpp"
+#include "world/pending_sources.hpp"
 
 #include <algorithm>
 #include <bit>
 
 #include "base/fail.hpp"
-#include "evaluate/engine.hpp"
 #include "state/event_check.hpp"
 
 namespace ecotone::detail::world {
@@ -25,7 +24,7 @@ auto first_after(Entries& entries, std::uint64_t tick) {
 
 }  // namespace
 
-void IdLedger::check(TimedEvent& timed, const state::State& state) const {
+void PendingSources::check(TimedEvent& timed, const state::State& state) const {
   if (auto* add = std::get_if<AddSource>(&timed.event)) {
     if (std::cmp_greater_equal(static_cast<std::int64_t>(state.sources.size()) + net_added_,
                                limits::sources)) {
@@ -50,13 +49,13 @@ void IdLedger::check(TimedEvent& timed, const state::State& state) const {
   }
 }
 
-void IdLedger::make_room(const Event& event) {
+void PendingSources::make_room(const Event& event) {
   if (growth(event) == 0) return;
   std::vector<Entry>& entries = entries_[state::source_key(*state::id_of(event))];
   entries.reserve(std::bit_ceil(entries.size() + 1));
 }
 
-void IdLedger::record(std::uint64_t tick, const Event& event, const recipe::Spec& spec) {
+void PendingSources::record(std::uint64_t tick, const Event& event, const recipe::Spec& spec) {
   if (growth(event) == 0) return;
   Entry entry{tick, std::nullopt};
   if (const auto* add = std::get_if<AddSource>(&event))
@@ -66,7 +65,7 @@ void IdLedger::record(std::uint64_t tick, const Event& event, const recipe::Spec
   net_added_ += growth(event);
 }
 
-void IdLedger::forget(const Event& event) {
+void PendingSources::forget(const Event& event) {
   if (growth(event) == 0) return;
   const auto found = entries_.find(state::source_key(*state::id_of(event)));
   found->second.erase(found->second.begin());
@@ -74,8 +73,8 @@ void IdLedger::forget(const Event& event) {
   net_added_ -= growth(event);
 }
 
-std::optional<std::size_t> IdLedger::kind_at(const std::string& id, std::uint64_t tick,
-                                             const state::State& state) const {
+std::optional<std::size_t> PendingSources::kind_at(const std::string& id, std::uint64_t tick,
+                                                   const state::State& state) const {
   if (const auto found = entries_.find(state::source_key(id)); found != entries_.end()) {
     const auto later = first_after(found->second, tick);
     if (later != found->second.begin()) return std::prev(later)->kind;
@@ -85,14 +84,14 @@ std::optional<std::size_t> IdLedger::kind_at(const std::string& id, std::uint64_
 }
 
 /// The id comes from the event itself, not from a counter, so that peers agree on it in whatever
-/// order they queue. Twins are numbered; a free number is found by doubling and halving.
-std::string IdLedger::fresh_id(const TimedEvent& timed, const state::State& state) const {
+/// order they queue. Equal events are numbered, and an exponential search finds a free number.
+std::string PendingSources::fresh_id(const TimedEvent& timed, const state::State& state) const {
   const std::uint64_t origin = hash_of(timed.tick, state::hash_event(timed.event));
-  const auto id = [&](std::uint64_t twin) {
-    return fmt::format("#{:014x}", hash_of(origin, twin) >> 8);
+  const auto id = [&](std::uint64_t number) {
+    return fmt::format("#{:014x}", hash_of(origin, number) >> 8);
   };
-  const auto taken = [&](std::uint64_t twin) {
-    return kind_at(id(twin), timed.tick, state).has_value();
+  const auto taken = [&](std::uint64_t number) {
+    return kind_at(id(number), timed.tick, state).has_value();
   };
   std::uint64_t vacant = 1;
   while (taken(vacant)) vacant *= 2;

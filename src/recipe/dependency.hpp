@@ -1,0 +1,57 @@
+#pragma once
+
+#include <algorithm>
+#include <bitset>
+#include <cstddef>
+#include <cstdint>
+
+#include "ecotone/limits.hpp"
+
+namespace ecotone::detail::recipe {
+
+/// A set of the parts of a world's state. Each chunk holds its own pushes, biomes and edits; a
+/// variable is one number for the whole world. Several edited values, or several variables, may
+/// share a part. That causes extra work, but never a wrong result.
+using StateParts = std::bitset<3 * limits::layers>;
+constexpr std::size_t push_part(std::size_t layer) { return layer; }
+inline constexpr std::size_t biome_part = limits::layers;
+constexpr std::size_t edit_part(std::size_t editable) {
+  return biome_part + 1 + editable % (limits::layers - 1);
+}
+constexpr std::size_t variable_part(std::size_t variable) {
+  return 2 * limits::layers + variable % limits::layers;
+}
+
+/// The state that the value of a cell is computed from.
+struct Dependency {
+  /// Read up to `reach` columns and rows from the cell.
+  StateParts parts{};
+  std::int32_t reach = 0;
+  /// A change to these can affect every cell: variables, and parts read over the whole map.
+  StateParts global_parts{};
+
+  static Dependency on_cell(std::size_t part) { return {.parts = StateParts().set(part)}; }
+  static Dependency on_variable(std::size_t variable) {
+    return {.global_parts = StateParts().set(variable_part(variable))};
+  }
+  /// For a value that reads this one up to `cells` away.
+  [[nodiscard]] Dependency grown(std::int32_t cells) const {
+    return {parts, parts.any() ? reach + cells : 0, global_parts};
+  }
+  /// For a value that reads this one at every cell of the map.
+  [[nodiscard]] Dependency over_whole_map() const { return {.global_parts = parts | global_parts}; }
+
+  void include(const Dependency& other) {
+    parts |= other.parts;
+    reach = std::max(reach, other.reach);
+    global_parts |= other.global_parts;
+  }
+
+  /// Whether the value can differ from that of the generated world.
+  [[nodiscard]] bool live() const { return parts.any() || global_parts.any(); }
+  [[nodiscard]] bool reads(std::size_t part) const { return parts[part] || global_parts[part]; }
+  /// The shift drops the variables.
+  [[nodiscard]] bool reads_whole_map() const { return (global_parts << limits::layers).any(); }
+};
+
+}  // namespace ecotone::detail::recipe

@@ -1,0 +1,130 @@
+#include "state/chunk_state.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "influence/fixed_point.hpp"
+#include "state/channels.hpp"
+
+namespace ecotone::detail::state {
+namespace {
+
+/// `hash_of`, one integer at a time.
+class Hasher {
+ public:
+  template <class Integer>
+  constexpr Hasher& add(Integer integer) {
+    state_ = hash() ^ static_cast<std::uint64_t>(integer);
+    return *this;
+  }
+  template <class T>
+  Hasher& add(const SharedPlane<T>& plane) {
+    return add(plane ? plane->hash() : 0);
+  }
+  [[nodiscard]] constexpr std::uint64_t hash() const {
+    return scramble(state_ + 0x9e3779b97f4a7c15U);
+  }
+
+ private:
+  std::uint64_t state_ = 0;
+};
+static_assert(Hasher().add(-1).add(2).hash() == hash_of(-1, 2));
+
+}  // namespace
+
+std::span<const Push> ChunkState::pushes_on(std::size_t layer) const {
+  const auto first =
+      std::find_if(pushes.begin(), pushes.end(), [&](const Push& p) { return p.index >= layer; });
+  return {first, std::find_if(first, pushes.end(), [&](const Push& p) { return p.index > layer; })};
+}
+
+const SharedPlane<std::int32_t>& ChunkState::push(std::size_t layer, int owner) const {
+  return find_entry(pushes, {layer, owner}).plane;
+}
+
+bool ChunkState::set_push(std::size_t layer, int owner, SharedPlane<std::int32_t> plane) {
+  return set_entry(pushes, {layer, owner, std::move(plane)});
+}
+
+const EditPlanes& ChunkState::edit(std::size_t editable) const {
+  return find_entry(edits, {editable, nobody});
+}
+
+bool ChunkState::empty() const {
+  bool none = true;
+  for_each_channel([&](const auto& channel) { none = none && channel.entries(*this).empty(); });
+  return none;
+}
+
+std::uint64_t ChunkState::version(const recipe::StateParts& parts) const {
+  std::uint64_t sum = 0;
+  for_each_channel([&](const auto& channel) {
+    if (channel.part == nullptr) return;
+    for (const auto& entry : channel.entries(*this)) {
+      if (!parts[channel.part(key_of(entry).first)]) continue;
+      for_each_plane([&](const auto& plane) { sum += plane ? scramble(plane->serial()) : 0; },
+                     entry);
+    }
+  });
+  return sum;
+}
+
+/// State hashes never change between releases. So the channels of the first section keep their
+/// layout, with single planes before lists, and any other channel adds nothing while it is empty.
+std::uint64_t ChunkState::hash() const {
+  Hasher head;
+  head.add(chunk.x).add(chunk.y);
+  for_each_channel([&]<class Entry>(const Channel<Entry>& channel) {
+    if constexpr (!Indexed<Entry>) {
+      if (channel.section == first_section) head.add(this->*channel.store);
+    }
+  });
+  std::uint64_t result = head.add(pushes.size()).hash();
+  int row = 0;
+  for_each_channel([&]<class Entry>(const Channel<Entry>& channel) {
+    ++row;
+    if (!Indexed<Entry> && channel.section == first_section) return;
+    for (const Entry& entry : channel.entries(*this)) {
+      Hasher next;
+      next.add(result).add(key_of(entry).first);
+      if constexpr (Owned<Entry>) next.add(entry.owner);
+      for_each_plane([&](const auto& plane) { next.add(plane); }, entry);
+      result = (channel.section == first_section ? next : next.add(row)).hash();
+    }
+  });
+  return result;
+}
+
+recipe::StateParts differing_parts(const ChunkState& a, const ChunkState& b) {
+  recipe::StateParts parts;
+  for_each_channel([&]<class Entry>(const Channel<Entry>& channel) {
+    if (channel.part == nullptr) return;
+    // Walks both sorted lists in step. An entry that only one of them has is a difference.
+    const auto left = channel.entries(a);
+    const auto right = channel.entries(b);
+    for (auto l = left.begin(), r = right.begin(); l != left.end() || r != right.end();) {
+      const bool in_left = r == right.end() || (l != left.end() && key_of(*l) <= key_of(*r));
+      const bool in_right = l == left.end() || (r != right.end() && key_of(*r) <= key_of(*l));
+      bool same = in_left && in_right;
+      if (same) for_each_plane([&](const auto& x, const auto& y) { same &= x == y; }, *l, *r);
+      if (!same) parts[channel.part(key_of(in_left ? *l : *r).first)] = true;
+      if (in_left) ++l;
+      if (in_right) ++r;
+    }
+  });
+  return parts;
+}
+
+SharedPlane<std::int32_t> shifted(const SharedPlane<std::int32_t>& pushes, int from, int to) {
+  using influence::largest_push;
+  if (from == to) return pushes;
+  const double factor = std::ldexp(1.0, from - to);
+  auto plane = copy_of(pushes);
+  for (std::int32_t& push : plane->cells()) {
+    push =
+        static_cast<std::int32_t>(std::clamp<double>(push * factor, -largest_push, largest_push));
+  }
+  return plane;
+}
+
+}  // namespace ecotone::detail::state

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "ecotone/event.hpp"
+#include "grid/plane.hpp"
+#include "recipe/dependency.hpp"
+
+namespace ecotone::detail::state {
+
+/// One owner's push on one layer, in fixed point.
+struct Push {
+  /// Of the layer.
+  std::size_t index = 0;
+  int owner = nobody;
+  SharedPlane<std::int32_t> plane{};
+
+  static constexpr std::array planes{&Push::plane};
+};
+
+/// The edits of one value, which then reads as `formula * (1 - cover) + addition`.
+struct EditPlanes {
+  /// Into `editable_names`.
+  std::size_t index = 0;
+  SharedPlane<float> cover{};
+  SharedPlane<float> addition{};
+
+  static constexpr std::array planes{&EditPlanes::cover, &EditPlanes::addition};
+};
+
+/// Why a chunk of an infinite world holds pushes. It tells runaway feedback from a busy game.
+enum class PushCause : std::uint8_t {
+  /// They spread in, or a feed made them beside a chunk that the game has acted on.
+  neighbour,
+  /// A source or a pulse has reached the chunk.
+  source,
+  /// A feed made them, with no source, pulse, edit or pin nearby.
+  feedback,
+};
+
+/// How a chunk differs from the generated world. Cells off the map are 0, and planes that hold no
+/// difference are null, so that equal worlds have equal states.
+///
+/// Each member that holds planes is a channel, and has a row in `channels.hpp`. A channel is one
+/// plane or a list of entries. An entry has an `index`, perhaps an `owner`, and names its `planes`.
+/// Lists are sorted by index, then by owner.
+struct ChunkState {
+  Chunk chunk{};
+  std::vector<Push> pushes{};
+  std::vector<EditPlanes> edits{};
+  /// The pinned biome plus 1, or 0.
+  SharedPlane<std::uint8_t> pins{};
+  /// Null while all are as generated. Unlike elsewhere, that differs from a plane of zeros.
+  SharedPlane<std::uint8_t> biomes{};
+  /// The biome that a cell will change to once it has settled, and for how many ticks in a row its
+  /// rule has won. Both are 0 where no change is under way.
+  SharedPlane<std::uint8_t> candidates{};
+  SharedPlane<std::uint16_t> candidate_ticks{};
+  /// It lasts as long as the pushes do. It changes no value, and is not hashed.
+  PushCause cause = PushCause::neighbour;
+
+  /// The owners' pushes on one layer.
+  [[nodiscard]] std::span<const Push> pushes_on(std::size_t layer) const;
+  [[nodiscard]] const SharedPlane<std::int32_t>& push(std::size_t layer, int owner) const;
+  /// Returns whether any cell changed.
+  bool set_push(std::size_t layer, int owner, SharedPlane<std::int32_t> plane);
+  [[nodiscard]] const EditPlanes& edit(std::size_t editable) const;
+
+  [[nodiscard]] bool empty() const;
+  /// Changes whenever one of those parts does; 0 if the chunk has none of them.
+  [[nodiscard]] std::uint64_t version(const recipe::StateParts& parts) const;
+  [[nodiscard]] std::uint64_t hash() const;
+};
+
+/// Compares planes by address, so it may list a part whose cells are equal.
+[[nodiscard]] recipe::StateParts differing_parts(const ChunkState& a, const ChunkState& b);
+
+/// The same pushes in the units of another push shift, cut toward zero and saturated.
+[[nodiscard]] SharedPlane<std::int32_t> shifted(const SharedPlane<std::int32_t>& pushes, int from,
+                                                int to);
+
+}  // namespace ecotone::detail::state

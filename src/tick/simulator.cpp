@@ -1,0 +1,255 @@
+#include "tick/simulator.hpp"
+
+#include <algorithm>
+
+#include "base/fail.hpp"
+#include "base/float_mode.hpp"
+#include "base/parallel.hpp"
+#include "tick/layer_update.hpp"
+#include "tick/push_scale.hpp"
+#include "tick/settling.hpp"
+
+namespace ecotone::detail::tick {
+
+Simulator::Simulator(const state::State& state) : schedule_(state) {
+  jump({state.engine, state.plan}, state);
+}
+
+void Simulator::jump(const state::State& from, const state::State& to) {
+  state::compare_chunks(
+      from, to, [&](Chunk chunk, const state::ChunkState& before, const state::ChunkState& after) {
+        schedule_.wake(chunk, {.biomes = true});
+        schedule_.changed(chunk, state::differing_parts(before, after));
+      });
+  SharedMap<state::Source>::compare(
+      from.sources, to.sources,
+      [&](std::uint64_t key, const state::Source* before, const state::Source* after) {
+        footprints_.mark_stale(key);
+        schedule_.wake(chunk_of((after != nullptr ? after : before)->added.route.front()), {});
+      });
+  schedule_.variables_changed(state::differing_variables(from, to));
+  schedule_.wake_global_readers(to);
+}
+
+void Simulator::begin(const state::State& state,
+                      std::shared_ptr<const state::EventQueue::Batch> events, bool passes_time) {
+  start_ = state;
+  draft_ = state;
+  saturated_.reset();
+  events_ = std::move(events);
+  passes_time_ = passes_time;
+  layers_due_.reset();
+  const std::vector<LayerInfo>& layers = state.engine->spec.layers;
+  for (std::size_t i = 0; i < layers.size(); ++i) {
+    layers_due_[i] = (state.tick + 1) % static_cast<std::uint64_t>(layers[i].every) == 0;
+  }
+  job_count_ = enter(Stage::events);
+}
+
+std::optional<Simulator::Result> Simulator::work(std::optional<Clock::time_point> deadline) {
+  const StandardFloats floats;
+  std::size_t batch = 1;
+  while (busy()) {
+    if (jobs_done_ == job_count_) {
+      if (!start_over_if_saturated()) job_count_ = enter(next_stage());
+      batch = 1;
+    } else if (!deadline) {
+      run_jobs(job_count_ - jobs_done_);
+    } else {
+      const Clock::time_point start = Clock::now();
+      run_jobs(std::min(batch, job_count_ - jobs_done_));
+      const Clock::time_point now = Clock::now();
+      if (now >= *deadline) return std::nullopt;
+      // Batches grow while a few more would fit, and shrink towards the deadline.
+      batch = (now - start) * 4 < *deadline - now ? batch * 2 : std::max<std::size_t>(1, batch / 2);
+    }
+  }
+  return finish();
+}
+
+/// Restarts the step with coarser units in the layers that overflowed. It runs between stages, so
+/// that the result does not depend on the order of the jobs.
+bool Simulator::start_over_if_saturated() {
+  if (stage_ == Stage::update_layers) {
+    for (const Job& job : jobs_) saturated_ |= job.saturated;
+  }
+  if (saturated_.none()) return false;
+  const state::LayerSet layers = std::exchange(saturated_, {}) & coarsenable_layers(draft_);
+  if (layers.none()) return false;
+  const state::State start = coarsened(start_, layers);
+  jobs_.clear();
+  dropped_events_.clear();
+  schedule_ = Schedule(start);
+  footprints_ = {};
+  jump({start.engine, start.plan}, start);
+  begin(start, events_, passes_time_);
+  return true;
+}
+
+Simulator::Stage Simulator::next_stage() const {
+  if (stage_ == Stage::commit_after_events && !passes_time_) return Stage::idle;
+  return static_cast<Stage>(static_cast<int>(stage_) + 1);
+}
+
+template <class Wanted>
+std::size_t Simulator::list_jobs(Wanted wanted) {
+  jobs_.clear();
+  for (ActiveChunk* active : schedule_.awake()) {
+    if (wanted(active->due)) jobs_.push_back({active});
+  }
+  // Row by row, so that a chunk's neighbours are still in the processor's cache.
+  std::sort(jobs_.begin(), jobs_.end(),
+            [](const Job& a, const Job& b) { return a.active->chunk < b.active->chunk; });
+  return jobs_.size();
+}
+
+/// Returns the number of jobs in the stage.
+std::size_t Simulator::enter(Stage stage) {
+  stage_ = stage;
+  jobs_done_ = 0;
+  schedule_.wake_global_readers(draft_);
+  switch (stage) {
+    case Stage::events: return events_ ? events_->events.size() : 0;
+    case Stage::classify_after_events: {
+      const bool follow = biomes_follow_events();
+      edited_start_ = false;
+      return list_jobs([&](const PendingWork& due) { return follow && due.biomes; });
+    }
+    case Stage::review_costs:
+      return list_jobs([](const PendingWork& due) { return due.costs.any(); });
+    case Stage::flood:
+      for (const Job& job : jobs_) {
+        for (const std::uint64_t source : job.disturbed_sources) footprints_.mark_stale(source);
+      }
+      return footprints_.begin_refresh();
+    case Stage::update_layers:
+      return list_jobs([&](const PendingWork& due) { return (due.pushes & layers_due_).any(); });
+    case Stage::classify: {
+      // Skip the chunks that `update` has already classified in this tick.
+      std::vector<ActiveChunk*> done;
+      for (const Job& job : jobs_) {
+        if (job.classified && std::exchange(job.active->due.biomes, false))
+          done.push_back(job.active);
+      }
+      const std::size_t count = list_jobs([](const PendingWork& due) { return due.biomes; });
+      for (ActiveChunk* active : done) active->due.biomes = true;
+      return count;
+    }
+    case Stage::commit_after_events:
+    case Stage::stamp:
+    case Stage::commit_layers:
+    case Stage::commit_classified: return job_count_;
+    case Stage::idle: break;
+  }
+  return 0;
+}
+
+void Simulator::run_jobs(std::size_t count) {
+  const std::size_t first = jobs_done_;
+  jobs_done_ += count;
+  const bool independent = stage_ == Stage::classify_after_events ||
+                           stage_ == Stage::review_costs || stage_ == Stage::flood ||
+                           stage_ == Stage::update_layers || stage_ == Stage::classify;
+  if (independent) {
+    parallel_for(draft_.engine->executor(), count, [&](std::size_t i) { run_job(first + i); });
+  } else {
+    for (std::size_t i = first; i < jobs_done_; ++i) run_job(i);
+  }
+}
+
+void Simulator::run_job(std::size_t index) {
+  switch (stage_) {
+    case Stage::events: return apply(events_->events[index]);
+    case Stage::classify_after_events: return classify(jobs_[index], 0);
+    case Stage::review_costs:
+      jobs_[index].disturbed_sources = review_costs(draft_, *jobs_[index].active);
+      return;
+    case Stage::flood: return footprints_.flood(index, draft_);
+    case Stage::stamp: return footprints_.stamp(index, draft_, schedule_);
+    case Stage::update_layers: return update(jobs_[index]);
+    case Stage::classify: return classify(jobs_[index], draft_.engine->spec.settle);
+    case Stage::commit_after_events:
+    case Stage::commit_layers:
+    case Stage::commit_classified: return commit(jobs_[index]);
+    case Stage::idle: break;
+  }
+}
+
+bool Simulator::biomes_follow_events() const {
+  return draft_.engine->spec.settle <= 1 || edited_start_;
+}
+
+void Simulator::follow_events_now() {
+  if (!biomes_follow_events()) return;
+  edited_start_ = false;
+  schedule_.wake_global_readers(draft_);
+  list_jobs([](const PendingWork& due) { return due.biomes; });
+  parallel_for(draft_.engine->executor(), jobs_.size(),
+               [&](std::size_t i) { classify(jobs_[i], 0); });
+  for (Job& job : jobs_) commit(job);
+}
+
+state::State Simulator::settled_at_once(const state::State& state) {
+  const StandardFloats floats;
+  draft_ = state;
+  edited_start_ = true;
+  follow_events_now();
+  jobs_.clear();
+  return std::exchange(draft_, {});
+}
+
+void Simulator::update(Job& job) {
+  ActiveChunk& active = *job.active;
+  job.next = draft_.copy_of(active.chunk);
+  job.changed = update_layers(draft_, active.due.pushes & layers_due_, active, pool_, *job.next,
+                              job.saturated);
+  // Rules that read no other chunk can run now, while the new pushes are in the processor's cache.
+  const recipe::Graph& graph = draft_.plan->graph();
+  const recipe::Dependency& rules = graph.dependencies[graph.winner.live];
+  if (rules.reach == 0 && !rules.reads_whole_map() &&
+      (active.due.biomes || (rules.parts & job.changed).any())) {
+    classify(job, draft_.engine->spec.settle);
+  } else if (job.changed.none()) {
+    job.next.reset();
+  }
+}
+
+void Simulator::classify(Job& job, int settle) {
+  ActiveChunk& active = *job.active;
+  if (!job.next) job.next = draft_.copy_of(active.chunk);
+  evaluate::Evaluator evaluator(draft_);
+  evaluator.focus(active.chunk, *job.next, active.workspace->held);
+  job.changed[recipe::biome_part] = settle_biomes(evaluator, settle, *job.next);
+  job.classified = true;
+  active.due.biomes = job.next->candidate_ticks != nullptr;
+}
+
+void Simulator::commit(Job& job) {
+  if (!job.next) return;
+  schedule_.changed(job.active->chunk, job.changed, job.classified);
+  draft_.put(std::move(*job.next));
+}
+
+Simulator::Result Simulator::finish() {
+  jobs_.clear();
+  const recipe::Spec& spec = draft_.engine->spec;
+  if (passes_time_) {
+    if (draft_.feedback_chunks > std::max(spec.max_live_chunks, start_.feedback_chunks)) {
+      fail(ErrorKind::limit,
+           "a feed would spread influence past the limit of {} chunks that no source or pulse "
+           "accounts for, so the world stays at tick {}; weaken the feed, or raise "
+           "world.max_live_chunks",
+           spec.max_live_chunks, draft_.tick);
+    }
+    ++draft_.tick;
+    schedule_.rest();
+    // Keep spare memory for a while, since readers often hold a few old ticks for a moment.
+    pool_.trim(at_rest() ? 0 : 32);
+  }
+  start_ = {};
+  const auto events = std::exchange(events_, nullptr);
+  return {std::exchange(draft_, {}), events ? events->events.size() : 0,
+          std::exchange(dropped_events_, {})};
+}
+
+}  // namespace ecotone::detail::tick
