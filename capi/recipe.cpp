@@ -69,7 +69,7 @@ const Data* entry_of(const Data& data, std::string_view key) {
   return is_index && index < array->size() ? &(*array)[index] : nullptr;
 }
 
-/// A key may have dots of its own, so the whole of it is tried first.
+/// A key may itself contain dots, so the whole text is tried as one key first.
 const Data* find_data(const Data& data, std::string_view key) {
   if (const Data* whole = entry_of(data, key)) return whole;
   const std::size_t dot = key.find('.');

@@ -1,13 +1,8 @@
-#include <array>
-
 #include "command.hpp"
+#include "ecotone/recipe.hpp"
 
 namespace ecotone::cli {
 namespace {
-
-constexpr auto recipe_schema = std::to_array<char>({
-#include "recipe_schema.inc"
-});
 
 class SchemaCommand final : public Command {
  public:
@@ -17,9 +12,7 @@ class SchemaCommand final : public Command {
             .examples = {"> recipe.schema.json"}};
   }
 
-  void run(Console& console) override {
-    console.print({recipe_schema.data(), recipe_schema.size()});
-  }
+  void run(Console& console) override { console.print(recipe_schema()); }
 };
 
 [[maybe_unused]] const bool schema_registered = register_command<SchemaCommand>();

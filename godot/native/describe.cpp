@@ -15,8 +15,24 @@ struct DescribeData {
     for (const Data& data : array) items.push_back(describe(data));
     return items;
   }
+  Variant operator()(const Data& data) const { return describe(data); }
+  Variant operator()(std::monostate /*unset*/) const { return {}; }
   Variant operator()(const auto& plain) const { return plain; }
 };
+
+KeyValue to_key_value(const Variant& value) {
+  switch (value.type()) {
+    case GDEXTENSION_VARIANT_TYPE_NIL: return {};
+    case GDEXTENSION_VARIANT_TYPE_BOOL:
+    case GDEXTENSION_VARIANT_TYPE_INT:
+    case GDEXTENSION_VARIANT_TYPE_FLOAT: return value.as<double>();
+    case GDEXTENSION_VARIANT_TYPE_STRING:
+    case GDEXTENSION_VARIANT_TYPE_STRING_NAME:
+    case GDEXTENSION_VARIANT_TYPE_NODE_PATH: return value.as<std::string>();
+    // No key takes this, so the library refuses it and names the key.
+    default: return Data{};
+  }
+}
 
 Dictionary describe_loss(const LostRule& rule) {
   std::vector<Dictionary> failed;
@@ -31,65 +47,20 @@ Dictionary describe_loss(const LostRule& rule) {
 
 Variant describe(const Data& data) { return std::visit(DescribeData{}, data.value); }
 
-Dictionary describe(const BiomeInfo& biome) {
-  Dictionary tiles;
-  for (const TileInfo& tile : biome.tiles) tiles.set(tile.name, tile.weight);
-  return {{"name", biome.name},  {"priority", biome.priority},
-          {"when", biome.when},  {"color", biome.color},
-          {"tiles", tiles},      {"data", describe(biome.data)},
-          {"cliff", biome.cliff}};
-}
-
-Dictionary describe(const MaterialInfo& material) {
-  return {{"name", material.name},
-          {"weight", material.weight},
-          {"color", material.color},
-          {"pattern", material.pattern}};
-}
-
-Dictionary describe(const ScatterInfo& scatter) {
-  return {{"name", scatter.name},           {"density", scatter.density},
-          {"shape", scatter.shape},         {"color", scatter.color},
-          {"min_scale", scatter.min_scale}, {"max_scale", scatter.max_scale}};
-}
-
-Dictionary describe(const SurfaceInfo& surface) {
-  return {{"height", surface.height},
-          {"water_level", surface.water_level},
-          {"shallow_color", surface.shallow_color},
-          {"deep_color", surface.deep_color},
-          {"cliff_height", surface.cliff_height},
-          {"cliff_material", surface.cliff_material},
-          {"terrace", surface.terrace},
-          {"river", surface.river},
-          {"downstream_x", surface.downstream_x},
-          {"downstream_y", surface.downstream_y}};
-}
-
-Dictionary describe(const LayerInfo& layer) {
-  return {{"name", layer.name},       {"base", layer.base},
-          {"min", layer.min},         {"max", layer.max},
-          {"rise", layer.rise},       {"fade", layer.fade},
-          {"spread", layer.spread},   {"resistance", layer.resistance},
-          {"blocked", layer.blocked}, {"feed", layer.feed},
-          {"owners", layer.owners},   {"claim", layer.claim},
-          {"every", layer.every}};
-}
-
-Dictionary describe(const MovementInfo& movement) {
-  return {{"name", movement.name},       {"cost", movement.cost},
-          {"blocked", movement.blocked}, {"blocked_by_cliffs", movement.blocked_by_cliffs},
-          {"road", movement.road},       {"road_cost", movement.road_cost},
-          {"river", movement.river},     {"river_cost", movement.river_cost}};
-}
-
-Dictionary describe(const SourceInfo& kind, const Recipe& recipe) {
-  Dictionary emits;
-  for (const Emission& emission : kind.emits) {
-    emits.set(recipe.layers()[emission.layer].name, emission.amount);
+std::vector<Dictionary> describe_section(const Recipe& recipe, std::string_view section) {
+  std::vector<Dictionary> described;
+  for (const KeyValues& values : recipe.entries(section)) {
+    Dictionary& entry = described.emplace_back();
+    for (const auto& [key, value] : values) entry.set(key, std::visit(DescribeData{}, value));
   }
-  return {
-      {"name", kind.name}, {"radius", kind.radius}, {"falloff", kind.falloff}, {"emits", emits}};
+  return described;
+}
+
+KeyValues to_key_values(const Dictionary& entries) {
+  KeyValues values;
+  for (const std::string& key : entries.keys())
+    values.emplace_back(key, to_key_value(entries.get(key)));
+  return values;
 }
 
 Dictionary describe(const SourceShare& share) {

@@ -1,31 +1,31 @@
 #pragma once
 
+#include <string_view>
 #include <vector>
 
 #include "binding/convert.hpp"
 #include "ecotone/explain.hpp"
+#include "ecotone/recipe.hpp"
 #include "events.hpp"
 
 /// The library's plain structs as dictionaries, keyed by the names of their members.
 namespace ecotone::godot {
 
 [[nodiscard]] Variant describe(const Data& data);
-[[nodiscard]] Dictionary describe(const BiomeInfo& biome);
-[[nodiscard]] Dictionary describe(const MaterialInfo& material);
-[[nodiscard]] Dictionary describe(const ScatterInfo& scatter);
-[[nodiscard]] Dictionary describe(const SurfaceInfo& surface);
-[[nodiscard]] Dictionary describe(const LayerInfo& layer);
-[[nodiscard]] Dictionary describe(const MovementInfo& movement);
-[[nodiscard]] Dictionary describe(const SourceInfo& kind, const Recipe& recipe);
 [[nodiscard]] Dictionary describe(const SourceShare& share);
 [[nodiscard]] Dictionary describe(const Border& border);
 [[nodiscard]] Dictionary describe(const Explanation& explanation);
 
-template <class Items, class... Context>
-std::vector<Dictionary> describe_each(const Items& items, const Context&... context) {
+/// A dictionary for each entry of a recipe's section, such as "biome".
+[[nodiscard]] std::vector<Dictionary> describe_section(const Recipe& recipe,
+                                                       std::string_view section);
+[[nodiscard]] KeyValues to_key_values(const Dictionary& entries);
+
+template <class Items>
+std::vector<Dictionary> describe_each(const Items& items) {
   std::vector<Dictionary> described;
   described.reserve(std::size(items));
-  for (const auto& item : items) described.push_back(describe(item, context...));
+  for (const auto& item : items) described.push_back(describe(item));
   return described;
 }
 

@@ -74,6 +74,10 @@ Dictionary read_scatter(View self, Region region) {
           {"offsets", offsets}, {"rotations", rotations}, {"scales", scales}};
 }
 
+std::vector<Dictionary> recipe_section(View self, std::string_view name) {
+  return describe_section(self.get().recipe(), name);
+}
+
 void declare_recipe() {
   shared("get_recipe_text()", [](View self) { return self.get().recipe().text(); });
   shared("get_overrides()", [](View self) { return self.get().recipe().overrides(); });
@@ -81,18 +85,14 @@ void declare_recipe() {
   shared("get_value_names()", [](View self) { return self.get().recipe().values(); });
   shared("get_field_names()", [](View self) { return self.get().recipe().fields(); });
   shared("get_input_names()", [](View self) { return self.get().recipe().inputs(); });
-  shared("get_biomes()", [](View self) { return describe_each(self.get().recipe().biomes()); });
-  shared("get_materials()",
-         [](View self) { return describe_each(self.get().recipe().materials()); });
-  shared("get_scatters()", [](View self) { return describe_each(self.get().recipe().scatters()); });
-  shared("get_layers()", [](View self) { return describe_each(self.get().recipe().layers()); });
-  shared("get_movements()",
-         [](View self) { return describe_each(self.get().recipe().movements()); });
-  shared("get_source_kinds()", [](View self) {
-    const Recipe recipe = self.get().recipe();
-    return describe_each(recipe.source_kinds(), recipe);
-  });
-  shared("get_surface()", [](View self) { return describe(self.get().recipe().surface()); });
+  shared("get_biomes()", [](View self) { return recipe_section(self, "biome"); });
+  shared("get_materials()", [](View self) { return recipe_section(self, "material"); });
+  shared("get_scatters()", [](View self) { return recipe_section(self, "scatter"); });
+  shared("get_layers()", [](View self) { return recipe_section(self, "influence"); });
+  shared("get_movements()", [](View self) { return recipe_section(self, "movement"); });
+  shared("get_source_kinds()", [](View self) { return recipe_section(self, "source"); });
+  shared("get_surface()",
+         [](View self) -> Dictionary { return recipe_section(self, "surface").front(); });
 }
 
 void declare_world() {

@@ -5,6 +5,7 @@
 #include "base/float_mode.hpp"
 #include "recipe/graph.hpp"
 #include "recipe/lowering.hpp"
+#include "recipe/sections.hpp"
 
 namespace ecotone::detail::recipe {
 namespace {
@@ -235,39 +236,13 @@ class Builder {
     const SurfaceInfo& surface = spec_.surface;
     graph_.height = add(surface.height, {"surface", "height"});
     graph_.water_level = add(surface.water_level, {"surface", "water_level"});
-    add(surface.river, {"surface", "river"});
-    add(surface.downstream_x, {"surface", "downstream_x"});
-    add(surface.downstream_y, {"surface", "downstream_y"});
-    add_strategy();
+    // Others read these by their text. Adding them checks them, and runs their whole-map functions.
+    for (auto& [text, key] : formulas_in(spec_)) add(text, std::move(key));
     for (const ScatterInfo& scatter : spec_.scatters) {
       graph_.densities.push_back(add(scatter.density, {"scatter", scatter.name, "density"}));
     }
     for (const LayerInfo& layer : spec_.layers) graph_.layers.push_back(layer_nodes(layer));
     if (!spec_.materials.empty()) add_materials();
-  }
-
-  /// These are read by their text. Adding them checks them, and runs their whole-map functions.
-  void add_strategy() {
-    for (const MovementInfo& movement : spec_.movements) {
-      add(movement.cost, {"movement", movement.name, "cost"});
-      add(movement.blocked, {"movement", movement.name, "blocked"});
-      add(movement.road, {"movement", movement.name, "road"});
-      add(movement.road_cost, {"movement", movement.name, "road_cost"});
-      add(movement.river, {"movement", movement.name, "river"});
-      add(movement.river_cost, {"movement", movement.name, "river_cost"});
-    }
-    for (const ResourceInfo& resource : spec_.resources) {
-      if (!spec_.grid.finite()) {
-        throw Error(ErrorKind::text,
-                    "resources are counted over the whole map, so an infinite world cannot have "
-                    "them; remove them with resource = false",
-                    spec_.locate({"resource", resource.name}, 0));
-      }
-      add(resource.weight, {"resource", resource.name, "weight"});
-    }
-    add(spec_.sight.obstacle, {"sight", "obstacle"});
-    if (!spec_.starts.where.empty()) add(spec_.starts.where, {"starts", "where"});
-    if (!spec_.starts.score.empty()) add(spec_.starts.score, {"starts", "score"});
   }
 
   LayerNodes layer_nodes(const LayerInfo& layer) {

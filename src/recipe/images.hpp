@@ -10,7 +10,6 @@
 
 namespace ecotone::detail::recipe {
 
-class Section;
 struct Spec;
 
 /// An input that names an image.
@@ -23,18 +22,15 @@ struct ImageInput {
   Location where{};
   ImportSettings settings{};
 
-  /// Kept for a change of size or settings. A save holds only the cells.
+  /// Kept so that a change of size or settings can import it again. A save holds only the cells.
   std::shared_ptr<const ImageFile> file{};
   std::shared_ptr<const std::vector<float>> cells{};
 };
 
-/// Reads the keys of `[input.NAME]`, but no file yet.
-void read_input_keys(Section& section, Spec& spec);
-
-/// Gives an image the file of one that was read before, and its cells too if they still fit.
+/// Reuses the file of an image that was read before, and its cells if grid and settings are equal.
 void reuse_image(ImageInput& image, const ImageInput& before, const Grid& grid, bool same_grid);
 
-/// Gives each image its cells, unless it has them. A spec that was made from an `earlier` one takes
+/// Imports each image that has no cells yet. A spec that was derived from an `earlier` one reuses
 /// that one's images.
 void import_images(Spec& spec, const RecipeOptions& options, const Spec* earlier = nullptr);
 

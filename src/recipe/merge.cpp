@@ -10,11 +10,12 @@
 #include "recipe/named_files.hpp"
 #include "recipe/override.hpp"
 #include "recipe/section.hpp"
+#include "recipe/sections.hpp"
 
 namespace ecotone::detail::recipe {
 namespace {
 
-using Path = std::vector<std::string_view>;
+using Path = std::vector<std::string>;
 
 std::optional<TomlNode> extract(TomlNode& table, std::string_view key) {
   const auto found = std::ranges::find(table.children, key, &TomlNode::key);
@@ -24,13 +25,12 @@ std::optional<TomlNode> extract(TomlNode& table, std::string_view key) {
   return node;
 }
 
-bool false_is_a_value(std::string_view key, const Path& table) {
-  const bool in_biome = table.size() >= 2 && table[0] == "biome";
-  return in_biome && (table.size() == 2 ? key == "when" : table[2] == "data");
-}
-
-bool removes(const TomlNode& node, const Path& table) {
-  return node.is_false() && !false_is_a_value(node.key, table);
+/// Whether `false` removes the key `name` of `table`, or is an ordinary value there.
+bool false_removes(Path table, const std::string& name) {
+  table.push_back(name);
+  const auto [key, depth] = key_on_path(table);
+  const bool inside = table.size() > depth + 1;
+  return key == nullptr || !key->has(inside ? KeySpec::keeps_false_inside : KeySpec::keeps_false);
 }
 
 void merge(TomlNode& base, TomlNode over, Path& path) {
@@ -40,10 +40,13 @@ void merge(TomlNode& base, TomlNode over, Path& path) {
   for (TomlNode& node : over.children) {
     auto place = places.find(node.key);
     if (place == places.end()) {
-      // As a formula it would add a field in silence.
-      if (node.is_false() && path == Path{"fields"}) refuse_removal(node, "field", base);
+      // `false` is a valid formula, so a misspelt removal would otherwise add an entry.
+      const SectionKind* kind =
+          node.is_false() && path.size() == 1 ? find_section(path[0]) : nullptr;
+      if (kind != nullptr && kind->holds_formulas()) refuse_removal(node, kind->noun, base);
       base.children.push_back(std::move(node));
-    } else if (TomlNode& old = base.children[place->second]; removes(node, path)) {
+    } else if (TomlNode& old = base.children[place->second];
+               node.is_false() && false_removes(path, node.key)) {
       removed.push_back(node.key);
     } else if (old.is_table() && node.is_table()) {
       path.push_back(place->first);
@@ -65,9 +68,9 @@ void merge(TomlNode& base, TomlNode over) {
 }
 
 /// Follows `extends` from one recipe to the next.
-class Ancestry {
+class ExtendsChain {
  public:
-  explicit Ancestry(const RecipeOptions& options) : options_(options) {}
+  explicit ExtendsChain(const RecipeOptions& options) : options_(options) {}
 
   TomlNode read(Origin origin) {
     bytes_ += origin.text.size();
@@ -146,12 +149,12 @@ void take_format(TomlNode& root) {
 
 bool is_removal(const Override& set) {
   return set.value == "false" &&
-         !false_is_a_value(set.path.back(), Path(set.path.begin(), set.path.end() - 1));
+         false_removes(Path(set.path.begin(), set.path.end() - 1), set.path.back());
 }
 
 TomlNode merged_recipe(std::string_view text, const std::string& file, const RecipeOptions& options,
                        std::vector<Override>& overrides) {
-  TomlNode root = Ancestry(options).read({file, std::string(text)});
+  TomlNode root = ExtendsChain(options).read({file, std::string(text)});
   const TomlNode* params = root.find("params");
   const std::vector<std::string> written_params = params ? params->keys() : TomlNode().keys();
   for (const std::string& set : options.set) {

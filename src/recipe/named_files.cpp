@@ -19,7 +19,7 @@ std::string path_named_by(const TomlNode& node, std::string_view wanted) {
   const std::size_t slash = name.find('/');
   const bool absolute = slash == 0 || (slash != std::string::npos && name[slash - 1] == ':');
   if (absolute || node.origin->is_override) return name;
-  // Joined as text, which keeps the likes of `res://` whole.
+  // Joined as text, since std::filesystem would damage prefixes such as `res://`.
   const std::string& file = node.origin->name;
   return file.substr(0, file.rfind('/') + 1) + name;
 }

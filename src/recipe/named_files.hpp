@@ -10,10 +10,10 @@
 /// The files that a recipe names: those that it extends, and its images.
 namespace ecotone::detail::recipe {
 
-/// The path that a key's text names: from the folder of its file, or as typed in an override.
+/// The path in a key's text, joined to the folder of its recipe. In an override it stays as typed.
 [[nodiscard]] std::string path_named_by(const TomlNode& node, std::string_view wanted);
 
-/// Through the game's reader, or from the disk.
+/// Reads through `options.read_file`, or else from the disk.
 [[nodiscard]] std::string read_named_file(const std::string& path, std::size_t most_bytes,
                                           const RecipeOptions& options);
 

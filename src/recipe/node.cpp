@@ -18,7 +18,7 @@ class Cursor {
     return !rest_.empty() && characters.find(rest_.front()) != std::string_view::npos;
   }
 
-  /// Returns the bytes passed.
+  /// Returns the number of bytes skipped.
   std::size_t advance(int characters = 1) {
     const std::size_t before = rest_.size();
     for (; characters > 0 && !rest_.empty(); --characters) {
@@ -35,7 +35,7 @@ class Cursor {
     while (!rest_.empty() && (position_.line < to.line || position_.column < to.column)) advance();
   }
 
-  /// Passes a backslash that ends a line, and the blanks that it swallows.
+  /// Skips a backslash at the end of a line, and the white space after it.
   void skip_continuations() {
     while (rest_.size() > 1 && rest_[0] == '\\' && rest_[1] <= ' ') {
       do {

@@ -17,7 +17,7 @@ namespace ecotone::detail::recipe {
 struct Origin {
   std::string name{};
   std::string text{};
-  /// A `--set`, whose name says all: it has no lines.
+  /// A `--set`. Errors give its name, which is the whole override, and no line or column.
   bool is_override = false;
 };
 
@@ -62,14 +62,14 @@ struct TomlNode {
 
   [[nodiscard]] Location where() const { return locate(position); }
   [[nodiscard]] Location where_key() const { return locate(key_position); }
-  /// Where a byte of its text was written, past quotes, escapes and line breaks.
+  /// The position of one byte of its text, allowing for quotes, escapes and line breaks.
   [[nodiscard]] Location where_in_text(std::size_t offset) const;
 
  private:
   [[nodiscard]] Location locate(Position at) const;
 };
 
-/// Tables and arrays inside one another.
+/// The nesting depth of tables and arrays.
 inline constexpr int most_toml_depth = 32;
 
 [[nodiscard]] TomlNode parse_toml(Origin origin);

@@ -1,13 +1,13 @@
 #include "recipe/override.hpp"
 
 #include <algorithm>
-#include <array>
 #include <string_view>
 #include <utility>
 
 #include "base/fail.hpp"
 #include "formula/names.hpp"
 #include "recipe/section.hpp"
+#include "recipe/sections.hpp"
 
 namespace ecotone::detail::recipe {
 namespace {
@@ -60,9 +60,17 @@ bool has_word(std::string_view text, std::string_view word) {
   return false;
 }
 
+/// Whether the keys of this table are the names of entries, as in `emits`.
+bool lists_entries(const TomlNode& table) {
+  return std::ranges::any_of(section_kinds(), [&](const SectionKind& kind) {
+    const KeySpec* key = kind.find_key(table.key);
+    return key != nullptr && key->lists_entries();
+  });
+}
+
 bool mentions(const TomlNode& node, std::string_view name) {
   if (node.text() != nullptr) return has_word(*node.text(), name);
-  if (node.key == "emits" && node.find(name) != nullptr) return true;
+  if (node.find(name) != nullptr && lists_entries(node)) return true;
   return std::ranges::any_of(node.children,
                              [&](const TomlNode& child) { return mentions(child, name); });
 }
@@ -88,7 +96,7 @@ void refuse_misspelt_params(const TomlNode& root, const std::vector<std::string>
   }
 }
 
-/// Names such as `b` and `hills2` are close to others on purpose.
+/// Names such as `b` and `hills2` resemble others on purpose, so they are not misspellings.
 bool in_series(std::string_view name) {
   return name.size() <= 2 || (name.back() >= '0' && name.back() <= '9');
 }
@@ -186,27 +194,18 @@ TomlNode parse_override(const std::string& set) {
 void refuse_misspelt_overrides(const TomlNode& root,
                                const std::vector<std::string>& written_params) {
   refuse_misspelt_params(root, written_params);
-  // Whoever means to add an entry gives it this key, or uses it.
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 8> defining_keys{{
-      {"noise", "wavelength"},
-      {"influence", "base"},
-      {"source", "emits"},
-      {"biome", "when"},
-      {"material", "weight"},
-      {"scatter", "density"},
-      {"movement", "cost"},
-      {"resource", "weight"},
-  }};
-  for (const auto& [what, key] : defining_keys) {
-    const TomlNode* section = root.find(what);
-    if (section == nullptr) continue;
+  for (const SectionKind& kind : section_kinds()) {
+    const TomlNode* section = root.find(kind.name);
+    const auto key = std::ranges::find_if(
+        kind.layout.keys, [](const KeySpec& each) { return each.has(KeySpec::defining); });
+    if (section == nullptr || key == kind.layout.keys.end()) continue;
     for (const TomlNode& entry : section->children) {
-      if (!entry.origin->is_override || !entry.is_table() || entry.find(key) != nullptr) continue;
-      const std::string cause = unknown(what, entry.key, written_keys(*section));
+      if (!entry.origin->is_override || !entry.is_table() || entry.find(key->name)) continue;
+      const std::string cause = unknown(kind.noun, entry.key, written_keys(*section));
       const bool near_another = cause.ends_with('?');
       if (!near_another || in_series(entry.key) || is_only_fallback(*section, entry)) continue;
       if (mentions(root, entry.key)) continue;
-      refuse_key(entry, fmt::format("{} To add a new one, set its '{}' too", cause, key));
+      refuse_key(entry, fmt::format("{} To add a new one, set its '{}' too", cause, key->name));
     }
   }
 }

@@ -11,9 +11,9 @@ namespace ecotone::detail::recipe {
 /// One key that an override has set.
 struct Override {
   std::vector<std::string> path{};
-  /// As TOML. The only table that it can be is an empty one.
+  /// As TOML. A table with keys is split into one override for each, so only `{}` appears here.
   std::string value{};
-  /// The entry that the path leads into, such as `biome.NAME`, is in none of the recipe's files.
+  /// Whether it adds an entry, such as `biome.NAME`, that none of the recipe's files has.
   bool adds = false;
 
   [[nodiscard]] std::string key() const;
@@ -21,7 +21,7 @@ struct Override {
   [[nodiscard]] bool lies_under(std::span<const std::string> start) const;
 };
 
-/// Adds the keys of a parsed override to a list, in place of those that it makes void. Call it
+/// Adds the keys of a parsed override to a list, dropping those that it supersedes. Call it
 /// before the override is merged into `root`.
 void record_override(const TomlNode& over, const TomlNode& root, std::vector<Override>& list);
 
@@ -31,7 +31,7 @@ void record_override(const TomlNode& over, const TomlNode& root, std::vector<Ove
 /// `path=value` as a recipe of that one key. A value that is not TOML is text.
 [[nodiscard]] TomlNode parse_override(const std::string& set);
 
-/// Refuses an entry of a merged recipe that an override added, where it meant to change another.
+/// Refuses an entry that an override added, if its name looks like a misspelling of another.
 void refuse_misspelt_overrides(const TomlNode& root,
                                const std::vector<std::string>& written_params);
 

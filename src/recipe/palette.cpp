@@ -8,7 +8,7 @@
 namespace ecotone::detail::recipe {
 namespace {
 
-/// Of middling saturation and brightness, with a hue among `hues` degrees around that of grass.
+/// Medium saturation and brightness, with a hue in a range of `hues` degrees around grass green.
 Color muted_color(std::uint64_t bits, int hues) {
   constexpr int grass_hue = 80;
   const int hue = (360 + grass_hue - hues / 2 + static_cast<int>(bits & 0xffff) % hues) % 360;
@@ -28,12 +28,12 @@ int difference(Color a, Color b) {
 }  // namespace
 
 Color default_color(std::string_view name, std::span<const Color> taken) {
-  // Each try asks for a little less room, and the last for none. The first tries are the greens
-  // and browns of land, and later ones take in all hues.
-  for (int room = 100, hues = 70;; --room, hues = std::min(hues + 10, 360)) {
-    const Color color = muted_color(hash_of(hash_text(name), room), hues);
-    const auto crowds = [&](Color other) { return difference(color, other) < room; };
-    if (std::ranges::none_of(taken, crowds)) return color;
+  // Each attempt accepts a smaller difference from the taken colours, down to none. Early attempts
+  // use only greens and browns, and later ones all hues.
+  for (int gap = 100, hues = 70;; --gap, hues = std::min(hues + 10, 360)) {
+    const Color color = muted_color(hash_of(hash_text(name), gap), hues);
+    const auto too_close = [&](Color other) { return difference(color, other) < gap; };
+    if (std::ranges::none_of(taken, too_close)) return color;
   }
 }
 

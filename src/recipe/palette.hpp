@@ -7,7 +7,7 @@
 
 namespace ecotone::detail::recipe {
 
-/// An earthy colour that follows from a name, and stands apart from `taken` while there is room.
+/// An earthy colour derived from a name, as distinct from those in `taken` as their number allows.
 [[nodiscard]] Color default_color(std::string_view name, std::span<const Color> taken);
 
 }  // namespace ecotone::detail::recipe

@@ -96,11 +96,11 @@ toml::table parse_table(const std::shared_ptr<const Origin>& origin) {
     return toml::parse(origin->text);
   } catch (const toml::parse_error& error) {
     const Position at = start_of(error.source());
-    std::string_view complaint = error.description();
-    if (complaint.starts_with("Error while")) complaint.remove_prefix(complaint.find(": ") + 2);
+    std::string_view message = error.description();
+    if (message.starts_with("Error while")) message.remove_prefix(message.find(": ") + 2);
     const std::string_view line = line_of(origin->text, at.line);
-    const std::string_view advice = toml_advice(line, offset_of(line, at.column), complaint);
-    std::string cause = fmt::format("not valid TOML: {}", complaint);
+    const std::string_view advice = toml_advice(line, offset_of(line, at.column), message);
+    std::string cause = fmt::format("not valid TOML: {}", message);
     if (!advice.empty() && !origin->is_override) cause += fmt::format(" ({})", advice);
     refuse(origin, at, cause);
   }

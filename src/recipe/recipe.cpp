@@ -5,6 +5,7 @@
 #include "recipe/compiled_recipe.hpp"
 #include "recipe/images.hpp"
 #include "recipe/named_files.hpp"
+#include "recipe/sections.hpp"
 
 namespace ecotone {
 
@@ -72,5 +73,32 @@ std::span<const ResourceInfo> Recipe::resources() const { return compiled_->spec
 const SurfaceInfo& Recipe::surface() const { return compiled_->spec.surface; }
 const SightInfo& Recipe::sight() const { return compiled_->spec.sight; }
 const StartsInfo& Recipe::starts() const { return compiled_->spec.starts; }
+
+std::vector<KeyValues> Recipe::entries(std::string_view section) const {
+  const auto kinds = detail::recipe::section_kinds();
+  return kinds[detail::index_of(kinds, "section", section)].values_in(compiled_->spec);
+}
+
+StartsInfo Recipe::starts_with(const KeyValues& keys) const {
+  StartsInfo changed = starts();
+  detail::recipe::find_section("starts")->set_keys(keys, compiled_->spec, &changed);
+  return changed;
+}
+
+MovementInfo movement_with(const KeyValues& keys) {
+  MovementInfo movement;
+  KeyValues others;
+  for (const auto& [key, value] : keys) {
+    if (key != "name") {
+      others.emplace_back(key, value);
+    } else if (const auto* name = std::get_if<std::string>(&value)) {
+      movement.name = *name;
+    } else {
+      detail::fail(ErrorKind::argument, "'name' must be text");
+    }
+  }
+  detail::recipe::find_section("movement")->set_keys(others, detail::recipe::Spec(), &movement);
+  return movement;
+}
 
 }  // namespace ecotone

@@ -1,7 +1,6 @@
 #include "recipe/renaming.hpp"
 
 #include <algorithm>
-#include <array>
 #include <vector>
 
 #include "base/fail.hpp"
@@ -9,37 +8,19 @@
 namespace ecotone::detail::recipe {
 namespace {
 
-struct NamedSection {
-  std::string_view key;
-  Names names;
-  std::vector<std::string> (*entries)(const Spec&);
-};
-
-template <auto List>
-std::vector<std::string> entries_in(const Spec& spec) {
-  return names_of(spec.*List);
+/// The sections of one namespace, or all that have named entries.
+std::vector<const SectionKind*> sections_of(std::optional<Names> names) {
+  std::vector<const SectionKind*> found;
+  for (const SectionKind& kind : section_kinds()) {
+    if (kind.names && (!names || kind.names == names)) found.push_back(&kind);
+  }
+  return found;
 }
 
-constexpr auto named_sections = std::to_array<NamedSection>({
-    {"params", Names::value, entries_in<&Spec::params>},
-    {"noise", Names::value, entries_in<&Spec::noises>},
-    {"input", Names::value, [](const Spec& spec) { return spec.inputs; }},
-    {"fields", Names::value, entries_in<&Spec::fields>},
-    {"influence", Names::value, entries_in<&Spec::layers>},
-    {"biome", Names::biome, entries_in<&Spec::biomes>},
-    {"source", Names::source, entries_in<&Spec::sources>},
-    {"resource", Names::resource, entries_in<&Spec::resources>},
-    {"material", Names::material, entries_in<&Spec::materials>},
-    {"scatter", Names::scatter, entries_in<&Spec::scatters>},
-    {"movement", Names::movement, entries_in<&Spec::movements>},
-});
-
-/// Of one namespace, or of all.
 std::vector<std::string> all_names(const Spec& spec, std::optional<Names> names) {
   std::vector<std::string> found;
-  for (const NamedSection& section : named_sections) {
-    if (names && section.names != *names) continue;
-    for (std::string& name : section.entries(spec)) found.push_back(std::move(name));
+  for (const SectionKind* section : sections_of(names)) {
+    for (std::string& name : section->names_in(spec)) found.push_back(std::move(name));
   }
   return found;
 }
@@ -49,7 +30,7 @@ bool has_name(const Spec& spec, std::optional<Names> names, const std::string& n
   return std::ranges::find(known, name) != known.end();
 }
 
-/// A rename, with the section taken off its old name.
+/// A rename such as `biome.bog`, split into its namespace and plain names.
 struct ScopedRename {
   ScopedRename(const Rename& rename, const Spec& before) : from(rename.from), to(rename.to) {
     const std::size_t dot = from.find('.');
@@ -67,8 +48,9 @@ struct ScopedRename {
   bool swaps = false;
 };
 
-/// A list may hold a name's whole history. Each rename then leads to the name that the patch has.
-std::vector<ScopedRename> followed(const std::vector<ScopedRename>& written, const Spec& after) {
+/// Follows chains of renames, such as a to b and b to c, until a name that the patch has.
+std::vector<ScopedRename> follow_chains(const std::vector<ScopedRename>& written,
+                                        const Spec& after) {
   const auto next = [&](const ScopedRename& rename, const std::string& name) {
     return std::ranges::find_if(written, [&](const ScopedRename& other) {
       return other.from == name && (!rename.names || !other.names || rename.names == other.names);
@@ -91,27 +73,27 @@ std::vector<ScopedRename> followed(const std::vector<ScopedRename>& written, con
   return renames;
 }
 
-/// A biome and a source may share a name, so those that lose the old name are the ones meant.
-std::vector<const NamedSection*> sections_meant(const ScopedRename& rename, const Spec& before,
-                                                const Spec& after) {
-  std::vector<const NamedSection*> losing;
-  std::vector<const NamedSection*> keeping;
-  for (const NamedSection& section : named_sections) {
-    if (rename.names && section.names != *rename.names) continue;
-    const std::vector<std::string> entries = section.entries(before);
+/// A biome and a source may share a name. The rename applies to the sections in which the patch no
+/// longer has the old name.
+std::vector<const SectionKind*> sections_meant(const ScopedRename& rename, const Spec& before,
+                                               const Spec& after) {
+  std::vector<const SectionKind*> losing;
+  std::vector<const SectionKind*> keeping;
+  for (const SectionKind* section : sections_of(rename.names)) {
+    const std::vector<std::string> entries = section->names_in(before);
     if (std::ranges::find(entries, rename.from) == entries.end()) continue;
-    if (!has_name(after, section.names, rename.to)) continue;
-    if (!has_name(after, section.names, rename.from)) {
-      losing.push_back(&section);
-    } else if (rename.names || rename.swaps || !has_name(before, section.names, rename.to)) {
-      // Otherwise the world may have had this rename, and a new entry of the old name since.
-      keeping.push_back(&section);
+    if (!has_name(after, section->names, rename.to)) continue;
+    if (!has_name(after, section->names, rename.from)) {
+      losing.push_back(section);
+    } else if (rename.names || rename.swaps || !has_name(before, section->names, rename.to)) {
+      // If the world has both names, it may have had this rename already, and reused the old name.
+      keeping.push_back(section);
     }
   }
   if (losing.empty() && keeping.size() > 1) {
     fail(ErrorKind::argument,
          "cannot rename '{0}' to '{1}': say which is meant, {2}.{0} or {3}.{0}", rename.from,
-         rename.to, keeping[0]->key, keeping[1]->key);
+         rename.to, keeping[0]->name, keeping[1]->name);
   }
   return losing.empty() ? keeping : losing;
 }
@@ -119,11 +101,10 @@ std::vector<const NamedSection*> sections_meant(const ScopedRename& rename, cons
 [[noreturn]] void refuse_rename(const ScopedRename& rename, const Spec& before, const Spec& after) {
   std::string cause =
       "in the world's recipe, " + unknown("name", rename.from, all_names(before, rename.names));
-  for (const NamedSection& section : named_sections) {
-    if (rename.names && section.names != *rename.names) continue;
-    if (!has_name(before, section.names, rename.from)) continue;
-    cause = "in the patch, " + unknown(section.names == Names::value ? "value" : section.key,
-                                       rename.to, all_names(after, section.names));
+  for (const SectionKind* section : sections_of(rename.names)) {
+    if (!has_name(before, section->names, rename.from)) continue;
+    cause = "in the patch, " + unknown(section->names == Names::value ? "value" : section->name,
+                                       rename.to, all_names(after, section->names));
     break;
   }
   fail(ErrorKind::argument, "cannot rename '{}' to '{}': {}", rename.from, rename.to, cause);
@@ -132,8 +113,8 @@ std::vector<const NamedSection*> sections_meant(const ScopedRename& rename, cons
 }  // namespace
 
 std::optional<Names> names_in_section(std::string_view section) {
-  const auto found = std::ranges::find(named_sections, section, &NamedSection::key);
-  return found != named_sections.end() ? std::optional(found->names) : std::nullopt;
+  const SectionKind* kind = find_section(section);
+  return kind != nullptr ? kind->names : std::nullopt;
 }
 
 Renaming::Renaming(const Spec& before, const Spec& after, std::span<const Rename> renames) {
@@ -141,11 +122,11 @@ Renaming::Renaming(const Spec& before, const Spec& after, std::span<const Rename
   written.reserve(renames.size());
   for (const Rename& rename : renames) written.emplace_back(rename, before);
   std::vector<ScopedRename> unused;
-  for (const ScopedRename& rename : followed(written, after)) {
-    const std::vector<const NamedSection*> sections = sections_meant(rename, before, after);
+  for (const ScopedRename& rename : follow_chains(written, after)) {
+    const std::vector<const SectionKind*> sections = sections_meant(rename, before, after);
     if (sections.empty()) unused.push_back(rename);
-    for (const NamedSection* section : sections) {
-      const auto entry = new_names_.try_emplace({section->names, rename.from}, rename.to).first;
+    for (const SectionKind* section : sections) {
+      const auto entry = new_names_.try_emplace({*section->names, rename.from}, rename.to).first;
       if (entry->second == rename.to) continue;
       fail(ErrorKind::argument, "cannot rename '{}' to both '{}' and '{}'", rename.from,
            entry->second, rename.to);
@@ -154,10 +135,9 @@ Renaming::Renaming(const Spec& before, const Spec& after, std::span<const Rename
   // A game gives one list of renames to saves of every age, so only a likely mistake is refused.
   for (const ScopedRename& rename : unused) {
     std::vector<std::string> lost;
-    for (const NamedSection& section : named_sections) {
-      if (rename.names && section.names != *rename.names) continue;
-      for (std::string& name : section.entries(before)) {
-        if (!has_name(after, section.names, (*this)(section.names, name)))
+    for (const SectionKind* section : sections_of(rename.names)) {
+      for (std::string& name : section->names_in(before)) {
+        if (!has_name(after, section->names, (*this)(*section->names, name)))
           lost.push_back(std::move(name));
       }
     }
@@ -171,6 +151,17 @@ Renaming::Renaming(const Spec& before, const Spec& after, std::span<const Rename
 std::string Renaming::operator()(Names names, const std::string& name) const {
   const auto found = new_names_.find({names, name});
   return found != new_names_.end() ? found->second : name;
+}
+
+std::vector<std::string> Renaming::key_path(std::vector<std::string> path) const {
+  if (const std::optional<Names> names = names_in_section(path[0]); names && path.size() > 1) {
+    path[1] = (*this)(*names, path[1]);
+  }
+  const auto [key, depth] = key_on_path(path);
+  if (key != nullptr && key->lists_entries() && depth + 1 < path.size()) {
+    path[depth + 1] = (*this)(*names_in_section(key->refers_to), path[depth + 1]);
+  }
+  return path;
 }
 
 }  // namespace ecotone::detail::recipe

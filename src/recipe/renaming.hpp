@@ -1,20 +1,18 @@
 #pragma once
 
-#include <cstdint>
 #include <map>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "ecotone/patch.hpp"
+#include "recipe/sections.hpp"
 #include "recipe/spec.hpp"
 
 namespace ecotone::detail::recipe {
-
-/// A recipe's namespaces. Params, noises, inputs, fields and layers are all values.
-enum class Names : std::uint8_t { value, biome, source, resource, material, scatter, movement };
 
 /// Nothing for a section without named entries, such as `world`.
 [[nodiscard]] std::optional<Names> names_in_section(std::string_view section);
@@ -27,6 +25,8 @@ class Renaming {
 
   /// The same name unless it was renamed. The other recipe may lack it.
   [[nodiscard]] std::string operator()(Names names, const std::string& name) const;
+  /// The path of an override, such as `source.fort.emits.power`, with the new names.
+  [[nodiscard]] std::vector<std::string> key_path(std::vector<std::string> path) const;
   [[nodiscard]] bool empty() const { return new_names_.empty(); }
 
  private:

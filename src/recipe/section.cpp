@@ -101,6 +101,17 @@ std::string as_formula(const TomlNode& node) {
   return *node.text();
 }
 
+std::span<const TomlNode> as_pair(const TomlNode& node, std::string_view wanted) {
+  if (!node.is_array() || node.children.size() != 2) refuse_type(node, node.key, wanted);
+  return node.children;
+}
+
+Size as_size(const TomlNode& node, std::string_view wanted) {
+  const std::span<const TomlNode> sides = as_pair(node, wanted);
+  return {static_cast<std::int32_t>(as_whole(sides[0], node.key, side_bounds)),
+          static_cast<std::int32_t>(as_whole(sides[1], node.key, side_bounds))};
+}
+
 std::size_t as_choice(const TomlNode& node, std::string_view what,
                       const std::vector<std::string>& choices) {
   if (node.text() == nullptr) {
@@ -132,9 +143,9 @@ std::uint64_t hash_formula(std::string_view formula) {
       kept += formula.substr(i, end - i + 1);
       i = end;
     } else {
-      const bool parts_words =
+      const bool separates_words =
           !kept.empty() && formula::continues_name(kept.back()) && formula::continues_name(c);
-      if (after_blank && parts_words) kept += ' ';
+      if (after_blank && separates_words) kept += ' ';
       kept += c;
     }
     after_blank = blank > 0;
@@ -147,50 +158,9 @@ const TomlNode* Section::take(std::string_view key) {
   return table_->find(key);
 }
 
-// A sum, so that the order in which keys are read does not count.
+// A sum, so that the order in which keys are read does not matter.
 void Section::note(std::string_view key, std::uint64_t hash) {
   fingerprint_ += hash_text(key, hash);
-}
-
-void Section::note_text(std::string_view key, std::string_view text) { note(key, hash_text(text)); }
-
-void Section::boolean(std::string_view key, bool& value) {
-  const TomlNode* node = take(key);
-  if (node == nullptr) return;
-  const bool* truth = std::get_if<bool>(&node->value);
-  if (truth == nullptr) refuse_type(*node, key, "true or false");
-  set(key, value, *truth);
-}
-
-void Section::formula(std::string_view key, std::string& value) {
-  const TomlNode* node = take(key);
-  if (node == nullptr) return;
-  const std::uint64_t by_default = hash_formula(value);
-  value = as_formula(*node);
-  if (const std::uint64_t hash = hash_formula(value); hash != by_default) note(key, hash);
-}
-
-void Section::color(std::string_view key, Color& value) {
-  constexpr std::string_view wanted = R"(a colour like "#7d7870")";
-  const TomlNode* node = take(key);
-  if (node == nullptr) return;
-  const std::optional<Color> read = parse_color(as_text(*node, wanted));
-  if (!read) refuse_type(*node, key, wanted);
-  if (*read != value) note(key, hash_of(read->r, read->g, read->b));
-  value = *read;
-}
-
-void Section::interval(std::string_view key, float& low, float& high, Bounds bounds) {
-  const TomlNode* node = take(key);
-  if (node == nullptr) return;
-  const bool pair = node->is_array() && node->children.size() == 2;
-  if (!pair && !node->is_number()) refuse_type(*node, key, "[lowest, highest]");
-  const auto first = static_cast<float>(as_number(pair ? node->children[0] : *node, key, bounds));
-  const auto last = static_cast<float>(as_number(pair ? node->children[1] : *node, key, bounds));
-  if (first > last) refuse_type(*node, key, "[lowest, highest]");
-  if (first != low || last != high) note(key, hash_of(hash_number(first), hash_number(last)));
-  low = first;
-  high = last;
 }
 
 void Section::refuse_unknown_keys() const {

@@ -1,5 +1,7 @@
 #include "recipe/sections.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -9,300 +11,379 @@
 #include "base/hash.hpp"
 #include "ecotone/limits.hpp"
 #include "recipe/data.hpp"
-#include "recipe/palette.hpp"
+#include "recipe/input_keys.hpp"
+#include "recipe/key_rows.hpp"
 
-namespace ecotone::detail::recipe {
+namespace ecotone {
+template <>
+inline constexpr auto enum_names<detail::noise::NoiseKind> =
+    name_list("gradient", "simplex", "cellular");
+template <>
+inline constexpr auto enum_names<detail::noise::Fractal> = name_list("fbm", "ridged");
+}  // namespace ecotone
+
+namespace ecotone::detail::recipe::key_rows {
 namespace {
 
-constexpr Bounds rate{0, 1};
+using noise::NoiseSettings;
+
+constexpr Bounds fraction{0, 1};
 constexpr Bounds length{0, 1e6};
 
 constexpr Bounds up_to_limit(double low, double limit) { return {low, limit, ErrorKind::limit}; }
 
-std::uint64_t as_seed(const TomlNode& node) {
+template <class Info>
+constexpr Row<Info> entry_color{"color", color<&Info::color>,
+                                "Its colour. The default is derived from its name.", named_color};
+
+// [world]
+
+void read_seed(const KeyInput& input, Spec& spec) {
   constexpr double exact_doubles = 0x1p53;
+  const TomlNode& node = input.node;
   const auto* real = std::get_if<double>(&node.value);
   const bool exact = real != nullptr && *real <= exact_doubles;
   const std::string digits = node.text() ? *node.text()
                              : exact     ? fmt::format("{}", *real)
                                          : toml_value(node);
-  std::uint64_t seed = 0;
   const char* end = digits.data() + digits.size();
-  const auto [stop, error] = std::from_chars(digits.data(), end, seed);
+  const auto [stop, error] = std::from_chars(digits.data(), end, spec.seed);
   if (error != std::errc() || stop != end) {
-    refuse_type(node, "seed", fmt::format("a whole number from 0 to {}", UINT64_MAX));
+    refuse_type(node, node.key, fmt::format("a whole number from 0 to {}", UINT64_MAX));
   }
-  return seed;
 }
 
-Grid as_grid(const TomlNode& world, GridShape shape, Wrap wrap) {
-  const TomlNode* size = world.find("size");
-  if (size == nullptr) {
-    refuse_key(world, R"(a recipe needs [world] with size = [width, height] or size = "infinite")");
-  }
-  if (size->text() != nullptr && *size->text() == "infinite") {
+Grid as_grid(const TomlNode& size, GridShape shape, Wrap wrap) {
+  if (size.text() != nullptr && *size.text() == "infinite") {
     if (wrap == Wrap::none) return Grid(shape);
-    refuse_value(*size, R"(an infinite world cannot wrap; set wrap = "none" too)");
+    refuse_value(size, R"(an infinite world cannot wrap; set wrap = "none" too)");
   }
-  if (!size->is_array() || size->children.size() != 2) {
-    refuse_type(*size, "size", R"([width, height] or "infinite")");
-  }
-  const auto side = [&](std::size_t axis) {
-    return static_cast<std::int32_t>(
-        as_whole(size->children[axis], "size", up_to_limit(1, limits::map_side)));
-  };
-  const Size sides{side(0), side(1)};
+  const Size sides = as_size(size, R"([width, height] or "infinite")");
   try {
     return {shape, sides, wrap};
   } catch (const Error& error) {
     const ErrorKind kind = error.kind() == ErrorKind::limit ? ErrorKind::limit : ErrorKind::text;
-    throw Error(kind, error.cause(), size->where());
+    throw Error(kind, error.cause(), size.where());
   }
 }
 
-/// A table of names and numbers, such as `tiles`.
-std::span<const TomlNode> as_amounts(const TomlNode* table, std::string_view what) {
-  if (table == nullptr) return {};
-  if (!table->is_table()) refuse_type(*table, table->key, "a table like { name = 1 }");
-  for (const TomlNode& entry : table->children) {
-    if (entry.key.empty()) refuse_key(entry, "a name cannot be empty");
-    if (entry.is_false()) refuse_removal(entry, what, *table);
+void finish_world(Section& section, Spec& spec) {
+  const TomlNode* size = section.table().find("size");
+  if (size == nullptr) {
+    refuse_key(section.table(),
+               R"(a recipe needs [world] with size = [width, height] or size = "infinite")");
   }
-  return table->children;
-}
-
-/// Adds an entry under the section's name, in a colour that those before it do not have.
-template <class Info>
-Info& add_colored(std::vector<Info>& entries, Section& section) {
-  std::vector<Color> taken;
-  taken.reserve(entries.size());
-  for (const Info& entry : entries) taken.push_back(entry.color);
-  Info& entry = entries.emplace_back(Info{.name = section.table().key});
-  entry.color = default_color(entry.name, taken);
-  section.color("color", entry.color);
-  return entry;
-}
-
-void read_world(Section& section, Spec& spec) {
-  GridShape shape = GridShape::hex;
-  Wrap wrap = Wrap::none;
-  section.choice("grid", shape, {"hex", "hex-flat", "square"});
-  section.take("size");
-  section.choice("wrap", wrap, {"none", "x", "xy"});
-  if (const TomlNode* seed = section.take("seed")) spec.seed = as_seed(*seed);
-  section.whole("settle", spec.settle, up_to_limit(0, limits::settle));
-  section.whole("max_live_chunks", spec.max_live_chunks, {1, 1e6});
-  section.refuse_unknown_keys();
-  spec.grid = as_grid(section.table(), shape, wrap);
+  spec.grid = as_grid(*size, spec.grid_shape, spec.grid_wrap);
   section.note("size", hash_of(spec.grid.size().width, spec.grid.size().height));
 }
 
-void read_param(Section& section, Spec& spec) {
-  const TomlNode& node = section.table();
-  spec.params.push_back({node.key, as_number(node, node.key)});
-  section.note("value", hash_number(spec.params.back().value));
-}
+constexpr std::string_view size_schema =
+    R"("type": ["array", "string", "boolean"], "pattern": "^infinite$", "minItems": 2, )"
+    R"("maxItems": 2, "items": {"type": "number", "multipleOf": 1$bounds})";
+constexpr std::string_view seed_schema =
+    R"("default": 0, "type": ["number", "string", "boolean"], "minimum": 0, "multipleOf": 1, )"
+    R"("pattern": "^[0-9]+$")";
 
-void read_noise(Section& section, Spec& spec) {
-  noise::NoiseSettings& noise =
-      spec.noises.emplace_back(noise::NoiseSettings{.name = section.table().key});
-  section.choice("kind", noise.kind, {"gradient", "simplex", "cellular"});
-  section.choice("fractal", noise.fractal, {"fbm", "ridged"});
-  section.number("wavelength", noise.wavelength, {0.01, 1e9});
-  section.whole("octaves", noise.octaves, up_to_limit(1, limits::octaves));
-  section.number("gain", noise.gain, {0, 4});
-  section.number("lacunarity", noise.lacunarity, {1, 16});
-  section.number("warp", noise.warp, length);
-}
+constexpr auto world_keys = keys_of<Spec>({
+    {"grid", choice<&Spec::grid_shape>, "The cells: pointy-top hexes, flat-top hexes or squares."},
+    {"size", read_last<Spec>(size_schema, side_bounds),
+     R"([width, height] in cells, or "infinite".)"},
+    {"wrap", choice<&Spec::grid_wrap>, "The directions in which a finite map wraps."},
+    {"seed", custom<read_seed>(seed_schema),
+     "A whole number below 2^64. From 2^63 up, write it as text."},
+    {"settle", whole<&Spec::settle>(up_to_limit(0, limits::settle)),
+     "Ticks that a new biome must keep winning before a cell changes to it."},
+    {"max_live_chunks", whole<&Spec::max_live_chunks>({1, 1e6}),
+     "The most 64 x 64 chunks of an infinite world that a feed may spread to by itself."},
+});
 
-void read_input(Section& section, Spec& spec) {
-  if (!spec.grid.finite()) refuse_key(section.table(), "an infinite world cannot have inputs");
-  spec.inputs.push_back(section.table().key);
-  read_input_keys(section, spec);
-}
+// [params], [fields] and [noise.NAME]
 
-void read_field(Section& section, Spec& spec) {
-  spec.fields.push_back({section.table().key, as_formula(section.table())});
-  section.note("value", hash_formula(spec.fields.back().formula));
-}
+constexpr auto param_keys =
+    keys_of<ParamInfo>({{"value", number<&ParamInfo::value>(), "A param.", required}});
+constexpr auto field_keys =
+    keys_of<FieldSpec>({{"value", formula<&FieldSpec::formula>, "A field.", required | compiled}});
 
-void read_influence(Section& section, Spec& spec) {
-  constexpr double most_spread = 0.9;
-  LayerInfo& layer = spec.layers.emplace_back(LayerInfo{.name = section.table().key});
-  section.formula("base", layer.base);
-  section.interval("range", layer.min, layer.max);
-  section.number("rise", layer.rise, rate);
-  section.number("fade", layer.fade, rate);
-  section.number("spread", layer.spread, rate);
-  section.formula("resistance", layer.resistance);
-  section.formula("blocked", layer.blocked);
-  section.formula("feed", layer.feed);
-  section.whole("owners", layer.owners, up_to_limit(0, limits::owners));
-  section.number("claim", layer.claim, {0, std::ldexp(64.0, most_push_shift(layer))});
-  section.whole("every", layer.every, {1, 1e6});
+constexpr auto noise_keys = keys_of<NoiseSettings>({
+    {"kind", choice<&NoiseSettings::kind>, "The basic pattern."},
+    {"fractal", choice<&NoiseSettings::fractal>, "How octaves combine."},
+    {"wavelength", number<&NoiseSettings::wavelength>({0.01, 1e9}),
+     "The size of its features, in cells.", defining},
+    {"octaves", whole<&NoiseSettings::octaves>(up_to_limit(1, limits::octaves)),
+     "Layers of finer detail."},
+    {"gain", number<&NoiseSettings::gain>({0, 4}),
+     "Each octave's amplitude relative to the one before."},
+    {"lacunarity", number<&NoiseSettings::lacunarity>({1, 16}),
+     "Each octave's frequency relative to the one before."},
+    {"warp", number<&NoiseSettings::warp>(length),
+     "Roughly the furthest that a sample is displaced, in cells."},
+});
 
-  const TomlNode& table = section.table();
-  if (layer.min == layer.max) {
-    refuse_type(*table.find("range"), "range", "two different numbers, as [lowest, highest]");
+// [influence.NAME]
+
+void check_spread(const KeyInput& input, const LayerInfo& layer) {
+  const double spread = as_number(input.node, input.node.key, fraction);
+  if (spread > input.key.bounds.high) {
+    refuse_value(input.node, "a layer with 'spread' above 0.9 would never come to rest");
   }
-  if (layer.spread > most_spread) {
-    refuse_value(*table.find("spread"), "a layer with 'spread' above 0.9 would never come to rest");
-  }
-  if (layer.fade == 0 && layer.spread > 0) {
-    refuse_value(*table.find("fade"),
+  if (layer.fade == 0 && spread > 0) {
+    refuse_value(*input.section.table().find("fade"),
                  "a layer with fade = 0 and any 'spread' would never come to rest");
   }
 }
 
-void read_source(Section& section, Spec& spec) {
-  SourceInfo& source = spec.sources.emplace_back(SourceInfo{.name = section.table().key});
-  section.number("radius", source.radius, up_to_limit(0, limits::radius));
-  section.choice("falloff", source.falloff, falloff_names());
-  const std::vector<std::string> layers = names_of(spec.layers);
-  for (const TomlNode& entry : as_amounts(section.take("emits"), "emitted influence")) {
+/// Its upper bound depends on `range`.
+void check_claim(const KeyInput& input, const LayerInfo& layer) {
+  (void)as_number(input.node, input.node.key, {0, std::ldexp(64.0, most_push_shift(layer))});
+}
+
+constexpr auto layer_keys = keys_of<LayerInfo>({
+    {"base", formula<&LayerInfo::base>, "The value with no push.", defining | compiled},
+    {"range", interval<&LayerInfo::min, &LayerInfo::max>({"min", "max"}),
+     "The lowest and highest value.", distinct_ends},
+    {"rise", number<&LayerInfo::rise>(fraction),
+     "The fraction of the gap to its target that a growing push closes each tick."},
+    {"fade", number<&LayerInfo::fade>(fraction),
+     "The same as 'rise' for a shrinking push. With 0, the push is permanent."},
+    {"spread", with_read<check_spread>(number<&LayerInfo::spread>({0, 0.9})),
+     "The fraction of the gap to its neighbours' mean that the push closes each tick."},
+    {"resistance", formula<&LayerInfo::resistance>,
+     "How much of a source's radius it costs to enter the cell.", compiled},
+    {"blocked", formula<&LayerInfo::blocked>, "Cells that influence cannot enter.", compiled},
+    {"feed", formula<&LayerInfo::feed>,
+     "A push from the land itself, where it differs from its value at generation.", compiled},
+    {"owners", whole<&LayerInfo::owners>(up_to_limit(0, limits::owners)),
+     "How many factions compete for the layer."},
+    {"claim", with_read<check_claim>(number<&LayerInfo::claim>({0})),
+     "The push at which a faction owns a cell: up to 64, or 64 times a range beyond 16."},
+    {"every", whole<&LayerInfo::every>({1, 1e6}),
+     "The layer updates on ticks that are a multiple of this."},
+});
+
+// [source.NAME] and [biome.NAME]
+
+constexpr std::string_view amounts_schema =
+    R"("type": ["object", "boolean"], "additionalProperties": )"
+    R"({"type": ["number", "boolean"], "not": {"enum": [true]}$bounds})";
+
+/// A table of names and numbers, such as `tiles`.
+std::span<const TomlNode> as_amounts(const TomlNode& table, std::string_view what) {
+  if (!table.is_table()) refuse_type(table, table.key, "a table like { name = 1 }");
+  for (const TomlNode& entry : table.children) {
+    if (entry.key.empty()) refuse_key(entry, "a name cannot be empty");
+    if (entry.is_false()) refuse_removal(entry, what, table);
+  }
+  return table.children;
+}
+
+void read_emits(const KeyInput& input, SourceInfo& source) {
+  const std::vector<std::string> layers = names_of(input.spec.layers);
+  for (const TomlNode& entry : as_amounts(input.node, "emitted influence")) {
     const auto layer = std::ranges::find(layers, entry.key);
     if (layer == layers.end()) refuse_key(entry, unknown("influence", entry.key, layers));
     const auto index = static_cast<std::size_t>(layer - layers.begin());
-    const double most = largest_emission(spec.layers[index]);
+    const double most = largest_emission(input.spec.layers[index]);
     const double amount = as_number(entry, entry.key, up_to_limit(-most, most));
     source.emits.push_back({index, amount});
-    section.note("emits", hash_text(entry.key, hash_number(amount)));
+    input.section.note(input.key.name, hash_text(entry.key, hash_number(amount)));
   }
 }
 
-void read_tiles(Section& section, std::vector<TileInfo>& tiles) {
-  const TomlNode* table = section.take("tiles");
-  for (const TomlNode& entry : as_amounts(table, "tile")) {
-    tiles.push_back({entry.key, as_number(entry, entry.key, {0, 1e9})});
-    section.note("tiles", hash_text(entry.key, hash_number(tiles.back().weight) + tiles.size()));
+Data get_emits(const SourceInfo& source, const Spec& spec) {
+  Data::Table amounts;
+  for (const auto& [layer, amount] : source.emits)
+    amounts.emplace_back(spec.layers[layer].name, Data{amount});
+  return {std::move(amounts)};
+}
+
+constexpr auto source_keys = keys_of<SourceInfo>({
+    {"radius", number<&SourceInfo::radius>(up_to_limit(0, limits::radius)),
+     "Its reach, in cells of resistance 1."},
+    {"falloff", choice<&SourceInfo::falloff>, "How it weakens towards the edge of its reach."},
+    {"emits", custom<read_emits, get_emits>(amounts_schema, {}, "influence"),
+     "An amount for each influence: { civilization = 1 }.", defining},
+});
+
+void read_tiles(const KeyInput& input, BiomeInfo& biome) {
+  std::vector<TileInfo>& tiles = biome.tiles;
+  for (const TomlNode& entry : as_amounts(input.node, "tile")) {
+    tiles.push_back({entry.key, as_number(entry, entry.key, input.key.bounds)});
+    input.section.note(input.key.name,
+                       hash_text(entry.key, hash_number(tiles.back().weight) + tiles.size()));
   }
   const auto can_appear = [](const TileInfo& tile) { return tile.weight > 0; };
   if (!tiles.empty() && std::ranges::none_of(tiles, can_appear)) {
-    refuse_value(*table, "at least one of the 'tiles' needs a weight above 0");
+    refuse_value(input.node, "at least one of the 'tiles' needs a weight above 0");
   }
 }
 
-void read_biome(Section& section, Spec& spec) {
-  BiomeInfo& biome = add_colored(spec.biomes, section);
-  section.number("priority", biome.priority);
-  section.formula("when", biome.when);
-  section.boolean("cliff", biome.cliff);
-  read_tiles(section, biome.tiles);
-  if (const TomlNode* data = section.take("data")) {
-    if (!data->is_table()) refuse_type(*data, "data", "a table like { food = 3 }");
-    biome.data = as_data(*data);
-    if (!data->children.empty()) section.note("data", hash_data(*data));
-  }
+Data get_tiles(const BiomeInfo& biome, const Spec& /*spec*/) {
+  Data::Table weights;
+  for (const TileInfo& tile : biome.tiles) weights.emplace_back(tile.name, Data{tile.weight});
+  return {std::move(weights)};
 }
 
-void read_material(Section& section, Spec& spec) {
-  MaterialInfo& material = add_colored(spec.materials, section);
-  section.formula("weight", material.weight);
-  section.choice(
-      "pattern", material.pattern,
-      {"plain", "grass", "sand", "dirt", "mud", "rock", "snow", "ice", "forest", "field"});
+void read_data(const KeyInput& input, BiomeInfo& biome) {
+  const TomlNode& table = input.node;
+  if (!table.is_table()) refuse_type(table, table.key, "a table like { food = 3 }");
+  biome.data = as_data(table);
+  if (!table.children.empty()) input.section.note(input.key.name, hash_data(table));
 }
 
-void read_scatter(Section& section, Spec& spec) {
-  ScatterInfo& scatter = add_colored(spec.scatters, section);
-  section.formula("density", scatter.density);
-  section.choice(
-      "shape", scatter.shape,
-      {"tree", "conifer", "palm", "dead_tree", "bush", "cactus", "rock", "mountain", "house"});
-  section.interval("scale", scatter.min_scale, scatter.max_scale, {0.001, 1000});
+Data get_data(const BiomeInfo& biome, const Spec& /*spec*/) { return biome.data; }
+
+constexpr auto biome_keys = keys_of<BiomeInfo>({
+    entry_color<BiomeInfo>,
+    {"priority", number<&BiomeInfo::priority>(),
+     "Of the rules that are true, the highest wins. Ties go to the one written first."},
+    {"when", formula<&BiomeInfo::when>, "Where the biome can be.",
+     defining | compiled | keeps_false},
+    {"cliff", boolean<&BiomeInfo::cliff>,
+     "Any height difference along its border is drawn as a cliff."},
+    {"tiles", custom<read_tiles, get_tiles>(amounts_schema, {0, 1e9}),
+     "Tiles to choose from, with weights: { wheat = 3, barley = 1 }."},
+    {"data", custom<read_data, get_data>(R"("type": ["object", "boolean"])"),
+     "The game's own values, which Ecotone returns as written.", keeps_false_inside},
+});
+
+// What is drawn
+
+constexpr auto material_keys = keys_of<MaterialInfo>({
+    entry_color<MaterialInfo>,
+    {"weight", formula<&MaterialInfo::weight>, "Its strength in a cell.", defining | compiled},
+    {"pattern", choice<&MaterialInfo::pattern>, "Its built-in texture."},
+});
+
+constexpr auto scatter_keys = keys_of<ScatterInfo>({
+    entry_color<ScatterInfo>,
+    {"density", formula<&ScatterInfo::density>, "The expected number of items in a cell.",
+     defining | compiled},
+    {"shape", choice<&ScatterInfo::shape>, "Its built-in model."},
+    {"scale",
+     interval<&ScatterInfo::min_scale, &ScatterInfo::max_scale>({"min_scale", "max_scale"},
+                                                                {0.001, 1000}),
+     "The scale of the smallest and largest item, or one number."},
+});
+
+constexpr auto surface_keys = keys_of<SurfaceInfo>({
+    {"height", formula<&SurfaceInfo::height>, "The height of the ground.", compiled},
+    {"water_level", formula<&SurfaceInfo::water_level>,
+     "Water covers the ground wherever this is above 'height'.", compiled},
+    {"shallow_color", color<&SurfaceInfo::shallow_color>, "The colour of shallow water."},
+    {"deep_color", color<&SurfaceInfo::deep_color>, "The colour of deep water."},
+    {"cliff_height", number<&SurfaceInfo::cliff_height>(length),
+     "Neighbours whose heights differ by more than this meet in a cliff."},
+    {"cliff_material", reference<&SurfaceInfo::cliff_material>("material"),
+     "The material that cliffs show."},
+    {"terrace", number<&SurfaceInfo::terrace>(length),
+     "The height of one terrace; 0 for smooth slopes."},
+    {"river", formula<&SurfaceInfo::river>,
+     "The width, in cells up to 1, of a river from this cell to the cell downstream."},
+    {"downstream_x", formula<&SurfaceInfo::downstream_x>, "The column of the cell downstream."},
+    {"downstream_y", formula<&SurfaceInfo::downstream_y>, "The row of the cell downstream."},
+});
+
+// For strategy games
+
+constexpr auto movement_keys = keys_of<MovementInfo>({
+    {"cost", formula<&MovementInfo::cost>, "What a step into the cell costs.", defining},
+    {"blocked", formula<&MovementInfo::blocked>, "Cells that cannot be entered."},
+    {"blocked_by_cliffs", boolean<&MovementInfo::blocked_by_cliffs>,
+     "No step goes up or down a cliff."},
+    {"road", formula<&MovementInfo::road>, "Cells with a road."},
+    {"road_cost", formula<&MovementInfo::road_cost>,
+     "What a step from road to road costs, in place of 'cost'."},
+    {"river", formula<&MovementInfo::river>, "Cells with a river."},
+    {"river_cost", formula<&MovementInfo::river_cost>,
+     "Added to a step from a cell without a river into a cell with one."},
+});
+
+constexpr auto sight_keys = keys_of<SightInfo>({
+    {"obstacle", formula<&SightInfo::obstacle>, "The height of what stands on a cell."},
+    {"eye_height", number<&SightInfo::eye_height>(length),
+     "The height of viewers and of what they look at."},
+});
+
+void finish_resource(Section& section, Spec& spec) {
+  if (spec.grid.finite()) return;
+  refuse_key(section.table(),
+             "resources are counted over the whole map, so an infinite world cannot have them; "
+             "remove them with resource = false");
 }
 
-void read_surface(Section& section, Spec& spec) {
-  SurfaceInfo& surface = spec.surface;
-  section.formula("height", surface.height);
-  section.formula("water_level", surface.water_level);
-  section.color("shallow_color", surface.shallow_color);
-  section.color("deep_color", surface.deep_color);
-  if (const TomlNode* height = section.take("cliff_height")) {
-    surface.cliff_height = static_cast<float>(as_number(*height, "cliff_height", length));
-    section.note("cliff_height", hash_number(*surface.cliff_height));
-  }
-  if (const TomlNode* material = section.take("cliff_material")) {
-    surface.cliff_material = as_choice(*material, "material", names_of(spec.materials));
-    section.note("cliff_material", *surface.cliff_material);
-  }
-  section.number("terrace", surface.terrace, length);
-  section.formula("river", surface.river);
-  section.formula("downstream_x", surface.downstream_x);
-  section.formula("downstream_y", surface.downstream_y);
-}
+constexpr auto resource_keys = keys_of<ResourceInfo>({
+    entry_color<ResourceInfo>,
+    {"weight", formula<&ResourceInfo::weight>,
+     "A cell's chance of being chosen is proportional to this.", defining},
+    {"count", whole<&ResourceInfo::count>(up_to_limit(0, limits::resource_count)),
+     "How many to place. Fewer are placed if there is no room."},
+    {"spacing", number<&ResourceInfo::spacing>(length),
+     "The minimum distance between two of this kind."},
+    {"source", reference<&ResourceInfo::source>("source"), "The source that stands on each."},
+});
 
-void read_movement(Section& section, Spec& spec) {
-  MovementInfo& movement = spec.movements.emplace_back(MovementInfo{.name = section.table().key});
-  section.formula("cost", movement.cost);
-  section.formula("blocked", movement.blocked);
-  section.boolean("blocked_by_cliffs", movement.blocked_by_cliffs);
-  section.formula("road", movement.road);
-  section.formula("road_cost", movement.road_cost);
-  section.formula("river", movement.river);
-  section.formula("river_cost", movement.river_cost);
-}
+constexpr auto starts_keys = keys_of<StartsInfo>({
+    {"where", formula<&StartsInfo::where>,
+     "Where a start may be. The default is dry ground that some movement can enter."},
+    {"score", formula<&StartsInfo::score>,
+     "What a cell is worth. A start's score is the mean within 'radius'."},
+    {"radius", whole<&StartsInfo::radius>(up_to_limit(0, limits::radius)),
+     "Cells this close to a start count for its score."},
+    {"fairness", number<&StartsInfo::fairness>(fraction),
+     "The worst start scores at least this fraction of the best."},
+    {"spacing", number<&StartsInfo::spacing>(length), "The minimum distance between two starts."},
+    {"margin", whole<&StartsInfo::margin>(length),
+     "The minimum number of cells between a start and a border that does not wrap."},
+    {"connected_by", reference<&StartsInfo::connected_by>("movement"),
+     "A movement by which all starts can reach each other."},
+});
 
-void read_sight(Section& section, Spec& spec) {
-  section.formula("obstacle", spec.sight.obstacle);
-  section.number("eye_height", spec.sight.eye_height, length);
-}
-
-void read_resource(Section& section, Spec& spec) {
-  ResourceInfo& resource = add_colored(spec.resources, section);
-  section.formula("weight", resource.weight);
-  section.whole("count", resource.count, up_to_limit(0, limits::resource_count));
-  section.number("spacing", resource.spacing, length);
-  if (const TomlNode* source = section.take("source")) {
-    resource.source = as_choice(*source, "source", names_of(spec.sources));
-    section.note("source", *resource.source);
-  }
-}
-
-void read_starts(Section& section, Spec& spec) {
-  StartsInfo& starts = spec.starts;
-  section.formula("where", starts.where);
-  section.formula("score", starts.score);
-  section.whole("radius", starts.radius, up_to_limit(0, limits::radius));
-  section.number("fairness", starts.fairness, rate);
-  if (const TomlNode* spacing = section.take("spacing")) {
-    starts.spacing = as_number(*spacing, "spacing", length);
-    section.note("spacing", hash_number(*starts.spacing));
-  }
-  if (const TomlNode* margin = section.take("margin")) {
-    starts.margin = static_cast<int>(as_whole(*margin, "margin", length));
-    section.note("margin", hash_number(*starts.margin));
-  }
-  if (const TomlNode* movement = section.take("connected_by")) {
-    starts.connected_by = as_choice(*movement, "movement", names_of(spec.movements));
-    section.note("connected_by", *starts.connected_by);
-  }
+auto all_sections() {
+  constexpr auto values = SectionLayout::Shape::values;
+  return std::to_array<SectionKind>({
+      {.name = "world",
+       .noun = "world",
+       .layout = single(world_keys),
+       .help = "The map.",
+       .finish = finish_world},
+      {"params", "param", named<&Spec::params>(param_keys, values), "Named numbers, for formulas.",
+       Names::value, limits::values},
+      {"noise", "noise", named<&Spec::noises>(noise_keys),
+       "Noise from -1 to 1, which depends on the seed and its name.", Names::value, limits::values},
+      {"input", "input", input_layout(), "A number for each cell, from an image or from the game.",
+       Names::value, limits::values, finish_input},
+      {"fields", "field", named<&Spec::fields>(field_keys, values), "Named formulas, in any order.",
+       Names::value, limits::values},
+      {"influence", "influence", named<&Spec::layers>(layer_keys),
+       "A layer that sources push on: base + push, clamped to its range.", Names::value,
+       limits::layers},
+      {"source", "source", named<&Spec::sources>(source_keys),
+       "A kind of thing that a game or a scenario places on the map.", Names::source},
+      {"biome", "biome", named<&Spec::biomes>(biome_keys),
+       "A kind of land. Exactly one has no 'when', and is the fallback.", Names::biome,
+       limits::biomes},
+      {"material", "material", named<&Spec::materials>(material_keys),
+       "What the ground is made of. A cell blends its three strongest materials.", Names::material,
+       limits::materials},
+      {"scatter", "scatter", named<&Spec::scatters>(scatter_keys), "Trees, rocks and the like.",
+       Names::scatter, limits::scatters},
+      {"surface", "surface", single<&Spec::surface>(surface_keys),
+       "Ground and water. Heights are in cells."},
+      {"movement", "movement", named<&Spec::movements>(movement_keys),
+       "How one kind of unit moves.", Names::movement},
+      {"sight", "sight", single<&Spec::sight>(sight_keys), "What blocks a line of sight."},
+      {"resource", "resource", named<&Spec::resources>(resource_keys),
+       "Something placed on a number of cells.", Names::resource, limits::resources,
+       finish_resource},
+      {"starts", "starts", single<&Spec::starts>(starts_keys),
+       "What makes start positions good and fair."},
+  });
 }
 
 }  // namespace
+}  // namespace ecotone::detail::recipe::key_rows
 
-std::span<const SectionKind> section_kinds() {
-  using enum SectionKind::Shape;
-  static constexpr auto kinds = std::to_array<SectionKind>({
-      {"world", "world", single, read_world},
-      {"params", "param", values, read_param, limits::values, true},
-      {"noise", "noise", tables, read_noise, limits::values, true},
-      {"input", "input", tables, read_input, limits::values, true},
-      {"fields", "field", values, read_field, limits::values, true},
-      {"influence", "influence", tables, read_influence, limits::layers, true},
-      {"source", "source", tables, read_source},
-      {"biome", "biome", tables, read_biome, limits::biomes},
-      {"material", "material", tables, read_material, limits::materials},
-      {"scatter", "scatter", tables, read_scatter, limits::scatters},
-      {"surface", "surface", single, read_surface},
-      {"movement", "movement", tables, read_movement},
-      {"sight", "sight", single, read_sight},
-      {"resource", "resource", tables, read_resource, limits::resources},
-      {"starts", "starts", single, read_starts},
-  });
+std::span<const ecotone::detail::recipe::SectionKind> ecotone::detail::recipe::section_kinds() {
+  static const auto kinds = key_rows::all_sections();
   return kinds;
 }
-
-std::vector<std::string> falloff_names() { return {"constant", "linear", "quadratic", "smooth"}; }
-
-}  // namespace ecotone::detail::recipe

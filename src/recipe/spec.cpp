@@ -12,30 +12,29 @@
 #include "ecotone/limits.hpp"
 #include "formula/names.hpp"
 #include "recipe/merge.hpp"
+#include "recipe/palette.hpp"
 #include "recipe/sections.hpp"
 
 namespace ecotone::detail::recipe {
 namespace {
 
-using Shape = SectionKind::Shape;
+using Shape = SectionLayout::Shape;
 
 constexpr std::array built_in_names{"x", "y", "latitude", "edge"};
 constexpr std::array column_names{"biome",    "material_1", "material_2", "material_3",
                                   "weight_1", "weight_2",   "weight_3"};
 
 void check_sections(const TomlNode& root) {
-  std::vector<std::string> keys;
-  for (const SectionKind& kind : section_kinds()) keys.emplace_back(kind.key);
   for (const TomlNode& node : root.children) {
-    if (std::ranges::find(keys, node.key) != keys.end()) {
+    if (const SectionKind* kind = find_section(node.key)) {
       if (node.is_false()) refuse_removal(node, "section", root);
       if (node.is_table()) continue;
-      const bool named =
-          std::ranges::find(section_kinds(), node.key, &SectionKind::key)->shape == Shape::tables;
+      const bool named = kind->layout.shape == Shape::tables;
       refuse_type(node, node.key, fmt::format("written as [{}{}]", node.key, named ? ".NAME" : ""));
     }
+    std::vector<std::string> keys = names_of(section_kinds());
     if (node.is_table()) refuse_key(node, unknown("section", node.key, keys));
-    if (node.key == "size" || node.key == "seed" || node.key == "grid" || node.key == "wrap") {
+    if (find_section("world")->find_key(node.key) != nullptr) {
       refuse_key(node, fmt::format("'{0}' belongs in [world], as world.{0}", node.key));
     }
     keys.insert(keys.begin(), {"format", "extends"});
@@ -50,29 +49,47 @@ class Reader {
 
   void read(const SectionKind& kind) {
     const TomlNode absent{.origin = root_.origin, .key_position = {1, 1}};
-    const TomlNode* written = root_.find(kind.key);
+    const TomlNode* written = root_.find(kind.name);
     const TomlNode& table = written != nullptr ? *written : absent;
-    if (kind.shape == Shape::single) {
-      read_one(kind, Section(table, fmt::format("[{}]", kind.key)), 0);
+    if (kind.layout.shape == Shape::single) {
+      read_one(kind, Section(table, fmt::format("[{}]", kind.name)), 0);
       return;
     }
     for (std::size_t i = 0; i < table.children.size(); ++i) {
       const TomlNode& entry = table.children[i];
       check_entry(kind, table, i);
-      if (kind.names_values) claim_name(kind, entry);
+      if (kind.names == Names::value) claim_name(kind, entry);
       const std::uint64_t identity = hash_text(entry.key, i);
-      read_one(kind, Section(entry, fmt::format("[{}.{}]", kind.key, toml_key(entry.key))),
+      read_one(kind, Section(entry, fmt::format("[{}.{}]", kind.name, toml_key(entry.key))),
                identity);
-      spec_.fingerprint += hash_text(kind.key, identity);
+      spec_.fingerprint += hash_text(kind.name, identity);
     }
   }
 
  private:
   void read_one(const SectionKind& kind, Section section, std::uint64_t identity) {
-    kind.read(section, spec_);
+    const TomlNode& table = section.table();
+    void* entry = kind.layout.add(spec_, table.key);
+    const bool is_value = kind.layout.shape == Shape::values;
+    for (const KeySpec& key : kind.layout.keys) {
+      if (key.has(KeySpec::named_color)) key.set(entry, color_from_name(kind, key));
+      const TomlNode* node = is_value ? &table : section.take(key.name);
+      if (node != nullptr) read_key({key, *node, section, spec_}, entry);
+    }
     section.refuse_unknown_keys();
+    if (kind.finish != nullptr) kind.finish(section, spec_);
     if (section.fingerprint() == 0) return;
-    spec_.fingerprint += hash_text(kind.key, hash_of(identity, section.fingerprint()));
+    spec_.fingerprint += hash_text(kind.name, hash_of(identity, section.fingerprint()));
+  }
+
+  /// For the newest entry: a colour distinct from those of the entries before it.
+  [[nodiscard]] Color color_from_name(const SectionKind& kind, const KeySpec& key) const {
+    const std::vector<SectionLayout::Entry> entries = kind.layout.entries(spec_);
+    std::vector<Color> taken(entries.size() - 1);
+    for (std::size_t i = 0; i < taken.size(); ++i) {
+      taken[i] = std::get<Color>(key.get(entries[i].data, spec_));
+    }
+    return default_color(entries.back().name, taken);
   }
 
   static void check_entry(const SectionKind& kind, const TomlNode& table, std::size_t index) {
@@ -83,11 +100,11 @@ class Reader {
                   entry.where_key());
     }
     if (entry.key.empty()) refuse_key(entry, "a name cannot be empty");
-    if (entry.is_false() && kind.key != "fields") refuse_removal(entry, kind.noun, table);
-    if (kind.shape == Shape::tables && !entry.is_table()) {
+    if (entry.is_false() && !kind.holds_formulas()) refuse_removal(entry, kind.noun, table);
+    if (kind.layout.shape == Shape::tables && !entry.is_table()) {
       refuse_key(entry, fmt::format("each {} is a table with a name: write [{}.NAME], and its keys "
                                     "below that",
-                                    kind.noun, kind.key));
+                                    kind.noun, kind.name));
     }
   }
 
@@ -104,7 +121,7 @@ class Reader {
     if (among(column_names)) refuse("exported tables have a column of that name");
     const auto [owner, is_new] = names_.emplace(entry.key, kind.noun);
     if (!is_new) refuse(fmt::format("it is the name of the {} already", owner->second));
-    if (names_.size() > limits::values && kind.key != "influence") {
+    if (names_.size() > limits::values && kind.name != "influence") {
       throw Error(ErrorKind::limit,
                   fmt::format("more params, noises, inputs and fields than the limit of {}",
                               limits::values),
@@ -117,7 +134,7 @@ class Reader {
   std::map<std::string_view, std::string_view> names_;
 };
 
-/// `when = false` switches a rule off. Where that would leave no fallback, it removes the rule.
+/// `when = false` switches a rule off. If there is no fallback, that biome becomes the fallback.
 void remove_rule_for_fallback(TomlNode& root) {
   const auto biomes = std::ranges::find(root.children, "biome", &TomlNode::key);
   if (biomes == root.children.end()) return;

@@ -20,9 +20,12 @@ struct FieldSpec {
   std::string formula{};
 };
 
-/// A recipe as read: merged, in written order, and checked in all but what its formulas say.
+/// A recipe after merging, in written order. Everything but the formulas has been checked.
 struct Spec {
   Grid grid;
+  /// The keys that `grid` is made from, with `size`.
+  GridShape grid_shape = GridShape::hex;
+  Wrap grid_wrap = Wrap::none;
   std::uint64_t seed = 0;
   int settle = 0;
   /// The most chunks of an infinite world that a feed may spread to on its own.
@@ -46,22 +49,23 @@ struct Spec {
 
   /// Self-contained TOML that reads back to this spec.
   std::string text{};
-  /// Those that `text` includes. They stay out of the fingerprint.
+  /// The overrides that `text` includes. This list is not part of the fingerprint.
   std::vector<Override> overrides{};
-  /// Covers all but the seed and images, and is blind to comments, layout and how numbers are
-  /// spelt.
+  /// A hash of everything but the seed and images. It ignores comments, layout and how numbers are
+  /// written.
   std::uint64_t fingerprint = 0;
 
-  /// Where a byte of the formula at a key, such as {"biome", "bog", "when"}, was written.
+  /// The position in the source file of one byte of a formula. `key` is a path such as
+  /// {"biome", "bog", "when"}.
   std::function<Location(const std::vector<std::string>& key, std::size_t offset)> locate{};
 };
 
-/// Its images have no cells yet. `earlier` are the overrides that the text includes already.
+/// Does not read images. `earlier` lists the overrides that the text already includes.
 [[nodiscard]] Spec read_spec(std::string_view text, const std::string& file,
                              const RecipeOptions& options, std::vector<Override> earlier = {});
 
-/// A layer's pushes reach 64 times 2 to this power: 0 for a range within ±16, and otherwise enough
-/// for 64 times the range, as a layer from 0 to 1 has.
+/// A layer's pushes are limited to ±64 × 2^shift. The shift is 0 for a range within ±16. For a
+/// wider range it is just enough to allow 64 times the range.
 [[nodiscard]] int most_push_shift(const LayerInfo& layer);
 /// The most that one source or the feed may give the layer.
 [[nodiscard]] double largest_emission(const LayerInfo& layer);

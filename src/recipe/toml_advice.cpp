@@ -11,7 +11,7 @@ struct Clue {
   std::string_view advice;
 };
 
-constexpr auto in_complaint = std::to_array<Clue>({
+constexpr auto in_message = std::to_array<Clue>({
     {"utf-8", "save the file as UTF-8"},
     {"redefine", "a file may give each name only once"},
     {"escape sequence", R"(write / in paths, or \\ for a backslash)"},
@@ -54,9 +54,9 @@ std::string_view advice_on_value(std::string_view value, bool line_ended) {
 
 }  // namespace
 
-std::string_view toml_advice(std::string_view line, std::size_t fault, std::string_view complaint) {
-  for (const Clue& clue : in_complaint) {
-    if (complaint.find(clue.text) != std::string_view::npos) return clue.advice;
+std::string_view toml_advice(std::string_view line, std::size_t fault, std::string_view message) {
+  for (const Clue& clue : in_message) {
+    if (message.find(clue.text) != std::string_view::npos) return clue.advice;
   }
   if (line.ends_with('\r')) line.remove_suffix(1);
   const std::string_view rest = line.substr(std::min(fault, line.size()));

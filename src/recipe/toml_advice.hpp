@@ -5,9 +5,9 @@
 
 namespace ecotone::detail::recipe {
 
-/// What the writer of a line that does not parse most likely needs to hear, or nothing. `fault` is
-/// the byte of the line at which the parser made its `complaint`.
+/// A hint for a line that is not valid TOML, or nothing. The parser reported `message` at the byte
+/// `fault` of the line.
 [[nodiscard]] std::string_view toml_advice(std::string_view line, std::size_t fault,
-                                           std::string_view complaint);
+                                           std::string_view message);
 
 }  // namespace ecotone::detail::recipe

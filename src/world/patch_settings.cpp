@@ -33,7 +33,7 @@ class SettingsMigration {
     std::vector<recipe::Override> kept;
     std::set<KeyPath> carried;
     for (const recipe::Override& old : engine_.spec.overrides) {
-      recipe::Override set = with_new_names(old);
+      recipe::Override set = {renamed_.key_path(old.path), old.value, old.adds};
       if (is_reset(old) || is_reset(set) || patch_names(set)) continue;
       if (recipe::is_removal(set) && written().find_path(set.path) == nullptr) continue;
       const bool twice = set.value != "{}" && !carried.insert(set.path).second;
@@ -110,15 +110,6 @@ class SettingsMigration {
     keys.reserve(engine_.spec.overrides.size());
     for (const recipe::Override& set : engine_.spec.overrides) keys.push_back(set.key());
     fail(ErrorKind::argument, "cannot reset an {}", unknown("key", key, keys));
-  }
-
-  [[nodiscard]] recipe::Override with_new_names(recipe::Override set) const {
-    KeyPath& path = set.path;
-    const std::optional<recipe::Names> names = recipe::names_in_section(path[0]);
-    if (names && path.size() > 1) path[1] = renamed_(*names, path[1]);
-    if (names == recipe::Names::source && path.size() > 3 && path[2] == "emits")
-      path[3] = renamed_(recipe::Names::value, path[3]);
-    return set;
   }
 
   [[nodiscard]] bool is_reset(const recipe::Override& set) const {

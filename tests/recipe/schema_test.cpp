@@ -1,11 +1,13 @@
-// Keeps schema/recipe.schema.json true to the reader. schema_test.py validates whole recipes.
+// Checks the schema against the reader's behaviour. schema_test.py validates whole recipes.
 #include <gmock/gmock.h>
 
 #include <fstream>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <set>
+#include <sstream>
 
+#include "base/fail.hpp"
 #include "recipe/refusal.hpp"
 #include "recipe/sections.hpp"
 
@@ -13,17 +15,17 @@ namespace ecotone::testing {
 namespace {
 
 using detail::recipe::SectionKind;
+using Shape = detail::recipe::SectionLayout::Shape;
 using Schema = nlohmann::json;
 
-const Schema& recipe_schema() {
-  static const Schema schema =
-      Schema::parse(std::ifstream(ECOTONE_SOURCE_DIR "/schema/recipe.schema.json"));
+const Schema& parsed_schema() {
+  static const Schema schema = Schema::parse(recipe_schema());
   return schema;
 }
 
 const Schema& keys_in_schema(const SectionKind& kind) {
-  const Schema& section = recipe_schema().at("properties").at(std::string(kind.key));
-  const bool named = kind.shape == SectionKind::Shape::tables;
+  const Schema& section = parsed_schema().at("properties").at(std::string(kind.name));
+  const bool named = kind.layout.shape == Shape::tables;
   return (named ? section.at("additionalProperties") : section).at("properties");
 }
 
@@ -55,10 +57,10 @@ void for_each_key(const Visit& visit, const std::string& first = "world.seed=0")
   const std::map<std::string_view, std::string> entries{
       {"noise", ".a1"}, {"input", ".a2"}, {"influence", ".a3"}};
   for (const SectionKind& kind : detail::recipe::section_kinds()) {
-    if (kind.shape == SectionKind::Shape::values) continue;
-    std::string table(kind.key);
-    if (kind.shape == SectionKind::Shape::tables)
-      table += entries.contains(kind.key) ? entries.at(kind.key) : ".a";
+    if (kind.layout.shape == Shape::values) continue;
+    std::string table(kind.name);
+    if (kind.layout.shape == Shape::tables)
+      table += entries.contains(kind.name) ? entries.at(kind.name) : ".a";
     for (const auto& item : keys_in_schema(kind).items()) {
       const std::string key = table + "." + item.key();
       SCOPED_TRACE(key);
@@ -68,21 +70,22 @@ void for_each_key(const Visit& visit, const std::string& first = "world.seed=0")
   }
 }
 
+TEST(Schema, TheCommittedFileIsUpToDate) {
+  std::ostringstream committed;
+  committed << std::ifstream(ECOTONE_SOURCE_DIR "/schema/recipe.schema.json").rdbuf();
+  EXPECT_TRUE(committed.str() == recipe_schema())
+      << "regenerate it with: build/dev/ecotone schema > schema/recipe.schema.json";
+}
+
 TEST(Schema, HasExactlyTheKeysThatTheReaderKnows) {
   std::set<std::string> top{"format", "extends"};
   for (const SectionKind& kind : detail::recipe::section_kinds()) {
-    top.emplace(kind.key);
-    if (kind.shape == SectionKind::Shape::values) continue;
-    const detail::recipe::TomlNode table =
-        detail::recipe::parse_toml({.text = kind.key == "world" ? "size = [8, 8]" : ""});
-    detail::recipe::Section section(table, "");
-    detail::recipe::Spec spec = spec_with({});
-    kind.read(section, spec);
-    EXPECT_EQ(keys_of(keys_in_schema(kind)),
-              std::set(section.known_keys().begin(), section.known_keys().end()))
-        << kind.key;
+    top.emplace(kind.name);
+    if (kind.layout.shape == Shape::values) continue;
+    const std::vector<std::string> known = detail::names_of(kind.layout.keys);
+    EXPECT_EQ(keys_of(keys_in_schema(kind)), std::set(known.begin(), known.end())) << kind.name;
   }
-  EXPECT_EQ(keys_of(recipe_schema().at("properties")), top);
+  EXPECT_EQ(keys_of(parsed_schema().at("properties")), top);
 }
 
 TEST(Schema, HasExactlyTheChoicesThatTheReaderKnows) {

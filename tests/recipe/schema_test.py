@@ -22,7 +22,10 @@ def faults(text):
 
 class SchemaTest(unittest.TestCase):
     def test_the_program_prints_the_file_and_it_is_a_schema(self):
-        self.assertEqual(PRINTED, (SOURCE / "schema/recipe.schema.json").read_bytes())
+        self.assertTrue(
+            PRINTED == (SOURCE / "schema/recipe.schema.json").read_bytes(),
+            "regenerate it with: build/dev/ecotone schema > schema/recipe.schema.json",
+        )
         VALIDATOR.check_schema(SCHEMA)
 
     def test_presets_examples_and_the_manual_are_valid(self):
@@ -38,6 +41,13 @@ class SchemaTest(unittest.TestCase):
         self.assertGreater(len(recipes), 12)
         for name, text in recipes:
             self.assertEqual(faults(text), [], name)
+
+    def test_the_manual_has_a_row_for_every_key(self):
+        text = "\n".join(page.read_text("utf-8") for page in (SOURCE / "docs").glob("*.md"))
+        documented = set(re.findall(r"`(\w+)`", " ".join(re.findall(r"^\| (.*?) \|", text, re.M))))
+        for name, section in SCHEMA["properties"].items():
+            keys = (section.get("additionalProperties") or section).get("properties", {})
+            self.assertEqual(set(keys) - documented, set(), name)
 
     def test_removals_and_other_spellings_are_valid(self):
         for line in (
@@ -63,6 +73,7 @@ class SchemaTest(unittest.TestCase):
             "fields.a = [1]",
             "biome.a.color = 'green'",
             "influence.a.spread = 0.95",
+            "influence.a.range = 1",
             "input.a.colors = { sea = 1 }",
         ):
             self.assertNotEqual(faults(line), [], line)

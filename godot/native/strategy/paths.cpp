@@ -4,6 +4,7 @@
 #include <memory>
 #include <mutex>
 
+#include "describe.hpp"
 #include "keys.hpp"
 #include "snapshot_object.hpp"
 
@@ -47,18 +48,7 @@ using Self = PathfinderObject&;
 using View = const SnapshotObject&;
 
 PathfinderObject from_rules(const Dictionary& entries) {
-  Keys keys(entries, "movement");
-  MovementInfo rules;
-  keys.take("name", rules.name);
-  keys.take("cost", rules.cost);
-  keys.take("blocked", rules.blocked);
-  keys.take("blocked_by_cliffs", rules.blocked_by_cliffs);
-  keys.take("road", rules.road);
-  keys.take("road_cost", rules.road_cost);
-  keys.take("river", rules.river);
-  keys.take("river_cost", rules.river_cost);
-  keys.refuse_unread();
-  return PathfinderObject(Pathfinder(std::move(rules)));
+  return PathfinderObject(Pathfinder(movement_with(to_key_values(entries))));
 }
 
 PathResult search(Self self, View view, Cell from, Cell to, const SearchOptions& options) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "describe.hpp"
 #include "keys.hpp"
 #include "snapshot_object.hpp"
 
@@ -16,27 +17,9 @@ std::vector<Cell> cells_of(const std::vector<ScoredCell>& scored) {
   return cells;
 }
 
-StartsInfo read_rules(const Dictionary& entries, const Recipe& recipe) {
-  Keys keys(entries, "set of starts");
-  StartsInfo rules = recipe.starts();
-  keys.take("where", rules.where);
-  keys.take("score", rules.score);
-  keys.take("radius", rules.radius);
-  keys.take("fairness", rules.fairness);
-  keys.take("spacing", rules.spacing);
-  keys.take("margin", rules.margin);
-  if (std::string name; keys.take("connected_by", name)) {
-    const auto movements = recipe.movements();
-    const auto found = std::ranges::find(movements, name, &MovementInfo::name);
-    if (found == movements.end()) refuse("unknown movement '" + name + "'");
-    rules.connected_by = found - movements.begin();
-  }
-  keys.refuse_unread();
-  return rules;
-}
-
 Dictionary starts_for(View self, int players, const Dictionary& rules) {
-  const Starts starts = fair_starts(self.get(), players, read_rules(rules, self.get().recipe()));
+  const Starts starts =
+      fair_starts(self.get(), players, self.get().recipe().starts_with(to_key_values(rules)));
   std::vector<float> scores(starts.cells.size());
   std::ranges::transform(starts.cells, scores.begin(), &ScoredCell::score);
   return {{"cells", cells_of(starts.cells)}, {"scores", scores}, {"failure", starts.failure}};
