@@ -4,7 +4,6 @@ extends RefCounted
 enum Action { WALK, BUILD, CAST, REMOVE }
 
 const FACTION_NAMES: PackedStringArray = ["Azure", "Crimson"]
-const FACTION_COLORS: PackedColorArray = [Color("2f7de1"), Color("e0413a")]
 const MOVEMENT := "infantry"
 const BUILDABLE := "land and elevation < mountain_level"
 

@@ -55,25 +55,6 @@ std::vector<std::uint32_t> read_tiles(View self, Region region) {
   return tiles;
 }
 
-Dictionary read_scatter(View self, Region region) {
-  std::vector<Cell> cells;
-  std::vector<std::uint8_t> scatters;
-  std::vector<std::uint8_t> slots;
-  std::vector<Vector2> offsets;
-  std::vector<float> rotations;
-  std::vector<float> scales;
-  for (const ScatterItem& item : self.get().read_scatter(region)) {
-    cells.push_back(item.cell);
-    scatters.push_back(item.scatter);
-    slots.push_back(item.slot);
-    offsets.push_back({item.offset_x, item.offset_y});
-    rotations.push_back(item.rotation);
-    scales.push_back(item.scale);
-  }
-  return {{"cells", cells},     {"scatters", scatters},   {"slots", slots},
-          {"offsets", offsets}, {"rotations", rotations}, {"scales", scales}};
-}
-
 std::vector<Dictionary> recipe_section(View self, std::string_view name) {
   return describe_section(self.get().recipe(), name);
 }
@@ -131,7 +112,6 @@ void declare_regions() {
          [](View self, Region region) { return self.get().read_heights(region); });
   shared("read_tiles(region)", read_tiles);
   shared("read_materials(region)", read_materials);
-  shared("read_scatter(region)", read_scatter);
 }
 
 void declare_influence() {

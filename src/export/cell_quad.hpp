@@ -9,17 +9,16 @@
 
 namespace ecotone::detail::exporting {
 
-/// The quad between the centres of cell (x, y) and of the cells one column and one row on.
+/// The quad whose corners are the centres of the cells from (x, y) to (x + 1, y + 1).
 struct CellQuad {
   std::int64_t x = 0;
   std::int64_t y = 0;
-  /// How much each of the four counts at a point, row by row: linearly between three hexes, and
-  /// bilinearly between squares.
+  /// The weight of each corner at a point, row by row: barycentric on hexes, bilinear on squares.
   std::array<double, 4> shares{};
 };
 
-/// The quad under a point. Its coordinates count columns and rows from the centre of a cell whose
-/// own are even, and so does the quad.
+/// The quad under a point. Both are measured in columns and rows, from any cell whose column and
+/// row are even.
 [[nodiscard]] inline CellQuad quad_under(GridShape shape, double x, double y) {
   if (shape == GridShape::hex_flat) {
     const auto [row, column, shares] = quad_under(GridShape::hex, y, x);

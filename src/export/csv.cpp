@@ -17,7 +17,7 @@ using detail::AtomicFile;
 
 constexpr std::size_t numbers_in_memory = std::size_t{1} << 21;
 constexpr std::size_t lines_per_task = 1024;
-/// Those that no recipe names, at most.
+/// The most columns that a table has besides the named values.
 constexpr std::size_t fixed_columns = 10;
 
 std::string text_cell(std::string_view text) {
@@ -72,9 +72,9 @@ class Columns {
       const Cell cell = region_.cell(i);
       fmt::format_to(out, FMT_COMPILE("{},{},{}"), cell.x, cell.y, biome_names_[biomes_[i]]);
       for (const auto& column : numbers_) fmt::format_to(out, FMT_COMPILE(",{}"), column[i]);
-      for (std::size_t place = 0; !materials_.empty() && place < 3; ++place) {
-        fmt::format_to(out, FMT_COMPILE(",{},{}"), material_names_[materials_[i].materials[place]],
-                       materials_[i].weights[place]);
+      for (std::size_t local = 0; !materials_.empty() && local < 3; ++local) {
+        fmt::format_to(out, FMT_COMPILE(",{},{}"), material_names_[materials_[i].materials[local]],
+                       materials_[i].weights[local]);
       }
       text.push_back('\n');
     }

@@ -11,8 +11,8 @@ namespace ecotone::detail::exporting {
 
 using Json = nlohmann::ordered_json;
 
-/// A file's name without its folder, for another file to refer to it by.
-[[nodiscard]] inline std::string name_to_cite(const std::filesystem::path& file) {
+/// A file's name without its folder, as another file refers to it.
+[[nodiscard]] inline std::string relative_name(const std::filesystem::path& file) {
   std::string name = path_to_utf8(file.filename());
   try {
     static_cast<void>(Json(name).dump());

@@ -6,7 +6,7 @@
 /// Each format's part of `plan_export`.
 namespace ecotone::detail::exporting {
 
-/// These refuse what is wrong for any world of the recipe, and list the files.
+/// These check the options against the recipe alone, and list the files to be written.
 Paths plan_picture(const Recipe& recipe, const std::filesystem::path& file,
                    const ExportOptions& options);
 Paths plan_animation(const Recipe& recipe, const std::filesystem::path& file,
@@ -20,7 +20,7 @@ Paths plan_height_map(const Recipe& recipe, const std::filesystem::path& file,
 Paths plan_splat(const Recipe& recipe, const std::filesystem::path& file,
                  const ExportOptions& options);
 
-/// These refuse what only a world can show to be wrong.
+/// These do the checks that need a world.
 void check_picture(const WorldView& world, const ExportOptions& options);
 void check_animation(const WorldView& world, const ExportOptions& options);
 void check_model(const WorldView& world, const ExportOptions& options);

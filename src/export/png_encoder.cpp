@@ -1,12 +1,14 @@
 #include "export/png_encoder.hpp"
 
+#include <zlib.h>
+
 #include <csetjmp>
 
 #include "base/fail.hpp"
 
 namespace ecotone::detail::exporting {
 
-/// libpng fails by a jump, which must pass no destructor: `call` may only call libpng.
+/// libpng reports errors with `longjmp`, which skips destructors, so `call` may only call libpng.
 template <class Call>
 void PngEncoder::guarded(const Call& call) {
   if (setjmp(png_jmpbuf(png_)) == 0) return call();
@@ -22,19 +24,21 @@ PngEncoder::PngEncoder(Sink sink)
           [](png_structp, png_const_charp) {})),
       info_(png_create_info_struct(png_)) {}
 
-// It delegates, so that the destructor runs if the body throws.
+// Delegates, so that the destructor runs if the body throws.
 PngEncoder::PngEncoder(Sink sink, int width, int height, Pixels pixels)
     : PngEncoder(std::move(sink)) {
   if (info_ == nullptr) throw std::bad_alloc();
   rows_left_ = height;
   const bool grey = pixels == Pixels::grey16;
-  const int colored = pixels == Pixels::rgb ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_RGBA;
+  const int colored = pixels == Pixels::rgba ? PNG_COLOR_TYPE_RGBA : PNG_COLOR_TYPE_RGB;
   guarded([&] {
     png_set_write_fn(png_, this, write, [](png_structp) {});
     png_set_IHDR(png_, info_, width, height, grey ? 16 : 8, grey ? PNG_COLOR_TYPE_GRAY : colored,
                  PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-    // Higher levels take several times as long on textured ground, and save little.
+    // Higher levels take several times as long, and save little.
     png_set_compression_level(png_, 4);
+    // Textured ground has few repeats to find, so not searching halves the time.
+    if (pixels == Pixels::rgb) png_set_compression_strategy(png_, Z_RLE);
     png_write_info(png_, info_);
   });
 }

@@ -14,8 +14,8 @@ namespace ecotone::detail::exporting {
 /// Streams rows of pixels through libpng.
 class PngEncoder {
  public:
-  /// `grey16` has its high byte first.
-  enum class Pixels { rgb, rgba, grey16 };
+  /// `flat_rgb` is `rgb` with areas of one colour. `grey16` has its high byte first.
+  enum class Pixels { rgb, flat_rgb, rgba, grey16 };
   using Sink = std::function<void(std::span<const std::byte>)>;
 
   PngEncoder(Sink sink, int width, int height, Pixels pixels);

@@ -9,7 +9,7 @@
 namespace ecotone::detail::exporting {
 namespace {
 
-/// The first of the map's cells in [low, end) along one axis, and their count.
+/// Clips [low, end) to the map along one axis. Returns the first cell and the count.
 std::pair<std::int32_t, std::int32_t> on_map(std::int64_t low, std::int64_t end, bool open,
                                              std::int32_t side) {
   using Limits = std::numeric_limits<std::int32_t>;

@@ -15,13 +15,13 @@ namespace ecotone::detail::exporting {
 /// Throws if the region has more cells than a `what` may.
 void require_cells(Region region, std::int64_t most, std::string_view what);
 
-/// The map's cells in a box that ends before `right` and `bottom`, and holds at least one.
+/// Clips a box to the map. `right` and `bottom` are exclusive, and the result must not be empty.
 [[nodiscard]] Region cells_on_map(const Grid& grid, std::int64_t left, std::int64_t top,
                                   std::int64_t right, std::int64_t bottom);
-/// With the map's cells that lie up to `margin` columns and rows outside it.
+/// The region grown by `margin` on each side, and clipped to the map.
 [[nodiscard]] Region with_margin(const Grid& grid, Region region, int margin);
 
-/// Throws unless it is 0, for the format's own choice, or within the limit.
+/// Throws if the value is out of range. 0 means the format's default.
 void check_pixels_per_cell(int pixels);
 
 /// Visits a region in reading order, in pieces of at most `most_cells`.

@@ -36,17 +36,20 @@ void add_octave(std::vector<float>& plane, Size texels, std::uint32_t seed, Size
     gradients.push_back({cosine(angle) * amplitude, sine(angle) * amplitude});
   }
   const std::vector<LatticeSpan> columns = lattice_lines(texels.width, waves.width);
+  // For the current row, at each lattice column: the noise's slope along x, and its value.
+  std::vector<std::array<float, 2>> blended(static_cast<std::size_t>(waves.width));
   float* out = plane.data();
   for (const LatticeSpan& y : lattice_lines(texels.height, waves.height)) {
+    for (int column = 0; column < waves.width; ++column) {
+      const auto& upper = gradients[y.low * waves.width + column];
+      const auto& lower = gradients[y.high * waves.width + column];
+      blended[column] = {upper[0] + (lower[0] - upper[0]) * y.eased,
+                         upper[1] * y.along * (1 - y.eased) + lower[1] * (y.along - 1) * y.eased};
+    }
     for (const LatticeSpan& x : columns) {
-      const auto row = [&](int line, float dy) {
-        const auto& left = gradients[line * waves.width + x.low];
-        const auto& right = gradients[line * waves.width + x.high];
-        const float from = left[0] * x.along + left[1] * dy;
-        return from + (right[0] * (x.along - 1) + right[1] * dy - from) * x.eased;
-      };
-      const float upper = row(y.low, y.along);
-      *out++ += upper + (row(y.high, y.along - 1) - upper) * y.eased;
+      const float left = blended[x.low][0] * x.along + blended[x.low][1];
+      const float right = blended[x.high][0] * (x.along - 1) + blended[x.high][1];
+      *out++ += left + (right - left) * x.eased;
     }
   }
 }

@@ -1,5 +1,6 @@
 find_package(PNG REQUIRED)
-target_link_libraries(export_tests PRIVATE ecotone::export PNG::PNG)
+find_package(TinyGLTF REQUIRED)
+target_link_libraries(export_tests PRIVATE ecotone::export PNG::PNG TinyGLTF::TinyGLTF)
 
 # These run the program, and hand its files to readers that we did not write.
 find_package(Python3 REQUIRED COMPONENTS Interpreter)

@@ -256,8 +256,8 @@ TEST_F(Picture, SourcesAndBordersTakeTheirOwnersColours) {
     for (int x = 0; x < image.width; ++x) {
       const Color color = image.at(x, y);
       const int side = x < image.width / 2 ? 1 : -1;
-      red += color.r > color.g + 100 ? side : 0;
-      blue -= color.b > color.r + 100 ? side : 0;
+      red -= color.r > color.g + 100 ? side : 0;
+      blue += color.b > color.r + 100 ? side : 0;
     }
   }
   EXPECT_GT(red, 300);

@@ -94,7 +94,7 @@ func seat() -> void:
 
 func get_model(kind: String, faction: int) -> Mesh:
 	if [kind, faction] not in _meshes:
-		_meshes[[kind, faction]] = Models.make(kind, Tools.FACTION_COLORS[maxi(faction, 0)])
+		_meshes[[kind, faction]] = Models.make(kind, EcotoneLook.get_faction_colors()[maxi(faction, 0)])
 	return _meshes[[kind, faction]]
 
 

@@ -36,11 +36,11 @@ func _process(delta: float) -> void:
 	var seconds := minf(delta, 0.1)
 	yaw += Keys.axis([KEY_E], [KEY_Q]) * 1.8 * seconds
 	_zoom(exp(Keys.axis([KEY_EQUAL, KEY_KP_ADD], [KEY_MINUS, KEY_KP_SUBTRACT]) * 1.6 * seconds))
-	var wish := Vector3(Keys.pan().x, 0.0, Keys.pan().y)
+	var direction := Vector3(Keys.pan().x, 0.0, Keys.pan().y)
 	if flying:
-		wish.z -= 0.45
+		direction.z -= 0.45
 	var share := 1.0 - exp(-_EASING * seconds)
-	_velocity = _velocity.lerp(basis * wish * distance * 0.8, share)
+	_velocity = _velocity.lerp(basis * direction * distance * 0.8, share)
 	position += _velocity * seconds
 	_ease(share)
 

@@ -34,7 +34,7 @@ func _ready() -> void:
 func show_faction(index: int) -> void:
 	faction.text = "Building for " + Tools.FACTION_NAMES[index]
 	for state: String in ["font_color", "font_hover_color", "font_pressed_color"]:
-		faction.add_theme_color_override(state, Tools.FACTION_COLORS[index].lightened(0.4))
+		faction.add_theme_color_override(state, EcotoneLook.get_faction_colors()[index].lightened(0.4))
 
 
 func _add_game_panel(row: Control) -> void:

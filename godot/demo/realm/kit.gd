@@ -1,5 +1,5 @@
 extends RefCounted
-## Joins coloured primitives into one faceted mesh. A part's place is the middle of its foot.
+## Joins coloured primitives into one faceted mesh. A part's position is the centre of its base.
 
 ## Moves the next parts.
 var frame := Transform3D.IDENTITY
@@ -82,7 +82,8 @@ func _add(primitive: PrimitiveMesh, middle: Vector3, color: Color) -> void:
 			continue
 		surface.set_normal(normal)
 		for corner in corners.slice(first, first + 3):
-			# Darker near the ground, where less of the sky is seen; and facets, even where unlit.
+			# Darker near the ground, to suggest ambient occlusion. Facets differ too, so they show when
+			# unlit.
 			var shade := 0.14 * (1.0 + normal.x) if glowing else 0.3 * smoothstep(0.45, -0.1, corner.y)
 			surface.set_color(color.darkened(shade))
 			surface.add_vertex(corner)

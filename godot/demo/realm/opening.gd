@@ -1,5 +1,5 @@
 extends RefCounted
-## The scene that the living map opens on: two realms with a past, and land that is still turning.
+## The opening scene of the living map: two established realms, and land that is still changing.
 
 const Tools := preload("../tools.gd")
 const Buildings := preload("buildings.gd")

@@ -17,7 +17,6 @@ var _heat_maps := PackedStringArray([""])
 
 
 func _ready() -> void:
-	terrain.owner_colors = Tools.FACTION_COLORS
 	hud.borders.button_pressed = true
 	for button: Button in [hud.grid, hud.borders, hud.fog]:
 		button.toggled.connect(_apply.unbind(1))

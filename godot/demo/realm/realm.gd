@@ -69,7 +69,7 @@ func save_game() -> void:
 		"scout": scout.cell,
 		"goal": scout.get_goal(),
 	}
-	# Written beside the old save, which so outlives a write that fails.
+	# Written to a second file first, so that a failed write leaves the old save intact.
 	var file := FileAccess.open(SAVE_PATH + ".new", FileAccess.WRITE)
 	var written := file != null and file.store_var(game)
 	if written:

@@ -20,7 +20,7 @@ var food := 12
 var moves := _MOVES
 var scout := Vector2i(16, 38)
 
-var _scout_token := Token.new("scout", Tools.FACTION_COLORS[0].darkened(0.35))
+var _scout_token := Token.new("scout", EcotoneLook.get_faction_colors()[0].darkened(0.35))
 var _buildings: Dictionary[Vector2i, Token] = {}
 var _lookouts: Array[Vector2i] = []
 var _rival_frontier := Vector2i(24, 33)
@@ -50,7 +50,7 @@ func get_harvest() -> int:
 	return ceili(total / _FOOD_PER_HARVEST)
 
 
-## Returns why it cannot be done, or nothing when it is done.
+## Returns the reason on failure, or an empty string.
 func move_scout(goal: Vector2i) -> String:
 	var reach := get_reach()
 	if goal not in reach:
@@ -66,7 +66,7 @@ func move_scout(goal: Vector2i) -> String:
 	return ""
 
 
-## Returns why it cannot be done, or nothing when it is done.
+## Returns the reason on failure, or an empty string.
 func build(kind: String, cell: Vector2i) -> String:
 	if world.get_visibility(0, cell) != EcotoneWorld.Visibility.VISIBLE:
 		return "You can build only where you see."
@@ -100,7 +100,7 @@ func _expand_rival() -> void:
 
 
 func _add_building(kind: String, cell: Vector2i, faction: int) -> void:
-	var color := Tools.FACTION_COLORS[faction] if kind == "fortress" else Tools.named(kind).color.darkened(0.45)
+	var color := EcotoneLook.get_faction_colors()[faction] if kind == "fortress" else Tools.named(kind).color.darkened(0.45)
 	var token := Token.new(kind, color)
 	token.position = tiles.position_of(cell)
 	var source := EcotoneSource2D.new()

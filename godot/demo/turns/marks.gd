@@ -1,7 +1,6 @@
 extends Node2D
 ## What is drawn over the tiles: the factions' borders, the scout's reach and the hovered cell.
 
-const Tools := preload("../tools.gd")
 
 @export var world: EcotoneWorld
 @export var ground: TileMapLayer
@@ -28,7 +27,7 @@ func _draw() -> void:
 		# Drawn just inside the land, so that both sides of a shared border show.
 		var inward := 0.05 if Geometry2D.is_polygon_clockwise(points) else -0.05
 		for outline in Geometry2D.offset_polygon(points, inward, Geometry2D.JOIN_MITER):
-			_outline(outline, Tools.FACTION_COLORS[faction], 8.0)
+			_outline(outline, EcotoneLook.get_faction_colors()[faction], 8.0)
 	for cell in reach:
 		draw_circle(ground.map_to_local(cell), 11.0, Color(0.0, 0.0, 0.0, 0.35), true, -1.0, true)
 		draw_circle(ground.map_to_local(cell), 8.0, Color(1.0, 1.0, 1.0, 0.9), true, -1.0, true)

@@ -89,10 +89,10 @@ static func _add(tile_set: TileSet, tile_name: String, draw: Callable) -> void:
 static func _ground(random: RandomNumberGenerator, biome: String, color: Color) -> String:
 	var svg := _hex(color.lightened(random.randf_range(0.0, 0.05)))
 	var ink := color.lightened(0.18) if biome == "ocean" else color.darkened(0.14)
-	for spot in _GROVE:
+	for point in _GROVE:
 		if random.randf() < (0.3 if biome == "ocean" else 0.65):
 			var stroke := _stroke(str(_MARKS.get(biome, _TUFT)), ink, 3.0)
-			svg += _moved(stroke, spot + Vector2(0, -14) + _jitter(random, 7.0))
+			svg += _moved(stroke, point + Vector2(0, -14) + _jitter(random, 7.0))
 	return svg
 
 
@@ -114,8 +114,8 @@ static func _scatter(random: RandomNumberGenerator, shape: String, color: Color)
 	if shape not in ["tree", "conifer", "dead_tree", "palm"]:
 		return _moved(item, Vector2(54, 78) + _jitter(random, 12.0))
 	var svg := ""
-	for spot in _GROVE:
-		svg += _moved(item, spot + _jitter(random, 5.0))
+	for point in _GROVE:
+		svg += _moved(item, point + _jitter(random, 5.0))
 	return svg
 
 

@@ -5,8 +5,8 @@ extends RefCounted
 ## WASD and the arrows, with y pointing down the screen.
 static func pan() -> Vector2:
 	var across := axis([KEY_A, KEY_LEFT], [KEY_D, KEY_RIGHT])
-	var wish := Vector2(across, axis([KEY_W, KEY_UP], [KEY_S, KEY_DOWN])).limit_length()
-	return wish * (3.0 if Input.is_key_pressed(KEY_SHIFT) else 1.0)
+	var direction := Vector2(across, axis([KEY_W, KEY_UP], [KEY_S, KEY_DOWN])).limit_length()
+	return direction * (3.0 if Input.is_key_pressed(KEY_SHIFT) else 1.0)
 
 
 ## -1, 0 or 1.

@@ -1,5 +1,5 @@
 extends VBoxContainer
-## The row of tools, under a line that explains the chosen one or passes on news.
+## The row of tools, under a line that explains the chosen one or shows a message.
 
 signal chosen(tool: Tools.Tool)
 
@@ -8,7 +8,7 @@ const Icons := preload("icons.gd")
 const Widgets := preload("widgets.gd")
 const _NEWS_SECONDS := 4.0
 
-## The chosen tool; null in a world that none fits.
+## The chosen tool; null if no tool works in this world.
 var tool: Tools.Tool
 
 var _buttons: Dictionary[Tools.Tool, Button] = {}

@@ -7,6 +7,7 @@
 
 #include "binding/variant.hpp"
 #include "ecotone/grid.hpp"
+#include "ecotone/mesh.hpp"
 #include "ecotone/names.hpp"
 #include "ecotone/recipe_info.hpp"
 
@@ -160,6 +161,7 @@ template <> inline constexpr auto packed<std::int64_t> = GDEXTENSION_VARIANT_TYP
 template <> inline constexpr auto packed<float> = GDEXTENSION_VARIANT_TYPE_PACKED_FLOAT32_ARRAY;
 template <> inline constexpr auto packed<Vector2> = GDEXTENSION_VARIANT_TYPE_PACKED_VECTOR2_ARRAY;
 template <> inline constexpr auto packed<Vector3> = GDEXTENSION_VARIANT_TYPE_PACKED_VECTOR3_ARRAY;
+template <> inline constexpr auto packed<Vec3> = GDEXTENSION_VARIANT_TYPE_PACKED_VECTOR3_ARRAY;
 template <> inline constexpr auto packed<Rgba> = GDEXTENSION_VARIANT_TYPE_PACKED_COLOR_ARRAY;
 // clang-format on
 

@@ -13,9 +13,6 @@
 
 namespace ecotone::godot {
 
-template <>
-inline constexpr auto packed<Vec3> = packed<Vector3>;
-
 [[nodiscard]] Dictionary mesh_arrays(const GroundMesh& mesh);
 
 /// What can be built again on its own. Each is a bit.

@@ -5,7 +5,6 @@
 #include "ecotone/error.hpp"
 #include "snapshot_object.hpp"
 #include "terrain/streamer.hpp"
-#include "terrain/textures.hpp"
 #include "terrain/window.hpp"
 
 namespace ecotone::godot {
@@ -136,31 +135,10 @@ void declare_queries(Class<TerrainObject>& terrain) {
       });
 }
 
-void declare_textures(Class<TerrainObject>& terrain) {
-  terrain.static_method("make_textures(pattern, color)", "", [](Pattern pattern, Rgba rgb) {
-    const MaterialTextures textures =
-        make_material_textures(pattern, {to_byte(rgb.r), to_byte(rgb.g), to_byte(rgb.b)});
-    return Dictionary{
-        {"width", textures.side}, {"albedo", textures.albedo}, {"normal", textures.normal}};
-  });
-  // The shader keeps roughness where a normal map has z.
-  terrain.static_method("adopt_normal_map(rgba)", "", [](std::vector<std::uint8_t> rgba) {
-    for (std::size_t k = 3; k < rgba.size(); k += 4) {
-      rgba[k - 1] = to_byte(0.9F);
-      rgba[k] = 255;
-    }
-    return rgba;
-  });
-  terrain.static_method("make_noise()", "", [] {
-    return Dictionary{{"width", noise_side}, {"bytes", make_noise_texture()}};
-  });
-}
-
 const Declaration terrain_declaration([] {
   Class<TerrainObject> terrain("Internal: builds what an [EcotoneTerrain3D] shows.");
   declare_streaming(terrain);
   declare_queries(terrain);
-  declare_textures(terrain);
 });
 
 }  // namespace

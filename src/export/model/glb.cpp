@@ -56,8 +56,6 @@ void detail::exporting::check_model(const WorldView& world, const ExportOptions&
 
 void write_glb(const WorldView& world, const std::filesystem::path& file,
                const ExportOptions& options) {
-  using namespace detail;
-  using namespace detail::exporting;
   using namespace detail::exporting::model;
   const detail::StandardFloats floats;
   const Snapshot moment = world.snapshot();
@@ -66,7 +64,7 @@ void write_glb(const WorldView& world, const std::filesystem::path& file,
   Surface surface(moment, region, origin, options);
   detail::AtomicFile out(file);
 
-  // Scatter comes first, for it alone can still be past a limit.
+  // Scatter comes first, because it is the only part that can still exceed a limit.
   const std::vector<Region> chunks = chunks_of(region);
   Scatter scatter(moment, origin, options.gpu_instancing);
   for (const Region chunk : chunks) scatter.gather(chunk);

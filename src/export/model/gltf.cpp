@@ -144,7 +144,7 @@ void Gltf::require_extension(const std::string& name) {
 void Gltf::write(AtomicFile& file) const {
   FileBuffer buffer(file);
   std::ostream stream(&buffer);
-  // The file's own error then passes through the stream.
+  // Lets the file's own exception propagate through the stream.
   stream.exceptions(std::ios::badbit);
   tinygltf::TinyGLTF writer;
   writer.SetImageWriter(nullptr, nullptr);

@@ -37,14 +37,14 @@ class Gltf {
                                     const std::vector<Vec3>& normals,
                                     const std::vector<std::uint32_t>& indices, int material);
   int add_texture(std::string name, std::span<const std::byte> png, bool repeats);
-  /// Of something that is not metal. A `texture` of -1 leaves the colour to the vertices.
+  /// A non-metallic material. With a `texture` of -1, its colour comes from the vertices.
   int add_material(std::string name, double roughness, int texture = -1, bool blends = false);
   int add_mesh(std::string name, std::vector<tinygltf::Primitive> primitives);
   /// A `parent` of -1 is the scene.
   int add_node(int parent, std::string name, int mesh = -1);
 
   [[nodiscard]] tinygltf::Node& node(int index) { return model_.nodes[index]; }
-  /// Tells readers that they cannot do without it.
+  /// Marks an extension as required to read the file.
   void require_extension(const std::string& name);
 
   void write(AtomicFile& file) const;

@@ -10,8 +10,7 @@ class Scatter {
   /// Positions are measured from `origin`.
   Scatter(const WorldView& world, Point origin, bool gpu_instancing);
 
-  /// Takes the items on this region's mesh, but none in water, in a river or on a cliff. Throws
-  /// once there are too many.
+  /// Adds the items that stand on this region's mesh. Throws once there are too many.
   void gather(Region region);
   void add_to(Gltf& gltf, int parent) const;
 

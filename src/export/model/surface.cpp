@@ -18,8 +18,8 @@ constexpr std::size_t most_finest_cells = std::size_t{128} * 128;
 constexpr int rock_cells = 4;
 constexpr int rock_pixels_per_cell = 64;
 
-/// The materials that the corners of a triangle all list, in rising order, so that their weights
-/// interpolate.
+/// The materials of a triangle, in ascending order. All three corners list the same ones, so that
+/// their weights can be interpolated.
 using Palette = std::array<std::uint8_t, 4>;
 
 Palette palette_of(const GroundMesh& mesh, std::span<const std::uint32_t> corners) {
@@ -28,7 +28,7 @@ Palette palette_of(const GroundMesh& mesh, std::span<const std::uint32_t> corner
   const auto entries = tally.entries();
   std::ranges::sort(entries, {},
                     [](const auto& entry) { return std::pair(-entry.weight, entry.cover); });
-  // Each corner keeps its strongest, and the strongest of the others fill up.
+  // Each corner's strongest material is kept. The strongest of the others fill the list.
   std::vector<std::uint8_t> kept;
   const auto keep = [&](std::uint8_t cover) {
     if (kept.size() < 4 && std::ranges::count(kept, cover) == 0) kept.push_back(cover);
@@ -54,8 +54,8 @@ Float4 weights_in(const Palette& palette, const MaterialMix& mix) {
   return weights;
 }
 
-/// Some of a mesh's triangles. A vertex is split where its triangles differ in their palettes, or
-/// in the side from which a cliff's texture is cast.
+/// The cliff triangles of a mesh, or all the others. A vertex is duplicated where its triangles
+/// differ in their materials, or in the axis along which the cliff texture is projected.
 struct Faces {
   struct Vertex {
     std::uint32_t source;
@@ -110,24 +110,13 @@ std::vector<std::byte> png_in_memory(int width, int height, const Draw& draw) {
   return bytes;
 }
 
-/// The material's pattern, in layers.
-std::vector<std::byte> cliff_texture(const MaterialInfo& material, Executor& executor) {
+std::vector<std::byte> cliff_texture(const MaterialInfo& material) {
+  using namespace picture;
   constexpr int side = rock_cells * rock_pixels_per_cell;
-  const picture::Layout swatch(Grid(GridShape::square, {rock_cells, rock_cells}, Wrap::xy),
-                               {.pixels_per_cell = rock_pixels_per_cell}, 0);
-  const picture::Texture texture(swatch, executor);
   std::vector<std::uint8_t> bytes;
-  for (int y = 0; y < side; ++y) {
-    for (int x = 0; x < side; ++x) {
-      const picture::Texel& texel = texture.at(x, y);
-      const float depth = static_cast<float>(y) / rock_pixels_per_cell + texel.warp.y;
-      const float layers =
-          0.08F * picture::zigzag(1.25F * depth) + 0.06F * picture::zigzag(4 * depth);
-      const picture::Rgb color =
-          picture::lit(picture::to_rgb(material.color), 1.5F * texel.of(material.pattern) + layers);
-      bytes.insert(bytes.end(), {picture::to_byte(color.r), picture::to_byte(color.g),
-                                 picture::to_byte(color.b)});
-    }
+  for (const PatternSample& sample : sample_pattern(material.pattern, side)) {
+    const Rgb color = sample.on(to_rgb(material.color));
+    bytes.insert(bytes.end(), {to_byte(color.r), to_byte(color.g), to_byte(color.b)});
   }
   return png_in_memory(side, side, [&](const auto& sink) { sink(bytes); });
 }
@@ -170,7 +159,7 @@ void Surface::add_chunk(Gltf& gltf, Region chunk) {
 int Surface::cliff_material(Gltf& gltf) {
   if (cliff_material_ >= 0) return cliff_material_;
   const MaterialInfo& rock = recipe_.materials()[recipe_.surface().cliff_material.value()];
-  const int texture = gltf.add_texture("cliff", cliff_texture(rock, *world_.executor()), true);
+  const int texture = gltf.add_texture("cliff", cliff_texture(rock), true);
   return cliff_material_ = gltf.add_material("Cliff", 1, texture);
 }
 

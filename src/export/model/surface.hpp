@@ -5,7 +5,7 @@
 
 namespace ecotone::detail::exporting::model {
 
-/// Throws if the ground's texture would be past its limits.
+/// Throws if the ground's texture would exceed its limits.
 void check_ground_texture(const Grid& grid, Region region, const ExportOptions& options);
 
 /// The ground, cliffs and water of a model.

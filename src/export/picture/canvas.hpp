@@ -56,16 +56,13 @@ Value mix(Value a, Value b, float t) {
 
 inline float saturate(float t) { return std::min(std::max(t, 0.0F), 1.0F); }
 
-/// In warm sun up to 1, in cool shade down to -1.
+/// Lights a colour: from -1, cool shade, through 0, unchanged, to 1, warm sun.
 inline Rgb lit(Rgb color, float light) {
   if (light < 0) return color * (Rgb{1, 1, 1} + Rgb{0.74F, 0.67F, 0.5F} * light);
-  // Bright colours gain less than in proportion, so that sand and snow don't burn out.
+  // Bright colours gain less, so that sand and snow do not clip to white.
   const Rgb room = Rgb{300, 292, 276} + color * -1;
   return color + (color * room * (1.0F / 330) + room * 0.12F) * light;
 }
-
-/// Rises from -1 to 1 and falls back, once in each unit of `t`.
-inline float zigzag(float t) { return 1 - 4 * std::abs(t - std::floor(t) - 0.5F); }
 
 inline float distance_to_segment(Vec point, Vec from, Vec to) {
   const Vec along = to - from;
@@ -73,7 +70,7 @@ inline float distance_to_segment(Vec point, Vec from, Vec to) {
   return length(point - mix(from, to, t));
 }
 
-/// A paint is anything that gives an `Ink` for a point; an `Ink` is the plainest one.
+/// A colour with opacity. `Pen` takes any function from a point to an `Ink`, or an `Ink` itself.
 struct Ink {
   Rgb color{};
   float alpha = 1;
@@ -133,18 +130,10 @@ class Pen {
   explicit Pen(Canvas& canvas, Vec origin = {}, float scale = 1)
       : canvas_(&canvas), origin_(origin), scale_(scale) {}
 
-  /// About one of this pen's points, and `times` as large.
-  [[nodiscard]] Pen moved(Vec to, float times) const {
-    return Pen(*canvas_, origin_ + to * scale_, scale_ * times);
-  }
-
-  /// The size of a pixel, in the pen's units.
-  [[nodiscard]] float pixel() const { return 1 / scale_; }
-
   /// Paints where `distance` is negative, which must be within the box.
   template <class Distance, class Paint>
   void fill(Vec low, Vec high, const Distance& distance, const Paint& paint) const {
-    const float step = pixel();
+    const float step = 1 / scale_;
     canvas_->for_each_pixel(origin_ + low * scale_, origin_ + high * scale_,
                             [&](int x, int y, Vec centre) {
                               const Vec point = (centre - origin_) * step;

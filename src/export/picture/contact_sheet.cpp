@@ -68,7 +68,6 @@ class SheetRow {
 
 void write_contact_sheet(std::size_t count, const std::function<World(std::size_t)>& make_world,
                          const std::filesystem::path& file, const ExportOptions& options) {
-  using namespace detail;
   using namespace detail::exporting;
   using namespace detail::exporting::picture;
   if (count < 1 || count > limits::contact_sheet_worlds) {
@@ -88,8 +87,9 @@ void write_contact_sheet(std::size_t count, const std::function<World(std::size_
   const int height = (worlds + columns - 1) / columns * (caption_height + slot.height);
   require_fit(width, height, sheet_format);
 
-  detail::exporting::PngEncoder encoder(out, width, height,
-                                        detail::exporting::PngEncoder::Pixels::rgb);
+  PngEncoder encoder(
+      out, width, height,
+      options.layer.empty() ? PngEncoder::Pixels::rgb : PngEncoder::Pixels::flat_rgb);
   for (int start = 0; start < worlds; start += columns) {
     SheetRow row(width, slot);
     for (int index = start; index < std::min(start + columns, worlds); ++index) {

@@ -10,13 +10,16 @@
 #include "export/plans.hpp"
 
 namespace ecotone {
+
+using namespace detail::exporting;
+
 namespace {
 
 using detail::fail;
-using detail::exporting::picture::difference;
+using picture::difference;
 
-constexpr detail::exporting::picture::PictureFormat gif_format{"frame", 1024, limits::frame_side,
-                                                               limits::frame_pixels};
+constexpr picture::PictureFormat gif_format{"frame", 1024, limits::frame_side,
+                                            limits::frame_pixels};
 
 /// In hundredths of a second. Browsers slow a shorter delay down to a tenth.
 constexpr std::int64_t least_delay = 2;
@@ -24,7 +27,7 @@ constexpr std::int64_t most_delay = 60'000;
 constexpr std::uint16_t closing_delay = 200;
 
 /// Terrain that has changed by less than this `difference` is not drawn again.
-constexpr int unseen_change = 10 * 10;
+constexpr int invisible_change = 10 * 10;
 
 ExportOptions without_progress(ExportOptions options) {
   options.progress = {};
@@ -33,15 +36,14 @@ ExportOptions without_progress(ExportOptions options) {
 
 }  // namespace
 
-detail::exporting::Paths detail::exporting::plan_animation(const Recipe& recipe,
-                                                           const std::filesystem::path& file,
-                                                           const ExportOptions& options) {
-  detail::exporting::picture::require_fit(recipe.grid(), options, gif_format);
+Paths detail::exporting::plan_animation(const Recipe& recipe, const std::filesystem::path& file,
+                                        const ExportOptions& options) {
+  picture::require_fit(recipe.grid(), options, gif_format);
   return {file};
 }
 
 void detail::exporting::check_animation(const WorldView& world, const ExportOptions& options) {
-  static_cast<void>(detail::exporting::picture::Picture(world, options, gif_format));
+  static_cast<void>(picture::Picture(world, options, gif_format));
 }
 
 /// Each frame has its own palette and holds only the pixels that changed. What is at rest is never
@@ -51,7 +53,7 @@ class GifWriter::Impl {
   Impl(const WorldView& world, const std::filesystem::path& path, ExportOptions options)
       : delay_(static_cast<std::uint16_t>(
             std::clamp<std::int64_t>(options.frame_time.count() / 10, least_delay, most_delay))),
-        tolerance_(options.layer.empty() ? unseen_change : 0),
+        tolerance_(options.layer.empty() ? invisible_change : 0),
         picture_(world, without_progress(std::move(options)), gif_format),
         file_(path) {
     CGIF_Config config{};
@@ -89,26 +91,25 @@ class GifWriter::Impl {
   };
 
   /// The last entry of the frame's palette is transparent.
-  detail::exporting::picture::Indexed changes_to(const std::vector<Color>& pixels) {
+  picture::Indexed changes_to(const std::vector<Color>& pixels) {
     const bool first = shown_.empty();
     shown_.resize(pixels.size());
-    meant_.resize(pixels.size());
-    std::vector<std::size_t> places;
+    true_colors_.resize(pixels.size());
+    std::vector<std::size_t> changed;
     std::vector<Color> colors;
     for (std::size_t i = 0; i < pixels.size(); ++i) {
-      if (!first && difference(pixels[i], meant_[i]) <= tolerance_) continue;
-      places.push_back(i);
+      if (!first && difference(pixels[i], true_colors_[i]) <= tolerance_) continue;
+      changed.push_back(i);
       colors.push_back(pixels[i]);
     }
 
-    detail::exporting::picture::Indexed reduced =
-        detail::exporting::picture::reduce_colors(colors, 255);
+    picture::Indexed reduced = picture::reduce_colors(colors, 255);
     std::vector<std::uint8_t> indices(pixels.size(),
                                       static_cast<std::uint8_t>(reduced.palette.size()));
-    for (std::size_t k = 0; k < places.size(); ++k) {
-      const std::size_t i = places[k];
+    for (std::size_t k = 0; k < changed.size(); ++k) {
+      const std::size_t i = changed[k];
       const Color color = reduced.palette[reduced.indices[k]];
-      meant_[i] = pixels[i];
+      true_colors_[i] = pixels[i];
       if (!first && difference(color, pixels[i]) >= difference(shown_[i], pixels[i])) continue;
       shown_[i] = color;
       indices[i] = reduced.indices[k];
@@ -150,16 +151,16 @@ class GifWriter::Impl {
 
   std::uint16_t delay_;
   int tolerance_;
-  detail::exporting::picture::Picture picture_;
+  picture::Picture picture_;
   detail::AtomicFile file_;
   std::exception_ptr write_error_;
   /// What a viewer sees, and the true colours that those pixels stood for when they were drawn.
   std::vector<Color> shown_;
-  std::vector<Color> meant_;
-  /// A frame waits for the next, since the last has a longer delay.
-  std::optional<detail::exporting::picture::Indexed> waiting_;
+  std::vector<Color> true_colors_;
+  /// A frame is held back until the next arrives, because the last one gets a longer delay.
+  std::optional<picture::Indexed> waiting_;
   bool begun_ = false;
-  /// Last, because closing it writes.
+  /// Declared last, because closing it writes to the file.
   std::unique_ptr<CGIF, Close> gif_;
 };
 

@@ -1,6 +1,5 @@
 #include "export/picture/ground.hpp"
 
-#include "base/hash.hpp"
 #include "base/parallel.hpp"
 #include "ecotone/limits.hpp"
 #include "export/covers.hpp"
@@ -8,10 +7,10 @@
 namespace ecotone::detail::exporting::picture {
 namespace {
 
-/// The way that sunlight travels over the map: from the north-west.
+/// The direction of sunlight, which comes from the north-west.
 constexpr Vec sunlight{0.78F, 0.62F};
 constexpr Rgb foam{226, 242, 240};
-/// Sums and squares of heights stay finite.
+/// Heights are clamped to this, so that their sums and squares stay finite.
 constexpr float tallest = 1e6F;
 
 /// Directions a golden angle apart, so that covers near each other in the recipe differ most.
@@ -48,15 +47,15 @@ class Ground::Blend {
   std::size_t count_ = 0;
 };
 
-Ground::Ground(const WorldView& world, const Layout& layout, const Window& window,
-               const Texture& texture, Look look)
+Ground::Ground(const WorldView& world, const Layout& layout, const Window& window, Texture& texture,
+               Look look)
     : look_(look),
       layout_(layout),
       window_(window),
       texture_(texture),
       shallow_(to_rgb(world.recipe().surface().shallow_color)),
       deep_(to_rgb(world.recipe().surface().deep_color)),
-      spots_(window.size()) {
+      cells_(window.size()) {
   read_covers(world);
   read_shapes(world);
 }
@@ -69,15 +68,19 @@ void Ground::read_covers(const WorldView& world) {
   }
   const std::vector<MaterialMix> mixes = read_cover_mixes(world, window_.cells());
 
-  const bool has_fields = std::ranges::count(covers_, Pattern::field, &Cover::pattern) > 0;
-  for (Place place{0, window_.first_row()}; place.row < window_.end_row(); ++place.row) {
-    for (place.column = 0; place.column < window_.columns(); ++place.column) {
-      const std::size_t index = window_.cell_index(place);
-      Spot& spot = spots_[window_.index(place)];
-      spot.covers = mixes[index];
-      if (!has_fields) continue;
-      const Cell cell = layout_.grid().wrapped(window_.cells().cell(index)).value();
-      spot.plot = static_cast<std::uint8_t>(hash_of(cell.x, cell.y));
+  Texture::Patterns needed;
+  for (const MaterialMix& mix : mixes) {
+    for (std::size_t i = 0; i < mix.weights.size() && mix.weights[i] > 0; ++i) {
+      needed[static_cast<std::size_t>(covers_[mix.materials[i]].pattern)] = true;
+    }
+  }
+  // All steep ground shows the rock's relief.
+  needed[static_cast<std::size_t>(Pattern::rock)] = true;
+  texture_.prepare(needed, *world.executor());
+
+  for (LocalCell local{0, window_.first_row()}; local.row < window_.end_row(); ++local.row) {
+    for (local.column = 0; local.column < window_.columns(); ++local.column) {
+      cells_[window_.index(local)].covers = mixes[window_.cell_index(local)];
     }
   }
 }
@@ -86,61 +89,53 @@ void Ground::read_shapes(const WorldView& world) {
   const std::vector<float> heights = world.read_heights(window_.cells());
   const std::vector<float> levels =
       world.read_values(world.recipe().surface().water_level, window_.cells());
-  const auto top = [&](Place place) {
-    const std::size_t index = window_.cell_index(place);
+  const auto top = [&](LocalCell local) {
+    const std::size_t index = window_.cell_index(local);
     return std::clamp(std::max(heights[index], levels[index]), -tallest, tallest);
   };
   const auto edges = static_cast<float>(layout_.edges());
+  // A pattern with fewer pixels has gentler slopes, so it needs more weight.
+  const float roughness = std::min(1.1F, 3.4F / std::sqrt(layout_.scale()));
 
   parallel_for(*world.executor(), window_.end_row() - window_.first_row() - 2, [&](std::size_t i) {
-    for (Place place{1, window_.first_row() + 1 + static_cast<int>(i)};
-         place.column + 1 < window_.columns(); ++place.column) {
+    for (LocalCell local{1, window_.first_row() + 1 + static_cast<int>(i)};
+         local.column + 1 < window_.columns(); ++local.column) {
       Vec slope;
       float hollow = 0;
-      for (const Step& step : layout_.steps(place).first(layout_.edges())) {
+      for (const Step& step : layout_.steps(local).first(layout_.edges())) {
         const float rise =
-            top({place.column + step.by.column, place.row + step.by.row}) - top(place);
+            top({local.column + step.by.column, local.row + step.by.row}) - top(local);
         slope = slope + step.way * (2 * rise / edges);
         hollow += rise / edges;
       }
-      const std::size_t index = window_.cell_index(place);
+      const std::size_t index = window_.cell_index(local);
       const float depth = std::clamp(levels[index] - heights[index], -tallest, tallest);
       const float size = 0.7F + 0.3F * saturate(std::abs(depth) * 8);
-      Shape& shape = spots_[window_.index(place)].shape;
+      Shape& shape = cells_[window_.index(local)].shape;
       shape.wet = depth > 0 ? size : -size;
       shape.depth = depth > 0 ? depth / (depth + 0.8F) : 0;
-      shape.rough = saturate(2.2F * length(slope) - 0.1F);
+      shape.rough = roughness * saturate(2.2F * length(slope) - 0.1F);
       const float sun = look_ == Look::bare ? 0 : 1.9F * dot(slope, sunlight);
       shape.light = depth > 0 ? 0 : 0.62F * softly_limited(sun - 1.1F * hollow);
     }
   });
 }
 
-float Ground::snow(Place place) const {
-  const MaterialMix& mix = spots_[window_.index(place)].covers;
-  float snow = 0;
-  for (std::size_t i = 0; i < mix.weights.size(); ++i) {
-    const Pattern pattern = covers_[mix.materials[i]].pattern;
-    if (pattern == Pattern::snow || pattern == Pattern::ice) snow += mix.weights[i];
-  }
-  return snow;
-}
-
 void Ground::paint(Canvas& canvas, std::span<const float> rivers) const {
   Blend blend;
   for (int y = canvas.top(); y < canvas.bottom(); ++y) {
     for (int x = 0; x < canvas.width(); ++x) {
-      canvas.at(x, y) =
-          color_at(layout_.position(x, y), texture_.at(x, y), rivers[canvas.index(x, y)], blend);
+      canvas.at(x, y) = color_at(x, y, rivers[canvas.index(x, y)], blend);
     }
   }
 }
 
-Rgb Ground::color_at(Vec position, const Texel& texel, float river, Blend& blend) const {
-  const Vec bent = position + texel.warp;
-  const Place home = layout_.nearest(bent);
+Rgb Ground::color_at(int x, int y, float river, Blend& blend) const {
+  const Texture::Noise noise = texture_.noise(x, y);
+  const Vec bent = layout_.position(x, y) + noise.warp;
+  const LocalCell home = layout_.nearest(bent);
   const Vec from_home = bent - layout_.centre(home);
-  // A cell's share ends just short of where a cell outside `steps` would begin to count.
+  // A cell's weight falls to 0 just before a cell outside `steps` would have any.
   const float tightness = layout_.edges() == 6 ? 0.75F : 0.62F;
 
   Shape shape;
@@ -151,69 +146,54 @@ Rgb Ground::color_at(Vec position, const Texel& texel, float river, Blend& blend
     const float closeness = 1 - tightness * dot(away, away);
     if (closeness <= 0) return;
     const float share = closeness * closeness;
-    const Spot& spot =
-        spots_[window_.index({home.column + step.by.column, home.row + step.by.row})];
-    shape.wet += share * spot.shape.wet;
-    shape.depth += share * spot.shape.depth;
-    shape.light += share * spot.shape.light;
-    shape.rough += share * spot.shape.rough;
+    const GroundCell& cell =
+        cells_[window_.index({home.column + step.by.column, home.row + step.by.row})];
+    shape.wet += share * cell.shape.wet;
+    shape.depth += share * cell.shape.depth;
+    shape.light += share * cell.shape.light;
+    shape.rough += share * cell.shape.rough;
     total += share;
-    if (spot.shape.wet < 0 || look_ == Look::bare) blend.add(spot.covers, share);
+    if (cell.shape.wet < 0 || look_ == Look::bare) blend.add(cell.covers, share);
   };
   add({});
   for (const Step& step : layout_.steps(home)) add(step);
   shape = {shape.wet / total, shape.depth / total, shape.light / total, shape.rough / total};
 
-  // Bare ground turns blue only well past the shore, for a mesh has a shoreline of its own.
+  // A model's water has its own shoreline, so its texture turns blue only further out.
   const float flooded = look_ == Look::bare
                             ? saturate(2.5F * shape.wet - 0.75F) * saturate(0.3F + 2 * shape.depth)
                             : saturate(0.5F + 0.42F * shape.wet * std::max(layout_.scale(), 2.0F));
-  if (flooded == 1) return water_color(shape, texel);
+  if (flooded == 1) return water_color(shape, noise.patches);
   const float damp = saturate(1 + 2.2F * shape.wet);
-  Rgb land = lit(land_color(position, texel, blend),
-                 shape.light + shape.rough * texel.of(Pattern::rock) - 0.16F * damp);
+  Rgb land =
+      lit(land_color(x, y, noise.patches, blend),
+          shape.light + shape.rough * texture_.sample(Pattern::rock, x, y).light - 0.16F * damp);
   if (river > 0) {
     const Rgb water = lit(mix(shallow_, deep_, 0.1F), 0.3F * shape.light);
     land = mix(lit(land, -0.5F * river), water, saturate(2 * river - 1));
   }
   if (flooded == 0) return land;
-  return mix(land, water_color(shape, texel), flooded);
+  return mix(land, water_color(shape, noise.patches), flooded);
 }
 
-Rgb Ground::land_color(Vec position, const Texel& texel, const Blend& blend) const {
+Rgb Ground::land_color(int x, int y, Vec patches, const Blend& blend) const {
   Rgb sum;
   float total = 0;
   for (const std::uint8_t index : blend.present()) {
     const Cover& cover = covers_[index];
     // Cubing lets the stronger cover show in patches, where a plain mean would turn muddy.
     const float strength =
-        blend.weight(index) * std::max(0.2F, 1 + 0.5F * dot(cover.patches, texel.patches));
+        blend.weight(index) * std::max(0.2F, 1 + 0.5F * dot(cover.patches, patches));
     const float weight = strength * strength * strength;
-    const Rgb color =
-        cover.pattern == Pattern::field ? field_color(cover.color, position) : cover.color;
-    sum = sum + lit(color, 1.5F * texel.of(cover.pattern)) * weight;
+    sum = sum + texture_.sample(cover.pattern, x, y).on(cover.color) * weight;
     total += weight;
   }
   return total > 0 ? sum * (1 / total) : covers_.front().color;
 }
 
-Rgb Ground::field_color(Rgb crop, Vec position) const {
-  static constexpr std::array<Rgb, 5> ripeness{{{1, 1, 1},
-                                                {1.08F, 1.08F, 1.2F},
-                                                {0.76F, 0.96F, 0.8F},
-                                                {0.92F, 0.82F, 0.86F},
-                                                {0.9F, 1.02F, 0.9F}}};
-  const Place home = layout_.nearest(position);
-  const std::uint8_t plot = spots_[window_.index(home)].plot;
-  const Vec across = layout_.steps(home)[plot % layout_.edges()].way;
-  const float furrows = std::min(5.0F, layout_.scale() / 3.5F);
-  const float furrow = zigzag(dot(position - layout_.centre(home), across) * furrows);
-  return lit(crop * ripeness[plot / 6 % ripeness.size()], 0.13F * furrow);
-}
-
-Rgb Ground::water_color(const Shape& shape, const Texel& texel) const {
+Rgb Ground::water_color(const Shape& shape, Vec patches) const {
   if (look_ == Look::bare) return mix(shallow_, deep_, saturate(1.3F * shape.depth));
-  const float depth = saturate(1.3F * shape.depth * (1 + 0.05F * texel.patches.x));
+  const float depth = saturate(1.3F * shape.depth * (1 + 0.05F * patches.x));
   const float shore = saturate(1 - 1.45F * shape.wet);
   const Rgb water = mix(shallow_, deep_, depth);
   return mix(water, foam, 0.62F * shore * shore * saturate(layout_.scale() / 8));

@@ -13,28 +13,25 @@ namespace ecotone::detail::exporting::picture {
 
 enum class Look {
   map,
-  /// The texture of a model, which brings its own sun, water and scatter.
+  /// The texture of a model, which has its own lighting, water and scatter.
   bare,
 };
 
 /// The land and water under a window, ready to paint.
 class Ground {
  public:
-  Ground(const WorldView& world, const Layout& layout, const Window& window, const Texture& texture,
+  Ground(const WorldView& world, const Layout& layout, const Window& window, Texture& texture,
          Look look);
 
   /// `rivers` says how far river water covers each of the canvas's pixels, from 0 to 1.
   void paint(Canvas& canvas, std::span<const float> rivers) const;
-
-  /// How much of a cell lies under snow or ice, from 0 to 1.
-  [[nodiscard]] float snow(Place place) const;
 
  private:
   /// A material, or a biome where the recipe has no materials.
   struct Cover {
     Rgb color;
     Pattern pattern = Pattern::plain;
-    /// Picks this cover's patches out of `Texel::patches`.
+    /// Picks this cover's patches out of `Texture::Noise::patches`.
     Vec patches;
   };
 
@@ -44,14 +41,12 @@ class Ground {
     float wet = 0;
     float depth = 0;
     float light = 0;
-    /// Steep ground is craggy, whatever covers it.
+    /// How much of the rock pattern's relief shows, on steep ground of any material.
     float rough = 0;
   };
 
-  struct Spot {
+  struct GroundCell {
     MaterialMix covers;
-    /// Varies the crops of a field.
-    std::uint8_t plot = 0;
     Shape shape;
   };
 
@@ -59,19 +54,18 @@ class Ground {
 
   void read_covers(const WorldView& world);
   void read_shapes(const WorldView& world);
-  [[nodiscard]] Rgb color_at(Vec position, const Texel& texel, float river, Blend& blend) const;
-  [[nodiscard]] Rgb land_color(Vec position, const Texel& texel, const Blend& blend) const;
-  [[nodiscard]] Rgb field_color(Rgb crop, Vec position) const;
-  [[nodiscard]] Rgb water_color(const Shape& shape, const Texel& texel) const;
+  [[nodiscard]] Rgb color_at(int x, int y, float river, Blend& blend) const;
+  [[nodiscard]] Rgb land_color(int x, int y, Vec patches, const Blend& blend) const;
+  [[nodiscard]] Rgb water_color(const Shape& shape, Vec patches) const;
 
   Look look_;
   const Layout& layout_;
   const Window& window_;
-  const Texture& texture_;
+  Texture& texture_;
   Rgb shallow_;
   Rgb deep_;
   std::vector<Cover> covers_;
-  std::vector<Spot> spots_;
+  std::vector<GroundCell> cells_;
 };
 
 }  // namespace ecotone::detail::exporting::picture

@@ -11,8 +11,8 @@ namespace {
 constexpr int least_legend_width = 420;
 constexpr std::int32_t cells_per_read = 1 << 22;
 
-/// Grows steadily lighter, so that it reads in grey and to colour-blind eyes. It has few enough
-/// colours for a GIF.
+/// Grows steadily lighter, so that it works in greyscale and for colour-blind readers. It has few
+/// enough colours for a GIF.
 Rgb ramp(double share) {
   static constexpr std::array<Rgb, 6> stops{{{44, 30, 92},
                                              {48, 84, 150},
@@ -26,7 +26,7 @@ Rgb ramp(double share) {
   return mix(stops[stop], stops[stop + 1], static_cast<float>(along - static_cast<double>(stop)));
 }
 
-/// With the fewest digits that tell it from a number `step` away.
+/// Formats with the fewest digits that distinguish it from a number `step` away.
 std::string short_number(double value, double step) {
   int digits = 3;
   for (double size = std::abs(value); size > 10 * step && digits < 10; size /= 10) ++digits;
@@ -53,7 +53,7 @@ void Layer::lay_out_keys(const Recipe& recipe) {
   float widest = 0;
   for (const BiomeInfo& biome : recipe.biomes()) {
     Lettering name(biome.name, text_height_);
-    // Its place in the recipe tells apart names that the font cannot.
+    // Its position in the recipe distinguishes names that the font cannot show.
     if (!name.whole()) name = {fmt::format("#{} {}", keys_.size() + 1, biome.name), text_height_};
     widest = std::max(widest, name.width());
     keys_.push_back({to_rgb(biome.color), name, {}});
@@ -118,8 +118,8 @@ std::vector<Rgb> Layer::read(const WorldView& world, Region cells) const {
 void Layer::paint_cells(Canvas& canvas, const Window& window, std::span<const Rgb> colors) const {
   for (int y = canvas.top(); y < canvas.bottom(); ++y) {
     for (int x = 0; x < layout_.width(); ++x) {
-      const Place place = layout_.nearest(layout_.position(x, y));
-      if (layout_.in_region(place)) canvas.at(x, y) = colors[window.cell_index(place)];
+      const LocalCell local = layout_.nearest(layout_.position(x, y));
+      if (layout_.in_region(local)) canvas.at(x, y) = colors[window.cell_index(local)];
     }
   }
 }

@@ -18,7 +18,7 @@ class Layer {
   [[nodiscard]] int legend_width() const { return legend_width_; }
   [[nodiscard]] int legend_height() const { return legend_height_; }
 
-  /// Fixes the ends of the colour ramp. Call it before what follows.
+  /// Fixes the ends of the colour ramp. Call it before the methods below.
   void fit_scale(const WorldView& world);
 
   /// The colour of each cell.

@@ -11,7 +11,7 @@ std::int64_t even_corner(std::int32_t first) {
   return (std::int64_t{first} - Layout::margin - 2) & ~std::int64_t{1};
 }
 
-/// The values in [low, high] that equal `value`, give or take whole periods. 0 is no period.
+/// The values in [low, high] that equal `value` modulo `period`. A period of 0 means no wrap.
 std::vector<std::int64_t> repeats(std::int64_t value, std::int64_t period, std::int64_t low,
                                   std::int64_t high) {
   if (period == 0)
@@ -42,7 +42,7 @@ Layout::Layout(const Grid& grid, const ExportOptions& options, int usual_side)
   const bool flat = grid.shape() == GridShape::hex_flat;
   const double tip = 1 / std::sqrt(3.0);
   const Point reach{flat ? tip : 0.5, pointy ? tip : 0.5};
-  const Place first = place_of({region_.x, region_.y});
+  const LocalCell first = to_local({region_.x, region_.y});
   first_pixel_ = {static_cast<float>(first.column * spacing.x - reach.x),
                   static_cast<float>(first.row * spacing.y - reach.y)};
   const auto pixels = [&](double cells) {
@@ -55,7 +55,7 @@ Layout::Layout(const Grid& grid, const ExportOptions& options, int usual_side)
 
 void Layout::find_steps() {
   for (const int parity : {0, 1}) {
-    const Place from{2 + parity, 2 + parity};
+    const LocalCell from{2 + parity, 2 + parity};
     std::vector<Step>& steps = steps_[parity];
     for (int row = -1; row <= 1; ++row) {
       for (int column = -1; column <= 1; ++column) {
@@ -72,25 +72,25 @@ Point Layout::origin() const {
   return {static_cast<double>(corner_x_) * spacing.x, static_cast<double>(corner_y_) * spacing.y};
 }
 
-std::vector<Place> Layout::places_of(Cell cell) const {
-  const Place first = place_of({region_.x, region_.y});
+std::vector<LocalCell> Layout::copies_of(Cell cell) const {
+  const LocalCell first = to_local({region_.x, region_.y});
   const auto columns = repeats(cell.x - corner_x_, grid_.wraps_x() ? grid_.size().width : 0,
                                first.column - margin, first.column + region_.width + margin);
   const auto rows = repeats(cell.y - corner_y_, grid_.wraps_y() ? grid_.size().height : 0,
                             first.row - margin, first.row + region_.height + margin);
-  std::vector<Place> places;
+  std::vector<LocalCell> copies;
   for (const std::int64_t row : rows) {
     for (const std::int64_t column : columns) {
-      places.push_back({static_cast<int>(column), static_cast<int>(row)});
+      copies.push_back({static_cast<int>(column), static_cast<int>(row)});
     }
   }
-  return places;
+  return copies;
 }
 
-bool Layout::in_region(Place place) const {
-  const Place first = place_of({region_.x, region_.y});
-  return place.column >= first.column && place.column < first.column + region_.width &&
-         place.row >= first.row && place.row < first.row + region_.height;
+bool Layout::in_region(LocalCell local) const {
+  const LocalCell first = to_local({region_.x, region_.y});
+  return local.column >= first.column && local.column < first.column + region_.width &&
+         local.row >= first.row && local.row < first.row + region_.height;
 }
 
 Window::Window(const Layout& layout, int top, int bottom)
@@ -100,7 +100,7 @@ Window::Window(const Layout& layout, int top, int bottom)
       end_row_(layout.nearest(layout.position(0, bottom)).row + Layout::margin + 1) {
   cells_ = cells_on_map(layout.grid(), layout.x_of(0), layout.y_of(first_row_),
                         layout.x_of(columns_), layout.y_of(end_row_));
-  first_cell_ = layout.place_of({cells_.x, cells_.y});
+  first_cell_ = layout.to_local({cells_.x, cells_.y});
 }
 
 }  // namespace ecotone::detail::exporting::picture

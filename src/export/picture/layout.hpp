@@ -10,20 +10,20 @@
 
 namespace ecotone::detail::exporting::picture {
 
-/// A cell counted from a corner a little above and left of the picture. The corner's coordinates
-/// are even, so that a place has its cell's parity, and places stay small a billion cells out.
-struct Place {
+/// A cell relative to a corner just above and left of the picture. The corner's coordinates are
+/// even, which keeps hex parity, and local coordinates stay small a billion cells out.
+struct LocalCell {
   int column = 0;
   int row = 0;
 };
 
-/// The way to a touching cell.
+/// The offset to a touching cell: in columns and rows, and in map units.
 struct Step {
-  Place by{};
+  LocalCell by{};
   Vec way{};
 };
 
-/// Where cells lie in a picture. Positions are in cells, from the centre of place (0, 0).
+/// Where cells lie in a picture. Positions are in cells, from the centre of local cell (0, 0).
 class Layout {
  public:
   /// Cells this far outside the region can show in the picture.
@@ -44,12 +44,12 @@ class Layout {
   [[nodiscard]] std::int64_t x_of(int column) const { return corner_x_ + column; }
   [[nodiscard]] std::int64_t y_of(int row) const { return corner_y_ + row; }
   /// For a cell in or near the region.
-  [[nodiscard]] Place place_of(Cell cell) const {
+  [[nodiscard]] LocalCell to_local(Cell cell) const {
     return {static_cast<int>(cell.x - corner_x_), static_cast<int>(cell.y - corner_y_)};
   }
-  /// Everywhere that a cell shows within `margin` of the region: over a wrap, perhaps many times.
-  [[nodiscard]] std::vector<Place> places_of(Cell cell) const;
-  [[nodiscard]] bool in_region(Place place) const;
+  /// Each copy of a cell within `margin` of the region. A map that wraps may have several.
+  [[nodiscard]] std::vector<LocalCell> copies_of(Cell cell) const;
+  [[nodiscard]] bool in_region(LocalCell local) const;
 
   [[nodiscard]] Vec to_position(Vec pixel) const { return first_pixel_ + pixel * (1 / scale_); }
   [[nodiscard]] Vec to_pixel(Vec position) const { return (position - first_pixel_) * scale_; }
@@ -58,21 +58,21 @@ class Layout {
     return to_position({static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F});
   }
 
-  [[nodiscard]] Vec centre(Place place) const {
-    const Vec plain{static_cast<float>(place.column), static_cast<float>(place.row)};
+  [[nodiscard]] Vec centre(LocalCell local) const {
+    const Vec plain{static_cast<float>(local.column), static_cast<float>(local.row)};
     switch (grid_.shape()) {
-      case GridShape::hex: return {plain.x + shift(place.row), plain.y * hex_spacing};
-      case GridShape::hex_flat: return {plain.x * hex_spacing, plain.y + shift(place.column)};
+      case GridShape::hex: return {plain.x + shift(local.row), plain.y * hex_spacing};
+      case GridShape::hex_flat: return {plain.x * hex_spacing, plain.y + shift(local.column)};
       default: return plain;
     }
   }
 
   /// For a position that is not negative.
-  [[nodiscard]] Place nearest(Vec position) const {
+  [[nodiscard]] LocalCell nearest(Vec position) const {
     switch (grid_.shape()) {
       case GridShape::hex: return nearest_pointy(position);
       case GridShape::hex_flat: {
-        const Place turned = nearest_pointy({position.y, position.x});
+        const LocalCell turned = nearest_pointy({position.y, position.x});
         return {turned.row, turned.column};
       }
       default: return {round_down(position.x + 0.5F), round_down(position.y + 0.5F)};
@@ -80,7 +80,7 @@ class Layout {
   }
 
   /// To the cells that share an edge or a corner; those that share an edge come first.
-  [[nodiscard]] std::span<const Step> steps(Place from) const {
+  [[nodiscard]] std::span<const Step> steps(LocalCell from) const {
     return steps_[(grid_.shape() == GridShape::hex_flat ? from.column : from.row) & 1];
   }
   [[nodiscard]] std::size_t edges() const { return grid_.shape() == GridShape::square ? 4 : 6; }
@@ -91,13 +91,13 @@ class Layout {
   static float shift(int line) { return 0.5F * static_cast<float>(line & 1); }
   static int round_down(float positive) { return static_cast<int>(positive); }
 
-  static Place nearest_pointy(Vec position) {
+  static LocalCell nearest_pointy(Vec position) {
     const int row = round_down(position.y * (1 / hex_spacing));
-    const Place above{round_down(position.x - shift(row) + 0.5F), row};
-    const Place below{round_down(position.x - shift(row + 1) + 0.5F), row + 1};
-    const auto squared_distance = [&](Place place) {
-      const Vec away = position - Vec{static_cast<float>(place.column) + shift(place.row),
-                                      static_cast<float>(place.row) * hex_spacing};
+    const LocalCell above{round_down(position.x - shift(row) + 0.5F), row};
+    const LocalCell below{round_down(position.x - shift(row + 1) + 0.5F), row + 1};
+    const auto squared_distance = [&](LocalCell local) {
+      const Vec away = position - Vec{static_cast<float>(local.column) + shift(local.row),
+                                      static_cast<float>(local.row) * hex_spacing};
       return dot(away, away);
     };
     return squared_distance(above) <= squared_distance(below) ? above : below;
@@ -116,7 +116,7 @@ class Layout {
   std::array<std::vector<Step>, 2> steps_;
 };
 
-/// The places under some rows of pixels, with a margin on every side.
+/// The cells under some rows of pixels, with a margin on every side.
 class Window {
  public:
   Window(const Layout& layout, int top, int bottom);
@@ -128,15 +128,15 @@ class Window {
   [[nodiscard]] int end_row() const { return end_row_; }
   [[nodiscard]] std::size_t size() const { return index({0, end_row_}); }
 
-  /// Into an array over the window.
-  [[nodiscard]] std::size_t index(Place place) const {
-    return static_cast<std::size_t>(place.row - first_row_) * static_cast<std::size_t>(columns_) +
-           static_cast<std::size_t>(place.column);
+  /// An index into an array over the window.
+  [[nodiscard]] std::size_t index(LocalCell local) const {
+    return static_cast<std::size_t>(local.row - first_row_) * static_cast<std::size_t>(columns_) +
+           static_cast<std::size_t>(local.column);
   }
-  /// Into an array over `cells()`. A place off the map takes the nearest cell.
-  [[nodiscard]] std::size_t cell_index(Place place) const {
-    const int column = std::clamp(place.column - first_cell_.column, 0, cells_.width - 1);
-    const int row = std::clamp(place.row - first_cell_.row, 0, cells_.height - 1);
+  /// An index into an array over `cells()`. Off the map, it is that of the nearest cell.
+  [[nodiscard]] std::size_t cell_index(LocalCell local) const {
+    const int column = std::clamp(local.column - first_cell_.column, 0, cells_.width - 1);
+    const int row = std::clamp(local.row - first_cell_.row, 0, cells_.height - 1);
     return static_cast<std::size_t>(row) * static_cast<std::size_t>(cells_.width) +
            static_cast<std::size_t>(column);
   }
@@ -146,7 +146,7 @@ class Window {
   int first_row_;
   int end_row_;
   Region cells_;
-  Place first_cell_;
+  LocalCell first_cell_;
 };
 
 }  // namespace ecotone::detail::exporting::picture

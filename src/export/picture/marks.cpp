@@ -1,6 +1,7 @@
 #include "export/picture/marks.hpp"
 
 #include "base/fail.hpp"
+#include "ecotone/look.hpp"
 #include "ecotone/placement.hpp"
 
 namespace ecotone::detail::exporting::picture {
@@ -61,16 +62,10 @@ void draw_gem(const Pen& pen, Rgb color) {
 }  // namespace
 
 Rgb owner_color(int owner) {
-  static constexpr std::array<Rgb, 8> colors{{{226, 56, 52},
-                                              {58, 112, 240},
-                                              {168, 80, 222},
-                                              {252, 214, 50},
-                                              {250, 138, 36},
-                                              {40, 214, 200},
-                                              {248, 124, 186},
-                                              {240, 240, 240}}};
+  // Each time that the colours start again, they are darker.
   const auto index = static_cast<std::size_t>(owner);
-  return lit(colors[index % colors.size()], -0.25F * static_cast<float>(index / colors.size() % 4));
+  return lit(to_rgb(faction_colors[index % faction_colors.size()]),
+             -0.25F * static_cast<float>(index / faction_colors.size() % 4));
 }
 
 void check_plans(const Grid& grid, const ExportOptions& options) {
@@ -145,8 +140,8 @@ void Marks::add_run(std::span<const Cell> cells, std::vector<Segment>& segments)
       fail(ErrorKind::argument, "the path's cells {},{} and {},{} do not touch", cells[i - 1].x,
            cells[i - 1].y, cells[i].x, cells[i].y);
     }
-    for (const Place from : layout_.places_of(cells[i - 1])) {
-      const Place to{from.column + static_cast<int>(across), from.row + static_cast<int>(down)};
+    for (const LocalCell from : layout_.copies_of(cells[i - 1])) {
+      const LocalCell to{from.column + static_cast<int>(across), from.row + static_cast<int>(down)};
       segments.push_back(
           {layout_.to_pixel(layout_.centre(from)), layout_.to_pixel(layout_.centre(to))});
     }
@@ -155,8 +150,8 @@ void Marks::add_run(std::span<const Cell> cells, std::vector<Segment>& segments)
 
 std::vector<Vec> Marks::pixels_of(Cell cell) const {
   std::vector<Vec> pixels;
-  for (const Place place : layout_.places_of(cell)) {
-    if (layout_.in_region(place)) pixels.push_back(layout_.to_pixel(layout_.centre(place)));
+  for (const LocalCell local : layout_.copies_of(cell)) {
+    if (layout_.in_region(local)) pixels.push_back(layout_.to_pixel(layout_.centre(local)));
   }
   return pixels;
 }

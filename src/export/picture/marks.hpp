@@ -15,19 +15,19 @@ namespace ecotone::detail::exporting::picture {
 /// Throws if a cell of the path or a start is off the map.
 void check_plans(const Grid& grid, const ExportOptions& options);
 
-/// What stands over the map: resources, sources and their routes, and the caller's path and starts.
+/// Markers drawn over the map: resources, sources and their routes, and the path and starts.
 class Marks {
  public:
   /// Checks the path and the starts. Layers show no sources.
   Marks(const WorldView& world, const Layout& layout, const ExportOptions& options);
 
-  /// What is part of the world, and so lies under the fog.
+  /// Resources and sources, which the fog of war hides.
   void paint_world(Canvas& canvas) const;
   /// The path and the starts.
   void paint_plans(Canvas& canvas) const;
 
  private:
-  /// In pixels, like all below.
+  /// This and the structs below are in pixels.
   struct Segment {
     Vec from;
     Vec to;

@@ -46,7 +46,7 @@ struct Box {
   }
 };
 
-/// Keeps halving the box with the most error, across the channel that varies most.
+/// Repeatedly splits the box with the most error, along the channel that varies most.
 std::vector<Color> choose_palette(std::vector<Shade> shades, std::size_t most_colors) {
   std::vector<Box> boxes{Box(shades)};
   while (boxes.size() < most_colors) {
@@ -67,7 +67,7 @@ std::vector<Color> choose_palette(std::vector<Shade> shades, std::size_t most_co
 }
 
 std::uint8_t nearest(std::span<const Color> palette, Color color) {
-  // The index rides in the low byte, so that the loop is a plain minimum and vectorises.
+  // The index is packed in the low byte, so that the loop is a plain minimum and vectorises.
   int best = difference(palette[0], color) << 8;
   for (std::size_t i = 1; i < palette.size(); ++i) {
     best = std::min(best, difference(palette[i], color) << 8 | static_cast<int>(i));
@@ -79,17 +79,17 @@ std::uint8_t nearest(std::span<const Color> palette, Color color) {
 
 Indexed reduce_colors(std::span<const Color> pixels, std::size_t most_colors) {
   if (pixels.empty()) return {};
-  // Each pixel's colour above its place, so that sorting brings equal colours together.
+  // Each pixel's colour in the high bits and its index in the low, so that sorting groups colours.
   std::vector<std::uint64_t> sorted(pixels.size());
   for (std::size_t i = 0; i < pixels.size(); ++i)
     sorted[i] = std::uint64_t{packed(pixels[i])} << 32 | i;
   std::ranges::sort(sorted);
-  const auto place = [](std::uint64_t entry) { return static_cast<std::uint32_t>(entry); };
+  const auto pixel_index = [](std::uint64_t entry) { return static_cast<std::uint32_t>(entry); };
 
   std::vector<Shade> shades;
   for (const std::uint64_t entry : sorted) {
-    if (shades.empty() || shades.back().color != pixels[place(entry)])
-      shades.push_back({pixels[place(entry)]});
+    if (shades.empty() || shades.back().color != pixels[pixel_index(entry)])
+      shades.push_back({pixels[pixel_index(entry)]});
     ++shades.back().weight;
   }
 
@@ -97,8 +97,8 @@ Indexed reduce_colors(std::span<const Color> pixels, std::size_t most_colors) {
   auto entry = sorted.begin();
   for (const Shade& shade : shades) {
     const std::uint8_t index = nearest(result.palette, shade.color);
-    for (; entry != sorted.end() && pixels[place(*entry)] == shade.color; ++entry) {
-      result.indices[place(*entry)] = index;
+    for (; entry != sorted.end() && pixels[pixel_index(*entry)] == shade.color; ++entry) {
+      result.indices[pixel_index(*entry)] = index;
     }
   }
   return result;

@@ -20,7 +20,7 @@ inline int difference(Color a, Color b) {
   return (a.r - b.r) * (a.r - b.r) + (a.g - b.g) * (a.g - b.g) + (a.b - b.b) * (a.b - b.b);
 }
 
-/// Reduces pixels to at most `most_colors`, up to 256. Pixels that have no more are kept exactly.
+/// Reduces pixels to at most `most_colors`, up to 256. An image with no more is kept exactly.
 [[nodiscard]] Indexed reduce_colors(std::span<const Color> pixels, std::size_t most_colors);
 
 }  // namespace ecotone::detail::exporting::picture

@@ -62,12 +62,12 @@ void Picture::draw(const WorldView& world, const RowSink& sink) {
     fail(ErrorKind::argument, "all frames of an animation must be on the same grid");
   }
   const std::shared_ptr<Executor> executor = moment.executor();
-  if (!layer_ && !texture_) texture_.emplace(layout_, *executor);
+  if (!layer_ && !texture_) texture_.emplace(layout_);
   if (layer_ && !std::exchange(layer_has_scale_, true)) layer_->fit_scale(moment);
   const Marks marks(moment, layout_, options_);
 
   const auto map_height = static_cast<int>(layout_.height());
-  // The margins count, for they are most of the cells in a very narrow picture.
+  // The margins are counted, because they are most of the cells in a very narrow picture.
   const int band =
       std::max(1, pixels_per_band / (width_ + 4 * Layout::margin) / rows_per_task) * rows_per_task;
   for (int top = 0; top < map_height; top += band) {
@@ -78,7 +78,7 @@ void Picture::draw(const WorldView& world, const RowSink& sink) {
     std::vector<Visibility> fog;
     if (options_.fog_player) fog = moment.read_fog(*options_.fog_player, window.cells());
     std::optional<Terrain> terrain;
-    if (!layer_) terrain.emplace(moment, layout_, window, *texture_, look_);
+    if (!layer_) terrain.emplace(moment, layout_, window, *texture_, sprites_, look_);
     const auto paint = [&](Canvas& canvas) {
       terrain ? terrain->paint(canvas) : layer_->paint_cells(canvas, window, colors);
       if (look_ == Look::bare) return;

@@ -9,11 +9,12 @@
 #include "export/picture/ground.hpp"
 #include "export/picture/layer.hpp"
 #include "export/picture/layout.hpp"
+#include "export/picture/sprites.hpp"
 #include "export/picture/texture.hpp"
 
 namespace ecotone::detail::exporting::picture {
 
-/// What a file format holds, and the size that suits it.
+/// A file format's size limits and default size.
 struct PictureFormat {
   std::string_view name;
   int usual_side = 0;
@@ -57,6 +58,7 @@ class Picture {
   std::optional<Layer> layer_;
   bool layer_has_scale_ = false;
   std::optional<Texture> texture_;
+  Sprites sprites_;
 };
 
 }  // namespace ecotone::detail::exporting::picture

@@ -5,32 +5,35 @@
 #include "export/png_encoder.hpp"
 
 namespace ecotone {
+
+using namespace detail::exporting;
+
 namespace {
 
-constexpr detail::exporting::picture::PictureFormat png_format{
-    "picture", 2560, limits::picture_side, limits::picture_pixels};
+constexpr picture::PictureFormat png_format{"picture", 2560, limits::picture_side,
+                                            limits::picture_pixels};
 
 }  // namespace
 
-detail::exporting::Paths detail::exporting::plan_picture(const Recipe& recipe,
-                                                         const std::filesystem::path& file,
-                                                         const ExportOptions& options) {
-  detail::exporting::picture::require_fit(recipe.grid(), options, png_format);
+Paths detail::exporting::plan_picture(const Recipe& recipe, const std::filesystem::path& file,
+                                      const ExportOptions& options) {
+  picture::require_fit(recipe.grid(), options, png_format);
   return {file};
 }
 
 void detail::exporting::check_picture(const WorldView& world, const ExportOptions& options) {
-  static_cast<void>(detail::exporting::picture::Picture(world, options, png_format));
+  static_cast<void>(picture::Picture(world, options, png_format));
 }
 
 void write_png(const WorldView& world, const std::filesystem::path& file,
                const ExportOptions& options) {
   const Snapshot moment = world.snapshot();
-  detail::exporting::picture::Picture picture(moment, options, png_format);
+  picture::Picture map(moment, options, png_format);
   detail::AtomicFile out(file);
-  detail::exporting::PngEncoder encoder(out, picture.width(), picture.height(),
-                                        detail::exporting::PngEncoder::Pixels::rgb);
-  picture.draw(moment, [&](std::span<const std::uint8_t> rows) { encoder.add_rows(rows); });
+  PngEncoder encoder(
+      out, map.width(), map.height(),
+      options.layer.empty() ? PngEncoder::Pixels::rgb : PngEncoder::Pixels::flat_rgb);
+  map.draw(moment, [&](std::span<const std::uint8_t> rows) { encoder.add_rows(rows); });
   out.commit();
 }
 

@@ -1,50 +1,65 @@
 #include "export/picture/terrain.hpp"
 
-#include <numbers>
+#include <algorithm>
 
+#include "ecotone/look.hpp"
 #include "ecotone/rivers.hpp"
 #include "export/picture/marks.hpp"
 
 namespace ecotone::detail::exporting::picture {
 namespace {
 
-/// Below these scales, in pixels a cell, the things would be only noise.
-constexpr float least_scale_for_glyphs = 3;
+/// Below these scales, in pixels a cell, these would only add noise.
+constexpr float least_scale_for_scatter = 3;
 constexpr float least_scale_for_edges = 6;
 
-constexpr float largest_glyph = (Layout::margin - 1.5F) / glyph_reach;
+/// A larger item could reach into the picture from outside the window.
+constexpr float largest_item = (Layout::margin - 1.5F) / Sprites::reach;
 
 }  // namespace
 
 Terrain::Terrain(const WorldView& world, const Layout& layout, const Window& window,
-                 const Texture& texture, Look look)
-    : look_(look), layout_(layout), window_(window), ground_(world, layout, window, texture, look) {
+                 Texture& texture, Sprites& sprites, Look look)
+    : look_(look),
+      layout_(layout),
+      window_(window),
+      sprites_(sprites),
+      ground_(world, layout, window, texture, look) {
   read_rivers(world);
   if (look == Look::bare) return;
   const Recipe recipe = world.recipe();
   const auto owned = std::ranges::find_if(recipe.layers(),
                                           [](const LayerInfo& layer) { return layer.owners > 0; });
   if (owned != recipe.layers().end()) owners_ = world.read_owners(owned->name, window.cells());
-  if (layout.scale() >= least_scale_for_glyphs) read_glyphs(world);
+  if (layout.scale() >= least_scale_for_scatter) {
+    sprites.set_items(read_items(world), *world.executor());
+  }
 }
 
-void Terrain::read_glyphs(const WorldView& world) {
+std::vector<SpriteItem> Terrain::read_items(const WorldView& world) const {
   const Recipe recipe = world.recipe();
-  for (const ScatterItem& item : world.read_scatter(window_.cells())) {
+  std::vector<SpriteItem> items;
+  for (const PlacedItem& placed : place_scatter(world, window_.cells())) {
+    const ScatterItem& item = placed.item;
     const ScatterInfo& scatter = recipe.scatters()[item.scatter];
-    const Place place = layout_.place_of(item.cell);
-    const float quirk = item.rotation / std::numbers::pi_v<float> - 1;
-    const float warmth = zigzag(7 * quirk);
-    const Rgb color =
-        to_rgb(scatter.color) * Rgb{1 + 0.13F * warmth, 1 + 0.08F * warmth, 1 + 0.03F * warmth};
-    // Drawn in a little, since the painted shore cuts the corners of cells.
-    const Vec foot = layout_.centre(place) + Vec{item.offset_x, item.offset_y} * 0.85F;
-    const float size = std::min(item.scale, largest_glyph) * layout_.scale();
-    if (size < 0.5F) continue;
-    glyphs_.push_back(
-        {layout_.to_pixel(foot), size, {scatter.shape, color, quirk, ground_.snow(place)}});
+    // A little nearer to the centre, because the painted shore cuts the corners of cells.
+    const Vec foot =
+        layout_.centre(layout_.to_local(item.cell)) + Vec{item.offset_x, item.offset_y} * 0.85F;
+    const float size = std::min(item.scale, largest_item) * layout_.scale();
+    const Vec pixel = layout_.to_pixel(foot);
+    const float reach = size * Sprites::reach + 1;
+    const bool shows = pixel.x > -reach && pixel.x < static_cast<float>(layout_.width()) + reach &&
+                       pixel.y > -reach && pixel.y < static_cast<float>(layout_.height()) + reach;
+    if (size < 0.5F || !shows) continue;
+    items.push_back({scatter.shape,
+                     scatter.color,
+                     pixel,
+                     size,
+                     item.rotation,
+                     placed.snow,
+                     {placed.tint[0], placed.tint[1], placed.tint[2]}});
   }
-  std::ranges::stable_sort(glyphs_, {}, [](const Glyph& glyph) { return glyph.foot.y; });
+  return items;
 }
 
 void Terrain::read_rivers(const WorldView& world) {
@@ -61,10 +76,10 @@ void Terrain::read_rivers(const WorldView& world) {
   }
 }
 
-/// Half is the river's edge: less is its bank.
+/// For each pixel: above 0.5 in a river, and from 0 to 0.5 on its bank.
 std::vector<float> Terrain::river_cover(const Canvas& canvas) const {
   std::vector<float> cover(canvas.pixels().size());
-  for (const Reach& reach : rivers_) {
+  for (const RiverSegment& reach : rivers_) {
     const float outer = reach.radius + 1.5F;
     const Vec low{std::min(reach.from.x, reach.to.x) - outer,
                   std::min(reach.from.y, reach.to.y) - outer};
@@ -83,15 +98,15 @@ void Terrain::paint_edges(Canvas& canvas) const {
   const float scale = layout_.scale();
   const float darkness = scale < least_scale_for_edges ? 0 : std::min(0.1F, 0.005F * scale);
   if (darkness == 0 && owners_.empty()) return;
-  // No edge comes this near a centre.
+  // Pixels this near to a centre are not on any edge.
   const float clear = std::max(0.0F, 0.5F - 1 / scale);
-  const auto owner = [&](Place place) {
-    return owners_.empty() ? nobody : owners_[window_.cell_index(place)];
+  const auto owner = [&](LocalCell local) {
+    return owners_.empty() ? nobody : owners_[window_.cell_index(local)];
   };
   for (int y = canvas.top(); y < canvas.bottom(); ++y) {
     for (int x = 0; x < canvas.width(); ++x) {
       const Vec position = layout_.position(x, y);
-      const Place home = layout_.nearest(position);
+      const LocalCell home = layout_.nearest(position);
       const Vec from_home = position - layout_.centre(home);
       const int holder = owner(home);
       if (holder == nobody && dot(from_home, from_home) < clear * clear) continue;
@@ -119,15 +134,7 @@ void Terrain::paint(Canvas& canvas) const {
   ground_.paint(canvas, river_cover(canvas));
   if (look_ == Look::bare) return;
   paint_edges(canvas);
-  const float reach = largest_glyph * glyph_reach * layout_.scale() + 2;
-  auto glyph = std::ranges::lower_bound(glyphs_, static_cast<float>(canvas.top()) - reach, {},
-                                        [](const Glyph& other) { return other.foot.y; });
-  for (; glyph != glyphs_.end() && glyph->foot.y < static_cast<float>(canvas.bottom()) + reach;
-       ++glyph) {
-    const float own_reach = glyph_reach * glyph->size;
-    if (!canvas.touches(glyph->foot.y - own_reach, glyph->foot.y + own_reach)) continue;
-    draw_glyph(Pen(canvas, glyph->foot, glyph->size), glyph->look);
-  }
+  sprites_.paint(canvas);
 }
 
 }  // namespace ecotone::detail::exporting::picture

@@ -32,7 +32,7 @@ std::string godot_import_for_data(const std::filesystem::path& file) {
   std::error_code missing;
   std::string text = is_regular_file(file, missing) ? read_file(file, most_import_bytes) : "";
   if (text.find("importer=") == std::string::npos) text = new_import;
-  // Godot writes the params last, and none for a file that it is told not to import.
+  // Godot writes the params section last, and omits it for a file that it does not import.
   if (text.find("[params]") == std::string::npos) return text;
   for (const std::string_view setting : data_settings) {
     const std::size_t start = text.find(setting.substr(0, setting.find('=') + 1));

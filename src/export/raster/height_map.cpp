@@ -25,14 +25,14 @@ class HeightMap {
     static_cast<void>(source_.read({raster_.region().x, raster_.region().y, 1, 1}));
   }
 
-  /// Unless the options gave a range, takes the one that the world's other tiles have.
+  /// Unless the options give a range, uses the one that all of the world's tiles share.
   void share_range(const Progress& progress) {
     if (!range_) range_ = source_.shared_range(progress);
   }
 
   [[nodiscard]] const Raster& raster() const { return raster_; }
 
-  /// Call it once, before what follows. It fixes the range.
+  /// Fixes the range. Call it once, before the methods below.
   void sample() {
     pixels_.resize(static_cast<std::size_t>(raster_.width()) * raster_.height());
     raster_.for_each_band([&](const Raster::Band& band) {
@@ -173,28 +173,27 @@ void check_height_map(const WorldView& world, const ExportOptions& options) {
 
 }  // namespace detail::exporting
 
+using namespace detail::exporting;
+
 std::optional<ValueRange> shared_range(const WorldView& world, const std::string& layer,
                                        const Progress& progress) {
   const detail::StandardFloats floats;
-  return detail::exporting::raster::HeightSource(world, layer).shared_range(progress);
+  return raster::HeightSource(world, layer).shared_range(progress);
 }
 
 void write_exr(const WorldView& world, const std::filesystem::path& file,
                const ExportOptions& options) {
-  detail::exporting::raster::write_height_map(world, file, options,
-                                              detail::exporting::raster::encode_exr);
+  raster::write_height_map(world, file, options, raster::encode_exr);
 }
 
 void write_r16(const WorldView& world, const std::filesystem::path& file,
                const ExportOptions& options) {
-  detail::exporting::raster::write_height_map(world, file, options,
-                                              detail::exporting::raster::encode_r16);
+  raster::write_height_map(world, file, options, raster::encode_r16);
 }
 
 void write_png16(const WorldView& world, const std::filesystem::path& file,
                  const ExportOptions& options) {
-  detail::exporting::raster::write_height_map(world, file, options,
-                                              detail::exporting::raster::encode_png16);
+  raster::write_height_map(world, file, options, raster::encode_png16);
 }
 
 }  // namespace ecotone

@@ -34,7 +34,7 @@ std::optional<ValueRange> HeightSource::shared_range(const Progress& progress) c
 }
 
 ValueRange HeightSource::range_on_map(const Progress& progress) const {
-  // Whole rows of chunks, also on the widest map.
+  // Large enough for a whole row of chunks on the widest map.
   const Region map = world_.grid().bounds();
   const std::int32_t band = map.width * chunk_side * std::max(1, (1 << 14) / map.width);
   float least = std::numeric_limits<float>::max();
@@ -49,7 +49,7 @@ ValueRange HeightSource::range_on_map(const Progress& progress) const {
 }
 
 std::optional<ValueRange> HeightSource::range_of_formula() const {
-  // Bounds can be far wider than the values that occur, which would then all get the same few
+  // If the bounds are far wider than the actual values, those would be left with few distinct
   // steps.
   constexpr double most_slack = 256;
   const std::optional<formula::Interval> bounds = world::value_bounds(world_, layer_);

@@ -8,7 +8,7 @@
 
 namespace ecotone::detail::exporting::raster {
 
-/// Of a 16-bit height map.
+/// The largest value in a 16-bit height map.
 inline constexpr double largest_step = 65'535;
 
 /// What a height map holds: the world's height, its biomes' indices, or a formula.

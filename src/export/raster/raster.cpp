@@ -10,7 +10,7 @@ namespace {
 
 constexpr picture::PictureFormat raster_format{"raster", 0, limits::picture_side,
                                                limits::raster_pixels};
-/// Of pixels, and of cells.
+/// The most pixels, and the most cells, in one band.
 constexpr double band_size = 1 << 19;
 
 /// From the first centre to the last, in columns and rows.
@@ -36,7 +36,7 @@ Raster::Raster(const Grid& grid, const ExportOptions& options)
   }
 
   check_pixels_per_cell(options.pixels_per_cell);
-  // Two pixels a cell meet the hexes of shifted and unshifted rows alike.
+  // With two pixels a cell, the hex centres of both shifted and unshifted rows fall on pixels.
   const bool doubles = grid.shape() != GridShape::square &&
                        std::int64_t{4} * region_.width * region_.height <= limits::raster_pixels &&
                        2 * std::max(region_.width, region_.height) <= limits::picture_side;
@@ -51,13 +51,12 @@ Raster::Raster(const Grid& grid, const ExportOptions& options)
 }
 
 Json Raster::description() const {
-  static constexpr std::array shapes{"hex", "hex-flat", "square"};
   const Point cell = grid_.spacing();
   return {{"width", width()},
           {"height", height()},
           {"origin", {region_.x * cell.x, region_.y * cell.y}},
           {"spacing", {step_.x * cell.x, step_.y * cell.y}},
-          {"grid", shapes[static_cast<std::size_t>(grid_.shape())]},
+          {"grid", to_string(grid_.shape())},
           {"region", {region_.x, region_.y, region_.width, region_.height}}};
 }
 
@@ -87,7 +86,7 @@ Raster::Sample Raster::sample(const Band& band, int x, int y) const {
       quad_under(grid_.shape(), (region_.x & 1) + x * step_.x, (region_.y & 1) + y * step_.y);
   const std::int64_t column = quad.x + (region_.x & ~1) - band.cells.x;
   const std::int64_t row = quad.y + (region_.y & ~1) - band.cells.y;
-  // Past an open border, the outermost cells carry on.
+  // Past an open border, the outermost cells repeat.
   const auto within = [](std::int64_t at, std::int32_t count) {
     return static_cast<std::size_t>(std::clamp<std::int64_t>(at, 0, count - 1));
   };

@@ -54,7 +54,7 @@ class Raster {
   Region region_;
   Progress progress_;
   Size size_;
-  /// Between pixels, in columns and rows.
+  /// The distance between pixels, in columns and rows.
   Point step_;
 };
 

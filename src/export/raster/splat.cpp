@@ -13,7 +13,8 @@ constexpr std::size_t splat_channels = 4;
 
 /// Calls `add(cover, amount)` with whole amounts that sum to exactly 255.
 template <class Add>
-void share_out(std::span<const MaterialMix> cells, const Raster::Sample& sample, const Add& add) {
+void quantize_weights(std::span<const MaterialMix> cells, const Raster::Sample& sample,
+                      const Add& add) {
   CoverTally<12> tally;
   for (std::size_t i = 0; i < 4; ++i) tally.add(cells[sample.cells[i]], sample.shares[i]);
   // Rounding the running sum keeps each amount within one step of its weight.
@@ -34,7 +35,7 @@ Json describe_splat(const Raster& raster, const Recipe& recipe, const Paths& pat
   Json json = raster.description();
   for (std::size_t i = 0; const MaterialInfo& cover : covers_of(recipe)) {
     Json& map = json["maps"][i / splat_channels];
-    map["file"] = name_to_cite(paths[i++ / splat_channels]);
+    map["file"] = relative_name(paths[i++ / splat_channels]);
     map["materials"].push_back(cover.name);
   }
   return json;
@@ -50,7 +51,7 @@ using namespace raster;
 Paths plan_splat(const Recipe& recipe, const std::filesystem::path& file,
                  const ExportOptions& options) {
   static_cast<void>(Raster(recipe.grid(), options));
-  static_cast<void>(name_to_cite(file));
+  static_cast<void>(relative_name(file));
   Paths paths{file};
   const std::size_t maps = count_maps(recipe);
   while (paths.size() < maps) {
@@ -90,7 +91,7 @@ void write_splat(const WorldView& world, const std::filesystem::path& file,
     const std::size_t plane = splat_channels * raster.width() * (band.bottom - band.top);
     std::vector<std::uint8_t> bytes(plane * maps.size());
     raster.for_each_sample(*moment.executor(), band, [&](std::size_t pixel, const auto& sample) {
-      share_out(cells, sample, [&](std::size_t cover, std::uint8_t amount) {
+      quantize_weights(cells, sample, [&](std::size_t cover, std::uint8_t amount) {
         bytes[cover / splat_channels * plane + pixel * splat_channels + cover % splat_channels] =
             amount;
       });

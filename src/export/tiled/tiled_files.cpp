@@ -28,7 +28,7 @@ std::string xml_text(const Json& value) {
   return text;
 }
 
-/// pugixml answers a failed allocation with an empty node or `false`.
+/// pugixml reports a failed allocation with an empty node or `false`.
 template <class Result>
 Result made(Result result) {
   if (!result) throw std::bad_alloc();
@@ -39,8 +39,8 @@ void set(pugi::xml_node element, const char* name, const std::string& text) {
   made(element.append_attribute(name).set_value(text.c_str()));
 }
 
-/// Tiled's two formats have the same names: what is a plain value in one is an attribute in the
-/// other, but for those in `skipped`.
+/// Tiled's JSON and XML formats use the same names. Each plain JSON value becomes an XML attribute,
+/// except those in `skipped`.
 pugi::xml_node add_element(pugi::xml_node parent, const char* name, const Json& json,
                            std::initializer_list<std::string_view> skipped = {}) {
   pugi::xml_node element = made(parent.append_child(name));
@@ -122,7 +122,7 @@ void write_tiled_map(const WorldView& world, const std::filesystem::path& file,
   const Paths paths = plan_tiled_map(moment.recipe(), file, options);
   FileSet files(paths);
   const Tileset tileset(moment.recipe(), options.pixels_per_cell);
-  encode(tiled_map(moment, options, tileset, name_to_cite(paths[1])), files[0]);
+  encode(tiled_map(moment, options, tileset, relative_name(paths[1])), files[0]);
   if (options.progress) options.progress("laying tiles", 0.5);
   tileset.write(moment, region_to_write(moment.grid(), options.region), files[1]);
   if (options.progress) options.progress("laying tiles", 1);
@@ -142,22 +142,22 @@ Paths plan_tiled_map(const Recipe& recipe, const std::filesystem::path& file,
   require_cells(region_to_write(grid, options.region), limits::tiled_cells, "Tiled map");
   picture::check_plans(grid, options);
   static_cast<void>(Tileset(recipe, options.pixels_per_cell));
-  static_cast<void>(name_to_cite(file));
+  static_cast<void>(relative_name(file));
   return {file, with_suffix(file, ".png")};
 }
 
 }  // namespace detail::exporting
 
+using namespace detail::exporting;
+
 void write_tmj(const WorldView& world, const std::filesystem::path& file,
                const ExportOptions& options) {
-  detail::exporting::tiled::write_tiled_map(world, file, options,
-                                            detail::exporting::tiled::encode_tmj);
+  tiled::write_tiled_map(world, file, options, tiled::encode_tmj);
 }
 
 void write_tmx(const WorldView& world, const std::filesystem::path& file,
                const ExportOptions& options) {
-  detail::exporting::tiled::write_tiled_map(world, file, options,
-                                            detail::exporting::tiled::encode_tmx);
+  tiled::write_tiled_map(world, file, options, tiled::encode_tmx);
 }
 
 }  // namespace ecotone

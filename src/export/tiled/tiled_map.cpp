@@ -30,7 +30,7 @@ Json to_json(const Data& data) {
       data.value);
 }
 
-/// What Tiled has no type for, an int past 32 bits too, becomes JSON text.
+/// Values that Tiled has no type for, including integers over 32 bits, become JSON text.
 Json property(const std::string& name, const Json& value) {
   const auto typed = [&](const char* type, const Json& held) {
     return Json{{"name", name}, {"type", type}, {"value", held}};
@@ -125,7 +125,7 @@ class TiledLayers {
     layer["data"] = gids;
   }
 
-  /// Of the objects made since the last; none makes no layer.
+  /// Makes a layer of the objects added since the previous one, unless there are none.
   void add_object_layer(const char* name, const char* color) {
     if (pending_.empty()) return;
     Json& layer = add_layer(name, "objectgroup");
@@ -134,26 +134,26 @@ class TiledLayers {
     layer["objects"] = std::exchange(pending_, Json::array());
   }
 
-  /// The centre of a place's tile, in pixels.
-  [[nodiscard]] Json pixel_of(picture::Place place) const {
+  /// The centre of a cell's tile, in pixels.
+  [[nodiscard]] Json pixel_of(picture::LocalCell local) const {
     const TileShape& shape = tileset_.shape();
-    const picture::Place first = layout_.place_of({region_.x, region_.y});
-    double x = place.column - first.column;
-    double y = place.row - first.row;
+    const picture::LocalCell first = layout_.to_local({region_.x, region_.y});
+    double x = local.column - first.column;
+    double y = local.row - first.row;
     if (shape.grid == GridShape::hex) {
-      x += 0.5 * (place.row & 1);
+      x += 0.5 * (local.row & 1);
       y *= 0.75;
     } else if (shape.grid == GridShape::hex_flat) {
       x *= 0.75;
-      y += 0.5 * (place.column & 1);
+      y += 0.5 * (local.column & 1);
     }
     return {{"x", (x + 0.5) * shape.width}, {"y", (y + 0.5) * shape.height}};
   }
 
-  [[nodiscard]] std::vector<picture::Place> places_in_region(Cell cell) const {
-    std::vector<picture::Place> places = layout_.places_of(cell);
-    std::erase_if(places, [&](picture::Place place) { return !layout_.in_region(place); });
-    return places;
+  [[nodiscard]] std::vector<picture::LocalCell> places_in_region(Cell cell) const {
+    std::vector<picture::LocalCell> copies = layout_.copies_of(cell);
+    std::erase_if(copies, [&](picture::LocalCell local) { return !layout_.in_region(local); });
+    return copies;
   }
 
   Json& add_object(const std::string& name, const char* type, const Json& pixel) {
@@ -166,8 +166,8 @@ class TiledLayers {
   void add_point(const std::string& name, const char* type, Cell cell, Json facts) {
     facts["cell_x"] = cell.x;
     facts["cell_y"] = cell.y;
-    for (const picture::Place place : places_in_region(cell)) {
-      Json& object = add_object(name, type, pixel_of(place));
+    for (const picture::LocalCell local : places_in_region(cell)) {
+      Json& object = add_object(name, type, pixel_of(local));
       object["properties"] = properties(facts);
       object["point"] = true;
     }
@@ -222,17 +222,17 @@ class TiledLayers {
 
   /// A line for each stretch that stays in the region, and does not cross a wrap.
   void add_path(std::span<const Cell> cells) {
-    std::optional<picture::Place> last;
+    std::optional<picture::LocalCell> last;
     for (const Cell cell : cells) {
-      const std::vector<picture::Place> places = places_in_region(cell);
-      if (places.empty()) {
+      const std::vector<picture::LocalCell> copies = places_in_region(cell);
+      if (copies.empty()) {
         last.reset();
         continue;
       }
-      const picture::Place place = places.front();
-      const Json pixel = pixel_of(place);
-      if (!last || std::abs(place.column - last->column) > 1 ||
-          std::abs(place.row - last->row) > 1) {
+      const picture::LocalCell local = copies.front();
+      const Json pixel = pixel_of(local);
+      if (!last || std::abs(local.column - last->column) > 1 ||
+          std::abs(local.row - last->row) > 1) {
         add_object("Path", "path", pixel);
       }
       Json& line = pending_.back();
@@ -241,7 +241,7 @@ class TiledLayers {
       };
       Json point{{"x", offset("x")}, {"y", offset("y")}};
       line["polyline"].push_back(std::move(point));
-      last = place;
+      last = local;
     }
     add_object_layer("Path", "#e83a30");
   }
@@ -282,7 +282,8 @@ Json tiled_map(const WorldView& world, const ExportOptions& options, const Tiles
     const bool pointy = shape.grid == GridShape::hex;
     map["hexsidelength"] = std::max(shape.width, shape.height) / 2;
     map["staggeraxis"] = pointy ? "y" : "x";
-    // Tiled counts from the region's corner, and the world shifts its own odd lines.
+    // Tiled counts rows and columns from the region's corner, so its odd ones may be the map's even
+    // ones.
     map["staggerindex"] = ((pointy ? region.y : region.x) & 1) == 0 ? "odd" : "even";
   }
   map["properties"] = properties({{"region_x", region.x},

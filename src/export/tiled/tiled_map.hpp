@@ -7,7 +7,7 @@
 
 namespace ecotone::detail::exporting::tiled {
 
-/// A region as Tiled's JSON map format has it. `image` is the name of the tileset's file.
+/// A region in Tiled's JSON map format. `image` is the name of the tileset's file.
 [[nodiscard]] Json tiled_map(const WorldView& world, const ExportOptions& options,
                              const Tileset& tileset, const std::string& image);
 

@@ -1,35 +1,38 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
 
 #include "base/file.hpp"
-#include "export/picture/glyphs.hpp"
+#include "export/picture/sprites.hpp"
 #include "export/picture/texture.hpp"
 
 namespace ecotone::detail::exporting::tiled {
 
+using picture::Rgb;
+using picture::Vec;
+
 /// A cell in Tiled's whole pixels. A hex's side is half its long measure, as Godot needs too.
 struct TileShape {
-  /// 0 chooses the pixels per cell.
+  /// 0 pixels per cell means the default.
   TileShape(GridShape grid_shape, int pixels_per_cell);
 
-  /// From a tile's centre to that of a cell which lies `way` from it on the map.
-  [[nodiscard]] picture::Vec to_pixels(picture::Vec way) const {
-    return {way.x * per_unit.x, way.y * per_unit.y};
-  }
-  /// How many pixels a point lies inside the outline. It is measured from the centre.
-  [[nodiscard]] float inset(picture::Vec point) const;
+  /// Converts an offset on the map to pixels.
+  [[nodiscard]] Vec to_pixels(Vec way) const { return {way.x * per_unit.x, way.y * per_unit.y}; }
+  /// How many pixels inside the outline a point lies. `point` is measured from the centre.
+  [[nodiscard]] float inset(Vec point) const;
 
   GridShape grid;
   int width = 0;
   int height = 0;
-  picture::Vec per_unit;
+  Vec per_unit;
 };
 
-/// The picture of a Tiled map's tiles: those of each biome, then a river for each set of ways out
-/// of a cell. A tile's number depends on the recipe alone.
+/// The image of a Tiled map's tiles: first those of each biome, then a river tile for each set of
+/// neighbours that it can connect. A tile's number depends on the recipe alone.
 class Tileset {
  public:
   static constexpr int columns = 16;
@@ -41,8 +44,8 @@ class Tileset {
   [[nodiscard]] int rows() const { return (first_river() + rivers_ + columns - 1) / columns; }
   /// A biome has one tile for each of its `tiles`, or else one.
   [[nodiscard]] int first_of(std::size_t biome) const { return firsts_[biome]; }
-  /// The bit that stands for the way to a touching cell, in map units.
-  [[nodiscard]] unsigned way_bit(picture::Vec way) const;
+  /// The bit for the neighbour at this offset, which is in map units.
+  [[nodiscard]] unsigned way_bit(Vec way) const;
   [[nodiscard]] int river(unsigned ways) const {
     return first_river() + static_cast<int>(ways) - 1;
   }
@@ -52,26 +55,31 @@ class Tileset {
 
  private:
   struct BiomeLook {
-    picture::Rgb color;
+    Rgb color;
     Pattern pattern = Pattern::plain;
     bool wet = false;
-    std::vector<picture::GlyphLook> glyphs;
+    std::vector<picture::SpriteItem> items;
   };
   using Pixel = std::array<std::uint8_t, 4>;
 
   [[nodiscard]] int first_river() const { return firsts_.back(); }
-  [[nodiscard]] static std::vector<BiomeLook> survey(const WorldView& world, Region region);
+  /// The side of the pattern that tiles are cut from, in pixels.
+  [[nodiscard]] int pattern_side() const {
+    return std::min(512, 6 * std::min(shape_.width, shape_.height));
+  }
+  [[nodiscard]] static std::vector<BiomeLook> biome_looks(const WorldView& world, Region region);
   [[nodiscard]] std::vector<Pixel> draw_biome(const BiomeLook& look, int variant,
-                                              const picture::Texture& texture) const;
-  [[nodiscard]] std::vector<Pixel> draw_river(unsigned ways, picture::Rgb water) const;
+                                              std::span<const picture::PatternSample> pattern,
+                                              Executor& executor) const;
+  [[nodiscard]] std::vector<Pixel> draw_river(unsigned ways, Rgb water) const;
   /// `paint(x, y, point)` gives an `Ink`; `point` is measured from the centre.
   template <class Paint>
-  [[nodiscard]] std::vector<Pixel> cut_out(const Paint& paint) const;
+  [[nodiscard]] std::vector<Pixel> tile_pixels(const Paint& paint) const;
 
   TileShape shape_;
-  /// One more than there are biomes.
+  /// Each biome's first tile, and then the first river tile.
   std::vector<int> firsts_{0};
-  std::vector<picture::Vec> ways_;
+  std::vector<Vec> ways_;
   int rivers_ = 0;
 };
 

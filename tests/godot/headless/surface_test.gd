@@ -62,6 +62,34 @@ func test_water_lies_level_over_the_ground() -> void:
 		check_near(point.y, 1.0, 0.001)
 
 
+func test_scatter_is_listed_as_it_is_drawn_unless_hidden_items_are_asked_for() -> void:
+	var text := "world.size = [8, 8]\nbiome.g = {}\nscatter.tree.density = 2\nsurface.height = %d"
+	var map := Rect2i(0, 0, 8, 8)
+	var count := func(items: Dictionary) -> int: return len(items["slots"])
+	_world.recipe = EcotoneRecipe.from_text(text % -2)
+	check_equal(count.call(_world.read_scatter(map)), 0)
+	check_equal(count.call(_world.read_scatter(map, true)), 128)
+
+	_world.recipe = EcotoneRecipe.from_text(text % 2)
+	var items := _world.read_scatter(Rect2i(1, 3, 4, 4))
+	var cells: Array[Vector2i] = items["cells"]
+	var offsets: PackedVector2Array = items["offsets"]
+	var positions: PackedVector3Array = items["positions"]
+	var origin: Vector2 = items["origin"]
+	check_equal(positions.size(), 32)
+	for index in positions.size():
+		var at := _world.get_grid().position_of(cells[index]) + offsets[index] - origin
+		check_near(positions[index].distance_to(Vector3(at.x, 2.0, at.y)), 0.0, 1e-5)
+
+
+func test_the_default_owner_colours_are_those_of_released_scenes() -> void:
+	var terrain := EcotoneTerrain3D.new()
+	var colors := Array(terrain.owner_colors).map(func(color: Color) -> String: return color.to_html(false))
+	check_equal(colors, ["2f7de1", "e0413a", "f2c230", "9b59d0", "f08a24", "25c2b5", "ef7fb9", "f4f4f4"])
+	check_equal(terrain.property_get_revert(&"owner_colors"), terrain.owner_colors)
+	terrain.free()
+
+
 func _check_faces_up(mesh: Dictionary) -> void:
 	var positions: PackedVector3Array = mesh["positions"]
 	var indices: PackedInt32Array = mesh["indices"]

@@ -69,7 +69,7 @@ func test_scatter_comes_and_goes_on_its_cells() -> void:
 	var id := _world.add_source("fortress", Vector2i(6, 5))
 	_world.step(4)
 	_map.update_now()
-	var huts: Array[Vector2i] = _world.read_scatter(MAP)["cells"]
+	var huts: Array[Vector2i] = _world.read_scatter(MAP, true)["cells"]
 	check(huts.size() > 5)
 	for cell in Fixtures.cells_of(MAP):
 		check_equal(Fixtures.tile_name(_layer, _map.to_layer_cell(cell)), "hut" if cell in huts else "")

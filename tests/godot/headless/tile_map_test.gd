@@ -132,7 +132,7 @@ func test_scatter_comes_and_goes() -> void:
 	var id := _world.add_source("fortress", HOME)
 	_world.step(4)
 	map.update_now()
-	var huts: Array[Vector2i] = _world.read_scatter(MAP)["cells"]
+	var huts: Array[Vector2i] = _world.read_scatter(MAP, true)["cells"]
 	check(huts.size() > 5)
 	for cell in Fixtures.cells_of(MAP):
 		check_equal(Fixtures.tile_name(_layer, cell), "hut" if cell in huts else "")

@@ -1,6 +1,6 @@
 @tool
 extends RefCounted
-## A terrain's materials and meshes, and the uniforms that all of its pieces share.
+## A terrain's materials and meshes, and the uniforms that all of its chunks share.
 
 const ChangeWatch := preload("change_watch.gd")
 const LookupTable := preload("lookup_table.gd")
@@ -63,7 +63,7 @@ func start(view: EcotoneSnapshot, ground: Shader, water: Shader, texture_cells: 
 	_built_in_meshes.clear()
 
 
-## Whether pieces that were built for the last world can show this one.
+## Whether chunks that were built for the last world can show this one.
 func still_fit(view: EcotoneSnapshot) -> bool:
 	return _fit == _fit_of(view)
 
@@ -193,7 +193,7 @@ static func _fit_of(view: EcotoneSnapshot) -> Array:
 	return fit
 
 
-# As vectors, which no renderer takes out of sRGB.
+# Colours are passed as vectors, so that neither renderer converts them from sRGB.
 static func _rgb(color: Color) -> Vector3:
 	return Vector3(color.r, color.g, color.b)
 

@@ -1,7 +1,7 @@
 @tool
 extends RefCounted
 ## The clock and the overlays' colours, in one small texture that all of a terrain's materials
-## share. Uniforms would have to be set on every piece. [code]common.gdshaderinc[/code] has its rows.
+## share. Uniforms would have to be set on every chunk. [code]common.gdshaderinc[/code] has its rows.
 
 enum Row { CLOCK, HEAT, OWNERS }
 

@@ -27,7 +27,7 @@ static func palette(view: EcotoneSnapshot) -> Array[Dictionary]:
 
 
 static func noise() -> ImageTexture:
-	var image := _image_of(EcotoneNativeTerrain.make_noise(), "bytes")
+	var image := _image_of(EcotoneLook.make_noise_texture(), "bytes")
 	image.generate_mipmaps()
 	return ImageTexture.create_from_image(image)
 
@@ -62,8 +62,8 @@ func update(
 	_normals.clear()
 
 
-# Drawing every layer takes too long for a texture that is being edited. False if the arrays need
-# another size.
+# Redraws only these layers, because redrawing all is too slow while a texture is being edited.
+# Returns false if the arrays need another size.
 func _replace_layers(indices: Array) -> bool:
 	if indices.is_empty():
 		return true
@@ -94,19 +94,19 @@ func _common_sides() -> Vector2i:
 	return sides
 
 
-# A user's albedo goes with flat normals unless they give their own.
+# A user's albedo gets flat normals, unless they also give a normal map.
 func _draw_layer(index: int) -> void:
 	var layer := _layers[_drawn[index]]
 	var pattern: String = layer[0] if _albedos[index] == null else "plain"
 	var color: Color = layer[1]
-	var drawn := EcotoneNativeTerrain.make_textures(pattern, color)
+	var drawn := EcotoneLook.make_pattern_textures(pattern, color)
 	if _albedos[index] == null:
 		_albedos[index] = _image_of(drawn, "albedo")
 	if _normals[index] == null:
 		_normals[index] = _image_of(drawn, "normal")
 	else:
 		var own := _normals[index]
-		var bytes := EcotoneNativeTerrain.adopt_normal_map(own.get_data())
+		var bytes := EcotoneLook.pack_normal_map(own.get_data())
 		own.set_data(own.get_width(), own.get_height(), false, Image.FORMAT_RGBA8, bytes)
 
 

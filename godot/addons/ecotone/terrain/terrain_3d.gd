@@ -150,10 +150,7 @@ const _WorldLink := preload("world_link.gd")
 		territory_layer = value
 		_overlays_stale = true
 ## By owner. Owners past the last colour start again at the first.
-@export var owner_colors := PackedColorArray([
-	Color("2f7de1"), Color("e0413a"), Color("f2c230"), Color("9b59d0"),
-	Color("f08a24"), Color("25c2b5"), Color("ef7fb9"), Color("f4f4f4"),
-])
+@export var owner_colors := EcotoneLook.get_faction_colors()
 ## A layer's name, or any formula, to draw as a heat map. Empty for none.
 @export var heat_map := "":
 	set(value):
@@ -279,6 +276,17 @@ func get_statistics() -> Dictionary:
 
 
 # Not _process or _ready, which a script that extends this one would replace.
+# The editor can only find a default that is a constant.
+func _property_can_revert(property: StringName) -> bool:
+	return property == &"owner_colors"
+
+
+func _property_get_revert(property: StringName) -> Variant:
+	if property == &"owner_colors":
+		return EcotoneLook.get_faction_colors()
+	return null
+
+
 func _notification(what: int) -> void:
 	match what:
 		NOTIFICATION_ENTER_TREE:

@@ -194,7 +194,7 @@ func _paint_ground(view: EcotoneSnapshot, region: Rect2i) -> void:
 
 # A cell shows the first of its scatters that has a tile.
 func _paint_scatter(view: EcotoneSnapshot, region: Rect2i) -> void:
-	var items := view.read_scatter(region)
+	var items := view.read_scatter(region, true)
 	var cells: Array[Vector2i] = items["cells"]
 	var scatters: PackedByteArray = items["scatters"]
 	var filled := {}

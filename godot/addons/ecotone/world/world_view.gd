@@ -179,11 +179,15 @@ func read_materials(region: Rect2i) -> Dictionary:
 	return get_view().read_materials(region)
 
 
-## One entry an item, in the arrays [code]cells[/code], [code]scatters[/code] (indices into
-## [method get_scatters]), [code]slots[/code] (which count a cell's items), [code]offsets[/code]
-## (from the cell's centre), [code]rotations[/code] and [code]scales[/code].
-func read_scatter(region: Rect2i) -> Dictionary:
-	return get_view().read_scatter(region)
+## The scattered items that [EcotoneTerrain3D] draws: none in water, in rivers or on cliffs. Each has
+## an entry in the arrays [code]cells[/code], [code]scatters[/code] (indices into
+## [method get_scatters]), [code]slots[/code] (which number a cell's items), [code]offsets[/code]
+## (from the cell's centre), [code]rotations[/code], [code]scales[/code] and [code]positions[/code].
+## Positions are on the ground, in cells from [code]origin[/code], as in [method make_ground_mesh].
+## [br]With [param include_hidden] it lists every item that the densities give, as [EcotoneTileMap]
+## shows them, and no positions.
+func read_scatter(region: Rect2i, include_hidden: bool = false) -> Dictionary:
+	return get_view().read_scatter(region, include_hidden)
 
 
 ## The rivers as winding lines, with one entry for each way through a cell: its [code]cell[/code],

@@ -1,16 +1,16 @@
 // Finds cells and reads their data. A `point` is the x and z of a vertex: in cells, from the centre
-// of its piece's first cell.
+// of its chunk's first cell.
 #ifndef ECOTONE_CELLS_INCLUDED
 #define ECOTONE_CELLS_INCLUDED
 
 #include "common.gdshaderinc"
 
-// The piece's data, as piece_texture.hpp lays it out: planes with a texel for each cell, in rows,
+// The chunk's data, as docs/scene.md describes it: planes with a texel for each cell, in rows,
 // and below them the rivers.
 uniform sampler2D ecotone_piece : filter_linear, repeat_disable;
 // 0 for pointy hexes, 1 for flat hexes, 2 for squares.
 uniform int ecotone_grid;
-// Where the piece lies, in repeats of the textures, modulo 256.
+// Where the chunk lies, in repeats of the textures, modulo 256.
 uniform vec2 ecotone_origin;
 // The cells that one repeat of a material's textures covers.
 uniform float texture_cells = 4.0;
@@ -20,7 +20,7 @@ const int ECOTONE_MARGIN = 3;
 const int ECOTONE_WINDOW = 38;
 const int ECOTONE_PLANES_PER_ROW = 4;
 
-// Runs on from piece to piece. Multiply it only by whole numbers of 256ths.
+// Continuous across chunks. Multiply it only by multiples of 1/256.
 vec2 ecotone_uv(vec2 point) {
 	return ecotone_origin + point / texture_cells;
 }
@@ -54,7 +54,7 @@ EcotoneTaps ecotone_taps(vec2 point) {
 	return EcotoneTaps(ecotone_swap(upper), ecotone_swap(lower), t);
 }
 
-// A filtered read, `at` texels into a square of the piece's texture. It never strays into the next.
+// A filtered read, `at` texels into a square of the chunk's texture. It never reads outside the square.
 vec4 ecotone_read_square(ivec2 corner, int side, vec2 at) {
 	vec2 texel = vec2(corner) + clamp(at, 0.5, float(side) - 0.5);
 	return textureLod(ecotone_piece, texel / vec2(textureSize(ecotone_piece, 0)), 0.0);
@@ -66,7 +66,7 @@ vec4 ecotone_read(EcotoneTaps taps, int plane) {
 	return mix(upper, ecotone_read_square(corner, ECOTONE_WINDOW, taps.lower), taps.down);
 }
 
-// A point pushed about by noise, by up to this many cells.
+// A point displaced by noise, by up to this many cells.
 vec2 ecotone_roughen(vec2 point, float amount) {
 	vec2 push = textureLod(ecotone_noise, ecotone_uv(point) * 0.25, 0.0).ba - 0.5;
 	return point + clamp(push * 2.5, -1.0, 1.0) * amount;

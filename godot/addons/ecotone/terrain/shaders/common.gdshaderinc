@@ -26,7 +26,7 @@ vec4 ecotone_look_up(int row, int column) {
 // From 0 to 1: how far a fade that began at that time has come.
 float ecotone_fade(float since) {
 	vec2 clock = ecotone_look_up(ECOTONE_CLOCK_ROW, 0).rg;
-	// Rounding may put the start a moment ahead.
+	// Rounding may put the start slightly in the future.
 	float age = mod(clock.x - since + 1.0, ECOTONE_CLOCK_PERIOD) - 1.0;
 	return clock.y > 0.0 ? clamp(age / clock.y, 0.0, 1.0) : 1.0;
 }

@@ -4,7 +4,7 @@
 
 #include "cells.gdshaderinc"
 
-// The piece's first plane has for each cell: fog (0 visible, half explored, 1 unseen), flags,
+// The chunk's first plane has for each cell: fog (0 visible, half explored, 1 unseen), flags,
 // owner, and heat.
 const int ECOTONE_MARKS = 0;
 const int ECOTONE_HIGHLIGHTED = 1;

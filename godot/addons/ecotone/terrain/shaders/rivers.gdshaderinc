@@ -7,8 +7,8 @@
 
 uniform bool ecotone_has_rivers;
 
-// The way to the nearest river's middle, the distance to its bank, and half its width. The field
-// has the sizes in river_field.hpp, and lies at the bottom of the piece's texture.
+// The vector to the nearest river's middle, the distance to its bank, and half its width. The field
+// has the sizes in docs/scene.md, and lies at the bottom of the chunk's texture.
 vec4 ecotone_river_field(vec2 point) {
 	const int SIDE = 144;
 	ivec2 corner = ivec2(0, textureSize(ecotone_piece, 0).y - SIDE);

@@ -1,0 +1,1 @@
+target_link_libraries(look_tests PRIVATE ecotone::c)
