@@ -96,6 +96,15 @@ ecotone_status ecotone_get_stale_meshes(const ecotone_world* world, const ecoton
               [&] { return stale_meshes(view_of(world), held(changes, "changes"), side); });
 }
 
+ecotone_status ecotone_get_stale_meshes_for(const ecotone_world* world,
+                                            const ecotone_changes* changes, int32_t side,
+                                            const ecotone_mesh_options* options,
+                                            ecotone_region* out, size_t capacity, size_t* count) {
+  return list(out, capacity, count, [&] {
+    return stale_meshes(view_of(world), held(changes, "changes"), side, mesh_options(options));
+  });
+}
+
 ecotone_status ecotone_get_surface_at(const ecotone_world* world, const ecotone_point* points,
                                       size_t point_count, ecotone_surface_point* out,
                                       size_t capacity) {

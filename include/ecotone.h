@@ -327,7 +327,8 @@ typedef struct ecotone_scatter_item {
   float scale;
 } ecotone_scatter_item;
 
-/** By scatter, then row by row. */
+/** All items that the densities give, by scatter, then row by row. ecotone_place_scatter lists
+ * those that are drawn. */
 ECOTONE_API ecotone_status ecotone_read_scatter(const ecotone_world* world, ecotone_region region,
                                                 ecotone_scatter_item* out, size_t capacity,
                                                 size_t* count);
@@ -620,12 +621,16 @@ ECOTONE_API ecotone_status ecotone_mesh_get_materials(const ecotone_mesh* mesh,
 ECOTONE_API ecotone_status ecotone_mesh_get_depths(const ecotone_mesh* mesh, float* out,
                                                    size_t capacity, size_t* count);
 
-/** The chunks whose meshes may have changed shape, on a map that is cut into squares of `side`
- * cells from cell (0, 0). An error if everything has changed. */
+/** The chunks whose meshes may have changed in shape or vertex materials, on a map that is cut into
+ * squares of `side` cells from cell (0, 0). An error if everything has changed. */
 ECOTONE_API ecotone_status ecotone_get_stale_meshes(const ecotone_world* world,
                                                     const ecotone_changes* changes, int32_t side,
                                                     ecotone_region* out, size_t capacity,
                                                     size_t* count);
+/** The same for meshes that are made with these options. Without `materials`, fewer go stale. */
+ECOTONE_API ecotone_status ecotone_get_stale_meshes_for(
+    const ecotone_world* world, const ecotone_changes* changes, int32_t side,
+    const ecotone_mesh_options* options, ecotone_region* out, size_t capacity, size_t* count);
 
 /** A point on the meshes of level 0. All is zero if none was `found`. */
 typedef struct ecotone_surface_point {

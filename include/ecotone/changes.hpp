@@ -39,6 +39,8 @@ struct Changes {
   /// Why queued events were dropped: a later call had removed their source, or taken their id.
   /// After a patch with `allow_loss`, what it discarded.
   std::vector<std::string> dropped_events{};
+  /// After a patch: the world's overrides that stay, where the patch has another value.
+  std::vector<std::string> kept_overrides{};
 };
 
 [[nodiscard]] Changes changes_between(const WorldView& before, const WorldView& after);

@@ -16,5 +16,6 @@
 #include "ecotone/runtime.hpp"
 #include "ecotone/save.hpp"
 #include "ecotone/scenario.hpp"
+#include "ecotone/scene.hpp"
 #include "ecotone/sight.hpp"
 #include "ecotone/world.hpp"

@@ -71,10 +71,12 @@ struct WaterMesh {
 /// A mesh depends on the cells up to this many columns and rows outside its region.
 inline constexpr std::int32_t mesh_reach = 3;
 
-/// The chunks whose meshes may have changed shape, row by row, on a map that is cut into squares of
-/// `side` cells from cell (0, 0). Throws if `changes.everything` is set.
+/// The chunks whose meshes may have changed, row by row, on a map that is cut into squares of
+/// `side` cells from cell (0, 0). Pass the options that you build with: meshes without `materials`
+/// go stale less often. Throws if `changes.everything` is set.
 [[nodiscard]] std::vector<Region> stale_meshes(const WorldView& world, const Changes& changes,
-                                               std::int32_t side);
+                                               std::int32_t side,
+                                               const MeshOptions& options = {.materials = true});
 
 /// A point on the meshes of level 0.
 struct SurfacePoint {

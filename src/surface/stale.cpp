@@ -11,11 +11,11 @@ namespace {
 
 using detail::surface::Axis;
 
-/// The first cell of each chunk that has a cell within reach of a run of cells.
-std::set<std::int64_t> chunks_reaching(const Axis& axis, std::int64_t first, std::int64_t count,
+/// The first cell of each chunk that has a cell from `first` up to, but not including, `end`.
+std::set<std::int64_t> chunks_covering(const Axis& axis, std::int64_t first, std::int64_t end,
                                        std::int64_t side) {
   std::set<std::int64_t> starts;
-  for (std::int64_t at = first - mesh_reach; at < first + count + mesh_reach; ++at) {
+  for (std::int64_t at = first; at < end; ++at) {
     const std::int64_t cell = axis.nearest(at);
     starts.insert(cell - (cell % side + side) % side);
   }
@@ -24,8 +24,8 @@ std::set<std::int64_t> chunks_reaching(const Axis& axis, std::int64_t first, std
 
 }  // namespace
 
-std::vector<Region> stale_meshes(const WorldView& world, const Changes& changes,
-                                 std::int32_t side) {
+std::vector<Region> stale_meshes(const WorldView& world, const Changes& changes, std::int32_t side,
+                                 const MeshOptions& options) {
   if (changes.everything) {
     detail::fail(ErrorKind::argument, "everything has changed: build every mesh again");
   }
@@ -38,17 +38,24 @@ std::vector<Region> stale_meshes(const WorldView& world, const Changes& changes,
   const Axis& rows = layout.swapped() ? layout.along() : layout.across();
 
   std::set<std::pair<std::int64_t, std::int64_t>> corners;
-  const auto mark = [&](Region changed) {
-    const auto xs = chunks_reaching(columns, changed.x, changed.width, side);
-    for (const std::int64_t y : chunks_reaching(rows, changed.y, changed.height, side)) {
+  const auto mark = [&](Region changed, std::int64_t before, std::int64_t after) {
+    const auto xs =
+        chunks_covering(columns, changed.x - before, changed.x + after + changed.width, side);
+    const auto ys =
+        chunks_covering(rows, changed.y - before, changed.y + after + changed.height, side);
+    for (const std::int64_t y : ys) {
       for (const std::int64_t x : xs) corners.emplace(y, x);
     }
   };
-  std::ranges::for_each(changes.stale_heights, mark);
+  for (const Region cells : changes.stale_heights) mark(cells, mesh_reach, mesh_reach);
   for (const BiomeChange& change : changes.biomes) {
     if (change.from.info().cliff || change.to.info().cliff) {
-      mark({change.cell.x, change.cell.y, 1, 1});
+      mark({change.cell.x, change.cell.y, 1, 1}, mesh_reach, mesh_reach);
     }
+  }
+  if (options.materials) {
+    // A mesh ends at the centres of the next chunk's first row and column, and blends those in.
+    for (const Region cells : changes.stale_materials) mark(cells, 1, 0);
   }
 
   const auto on_map = [side](const Axis& axis, std::int64_t start) {

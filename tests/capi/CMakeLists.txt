@@ -1,12 +1,19 @@
 target_link_libraries(capi_tests PRIVATE ecotone::c)
 
-# The header and the example have to be plain C99.
+# The headers and the examples have to be plain C99.
 enable_language(C)
 add_executable(c_example ${PROJECT_SOURCE_DIR}/examples/c/fortress.c)
-set_target_properties(c_example PROPERTIES
-  C_STANDARD 99 C_EXTENSIONS OFF COMPILE_WARNING_AS_ERROR ${ECOTONE_WERROR} LINKER_LANGUAGE CXX)
-target_compile_options(c_example PRIVATE $<$<C_COMPILER_ID:GNU,Clang>:-Wall -Wextra -Wpedantic>)
-target_link_libraries(c_example PRIVATE ecotone::c)
+add_executable(c_scene_example ${PROJECT_SOURCE_DIR}/examples/c/scene.c)
+foreach(example IN ITEMS c_example c_scene_example)
+  set_target_properties(${example} PROPERTIES
+    C_STANDARD 99 C_EXTENSIONS OFF COMPILE_WARNING_AS_ERROR ${ECOTONE_WERROR} LINKER_LANGUAGE CXX)
+  target_compile_options(${example} PRIVATE $<$<C_COMPILER_ID:GNU,Clang>:-Wall -Wextra -Wpedantic>)
+  target_link_libraries(${example} PRIVATE ecotone::c)
+endforeach()
+
+# The chunk's 32 by 24 cells have 18 triangles each, and the skirt has 6 for each of its columns.
+add_test(NAME capi.scene_example COMMAND c_scene_example)
+set_tests_properties(capi.scene_example PROPERTIES PASS_REGULAR_EXPRESSION "^chunk 32,32: 14016 triangles")
 
 # Python cannot load a library that is built with sanitizers.
 if(NOT CMAKE_BUILD_TYPE STREQUAL "Sanitize")

@@ -85,6 +85,13 @@ TEST_F(Living, ChangesAndTerritoryAreTheLibrarys) {
               expected.stale_scatter);
   EXPECT_SAME(listed<ecotone_region>(ecotone_get_stale_meshes, c, changes, 16),
               stale_meshes(cpp, expected, 16));
+  auto mesh_options = sized<ecotone_mesh_options>();
+  EXPECT_EQ(
+      listed<ecotone_region>(ecotone_get_stale_meshes_for, c, changes, 16, &mesh_options).size(),
+      stale_meshes(cpp, expected, 16, {.materials = false}).size());
+  mesh_options.materials = 1;
+  EXPECT_SAME(listed<ecotone_region>(ecotone_get_stale_meshes_for, c, changes, 16, &mesh_options),
+              stale_meshes(cpp, expected, 16));
 
   const ecotone_region map{0, 0, 80, 60};
   EXPECT_SAME(listed<ecotone_cell>(ecotone_get_territory, c, "civilization", 0),

@@ -1,11 +1,14 @@
+#include <algorithm>
+#include <any>
 #include <cmath>
-#include <memory>
+#include <optional>
+#include <utility>
 
 #include "binding/class.hpp"
 #include "ecotone/error.hpp"
+#include "ecotone/scene.hpp"
 #include "snapshot_object.hpp"
-#include "terrain/streamer.hpp"
-#include "terrain/window.hpp"
+#include "terrain/updates.hpp"
 
 namespace ecotone::godot {
 namespace {
@@ -14,20 +17,17 @@ namespace {
 struct TerrainObject : Object {
   static constexpr const char* godot_name = "EcotoneNativeTerrain";
 
-  [[nodiscard]] Streamer& get() const {
-    if (!streamer) refuse("the terrain has no world");
-    return *streamer;
+  [[nodiscard]] TerrainScene& get() {
+    if (!scene) refuse("the terrain has no world");
+    return *scene;
   }
 
-  std::unique_ptr<Streamer> streamer;
+  std::optional<TerrainScene> scene;
   Grid grid;
 };
 
 using Self = TerrainObject&;
 using View = const SnapshotObject&;
-
-/// In cells. About four thousand pieces lie within it.
-constexpr double greatest_distance = 1024;
 
 Point map_point(const Grid& grid, Cell origin, Vector3 position) {
   const Point centre = grid.position(origin);
@@ -51,32 +51,31 @@ Dictionary describe(const Grid& grid, Cell origin, const std::optional<SurfacePo
 void advance(Self self, double now, Cell origin, Vector3 eye, Vector3 focus,
              std::span<const float> distances, double fade_seconds) {
   if (distances.size() != 4) refuse("expected four distances");
-  const auto distance = [&](std::size_t index) {
-    return distances[index] > 0 ? std::min<double>(distances[index], greatest_distance) : 0;
-  };
   if (!std::isfinite(eye.x + eye.y + eye.z + focus.x + focus.z + now + fade_seconds)) return;
-  self.get().advance({.eye = map_point(self.grid, origin, eye),
-                      .height = std::abs(eye.y),
-                      .focus = map_point(self.grid, origin, focus),
-                      .view_distance = distance(0),
-                      .detail_distance = distance(1),
-                      .scatter_distance = distance(2),
-                      .collision_distance = distance(3),
-                      .fade_seconds = fade_seconds},
-                     now);
+  self.get().set_view({.eye = map_point(self.grid, origin, eye),
+                       .eye_height = eye.y,
+                       .focus = map_point(self.grid, origin, focus),
+                       .view_distance = distances[0],
+                       .detail_distance = distances[1],
+                       .scatter_distance = distances[2],
+                       .collision_distance = distances[3],
+                       .fade_seconds = fade_seconds},
+                      now);
 }
 
 void set_overlays(Self self, const std::string& heat, Vector2 range, const std::string& territory,
-                  int viewer, const std::vector<Cell>& highlighted) {
+                  int fog_player, const std::vector<Cell>& highlighted) {
   if (range.x == range.y || !std::isfinite(range.y - range.x)) range = {0, 1};
-  Overlays overlays{heat, range.x, range.y, territory, viewer};
-  for (const Cell cell : highlighted) {
-    if (const auto named = self.grid.wrapped(cell)) overlays.highlighted.push_back(*named);
-  }
-  self.get().set_overlays(std::move(overlays));
+  self.get().set_overlays({heat, range.x, range.y, territory, fog_player, highlighted});
 }
 
-/// Why each of the two cannot be drawn, by the name of its property.
+Dictionary take_update(Self self, bool collider, double max_vertices) {
+  const auto limit = static_cast<std::size_t>(max_vertices > 0 ? std::min(max_vertices, 1e9) : 0);
+  auto update = collider ? self.get().take_collider() : self.get().take(limit);
+  return update ? std::any_cast<Dictionary>(std::move(update->converted)) : Dictionary();
+}
+
+/// Why the heat map or the territory cannot be drawn, by the name of its property.
 Dictionary check_overlays(View view, const std::string& heat, const std::string& territory) {
   Dictionary problems;
   const auto check = [&](const char* property, const std::string& value, auto read) {
@@ -93,20 +92,16 @@ Dictionary check_overlays(View view, const std::string& heat, const std::string&
 
 void declare_streaming(Class<TerrainObject>& terrain) {
   terrain.method("start(view)", "", [](Self self, View view) {
-    self.streamer = std::make_unique<Streamer>(view.get());
+    const auto convert = [](SceneUpdate& update) { return std::any(convert_update(update)); };
+    self.scene.emplace(view.get(), SceneOptions{.clockwise = true, .convert = convert});
     self.grid = view.get().grid();
   });
-  terrain.method("set_view(view, renewed)", "", [](Self self, View view, bool renewed) {
-    self.get().set_world(view.get(), renewed);
-  });
-  terrain.method("set_overlays(heat, heat_range, territory, viewer, highlighted)", "",
+  terrain.method("set_world(view)", "",
+                 [](Self self, View view) { self.get().set_world(view.get()); });
+  terrain.method("set_overlays(heat, heat_range, territory, fog_player, highlighted)", "",
                  &set_overlays);
   terrain.method("advance(now, origin, eye, focus, distances, fade_seconds)", "", &advance);
-  terrain.method("take(colliders, most_vertices)", "",
-                 [](Self self, bool colliders, double most_vertices) {
-                   auto parcel = self.get().take(colliders, most_vertices);
-                   return parcel ? std::move(parcel->contents) : Dictionary();
-                 });
+  terrain.method("take(collider, max_vertices)", "", &take_update);
   terrain.static_method("check_overlays(view, heat, territory)", "", &check_overlays);
   terrain.method("is_idle()", "", [](Self self) { return self.get().idle(); });
 }
@@ -131,7 +126,9 @@ void declare_queries(Class<TerrainObject>& terrain) {
       });
   terrain.static_method(
       "make_ground(view, region, level)", "", [](View view, Region region, int level) {
-        return mesh_arrays(ground_mesh(view.get(), region, {.level = level, .clockwise = true}));
+        GroundMesh mesh = ground_mesh(view.get(), region, {.level = level, .clockwise = true});
+        return mesh_arrays(
+            {std::move(mesh.positions), std::move(mesh.normals), {}, std::move(mesh.indices)});
       });
 }
 

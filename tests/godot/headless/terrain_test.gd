@@ -102,7 +102,7 @@ func test_a_resting_world_uploads_nothing_and_new_materials_need_no_mesh() -> vo
 		check_equal(_count(terrain, kind), before[kind], kind + " at rest")
 
 
-func test_an_edit_rebuilds_only_the_pieces_that_it_reaches_also_across_a_wrap() -> void:
+func test_an_edit_rebuilds_only_the_chunks_that_it_reaches_also_across_a_wrap() -> void:
 	var terrain := _add_terrain(["world.size=[128, 64]", "world.wrap=x", "surface.water_level=-9"])
 	terrain.centered = false
 	terrain.view_distance = 40.0
@@ -207,7 +207,7 @@ func test_the_native_half_refuses_what_it_cannot_use() -> void:
 	native.take(false, INF)
 	check_error("no world")
 	native.start(view)
-	native.set_view(_add_world(self, ["scatter.house=false"]).get_view(), false)
+	native.set_world(_add_world(self, ["scatter.house=false"]).get_view())
 	check_error("scatters")
 	native.advance(0.0, Vector2i.ZERO, Vector3.ZERO, Vector3.ZERO, [], 0.0)
 	check_error("four distances")
@@ -220,9 +220,9 @@ func test_the_native_half_refuses_what_it_cannot_use() -> void:
 func test_a_mesh_that_is_too_large_waits_its_turn() -> void:
 	var native := EcotoneNativeTerrain.new()
 	native.start(_add_world(self).get_view())
-	var takes_a_mesh := func(most_vertices: float) -> bool:
+	var takes_a_mesh := func(max_vertices: float) -> bool:
 		native.advance(0.0, Vector2i.ZERO, Vector3.UP, Vector3.ZERO, [1.0, 9.0, 0.0, 0.0], 0.0)
-		return native.take(false, most_vertices).has("positions")
+		return native.take(false, max_vertices).has("positions")
 	for _frame in 30:
 		check_equal(takes_a_mesh.call(1.0), false, "no mesh is that small")
 		await frames()

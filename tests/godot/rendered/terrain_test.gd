@@ -81,7 +81,7 @@ func test_there_is_no_hard_edge_where_four_materials_meet() -> void:
 		check(_apart(_image.get_pixel(SIDE - 1, SIDE - 1), WHITE) < 0.2, grid + " has white")
 
 
-func test_each_cell_shows_its_own_material_also_where_pieces_meet() -> void:
+func test_each_cell_shows_its_own_material_also_where_chunks_meet() -> void:
 	_terrain.set_shader_parameter("border_roughness", 0.0)
 	_terrain.centered = false
 	_camera.size = 4.0

@@ -24,9 +24,9 @@ signal origin_shifted(offset: Vector3)
 const SHIFTED_GROUP := &"ecotone_shifted"
 
 const _ChangeWatch := preload("change_watch.gd")
+const _Chunks := preload("chunks.gd")
+const _DefaultScene := preload("default_scene.gd")
 const _Looks := preload("looks.gd")
-const _Pieces := preload("pieces.gd")
-const _Stage := preload("stage.gd")
 const _Suns := preload("suns.gd")
 const _Viewpoint := preload("viewpoint.gd")
 const _WorldLink := preload("world_link.gd")
@@ -179,7 +179,7 @@ var _grid := EcotoneGrid.new()
 # The cell at this node. Its numbers are even, so that other cells keep their place beside it.
 var _origin := Vector2i.ZERO
 var _native: EcotoneNativeTerrain
-var _pieces: _Pieces
+var _chunks: _Chunks
 var _looks := _Looks.new()
 var _looks_stale := true
 var _overlays_stale := true
@@ -188,7 +188,7 @@ var _logged := {}
 var _texture_watch := _ChangeWatch.new()
 var _overlay_watch := _ChangeWatch.new()
 var _mesh_watch := _ChangeWatch.new()
-var _stage: _Stage
+var _default_scene: _DefaultScene
 var _suns: _Suns
 var _shown: EcotoneSnapshot
 var _clock := 0.0
@@ -263,14 +263,14 @@ func set_shader_parameter(parameter: String, value: Variant) -> void:
 func is_settled() -> bool:
 	_notice_changes()
 	var current := _get_view() == _shown and not (_overlays_stale or _looks_stale or _meshes_stale)
-	return current and _native != null and not _pieces.has_news and _native.is_idle()
+	return current and _native != null and not _chunks.has_uploaded and _native.is_idle()
 
 
 ## The number of [code]pieces[/code] of 32 by 32 cells; the uploads so far of [code]meshes[/code],
 ## [code]textures[/code], [code]scatters[/code] and [code]colliders[/code]; and the main thread's
 ## time in the last frame, in [code]frame_usec[/code].
 func get_statistics() -> Dictionary:
-	var statistics := _pieces.get_statistics() if _pieces != null else _Pieces.no_statistics()
+	var statistics := _chunks.get_statistics() if _chunks != null else _Chunks.no_statistics()
 	statistics["frame_usec"] = _frame_usec
 	return statistics
 
@@ -306,11 +306,11 @@ func _notification(what: int) -> void:
 			_place()
 		NOTIFICATION_INTERNAL_PROCESS:
 			var start := Time.get_ticks_usec()
-			_keep_up(start + roundi(frame_budget * 1000.0))
+			_process_frame(start + roundi(frame_budget * 1000.0))
 			_frame_usec = Time.get_ticks_usec() - start
 
 
-func _keep_up(deadline: int) -> void:
+func _process_frame(deadline: int) -> void:
 	if origin_shift_distance > 0.0 and _native != null and not Engine.is_editor_hint():
 		_shift_origin(_Viewpoint.new(self, _to_cells()))
 	var view := _get_view()
@@ -321,12 +321,12 @@ func _keep_up(deadline: int) -> void:
 		_start(view)
 	if view != _shown:
 		_shown = view
-		_native.set_view(view, false)
+		_native.set_world(view)
 	_notice_changes()
 	if _meshes_stale:
 		_meshes_stale = false
 		_overlays_stale = true
-		_pieces.set_scatter_meshes(_looks.choose_scatter_meshes(view, scatter_meshes))
+		_chunks.set_scatter_meshes(_looks.choose_scatter_meshes(view, scatter_meshes))
 	if _looks_stale:
 		_looks_stale = false
 		_overlays_stale = true
@@ -343,10 +343,10 @@ func _keep_up(deadline: int) -> void:
 	var reach := 0.0 if Engine.is_editor_hint() else collision_distance
 	var distances := PackedFloat32Array([view_distance, detail_distance, scatter_distance, reach])
 	_native.advance(_clock, _origin, viewpoint.eye, viewpoint.focus, distances, fade_seconds)
-	_pieces.receive(_native, _clock, fade_seconds, deadline)
+	_chunks.receive(_native, _clock, fade_seconds, deadline)
 
-	if _pieces.has_news and not _pieces.is_busy() and _native.is_idle():
-		_pieces.has_news = false
+	if _chunks.has_uploaded and not _chunks.is_busy() and _native.is_idle():
+		_chunks.has_uploaded = false
 		settled.emit()
 
 
@@ -372,25 +372,25 @@ func _start(view: EcotoneSnapshot) -> void:
 	if _suns == null:
 		_suns = _Suns.new(get_tree())
 	_looks.start(view, ground_shader, water_shader, texture_cells)
-	_pieces = _Pieces.new(self, _looks, _grid)
+	_chunks = _Chunks.new(self, _looks, _grid)
 	_looks_stale = true
 	_meshes_stale = true
 	_place()
-	if fill_empty_scene and _stage == null and _Stage.is_wanted():
-		_stage = _Stage.new()
-		add_child(_stage, false, Node.INTERNAL_MODE_BACK)
+	if fill_empty_scene and _default_scene == null and _DefaultScene.is_wanted():
+		_default_scene = _DefaultScene.new()
+		add_child(_default_scene, false, Node.INTERNAL_MODE_BACK)
 		var size := Vector2(_grid.get_size()) * _grid.get_spacing()
 		var middle := position_of(_grid.get_size() / 2 if _grid.is_finite() else _origin)
-		_stage.fill(middle, clampf(size.length() if size else 120.0, 8.0, 160.0) * cell_size)
+		_default_scene.fill(middle, clampf(size.length() if size else 120.0, 8.0, 160.0) * cell_size)
 
 
 # Drops all that is built. The next frame starts again.
 func _restart() -> void:
 	_native = null
 	_shown = null
-	if _pieces != null:
-		_pieces.clear()
-		_pieces = null
+	if _chunks != null:
+		_chunks.clear()
+		_chunks = null
 
 
 func _on_switched() -> void:
@@ -404,10 +404,10 @@ func _on_regenerated() -> void:
 	var view := _link.peek().get_view()
 	_grid = view.get_grid()
 	if _native != null and view.has_world() and _looks.still_fit(view):
-		# Overlays that no longer fit are reported in the next frame, so a script can still mend them.
-		_send_overlays(view)
 		_shown = view
-		_native.set_view(view, true)
+		_native.set_world(view)
+		# Overlays that no longer fit are reported in the next frame, so a script can still correct them.
+		_send_overlays(view)
 		_looks_stale = true
 	else:
 		_restart()
@@ -443,8 +443,8 @@ func _place() -> void:
 		return
 	var cell := origin_cell + (_grid.get_size() / 2 if centered else Vector2i.ZERO)
 	_origin = Vector2i(cell.x & ~1, cell.y & ~1)
-	if _pieces != null:
-		_pieces.place(_origin)
+	if _chunks != null:
+		_chunks.place(_origin)
 	if _link.peek() != null:
 		_link.peek().cell_from_3d = _locate
 

@@ -1,10 +1,10 @@
 @tool
 extends Node3D
-## A camera, a sun and a sky for a scene that lacks them. Each leaves when the scene gets its own.
+## A camera, a sun and a sky for a scene that lacks them. Each is removed when the scene gets its own.
 
 const SKY := Color("9dbad3")
 
-var _stand_ins: Dictionary[String, Node] = {}
+var _defaults: Dictionary[String, Node] = {}
 
 
 static func is_wanted() -> bool:
@@ -29,15 +29,15 @@ func fill(middle: Vector3, width: float) -> void:
 
 
 func _add(kind: String, node: Node) -> void:
-	_stand_ins[kind] = node
+	_defaults[kind] = node
 	add_child(node)
 
 
 func _on_node_added(node: Node) -> void:
-	for kind: String in _stand_ins.keys():
+	for kind: String in _defaults.keys():
 		if node.is_class(kind) and node.get_viewport() == get_viewport() and not is_ancestor_of(node):
-			_stand_ins[kind].queue_free()
-			_stand_ins.erase(kind)
+			_defaults[kind].queue_free()
+			_defaults.erase(kind)
 
 
 static func _make_sun(width: float) -> DirectionalLight3D:

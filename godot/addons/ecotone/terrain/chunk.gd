@@ -1,19 +1,19 @@
 @tool
 extends RefCounted
-## What the rendering and physics servers hold for one square of terrain. Call [method release].
+## What the rendering and physics servers hold for one chunk of terrain. Call [method release].
 
-## As [code]ParcelKind[/code] in the native library.
-enum Parcel { TEXTURE, GROUND, WATER, SCATTER, COLLIDER, DROP, ERROR }
+## As [code]SceneUpdateKind[/code] in the C++ library.
+enum Kind { TEXTURE, GROUND, WATER, SCATTER, COLLIDER, REMOVE_COLLIDERS, REMOVE_CHUNK }
 
 const Looks := preload("looks.gd")
 const FLOATS_PER_ITEM := 20
-# Drawings are kept by the index of their scatter, and these two before them.
+# Instances are keyed by the index of their scatter, or by one of these.
 const GROUND := -2
 const WATER := -1
 
 
-## What all pieces of a terrain share.
-class Site:
+## What all chunks of a terrain share.
+class Shared:
 	var looks: Looks
 	var scatter_meshes: Array[Mesh] = []
 	var owner_id := 0
@@ -40,7 +40,7 @@ class Site:
 		return [scenario, space, visible, cast_shadows, layers, collision_layer]
 
 
-var _site: Site
+var _shared: Shared
 var _cell: Vector2i
 var _transform := Transform3D.IDENTITY
 var _ground: ShaderMaterial
@@ -49,26 +49,26 @@ var _texture: ImageTexture
 var _instances: Dictionary[int, RID] = {}
 # A mesh or a multimesh for each instance.
 var _bases: Dictionary[int, RID] = {}
-# By scatter: the box around its items' feet, and the scale of the largest.
-var _feet: Dictionary[int, AABB] = {}
-var _largest: Dictionary[int, float] = {}
+# By scatter: the box around its items' positions, and the scale of the largest.
+var _bounds: Dictionary[int, AABB] = {}
+var _max_scales: Dictionary[int, float] = {}
 var _body := RID()
-# In the order of the body's shapes.
-var _tiles: Array[int] = []
+# The index of each collider, in the order of the body's shapes.
+var _collider_indices: Array[int] = []
 var _shapes: Array[RID] = []
 
 
-func _init(site: Site, cell: Vector2i) -> void:
-	_site = site
+func _init(shared: Shared, cell: Vector2i) -> void:
+	_shared = shared
 	_cell = cell
 
 
 func release() -> void:
 	for key: int in _instances.keys():
 		_erase(key)
-	_release_colliders()
-	_site.looks.forget(_ground)
-	_site.looks.forget(_water)
+	release_colliders()
+	_shared.looks.forget(_ground)
+	_shared.looks.forget(_water)
 
 
 func place(transform: Transform3D) -> void:
@@ -84,45 +84,43 @@ func configure() -> void:
 	for key in _instances:
 		_configure_instance(key)
 	if _body.is_valid():
-		PhysicsServer3D.body_set_collision_layer(_body, _site.collision_layer)
-		PhysicsServer3D.body_set_space(_body, _site.space)
+		PhysicsServer3D.body_set_collision_layer(_body, _shared.collision_layer)
+		PhysicsServer3D.body_set_space(_body, _shared.space)
 
 
-func set_texture(parcel: Dictionary, now: float) -> void:
-	var bytes: PackedByteArray = parcel["bytes"]
-	var width: int = parcel["width"]
+func set_texture(update: Dictionary, now: float) -> void:
+	var rgba: PackedByteArray = update["rgba"]
+	var size: Vector2i = update["size"]
 	if _ground == null:
-		_ground = _site.looks.make_material(_cell, false)
-	@warning_ignore("integer_division")
-	var height := bytes.size() / (width * 4)
-	var image := Image.create_from_data(width, height, false, Image.FORMAT_RGBA8, bytes)
-	if _texture != null and _texture.get_height() == height:
+		_ground = _shared.looks.make_material(_cell, false)
+	var image := Image.create_from_data(size.x, size.y, false, Image.FORMAT_RGBA8, rgba)
+	if _texture != null and _texture.get_height() == size.y:
 		_texture.update(image)
 	else:
 		_texture = ImageTexture.create_from_image(image)
 		_ground.set_shader_parameter(&"ecotone_piece", _texture)
-		_ground.set_shader_parameter(&"ecotone_weight_planes", parcel["weight_planes"])
-		_ground.set_shader_parameter(&"ecotone_has_rivers", parcel["has_rivers"])
+		_ground.set_shader_parameter(&"ecotone_weight_planes", update["weight_planes"])
+		_ground.set_shader_parameter(&"ecotone_has_rivers", update["has_rivers"])
 		if _water != null:
 			_water.set_shader_parameter(&"ecotone_piece", _texture)
-	if parcel["fades"]:
+	if update["fades"]:
 		_ground.set_shader_parameter(&"ecotone_changed_at", fmod(now, Looks.CLOCK_PERIOD))
 
 
-func set_mesh(parcel: Dictionary) -> void:
-	var key := GROUND if parcel["kind"] == Parcel.GROUND else WATER
-	var positions: PackedVector3Array = parcel["positions"]
+func set_mesh(update: Dictionary) -> void:
+	var key := GROUND if update["kind"] == Kind.GROUND else WATER
+	var positions: PackedVector3Array = update["positions"]
 	_erase(key)
 	if positions.is_empty():
 		return
 	var arrays := []
 	arrays.resize(Mesh.ARRAY_MAX)
 	arrays[Mesh.ARRAY_VERTEX] = positions
-	arrays[Mesh.ARRAY_NORMAL] = parcel.get("normals")
-	arrays[Mesh.ARRAY_TEX_UV] = parcel.get("uvs")
-	arrays[Mesh.ARRAY_INDEX] = parcel["indices"]
+	arrays[Mesh.ARRAY_NORMAL] = update.get("normals")
+	arrays[Mesh.ARRAY_TEX_UV] = update.get("uvs")
+	arrays[Mesh.ARRAY_INDEX] = update["indices"]
 	if key == WATER and _water == null:
-		_water = _site.looks.make_material(_cell, true)
+		_water = _shared.looks.make_material(_cell, true)
 		_water.set_shader_parameter(&"ecotone_piece", _texture)
 	var mesh := RenderingServer.mesh_create()
 	RenderingServer.mesh_add_surface_from_arrays(mesh, RenderingServer.PRIMITIVE_TRIANGLES, arrays)
@@ -130,21 +128,21 @@ func set_mesh(parcel: Dictionary) -> void:
 	_show(key, mesh)
 
 
-func set_scatter(parcel: Dictionary) -> void:
-	var index: int = parcel["index"]
-	var items: PackedFloat32Array = parcel["instances"]
+func set_scatter(update: Dictionary) -> void:
+	var index: int = update["index"]
+	var items: PackedFloat32Array = update["instances"]
 	if items.is_empty():
 		_erase(index)
 		return
-	_feet[index] = parcel["bounds"]
-	_largest[index] = parcel["largest"]
+	_bounds[index] = update["bounds"]
+	_max_scales[index] = update["max_scale"]
 	@warning_ignore("integer_division")
 	var count := items.size() / FLOATS_PER_ITEM
 	var fresh := not _bases.has(index)
 	var multimesh := RenderingServer.multimesh_create() if fresh else _bases[index]
 	var format := RenderingServer.MULTIMESH_TRANSFORM_3D
 	RenderingServer.multimesh_allocate_data(multimesh, count, format, true, true)
-	_set_scatter_mesh(index, multimesh, _site.scatter_meshes[index])
+	_set_scatter_mesh(index, multimesh, _shared.scatter_meshes[index])
 	RenderingServer.multimesh_set_buffer(multimesh, items)
 	if fresh:
 		_show(index, multimesh)
@@ -156,45 +154,42 @@ func set_scatter_meshes(meshes: Array[Mesh]) -> void:
 			_set_scatter_mesh(index, _bases[index], meshes[index])
 
 
-func set_collider(parcel: Dictionary) -> void:
-	if not parcel.has("faces"):
-		_release_colliders()
-		return
-	var tile: int = parcel["index"]
-	var faces: PackedVector3Array = parcel["faces"]
+func set_collider(update: Dictionary) -> void:
+	var index: int = update["index"]
+	var faces: PackedVector3Array = update["faces"]
 	if not _body.is_valid():
 		_body = PhysicsServer3D.body_create()
 		PhysicsServer3D.body_set_mode(_body, PhysicsServer3D.BODY_MODE_STATIC)
-		PhysicsServer3D.body_attach_object_instance_id(_body, _site.owner_id)
+		PhysicsServer3D.body_attach_object_instance_id(_body, _shared.owner_id)
 		PhysicsServer3D.body_set_collision_mask(_body, 0)
 		place(_transform)
 		configure()
-	if _site.cell_size != 1.0:
-		faces = Transform3D.IDENTITY.scaled(Vector3.ONE * _site.cell_size) * faces
-	var known := _tiles.find(tile)
+	if _shared.cell_size != 1.0:
+		faces = Transform3D.IDENTITY.scaled(Vector3.ONE * _shared.cell_size) * faces
+	var known := _collider_indices.find(index)
 	var shape := _shapes[known] if known >= 0 else PhysicsServer3D.concave_polygon_shape_create()
 	PhysicsServer3D.shape_set_data(shape, {"faces": faces, "backface_collision": false})
 	if known < 0:
 		PhysicsServer3D.body_add_shape(_body, shape)
-		_tiles.append(tile)
+		_collider_indices.append(index)
 		_shapes.append(shape)
 
 
-func _set_scatter_mesh(index: int, multimesh: RID, mesh: Mesh) -> void:
-	var box := mesh.get_aabb()
-	var reach := box.position.abs().max(box.end.abs()).length() * _largest[index]
-	RenderingServer.multimesh_set_custom_aabb(multimesh, _feet[index].grow(reach))
-	RenderingServer.multimesh_set_mesh(multimesh, mesh.get_rid())
-
-
-func _release_colliders() -> void:
+func release_colliders() -> void:
 	if _body.is_valid():
 		PhysicsServer3D.free_rid(_body)
 	for shape in _shapes:
 		PhysicsServer3D.free_rid(shape)
 	_body = RID()
 	_shapes.clear()
-	_tiles.clear()
+	_collider_indices.clear()
+
+
+func _set_scatter_mesh(index: int, multimesh: RID, mesh: Mesh) -> void:
+	var box := mesh.get_aabb()
+	var reach := box.position.abs().max(box.end.abs()).length() * _max_scales[index]
+	RenderingServer.multimesh_set_custom_aabb(multimesh, _bounds[index].grow(reach))
+	RenderingServer.multimesh_set_mesh(multimesh, mesh.get_rid())
 
 
 func _show(key: int, base: RID) -> void:
@@ -208,11 +203,11 @@ func _show(key: int, base: RID) -> void:
 func _configure_instance(key: int) -> void:
 	var instance := _instances[key]
 	var shadows := RenderingServer.SHADOW_CASTING_SETTING_OFF
-	if _site.cast_shadows and key != WATER:
+	if _shared.cast_shadows and key != WATER:
 		shadows = RenderingServer.SHADOW_CASTING_SETTING_ON
-	RenderingServer.instance_set_scenario(instance, _site.scenario)
-	RenderingServer.instance_set_visible(instance, _site.visible)
-	RenderingServer.instance_set_layer_mask(instance, _site.layers)
+	RenderingServer.instance_set_scenario(instance, _shared.scenario)
+	RenderingServer.instance_set_visible(instance, _shared.visible)
+	RenderingServer.instance_set_layer_mask(instance, _shared.layers)
 	RenderingServer.instance_geometry_set_cast_shadows_setting(instance, shadows)
 
 
@@ -225,4 +220,4 @@ func _erase(key: int) -> void:
 
 
 func _scaled() -> Transform3D:
-	return _transform.scaled_local(Vector3.ONE * _site.cell_size)
+	return _transform.scaled_local(Vector3.ONE * _shared.cell_size)

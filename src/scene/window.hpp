@@ -1,22 +1,23 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <vector>
 
-#include "ecotone/grid.hpp"
+#include "ecotone/scene.hpp"
 
-namespace ecotone::godot {
+/// A chunk's window is its cells and a margin around them, so that shaders can filter across seams.
+namespace ecotone::detail::scene {
 
-/// The terrain is drawn in squares of this many cells a side.
-inline constexpr std::int32_t piece_side = 32;
-/// A piece's data textures have this many more cells on each side. `cells.gdshaderinc` has both.
 inline constexpr std::int32_t window_margin = 3;
-inline constexpr std::int32_t window_side = piece_side + 2 * window_margin;
+inline constexpr std::int32_t window_side = scene_chunk_side + 2 * window_margin;
 inline constexpr std::size_t window_cells = std::size_t{window_side} * window_side;
 
-[[nodiscard]] inline Region grown(Region region, std::int32_t by) {
-  return {region.x - by, region.y - by, region.width + 2 * by, region.height + 2 * by};
+/// Its size is the same for a chunk that the map's border cuts short.
+[[nodiscard]] inline Region window_of(Region chunk, std::int32_t margin = window_margin) {
+  const std::int32_t side = scene_chunk_side + 2 * margin;
+  return {chunk.x - margin, chunk.y - margin, side, side};
 }
 
 /// The part of a region that is not past an open border.
@@ -31,11 +32,9 @@ inline constexpr std::size_t window_cells = std::size_t{window_side} * window_si
   return region;
 }
 
-/// Calls `read(region)` for a piece's window. Past an open border the outermost cells repeat.
+/// Fills a window from `read(region)`. Past an open border the outermost cells repeat.
 template <class Read>
-[[nodiscard]] auto read_window(const Grid& grid, Region piece, Read read,
-                               std::int32_t margin = window_margin) {
-  const Region window = grown({piece.x, piece.y, piece_side, piece_side}, margin);
+[[nodiscard]] auto read_window(const Grid& grid, Region window, Read read) {
   const Region inside = on_map(grid, window);
   auto values = read(inside);
   if (inside == window) return values;
@@ -56,4 +55,11 @@ template <class Read>
   return static_cast<std::uint8_t>(rounded);
 }
 
-}  // namespace ecotone::godot
+/// Without a player, every cell is visible.
+[[nodiscard]] inline std::vector<Visibility> read_visibility(const WorldView& world, int player,
+                                                             Region region) {
+  return player == nobody ? std::vector(region.area(), Visibility::visible)
+                          : world.read_fog(player, region);
+}
+
+}  // namespace ecotone::detail::scene

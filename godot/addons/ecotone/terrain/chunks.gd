@@ -1,0 +1,151 @@
+@tool
+extends RefCounted
+## A terrain's chunks. Uploads the native scene's updates to them, within the frame's budget.
+
+const Looks := preload("looks.gd")
+const Chunk := preload("chunk.gd")
+## The second of the two queues of updates. The first is for the renderer.
+const COLLIDERS := 1
+## From this many vertices on, a mesh's size decides how long its upload takes.
+const LARGE_MESH := 2000
+## A mesh may end this long after the deadline. Without that, few would fit beside a collider.
+const MESH_GRACE_USEC := 400
+
+## Something has been uploaded since the terrain last reported that it has settled.
+var has_uploaded := true
+
+var _shared := Chunk.Shared.new()
+var _terrain: EcotoneTerrain3D
+var _grid: EcotoneGrid
+var _origin := Vector2i.ZERO
+var _chunks: Dictionary[Vector2i, Chunk] = {}
+var _uploads := no_statistics()
+var _fading := false
+var _fades_end := 0.0
+# The average time for an update from each queue. A large mesh is estimated from its size instead.
+var _average_usec: Array[float] = [0.0, 0.0]
+var _usec_per_vertex := 0.05
+var _collider_frame := -1
+
+
+func _init(terrain: EcotoneTerrain3D, looks: Looks, grid: EcotoneGrid) -> void:
+	_terrain = terrain
+	_grid = grid
+	_shared.looks = looks
+	_shared.owner_id = terrain.get_instance_id()
+	_shared.cell_size = terrain.cell_size
+
+
+static func no_statistics() -> Dictionary:
+	return {"pieces": 0, "meshes": 0, "textures": 0, "scatters": 0, "colliders": 0}
+
+
+func get_statistics() -> Dictionary:
+	return _uploads.merged({"pieces": _chunks.size()}, true)
+
+
+## Something is fading, or a new collider waits for the next physics frame.
+func is_busy() -> bool:
+	return _fading or Engine.get_physics_frames() == _collider_frame
+
+
+func clear() -> void:
+	for chunk: Chunk in _chunks.values():
+		chunk.release()
+	_chunks.clear()
+
+
+func place(origin: Vector2i) -> void:
+	_origin = origin
+	var changed := _shared.follow(_terrain)
+	for cell in _chunks:
+		_chunks[cell].place(_transform_of(cell))
+		if changed:
+			_chunks[cell].configure()
+
+
+func set_scatter_meshes(meshes: Array[Mesh]) -> void:
+	for chunk: Chunk in _chunks.values():
+		chunk.set_scatter_meshes(meshes)
+	# Only now may the old meshes be freed.
+	_shared.scatter_meshes = meshes
+	has_uploaded = true
+
+
+## Uploads one update, and more while they are expected to end by [param deadline], in microseconds.
+## Colliders and visuals take turns to go first, so that neither starves the other.
+func receive(native: EcotoneNativeTerrain, now: float, fade_seconds: float, deadline: int) -> void:
+	var first := Engine.get_process_frames() % 2
+	var any := false
+	var must_take := true
+	for queue: int in [first, 1 - first]:
+		while true:
+			var start := Time.get_ticks_usec()
+			var usec_left := INF if must_take else float(deadline - start)
+			if usec_left <= _average_usec[queue]:
+				break
+			var max_vertices := (usec_left + MESH_GRACE_USEC) / _usec_per_vertex
+			var update := native.take(queue == COLLIDERS, max_vertices)
+			if update.is_empty():
+				break
+			# The removal of one chunk, which comes through either queue, does not use up the colliders' turn.
+			must_take = not any and queue == COLLIDERS and update["kind"] == Chunk.Kind.REMOVE_CHUNK
+			any = true
+			_apply(update, now)
+			_learn_cost(update, queue, Time.get_ticks_usec() - start)
+			if update["fades"]:
+				_fading = true
+				_fades_end = now + fade_seconds
+	has_uploaded = has_uploaded or any
+	if _fading:
+		_shared.looks.set_clock(now, fade_seconds)
+		_uploads["textures"] += 1
+		_fading = now < _fades_end
+
+
+func _learn_cost(update: Dictionary, queue: int, usec: int) -> void:
+	# An update that took longer than this was most likely interrupted.
+	var spent := clampf(usec, 1.0, 1000.0)
+	if update.has("positions"):
+		var positions: PackedVector3Array = update["positions"]
+		if positions.size() >= LARGE_MESH:
+			_usec_per_vertex = lerpf(_usec_per_vertex, spent / positions.size(), 0.05)
+			return
+	_average_usec[queue] = lerpf(_average_usec[queue], spent, 0.05)
+
+
+func _apply(update: Dictionary, now: float) -> void:
+	var cell: Vector2i = update["chunk"]
+	match update["kind"]:
+		Chunk.Kind.REMOVE_COLLIDERS:
+			_chunk_at(cell).release_colliders()
+			_collider_frame = Engine.get_physics_frames()
+		Chunk.Kind.REMOVE_CHUNK:
+			if _chunks.has(cell):
+				_chunks[cell].release()
+				_chunks.erase(cell)
+		Chunk.Kind.GROUND, Chunk.Kind.WATER:
+			_chunk_at(cell).set_mesh(update)
+			_uploads["meshes"] += 1
+		Chunk.Kind.SCATTER:
+			_chunk_at(cell).set_scatter(update)
+			_uploads["scatters"] += 1
+		Chunk.Kind.COLLIDER:
+			_chunk_at(cell).set_collider(update)
+			_uploads["colliders"] += 1
+			_collider_frame = Engine.get_physics_frames()
+		Chunk.Kind.TEXTURE:
+			_chunk_at(cell).set_texture(update, now)
+			_uploads["textures"] += 1
+
+
+func _chunk_at(cell: Vector2i) -> Chunk:
+	if not _chunks.has(cell):
+		_chunks[cell] = Chunk.new(_shared, cell)
+		_chunks[cell].place(_transform_of(cell))
+	return _chunks[cell]
+
+
+func _transform_of(cell: Vector2i) -> Transform3D:
+	var flat := _grid.position_of(cell - _origin) * _shared.cell_size
+	return _terrain.global_transform.translated_local(Vector3(flat.x, 0.0, flat.y))

@@ -1,0 +1,179 @@
+#pragma once
+
+#include <any>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ecotone/grid.hpp"
+#include "ecotone/mesh.hpp"
+#include "ecotone/world_view.hpp"
+
+/// Streams the terrain around a camera to any renderer, as plain buffers. Axes and units are those
+/// of `mesh.hpp`. `docs/scene.md` has an example and the layout of the texture.
+namespace ecotone {
+
+namespace detail::scene {
+class Streamer;
+}
+
+/// A scene cuts the map into square chunks of this many cells a side.
+inline constexpr std::int32_t scene_chunk_side = 32;
+
+/// Where the camera is, and how much to build around it. Distances are in cells, and are clamped
+/// to between 0, which turns the feature off, and 1,024.
+struct SceneView {
+  Point eye{};
+  double eye_height = 0;
+  /// The ground that the camera looks at.
+  Point focus{};
+  /// From the focus.
+  double view_distance = 256;
+  /// From the eye. Meshes are finest within this, and coarsest past twice this.
+  double detail_distance = 56;
+  /// From the eye.
+  double scatter_distance = 150;
+  /// From the focus.
+  double collision_distance = 0;
+  /// How long the renderer takes to cross-fade materials, and to grow or shrink an instance.
+  double fade_seconds = 0;
+
+  friend bool operator==(const SceneView&, const SceneView&) = default;
+};
+
+/// Game state to write into the chunks' textures. An empty name turns an overlay off.
+struct SceneOverlays {
+  /// A formula, and its values at the two ends of the heat map.
+  std::string heat{};
+  float heat_min = 0;
+  float heat_max = 1;
+  /// A layer with owners.
+  std::string territory{};
+  /// Whose fog of war to show. It also hides the scatter in cells that the player has not seen.
+  int fog_player = nobody;
+  std::vector<Cell> highlighted{};
+};
+
+struct SceneMesh {
+  std::vector<Vec3> positions{};
+  /// Only the ground has normals.
+  std::vector<Vec3> normals{};
+  /// Ground: how much bare rock shows, from 0 to 1, and the height above the surrounding land.
+  /// Water: the depth, and 0.
+  std::vector<std::array<float, 2>> uvs{};
+  std::vector<std::uint32_t> indices{};
+
+  friend bool operator==(const SceneMesh&, const SceneMesh&) = default;
+};
+
+/// A chunk's overlays, material weights and rivers, in one linear RGBA8 image.
+struct SceneTexture {
+  Size size{};
+  std::vector<std::uint8_t> rgba{};
+  /// The number of planes that hold the current weights, at four materials each.
+  int weight_planes = 0;
+  bool has_rivers = false;
+
+  friend bool operator==(const SceneTexture&, const SceneTexture&) = default;
+};
+
+struct SceneInstance {
+  /// The three rows of a 3 x 4 matrix. The last column is the position.
+  std::array<float, 12> transform{};
+  /// Multiplies the mesh's sRGB colour and alpha.
+  std::array<float, 4> tint{};
+  /// The share of its cell that is under snow.
+  float snow = 0;
+  /// From `fade_start`, in the seconds given to `set_view`: 1 grows, -1 shrinks, 0 stays full size.
+  float growth = 0;
+  double fade_start = 0;
+
+  friend bool operator==(const SceneInstance&, const SceneInstance&) = default;
+};
+
+struct SceneScatter {
+  std::vector<SceneInstance> instances{};
+  /// For culling: the box around the instances' positions, and their largest scale.
+  Vec3 bounds_min{};
+  Vec3 bounds_max{};
+  float max_scale = 0;
+
+  friend bool operator==(const SceneScatter&, const SceneScatter&) = default;
+};
+
+enum class SceneUpdateKind {
+  texture,           ///< Fills `texture`. A chunk's first texture comes before its meshes.
+  ground,            ///< Fills `mesh`.
+  water,             ///< Fills `mesh`.
+  scatter,           ///< Fills `scatter`. `index` is into `Recipe::scatters()`.
+  collider,          ///< Fills `mesh`. `index` numbers the chunk's small collision meshes.
+  remove_colliders,  ///< Free all of the chunk's colliders.
+  remove_chunk,      ///< Free all that the chunk has, which may be nothing yet.
+};
+
+/// Replaces the earlier update with the same chunk, kind and index. Empty buffers remove it.
+struct SceneUpdate {
+  SceneUpdateKind kind = SceneUpdateKind::remove_chunk;
+  /// The chunk's first cell. On a map that wraps it may lie past the border, in another copy.
+  Cell chunk{};
+  /// The centre of that cell. Positions in the buffers are measured from here.
+  Point origin{};
+  std::size_t index = 0;
+  /// A cross-fade of materials should start now, or some instance is growing or shrinking.
+  bool fades = false;
+  SceneMesh mesh{};
+  SceneTexture texture{};
+  SceneScatter scatter{};
+  /// What `SceneOptions::convert` returned.
+  std::any converted{};
+};
+
+struct SceneOptions {
+  /// Background threads; by default half the cores, from 1 to 4. With 0, call `work` yourself.
+  std::optional<unsigned> threads{};
+  /// As in `MeshOptions`.
+  bool clockwise = false;
+  /// Turns each update into your engine's format on the thread that built it, and may move its
+  /// buffers away. Several threads may call it at once.
+  std::function<std::any(SceneUpdate&)> convert{};
+};
+
+/// Decides which chunks are in range and which are stale, and builds them, nearest first. It reads
+/// only snapshots, so the world may step meanwhile. Every call is safe from any thread.
+class TerrainScene {
+ public:
+  explicit TerrainScene(const WorldView& world, SceneOptions options = {});
+  TerrainScene(TerrainScene&&) noexcept;
+  TerrainScene& operator=(TerrainScene&&) noexcept;
+  /// Waits for the chunks that its threads are building.
+  ~TerrainScene();
+
+  /// Shows another moment, or another world with the same grid and number of scatters. Turns off
+  /// overlays that a new recipe cannot give.
+  void set_world(const WorldView& world);
+  void set_overlays(SceneOverlays overlays);
+  /// Call it every frame, with the real time since the start. Nothing is built before the first.
+  void set_view(const SceneView& view, double seconds);
+
+  /// The next update for the renderer. A mesh with more vertices stays first in the queue.
+  /// Neither `take` waits for another thread, and both throw if a build has failed.
+  [[nodiscard]] std::optional<SceneUpdate> take(
+      std::size_t max_vertices = std::numeric_limits<std::size_t>::max());
+  /// The next update for physics, nearest to the focus first. `remove_chunk` may come from either.
+  [[nodiscard]] std::optional<SceneUpdate> take_collider();
+  /// Does one background job on this thread. Returns false if none can be done now.
+  bool work();
+  /// Whether everything in range is built, up to date and taken.
+  [[nodiscard]] bool idle() const;
+
+ private:
+  std::unique_ptr<detail::scene::Streamer> streamer_;
+};
+
+}  // namespace ecotone

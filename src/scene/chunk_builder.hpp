@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "ecotone/rivers.hpp"
+#include "ecotone/scene.hpp"
+#include "scene/data_texture.hpp"
+#include "scene/instances.hpp"
+#include "scene/lod.hpp"
+#include "scene/update_queue.hpp"
+
+namespace ecotone::detail::scene {
+
+struct BuildRequest {
+  Snapshot world;
+  std::shared_ptr<const SceneOverlays> overlays;
+  /// Bits of `part`.
+  unsigned parts = 0;
+  ChunkLod lod{};
+  bool clockwise = false;
+  FadeClock clock{};
+};
+
+/// Builds the parts of one chunk, and leaves out those that equal what it sent before.
+class ChunkBuilder {
+ public:
+  ChunkBuilder(const Grid& grid, Region chunk);
+
+  /// Appends to `out`, so that a failure loses none of the parts that were finished.
+  void build(const BuildRequest& request, std::vector<QueuedUpdate>& out);
+  /// An update for this chunk, with empty buffers.
+  [[nodiscard]] QueuedUpdate blank(SceneUpdateKind kind, std::size_t index = 0) const;
+  /// If so, the scatter needs another build after the fade, to remove them.
+  [[nodiscard]] bool has_shrinking_instances() const { return instances_.any_shrinking(); }
+
+ private:
+  using Updates = std::vector<QueuedUpdate>;
+
+  void build_texture(const BuildRequest& request, Updates& out);
+  void build_scatter(const BuildRequest& request, Updates& out);
+  void build_colliders(const BuildRequest& request, Updates& out);
+  void send_if_new(QueuedUpdate entry, Updates& out);
+
+  Region chunk_;
+  Point origin_;
+  /// Traced once for the texture and the scatter.
+  std::vector<RiverReach> rivers_;
+  DataTexture texture_;
+  Instances instances_;
+  /// Hashes of the buffers that were sent, by kind and index.
+  std::map<std::pair<SceneUpdateKind, std::size_t>, std::uint64_t> sent_;
+};
+
+}  // namespace ecotone::detail::scene

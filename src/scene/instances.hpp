@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "ecotone/rivers.hpp"
+#include "ecotone/scene.hpp"
+
+namespace ecotone::detail::scene {
+
+/// In seconds.
+struct FadeClock {
+  double now = 0;
+  double duration = 0;
+
+  [[nodiscard]] bool still_fading(double start) const { return now < start + duration; }
+};
+
+/// Follows a chunk's scattered items from build to build, so that they grow in and shrink away.
+class Instances {
+ public:
+  /// Returns the instances of each of the recipe's scatters.
+  [[nodiscard]] std::vector<SceneScatter> update(const WorldView& world, Region chunk,
+                                                 std::span<const RiverReach> rivers, int fog_player,
+                                                 FadeClock clock);
+  [[nodiscard]] bool any_shrinking() const;
+
+ private:
+  struct Tracked {
+    ScatterItem item{};
+    /// As in `SceneInstance`.
+    int growth = 0;
+    double fade_start = 0;
+  };
+
+  void track(const std::vector<ScatterItem>& items, FadeClock clock);
+
+  /// Nothing before the first update, whose items do not grow in.
+  std::optional<std::vector<Tracked>> tracked_;
+};
+
+}  // namespace ecotone::detail::scene

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <vector>
+
+#include "ecotone/scene.hpp"
+
+namespace ecotone::detail::scene {
+
+/// The parts of a chunk that can be rebuilt on their own, as bits.
+namespace part {
+inline constexpr unsigned overlays = 1;
+inline constexpr unsigned weights = 2;
+inline constexpr unsigned rivers = 4;
+inline constexpr unsigned meshes = 8;
+inline constexpr unsigned scatter = 16;
+inline constexpr unsigned colliders = 32;
+inline constexpr unsigned all = 63;
+}  // namespace part
+
+/// Which parts of which chunks a change makes stale.
+class Staleness {
+ public:
+  Staleness(const WorldView& before, const WorldView& after, const SceneOverlays& overlays);
+  /// The highlighted cells of both must be in row order.
+  Staleness(const Grid& grid, const SceneOverlays& before, const SceneOverlays& after);
+
+  /// The chunk may lie past a wrapped border.
+  [[nodiscard]] unsigned parts_of(Region chunk) const;
+
+ private:
+  /// The chunks that read these cells need these parts.
+  struct Entry {
+    Region cells;
+    unsigned parts;
+  };
+
+  void add(Cell cell, unsigned parts);
+  void add(const std::vector<Region>& regions, unsigned parts);
+
+  Grid grid_;
+  std::vector<Entry> entries_;
+  unsigned everywhere_ = 0;
+};
+
+}  // namespace ecotone::detail::scene
