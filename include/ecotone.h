@@ -2,12 +2,12 @@
  *
  * Errors   A function returns ECOTONE_OK, or else ecotone_error_message() says why not. A null
  *          pointer is an error, except for options, for an empty array, and where it says so.
- * Handles  Each that a function gives you is yours to free, in any order. It is null after an
+ * Handles  You must free every handle that you receive, in any order. It is null after an
  *          error, and freeing null does nothing.
  * Lists    `out, capacity, count`: sets `*count`, and fills `out` if there is room for all. Pass
  *          NULL and 0 to ask for the count alone.
- * Structs  Those with a `struct_size` may grow. Zero them, and set it to their `sizeof`. Zero is
- *          each field's default; where zero is a value too, a `has_` flag says that it is given.
+ * Structs  A struct with a `struct_size` may grow. Zero it, and set that field to its `sizeof`.
+ *          Zero means the default. Where zero is also a valid value, set the field's `has_` flag.
  * Text     UTF-8, ended by a zero byte. The library keeps no pointer to your text or arrays.
  * Threads  Any thread may use any handle at any time before it is freed, except that a pathfinder
  *          serves one thread at a time.
@@ -114,13 +114,13 @@ typedef struct ecotone_recipe_options {
   /** Overrides such as "params.sea_level=0.2", applied in order. */
   const char* const* set;
   size_t set_count;
-  /** Gives the bytes of a file, or returns 0. They must stay until it is called again or the recipe
-   * is made. The default reads the disk. */
+  /** Gives the bytes of a file, or returns 0. They must stay valid until the next call or
+   * until the recipe is made. The default reads the disk. */
   ecotone_bool (*read_file)(void* context, const char* path, const void** bytes, size_t* size);
   void* context;
 } ecotone_recipe_options;
 
-/** The names are valid for good. */
+/** The names stay valid as long as the library is loaded. */
 ECOTONE_API ecotone_status ecotone_get_preset_names(const char** out, size_t capacity,
                                                     size_t* count);
 ECOTONE_API ecotone_status ecotone_recipe_preset(const char* name,
@@ -183,7 +183,7 @@ enum {
   ECOTONE_DATA_TABLE = 6
 };
 
-/** One of the game's own facts about a biome. Set `struct_size` before the call. */
+/** One entry of a biome's `data` table. Set `struct_size` before the call. */
 typedef struct ecotone_data {
   size_t struct_size;
   int32_t type;
@@ -219,7 +219,7 @@ typedef struct ecotone_runtime {
   /** The game's job system. Calls `task(batch, 0)` to `task(batch, count - 1)`, each once, in any
    * order and on any threads, and returns when all have. Several threads may call it at once. */
   void (*run_tasks)(void* context, ecotone_task task, void* batch, size_t count);
-  /** Hears how far whole-map work has come, from 0 to 1. Never called from two threads at once. */
+  /** Reports the progress of whole-map work, from 0 to 1. Never called from two threads at once. */
   void (*progress)(void* context, const char* work, double done);
   void* context;
 } ecotone_runtime;
@@ -244,10 +244,10 @@ typedef struct ecotone_world_options {
 ECOTONE_API ecotone_status ecotone_world_create(const ecotone_recipe* recipe,
                                                 const ecotone_world_options* options,
                                                 ecotone_world** world);
-/** A second world that goes on from this moment, for an AI's what-if. Shares memory and threads. */
+/** A second world that continues from this moment, for lookahead. Shares memory and threads. */
 ECOTONE_API ecotone_status ecotone_world_from_snapshot(const ecotone_world* snapshot,
                                                        ecotone_world** world);
-/** This moment, for good, whatever the world's size. It is read, and freed, like a world. */
+/** An unchanging copy of the current state, in constant time. Read and free it like a world. */
 ECOTONE_API ecotone_status ecotone_snapshot(const ecotone_world* world,
                                             const ecotone_world** snapshot);
 ECOTONE_API void ecotone_world_free(const ecotone_world* world);
@@ -278,7 +278,7 @@ ECOTONE_API ecotone_status ecotone_get_tick(const ecotone_world* world, uint64_t
 /** Covers the region's biomes, named values, heights and materials. */
 ECOTONE_API ecotone_status ecotone_get_hash(const ecotone_world* world, ecotone_region region,
                                             uint64_t* hash);
-/** Covers all that decides the world's future. */
+/** Covers all the state that affects later ticks. */
 ECOTONE_API ecotone_status ecotone_get_state_hash(const ecotone_world* world, uint64_t* hash);
 
 ECOTONE_API ecotone_status ecotone_get_value(const ecotone_world* world, const char* formula,
@@ -363,7 +363,7 @@ ECOTONE_API ecotone_status ecotone_get_territory(const ecotone_world* world, con
 /* ---- Events ----
  * They are checked at once, and apply in call order when the next step starts. */
 
-/** Each with the fields that it heeds, besides `tick`. */
+/** Each lists the fields that it uses, besides `tick`. */
 enum {
   ECOTONE_EVENT_ADD = 1,    /**< name, id, at or along, owner, strength, radius */
   ECOTONE_EVENT_CHANGE = 2, /**< id, and what is given of at or along, owner, strength, radius */
@@ -417,7 +417,7 @@ enum { ECOTONE_ID_SIZE = 257 };
  * ECOTONE_ID_SIZE. */
 ECOTONE_API ecotone_status ecotone_queue_event(ecotone_world* world, const ecotone_event* event,
                                                char* id, size_t capacity);
-/** Whether it stands once the events for the next step have applied. Not for a snapshot. */
+/** Whether the source will exist once the next step's events have applied. Not for a snapshot. */
 ECOTONE_API ecotone_status ecotone_has_source(const ecotone_world* world, const char* id,
                                               ecotone_bool* stands);
 /** Portable, versioned bytes, for lockstep games and replays. Each event needs a tick. */
@@ -433,7 +433,7 @@ ECOTONE_API ecotone_status ecotone_parse_scenario(const char* text, ecotone_even
 /** Those that have not applied yet, in the order that they will. */
 ECOTONE_API ecotone_status ecotone_get_queued_events(const ecotone_world* world,
                                                      ecotone_events** events);
-/** The sources that stand, by id, as the events that would add them. */
+/** The current sources, by id, as the events that would add them. */
 ECOTONE_API ecotone_status ecotone_get_sources(const ecotone_world* world, ecotone_events** events);
 ECOTONE_API ecotone_status ecotone_events_get_count(const ecotone_events* events, size_t* count);
 /** Set the event's `struct_size` before the call. */
@@ -450,13 +450,13 @@ typedef struct ecotone_changes ecotone_changes;
  * before. In these four functions `changes` may be null. */
 ECOTONE_API ecotone_status ecotone_step(ecotone_world* world, uint64_t ticks,
                                         ecotone_changes** changes);
-/** Works on one tick for about that long. Until the tick is `whole`, `*changes` is null. */
+/** Works on one tick for about that long. `*changes` is null until `*whole` is set. */
 ECOTONE_API ecotone_status ecotone_step_for(ecotone_world* world, uint32_t microseconds,
                                             ecotone_bool* whole, ecotone_changes** changes);
 /** Goes back, or forward, to a snapshot, with the events that were queued then. */
 ECOTONE_API ecotone_status ecotone_restore(ecotone_world* world, const ecotone_world* snapshot,
                                            ecotone_changes** changes);
-/** Chunks that the next tick has to look at; none at rest. Not for a snapshot. */
+/** How many chunks the next tick must update; 0 at rest. Not for a snapshot. */
 ECOTONE_API ecotone_status ecotone_get_awake_chunks(const ecotone_world* world, size_t* chunks);
 ECOTONE_API ecotone_status ecotone_changes_between(const ecotone_world* before,
                                                    const ecotone_world* after,
@@ -513,11 +513,11 @@ typedef struct ecotone_patch_options {
   /** Carries what the world holds under an old name over to a new one. */
   const ecotone_rename* renames;
   size_t rename_count;
-  /** The world's overrides and inputs under these keys, such as "params.sea_level", give way to the
-   * patch's values. */
+  /** The world's overrides and inputs under these keys, such as "params.sea_level", are replaced by
+   * the patch's values. */
   const char* const* reset;
   size_t reset_count;
-  /** Discards what has no place in the patch. Without this, such a patch is refused. */
+  /** Discards state that the new recipe cannot hold. Without this, such a patch is refused. */
   ecotone_bool allow_loss;
 } ecotone_patch_options;
 
@@ -534,7 +534,7 @@ ECOTONE_API ecotone_status ecotone_apply_recipe(ecotone_world* world, const ecot
 /** What a patch would do. Text that it gives you is valid until you free it. */
 typedef struct ecotone_patch_preview ecotone_patch_preview;
 
-/** Something that the world holds, and that a patch has no place for. */
+/** State in the world that a patch would discard. */
 typedef struct ecotone_loss {
   /** "pushes", "owners", "edits", "pins", "sources", "events", "resources", "input" or "override".
    */
@@ -670,7 +670,7 @@ ECOTONE_API ecotone_status ecotone_pick(const ecotone_world* world, const ecoton
 
 /** Keep it between searches: it reads again only what has changed, and grows faster with use. */
 typedef struct ecotone_pathfinder ecotone_pathfinder;
-/** The way from every cell to the nearest goal. */
+/** The path from every cell to the nearest goal. */
 typedef struct ecotone_flow_field ecotone_flow_field;
 
 typedef struct ecotone_search_options {
@@ -680,9 +680,9 @@ typedef struct ecotone_search_options {
   size_t occupied_count;
   ecotone_bool has_max_cost;
   ecotone_bool has_within;
-  /** Ways that cost more are not found. */
+  /** Paths that cost more are not found. */
   double max_cost;
-  /** Ways keep inside this. */
+  /** Paths stay inside this region. */
   ecotone_region within;
 } ecotone_search_options;
 
@@ -694,22 +694,21 @@ typedef struct ecotone_reached_cell {
 /** For the [movement.NAME] of whichever world it is given. */
 ECOTONE_API ecotone_status ecotone_pathfinder_create(const char* movement,
                                                      ecotone_pathfinder** pathfinder);
-/** Does now, for a finite map, the work that long searches would otherwise do a little at a time.
- */
+/** On a finite map, precomputes the data that speeds up long searches. Optional. */
 ECOTONE_API ecotone_status ecotone_pathfinder_prepare(ecotone_pathfinder* pathfinder,
                                                       const ecotone_world* world);
 ECOTONE_API void ecotone_pathfinder_free(const ecotone_pathfinder* pathfinder);
 
-/** The cheapest way, with both ends. Where there is none, the count is 0 and the cost infinite.
- * `cost` may be null. If the search of an infinite world reaches its limit before it finds a way,
+/** The cheapest path, with both ends. Where there is none, the count is 0 and the cost infinite.
+ * `cost` may be null. If the search of an infinite world reaches its limit before it finds a path,
  * that is ECOTONE_ERROR_LIMIT. */
 ECOTONE_API ecotone_status ecotone_find_path(ecotone_pathfinder* pathfinder,
                                              const ecotone_world* world, ecotone_cell from,
                                              ecotone_cell to, const ecotone_search_options* options,
                                              double* cost, ecotone_cell* out, size_t capacity,
                                              size_t* count);
-/** As ecotone_find_path, but the limit is no error. It makes `*exact` 0: a way, or a cheaper one
- * than this, may lie further out. */
+/** As ecotone_find_path, but reaching the limit is not an error. It sets `*exact` to 0: a path,
+ * or a cheaper one, may lie further out. */
 ECOTONE_API ecotone_status ecotone_search_path(ecotone_pathfinder* pathfinder,
                                                const ecotone_world* world, ecotone_cell from,
                                                ecotone_cell to,
@@ -727,13 +726,13 @@ ECOTONE_API ecotone_status ecotone_make_flow_field(ecotone_pathfinder* pathfinde
                                                    const ecotone_cell* goals, size_t goal_count,
                                                    const ecotone_search_options* options,
                                                    ecotone_flow_field** field);
-/** The cell to step to: `from` itself on a goal, where there is no way, and outside the field. */
+/** The cell to step to: `from` itself on a goal, where there is no path, and outside the field. */
 ECOTONE_API ecotone_status ecotone_flow_field_get_next(const ecotone_flow_field* field,
                                                        ecotone_cell from, ecotone_cell* next);
-/** Infinite where there is no way, and outside the field. */
+/** Infinite where there is no path, and outside the field. */
 ECOTONE_API ecotone_status ecotone_flow_field_get_cost(const ecotone_flow_field* field,
                                                        ecotone_cell from, double* cost);
-/** 0 where a way that leaves the field, in an infinite world, may be cheaper or the only one. */
+/** 0 where a path that leaves the field, in an infinite world, may be cheaper or the only one. */
 ECOTONE_API ecotone_status ecotone_flow_field_is_exact(const ecotone_flow_field* field,
                                                        ecotone_cell from, ecotone_bool* exact);
 ECOTONE_API void ecotone_flow_field_free(const ecotone_flow_field* field);

@@ -28,13 +28,13 @@ struct Changes {
   std::vector<BiomeChange> biomes{};
   std::vector<Capture> captures{};
 
-  /// The chunks to read again, because something that the result depends on has moved.
+  /// The chunks to read again, because something that the result depends on has changed.
   std::vector<Region> stale_materials{};
   /// Height or water level.
   std::vector<Region> stale_heights{};
   std::vector<Region> stale_scatter{};
 
-  /// The recipe, seed or inputs differ: all is stale, and the lists above are empty.
+  /// The recipe, seed or inputs differ: everything is stale, and the lists above are empty.
   bool everything = false;
   /// Why queued events were dropped: a later call had removed their source, or taken their id.
   /// After a patch with `allow_loss`, what it discarded.

@@ -49,7 +49,7 @@ struct GroundMesh {
   friend bool operator==(const GroundMesh&, const GroundMesh&) = default;
 };
 
-/// Lakes and seas. The surface runs on under the shore, so that the ground cuts the shoreline.
+/// Lakes and seas. The surface continues under the shore, where the ground hides it.
 struct WaterMesh {
   Point origin{};
   std::vector<Vec3> positions{};
@@ -109,7 +109,7 @@ struct Ray {
 };
 
 /// Where a ray first meets the surface from above, however far away it starts. `docs/meshes.md`
-/// says when a ray that never leaves a wrapped or infinite map is given up.
+/// says when a ray that never leaves a wrapped or infinite map counts as a miss.
 [[nodiscard]] std::optional<SurfacePoint> pick(const WorldView& world, const Ray& ray);
 
 }  // namespace ecotone

@@ -49,7 +49,7 @@ Cells::Cells(const WorldView& world, const Layout& layout, const Block& patches)
   for (int v = 0; v < block.height; ++v) {
     for (int u = 0; u < block.width; ++u) {
       const GroundLevel& level = levels[reader.index(u, v)];
-      const Place offset = layout.offset(block.u + u, block.v + v);
+      const GridPoint offset = layout.offset(block.u + u, block.v + v);
       cells_.push_back({level, static_cast<float>(u - margin + offset.u),
                         static_cast<float>(v - margin + offset.v)});
       lowest_ = std::min(lowest_, level.height);

@@ -46,11 +46,10 @@ class Cells {
   }
   [[nodiscard]] bool odd_row(int v) const { return ((patches_.v + v) & 1) != 0; }
 
-  /// Whether two neighbours meet in a cliff.
-  [[nodiscard]] bool parted(const GroundCell& a, const GroundCell& b) const {
+  [[nodiscard]] bool cliff_between(const GroundCell& a, const GroundCell& b) const {
     return cliffs_.parts(a, b);
   }
-  /// No ground or water over the patches is outside these.
+  /// Lower and upper bounds on the height of all ground and water over the patches.
   [[nodiscard]] float floor() const;
   [[nodiscard]] float ceiling() const;
 

@@ -8,7 +8,7 @@
 
 #include "ecotone/world_view.hpp"
 
-/// Where the ground of a cell lies and where it breaks: one rule for meshes, paths and sight.
+/// A cell's ground height, and where cliffs are. Meshes, paths and sight all use this one rule.
 namespace ecotone::detail::surface {
 
 /// Heights are clamped to this and its negative, which keeps the squares of normals finite.
@@ -18,7 +18,7 @@ struct GroundLevel {
   /// With terraces applied.
   float height = 0;
   float water_level = 0;
-  /// The same number for cells between which no biome asks for a cliff.
+  /// The biome's index plus 1 if it has `cliff = true`, else 0. Cliffs form where this differs.
   std::uint8_t plateau = 0;
 
   friend bool operator==(const GroundLevel&, const GroundLevel&) = default;

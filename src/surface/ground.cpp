@@ -16,7 +16,7 @@ constexpr int cuts = Lattice::cuts;
 
 /// Calls `visit(a, b, c, cliff)` for all of the lattice's triangles in some patches.
 template <class Visit>
-void cover_finely(const Lattice& lattice, const Block& patches, Visit visit) {
+void triangulate_finely(const Lattice& lattice, const Block& patches, Visit visit) {
   for (int v = 0; v < patches.height; ++v) {
     for (int u = 0; u < patches.width; ++u) {
       lattice.for_each_triangle(static_cast<int>(patches.u) + u, static_cast<int>(patches.v) + v,
@@ -25,9 +25,9 @@ void cover_finely(const Lattice& lattice, const Block& patches, Visit visit) {
   }
 }
 
-/// Groups patches into tiles, and covers each with few triangles. Shores, and at level 1 cliffs,
-/// keep all of theirs. A tile's side keeps every node where it borders such a tile or ends the
-/// mesh, so a mesh's outline is the same at every level.
+/// Groups patches into tiles, and covers each with few triangles. Tiles with a shore, and at level
+/// 1 those with a cliff, keep full detail. A side next to such a tile or on the mesh's outline
+/// keeps every node, so there are no cracks between tiles or between levels.
 class CoarseTiles {
  public:
   CoarseTiles(const Cells& cells, const Lattice& lattice, int level)
@@ -47,13 +47,13 @@ class CoarseTiles {
 
   /// Calls `visit(a, b, c, cliff)` for each triangle.
   template <class Visit>
-  void cover(Visit visit) const {
+  void triangulate(Visit visit) const {
     for (int row = 0; row < rows_; ++row) {
       for (int column = 0; column < columns_; ++column) {
         if (fine(column, row)) {
-          cover_finely(lattice_, tile(column, row), visit);
+          triangulate_finely(lattice_, tile(column, row), visit);
         } else {
-          cover_tile(column, row, visit);
+          triangulate_tile(column, row, visit);
         }
       }
     }
@@ -91,7 +91,7 @@ class CoarseTiles {
   }
 
   template <class Visit>
-  void cover_tile(int column, int row, Visit visit) const {
+  void triangulate_tile(int column, int row, Visit visit) const {
     const Block patches = tile(column, row);
     int i = static_cast<int>(patches.u) * cuts;
     int j = static_cast<int>(patches.v) * cuts;
@@ -133,12 +133,13 @@ class CoarseTiles {
   std::vector<std::uint8_t> fine_;
 };
 
-/// Gives the nodes that a mesh uses their vertices: one on the ground, and if the node is on a
-/// cliff, the next for the cliff's face.
-class Numbering {
+/// Assigns vertex indices to the nodes that a mesh uses. A node on a cliff gets two in a row: the
+/// first for the ground and the second for the cliff's face.
+class VertexNumbering {
  public:
   template <class Used>
-  Numbering(const Lattice& lattice, const Block& patches, Used used) : first_(lattice.size()) {
+  VertexNumbering(const Lattice& lattice, const Block& patches, Used used)
+      : first_(lattice.size()) {
     nodes_.reserve(lattice.size());
     for (int j = 0; j <= patches.height * cuts; ++j) {
       const NodeId last = lattice.id(patches.width * cuts, j);
@@ -155,14 +156,14 @@ class Numbering {
   [[nodiscard]] NodeId node(std::size_t vertex) const { return nodes_[vertex]; }
   [[nodiscard]] bool is_cliff(std::size_t vertex) const { return first_[nodes_[vertex]] != vertex; }
 
-  /// `cover(visit)` must visit that many triangles.
-  template <class Cover>
+  /// `triangulate(visit)` must visit that many triangles.
+  template <class Triangulate>
   [[nodiscard]] std::vector<std::uint32_t> indices(std::size_t triangles, bool reversed,
-                                                   Cover cover) const {
+                                                   Triangulate triangulate) const {
     std::vector<std::uint32_t> all(triangles * 3);
     std::uint32_t* next = all.data();
     const std::size_t second = reversed ? 2 : 1;
-    cover([&, first = first_.data()](NodeId a, NodeId b, NodeId c, bool cliff) {
+    triangulate([&, first = first_.data()](NodeId a, NodeId b, NodeId c, bool cliff) {
       next[0] = first[a] + cliff;
       next[second] = first[b] + cliff;
       next[3 - second] = first[c] + cliff;
@@ -176,25 +177,26 @@ class Numbering {
   std::vector<NodeId> nodes_;
 };
 
-Numbering lay_triangles(const Cells& cells, const Lattice& lattice, int level, bool reversed,
-                        GroundMesh& mesh) {
+VertexNumbering build_triangles(const Cells& cells, const Lattice& lattice, int level,
+                                bool reversed, GroundMesh& mesh) {
   const Block patches{0, 0, cells.patches().width, cells.patches().height};
   if (level == 0) {
-    Numbering numbering(lattice, patches, [](NodeId) { return true; });
+    VertexNumbering numbering(lattice, patches, [](NodeId) { return true; });
     mesh.indices =
         numbering.indices(std::size_t{2} * cuts * cuts * patches.width * patches.height, reversed,
-                          [&](auto visit) { cover_finely(lattice, patches, visit); });
+                          [&](auto visit) { triangulate_finely(lattice, patches, visit); });
     return numbering;
   }
   const CoarseTiles tiles(cells, lattice, level);
   std::vector<std::uint8_t> used(lattice.size());
   std::size_t triangles = 0;
-  tiles.cover([&](NodeId a, NodeId b, NodeId c, bool) {
+  tiles.triangulate([&](NodeId a, NodeId b, NodeId c, bool) {
     used[a] = used[b] = used[c] = 1;
     ++triangles;
   });
-  Numbering numbering(lattice, patches, [&](NodeId id) { return used[id] != 0; });
-  mesh.indices = numbering.indices(triangles, reversed, [&](auto visit) { tiles.cover(visit); });
+  VertexNumbering numbering(lattice, patches, [&](NodeId id) { return used[id] != 0; });
+  mesh.indices =
+      numbering.indices(triangles, reversed, [&](auto visit) { tiles.triangulate(visit); });
   return numbering;
 }
 
@@ -202,23 +204,22 @@ Numbering lay_triangles(const Cells& cells, const Lattice& lattice, int level, b
 }  // namespace detail::surface
 
 GroundMesh ground_mesh(const WorldView& world, Region region, const MeshOptions& options) {
-  using namespace detail;
   using namespace detail::surface;
   if (options.level < 0 || options.level > coarsest_mesh_level) {
-    fail(ErrorKind::argument, "a mesh's level must be from 0 to {}, not {}", coarsest_mesh_level,
-         options.level);
+    detail::fail(ErrorKind::argument, "a mesh's level must be from 0 to {}, not {}",
+                 coarsest_mesh_level, options.level);
   }
-  const StandardFloats floats;
+  const detail::StandardFloats floats;
   const Snapshot moment = world.snapshot();
   const Layout layout(moment.grid());
   const Block patches = layout.patches_of(region);
   const Cells cells(moment, layout, patches);
   const Lattice lattice(cells);
 
-  const Place origin = origin_of(layout, region);
+  const GridPoint origin = origin_of(layout, region);
   GroundMesh mesh{.origin = layout.point(origin)};
-  const Numbering vertices =
-      lay_triangles(cells, lattice, options.level, options.clockwise != layout.swapped(), mesh);
+  const VertexNumbering vertices =
+      build_triangles(cells, lattice, options.level, options.clockwise != layout.swapped(), mesh);
 
   const MeshSpace space(layout, patches, origin);
   mesh.positions.resize(vertices.size());

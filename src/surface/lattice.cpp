@@ -8,8 +8,8 @@ namespace ecotone::detail::surface {
 namespace {
 
 constexpr float third = 43.0F / 128;
-/// Where a cliff's lip and foot lie between two centres, before the jitter.
-constexpr float lip = 54.0F / 128;
+/// The distance from a cell's centre to the edge of a cliff beside it, before jitter.
+constexpr float cliff_edge = 54.0F / 128;
 constexpr float jitter_step = 1.0F / 128;
 constexpr int jitter_steps = 8;
 
@@ -37,7 +37,7 @@ float curve_at_third(float from, float to, float from_slope, float to_slope) {
 
 Vec3 plus(Vec3 a, Vec3 b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
 
-/// As long as twice the triangle's area.
+/// Its length is twice the triangle's area.
 Vec3 face_normal(const LatticeNode& a, const LatticeNode& b, const LatticeNode& c,
                  float row_spacing) {
   const LatticeNode p{b.u - a.u, b.v - a.v, b.height - a.height};
@@ -54,11 +54,11 @@ class Lattice::Builder {
 
   void run() {
     std::vector<Corner> upper;
-    std::vector<Corner> lower = lay_row(-1);
+    std::vector<Corner> lower = build_row(-1);
     for (int v = -1; v <= lattice_.height_; ++v) {
       upper = std::move(lower);
-      lower = lay_row(v + 1);
-      for (std::size_t i = 0; i < upper.size(); ++i) lay_edge(upper[i], lower[i]);
+      lower = build_row(v + 1);
+      for (std::size_t i = 0; i < upper.size(); ++i) build_edge(upper[i], lower[i]);
       for (std::size_t i = 0; i + 1 < upper.size(); ++i) {
         const Corners corners{&upper[i], &upper[i + 1], &lower[i], &lower[i + 1]};
         lattice_.patches_[lattice_.patch_index(upper[i].column, v)] =
@@ -79,14 +79,16 @@ class Lattice::Builder {
   LatticeNode& node_towards(const Corner& from, const Corner& to) {
     return node(from.column * (cuts - 1) + to.column, from.row * (cuts - 1) + to.row);
   }
-  [[nodiscard]] bool parted(const Corner& a, const Corner& b) const { return cells_.parted(a, b); }
+  [[nodiscard]] bool cliff_between(const Corner& a, const Corner& b) const {
+    return cells_.cliff_between(a, b);
+  }
 
   /// The least-squares slope over the neighbours. One across a cliff counts as level.
   [[nodiscard]] Corner corner(int u, int v) const {
     const GroundCell& cell = cells_.at(u, v);
     const auto rise = [&](int du, int dv) {
       const GroundCell& other = cells_.at(u + du, v + dv);
-      return cells_.parted(cell, other) ? 0 : other.height - cell.height;
+      return cells_.cliff_between(cell, other) ? 0 : other.height - cell.height;
     };
     const float along = rise(1, 0) - rise(-1, 0);
     if (!cells_.layout().hex()) return {cell, along / 2, (rise(0, 1) - rise(0, -1)) / 2, u, v};
@@ -96,14 +98,14 @@ class Lattice::Builder {
     return {cell, (along + (falling + rising) / 2) / 3, (falling - rising) / 4, u, v};
   }
 
-  std::vector<Corner> lay_row(int v) {
+  std::vector<Corner> build_row(int v) {
     std::vector<Corner> row;
     row.reserve(lattice_.width_ + 3);
     for (int u = -1; u <= lattice_.width_ + 1; ++u) {
       const Corner& cell = row.emplace_back(corner(u, v));
       node(u * cuts, v * cuts) = {cell.u, cell.v, cell.height};
     }
-    for (std::size_t i = 0; i + 1 < row.size(); ++i) lay_edge(row[i], row[i + 1]);
+    for (std::size_t i = 0; i + 1 < row.size(); ++i) build_edge(row[i], row[i + 1]);
     return row;
   }
 
@@ -117,33 +119,33 @@ class Lattice::Builder {
            jitter_step;
   }
 
-  void lay_edge(const Corner& a, const Corner& b) {
+  void build_edge(const Corner& a, const Corner& b) {
     const float slope_a = a.rise_u * (b.u - a.u) + a.rise_v * (b.v - a.v);
     const float slope_b = b.rise_u * (b.u - a.u) + b.rise_v * (b.v - a.v);
-    if (!parted(a, b)) {
+    if (!cliff_between(a, b)) {
       node_towards(a, b) =
           between(a, b, third, curve_at_third(a.height, b.height, slope_a, slope_b));
       node_towards(b, a) =
           between(b, a, third, curve_at_third(b.height, a.height, -slope_b, -slope_a));
       return;
     }
-    // Each side runs on as it slopes, but leaves at least half of the step to the cliff.
+    // Each side continues its own slope, but leaves at least half of the step to the cliff.
     const float most = std::abs(a.height - b.height) / 4;
     const float shift = jitter(a, b);
     node_towards(a, b) =
-        between(a, b, lip + shift, a.height + std::clamp(slope_a * lip, -most, most));
+        between(a, b, cliff_edge + shift, a.height + std::clamp(slope_a * cliff_edge, -most, most));
     node_towards(b, a) =
-        between(b, a, lip - shift, b.height - std::clamp(slope_b * lip, -most, most));
+        between(b, a, cliff_edge - shift, b.height - std::clamp(slope_b * cliff_edge, -most, most));
   }
 
-  /// Lays the node where three hexes meet, as if none were parted. `slant` leads to a neighbouring
+  /// Places the node where three hexes meet, ignoring cliffs. `slant` is the offset to the next
   /// node along the patch's diagonal.
-  void lay_junction(const Corner& a, const Corner& b, const Corner& c, LatticeNode* junction,
-                    int slant) const {
+  void build_junction(const Corner& a, const Corner& b, const Corner& c, LatticeNode* junction,
+                      int slant) const {
     const auto pair = [junction](int step) {
       return junction[step].height + junction[-step].height;
     };
-    // Exact for a quadratic surface at the centroid, from which the node is a hair away.
+    // Exact for a quadratic surface at the centroid, which is very close to the node.
     const float height = (pair(1) + pair(lattice_.stride_) + pair(slant)) / 4 -
                          (a.height + b.height + c.height) / 6 +
                          (b.height + c.height - 2 * a.height) * (third - 1.0F / 3);
@@ -161,14 +163,15 @@ class Lattice::Builder {
     const auto pair = [&](const Corner& p, const Corner& q) {
       return node_towards(p, q).height + node_towards(q, p).height;
     };
-    const int cliffs = int{parted(a, b)} + int{parted(b, c)} + int{parted(c, a)};
+    const int cliffs =
+        int{cliff_between(a, b)} + int{cliff_between(b, c)} + int{cliff_between(c, a)};
     for (int turn = 0; turn < 3; ++turn) {
       const Corner& p = *corners[three[turn]];
       const Corner& q = *corners[three[(turn + 1) % 3]];
       const Corner& r = *corners[three[(turn + 2) % 3]];
-      if (cliffs == 1 && parted(q, r)) {  // The cliff runs out here.
+      if (cliffs == 1 && cliff_between(q, r)) {  // The cliff ends here.
         junction.height = (pair(p, q) + pair(p, r)) / 4;
-      } else if (cliffs == 2 && !parted(p, q)) {  // The cliff passes by.
+      } else if (cliffs == 2 && !cliff_between(p, q)) {  // The cliff passes by.
         const LatticeNode& from = node_towards(p, r);
         const LatticeNode& to = node_towards(q, r);
         junction = {(from.u + to.u) / 2, (from.v + to.v) / 2, (from.height + to.height) / 2};
@@ -188,15 +191,15 @@ class Lattice::Builder {
     const int flip = odd ? 1 : 0;
     const int i = corners[0]->column * cuts;
     const int j = corners[0]->row * cuts;
-    lay_edge(*corners[1 ^ flip], *corners[2 ^ flip]);
+    build_edge(*corners[1 ^ flip], *corners[2 ^ flip]);
     LatticeNode& upper = node(i + 1 + flip, j + 1);
     LatticeNode& lower = node(i + 2 - flip, j + 2);
     const int slant = lattice_.stride_ + (odd ? 1 : -1);
-    lay_junction(*corners[flip], *corners[1 ^ flip], *corners[2 ^ flip], &upper, slant);
-    lay_junction(*corners[3 ^ flip], *corners[1 ^ flip], *corners[2 ^ flip], &lower, slant);
+    build_junction(*corners[flip], *corners[1 ^ flip], *corners[2 ^ flip], &upper, slant);
+    build_junction(*corners[3 ^ flip], *corners[1 ^ flip], *corners[2 ^ flip], &lower, slant);
 
     const std::uint32_t diagonals = odd ? (1U << cuts * cuts) - 1 : 0;
-    const unsigned pairs = parted_edges(corners) | parted_pair(corners, 1 ^ flip, 2 ^ flip);
+    const unsigned pairs = edge_cliff_bits(corners) | cliff_bits(corners, 1 ^ flip, 2 ^ flip);
     if (pairs == 0) return {.diagonals = diagonals};
     Sides sides = quarters;
     sides[1][1 + flip] = fit_junction(corners, {flip, 1 ^ flip, 2 ^ flip}, upper);
@@ -205,7 +208,7 @@ class Lattice::Builder {
   }
 
   /// The four nodes inside a square patch with no cliff: a Coons patch of its edges.
-  void lay_smooth_middle(const Corners& corners) {
+  void build_smooth_interior(const Corners& corners) {
     for (int own = 0; own < 4; ++own) {
       const Corner& a = *corners[own];
       const Corner& b = *corners[own ^ 1];
@@ -220,8 +223,8 @@ class Lattice::Builder {
     }
   }
 
-  void lay_broken_middle(const Corners& corners, unsigned pairs) {
-    // Where a cliff turns round one cell, the turn is cut short. Measured from that cell.
+  void build_cliff_interior(const Corners& corners, unsigned pairs) {
+    // Where a cliff turns round one cell, the corner is bevelled. Offsets are from that cell.
     constexpr std::array<std::array<float, 2>, 4> turn{
         {{0.28125F, 0.28125F}, {0.484375F, 0.3125F}, {0.3125F, 0.484375F}, {0.625F, 0.625F}}};
     int lone = -1;
@@ -233,9 +236,9 @@ class Lattice::Builder {
       const Corner& b = *corners[own ^ 1];
       const Corner& c = *corners[own ^ 2];
       const int from = lone < 0 ? own : lone;
-      const auto [s, t] = lone < 0
-                              ? std::array{parted(a, b) ? lip : third, parted(a, c) ? lip : third}
-                              : turn[own ^ lone];
+      const auto [s, t] = lone < 0 ? std::array{cliff_between(a, b) ? cliff_edge : third,
+                                                cliff_between(a, c) ? cliff_edge : third}
+                                   : turn[own ^ lone];
       const Corner& near = *corners[from];
       const Corner& far = *corners[from ^ 3];
       node_towards(a, *corners[own ^ 3]) = {
@@ -245,13 +248,13 @@ class Lattice::Builder {
   }
 
   Patch fill_square_patch(const Corners& corners) {
-    const unsigned pairs = parted_edges(corners);
+    const unsigned pairs = edge_cliff_bits(corners);
     if (pairs == 0) {
-      lay_smooth_middle(corners);
+      build_smooth_interior(corners);
     } else {
-      lay_broken_middle(corners, pairs);
+      build_cliff_interior(corners, pairs);
     }
-    // Each quad is cut along its more level diagonal, which follows ridges and the lips of cliffs.
+    // Each quad is cut along its more level diagonal, which follows ridges and cliff edges.
     std::uint32_t diagonals = 0;
     for (int quad = 0; quad < cuts * cuts; ++quad) {
       const int i = corners[0]->column * cuts + quad % cuts;
@@ -264,15 +267,15 @@ class Lattice::Builder {
   }
 
   static unsigned pair_bits(int a, int b) { return 1U << (a * 4 + b) | 1U << (b * 4 + a); }
-  [[nodiscard]] unsigned parted_pair(const Corners& corners, int a, int b) const {
-    return parted(*corners[a], *corners[b]) ? pair_bits(a, b) : 0;
+  [[nodiscard]] unsigned cliff_bits(const Corners& corners, int a, int b) const {
+    return cliff_between(*corners[a], *corners[b]) ? pair_bits(a, b) : 0;
   }
-  [[nodiscard]] unsigned parted_edges(const Corners& corners) const {
-    return parted_pair(corners, 0, 1) | parted_pair(corners, 0, 2) | parted_pair(corners, 1, 3) |
-           parted_pair(corners, 2, 3);
+  [[nodiscard]] unsigned edge_cliff_bits(const Corners& corners) const {
+    return cliff_bits(corners, 0, 1) | cliff_bits(corners, 0, 2) | cliff_bits(corners, 1, 3) |
+           cliff_bits(corners, 2, 3);
   }
 
-  /// A triangle is a cliff if it joins two parted sides.
+  /// A triangle is a cliff if it joins two cells that have a cliff between them.
   static Patch mark_cliffs(std::uint32_t diagonals, unsigned pairs, const Sides& sides) {
     Patch patch{.diagonals = diagonals};
     if (pairs == 0) return patch;

@@ -21,9 +21,8 @@ using NodeId = std::uint32_t;
 
 /// The finest surface: every patch is cut into three by three quads, and each quad in two.
 ///
-/// Nothing but the positions of the nodes depends on the heights. A cliff is a row of quads whose
-/// two sides have moved close together, so there is no wall to stitch in and no way to leave a
-/// hole.
+/// Heights move the nodes but never add or remove one. A cliff is a row of quads whose two sides
+/// have moved close together, so there is no separate wall to stitch in, and no hole can open.
 class Lattice {
  public:
   static constexpr int cuts = 3;
@@ -31,7 +30,7 @@ class Lattice {
   explicit Lattice(const Cells& cells);
 
   [[nodiscard]] std::size_t size() const { return nodes_.size(); }
-  /// LatticeNode (0, 0) is the centre of the first patch's first cell.
+  /// Node (0, 0) is the centre of the first patch's first cell.
   [[nodiscard]] NodeId id(int i, int j) const {
     return static_cast<NodeId>((j + cuts) * stride_ + i + cuts);
   }
@@ -39,7 +38,7 @@ class Lattice {
     return {static_cast<int>(id) % stride_ - cuts, static_cast<int>(id) / stride_ - cuts};
   }
   [[nodiscard]] const LatticeNode& node(NodeId id) const { return nodes_[id]; }
-  /// With x along the rows. A node on the lip or foot of a cliff has two.
+  /// x runs along the rows. A node on a cliff's edge has a second normal, for the cliff's face.
   [[nodiscard]] Vec3 normal(NodeId id, bool cliff) const {
     const Vec3 sum = (cliff ? cliff_normals_ : normals_)[id];
     const float length = std::sqrt(sum.x * sum.x + sum.y * sum.y + sum.z * sum.z);
@@ -73,7 +72,7 @@ class Lattice {
   class Builder;
 
   struct Patch {
-    /// A bit for each quad: it is cut from its first corner to its last.
+    /// A bit for each quad, set if its diagonal runs from its first corner to its last.
     std::uint32_t diagonals = 0;
     /// A bit for each triangle.
     std::uint32_t cliffs = 0;

@@ -73,12 +73,12 @@ Block Layout::patches_of(Region region) const {
   return *block;
 }
 
-std::optional<Block> Layout::patches_between(Place a, Place b) const {
+std::optional<Block> Layout::patches_between(GridPoint a, GridPoint b) const {
   return block_of(patches_within(along_, std::min(a.u, b.u) - (hex_ ? 0.5 : 0), std::max(a.u, b.u)),
                   patches_within(across_, std::min(a.v, b.v), std::max(a.v, b.v)));
 }
 
-std::optional<Block> Layout::patch_at(Place place) const {
+std::optional<Block> Layout::patch_at(GridPoint place) const {
   const auto row = patches_within(across_, place.v, place.v);
   if (!row) return std::nullopt;
   const double down = place.v - static_cast<double>(row->first);
@@ -87,16 +87,16 @@ std::optional<Block> Layout::patch_at(Place place) const {
   return block_of(patches_within(along_, u, u), row);
 }
 
-Place Layout::offset(std::int64_t u, std::int64_t v) const {
-  const auto drawn_in = [](const Axis& axis, std::int64_t cell, double otherwise) {
+GridPoint Layout::offset(std::int64_t u, std::int64_t v) const {
+  const auto rim_offset = [](const Axis& axis, std::int64_t cell, double otherwise) {
     if (axis.is_rim_before(cell)) return 0.5;
     return axis.is_rim_after(cell) ? -0.5 : otherwise;
   };
-  if (!hex_) return {drawn_in(along_, u, 0), drawn_in(across_, v, 0)};
-  return {std::max(0.0, drawn_in(along_, u, row_shift(hex_, v))), 0};
+  if (!hex_) return {rim_offset(along_, u, 0), rim_offset(across_, v, 0)};
+  return {std::max(0.0, rim_offset(along_, u, row_shift(hex_, v))), 0};
 }
 
-Cell Layout::cell_at(Place place) const {
+Cell Layout::cell_at(GridPoint place) const {
   const auto on_map = [](const Axis& axis, double cell) {
     const auto whole = static_cast<std::int64_t>(std::floor(cell));
     return axis.wraps ? whole : axis.nearest(whole);
@@ -116,7 +116,7 @@ Cell Layout::cell_at(Place place) const {
   return swapped_ ? Cell{best.y, best.x} : best;
 }
 
-Place origin_of(const Layout& layout, Region region) {
+GridPoint origin_of(const Layout& layout, Region region) {
   const Cell first = layout.swapped() ? Cell{region.y, region.x} : Cell{region.x, region.y};
   return {first.x + row_shift(layout.hex(), first.y), static_cast<double>(first.y)};
 }

@@ -23,8 +23,8 @@ struct Block {
   }
 };
 
-/// A position in cells along the rows, and in rows.
-struct Place {
+/// A position in grid units: u counts cells along a row, and v counts rows.
+struct GridPoint {
   double u = 0;
   double v = 0;
 };
@@ -34,7 +34,7 @@ struct Axis {
   std::int64_t last = 0;
   bool wraps = false;
 
-  /// The cell of the map that stands for this one.
+  /// Wraps a coordinate, or clamps it to the map.
   [[nodiscard]] std::int64_t nearest(std::int64_t cell) const {
     if (!wraps) return std::clamp(cell, first, last);
     const std::int64_t size = last + 1;
@@ -56,20 +56,20 @@ class Layout {
 
   /// The patches of a region's mesh. Throws for a region that cannot have one.
   [[nodiscard]] Block patches_of(Region region) const;
-  /// The patches that touch the box between two places; nothing if it misses the map.
-  [[nodiscard]] std::optional<Block> patches_between(Place a, Place b) const;
-  /// The patch under a place, if any.
-  [[nodiscard]] std::optional<Block> patch_at(Place place) const;
+  /// The patches that touch the box between two points; nothing if it misses the map.
+  [[nodiscard]] std::optional<Block> patches_between(GridPoint a, GridPoint b) const;
+  /// The patch under a point, if any.
+  [[nodiscard]] std::optional<Block> patch_at(GridPoint place) const;
 
-  /// How far a cell's centre lies from (u, v). The cells of the rim are drawn in, so that the map
-  /// ends in a straight line.
-  [[nodiscard]] Place offset(std::int64_t u, std::int64_t v) const;
+  /// How far a cell's centre lies from (u, v). The cells just past an open border are moved inward,
+  /// so that the map ends in a straight line.
+  [[nodiscard]] GridPoint offset(std::int64_t u, std::int64_t v) const;
 
-  [[nodiscard]] Place place(Point point) const {
-    return swapped_ ? Place{point.y, point.x / row_spacing_}
-                    : Place{point.x, point.y / row_spacing_};
+  [[nodiscard]] GridPoint place(Point point) const {
+    return swapped_ ? GridPoint{point.y, point.x / row_spacing_}
+                    : GridPoint{point.x, point.y / row_spacing_};
   }
-  [[nodiscard]] Point point(Place place) const {
+  [[nodiscard]] Point point(GridPoint place) const {
     return swapped_ ? Point{place.v * row_spacing_, place.u}
                     : Point{place.u, place.v * row_spacing_};
   }
@@ -77,8 +77,8 @@ class Layout {
   [[nodiscard]] Vec3 unswapped(Vec3 vector) const {
     return swapped_ ? Vec3{vector.z, vector.y, vector.x} : vector;
   }
-  /// The cell of the map that is nearest to a place on the mesh.
-  [[nodiscard]] Cell cell_at(Place place) const;
+  /// The cell of the map that is nearest to a point on the mesh.
+  [[nodiscard]] Cell cell_at(GridPoint place) const;
 
  private:
   bool hex_;
@@ -88,10 +88,10 @@ class Layout {
   Axis across_;
 };
 
-/// Takes positions that are measured from a block's corner to a mesh's own space.
+/// Converts positions measured from a block's corner into a mesh's local coordinates.
 class MeshSpace {
  public:
-  MeshSpace(const Layout& layout, const Block& block, Place origin)
+  MeshSpace(const Layout& layout, const Block& block, GridPoint origin)
       : swapped_(layout.swapped()),
         row_spacing_(static_cast<float>(layout.row_spacing())),
         u_(static_cast<float>(static_cast<double>(block.u) - origin.u)),
@@ -111,6 +111,6 @@ class MeshSpace {
 };
 
 /// The centre of a region's first cell.
-[[nodiscard]] Place origin_of(const Layout& layout, Region region);
+[[nodiscard]] GridPoint origin_of(const Layout& layout, Region region);
 
 }  // namespace ecotone::detail::surface

@@ -14,7 +14,7 @@ namespace ecotone {
 namespace detail::surface {
 namespace {
 
-/// Lets no point fall between two triangles through rounding.
+/// Stops points from falling between two triangles through rounding.
 constexpr double tolerance = 1e-7;
 /// Two billion cells out, rounding can leave a point this far outside its patch.
 constexpr double rim_tolerance = 1e-4;
@@ -22,10 +22,10 @@ constexpr double rim_tolerance = 1e-4;
 constexpr int batch_shift = 6;
 
 using Triangle = std::array<LatticeNode, 3>;
-using Shares = std::array<double, 3>;
+using Barycentric = std::array<double, 3>;
 
-/// The barycentric coordinates of a place, seen from above.
-Shares shares_at(const Triangle& triangle, Place place) {
+/// The barycentric coordinates of a point, seen from above.
+Barycentric barycentric_at(const Triangle& triangle, GridPoint place) {
   const auto& [a, b, c] = triangle;
   const double area = double{b.u - a.u} * (c.v - a.v) - double{b.v - a.v} * (c.u - a.u);
   const double of_b = ((place.u - a.u) * (c.v - a.v) - (place.v - a.v) * (c.u - a.u)) / area;
@@ -33,9 +33,9 @@ Shares shares_at(const Triangle& triangle, Place place) {
   return {1 - of_b - of_c, of_b, of_c};
 }
 
-bool inside(const Shares& shares) { return std::ranges::min(shares) >= -tolerance; }
+bool inside(const Barycentric& shares) { return std::ranges::min(shares) >= -tolerance; }
 
-double height_at(const Triangle& triangle, const Shares& shares) {
+double height_at(const Triangle& triangle, const Barycentric& shares) {
   return triangle[0].height * shares[0] + triangle[1].height * shares[1] +
          triangle[2].height * shares[2];
 }
@@ -47,7 +47,7 @@ class Surface {
 
   [[nodiscard]] std::optional<SurfacePoint> at(Point point) const {
     const Layout& layout = cells_.layout();
-    const Place place = layout.place(point);
+    const GridPoint place = layout.place(point);
     const auto patch = layout.patch_at(place);
     if (!patch) return std::nullopt;
     const Block& block = cells_.patches();
@@ -59,7 +59,7 @@ class Surface {
     lattice_.for_each_triangle(u, v, [&](NodeId a, NodeId b, NodeId c, bool cliff) {
       if (deepest >= 0) return;
       const Triangle triangle = ground(a, b, c);
-      const Shares shares = shares_at(triangle, local(place));
+      const Barycentric shares = barycentric_at(triangle, local(place));
       if (std::ranges::min(shares) <= deepest) return;
       deepest = std::ranges::min(shares);
       found = {.at = point,
@@ -71,27 +71,28 @@ class Surface {
     if (!found) return std::nullopt;
     for_each_water_triangle(cells_, u, v, [&](auto a, auto b, auto c) {
       const Triangle triangle = water(a, b, c);
-      const Shares shares = shares_at(triangle, local(place));
+      const Barycentric shares = barycentric_at(triangle, local(place));
       const auto level = static_cast<float>(height_at(triangle, shares));
       if (inside(shares) && level > found->height) found->water = level;
     });
     return found;
   }
 
-  /// The length along a path at which it first goes down through a triangle, between two lengths.
+  /// The first distance along the path, from `start` to `end`, at which it enters a front face.
   [[nodiscard]] std::optional<double> first_hit(RayPath path, double start, double end,
                                                 bool stops_at_water) const {
     path.from = local(path.from);
     std::optional<double> nearest;
     const auto test = [&](const Triangle& triangle) {
       const auto clearance = [&](double t) {
-        return path.height_at(t) - height_at(triangle, shares_at(triangle, path.place_at(t)));
+        return path.height_at(t) - height_at(triangle, barycentric_at(triangle, path.place_at(t)));
       };
       const double before = clearance(start);
       const double after = clearance(end);
       if (before < -tolerance || after > tolerance || before <= after) return;
       const double t = start + (end - start) * before / (before - after);
-      if (inside(shares_at(triangle, path.place_at(t)))) nearest = std::min(t, nearest.value_or(t));
+      if (inside(barycentric_at(triangle, path.place_at(t))))
+        nearest = std::min(t, nearest.value_or(t));
     };
     for (int v = 0; v < cells_.patches().height; ++v) {
       for (int u = 0; u < cells_.patches().width; ++u) {
@@ -108,7 +109,7 @@ class Surface {
  private:
   using At = std::array<int, 2>;
 
-  [[nodiscard]] Place local(Place place) const {
+  [[nodiscard]] GridPoint local(GridPoint place) const {
     return {place.u - static_cast<double>(cells_.patches().u),
             place.v - static_cast<double>(cells_.patches().v)};
   }
@@ -119,7 +120,8 @@ class Surface {
     return {water_node(cells_, a[0], a[1]), water_node(cells_, b[0], b[1]),
             water_node(cells_, c[0], c[1])};
   }
-  [[nodiscard]] Vec3 normal_at(std::array<NodeId, 3> ids, const Shares& shares, bool cliff) const {
+  [[nodiscard]] Vec3 normal_at(std::array<NodeId, 3> ids, const Barycentric& shares,
+                               bool cliff) const {
     Vec3 sum;
     for (std::size_t k = 0; k < ids.size(); ++k) {
       const Vec3 normal = lattice_.normal(ids[k], cliff);
@@ -150,9 +152,8 @@ std::optional<SurfacePoint> surface_at(const WorldView& world, Point at) {
 
 std::vector<std::optional<SurfacePoint>> surface_at(const WorldView& world,
                                                     std::span<const Point> points) {
-  using namespace detail;
   using namespace detail::surface;
-  const StandardFloats floats;
+  const detail::StandardFloats floats;
   const Snapshot moment = world.snapshot();
   const Layout layout(moment.grid());
 
@@ -180,9 +181,8 @@ std::vector<std::optional<SurfacePoint>> surface_at(const WorldView& world,
 }
 
 std::optional<SurfacePoint> pick(const WorldView& world, const Ray& ray) {
-  using namespace detail;
   using namespace detail::surface;
-  const StandardFloats floats;
+  const detail::StandardFloats floats;
   const Snapshot moment = world.snapshot();
   const Layout layout(moment.grid());
   for (RayWalk walk(layout, ray); !walk.done();) {

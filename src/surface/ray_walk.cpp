@@ -19,8 +19,8 @@ constexpr double surface_bound = 3.0 * greatest_height;
 /// About 1,200 cells, in which nothing is skipped. A ray that does not descend ends there.
 constexpr int unskipped_segments = 200;
 /// About 3,000 cells, not counting what is skipped.
-constexpr int most_endless_segments = 500;
-/// A skip trusts the ground to rise no more than this, plus one cell for each cell skipped.
+constexpr int max_endless_segments = 500;
+/// A skip assumes that the ground rises no more than this, plus one cell for each cell skipped.
 constexpr double skip_headroom = 128;
 
 RayPath path_of(const Layout& layout, const Ray& ray) {
@@ -69,21 +69,21 @@ RayWalk::RayWalk(const Layout& layout, const Ray& ray) : path_(path_of(layout, r
   path_.from = path_.place_at(range.start);
   path_.height = path_.height_at(range.start);
   length_ = range.end - range.start;
-  pace_ = std::max(std::abs(path_.step.u), std::abs(path_.step.v));
+  cells_per_length_ = std::max(std::abs(path_.step.u), std::abs(path_.step.v));
   // No stretch of a vertical ray is longer than the range of heights.
-  stride_ = segment_cells / std::max(pace_, 1 / surface_bound);
+  stride_ = segment_cells / std::max(cells_per_length_, 1 / surface_bound);
   may_skip_ =
       ray.length > limits::map_side && (is_endless(layout.along()) || is_endless(layout.across()));
   // Rounding cannot make a ray from very far away walk more than the widest map.
-  most_segments_ = limits::map_side;
-  if (may_skip_) most_segments_ = path_.rise < 0 ? most_endless_segments : unskipped_segments;
+  max_segments_ = limits::map_side;
+  if (may_skip_) max_segments_ = path_.rise < 0 ? max_endless_segments : unskipped_segments;
 }
 
 void RayWalk::advance(double clearance) {
   start_ += stride_;
   ++segments_;
   if (may_skip_ && segments_ >= unskipped_segments && clearance > skip_headroom) {
-    start_ += (clearance - skip_headroom) / (pace_ + std::abs(path_.rise));
+    start_ += (clearance - skip_headroom) / (cells_per_length_ + std::abs(path_.rise));
   }
 }
 

@@ -4,14 +4,14 @@
 
 namespace ecotone::detail::surface {
 
-/// A ray in places and heights. Lengths along it are in cells.
+/// A ray in grid units and heights. Lengths along it are in cells.
 struct RayPath {
-  Place from;
+  GridPoint from;
   double height = 0;
-  Place step;
+  GridPoint step;
   double rise = 0;
 
-  [[nodiscard]] Place place_at(double t) const {
+  [[nodiscard]] GridPoint place_at(double t) const {
     return {from.u + step.u * t, from.v + step.v * t};
   }
   [[nodiscard]] double height_at(double t) const { return height + rise * t; }
@@ -20,8 +20,8 @@ struct RayPath {
 /// Cuts the part of a ray that is over the map into segments a few cells wide, nearest first.
 ///
 /// A ray may never leave a wrapped or infinite map, and nothing says how high the ground ahead is.
-/// There, a ray longer than `limits::map_side` skips ahead while it is far from the ground, and is
-/// given up in the end.
+/// There, a ray longer than `limits::map_side` skips ahead while it is far from the ground, and
+/// finally counts as a miss.
 class RayWalk {
  public:
   /// Two lengths along the path.
@@ -35,7 +35,7 @@ class RayWalk {
 
   /// Starts where the ray comes over the map.
   [[nodiscard]] const RayPath& path() const { return path_; }
-  [[nodiscard]] bool done() const { return start_ > length_ || segments_ == most_segments_; }
+  [[nodiscard]] bool done() const { return start_ > length_ || segments_ == max_segments_; }
   [[nodiscard]] Segment segment() const { return {start_, std::min(start_ + stride_, length_)}; }
   /// `clearance` is how far this segment stayed above or below the surface.
   void advance(double clearance);
@@ -44,10 +44,10 @@ class RayWalk {
   RayPath path_;
   double length_ = 0;
   /// Columns or rows crossed in a length of 1.
-  double pace_ = 0;
+  double cells_per_length_ = 0;
   double stride_ = 0;
   bool may_skip_ = false;
-  int most_segments_ = 0;
+  int max_segments_ = 0;
   double start_ = 0;
   int segments_ = 0;
 };

@@ -16,9 +16,9 @@ namespace {
 
 /// How far from a cell's centre its river bends. Any more, and the widest banks could pass the
 /// touching hexes.
-constexpr double sway = 0.26;
-/// Straight pieces in a reach that crosses a whole cell.
-constexpr int pieces_per_cell = 8;
+constexpr double bend_offset = 0.26;
+/// Straight segments in a reach that crosses a whole cell.
+constexpr int segments_per_cell = 8;
 /// The width at a spring, as a share of the cell's.
 constexpr float spring_width = 0.4F;
 
@@ -102,8 +102,9 @@ std::vector<RiverPoint> curve(RiverPoint start, Point control, RiverPoint end, i
   return points;
 }
 
-/// Each cell has a bend, off its centre by chance. Reaches meet halfway between two bends and curve
-/// towards the bend of their own cell, so a river has no corners and its branches merge smoothly.
+/// Each cell has a bend at a random point near its centre. Reaches meet halfway between two bends
+/// and curve towards the bend of their own cell, so a river has no corners and its branches merge
+/// smoothly.
 class Tracer {
  public:
   Tracer(const Grid& grid, std::uint64_t seed) : grid_(grid), seed_(seed) {}
@@ -117,16 +118,16 @@ class Tracer {
     return {in.to, in.from, in.to, straight(crossing(in), {bend(in.to), in.width})};
   }
 
-  /// Only the widest branch swells to the river's width; the others keep their own.
+  /// Only the widest branch widens to the river's width; the others keep their own.
   [[nodiscard]] RiverReach passage(const Outflow& in, const Outflow& out, bool widest) const {
     RiverPoint end = crossing(out);
     if (!widest) end.width = std::min(in.width, out.width);
-    return {in.to, in.from, out.to, curve(crossing(in), bend(in.to), end, pieces_per_cell)};
+    return {in.to, in.from, out.to, curve(crossing(in), bend(in.to), end, segments_per_cell)};
   }
 
  private:
   static std::vector<RiverPoint> straight(RiverPoint start, RiverPoint end) {
-    return curve(start, halfway(start.position, end.position), end, pieces_per_cell / 2);
+    return curve(start, halfway(start.position, end.position), end, segments_per_cell / 2);
   }
 
   [[nodiscard]] Point bend(Cell cell) const {
@@ -134,7 +135,7 @@ class Tracer {
     const std::uint64_t bits = detail::hash_of(seed_, named.x, named.y);
     const double x = static_cast<double>(bits & 0xffff) - 32767.5;
     const double y = static_cast<double>((bits >> 16) & 0xffff) - 32767.5;
-    const double scale = sway / std::sqrt(x * x + y * y);
+    const double scale = bend_offset / std::sqrt(x * x + y * y);
     const Point centre = grid_.position(cell);
     return {centre.x + x * scale, centre.y + y * scale};
   }
@@ -162,7 +163,7 @@ std::vector<RiverReach> trace_rivers(const WorldView& world, Region region) {
   region = grown_on_map(now.grid(), region, 0);
   if (region.area() == 0) return {};
 
-  // In bands, so that the margin takes no read past the limit and memory follows the rivers.
+  // Reading in bands keeps each read within the size limit, and memory use low.
   constexpr std::int32_t band = 1 << 20;
   const Region window = grown_on_map(now.grid(), region, 1);
   const std::int32_t rows = std::max(band / window.width, 1);

@@ -10,6 +10,7 @@ namespace ecotone {
 namespace {
 
 using detail::surface::Axis;
+using detail::surface::Layout;
 
 /// The first cell of each chunk that has a cell from `first` up to, but not including, `end`.
 std::set<std::int64_t> chunks_covering(const Axis& axis, std::int64_t first, std::int64_t end,
@@ -33,7 +34,7 @@ std::vector<Region> stale_meshes(const WorldView& world, const Changes& changes,
     detail::fail(ErrorKind::argument, "a chunk's side must be from 1 to {}, not {}", max_mesh_side,
                  side);
   }
-  const detail::surface::Layout layout(world.grid());
+  const Layout layout(world.grid());
   const Axis& columns = layout.swapped() ? layout.across() : layout.along();
   const Axis& rows = layout.swapped() ? layout.along() : layout.across();
 

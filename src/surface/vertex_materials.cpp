@@ -9,7 +9,7 @@ namespace ecotone::detail::surface {
 namespace {
 
 /// Sums the weights of up to four cells by material.
-class Tally {
+class WeightSum {
  public:
   void add(const MaterialMix& mix, float share) {
     for (std::size_t k = 0; k < mix.weights.size(); ++k) {
@@ -22,7 +22,7 @@ class Tally {
     }
   }
 
-  /// By the rule for cells: the three strongest, each less the fourth.
+  /// As for cells: the three strongest, minus the fourth's weight, so that each fades in from zero.
   [[nodiscard]] MaterialMix strongest() {
     MaterialMix mix;
     if (count_ == 0) return mix;
@@ -75,13 +75,13 @@ MaterialMix VertexMaterials::at(int i, int j, bool cliff) const {
   const int v = j / n;
   if (i % n == 0 && j % n == 0) return mixes_[reader_.index(u, v)];
   const auto shares = corner_shares(i % n, j % n, cells_.layout().hex(), cells_.odd_row(v));
-  Tally tally;
+  WeightSum weights;
   for (int corner = 0; corner < 4; ++corner) {
     if (shares[corner] == 0) continue;
-    tally.add(mixes_[reader_.index(u + corner % 2, v + corner / 2)],
-              static_cast<float>(shares[corner]));
+    weights.add(mixes_[reader_.index(u + corner % 2, v + corner / 2)],
+                static_cast<float>(shares[corner]));
   }
-  return tally.strongest();
+  return weights.strongest();
 }
 
 }  // namespace ecotone::detail::surface

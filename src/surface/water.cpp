@@ -7,8 +7,9 @@
 #include "base/float_mode.hpp"
 
 namespace ecotone {
+namespace detail::surface {
 
-detail::surface::LatticeNode detail::surface::water_node(const Cells& cells, int u, int v) {
+LatticeNode water_node(const Cells& cells, int u, int v) {
   const GroundCell& cell = cells.at(u, v);
   if (cell.wet()) return {cell.u, cell.v, cell.water_level};
   float level = std::numeric_limits<float>::lowest();
@@ -22,24 +23,25 @@ detail::surface::LatticeNode detail::surface::water_node(const Cells& cells, int
   return {cell.u, cell.v, std::min(level, cell.height)};
 }
 
+}  // namespace detail::surface
+
 WaterMesh water_mesh(const WorldView& world, Region region, const MeshOptions& options) {
-  using namespace detail;
   using namespace detail::surface;
-  const StandardFloats floats;
+  const detail::StandardFloats floats;
   const Snapshot moment = world.snapshot();
   const Layout layout(moment.grid());
   const Block patches = layout.patches_of(region);
   const Cells cells(moment, layout, patches);
-  const Place origin = origin_of(layout, region);
+  const GridPoint origin = origin_of(layout, region);
   const MeshSpace space(layout, patches, origin);
 
   WaterMesh mesh{.origin = layout.point(origin)};
   constexpr auto unused = std::numeric_limits<std::uint32_t>::max();
-  const auto corners_a_row = static_cast<std::size_t>(patches.width) + 1;
-  std::vector<std::uint32_t> indices(corners_a_row * (patches.height + 1), unused);
+  const auto corners_per_row = static_cast<std::size_t>(patches.width) + 1;
+  std::vector<std::uint32_t> indices(corners_per_row * (patches.height + 1), unused);
   const auto add_corner = [&](std::array<int, 2> cell) {
     const auto [u, v] = cell;
-    std::uint32_t& index = indices[v * corners_a_row + u];
+    std::uint32_t& index = indices[v * corners_per_row + u];
     if (index == unused) {
       index = static_cast<std::uint32_t>(mesh.positions.size());
       const LatticeNode node = water_node(cells, u, v);

@@ -6,8 +6,8 @@
 
 namespace ecotone::detail::surface {
 
-/// The water's surface over a cell's centre. Beside water, a dry cell carries the surface on
-/// under its ground.
+/// The water's surface over a cell's centre. In a dry cell next to water, the surface continues
+/// under the ground.
 [[nodiscard]] LatticeNode water_node(const Cells& cells, int u, int v);
 
 /// Calls `visit(a, b, c)` with the cells of each of a patch's two triangles that touches water,
