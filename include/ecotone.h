@@ -80,13 +80,13 @@ typedef struct ecotone_grid {
   int32_t shape, wrap, width, height;
 } ecotone_grid;
 
-/** The cell as the map names it, or none past an open border. */
+/** The cell in wrapped coordinates, or none past a border that does not wrap. */
 ECOTONE_API ecotone_status ecotone_grid_wrap_cell(ecotone_grid grid, ecotone_cell cell,
                                                   ecotone_cell* wrapped, ecotone_bool* found);
 /** Steps by the shortest way, over a wrap too. On squares a diagonal step counts as sqrt(2). */
 ECOTONE_API ecotone_status ecotone_grid_distance(ecotone_grid grid, ecotone_cell from,
                                                  ecotone_cell to, double* distance);
-/** Up to six or four. These lists hold cells as the map names them, each once. */
+/** Up to six or four. These lists hold each cell once, in wrapped coordinates. */
 ECOTONE_API ecotone_status ecotone_grid_neighbours(ecotone_grid grid, ecotone_cell cell,
                                                    ecotone_cell* out, size_t capacity,
                                                    size_t* count);
@@ -252,7 +252,7 @@ ECOTONE_API ecotone_status ecotone_snapshot(const ecotone_world* world,
                                             const ecotone_world** snapshot);
 ECOTONE_API void ecotone_world_free(const ecotone_world* world);
 
-/** Replaces the file in one step: a failed or killed write leaves the old one whole. */
+/** Replaces the file atomically: a failed or killed write leaves the old one intact. */
 ECOTONE_API ecotone_status ecotone_save_file(const ecotone_world* world, const char* file);
 /** Asking for the count costs as much as saving. */
 ECOTONE_API ecotone_status ecotone_save_to_bytes(const ecotone_world* world, uint8_t* out,
@@ -289,7 +289,7 @@ ECOTONE_API ecotone_status ecotone_get_height(const ecotone_world* world, ecoton
                                               float* height);
 ECOTONE_API ecotone_status ecotone_get_cell_owner(const ecotone_world* world, const char* layer,
                                                   ecotone_cell cell, int32_t* owner);
-/** Why a cell is what it is, for a person to read. The count includes the ending zero. */
+/** The rules and values that decide a cell's biome, as text. The count includes the final zero. */
 ECOTONE_API ecotone_status ecotone_explain(const ecotone_world* world, ecotone_cell cell, char* out,
                                            size_t capacity, size_t* count);
 
@@ -333,7 +333,8 @@ ECOTONE_API ecotone_status ecotone_read_scatter(const ecotone_world* world, ecot
                                                 ecotone_scatter_item* out, size_t capacity,
                                                 size_t* count);
 
-/** Points in a row with the same `reach` are a river's way through `cell`, from upstream down. */
+/** Consecutive points with the same `reach` are a river's course through `cell`, from upstream
+ * down. */
 typedef struct ecotone_river_point {
   ecotone_point position;
   ecotone_cell cell;
@@ -345,7 +346,7 @@ ECOTONE_API ecotone_status ecotone_trace_rivers(const ecotone_world* world, ecot
                                                 ecotone_river_point* out, size_t capacity,
                                                 size_t* count);
 
-/** Points in a row with the same `border` run clockwise around the owner's land. A closed border
+/** Consecutive points with the same `border` run clockwise around the owner's land. A closed border
  * ends with its first point again. */
 typedef struct ecotone_border_point {
   ecotone_point position;

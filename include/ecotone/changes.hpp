@@ -28,7 +28,7 @@ struct Changes {
   std::vector<BiomeChange> biomes{};
   std::vector<Capture> captures{};
 
-  /// The chunks to read again, because something that the result depends on has changed.
+  /// The chunks to read again, because one of their inputs has changed.
   std::vector<Region> stale_materials{};
   /// Height or water level.
   std::vector<Region> stale_heights{};
@@ -39,8 +39,6 @@ struct Changes {
   /// Why queued events were dropped: a later call had removed their source, or taken their id.
   /// After a patch with `allow_loss`, what it discarded.
   std::vector<std::string> dropped_events{};
-  /// After a patch: the world's overrides that stay, where the patch has another value.
-  std::vector<std::string> kept_overrides{};
 };
 
 [[nodiscard]] Changes changes_between(const WorldView& before, const WorldView& after);

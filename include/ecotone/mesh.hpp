@@ -88,7 +88,7 @@ struct SurfacePoint {
   bool cliff = false;
   /// The height of the water's surface, where it is above the ground.
   std::optional<float> water{};
-  /// The nearest cell, as the map names it.
+  /// The nearest cell, in wrapped coordinates.
   Cell cell{};
 };
 

@@ -1,6 +1,7 @@
 #include "terrain/updates.hpp"
 
 #include <cmath>
+#include <cstdint>
 #include <span>
 #include <utility>
 #include <vector>
@@ -16,19 +17,12 @@ constexpr double clock_period = 32768;
 /// rest.
 constexpr double clock_step = 16;
 
-/// For types with the same layout. The result is only copied as bytes.
-template <class To, class From>
-std::span<const To> viewed_as(const std::vector<From>& items) {
-  static_assert(sizeof(To) == sizeof(From));
-  return {reinterpret_cast<const To*>(items.data()), items.size()};
-}
-
 /// `ConcavePolygonShape3D` takes no indices.
 Dictionary collider_arrays(const SceneMesh& mesh) {
   std::vector<Vec3> faces;
   faces.reserve(mesh.indices.size());
   for (const std::uint32_t vertex : mesh.indices) faces.push_back(mesh.positions[vertex]);
-  return {{"faces", viewed_as<Vector3>(faces)}};
+  return {{"faces", faces}};
 }
 
 /// A `MultiMesh` buffer with colours, and the custom data that `growth.gdshaderinc` reads.
@@ -70,9 +64,11 @@ Dictionary take_buffers(SceneUpdate& update) {
 }  // namespace
 
 Dictionary mesh_arrays(const SceneMesh& mesh) {
-  Dictionary arrays{{"positions", viewed_as<Vector3>(mesh.positions)}, {"indices", mesh.indices}};
-  if (!mesh.normals.empty()) arrays.set("normals", viewed_as<Vector3>(mesh.normals));
-  if (!mesh.uvs.empty()) arrays.set("uvs", viewed_as<Vector2>(mesh.uvs));
+  Dictionary arrays{{"positions", mesh.positions}, {"indices", mesh.indices}};
+  if (!mesh.normals.empty()) arrays.set("normals", mesh.normals);
+  // The two layouts match, and the span is only copied as bytes.
+  const std::span uvs(reinterpret_cast<const Vector2*>(mesh.uvs.data()), mesh.uvs.size());
+  if (!uvs.empty()) arrays.set("uvs", uvs);
   return arrays;
 }
 

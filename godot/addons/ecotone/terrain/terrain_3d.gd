@@ -201,7 +201,7 @@ func get_world() -> EcotoneWorld:
 	return _link.find()
 
 
-## The cell under a position, as the map names it. Past an open border it is off the map.
+## The cell under a position, in wrapped coordinates. Past an open border it is off the map.
 ## A position that is NaN, infinite or too far out is an error, and gives [constant Vector2i.MIN].
 func cell_at(point: Vector3) -> Vector2i:
 	_get_view()
@@ -266,7 +266,7 @@ func is_settled() -> bool:
 	return current and _native != null and not _chunks.has_uploaded and _native.is_idle()
 
 
-## The number of [code]pieces[/code] of 32 by 32 cells; the uploads so far of [code]meshes[/code],
+## The number of 32 by 32 chunks, in [code]pieces[/code]; the uploads so far of [code]meshes[/code],
 ## [code]textures[/code], [code]scatters[/code] and [code]colliders[/code]; and the main thread's
 ## time in the last frame, in [code]frame_usec[/code].
 func get_statistics() -> Dictionary:
