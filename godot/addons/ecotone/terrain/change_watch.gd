@@ -1,7 +1,7 @@
 @tool
 extends RefCounted
-## Notices the changes to some properties that call no setter: an array or dictionary that is changed
-## in place, and a resource that is edited or reimported.
+## Detects property changes that call no setter: an array or dictionary that is changed in place, and
+## a resource that is edited or reimported.
 
 var _values := []
 # For each resource that is watched, the number of its last edit.
@@ -56,7 +56,8 @@ func _watch(resources: Array[Resource]) -> void:
 			drawn.connect(resource.emit_changed, CONNECT_ONE_SHOT)
 
 
-# With what their textures are made from: an atlas or a gradient does not pass its edits on.
+# Includes the resources that textures are made from, because edits to an atlas or a gradient do not
+# always emit `changed` on the texture.
 static func _resources_in(values: Array, found: Array[Resource] = []) -> Array[Resource]:
 	for value: Variant in values:
 		if value is Dictionary:

@@ -1,9 +1,9 @@
 @tool
 extends RefCounted
 ## Watches for strong suns in Compatibility. That renderer adds a light with shadows to the rest in
-## sRGB, so that an energy of 1 burns pale ground out to white.
+## sRGB, so that an energy of 1 overexposes pale ground to white.
 
-## The energy that needs no help, and the share of its colour that ground keeps at an energy of 1.
+## The highest energy that needs no dimming, and the albedo multiplier at an energy of 1.
 const MILD := 0.35
 const DIMMEST := 0.6
 

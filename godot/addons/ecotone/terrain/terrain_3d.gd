@@ -2,7 +2,7 @@
 @icon("terrain_3d.svg")
 class_name EcotoneTerrain3D
 extends Node3D
-## Shows an [EcotoneWorld] in 3D, and keeps up as it changes.
+## Shows an [EcotoneWorld] in 3D, and updates as it changes.
 ##
 ## Ground, water, scatter and colliders are built around the camera on background threads. In a
 ## scene with no [EcotoneWorld] it makes one of its own. Positions and directions are global;
@@ -14,7 +14,7 @@ extends Node3D
 ##     terrain.highlighted_cells = [hit["cell"]]
 ## [/codeblock]
 
-## After something was uploaded: all that is in range is now built and up to date.
+## Emitted after uploads, once everything in range is built and up to date.
 signal settled
 ## The origin has moved to keep the camera near it. [param offset] has been added to the positions
 ## of the camera, of this node's children, and of the nodes in [constant SHIFTED_GROUP].
@@ -46,13 +46,13 @@ const _WorldLink := preload("world_link.gd")
 	set(value):
 		centered = value
 		_place()
-## Moves the map, so that the cell this many columns and rows on lies at this node. Odd numbers are
-## rounded down.
+## Shifts the map by this many columns and rows, so that another cell lies at this node. Odd numbers
+## are rounded down.
 @export var origin_cell := Vector2i.ZERO:
 	set(value):
 		origin_cell = value
 		_place()
-## A running scene that has no camera, light or environment is given them.
+## Adds a camera, a light and an environment to a running scene that lacks them.
 @export var fill_empty_scene := true
 
 @export_group("Streaming")
@@ -67,7 +67,7 @@ const _WorldLink := preload("world_link.gd")
 ## The origin moves to the camera when that is this far from it, which keeps positions precise in an
 ## infinite world. At 0, it stays. See [signal origin_shifted].
 @export_range(0.0, 8192.0, 1.0, "suffix:cells") var origin_shift_distance := 0.0
-## The part of a frame that uploads may take. One is made in each frame, however long it takes.
+## The time that uploads may take in one frame. At least one upload is made, even if it takes longer.
 @export_range(0.1, 16.0, 0.1, "or_greater", "suffix:ms") var frame_budget := 0.8
 
 @export_group("Collision")
@@ -98,7 +98,7 @@ const _WorldLink := preload("world_link.gd")
 	set(value):
 		texture_cells = maxf(value, 0.01)
 		_restart()
-## How long changed ground takes to cross-fade, and items to grow or go.
+## How long changed ground takes to cross-fade, and scattered items to grow or shrink away.
 @export_range(0.0, 5.0, 0.05, "suffix:s") var fade_seconds := 0.6
 ## A shader of your own, made from a copy of [code]shaders/ground.gdshader[/code].
 @export var ground_shader: Shader:
@@ -176,7 +176,7 @@ const _WorldLink := preload("world_link.gd")
 
 var _link := _WorldLink.new(self)
 var _grid := EcotoneGrid.new()
-# The cell at this node. Its numbers are even, so that other cells keep their place beside it.
+# The cell at this node. Its coordinates are even, so that the offset rows of hexes stay aligned.
 var _origin := Vector2i.ZERO
 var _native: EcotoneNativeTerrain
 var _chunks: _Chunks
@@ -211,8 +211,8 @@ func cell_at(point: Vector3) -> Vector2i:
 	return cell
 
 
-## The centre of a cell, on the ground or on the water over it. On a map that wraps, a cell may be
-## named past the border, and lies there.
+## The centre of a cell, on the ground or on the water over it. On a map that wraps, a cell past
+## the border gives its position in that copy of the map.
 func position_of(cell: Vector2i) -> Vector3:
 	var view := _get_view()
 	var flat := _grid.position_of(cell - _origin)
@@ -259,7 +259,7 @@ func set_shader_parameter(parameter: String, value: Variant) -> void:
 	shader_parameters[parameter] = value
 
 
-## Whether all that is in range is built and up to date.
+## Whether everything in range is built and up to date.
 func is_settled() -> bool:
 	_notice_changes()
 	var current := _get_view() == _shown and not (_overlays_stale or _looks_stale or _meshes_stale)
@@ -338,7 +338,7 @@ func _process_frame(deadline: int) -> void:
 	var viewpoint := _Viewpoint.new(self, _to_cells())
 	_looks.set_scatter_distance(scatter_distance * cell_size if viewpoint.perspective else 0.0)
 	_looks.set_dimming(_suns.get_dimming(get_world_3d()) if soften_sun else 1.0)
-	# The terrain keeps up at its own pace, also in a game that has sped up or stopped time.
+	# Streaming and fades use real time, whatever the game's time scale.
 	_clock += get_process_delta_time() / Engine.time_scale if Engine.time_scale > 0.0 else 1.0 / 60.0
 	var reach := 0.0 if Engine.is_editor_hint() else collision_distance
 	var distances := PackedFloat32Array([view_distance, detail_distance, scatter_distance, reach])
@@ -384,7 +384,7 @@ func _start(view: EcotoneSnapshot) -> void:
 		_default_scene.fill(middle, clampf(size.length() if size else 120.0, 8.0, 160.0) * cell_size)
 
 
-# Drops all that is built. The next frame starts again.
+# Frees everything that was built. Building starts again in the next frame.
 func _restart() -> void:
 	_native = null
 	_shown = null
@@ -399,7 +399,7 @@ func _on_switched() -> void:
 		_on_regenerated()
 
 
-# With the same cells and scatters, the old terrain stays in sight until the new one replaces it.
+# With the same cells and scatters, the old terrain stays visible until the new one replaces it.
 func _on_regenerated() -> void:
 	var view := _link.peek().get_view()
 	_grid = view.get_grid()
@@ -414,7 +414,7 @@ func _on_regenerated() -> void:
 	_place()
 
 
-# Leaves out those that the recipe cannot give, and returns why, by property.
+# Skips overlays that the recipe does not support, and returns the reasons by property name.
 func _send_overlays(view: EcotoneSnapshot) -> Dictionary:
 	var problems := EcotoneNativeTerrain.check_overlays(view, heat_map, territory_layer)
 	var heat := "" if problems.has("heat_map") else heat_map

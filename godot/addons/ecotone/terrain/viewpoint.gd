@@ -50,10 +50,10 @@ func _look_through(camera: Camera3D, to_cells: Transform3D) -> void:
 	eye = to_cells * camera.global_position
 	var forward := (to_cells.basis * -camera.global_basis.z).normalized()
 	perspective = camera.projection != Camera3D.PROJECTION_ORTHOGONAL
-	# A level gaze meets the ground far off, and the ground nearby still matters most.
+	# A near-horizontal camera looks at distant ground, so limit how far ahead the focus is.
 	focus = eye + forward * absf(eye.y) / maxf(-forward.y, 0.45 if perspective else 0.1)
 	if not perspective and Engine.is_editor_hint() and -forward.y < 0.1:
-		# The editor's Front and Side views stand far back, half their depth from what they orbit.
+		# The editor's Front and Side views are half their depth range away from the point they orbit.
 		focus = to_cells * (camera.global_transform * (Vector3.FORWARD * (camera.far - camera.near) / 2.0))
 	if not perspective:
 		eye = focus + Vector3.UP * camera.size * to_cells.basis.y.length() * 0.7

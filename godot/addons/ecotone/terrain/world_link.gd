@@ -2,7 +2,7 @@
 extends RefCounted
 ## Finds a terrain's world. In a scene that has none it makes one, until the scene gets its own.
 
-## The link now leads to another world, or to none.
+## The terrain now has another world, or none.
 signal switched
 signal regenerated
 
