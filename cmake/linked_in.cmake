@@ -34,9 +34,9 @@ function(ecotone_implement name macro header)
   return(PROPAGATE ${name})
 endfunction()
 
-block(PROPAGATE XXHASH_INCLUDE_DIR FAST_FLOAT_INCLUDE_DIR CGIF_LIBRARY)
+block(PROPAGATE XXHASH_INCLUDE_DIR FAST_FLOAT_INCLUDE_DIR CGIF_LIBRARY UTF8PROC_INCLUDE_DIR UTF8PROC_LIBRARY)
   set(from ${ECOTONE_DEPENDENCY_SOURCES})
-  if(NOT EXISTS ${from}/highway)
+  if(NOT EXISTS ${from}/highway OR NOT EXISTS ${from}/utf8proc)
     message(FATAL_ERROR "${from} does not hold the dependencies' sources. Run scripts/install-sources.")
   endif()
   set(XXHASH_INCLUDE_DIR ${from}/include)
@@ -68,11 +68,13 @@ block(PROPAGATE XXHASH_INCLUDE_DIR FAST_FLOAT_INCLUDE_DIR CGIF_LIBRARY)
   if(ECOTONE_BUILD_EXPORT)
     ecotone_implement(tinygltf TINYGLTF_IMPLEMENTATION tiny_gltf.h)
     ecotone_link_in(export_dependencies
-      SOURCES ${tinygltf} ${from}/pugixml/src/pugixml.cpp
+      SOURCES ${tinygltf} ${from}/pugixml/src/pugixml.cpp ${from}/utf8proc/utf8proc.c
       FOLDERS pugixml/src
       STANDS_FOR TinyGLTF::TinyGLTF pugixml::pugixml)
     target_compile_definitions(ecotone_export_dependencies
-      PUBLIC "$<BUILD_INTERFACE:TINYGLTF_NO_STB_IMAGE;TINYGLTF_NO_STB_IMAGE_WRITE>")
+      PUBLIC "$<BUILD_INTERFACE:TINYGLTF_NO_STB_IMAGE;TINYGLTF_NO_STB_IMAGE_WRITE;UTF8PROC_STATIC>")
+    set(UTF8PROC_INCLUDE_DIR ${from}/utf8proc)
+    set(UTF8PROC_LIBRARY ecotone_export_dependencies)
 
     # Debian's cgif is a shared library only. The packages carry a copy, in a folder of their own.
     find_library(ECOTONE_CGIF libcgif.so.0 REQUIRED)

@@ -51,8 +51,4 @@ endif()
 
 if(ECOTONE_BUILD_EXPORT)
   add_subdirectory(export)
-  if(NOT PROJECT_IS_TOP_LEVEL AND NOT ECOTONE_INSTALL)
-    # Only a game that links it pays for it.
-    set_target_properties(ecotone_export PROPERTIES EXCLUDE_FROM_ALL ON)
-  endif()
 endif()

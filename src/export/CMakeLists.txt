@@ -13,3 +13,10 @@ target_include_directories(ecotone_export SYSTEM PRIVATE ${CGIF_INCLUDE_DIR})
 target_link_libraries(ecotone_export PUBLIC ecotone::ecotone PRIVATE
   fmt::fmt PNG::PNG ${CGIF_LIBRARY} pugixml::pugixml TinyGLTF::TinyGLTF tinyexr::tinyexr
   $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+if(NOT PROJECT_IS_TOP_LEVEL AND NOT ECOTONE_INSTALL)
+  # It is built only if the game links it.
+  set_target_properties(ecotone_export PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
+
+include(../../cmake/font.cmake)
+ecotone_add_font(ecotone_export)

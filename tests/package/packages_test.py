@@ -65,7 +65,7 @@ class PackageUser(User):
     def check_licences(self, folder, *holders):
         self.assertEqual((folder / "LICENSE").read_text(), (SOURCE / "LICENSE").read_text())
         notices = (folder / "THIRD_PARTY.txt").read_text("utf-8")
-        for holder in ["Victor Zverovich", "Yann Collet", "Industrial Light & Magic", *holders]:
+        for holder in ["Victor Zverovich", "Yann Collet", "Industrial Light & Magic", "Niels Lohmann", *holders]:
             self.assertIn(holder, notices)
 
     def compile(self, platform, *arguments):
@@ -77,7 +77,8 @@ class PackageUser(User):
 class Installed(PackageUser):
     def check_package(self, prefix):
         self.check_installed(prefix, *WITHOUT_DEPENDENCIES)
-        self.check_licences(prefix / "share/doc/ecotone", "Niels Lohmann", "Arseny Kapoulkine")
+        holders = ["Arseny Kapoulkine", "Sean Barrett", "Public Software Group", "Open Font License"]
+        self.check_licences(prefix / "share/doc/ecotone", *holders)
         self.check_needs_only_runtimes(PLATFORMS[0], prefix / "bin/ecotone", "libcgif.so.0")
         self.assertIn(f"libcgif.so.0 => {prefix}/", self.call("ldd", prefix / "bin/ecotone"))
         self.check_needs_only_runtimes(PLATFORMS[0], prefix / "lib/libecotone_c.so")
@@ -109,7 +110,7 @@ class CZip(PackageUser):
         self.call("unzip", "-q", package("ecotone-c-*.zip"))
         (top,) = self.home.iterdir()
         self.check_licences(top, "mingw-w64")
-        header = (top / "include/ecotone.h").read_text("utf-8")
+        header = "".join(file.read_text("utf-8") for file in (top / "include").iterdir())
         declared = set(re.findall(r"^ECOTONE_API [^(;]*?(\w+)\(", header, re.MULTILINE))
         outputs = set()
         for platform in PLATFORMS:

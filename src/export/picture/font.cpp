@@ -1,147 +1,195 @@
 #include "export/picture/font.hpp"
 
+// Static, so that it cannot clash with a game's own copy.
+#define STBTT_STATIC
+#define STB_TRUETYPE_IMPLEMENTATION
+#include <stb_truetype.h>
+#include <utf8proc.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <iterator>
+#include <span>
+
+#include "base/fail.hpp"
+
+/// The bytes of the font's file. cmake/font.cmake generates the definition.
+extern const std::uint64_t ecotone_font_file[];
+
 namespace ecotone::detail::exporting::picture {
 namespace {
 
-constexpr float cap_height = 8;
-constexpr float gap = 2.6F;
 constexpr std::size_t most_letters = 40;
+/// Bounds the work on a text that is mostly accents.
+constexpr std::size_t most_text_bytes = 1024;
+/// Every font keeps its box for missing characters here.
+constexpr int missing_glyph = 0;
 
-// A glyph is strokes with spaces between; a stroke is points, each a digit of x and a digit of y.
-constexpr std::string_view missing = "0151570701";
+/// Unicode's canonical combining classes, which say where an accent goes.
+enum CombiningClass {
+  overlay = 1,
+  attached_below = 202,
+  below = 220,
+  above = 230,
+  subscript = 240
+};
 
-constexpr std::array<std::string_view, 26> capitals{"083068 1656",
-                                                    "08004051534404 4465675808",
-                                                    "6150200206285867",
-                                                    "00406266480800",
-                                                    "50000858 0444",
-                                                    "500008 0444",
-                                                    "61502002062858676434",
-                                                    "0008 6068 0464",
-                                                    "0008",
-                                                    "4047381807",
-                                                    "0008 6005 2368",
-                                                    "000858",
-                                                    "0800468088",
-                                                    "08006860",
-                                                    "204062664828060220",
-                                                    "08005061645505",
-                                                    "204062664828060220 4669",
-                                                    "08005061635404 3468",
-                                                    "615010010314546567581807",
-                                                    "0060 3038",
-                                                    "000628486660",
-                                                    "003860",
-                                                    "0028426880",
-                                                    "0068 6008",
-                                                    "003460 3438",
-                                                    "00600868"};
+/// In font units, with y upward.
+struct GlyphBox {
+  int left = 0;
+  int bottom = 0;
+  int right = 0;
+  int top = 0;
+};
 
-constexpr std::array<std::string_view, 10> digit_glyphs{
-    "104051574818070110",          "022028",   "01104051530858",
-    "01104051534424 445557481807", "48400656", "50100444555748 481807",
-    "4020020718485755441405",      "005028",   "104051534414030110 1405071848575544",
-    "1838565140100103144453"};
-
-constexpr std::string_view signs = " !\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~";
-constexpr std::array<std::string_view, signs.size()> sign_strokes{"3",
-                                                                  "0005 0808",
-                                                                  "0002 3032",
-                                                                  "2018 5048 0363 0565",
-                                                                  "51110203144455564707 3039",
-                                                                  "6008 1112 5657",
-                                                                  "681211203041420507183864",
-                                                                  "0002",
-                                                                  "20020628",
-                                                                  "00222608",
-                                                                  "2125 0244 4204",
-                                                                  "0464 3137",
-                                                                  "1709",
-                                                                  "0444",
-                                                                  "0808",
-                                                                  "4008",
-                                                                  "0303 0808",
-                                                                  "1313 1709",
-                                                                  "510457",
-                                                                  "0353 0666",
-                                                                  "015407",
-                                                                  "011040515325 2828",
-                                                                  "582806022050616535335365",
-                                                                  "20000828",
-                                                                  "0048",
-                                                                  "00202808",
-                                                                  "022042",
-                                                                  "0858",
-                                                                  "0012",
-                                                                  "30111304151738",
-                                                                  "0009",
-                                                                  "00212334252708",
-                                                                  "05133553"};
-
-// U+00C0 to U+00DF; the small letters follow in the same order.
-constexpr std::string_view unaccented = "AAAAAAACEEEEIIIIDNOOOOO*OUUUUYPS";
-
-std::string_view strokes_of(char c) {
-  if (c >= 'a' && c <= 'z') return capitals[c - 'a'];
-  if (c >= 'A' && c <= 'Z') return capitals[c - 'A'];
-  if (c >= '0' && c <= '9') return digit_glyphs[c - '0'];
-  const std::size_t sign = signs.find(c);
-  return sign == std::string_view::npos ? missing : sign_strokes[sign];
+const stbtt_fontinfo* built_in_font() {
+  static const stbtt_fontinfo font = [] {
+    stbtt_fontinfo info{};
+    if (stbtt_InitFont(&info, reinterpret_cast<const unsigned char*>(ecotone_font_file), 0) == 0) {
+      fail(ErrorKind::data, "the font that was built in, ECOTONE_FONT, cannot be read");
+    }
+    return info;
+  }();
+  return &font;
 }
 
-template <class Visit>
-void for_each_segment(std::string_view strokes, const Visit& visit) {
-  const auto point = [&](std::size_t i) {
-    return Vec{static_cast<float>(strokes[i] - '0'), static_cast<float>(strokes[i + 1] - '0')};
-  };
-  for (std::size_t i = 0; i + 3 < strokes.size();) {
-    visit(point(i), point(i + 2));
-    i += i + 4 < strokes.size() && strokes[i + 4] == ' ' ? 5 : 2;
+int glyph_of(int character) {
+  const bool control = utf8proc_category(character) == UTF8PROC_CATEGORY_CC;
+  return control ? missing_glyph : stbtt_FindGlyphIndex(built_in_font(), character);
+}
+
+GlyphBox box_of(int glyph) {
+  GlyphBox box;
+  stbtt_GetGlyphBox(built_in_font(), glyph, &box.left, &box.bottom, &box.right, &box.top);
+  return box;
+}
+
+float capital_height() { return static_cast<float>(box_of(glyph_of('H')).top); }
+
+/// An accent above an i or a j, Latin or Cyrillic, replaces its dot.
+int without_dot(int character) {
+  if (character == 'i' || character == 0x456) return 0x131;
+  return character == 'j' || character == 0x458 ? 0x237 : character;
+}
+
+/// In normalization form C, which joins a letter and its accents wherever Unicode has a character
+/// for them. Invisible characters are dropped, and each byte that is not UTF-8 becomes a zero.
+std::vector<std::int32_t> composed_characters(std::string_view text) {
+  std::vector<std::uint8_t> bytes(text.begin(), text.end());
+  for (utf8proc_ssize_t at = 0; at < std::ssize(bytes);) {
+    std::int32_t character = 0;
+    const auto count = utf8proc_iterate(&bytes[at], std::ssize(bytes) - at, &character);
+    if (count < 0) bytes[at] = 0;
+    at += std::max<utf8proc_ssize_t>(count, 1);
+  }
+  const auto form =
+      static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_IGNORE);
+  std::vector<std::int32_t> characters(
+      utf8proc_decompose(bytes.data(), std::ssize(bytes), nullptr, 0, form));
+  utf8proc_decompose(bytes.data(), std::ssize(bytes), characters.data(), std::ssize(characters),
+                     form);
+  characters.resize(utf8proc_normalize_utf32(characters.data(), std::ssize(characters), form));
+  return characters;
+}
+
+int combining_class(int character) { return utf8proc_get_property(character)->combining_class; }
+
+/// `origin` is on the baseline, in pixels.
+void paint_glyph(Canvas& canvas, int glyph, Vec origin, float scale, Ink ink) {
+  const Vec corner{std::floor(origin.x), std::floor(origin.y)};
+  const Vec shift = origin - corner;
+  int left = 0;
+  int top = 0;
+  int right = 0;
+  int bottom = 0;
+  stbtt_GetGlyphBitmapBoxSubpixel(built_in_font(), glyph, scale, scale, shift.x, shift.y, &left,
+                                  &top, &right, &bottom);
+  const int columns = right - left;
+  const int rows = bottom - top;
+  left += static_cast<int>(corner.x);
+  top += static_cast<int>(corner.y);
+  if (top >= canvas.bottom() || top + rows <= canvas.top()) return;
+
+  std::vector<std::uint8_t> coverage(static_cast<std::size_t>(columns) * rows);
+  stbtt_MakeGlyphBitmapSubpixel(built_in_font(), coverage.data(), columns, rows, columns, scale,
+                                scale, shift.x, shift.y, glyph);
+  for (int y = std::max(top, canvas.top()); y < std::min(top + rows, canvas.bottom()); ++y) {
+    for (int x = std::max(left, 0); x < std::min(left + columns, canvas.width()); ++x) {
+      const float covered = static_cast<float>(coverage[(y - top) * columns + x - left]) / 255;
+      canvas.at(x, y) = mix(canvas.at(x, y), ink.color, covered * ink.alpha);
+    }
   }
 }
 
 }  // namespace
 
-Lettering::Lettering(std::string_view text, float height) : scale_(height / cap_height) {
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const auto byte = static_cast<unsigned char>(text[i]);
-    const bool continues_character = (byte & 0xc0) == 0x80;
-    if (continues_character) continue;
-    if (letters_.size() == most_letters) {
-      add("0808 3838 6868");
-      whole_ = false;
+Lettering::Lettering(std::string_view text, float height) : scale_(height / capital_height()) {
+  const std::vector<std::int32_t> characters = composed_characters(text.substr(0, most_text_bytes));
+  bool cut = text.size() > most_text_bytes;
+  std::size_t letters = 0;
+  for (std::size_t i = 0; i < characters.size(); ++i) {
+    const int character = characters[i];
+    if (letters > 0 && combining_class(character) != 0 && glyph_of(character) != missing_glyph) {
+      add_accent(character);
+    } else if (letters++ < most_letters) {
+      const bool accented =
+          i + 1 < characters.size() && combining_class(characters[i + 1]) == above;
+      add_letter(accented ? without_dot(character) : character);
+    } else {
+      cut = true;
       break;
     }
-    const bool accented = byte == 0xc3 && i + 1 < text.size();
-    add(strokes_of(accented ? unaccented[text[i + 1] & 0x1f] : text[i]));
-    whole_ = whole_ && letters_.back().strokes != missing;
   }
+  if (cut) add_letter(U'…');
+  whole_ = !cut && std::ranges::count(glyphs_, missing_glyph, &Glyph::index) == 0;
 }
 
-void Lettering::add(std::string_view strokes) {
-  const float left = letters_.empty() ? 0 : width_ + gap;
-  auto right = static_cast<float>(strokes[0] - '0');
-  for_each_segment(strokes, [&](Vec from, Vec to) { right = std::max({right, from.x, to.x}); });
-  letters_.push_back({strokes, left});
-  width_ = left + right;
+void Lettering::add_letter(int character) {
+  const int glyph = glyph_of(character);
+  if (!glyphs_.empty()) {
+    width_ += stbtt_GetGlyphKernAdvance(built_in_font(), glyphs_[letter_].index, glyph);
+  }
+  letter_ = glyphs_.size();
+  glyphs_.push_back({glyph, width_, 0});
+  int advance = 0;
+  stbtt_GetGlyphHMetrics(built_in_font(), glyph, &advance, nullptr);
+  width_ += advance;
 }
 
-float Lettering::height() const { return cap_height * scale_; }
+/// For accents that Unicode cannot join to their letter, as in Yoruba or stressed Russian.
+/// stb_truetype does not read the font's anchor points, so they are placed by the glyphs' boxes.
+void Lettering::add_accent(int character) {
+  Glyph accent{glyph_of(character), width_, 0};
+  const GlyphBox box = box_of(accent.index);
+  const GlyphBox letter = box_of(glyphs_[letter_].index);
+  const int place = combining_class(character);
+  if (place == overlay || place == attached_below || place == below || place == above ||
+      place == subscript) {
+    accent.x = glyphs_[letter_].x + (letter.left + letter.right - box.left - box.right) / 2;
+  }
+  // It keeps clear of the letter and of the accents before it.
+  int top = letter.top;
+  int bottom = letter.bottom;
+  for (const Glyph& earlier : std::span(glyphs_).subspan(letter_ + 1)) {
+    const GlyphBox taken = box_of(earlier.index);
+    top = std::max(top, earlier.y + taken.top);
+    bottom = std::min(bottom, earlier.y + taken.bottom);
+  }
+  const auto gap = static_cast<int>(capital_height() / 10);
+  if (place == above) accent.y = top + gap - box.bottom;
+  if (place == below) accent.y = bottom - gap - box.top;
+  glyphs_.push_back(accent);
+}
 
-void Lettering::draw(Canvas& canvas, Vec start, Ink ink, float halo) const {
-  const float radius = std::max(0.55F, 0.58F / scale_) + halo / scale_;
-  for (const Letter& letter : letters_) {
-    const auto distance = [&](Vec point) {
-      float nearest = cap_height;
-      for_each_segment(letter.strokes, [&](Vec from, Vec to) {
-        nearest = std::min(nearest, distance_to_segment(point, from, to));
-      });
-      return nearest - radius;
-    };
-    // Upright strokes are sharpest through the centres of pixels.
-    const Vec corner{std::floor(start.x + letter.left * scale_) + 0.5F,
-                     std::floor(start.y - height() / 2) + 0.5F};
-    Pen(canvas, corner, scale_).fill({-radius, -radius}, {8 + radius, 9 + radius}, distance, ink);
+void Lettering::draw(Canvas& canvas, Vec start, Ink ink, float bold) const {
+  // A baseline between two rows of pixels would blur every letter.
+  const Vec baseline{std::round(start.x), std::round(start.y + capital_height() * scale_ / 2)};
+  for (const Glyph& glyph : glyphs_) {
+    const Vec origin =
+        baseline + Vec{static_cast<float>(glyph.x), static_cast<float>(-glyph.y)} * scale_;
+    paint_glyph(canvas, glyph.index, origin - Vec{bold, 0}, scale_, ink);
+    if (bold > 0) paint_glyph(canvas, glyph.index, origin + Vec{bold, 0}, scale_, ink);
   }
 }
 

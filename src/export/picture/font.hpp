@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <string_view>
 #include <vector>
 
@@ -7,32 +8,38 @@
 
 namespace ecotone::detail::exporting::picture {
 
-/// A line of UTF-8 set in capitals of a small stroke font. Accents are dropped from Latin-1
-/// letters, any other character outside ASCII is a box, and a long line ends in an ellipsis.
+/// One line of UTF-8 text, laid out in the built-in font. A character that the font lacks becomes a
+/// box, and a long line is cut short with an ellipsis.
 class Lettering {
  public:
-  /// `height` is that of a capital, in pixels.
+  /// `height` is that of a capital letter, in pixels.
   Lettering(std::string_view text, float height);
 
-  [[nodiscard]] float width() const { return width_ * scale_; }
-  [[nodiscard]] float height() const;
-  /// Whether all of the text can be read.
+  [[nodiscard]] float width() const { return static_cast<float>(width_) * scale_; }
+  /// False if the text was cut short or has a box in it.
   [[nodiscard]] bool whole() const { return whole_; }
 
-  /// `start` is the middle of the left end. `halo` thickens the strokes by that many pixels.
-  void draw(Canvas& canvas, Vec start, Ink ink, float halo = 0) const;
+  /// `start` is the left end of the line, half way up a capital letter. `bold` widens the strokes
+  /// by that many pixels on each side.
+  void draw(Canvas& canvas, Vec start, Ink ink, float bold = 0) const;
 
  private:
-  struct Letter {
-    std::string_view strokes;
-    float left = 0;
+  /// Its origin is in font units from the start of the baseline, with y upward.
+  struct Glyph {
+    int index = 0;
+    int x = 0;
+    int y = 0;
   };
 
-  void add(std::string_view strokes);
+  void add_letter(int character);
+  void add_accent(int character);
 
-  std::vector<Letter> letters_;
+  std::vector<Glyph> glyphs_;
+  /// The last of `glyphs_` that is not an accent.
+  std::size_t letter_ = 0;
+  /// Pixels for each font unit.
   float scale_;
-  float width_ = 0;
+  int width_ = 0;
   bool whole_ = true;
 };
 
