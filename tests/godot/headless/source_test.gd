@@ -102,6 +102,40 @@ func test_a_source_lies_along_a_path() -> void:
 	check_equal(_world.get_sources().map(_cell_of), [HOME])
 
 
+func test_a_route_follows_its_path_out_of_the_tree_and_to_another_curve() -> void:
+	var source := _add_road(Vector2i(10, 10), Vector2i(20, 10))
+	var path := source.route
+	var old_curve := path.curve
+	_world.step(0)
+	remove_child(path)
+	_world.step(0)
+	check_equal(_world.get_source(source.get_source_id()).get("at"), HOME)
+	path.curve = Curve3D.new()
+	path.curve.add_point(_position_of(Vector2i(3, 4)))
+	path.curve.add_point(_position_of(Vector2i(8, 4)))
+	add_child(path)
+	_world.step(0)
+	check_equal(_world.get_source(source.get_source_id()).get("along"), [Vector2i(3, 4), Vector2i(8, 4)])
+	check_equal(old_curve.changed.get_connections(), [])
+
+
+# Each class has to declare them itself.
+func test_2d_and_3d_sources_have_the_same_properties() -> void:
+	var lists: Array[String] = []
+	for source: Node in [EcotoneSource2D.new(), EcotoneSource3D.new()]:
+		var script: Script = source.get_script()
+		var exported := script.get_script_property_list().filter(
+			func(property: Dictionary) -> bool: return property["usage"] & PROPERTY_USAGE_EDITOR != 0
+		)
+		var defaults := exported.map(
+			func(property: Dictionary) -> Variant: return source.get(str(property["name"]))
+		)
+		check_equal(defaults, ["fortress", -1, 1.0, -1.0, null, "", null])
+		lists.append(str(exported).replace("Path2D", "Path3D"))
+		source.free()
+	check_equal(lists[0], lists[1])
+
+
 func test_a_route_goes_the_paths_way_round_a_wrap_and_up_to_a_border() -> void:
 	var source := _add_road(Vector2i(10, 10), Vector2i(80, 10))
 	for last: int in [80, 59, 105]:

@@ -2,15 +2,16 @@
 extends RefCounted
 # Tells the default ids of source nodes, which are paths, from ids that a script chose.
 #
-# A save does not record which is which. But Godot renames a node only in two ways when a sibling has
-# its name: it makes one up, such as @Node3D@12, or changes the number at its end.
+# A save does not record which is which. But when a sibling has a node's name, Godot renames the node in
+# one of two ways: it generates a name such as @Node3D@12, or changes the number at the name's end.
 
-# Only a game that never reuses a name gets this far, and old patterns are of no use to it.
+# The patterns are cleared at this count. Only a game that never reuses a name reaches it, and such a
+# game has no use for old patterns.
 const _MOST_PATTERNS := 65536
-# What stands for a path that is too long for an id.
+# A path that is too long for an id is replaced by its hash.
 const _HASH := "^[0-9a-f]{64}\\+*$"
 
-static var _made_up := RegEx.create_from_string("(^|/)@\\w+@\\d+(/|\\+*$)")
+static var _generated := RegEx.create_from_string("(^|/)@\\w+@\\d+(/|\\+*$)")
 static var _numbers := RegEx.create_from_string("\\d+(?=/)|\\d*\\+*$")
 static var _hash := RegEx.create_from_string(_HASH)
 
@@ -22,9 +23,9 @@ var _patterns: Dictionary[String, bool] = {}
 var _wildcards: Dictionary[PackedInt32Array, bool] = {}
 
 
-# Whether Godot made up one of the path's names, which will be another in the next run.
-static func has_made_up_name(path: String) -> bool:
-	return "@" in path and _made_up.search(path) != null
+# Whether Godot generated one of the path's names, which will then differ in the next run.
+static func has_generated_name(path: String) -> bool:
+	return "@" in path and _generated.search(path) != null
 
 
 func add(path: String) -> void:

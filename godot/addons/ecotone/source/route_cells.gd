@@ -2,8 +2,8 @@
 extends RefCounted
 # Turns the points of a path, in 2D or 3D, into the waypoints of a route.
 #
-# A route joins its waypoints the short way round a wrap, and has none off the map. So a stretch of
-# the path is halved while it is long enough to go the wrong way, or has a part past a border.
+# The world joins waypoints the short way round a wrapped map, and allows none off the map. So each
+# segment of the path is halved for as long as it could go the wrong way round, or crosses a border.
 
 # Stands for a position that is not finite, or is further than FURTHEST from the origin.
 const NO_CELL := Vector2i.MIN
@@ -12,11 +12,11 @@ const FURTHEST := 1e9
 const _MOST_HALVINGS := 48
 # A length that is well under a lap on any map.
 const _SHORTEST := 0.02
-# One more than the cells that a route may have, so that the world refuses it by name.
+# One more than the cells that a route may have, so that the world reports the limit.
 const _MOST_WAYPOINTS := 65537
 
 
-# NO_CELL alone if any point has no cell.
+# Returns [NO_CELL] if any point has no cell.
 static func along(points: Array, cell_at: Callable, grid: EcotoneGrid) -> Array[Vector2i]:
 	var corners := points.map(cell_at)
 	if NO_CELL in corners:
@@ -24,15 +24,15 @@ static func along(points: Array, cell_at: Callable, grid: EcotoneGrid) -> Array[
 	var cells: Array[Vector2i] = []
 	cells.assign(corners.slice(0, 1))
 	for index in range(1, points.size()):
-		_add_stretch(cells, points[index - 1], points[index], cell_at, grid)
+		_add_segment(cells, points[index - 1], points[index], cell_at, grid)
 	return cells
 
 
-static func _add_stretch(
+static func _add_segment(
 	cells: Array[Vector2i], from: Variant, to: Variant, cell_at: Callable, grid: EcotoneGrid
 ) -> void:
 	var least_halvings := _halvings_to_under_a_lap(from, to, cell_at, grid)
-	# The ends still to be reached, nearest last, each with how often its stretch has been halved.
+	# The ends still to be reached, nearest last, each with how often its segment has been halved.
 	var ends: Array[Array] = [[to, 0]]
 	while not ends.is_empty() and cells.size() < _MOST_WAYPOINTS:
 		var halvings: int = ends[-1][1]
@@ -40,8 +40,8 @@ static func _add_stretch(
 		var first: Vector2i = cell_at.call(from)
 		var half_way: Vector2i = cell_at.call(middle)
 		var last: Vector2i = cell_at.call(ends[-1][0])
-		var plain := halvings >= least_halvings and _is_plain(first, half_way, last, grid)
-		if plain or halvings == _MOST_HALVINGS or _are_past_one_border(first, last, grid):
+		var done := halvings >= least_halvings and _needs_no_halving(first, half_way, last, grid)
+		if done or halvings == _MOST_HALVINGS or _are_past_one_border(first, last, grid):
 			from = ends.pop_back()[0]
 			cells.append(last)
 		else:
@@ -49,8 +49,8 @@ static func _add_stretch(
 			ends.append([middle, halvings + 1])
 
 
-# The ends of a stretch that goes round a wrap several times can be close. So its length in cells is
-# measured from its start, over pieces that double.
+# A segment that goes round a wrapped map several times can end close to its start. So this measures
+# from the start over parts that double in length, until one is more than a quarter of a lap.
 static func _halvings_to_under_a_lap(from: Variant, to: Variant, cell_at: Callable, grid: EcotoneGrid) -> int:
 	if grid.get_wrap() == "none":
 		return 0
@@ -66,7 +66,7 @@ static func _halvings_to_under_a_lap(from: Variant, to: Variant, cell_at: Callab
 	return 0
 
 
-static func _is_plain(first: Vector2i, half_way: Vector2i, last: Vector2i, grid: EcotoneGrid) -> bool:
+static func _needs_no_halving(first: Vector2i, half_way: Vector2i, last: Vector2i, grid: EcotoneGrid) -> bool:
 	if half_way == first or half_way == last:
 		return true
 	if not (grid.has_cell(first) and grid.has_cell(last)):

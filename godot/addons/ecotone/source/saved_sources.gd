@@ -8,8 +8,8 @@ extends RefCounted
 var _native: EcotoneNativeWorld
 var _view: EcotoneSnapshot
 var _tick := 0
-# Kept until its queue is read, which a world without source nodes never needs.
-var _moment: EcotoneSnapshot
+# The world as it was loaded. Its queue is read on first use, so a world without source nodes skips that.
+var _loaded: EcotoneSnapshot
 # The sources that the queue adds, changes or removes. A removed one is empty.
 var _queued: Dictionary[String, Dictionary] = {}
 # The ids with an event in the tick after the saved one.
@@ -18,9 +18,9 @@ var _late: Dictionary[String, bool] = {}
 
 func start(native: EcotoneNativeWorld) -> void:
 	_native = native
-	_moment = native.snapshot()
-	_view = _moment
-	_tick = _moment.get_tick()
+	_loaded = native.snapshot()
+	_view = _loaded
+	_tick = _loaded.get_tick()
 	_queued.clear()
 	_late.clear()
 
@@ -28,7 +28,7 @@ func start(native: EcotoneNativeWorld) -> void:
 func set_view(view: EcotoneSnapshot) -> void:
 	_view = view
 	if view.get_tick() > _tick + 1:
-		_moment = null
+		_loaded = null
 		_queued.clear()
 		_late.clear()
 
@@ -83,11 +83,11 @@ func _offer(id: String, event: Dictionary) -> String:
 
 
 func _read_queue() -> void:
-	if _moment == null:
+	if _loaded == null:
 		return
-	var moment := _moment
-	_moment = null
-	for event in moment.get_queued_events():
+	var loaded := _loaded
+	_loaded = null
+	for event in loaded.get_queued_events():
 		var tick: int = event["tick"]
 		if tick > _tick + 1:
 			break
@@ -95,7 +95,7 @@ func _read_queue() -> void:
 		for key: String in ["id", "remove", "move", "change"]:
 			if key in event:
 				var id: String = event[key]
-				_queued[id] = _after(event, _queued[id] if id in _queued else moment.get_source(id))
+				_queued[id] = _after(event, _queued[id] if id in _queued else loaded.get_source(id))
 				if tick > _tick:
 					_late[id] = true
 

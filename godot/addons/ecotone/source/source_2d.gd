@@ -4,8 +4,8 @@ class_name EcotoneSource2D
 extends Node2D
 ## Makes its parent a source of influence, such as a fortress that turns scrub into farmland.
 ##
-## It joins the world as it enters the tree, follows its parent from cell to cell, and leaves with
-## it. Off the map it does nothing. After a load it takes over its saved source.
+## The source is added when this node enters the tree, moves with it from cell to cell, and is removed
+## with it. Off the map it has no effect. After a load, the node takes over its saved source.
 ## It needs an [EcotoneTileMap], which tells it where the cells are.
 
 const _SourceLink := preload("source_link.gd")
@@ -16,13 +16,13 @@ const _SourceLink := preload("source_link.gd")
 		if value != kind:
 			kind = value
 			_link.touch()
-## The faction that it works for, from 0; -1 is nobody. Only layers with owners care.
+## The faction that owns the source, from 0, or -1 for none. It matters only to layers with owners.
 @export_range(-1, 255) var faction := -1:
 	set(value):
 		if value != faction:
 			faction = value
 			_link.touch()
-## Multiplies what its kind emits.
+## Multiplies the amounts that its kind emits.
 @export_range(0.0, 4.0, 0.01, "or_less", "or_greater") var strength := 1.0:
 	set(value):
 		if value != strength:
@@ -40,14 +40,14 @@ const _SourceLink := preload("source_link.gd")
 		if value != route:
 			route = value
 			_link.touch()
-## Its name in the world and in saves. Left empty, it is the node's path from the world, and after a
-## load a node whose path has changed finds its source by its kind and place.
+## The source's name in the world and in saves. If empty, the node's path from the world is used. If
+## that path is different after a load, the node finds its source by kind and position.
 @export var id := "":
 	set(value):
 		if value != id:
 			id = value
 			_link.join()
-## Left empty, the nearest world in the tree.
+## The world to join. If empty, the nearest one in the tree.
 @export var world: EcotoneWorld:
 	set(value):
 		if value != world:
@@ -63,12 +63,7 @@ func get_source_id() -> String:
 
 
 func _notification(what: int) -> void:
-	if what == NOTIFICATION_POST_ENTER_TREE:
-		_link.join()
-	elif what == NOTIFICATION_EXIT_TREE:
-		_link.leave()
-	elif what == NOTIFICATION_PATH_RENAMED:
-		_link.follow_name()
+	_link.follow_tree(what)
 
 
 func _get_configuration_warnings() -> PackedStringArray:
@@ -83,60 +78,23 @@ class _Link:
 	extends _SourceLink
 
 	var _source: EcotoneSource2D
-	var _curve: Curve2D
-	var _route_transform := Transform2D()
-	var _route_cell := Vector2i.ZERO
 
 	func _init(source: EcotoneSource2D) -> void:
 		node = source
 		_source = source
+		cell_at = _cell_at
 
 	func locate() -> Vector2i:
-		if _source.route != null and _has_route():
-			if not obstacle():
-				_watch_route()
+		if (_source.route != null or curve != null) and follow_route(_source.route):
 			return cell
-		if _curve != null:
-			_watch_curve(null)
 		return _cell_at(_source.global_position)
-
-	func waypoints() -> Array[Vector2i]:
-		if not _has_route():
-			return [cell]
-		if _curve == null:
-			return []
-		return RouteCells.along(_route_transform * _curve.tessellate(), _cell_at, world._grid)
-
-	func obstacle() -> String:
-		if world.cell_from_2d.is_valid():
-			return ""
-		return "A source in 2D needs an EcotoneTileMap, or the world's cell_from_2d."
 
 	func _cell_at(point: Vector2) -> Vector2i:
 		if not point.length() < RouteCells.FURTHEST:
 			return NO_CELL
+		return world.cell_from_2d.call(point) if world.cell_from_2d.is_valid() else cell
+
+	func setup_problem() -> String:
 		if world.cell_from_2d.is_valid():
-			return world.cell_from_2d.call(point)
-		return cell
-
-	func _has_route() -> bool:
-		return is_instance_valid(_source.route) and _source.route.is_inside_tree()
-
-	func _watch_route() -> void:
-		var path := _source.route
-		var placed := path.global_transform
-		# It differs too when the map has moved under the path.
-		var route_cell := _cell_at(placed.origin)
-		if path.curve == _curve and is_same(placed, _route_transform) and route_cell == _route_cell:
-			return
-		_route_transform = placed
-		_route_cell = route_cell
-		_watch_curve(path.curve)
-
-	func _watch_curve(curve: Curve2D) -> void:
-		if _curve != null:
-			_curve.changed.disconnect(touch)
-		_curve = curve
-		if _curve != null:
-			_curve.changed.connect(touch)
-		touch()
+			return ""
+		return "A source in 2D needs an EcotoneTileMap, or the world's cell_from_2d."

@@ -45,25 +45,25 @@ func claim(link: Link) -> Link:
 	return _holders[link.id]
 
 
-# Chooses the ids of links that may have a saved source. `sources` has what each would add to the
-# world. All links try the better match before any tries the worse.
+# Chooses the ids of links that may have a saved source. `sources` has the event that would add each.
+# Every link tries a closer kind of match before any link tries a looser one.
 func choose(sources: Dictionary[Link, Dictionary], grid: EcotoneGrid) -> void:
 	# The links that have yet to find a source, each with whether it had one before the load.
-	var seekers: Dictionary[Link, bool] = {}
+	var searching: Dictionary[Link, bool] = {}
 	for link: Link in sources:
 		var had_one := holds(link)
 		if not link.has_default_id:
 			claim(link)
 		elif link.searches_left > 0 and not _keeps_its_id(link, sources[link]):
-			seekers[link] = had_one
-	var on_map := seekers.keys().filter(func(link: Link) -> bool: return not sources[link].is_empty())
+			searching[link] = had_one
+	var on_map := searching.keys().filter(func(link: Link) -> bool: return not sources[link].is_empty())
 	if not on_map.is_empty():
 		_search(on_map, sources, grid)
-	for link: Link in seekers:
+	for link: Link in searching:
 		if holds(link):
 			continue
 		# Its kind has changed since the save.
-		if seekers[link] and _is_free(link.id):
+		if searching[link] and _is_free(link.id):
 			_take_over(link, link.id)
 		else:
 			_give_new_id(link)
@@ -74,7 +74,7 @@ func _keeps_its_id(link: Link, source: Dictionary) -> bool:
 	if not link.may_be_saved:
 		return false
 	var ids: Array[String] = []
-	if not link.is_nameless:
+	if not link.has_generated_id:
 		ids.append(link.own_id)
 	if holds(link):
 		ids.append(link.id)
@@ -99,10 +99,10 @@ func _search(links: Array, sources: Dictionary[Link, Dictionary], grid: EcotoneG
 		func(link: Link) -> String: return _unclaimed.take_on_cell(sources[link], _is_free),
 		func(link: Link) -> String: return _unclaimed.take_if_near(sources[link], _is_free, grid),
 	]
-	# Until time goes on, the game is taken to be loading, so its nodes are the saved ones.
+	# Before the first tick the game counts as still loading, so every node is one that was saved.
 	if _saved.is_at_first_tick():
 		searches.append(
-			func(link: Link) -> String: return _unclaimed.take_any(sources[link], _is_free, link.is_nameless)
+			func(link: Link) -> String: return _unclaimed.take_any(sources[link], _is_free, link.has_generated_id)
 		)
 	for search in searches:
 		for link: Link in links:
@@ -124,10 +124,11 @@ func _take_over(link: Link, id: String) -> void:
 	link.searches_left = 0
 
 
-# A made-up name says nothing of who had it in an earlier run, so that source is left to its node.
+# A generated name may have been another node's in an earlier run, so a saved source with that id is
+# left alone.
 func _give_new_id(link: Link) -> void:
 	link.id = link.own_id
-	while _is_held(link.id) or (link.is_nameless and _saved.has(link.id)):
+	while _is_held(link.id) or (link.has_generated_id and _saved.has(link.id)):
 		link.id += "+"
 	claim(link)
 
@@ -137,4 +138,4 @@ func _is_free(id: String) -> bool:
 
 
 func _is_held(id: String) -> bool:
-	return id in _holders and not _holders[id].gives_way()
+	return id in _holders and not _holders[id].is_being_replaced()

@@ -1,6 +1,6 @@
 @tool
 extends RefCounted
-# The source nodes of one world. They have no _process: the world looks at a few in each frame.
+# The source nodes of one world. They have no _process; the world checks some of them in each frame.
 
 const Link := preload("source_link.gd")
 const SavedSources := preload("saved_sources.gd")
@@ -15,7 +15,7 @@ var _links: Array[Link] = []
 var _next := 0
 var _saved := SavedSources.new()
 var _ids := SourceIds.new(_saved)
-# Links whose source has to be placed anew. A dictionary keeps their order.
+# Links whose source has to be placed again. A dictionary keeps their order.
 var _touched: Dictionary[Link, bool] = {}
 
 
@@ -26,7 +26,7 @@ func call_waiting(tree: SceneTree) -> void:
 		link.join_if_alone.call_deferred()
 
 
-# As the world is freed, sends its sources to look for another.
+# Called as the world is freed. Its source nodes then look for another world.
 func release() -> void:
 	for link in _links:
 		link.world = null
@@ -70,8 +70,8 @@ func forget_world(native: EcotoneNativeWorld) -> void:
 		touch(link)
 
 
-# A patch may have renamed a kind of source, or a restore may have undone that. Its nodes follow.
-# Kinds that still exist are looked at only if `renamed`, since two may have swapped names.
+# Updates each node's `kind` after a patch has renamed a kind, or a restore has undone that. If
+# `renamed`, it also checks kinds that still exist, since two may have swapped names.
 func follow_renames(native: EcotoneNativeWorld, renamed: bool) -> void:
 	if _links.is_empty():
 		return
@@ -87,7 +87,7 @@ func follow_renames(native: EcotoneNativeWorld, renamed: bool) -> void:
 				link.node.set(&"kind", source["add"])
 
 
-# A node that is freed at the end of this frame would leave its source in a save for good.
+# A node that is freed at the end of this frame must not leave its source in a save.
 func drop_leaving() -> void:
 	for link: Link in _links.filter(func(each: Link) -> bool: return each.is_leaving()):
 		if not link.may_be_saved:
@@ -106,16 +106,16 @@ func place_touched(view: EcotoneSnapshot) -> void:
 	_touched = {}
 	var sources: Dictionary[Link, Dictionary] = {}
 	for link: Link in links:
-		var obstacle := link.obstacle()
-		if obstacle:
-			link.report(obstacle)
-		elif link.gives_way():
+		var setup_problem := link.setup_problem()
+		if setup_problem:
+			link.report(setup_problem)
+		elif link.is_being_replaced():
 			touch(link)
 		else:
 			var source := link.describe(grid)
-			# It touches itself as it first sees its route, which is in this description.
+			# A link touches itself when it first sees its route, but `source` already has that route.
 			_touched.erase(link)
-			# After a restore, this spares most nodes the rest.
+			# After a restore, most nodes match their saved source and need no more work.
 			if not (_ids.holds(link) and _takes_saved_as_it_is(link, source)):
 				sources[link] = source
 	_ids.choose(sources, grid)
@@ -129,7 +129,7 @@ func follow_all(native: EcotoneNativeWorld, view: EcotoneSnapshot) -> void:
 	place_touched(view)
 
 
-# Looks at enough nodes to get round them all in each tick, if the frame has the time.
+# Checks enough nodes to cover them all once a tick, within the frame's time budget.
 func follow_some(native: EcotoneNativeWorld, view: EcotoneSnapshot, ticks: float) -> void:
 	place_touched(view)
 	var deadline := Time.get_ticks_usec() + _USEC_A_FRAME
@@ -173,7 +173,7 @@ func _place(link: Link, source: Dictionary) -> void:
 	link.report(refusal if refusal else link.place_problem)
 
 
-# A source that is as its node would make it needs no event, so the world keeps the save's hash.
+# A saved source that matches its node needs no event, so the world keeps the save's hash.
 func _takes_saved_as_it_is(link: Link, source: Dictionary) -> bool:
 	if not link.may_be_saved or not _saved.has(link.id):
 		return false

@@ -10,8 +10,8 @@ const _NEAR := 2
 
 var _paths: NodePaths
 var _paths_version := -1
-# Saved sources that may be a script's. They count once a node with a path like their id has come.
-var _doubtful: Array[Dictionary] = []
+# Saved sources that a script may have added. Each counts as a node's once a node's path matches its id.
+var _uncertain: Array[Dictionary] = []
 # Lists of ids, by the keys below. An id stays in them until it is found to be taken.
 var _ids: Dictionary[Array, Array] = {}
 var _count := 0
@@ -24,29 +24,29 @@ func _init(paths: NodePaths) -> void:
 func add_all(sources: Array[Dictionary]) -> void:
 	for source in sources:
 		var id: String = source["id"]
-		if NodePaths.has_made_up_name(id):
+		if NodePaths.has_generated_name(id):
 			_add(source, true)
-		# The world's own ids start so.
+		# The ids that the world itself gives out start with #.
 		elif not id.begins_with("#"):
-			_doubtful.append(source)
+			_uncertain.append(source)
 
 
 # False if no search can find anything.
 func has_any() -> bool:
 	if _paths_version != _paths.version:
 		_paths_version = _paths.version
-		var doubtful := _doubtful
-		_doubtful = []
-		for source in doubtful:
+		var uncertain := _uncertain
+		_uncertain = []
+		for source in uncertain:
 			if _paths.matches(str(source["id"])):
 				_add(source, false)
 			else:
-				_doubtful.append(source)
+				_uncertain.append(source)
 	return _count > 0
 
 
-# Notes where a source stood whose id has gone to a node elsewhere. The node that stands there now is
-# no newcomer.
+# Records the cell of a saved source whose id went to a node elsewhere. A node on that cell then counts
+# as one that was saved.
 func add_place(source: Dictionary) -> void:
 	_ids.get_or_add(_place_key(source, _cell_of(source)), [])
 
@@ -61,8 +61,8 @@ func take_on_cell(source: Dictionary, is_free: Callable) -> String:
 	return _take(_place_key(source, _cell_of(source)), is_free)
 
 
-# A node that stands where a saved source did is one that was saved. If another node has taken its
-# source, it gets one from elsewhere, so that none is left over.
+# A node near a saved source's cell counts as one that was saved. If other nodes have taken all the
+# sources near it, it takes one from elsewhere, so that no source is left without a node.
 func take_if_near(source: Dictionary, is_free: Callable, grid: EcotoneGrid) -> String:
 	var was_saved := false
 	for cell in grid.get_range(_cell_of(source), _NEAR):
@@ -75,15 +75,15 @@ func take_if_near(source: Dictionary, is_free: Callable, grid: EcotoneGrid) -> S
 	return take_any(source, is_free, true) if was_saved else ""
 
 
-# Without `named`, it leaves the sources whose path a person may have chosen.
+# Unless `named`, it takes only a source whose id has a generated name.
 func take_any(source: Dictionary, is_free: Callable, named: bool) -> String:
 	var id := _take(_kind_key(source, true), is_free)
 	return _take(_kind_key(source, false), is_free) if named and id.is_empty() else id
 
 
-func _add(source: Dictionary, made_up: bool) -> void:
+func _add(source: Dictionary, generated: bool) -> void:
 	_count += 1
-	var keys := [_equal_key(source), _place_key(source, _cell_of(source)), _kind_key(source, made_up)]
+	var keys := [_equal_key(source), _place_key(source, _cell_of(source)), _kind_key(source, generated)]
 	for key: Array in keys:
 		var ids: Array = _ids.get_or_add(key, [])
 		ids.append(source["id"])
@@ -112,5 +112,5 @@ static func _place_key(source: Dictionary, cell: Vector2i) -> Array:
 	return [source["add"], cell]
 
 
-static func _kind_key(source: Dictionary, made_up: bool) -> Array:
-	return [source["add"], made_up]
+static func _kind_key(source: Dictionary, generated: bool) -> Array:
+	return [source["add"], generated]
