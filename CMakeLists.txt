@@ -13,7 +13,7 @@ option(ECOTONE_BUILD_C "Build ecotone::c: the C API, as a shared library" ${PROJ
 option(ECOTONE_BUILD_GODOT "Build the Godot add-on's native library" OFF)
 option(ECOTONE_BUILD_TESTS "Build the tests" OFF)
 option(ECOTONE_BUILD_BENCH "Build the benchmarks" OFF)
-option(ECOTONE_INSTALL "Have cmake --install install Ecotone" ${PROJECT_IS_TOP_LEVEL})
+option(ECOTONE_INSTALL "Add install rules for Ecotone" ${PROJECT_IS_TOP_LEVEL})
 option(ECOTONE_UNITY_BUILD "Compile each folder as one unit: quicker at first, slower after an edit" ON)
 option(ECOTONE_WERROR "Treat warnings as errors" OFF)
 set(ECOTONE_DEPENDENCY_SOURCES "" CACHE PATH "Link in the dependencies, built from this folder")

@@ -2,12 +2,6 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-set(schema ${PROJECT_SOURCE_DIR}/schema/recipe.schema.json)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${schema})
-file(READ ${schema} bytes HEX)
-string(REGEX REPLACE "(..)" "'\\\\x\\1'," letters "${bytes}")
-file(CONFIGURE OUTPUT generated/recipe_schema.inc CONTENT "@letters@" @ONLY)
-
 file(GLOB sources CONFIGURE_DEPENDS *.cpp commands/*.cpp)
 add_executable(ecotone_cli ${sources})
 ecotone_target_options(ecotone_cli)
@@ -15,7 +9,7 @@ set_target_properties(ecotone_cli PROPERTIES OUTPUT_NAME ecotone RUNTIME_OUTPUT_
 # The library does the work, and this code builds in half the time with less optimisation.
 target_compile_options(ecotone_cli PRIVATE
   "$<$<CXX_COMPILER_ID:GNU,Clang>:$<$<CONFIG:Release>:-O1>;$<$<CONFIG:Sanitize>:-O0>>")
-target_include_directories(ecotone_cli PRIVATE . ${CMAKE_CURRENT_BINARY_DIR}/generated)
+target_include_directories(ecotone_cli PRIVATE .)
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS ECOTONE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(ecotone_cli PRIVATE
   ecotone::ecotone ecotone::export CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)

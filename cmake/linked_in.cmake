@@ -25,11 +25,11 @@ function(ecotone_link_in name)
   endforeach()
 endfunction()
 
-# Sets `name` to a source file that compiles the implementation which a header holds.
+# Sets `name` to a source file that compiles a single-header library's implementation.
 function(ecotone_implement name macro header)
   set(${name} ${PROJECT_BINARY_DIR}/linked_in/${name}.cpp)
   file(CONFIGURE OUTPUT ${${name}} CONTENT "#define ${macro}\n#include <${header}>\n")
-  # They only read and write files, and build in half the time.
+  # These libraries only read and write files, and at -O1 they build in half the time.
   set_source_files_properties(${${name}} PROPERTIES COMPILE_OPTIONS -O1)
   return(PROPAGATE ${name})
 endfunction()

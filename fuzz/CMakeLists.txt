@@ -1,6 +1,6 @@
 find_package(fmt REQUIRED)
 
-# Any compiler builds the targets, so that the tests can replay what they found.
+# Every build compiles the fuzz targets, so that the tests can replay the inputs that fuzzing found.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(ecotone_fuzz_targets OBJECT ${sources})
 ecotone_target_options(ecotone_fuzz_targets)

@@ -38,7 +38,7 @@ elseif(APPLE)
   set_target_properties(ecotone_godot PROPERTIES SUFFIX .dylib)
   target_link_options(ecotone_godot PRIVATE LINKER:-exported_symbol,_ecotone_godot_init)
 else()
-  # Godot has its own copies of zstd and the C++ runtime: no symbol of ours may meet theirs.
+  # Godot has its own copies of zstd and the C++ runtime: our symbols are hidden so that they cannot clash.
   target_link_options(ecotone_godot PRIVATE
     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/native/exports.map)
   if(NOT ECOTONE_DEPENDENCY_SOURCES)

@@ -72,21 +72,22 @@ class UnpackedBlock {
       channels[i].pixel_type = stored[i] = static_cast<int>(type);
       wanted[i] = type == ExrType::whole ? TINYEXR_PIXELTYPE_UINT : TINYEXR_PIXELTYPE_FLOAT;
     }
-    // A tile may hold more lines than tinyexr expects of a block of lines, so each goes as a tile.
+    // A tile may hold more lines than tinyexr expects of a block of lines, so every block is passed
+    // as a tile.
     EXRHeader header{};
     header.data_window = {0, 0, block.pixels.width - 1, block.pixels.height - 1};
     header.tiled = 1;
     header.tile_size_x = block.pixels.width;
     header.tile_size_y = block.pixels.height;
-    header.header_len = sizeof(LoneTile::header);
+    header.header_len = sizeof(SingleTileFile::header);
     header.compression_type = static_cast<int>(layout.compression());
     header.num_channels = static_cast<int>(count);
     header.channels = channels.data();
     header.pixel_types = stored.data();
     header.requested_pixel_types = wanted.data();
 
-    const LoneTile head{.size = static_cast<std::uint32_t>(block.bytes.size())};
-    // Its run-length decoder looks one byte too far.
+    const SingleTileFile head{.size = static_cast<std::uint32_t>(block.bytes.size())};
+    // tinyexr's run-length decoder reads one byte past the end.
     std::vector<unsigned char> file(tile_start + block.bytes.size() + 1);
     std::memcpy(file.data(), &head, tile_start);
     std::memcpy(&file[tile_start], block.bytes.data(), block.bytes.size());
@@ -108,14 +109,15 @@ class UnpackedBlock {
 
  private:
   /// What comes before the pixels in a file of one tile.
-  struct LoneTile {
+  struct SingleTileFile {
     std::uint64_t version = 0;
     std::uint64_t header = 0;
     std::uint64_t offset = 3 * sizeof(std::uint64_t);
     std::array<std::int32_t, 4> place{};
     std::uint32_t size = 0;
   };
-  static constexpr std::size_t tile_start = offsetof(LoneTile, size) + sizeof(LoneTile::size);
+  static constexpr std::size_t tile_start =
+      offsetof(SingleTileFile, size) + sizeof(SingleTileFile::size);
 
   const ExrLayout& layout_;
   EXRImage image_{};
@@ -124,7 +126,7 @@ class UnpackedBlock {
 struct ExrPixels {
   ImagePlane image;
   /// Those of the selected channels that are not 0 everywhere.
-  ExrSelection holding;
+  ExrSelection nonzero;
 };
 
 ExrPixels read_channels(const ExrLayout& layout, const ExrSelection& read) {
@@ -155,11 +157,11 @@ ExrPixels read_channels(const ExrLayout& layout, const ExrSelection& read) {
       }
     }
   }
-  ExrSelection holding;
+  ExrSelection nonzero;
   for (std::size_t k = 0; k < read.size(); ++k) {
-    if (holds[k]) holding.push_back(read[k]);
+    if (holds[k]) nonzero.push_back(read[k]);
   }
-  return {std::move(image), std::move(holding)};
+  return {std::move(image), std::move(nonzero)};
 }
 
 }  // namespace
@@ -168,9 +170,9 @@ ImagePlane decode_exr(std::string_view bytes, std::string_view channel) {
   const ExrLayout layout(bytes);
   const ExrSelection selected = channels_to_read(layout, channel);
   ExrPixels pixels = read_channels(layout, selected);
-  if (channel.empty() && selected.size() == 3 && pixels.holding.size() == 1) {
+  if (channel.empty() && selected.size() == 3 && pixels.nonzero.size() == 1) {
     pixels.image = {};
-    pixels = read_channels(layout, pixels.holding);
+    pixels = read_channels(layout, pixels.nonzero);
   }
   return std::move(pixels.image);
 }

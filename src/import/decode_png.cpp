@@ -19,7 +19,7 @@ class PngDecoder {
  public:
   explicit PngDecoder(std::string_view bytes)
       : unread_(bytes),
-        png_(png_create_read_struct(PNG_LIBPNG_VER_STRING, this, give_up,
+        png_(png_create_read_struct(PNG_LIBPNG_VER_STRING, this, on_error,
                                     [](png_structp, png_const_charp) {})),
         info_(png_create_info_struct(png_)) {}
   PngDecoder(const PngDecoder&) = delete;
@@ -63,16 +63,16 @@ class PngDecoder {
   }
 
  private:
-  /// libpng fails by a jump, which must pass no destructor: `call` may only call libpng.
+  /// libpng reports errors with longjmp, which skips destructors, so `call` may only call libpng.
   template <class Call>
   void guarded(const Call& call) {
     if (setjmp(png_jmpbuf(png_)) == 0) return call();
-    fail(ErrorKind::data, "it is a damaged PNG: {}", complaint_.data());
+    fail(ErrorKind::data, "it is a damaged PNG: {}", message_.data());
   }
 
-  static void give_up(png_structp png, png_const_charp complaint) {
-    auto& kept = static_cast<PngDecoder*>(png_get_error_ptr(png))->complaint_;
-    std::string_view(complaint).copy(kept.data(), kept.size() - 1);
+  static void on_error(png_structp png, png_const_charp message) {
+    auto& kept = static_cast<PngDecoder*>(png_get_error_ptr(png))->message_;
+    std::string_view(message).copy(kept.data(), kept.size() - 1);
     png_longjmp(png, 1);
   }
 
@@ -84,7 +84,7 @@ class PngDecoder {
   }
 
   std::string_view unread_;
-  std::array<char, 200> complaint_{};
+  std::array<char, 200> message_{};
   png_structp png_;
   png_infop info_;
 };
@@ -95,7 +95,7 @@ float channel_of(Rgba16 pixel, ImageChannel channel) {
   if (channel != ImageChannel::grey) {
     return static_cast<float>(pixel[static_cast<std::size_t>(channel) - 1] / white);
   }
-  // Over black: paint programs leave any colour behind what is erased.
+  // Blended over black, because paint programs leave arbitrary colours in erased pixels.
   return static_cast<float>(brightness(pixel[0], pixel[1], pixel[2]) / white * (pixel[3] / white));
 }
 

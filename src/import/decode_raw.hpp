@@ -15,7 +15,7 @@ struct RawLayout {
   bool allows_bytes = false;
 };
 
-/// Heights from 0 to 1. Refuses a file whose heights show that what was inferred is wrong.
+/// Heights from 0 to 1. Throws if the heights show that the inferred size or byte order is wrong.
 [[nodiscard]] ImagePlane decode_raw(std::string_view bytes, const RawLayout& layout, Size map);
 
 }  // namespace ecotone::detail::importing

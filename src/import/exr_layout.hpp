@@ -9,13 +9,13 @@
 
 #include "ecotone/grid.hpp"
 
-/// The structure of an OpenEXR file, checked. tinyexr trusts what it reads, and aborts or overruns
-/// on a damaged file, so it only ever sees blocks that have passed through here.
+/// Parses and checks the structure of an OpenEXR file. tinyexr aborts or overruns its buffers on a
+/// damaged file, so it is only given blocks that were checked here.
 namespace ecotone::detail::importing {
 
 [[noreturn]] void refuse_exr(std::string_view damage);
 
-/// Reads on through bytes, and refuses to pass their end.
+/// Reads bytes in order, and throws instead of reading past their end.
 class ExrCursor {
  public:
   explicit ExrCursor(std::string_view bytes) : rest_(bytes) {}
@@ -68,7 +68,7 @@ class ExrLayout {
   [[nodiscard]] ExrCompression compression() const { return compression_; }
   [[nodiscard]] const std::vector<ExrChannel>& channels() const { return channels_; }
 
-  /// Of the full-size level, which they cover. Call these once the size is known to be in limits.
+  /// The blocks that cover the full-size mipmap level. Check the size against the limits first.
   [[nodiscard]] std::size_t block_count() const;
   /// Refuses a block that would not unpack to exactly its pixels.
   [[nodiscard]] ExrBlock block(std::size_t index) const;
@@ -95,7 +95,8 @@ class ExrLayout {
   std::int64_t block_height_ = 0;
 };
 
-/// Refuses a PIZ block unless its Huffman code is whole and spells exactly that many 16-bit words.
+/// Refuses a PIZ block unless its Huffman code is complete and decodes to exactly `words` 16-bit
+/// words.
 void check_piz(std::string_view block, std::size_t words);
 
 }  // namespace ecotone::detail::importing

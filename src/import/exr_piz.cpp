@@ -1,4 +1,4 @@
-// tinyexr takes no notice when a PIZ block's Huffman code fails, and returns a wrong picture.
+// tinyexr ignores errors in a PIZ block's Huffman code and returns wrong pixels, so this checks it.
 #include <algorithm>
 #include <array>
 
@@ -96,16 +96,16 @@ void check_piz(std::string_view block, std::size_t words) {
   const PizCode code = read_code(in, last - first + 1);
 
   PizBits bits(in.bytes((std::uint64_t{bit_count} + 7) / 8));
-  std::uint64_t spelt = 0;
+  std::uint64_t decoded = 0;
   while (bits.taken() < bit_count) {
     const std::uint64_t ahead = bits.peek(longest_code);
     int length = code.shortest;
     while (ahead >> (longest_code - length) < code.lowest[length]) ++length;
     const bool repeats = bits.take(length) == code.repeat && length == code.repeat_length;
-    if (repeats && spelt == 0) refuse_piz();
-    spelt += repeats ? bits.take(8) : 1;
+    if (repeats && decoded == 0) refuse_piz();
+    decoded += repeats ? bits.take(8) : 1;
   }
-  if (bits.taken() != bit_count || spelt != words) refuse_piz();
+  if (bits.taken() != bit_count || decoded != words) refuse_piz();
 }
 
 }  // namespace ecotone::detail::importing

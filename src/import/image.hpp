@@ -8,7 +8,8 @@
 #include "ecotone/grid.hpp"
 #include "recipe/image_import.hpp"
 
-/// Decodes painted maps and elevation files. Errors say what is wrong with "it", the file.
+/// Decodes painted maps and elevation files. Error messages call the file "it", as the caller
+/// puts its name before them.
 namespace ecotone::detail::importing {
 
 using recipe::ByteOrder;
@@ -17,7 +18,7 @@ using recipe::PaintedColor;
 
 enum class ImageChannel { grey, red, green, blue, alpha };
 
-/// Nothing for a name that is none of the five, as those of an EXR's own channels may be.
+/// Empty for any other name, such as that of an EXR's custom channel.
 [[nodiscard]] std::optional<ImageChannel> standard_channel(std::string_view name);
 
 /// One number for each pixel, row by row from the top.
@@ -34,13 +35,13 @@ inline double brightness(double red, double green, double blue) {
   return (2126 * red + 7152 * green + 722 * blue) / 10'000;
 }
 
-/// A channel from 0 to 1. With no name, the brightness, or the one colour that holds anything.
+/// One channel, from 0 to 1. An empty name gives the brightness, unless only one of red, green and
+/// blue is ever above 0; then it gives that one.
 [[nodiscard]] ImagePlane decode_png(std::string_view bytes, std::string_view channel);
 /// The value of each pixel's paint.
 [[nodiscard]] ImagePlane decode_painted_png(std::string_view bytes,
                                             const std::vector<PaintedColor>& colors);
-/// A channel as it is stored. With no name, the brightness, or the one of R, G and B that holds
-/// anything.
+/// One channel, with its values as stored. An empty name works as for a PNG.
 [[nodiscard]] ImagePlane decode_exr(std::string_view bytes, std::string_view channel);
 
 }  // namespace ecotone::detail::importing

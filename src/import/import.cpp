@@ -27,7 +27,7 @@ ImageFormat format_of(const ImageFile& file) {
     fail(ErrorKind::data, "it is a Git LFS pointer; fetch the image with 'git lfs pull'");
   }
   if (bytes.starts_with("\x89PNG")) return ImageFormat::png;
-  // Two heights can spell EXR's short mark.
+  // The extension comes first, since two raw heights can equal EXR's four-byte signature.
   if (extension == ".r16") return ImageFormat::r16;
   if (extension == ".raw") return ImageFormat::raw;
   if (bytes.starts_with("\x76\x2f\x31\x01")) return ImageFormat::exr;
@@ -80,7 +80,8 @@ std::vector<float> ecotone::detail::recipe::import_image(const ImageFile& file,
   const ImageSidecar sidecar = file.sidecar ? read_sidecar(*file.sidecar) : ImageSidecar{};
   ImagePlane image = decode(file, format, settings, sidecar, grid.size());
   const bool resized_since = sidecar.size != image.size;
-  // A blend of two paints' values, or of two biomes' indices, would stand for a third.
+  // A blend of two paints' values, or of two biomes' indices, would look like a third paint or
+  // biome.
   const bool categories = !settings.colors.empty() || sidecar.holds_biomes;
   const ImageFilter filter =
       settings.filter.value_or(categories ? ImageFilter::nearest : ImageFilter::smooth);

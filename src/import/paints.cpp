@@ -14,7 +14,7 @@ constexpr int widest_blend = 32;
 /// How far rounding to 8 bits can put a blend from the line between its two colours.
 constexpr double rounding_error = 1.5;
 
-/// The sides first.
+/// The four sides, then the diagonals.
 constexpr std::array<Cell, 8> pixel_steps{
     {{-1, 0}, {1, 0}, {0, -1}, {0, 1}, {-1, -1}, {1, 1}, {1, -1}, {-1, 1}}};
 
@@ -46,7 +46,7 @@ Channels nearest_between(const Channels& color, Channels from, const Channels& t
 }
 
 /// From a colour to the nearest blend of two others. Some programs blend the stored numbers, and
-/// others the light that they stand for, which is about their square.
+/// others blend in linear light, which is about their square.
 double distance_to_blends(Color color, Color first, Color second) {
   const auto light = [](Color of) {
     Channels channels = channels_of(of);
@@ -144,7 +144,7 @@ bool PaintedImage::matches_by_chance(Cell place) const {
   return areas.size() >= 2 && paint_of_blend(pixel, areas) != paint;
 }
 
-/// The first pixel in each direction that is no blend: one for each paint, the nearest first.
+/// Finds the first unblended pixel in each direction, and keeps the nearest one of each paint.
 void PaintedImage::find_areas_around(Cell place, std::vector<Pixel>& areas) const {
   areas.clear();
   std::array<Cell, pixel_steps.size()> open = pixel_steps;

@@ -13,8 +13,8 @@ struct PixelPair {
   double share = 0;
 };
 
-/// One direction of the map, laid over the image. Places count columns or rows from the centre of
-/// the first; those of shifted hexes end in a half.
+/// Maps one axis of the map onto the image. A place counts columns or rows from the centre of the
+/// first. A shifted hex is half a place further on.
 class ImageAxis {
  public:
   ImageAxis(std::int32_t cells, std::int32_t pixels, bool wraps, bool staggered)
@@ -23,11 +23,11 @@ class ImageAxis {
         last_(cells - (staggered ? 0.5 : 1)),
         span_(wraps ? cells : last_ + 1) {}
 
-  /// Puts the first pixel's centre at `origin`. False if the image then covers another map.
+  /// Puts the first pixel's centre at `origin`. False if the image then does not fit this map.
   bool place(double origin, double spacing) {
     start_ = origin - spacing / 2;
     span_ = pixels_ * spacing;
-    // Nothing says that its two ends meet.
+    // A placed image need not be continuous across the map's wrap.
     wraps_ = false;
     const double final_centre = origin + (pixels_ - 1) * spacing;
     return spacing > 1e-6 && std::abs(origin) < 0.75 && std::abs(final_centre - last_) < 1.25;

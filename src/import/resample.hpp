@@ -8,8 +8,8 @@
 
 namespace ecotone::detail::importing {
 
-/// The image at each cell's centre; pixel for cell if the sizes match. It is stretched over the
-/// map, unless it has a `placement` that covers just this map.
+/// Samples the image at each cell's centre, or copies it if the sizes match. The image is stretched
+/// over the map, unless `placement` lays it over a map of this size.
 [[nodiscard]] std::vector<float> resample(ImagePlane image, const Grid& grid, ImageFilter filter,
                                           const std::optional<ImagePlacement>& placement);
 

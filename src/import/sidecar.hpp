@@ -28,7 +28,7 @@ struct ImageSidecar {
   bool holds_biomes = false;
 };
 
-/// Keys that it does not know are another program's.
+/// Ignores unknown keys, which another program may have written.
 [[nodiscard]] ImageSidecar read_sidecar(std::string_view json);
 
 }  // namespace ecotone::detail::importing

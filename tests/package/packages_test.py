@@ -65,7 +65,8 @@ class PackageUser(User):
     def check_licences(self, folder, *holders):
         self.assertEqual((folder / "LICENSE").read_text(), (SOURCE / "LICENSE").read_text())
         notices = (folder / "THIRD_PARTY.txt").read_text("utf-8")
-        for holder in ["Victor Zverovich", "Yann Collet", "Industrial Light & Magic", "Niels Lohmann", *holders]:
+        in_the_core = ["Victor Zverovich", "Yann Collet", "Industrial Light & Magic", "Niels Lohmann"]
+        for holder in [*in_the_core, *holders]:
             self.assertIn(holder, notices)
 
     def compile(self, platform, *arguments):

@@ -46,8 +46,9 @@ struct GlyphBox {
 const stbtt_fontinfo* built_in_font() {
   static const stbtt_fontinfo font = [] {
     stbtt_fontinfo info{};
-    if (stbtt_InitFont(&info, reinterpret_cast<const unsigned char*>(ecotone_font_file), 0) == 0) {
-      fail(ErrorKind::data, "the font that was built in, ECOTONE_FONT, cannot be read");
+    const auto* file = reinterpret_cast<const unsigned char*>(ecotone_font_file);
+    if (stbtt_InitFont(&info, file, 0) == 0 || stbtt_FindGlyphIndex(&info, 'H') == missing_glyph) {
+      fail(ErrorKind::data, "the built-in font, ECOTONE_FONT, is damaged or has no Latin letters");
     }
     return info;
   }();
