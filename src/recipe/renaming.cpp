@@ -8,11 +8,13 @@
 namespace ecotone::detail::recipe {
 namespace {
 
-/// The sections of one namespace, or all that have named entries.
+/// The sections of one namespace, or all that have named entries, in the order of `Names`.
 std::vector<const SectionKind*> sections_of(std::optional<Names> names) {
   std::vector<const SectionKind*> found;
   for (const SectionKind& kind : section_kinds()) {
-    if (kind.names && (!names || kind.names == names)) found.push_back(&kind);
+    if (!kind.names || (names && kind.names != names)) continue;
+    const auto later = [&](const SectionKind* other) { return *other->names > *kind.names; };
+    found.insert(std::ranges::find_if(found, later), &kind);
   }
   return found;
 }
