@@ -13,14 +13,19 @@ namespace ecotone::detail::recipe {
 /// variable is one number for the whole world. Several edited values, or several variables, may
 /// share a part. That causes extra work, but never a wrong result.
 using StateParts = std::bitset<3 * limits::layers>;
-constexpr std::size_t push_part(std::size_t layer) { return layer; }
+
+/// Gives the part for a layer, an editable value or a variable, by its index.
+struct PartRange {
+  std::size_t first = 0;
+  std::size_t count = 0;
+
+  constexpr std::size_t operator()(std::size_t index) const { return first + index % count; }
+};
+
+inline constexpr PartRange push_part{0, limits::layers};
 inline constexpr std::size_t biome_part = limits::layers;
-constexpr std::size_t edit_part(std::size_t editable) {
-  return biome_part + 1 + editable % (limits::layers - 1);
-}
-constexpr std::size_t variable_part(std::size_t variable) {
-  return 2 * limits::layers + variable % limits::layers;
-}
+inline constexpr PartRange edit_part{biome_part + 1, limits::layers - 1};
+inline constexpr PartRange variable_part{2 * limits::layers, limits::layers};
 
 /// The state that the value of a cell is computed from.
 struct Dependency {
@@ -51,7 +56,7 @@ struct Dependency {
   [[nodiscard]] bool live() const { return parts.any() || global_parts.any(); }
   [[nodiscard]] bool reads(std::size_t part) const { return parts[part] || global_parts[part]; }
   /// The shift drops the variables.
-  [[nodiscard]] bool reads_whole_map() const { return (global_parts << limits::layers).any(); }
+  [[nodiscard]] bool reads_whole_map() const { return (global_parts << variable_part.count).any(); }
 };
 
 }  // namespace ecotone::detail::recipe

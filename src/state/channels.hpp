@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <limits>
+#include <optional>
+#include <span>
 #include <string_view>
 #include <tuple>
 #include <type_traits>
+#include <vector>
 
 #include "base/fail.hpp"
 #include "influence/fixed_point.hpp"
@@ -24,8 +27,8 @@ struct Channel {
   /// The section of a save that holds it. A section's layout never changes once it is released, so
   /// a new channel needs a new tag of four capitals.
   std::string_view section = first_section;
-  /// The part of the state that changes when an entry does. Null if no formula reads the channel.
-  std::size_t (*part)(std::size_t index) = nullptr;
+  /// The part of the state that changes when an entry does. Empty if no formula reads the channel.
+  recipe::PartRange part{};
   /// For a list of entries: what their indices refer to, and what is lost if a patch removes that.
   const RecipeList* list = nullptr;
   const LossType* loss = nullptr;
@@ -162,9 +165,8 @@ inline constexpr std::tuple channels{
                         .check = check_edit,
                         .carry = carry_edit},
     Channel<BytePlane>{.store = &ChunkState::pins, .check = check_pins, .carry = carry_pins},
-    Channel<BytePlane>{.store = &ChunkState::biomes,
-                       .part = [](std::size_t /*index*/) { return recipe::biome_part; },
-                       .check = check_biomes},
+    Channel<BytePlane>{
+        .store = &ChunkState::biomes, .part = {recipe::biome_part, 1}, .check = check_biomes},
     Channel<BytePlane>{.store = &ChunkState::candidates, .check = check_candidates},
     Channel<SharedPlane<std::uint16_t>>{.store = &ChunkState::candidate_ticks,
                                         .check = check_candidate_ticks},

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <type_traits>
 
+#include "formula/program.hpp"
 #include "recipe/compiled_recipe.hpp"
 #include "state/chunk_state.hpp"
 

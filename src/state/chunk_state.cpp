@@ -59,7 +59,7 @@ bool ChunkState::empty() const {
 std::uint64_t ChunkState::version(const recipe::StateParts& parts) const {
   std::uint64_t sum = 0;
   for_each_channel([&](const auto& channel) {
-    if (channel.part == nullptr) return;
+    if (channel.part.count == 0) return;
     for (const auto& entry : channel.entries(*this)) {
       if (!parts[channel.part(key_of(entry).first)]) continue;
       for_each_plane([&](const auto& plane) { sum += plane ? scramble(plane->serial()) : 0; },
@@ -98,7 +98,7 @@ std::uint64_t ChunkState::hash() const {
 recipe::StateParts differing_parts(const ChunkState& a, const ChunkState& b) {
   recipe::StateParts parts;
   for_each_channel([&]<class Entry>(const Channel<Entry>& channel) {
-    if (channel.part == nullptr) return;
+    if (channel.part.count == 0) return;
     // Walks both sorted lists in step. An entry that only one of them has is a difference.
     const auto left = channel.entries(a);
     const auto right = channel.entries(b);

@@ -5,6 +5,7 @@
 
 #include "base/fail.hpp"
 #include "base/simd.hpp"
+#include "formula/program.hpp"
 #include "state/access.hpp"
 
 namespace ecotone::detail::state {

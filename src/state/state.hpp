@@ -8,6 +8,7 @@
 #include <memory>
 #include <mutex>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "base/shared_map.hpp"
@@ -72,6 +73,7 @@ struct State {
   /// Null while they lie where the recipe would place them.
   std::shared_ptr<const KeptResources> resources{};
   /// World-wide numbers, by index. It holds only those that differ from their generated values.
+  /// No recipe can declare one yet, so state hashes, saves and patches do not cover them.
   std::map<std::size_t, float> variables{};
   /// Reset by `put`, which is therefore the only way to change `chunks`.
   mutable MapVersions map_versions{};

@@ -5,15 +5,16 @@
 
 namespace ecotone {
 
+using namespace detail;
+
 std::vector<std::string> missing_inputs(const WorldView& world, const Recipe& recipe,
                                         const PatchOptions& options) {
   if (recipe.inputs().empty()) return {};
   const Snapshot before = world.snapshot();
-  const detail::state::Engine& engine = *detail::Access::state(before)->engine;
-  const detail::recipe::Renaming renamed(engine.spec, detail::Access::compiled(recipe).spec,
-                                         options.renames);
-  detail::state::Losses losses;
-  const auto settings = detail::world::carry_settings(engine, recipe, {}, options, renamed, losses);
+  const state::Engine& engine = *Access::state(before)->engine;
+  const recipe::Renaming renamed(engine.spec, Access::compiled(recipe).spec, options.renames);
+  state::Losses losses;
+  const auto settings = world::carry_settings(engine, recipe, {}, options, renamed, losses);
   std::vector<std::string> missing;
   for (const std::string& name : settings.recipe.inputs()) {
     if (!settings.inputs.contains(name) && !settings.recipe.has_image(name))

@@ -11,11 +11,7 @@
 #include "grid/map_rect.hpp"
 #include "state/access.hpp"
 
-namespace ecotone {
-
-using namespace detail;
-using namespace detail::world;
-
+namespace ecotone::detail::world {
 namespace {
 
 struct Candidate {
@@ -90,21 +86,19 @@ std::vector<int> counts_of(const recipe::Spec& spec) {
 
 }  // namespace
 
-std::vector<Resource> detail::world::place_resources(const state::State& state,
-                                                     std::vector<Resource> existing,
-                                                     std::span<const int> counts) {
+std::vector<Resource> place_resources(const state::State& state, std::vector<Resource> existing,
+                                      std::span<const int> counts) {
   std::vector<Resource> placed = place(state, std::move(existing), counts);
   std::ranges::sort(placed, {}, listing_order);
   return placed;
 }
 
-std::vector<Resource> detail::world::resources_of(const state::State& state) {
+std::vector<Resource> resources_of(const state::State& state) {
   if (state.resources) return state.resources->list;
   return place_resources(state, {}, counts_of(state.engine->spec));
 }
 
-std::vector<AddSource> detail::world::sources_on(std::span<const Resource> resources,
-                                                 const recipe::Spec& spec) {
+std::vector<AddSource> sources_on(std::span<const Resource> resources, const recipe::Spec& spec) {
   std::vector<AddSource> sources;
   for (const auto& [cell, kind] : resources) {
     const ResourceInfo& resource = spec.resources[kind];
@@ -116,7 +110,7 @@ std::vector<AddSource> detail::world::sources_on(std::span<const Resource> resou
   return sources;
 }
 
-std::vector<AddSource> detail::world::starting_sources(const state::State& state) {
+std::vector<AddSource> starting_sources(const state::State& state) {
   const recipe::Spec& spec = state.engine->spec;
   std::vector<int> counts = counts_of(spec);
   // Later kinds never displace earlier ones, so those after the last with a source do not matter.
@@ -124,8 +118,8 @@ std::vector<AddSource> detail::world::starting_sources(const state::State& state
   return sources_on(place_resources(state, {}, counts), spec);
 }
 
-std::vector<Resource> resources(const WorldView& world) {
-  return resources_of(*Access::state(world));
-}
+}  // namespace ecotone::detail::world
 
-}  // namespace ecotone
+std::vector<ecotone::Resource> ecotone::resources(const WorldView& world) {
+  return detail::world::resources_of(*detail::Access::state(world));
+}
