@@ -50,6 +50,13 @@ ecotone_status ecotone_place_scatter(const ecotone_world* world, ecotone_region 
   });
 }
 
+ecotone_status ecotone_changes_get_stale_placed_scatter(const ecotone_changes* changes,
+                                                        ecotone_region* out, size_t capacity,
+                                                        size_t* count) {
+  return list(out, capacity, count,
+              [&] { return std::span(held(changes, "changes").stale_placed_scatter); });
+}
+
 ecotone_status ecotone_get_scatter_vertices(const ecotone_recipe* recipe, int32_t scatter,
                                             ecotone_scatter_vertex* out, size_t capacity,
                                             size_t* count) {

@@ -33,6 +33,11 @@ ECOTONE_API ecotone_status ecotone_place_scatter(const ecotone_world* world, eco
                                                  ecotone_placed_item* out, size_t capacity,
                                                  size_t* count);
 
+/** The chunks for which ecotone_place_scatter may differ. */
+ECOTONE_API ecotone_status ecotone_changes_get_stale_placed_scatter(const ecotone_changes* changes,
+                                                                    ecotone_region* out,
+                                                                    size_t capacity, size_t* count);
+
 typedef struct ecotone_scatter_vertex {
   ecotone_vec3 position, normal;
   ecotone_color color;

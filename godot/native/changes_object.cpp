@@ -47,8 +47,13 @@ const Declaration changes_declaration([] {
                  [](ChangesRef self) { return self.changes.stale_materials; });
   changes.method("get_stale_heights()", "The chunks whose height or water level may differ.",
                  [](ChangesRef self) { return self.changes.stale_heights; });
-  changes.method("get_stale_scatter()", "The chunks whose scatter should be read again.",
-                 [](ChangesRef self) { return self.changes.stale_scatter; });
+  changes.method("get_stale_scatter(include_hidden)",
+                 "The chunks for which [method EcotoneWorldView.read_scatter] may differ.",
+                 [](ChangesRef self, bool include_hidden) {
+                   return include_hidden ? self.changes.stale_scatter
+                                         : self.changes.stale_placed_scatter;
+                 },
+                 {false});
   changes.method("is_everything()", "The recipe, seed or inputs differ, and the lists are empty.",
                  [](ChangesRef self) { return self.changes.everything; });
   changes.method("get_dropped_events()",

@@ -32,7 +32,10 @@ struct Changes {
   std::vector<Region> stale_materials{};
   /// Height or water level.
   std::vector<Region> stale_heights{};
+  /// For `WorldView::read_scatter`.
   std::vector<Region> stale_scatter{};
+  /// For `place_scatter`, which also depends on the ground, rivers and snow.
+  std::vector<Region> stale_placed_scatter{};
 
   /// The recipe, seed or inputs differ: everything is stale, and the lists above are empty.
   bool everything = false;

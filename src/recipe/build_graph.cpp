@@ -237,6 +237,9 @@ class Builder {
     const SurfaceInfo& surface = spec_.surface;
     graph_.height = add(surface.height, {"surface", "height"});
     graph_.water_level = add(surface.water_level, {"surface", "water_level"});
+    graph_.rivers = {add(surface.river, {"surface", "river"}),
+                     add(surface.downstream_x, {"surface", "downstream_x"}),
+                     add(surface.downstream_y, {"surface", "downstream_y"})};
     // Others read these by their text. Adding them checks them, and runs their whole-map functions.
     for (auto& [text, key] : formulas_in(spec_)) add(text, std::move(key));
     for (const ScatterInfo& scatter : spec_.scatters) {

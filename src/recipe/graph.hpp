@@ -94,6 +94,8 @@ struct Graph {
   std::optional<Term> original;
   Term height;
   Term water_level;
+  /// `river`, `downstream_x` and `downstream_y`.
+  std::vector<Term> rivers;
   /// Three materials' indices, then their weights. Empty if the recipe has none.
   std::vector<Term> materials;
   std::vector<Term> densities;

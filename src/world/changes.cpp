@@ -5,6 +5,7 @@
 #include <iterator>
 
 #include "base/parallel.hpp"
+#include "ecotone/mesh.hpp"
 #include "evaluate/evaluator.hpp"
 #include "state/access.hpp"
 #include "state/difference.hpp"
@@ -80,10 +81,13 @@ Changes changes_between(const WorldView& before, const WorldView& after) {
   parallel_for(to->engine->executor(), moved.size(),
                [&](std::size_t i) { list_cells(*from, *to, moved[i], by_chunk[i]); });
 
+  const recipe::Spec& spec = to->engine->spec;
+  const bool has_cliff_biomes = std::ranges::any_of(spec.biomes, &BiomeInfo::cliff);
   // The two plans may read different edits.
   recipe::Dependency materials;
   recipe::Dependency heights;
   recipe::Dependency scatter;
+  recipe::Dependency ground;
   for (const recipe::Graph* graph : {&from->plan->graph(), &to->plan->graph()}) {
     for (const recipe::Term& term : graph->materials)
       materials.include(graph->dependencies[term.live]);
@@ -91,16 +95,25 @@ Changes changes_between(const WorldView& before, const WorldView& after) {
       scatter.include(graph->dependencies[term.live]);
     for (const recipe::Term& term : {graph->height, graph->water_level})
       heights.include(graph->dependencies[term.live]);
+    for (const recipe::Term& term : graph->rivers) ground.include(graph->dependencies[term.live]);
+    if (has_cliff_biomes) ground.include(graph->dependencies[graph->biome.live]);
   }
+  ground.include(heights);
+  recipe::Dependency placed = ground.grown(mesh_reach);
+  placed.include(scatter);
+  placed.include(materials);
   auto stale_materials = difference.stale(materials);
   auto stale_heights = difference.stale(heights);
   auto stale_scatter = difference.stale(scatter);
-  if (!stale_materials || !stale_heights || !stale_scatter) return {.everything = true};
+  auto stale_placed = difference.stale(spec.scatters.empty() ? recipe::Dependency() : placed);
+  if (!stale_materials || !stale_heights || !stale_scatter || !stale_placed)
+    return {.everything = true};
   return {.biomes = joined(by_chunk, &Changes::biomes),
           .captures = joined(by_chunk, &Changes::captures),
           .stale_materials = std::move(*stale_materials),
           .stale_heights = std::move(*stale_heights),
-          .stale_scatter = std::move(*stale_scatter)};
+          .stale_scatter = std::move(*stale_scatter),
+          .stale_placed_scatter = std::move(*stale_placed)};
 }
 
 std::optional<std::vector<Region>> stale_between(const WorldView& before, const WorldView& after,

@@ -20,14 +20,14 @@ namespace {
 std::string rugged(const std::string& world) {
   return fmt::format("world = {{ {} }}\n", world) + R"toml(
     noise.n.wavelength = 9
-    fields = { lift = 0, wet = "random(1) < 0.1" }
+    fields.wet = "random(1) < 0.1"
     biome.only = {}
     material.grass = { weight = 1, pattern = "grass" }
     material.snow = { weight = "4 * n", pattern = "snow" }
     scatter.tree.density = 1.5
     scatter.peak = { density = 0.3, shape = "mountain" }
     [surface]
-    height = "1 + 4 * n + lift"
+    height = "1 + 4 * n"
     cliff_height = 1.6
     river = "0.7 * wet"
     downstream_x = "x + 1"
@@ -107,6 +107,35 @@ TEST(PlacedScatter, DoesNotDependOnTheRegionOrTheThreads) {
       EXPECT_TRUE(place_scatter(world, part) == expected) << size << " " << x;
     }
     EXPECT_GT(all.size(), 100U);
+  }
+}
+
+TEST(PlacedScatter, ChangesOnlyInStaleChunksAlsoAcrossTheirBorders) {
+  for (const char* field : {"lift", "wet"}) {
+    const Twins twins(R"toml(
+      world.size = [200, 6]
+      fields = { lift = 0, wet = 0 }
+      biome.only = {}
+      scatter.tree.density = 8
+      surface = { height = "1 + lift", river = "wet", downstream_x = "x + 1" }
+    )toml");
+    ecotone_event edit = event(ECOTONE_EVENT_EDIT, field, {63, 3});
+    edit.amount = 1;
+    const auto read = [&](int x) {
+      std::vector<std::pair<double, float>> found;
+      for (const auto& item : listed<ecotone_placed_item>(ecotone_place_scatter, twins.c,
+                                                          ecotone_region{x, 0, 8, 6})) {
+        found.emplace_back(item.at.x, item.height);
+      }
+      return found;
+    };
+    const auto before = read(64);
+    ok(ecotone_queue_event(twins.c, &edit, nullptr, 0));
+    const auto changes = made(ecotone_changes_free, ecotone_step, twins.c, 0U);
+    EXPECT_NE(read(64), before) << field;
+    EXPECT_SAME(listed<ecotone_region>(ecotone_changes_get_stale_placed_scatter, changes.get()),
+                (std::vector<Region>{{0, 0, 64, 6}, {64, 0, 64, 6}}));
+    EXPECT_TRUE(listed<ecotone_region>(ecotone_changes_get_stale_scatter, changes.get()).empty());
   }
 }
 

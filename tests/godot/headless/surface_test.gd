@@ -82,6 +82,31 @@ func test_scatter_is_listed_as_it_is_drawn_unless_hidden_items_are_asked_for() -
 		check_near(positions[index].distance_to(Vector3(at.x, 2.0, at.y)), 0.0, 1e-5)
 
 
+func test_the_terrain_uploads_an_instance_for_each_listed_item_and_no_other() -> void:
+	_world.overrides = [
+		"world.size=[24, 20]", "scatter.pine.density=1", "surface.water_level=0.3",
+		"surface.river=0.6 * (y == 9)", "surface.downstream_x=x + 1",
+	]
+	var terrain := EcotoneNativeTerrain.new()
+	terrain.start(_world.snapshot())
+	var drawn := PackedVector3Array()
+	var started := false
+	while not started or not terrain.is_idle():
+		started = true
+		terrain.advance(0.0, Vector2i.ZERO, Vector3.UP, Vector3.ZERO, [64.0, 0.0, 64.0, 0.0], 0.0)
+		var update := terrain.take(false, 1e9)
+		if update.get("index") == _world.get_scatters().size() - 1:
+			var floats: PackedFloat32Array = update["instances"]
+			for first in range(0, floats.size(), 20):
+				drawn.append(Vector3(floats[first + 3], floats[first + 7], floats[first + 11]))
+		await frames()
+	var items := _world.read_scatter(_world.get_grid().get_bounds())
+	var scatters: PackedByteArray = items["scatters"]
+	var positions: PackedVector3Array = items["positions"]
+	check_equal(drawn, positions.slice(scatters.find(_world.get_scatters().size() - 1)))
+	check(drawn.size() > 50 and drawn.size() < 24 * 20 - 50, "%d are drawn" % drawn.size())
+
+
 func test_the_default_owner_colours_are_those_of_released_scenes() -> void:
 	var terrain := EcotoneTerrain3D.new()
 	var colors := Array(terrain.owner_colors).map(func(color: Color) -> String: return color.to_html(false))

@@ -68,7 +68,7 @@ func move_to(new_area: Rect2i) -> void:
 func queue_changes(changes: EcotoneChanges, grid: EcotoneGrid) -> void:
 	var shifts := _copies_in_area(grid)
 	if _content == EcotoneTileMap.Content.SCATTER:
-		for chunk in changes.get_stale_scatter():
+		for chunk in changes.get_stale_scatter(true):
 			for shift in shifts:
 				_add_blocks(Rect2i(chunk.position + shift, chunk.size).intersection(area))
 		return
