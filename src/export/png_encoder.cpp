@@ -37,8 +37,11 @@ PngEncoder::PngEncoder(Sink sink, int width, int height, Pixels pixels)
                  PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     // Higher levels take several times as long, and save little.
     png_set_compression_level(png_, 4);
-    // Textured ground has few repeats to find, so not searching halves the time.
-    if (pixels == Pixels::rgb) png_set_compression_strategy(png_, Z_RLE);
+    if (pixels == Pixels::rgb) {
+      // On textured ground, searching for repeats and for each row's best filter gains little.
+      png_set_compression_strategy(png_, Z_RLE);
+      png_set_filter(png_, PNG_FILTER_TYPE_BASE, PNG_FILTER_AVG);
+    }
     png_write_info(png_, info_);
   });
 }

@@ -176,7 +176,7 @@ Sprites::Sprite Sprites::render(const Key& key) {
                 .texels_per_unit = scale};
 
   // Samples along the side of a texel. Large sprites need less anti-aliasing.
-  const int fine = std::clamp(static_cast<int>(80 / scale), scale > 160 ? 1 : 2, 4);
+  const int fine = std::clamp(static_cast<int>(64 / scale), scale > 120 ? 1 : 2, 4);
   for (SpriteVertex& vertex : vertices) {
     for (Vec* point : {&vertex.at, &vertex.shadow}) {
       *point = (sprite.foot + *point * scale) * static_cast<float>(fine);

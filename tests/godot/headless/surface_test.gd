@@ -84,7 +84,7 @@ func test_scatter_is_listed_as_it_is_drawn_unless_hidden_items_are_asked_for() -
 
 func test_the_terrain_uploads_an_instance_for_each_listed_item_and_no_other() -> void:
 	_world.overrides = [
-		"world.size=[24, 20]", "scatter.pine.density=1", "surface.water_level=0.3",
+		"world.size=[24, 20]", "scatter.house.density=1", "surface.water_level=0.3",
 		"surface.river=0.6 * (y == 9)", "surface.downstream_x=x + 1",
 	]
 	var terrain := EcotoneNativeTerrain.new()
@@ -95,15 +95,14 @@ func test_the_terrain_uploads_an_instance_for_each_listed_item_and_no_other() ->
 		started = true
 		terrain.advance(0.0, Vector2i.ZERO, Vector3.UP, Vector3.ZERO, [64.0, 0.0, 64.0, 0.0], 0.0)
 		var update := terrain.take(false, 1e9)
-		if update.get("index") == _world.get_scatters().size() - 1:
+		if update.has("instances"):
 			var floats: PackedFloat32Array = update["instances"]
 			for first in range(0, floats.size(), 20):
 				drawn.append(Vector3(floats[first + 3], floats[first + 7], floats[first + 11]))
 		await frames()
 	var items := _world.read_scatter(_world.get_grid().get_bounds())
-	var scatters: PackedByteArray = items["scatters"]
 	var positions: PackedVector3Array = items["positions"]
-	check_equal(drawn, positions.slice(scatters.find(_world.get_scatters().size() - 1)))
+	check_equal(drawn, positions)
 	check(drawn.size() > 50 and drawn.size() < 24 * 20 - 50, "%d are drawn" % drawn.size())
 
 
