@@ -27,7 +27,7 @@ std::string rugged(const std::string& world) {
     scatter.tree.density = 1.5
     scatter.peak = { density = 0.3, shape = "mountain" }
     [surface]
-    height = "1 + 4 * n"
+    height = "1 + 7 * n"
     cliff_height = 1.6
     river = "0.7 * wet"
     downstream_x = "x + 1"
