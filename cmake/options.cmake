@@ -1,3 +1,5 @@
+option(ECOTONE_PRECOMPILE_HEADERS "Precompile the standard library's headers" OFF)
+
 # Most of a file's compile time goes into standard headers, so the files of a folder share them.
 function(ecotone_join_folders target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
@@ -17,8 +19,45 @@ function(ecotone_join_folders target)
   endforeach()
 endfunction()
 
-# Gives one of the project's own targets its language level, warnings and exact arithmetic.
+# The first target to ask for a set of headers precompiles it, and the others reuse that. Their
+# compiler options have to agree.
+function(ecotone_precompile target set)
+  if(NOT ECOTONE_PRECOMPILE_HEADERS)
+    return()
+  endif()
+  set(owner ecotone_precompiled_${set})
+  if(NOT TARGET ${owner})
+    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/${owner}.cpp CONTENT "")
+    add_library(${owner} OBJECT ${PROJECT_BINARY_DIR}/${owner}.cpp)
+    ecotone_compiler_options(${owner})
+    set_target_properties(${owner} PROPERTIES EXCLUDE_FROM_ALL ON EXPORT_COMPILE_COMMANDS OFF)
+    # A time stamp would keep ccache from ever finding the same file.
+    target_compile_options(${owner} PRIVATE "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+    set(headers algorithm array atomic bit bitset charconv chrono cmath condition_variable deque filesystem
+      functional map memory mutex numeric optional random ranges set span sstream string thread unordered_map
+      unordered_set variant vector)
+    if(set STREQUAL "tests")
+      list(APPEND headers gmock/gmock.h)
+      target_link_libraries(${owner} PRIVATE GTest::gmock)
+    endif()
+    list(TRANSFORM headers REPLACE ".+" "<\\0>")
+    target_precompile_headers(${owner} PRIVATE ${headers})
+  endif()
+  set_target_properties(${target} PROPERTIES PRECOMPILE_HEADERS_REUSE_FROM ${owner})
+  # A program would otherwise get -fPIE, which does not agree with the libraries' -fPIC.
+  target_compile_options(${target} PRIVATE ${CMAKE_CXX_COMPILE_OPTIONS_PIC})
+endfunction()
+
 function(ecotone_target_options target)
+  ecotone_compiler_options(${target})
+  if(ECOTONE_UNITY_BUILD)
+    ecotone_join_folders(${target})
+  endif()
+  ecotone_precompile(${target} standard)
+endfunction()
+
+# Gives one of the project's own targets its language level, warnings and exact arithmetic.
+function(ecotone_compiler_options target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   set_target_properties(${target} PROPERTIES
     CXX_EXTENSIONS OFF
@@ -26,9 +65,6 @@ function(ecotone_target_options target)
     CXX_VISIBILITY_PRESET hidden
     VISIBILITY_INLINES_HIDDEN ON
     COMPILE_WARNING_AS_ERROR ${ECOTONE_WERROR})
-  if(ECOTONE_UNITY_BUILD)
-    ecotone_join_folders(${target})
-  endif()
   if(MSVC)
     target_compile_options(${target} PRIVATE /W4 /fp:precise /utf-8)
   else()
@@ -37,6 +73,8 @@ function(ecotone_target_options target)
       -Wall -Wextra -Wpedantic -Wshadow -fno-fast-math -ffp-contract=off -fno-math-errno)
     # g++ 12 can emit an empty cold part, after which lld drops the next function's unwind entry.
     target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-reorder-blocks-and-partition>)
+    # Collecting its garbage less often saves g++ an eighth of its time.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=600000>)
     # Clang blames the caller for what libstdc++ 12's stable_sort uses inside.
     target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
   endif()

@@ -7,10 +7,10 @@ root=$(cd "$(dirname "$(realpath "${BASH_SOURCE[0]}")")/.." >/dev/null && pwd)
 # What the library and the program need, and what the C++ tests and the benchmarks add.
 program_packages=(g++ cmake ninja-build libfmt-dev libhwy-dev libtomlplusplus-dev libxxhash-dev
   libzstd-dev libcli11-dev nlohmann-json3-dev libpng-dev libcgif-dev libtinyexr-dev libtinygltf-dev
-  libpugixml-dev libfast-float-dev)
+  libpugixml-dev libfast-float-dev libstb-dev libutf8proc-dev fonts-noto-core)
 # shellcheck disable=SC2034  # used by the scripts that source this file
 dev_packages=("${program_packages[@]}" libgtest-dev libgmock-dev libnoise-dev
-  imagemagick libopenexr-dev python3-jsonschema python3 tiled pkg-config)
+  imagemagick libopenexr-dev python3-jsonschema python3 tiled pkg-config ccache)
 # Clang with its own standard library, which is also that of macOS and Emscripten.
 # shellcheck disable=SC2034
 libcxx_packages=(clang-19 libc++-19-dev libc++abi-19-dev)
@@ -102,7 +102,9 @@ configure() (
   else
     say "setting up build/$preset; a first build takes a few minutes"
     options+=(--fresh)
-    ! command -v ccache >/dev/null || options+=(-DCMAKE_{C,CXX}_COMPILER_LAUNCHER=ccache)
+    # With relative paths, builds and checkouts share results. Precompiled headers need the sloppiness.
+    ccache="env;CCACHE_BASEDIR=$root;CCACHE_NOHASHDIR=1;CCACHE_SLOPPINESS=pch_defines,time_macros;ccache"
+    ! command -v ccache >/dev/null || options+=(-DCMAKE_{C,CXX}_COMPILER_LAUNCHER="$ccache")
   fi
   quietly cmake -S "$root" --preset "$preset" "${options[@]}" || die "could not set up build/$preset"
 )

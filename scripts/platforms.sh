@@ -6,13 +6,14 @@ source "$(dirname "$(realpath "${BASH_SOURCE[0]}")")/common.sh"
 
 [[ $(dpkg --print-architecture 2>/dev/null) == amd64 ]] || die "this needs Debian 12 on x86-64"
 
-# Each is also a preset, and a folder in the add-on's bin/.
+# Each is also a preset, and a folder in the add-on's bin/. Linux x86-64 comes last, so that in CI
+# it finds the objects of build/dev in ccache.
 # shellcheck disable=SC2034  # used by the scripts that source this file
-platforms=(linux-x86_64 linux-arm64 windows-x86_64)
+platforms=(linux-arm64 windows-x86_64 linux-x86_64)
 
 # Installs what the platforms' presets build with.
 need_cross_compilers() {
-  need_packages "${program_packages[@]}" g++-aarch64-linux-gnu g++-mingw-w64-x86-64-posix
+  need_packages "${program_packages[@]}" ccache g++-aarch64-linux-gnu g++-mingw-w64-x86-64-posix
   "$root/scripts/install-sources"
 }
 

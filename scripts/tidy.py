@@ -18,10 +18,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-TIDY = ["clang-tidy-19", "--quiet", f"--config-file={ROOT / '.clang-tidy'}"]
+TIDY = ["clang-tidy-22", "--quiet", f"--config-file={ROOT / '.clang-tidy'}"]
 # Skips the bodies of templates that nothing uses, of which library headers are full.
 TIDY += ["--extra-arg=-fdelayed-template-parsing", "--extra-arg=-Wno-delayed-template-parsing-in-cxx20"]
-GCC_ONLY = {"-fno-reorder-blocks-and-partition", "-Wno-subobject-linkage"}
+# Options that only g++ has, and its precompiled headers.
+GCC_ONLY = r" (-fno-reorder-blocks-and-partition|-Wno-subobject-linkage|--param=\S+|-include (\"[^\"]*\"|\S+))"
 
 
 @dataclass
@@ -32,8 +33,8 @@ class Unit:
 
 def compiler_flags(command: str) -> list[str]:
     """CMake ends each command with `-o OBJECT -c SOURCE`."""
-    words = shlex.split(command)
-    return [word for word in words[1 : words.index("-o")] if word not in GCC_ONLY]
+    words = shlex.split(re.sub(GCC_ONLY, "", command))
+    return words[1 : words.index("-o")]
 
 
 def sources_of(compiled: Path) -> list[Path]:

@@ -13,15 +13,13 @@ foreach(folder IN LISTS folders)
     set(program ${folder}_tests)
     add_executable(${program} ${sources})
     ecotone_target_options(${program})
+    ecotone_precompile(${program} tests)
     # Tests build in half the time at -O1.
     target_compile_options(${program} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O1>)
     target_include_directories(${program} PRIVATE . ../src)
     target_compile_definitions(${program} PRIVATE ECOTONE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
     target_link_libraries(${program} PRIVATE ecotone::ecotone fmt::fmt GTest::gmock_main)
-    # The soak takes as long as all the rest, so its folder starts first.
-    string(COMPARE EQUAL ${folder} memory cost)
-    gtest_discover_tests(${program} TEST_PREFIX ${folder}. DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-      PROPERTIES COST ${cost})
+    gtest_discover_tests(${program} TEST_PREFIX ${folder}. DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
   endif()
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})

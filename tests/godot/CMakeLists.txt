@@ -4,7 +4,8 @@ endif()
 include(${PROJECT_SOURCE_DIR}/godot/find_godot.cmake)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
-# A suite is a folder of *_test.gd files, which one launch of the engine runs.
+# A suite is a folder of *_test.gd files, which one launch of the engine runs. Their COST
+# makes these slow tests start first.
 function(add_godot_suite name suite)
   file(GLOB scripts CONFIGURE_DEPENDS ${suite}/*_test.gd)
   if(NOT scripts)
@@ -14,7 +15,7 @@ function(add_godot_suite name suite)
     COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/run.py ${suite} ${ARGN}
       --godot ${ECOTONE_GODOT} --build ${PROJECT_BINARY_DIR})
   set_tests_properties(godot.${name} PROPERTIES
-    LABELS godot RESOURCE_LOCK godot_project SKIP_RETURN_CODE 77 TIMEOUT 1200)
+    LABELS godot RESOURCE_LOCK godot_project SKIP_RETURN_CODE 77 TIMEOUT 1200 COST 3)
 endfunction()
 
 add_godot_suite(headless headless)
@@ -43,7 +44,7 @@ set_tests_properties(godot.tutorial godot.tutorial_exported godot.tutorial_0_1 P
 foreach(name exporting no_library)
   add_test(NAME godot.${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py)
   set_tests_properties(godot.${name} PROPERTIES
-    LABELS godot SKIP_RETURN_CODE 77 TIMEOUT 1200 ENVIRONMENT GODOT=${ECOTONE_GODOT})
+    LABELS godot SKIP_RETURN_CODE 77 TIMEOUT 1200 COST 2 ENVIRONMENT GODOT=${ECOTONE_GODOT})
 endforeach()
 
 add_executable(load_add_on ../package/loader/load_add_on.cpp)

@@ -125,7 +125,10 @@ def find_template(godot: str) -> Path:
     unpacked = folder.parent / "root/usr/bin/godot-template-release"
     template = Path(os.environ.get("GODOT_TEMPLATE", unpacked))
     if not template.exists():
-        print("Skipped: name Godot's release template for Linux in GODOT_TEMPLATE.")
+        advice = "name Godot's release template for Linux in GODOT_TEMPLATE."
+        if os.environ.get("CI"):
+            sys.exit(f"Failed: CI does not skip exported games; {advice}")
+        print(f"Skipped: {advice}")
         sys.exit(SKIPPED)
     return template
 

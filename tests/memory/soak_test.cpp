@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 #include <random>
+#include <utility>
 
 #include "ecotone/ecotone.hpp"
 #include "memory/allocator.hpp"
@@ -10,9 +11,6 @@
 
 namespace ecotone::test {
 namespace {
-
-constexpr std::uint64_t soak_ticks = 1'000'000;
-constexpr std::uint64_t checkpoint_ticks = 50'000;
 
 /// A few sources that come, move and go, on a front that keeps marching into new land.
 class Campaign {
@@ -31,6 +29,10 @@ class Campaign {
     ids_.pop_front();
   }
 
+  void withdraw(World& world) {
+    for (const std::string& id : std::exchange(ids_, {})) world.remove_source(id);
+  }
+
  private:
   std::mt19937 random_{1};
   std::deque<std::string> ids_;
@@ -42,38 +44,57 @@ struct SoakRun {
   std::size_t biome_changes = 0;
 };
 
-SoakRun soak(bool reloads) {
+/// Takes twenty measurements.
+SoakRun soak(std::uint64_t ticks, bool reloads) {
   const Runtime runtime{.threads = 1, .cache_bytes = 1 << 20};
   const Recipe recipe = Recipe::parse(dense_recipe, "dense",
                                       {.set = {"world.size='infinite'", "influence.rot.feed=0"}});
   World world(recipe, {.runtime = runtime});
   Campaign campaign;
   SoakRun run;
-  while (world.tick() < soak_ticks) {
+  run.hashes.reserve(20);
+  run.bytes.reserve(20);
+  for (std::uint64_t played = 1; played <= ticks; ++played) {
     campaign.play(world);
-    if (reloads && world.tick() % 33'331 == 0)
+    if (reloads && played % (ticks / 30 - 2) == 0)
       world = load_from_bytes(save_to_bytes(world), runtime);
     run.biome_changes += world.step().biomes.size();
-    if (world.tick() % checkpoint_ticks != 0) continue;
+    if (played % (ticks / 20) != 0) continue;
     run.hashes.push_back(world.state_hash());
+    // At rest, and with the cache full of the same far land, only a leak makes a difference.
+    campaign.withdraw(world);
+    do {
+      world.step();
+    } while (world.awake_chunks() > 0);
+    for (int i = 0; i < 100; ++i) static_cast<void>(world.biome({64 * i, 10'000}));
     run.bytes.push_back(live_bytes());
   }
   return run;
 }
 
-TEST(Soak, AMillionTicksKeepTheirMemoryFlatAndSurviveReloads) {
-  const SoakRun unbroken = soak(false);
-  const SoakRun reloaded = soak(true);
-  EXPECT_GT(unbroken.biome_changes, soak_ticks);
+void expect_flat_memory_and_equal_hashes(std::uint64_t ticks, std::int64_t spare_bytes) {
+  const SoakRun unbroken = soak(ticks, false);
+  const SoakRun reloaded = soak(ticks, true);
+  EXPECT_GT(unbroken.biome_changes, ticks);
   EXPECT_EQ(reloaded.hashes, unbroken.hashes);
   for (const SoakRun* run : {&unbroken, &reloaded}) {
-    // The last quarter against the first: a leak of a byte a tick would show.
+    // The last quarter against the first.
     const auto half = run->bytes.begin() + std::ssize(run->bytes) / 2;
     EXPECT_LT(*std::min_element(half + 5, run->bytes.end()),
-              *std::max_element(run->bytes.begin(), half - 5) + 100'000)
+              *std::max_element(run->bytes.begin(), half - 5) + spare_bytes)
         << testing::PrintToString(run->bytes);
-    RecordProperty(run == &unbroken ? "unbroken" : "reloaded", testing::PrintToString(run->bytes));
+    testing::Test::RecordProperty(run == &unbroken ? "unbroken" : "reloaded",
+                                  testing::PrintToString(run->bytes));
   }
+}
+
+TEST(Soak, FortyThousandTicksKeepTheirMemoryFlatAndSurviveReloads) {
+  expect_flat_memory_and_equal_hashes(40'000, 1'000);
+}
+
+// Only scripts/release-check runs this one.
+TEST(Soak, AMillionTicksKeepTheirMemoryFlatAndSurviveReloads) {
+  expect_flat_memory_and_equal_hashes(1'000'000, 100'000);
 }
 
 TEST(Soak, AParamThatChangesEveryFrameKeepsItsMemoryFlat) {

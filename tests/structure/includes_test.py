@@ -64,7 +64,6 @@ class Structure(unittest.TestCase):
             f"{file} includes {name}"
             for file, text in sources("src", "include", *FRONT_ENDS)
             for name in wrong_includes(file, text)
-            if (file, name) != ("src/recipe/images.hpp", "import/import.hpp")
         ]
         self.assertEqual(wrong, [])
 
