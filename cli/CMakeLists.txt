@@ -9,6 +9,10 @@ set_target_properties(ecotone_cli PROPERTIES OUTPUT_NAME ecotone RUNTIME_OUTPUT_
 # The library does the work, and this code builds in half the time with less optimisation.
 target_compile_options(ecotone_cli PRIVATE
   "$<$<CXX_COMPILER_ID:GNU,Clang>:$<$<CONFIG:Release>:-O1>;$<$<CONFIG:Sanitize>:-O0>>")
+if(CMAKE_BUILD_TYPE STREQUAL "Sanitize")
+  # They were precompiled with optimisation.
+  set_target_properties(ecotone_cli PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+endif()
 target_include_directories(ecotone_cli PRIVATE .)
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS ECOTONE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(ecotone_cli PRIVATE

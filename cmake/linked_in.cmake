@@ -2,6 +2,14 @@
 # static libraries that stand in for their packages.
 enable_language(C)
 
+# The sources and the installed headers are of one Debian release. Compiled against the installed
+# ones, Ecotone's own code is the same as in the tests' build, so ccache already has its objects.
+option(ECOTONE_SYSTEM_HEADERS "Take the linked-in dependencies' headers from the system" OFF)
+set(headers_scope PUBLIC)
+if(ECOTONE_SYSTEM_HEADERS)
+  set(headers_scope PRIVATE)
+endif()
+
 function(ecotone_link_in name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;FOLDERS;STANDS_FOR")
   set(target ecotone_${name})
@@ -14,9 +22,11 @@ function(ecotone_link_in name)
     CXX_VISIBILITY_PRESET hidden
     VISIBILITY_INLINES_HIDDEN ON)
   foreach(folder IN LISTS arg_FOLDERS)
-    target_include_directories(${target} SYSTEM PUBLIC $<BUILD_INTERFACE:${ECOTONE_DEPENDENCY_SOURCES}/${folder}>)
+    target_include_directories(${target} SYSTEM ${headers_scope}
+      $<BUILD_INTERFACE:${ECOTONE_DEPENDENCY_SOURCES}/${folder}>)
   endforeach()
-  target_compile_options(${target} PRIVATE -O2 -ffp-contract=off -ffunction-sections -fdata-sections)
+  target_compile_options(${target} PRIVATE
+    $<$<NOT:$<CONFIG:Debug>>:-O2> -ffp-contract=off -ffunction-sections -fdata-sections)
   target_link_options(${target} INTERFACE $<BUILD_INTERFACE:LINKER:--gc-sections>)
   foreach(alias IN LISTS arg_STANDS_FOR)
     add_library(${alias} ALIAS ${target})
@@ -30,7 +40,7 @@ function(ecotone_implement name macro header)
   set(${name} ${PROJECT_BINARY_DIR}/linked_in/${name}.cpp)
   file(CONFIGURE OUTPUT ${${name}} CONTENT "#define ${macro}\n#include <${header}>\n")
   # These libraries only read and write files, and at -O1 they build in half the time.
-  set_source_files_properties(${${name}} PROPERTIES COMPILE_OPTIONS -O1)
+  set_source_files_properties(${${name}} PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O1>)
   return(PROPAGATE ${name})
 endfunction()
 
@@ -39,8 +49,14 @@ block(PROPAGATE XXHASH_INCLUDE_DIR FAST_FLOAT_INCLUDE_DIR CGIF_LIBRARY UTF8PROC_
   if(NOT EXISTS ${from}/highway OR NOT EXISTS ${from}/utf8proc)
     message(FATAL_ERROR "${from} does not hold the dependencies' sources. Run scripts/install-sources.")
   endif()
-  set(XXHASH_INCLUDE_DIR ${from}/include)
-  set(FAST_FLOAT_INCLUDE_DIR ${from}/include)
+  if(ECOTONE_SYSTEM_HEADERS)
+    # As the system's packages define them. On Linux they only set the declarations' visibility.
+    set(linkage FMT_SHARED HWY_SHARED_DEFINE TOML_SHARED_LIB=1)
+  else()
+    set(linkage HWY_STATIC_DEFINE)
+    set(XXHASH_INCLUDE_DIR ${from}/include)
+    set(FAST_FLOAT_INCLUDE_DIR ${from}/include)
+  endif()
 
   file(GLOB zstd ${from}/libzstd/lib/common/*.c ${from}/libzstd/lib/compress/*.c ${from}/libzstd/lib/decompress/*.c)
   # Saves use none of zstd's slower levels, which would take most of its build time and size.
@@ -62,8 +78,9 @@ block(PROPAGATE XXHASH_INCLUDE_DIR FAST_FLOAT_INCLUDE_DIR CGIF_LIBRARY UTF8PROC_
       nlohmann_json::nlohmann_json)
   # zstd would otherwise export its functions from whatever links it.
   target_compile_definitions(ecotone_dependencies
-    PUBLIC "$<BUILD_INTERFACE:HWY_STATIC_DEFINE;TOML_HEADER_ONLY=0>"
-    PRIVATE ZSTD_DISABLE_ASM ZSTDLIB_VISIBLE= ZSTDERRORLIB_VISIBILITY= PNG_ARM_NEON_OPT=0)
+    INTERFACE "$<BUILD_INTERFACE:${linkage};TOML_HEADER_ONLY=0>"
+    PRIVATE HWY_STATIC_DEFINE TOML_HEADER_ONLY=0
+      ZSTD_DISABLE_ASM ZSTDLIB_VISIBLE= ZSTDERRORLIB_VISIBILITY= PNG_ARM_NEON_OPT=0)
 
   if(ECOTONE_BUILD_EXPORT)
     ecotone_implement(tinygltf TINYGLTF_IMPLEMENTATION tiny_gltf.h)

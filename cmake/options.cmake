@@ -1,5 +1,3 @@
-option(ECOTONE_PRECOMPILE_HEADERS "Precompile the standard library's headers" OFF)
-
 # Most of a file's compile time goes into standard headers, so the files of a folder share them.
 function(ecotone_join_folders target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)

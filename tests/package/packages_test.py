@@ -176,8 +176,9 @@ class Subproject(User):
     def test_fetch_content_from_a_git_url_and_then_add_subdirectory(self):
         self.call("tar", "-xf", package("*.tar.gz"), "--strip-components=1")
         shutil.copytree(HERE / "game", self.home / "game")
+        quick = ["-DCMAKE_CXX_COMPILER=clang++-19", "-DECOTONE_PRECOMPILE_HEADERS=ON"]
         for url in [self.publish(), ""]:
-            self.call("cmake", "-GNinja", "-S", "game", "-B", "build", f"-DURL={url}")
+            self.call("cmake", "-GNinja", "-S", "game", "-B", "build", f"-DURL={url}", *quick)
             self.call("cmake", "--build", "build")
             self.check_fortress(self.home / "build/fortress", self.home / "bin/ecotone")
             self.call("cmake", "--install", "build", "--prefix", "installed")
