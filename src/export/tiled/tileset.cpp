@@ -73,7 +73,7 @@ std::vector<SpriteItem> arrange(std::vector<SpriteItem> items, int variant, Vec 
     const bool mountain = item.shape == ScatterShape::mountain;
     const bool low = item.shape == ScatterShape::bush || item.shape == ScatterShape::rock;
     item.foot = centre + (mountain ? Vec{0, 0.12F} : Vec{side * feet[i].x, feet[i].y}) * scale;
-    item.size = scale * (low ? 0.85F : 0.6F);
+    item.size = scale * (mountain || low ? 0.75F : 0.56F);
     if (mountain) return {item};
   }
   return items;

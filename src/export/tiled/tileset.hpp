@@ -65,7 +65,7 @@ class Tileset {
   [[nodiscard]] int first_river() const { return firsts_.back(); }
   /// The side of the pattern that tiles are cut from, in pixels.
   [[nodiscard]] int pattern_side() const {
-    return std::min(512, 6 * std::min(shape_.width, shape_.height));
+    return std::min(512, 4 * std::min(shape_.width, shape_.height));
   }
   [[nodiscard]] static std::vector<BiomeLook> biome_looks(const WorldView& world, Region region);
   [[nodiscard]] std::vector<Pixel> draw_biome(const BiomeLook& look, int variant,
