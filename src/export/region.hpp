@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "ecotone/grid.hpp"
+#include "grid/clip.hpp"
 
 namespace ecotone::detail::exporting {
 
@@ -14,12 +15,6 @@ namespace ecotone::detail::exporting {
 
 /// Throws if the region has more cells than a `what` may.
 void require_cells(Region region, std::int64_t most, std::string_view what);
-
-/// Clips a box to the map. `right` and `bottom` are exclusive, and the result must not be empty.
-[[nodiscard]] Region cells_on_map(const Grid& grid, std::int64_t left, std::int64_t top,
-                                  std::int64_t right, std::int64_t bottom);
-/// The region grown by `margin` on each side, and clipped to the map.
-[[nodiscard]] Region with_margin(const Grid& grid, Region region, int margin);
 
 /// Throws if the value is out of range. 0 means the format's default.
 void check_pixels_per_cell(int pixels);

@@ -7,6 +7,7 @@
 #include "ecotone/look.hpp"
 #include "scene/look_math.hpp"
 #include "scene/tiling_noise.hpp"
+#include "scene/window.hpp"
 
 namespace ecotone {
 namespace detail::scene {
@@ -222,11 +223,6 @@ PatternImage pattern_image(Pattern pattern, int side) {
   return {.texels = std::vector<PatternTexel>(static_cast<std::size_t>(side) * side)};
 }
 
-/// From [0, 1].
-std::uint8_t unorm8(float value) {
-  return static_cast<std::uint8_t>(std::clamp(value * 255 + 0.5F, 0.0F, 255.0F));
-}
-
 /// Calls `visit(k, dx, dy)` for each texel of a tiling square, with the slopes of `height(k)`.
 template <class Height, class Visit>
 void for_each_slope(int side, Height height, Visit visit) {
@@ -272,14 +268,14 @@ PatternTextures pattern_textures(Pattern pattern, Color color, int side) {
     const auto tint = texel.tint();
     std::uint8_t* albedo = &textures.albedo[k * 4];
     for (std::size_t channel = 0; channel < 3; ++channel) {
-      albedo[channel] = unorm8(static_cast<float>(tint[channel] * scales[channel]));
+      albedo[channel] = to_byte(static_cast<float>(tint[channel] * scales[channel]));
     }
-    albedo[3] = unorm8(texel.relief);
+    albedo[3] = to_byte(texel.relief);
     const float scale = 0.5F / std::sqrt(dx * dx + dy * dy + 1);
     std::uint8_t* normal = &textures.normal[k * 4];
-    normal[0] = unorm8(0.5F - dx * scale);
-    normal[1] = unorm8(0.5F + dy * scale);
-    normal[2] = unorm8(texel.roughness);
+    normal[0] = to_byte(0.5F - dx * scale);
+    normal[1] = to_byte(0.5F + dy * scale);
+    normal[2] = to_byte(texel.roughness);
     normal[3] = image.may_be_enlarged ? 255 : 0;
   });
   return textures;
@@ -295,8 +291,8 @@ std::vector<std::uint8_t> noise_texture() {
   std::vector<std::uint8_t> texels;
   const auto height = [&](int k) { return ripples[k]; };
   for_each_slope(side, height, [&](std::size_t k, float dx, float dy) {
-    texels.insert(texels.end(), {unorm8(0.5F + 2.2F * dx), unorm8(0.5F + 2.2F * dy),
-                                 unorm8(0.5F + first[k] / 2), unorm8(0.5F + second[k] / 2)});
+    texels.insert(texels.end(), {to_byte(0.5F + 2.2F * dx), to_byte(0.5F + 2.2F * dy),
+                                 to_byte(0.5F + first[k] / 2), to_byte(0.5F + second[k] / 2)});
   });
   return texels;
 }

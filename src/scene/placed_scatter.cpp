@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <limits>
 #include <map>
 #include <utility>
 
 #include "base/float_mode.hpp"
 #include "base/parallel.hpp"
+#include "grid/clip.hpp"
 
 namespace ecotone {
 namespace detail::scene {
@@ -77,15 +77,6 @@ std::array<float, 3> tint_of(const ScatterItem& item, ScatterShape shape) {
   const float light = 1 + 0.13F * variation_of(item, 97);
   const float warmth = (plant ? 0.12F : 0.04F) * variation_of(item, 31);
   return {light * (1 + warmth), light, light * (1 - warmth)};
-}
-
-/// The rivers of `cells` and of the cells around them.
-std::vector<RiverReach> rivers_around(const WorldView& world, Region cells) {
-  constexpr std::int32_t first = std::numeric_limits<std::int32_t>::min();
-  const int left = cells.x > first ? 1 : 0;
-  const int top = cells.y > first ? 1 : 0;
-  return trace_rivers(
-      world, {cells.x - left, cells.y - top, cells.width + left + 1, cells.height + top + 1});
 }
 
 }  // namespace
@@ -157,7 +148,8 @@ std::vector<PlacedItem> place_scatter(const WorldView& world, Region region) {
     std::vector<ScatterItem> own;
     own.reserve(square.indices.size());
     for (const std::size_t k : square.indices) own.push_back(items[k]);
-    const auto found = place_items(moment, square.cells, own, rivers_around(moment, square.cells));
+    const auto rivers = trace_rivers(moment, detail::with_margin(moment.grid(), square.cells, 1));
+    const auto found = place_items(moment, square.cells, own, rivers);
     for (std::size_t k = 0; k < found.size(); ++k) {
       if (const auto& item = found[k]) placed[square.indices[k]] = *item;
     }
