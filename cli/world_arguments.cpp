@@ -93,17 +93,25 @@ Runtime runtime_for(const WorldArguments& arguments, Console& console) {
   return {.threads = arguments.threads, .progress = console.progress()};
 }
 
-void apply_patch(World& world, const Recipe& patch, const PatchOptions& options, Console& console) {
-  const PatchPreview preview = preview_patch(world, patch, {}, options, Region{});
-  if (preview.refused) {
+/// The library's refusal names its own options, so this one replaces it with the command line's.
+Changes apply_or_refuse(World& world, const Recipe& patch, const PatchOptions& options) {
+  try {
+    return world.apply_recipe(patch, {}, options);
+  } catch (const Error&) {
+    const PatchPreview preview = preview_patch(world, patch, {}, options, Region{});
+    if (!preview.refused) throw;
     std::string cause = "the patch would discard:\n";
     for (const Loss& loss : preview.losses) cause += fmt::format("  {}\n", loss.text);
     throw Error(ErrorKind::argument,
                 cause + "Carry them over with --rename OLD=NEW, or let them go with --allow-loss.");
   }
-  for (const std::string& cause : world.apply_recipe(patch, {}, options).dropped_events)
+}
+
+void apply_patch(World& world, const Recipe& patch, const PatchOptions& options, Console& console) {
+  const Changes changes = apply_or_refuse(world, patch, options);
+  for (const std::string& cause : changes.dropped_events)
     console.complain(fmt::format("ecotone: warning: {}\n", cause));
-  for (const std::string& set : preview.kept_overrides) {
+  for (const std::string& set : changes.kept_overrides) {
     console.complain(
         fmt::format("ecotone: note: the save keeps {}; --set or --reset replaces it\n", set));
   }

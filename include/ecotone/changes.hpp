@@ -42,6 +42,8 @@ struct Changes {
   /// Why queued events were dropped: a later call had removed their source, or taken their id.
   /// After a patch with `allow_loss`, what it discarded.
   std::vector<std::string> dropped_events{};
+  /// After a patch: the overrides that the world kept, where the patch has another value.
+  std::vector<std::string> kept_overrides{};
 };
 
 [[nodiscard]] Changes changes_between(const WorldView& before, const WorldView& after);

@@ -113,6 +113,7 @@ class World::Impl {
     Migration migration(snapshot(), recipe, std::move(inputs), options);
     if (migration.refused()) state::refuse_losses(migration.losses());
     const auto state = std::make_shared<const state::State>(migration.new_state());
+    std::vector<std::string> kept = migration.kept_overrides();
     std::vector<std::string> dropped;
     {
       // Another thread may have queued events meanwhile.
@@ -125,7 +126,9 @@ class World::Impl {
     simulator_ = nullptr;
     dropped_events_.insert(dropped_events_.end(), dropped.begin(), dropped.end());
     awake_chunks_ = simulator().awake_chunks();
-    return report();
+    Changes changes = report();
+    changes.kept_overrides = std::move(kept);
+    return changes;
   }
 
  private:
