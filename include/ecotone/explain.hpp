@@ -26,14 +26,14 @@ struct LostRule {
   std::vector<FailedTest> failed{};
 };
 
-/// Why a cell is what it is.
+/// The rules and values that decide a cell's biome.
 struct Explanation {
   Cell cell;
   Biome biome;
-  /// The biome whose rule wins now. It differs from `biome` under a pin, and while it settles.
+  /// The biome whose rule wins now. It can differ from `biome` under a pin or `settle`.
   Biome winner;
   bool pinned = false;
-  /// The ticks in a row that `winner` has won without yet taking the cell.
+  /// For `settle`: how many consecutive ticks `winner` has won without yet replacing `biome`.
   int wins = 0;
   /// The rules ranked above the winner, highest first.
   std::vector<LostRule> lost{};
@@ -46,7 +46,7 @@ struct Explanation {
 
 [[nodiscard]] Explanation explain(const WorldView& world, Cell cell);
 
-/// Lines for a person to read.
+/// The explanation as human-readable lines of text.
 [[nodiscard]] std::string to_string(const Explanation& explanation);
 
 }  // namespace ecotone

@@ -15,26 +15,24 @@ struct RiverPoint {
   friend bool operator==(const RiverPoint&, const RiverPoint&) = default;
 };
 
-/// A river's way through one cell. It ends on the very point where the next reach starts, and a
-/// cell where rivers meet has a reach for each. Cells are named as the read named them, so past
-/// the border where a region or a river crosses a wrap.
+/// The stretch of a river inside one cell. It ends exactly where the next reach starts. A cell
+/// where rivers join has a reach for each. On a wrapping map, cells are not wrapped: they use the
+/// requested region's coordinates, so they may lie past the border.
 struct RiverReach {
   Cell cell{};
   /// Where the water comes from: `cell` itself at a spring or where a river leaves a lake.
   Cell upstream{};
-  /// Where it goes: `cell` itself at a mouth, which is the first cell past the river's end.
+  /// Where the water goes: `cell` itself at a mouth, the first cell after the river's last.
   Cell downstream{};
-  /// A smooth curve, from upstream down. Its banks reach no further than the cells that touch this
-  /// one.
+  /// A smooth curve, in the direction of flow. Its banks stay within this cell and its neighbours.
   std::vector<RiverPoint> points{};
 
   friend bool operator==(const RiverReach&, const RiverReach&) = default;
 };
 
 /// The rivers that `[surface]` describes, as winding lines, for the region's cells row by row.
-/// A reach is the same whatever region is asked for. To draw a region, ask for one cell more on
-/// each side: what lies past an open border is left out. A river whose downstream cell doesn't
-/// touch its own leads nowhere.
+/// A reach does not depend on the region requested. To draw a region, request one more cell on each
+/// side; cells off the map are skipped. A river whose downstream cell is not adjacent is ignored.
 [[nodiscard]] std::vector<RiverReach> trace_rivers(const WorldView& world, Region region);
 
 }  // namespace ecotone

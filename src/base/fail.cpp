@@ -17,8 +17,8 @@ std::string located(const std::string& cause, const Location& where) {
 
 char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 
-/// Edits between two words, where swapping neighbours is one edit and case is none.
-std::size_t edits(std::string_view a, std::string_view b) {
+/// Damerau-Levenshtein distance (optimal string alignment), ignoring case.
+std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> older(b.size() + 1);
   std::vector<std::size_t> old(b.size() + 1);
   std::vector<std::size_t> row(b.size() + 1);
@@ -53,7 +53,8 @@ const std::string* detail::nearest_name(std::string_view name,
   const std::string* nearest = nullptr;
   std::size_t fewest = std::max<std::size_t>(1, (word.size() + 2) / 3) + 1;
   for (const std::string& choice : choices) {
-    const std::size_t count = edits(word, std::string_view(choice).substr(0, compared_bytes));
+    const std::size_t count =
+        edit_distance(word, std::string_view(choice).substr(0, compared_bytes));
     if (count < fewest) {
       fewest = count;
       nearest = &choice;

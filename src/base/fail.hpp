@@ -21,7 +21,7 @@ template <class... Args>
 [[nodiscard]] const std::string* nearest_name(std::string_view name,
                                               std::span<const std::string> choices);
 
-/// "unknown biome 'forrest'; did you mean 'forest'?", or a few of the choices if none is near.
+/// "unknown biome 'forrest'; did you mean 'forest'?", or lists some choices if none is similar.
 [[nodiscard]] std::string unknown(std::string_view what, std::string_view name,
                                   std::span<const std::string> choices);
 
@@ -33,7 +33,7 @@ template <class Items>
   return names;
 }
 
-/// The index of the item with this `name`. Throws with the nearest match.
+/// The index of the item with this `name`. Otherwise throws an error that suggests the closest.
 template <class Items>
 [[nodiscard]] std::size_t index_of(const Items& items, std::string_view what,
                                    std::string_view name) {

@@ -22,13 +22,13 @@ namespace fs = std::filesystem;
 #ifdef _WIN32
 std::FILE* open_to_read(const fs::path& path) { return _wfopen(path.c_str(), L"rb"); }
 std::FILE* open_to_write(const fs::path& path) { return _wfopen(path.c_str(), L"wb"); }
-bool reaches_disk(std::FILE* file) { return _commit(_fileno(file)) == 0; }
-/// A virus scanner or an indexer opens each new file for a moment, and a rename fails meanwhile.
+bool sync_to_disk(std::FILE* file) { return _commit(_fileno(file)) == 0; }
+/// Virus scanners and indexers briefly open each new file, and renaming it fails while they do.
 constexpr int rename_retries = 300;
 #else
 std::FILE* open_to_read(const fs::path& path) { return std::fopen(path.c_str(), "rb"); }
 std::FILE* open_to_write(const fs::path& path) { return std::fopen(path.c_str(), "wb"); }
-bool reaches_disk(std::FILE* file) { return fsync(fileno(file)) == 0; }
+bool sync_to_disk(std::FILE* file) { return fsync(fileno(file)) == 0; }
 constexpr int rename_retries = 0;
 #endif
 
@@ -36,8 +36,8 @@ constexpr std::chrono::milliseconds rename_pause{10};
 
 std::string last_failure() { return std::generic_category().message(errno); }
 
-/// Unlike `canonical`, this also follows a link to a file that is yet to be made.
-fs::path behind_links(fs::path path) {
+/// Unlike `canonical`, this also follows a link to a file that does not exist yet.
+fs::path resolve_links(fs::path path) {
   std::error_code error;
   while (true) {
     const fs::path next = fs::read_symlink(path, error);
@@ -90,7 +90,7 @@ AtomicFile::AtomicFile(const fs::path& path) : name_(path_to_utf8(path)) {
     refuse("it is read-only");
   }
   if (!fs::is_other(old)) {
-    target_ = behind_links(path);
+    target_ = resolve_links(path);
     std::random_device random;
     temporary_ = target_.parent_path() / fmt::format(".ecotone-{:x}{:x}.tmp", random(), random());
   }
@@ -117,7 +117,7 @@ void AtomicFile::finish() {
   if (!file_) return;
   if (std::ferror(file_.get()) != 0) refuse("an earlier write failed");
   if (std::fflush(file_.get()) != 0) refuse(last_failure());
-  if (!temporary_.empty() && !reaches_disk(file_.get())) refuse(last_failure());
+  if (!temporary_.empty() && !sync_to_disk(file_.get())) refuse(last_failure());
   if (std::fclose(file_.release()) != 0) refuse(last_failure());
 }
 

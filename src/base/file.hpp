@@ -14,14 +14,14 @@ namespace ecotone::detail::inline base {
 /// With forward slashes.
 [[nodiscard]] std::string path_to_utf8(const std::filesystem::path& path);
 
-/// The whole of a file or a pipe. One that holds more than `most_bytes`, or never ends, is refused.
+/// Reads a whole file or pipe. Throws if it holds more than `most_bytes`.
 [[nodiscard]] std::string read_file(const std::filesystem::path& path, std::size_t most_bytes);
 
 struct CloseFile {
   void operator()(std::FILE* file) const;
 };
 
-/// Replaces a file in one step. Bytes go to a temporary file beside it, which `commit` renames and
+/// Replaces a file atomically. Bytes go to a temporary file beside it, which `commit` renames and
 /// the destructor otherwise removes. Links are followed and permissions kept. A device or a pipe
 /// is written directly.
 class AtomicFile {
@@ -34,10 +34,10 @@ class AtomicFile {
   /// Buffered, so small writes are cheap.
   void write(std::span<const std::byte> bytes);
   void write(std::string_view text) { write(std::as_bytes(std::span(text))); }
-  /// Ends the writing, and makes sure that all is on the disk. Of several files that belong
-  /// together, finish each before you commit any.
+  /// Closes the file and flushes it to disk. When writing several files that belong together,
+  /// finish them all before committing any.
   void finish();
-  /// Call it once, last. On Windows it waits a few seconds for a file that another program holds.
+  /// Call once, last. On Windows it retries for a few seconds if another program has the file open.
   void commit();
 
  private:

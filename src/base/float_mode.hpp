@@ -31,7 +31,7 @@ class StandardFloats {
   [[nodiscard]] bool differs() const { return (host_ & ~status_flags) != standard; }
 
   unsigned host_ = _mm_getcsr();
-  /// The x87 unit has a mode of its own, by which glibc rounds the numbers that it parses.
+  /// The x87 unit has its own rounding mode, which glibc uses when it parses numbers.
   int rounding_ = std::fegetround();
 #else
   StandardFloats() {

@@ -6,11 +6,11 @@
 #include <span>
 #include <string_view>
 
-/// Worlds and saves depend on these functions bit for bit: they never change.
+/// Worlds and saves depend on these functions bit for bit, so they must never change.
 namespace ecotone::detail::inline base {
 
 static_assert(std::endian::native == std::endian::little,
-              "arrays are hashed and saved as they lie");
+              "arrays are hashed and saved in memory order");
 
 /// The finaliser of SplitMix64 (Steele, Lea and Flood, 2014).
 constexpr std::uint64_t scramble(std::uint64_t bits) {

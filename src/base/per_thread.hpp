@@ -9,7 +9,7 @@
 
 namespace ecotone::detail::inline base {
 
-/// This thread's own `T`, which ends with the thread. Use it in place of a `thread_local` that has
+/// A `T` for this thread, destroyed when it exits. Use it instead of a `thread_local` that has
 /// a destructor: MinGW frees those before it destroys them (g++ bug 83562).
 template <class T>
 T& per_thread() {

@@ -11,19 +11,19 @@
 
 namespace ecotone::detail::inline base {
 
-/// The pointer's object, ready for writing: made if missing, and copied first if others hold it.
+/// Copy on write: the object, after creating it if null or copying it if shared.
 template <class T>
 T& unshared(std::shared_ptr<T>& pointer) {
   if (!pointer) {
     pointer = std::make_shared<T>();
   } else if (std::shared_ptr<T>(pointer).use_count() > 2) {
-    // Counting through a copy orders our writes after the reads of whoever let go last.
+    // Copying the pointer to count it orders our writes after the reads of its last other owner.
     pointer = std::make_shared<T>(*pointer);
   }
   return *pointer;
 }
 
-/// A hash that is computed when first asked for. A copy starts afresh, since it is about to change.
+/// A hash computed on first use. Copying resets it, because a copy is made in order to be changed.
 class LazyHash {
  public:
   LazyHash() = default;
@@ -43,8 +43,8 @@ class LazyHash {
   mutable std::atomic<std::uint64_t> hash_ = 0;
 };
 
-/// Immutable values by key. Copying is free, and copies share all that neither has changed, so
-/// comparing and hashing cost in proportion to the change.
+/// A persistent map of immutable values. Copying is O(1), and copies share their unchanged buckets,
+/// so comparing and hashing take time in proportion to what changed.
 template <class T>
 class SharedMap {
  public:

@@ -34,7 +34,7 @@ Simd environment_cap() {
 std::string_view to_string(Simd simd) { return targets.at(static_cast<std::size_t>(simd)).name; }
 
 Simd detail::choose_simd(std::optional<Simd> cap) {
-  // Asking the processor is slow in a virtual machine.
+  // Cached, because CPUID is slow in a virtual machine.
   static const std::int64_t usable = hwy::SupportedTargets() & HWY_TARGETS;
   const Simd widest = std::min(cap.value_or(Simd::avx512), environment_cap());
   Simd chosen = Simd::scalar;

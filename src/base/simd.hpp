@@ -25,8 +25,8 @@ Function* pick_kernel(Simd simd, Function* scalar, std::type_identity_t<Function
 
 }  // namespace ecotone::detail::inline base
 
-/// The build of a Highway function for a set that `choose_simd` gave. Highway's own dispatch keeps
-/// one choice for the whole process; this lets each world have its own.
+/// The version of a Highway function for an instruction set from `choose_simd`. Highway's own
+/// dispatch makes one choice for the whole process; this lets each world make its own.
 #define ECOTONE_KERNEL(simd, function)                                                           \
   ::ecotone::detail::pick_kernel(simd, HWY_CHOOSE_FALLBACK(function), HWY_CHOOSE_NEON(function), \
                                  HWY_CHOOSE_SSE4(function), HWY_CHOOSE_AVX2(function),           \

@@ -55,11 +55,12 @@ class ThreadPool final : public Executor {
   void start_workers(std::size_t wanted) {
     try {
       while (workers_.size() < wanted) workers_.emplace_back([this] { serve(); });
-    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): fewer threads do the same
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): fewer threads will do
     }
   }
 
-  /// Takes runs that shrink towards the end: neighbouring tasks share data, and all end together.
+  /// Guided scheduling: takes batches of consecutive tasks, which tend to share data. Batches
+  /// shrink towards the end, so that all threads finish together.
   void work_on(Job& job) const {
     std::size_t first = job.next;
     while (first < job.count) {

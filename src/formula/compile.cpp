@@ -37,7 +37,7 @@ std::optional<Operation> as_rule(const Expressions& nodes, const Operation& cond
   return Operation{op, {a->value, b->value, a->limit, b->limit, then, otherwise}};
 }
 
-/// The node, with the comparisons that it could do itself taken in.
+/// The node's operation, fused with the comparisons that feed it where an instruction does both.
 Operation fused(const Expressions& nodes, NodeId id, const std::function<bool(NodeId)>& is_input) {
   const Node& node = nodes[id];
   const auto is = [&](Op op, NodeId operand) {

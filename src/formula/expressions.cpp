@@ -110,7 +110,7 @@ NodeId Expressions::intern(const Node& node) {
   return entry->second;
 }
 
-/// Folding runs the real evaluator, so a constant has the bits that a cell would get.
+/// Folding runs the real evaluator, so it gives the same bits as evaluating per cell.
 float Expressions::fold(const Node& node) const {
   Program program{.outputs = 1, .instructions = {{.op = node.op}}};
   for (std::uint32_t i = 0; i < node.arity; ++i) {

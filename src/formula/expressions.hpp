@@ -21,9 +21,9 @@ struct Node {
   std::uint8_t arity = 0;
   std::array<NodeId, 4> arguments{};
   float constant = 0;
-  /// The longest way down to an input.
+  /// The length of the longest path to an input.
   std::uint32_t depth = 0;
-  /// A hash of all that it computes: the same expression has the same key in any graph.
+  /// A hash of the whole subexpression: the same expression has the same key in any graph.
   std::uint64_t key = 0;
 
   [[nodiscard]] std::span<const NodeId> operands() const { return {arguments.data(), arity}; }
@@ -46,8 +46,8 @@ struct Routine {
   std::vector<NodeId> inputs;
 };
 
-/// Expressions in which equal parts are one node, and constant parts are folded. A node's
-/// arguments have lower ids than it has.
+/// An expression graph with common subexpressions merged and constants folded. A node's id is
+/// higher than those of its arguments.
 class Expressions {
  public:
   NodeId constant(double value);
@@ -61,7 +61,7 @@ class Expressions {
   [[nodiscard]] std::size_t size() const { return nodes_.size(); }
   [[nodiscard]] std::optional<float> constant_value(NodeId id) const;
 
-  /// Code for the outputs. Nodes that `supplied` picks become inputs instead of being computed.
+  /// Compiles the outputs. Nodes for which `supplied` is true become inputs instead.
   [[nodiscard]] Routine compile(std::span<const NodeId> outputs,
                                 const std::function<bool(NodeId)>& supplied) const;
 

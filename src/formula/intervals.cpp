@@ -6,7 +6,7 @@
 namespace ecotone::detail::formula {
 namespace {
 
-/// For an operation whose extremes lie at the ends of its operands. Rounding keeps the order.
+/// For an operation whose extremes lie at the ends of its operands. Rounding is monotonic.
 template <class Operation>
 Interval between_ends(Interval a, Interval b, Operation operation) {
   const auto at = [&](double x, double y) { return canonical(operation(x, y)); };
@@ -27,7 +27,7 @@ Interval magnitude(Interval a) {
   return {std::max({a.low, -a.high, 0.0F}), std::max(-a.low, a.high)};
 }
 
-/// With the bits that a cell would get.
+/// Uses the evaluator's `pow`, so that the bits are the same as per cell.
 double folded_power(double base, double exponent) {
   Expressions nodes;
   return nodes[nodes.apply(Op::pow, {nodes.constant(base), nodes.constant(exponent)})].constant;
@@ -38,7 +38,7 @@ Interval power_between(Interval base, Interval exponent) {
   if (size.low == 0 && exponent.low < 0) return {};
   const Interval of_size = between_ends(size, exponent, folded_power);
   if (base.low >= 0) return of_size;
-  // A negative base gives 0 unless the exponent is whole, and less only if it is odd.
+  // A negative base gives 0 unless the exponent is whole, and a negative result only if it is odd.
   const bool never_odd = exponent.low == exponent.high && std::abs(std::fmod(exponent.low, 2)) != 1;
   return {never_odd ? 0 : -of_size.high, of_size.high};
 }

@@ -7,7 +7,7 @@
 
 namespace ecotone::detail::formula {
 
-/// Both ends are possible. The default is any float.
+/// A closed interval. The default holds every finite float.
 struct Interval {
   float low = std::numeric_limits<float>::lowest();
   float high = std::numeric_limits<float>::max();

@@ -5,7 +5,7 @@
 
 namespace ecotone::detail::formula {
 
-/// Letters, the underscore, and any character past ASCII.
+/// Letters, the underscore, and any non-ASCII character.
 constexpr bool starts_name(char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' ||
          static_cast<unsigned char>(c) >= 0x80;
@@ -23,7 +23,7 @@ constexpr bool is_name(std::string_view word) {
          std::all_of(word.begin(), word.end(), continues_name) && !is_keyword(word);
 }
 
-/// Text pasted from a web page has these for spaces.
+/// Accepted as a space, because text pasted from web pages often contains it.
 inline constexpr std::string_view no_break_space = "\xc2\xa0";
 
 /// The length of the space or comment that a text starts with.

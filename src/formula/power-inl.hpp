@@ -66,7 +66,7 @@ HWY_INLINE hn::Vec<Doubles> power(hn::Vec<Doubles> base, hn::Vec<Doubles> expone
       hn::IfThenElseZero(hn::Floor(exponent) == exponent,
                          hn::IfThenElse(hn::Floor(half) == half, size, hn::Neg(size)));
   const auto of_zero = hn::IfThenElseZero(exponent == zero, hn::Set(d, 1));
-  // Roots fall closer to halfway between two floats than the series can tell.
+  // Square roots can lie too close to halfway between two floats for the series to round correctly.
   const auto of_positive =
       hn::IfThenElse(exponent == hn::Set(d, 0.5), hn::Sqrt(hn::Abs(base)), size);
   const auto general =

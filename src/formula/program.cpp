@@ -20,12 +20,12 @@ namespace {
 using Floats = hn::ScalableTag<float>;
 using V = hn::Vec<Floats>;
 
-/// Rows that go through the whole program together: their temporaries stay in the first cache.
+/// The rows evaluated at a time: few enough that their temporaries stay in the L1 cache.
 constexpr std::size_t block_rows = 8;
 
 struct Slot {
   float* row;
-  /// 0 for a constant, whose one row stands for all.
+  /// 0 for a constant, whose single row is reused.
   std::size_t stride;
 };
 

@@ -35,13 +35,13 @@ enum class Op : std::uint8_t {
   either,
   select,
   clamp,
-  /// `a < b and c < d`, and `if(a < b, c, d)`: what rules are mostly made of.
+  /// `a < b and c < d`, and `if(a < b, c, d)`: fused, because rules use them so often.
   both_less,
   select_less,
   /// `clamp(a + b / 2^24, c, d)`, where b holds 32-bit integers, and c and d are constants.
   clamp_fixed_sum,
   /// A whole rule: `if(a < c and b < d, e, f)`, where c, d and e are constants; and the same with
-  /// the first comparison, or both, turned round.
+  /// the first comparison, or both, reversed.
   rule_below_below,
   rule_above_below,
   rule_above_above,

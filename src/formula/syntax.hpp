@@ -14,7 +14,7 @@ namespace ecotone::detail::formula {
 enum class Syntax : std::uint8_t {
   number,
   name,
-  /// Text in quotes: a name that could not stand bare.
+  /// Text in quotes: a name with characters such as spaces.
   quoted,
   call,
   /// `word = operand`, among a call's arguments.
@@ -34,16 +34,16 @@ struct Phrase {
   float number = 0;
   /// Indices of earlier phrases.
   std::vector<std::size_t> operands{};
-  /// Its bytes in the formula.
+  /// Its byte range in the formula's text.
   std::size_t begin = 0;
   std::size_t end = 0;
 };
 
-/// A parsed formula. Phrases follow their operands, so one loop visits them in order, however
-/// long a sum is; the last phrase is the whole.
+/// A parsed formula. Phrases come after their operands, so a loop can visit them without
+/// recursion, however long the formula is. The last phrase is the root.
 class Formula {
  public:
-  /// Says where a byte of the text was written.
+  /// Maps a byte offset in the text to its file, line and column.
   using Locator = std::function<Location(std::size_t offset)>;
 
   Formula(std::string text, Locator locator);
@@ -63,7 +63,7 @@ class Formula {
   std::vector<Phrase> phrases_;
 };
 
-/// A formula that comes from no file: errors count its own lines and characters.
+/// Parses a formula that is not from a file. Errors give the line and column within the text.
 [[nodiscard]] Formula loose_formula(std::string_view text);
 
 }  // namespace ecotone::detail::formula

@@ -7,7 +7,7 @@
 
 namespace ecotone::detail::inline grid {
 
-/// Uses of chance that must not resemble one another.
+/// Identifies a random stream, so that the different uses are uncorrelated.
 enum class Draw : std::uint8_t { formula = 1, tile = 2, scatter = 3, resource = 4 };
 
 /// Random bits that belong to one cell of one stream.

@@ -6,7 +6,7 @@
 
 namespace ecotone::detail::inline grid {
 
-/// The cell as the map names it. Throws if it is off the map.
+/// The cell in wrapped coordinates. Throws if it is off the map.
 [[nodiscard]] Cell checked_cell(const Grid& grid, Cell cell);
 
 /// Throws unless the region is on the map and within the limits. Returns its area.

@@ -33,7 +33,7 @@ std::vector<Run> runs_of(std::int64_t start, std::int64_t length, std::int32_t s
 }  // namespace
 
 std::vector<ChunkSlice> slices_of(const Grid& grid, Region region, std::int32_t margin) {
-  // No limit bounds the other side of an empty region.
+  // An empty region may be huge along its other axis, because limits apply to the area.
   if (region.area() == 0) return {};
   const std::int64_t grow = margin;
   const auto columns =

@@ -13,7 +13,7 @@ inline constexpr int chunk_shift = 6;
 inline constexpr std::size_t chunk_cells = std::size_t{chunk_side} * chunk_side;
 static_assert(chunk_side == 1 << chunk_shift);
 
-/// A chunk's place, counted in chunks. Sorts row by row.
+/// A chunk's coordinates, in units of chunks. Sorts row by row.
 struct Chunk {
   std::int32_t y = 0;
   std::int32_t x = 0;
@@ -53,7 +53,7 @@ inline Region region_of(const Grid& grid, Chunk chunk) {
           std::min(chunk_side, grid.size().height - origin.y)};
 }
 
-/// A rectangle of a window that lies in one chunk.
+/// The part of a rectangle of cells, the window, that lies in one chunk.
 struct ChunkSlice {
   Chunk chunk;
   /// Its first cell in the chunk.
@@ -66,8 +66,8 @@ struct ChunkSlice {
   std::int32_t height = 0;
 };
 
-/// Cuts a region, grown by `margin` on every side, along chunk borders. Follows wraps, so a cell
-/// may come up more than once, and leaves out what is off the map.
+/// Splits a region, grown by `margin` on every side, along chunk borders. On a wrapping map a cell
+/// may appear more than once. Cells off the map are left out.
 [[nodiscard]] std::vector<ChunkSlice> slices_of(const Grid& grid, Region region,
                                                 std::int32_t margin = 0);
 

@@ -12,7 +12,7 @@ namespace ecotone::detail::inline grid {
 /// The distance between rows of pointy hexes, and between columns of flat ones.
 inline constexpr double hex_pitch = std::numbers::sqrt3 / 2;
 
-/// A column and a row that may lie past what a `Cell` holds.
+/// Cell coordinates in 64 bits, for intermediate results that could overflow a `Cell`.
 struct WideCell {
   std::int64_t x = 0;
   std::int64_t y = 0;
@@ -47,7 +47,7 @@ inline Point vector_of(GridShape shape, Axial offset) {
   return {q, r};
 }
 
-/// The offset from one cell to another by the shortest way, over a wrap too.
+/// The shortest offset from one cell to another, which may cross a wrapping border.
 [[nodiscard]] Axial shortest_offset(const Grid& grid, Cell from, Cell to);
 
 /// `Grid::wrapped` for any column and row.

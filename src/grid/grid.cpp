@@ -16,7 +16,7 @@ using detail::WideCell;
 
 namespace {
 
-/// Beyond every cell, yet small enough to compute with.
+/// Larger than any cell coordinate, but small enough that arithmetic on it cannot overflow.
 constexpr std::int64_t far_out = std::int64_t{1} << 40;
 
 std::int64_t modulo(std::int64_t value, std::int64_t size) { return (value % size + size) % size; }
@@ -52,8 +52,8 @@ WideCell nearest_cell(GridShape shape, Point at) {
   return {mirrored.y, mirrored.x};
 }
 
-/// The copy of `to` that is nearest along a wrapped axis. Hexes shift each end by half a cell or
-/// not at all, so this counts in halves.
+/// The copy of `to` that is nearest along a wrapped axis. On hexes either end may be offset by half
+/// a cell, so `shift` is in half cells.
 std::int64_t nearest_copy(std::int64_t from, std::int64_t to, std::int64_t shift,
                           std::int64_t size) {
   const std::int64_t ahead = modulo(to - from, size);

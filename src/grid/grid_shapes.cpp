@@ -19,7 +19,7 @@ using detail::fail;
 namespace {
 
 /// More steps than it takes to cross any finite map.
-constexpr std::int64_t longest_way = 2 * std::int64_t{limits::map_side};
+constexpr std::int64_t longest_line = 2 * std::int64_t{limits::map_side};
 
 struct Span {
   std::int64_t first;
@@ -35,7 +35,7 @@ Span span_around(std::int64_t centre, std::int64_t reach, std::int64_t size, boo
   return {first, std::max<std::int64_t>(last - first + 1, 0)};
 }
 
-/// The offsets of a ring on an open plane, clockwise.
+/// The offsets of a ring on an infinite grid, clockwise.
 std::vector<Axial> ring_offsets(GridShape shape, std::int64_t radius) {
   if (radius == 0) return {Axial{}};
   const bool square = shape == GridShape::square;
@@ -65,15 +65,15 @@ std::int64_t steps_in(GridShape shape, Axial offset) {
   return std::max(std::abs(offset.q), std::abs(offset.r));
 }
 
-/// The offset nearest to `step / steps` of the way. `up` settles a tie.
-Axial part_of(Axial way, std::int64_t step, std::int64_t steps, bool up) {
+/// The offset nearest to `step / steps` of the way. `up` breaks ties.
+Axial part_of(Axial delta, std::int64_t step, std::int64_t steps, bool up) {
   const auto scaled = [&](std::int64_t whole) {
     // Shifted so that the division rounds down whatever the sign.
     return (2 * (whole + steps) * step + steps - (up ? 0 : 1)) / (2 * steps) - step;
   };
-  const std::int64_t q = scaled(way.q);
-  const bool along_axis = std::abs(way.q) == steps || std::abs(way.r) == steps;
-  return {q, along_axis ? scaled(way.r) : scaled(way.q + way.r) - q};
+  const std::int64_t q = scaled(delta.q);
+  const bool along_axis = std::abs(delta.q) == steps || std::abs(delta.r) == steps;
+  return {q, along_axis ? scaled(delta.r) : scaled(delta.q + delta.r) - q};
 }
 
 }  // namespace
@@ -115,9 +115,9 @@ std::vector<Cell> Grid::range(Cell centre, double radius) const {
 
 std::vector<Cell> Grid::ring(Cell centre, int radius) const {
   if (radius < 0) fail(ErrorKind::argument, "a radius must be a number from 0 up, not {}", radius);
-  if (radius > longest_way) {
+  if (radius > longest_line) {
     fail(ErrorKind::limit, "a ring of radius {} is too large: the limit is {}", radius,
-         longest_way);
+         longest_line);
   }
   const detail::StandardFloats floats;
   std::vector<Cell> cells;
@@ -137,16 +137,16 @@ std::vector<Cell> Grid::ring(Cell centre, int radius) const {
 std::vector<Cell> Grid::line(Cell from, Cell to) const {
   from = wrapped(from).value_or(from);
   to = wrapped(to).value_or(to);
-  // Ties fall the same way from either end if the line is always drawn from the same one.
+  // Always draw from the same end, so that swapping the ends gives the same cells.
   const bool reversed = std::pair(to.y, to.x) < std::pair(from.y, from.x);
   if (reversed) std::swap(from, to);
-  const Axial way = detail::shortest_offset(*this, from, to);
-  const std::int64_t steps = steps_in(shape_, way);
-  if (steps > longest_way) {
-    fail(ErrorKind::limit, "a line of {} steps is too long: the limit is {}", steps, longest_way);
+  const Axial delta = detail::shortest_offset(*this, from, to);
+  const std::int64_t steps = steps_in(shape_, delta);
+  if (steps > longest_line) {
+    fail(ErrorKind::limit, "a line of {} steps is too long: the limit is {}", steps, longest_line);
   }
   const auto cell_after = [&](std::int64_t step, bool up) {
-    const Axial offset = steps == 0 ? Axial{} : part_of(way, step, steps, up);
+    const Axial offset = steps == 0 ? Axial{} : part_of(delta, step, steps, up);
     return detail::wrap_cell(*this, detail::cell_of(shape_, to_axial(from) + offset));
   };
   std::vector<Cell> cells;

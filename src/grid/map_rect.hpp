@@ -9,19 +9,19 @@
 
 namespace ecotone::detail::inline grid {
 
-/// A rectangle of the map that holds each of its cells once. It may lie across a wrapped border.
+/// A rectangle clipped to the map, with no cell in it twice. It may cross a wrapping border.
 class MapRect {
  public:
   /// The part of the map from one corner to the other, both included. It may be empty.
   MapRect(const Grid& grid, WideCell first, WideCell last);
   MapRect(const Grid& grid, Region region);
-  /// Holds every cell within a grid distance, and others.
+  /// The bounding box of the cells within a grid distance.
   MapRect(const Grid& grid, Cell centre, double radius);
 
   [[nodiscard]] const Grid& grid() const { return grid_; }
-  /// Starts on the map. Arrays over the rect are arrays over this.
+  /// Its first cell is on the map. `index` and `cell` count row by row within this region.
   [[nodiscard]] Region region() const { return region_; }
-  /// Whether it goes all the way round.
+  /// Whether it spans the whole width of a wrapping map.
   [[nodiscard]] bool wraps_x() const {
     return grid_.wraps_x() && region_.width == grid_.size().width;
   }
@@ -30,7 +30,7 @@ class MapRect {
   }
 
   [[nodiscard]] std::optional<std::size_t> index(Cell cell) const;
-  /// As the map names it.
+  /// In wrapped coordinates.
   [[nodiscard]] Cell cell(std::size_t index) const { return *grid_.wrapped(region_.cell(index)); }
 
   /// Calls `visit(index)` for its cells that are nearer than `distance` to a cell of the map.

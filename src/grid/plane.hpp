@@ -14,14 +14,14 @@
 
 namespace ecotone::detail::inline grid {
 
-/// A number that no other plane has had.
+/// A serial number that is unique within the process.
 inline std::uint64_t next_plane_serial() {
   static std::atomic<std::uint64_t> last = 0;
   return last.fetch_add(1, std::memory_order_relaxed) + 1;
 }
 
 /// A value for each cell of a chunk, aligned for vectors. Filled once, then shared and never
-/// changed, so its serial number stands for its contents.
+/// changed, so its serial number identifies its contents.
 template <class T>
 class Plane {
  public:
@@ -62,11 +62,11 @@ class Plane {
   std::array<std::byte, bytes + alignment> storage_;
 };
 
-/// Where it is part of a world's state, null stands for a plane of zeros.
+/// In a world's state, null means a plane of zeros.
 template <class T>
 using SharedPlane = std::shared_ptr<const Plane<T>>;
 
-/// Its cells are not yet set.
+/// The cells are uninitialised.
 template <class T>
 [[nodiscard]] std::shared_ptr<Plane<T>> new_plane() {
   return std::make_shared<Plane<T>>();
@@ -90,13 +90,13 @@ template <class T>
   return a == b || std::memcmp(data_or_zeros(a), data_or_zeros(b), Plane<T>::bytes) == 0;
 }
 
-/// Stores new cells, as null if they equal `standard`. An unchanged plane keeps its identity.
-/// Returns whether anything changed.
+/// Stores new cells, or null if they equal `fallback`. If the contents are unchanged, the stored
+/// pointer is kept. Returns whether anything changed.
 template <class T>
 bool update_plane(SharedPlane<T>& stored, std::type_identity_t<SharedPlane<T>> cells,
-                  const std::type_identity_t<SharedPlane<T>>& standard = nullptr) {
-  if (same_cells(stored ? stored : standard, cells)) return false;
-  stored = stored && same_cells(cells, standard) ? nullptr : std::move(cells);
+                  const std::type_identity_t<SharedPlane<T>>& fallback = nullptr) {
+  if (same_cells(stored ? stored : fallback, cells)) return false;
+  stored = stored && same_cells(cells, fallback) ? nullptr : std::move(cells);
   return true;
 }
 

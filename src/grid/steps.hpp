@@ -30,7 +30,7 @@ inline std::span<const Step> steps_from(GridShape shape, Cell cell) {
   return square;
 }
 
-/// Where a step from a cell of the map leads, or nothing past an open border.
+/// The cell that a step leads to, or nothing if the step leaves the map.
 inline std::optional<Cell> take_step(const Grid& grid, Cell from, Step step) {
   const auto along = [](std::int64_t to, std::int32_t size, bool wraps) {
     using Result = std::optional<std::int32_t>;

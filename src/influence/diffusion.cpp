@@ -10,8 +10,8 @@
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
-/// Pushes are integers, and their sums are exact. The two steps of an update are taken in doubles,
-/// and each is cut toward zero once, which is what brings a layer to exact rest.
+/// Pushes are integers, and their sums are exact. The two steps of an update are computed in
+/// doubles, and each is truncated towards zero once, which makes a layer converge exactly.
 namespace ecotone::detail::influence::HWY_NAMESPACE {
 namespace {
 
@@ -20,12 +20,12 @@ using Ints = hn::CappedTag<std::int32_t, 16>;
 using Doubles = hn::CappedTag<double, 8>;
 using HalfInts = hn::Rebind<std::int32_t, Doubles>;
 
-/// The cells that are worked on or passed over together: one line of the processor's cache.
+/// The cells that are updated or skipped together: one cache line.
 constexpr std::size_t run_cells = 16;
-/// A chunk is taken in bands, so that what one step hands to the next stays in the first cache.
+/// A chunk is processed in bands of rows, so that intermediate results stay in the L1 cache.
 constexpr std::int32_t band_rows = 16;
 
-/// For each cell of a band, the sum of its open neighbours' leads over it.
+/// For each cell of a band, the sum of (neighbour - cell) over its unblocked neighbours.
 struct Inflow {
   using Cells = std::array<std::int32_t, std::size_t{band_rows} * chunk_side>;
 
@@ -47,7 +47,7 @@ HWY_INLINE auto load_links(const std::uint8_t* from) {
   return hn::PromoteTo(Ints(), hn::LoadU(hn::Rebind<std::uint8_t, Ints>(), from));
 }
 
-/// The pushes of a band with their ring, and 0 where closed.
+/// The pushes of a band and its one-cell halo, with 0 where blocked.
 template <bool linked>
 class Window {
  public:
@@ -165,22 +165,22 @@ class Window {
   bool large_;
 };
 
-/// How many of an `Inflow`'s arrays count.
+/// Which of an `Inflow`'s arrays are in use.
 enum class Parts { none, low, both };
 
-/// Whether a run is at its targets, with nothing flowing in. Most land is, far from any source.
+/// Whether a run is at its targets with no inflow, as most runs far from any source are.
 template <Parts parts>
-HWY_INLINE bool rests(const std::int32_t* push, const std::int32_t* target, const Inflow& inflow,
-                      std::size_t run) {
+HWY_INLINE bool at_rest(const std::int32_t* push, const std::int32_t* target, const Inflow& inflow,
+                        std::size_t run) {
   if (push[run] != target[run]) return false;
   const Ints d;
-  auto unrest = hn::Zero(d);
+  auto differences = hn::Zero(d);
   for (std::size_t i = run; i < run + run_cells; i += hn::MaxLanes(d)) {
-    unrest = unrest | (hn::Load(d, push + i) ^ hn::Load(d, target + i));
-    if constexpr (parts != Parts::none) unrest = unrest | hn::Load(d, &inflow.low[i]);
-    if constexpr (parts == Parts::both) unrest = unrest | hn::Load(d, &inflow.high[i]);
+    differences = differences | (hn::Load(d, push + i) ^ hn::Load(d, target + i));
+    if constexpr (parts != Parts::none) differences = differences | hn::Load(d, &inflow.low[i]);
+    if constexpr (parts == Parts::both) differences = differences | hn::Load(d, &inflow.high[i]);
   }
-  return hn::AllTrue(d, unrest == hn::Zero(d));
+  return hn::AllTrue(d, differences == hn::Zero(d));
 }
 
 template <Parts parts, bool one_rate>
@@ -195,14 +195,14 @@ void advance(const Diffusion& job, std::size_t first, std::size_t cells, const I
   auto upcoming = job.upcoming;
   for (const std::int32_t*& plane : upcoming) plane = plane != nullptr ? plane + first : push;
   for (std::size_t run = 0; run < cells; run += run_cells) {
-    if (rests<parts>(push, target, inflow, run)) {
+    if (at_rest<parts>(push, target, inflow, run)) {
       for (std::size_t i = run; i < run + run_cells; i += hn::MaxLanes(Ints())) {
         hn::Store(hn::Load(Ints(), push + i), Ints(), next + i);
       }
       continue;
     }
     for (const std::int32_t* plane : upcoming) hwy::Prefetch(plane + run);
-    // Each step is taken for the whole run, so that the processor need not look far for work.
+    // Do each step for the whole run, so that adjacent instructions are independent and overlap.
     std::array<hn::Vec<Doubles>, run_cells / hn::MaxLanes(d)> mixed;
     for (std::size_t i = 0; i < mixed.size(); ++i) {
       const std::size_t cell = run + i * hn::MaxLanes(d);

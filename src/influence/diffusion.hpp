@@ -19,7 +19,7 @@ struct Halo {
 
   /// Takes one of `slices_of(grid, on_map, 1)` from its chunk's plane.
   void take(const ChunkSlice& slice, Region on_map, const std::int32_t* plane);
-  /// Has the processor fetch such a slice of the top or bottom row, which lies far off in memory.
+  /// Prefetches the part of the top or bottom row that `take` will read.
   static void fetch(const ChunkSlice& slice, const std::int32_t* plane);
   [[nodiscard]] bool empty() const;
 };
@@ -31,7 +31,7 @@ class Links {
 
   /// Marks one of `slices_of(grid, on_map, 1)` open where its resistance is not 0; all, given null.
   void open(const ChunkSlice& slice, const float* resistances);
-  /// Call it once all are opened.
+  /// Call this after the last `open`.
   void count_neighbours(GridShape shape, Region on_map);
   /// Whether every cell of a whole chunk has all its neighbours.
   [[nodiscard]] bool complete() const;
@@ -54,10 +54,10 @@ struct Diffusion {
   Region on_map;
   const std::int32_t* push = nullptr;
   const std::int32_t* target = nullptr;
-  /// A null halo means that nothing spreads, and null links mean complete ones.
+  /// With a null halo nothing spreads. With null links, no cell is blocked.
   const Halo* halo = nullptr;
   const Links* links = nullptr;
-  /// Planes that will be wanted next, or null. They are fetched from memory while this computes.
+  /// The planes that the next update will read, or null. They are prefetched during this one.
   std::array<const std::int32_t*, 4> upcoming{};
 };
 

@@ -18,7 +18,7 @@ inline std::int32_t to_cost(double cells) {
   return static_cast<std::int32_t>(cells * cost_unit + 0.5);
 }
 
-/// `t` is the distance over (radius + 1).
+/// `t` is distance / (radius + 1).
 inline double weight_at(Falloff falloff, double t) {
   switch (falloff) {
     case Falloff::linear: return 1 - t;

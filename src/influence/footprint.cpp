@@ -15,9 +15,9 @@ namespace {
 
 std::int32_t diagonal_cost(float resistance) { return to_cost(resistance * std::numbers::sqrt2); }
 
-class Weigher {
+class FalloffCurve {
  public:
-  explicit Weigher(Reach reach) : falloff_(reach.falloff), budget_(to_cost(reach.radius)) {}
+  explicit FalloffCurve(Reach reach) : falloff_(reach.falloff), budget_(to_cost(reach.radius)) {}
 
   [[nodiscard]] std::int32_t budget() const { return budget_; }
   [[nodiscard]] float weight(std::int64_t cost) const {
@@ -37,15 +37,15 @@ class Flood {
  public:
   Flood(const Grid& grid, Reach reach, const Resistances& resistances)
       : grid_(grid),
-        weigher_(reach),
+        curve_(reach),
         resistances_(resistances),
-        buckets_(static_cast<std::size_t>(weigher_.budget() / bucket_width) + 2, none) {}
+        buckets_(static_cast<std::size_t>(curve_.budget() / bucket_width) + 2, none) {}
 
   Footprint run(std::span<const Cell> origins) {
     for (const Cell origin : origins) {
-      const Place place = look_at(origin);
+      const Place place = place_of(origin);
       make_room();
-      offer(*place.tile, place.index, 0);
+      relax(*place.tile, place.index, 0);
     }
     for (const std::int32_t& first : buckets_) {
       for (std::int32_t at = first; at != none;) {
@@ -90,7 +90,7 @@ class Flood {
     std::int32_t next;
   };
 
-  Place look_at(Cell cell) {
+  Place place_of(Cell cell) {
     const Chunk chunk = chunk_of(cell);
     const Cell local{cell.x & (chunk_side - 1), cell.y & (chunk_side - 1)};
     std::unique_ptr<Tile>& tile = tiles_[chunk];
@@ -99,24 +99,25 @@ class Flood {
       tile->on_map = region_of(grid_, chunk);
       tile->resistances = resistances_(chunk);
       tile->low = tile->high = local;
-      // The search meets rows one by one; asking for the nearest now overlaps their waits.
+      // Prefetch the nearby rows together; the search would miss the cache on each in turn.
       for (std::int32_t y = std::max(0, local.y - 8); y < std::min(chunk_side, local.y + 9); ++y) {
         hwy::Prefetch(tile->resistances + index_in_chunk(std::max(0, local.x - 8), y));
         hwy::Prefetch(tile->resistances + index_in_chunk(std::min(chunk_side - 1, local.x + 8), y));
       }
-      tile->costs.fill(weigher_.budget() + 1);
+      tile->costs.fill(curve_.budget() + 1);
     }
     tile->cover(local, local);
     return {tile.get(), static_cast<std::uint32_t>(index_in_chunk(cell))};
   }
 
-  /// For the entries that one cell's steps can add.
+  /// Reserves the entries that expanding one cell can add.
   void make_room() {
     if (entries_.size() < used_ + 8) entries_.resize(2 * used_ + 256);
   }
 
-  /// Whether a way is better is a toss-up, so this writes an entry either way instead of branching.
-  void offer(Tile& tile, std::uint32_t index, std::int32_t cost) {
+  /// Branchless, because whether the cost improves is unpredictable: it always writes an entry,
+  /// and keeps it only if it does.
+  void relax(Tile& tile, std::uint32_t index, std::int32_t cost) {
     const std::int32_t known = tile.costs[index];
     const std::int32_t best = std::min(cost, known);
     const std::int32_t better = cost < known ? 1 : 0;
@@ -142,7 +143,7 @@ class Flood {
       const Cell cell{tile.on_map.x + local.x, tile.on_map.y + local.y};
       step_out(from, local, [&](Step step) {
         const std::optional<Cell> next = take_step(grid_, cell, step);
-        return next ? look_at(*next) : Place{};
+        return next ? place_of(*next) : Place{};
       });
     }
   }
@@ -152,7 +153,7 @@ class Flood {
     const auto enter = [&](Step step, auto cost_of) {
       const Place to = locate(step);
       const float resistance = to.tile != nullptr ? to.tile->resistances[to.index] : 0;
-      if (resistance > 0) offer(*to.tile, to.index, from.cost + cost_of(resistance));
+      if (resistance > 0) relax(*to.tile, to.index, from.cost + cost_of(resistance));
       return resistance > 0;
     };
     const std::span<const Step> steps = steps_from(grid_.shape(), local);
@@ -179,14 +180,14 @@ class Flood {
       result.patches.push_back({chunk, cells, out, static_cast<std::size_t>(cells.width)});
       for (std::int32_t y = cells.y; y < cells.y + cells.height; ++y) {
         const std::int32_t* row = &tile->costs[index_in_chunk(cells.x, y)];
-        for (std::int32_t x = 0; x < cells.width; ++x) *out++ = weigher_.weight(row[x]);
+        for (std::int32_t x = 0; x < cells.width; ++x) *out++ = curve_.weight(row[x]);
       }
     }
     return result;
   }
 
   const Grid& grid_;
-  Weigher weigher_;
+  FalloffCurve curve_;
   const Resistances& resistances_;
   std::map<Chunk, std::unique_ptr<Tile>> tiles_;
   /// Each bucket is a list through `entries_`.
@@ -195,10 +196,10 @@ class Flood {
   std::size_t used_ = 0;
 };
 
-std::vector<float> even_shape(GridShape shape, Cell centre, std::int32_t half, Reach reach,
-                              float resistance) {
+std::vector<float> uniform_shape(GridShape shape, Cell centre, std::int32_t half, Reach reach,
+                                 float resistance) {
   const Grid grid(shape);
-  const Weigher weigher(reach);
+  const FalloffCurve curve(reach);
   const Region square{centre.x - half, centre.y - half, 2 * half + 1, 2 * half + 1};
   const std::int64_t straight = to_cost(resistance);
   const std::int64_t diagonal = diagonal_cost(resistance);
@@ -207,9 +208,9 @@ std::vector<float> even_shape(GridShape shape, Cell centre, std::int32_t half, R
     const Axial away = grid.to_axial(square.cell(i)) - grid.to_axial(centre);
     const std::int64_t diagonals = std::min(std::abs(away.q), std::abs(away.r));
     const std::int64_t steps = std::max(std::abs(away.q), std::abs(away.r));
-    weights[i] = weigher.weight(shape == GridShape::square
-                                    ? diagonals * diagonal + (steps - diagonals) * straight
-                                    : away.length() * straight);
+    weights[i] = curve.weight(shape == GridShape::square
+                                  ? diagonals * diagonal + (steps - diagonals) * straight
+                                  : away.length() * straight);
   }
   return weights;
 }
@@ -258,7 +259,7 @@ std::optional<Footprint> EvenGround::footprint(const Grid& grid, Cell origin, Re
     auto& shape = shapes_[{reach.radius, reach.falloff, resistance, parity}];
     if (!shape) {
       shape = std::make_shared<std::vector<float>>(
-          even_shape(grid.shape(), {parity, parity}, half, reach, resistance));
+          uniform_shape(grid.shape(), {parity, parity}, half, reach, resistance));
     }
     result.weights = shape;
   }

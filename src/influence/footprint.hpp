@@ -17,7 +17,7 @@ namespace ecotone::detail::influence {
 
 /// Weights over a rectangle of one chunk.
 struct Patch {
-  /// Vectors may read this many floats past the last row, which must be there.
+  /// SIMD loads may read this many floats past the last row, so that much padding is required.
   static constexpr std::size_t overrun = 8;
 
   Chunk chunk;
@@ -29,7 +29,7 @@ struct Patch {
   [[nodiscard]] bool has_weight() const;
 };
 
-/// The falloff of one source over one layer's ground. Its patches cover every cell whose
+/// The weights with which one source acts on one layer. Its patches cover every cell whose
 /// resistance it depends on.
 struct Footprint {
   std::vector<Patch> patches;
@@ -50,10 +50,10 @@ using Resistances = std::function<const float*(Chunk)>;
 [[nodiscard]] Footprint flood(const Grid& grid, std::span<const Cell> origins, Reach reach,
                               const Resistances& resistances);
 
-/// On ground of one resistance, sources of one reach all have the same shape: it is made once.
+/// Caches footprints on uniform resistance, where all sources of equal reach have the same shape.
 class EvenGround {
  public:
-  /// What `flood` would give, or nothing if the shape is huge or would meet itself over a wrap.
+  /// What `flood` would give, or nothing if the shape is huge or would wrap onto itself.
   [[nodiscard]] std::optional<Footprint> footprint(const Grid& grid, Cell origin, Reach reach,
                                                    float resistance) const;
 

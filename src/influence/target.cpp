@@ -60,7 +60,7 @@ void add_contribution(const Contribution& contribution, Sum* sums) {
 template <class Sum>
 bool sum_as(const std::int32_t* start, std::span<const Contribution> contributions,
             std::int32_t* out) {
-  // Only the rows that something adds to are worked on.
+  // Process only the rows that some contribution touches.
   std::size_t first = chunk_cells;
   std::size_t end = 0;
   for (const Contribution& contribution : contributions) {

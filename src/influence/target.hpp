@@ -10,9 +10,9 @@ namespace ecotone::detail::influence {
 
 struct Contribution {
   Patch patch;
-  /// At a weight of 1. Times any weight, it is within `limits::strength`.
+  /// The amount at a weight of 1. Its product with any weight is within `limits::strength`.
   double amount = 0;
-  /// No weight is further from 0.
+  /// An upper bound on the magnitude of the weights.
   double largest_weight = 1;
 };
 

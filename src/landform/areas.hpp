@@ -7,9 +7,9 @@
 
 namespace ecotone::detail::landform {
 
-/// For each cell, its area: the cells of equal value that it reaches across edges.
+/// For each cell, its connected component: the cells of equal value joined to it by shared edges.
 struct Areas {
-  /// From 0, largest first; among equals, the one that starts first.
+  /// Numbered from 0, largest first. Ties go to the area whose first cell comes first.
   std::vector<float> id;
   std::vector<float> size;
 };

@@ -7,7 +7,7 @@
 
 namespace ecotone::detail::landform {
 
-/// Sets of the numbers from 0, each named by its lowest member.
+/// Union-find over the integers from 0. Each set is represented by its lowest member.
 class DisjointSets {
  public:
   explicit DisjointSets(std::size_t count) : parents_(count) {

@@ -8,17 +8,17 @@
 namespace ecotone::detail::landform {
 namespace {
 
-/// In [0, 1), and another for each key.
-double chance(std::uint64_t key, CellIndex cell) {
+/// A number in [0, 1), hashed from the key and the cell.
+double unit_random(std::uint64_t key, CellIndex cell) {
   const std::uint64_t bits = scramble(key + 0x9e3779b97f4a7c15U * static_cast<std::uint64_t>(cell));
   return static_cast<double>(static_cast<std::int32_t>(bits >> 40)) * 0x1p-24;
 }
 
-/// Draws a lower neighbour, or gives the cell itself. Always taking the steepest would send rivers
-/// along the grid's axes. With odds by the slope, the mean step points straight down a
-/// plane of any direction, on hexes and on squares.
+/// Picks a random lower neighbour, or the cell itself if there is none. Always taking the steepest
+/// would align rivers with the grid's axes. Weighting by slope makes the average step point
+/// straight downhill on a plane of any orientation, on both hexes and squares.
 CellIndex step_down(const MapGraph& map, const std::vector<float>& level, CellIndex cell,
-                    double draw) {
+                    double roll) {
   const std::span<const Link> links = map.links(cell);
   std::array<double, 8> odds_up_to{};
   double total = 0;
@@ -29,32 +29,32 @@ CellIndex step_down(const MapGraph& map, const std::vector<float>& level, CellIn
     odds_up_to[i] = total += drop * (links[i].length > 1 ? 0.5 : 1);
   }
   if (total == 0) return cell;
-  std::size_t drawn = 0;
-  for (std::size_t i = 0; i < links.size(); ++i) drawn += odds_up_to[i] <= draw * total ? 1 : 0;
-  return cell + links[drawn].offset;
+  std::size_t chosen = 0;
+  for (std::size_t i = 0; i < links.size(); ++i) chosen += odds_up_to[i] <= roll * total ? 1 : 0;
+  return cell + links[chosen].offset;
 }
 
-/// Leads water over plains and lakes by the cheapest way to where it can fall. Costs are rough, so
-/// that ways wander and join, and lower along the bottom of a drowned valley.
-class FlatCrossing {
+/// Routes water across flats and lakes along the cheapest path to an outlet. Costs are noisy, so
+/// that streams wander and join, and are lower along the floor of a flooded valley.
+class FlatRouter {
  public:
-  FlatCrossing(const MapGraph& map, const Relief& relief, Drainage& drainage, std::uint64_t key)
+  FlatRouter(const MapGraph& map, const Relief& relief, Drainage& drainage, std::uint64_t key)
       : map_(map),
         relief_(relief),
         drainage_(drainage),
         key_(key),
         costs_(relief.height.size()),
-        tolls_(costs_.size()) {}
+        step_costs_(costs_.size()) {}
 
   /// Returns each cell's cost, which falls downstream wherever the level doesn't.
-  std::vector<std::int64_t> run(const std::vector<CellIndex>& stuck) && {
-    for (const CellIndex cell : stuck) {
+  std::vector<std::int64_t> run(const std::vector<CellIndex>& flat_cells) && {
+    for (const CellIndex cell : flat_cells) {
       costs_[cell] = unreached;
-      tolls_[cell] = toll_of(cell);
+      step_costs_[cell] = step_cost_of(cell);
     }
-    for (const CellIndex cell : stuck) {
+    for (const CellIndex cell : flat_cells) {
       for (const Link link : map_.links(cell)) {
-        if (costs_[cell + link.offset] == 0) offer(cell, cell + link.offset, link.length);
+        if (costs_[cell + link.offset] == 0) relax(cell, cell + link.offset, link.length);
       }
     }
     for (std::int64_t cost = 0; waiting_ > 0; ++cost) {
@@ -62,7 +62,7 @@ class FlatCrossing {
       for (const CellIndex cell : bucket) {
         if (costs_[cell] != cost) continue;
         for (const Link link : map_.links(cell)) {
-          if (costs_[cell + link.offset] > cost) offer(cell + link.offset, cell, link.length);
+          if (costs_[cell + link.offset] > cost) relax(cell + link.offset, cell, link.length);
         }
       }
       waiting_ -= bucket.size();
@@ -76,9 +76,9 @@ class FlatCrossing {
   /// More than any one step costs.
   static constexpr std::int64_t bucket_count = 512;
 
-  void offer(CellIndex cell, CellIndex to, float length) {
+  void relax(CellIndex cell, CellIndex to, float length) {
     if (drainage_.level[cell] != drainage_.level[to]) return;
-    const std::int64_t cost = costs_[to] + static_cast<std::int64_t>(tolls_[cell] * length);
+    const std::int64_t cost = costs_[to] + static_cast<std::int64_t>(step_costs_[cell] * length);
     if (cost >= costs_[cell]) return;
     costs_[cell] = cost;
     drainage_.downstream[cell] = to;
@@ -86,13 +86,13 @@ class FlatCrossing {
     ++waiting_;
   }
 
-  [[nodiscard]] std::uint8_t toll_of(CellIndex cell) const {
+  [[nodiscard]] std::uint8_t step_cost_of(CellIndex cell) const {
     int lower = 0;
     for (const Link link : map_.sides(cell)) {
       lower += relief_.height[cell + link.offset] < relief_.height[cell] ? 1 : 0;
     }
-    const double draw = chance(key_, cell);
-    return static_cast<std::uint8_t>(3 + 4 * lower * lower + 100 * draw * draw);
+    const double roll = unit_random(key_, cell);
+    return static_cast<std::uint8_t>(3 + 4 * lower * lower + 100 * roll * roll);
   }
 
   const MapGraph& map_;
@@ -100,12 +100,13 @@ class FlatCrossing {
   Drainage& drainage_;
   std::uint64_t key_;
   std::vector<std::int64_t> costs_;
-  std::vector<std::uint8_t> tolls_;
+  std::vector<std::uint8_t> step_costs_;
   std::array<std::vector<CellIndex>, bucket_count> buckets_{};
   std::size_t waiting_ = 0;
 };
 
-/// Where two diagonal steps cross, each takes the other's end if that is downhill. One always is.
+/// Where two diagonal flows cross, redirects each to the other's destination if that is downhill.
+/// At least one of them always is.
 void undo_crossings(const Grid& grid, const std::vector<std::int64_t>& costs, Drainage& drainage) {
   std::vector<CellIndex>& down = drainage.downstream;
   const auto [width, height] = grid.size();
@@ -131,7 +132,7 @@ void undo_crossings(const Grid& grid, const std::vector<std::int64_t>& costs, Dr
 }  // namespace
 
 Drainage drain(const MapGraph& map, const Relief& relief, std::uint64_t seed) {
-  WaterSurface water = fill_hollows(map, relief);
+  WaterSurface water = fill_depressions(map, relief);
   Drainage drainage{std::move(water.level), std::vector<CellIndex>(relief.height.size())};
   const auto water_ends = [&](CellIndex cell) {
     return relief.is_sea(cell) || map.on_open_border(cell) || cell == water.sink;
@@ -139,21 +140,22 @@ Drainage drain(const MapGraph& map, const Relief& relief, std::uint64_t seed) {
   const std::uint64_t slope_key = hash_of(seed, 0);
   map.for_each_cell([&](CellIndex cell) {
     drainage.downstream[cell] =
-        water_ends(cell) ? cell : step_down(map, drainage.level, cell, chance(slope_key, cell));
+        water_ends(cell) ? cell
+                         : step_down(map, drainage.level, cell, unit_random(slope_key, cell));
   });
 
-  std::vector<CellIndex> stuck;
+  std::vector<CellIndex> flat_cells;
   for (CellIndex cell = 0; cell < map.size(); ++cell) {
-    if (drainage.downstream[cell] == cell && !water_ends(cell)) stuck.push_back(cell);
+    if (drainage.downstream[cell] == cell && !water_ends(cell)) flat_cells.push_back(cell);
   }
-  const auto costs = FlatCrossing(map, relief, drainage, hash_of(seed, 1)).run(stuck);
+  const auto costs = FlatRouter(map, relief, drainage, hash_of(seed, 1)).run(flat_cells);
   if (map.grid().shape() == GridShape::square) undo_crossings(map.grid(), costs, drainage);
   return drainage;
 }
 
 std::vector<CellIndex> upstream_first(const std::vector<CellIndex>& downstream) {
   constexpr std::uint8_t listed = 0xff;
-  // A cell where water ends waits for itself, and so is never listed.
+  // Topological sort. An outlet drains to itself, so its count stays above 0 and it is not listed.
   std::vector<std::uint8_t> waits_for(downstream.size());
   for (const CellIndex cell : downstream) ++waits_for[cell];
   std::vector<CellIndex> order;

@@ -11,8 +11,8 @@ namespace ecotone::detail::landform {
 struct Drainage {
   /// As `WaterSurface::level`. Never rises downstream.
   std::vector<float> level;
-  /// A touching cell, or the cell itself where water ends: in the sea, on an open border, or at
-  /// the bottom of a closed map.
+  /// An adjacent cell, or the cell itself at an outlet: in the sea, on a border that does not wrap,
+  /// or at the lowest point of a map that has neither.
   std::vector<CellIndex> downstream;
 };
 

@@ -9,15 +9,15 @@
 namespace ecotone::detail::landform {
 namespace {
 
-/// Valleys draw more water as they deepen, so the water is led anew this many times.
+/// Valleys collect more water as they deepen, so drainage is recomputed this many times.
 constexpr int rounds = 5;
-/// Streams that drain no more cells than this cut nothing, so crests stay standing.
+/// Streams that drain no more cells than this do not erode, which preserves crests.
 constexpr std::int32_t least_stream = 3;
 /// A river that leaves the map is cut as if the sea lay this many cells beyond.
 constexpr double cells_past_border = 24;
 
 /// The stream power law, solved implicitly from the mouths upward (Braun and Willett, 2013): a cell
-/// sinks towards the next by the square root of the area that it drains.
+/// is lowered towards its downstream neighbour, at a rate set by the root of its drainage area.
 void cut_valleys(const MapGraph& map, const Relief& relief, const Drainage& drainage, double rate,
                  float floor, std::vector<float>& height) {
   std::vector<CellIndex> order = upstream_first(drainage.downstream);
@@ -45,14 +45,14 @@ void cut_valleys(const MapGraph& map, const Relief& relief, const Drainage& drai
   }
 }
 
-/// Lets banks slump after the cuts beside them, which turns slots into valleys, and wears down what
-/// stands above its neighbours. `original` is the land before any erosion.
+/// Lowers banks beside a cut, which widens gorges into valleys, and smooths cells that stand above
+/// their neighbours. `original` is the land before any erosion.
 void soften(const MapGraph& map, const Relief& original, double softness, float floor,
             std::vector<float>& height) {
   const std::vector<float> before = height;
   // The share of a neighbour's cut that a bank follows, across an edge and across a corner.
   const double follows = 0.8 * std::sqrt(softness);
-  const double follows_aslant = follows * (0.6 + 0.4 * follows);
+  const double follows_diagonally = follows * (0.6 + 0.4 * follows);
   map.for_each_cell([&](CellIndex cell) {
     if (original.is_sea(cell) || map.links(cell).empty()) return;
     const double here = before[cell];
@@ -61,13 +61,13 @@ void soften(const MapGraph& map, const Relief& original, double softness, float 
     double weights = 0;
     for (const Link link : map.links(cell)) {
       const CellIndex other = cell + link.offset;
-      const bool aslant = link.length > 1;
-      const double weight = aslant ? 0.5 : 1;
+      const bool diagonal = link.length > 1;
+      const double weight = diagonal ? 0.5 : 1;
       const double there = original.is_sea(other) ? floor : before[other];
       excess += weight * (here - there);
       weights += weight;
       const double cut = static_cast<double>(original.height[other]) - before[other];
-      const double bank = original.height[cell] - (aslant ? follows_aslant : follows) * cut;
+      const double bank = original.height[cell] - (diagonal ? follows_diagonally : follows) * cut;
       slumped = std::min(slumped, std::max(bank, (here + there) / 2));
     }
     height[cell] = static_cast<float>(std::min(slumped, here - 0.7 * softness * excess / weights));

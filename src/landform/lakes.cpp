@@ -1,5 +1,5 @@
 // Hollows are filled basin by basin, as in Cordonnier, Bovy and Braun (2019): only the passes
-// between basins are sorted, and the cells are read in the order that they lie in memory.
+// between basins are sorted, and the cells are read in memory order.
 
 #include "landform/lakes.hpp"
 
@@ -11,7 +11,7 @@ namespace {
 
 /// The basin of all cells from which water leaves the map.
 constexpr std::int32_t outside = 0;
-/// The lake that ends all rivers on a closed map rises above one cell in this many.
+/// On a map with no outlet, the lake in which all rivers end covers about one cell in this many.
 constexpr std::size_t cells_per_sink_cell = 50;
 
 struct Basins {
@@ -21,7 +21,8 @@ struct Basins {
 
 /// Gives each cell its lowest neighbour, or itself in a pit, or -1 where water leaves. A tie goes
 /// to the first cell, so that a plain is not all pits.
-std::vector<CellIndex> ways_down(const MapGraph& map, const Relief& relief, CellIndex sink) {
+std::vector<CellIndex> steepest_descents(const MapGraph& map, const Relief& relief,
+                                         CellIndex sink) {
   std::vector<CellIndex> down(relief.height.size(), -1);
   map.for_each_cell([&](CellIndex cell) {
     if (relief.is_sea(cell) || map.on_open_border(cell) || cell == sink) return;
@@ -60,8 +61,8 @@ struct Passes {
 
 Passes find_passes(const MapGraph& map, const Relief& relief, const Basins& basins) {
   Passes passes;
-  // Each basin's newest pass. Most of the next ones lead to the same basin, and only the lowest
-  // counts.
+  // Each basin's latest pass. Consecutive passes mostly lead to the same neighbouring basin, and
+  // only the lowest of those is kept.
   std::vector<std::int32_t> newest(static_cast<std::size_t>(basins.count), -1);
   for (CellIndex cell = 0; cell < map.size(); ++cell) {
     const std::int32_t basin = basins.of_cell[cell];
@@ -115,7 +116,7 @@ float sink_level(std::span<const float> height) {
 
 }  // namespace
 
-WaterSurface fill_hollows(const MapGraph& map, const Relief& relief) {
+WaterSurface fill_depressions(const MapGraph& map, const Relief& relief) {
   WaterSurface water{std::vector<float>(relief.height.size())};
   const HeightRange sea = range_of(relief, Part::sea);
   float base = std::min(sea.highest, range_of(relief, Part::land).lowest);
@@ -124,7 +125,7 @@ WaterSurface fill_hollows(const MapGraph& map, const Relief& relief) {
         std::min_element(relief.height.begin(), relief.height.end()) - relief.height.begin());
     base = sink_level(relief.height);
   }
-  const Basins basins = find_basins(ways_down(map, relief, water.sink));
+  const Basins basins = find_basins(steepest_descents(map, relief, water.sink));
   const std::vector<float> spills = spill_levels(find_passes(map, relief, basins), basins.count);
   map.for_each_cell([&](CellIndex cell) {
     water.level[cell] = relief.is_sea(cell)

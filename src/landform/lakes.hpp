@@ -16,6 +16,6 @@ struct WaterSurface {
 };
 
 /// Fills every hollow up to the lowest pass towards the sea or an open border.
-[[nodiscard]] WaterSurface fill_hollows(const MapGraph& map, const Relief& relief);
+[[nodiscard]] WaterSurface fill_depressions(const MapGraph& map, const Relief& relief);
 
 }  // namespace ecotone::detail::landform

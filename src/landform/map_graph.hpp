@@ -20,7 +20,7 @@ struct Link {
   float length = 1;
 };
 
-/// Which cells of a finite map touch, without the cost of coordinates.
+/// The adjacency of a finite map's cells, as index offsets, which are faster than coordinates.
 class MapGraph {
  public:
   MapGraph(const Grid& grid, Executor& executor);

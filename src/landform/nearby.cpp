@@ -35,7 +35,7 @@ Axis axis_of(std::int64_t origin, std::int32_t size, bool wraps) {
 }
 
 /// A window on squares or pointy hexes, and where the map ends in it.
-struct Patch {
+struct Neighbourhood {
   Window window;
   Axis columns;
   Axis rows;
@@ -50,22 +50,22 @@ struct Patch {
   }
 };
 
-/// Solves the normal equations over the neighbours that there are.
-double border_slope(const Patch& patch, Cell cell) {
-  const GridShape shape = patch.shape();
-  const double here = patch.window.values[patch.index(cell.x, cell.y)];
+/// Solves the normal equations over the neighbours that are on the map.
+double border_slope(const Neighbourhood& area, Cell cell) {
+  const GridShape shape = area.shape();
+  const double here = area.window.values[area.index(cell.x, cell.y)];
   double xx = 0, xy = 0, yy = 0, rise_x = 0, rise_y = 0;
   for (const Step step : steps_from(shape, cell)) {
     const Cell next{cell.x + step.x, cell.y + step.y};
-    if (!patch.columns.has(next.x) || !patch.rows.has(next.y)) continue;
-    const Point way =
+    if (!area.columns.has(next.x) || !area.rows.has(next.y)) continue;
+    const Point offset =
         vector_of(shape, axial_of(shape, {next.x, next.y}) - axial_of(shape, {cell.x, cell.y}));
-    const double rise = patch.window.values[patch.index(next.x, next.y)] - here;
-    xx += way.x * way.x;
-    xy += way.x * way.y;
-    yy += way.y * way.y;
-    rise_x += way.x * rise;
-    rise_y += way.y * rise;
+    const double rise = area.window.values[area.index(next.x, next.y)] - here;
+    xx += offset.x * offset.x;
+    xy += offset.x * offset.y;
+    yy += offset.y * offset.y;
+    rise_x += offset.x * rise;
+    rise_y += offset.y * rise;
   }
   const double determinant = xx * yy - xy * xy;
   if (determinant < 0.1) {
@@ -77,64 +77,64 @@ double border_slope(const Patch& patch, Cell cell) {
   return std::sqrt(x * x + y * y) / determinant;
 }
 
-void slope(const Patch& patch, Simd simd, float* plane) {
-  inner_slopes(simd, patch.window, plane);
-  if (patch.all_on_map()) return;
-  for (int y = 0; y < chunk_side && patch.rows.has(y); ++y) {
-    for (int x = 0; x < chunk_side && patch.columns.has(x); ++x) {
-      if (patch.rows.has_around(y) && patch.columns.has_around(x)) continue;
-      plane[y * chunk_side + x] = storable(border_slope(patch, {x, y}));
+void slope(const Neighbourhood& area, Simd simd, float* plane) {
+  inner_slopes(simd, area.window, plane);
+  if (area.all_on_map()) return;
+  for (int y = 0; y < chunk_side && area.rows.has(y); ++y) {
+    for (int x = 0; x < chunk_side && area.columns.has(x); ++x) {
+      if (area.rows.has_around(y) && area.columns.has_around(x)) continue;
+      plane[y * chunk_side + x] = storable(border_slope(area, {x, y}));
     }
   }
 }
 
-std::vector<std::int32_t> runs_within(const Patch& patch, float radius) {
-  const std::int32_t reach = patch.window.margin;
+std::vector<std::int32_t> runs_within(const Neighbourhood& area, float radius) {
+  const std::int32_t reach = area.window.margin;
   std::vector<std::int32_t> runs;
   for (std::int32_t away = 0, half = reach; away <= reach; ++away) {
     while (length_of(GridShape::square, {half, away}) > radius) --half;
-    const std::int32_t run = patch.window.hex ? 2 * reach + 1 - away : 2 * half + 1;
-    runs.push_back(std::min(run, patch.columns.period));
+    const std::int32_t run = area.window.hex ? 2 * reach + 1 - away : 2 * half + 1;
+    runs.push_back(std::min(run, area.columns.period));
   }
   return runs;
 }
 
 /// How many of the map's cells lie under each footprint; at least 1.
-std::vector<double> cell_counts(const Patch& patch, const BlurShape& footprint, Simd simd) {
-  if (patch.all_on_map()) {
+std::vector<double> cell_counts(const Neighbourhood& area, const BlurShape& footprint, Simd simd) {
+  if (area.all_on_map()) {
     double count = 0;
     for (int y = -footprint.rows_above; y <= footprint.rows_below; ++y) {
       count += footprint.runs[static_cast<std::size_t>(std::abs(y))];
     }
     return std::vector<double>(chunk_cells, count);
   }
-  const std::int32_t margin = patch.window.margin;
-  std::vector<float> on_map(static_cast<std::size_t>(patch.side() * patch.side()));
-  const auto first = static_cast<int>(std::max<std::int64_t>(patch.columns.first, -margin));
-  const auto end = static_cast<int>(std::min<std::int64_t>(patch.columns.end, chunk_side + margin));
+  const std::int32_t margin = area.window.margin;
+  std::vector<float> on_map(static_cast<std::size_t>(area.side() * area.side()));
+  const auto first = static_cast<int>(std::max<std::int64_t>(area.columns.first, -margin));
+  const auto end = static_cast<int>(std::min<std::int64_t>(area.columns.end, chunk_side + margin));
   for (int y = -margin; y < chunk_side + margin; ++y) {
-    if (patch.rows.has(y)) std::fill_n(on_map.begin() + patch.index(first, y), end - first, 1.0F);
+    if (area.rows.has(y)) std::fill_n(on_map.begin() + area.index(first, y), end - first, 1.0F);
   }
   std::vector<double> counts(chunk_cells);
-  add_footprints(simd, {on_map.data(), margin, patch.window.hex}, footprint, counts.data());
+  add_footprints(simd, {on_map.data(), margin, area.window.hex}, footprint, counts.data());
   for (double& count : counts) count = std::max(count, 1.0);
   return counts;
 }
 
-void blur(const Patch& patch, float radius, Simd simd, float* plane) {
-  const std::vector<std::int32_t> runs = runs_within(patch, radius);
-  const BlurShape footprint{runs, std::min(patch.window.margin, patch.rows.period / 2),
-                            std::min(patch.window.margin, (patch.rows.period - 1) / 2)};
+void blur(const Neighbourhood& area, float radius, Simd simd, float* plane) {
+  const std::vector<std::int32_t> runs = runs_within(area, radius);
+  const BlurShape footprint{runs, std::min(area.window.margin, area.rows.period / 2),
+                            std::min(area.window.margin, (area.rows.period - 1) / 2)};
   std::vector<double> sums(chunk_cells);
-  add_footprints(simd, patch.window, footprint, sums.data());
-  divide_sums(simd, sums.data(), cell_counts(patch, footprint, simd).data(), plane);
+  add_footprints(simd, area.window, footprint, sums.data());
+  divide_sums(simd, sums.data(), cell_counts(area, footprint, simd).data(), plane);
 }
 
-void compute(Nearby function, float radius, const Patch& patch, Simd simd, float* plane) {
+void compute(Nearby function, float radius, const Neighbourhood& area, Simd simd, float* plane) {
   switch (function) {
-    case Nearby::slope: slope(patch, simd, plane); break;
-    case Nearby::blur: blur(patch, radius, simd, plane); break;
-    case Nearby::distance_to: nearest_distances(simd, patch.window, radius, plane); break;
+    case Nearby::slope: slope(area, simd, plane); break;
+    case Nearby::blur: blur(area, radius, simd, plane); break;
+    case Nearby::distance_to: nearest_distances(simd, area.window, radius, plane); break;
   }
 }
 
@@ -152,21 +152,22 @@ void transpose(const float* from, int side, float* to) {
 void compute_nearby(Nearby function, float radius, const Grid& grid, Chunk chunk,
                     std::span<const float> window, Simd simd, float* plane) {
   const StandardFloats floats;
-  Patch patch{{window.data(), margin_of(function, radius), grid.shape() != GridShape::square},
-              axis_of(chunk.origin().x, grid.size().width, grid.wraps_x()),
-              axis_of(chunk.origin().y, grid.size().height, grid.wraps_y())};
+  Neighbourhood area{
+      {window.data(), margin_of(function, radius), grid.shape() != GridShape::square},
+      axis_of(chunk.origin().x, grid.size().width, grid.wraps_x()),
+      axis_of(chunk.origin().y, grid.size().height, grid.wraps_y())};
   if (grid.shape() != GridShape::hex_flat) {
-    compute(function, radius, patch, simd, plane);
+    compute(function, radius, area, simd, plane);
     return;
   }
-  // Flat hexes are pointy ones with columns for rows.
-  std::vector<float> turned_window(window.size());
-  std::vector<float> turned_plane(chunk_cells);
-  transpose(window.data(), patch.side(), turned_window.data());
-  patch.window.values = turned_window.data();
-  std::swap(patch.columns, patch.rows);
-  compute(function, radius, patch, simd, turned_plane.data());
-  transpose(turned_plane.data(), chunk_side, plane);
+  // Flat-top hexes are pointy-top ones transposed.
+  std::vector<float> transposed_window(window.size());
+  std::vector<float> transposed_plane(chunk_cells);
+  transpose(window.data(), area.side(), transposed_window.data());
+  area.window.values = transposed_window.data();
+  std::swap(area.columns, area.rows);
+  compute(function, radius, area, simd, transposed_plane.data());
+  transpose(transposed_plane.data(), chunk_side, plane);
 }
 
 }  // namespace ecotone::detail::landform

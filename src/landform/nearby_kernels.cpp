@@ -66,9 +66,10 @@ void slopes(const Window& window, float* plane) {
   }
 }
 
-/// Grows runs around the cells of `row`, a cell a time on alternate sides, and adds them to each
-/// row of sums whose footprints they fit. Nothing is ever subtracted, so a huge value leaves no
-/// trace beyond its reach. Does four vectors' worth of columns.
+/// Grows a horizontal run around each cell of `row`, one cell at a time on alternate sides, and
+/// adds it to each row of sums whose footprint has a run of that length. Unlike a sliding sum this
+/// never subtracts, so a huge value leaves no rounding error outside its radius. Handles four
+/// vectors of columns.
 void add_runs(const double* row, int y, bool left_first, const BlurShape& footprint, double* sums) {
   const Doubles d;
   auto a = hn::Zero(d), b = a, c = a, e = a;
@@ -129,7 +130,7 @@ void sweep_rows(const Window& window, int direction, std::int32_t* nearest) {
   std::int32_t* last = rows.data() + 1;
   std::int32_t* next = last + side + 2;
   const auto straight = hn::Set(d, straight_step);
-  const auto aslant = hn::Set(d, window.hex ? straight_step : diagonal_step);
+  const auto diagonal = hn::Set(d, window.hex ? straight_step : diagonal_step);
   for (int i = -window.margin; i < chunk_side; ++i, std::swap(last, next)) {
     const int y = direction > 0 ? i : chunk_side - 1 - i;
     const float* mask = window.values + (y + window.margin) * side;
@@ -138,7 +139,7 @@ void sweep_rows(const Window& window, int direction, std::int32_t* nearest) {
     for (int from = 0; from < side; from += integer_lanes) {
       const int x = std::min(from, side - integer_lanes);
       const auto beside = hn::Min(hn::LoadU(d, last + x + left), hn::LoadU(d, last + x + right));
-      const auto carried = hn::Min(hn::LoadU(d, last + x) + straight, beside + aslant);
+      const auto carried = hn::Min(hn::LoadU(d, last + x) + straight, beside + diagonal);
       const auto empty = hn::RebindMask(d, hn::Eq(hn::LoadU(floats, mask + x), hn::Zero(floats)));
       const auto here = hn::IfThenElseZero(empty, carried);
       hn::StoreU(here, d, next + x);
@@ -149,8 +150,8 @@ void sweep_rows(const Window& window, int direction, std::int32_t* nearest) {
   }
 }
 
-/// Some shortest way changes rows first and then follows one, so only the chunk's own rows need
-/// the sweeps along them.
+/// There is always a shortest path that changes rows first and then follows one row, so only the
+/// chunk's own rows need horizontal sweeps.
 void distances(const Window& window, float limit, float* plane) {
   const int side = chunk_side + 2 * window.margin;
   std::vector<std::int32_t> nearest(static_cast<std::size_t>(side) * chunk_side, unreached);

@@ -5,7 +5,7 @@
 
 #include "ecotone/runtime.hpp"
 
-/// The vector loops behind `compute_nearby`. They know rows only: flat hexes come transposed.
+/// The vector loops behind `compute_nearby`. The caller transposes flat-top hexes.
 namespace ecotone::detail::landform {
 
 /// A chunk's square grown by `margin` on every side.
@@ -18,13 +18,13 @@ struct Window {
 
 /// The cells that a blur covers, as a centred run in each row.
 struct BlurShape {
-  /// The length of the run by how many rows away it is. Never rises.
+  /// The run's length at each distance in rows from the centre. It never increases.
   std::span<const std::int32_t> runs{};
   std::int32_t rows_above = 0;
   std::int32_t rows_below = 0;
 };
 
-/// The length of the gradient, right for cells that have all their neighbours.
+/// The length of the gradient. Valid only for cells whose neighbours are all on the map.
 void inner_slopes(Simd simd, const Window& window, float* plane);
 
 /// Adds to `sums` the values under the footprint of each cell, in an order that is the same

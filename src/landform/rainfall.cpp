@@ -9,9 +9,9 @@
 namespace ecotone::detail::landform {
 namespace {
 
-/// What air keeps far inland, from the land's own damp.
+/// The moisture that air keeps far inland, from evaporation off the land.
 constexpr float inland_moisture = 0.2F;
-/// Rain from saturated air over level ground. The rest, up to 1, takes a slope.
+/// Rain from saturated air over level ground. Only rising ground gets more, up to 1.
 constexpr float level_rain = 0.8F;
 /// The share of its height above the ground by which air sinks in one cell.
 constexpr float sinking = 0.08F;
@@ -20,7 +20,7 @@ constexpr float drift = 0.3F;
 /// Even in the middle of a belt, the wind blows the other way for this share of the time.
 constexpr float contrary_share = 0.15F;
 
-/// What the wind meets in one cell.
+/// The inputs for one cell.
 struct Ground {
   /// From 0 at the lowest land to 1 at the highest; negative at sea.
   float height;
@@ -29,7 +29,7 @@ struct Ground {
 
 struct Air {
   float moisture = 1;
-  /// As `Ground::height`. Air that has climbed a ridge sheds no more on lower ones close behind.
+  /// As `Ground::height`. Air that has climbed a ridge drops no extra rain on lower ones behind.
   float height = 0;
 };
 
@@ -47,7 +47,7 @@ float westerly_share(float latitude) {
 
 /// Visits the cells in tiles, with the index of each by rows and by columns.
 template <class Visit>
-void for_each_turned(Size size, Executor& executor, Visit visit) {
+void for_each_transposed(Size size, Executor& executor, Visit visit) {
   constexpr std::int32_t band = 16;
   parallel_for(executor, static_cast<std::size_t>((size.height + band - 1) / band),
                [&](std::size_t i) {
@@ -74,15 +74,15 @@ class Front {
   /// Takes and returns values column by column.
   std::vector<float> cross(const std::vector<Ground>& ground) {
     const auto [width, height] = grid_.size();
-    // Over a wrap the air sets out early enough to have forgotten where.
-    const auto run_up =
+    // On a wrapping map, start far enough upwind that the air's initial state no longer matters.
+    const auto warm_up =
         grid_.wraps_x() ? std::min(static_cast<int>(6 / drying_) + 96, 16 * width) : 0;
     std::vector<float> rain(ground.size());
-    for (int step = -run_up; step < width; ++step) {
+    for (int step = -warm_up; step < width; ++step) {
       const int along = (step % width + width) % width;
       const int x = direction_ > 0 ? along : width - 1 - along;
       const Ground* column = ground.data() + x * height;
-      if (step == -run_up) {
+      if (step == -warm_up) {
         for (int y = 0; y < height; ++y) air_[y + 1].height = std::max(column[y].height, 0.0F);
       }
       advance(x, column, rain.data() + x * height);
@@ -95,7 +95,7 @@ class Front {
     const int rows = grid_.size().height;
     air_.front() = air_[grid_.wraps_y() ? rows : 1];
     air_.back() = air_[grid_.wraps_y() ? 1 : rows];
-    // Flat hexes stand half a row off the column before.
+    // Each column of flat-top hexes is offset by half a row from the previous one.
     const float stagger = grid_.shape() != GridShape::hex_flat ? 0 : ((x & 1) != 0 ? 0.5F : -0.5F);
     for (int y = 0; y < rows; ++y) {
       const float poleward = std::clamp(8 * column[y].latitude, -1.0F, 1.0F);
@@ -122,13 +122,13 @@ class Front {
     const float height = std::max(ground.height, 0.0F);
     const float climb = shadow_ * std::max(height - air.height, 0.0F);
     const float fall = std::max(air.height - height, 0.0F);
-    const float wrung = 16 * climb / (1 + 16 * climb);
-    const float rain = air.moisture * (level_rain + wrung) / (1 + 2 * shadow_ * fall);
+    const float orographic = 16 * climb / (1 + 16 * climb);
+    const float rain = air.moisture * (level_rain + orographic) / (1 + 2 * shadow_ * fall);
 
     air.moisture /= 1 + climb;
     air.moisture += ground.height < 0 ? (1 - air.moisture) * std::min(6 * drying_, 1.0F)
                                       : (inland_moisture - air.moisture) * drying_;
-    // Snapped to the ground at last: a height that only ever shrank would end as a slow denormal.
+    // Snap to the ground when close, or the height would decay into denormals, which are slow.
     air.height = height + (fall > 1e-6F ? fall * (1 - sinking) : 0);
     return rain;
   }
@@ -150,9 +150,10 @@ std::vector<float> rainfall(const Grid& grid, Executor& executor, const Relief& 
   const double lowest = land.lowest;
   const double scale = land.highest > land.lowest ? 1 / (land.highest - lowest) : 0;
   std::vector<Ground> ground(latitude.size());
-  for_each_turned(grid.size(), executor, [&](int cell, int turned) {
-    ground[turned] = {relief.is_sea(cell) ? -1 : storable((relief.height[cell] - lowest) * scale),
-                      std::clamp(latitude[cell], -1.0F, 1.0F)};
+  for_each_transposed(grid.size(), executor, [&](int cell, int transposed) {
+    ground[transposed] = {
+        relief.is_sea(cell) ? -1 : storable((relief.height[cell] - lowest) * scale),
+        std::clamp(latitude[cell], -1.0F, 1.0F)};
   });
 
   std::array<std::vector<float>, 2> by_wind;
@@ -161,9 +162,9 @@ std::vector<float> rainfall(const Grid& grid, Executor& executor, const Relief& 
   });
 
   std::vector<float> rain(latitude.size());
-  for_each_turned(grid.size(), executor, [&](int cell, int turned) {
-    const float share = westerly_share(ground[turned].latitude);
-    const float blended = share * by_wind[0][turned] + (1 - share) * by_wind[1][turned];
+  for_each_transposed(grid.size(), executor, [&](int cell, int transposed) {
+    const float share = westerly_share(ground[transposed].latitude);
+    const float blended = share * by_wind[0][transposed] + (1 - share) * by_wind[1][transposed];
     rain[cell] = storable(std::min(blended, 1.0F));
   });
   return rain;

@@ -6,7 +6,7 @@
 
 namespace ecotone::detail::landform {
 
-/// The indices of the values from lowest to highest, equal ones in their own order. Linear time.
+/// The indices of the values from lowest to highest. A stable sort, in linear time.
 [[nodiscard]] std::vector<std::uint32_t> ascending_order(std::span<const float> values);
 
 /// For each value, the share of the values that are lower.

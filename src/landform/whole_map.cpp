@@ -68,7 +68,8 @@ Maps run_drainage(const WholeMapCall& call) {
   return maps_of(std::move(drainage.level), std::move(depth), std::move(x), std::move(y));
 }
 
-/// Drains the map anew, the same way, so that lakes can be known before the rain is.
+/// Recomputes the same drainage as `run_drainage`, which takes no rain, so that a recipe's rain
+/// can depend on its lakes.
 Maps run_flow(const WholeMapCall& call) {
   const StandardFloats floats;
   const MapGraph map(call.grid, *call.executor);

@@ -1,5 +1,5 @@
-// The two arithmetics of gradient noise, behind one set of names.
-// Compiled once for each instruction set, as Highway's toggled guard arranges.
+// Float and 16-bit fixed-point arithmetic for gradient noise, with a common interface.
+// Compiled once for each instruction set, by means of Highway's toggling include guard.
 #if defined(ECOTONE_FORMATS_SIMD) == defined(HWY_TARGET_TOGGLE)
 #ifdef ECOTONE_FORMATS_SIMD
 #undef ECOTONE_FORMATS_SIMD
@@ -14,11 +14,11 @@
 HWY_BEFORE_NAMESPACE();
 namespace ecotone::detail::noise::HWY_NAMESPACE::lattice {
 
-/// The keys of the lattice lines on either side of some samples, and how far across they are.
+/// The keys of the lattice lines on either side of some samples, and the fraction `t` between them.
 template <class Format>
-struct Between {
-  /// g++ would copy the whole through memory, in halves.
-  HWY_INLINE void assign(const Between& other) {
+struct KeyedInterval {
+  /// Member by member, because g++ would copy the struct through memory, half a vector at a time.
+  HWY_INLINE void assign(const KeyedInterval& other) {
     before = other.before;
     after = other.after;
     t = other.t;
@@ -33,26 +33,26 @@ struct FloatFormat {
   using Number = float;
   using Vector = Floats;
   using Keys = Words;
-  /// A weight as kept for `broadcast`.
+  /// How a weight is stored for `broadcast`.
   using Weight = float;
   static constexpr hn::ScalableTag<float> tag{};
-  /// One over the largest `draw`.
-  static constexpr float draw_scale = 1 / draw_range;
+  /// One over the largest `to_random`.
+  static constexpr float random_scale = 1 / random_range;
 
   static HWY_INLINE Vector constant(float value) { return all(value); }
   static HWY_INLINE Vector times(Vector a, Vector b) { return a * b; }
   static HWY_INLINE Vector total(Vector a, Vector b) { return a + b; }
   static HWY_INLINE Vector one_less(Vector t) { return t - all(1); }
   static HWY_INLINE Vector faded(Vector t) { return fade(t); }
-  static HWY_INLINE Vector draw(Keys product) { return signed_draw(product); }
+  static HWY_INLINE Vector to_random(Keys product) { return signed_random(product); }
   static HWY_INLINE Keys multiplier(std::uint16_t value) { return all_words(value); }
 
-  static HWY_INLINE Between<FloatFormat> columns(const Ruler& ruler, const float* cells) {
-    const Interval at = interval_at(ruler, hn::LoadU(floats, cells));
+  static HWY_INLINE KeyedInterval<FloatFormat> columns(const LocalAxis& axis, const float* cells) {
+    const Interval at = interval_at(axis, hn::LoadU(floats, cells));
     return {column_key(at.before), column_key(at.after), at.t};
   }
-  static HWY_INLINE Between<FloatFormat> rows(const Ruler& ruler, const float* cells) {
-    const Interval at = interval_at(ruler, hn::LoadU(floats, cells));
+  static HWY_INLINE KeyedInterval<FloatFormat> rows(const LocalAxis& axis, const float* cells) {
+    const Interval at = interval_at(axis, hn::LoadU(floats, cells));
     return {row_key(at.before), row_key(at.after), at.t};
   }
 
@@ -69,10 +69,10 @@ struct ShortFormat {
   using Number = std::int16_t;
   using Vector = hn::Vec<hn::ScalableTag<std::int16_t>>;
   using Keys = Vector;
-  /// Twice over, since broadcasting 32 bits is a plain load and broadcasting 16 is not.
+  /// Stored in both halves, since broadcasting 32 bits is a plain load and broadcasting 16 is not.
   using Weight = std::uint32_t;
   static constexpr hn::ScalableTag<std::int16_t> tag{};
-  static constexpr float draw_scale = 1;
+  static constexpr float random_scale = 1;
 
   static HWY_INLINE Vector constant(float value) {
     return hn::Set(tag, static_cast<Number>(value * short_unit));
@@ -80,26 +80,25 @@ struct ShortFormat {
   static HWY_INLINE Vector times(Vector a, Vector b) { return hn::MulFixedPoint15(a, b); }
   static HWY_INLINE Vector total(Vector a, Vector b) { return hn::SaturatedAdd(a, b); }
   static HWY_INLINE Vector one_less(Vector t) { return t | hn::Set(tag, INT16_MIN); }
-  /// `fade`, rearranged so that no term passes 1.
+  /// `fade`, rearranged so that no term exceeds 1.
   static HWY_INLINE Vector faded(Vector t) {
     const Vector dip = times(t, one_less(t));
     return total(t, times(t + one_less(t), times(dip + dip + dip, dip) - dip));
   }
-  static HWY_INLINE Vector draw(Keys product) { return product; }
+  static HWY_INLINE Vector to_random(Keys product) { return product; }
   static HWY_INLINE Keys multiplier(std::uint16_t value) {
     return hn::Set(tag, static_cast<Number>(value));
   }
 
-  static HWY_INLINE Between<ShortFormat> columns(const Ruler& ruler, const float* cells) {
-    const Interval first = interval_at(ruler, hn::LoadU(floats, cells));
-    const Interval second =
-        interval_at(ruler, hn::LoadU(floats, cells + hn::MaxLanes(tag) - lanes));
-    return {high_halves(stirred(first.before), stirred(second.before)) | multiplier(1),
-            high_halves(stirred(first.after), stirred(second.after)) | multiplier(1),
+  static HWY_INLINE KeyedInterval<ShortFormat> columns(const LocalAxis& axis, const float* cells) {
+    const Interval first = interval_at(axis, hn::LoadU(floats, cells));
+    const Interval second = interval_at(axis, hn::LoadU(floats, cells + hn::MaxLanes(tag) - lanes));
+    return {high_halves(hashed(first.before), hashed(second.before)) | multiplier(1),
+            high_halves(hashed(first.after), hashed(second.after)) | multiplier(1),
             high_halves(fixed_point(first.t), fixed_point(second.t))};
   }
-  static HWY_INLINE Between<ShortFormat> rows(const Ruler& ruler, const float* cells) {
-    return columns(ruler, cells);
+  static HWY_INLINE KeyedInterval<ShortFormat> rows(const LocalAxis& axis, const float* cells) {
+    return columns(axis, cells);
   }
 
   static HWY_INLINE void store_weights(Floats weights, Weight* to) {

@@ -35,7 +35,7 @@ class Strip {
   using Keys = typename Format::Keys;
 
  public:
-  HWY_INLINE void set(const Between<Format>& x, Vector amplitude) {
+  HWY_INLINE void set(const KeyedInterval<Format>& x, Vector amplitude) {
     left_key_ = x.before;
     right_key_ = x.after;
     right_ = Format::times(amplitude, Format::faded(x.t));
@@ -55,8 +55,8 @@ class Strip {
 
  private:
   [[nodiscard]] HWY_INLINE Vector weigh(Vector left, Vector right, Keys row) const {
-    return Format::times(left, Format::draw(left_key_ * row)) +
-           Format::times(right, Format::draw(right_key_ * row));
+    return Format::times(left, Format::to_random(left_key_ * row)) +
+           Format::times(right, Format::to_random(right_key_ * row));
   }
 
   Keys left_key_, right_key_;
@@ -88,9 +88,9 @@ class Band {
 /// What depends on y alone, for each row of cells.
 template <class Format>
 struct alignas(64) Rows {
-  HWY_INLINE explicit Rows(const Ruler& ruler) {
+  HWY_INLINE explicit Rows(const LocalAxis& axis) {
     for (std::size_t y = 0; y < side; y += lanes) {
-      const Interval at = interval_at(ruler, counting_from(y));
+      const Interval at = interval_at(axis, counting_from(y));
       const Floats faded = fade(at.t);
       hn::Store(Format::keys_to_broadcast(at.before), words, &before[y]);
       hn::Store(Format::keys_to_broadcast(at.after), words, &after[y]);
@@ -104,7 +104,7 @@ struct alignas(64) Rows {
 
   std::array<typename Format::Weight, side> v, a, b;
   std::array<std::uint32_t, side> before, after;
-  /// Never 0, but for two that end the last band.
+  /// Never 0, except for two sentinels that end the last band.
   std::array<std::uint32_t, side + 2> line;
 };
 
@@ -138,18 +138,18 @@ HWY_INLINE void add_strips(const Strip<Format>& left, const Strip<Format>& right
 
 template <class Format>
 HWY_INLINE typename Format::Vector amplitude_of(const Octave& octave) {
-  return Format::constant(octave.spread * (Format::draw_scale / gradient_spread));
+  return Format::constant(octave.spread * (Format::random_scale / gradient_deviation));
 }
 
 template <class Format>
 void add_at_centres(const Octave& octave, const NoisePatch& patch, typename Format::Number* sum) {
   constexpr std::size_t width = hn::MaxLanes(Format::tag);
-  const Ruler across(octave.x, patch.origin.x, 0);
-  const Rows<Format> rows(Ruler(octave.y, patch.origin.y, 0));
+  const LocalAxis across(octave.x, patch.origin.x, 0);
+  const Rows<Format> rows(LocalAxis(octave.y, patch.origin.y, 0));
   const auto amplitude = amplitude_of<Format>(octave);
   const std::size_t passes = patch.staggered ? 2 : 1;
   constexpr std::size_t across_patch = side / width;
-  // All are set first, so that their long chains of arithmetic overlap.
+  // Set up every strip first, so that their long chains of arithmetic overlap.
   std::array<std::array<Strip<Format>, across_patch>, 2> strips;
   for (std::size_t pass = 0; pass < passes; ++pass) {
     for (std::size_t i = 0; i < across_patch; ++i) {
@@ -168,11 +168,11 @@ void add_at_samples(const Octave& octave, const NoisePatch& patch,
                     typename Format::Number* HWY_RESTRICT sum) {
   constexpr std::size_t width = hn::MaxLanes(Format::tag);
   const Samples& samples = *patch.samples;
-  const Ruler across(octave.x, patch.origin.x, samples.reach.x);
-  const Ruler down(octave.y, patch.origin.y, samples.reach.y);
+  const LocalAxis across(octave.x, patch.origin.x, samples.reach.x);
+  const LocalAxis down(octave.y, patch.origin.y, samples.reach.y);
   const auto amplitude = amplitude_of<Format>(octave);
   // Short loops over a row overlap better in the processor than one long one.
-  std::array<Between<Format>, side / width> columns, rows;
+  std::array<KeyedInterval<Format>, side / width> columns, rows;
   for (std::size_t first = 0; first < chunk_cells; first += side) {
     for (std::size_t i = 0; i < columns.size(); ++i) {
       columns[i].assign(Format::columns(across, &samples.x[first + i * width]));

@@ -16,7 +16,7 @@ struct LatticeAxis {
   double phase = 0;
   /// Lattice lines around the wrap, or 0 if there is none.
   std::int32_t period = 0;
-  /// Line n is labelled `label + n * label_step`, and all that is random is drawn from labels.
+  /// Line n is labelled `label + n * label_step`, and every random value is a hash of labels.
   std::uint32_t label = 0;
   std::uint32_t label_step = 0;
 };
@@ -24,7 +24,7 @@ struct LatticeAxis {
 struct Octave {
   LatticeAxis x;
   LatticeAxis y;
-  /// The standard deviation that it is given.
+  /// The standard deviation to scale the octave to.
   float spread = 0;
 };
 
@@ -35,7 +35,7 @@ struct alignas(64) NoisePlane : std::array<T, chunk_cells> {};
 struct Samples {
   NoisePlane<float> x;
   NoisePlane<float> y;
-  /// The furthest that one is from its cell's centre, in columns and in rows.
+  /// The maximum distance of a sample from its cell's centre, in columns and in rows.
   Point reach;
 };
 
@@ -48,31 +48,31 @@ struct NoisePatch {
   const Samples* samples = nullptr;
 };
 
-/// A cell's place on an axis, split so that floats need only hold distances within a chunk.
-struct LatticePlace {
-  LatticePlace(const LatticeAxis& axis, std::int32_t cell) {
+/// A cell's position on a lattice axis, split so that floats hold only distances within a chunk.
+struct LatticePosition {
+  LatticePosition(const LatticeAxis& axis, std::int32_t cell) {
     const double place = cell * axis.frequency + axis.phase;
     const double even = 2 * std::floor(place / 2);
     line = static_cast<std::int64_t>(even);
-    beyond = static_cast<float>(place - even);
+    offset = static_cast<float>(place - even);
   }
 
   /// Even, because the simplex lattice repeats every second line.
   std::int64_t line = 0;
-  float beyond = 0;
+  float offset = 0;
 };
 
-/// What 1 stands for in 16 bits.
+/// The value of 1.0 in 16-bit fixed point.
 inline constexpr float short_unit = 32768;
 
-/// The largest height of a gradient lattice's point. Were they all 0, as Perlin's are, coasts and
-/// ridges would run through every one and show the lattice.
+/// The maximum random height of a lattice point. If all were 0, as in Perlin's noise, coasts and
+/// ridges would pass through every point and reveal the lattice.
 inline constexpr float point_height = 0.35F;
 /// The standard deviation of gradient noise whose slopes lie in [-1, 1].
-inline constexpr float gradient_spread = 0.24F;
+inline constexpr float gradient_deviation = 0.24F;
 
 /// A lattice point's first random number is the 16-bit product of its column's key and its row's.
-/// These make its second and third from the first.
+/// Multiplying it by these gives its second and third.
 inline constexpr std::uint16_t second_draw = 0x6cff;
 inline constexpr std::uint16_t third_draw = 0x2091;
 

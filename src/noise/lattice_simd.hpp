@@ -1,4 +1,4 @@
-// Compiled once for each instruction set, as Highway's toggled guard arranges.
+// Compiled once for each instruction set, by means of Highway's toggling include guard.
 #if defined(ECOTONE_LATTICE_SIMD) == defined(HWY_TARGET_TOGGLE)
 #ifdef ECOTONE_LATTICE_SIMD
 #undef ECOTONE_LATTICE_SIMD
@@ -22,43 +22,45 @@ using Floats = hn::Vec<hn::ScalableTag<float>>;
 using Words = hn::Vec<hn::ScalableTag<std::uint32_t>>;
 inline constexpr std::size_t lanes = hn::MaxLanes(floats);
 
-/// `signed_draw` gives numbers in plus or minus this.
-inline constexpr float draw_range = 2147483648.0F;
+/// `signed_random` gives numbers in plus or minus this.
+inline constexpr float random_range = 2147483648.0F;
 
 HWY_INLINE Floats all(float value) { return hn::Set(floats, value); }
 HWY_INLINE Words all_words(std::uint32_t value) { return hn::Set(words, value); }
-HWY_INLINE Floats signed_draw(Words bits) { return hn::ConvertTo(floats, hn::BitCast(ints, bits)); }
+HWY_INLINE Floats signed_random(Words bits) {
+  return hn::ConvertTo(floats, hn::BitCast(ints, bits));
+}
 HWY_INLINE Floats fade(Floats t) { return t * t * t * (t * (t * all(6) - all(15)) + all(10)); }
 
 /// The nearest integer plus `rounding_offset`, for numbers under 2^22. Quicker than converting.
 inline constexpr std::uint32_t rounding_offset = 0x4b400000;
 HWY_INLINE Words rounded_bits(Floats value) { return hn::BitCast(words, value + all(0x1.8p23F)); }
 
-/// Its high half looks random.
-HWY_INLINE Words stirred(Words label) { return hn::ShiftRight<16>(label) * label; }
+/// A cheap hash. Only its high half is well mixed.
+HWY_INLINE Words hashed(Words label) { return hn::ShiftRight<16>(label) * label; }
 
 /// An odd 16-bit key, in the low half of each lane.
 HWY_INLINE Words column_key(Words label) {
-  return hn::ShiftRight<16>(stirred(label)) | all_words(1);
+  return hn::ShiftRight<16>(hashed(label)) | all_words(1);
 }
 
 /// The same in the high half, so that its product with a column's key fills the lane.
 HWY_INLINE Words row_key(Words label) {
-  return (stirred(label) & all_words(0xffff0000U)) | all_words(0x10000U);
+  return (hashed(label) & all_words(0xffff0000U)) | all_words(0x10000U);
 }
 
-/// A lattice axis as seen from one patch. Lines count from an even one near the patch's origin.
-class Ruler {
+/// A lattice axis relative to one patch. Line 0 is an even line near the patch's origin.
+class LocalAxis {
  public:
   /// Samples may lie `reach` cells outside the patch.
-  Ruler(const LatticeAxis& axis, std::int32_t origin, double reach)
+  LocalAxis(const LatticeAxis& axis, std::int32_t origin, double reach)
       : frequency_(static_cast<float>(axis.frequency)),
         period_(static_cast<float>(axis.period)),
         label_(axis.label),
         label_step_(axis.label_step) {
-    const LatticePlace place(axis, origin);
-    start_ = place.beyond;
-    // Most patches are clear of the wrap, and need not pay for it.
+    const LatticePosition place(axis, origin);
+    start_ = place.offset;
+    // Most patches are far from where the map wraps, and can skip the modulo.
     const auto line = static_cast<double>(place.line);
     wraps_ = axis.period != 0 && (line - reach * axis.frequency < 4 ||
                                   line + (chunk_side + reach) * axis.frequency + 6 > axis.period);
@@ -77,7 +79,7 @@ class Ruler {
 
   [[nodiscard]] HWY_INLINE Words label(Floats line) const {
     if (wraps_) {
-      // Exact below 2^22, which the limits on warp and frequency keep.
+      // Exact below 2^22, which the limits on warp and frequency guarantee.
       line = line + all(first_line_);
       line = line - all(period_) * hn::Floor((line + all(0.5F)) * all(per_period_));
     }
@@ -103,7 +105,7 @@ class Ruler {
   bool wraps_ = false;
 };
 
-/// The lattice lines on either side of some samples, and how far across the samples are.
+/// The lattice lines on either side of some samples, and the fraction `t` between them.
 struct Interval {
   Words before;
   Words after;
@@ -111,14 +113,14 @@ struct Interval {
   Floats t;
 };
 
-HWY_INLINE Interval interval_at(const Ruler& ruler, Floats cells) {
-  const Floats place = ruler.place(cells);
+HWY_INLINE Interval interval_at(const LocalAxis& axis, Floats cells) {
+  const Floats place = axis.place(cells);
   const Floats line = hn::Floor(place);
-  const Words label = ruler.label(line);
-  return {label, ruler.next(label), line, place - line};
+  const Words label = axis.label(line);
+  return {label, axis.next(label), line, place - line};
 }
 
-/// Where the cells of a row lie, and those of a staggered one.
+/// The x of each cell centre in a normal row, and in a row shifted by half a cell.
 inline constexpr auto centres = [] {
   std::array<std::array<float, chunk_side>, 2> rows{};
   for (std::size_t x = 0; x < chunk_side; ++x) {

@@ -15,9 +15,9 @@
 namespace ecotone::detail::noise {
 namespace {
 
-/// Of an octave that ridges are made from; they fall to nothing where it reaches 1.
-constexpr float ridge_spread = 0.42F;
-/// Up to here, the steps of 16 bits are under a hundredth of a typical slope.
+/// The standard deviation of an octave of ridged noise. A ridge falls to 0 where the octave is ±1.
+constexpr float ridge_deviation = 0.42F;
+/// Up to this wavelength, 16-bit quantisation is under a hundredth of a typical slope.
 constexpr double longest_short_wavelength = 128;
 
 /// Gradient fBm: long octaves in floats, and the others in 16 bits.
@@ -27,7 +27,7 @@ class GradientSum {
     double short_power = 0;
     for (Octave& octave : octaves_) {
       if (octave.x.frequency * longest_short_wavelength < 1) {
-        octave.spread *= static_cast<float>(fbm_spread);
+        octave.spread *= static_cast<float>(fbm_deviation);
         ++long_count_;
       } else {
         short_power += static_cast<double>(octave.spread) * octave.spread;
@@ -35,9 +35,9 @@ class GradientSum {
     }
     const double short_share = std::sqrt(short_power);
     for (Octave& octave : std::span(octaves_).subspan(long_count_)) {
-      octave.spread = static_cast<float>(octave.spread / short_share * short_spread);
+      octave.spread = static_cast<float>(octave.spread / short_share * short_deviation);
     }
-    short_scale_ = static_cast<float>(short_share * fbm_spread / (short_spread * short_unit));
+    short_scale_ = static_cast<float>(short_share * fbm_deviation / (short_deviation * short_unit));
   }
 
   void fill(Simd simd, const NoisePatch& patch, float* plane) const {
@@ -45,14 +45,14 @@ class GradientSum {
     if (long_count_ > 0) std::fill_n(plane, chunk_cells, 0.0F);
     for (const Octave& octave : octaves.first(long_count_))
       add_gradient(simd, octave, patch, plane);
-    if (long_count_ == octaves.size()) return soften(simd, plane);
+    if (long_count_ == octaves.size()) return soft_clip(simd, plane);
 
     NoisePlane<std::int16_t> shorts{};
     for (const Octave& octave : octaves.subspan(long_count_)) {
       add_gradient(simd, octave, patch, shorts.data());
     }
-    if (long_count_ == 0) return soften_into(simd, shorts.data(), plane);
-    soften(simd, plane, shorts.data(), short_scale_);
+    if (long_count_ == 0) return soft_clip_into(simd, shorts.data(), plane);
+    soft_clip(simd, plane, shorts.data(), short_scale_);
   }
 
  private:
@@ -61,7 +61,7 @@ class GradientSum {
   float short_scale_ = 0;
 };
 
-/// Moves samples by two more noises, of the same wavelength.
+/// Domain warp: displaces the samples by two more noises of the same wavelength.
 class Warp {
  public:
   Warp(const NoiseSettings& settings, const NoiseGrid& grid, std::uint64_t stream)
@@ -92,7 +92,7 @@ struct Ridges {
   explicit Ridges(const std::vector<Octave>& octaves) {
     double total = 0;
     for (const Octave& octave : octaves) total += octave.spread;
-    // Each octave is damped by all before it, so many of them sink the mean; `lift` restores it.
+    // Each octave is damped by all before it, which lowers the mean; `lift` restores it.
     double kept = 0;
     for (const Octave& octave : octaves) {
       kept += octave.spread / total / (1 + 0.55 * static_cast<double>(shares.size()));
@@ -122,11 +122,11 @@ struct Noise::Tables {
     if (settings.warp > 0) warp.emplace(settings, grid, stream);
     if (settings.fractal == Fractal::ridged) {
       ridges.emplace(octaves);
-      for (Octave& octave : octaves) octave.spread = ridge_spread;
+      for (Octave& octave : octaves) octave.spread = ridge_deviation;
     } else if (!pattern) {
       gradient_sum.emplace(std::exchange(octaves, {}));
     } else {
-      for (Octave& octave : octaves) octave.spread *= static_cast<float>(fbm_spread);
+      for (Octave& octave : octaves) octave.spread *= static_cast<float>(fbm_deviation);
     }
   }
 
@@ -149,7 +149,7 @@ struct Noise::Tables {
     std::fill_n(plane, chunk_cells, 0.0F);
     if (ridges) return combine_ridges(patch, plane);
     for (const Octave& octave : octaves) add(octave, patch, plane);
-    soften(simd, plane);
+    soft_clip(simd, plane);
   }
 
   void combine_ridges(const NoisePatch& patch, float* plane) const {
@@ -187,9 +187,9 @@ void Noise::fill(Chunk chunk, float* plane) const {
   const StandardFloats standard;
   const Cell origin = chunk.origin();
   if (!tables_->grid.transposed) return tables_->fill({origin, tables_->grid.staggered}, plane);
-  NoisePlane<float> turned;
-  tables_->fill({{origin.y, origin.x}, true}, turned.data());
-  transpose(tables_->simd, turned.data(), plane);
+  NoisePlane<float> transposed_plane;
+  tables_->fill({{origin.y, origin.x}, true}, transposed_plane.data());
+  transpose(tables_->simd, transposed_plane.data(), plane);
 }
 
 }  // namespace ecotone::detail::noise

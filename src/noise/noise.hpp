@@ -20,21 +20,21 @@ struct NoiseSettings {
   /// In cells, from 0.01 to 1e9.
   double wavelength = 32;
   int octaves = 1;
-  /// Each octave's amplitude against the one before, from 0 to 4.
+  /// Each octave's amplitude relative to the previous one, from 0 to 4.
   double gain = 0.5;
-  /// Each octave's frequency against the one before, from 1 to 16.
+  /// Each octave's frequency relative to the previous one, from 1 to 16.
   double lacunarity = 2;
-  /// About the furthest that a sample is displaced, in cells, from 0 to 1e6.
+  /// The approximate maximum displacement of a sample, in cells, from 0 to 1e6.
   double warp = 0;
 };
 
-/// One noise of one world. Its stream comes from the seed and its name alone.
+/// One noise of one world. Its values depend only on the seed and its own settings.
 class Noise {
  public:
   Noise(const NoiseSettings& settings, const Grid& grid, std::uint64_t seed, Simd simd);
 
   /// Writes all `chunk_cells` values, in [-1, 1] and never -0 or denormal, to a plane aligned to
-  /// 64 bytes. Cells past the map's border get some value. Safe from several threads.
+  /// 64 bytes. Cells past the map's border get unspecified values. Thread-safe.
   void fill(Chunk chunk, float* plane) const;
 
  private:

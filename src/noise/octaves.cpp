@@ -10,7 +10,8 @@ namespace ecotone::detail::noise {
 namespace {
 
 constexpr double half_root_3 = 0.8660254037844386;
-/// Anything finer is white noise too. Far from any simple fraction, so as not to beat with cells.
+/// Shorter wavelengths are just white noise too. This one is far from any simple fraction, which
+/// avoids moiré with the cell grid.
 constexpr double shortest_wavelength = 0.6180339887498949;
 
 /// Lattice lines in one wavelength, and the number of lines after which the lattice repeats.
@@ -27,7 +28,8 @@ LatticeShape shape_of(NoiseKind kind) {
   return {};
 }
 
-/// Fits whole lattice cells, at least two, around a wrap. Returns how far that moved the frequency.
+/// Adjusts the frequency so that a whole number of lattice cells, at least two, fits around a
+/// wrapping map. Returns the factor by which it changed.
 double fit_wrap(LatticeAxis& axis, std::int32_t cells, int repeat) {
   if (cells == 0) return 1;
   const double wanted = axis.frequency;
@@ -51,13 +53,13 @@ Octave lay_octave(NoiseKind kind, double wavelength, const NoiseGrid& grid, std:
       .y = random_axis(shape.rows * grid.row_height / wavelength, hash_of(stream, 1), 0x6a09e667U)};
   const double x_change = fit_wrap(octave.x, grid.wrap.width, shape.repeat);
   const double y_change = fit_wrap(octave.y, grid.wrap.height, shape.repeat);
-  // An open axis follows a wrapped one, so that nothing is squashed.
+  // Scale an axis that does not wrap like the one that does, so that the noise is not stretched.
   if (grid.wrap.width == 0) octave.x.frequency *= y_change;
   if (grid.wrap.height == 0) octave.y.frequency *= x_change;
   return octave;
 }
 
-/// Octaves too long for a wrap would all be fitted to the same size; this keeps them apart.
+/// Capped on a wrapping map, where `fit_wrap` would otherwise give all long octaves the same size.
 double first_wavelength(const NoiseSettings& settings, const NoiseGrid& grid) {
   const double around = std::max<double>(grid.wrap.width, grid.wrap.height * grid.row_height);
   return around > 0 ? std::min(settings.wavelength, around / 2) : settings.wavelength;

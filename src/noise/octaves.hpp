@@ -20,8 +20,8 @@ struct NoiseGrid {
   Size wrap;
 };
 
-/// Lays out the lattices, longest first. Spreads are relative: their squares sum to 1. Leaves out
-/// octaves too faint for a float to show.
+/// The octaves, longest first. Their deviations are relative: the squares sum to 1. Octaves too
+/// faint to affect a float are left out.
 [[nodiscard]] std::vector<Octave> lay_octaves(const NoiseSettings& settings, const NoiseGrid& grid,
                                               std::uint64_t stream);
 

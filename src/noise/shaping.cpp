@@ -1,4 +1,4 @@
-// What is done to octaves once they are made.
+// Post-processing of octaves: soft clipping, ridges and transposition.
 
 #include "base/simd.hpp"
 #include "noise/kernels.hpp"
@@ -16,9 +16,9 @@ namespace {
 
 using namespace lattice;
 
-/// A cubic that meets ±1 with no slope, so that the rare extremes are rounded and not cut off. Its
-/// factor is one step under 1.5, which keeps rounding from passing 1.
-HWY_INLINE Floats softened(Floats value) {
+/// A cubic that reaches ±1 with zero slope, so that rare extremes are rounded instead of cut off.
+/// Its factor is one ULP under 1.5, so that rounding never takes the result past 1.
+HWY_INLINE Floats soft_clipped(Floats value) {
   const Floats s = hn::Min(hn::Max(value, all(-1)), all(1));
   return s * (all(0x1.7ffffep0F) - all(0.5F) * s * s);
 }
@@ -29,8 +29,8 @@ HWY_INLINE Floats load_shorts(const std::int16_t* from) {
 }
 
 /// The same cubic in 16 bits.
-void soften_shorts(std::int16_t* HWY_RESTRICT shorts, float* HWY_RESTRICT plane) {
-  static_assert(fbm_spread == 2 * short_spread);
+void soft_clip_shorts(std::int16_t* HWY_RESTRICT shorts, float* HWY_RESTRICT plane) {
+  static_assert(fbm_deviation == 2 * short_deviation);
   constexpr hn::ScalableTag<std::int16_t> tag;
   for (std::size_t i = 0; i < chunk_cells; i += hn::MaxLanes(tag)) {
     const auto half = hn::Load(tag, shorts + i);
@@ -44,15 +44,15 @@ void soften_shorts(std::int16_t* HWY_RESTRICT shorts, float* HWY_RESTRICT plane)
   }
 }
 
-void soften_plane(const std::int16_t* shorts, float scale, float* plane) {
+void soft_clip_plane(const std::int16_t* shorts, float scale, float* plane) {
   if (shorts == nullptr) {
     for (std::size_t i = 0; i < chunk_cells; i += lanes) {
-      hn::Store(softened(hn::Load(floats, plane + i)), floats, plane + i);
+      hn::Store(soft_clipped(hn::Load(floats, plane + i)), floats, plane + i);
     }
   } else {
     for (std::size_t i = 0; i < chunk_cells; i += lanes) {
       const Floats both = hn::Load(floats, plane + i) + all(scale) * load_shorts(shorts + i);
-      hn::Store(softened(both), floats, plane + i);
+      hn::Store(soft_clipped(both), floats, plane + i);
     }
   }
 }
@@ -78,24 +78,24 @@ void level_plane(float lift, float* plane) {
   }
 }
 
-/// Deals the cells into four piles, which moves the two low bits of each index to the top.
-void deal(const float* HWY_RESTRICT from, float* HWY_RESTRICT to) {
-  constexpr std::size_t pile = chunk_cells / 4;
-  for (std::size_t i = 0; i < pile; i += lanes) {
+/// Splits the cells by index mod 4, which moves the two low bits of each index to the top.
+void deinterleave(const float* HWY_RESTRICT from, float* HWY_RESTRICT to) {
+  constexpr std::size_t quarter = chunk_cells / 4;
+  for (std::size_t i = 0; i < quarter; i += lanes) {
     Floats first, second, third, fourth;
     hn::LoadInterleaved4(floats, from + 4 * i, first, second, third, fourth);
     hn::Store(first, floats, to + i);
-    hn::Store(second, floats, to + pile + i);
-    hn::Store(third, floats, to + 2 * pile + i);
-    hn::Store(fourth, floats, to + 3 * pile + i);
+    hn::Store(second, floats, to + quarter + i);
+    hn::Store(third, floats, to + 2 * quarter + i);
+    hn::Store(fourth, floats, to + 3 * quarter + i);
   }
 }
 
 void transpose_plane(float* from, float* to) {
   static_assert(chunk_side == 4 * 4 * 4);
-  deal(from, to);
-  deal(to, from);
-  deal(from, to);
+  deinterleave(from, to);
+  deinterleave(to, from);
+  deinterleave(from, to);
 }
 
 }  // namespace
@@ -105,12 +105,12 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace ecotone::detail::noise {
 
-void soften(Simd simd, float* plane, const std::int16_t* shorts, float scale) {
-  ECOTONE_KERNEL(simd, soften_plane)(shorts, scale, plane);
+void soft_clip(Simd simd, float* plane, const std::int16_t* shorts, float scale) {
+  ECOTONE_KERNEL(simd, soft_clip_plane)(shorts, scale, plane);
 }
 
-void soften_into(Simd simd, std::int16_t* shorts, float* plane) {
-  ECOTONE_KERNEL(simd, soften_shorts)(shorts, plane);
+void soft_clip_into(Simd simd, std::int16_t* shorts, float* plane) {
+  ECOTONE_KERNEL(simd, soft_clip_shorts)(shorts, plane);
 }
 
 void add_ridges(Simd simd, float share, float* octave, float* weights, float* sum) {

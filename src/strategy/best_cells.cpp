@@ -14,13 +14,13 @@ using namespace detail;
 
 namespace {
 
-struct Contender {
+struct Candidate {
   float score;
   float distance;
   std::uint32_t index;
 
   /// The best comes to the top of a heap.
-  friend bool operator<(const Contender& a, const Contender& b) {
+  friend bool operator<(const Candidate& a, const Candidate& b) {
     return std::tie(a.score, b.distance, b.index) < std::tie(b.score, a.distance, a.index);
   }
 };
@@ -31,7 +31,7 @@ void require_distance(double distance, std::string_view what) {
   }
 }
 
-/// `distance_of(index)` settles ties, and gives nothing for a cell that is out of range.
+/// `distance_of(index)` breaks ties, and gives nothing for a cell that is out of range.
 template <class Distance>
 std::vector<ScoredCell> best_in(const Snapshot& world, std::string_view formula,
                                 const MapRect& rect, const BestCellsOptions& options,
@@ -45,18 +45,18 @@ std::vector<ScoredCell> best_in(const Snapshot& world, std::string_view formula,
   };
   for (const Cell cell : options.taken) keep_clear(checked_cell(rect.grid(), cell));
 
-  std::vector<Contender> contenders;
+  std::vector<Candidate> candidates;
   for (std::uint32_t i = 0; i < scores.size(); ++i) {
     if (allowed[i] == 0) continue;
     if (const std::optional<double> distance = distance_of(i)) {
-      contenders.push_back({scores[i], static_cast<float>(*distance), i});
+      candidates.push_back({scores[i], static_cast<float>(*distance), i});
     }
   }
-  std::make_heap(contenders.begin(), contenders.end());
+  std::make_heap(candidates.begin(), candidates.end());
   std::vector<ScoredCell> best;
-  for (; !contenders.empty() && best.size() < options.count; contenders.pop_back()) {
-    std::pop_heap(contenders.begin(), contenders.end());
-    const Contender& next = contenders.back();
+  for (; !candidates.empty() && best.size() < options.count; candidates.pop_back()) {
+    std::pop_heap(candidates.begin(), candidates.end());
+    const Candidate& next = candidates.back();
     if (allowed[next.index] == 0) continue;
     best.push_back({rect.cell(next.index), next.score});
     keep_clear(best.back().cell);
@@ -68,12 +68,12 @@ std::vector<ScoredCell> best_in(const Snapshot& world, std::string_view formula,
 
 std::vector<ScoredCell> best_cells(const WorldView& world, std::string_view formula, Cell centre,
                                    double radius, const BestCellsOptions& options) {
-  const Snapshot moment = world.snapshot();
-  const Grid grid = moment.grid();
+  const Snapshot snapshot = world.snapshot();
+  const Grid grid = snapshot.grid();
   centre = checked_cell(grid, centre);
   require_distance(radius, "a radius");
   const MapRect rect(grid, centre, radius);
-  return best_in(moment, formula, rect, options, [&](std::size_t index) {
+  return best_in(snapshot, formula, rect, options, [&](std::size_t index) {
     const double distance = grid.distance(centre, rect.cell(index));
     return distance <= radius ? std::optional(distance) : std::nullopt;
   });
@@ -81,9 +81,9 @@ std::vector<ScoredCell> best_cells(const WorldView& world, std::string_view form
 
 std::vector<ScoredCell> best_cells(const WorldView& world, std::string_view formula, Region region,
                                    const BestCellsOptions& options) {
-  const Snapshot moment = world.snapshot();
-  checked_area(moment.grid(), region);
-  return best_in(moment, formula, MapRect(moment.grid(), region), options,
+  const Snapshot snapshot = world.snapshot();
+  checked_area(snapshot.grid(), region);
+  return best_in(snapshot, formula, MapRect(snapshot.grid(), region), options,
                  [](std::size_t /*index*/) { return std::optional(0.0); });
 }
 

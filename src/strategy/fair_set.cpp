@@ -8,24 +8,24 @@
 namespace ecotone::detail::strategy {
 namespace {
 
-/// Sites whose scores are all fair to each other.
+/// Candidates whose scores are close enough that any subset meets the fairness rule.
 using Band = std::span<const ScoredCell>;
 
 /// Up to about `most` bands of each group, those with the best scores first.
-std::vector<Band> bands_of(const std::vector<Sites>& groups, const FairSetRules& rules,
+std::vector<Band> bands_of(const std::vector<Candidates>& groups, const FairSetRules& rules,
                            std::size_t most) {
   std::vector<Band> bands;
-  for (const Sites& sites : groups) {
-    auto end = sites.begin();
+  for (const Candidates& cells : groups) {
+    auto end = cells.begin();
     // The best scores are few and far apart, so bands start more closely there.
-    const std::size_t widest_stride = sites.size() / most;
-    for (std::size_t first = 0; first < sites.size() && end != sites.end();
+    const std::size_t widest_stride = cells.size() / most;
+    for (std::size_t first = 0; first < cells.size() && end != cells.end();
          first += 1 + std::min(first / 2, widest_stride)) {
-      const double lowest = rules.fairness * sites[first].score;
-      const auto unfair = [&](const ScoredCell& site) { return site.score < lowest; };
-      const auto begin = sites.begin() + static_cast<std::ptrdiff_t>(first);
+      const double lowest = rules.fairness * cells[first].score;
+      const auto unfair = [&](const ScoredCell& candidate) { return candidate.score < lowest; };
+      const auto begin = cells.begin() + static_cast<std::ptrdiff_t>(first);
       const auto last_end =
-          std::exchange(end, std::find_if(std::max(begin, end), sites.end(), unfair));
+          std::exchange(end, std::find_if(std::max(begin, end), cells.end(), unfair));
       const bool within_last = end == last_end;
       if (!within_last && Band(begin, end).size() >= rules.count) bands.emplace_back(begin, end);
     }
@@ -38,29 +38,30 @@ bool apart(const Grid& grid, Cell a, Cell b, double spacing) {
   return length_of(grid.shape(), shortest_offset(grid, a, b)) >= spacing;
 }
 
-/// Takes each site that keeps its distance from those taken before.
-Sites best_first(const Grid& grid, Band band, std::size_t count, double spacing) {
-  Sites set;
-  for (const ScoredCell& site : band) {
+/// Greedy selection: takes each candidate that is far enough from those already taken.
+Candidates best_first(const Grid& grid, Band band, std::size_t count, double spacing) {
+  Candidates set;
+  for (const ScoredCell& candidate : band) {
     const auto clear = [&](const ScoredCell& other) {
-      return apart(grid, site.cell, other.cell, spacing);
+      return apart(grid, candidate.cell, other.cell, spacing);
     };
-    if (std::ranges::all_of(set, clear)) set.push_back(site);
+    if (std::ranges::all_of(set, clear)) set.push_back(candidate);
     if (set.size() == count) return set;
   }
   return {};
 }
 
-/// Tries every set in turn until `patience` pairs have been measured. Row by row packs tightly.
+/// Backtracking search, which gives up after `work_limit` distance checks. It tries cells in row
+/// order, because that packs them tightly.
 class Packing {
  public:
-  Packing(const Grid& grid, const FairSetRules& rules, std::int64_t patience)
-      : grid_(grid), rules_(rules), patience_(patience) {}
+  Packing(const Grid& grid, const FairSetRules& rules, std::int64_t work_limit)
+      : grid_(grid), rules_(rules), work_left_(work_limit) {}
 
-  Sites run(Band band) && {
-    Sites sites(band.begin(), band.end());
-    std::ranges::sort(sites, {}, [](const ScoredCell& a) { return std::pair(a.cell.y, a.cell.x); });
-    return complete(sites) ? std::move(set_) : Sites{};
+  Candidates run(Band band) && {
+    Candidates cells(band.begin(), band.end());
+    std::ranges::sort(cells, {}, [](const ScoredCell& a) { return std::pair(a.cell.y, a.cell.x); });
+    return complete(cells) ? std::move(set_) : Candidates{};
   }
 
  private:
@@ -69,39 +70,40 @@ class Packing {
     while (set_.size() + open.size() >= rules_.count) {
       const Cell cell = set_.emplace_back(open.front()).cell;
       open = open.subspan(1);
-      Sites left;
-      std::ranges::copy_if(open, std::back_inserter(left), [&](const ScoredCell& site) {
-        return apart(grid_, cell, site.cell, rules_.least_spacing);
+      Candidates left;
+      std::ranges::copy_if(open, std::back_inserter(left), [&](const ScoredCell& candidate) {
+        return apart(grid_, cell, candidate.cell, rules_.least_spacing);
       });
-      patience_ -= std::ssize(open) + 1;
+      work_left_ -= std::ssize(open) + 1;
       if (complete(left)) return true;
       set_.pop_back();
-      if (patience_ < 0) break;
+      if (work_left_ < 0) break;
     }
     return false;
   }
 
   const Grid& grid_;
   const FairSetRules& rules_;
-  std::int64_t patience_;
-  Sites set_;
+  std::int64_t work_left_;
+  Candidates set_;
 };
 
 }  // namespace
 
-Sites find_fair_set(const Grid& grid, const std::vector<Sites>& groups, const FairSetRules& rules) {
+Candidates find_fair_set(const Grid& grid, const std::vector<Candidates>& groups,
+                         const FairSetRules& rules) {
   const std::vector<Band> bands = bands_of(groups, rules, 12);
   for (double spacing = rules.wanted_spacing;; spacing *= 0.9) {
     spacing = std::max(spacing, rules.least_spacing);
     for (const Band band : bands) {
-      if (Sites set = best_first(grid, band, rules.count, spacing); !set.empty()) return set;
+      if (Candidates set = best_first(grid, band, rules.count, spacing); !set.empty()) return set;
     }
     if (spacing == rules.least_spacing) break;
   }
   const std::vector<Band> finer = bands_of(groups, rules, 128);
   for (const Band band : finer) {
-    constexpr std::int64_t patience = 10'000'000;
-    Sites set = Packing(grid, rules, patience / std::ssize(finer)).run(band);
+    constexpr std::int64_t work_limit = 10'000'000;
+    Candidates set = Packing(grid, rules, work_limit / std::ssize(finer)).run(band);
     if (!set.empty()) return set;
   }
   return {};

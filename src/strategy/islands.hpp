@@ -7,11 +7,11 @@
 
 namespace ecotone::detail::strategy {
 
-/// The sets of cells between which a walker can go.
+/// The connected components of a `StepGraph`.
 struct Islands {
   explicit Islands(const StepGraph& graph);
 
-  /// Whether there is a way. `from` may be blocked.
+  /// Whether a path exists. `from` may be blocked.
   [[nodiscard]] bool join(const StepGraph& graph, NodeIndex from, NodeIndex to) const;
 
   /// For each node a number from 1, in the order of the islands' first cells; 0 where blocked.

@@ -17,7 +17,7 @@ void Landmarks::add(const StepGraph& graph, const Islands& islands, WaySearch& s
     WayCost highest = 0;
     for (const NodeIndex node : search.reached()) highest = std::max(highest, search.cost(node));
     unit_bits_ = 0;
-    while (unit_bits_ < graph.usual_cost_bits() && 2 * highest >> unit_bits_ > farthest) {
+    while (unit_bits_ < graph.typical_cost_bits() && 2 * highest >> unit_bits_ > farthest) {
       ++unit_bits_;
     }
   }
@@ -28,9 +28,9 @@ void Landmarks::add(const StepGraph& graph, const Islands& islands, WaySearch& s
   measured_ = std::max(measured_, ++fresh_);
 }
 
-void Landmarks::heed(const LandChange& change) {
+void Landmarks::invalidate(const LandChange& change) {
   if (change.some_cheaper) measured_ = 0;
-  if (change.some_cheaper || change.some_dearer) fresh_ = 0;
+  if (change.some_cheaper || change.some_costlier) fresh_ = 0;
 }
 
 std::vector<NodeIndex> Landmarks::remotest(const Islands& islands) const {
@@ -45,7 +45,7 @@ std::vector<NodeIndex> Landmarks::remotest(const Islands& islands) const {
       nearest = std::min(nearest, cost);
       sum += cost;
     }
-    // The sum draws landmarks to the outskirts, where they serve more ways.
+    // The sum draws landmarks to the outskirts, where they bound more paths well.
     const std::int64_t remoteness = nearest * sum * sum;
     if (remoteness <= best[island]) continue;
     best[island] = remoteness;

@@ -10,9 +10,9 @@
 
 namespace ecotone::detail::strategy {
 
-/// The costs from a few far-flung cells to all others. A way from a to b costs at least as much as
-/// b is further from a landmark than a (Goldberg and Harrelson, 2005). That holds on while steps
-/// only grow dearer.
+/// The ALT heuristic (Goldberg and Harrelson, 2005): the costs from a few remote cells to all
+/// others. By the triangle inequality, cost(a, b) >= cost(landmark, b) - cost(landmark, a). The
+/// bound stays valid as long as no step gets cheaper.
 class Landmarks {
  public:
   static constexpr int most = 16;
@@ -25,10 +25,10 @@ class Landmarks {
   [[nodiscard]] bool complete() const { return fresh_ == most; }
   [[nodiscard]] const Row& row(NodeIndex node) const { return rows_[node]; }
 
-  /// No way from a node to the one with this row is cheaper.
+  /// A lower bound on the cost from a node to the node whose row is `to`.
   [[nodiscard]] WayCost least_cost(NodeIndex from, const Row& to) const {
     const Row& here = rows_[from];
-    // From 1, since each cost was rounded down.
+    // Costs were rounded down, so a difference can be 1 too high.
     std::int16_t lead = 1;
     for (int i = 0; i < most; ++i) {
       lead = std::max(lead, static_cast<std::int16_t>(to.costs[i] - here.costs[i]));
@@ -36,9 +36,9 @@ class Landmarks {
     return WayCost{lead - 1} << unit_bits_;
   }
 
-  /// Measures one more landmark on every island. It takes one flood of the graph.
+  /// Measures one more landmark on every island. This searches the whole graph once.
   void add(const StepGraph& graph, const Islands& islands, WaySearch& search);
-  void heed(const LandChange& change);
+  void invalidate(const LandChange& change);
 
  private:
   [[nodiscard]] std::vector<NodeIndex> remotest(const Islands& islands) const;

@@ -36,7 +36,7 @@ class Pathfinder::Impl {
     SearchWindow window(world.grid(), ends);
     for (std::size_t round = 0;; ++round) {
       Router& searched = router(world, window.rect(), round);
-      // Of equally cheap ways, that of the smallest window stays.
+      // Among equally cheap paths, keep the one from the smallest window.
       std::optional<Path> found = searched.path(from, to, options);
       if (found && (!best || found->cost < best->cost)) best = {std::move(found)};
       const double out_and_back =
@@ -77,7 +77,7 @@ class Pathfinder::Impl {
     for (std::size_t round = 0;; ++round) {
       Router& searched = router(world, window.rect(), round);
       Flows found = searched.flows(goals, options);
-      // Without a highest cost, the field would never end.
+      // Without a `max_cost`, the window would grow forever.
       if (std::isfinite(options.max_cost) && window.widen(searched.exits_reached())) continue;
       searched.mark_inexact(found, options);
       return found;
@@ -90,7 +90,7 @@ class Pathfinder::Impl {
   }
 
  private:
-  /// Checks a search's arguments. Nothing if it has a whole infinite world to look at.
+  /// Checks a search's arguments, and returns the area to search; nothing if that is unbounded.
   static std::optional<MapRect> fixed_rect(const Snapshot& world, std::span<const Cell> ends,
                                            const SearchOptions& options) {
     const Grid grid = world.grid();
@@ -105,9 +105,9 @@ class Pathfinder::Impl {
     const Grid& grid = rect.grid();
     const bool whole = grid.finite() && rect.region() == grid.bounds();
     std::unique_ptr<Router>& kept = whole ? whole_map_ : parts_[std::min(round, parts_.size() - 1)];
-    // Taken out meanwhile, so that a read that throws leaves no half-read router behind.
+    // Moved out during the update, so that an exception leaves no half-updated router behind.
     std::unique_ptr<Router> router = std::move(kept);
-    if (!router || router->rect() != rect || !router->follow(world)) {
+    if (!router || router->rect() != rect || !router->update(world)) {
       router = nullptr;
       router = std::make_unique<Router>(world, movement_in(world), rect);
     }
@@ -128,7 +128,7 @@ class Pathfinder::Impl {
   MovementInfo movement_;
   bool in_recipe_;
   std::unique_ptr<Router> whole_map_;
-  /// One for each of the first rounds, so that a search that widens finds them again next time.
+  /// One for each of the first rounds of widening, so that a repeated search can reuse them.
   std::array<std::unique_ptr<Router>, 4> parts_;
 };
 

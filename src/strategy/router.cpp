@@ -18,12 +18,12 @@ double as_number(WayCost cost) { return static_cast<double>(cost) / way_cost_uni
 
 }  // namespace
 
-bool Router::follow(const Snapshot& world) {
-  const std::optional<LandChange> change = graph_.follow(world);
+bool Router::update(const Snapshot& world) {
+  const std::optional<LandChange> change = graph_.update(world);
   if (!change) return false;
   if (change->barriers) islands_.reset();
-  if (change->some_cheaper) unaided_work_ = 0;
-  landmarks_.heed(*change);
+  if (change->some_cheaper) work_since_landmark_ = 0;
+  landmarks_.invalidate(*change);
   return true;
 }
 
@@ -52,20 +52,20 @@ std::optional<Path> Router::path(Cell from, Cell to, const SearchOptions& option
   const NodeIndex goal = node(to);
   if (start == goal) return Path{{graph_.cell(start)}};
   if (!graph_.open(goal)) return std::nullopt;
-  // A landmark is measured once searches have cost as much as it will.
-  if (wants_landmark() && unaided_work_ > static_cast<std::size_t>(graph_.size())) {
+  // Add a landmark whenever searches have done as much work as adding one takes.
+  if (wants_landmark() && work_since_landmark_ > static_cast<std::size_t>(graph_.size())) {
     landmarks_.add(graph_, islands(), search_);
-    unaided_work_ = 0;
+    work_since_landmark_ = 0;
   }
 
   SearchEnds ends{.starts = {&start, 1}, .goal = goal, .max_cost = as_way_cost(options.max_cost)};
   while (!islands_ || islands_->join(graph_, start, goal)) {
-    // A short way is found sooner than the islands are.
-    ends.patience = islands_ ? SIZE_MAX : graph_.size() / 16;
+    // Try a limited search first: a short path is quicker to find than the islands.
+    ends.work_limit = islands_ ? SIZE_MAX : graph_.size() / 16;
     {
       const StepGraph::Occupation occupation(graph_, options.occupied);
       if (!graph_.open(goal)) break;
-      if (search_way(ends)) {
+      if (search_path(ends)) {
         if (search_.cost(goal) == no_way) break;
         return trace_back(start, goal);
       }
@@ -75,25 +75,25 @@ std::optional<Path> Router::path(Cell from, Cell to, const SearchOptions& option
   return std::nullopt;
 }
 
-bool Router::search_way(const SearchEnds& ends) {
+bool Router::search_path(const SearchEnds& ends) {
   const auto steps = [this](NodeIndex node, auto visit) { graph_.for_each_step_from(node, visit); };
-  const auto as_the_crow_flies = [this, goal = graph_.position(*ends.goal)](NodeIndex node) {
+  const auto distance_bound = [this, goal = graph_.position(*ends.goal)](NodeIndex node) {
     return graph_.least_cost(node, goal);
   };
   bool finished = false;
   if (landmarks_.empty()) {
-    finished = search_.run(ends, steps, as_the_crow_flies);
+    finished = search_.run(ends, steps, distance_bound);
   } else {
     finished = search_.run(ends, steps, [&, &goal = landmarks_.row(*ends.goal)](NodeIndex node) {
-      return std::max(as_the_crow_flies(node), landmarks_.least_cost(node, goal));
+      return std::max(distance_bound(node), landmarks_.least_cost(node, goal));
     });
   }
-  unaided_work_ += search_.work();
+  work_since_landmark_ += search_.work();
   return finished;
 }
 
-/// The search has the exact cost of every node on any cheapest way, however it was steered. So this
-/// choice among them depends on the land alone.
+/// The search has the exact cost of every node on any cheapest path, whatever its heuristic. So the
+/// choice among those paths depends only on the land, and not on the landmarks.
 Path Router::trace_back(NodeIndex from, NodeIndex to) const {
   const StepGraph::Position goal = graph_.position(to);
   const StepGraph::Position line = graph_.between(goal, graph_.position(from));
@@ -135,13 +135,13 @@ std::vector<ReachedCell> Router::reached_cells() const {
 }
 
 template <class Visit>
-void Router::for_each_way_on(NodeIndex from, Visit visit) const {
+void Router::for_each_best_step(NodeIndex from, Visit visit) const {
   graph_.for_each_step_from(from, [&](NodeIndex next, WayCost step) {
     if (search_.cost(next) + step == search_.cost(from)) visit(next);
   });
 }
 
-/// For each node with a way, a goal that one of its cheapest ways ends on.
+/// For each node that can reach a goal, the goal of one of its cheapest paths.
 std::vector<NodeIndex> Router::goals_reached() const {
   std::vector<NodeIndex> goals(graph_.size());
   std::vector<NodeIndex> trail;
@@ -149,7 +149,7 @@ std::vector<NodeIndex> Router::goals_reached() const {
     if (!graph_.index(at)) continue;
     while (goals[at] == 0 && search_.cost(at) != 0) {
       trail.push_back(at);
-      for_each_way_on(trail.back(), [&](NodeIndex next) { at = next; });
+      for_each_best_step(trail.back(), [&](NodeIndex next) { at = next; });
     }
     if (goals[at] == 0) goals[at] = at;
     for (const NodeIndex passed : trail) goals[passed] = goals[at];
@@ -173,10 +173,10 @@ Flows Router::flows(std::span<const Cell> goals, const SearchOptions& options) {
     const std::optional<std::size_t> index = graph_.index(at);
     if (!index) continue;
     flows.costs[*index] = as_number(search_.cost(at));
-    // Of equally cheap steps, the one that heads most nearly for the goal.
+    // Among equally cheap steps, take the one that ends closest to the goal.
     const StepGraph::Position goal = graph_.position(ends[at]);
     std::int64_t nearest = std::numeric_limits<std::int64_t>::max();
-    for_each_way_on(at, [&](NodeIndex next) {
+    for_each_best_step(at, [&](NodeIndex next) {
       const std::int64_t left = graph_.squared_length(graph_.between(graph_.position(next), goal));
       if (left >= nearest) return;
       nearest = left;
@@ -204,8 +204,8 @@ Router::Exit Router::nearest_exit() const {
   return exit;
 }
 
-/// A way that leaves the rect first goes to a border, and later comes from one to the goal. If
-/// either part is impossible, or both together cost too much, no such way is cheaper.
+/// A path that leaves the rect must go from the start to a border, and later from a border to the
+/// goal. If either part is impossible, or together they cost too much, no such path is cheaper.
 Sides Router::cheaper_exits(Cell from, Cell to, const std::optional<Path>& found,
                             const SearchOptions& options, WayCost least_step) {
   const NodeIndex start = node(from);
@@ -237,7 +237,7 @@ void Router::mark_inexact(Flows& flows, const SearchOptions& options) {
     if (graph_.open(at)) {
       border.push_back(at);
     } else if (const std::optional<std::size_t> index = graph_.index(at)) {
-      // No way leads through a blocked cell, but a unit that stands on one may step out.
+      // No path leads through a blocked cell, but a unit that stands on one may step out.
       flows.inexact[*index] = as_number(back.least_cost) < flows.costs[*index];
     }
   }

@@ -15,32 +15,32 @@ struct Flows {
   std::vector<double> costs{};
   /// An index over the rect, or -1.
   std::vector<std::int32_t> next{};
-  /// The cells from which a way that leaves the rect may be cheaper. Empty if there are none.
+  /// The cells from which a path that leaves the rect may be cheaper. Empty if there are none.
   std::vector<bool> inexact{};
 };
 
-/// All searches of one movement within one rect, and what they have learnt about it.
+/// Runs the searches of one movement within one rect, and keeps their caches.
 class Router {
  public:
   Router(const Snapshot& world, const MovementInfo& movement, const MapRect& rect)
       : graph_(world, movement, rect), search_(graph_) {}
 
-  /// False if this is a moment of another world, which needs another router.
-  [[nodiscard]] bool follow(const Snapshot& world);
+  /// Updates the caches. False if the snapshot is of another world, which needs a new router.
+  [[nodiscard]] bool update(const Snapshot& world);
   [[nodiscard]] const MapRect& rect() const { return graph_.rect(); }
 
   [[nodiscard]] std::optional<Path> path(Cell from, Cell to, const SearchOptions& options);
   void flood(Cell from, double budget, const SearchOptions& options);
-  /// Those of the last `flood`, row by row.
+  /// The cells that the last `flood` reached, row by row.
   [[nodiscard]] std::vector<ReachedCell> reached_cells() const;
   [[nodiscard]] Flows flows(std::span<const Cell> goals, const SearchOptions& options);
   void prepare();
 
-  // For a rect that is only a window on the world.
+  // The rest is for a rect that is a window on an infinite world.
 
-  /// The borders that the last `flood` or `flows` came to. Past them it would have gone on.
+  /// The borders that stopped the last `flood` or `flows`.
   [[nodiscard]] Sides exits_reached() const { return nearest_exit().sides; }
-  /// The borders past which a way may cost less than `found`; none if that is the exact answer.
+  /// The borders past which a path may cost less than `found`; none if that is the exact answer.
   /// No straight step costs less than `least_step`, in the rect or outside it.
   [[nodiscard]] Sides cheaper_exits(Cell from, Cell to, const std::optional<Path>& found,
                                     const SearchOptions& options, WayCost least_step);
@@ -60,12 +60,12 @@ class Router {
   [[nodiscard]] NodeIndex node(Cell cell) const;
   [[nodiscard]] bool wants_landmark() const;
   const Islands& islands();
-  /// False if patience ran out.
-  bool search_way(const SearchEnds& ends);
+  /// False if the search hit its work limit.
+  bool search_path(const SearchEnds& ends);
   [[nodiscard]] Path trace_back(NodeIndex from, NodeIndex to) const;
-  /// Calls `visit(next)` for each first step of a cheapest way to a goal.
+  /// Calls `visit(next)` for each first step of a cheapest path to a goal.
   template <class Visit>
-  void for_each_way_on(NodeIndex from, Visit visit) const;
+  void for_each_best_step(NodeIndex from, Visit visit) const;
   [[nodiscard]] std::vector<NodeIndex> goals_reached() const;
 
   StepGraph graph_;
@@ -73,7 +73,7 @@ class Router {
   std::optional<Islands> islands_;
   Landmarks landmarks_;
   /// The work of searches since the last landmark, or since the land changed.
-  std::size_t unaided_work_ = 0;
+  std::size_t work_since_landmark_ = 0;
 };
 
 }  // namespace ecotone::detail::strategy

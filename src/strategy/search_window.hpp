@@ -8,8 +8,8 @@
 
 namespace ecotone::detail::strategy {
 
-/// The part of an infinite world that a search looks at: whole chunks, round the box of its ends.
-/// It depends on those and on the land alone, so earlier searches never change an answer.
+/// The part of an infinite world that a search covers: whole chunks around its end points. It
+/// depends only on those points and the land, so earlier searches never change an answer.
 class SearchWindow {
  public:
   SearchWindow(const Grid& grid, std::span<const Cell> ends);
@@ -28,7 +28,7 @@ class SearchWindow {
   std::array<std::int32_t, 4> margins_{};
 };
 
-/// No straight step of this movement costs less, anywhere in the world.
+/// A lower bound on the cost of a non-diagonal step, anywhere in the world.
 [[nodiscard]] WayCost least_step_cost(const Snapshot& world, const MovementInfo& movement);
 
 }  // namespace ecotone::detail::strategy

@@ -18,8 +18,8 @@ using namespace detail;
 
 namespace {
 
-/// By the shortest way; where two are as short, by the same one from either end.
-Axial way_between(const Grid& grid, Cell from, Cell to) {
+/// The shortest offset. If two tie on a wrapping map, both ends choose the same one.
+Axial offset_between(const Grid& grid, Cell from, Cell to) {
   if (std::pair(from.y, from.x) <= std::pair(to.y, to.x)) return shortest_offset(grid, from, to);
   return Axial{} - shortest_offset(grid, to, from);
 }
@@ -32,28 +32,28 @@ double checked_height(std::optional<float> height, const SightInfo& sight) {
   return height.value_or(sight.eye_height);
 }
 
-/// A way as steps along its nearest axis, some of which also go one cell aside.
-struct Stride {
+/// A line in Bresenham's form: steps along its major axis, some of which also move sideways.
+struct LineSteps {
   std::int64_t steps = 0;
   std::int64_t asides = 0;
   Axial ahead{};
   Axial aside{};
 };
 
-Stride stride_of(GridShape shape, Axial way) {
+LineSteps line_steps(GridShape shape, Axial offset) {
   const auto sign = [](std::int64_t value) { return std::int64_t{value < 0 ? -1 : 1}; };
-  const std::int64_t q = std::abs(way.q);
-  const std::int64_t r = std::abs(way.r);
-  const Axial along_q{sign(way.q), 0};
-  const Axial along_r{0, sign(way.r)};
+  const std::int64_t q = std::abs(offset.q);
+  const std::int64_t r = std::abs(offset.r);
+  const Axial along_q{sign(offset.q), 0};
+  const Axial along_r{0, sign(offset.r)};
   // On hexes, a step of both q and r exists only where their signs differ.
   if (shape != GridShape::square && along_q.q == along_r.r) {
     return {q + r, r, along_q, along_r - along_q};
   }
-  return q >= r ? Stride{q, r, along_q, along_r} : Stride{r, q, along_r, along_q};
+  return q >= r ? LineSteps{q, r, along_q, along_r} : LineSteps{r, q, along_r, along_q};
 }
 
-/// What one eye looks over.
+/// Tests lines of sight from one viewer.
 class Viewshed {
  public:
   Viewshed(const Snapshot& world, const MapRect& rect, Cell eye, const SightOptions& options)
@@ -70,11 +70,11 @@ class Viewshed {
     eye_level_ = floors_[*rect.index(eye)] + eye_height;
   }
 
-  /// Every product and sum here is the same from the other end, so sight is mutual to the bit.
+  /// Every product and sum here is the same from the other end, so sight is exactly symmetric.
   [[nodiscard]] bool sees(Cell target) const {
     const Grid& grid = rect_.grid();
     const auto [steps, asides, ahead, aside] =
-        stride_of(grid.shape(), way_between(grid, eye_, target));
+        line_steps(grid.shape(), offset_between(grid, eye_, target));
     const double target_level = floors_[*rect_.index(target)] + target_height_;
     Axial at = origin_;
     // How far the line runs beside the centre of `at`, in cells times `steps`.
@@ -89,7 +89,7 @@ class Viewshed {
       const double line =
           eye_level_ * static_cast<double>(steps - step) + target_level * static_cast<double>(step);
       const auto hides = [&](Axial cell) { return top(cell) * static_cast<double>(steps) > line; };
-      // A line exactly between two cells passes if either lets it.
+      // A line exactly between two cells is blocked only if both block it.
       if (hides(at) && (2 * beside != steps || hides(at + aside))) return false;
     }
     return true;
@@ -114,47 +114,47 @@ class Viewshed {
 
 bool in_sight(const WorldView& world, Cell from, Cell to, const SightOptions& options) {
   const StandardFloats floats;
-  const Snapshot moment = world.snapshot();
-  const Grid grid = moment.grid();
+  const Snapshot snapshot = world.snapshot();
+  const Grid grid = snapshot.grid();
   from = checked_cell(grid, from);
   to = checked_cell(grid, to);
-  const WideCell end = cell_of(grid.shape(), grid.to_axial(from) + way_between(grid, from, to));
+  const WideCell end = cell_of(grid.shape(), grid.to_axial(from) + offset_between(grid, from, to));
   const auto [west, east] = std::minmax({std::int64_t{from.x}, end.x});
   const auto [north, south] = std::minmax({std::int64_t{from.y}, end.y});
   const MapRect rect(grid, WideCell{west - 1, north - 1}, WideCell{east + 1, south + 1});
-  return Viewshed(moment, rect, from, options).sees(to);
+  return Viewshed(snapshot, rect, from, options).sees(to);
 }
 
 std::vector<Cell> field_of_view(const WorldView& world, const Viewer& viewer) {
   const StandardFloats floats;
-  const Snapshot moment = world.snapshot();
-  const Grid grid = moment.grid();
+  const Snapshot snapshot = world.snapshot();
+  const Grid grid = snapshot.grid();
   const Cell eye = checked_cell(grid, viewer.at);
   if (viewer.radius > limits::radius) {
     fail(ErrorKind::limit, "a viewer's radius of {} is past the limit of {}", viewer.radius,
          limits::radius);
   }
   std::vector<Cell> cells = grid.range(eye, viewer.radius);
-  const Viewshed viewshed(moment, MapRect(grid, eye, viewer.radius), eye, viewer.options);
+  const Viewshed viewshed(snapshot, MapRect(grid, eye, viewer.radius), eye, viewer.options);
   std::erase_if(cells, [&](Cell cell) { return !viewshed.sees(cell); });
   return cells;
 }
 
 void reveal(World& world, int player, std::span<const Viewer> viewers) {
-  const Snapshot moment = world.snapshot();
+  const Snapshot snapshot = world.snapshot();
   std::vector<std::vector<Cell>> views(viewers.size());
-  parallel_for(*moment.executor(), viewers.size(),
-               [&](std::size_t i) { views[i] = field_of_view(moment, viewers[i]); });
+  parallel_for(*snapshot.executor(), viewers.size(),
+               [&](std::size_t i) { views[i] = field_of_view(snapshot, viewers[i]); });
   std::vector<Cell> seen;
   for (const std::vector<Cell>& view : views) seen.insert(seen.end(), view.begin(), view.end());
   world.set_visible_cells(player, seen);
 }
 
-Snapshot with_fog_of(const WorldView& world, const Snapshot& moment) {
+Snapshot with_fog_of(const WorldView& world, const Snapshot& snapshot) {
   const Snapshot now = world.snapshot();
-  if (now.grid() != moment.grid())
+  if (now.grid() != snapshot.grid())
     fail(ErrorKind::argument, "fog fits only the grid that it is on");
-  return Access::snapshot(Access::state(moment), Access::queue(moment), Access::fog(now));
+  return Access::snapshot(Access::state(snapshot), Access::queue(snapshot), Access::fog(now));
 }
 
 }  // namespace ecotone

@@ -58,7 +58,7 @@ StepGraph::StepGraph(const Snapshot& world, MovementInfo movement, const MapRect
   link_nodes();
   LandChange change;
   read(world, {0, 0, rect.region().width, rect.region().height}, change);
-  find_usual_cost();
+  find_typical_cost();
 }
 
 void StepGraph::link_nodes() {
@@ -134,7 +134,7 @@ WayCost StepGraph::diagonal_cost(NodeIndex from, NodeIndex to,
          static_cast<WayCost>(crosses ? entered.river_cost : 0);
 }
 
-std::optional<LandChange> StepGraph::follow(const Snapshot& world) {
+std::optional<LandChange> StepGraph::update(const Snapshot& world) {
   LandChange change;
   if (Access::state(world) == Access::state(world_)) return change;
   const std::optional<std::vector<Region>> regions = stale_chunks(world);
@@ -187,7 +187,7 @@ void StepGraph::read(const Snapshot& world, Region part, LandChange& change) {
       const float now = blocked[i] != 0 ? 0 : scaled(costs[i]);
       if (const float was = std::exchange(costs_[node], now); was != now) {
         change.barriers |= was == 0 || now == 0;
-        (was == 0 || (now != 0 && now < was) ? change.some_cheaper : change.some_dearer) = true;
+        (was == 0 || (now != 0 && now < was) ? change.some_cheaper : change.some_costlier) = true;
       }
       if (now != 0) cheapest_ = std::min(cheapest_, static_cast<WayCost>(now));
       if (edges.empty() || edges_[node] == edges[i]) continue;
@@ -228,16 +228,16 @@ std::vector<StepGraph::Edges> StepGraph::read_edges(const Snapshot& world, Regio
   return edges;
 }
 
-/// Not the mean: ways keep to cheap cells, however much of the map is made very dear.
-void StepGraph::find_usual_cost() {
+/// A low quantile instead of the mean, because paths keep to cheap cells even if most are costly.
+void StepGraph::find_typical_cost() {
   std::array<NodeIndex, 65> with_bits{};
   for (const float cost : costs_) ++with_bits[std::bit_width(static_cast<std::uint64_t>(cost))];
   NodeIndex cheap = (size() - with_bits[0]) / 8;
-  usual_cost_bits_ = std::countr_zero(static_cast<std::uint64_t>(way_cost_unit));
+  typical_cost_bits_ = std::countr_zero(static_cast<std::uint64_t>(way_cost_unit));
   for (int bits = 1; bits < std::ssize(with_bits); ++bits) {
     cheap -= with_bits[bits];
     if (cheap >= 0) continue;
-    usual_cost_bits_ = bits - 1;
+    typical_cost_bits_ = bits - 1;
     return;
   }
 }

@@ -13,13 +13,13 @@
 
 namespace ecotone::detail::strategy {
 
-/// Costs are added in fixed point, so that equal ways are exactly equal in any order.
+/// Costs are added in fixed point, so that a sum does not depend on the order of its steps.
 using WayCost = std::int64_t;
 inline constexpr float way_cost_unit = 0x1p24F;
-/// More than any way that is searched, and safe to add to.
+/// More than any path can cost, but small enough that adding to it cannot overflow.
 inline constexpr WayCost no_way = WayCost{1} << 62;
 
-/// A cell of a `StepGraph`. Nodes count row by row, with a rim of blocked ones all round.
+/// A cell of a `StepGraph`. Nodes are numbered row by row, inside a rim of blocked ones.
 using NodeIndex = std::int32_t;
 
 /// Borders of a rect: west, east, north and south.
@@ -28,10 +28,10 @@ using Sides = std::bitset<4>;
 /// Whether a region is small enough for a `StepGraph`.
 [[nodiscard]] bool can_search(Region region);
 
-/// How the land has changed for a walker.
+/// How the step costs changed in an update.
 struct LandChange {
   bool some_cheaper = false;
-  bool some_dearer = false;
+  bool some_costlier = false;
   /// A step has become possible or impossible.
   bool barriers = false;
 };
@@ -40,7 +40,7 @@ struct LandChange {
 /// both directions or in neither.
 class StepGraph {
  public:
-  /// A place in which both axes count whole steps; along the rows of hexes, halves.
+  /// Doubled coordinates: on hexes, `along` counts half cells along a row. On squares, x and y.
   struct Position {
     std::int32_t along = 0;
     std::int32_t across = 0;
@@ -48,8 +48,8 @@ class StepGraph {
 
   StepGraph(const Snapshot& world, MovementInfo movement, const MapRect& rect);
 
-  /// Reads what differs in another moment. Nothing if that is of another world: start anew then.
-  [[nodiscard]] std::optional<LandChange> follow(const Snapshot& world);
+  /// Rereads what differs in the snapshot. Nothing if it is of another world: build a new graph.
+  [[nodiscard]] std::optional<LandChange> update(const Snapshot& world);
 
   [[nodiscard]] const MapRect& rect() const { return rect_; }
   [[nodiscard]] NodeIndex size() const { return static_cast<NodeIndex>(costs_.size()); }
@@ -61,10 +61,10 @@ class StepGraph {
   [[nodiscard]] bool open(NodeIndex node) const { return costs_[node] != 0; }
   /// The borders of the rect on which a node lies.
   [[nodiscard]] Sides borders(NodeIndex node) const { return kinds_[node] / west; }
-  /// Those by which a way can pass through it.
+  /// The same, but none if the node is blocked.
   [[nodiscard]] Sides exits(NodeIndex node) const { return open(node) ? borders(node) : 0; }
-  /// A usual step costs about 2 to this power.
-  [[nodiscard]] int usual_cost_bits() const { return usual_cost_bits_; }
+  /// The base-2 logarithm of a typical step's cost.
+  [[nodiscard]] int typical_cost_bits() const { return typical_cost_bits_; }
 
   /// Calls `visit(to, cost)` for each step from a node, which may itself be blocked.
   template <class Visit>
@@ -105,7 +105,7 @@ class StepGraph {
                                     : Position{2 * row + shift, column};
   }
 
-  /// From one position to another by the shortest way.
+  /// The shortest offset between two positions, which may cross a wrapping border.
   [[nodiscard]] Position between(Position from, Position to) const {
     const auto shortest = [](std::int32_t offset, std::int32_t period) {
       return 2 * offset > period ? offset - period
@@ -117,7 +117,7 @@ class StepGraph {
   /// The square of an offset's length on the map, times four.
   [[nodiscard]] std::int64_t squared_length(Position offset) const;
 
-  /// No way from a node to a position is cheaper.
+  /// A lower bound on the cost from a node to a position.
   [[nodiscard]] WayCost least_cost(NodeIndex from, Position to) const {
     return least_cost(from, to, cheapest_);
   }
@@ -130,7 +130,7 @@ class StepGraph {
     return step * std::max(along, across) + (diagonal(step) - step) * std::min(along, across);
   }
 
-  /// Blocks some cells for as long as it lives.
+  /// Blocks some cells until it is destroyed.
   class Occupation {
    public:
     Occupation(StepGraph& graph, std::span<const Cell> cells);
@@ -147,7 +147,7 @@ class StepGraph {
   /// The bits of a node's kind, which decides where its neighbours are.
   enum Kind : std::uint8_t { shifted = 1, west = 2, east = 4, north = 8, south = 16 };
 
-  /// What a cell means for the steps over its edges.
+  /// The properties of a cell that affect the steps across its edges.
   struct Edges {
     /// 0 where there is no road.
     float road_cost = 0;
@@ -186,7 +186,7 @@ class StepGraph {
   /// `part` counts from the rect's first cell.
   void read(const Snapshot& world, Region part, LandChange& change);
   [[nodiscard]] std::vector<Edges> read_edges(const Snapshot& world, Region region) const;
-  void find_usual_cost();
+  void find_typical_cost();
 
   Snapshot world_;
   MovementInfo movement_;
@@ -205,9 +205,9 @@ class StepGraph {
   std::vector<float> costs_;
   /// Empty for a movement with no rule about edges.
   std::vector<Edges> edges_;
-  /// Only ever lowered, so that a small change costs no look at the whole rect.
+  /// A lower bound that is never raised, so that a small change needs no scan of the whole rect.
   WayCost cheapest_;
-  int usual_cost_bits_ = 0;
+  int typical_cost_bits_ = 0;
 };
 
 }  // namespace ecotone::detail::strategy

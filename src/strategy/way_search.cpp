@@ -8,19 +8,19 @@ void WaySearch::flood(const StepGraph& graph, const SearchEnds& ends) {
       [](NodeIndex) { return WayCost{0}; });
 }
 
-void WaySearch::postpone(const Later& later) {
-  later_.push_back(later);
-  std::push_heap(later_.begin(), later_.end());
+void WaySearch::postpone(const Postponed& postponed) {
+  postponed_.push_back(postponed);
+  std::push_heap(postponed_.begin(), postponed_.end());
 }
 
 bool WaySearch::next_bucket() {
   if (waiting_ == 0) {
-    if (later_.empty()) return false;
-    first_ = current_ = later_.front().bucket;
-    while (!later_.empty() && later_.front().bucket - first_ < bucket_count) {
-      push(later_.front().entry, later_.front().bucket);
-      std::pop_heap(later_.begin(), later_.end());
-      later_.pop_back();
+    if (postponed_.empty()) return false;
+    first_ = current_ = postponed_.front().bucket;
+    while (!postponed_.empty() && postponed_.front().bucket - first_ < bucket_count) {
+      push(postponed_.front().entry, postponed_.front().bucket);
+      std::pop_heap(postponed_.begin(), postponed_.end());
+      postponed_.pop_back();
     }
   }
   while (buckets_[current_ - first_].empty()) ++current_;
@@ -35,7 +35,7 @@ void WaySearch::clear() {
   }
   reached_.clear();
   for (std::vector<Entry>& bucket : buckets_) bucket.clear();
-  later_.clear();
+  postponed_.clear();
   first_ = current_ = 0;
   waiting_ = work_ = 0;
 }

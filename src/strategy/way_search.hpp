@@ -12,22 +12,22 @@ namespace ecotone::detail::strategy {
 
 struct SearchEnds {
   std::span<const NodeIndex> starts{};
-  /// The search ends once every cheapest way to this node is known.
+  /// The search ends once every cheapest path to this node is known.
   std::optional<NodeIndex> goal{};
   WayCost max_cost = no_way / 2;
-  /// The search gives up after looking round about this many nodes.
-  std::size_t patience = SIZE_MAX;
+  /// The search gives up after expanding about this many nodes.
+  std::size_t work_limit = SIZE_MAX;
 };
 
-/// A* with buckets in place of a heap. Nodes in one bucket are taken as they came, and again if a
-/// cheaper way turns up, so the costs are exact whatever the buckets' width and the estimate.
+/// A* with a bucket queue instead of a heap. A bucket's nodes are expanded in arrival order, and
+/// again if their cost improves, so the costs are exact whatever the bucket width and heuristic.
 class WaySearch {
  public:
   explicit WaySearch(const StepGraph& graph)
-      : costs_(graph.size(), no_way), width_bits_(std::max(graph.usual_cost_bits() - 1, 0)) {}
+      : costs_(graph.size(), no_way), width_bits_(std::max(graph.typical_cost_bits() - 1, 0)) {}
 
   /// `for_each_step(node, visit)` lists the steps to follow, and `estimate(node)` is never more
-  /// than the cost from there to the goal. Returns false if patience ran out.
+  /// than the cost from there to the goal. Returns false if it hit the work limit.
   template <class Steps, class Estimate>
   bool run(const SearchEnds& ends, Steps for_each_step, Estimate estimate) {
     clear();
@@ -64,7 +64,7 @@ class WaySearch {
       work_ += bucket.size();
       waiting_ -= bucket.size();
       bucket.clear();
-      if (work_ > ends.patience) return false;
+      if (work_ > ends.work_limit) return false;
     }
     return true;
   }
@@ -72,10 +72,10 @@ class WaySearch {
   /// Runs outward from the starts, with no goal.
   void flood(const StepGraph& graph, const SearchEnds& ends);
 
-  /// `no_way` where the last search did not come.
+  /// `no_way` for a node that the last search did not reach.
   [[nodiscard]] WayCost cost(NodeIndex node) const { return costs_[node]; }
   [[nodiscard]] std::span<const NodeIndex> reached() const { return reached_; }
-  /// About how many nodes the last search looked round.
+  /// About how many nodes the last search expanded.
   [[nodiscard]] std::size_t work() const { return work_; }
 
  private:
@@ -85,16 +85,16 @@ class WaySearch {
     WayCost cost;
     NodeIndex node;
   };
-  struct Later {
+  struct Postponed {
     std::int64_t bucket;
     Entry entry;
 
     /// The earliest comes to the top of a heap.
-    friend bool operator<(const Later& a, const Later& b) { return a.bucket > b.bucket; }
+    friend bool operator<(const Postponed& a, const Postponed& b) { return a.bucket > b.bucket; }
   };
 
-  /// A node has at most eight neighbours, so more work than that is spent on taking nodes again.
-  /// It happens where steps cost far less than a bucket's width, as on roads through dear land.
+  /// A node has at most eight neighbours, so more work than that comes from expanding nodes again.
+  /// That happens where steps cost far less than a bucket's width, as on roads through costly land.
   [[nodiscard]] bool too_wide(std::size_t work) const {
     return work > 8 * reached_.size() && width_bits_ > 0;
   }
@@ -105,7 +105,7 @@ class WaySearch {
     buckets_[bucket - first_].push_back(entry);
     ++waiting_;
   }
-  void postpone(const Later& later);
+  void postpone(const Postponed& postponed);
   /// Moves on to the next bucket that holds anything, if one does.
   bool next_bucket();
   void clear();
@@ -113,9 +113,9 @@ class WaySearch {
   std::vector<WayCost> costs_;
   std::vector<NodeIndex> reached_;
   int width_bits_;
-  /// These hold the buckets from `first_` on, and `later_` those past them.
+  /// These hold the buckets from `first_` on, and `postponed_` those past them.
   std::array<std::vector<Entry>, bucket_count> buckets_;
-  std::vector<Later> later_;
+  std::vector<Postponed> postponed_;
   std::int64_t first_ = 0;
   std::int64_t current_ = 0;
   std::size_t waiting_ = 0;
