@@ -114,6 +114,33 @@ func test_the_default_owner_colours_are_those_of_released_scenes() -> void:
 	terrain.free()
 
 
+func test_a_scene_saves_owner_colours_only_if_they_were_changed() -> void:
+	var terrain := EcotoneTerrain3D.new()
+	check(not _is_saved(terrain, &"owner_colors"), "the default is left out")
+	terrain.owner_colors.append(Color.BLACK)
+	check(_is_saved(terrain, &"owner_colors"), "an edit in place is saved")
+	terrain.owner_colors = [Color.RED]
+	var base := PackedScene.new()
+	base.pack(terrain)
+	terrain.free()
+
+	var inherited: EcotoneTerrain3D = base.instantiate()
+	check_equal(inherited.owner_colors, PackedColorArray([Color.RED]))
+	inherited.owner_colors = EcotoneLook.get_faction_colors()
+	check(_is_saved(inherited, &"owner_colors"), "the default overrides a base scene's colours")
+	inherited.free()
+
+
+func _is_saved(node: Node, property: StringName) -> bool:
+	var scene := PackedScene.new()
+	scene.pack(node)
+	var state := scene.get_state()
+	for index in state.get_node_property_count(0):
+		if state.get_node_property_name(0, index) == property:
+			return true
+	return false
+
+
 func _check_faces_up(mesh: Dictionary) -> void:
 	var positions: PackedVector3Array = mesh["positions"]
 	var indices: PackedInt32Array = mesh["indices"]

@@ -1,7 +1,7 @@
 @tool
 extends RefCounted
-## Detects property changes that call no setter: an array or dictionary that is changed in place, and
-## a resource that is edited or reimported.
+## Detects property changes, also those that call no setter: an array or dictionary that is changed in
+## place, and a resource that is edited or reimported.
 
 var _values := []
 # For each resource that is watched, the number of its last edit.

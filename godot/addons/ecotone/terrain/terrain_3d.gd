@@ -128,51 +128,32 @@ const _WorldLink := preload("world_link.gd")
 
 @export_group("Overlays")
 ## Draws the edges of the cells.
-@export var show_grid := false:
-	set(value):
-		show_grid = value
-		_overlays_stale = true
+@export var show_grid := false
 ## The colour of the grid's lines.
-@export var grid_color := Color(0.05, 0.06, 0.08, 0.4):
-	set(value):
-		grid_color = value
-		_overlays_stale = true
+@export var grid_color := Color(0.05, 0.06, 0.08, 0.4)
 ## These cells are tinted, and outlined as a whole.
 @export var highlighted_cells: Array[Vector2i] = []
 ## The outline's colour; its alpha is that of the tint.
-@export var highlight_color := Color(1.0, 0.96, 0.75, 0.25):
-	set(value):
-		highlight_color = value
-		_overlays_stale = true
+@export var highlight_color := Color(1.0, 0.96, 0.75, 0.25)
 ## A layer with owners, whose borders are drawn. Empty for none.
-@export var territory_layer := "":
-	set(value):
-		territory_layer = value
-		_overlays_stale = true
+@export var territory_layer := ""
 ## By owner. Owners past the last colour start again at the first.
-@export var owner_colors := EcotoneLook.get_faction_colors()
+@export var owner_colors := EcotoneLook.get_faction_colors():
+	set(value):
+		owner_colors = value
+		_had_own_colors = _had_own_colors or value != EcotoneLook.get_faction_colors()
 ## A layer's name, or any formula, to draw as a heat map. Empty for none.
-@export var heat_map := "":
-	set(value):
-		heat_map = value
-		_overlays_stale = true
+@export var heat_map := ""
 ## The values at the two ends of [member heat_colors].
-@export var heat_range := Vector2(0.0, 1.0):
-	set(value):
-		heat_range = value
-		_overlays_stale = true
+@export var heat_range := Vector2(0.0, 1.0)
 ## Left empty, from violet through red to yellow.
 @export var heat_colors: Gradient
 ## The player whose fog of war is drawn, or -1 for none.
 @export_range(-1, 255) var fog_player := -1:
 	set(value):
 		fog_player = clampi(value, -1, 255)
-		_overlays_stale = true
 ## The colour of what that player has never seen.
-@export var fog_color := Color("161b24"):
-	set(value):
-		fog_color = value
-		_overlays_stale = true
+@export var fog_color := Color("161b24")
 
 var _link := _WorldLink.new(self)
 var _grid := EcotoneGrid.new()
@@ -185,6 +166,7 @@ var _looks_stale := true
 var _overlays_stale := true
 var _meshes_stale := true
 var _logged := {}
+var _had_own_colors := false
 var _texture_watch := _ChangeWatch.new()
 var _overlay_watch := _ChangeWatch.new()
 var _mesh_watch := _ChangeWatch.new()
@@ -275,8 +257,14 @@ func get_statistics() -> Dictionary:
 	return statistics
 
 
-# Not _process or _ready, which a script that extends this one would replace.
-# The editor can only find a default that is a constant.
+# Godot only knows a default that is a constant, so these three supply that of owner_colors.
+func _validate_property(property: Dictionary) -> void:
+	# An instance of a scene that has other colours must still save its return to the default.
+	if property["name"] == "owner_colors" and not _had_own_colors:
+		if owner_colors == EcotoneLook.get_faction_colors():
+			property["usage"] &= ~PROPERTY_USAGE_STORAGE
+
+
 func _property_can_revert(property: StringName) -> bool:
 	return property == &"owner_colors"
 
@@ -287,6 +275,7 @@ func _property_get_revert(property: StringName) -> Variant:
 	return null
 
 
+# Not _process or _ready, which a script that extends this one would replace.
 func _notification(what: int) -> void:
 	match what:
 		NOTIFICATION_ENTER_TREE:
@@ -355,7 +344,11 @@ func _notice_changes() -> void:
 		_looks_stale = true
 	if _mesh_watch.has_changed([scatter_meshes]):
 		_meshes_stale = true
-	if _overlay_watch.has_changed([highlighted_cells, owner_colors, heat_colors, shader_parameters]):
+	var overlays := [
+		show_grid, grid_color, highlighted_cells, highlight_color, territory_layer, owner_colors,
+		heat_map, heat_range, heat_colors, fog_player, fog_color, shader_parameters,
+	]
+	if _overlay_watch.has_changed(overlays):
 		_overlays_stale = true
 
 
