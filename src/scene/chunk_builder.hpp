@@ -10,11 +10,23 @@
 #include "ecotone/rivers.hpp"
 #include "ecotone/scene.hpp"
 #include "scene/data_texture.hpp"
-#include "scene/instances.hpp"
 #include "scene/lod.hpp"
-#include "scene/update_queue.hpp"
+#include "scene/scatter.hpp"
 
 namespace ecotone::detail::scene {
+
+/// An update, with what the scene must know of it after its buffers have been converted.
+struct QueuedUpdate {
+  SceneUpdate update{};
+  std::size_t vertices = 0;
+  /// The middle of a collider.
+  Point centre{};
+  /// A texture has new material weights.
+  bool new_weights = false;
+  bool is_converted = false;
+
+  [[nodiscard]] bool is_drawn() const { return update.kind < SceneUpdateKind::collider; }
+};
 
 struct BuildRequest {
   Snapshot world;

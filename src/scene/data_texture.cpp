@@ -1,9 +1,10 @@
 #include "scene/data_texture.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
-#include "scene/river_field.hpp"
+#include "scene/look_math.hpp"
 #include "scene/window.hpp"
 
 namespace ecotone::detail::scene {
@@ -13,7 +14,15 @@ namespace {
 constexpr std::size_t plane_bytes = window_cells * 4;
 constexpr int planes_per_row = 4;
 constexpr int texture_width = planes_per_row * window_side;
+
+constexpr int river_texels_per_cell = 4;
+/// In cells.
+constexpr int river_field_margin = 2;
+constexpr int river_field_side =
+    (scene_chunk_side + 2 * river_field_margin) * river_texels_per_cell;
 static_assert(river_field_side <= texture_width);
+/// The field records banks up to this many cells away.
+constexpr float max_bank_distance = 0.5F;
 
 constexpr std::uint8_t highlighted_flag = 1;
 constexpr std::uint8_t owned_flag = 2;
@@ -47,6 +56,66 @@ std::vector<std::uint8_t> read_weight_planes(const WorldView& world, Region wind
     }
   }
   return planes;
+}
+
+struct NearestRiver {
+  float x = 0;
+  float y = 0;
+  float bank = max_bank_distance;
+  float half_width = 0;
+};
+
+float centre_of_texel(int texel) {
+  return (static_cast<float>(texel) + 0.5F) / river_texels_per_cell - river_field_margin;
+}
+
+int texel_at(float position) {
+  const float texel = (position + river_field_margin) * river_texels_per_cell;
+  return std::clamp(static_cast<int>(texel), 0, river_field_side - 1);
+}
+
+void draw_segment(std::vector<NearestRiver>& field, Point origin, const RiverPoint& from,
+                  const RiverPoint& to) {
+  const auto ax = static_cast<float>(from.position.x - origin.x);
+  const auto ay = static_cast<float>(from.position.y - origin.y);
+  const auto dx = static_cast<float>(to.position.x - from.position.x);
+  const auto dy = static_cast<float>(to.position.y - from.position.y);
+  const float around = std::max(from.width, to.width) / 2 + max_bank_distance;
+  const float squared = std::max(dx * dx + dy * dy, 1e-12F);
+  const int left = texel_at(ax + std::min(dx, 0.0F) - around);
+  const int right = texel_at(ax + std::max(dx, 0.0F) + around);
+  const int bottom = texel_at(ay + std::max(dy, 0.0F) + around);
+  for (int row = texel_at(ay + std::min(dy, 0.0F) - around); row <= bottom; ++row) {
+    for (int column = left; column <= right; ++column) {
+      const float x = centre_of_texel(column) - ax;
+      const float y = centre_of_texel(row) - ay;
+      const float t = std::clamp((x * dx + y * dy) / squared, 0.0F, 1.0F);
+      NearestRiver found{dx * t - x, dy * t - y, 0, (from.width + (to.width - from.width) * t) / 2};
+      found.bank = std::sqrt(found.x * found.x + found.y * found.y) - found.half_width;
+      NearestRiver& known = field[row * river_field_side + column];
+      if (found.bank < known.bank) known = found;
+    }
+  }
+}
+
+/// The RGBA distance field from which a shader draws the rivers of the chunk at `origin`; empty if
+/// there are none. Each texel holds the vector to the nearest river's middle. That changes linearly
+/// across a river, so filtering keeps a river whole even where it is narrower than a texel.
+std::vector<std::uint8_t> river_field(std::span<const RiverReach> rivers, Point origin) {
+  if (rivers.empty()) return {};
+  std::vector<NearestRiver> field(std::size_t{river_field_side} * river_field_side);
+  for (const RiverReach& river : rivers) {
+    for (std::size_t k = 1; k < river.points.size(); ++k) {
+      draw_segment(field, origin, river.points[k - 1], river.points[k]);
+    }
+  }
+  std::vector<std::uint8_t> texels;
+  texels.reserve(field.size() * 4);
+  for (const auto& [x, y, bank, half_width] : field) {
+    texels.insert(texels.end(), {to_byte(x / 2 + 0.5F), to_byte(y / 2 + 0.5F),
+                                 to_byte(bank + max_bank_distance), to_byte(half_width * 2)});
+  }
+  return texels;
 }
 
 /// Copies a square of texels into the texture, with its corner at a column and a row.
@@ -93,9 +162,8 @@ bool DataTexture::update_overlays(const WorldView& world, const SceneOverlays& o
       texels[k * 4 + 3] = to_byte((values[k] - overlays.heat_min) / range);
     }
   }
-  const bool changed = texels != overlays_;
-  overlays_ = std::move(texels);
-  return changed;
+  overlays_.swap(texels);
+  return overlays_ != texels;
 }
 
 bool DataTexture::update_weights(const WorldView& world) {
@@ -108,9 +176,8 @@ bool DataTexture::update_weights(const WorldView& world) {
 
 bool DataTexture::update_rivers(std::span<const RiverReach> rivers, Point origin) {
   std::vector<std::uint8_t> field = river_field(rivers, origin);
-  const bool changed = field != rivers_;
-  rivers_ = std::move(field);
-  return changed;
+  rivers_.swap(field);
+  return rivers_ != field;
 }
 
 SceneTexture DataTexture::pack() const {

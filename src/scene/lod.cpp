@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "base/fail.hpp"
-#include "scene/window.hpp"
+#include "grid/clip.hpp"
 
 namespace ecotone::detail::scene {
 namespace {
@@ -56,7 +56,7 @@ std::vector<Region> chunks_around(const Grid& grid, const SceneView& view) {
   std::vector<Region> chunks;
   for (std::int32_t y = chunk_at(view.focus.y - radius, spacing.y); y <= bottom; ++y) {
     for (std::int32_t x = left; x <= right; ++x) {
-      const Region chunk = on_map(grid, {x * side, y * side, side, side});
+      const Region chunk = with_margin(grid, {x * side, y * side, side, side}, 0);
       if (chunk.area() > 0) chunks.push_back(chunk);
     }
   }

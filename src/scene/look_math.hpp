@@ -26,6 +26,12 @@ inline constexpr float tau = 2 * std::numbers::pi_v<float>;
   return t * t * (3 - 2 * t);
 }
 
+/// From [0, 1].
+[[nodiscard]] inline std::uint8_t to_byte(float value) {
+  const float rounded = std::clamp(value, 0.0F, 1.0F) * 255 + 0.5F;
+  return static_cast<std::uint8_t>(rounded);
+}
+
 /// A fixed number in [0, 1) for each pair.
 [[nodiscard]] inline float random_unit(std::uint32_t a, std::uint32_t b) {
   std::uint64_t bits = (std::uint64_t{a} << 32 | b) + 1;

@@ -7,10 +7,12 @@
 #include "ecotone/look.hpp"
 #include "scene/look_math.hpp"
 #include "scene/tiling_noise.hpp"
-#include "scene/window.hpp"
 
 namespace ecotone {
-namespace detail::scene {
+
+using namespace detail;
+using namespace detail::scene;
+
 namespace {
 
 /// One texel of a pattern, before it has a colour.
@@ -240,15 +242,13 @@ void for_each_slope(int side, Height height, Visit visit) {
 }
 
 }  // namespace
-}  // namespace detail::scene
 
 PatternTextures pattern_textures(Pattern pattern, Color color, int side) {
-  using namespace detail::scene;
   if (side < 1 || side > max_pattern_side) {
-    detail::fail(ErrorKind::argument, "a texture's side must be from 1 to {}, not {}",
-                 max_pattern_side, side);
+    fail(ErrorKind::argument, "a texture's side must be from 1 to {}, not {}", max_pattern_side,
+         side);
   }
-  const detail::StandardFloats floats;
+  const StandardFloats floats;
   const PatternImage image = pattern_image(pattern, side);
   std::array<double, 3> sums{};
   for (const PatternTexel& texel : image.texels) {
@@ -282,8 +282,7 @@ PatternTextures pattern_textures(Pattern pattern, Color color, int side) {
 }
 
 std::vector<std::uint8_t> noise_texture() {
-  using namespace detail::scene;
-  const detail::StandardFloats floats;
+  const StandardFloats floats;
   constexpr int side = noise_texture_side;
   const auto ripples = tiling_noise({side, side}, 31, {8, 12}, 4, 0.5F);
   const auto first = square_noise(side, 32, 8, 5);

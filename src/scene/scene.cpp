@@ -1,10 +1,443 @@
 #include "ecotone/scene.hpp"
 
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <condition_variable>
+#include <exception>
+#include <list>
+#include <map>
+#include <mutex>
+#include <thread>
 #include <utility>
 
-#include "scene/streamer.hpp"
+#ifdef __linux__
+#include <pthread.h>
+#include <sched.h>
+#endif
+
+#include "base/fail.hpp"
+#include "scene/chunk_builder.hpp"
+#include "scene/staleness.hpp"
+#include "scene/window.hpp"
+#include "state/access.hpp"
 
 namespace ecotone {
+namespace detail::scene {
+namespace {
+
+constexpr unsigned max_scene_threads = 64;
+/// Seconds between two comparisons of the world, which leaves workers time to build.
+constexpr double comparison_interval = 0.05;
+
+/// Keeps a worker from preempting the thread that wakes it, which is in the middle of a frame.
+void schedule_as_batch() {
+#ifdef __linux__
+  const sched_param no_priority{};
+  pthread_setschedparam(pthread_self(), SCHED_BATCH, &no_priority);
+#endif
+}
+
+// These two throw if the world cannot give the overlay.
+void check_heat(const WorldView& world, const std::string& formula) {
+  if (!formula.empty()) static_cast<void>(world.value(formula, {}));
+}
+void check_territory(const WorldView& world, const std::string& layer) {
+  if (!layer.empty()) static_cast<void>(world.owner(layer, {}));
+}
+
+SceneOverlays without_unusable(SceneOverlays overlays, const WorldView& world) {
+  const auto clear_if_refused = [&](std::string& name, auto check) {
+    try {
+      check(world, name);
+    } catch (const Error&) {
+      name.clear();
+    }
+  };
+  clear_if_refused(overlays.heat, check_heat);
+  clear_if_refused(overlays.territory, check_territory);
+  return overlays;
+}
+
+/// The updates that wait to be taken, in one queue for the renderer and one for physics.
+class UpdateQueue {
+ public:
+  /// Discards the waiting updates that this one makes pointless.
+  void push(QueuedUpdate entry) {
+    if (entry.is_drawn()) return visuals_.push_back(std::move(entry));
+    const SceneUpdate& update = entry.update;
+    const auto superseded = [&](const QueuedUpdate& older) {
+      if (older.update.chunk != update.chunk) return false;
+      return update.kind != SceneUpdateKind::collider ||
+             (older.update.kind == SceneUpdateKind::collider && older.update.index == update.index);
+    };
+    std::erase_if(colliders_, superseded);
+    if (update.kind != SceneUpdateKind::remove_chunk) return colliders_.push_back(std::move(entry));
+    std::erase_if(visuals_, superseded);
+    // It must come before anything for a new chunk in the same place, from either queue.
+    visuals_.push_front(std::move(entry));
+  }
+
+  [[nodiscard]] std::optional<QueuedUpdate> pop(std::size_t max_vertices) {
+    if (visuals_.empty() || visuals_.front().vertices > max_vertices) return std::nullopt;
+    QueuedUpdate entry = std::move(visuals_.front());
+    visuals_.pop_front();
+    return entry;
+  }
+
+  [[nodiscard]] std::optional<QueuedUpdate> pop_collider(Point focus) {
+    if (!visuals_.empty() && visuals_.front().update.kind == SceneUpdateKind::remove_chunk)
+      return pop(0);
+    if (colliders_.empty()) return std::nullopt;
+    const auto nearest = std::ranges::min_element(colliders_, {}, [&](const QueuedUpdate& waiting) {
+      const double x = waiting.centre.x - focus.x;
+      const double y = waiting.centre.y - focus.y;
+      // A removal must come before the colliders that were built after it.
+      return waiting.update.kind == SceneUpdateKind::collider ? x * x + y * y : -1;
+    });
+    QueuedUpdate entry = std::move(*nearest);
+    colliders_.erase(nearest);
+    return entry;
+  }
+
+  [[nodiscard]] bool empty() const { return visuals_.empty() && colliders_.empty(); }
+  /// The limit is low, so that little is built for where the camera used to be.
+  [[nodiscard]] bool visuals_full() const { return visuals_.size() >= 48; }
+  /// The limit has room for all the chunks around the focus, so that the nearest can go first.
+  [[nodiscard]] bool colliders_full() const { return colliders_.size() >= 512; }
+
+ private:
+  std::list<QueuedUpdate> visuals_;
+  std::list<QueuedUpdate> colliders_;
+};
+
+}  // namespace
+
+/// The state and the threads of a `TerrainScene`, whose methods describe these.
+class Streamer {
+ public:
+  Streamer(const Snapshot& world, SceneOptions options)
+      : grid_(world.grid()), options_(std::move(options)), world_(world) {
+    const unsigned count =
+        options_.threads.value_or(std::clamp(std::thread::hardware_concurrency() / 2, 1U, 4U));
+    if (count > max_scene_threads) {
+      fail(ErrorKind::limit, "{} threads are past a scene's limit of {}", count, max_scene_threads);
+    }
+    const auto serve = [this] {
+      schedule_as_batch();
+      for (Lock lock(mutex_); !stopping_;) {
+        if (!run_job(lock)) wake_.wait(lock);
+      }
+    };
+    try {
+      while (workers_.size() < count) workers_.emplace_back(serve);
+    } catch (...) {
+      stop();
+      throw;
+    }
+  }
+  Streamer(const Streamer&) = delete;
+  Streamer& operator=(const Streamer&) = delete;
+  ~Streamer() { stop(); }
+
+  void set_world(const Snapshot& world) {
+    const Lock setting(setter_mutex_);
+    Lock lock(mutex_);
+    if (world.grid() != grid_ ||
+        world.recipe().scatters().size() != world_.recipe().scatters().size()) {
+      fail(ErrorKind::argument, "a scene's world must keep its grid and its number of scatters");
+    }
+    if (&Access::compiled(world.recipe()) == &Access::compiled(world_.recipe())) {
+      const Snapshot& latest = next_world_ ? *next_world_ : world_;
+      if (Access::state(world) != Access::state(latest) ||
+          Access::fog(world) != Access::fog(latest)) {
+        next_world_ = world;
+      }
+      return;
+    }
+    // The world and the overlays change together, so that no build reads a name that is gone.
+    lock.unlock();
+    auto usable = std::make_shared<const SceneOverlays>(without_unusable(*overlays_, world));
+    lock.lock();
+    overlays_ = std::move(usable);
+    world_ = world;
+    next_world_.reset();
+    for (const auto& [key, slot] : slots_) slot->stale = part::all;
+  }
+
+  void set_overlays(SceneOverlays overlays) {
+    const Lock setting(setter_mutex_);
+    Lock lock(mutex_);
+    const Snapshot world = world_;
+    lock.unlock();
+
+    if (overlays.heat != overlays_->heat) check_heat(world, overlays.heat);
+    if (overlays.territory != overlays_->territory) check_territory(world, overlays.territory);
+    if (overlays.fog_player != nobody) static_cast<void>(world.visibility(overlays.fog_player, {}));
+    const float range = overlays.heat_max - overlays.heat_min;
+    if (!overlays.heat.empty() && (range == 0 || !std::isfinite(range))) {
+      fail(ErrorKind::argument, "a heat map needs two different finite ends, not {} and {}",
+           overlays.heat_min, overlays.heat_max);
+    }
+    for (const Cell cell : std::exchange(overlays.highlighted, {})) {
+      if (const auto wrapped = grid_.wrapped(cell)) overlays.highlighted.push_back(*wrapped);
+    }
+    std::ranges::sort(overlays.highlighted, row_order);
+    const auto fresh = std::make_shared<const SceneOverlays>(std::move(overlays));
+
+    lock.lock();
+    const Staleness staleness(grid_, *std::exchange(overlays_, fresh), *fresh);
+    for (const auto& [key, slot] : slots_) slot->stale |= staleness.parts_of(slot->region);
+    wake_.notify_one();
+  }
+
+  void set_view(const SceneView& view, double seconds) {
+    const SceneView checked = checked_view(view);
+    // The frame must not wait for a worker that has lost its core while it holds the lock.
+    Lock lock(mutex_, std::try_to_lock);
+    view_skipped_ = !lock;
+    if (!lock) return;
+    if (!std::isfinite(seconds) || seconds < now_) {
+      fail(ErrorKind::argument, "a scene's time must count up from 0, not go from {} to {}", now_,
+           seconds);
+    }
+    now_ = seconds;
+    if (view_changed(checked, view_)) {
+      view_ = checked;
+      choose_chunks();
+    }
+    const bool has_work =
+        next_world_ || !garbage_.empty() || std::ranges::any_of(slots_, [this](const auto& entry) {
+          return ready_parts(*entry.second) != 0;
+        });
+    lock.unlock();
+    if (has_work) wake_.notify_all();
+  }
+
+  std::optional<SceneUpdate> take(bool collider, std::size_t max_vertices) {
+    Lock lock(mutex_, std::try_to_lock);
+    if (!lock) return std::nullopt;
+    if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+    auto entry = collider ? queue_.pop_collider(view_.focus) : queue_.pop(max_vertices);
+    if (!entry) return std::nullopt;
+    SceneUpdate& update = entry->update;
+    if (entry->is_drawn()) {
+      Slot& slot = *slots_.at({update.chunk.y, update.chunk.x});
+      --slot.waiting;
+      if (entry->new_weights) slot.fade_end = now_ + view_.fade_seconds;
+    }
+    lock.unlock();
+    convert(*entry);  // No worker has seen a chunk's removal.
+    return std::move(update);
+  }
+
+  bool work() {
+    Lock lock(mutex_);
+    return run_job(lock);
+  }
+
+  [[nodiscard]] bool idle() const {
+    if (view_skipped_) return false;
+    const Lock lock(mutex_);
+    return !next_world_ && !comparing_ && !failure_ && queue_.empty() &&
+           std::ranges::none_of(slots_, [](const auto& entry) {
+             return entry.second->busy || entry.second->stale != 0;
+           });
+  }
+
+ private:
+  struct Slot {
+    Slot(const Grid& grid, Region cells) : region(cells), builder(grid, cells) {}
+
+    Region region;
+    /// Only the thread that has set `busy` builds with it.
+    ChunkBuilder builder;
+    ChunkLod lod{};
+    unsigned stale = 0;
+    bool busy = false;
+    bool removed = false;
+    /// Its updates that wait for the renderer.
+    int waiting = 0;
+    /// Weights and scatter are not rebuilt before this, so that each fade ends before the next.
+    double fade_end = 0;
+  };
+
+  using Lock = std::unique_lock<std::mutex>;
+
+  void stop() {
+    {
+      const Lock lock(mutex_);
+      stopping_ = true;
+    }
+    wake_.notify_all();
+    for (std::thread& worker : workers_) worker.join();
+  }
+
+  void choose_chunks() {
+    const auto set_lod = [](Slot& slot, const ChunkLod& lod) {
+      if (lod.drawn() && !slot.lod.drawn()) slot.stale |= part::all & ~part::colliders;
+      if (lod.level != slot.lod.level) slot.stale |= part::meshes;
+      if (lod.scatter != slot.lod.scatter) slot.stale |= part::scatter;
+      if (lod.colliders != slot.lod.colliders) slot.stale |= part::colliders;
+      slot.lod = lod;
+    };
+    for (auto entry = slots_.begin(); entry != slots_.end();) {
+      Slot& slot = *entry->second;
+      set_lod(slot, choose_lod(grid_, view_, slot.region, slot.lod));
+      if (slot.lod.needed()) {
+        ++entry;
+        continue;
+      }
+      slot.removed = true;
+      queue_.push(slot.builder.blank(SceneUpdateKind::remove_chunk));
+      garbage_.push_back(std::move(entry->second));
+      entry = slots_.erase(entry);
+    }
+    for (const Region chunk : chunks_around(grid_, view_)) {
+      if (slots_.contains({chunk.y, chunk.x})) continue;
+      const ChunkLod lod = choose_lod(grid_, view_, chunk, {});
+      if (!lod.needed()) continue;
+      const auto slot = slots_[{chunk.y, chunk.x}] = std::make_shared<Slot>(grid_, chunk);
+      set_lod(*slot, lod);
+    }
+  }
+
+  /// The stale parts that may be built now.
+  [[nodiscard]] unsigned ready_parts(const Slot& slot) const {
+    if (slot.busy) return 0;
+    unsigned parts = slot.stale;
+    if (queue_.colliders_full()) parts &= ~part::colliders;
+    if (slot.waiting > 0 || queue_.visuals_full()) return parts & part::colliders;
+    if (now_ < slot.fade_end) {
+      // Scatter follows the ground and the fog at once.
+      const bool urgent = (parts & (part::meshes | part::overlays)) != 0;
+      parts &= ~(part::weights | (urgent ? 0 : part::scatter));
+    }
+    return parts;
+  }
+
+  [[nodiscard]] std::shared_ptr<Slot> most_urgent() const {
+    const std::shared_ptr<Slot>* best = nullptr;
+    double least = 0;
+    for (const auto& [key, slot] : slots_) {
+      const unsigned parts = ready_parts(*slot);
+      if (parts == 0) continue;
+      // Overlays answer the player's input, so they go first. Otherwise a chunk gains priority as
+      // it waits, or a busy world would keep the nearest chunks ahead of it for ever.
+      const double waited = std::clamp(now_ - slot->fade_end, 0.0, 8.0);
+      const double cost = slot->lod.distance - (parts == part::overlays ? 1e6 : 64 * waited);
+      if (best != nullptr && cost >= least) continue;
+      best = &slot;
+      least = cost;
+    }
+    return best != nullptr ? *best : nullptr;
+  }
+
+  /// Returns false if there is nothing to do. Releases the lock while it works.
+  bool run_job(Lock& lock) {
+    if (!garbage_.empty()) {
+      auto garbage = std::exchange(garbage_, {});
+      run_unlocked(lock, [&] { garbage.clear(); });
+    } else if (next_world_ && !comparing_ && now_ >= next_comparison_) {
+      find_stale(lock);
+    } else if (const auto slot = most_urgent()) {
+      build(lock, *slot);
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  /// If the job throws, so does the next `take`.
+  template <class Job>
+  void run_unlocked(Lock& lock, Job job) {
+    lock.unlock();
+    try {
+      job();
+      lock.lock();
+    } catch (...) {
+      lock.lock();
+      failure_ = std::current_exception();
+    }
+  }
+
+  void find_stale(Lock& lock) {
+    std::optional<Snapshot> before = std::exchange(world_, *next_world_);
+    const Snapshot after = world_;
+    const auto overlays = overlays_;
+    next_world_.reset();
+    std::vector<std::pair<std::shared_ptr<Slot>, unsigned>> found;
+    found.reserve(slots_.size());
+    for (const auto& [key, slot] : slots_) found.emplace_back(slot, part::all);
+    comparing_ = true;
+    run_unlocked(lock, [&] {
+      const Staleness staleness(*before, after, *overlays);
+      for (auto& [slot, parts] : found) parts = staleness.parts_of(slot->region);
+      before.reset();
+    });
+    for (const auto& [slot, parts] : found) slot->stale |= parts;
+    comparing_ = false;
+    next_comparison_ = now_ + comparison_interval;
+  }
+
+  void build(Lock& lock, Slot& slot) {
+    const unsigned parts = ready_parts(slot);
+    std::optional<BuildRequest> request = BuildRequest{
+        world_, overlays_, parts, slot.lod, options_.clockwise, {now_, view_.fade_seconds}};
+    slot.stale &= ~parts;
+    slot.busy = true;
+    std::vector<QueuedUpdate> built;
+    run_unlocked(lock, [&] {
+      slot.builder.build(*request, built);
+      // This may be the last owner of an old tick, which is slow to free.
+      request.reset();
+      for (QueuedUpdate& entry : built) convert(entry);
+    });
+    slot.busy = false;
+    if (slot.removed) return;
+    if (slot.builder.has_shrinking_instances()) slot.stale |= part::scatter;
+    if ((parts & (part::weights | part::scatter)) != 0) {
+      slot.fade_end = std::max(slot.fade_end, now_ + view_.fade_seconds);
+    }
+    for (QueuedUpdate& entry : built) {
+      slot.waiting += entry.is_drawn() ? 1 : 0;
+      queue_.push(std::move(entry));
+    }
+  }
+
+  void convert(QueuedUpdate& entry) const {
+    if (!options_.convert || std::exchange(entry.is_converted, true)) return;
+    entry.update.converted = options_.convert(entry.update);
+  }
+
+  const Grid grid_;
+  const SceneOptions options_;
+  /// The last `set_view` found the mutex taken.
+  std::atomic<bool> view_skipped_ = false;
+  /// Held from checking overlays against the world until they are set, which is too slow for
+  /// `mutex_`. Either mutex is enough to read `overlays_`.
+  std::mutex setter_mutex_;
+  mutable std::mutex mutex_;
+  std::condition_variable wake_;
+  /// What the stale bits are measured against.
+  Snapshot world_;
+  std::optional<Snapshot> next_world_;
+  std::shared_ptr<const SceneOverlays> overlays_ = std::make_shared<SceneOverlays>();
+  SceneView view_{.view_distance = 0};
+  double now_ = 0;
+  double next_comparison_ = 0;
+  bool comparing_ = false;
+  bool stopping_ = false;
+  /// By row, then column.
+  std::map<std::pair<std::int32_t, std::int32_t>, std::shared_ptr<Slot>> slots_;
+  /// Removed chunks, for a worker to free.
+  std::vector<std::shared_ptr<Slot>> garbage_;
+  UpdateQueue queue_;
+  std::exception_ptr failure_;
+  std::vector<std::thread> workers_;
+};
+
+}  // namespace detail::scene
 
 TerrainScene::TerrainScene(const WorldView& world, SceneOptions options)
     : streamer_(std::make_unique<detail::scene::Streamer>(world.snapshot(), std::move(options))) {}

@@ -42,13 +42,13 @@ Staleness::Staleness(const WorldView& before, const WorldView& after, const Scen
   // With the heights taken out, this finds the cliffs between biomes.
   add(stale_meshes(after, changes, scene_chunk_side / 2, {.materials = false}), ground);
   add(changes.stale_materials, part::weights | part::scatter);
+  // Not `stale_placed_scatter`, which rounds the reach of the ground up to whole world chunks.
+  add(changes.stale_scatter, part::scatter);
 
   const Recipe recipe = after.recipe();
   if (recipe.materials().empty()) {
     for (const BiomeChange& change : changes.biomes) add(change.cell, part::weights);
   }
-  // Not `stale_scatter`, which rounds the reach of the ground and rivers up to whole world chunks.
-  for (const ScatterInfo& scatter : recipe.scatters()) add_formula(scatter.density, part::scatter);
   const SurfaceInfo& info = recipe.surface();
   for (const std::string* formula : {&info.river, &info.downstream_x, &info.downstream_y}) {
     add_formula(*formula, part::rivers | part::scatter);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "ecotone/scene.hpp"
+#include "grid/clip.hpp"
 
 /// A chunk's window is its cells and a margin around them, so that shaders can filter across seams.
 namespace ecotone::detail::scene {
@@ -20,22 +21,10 @@ inline constexpr std::size_t window_cells = std::size_t{window_side} * window_si
   return {chunk.x - margin, chunk.y - margin, side, side};
 }
 
-/// The part of a region that is not past an open border.
-[[nodiscard]] inline Region on_map(const Grid& grid, Region region) {
-  const auto clip = [](std::int32_t& first, std::int32_t& count, std::int32_t size) {
-    const std::int32_t end = std::min(first + count, size);
-    first = std::max(first, 0);
-    count = std::max(end - first, 0);
-  };
-  if (grid.finite() && !grid.wraps_x()) clip(region.x, region.width, grid.size().width);
-  if (grid.finite() && !grid.wraps_y()) clip(region.y, region.height, grid.size().height);
-  return region;
-}
-
 /// Fills a window from `read(region)`. Past an open border the outermost cells repeat.
 template <class Read>
 [[nodiscard]] auto read_window(const Grid& grid, Region window, Read read) {
-  const Region inside = on_map(grid, window);
+  const Region inside = with_margin(grid, window, 0);
   auto values = read(inside);
   if (inside == window) return values;
   decltype(values) padded(window.area());
@@ -48,12 +37,6 @@ template <class Read>
 }
 
 [[nodiscard]] inline bool row_order(Cell a, Cell b) { return a.y != b.y ? a.y < b.y : a.x < b.x; }
-
-/// From [0, 1].
-[[nodiscard]] inline std::uint8_t to_byte(float value) {
-  const float rounded = std::clamp(value, 0.0F, 1.0F) * 255 + 0.5F;
-  return static_cast<std::uint8_t>(rounded);
-}
 
 /// Without a player, every cell is visible.
 [[nodiscard]] inline std::vector<Visibility> read_visibility(const WorldView& world, int player,

@@ -58,8 +58,4 @@ Cells::Cells(const WorldView& world, const Layout& layout, const Block& patches)
   }
 }
 
-// Curves overshoot the cells by less than the heights' whole range.
-float Cells::floor() const { return lowest_ - (highest_ - lowest_); }
-float Cells::ceiling() const { return highest_ + (highest_ - lowest_); }
-
 }  // namespace ecotone::detail::surface

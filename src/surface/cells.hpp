@@ -49,9 +49,10 @@ class Cells {
   [[nodiscard]] bool cliff_between(const GroundCell& a, const GroundCell& b) const {
     return cliffs_.parts(a, b);
   }
-  /// Lower and upper bounds on the height of all ground and water over the patches.
-  [[nodiscard]] float floor() const;
-  [[nodiscard]] float ceiling() const;
+  /// Lower and upper bounds on the height of all ground and water over the patches. Curves
+  /// overshoot the cells by less than the heights' whole range.
+  [[nodiscard]] float floor() const { return lowest_ - (highest_ - lowest_); }
+  [[nodiscard]] float ceiling() const { return highest_ + (highest_ - lowest_); }
 
  private:
   Layout layout_;

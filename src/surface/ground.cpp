@@ -6,10 +6,12 @@
 #include "base/float_mode.hpp"
 #include "ecotone/mesh.hpp"
 #include "surface/lattice.hpp"
-#include "surface/vertex_materials.hpp"
 
 namespace ecotone {
-namespace detail::surface {
+
+using namespace detail;
+using namespace detail::surface;
+
 namespace {
 
 constexpr int cuts = Lattice::cuts;
@@ -200,16 +202,94 @@ VertexNumbering build_triangles(const Cells& cells, const Lattice& lattice, int 
   return numbering;
 }
 
+/// Sums the weights of up to four cells by material.
+class WeightSum {
+ public:
+  void add(const MaterialMix& mix, float share) {
+    for (std::size_t k = 0; k < mix.weights.size(); ++k) {
+      const float weight = mix.weights[k] * share;
+      if (weight <= 0) continue;
+      std::size_t slot = 0;
+      while (slot < count_ && entries_[slot].material != mix.materials[k]) ++slot;
+      count_ = std::max(count_, slot + 1);
+      entries_[slot] = {mix.materials[k], entries_[slot].weight + weight};
+    }
+  }
+
+  /// As for cells: the three strongest, minus the fourth's weight, so that each fades in from zero.
+  [[nodiscard]] MaterialMix strongest() {
+    MaterialMix mix;
+    if (count_ == 0) return mix;
+    std::partial_sort(entries_.begin(), entries_.begin() + 4, entries_.end(), [](Entry a, Entry b) {
+      return a.weight != b.weight ? a.weight > b.weight : a.material < b.material;
+    });
+    const float cut = entries_[0].weight > entries_[3].weight ? entries_[3].weight : 0;
+    float sum = 0;
+    for (std::size_t k = 0; k < 3; ++k) sum += entries_[k].weight - cut;
+    for (std::size_t k = 0; k < 3; ++k) {
+      mix.weights[k] = (entries_[k].weight - cut) / sum;
+      mix.materials[k] = entries_[mix.weights[k] > 0 ? k : 0].material;
+    }
+    return mix;
+  }
+
+ private:
+  struct Entry {
+    std::uint8_t material = 0;
+    float weight = 0;
+  };
+
+  std::array<Entry, 12> entries_{};
+  std::size_t count_ = 0;
+};
+
+/// How much each corner of a patch counts at one of its nodes, row by row.
+std::array<int, 4> corner_shares(int i, int j, bool hex, bool odd_row) {
+  constexpr int n = cuts;
+  if (!hex) return {(n - i) * (n - j), i * (n - j), (n - i) * j, i * j};
+  const int last = odd_row ? std::min(i, j) : std::max(0, i + j - n);
+  return {n - i - j + last, i - last, j - last, last};
+}
+
+/// Blends the materials of the cells around each vertex.
+std::vector<MaterialMix> vertex_materials(const WorldView& world, const Cells& cells,
+                                          const Lattice& lattice, const VertexNumbering& vertices) {
+  const BlockReader reader(cells.layout(), cells.patches().grown(0, 1));
+  const std::vector<MaterialMix> mixes = world.read_materials(reader.region());
+  const auto blend = [&](NodeId node) {
+    const auto [i, j] = lattice.index_of(node);
+    const int u = i / cuts;
+    const int v = j / cuts;
+    if (i % cuts == 0 && j % cuts == 0) return mixes[reader.index(u, v)];
+    const auto shares = corner_shares(i % cuts, j % cuts, cells.layout().hex(), cells.odd_row(v));
+    WeightSum weights;
+    for (int corner = 0; corner < 4; ++corner) {
+      if (shares[corner] == 0) continue;
+      weights.add(mixes[reader.index(u + corner % 2, v + corner / 2)],
+                  static_cast<float>(shares[corner]));
+    }
+    return weights.strongest();
+  };
+  const auto cliff_material = world.recipe().surface().cliff_material;
+  const auto rock = static_cast<std::uint8_t>(cliff_material.value_or(0));
+  std::vector<MaterialMix> materials;
+  materials.reserve(vertices.size());
+  for (std::size_t k = 0; k < vertices.size(); ++k) {
+    const bool bare = cliff_material && vertices.is_cliff(k);
+    materials.push_back(bare ? MaterialMix{{rock, rock, rock}, {1, 0, 0}}
+                             : blend(vertices.node(k)));
+  }
+  return materials;
+}
+
 }  // namespace
-}  // namespace detail::surface
 
 GroundMesh ground_mesh(const WorldView& world, Region region, const MeshOptions& options) {
-  using namespace detail::surface;
   if (options.level < 0 || options.level > coarsest_mesh_level) {
-    detail::fail(ErrorKind::argument, "a mesh's level must be from 0 to {}, not {}",
-                 coarsest_mesh_level, options.level);
+    fail(ErrorKind::argument, "a mesh's level must be from 0 to {}, not {}", coarsest_mesh_level,
+         options.level);
   }
-  const detail::StandardFloats floats;
+  const StandardFloats floats;
   const Snapshot moment = world.snapshot();
   const Layout layout(moment.grid());
   const Block patches = layout.patches_of(region);
@@ -232,14 +312,7 @@ GroundMesh ground_mesh(const WorldView& world, Region region, const MeshOptions&
     mesh.normals[k] = layout.unswapped(lattice.normal(vertices.node(k), cliff));
     if (cliff) mesh.cliffs[k] = 1;
   }
-  if (options.materials) {
-    const VertexMaterials materials(moment, cells);
-    mesh.materials.reserve(vertices.size());
-    for (std::size_t k = 0; k < vertices.size(); ++k) {
-      const auto [i, j] = lattice.index_of(vertices.node(k));
-      mesh.materials.push_back(materials.at(i, j, vertices.is_cliff(k)));
-    }
-  }
+  if (options.materials) mesh.materials = vertex_materials(moment, cells, lattice, vertices);
   return mesh;
 }
 

@@ -1,17 +1,22 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
 #include <map>
 #include <utility>
 
+#include "base/fail.hpp"
 #include "base/float_mode.hpp"
+#include "ecotone/limits.hpp"
 #include "ecotone/mesh.hpp"
 #include "surface/lattice.hpp"
-#include "surface/ray_walk.hpp"
 #include "surface/water.hpp"
 
 namespace ecotone {
-namespace detail::surface {
+
+using namespace detail;
+using namespace detail::surface;
+
 namespace {
 
 /// Stops points from falling between two triangles through rounding.
@@ -20,6 +25,18 @@ constexpr double tolerance = 1e-7;
 constexpr double rim_tolerance = 1e-4;
 /// Points within a square of this many patches share one lattice.
 constexpr int batch_shift = 6;
+/// How many cells of ground a ray is tested against at a time.
+constexpr double segment_cells = 6;
+/// Curves between cells overshoot by less than the heights' whole range.
+constexpr double surface_bound = 3.0 * greatest_height;
+
+// These three are for rays that may never leave the map. `docs/meshes.md` states them.
+/// About 1,200 cells, in which nothing is skipped. A ray that does not descend ends there.
+constexpr int unskipped_segments = 200;
+/// About 3,000 cells, not counting what is skipped.
+constexpr int max_endless_segments = 500;
+/// A skip assumes that the ground rises no more than this, plus one cell for each cell skipped.
+constexpr double skip_headroom = 128;
 
 using Triangle = std::array<LatticeNode, 3>;
 using Barycentric = std::array<double, 3>;
@@ -39,6 +56,113 @@ double height_at(const Triangle& triangle, const Barycentric& shares) {
   return triangle[0].height * shares[0] + triangle[1].height * shares[1] +
          triangle[2].height * shares[2];
 }
+
+/// A ray in grid units and heights. Lengths along it are in cells.
+struct RayPath {
+  GridPoint from;
+  double height = 0;
+  GridPoint step;
+  double rise = 0;
+
+  [[nodiscard]] GridPoint place_at(double t) const {
+    return {from.u + step.u * t, from.v + step.v * t};
+  }
+  [[nodiscard]] double height_at(double t) const { return height + rise * t; }
+};
+
+/// Two lengths along a path.
+struct Segment {
+  double start = 0;
+  double end = 0;
+};
+
+RayPath path_of(const Layout& layout, const Ray& ray) {
+  const double x = ray.direction.x;
+  const double y = ray.direction.y;
+  const double z = ray.direction.z;
+  const double length = std::sqrt(x * x + y * y + z * z);
+  if (length == 0 || !std::isfinite(length + ray.from.x + ray.from.y + ray.height)) {
+    fail(ErrorKind::argument, "a ray needs a finite start and a direction that is not zero");
+  }
+  if (std::isnan(ray.length) || ray.length < 0) {
+    fail(ErrorKind::argument, "a ray's length must be 0 or more, not {}", ray.length);
+  }
+  return {layout.place(ray.from), ray.height, layout.place({x / length, z / length}), y / length};
+}
+
+/// Narrows a range of lengths to where one of the ray's coordinates is between two values.
+void clip(Segment& range, double from, double step, double low, double high) {
+  if (step == 0) {
+    if (from < low || from > high) range.end = -1;
+    return;
+  }
+  const auto [enters, leaves] = std::minmax({(low - from) / step, (high - from) / step});
+  range = {std::max(range.start, enters), std::min(range.end, leaves)};
+}
+
+void clip(Segment& range, double from, double step, const Axis& axis) {
+  using Coordinate = std::numeric_limits<std::int32_t>;
+  const auto first = static_cast<double>(axis.wraps ? Coordinate::min() : axis.first);
+  const auto last = static_cast<double>(axis.wraps ? Coordinate::max() : axis.last);
+  // The rim lies less than two cells out.
+  clip(range, from, step, first - 2, last + 2);
+}
+
+bool is_endless(const Axis& axis) { return axis.wraps || axis.last >= limits::map_side; }
+
+/// Cuts the part of a ray that is over the map into segments a few cells wide, nearest first.
+///
+/// A ray may never leave a wrapped or infinite map, and nothing says how high the ground ahead is.
+/// There, a ray longer than `limits::map_side` skips ahead while it is far from the ground, and
+/// finally counts as a miss.
+class RayWalk {
+ public:
+  /// Throws for a ray that has no start, direction or length.
+  RayWalk(const Layout& layout, const Ray& ray) : path_(path_of(layout, ray)) {
+    Segment range{0, ray.length};
+    clip(range, path_.from.u, path_.step.u, layout.along());
+    clip(range, path_.from.v, path_.step.v, layout.across());
+    clip(range, path_.height, path_.rise, -surface_bound, surface_bound);
+    if (range.start > range.end || !std::isfinite(range.start)) return;
+
+    path_.from = path_.place_at(range.start);
+    path_.height = path_.height_at(range.start);
+    length_ = range.end - range.start;
+    cells_per_length_ = std::max(std::abs(path_.step.u), std::abs(path_.step.v));
+    // No stretch of a vertical ray is longer than the range of heights.
+    stride_ = segment_cells / std::max(cells_per_length_, 1 / surface_bound);
+    may_skip_ = ray.length > limits::map_side &&
+                (is_endless(layout.along()) || is_endless(layout.across()));
+    // Rounding cannot make a ray from very far away walk more than the widest map.
+    max_segments_ = limits::map_side;
+    if (may_skip_) max_segments_ = path_.rise < 0 ? max_endless_segments : unskipped_segments;
+  }
+
+  /// Starts where the ray comes over the map.
+  [[nodiscard]] const RayPath& path() const { return path_; }
+  [[nodiscard]] bool done() const { return start_ > length_ || segments_ == max_segments_; }
+  [[nodiscard]] Segment segment() const { return {start_, std::min(start_ + stride_, length_)}; }
+
+  /// `clearance` is how far this segment stayed above or below the surface.
+  void advance(double clearance) {
+    start_ += stride_;
+    ++segments_;
+    if (may_skip_ && segments_ >= unskipped_segments && clearance > skip_headroom) {
+      start_ += (clearance - skip_headroom) / (cells_per_length_ + std::abs(path_.rise));
+    }
+  }
+
+ private:
+  RayPath path_;
+  double length_ = 0;
+  /// Columns or rows crossed in a length of 1.
+  double cells_per_length_ = 0;
+  double stride_ = 0;
+  bool may_skip_ = false;
+  int max_segments_ = 0;
+  double start_ = 0;
+  int segments_ = 0;
+};
 
 /// Ground and water over a block of patches.
 class Surface {
@@ -144,7 +268,6 @@ Block joined(const Block& a, const Block& b) {
 }
 
 }  // namespace
-}  // namespace detail::surface
 
 std::optional<SurfacePoint> surface_at(const WorldView& world, Point at) {
   return surface_at(world, std::span(&at, 1)).front();
@@ -152,8 +275,7 @@ std::optional<SurfacePoint> surface_at(const WorldView& world, Point at) {
 
 std::vector<std::optional<SurfacePoint>> surface_at(const WorldView& world,
                                                     std::span<const Point> points) {
-  using namespace detail::surface;
-  const detail::StandardFloats floats;
+  const StandardFloats floats;
   const Snapshot moment = world.snapshot();
   const Layout layout(moment.grid());
 
@@ -181,8 +303,7 @@ std::vector<std::optional<SurfacePoint>> surface_at(const WorldView& world,
 }
 
 std::optional<SurfacePoint> pick(const WorldView& world, const Ray& ray) {
-  using namespace detail::surface;
-  const detail::StandardFloats floats;
+  const StandardFloats floats;
   const Snapshot moment = world.snapshot();
   const Layout layout(moment.grid());
   for (RayWalk walk(layout, ray); !walk.done();) {

@@ -3,15 +3,18 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <limits>
 
 #include "base/fail.hpp"
 #include "base/float_mode.hpp"
 #include "base/hash.hpp"
 #include "ecotone/limits.hpp"
+#include "grid/clip.hpp"
 #include "grid/geometry.hpp"
 
 namespace ecotone {
+
+using namespace detail;
+
 namespace {
 
 /// How far from a cell's centre its river bends. Any more, and the widest banks could pass the
@@ -21,22 +24,6 @@ constexpr double bend_offset = 0.26;
 constexpr int segments_per_cell = 8;
 /// The width at a spring, as a share of the cell's.
 constexpr float spring_width = 0.4F;
-
-/// The region grown by `margin`, less what lies past an open border.
-Region grown_on_map(const Grid& grid, Region region, std::int64_t margin) {
-  using Coordinate = std::numeric_limits<std::int32_t>;
-  const auto along = [&](std::int64_t start, std::int64_t length, std::int64_t size, bool wraps) {
-    const bool open = size > 0 && !wraps;
-    const auto first = std::max<std::int64_t>(start - margin, open ? 0 : Coordinate::min());
-    const auto end =
-        std::min(start + length + margin, open ? size : std::int64_t{Coordinate::max()} + 1);
-    return std::pair(static_cast<std::int32_t>(first),
-                     static_cast<std::int32_t>(std::max<std::int64_t>(end - first, 0)));
-  };
-  const auto [x, width] = along(region.x, region.width, grid.size().width, grid.wraps_x());
-  const auto [y, height] = along(region.y, region.height, grid.size().height, grid.wraps_y());
-  return {x, y, width, height};
-}
 
 /// A river's step from one cell to a touching one.
 struct Outflow {
@@ -58,11 +45,11 @@ std::optional<Cell> touching(const Grid& grid, Cell cell, double x, double y) {
   if (std::max(std::abs(x), std::abs(y)) >= 0x1p31) return {};
   const Cell named{static_cast<std::int32_t>(x), static_cast<std::int32_t>(y)};
   if (!grid.wrapped(named)) return {};
-  const Axial step = detail::shortest_offset(grid, cell, named);
-  const double length = detail::length_of(grid.shape(), step);
+  const Axial step = shortest_offset(grid, cell, named);
+  const double length = length_of(grid.shape(), step);
   if (length == 0 || length > 1.5) return {};
-  const detail::WideCell to = detail::cell_of(grid.shape(), grid.to_axial(cell) + step);
-  return detail::wrap_cell(Grid(grid.shape()), to);
+  const WideCell to = cell_of(grid.shape(), grid.to_axial(cell) + step);
+  return wrap_cell(Grid(grid.shape()), to);
 }
 
 /// Row by row.
@@ -132,7 +119,7 @@ class Tracer {
 
   [[nodiscard]] Point bend(Cell cell) const {
     const Cell named = *grid_.wrapped(cell);
-    const std::uint64_t bits = detail::hash_of(seed_, named.x, named.y);
+    const std::uint64_t bits = hash_of(seed_, named.x, named.y);
     const double x = static_cast<double>(bits & 0xffff) - 32767.5;
     const double y = static_cast<double>((bits >> 16) & 0xffff) - 32767.5;
     const double scale = bend_offset / std::sqrt(x * x + y * y);
@@ -152,20 +139,20 @@ class Tracer {
 
 std::vector<RiverReach> trace_rivers(const WorldView& world, Region region) {
   if (region.width < 0 || region.height < 0) {
-    detail::fail(ErrorKind::argument, "a region can't be {}x{}", region.width, region.height);
+    fail(ErrorKind::argument, "a region can't be {}x{}", region.width, region.height);
   }
   if (std::int64_t{region.width} * region.height > limits::map_cells) {
-    detail::fail(ErrorKind::limit, "a region of {}x{} is too large: the limit is {} cells",
-                 region.width, region.height, limits::map_cells);
+    fail(ErrorKind::limit, "a region of {}x{} is too large: the limit is {} cells", region.width,
+         region.height, limits::map_cells);
   }
-  const detail::StandardFloats floats;
+  const StandardFloats floats;
   const Snapshot now = world.snapshot();
-  region = grown_on_map(now.grid(), region, 0);
+  region = with_margin(now.grid(), region, 0);
   if (region.area() == 0) return {};
 
   // Reading in bands keeps each read within the size limit, and memory use low.
   constexpr std::int32_t band = 1 << 20;
-  const Region window = grown_on_map(now.grid(), region, 1);
+  const Region window = with_margin(now.grid(), region, 1);
   const std::int32_t rows = std::max(band / window.width, 1);
   std::vector<Outflow> outs;
   for (std::int32_t y = 0; y < window.height; y += rows) {

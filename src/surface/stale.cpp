@@ -7,10 +7,11 @@
 #include "surface/layout.hpp"
 
 namespace ecotone {
-namespace {
 
-using detail::surface::Axis;
-using detail::surface::Layout;
+using namespace detail;
+using namespace detail::surface;
+
+namespace {
 
 /// The first cell of each chunk that has a cell from `first` up to, but not including, `end`.
 std::set<std::int64_t> chunks_covering(const Axis& axis, std::int64_t first, std::int64_t end,
@@ -28,11 +29,10 @@ std::set<std::int64_t> chunks_covering(const Axis& axis, std::int64_t first, std
 std::vector<Region> stale_meshes(const WorldView& world, const Changes& changes, std::int32_t side,
                                  const MeshOptions& options) {
   if (changes.everything) {
-    detail::fail(ErrorKind::argument, "everything has changed: build every mesh again");
+    fail(ErrorKind::argument, "everything has changed: build every mesh again");
   }
   if (side < 1 || side > max_mesh_side) {
-    detail::fail(ErrorKind::argument, "a chunk's side must be from 1 to {}, not {}", max_mesh_side,
-                 side);
+    fail(ErrorKind::argument, "a chunk's side must be from 1 to {}, not {}", max_mesh_side, side);
   }
   const Layout layout(world.grid());
   const Axis& columns = layout.swapped() ? layout.across() : layout.along();

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cmath>
 #include <functional>
+#include <latch>
 #include <random>
 #include <set>
 #include <stdexcept>
@@ -182,6 +183,29 @@ TEST(Scenes, ANewRecipeTurnsOffTheOverlaysThatItLacks) {
   scene.set_world(other);
   renderer.run(scene, {});
   EXPECT_TRUE(renderer.shows_the_same(render(other, {}, {.highlighted = {{1, 1}}})));
+}
+
+TEST(Scenes, OverlaysThatAreSetWhileTheRecipeChangesAreKept) {
+  const World first(hills_recipe("hex", "[8, 8]"));
+  const World second(hills_recipe("hex", "[8, 8]", "none", {"fields.lift=0.2"}));
+  TerrainScene scene(first, {.threads = 0});
+  Renderer renderer;
+  for (int round = 0; round < 16; ++round) {
+    const Cell cell{round % 8, round / 8};
+    // A new formula is slow to check against each recipe, which gives the race its chance.
+    const std::string heat = fmt::format("hills + {}", round);
+    scene.set_overlays({.heat = heat});
+    std::latch start(2);
+    std::thread other([&] {
+      start.arrive_and_wait();
+      scene.set_overlays({.heat = heat, .highlighted = {cell}});
+    });
+    start.arrive_and_wait();
+    scene.set_world(round % 2 == 0 ? second : first);
+    other.join();
+    renderer.run(scene, {.scatter_distance = 0});
+    EXPECT_EQ(texel_of(renderer.at({0, 0}, Kind::texture).texture, 0, cell)[1], 1) << round;
+  }
 }
 
 TEST(Scenes, AFailedBuildIsReportedOnce) {

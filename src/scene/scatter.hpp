@@ -24,7 +24,7 @@ class Instances {
   [[nodiscard]] std::vector<SceneScatter> update(const WorldView& world, Region chunk,
                                                  std::span<const RiverReach> rivers, int fog_player,
                                                  FadeClock clock);
-  [[nodiscard]] bool any_shrinking() const;
+  [[nodiscard]] bool any_shrinking() const { return any_shrinking_; }
 
  private:
   struct Tracked {
@@ -38,6 +38,7 @@ class Instances {
 
   /// Nothing before the first update, whose items do not grow in.
   std::optional<std::vector<Tracked>> tracked_;
+  bool any_shrinking_ = false;
 };
 
 }  // namespace ecotone::detail::scene

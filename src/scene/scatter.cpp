@@ -1,14 +1,18 @@
-#include "scene/placed_scatter.hpp"
+#include "scene/scatter.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <map>
+#include <tuple>
 #include <utility>
 
 #include "base/float_mode.hpp"
 #include "base/parallel.hpp"
+#include "ecotone/look.hpp"
 #include "grid/clip.hpp"
+#include "scene/look_math.hpp"
+#include "scene/window.hpp"
 
 namespace ecotone {
 namespace detail::scene {
@@ -18,6 +22,7 @@ namespace {
 constexpr float least_normal_y = 0.62F;
 /// The bare strip on each side of a river, in cells.
 constexpr double river_bank_width = 0.14;
+constexpr float explored_brightness = 0.55F;
 
 bool on_river_or_bank(const RiverPoint& from, const RiverPoint& to, Point point) {
   const Point way{to.position.x - from.position.x, to.position.y - from.position.y};
@@ -79,8 +84,8 @@ std::array<float, 3> tint_of(const ScatterItem& item, ScatterShape shape) {
   return {light * (1 + warmth), light, light * (1 - warmth)};
 }
 
-}  // namespace
-
+/// Applies the rule of `place_scatter` to each item; nothing for one that is not drawn. The items'
+/// cells must be in `cells`, and `rivers` must be traced over those and at least one cell more.
 std::vector<std::optional<PlacedItem>> place_items(const WorldView& world, Region cells,
                                                    std::span<const ScatterItem> items,
                                                    std::span<const RiverReach> rivers) {
@@ -115,6 +120,87 @@ std::vector<std::optional<PlacedItem>> place_items(const WorldView& world, Regio
                  .snow = snow.empty() ? 0 : snow[cells.index(item.cell)]};
   }
   return placed;
+}
+
+/// The order of `read_scatter`.
+auto order_of(const ScatterItem& item) {
+  return std::tie(item.scatter, item.cell.y, item.cell.x, item.slot);
+}
+
+SceneInstance& add_instance(SceneScatter& scatter, const PlacedItem& placed, Point origin) {
+  const Vec3 at{static_cast<float>(placed.at.x - origin.x), placed.height,
+                static_cast<float>(placed.at.y - origin.y)};
+  Vec3& low = scatter.bounds_min;
+  Vec3& high = scatter.bounds_max;
+  if (scatter.instances.empty()) low = high = at;
+  low = {std::min(low.x, at.x), std::min(low.y, at.y), std::min(low.z, at.z)};
+  high = {std::max(high.x, at.x), std::max(high.y, at.y), std::max(high.z, at.z)};
+  scatter.max_scale = std::max({scatter.max_scale, placed.item.scale, placed.vertical_scale});
+
+  const float c = cosine(placed.item.rotation) * placed.item.scale;
+  const float s = sine(placed.item.rotation) * placed.item.scale;
+  return scatter.instances.emplace_back(
+      SceneInstance{.transform = {c, 0, s, at.x, 0, placed.vertical_scale, 0, at.y, -s, 0, c, at.z},
+                    .snow = placed.snow});
+}
+
+}  // namespace
+
+void Instances::track(const std::vector<ScatterItem>& items, FadeClock clock) {
+  const bool grow = tracked_ && clock.duration > 0;
+  const std::vector<Tracked> known = std::move(tracked_).value_or(std::vector<Tracked>{});
+  tracked_.emplace().reserve(items.size());
+  any_shrinking_ = false;
+  // A fade that is reversed halfway goes on from the item's current size.
+  const auto heading = [&](Tracked entry, int growth) {
+    if (entry.growth == growth || (entry.growth == 0 && growth > 0)) return entry;
+    const double left = entry.growth == 0 ? 0 : entry.fade_start + clock.duration - clock.now;
+    return Tracked{entry.item, growth, clock.now - std::max(left, 0.0)};
+  };
+  const auto shrink = [&](const Tracked& entry) {
+    const Tracked shrinking = heading(entry, -1);
+    if (!clock.still_fading(shrinking.fade_start)) return;
+    tracked_->push_back(shrinking);
+    any_shrinking_ = true;
+  };
+  const Tracked added = grow ? Tracked{.growth = 1, .fade_start = clock.now} : Tracked{};
+  auto old = known.begin();
+  for (const ScatterItem& item : items) {
+    while (old != known.end() && order_of(old->item) < order_of(item)) shrink(*old++);
+    const bool was_there = old != known.end() && order_of(old->item) == order_of(item);
+    tracked_->emplace_back(was_there ? heading(*old++, 1) : added).item = item;
+  }
+  std::for_each(old, known.end(), shrink);
+}
+
+std::vector<SceneScatter> Instances::update(const WorldView& world, Region chunk,
+                                            std::span<const RiverReach> rivers, int fog_player,
+                                            FadeClock clock) {
+  const std::vector<Visibility> fog = read_visibility(world, fog_player, chunk);
+  std::vector<ScatterItem> items = world.read_scatter(chunk);
+  std::erase_if(items, [&](const ScatterItem& item) {
+    return fog[chunk.index(item.cell)] == Visibility::unseen;
+  });
+  track(items, clock);
+  // Shrinking items are placed too, so that they follow ground that moves.
+  items.clear();
+  for (const Tracked& entry : *tracked_) items.push_back(entry.item);
+  const auto placed = place_items(world, chunk, items, rivers);
+
+  const Point origin = world.grid().position({chunk.x, chunk.y});
+  std::vector<SceneScatter> scatters(world.recipe().scatters().size());
+  for (std::size_t k = 0; k < placed.size(); ++k) {
+    if (!placed[k]) continue;
+    const auto& [item, growth, fade_start] = (*tracked_)[k];
+    const float light =
+        fog[chunk.index(item.cell)] == Visibility::visible ? 1 : explored_brightness;
+    const auto [red, green, blue] = placed[k]->tint;
+    SceneInstance& instance = add_instance(scatters[item.scatter], *placed[k], origin);
+    instance.tint = {red * light, green * light, blue * light, 1};
+    instance.growth = static_cast<float>(growth);
+    instance.fade_start = fade_start;
+  }
+  return scatters;
 }
 
 }  // namespace detail::scene
