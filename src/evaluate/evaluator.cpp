@@ -50,7 +50,7 @@ std::uint64_t Evaluator::version(const recipe::Dependency& dependency, Chunk chu
   if (!dependency.live()) return 0;
   std::uint64_t sum = dependency.global_parts.any() ? state_.global_version(dependency) : 0;
   if (dependency.reach == 0) return sum + state_of(chunk).version(dependency.parts);
-  for (const Chunk near : chunks_near(engine_.spec.grid, chunk, dependency.reach)) {
+  for (const Chunk near : chunks_near(generator_.spec.grid, chunk, dependency.reach)) {
     sum += state_of(near).version(dependency.parts);
   }
   return sum;
@@ -72,12 +72,12 @@ SharedPlane<T> Evaluator::cached(std::uint64_t what, const recipe::Dependency& d
     }
   }
   const std::uint64_t now = version(dependency, chunk);
-  auto plane = std::static_pointer_cast<const Plane<T>>(engine_.cache.find(key, now));
+  auto plane = std::static_pointer_cast<const Plane<T>>(generator_.cache.find(key, now));
   if (!plane) {
     auto fresh = new_plane<T>();
     compute(fresh->data());
     plane = std::move(fresh);
-    if (keep == Keep::yes) engine_.cache.store(key, now, plane, sizeof(Plane<T>));
+    if (keep == Keep::yes) generator_.cache.store(key, now, plane, sizeof(Plane<T>));
   }
   if (hold && keep == Keep::yes) held_->emplace_back(key.what, plane);
   return plane;
@@ -130,7 +130,7 @@ void Evaluator::run(std::span<const NodeId> outputs, Chunk chunk, std::span<floa
   for (const NodeId node : routine.inputs) {
     inputs.push_back(owners.emplace_back(input(node, chunk, live)).get());
   }
-  formula::run(routine.program, engine_.simd, inputs, planes, chunk_rows);
+  formula::run(routine.program, generator_.simd, inputs, planes, chunk_rows);
 }
 
 std::shared_ptr<const void> Evaluator::input(NodeId node, Chunk chunk, bool for_live_routine) {
@@ -145,7 +145,7 @@ std::shared_ptr<const void> Evaluator::input(NodeId node, Chunk chunk, bool for_
     case LeafKind::random: {
       // Cache inputs of live routines, which run every tick. Other routines seldom run twice.
       const bool slow =
-          leaf.kind == LeafKind::noise && !noise::is_cheap(engine_.spec.noises[leaf.index]);
+          leaf.kind == LeafKind::noise && !noise::is_cheap(generator_.spec.noises[leaf.index]);
       if (slow || for_live_routine) return cells_of(values(node, chunk));
       break;
     }
@@ -158,23 +158,24 @@ std::shared_ptr<const void> Evaluator::input(NodeId node, Chunk chunk, bool for_
 
 void Evaluator::compute_leaf(NodeId node, Chunk chunk, float* plane) {
   const recipe::Leaf& leaf = graph_.leaves.at(node);
-  const recipe::Spec& spec = engine_.spec;
+  const recipe::Spec& spec = generator_.spec;
   switch (leaf.kind) {
     case LeafKind::column:
       return fill_by_cell(chunk, plane, [](Cell cell) { return static_cast<float>(cell.x); });
     case LeafKind::row:
       return fill_by_cell(chunk, plane, [](Cell cell) { return static_cast<float>(cell.y); });
     case LeafKind::random: {
-      const std::uint64_t stream =
-          hash_of(engine_.seed, Draw::formula, std::bit_cast<std::uint32_t>(leaf.numbers.front()));
+      const std::uint64_t stream = hash_of(generator_.seed, Draw::formula,
+                                           std::bit_cast<std::uint32_t>(leaf.numbers.front()));
       return fill_by_cell(chunk, plane,
                           [=](Cell cell) { return unit_float(cell_bits(stream, cell)); });
     }
-    case LeafKind::noise: return engine_.noises[leaf.index].fill(chunk, plane);
+    case LeafKind::noise: return generator_.noises[leaf.index].fill(chunk, plane);
     case LeafKind::map_input:
-      return copy_from_map(spec.grid, engine_.inputs.at(spec.inputs[leaf.index]), chunk, plane);
+      return copy_from_map(spec.grid, generator_.inputs.at(spec.inputs[leaf.index]), chunk, plane);
     case LeafKind::whole_map:
-      return copy_from_map(spec.grid, engine_.whole_maps.at(graph_.nodes[node].key), chunk, plane);
+      return copy_from_map(spec.grid, generator_.whole_maps.at(graph_.nodes[node].key), chunk,
+                           plane);
     case LeafKind::nearby: return compute_nearby_leaf(leaf, chunk, plane);
     case LeafKind::generated_biome:
     case LeafKind::live_biome:
@@ -210,22 +211,22 @@ void Evaluator::compute_nearby_leaf(const recipe::Leaf& leaf, Chunk chunk, float
   const float radius = leaf.numbers.front();
   const std::int32_t margin = landform::margin_of(function, radius);
   const std::size_t side = chunk_side + 2 * static_cast<std::size_t>(margin);
-  const Grid& grid = engine_.spec.grid;
+  const Grid& grid = generator_.spec.grid;
   const Cell origin = chunk.origin();
   std::vector<float> window(side * side);
   for (const ChunkSlice& slice :
        slices_of(grid, {origin.x, origin.y, chunk_side, chunk_side}, margin)) {
     copy_slice(slice, borrow(leaf.arguments.front(), slice.chunk), window.data(), side);
   }
-  landform::compute_nearby(function, radius, grid, chunk, window, engine_.simd, plane);
+  landform::compute_nearby(function, radius, grid, chunk, window, generator_.simd, plane);
 }
 
 void Evaluator::compute_biomes(NodeId winner, Chunk chunk, std::uint8_t* plane) {
   const auto indices = new_plane<float>();
   float* const cells = indices->data();
   run({&winner, 1}, chunk, {&cells, 1});
-  formula::to_bytes(indices->cells(), engine_.simd, plane);
-  clear_off_map(region_of(engine_.spec.grid, chunk), plane);
+  formula::to_bytes(indices->cells(), generator_.simd, plane);
+  clear_off_map(region_of(generator_.spec.grid, chunk), plane);
 }
 
 SharedPlane<std::uint8_t> Evaluator::biomes_of_leaf(NodeId leaf, Chunk chunk) {

@@ -10,6 +10,8 @@
 
 namespace ecotone::detail::evaluate {
 
+using state::State;
+
 /// A chunk's planes that never change, by key. Holding them here outlasts eviction from the cache.
 using HeldPlanes = std::vector<std::pair<std::uint64_t, std::shared_ptr<const void>>>;
 
@@ -20,9 +22,9 @@ enum class Keep : bool { no, yes };
 /// and use it on one thread under `StandardFloats`.
 class Evaluator {
  public:
-  Evaluator(const state::State& state, const state::Plan& plan)
-      : state_(state), engine_(*state.engine), plan_(plan), graph_(plan.graph()) {}
-  explicit Evaluator(const state::State& state) : Evaluator(state, *state.plan) {}
+  Evaluator(const State& state, const state::Plan& plan)
+      : state_(state), generator_(*state.generator), plan_(plan), graph_(plan.graph()) {}
+  explicit Evaluator(const State& state) : Evaluator(state, *state.plan) {}
 
   /// From now on, reads this chunk from `state`, which may be unfinished, and keeps the chunk's
   /// unchanging planes in `held`. Whole-map reads do not see `state`.
@@ -63,8 +65,8 @@ class Evaluator {
   void compute_biomes(formula::NodeId winner, Chunk chunk, std::uint8_t* plane);
   SharedPlane<std::uint8_t> biomes_of_leaf(formula::NodeId leaf, Chunk chunk);
 
-  const state::State& state_;
-  const state::Engine& engine_;
+  const State& state_;
+  const state::Generator& generator_;
   const state::Plan& plan_;
   const recipe::Graph& graph_;
   std::optional<Chunk> focused_;

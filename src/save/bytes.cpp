@@ -1,7 +1,5 @@
 #include "save/bytes.hpp"
 
-#include <algorithm>
-
 #include "base/fail.hpp"
 
 namespace ecotone::detail::save {
@@ -65,8 +63,6 @@ std::string ByteReader::text() {
   const std::span<const std::byte> bytes = block();
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
-
-void ByteReader::fill(std::span<std::byte> out) { std::ranges::copy(raw(out.size()), out.begin()); }
 
 void ByteReader::expect_end() const {
   if (!rest_.empty()) refuse("it has bytes left over");

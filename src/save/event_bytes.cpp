@@ -113,32 +113,34 @@ TimedEvent read_event(ByteReader& in) {
 }  // namespace detail::save
 
 std::vector<std::byte> encode_events(std::span<const TimedEvent> events) {
-  detail::save::check_event_count(events.size());
-  detail::save::ByteWriter out;
-  out.fixed(detail::save::events_mark);
-  out.natural(detail::save::events_format);
+  using namespace detail::save;
+  check_event_count(events.size());
+  ByteWriter out;
+  out.fixed(events_mark);
+  out.natural(events_format);
   out.natural(events.size());
-  for (const TimedEvent& event : events) detail::save::write_event(out, event);
-  out.fixed(detail::save::checksum(out.bytes()));
+  for (const TimedEvent& event : events) write_event(out, event);
+  out.fixed(checksum(out.bytes()));
   return std::move(out.bytes());
 }
 
 std::vector<TimedEvent> decode_events(std::span<const std::byte> bytes) {
-  detail::save::ByteReader in(bytes, "the list of events");
-  if (in.fixed<std::uint8_t>() != detail::save::events_mark) {
+  using namespace detail::save;
+  ByteReader in(bytes, "the list of events");
+  if (in.fixed<std::uint8_t>() != events_mark) {
     detail::fail(ErrorKind::data, "these bytes are not encoded events");
   }
-  if (const std::uint64_t format = in.natural(); format > detail::save::events_format) {
+  if (const std::uint64_t format = in.natural(); format > events_format) {
     detail::fail(ErrorKind::data,
                  "the events are in format {}, from a newer release of Ecotone; this one reads "
                  "format {}",
-                 format, detail::save::events_format);
+                 format, events_format);
   }
   std::vector<TimedEvent> events;
   const std::size_t count = in.count();
-  detail::save::check_event_count(count);
-  for (std::size_t left = count; left > 0; --left) events.push_back(detail::save::read_event(in));
-  const std::uint32_t expected = detail::save::checksum(bytes.first(bytes.size() - in.left()));
+  check_event_count(count);
+  for (std::size_t left = count; left > 0; --left) events.push_back(read_event(in));
+  const std::uint32_t expected = checksum(bytes.first(bytes.size() - in.left()));
   if (in.fixed<std::uint32_t>() != expected) in.refuse("its checksum does not match");
   in.expect_end();
   return events;

@@ -1,16 +1,16 @@
 #include "ecotone/save.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <optional>
+#include <tuple>
 
 #include "base/fail.hpp"
 #include "base/file.hpp"
 #include "ecotone/limits.hpp"
 #include "save/archive.hpp"
-#include "save/cell_bytes.hpp"
 #include "save/event_bytes.hpp"
-#include "save/override_bytes.hpp"
 #include "state/access.hpp"
 #include "state/channels.hpp"
 #include "world/restore.hpp"
@@ -159,16 +159,44 @@ std::vector<Resource> read_resources(ByteReader& in) {
   return resources;
 }
 
-void write_cause(ByteWriter& out, const std::pair<const Chunk, state::ChunkState>& entry) {
-  if (entry.second.cause == state::PushCause::neighbour) return;
-  write_place(out, entry.first);
-  out.natural(static_cast<std::uint64_t>(entry.second.cause));
+void write_cause(ByteWriter& out, const state::ChunkState& chunk) {
+  if (chunk.cause == state::PushCause::neighbour) return;
+  write_place(out, chunk.chunk);
+  out.natural(static_cast<std::uint64_t>(chunk.cause));
 }
 
 void read_cause(ByteReader& in, std::map<Chunk, state::ChunkState>& chunks) {
   const auto found = chunks.find(read_place(in));
   if (found == chunks.end()) in.refuse("a cause has no chunk");
-  found->second.cause = in.choice(state::PushCause::feedback);
+  constexpr auto last = static_cast<std::uint64_t>(state::PushCause::feedback);
+  found->second.cause = static_cast<state::PushCause>(in.natural(last));
+}
+
+void write_override(ByteWriter& out, const recipe::Override& set) {
+  out.text(set.text());
+  out.flag(set.adds);
+}
+
+recipe::Override read_override(ByteReader& in) {
+  const std::string text = in.text();
+  std::vector<recipe::Override> keys;
+  try {
+    recipe::record_override(recipe::parse_override(text), {}, keys);
+  } catch (const Error& error) {
+    in.refuse(error.what());
+  }
+  if (keys.size() != 1) in.refuse("an override has several keys");
+  keys.front().adds = in.flag();
+  return keys.front();
+}
+
+template <class T, class Key>
+std::vector<T> sorted_by(const SharedMap<T>& map, Key key) {
+  std::vector<T> items;
+  items.reserve(map.size());
+  map.for_each([&](const T& item) { items.push_back(item); });
+  std::ranges::sort(items, std::less(), key);
+  return items;
 }
 
 /// Cuts a list into sections, so that little of a large world is unpacked at once.
@@ -204,10 +232,36 @@ world::WorldParts read_world(ByteReader& in) {
 }
 
 /// Format 1 does not record which settings and inputs the game chose, so assume that it chose all
-/// that it could have.
+/// that it could have: the inputs, the grid, the params, and the usual overrides that agree.
 void migrate_format_1(world::WorldParts& parts, std::span<const std::string> usual_overrides) {
-  parts.overrides = overrides_of_format_1(Access::compiled(parts.recipe).spec, usual_overrides);
   for (const auto& input : parts.inputs) parts.given_inputs.insert(input.first);
+  const recipe::TomlNode root = recipe::parse_toml({.text = parts.recipe.text()});
+  std::vector<recipe::Override>& overrides = parts.overrides;
+  overrides.clear();
+  for (const recipe::TomlNode& section : root.children) {
+    for (const recipe::TomlNode& entry : section.children) {
+      const bool of_grid = entry.key == "size" || entry.key == "grid" || entry.key == "wrap";
+      if (section.key == "params" || (section.key == "world" && of_grid))
+        overrides.push_back({{section.key, entry.key}, recipe::toml_value(entry)});
+    }
+  }
+  std::vector<recipe::Override> candidates;
+  for (const std::string& text : usual_overrides) {
+    try {
+      // Parsed against an empty recipe, so that each may add its entry, as it could in 0.1.
+      recipe::record_override(recipe::parse_override(text), {}, candidates);
+    } catch (const Error&) {
+      // One that does not parse cannot have made this world.
+      continue;
+    }
+  }
+  for (const recipe::Override& set : candidates) {
+    const recipe::TomlNode* node = root.find_path(set.path);
+    const bool agrees =
+        node != nullptr ? recipe::toml_value(*node) == set.value : set.value == "false";
+    if (agrees && std::ranges::count(overrides, set.path, &recipe::Override::path) == 0)
+      overrides.push_back(set);
+  }
 }
 
 /// Gives the recipe its overrides and its images. A save holds an image as its decoded cells.
@@ -263,34 +317,56 @@ bool read_list(std::string_view tag, ByteReader& in, world::WorldParts& parts) {
 std::vector<std::byte> save_to_bytes(const WorldView& world) {
   using namespace detail;
   using namespace detail::save;
-  const world::WorldParts parts = world::parts_of(world);
+  const Snapshot moment = world.snapshot();
+  const auto now = Access::state(moment);
+  const state::Generator& generator = *now->generator;
+  const auto chunks = sorted_by(now->chunks, &state::ChunkState::chunk);
+  const auto fog = sorted_by(Access::fog(moment)->chunks(), [](const state::FogChunk& seen) {
+    return std::tuple(seen.player, seen.chunk.y, seen.chunk.x);
+  });
   ByteWriter head;
-  head.natural(parts.seed);
-  head.natural(parts.tick);
-  head.text(parts.recipe.text());
+  head.natural(generator.seed);
+  head.natural(now->tick);
+  head.text(generator.recipe.text());
 
   ArchiveWriter archive;
   archive.add(world_tag, head.bytes());
-  add_list(archive, input_tag, parts.inputs, write_input);
-  add_list(archive, sources_tag, parts.sources, write_source);
+  add_list(archive, input_tag, generator.inputs, write_input);
+  add_list(archive, sources_tag, moment.sources(), write_source);
   for (const std::string_view tag : channel_sections()) {
-    add_list(archive, tag, parts.chunks,
-             [&](ByteWriter& out, const auto& entry) { write_chunk(out, tag, entry.second); });
+    add_list(archive, tag, chunks,
+             [&](ByteWriter& out, const auto& chunk) { write_chunk(out, tag, chunk); });
   }
-  add_list(archive, events_tag, parts.queued, write_event);
-  add_list(archive, fog_tag, parts.fog, write_fog);
-  add_list(archive, overrides_tag, parts.overrides, write_override);
-  add_list(archive, given_inputs_tag, parts.given_inputs,
+  add_list(archive, events_tag, moment.queued_events(), write_event);
+  add_list(archive, fog_tag, fog, write_fog);
+  add_list(archive, overrides_tag, generator.spec.overrides, write_override);
+  add_list(archive, given_inputs_tag, generator.given_inputs,
            [](ByteWriter& out, const std::string& name) { out.text(name); });
-  add_list(archive, causes_tag, parts.chunks, write_cause);
-  if (parts.push_shifts != state::PushShifts{})
-    archive.add(shifts_tag, std::as_bytes(std::span(parts.push_shifts)));
-  if (parts.resources) {
+  add_list(archive, causes_tag, chunks, write_cause);
+  if (now->push_shifts != state::PushShifts{})
+    archive.add(shifts_tag, std::as_bytes(std::span(now->push_shifts)));
+  if (now->resources) {
     ByteWriter out;
-    write_resources(out, *parts.resources);
+    write_resources(out, now->resources->list);
     archive.add(resources_tag, out.bytes());
   }
   return archive.finish();
+}
+
+StagedSave::StagedSave(const WorldView& world, const std::filesystem::path& file) {
+  const std::vector<std::byte> bytes = save_to_bytes(world);
+  file_ = std::make_unique<detail::AtomicFile>(file);
+  file_->write(bytes);
+  file_->finish();
+}
+StagedSave::StagedSave(StagedSave&&) noexcept = default;
+StagedSave& StagedSave::operator=(StagedSave&&) noexcept = default;
+StagedSave::~StagedSave() = default;
+
+void StagedSave::commit() {
+  if (!file_) detail::fail(ErrorKind::argument, "the save is already committed");
+  file_->commit();
+  file_.reset();
 }
 
 void save(const WorldView& world, const std::filesystem::path& file) {

@@ -23,9 +23,10 @@ struct Access {
   static const std::shared_ptr<const state::Fog>& fog(const Snapshot& snapshot) {
     return snapshot.fog_;
   }
+  /// Without a queue and fog, it serves only to read cells.
   static Snapshot snapshot(std::shared_ptr<const state::State> state,
-                           std::shared_ptr<const state::EventQueue> queue,
-                           std::shared_ptr<const state::Fog> fog) {
+                           std::shared_ptr<const state::EventQueue> queue = nullptr,
+                           std::shared_ptr<const state::Fog> fog = nullptr) {
     return {std::move(state), std::move(queue), std::move(fog)};
   }
 };

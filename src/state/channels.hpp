@@ -4,22 +4,48 @@
 #include <limits>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <tuple>
 #include <type_traits>
 #include <vector>
 
 #include "base/fail.hpp"
+#include "formula/program.hpp"
 #include "influence/fixed_point.hpp"
-#include "state/chunk_check.hpp"
-#include "state/chunk_migration.hpp"
-#include "state/entries.hpp"
+#include "state/chunk_state.hpp"
+#include "state/migration.hpp"
 
 /// The table of the kinds of per-chunk state. Versions, hashes, comparisons, saves, validation and
 /// patches all loop over it.
 namespace ecotone::detail::state {
 
 inline constexpr std::string_view first_section = "CHNK";
+
+/// Refuses a save unless the condition holds.
+inline void require(bool holds, std::string_view fault) {
+  if (!holds) throw Error(ErrorKind::data, std::string(fault));
+}
+
+/// Validates the planes that a save holds for one chunk.
+struct ChunkCheck {
+  const recipe::Spec& spec;
+  Region on_map;
+
+  /// Throws unless every cell is in this range, and is 0 off the map. Null if all are 0.
+  template <class T>
+  [[nodiscard]] SharedPlane<T> within(const SharedPlane<T>& plane, double low, double high) const {
+    if (same_cells<T>(plane, nullptr)) return nullptr;
+    auto expected = copy_of(plane);
+    clear_off_map(on_map, expected->data());
+    for (T& cell : expected->cells()) {
+      if constexpr (std::is_same_v<T, float>) cell = formula::canonical(cell);
+      cell = std::clamp(cell, static_cast<T>(low), static_cast<T>(high));
+    }
+    require(same_cells<T>(plane, expected), "a cell holds a number out of its range");
+    return plane;
+  }
+};
 
 template <class Entry>
 struct Channel {
@@ -62,7 +88,7 @@ inline constexpr LossType lost_edits{LossKind::edits, "edits of"};
 inline constexpr LossType lost_pins{LossKind::pins, "pins of the biome"};
 
 inline Push check_push(const ChunkCheck& check, const Push& push) {
-  require(push.owner >= nobody && push.owner < check.spec().layers[push.index].owners,
+  require(push.owner >= nobody && push.owner < check.spec.layers[push.index].owners,
           "a push has an owner that its layer does not have");
   return {push.index, push.owner,
           check.within(push.plane, -influence::largest_push, influence::largest_push)};
@@ -118,7 +144,7 @@ inline void carry_edit(ChunkMigration& /*migration*/, const EditPlanes& old, std
 }
 
 inline BytePlane check_pins(const ChunkCheck& check, const BytePlane& pins) {
-  return check.within(pins, 0, check.spec().biomes.size());
+  return check.within(pins, 0, check.spec.biomes.size());
 }
 
 inline void carry_pins(ChunkMigration& migration, const BytePlane& old, std::size_t /*index*/,
@@ -136,7 +162,7 @@ inline void carry_pins(ChunkMigration& migration, const BytePlane& old, std::siz
 }
 
 inline BytePlane check_candidates(const ChunkCheck& check, const BytePlane& biomes) {
-  return check.within(biomes, 0, check.spec().biomes.size() - 1);
+  return check.within(biomes, 0, check.spec.biomes.size() - 1);
 }
 
 /// Keeps a plane of zeros, which means that every cell has the first biome.
@@ -147,7 +173,7 @@ inline BytePlane check_biomes(const ChunkCheck& check, const BytePlane& biomes) 
 
 inline SharedPlane<std::uint16_t> check_candidate_ticks(const ChunkCheck& check,
                                                         const SharedPlane<std::uint16_t>& ticks) {
-  return check.within(ticks, 0, std::max(check.spec().settle - 1, 0));
+  return check.within(ticks, 0, std::max(check.spec.settle - 1, 0));
 }
 
 /// Saves and state hashes depend on the order of the rows, so new rows go at the end.

@@ -7,47 +7,10 @@
 #include "state/channels.hpp"
 
 namespace ecotone::detail::state {
-namespace {
-
-/// `hash_of`, one integer at a time.
-class Hasher {
- public:
-  template <class Integer>
-  constexpr Hasher& add(Integer integer) {
-    state_ = hash() ^ static_cast<std::uint64_t>(integer);
-    return *this;
-  }
-  template <class T>
-  Hasher& add(const SharedPlane<T>& plane) {
-    return add(plane ? plane->hash() : 0);
-  }
-  [[nodiscard]] constexpr std::uint64_t hash() const {
-    return scramble(state_ + 0x9e3779b97f4a7c15U);
-  }
-
- private:
-  std::uint64_t state_ = 0;
-};
-static_assert(Hasher().add(-1).add(2).hash() == hash_of(-1, 2));
-
-}  // namespace
 
 std::span<const Push> ChunkState::pushes_on(std::size_t layer) const {
-  const auto first =
-      std::find_if(pushes.begin(), pushes.end(), [&](const Push& p) { return p.index >= layer; });
+  const auto first = std::ranges::find_if(pushes, [&](const Push& p) { return p.index >= layer; });
   return {first, std::find_if(first, pushes.end(), [&](const Push& p) { return p.index > layer; })};
-}
-
-const SharedPlane<std::int32_t>& ChunkState::push(std::size_t layer, int owner) const {
-  return find_entry(pushes, {layer, owner}).plane;
-}
-
-bool ChunkState::set_push(std::size_t layer, int owner, SharedPlane<std::int32_t> plane) {
-  return set_entry(pushes, {layer, owner, std::move(plane)});
-}
-
-const EditPlanes& ChunkState::edit(std::size_t editable) const {
-  return find_entry(edits, {editable, nobody});
 }
 
 bool ChunkState::empty() const {
@@ -72,24 +35,26 @@ std::uint64_t ChunkState::version(const recipe::StateParts& parts) const {
 /// State hashes never change between releases. So the channels of the first section keep their
 /// layout, with single planes before lists, and any other channel adds nothing while it is empty.
 std::uint64_t ChunkState::hash() const {
-  Hasher head;
-  head.add(chunk.x).add(chunk.y);
+  std::uint64_t result = hash_of(chunk.x, chunk.y);
+  const auto add_plane = [&](const auto& plane) {
+    result = hash_append(result, plane ? plane->hash() : 0);
+  };
   for_each_channel([&]<class Entry>(const Channel<Entry>& channel) {
     if constexpr (!Indexed<Entry>) {
-      if (channel.section == first_section) head.add(this->*channel.store);
+      if (channel.section == first_section) add_plane(this->*channel.store);
     }
   });
-  std::uint64_t result = head.add(pushes.size()).hash();
-  int row = 0;
+  result = hash_append(result, pushes.size());
+  std::uint64_t row = 0;
   for_each_channel([&]<class Entry>(const Channel<Entry>& channel) {
     ++row;
     if (!Indexed<Entry> && channel.section == first_section) return;
     for (const Entry& entry : channel.entries(*this)) {
-      Hasher next;
-      next.add(result).add(key_of(entry).first);
-      if constexpr (Owned<Entry>) next.add(entry.owner);
-      for_each_plane([&](const auto& plane) { next.add(plane); }, entry);
-      result = (channel.section == first_section ? next : next.add(row)).hash();
+      result = hash_of(result, key_of(entry).first);
+      if constexpr (Owned<Entry>)
+        result = hash_append(result, static_cast<std::uint64_t>(entry.owner));
+      for_each_plane(add_plane, entry);
+      if (channel.section != first_section) result = hash_append(result, row);
     }
   });
   return result;

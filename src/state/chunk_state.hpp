@@ -1,11 +1,14 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
+#include "base/hash.hpp"
 #include "ecotone/event.hpp"
 #include "grid/plane.hpp"
 #include "recipe/dependency.hpp"
@@ -31,6 +34,65 @@ struct EditPlanes {
 
   static constexpr std::array planes{&EditPlanes::cover, &EditPlanes::addition};
 };
+
+// One interface to the entries of every channel. A channel of one plane counts as a list whose
+// only entry is that plane, with the index 0.
+
+template <class Entry>
+concept Indexed = requires(Entry entry) { entry.index; };
+template <class Entry>
+concept Owned = requires(Entry entry) { entry.owner; };
+
+/// The index and the owner.
+template <class Entry>
+std::pair<std::size_t, int> key_of(const Entry& entry) {
+  std::pair<std::size_t, int> key{0, nobody};
+  if constexpr (Indexed<Entry>) key.first = entry.index;
+  if constexpr (Owned<Entry>) key.second = entry.owner;
+  return key;
+}
+
+/// Calls `visit` with each plane of one entry, or with each pair of planes of two.
+template <class Visit, class Entry, class... Other>
+void for_each_plane(Visit visit, Entry& entry, Other&... other) {
+  if constexpr (Indexed<Entry>) {
+    for (const auto plane : Entry::planes) visit(entry.*plane, other.*plane...);
+  } else {
+    visit(entry, other...);
+  }
+}
+
+template <class List>
+auto first_not_before(List& list, std::pair<std::size_t, int> key) {
+  return std::ranges::find_if(list, [&](const auto& entry) { return key_of(entry) >= key; });
+}
+
+/// Gives an entry with null planes if the list has none with this key.
+template <class Entry>
+const Entry& find_entry(const std::vector<Entry>& list, std::pair<std::size_t, int> key) {
+  static const Entry none;
+  const auto at = first_not_before(list, key);
+  return at != list.end() && key_of(*at) == key ? *at : none;
+}
+
+/// Planes of zeros are dropped, and unchanged planes keep their address. Returns whether any cell
+/// changed.
+template <class Entry>
+bool set_entry(std::vector<Entry>& list, Entry entry) {
+  auto at = first_not_before(list, key_of(entry));
+  if (at == list.end() || key_of(*at) != key_of(entry)) {
+    at = list.insert(at, Entry{entry.index});
+    if constexpr (Owned<Entry>) at->owner = entry.owner;
+  }
+  bool changed = false;
+  bool empty = true;
+  for (const auto plane : Entry::planes) {
+    changed |= update_plane((*at).*plane, std::move(entry.*plane));
+    empty = empty && !((*at).*plane);
+  }
+  if (empty) list.erase(at);
+  return changed;
+}
 
 /// Why a chunk of an infinite world holds pushes. It tells runaway feedback from a busy game.
 enum class PushCause : std::uint8_t {
@@ -65,16 +127,28 @@ struct ChunkState {
 
   /// The owners' pushes on one layer.
   [[nodiscard]] std::span<const Push> pushes_on(std::size_t layer) const;
-  [[nodiscard]] const SharedPlane<std::int32_t>& push(std::size_t layer, int owner) const;
+  [[nodiscard]] const SharedPlane<std::int32_t>& push(std::size_t layer, int owner) const {
+    return find_entry(pushes, {layer, owner}).plane;
+  }
   /// Returns whether any cell changed.
-  bool set_push(std::size_t layer, int owner, SharedPlane<std::int32_t> plane);
-  [[nodiscard]] const EditPlanes& edit(std::size_t editable) const;
+  bool set_push(std::size_t layer, int owner, SharedPlane<std::int32_t> plane) {
+    return set_entry(pushes, {layer, owner, std::move(plane)});
+  }
+  [[nodiscard]] const EditPlanes& edit(std::size_t editable) const {
+    return find_entry(edits, {editable, nobody});
+  }
 
   [[nodiscard]] bool empty() const;
   /// Changes whenever one of those parts does; 0 if the chunk has none of them.
   [[nodiscard]] std::uint64_t version(const recipe::StateParts& parts) const;
   [[nodiscard]] std::uint64_t hash() const;
 };
+
+/// `hash_of`, one integer at a time.
+constexpr std::uint64_t hash_append(std::uint64_t hash, std::uint64_t integer) {
+  return scramble((hash ^ integer) + 0x9e3779b97f4a7c15U);
+}
+static_assert(hash_append(hash_of(1, 2), 3) == hash_of(1, 2, 3));
 
 /// Compares planes by address, so it may list a part whose cells are equal.
 [[nodiscard]] recipe::StateParts differing_parts(const ChunkState& a, const ChunkState& b);

@@ -1,8 +1,10 @@
 #include "state/event_queue.hpp"
 
 #include "base/fail.hpp"
+#include "base/hash.hpp"
+#include "base/shared_map.hpp"
 #include "ecotone/limits.hpp"
-#include "state/state.hpp"
+#include "state/events.hpp"
 
 namespace ecotone::detail::state {
 namespace {

@@ -16,23 +16,22 @@ Plan::Plan(Recipe recipe, std::set<std::size_t> edited, std::optional<recipe::Gr
   graph_ = own_graph_ ? &*own_graph_ : &compiled.graph;
 }
 
-Plan::Query Plan::query(std::string_view formula) const {
+Query Plan::query(std::string_view formula) const {
   constexpr std::size_t most_remembered = 256;
-  if (const auto named = graph_->values.find(formula); named != graph_->values.end()) {
-    return {nullptr, named->second};
-  }
+  if (const auto named = graph_->values.find(formula); named != graph_->values.end())
+    return query(named->second);
   const std::lock_guard lock(mutex_);
   if (const auto known = queries_.find(formula); known != queries_.end()) return known->second;
   if (queries_.size() >= most_remembered) queries_.clear();
   return queries_.emplace(formula, extend(formula)).first->second;
 }
 
-Plan::Query Plan::extend(std::string_view formula) const {
+Query Plan::extend(std::string_view formula) const {
   const StandardFloats floats;
   const formula::Formula parsed = formula::loose_formula(formula);
   recipe::Graph graph = *graph_;
   const recipe::Term term = recipe::lower(parsed, Access::compiled(recipe_).spec, graph);
-  if (graph.nodes.size() == graph_->nodes.size()) return {nullptr, term};
+  if (graph.nodes.size() == graph_->nodes.size()) return query(term);
   const auto first_new =
       graph.leaves.lower_bound(static_cast<formula::NodeId>(graph_->nodes.size()));
   if (std::any_of(first_new, graph.leaves.end(), [](const auto& entry) {
@@ -42,7 +41,8 @@ Plan::Query Plan::extend(std::string_view formula) const {
         0, "whole-map functions run when a world is created; make this one a field of the recipe");
   }
   graph.trace_dependencies();
-  return {std::make_shared<Plan>(recipe_, edited_, std::move(graph)), term};
+  const auto extension = std::make_shared<Plan>(recipe_, edited_, std::move(graph));
+  return {extension.get(), term, extension};
 }
 
 const formula::Routine& Plan::routine(std::span<const formula::NodeId> outputs) const {

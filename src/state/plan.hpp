@@ -12,20 +12,19 @@
 
 namespace ecotone::detail::state {
 
+class Plan;
+
+/// A formula, ready to be read. It is valid for as long as the plan that made it.
+struct Query {
+  const Plan* plan = nullptr;
+  recipe::Term term{};
+  /// Owns `plan`, if the formula needs nodes that the queried plan lacks.
+  std::shared_ptr<const Plan> extension{};
+};
+
 /// A graph, and the programs compiled from it so far. Safe from any thread.
 class Plan {
  public:
-  /// A formula, ready to be read.
-  struct Query {
-    /// A larger plan, if the formula needs nodes that the queried plan lacks.
-    std::shared_ptr<const Plan> extension;
-    recipe::Term term;
-
-    [[nodiscard]] const Plan& plan(const Plan& asked) const {
-      return extension ? *extension : asked;
-    }
-  };
-
   explicit Plan(Recipe recipe, std::set<std::size_t> edited = {},
                 std::optional<recipe::Graph> graph = {});
 
@@ -33,6 +32,7 @@ class Plan {
   [[nodiscard]] const std::set<std::size_t>& edited() const { return edited_; }
 
   [[nodiscard]] Query query(std::string_view formula) const;
+  [[nodiscard]] Query query(const recipe::Term& term) const { return {this, term}; }
   /// If any output is live, named values that never change become inputs, so they can be cached.
   [[nodiscard]] const formula::Routine& routine(std::span<const formula::NodeId> outputs) const;
 

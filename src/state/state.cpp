@@ -24,7 +24,7 @@ KeptResources::KeptResources(std::vector<Resource> kept) : list(std::move(kept))
 }
 
 std::uint64_t State::origin_hash() const {
-  return resources ? hash_of(engine->hash, resources->hash) : engine->hash;
+  return resources ? hash_of(generator->hash, resources->hash) : generator->hash;
 }
 
 double State::push_scale(std::size_t layer) const {
@@ -32,7 +32,7 @@ double State::push_scale(std::size_t layer) const {
 }
 
 double State::claim(std::size_t layer) const {
-  return engine->spec.layers[layer].claim / push_scale(layer);
+  return generator->spec.layers[layer].claim / push_scale(layer);
 }
 
 std::uint64_t State::global_version(const recipe::Dependency& dependency) const {
@@ -94,6 +94,35 @@ void compare_chunks(const State& before, const State& after,
       [&](std::uint64_t /*key*/, const ChunkState* a, const ChunkState* b) {
         visit((a != nullptr ? a : b)->chunk, or_empty(a), or_empty(b));
       });
+}
+
+Difference::Difference(const State& before, const State& after)
+    : grid_(after.spec().grid), parts_(differing_variables(before, after)) {
+  compare_chunks(before, after, [&](Chunk chunk, const ChunkState& a, const ChunkState& b) {
+    const recipe::StateParts parts = differing_parts(a, b);
+    if (parts.any()) chunks_.push_back({chunk, parts});
+    parts_ |= parts;
+  });
+  std::ranges::sort(chunks_, std::less(), &ChangedChunk::chunk);
+}
+
+std::optional<std::vector<Region>> Difference::stale(const recipe::Dependency& dependency) const {
+  std::vector<Chunk> found;
+  if ((dependency.global_parts & parts_).any()) {
+    if (!grid_.finite()) return std::nullopt;
+    for (const ChunkSlice& slice : slices_of(grid_, grid_.bounds())) found.push_back(slice.chunk);
+  }
+  for (const auto& [chunk, parts] : chunks_) {
+    if ((dependency.parts & parts).none()) continue;
+    const std::vector<Chunk> near = chunks_near(grid_, chunk, dependency.reach);
+    found.insert(found.end(), near.begin(), near.end());
+  }
+  std::sort(found.begin(), found.end());
+  found.erase(std::unique(found.begin(), found.end()), found.end());
+  std::vector<Region> regions;
+  regions.reserve(found.size());
+  for (const Chunk chunk : found) regions.push_back(region_of(grid_, chunk));
+  return regions;
 }
 
 }  // namespace ecotone::detail::state

@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -15,7 +16,7 @@
 #include "ecotone/event.hpp"
 #include "ecotone/placement.hpp"
 #include "state/chunk_state.hpp"
-#include "state/engine.hpp"
+#include "state/generator.hpp"
 #include "state/plan.hpp"
 
 namespace ecotone::detail::state {
@@ -32,8 +33,6 @@ struct Source {
 };
 
 [[nodiscard]] inline std::uint64_t source_key(std::string_view id) { return hash_text(id); }
-
-[[nodiscard]] std::uint64_t hash_event(const Event& event);
 
 /// Resources that stayed where they were when the recipe changed.
 struct KeptResources {
@@ -59,9 +58,9 @@ struct MapVersions {
 /// One whole tick of a world. It never changes once published. The next tick starts as a copy, and
 /// shares all that stays the same.
 struct State {
-  std::shared_ptr<const state::Engine> engine;
+  std::shared_ptr<const Generator> generator;
   /// Its graph reads the edits of every value that has any.
-  std::shared_ptr<const state::Plan> plan;
+  std::shared_ptr<const Plan> plan;
   std::uint64_t tick = 0;
   SharedMap<ChunkState> chunks{};
   /// By `source_key`.
@@ -77,6 +76,10 @@ struct State {
   std::map<std::size_t, float> variables{};
   /// Reset by `put`, which is therefore the only way to change `chunks`.
   mutable MapVersions map_versions{};
+
+  [[nodiscard]] const recipe::Spec& spec() const { return generator->spec; }
+  [[nodiscard]] const recipe::Graph& graph() const { return plan->graph(); }
+  [[nodiscard]] Executor& executor() const { return *generator->runtime.executor; }
 
   /// Hashes what no tick changes: the recipe, seed, inputs and resources.
   [[nodiscard]] std::uint64_t origin_hash() const;
@@ -100,5 +103,29 @@ struct State {
 /// Calls `visit(chunk, before, after)` for the chunks that may differ.
 void compare_chunks(const State& before, const State& after,
                     const std::function<void(Chunk, const ChunkState&, const ChunkState&)>& visit);
+
+struct ChangedChunk {
+  Chunk chunk;
+  recipe::StateParts parts;
+};
+
+/// The parts that differ between two states of one generated world.
+class Difference {
+ public:
+  Difference(const State& before, const State& after);
+
+  [[nodiscard]] bool empty() const { return parts_.none(); }
+  /// Row by row. A change to a variable adds no chunk.
+  [[nodiscard]] const std::vector<ChangedChunk>& chunks() const { return chunks_; }
+  /// The chunks in which a value with this dependency may differ, row by row. Nothing if that is
+  /// every chunk of an infinite world.
+  [[nodiscard]] std::optional<std::vector<Region>> stale(
+      const recipe::Dependency& dependency) const;
+
+ private:
+  Grid grid_;
+  recipe::StateParts parts_;
+  std::vector<ChangedChunk> chunks_;
+};
 
 }  // namespace ecotone::detail::state

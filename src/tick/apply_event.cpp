@@ -8,8 +8,8 @@
 
 #include "base/fail.hpp"
 #include "influence/fixed_point.hpp"
-#include "state/entries.hpp"
-#include "state/event_check.hpp"
+#include "state/chunk_state.hpp"
+#include "state/events.hpp"
 #include "tick/simulator.hpp"
 
 namespace ecotone::detail::tick {
@@ -18,7 +18,7 @@ namespace ecotone::detail::tick {
 class Simulator::EventHandler {
  public:
   explicit EventHandler(Simulator& simulator)
-      : simulator_(simulator), draft_(simulator.draft_), spec_(draft_.engine->spec) {}
+      : simulator_(simulator), draft_(simulator.draft_), spec_(draft_.spec()) {}
 
   void operator()(const AddSource& event) {
     const std::string& id = event.options.id;
@@ -48,36 +48,37 @@ class Simulator::EventHandler {
   }
 
   void operator()(const Pulse& event) {
-    const recipe::Graph& graph = draft_.plan->graph();
+    const recipe::Graph& graph = draft_.graph();
     const auto reads_biomes = [&](const recipe::LayerNodes& layer) {
       return graph.dependencies[layer.cost].reads(recipe::biome_part);
     };
     if (simulator_.edited_start_ || std::ranges::any_of(graph.layers, reads_biomes))
       simulator_.follow_events_now();
     const std::size_t kind = index_of(spec_.sources, "source", event.kind);
-    std::map<Chunk, state::ChunkState> touched;
+    std::map<Chunk, ChunkState> touched;
     for (const LayerFootprint& emitted : emit(draft_, kind, event.route, event.options)) {
       for (const influence::Patch& patch : emitted.footprint.patches) {
-        state::ChunkState& chunk =
+        ChunkState& chunk =
             touched.try_emplace(patch.chunk, draft_.copy_of(patch.chunk)).first->second;
         const influence::Contribution contribution = emitted.contribution(draft_, patch);
         auto push = new_plane<std::int32_t>();
         if (influence::sum_contributions(data_or_zeros(chunk.push(emitted.layer, emitted.owner)),
-                                         {&contribution, 1}, draft_.engine->simd, push->data())) {
+                                         {&contribution, 1}, draft_.generator->simd,
+                                         push->data())) {
           simulator_.saturated_.set(emitted.layer);
         }
         const bool changed = chunk.set_push(emitted.layer, emitted.owner, std::move(push));
-        if (changed && !spec_.grid.finite()) chunk.cause = state::PushCause::source;
+        if (changed && !spec_.grid.finite()) chunk.cause = PushCause::source;
       }
     }
     for (auto& entry : touched) put(std::move(entry.second));
   }
 
   void operator()(const Edit& event) {
-    const std::size_t editable = state::editable_index(draft_.engine->compiled, event.name);
+    const std::size_t editable = state::editable_index(draft_.generator->compiled, event.name);
     simulator_.edited_start_ = draft_.tick == 0;
     if (!draft_.plan->edited().contains(editable)) plan_for_edit(editable);
-    paint(event.at, event.radius, [&](state::ChunkState& chunk, const std::vector<Cell>& cells) {
+    paint(event.at, event.radius, [&](ChunkState& chunk, const std::vector<Cell>& cells) {
       auto covers = copy_of(chunk.edit(editable).cover);
       auto additions = copy_of(chunk.edit(editable).addition);
       for (const Cell cell : cells) {
@@ -120,7 +121,7 @@ class Simulator::EventHandler {
   }
 
   /// Stores a changed chunk, and wakes whatever reads it.
-  void put(state::ChunkState chunk) {
+  void put(ChunkState chunk) {
     simulator_.schedule_.changed(chunk.chunk,
                                  state::differing_parts(draft_.at(chunk.chunk), chunk));
     draft_.put(std::move(chunk));
@@ -131,17 +132,17 @@ class Simulator::EventHandler {
   void paint(Cell centre, double radius, Change change) {
     std::map<Chunk, std::vector<Cell>> cells;
     for (const Cell cell : spec_.grid.range(centre, radius)) cells[chunk_of(cell)].push_back(cell);
-    std::vector<state::ChunkState> chunks;
+    std::vector<ChunkState> chunks;
     chunks.reserve(cells.size());
     for (const auto& [chunk, inside] : cells)
       change(chunks.emplace_back(draft_.copy_of(chunk)), inside);
-    for (state::ChunkState& chunk : chunks) put(std::move(chunk));
+    for (ChunkState& chunk : chunks) put(std::move(chunk));
   }
 
   /// Pins cells to a biome or, without one, unpins them. Their biomes change without settling.
   void set_pins(Cell centre, double radius, std::optional<std::uint8_t> biome) {
     evaluate::Evaluator evaluator(draft_);
-    paint(centre, radius, [&](state::ChunkState& chunk, const std::vector<Cell>& cells) {
+    paint(centre, radius, [&](ChunkState& chunk, const std::vector<Cell>& cells) {
       if (!biome && !chunk.pins) return;
       const SharedPlane<std::uint8_t> winners = biome ? nullptr : evaluator.winners(chunk.chunk);
       auto pins = copy_of(chunk.pins);
@@ -168,14 +169,14 @@ class Simulator::EventHandler {
     std::set<std::size_t> edited = draft_.plan->edited();
     edited.insert(editable);
     const auto before = std::exchange(
-        draft_.plan, std::make_shared<state::Plan>(draft_.engine->recipe, std::move(edited)));
+        draft_.plan, std::make_shared<state::Plan>(draft_.generator->recipe, std::move(edited)));
     simulator_.schedule_.listen(draft_);
     // A resistance that was fixed may now change, so every footprint has to start tracking it.
     const auto cost_key = [](const recipe::Graph& graph, std::size_t layer) {
       return graph.nodes[graph.layers[layer].cost].key;
     };
     for (std::size_t layer = 0; layer < spec_.layers.size(); ++layer) {
-      if (cost_key(before->graph(), layer) == cost_key(draft_.plan->graph(), layer)) continue;
+      if (cost_key(before->graph(), layer) == cost_key(draft_.graph(), layer)) continue;
       simulator_.schedule_.forget_costs();
       draft_.sources.for_each([&](const state::Source& source) {
         simulator_.footprints_.mark_stale(state::source_key(source.added.options.id));
@@ -185,7 +186,7 @@ class Simulator::EventHandler {
   }
 
   Simulator& simulator_;
-  state::State& draft_;
+  State& draft_;
   const recipe::Spec& spec_;
 };
 

@@ -1,6 +1,6 @@
-#include "tick/layer_update.hpp"
-
 #include <algorithm>
+
+#include "tick/chunk_update.hpp"
 
 namespace ecotone::detail::tick {
 namespace {
@@ -12,18 +12,18 @@ void sort_unique(std::vector<int>& owners) {
 
 class LayerUpdate {
  public:
-  LayerUpdate(const state::State& state, ActiveChunk& active, PlanePool& pool)
+  LayerUpdate(const State& state, ActiveChunk& active, PlanePool& pool)
       : state_(state),
-        engine_(*state.engine),
-        graph_(state.plan->graph()),
+        generator_(*state.generator),
+        graph_(state.graph()),
         active_(active),
         pool_(pool),
         work_(*active.workspace),
         now_(state.at(active.chunk)),
-        on_map_(region_of(engine_.spec.grid, active.chunk)),
+        on_map_(region_of(generator_.spec.grid, active.chunk)),
         evaluator_(state) {
     evaluator_.focus(active.chunk, now_, work_.held);
-    if (work_.ring.empty()) work_.ring = slices_of(engine_.spec.grid, on_map_, 1);
+    if (work_.ring.empty()) work_.ring = slices_of(generator_.spec.grid, on_map_, 1);
     around_.reserve(work_.ring.size());
     for (const ChunkSlice& slice : work_.ring) around_.push_back(&state.at(slice.chunk));
     for (std::size_t i = 0; i < around_.size(); ++i) {
@@ -33,9 +33,9 @@ class LayerUpdate {
     if (std::exchange(active.due.links, {}).any()) work_.links.clear();
   }
 
-  bool run(std::size_t layer, state::ChunkState& next) {
+  bool run(std::size_t layer, ChunkState& next) {
     const bool keep_targets = !active_.due.targets[layer] || sum_targets(layer) > few_cells;
-    const LayerInfo& info = engine_.spec.layers[layer];
+    const LayerInfo& info = generator_.spec.layers[layer];
     bool changed = false;
     for (const int owner : owners_present(layer)) {
       const SharedPlane<std::int32_t>& push = now_.push(layer, owner);
@@ -51,23 +51,23 @@ class LayerUpdate {
       auto plane = spare_ ? std::move(spare_) : pool_.take();
       spare_ = pool_.take();
       influence::diffuse({.layer = &info,
-                          .shape = engine_.spec.grid.shape(),
+                          .shape = generator_.spec.grid.shape(),
                           .on_map = on_map_,
                           .push = data_or_zeros(push),
                           .target = data_or_zeros(target),
                           .halo = spreads ? &halo : nullptr,
                           .links = spreads ? links(layer) : nullptr,
                           .upcoming = upcoming(layer)},
-                         engine_.simd, plane->data());
+                         generator_.simd, plane->data());
       changed = next.set_push(layer, owner, std::move(plane)) || changed;
     }
     active_.due.targets[layer] = !keep_targets;
     if (!keep_targets) drop_targets(layer);
-    if (changed && !engine_.spec.grid.finite()) next.cause = cause_after(layer, next.cause);
+    if (changed && !generator_.spec.grid.finite()) next.cause = cause_after(layer, next.cause);
     return changed;
   }
 
-  [[nodiscard]] state::LayerSet saturated() const { return saturated_; }
+  [[nodiscard]] LayerSet saturated() const { return saturated_; }
 
  private:
   /// Targets summed from no more cells than this are quicker to sum again than to keep.
@@ -79,7 +79,7 @@ class LayerUpdate {
     const auto cells = [](const SharedPlane<std::int32_t>& plane) {
       return plane ? plane->data() : nullptr;
     };
-    const state::ChunkState& east = *around_[std::min(around_.size() / 2 + 1, around_.size() - 1)];
+    const ChunkState& east = *around_[std::min(around_.size() / 2 + 1, around_.size() - 1)];
     const void* held =
         held_fetched_ < work_.held.size() ? work_.held[held_fetched_++].second.get() : nullptr;
     return {spare_->data(), cells(work_.targets.push(layer + 1, nobody)),
@@ -88,24 +88,24 @@ class LayerUpdate {
 
   /// Call it only after a push has changed. Other updates run or not depending on which chunks
   /// are awake, and the result must not depend on that.
-  [[nodiscard]] state::PushCause cause_after(std::size_t layer, state::PushCause before) const {
+  [[nodiscard]] PushCause cause_after(std::size_t layer, PushCause before) const {
     const auto pushes_here = [&](const Stamp& stamp) {
       return stamp.layer == layer && stamp.contribution.patch.has_weight();
     };
-    if (before == state::PushCause::source || std::ranges::any_of(active_.stamps, pushes_here))
-      return state::PushCause::source;
-    const auto played_on = [](const state::ChunkState* chunk) {
-      return chunk->cause == state::PushCause::source || !chunk->edits.empty() || chunk->pins;
+    if (before == PushCause::source || std::ranges::any_of(active_.stamps, pushes_here))
+      return PushCause::source;
+    const auto played_on = [](const ChunkState* chunk) {
+      return chunk->cause == PushCause::source || !chunk->edits.empty() || chunk->pins;
     };
     const bool on_its_own = work_.fed[layer] && std::ranges::none_of(around_, played_on);
-    return on_its_own ? state::PushCause::feedback : before;
+    return on_its_own ? PushCause::feedback : before;
   }
 
   /// The feed in the layer's current units, within `limits::strength`.
   SharedPlane<float> scaled_feed(std::size_t layer) {
     SharedPlane<float> fed =
         evaluator_.values(graph_.layers[layer].fed, active_.chunk, evaluate::Keep::no);
-    if (recipe::most_push_shift(engine_.spec.layers[layer]) == 0) return fed;
+    if (recipe::most_push_shift(generator_.spec.layers[layer]) == 0) return fed;
     const double scale = state_.push_scale(layer);
     auto scaled = copy_of(fed);
     for (float& cell : scaled->cells())
@@ -120,10 +120,10 @@ class LayerUpdate {
 
   const std::vector<int>& owners_present(std::size_t layer) {
     owners_.assign(1, nobody);
-    if (engine_.spec.layers[layer].owners == 0) return owners_;
+    if (generator_.spec.layers[layer].owners == 0) return owners_;
     for (const state::Push& target : work_.targets.pushes_on(layer))
       owners_.push_back(target.owner);
-    for (const state::ChunkState* chunk : around_) {
+    for (const ChunkState* chunk : around_) {
       for (const state::Push& push : chunk->pushes_on(layer)) owners_.push_back(push.owner);
     }
     sort_unique(owners_);
@@ -159,7 +159,7 @@ class LayerUpdate {
         cells += contribution.patch.cells.area();
       auto target = pool_.take();
       if (influence::sum_contributions(data_or_zeros<std::int32_t>(nullptr), contributions_,
-                                       engine_.simd, target->data())) {
+                                       generator_.simd, target->data())) {
         saturated_.set(layer);
       }
       work_.targets.set_push(layer, owner, std::move(target));
@@ -184,38 +184,37 @@ class LayerUpdate {
     if (made->complete()) {
       made = nullptr;
     } else {
-      made->count_neighbours(engine_.spec.grid.shape(), on_map_);
+      made->count_neighbours(generator_.spec.grid.shape(), on_map_);
     }
     return work_.links.emplace_back(key, std::move(made)).second.get();
   }
 
-  const state::State& state_;
-  const state::Engine& engine_;
+  const State& state_;
+  const state::Generator& generator_;
   const recipe::Graph& graph_;
   ActiveChunk& active_;
   PlanePool& pool_;
   Workspace& work_;
-  const state::ChunkState& now_;
+  const ChunkState& now_;
   const Region on_map_;
   evaluate::Evaluator evaluator_;
   /// The state of each slice of the ring.
-  std::vector<const state::ChunkState*> around_;
+  std::vector<const ChunkState*> around_;
   std::shared_ptr<Plane<std::int32_t>> spare_;
   std::size_t held_fetched_ = 0;
-  state::LayerSet saturated_;
+  LayerSet saturated_;
   std::vector<int> owners_;
   std::vector<influence::Contribution> contributions_;
 };
 
 }  // namespace
 
-recipe::StateParts update_layers(const state::State& state, state::LayerSet layers,
-                                 ActiveChunk& active, PlanePool& pool, state::ChunkState& next,
-                                 state::LayerSet& saturated) {
+recipe::StateParts update_layers(const State& state, LayerSet layers, ActiveChunk& active,
+                                 PlanePool& pool, ChunkState& next, LayerSet& saturated) {
   recipe::StateParts changed;
   if (layers.none()) return changed;
   LayerUpdate update(state, active, pool);
-  for (std::size_t layer = 0; layer < state.engine->spec.layers.size(); ++layer) {
+  for (std::size_t layer = 0; layer < state.spec().layers.size(); ++layer) {
     if (layers[layer]) changed[recipe::push_part(layer)] = update.run(layer, next);
   }
   active.due.pushes &= ~layers;

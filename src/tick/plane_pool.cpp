@@ -19,9 +19,6 @@ class PlanePool::Slabs {
   /// A plane, with room for its reference counts.
   static constexpr std::size_t block_bytes = (sizeof(Plane<std::int32_t>) + 127) / 64 * 64;
 
-  Slabs() = default;
-  Slabs(const Slabs&) = delete;
-  Slabs& operator=(const Slabs&) = delete;
   ~Slabs() { trim(0); }
 
   void* take() {

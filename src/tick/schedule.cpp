@@ -12,15 +12,15 @@ void PendingWork::include(const PendingWork& other) {
   biomes = biomes || other.biomes;
 }
 
-Schedule::Schedule(const state::State& state) : grid_(state.engine->spec.grid) { listen(state); }
+Schedule::Schedule(const State& state) : grid_(state.spec().grid) { listen(state); }
 
-void Schedule::listen(const state::State& state) {
-  const recipe::Graph& graph = state.plan->graph();
+void Schedule::listen(const State& state) {
+  const recipe::Graph& graph = state.graph();
   listeners_ = {{graph.dependencies[graph.winner.live], {.biomes = true}}};
   for (std::size_t i = 0; i < graph.layers.size(); ++i) {
-    const state::LayerSet layer = state::LayerSet().set(i);
+    const LayerSet layer = LayerSet().set(i);
     const recipe::LayerNodes& nodes = graph.layers[i];
-    const bool spreads = state.engine->spec.layers[i].spread > 0;
+    const bool spreads = state.spec().layers[i].spread > 0;
     const auto pushes = recipe::Dependency::on_cell(recipe::push_part(i));
     listeners_.push_back({pushes.grown(spreads ? 1 : 0), {.pushes = layer}});
     listeners_.push_back({graph.dependencies[nodes.fed], {.pushes = layer, .targets = layer}});
@@ -29,8 +29,8 @@ void Schedule::listen(const state::State& state) {
     if (spreads) listeners_.push_back({blocked.grown(1), {.pushes = layer, .links = layer}});
   }
   std::erase_if(listeners_, [](const Listener& listener) { return !listener.trigger.live(); });
-  std::sort(listeners_.begin(), listeners_.end(),
-            [](const Listener& a, const Listener& b) { return a.trigger.reach < b.trigger.reach; });
+  std::ranges::sort(listeners_, {},
+                    [](const Listener& listener) { return listener.trigger.reach; });
 }
 
 ActiveChunk& Schedule::wake(Chunk chunk, const PendingWork& due) {
@@ -59,7 +59,7 @@ void Schedule::changed(Chunk chunk, const recipe::StateParts& parts, bool classi
   }
 }
 
-void Schedule::wake_global_readers(const state::State& state) {
+void Schedule::wake_global_readers(const State& state) {
   if (changed_parts_.none()) return;
   PendingWork due;
   for (const Listener& listener : listeners_) {
@@ -75,7 +75,7 @@ void Schedule::wake_global_readers(const state::State& state) {
   // pushes may appear: beside those chunks, and where sources reach.
   PendingWork layers = due;
   layers.biomes = false;
-  state.chunks.for_each([&](const state::ChunkState& held) {
+  state.chunks.for_each([&](const ChunkState& held) {
     wake(held.chunk, due);
     if (!layers.any()) return;
     for (const Chunk near : chunks_near(grid_, held.chunk, 1)) wake(near, layers);

@@ -11,14 +11,19 @@
 
 namespace ecotone::detail::tick {
 
+using state::ChunkState;
+using state::LayerSet;
+using state::PushCause;
+using state::State;
+
 /// What has to be recomputed in a chunk.
 struct PendingWork {
   /// Layers whose next update may change something.
-  state::LayerSet pushes{};
-  state::LayerSet targets{};
-  state::LayerSet links{};
+  LayerSet pushes{};
+  LayerSet targets{};
+  LayerSet links{};
   /// Layers whose resistance may have changed since the footprints here were flooded.
-  state::LayerSet costs{};
+  LayerSet costs{};
   bool biomes = false;
 
   [[nodiscard]] bool any() const { return pushes.any() || costs.any() || biomes; }
@@ -38,9 +43,9 @@ struct Workspace {
   /// The slices of the chunk and of the ring of cells around it.
   std::vector<ChunkSlice> ring;
   /// The values that the pushes move towards. Only `targets.pushes` is used.
-  state::ChunkState targets;
+  ChunkState targets;
   /// The layers whose targets include a feed.
-  state::LayerSet fed;
+  LayerSet fed;
   /// By the key of the `blocked` node; null if every cell is linked to all its neighbours.
   std::vector<std::pair<std::uint64_t, std::unique_ptr<const influence::Links>>> links;
   evaluate::HeldPlanes held;
@@ -60,9 +65,9 @@ struct ActiveChunk {
 /// Knows which chunks are awake, and wakes those that a change can reach.
 class Schedule {
  public:
-  explicit Schedule(const state::State& state);
+  explicit Schedule(const State& state);
   /// Call it when the state's plan has been replaced.
-  void listen(const state::State& state);
+  void listen(const State& state);
 
   /// Clears `ActiveChunk::costs`. Every source must then be flooded again.
   void forget_costs();
@@ -74,7 +79,7 @@ class Schedule {
   void variables_changed(const recipe::StateParts& parts) { changed_parts_ |= parts; }
   /// Wakes what reads, from any distance, a part that has changed since the last call. It is a
   /// separate step so that a change to many chunks costs one pass over the map.
-  void wake_global_readers(const state::State& state);
+  void wake_global_readers(const State& state);
   /// Puts to sleep the chunks that have no pending work.
   void rest();
 

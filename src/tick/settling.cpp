@@ -1,4 +1,4 @@
-#include "tick/settling.hpp"
+#include "tick/chunk_update.hpp"
 
 namespace ecotone::detail::tick {
 namespace {
@@ -17,7 +17,7 @@ Bytes with_pins(const Bytes& winners, const Bytes& pins) {
 
 /// Written without branches, on arrays that cannot overlap, so that it runs on vectors.
 Bytes advance_candidates(const Bytes& winners, const Bytes& current, int settle,
-                         state::ChunkState& chunk) {
+                         ChunkState& chunk) {
   auto biomes = copy_of(current);
   auto candidates = copy_of(chunk.candidates);
   auto ticks = copy_of(chunk.candidate_ticks);
@@ -43,7 +43,7 @@ Bytes advance_candidates(const Bytes& winners, const Bytes& current, int settle,
 
 }  // namespace
 
-bool settle_biomes(evaluate::Evaluator& evaluator, int settle, state::ChunkState& chunk) {
+bool settle_biomes(evaluate::Evaluator& evaluator, int settle, ChunkState& chunk) {
   const Bytes generated = evaluator.generated_biomes(chunk.chunk);
   const Bytes current = chunk.biomes ? chunk.biomes : generated;
   // A pinned cell already has its pin, so it never has a candidate.

@@ -1,26 +1,55 @@
 #include "tick/simulator.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include "base/fail.hpp"
 #include "base/float_mode.hpp"
 #include "base/parallel.hpp"
-#include "tick/layer_update.hpp"
-#include "tick/push_scale.hpp"
-#include "tick/settling.hpp"
+#include "tick/chunk_update.hpp"
 
 namespace ecotone::detail::tick {
+namespace {
 
-Simulator::Simulator(const state::State& state) : schedule_(state) {
-  jump({state.engine, state.plan}, state);
+/// A push is a 32-bit integer, so it trades precision against range. Every layer starts with the
+/// finest unit. A layer with a wide range moves to a coarser unit whenever a push would overflow.
+///
+/// Gives the state with the next coarser unit in these layers, or nothing if none of them has one.
+std::optional<State> coarsened(const State& state, LayerSet layers) {
+  // Each change costs a pass over the layer, so it leaves room to grow.
+  constexpr int bits_at_a_time = 4;
+  State result = state;
+  const std::vector<LayerInfo>& infos = state.spec().layers;
+  for (std::size_t i = 0; i < infos.size(); ++i) {
+    if (!layers[i]) continue;
+    result.push_shifts[i] = static_cast<std::uint8_t>(
+        std::min(state.push_shifts[i] + bits_at_a_time, recipe::most_push_shift(infos[i])));
+  }
+  if (result.push_shifts == state.push_shifts) return std::nullopt;
+  state.chunks.for_each([&](const ChunkState& old) {
+    ChunkState chunk = old;
+    bool changed = false;
+    for (const auto& [layer, owner, plane] : old.pushes) {
+      changed |= chunk.set_push(
+          layer, owner, state::shifted(plane, state.push_shifts[layer], result.push_shifts[layer]));
+    }
+    if (changed) result.put(std::move(chunk));
+  });
+  return result;
 }
 
-void Simulator::jump(const state::State& from, const state::State& to) {
-  state::compare_chunks(
-      from, to, [&](Chunk chunk, const state::ChunkState& before, const state::ChunkState& after) {
-        schedule_.wake(chunk, {.biomes = true});
-        schedule_.changed(chunk, state::differing_parts(before, after));
-      });
+}  // namespace
+
+Simulator::Simulator(const State& state) : schedule_(state) {
+  jump({state.generator, state.plan}, state);
+}
+
+void Simulator::jump(const State& from, const State& to) {
+  state::compare_chunks(from, to,
+                        [&](Chunk chunk, const ChunkState& before, const ChunkState& after) {
+                          schedule_.wake(chunk, {.biomes = true});
+                          schedule_.changed(chunk, state::differing_parts(before, after));
+                        });
   SharedMap<state::Source>::compare(
       from.sources, to.sources,
       [&](std::uint64_t key, const state::Source* before, const state::Source* after) {
@@ -31,15 +60,15 @@ void Simulator::jump(const state::State& from, const state::State& to) {
   schedule_.wake_global_readers(to);
 }
 
-void Simulator::begin(const state::State& state,
-                      std::shared_ptr<const state::EventQueue::Batch> events, bool passes_time) {
+void Simulator::begin(const State& state, std::shared_ptr<const state::EventQueue::Batch> events,
+                      bool passes_time) {
   start_ = state;
   draft_ = state;
   saturated_.reset();
   events_ = std::move(events);
   passes_time_ = passes_time;
   layers_due_.reset();
-  const std::vector<LayerInfo>& layers = state.engine->spec.layers;
+  const std::vector<LayerInfo>& layers = state.spec().layers;
   for (std::size_t i = 0; i < layers.size(); ++i) {
     layers_due_[i] = (state.tick + 1) % static_cast<std::uint64_t>(layers[i].every) == 0;
   }
@@ -51,7 +80,9 @@ std::optional<Simulator::Result> Simulator::work(std::optional<Clock::time_point
   std::size_t batch = 1;
   while (busy()) {
     if (jobs_done_ == job_count_) {
-      if (!start_over_if_saturated()) job_count_ = enter(next_stage());
+      const bool last = stage_ == Stage::commit_after_events && !passes_time_;
+      const Stage next = last ? Stage::idle : static_cast<Stage>(static_cast<int>(stage_) + 1);
+      if (!start_over_if_saturated()) job_count_ = enter(next);
       batch = 1;
     } else if (!deadline) {
       run_jobs(job_count_ - jobs_done_);
@@ -74,21 +105,15 @@ bool Simulator::start_over_if_saturated() {
     for (const Job& job : jobs_) saturated_ |= job.saturated;
   }
   if (saturated_.none()) return false;
-  const state::LayerSet layers = std::exchange(saturated_, {}) & coarsenable_layers(draft_);
-  if (layers.none()) return false;
-  const state::State start = coarsened(start_, layers);
+  const std::optional<State> start = coarsened(start_, std::exchange(saturated_, {}));
+  if (!start) return false;
   jobs_.clear();
   dropped_events_.clear();
-  schedule_ = Schedule(start);
+  schedule_ = Schedule(*start);
   footprints_ = {};
-  jump({start.engine, start.plan}, start);
-  begin(start, events_, passes_time_);
+  jump({start->generator, start->plan}, *start);
+  begin(*start, events_, passes_time_);
   return true;
-}
-
-Simulator::Stage Simulator::next_stage() const {
-  if (stage_ == Stage::commit_after_events && !passes_time_) return Stage::idle;
-  return static_cast<Stage>(static_cast<int>(stage_) + 1);
 }
 
 template <class Wanted>
@@ -98,8 +123,7 @@ std::size_t Simulator::list_jobs(Wanted wanted) {
     if (wanted(active->due)) jobs_.push_back({active});
   }
   // Row by row, so that a chunk's neighbours are still in the processor's cache.
-  std::sort(jobs_.begin(), jobs_.end(),
-            [](const Job& a, const Job& b) { return a.active->chunk < b.active->chunk; });
+  std::ranges::sort(jobs_, std::less(), [](const Job& job) { return job.active->chunk; });
   return jobs_.size();
 }
 
@@ -151,7 +175,7 @@ void Simulator::run_jobs(std::size_t count) {
                            stage_ == Stage::review_costs || stage_ == Stage::flood ||
                            stage_ == Stage::update_layers || stage_ == Stage::classify;
   if (independent) {
-    parallel_for(draft_.engine->executor(), count, [&](std::size_t i) { run_job(first + i); });
+    parallel_for(draft_.executor(), count, [&](std::size_t i) { run_job(first + i); });
   } else {
     for (std::size_t i = first; i < jobs_done_; ++i) run_job(i);
   }
@@ -167,7 +191,7 @@ void Simulator::run_job(std::size_t index) {
     case Stage::flood: return footprints_.flood(index, draft_);
     case Stage::stamp: return footprints_.stamp(index, draft_, schedule_);
     case Stage::update_layers: return update(jobs_[index]);
-    case Stage::classify: return classify(jobs_[index], draft_.engine->spec.settle);
+    case Stage::classify: return classify(jobs_[index], draft_.spec().settle);
     case Stage::commit_after_events:
     case Stage::commit_layers:
     case Stage::commit_classified: return commit(jobs_[index]);
@@ -175,21 +199,18 @@ void Simulator::run_job(std::size_t index) {
   }
 }
 
-bool Simulator::biomes_follow_events() const {
-  return draft_.engine->spec.settle <= 1 || edited_start_;
-}
+bool Simulator::biomes_follow_events() const { return draft_.spec().settle <= 1 || edited_start_; }
 
 void Simulator::follow_events_now() {
   if (!biomes_follow_events()) return;
   edited_start_ = false;
   schedule_.wake_global_readers(draft_);
   list_jobs([](const PendingWork& due) { return due.biomes; });
-  parallel_for(draft_.engine->executor(), jobs_.size(),
-               [&](std::size_t i) { classify(jobs_[i], 0); });
+  parallel_for(draft_.executor(), jobs_.size(), [&](std::size_t i) { classify(jobs_[i], 0); });
   for (Job& job : jobs_) commit(job);
 }
 
-state::State Simulator::settled_at_once(const state::State& state) {
+State Simulator::settled_at_once(const State& state) {
   const StandardFloats floats;
   draft_ = state;
   edited_start_ = true;
@@ -204,11 +225,11 @@ void Simulator::update(Job& job) {
   job.changed = update_layers(draft_, active.due.pushes & layers_due_, active, pool_, *job.next,
                               job.saturated);
   // Rules that read no other chunk can run now, while the new pushes are in the processor's cache.
-  const recipe::Graph& graph = draft_.plan->graph();
+  const recipe::Graph& graph = draft_.graph();
   const recipe::Dependency& rules = graph.dependencies[graph.winner.live];
   if (rules.reach == 0 && !rules.reads_whole_map() &&
       (active.due.biomes || (rules.parts & job.changed).any())) {
-    classify(job, draft_.engine->spec.settle);
+    classify(job, draft_.spec().settle);
   } else if (job.changed.none()) {
     job.next.reset();
   }
@@ -232,7 +253,7 @@ void Simulator::commit(Job& job) {
 
 Simulator::Result Simulator::finish() {
   jobs_.clear();
-  const recipe::Spec& spec = draft_.engine->spec;
+  const recipe::Spec& spec = draft_.spec();
   if (passes_time_) {
     if (draft_.feedback_chunks > std::max(spec.max_live_chunks, start_.feedback_chunks)) {
       fail(ErrorKind::limit,

@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "state/event_queue.hpp"
+#include "tick/footprints.hpp"
 #include "tick/plane_pool.hpp"
 #include "tick/schedule.hpp"
-#include "tick/source_footprints.hpp"
 
 namespace ecotone::detail::tick {
 
@@ -20,18 +20,18 @@ class Simulator {
   using Clock = std::chrono::steady_clock;
 
   struct Result {
-    state::State state;
+    State state;
     std::size_t events_applied = 0;
     std::vector<std::string> dropped_events;
   };
 
-  explicit Simulator(const state::State& state);
+  explicit Simulator(const State& state);
   /// Switches to another state between steps, and wakes what differs. The two states must have the
-  /// same engine, push shifts and edited values.
-  void jump(const state::State& from, const state::State& to);
+  /// same generator, push shifts and edited values.
+  void jump(const State& from, const State& to);
 
   /// Without `passes_time`, the step only applies the events.
-  void begin(const state::State& state, std::shared_ptr<const state::EventQueue::Batch> events,
+  void begin(const State& state, std::shared_ptr<const state::EventQueue::Batch> events,
              bool passes_time);
   /// Does at least one job. Gives the result once there are none left.
   std::optional<Result> work(std::optional<Clock::time_point> deadline);
@@ -41,7 +41,7 @@ class Simulator {
   [[nodiscard]] bool at_rest() const { return awake_chunks() == 0 && !footprints_.any_stale(); }
 
   /// The state in which every cell has the biome that its rules, or its pin, give now.
-  [[nodiscard]] state::State settled_at_once(const state::State& state);
+  [[nodiscard]] State settled_at_once(const State& state);
 
  private:
   enum class Stage : std::uint8_t {
@@ -61,15 +61,14 @@ class Simulator {
   /// The work of one stage on one chunk, and its result.
   struct Job {
     ActiveChunk* active = nullptr;
-    std::optional<state::ChunkState> next{};
+    std::optional<ChunkState> next{};
     recipe::StateParts changed{};
     bool classified = false;
-    state::LayerSet saturated{};
+    LayerSet saturated{};
     std::vector<std::uint64_t> disturbed_sources{};
   };
 
   std::size_t enter(Stage stage);
-  [[nodiscard]] Stage next_stage() const;
   bool start_over_if_saturated();
   void run_jobs(std::size_t count);
   void run_job(std::size_t index);
@@ -92,16 +91,16 @@ class Simulator {
   PlanePool pool_;
 
   /// The state before the step, and the one being made.
-  state::State start_;
-  state::State draft_;
+  State start_;
+  State draft_;
   std::shared_ptr<const state::EventQueue::Batch> events_;
   std::vector<std::string> dropped_events_;
   /// The layers in which a pulse or a target overflowed during this step.
-  state::LayerSet saturated_;
+  LayerSet saturated_;
   bool passes_time_ = false;
   /// An edit at tick 0 is part of the starting map, so its biomes do not wait to settle.
   bool edited_start_ = false;
-  state::LayerSet layers_due_;
+  LayerSet layers_due_;
 
   Stage stage_ = Stage::idle;
   std::vector<Job> jobs_;

@@ -8,8 +8,8 @@
 #include "ecotone/mesh.hpp"
 #include "evaluate/evaluator.hpp"
 #include "state/access.hpp"
-#include "state/difference.hpp"
 #include "state/factions.hpp"
+#include "state/state.hpp"
 
 namespace ecotone {
 
@@ -30,14 +30,14 @@ void for_each_difference(const T* a, const T* b, Visit visit) {
 }
 
 void list_cells(const state::State& before, const state::State& after,
-                const state::ChangedChunk& moved, Changes& changes) {
-  const recipe::Spec& spec = after.engine->spec;
-  const Chunk chunk = moved.chunk;
-  if (moved.parts[recipe::biome_part]) {
+                const state::ChangedChunk& changed, Changes& changes) {
+  const recipe::Spec& spec = after.spec();
+  const Chunk chunk = changed.chunk;
+  if (changed.parts[recipe::biome_part]) {
     const SharedPlane<std::uint8_t> from = evaluate::Evaluator(before).biomes(chunk);
     const SharedPlane<std::uint8_t> to = evaluate::Evaluator(after).biomes(chunk);
     // An owner for this chunk alone, so that threads do not contend for one reference count.
-    const auto recipe = std::make_shared<const Recipe>(after.engine->recipe);
+    const auto recipe = std::make_shared<const Recipe>(after.generator->recipe);
     const auto biome = [&](std::uint8_t index) {
       return Biome({recipe, &spec.biomes[index]}, index);
     };
@@ -46,7 +46,7 @@ void list_cells(const state::State& before, const state::State& after,
     });
   }
   for (std::size_t layer = 0; layer < spec.layers.size(); ++layer) {
-    if (spec.layers[layer].owners == 0 || !moved.parts[recipe::push_part(layer)]) continue;
+    if (spec.layers[layer].owners == 0 || !changed.parts[recipe::push_part(layer)]) continue;
     std::array<int, chunk_cells> from;
     std::array<int, chunk_cells> to;
     state::find_owners(before.at(chunk).pushes_on(layer), before.claim(layer), from.data());
@@ -75,20 +75,20 @@ Changes changes_between(const WorldView& before, const WorldView& after) {
   if (from->origin_hash() != to->origin_hash()) return {.everything = true};
   const state::Difference difference(*from, *to);
   if (difference.empty()) return {};
-  const std::vector<state::ChangedChunk>& moved = difference.chunks();
+  const std::vector<state::ChangedChunk>& changed = difference.chunks();
 
-  std::vector<Changes> by_chunk(moved.size());
-  parallel_for(to->engine->executor(), moved.size(),
-               [&](std::size_t i) { list_cells(*from, *to, moved[i], by_chunk[i]); });
+  std::vector<Changes> by_chunk(changed.size());
+  parallel_for(to->executor(), changed.size(),
+               [&](std::size_t i) { list_cells(*from, *to, changed[i], by_chunk[i]); });
 
-  const recipe::Spec& spec = to->engine->spec;
+  const recipe::Spec& spec = to->spec();
   const bool has_cliff_biomes = std::ranges::any_of(spec.biomes, &BiomeInfo::cliff);
   // The two plans may read different edits.
   recipe::Dependency materials;
   recipe::Dependency heights;
   recipe::Dependency scatter;
   recipe::Dependency ground;
-  for (const recipe::Graph* graph : {&from->plan->graph(), &to->plan->graph()}) {
+  for (const recipe::Graph* graph : {&from->graph(), &to->graph()}) {
     for (const recipe::Term& term : graph->materials)
       materials.include(graph->dependencies[term.live]);
     for (const recipe::Term& term : graph->densities)
@@ -120,11 +120,11 @@ std::optional<std::vector<Region>> stale_between(const WorldView& before, const 
                                                  std::string_view formula) {
   const auto from = Access::state(before);
   const auto to = Access::state(after);
-  if (from->engine->hash != to->engine->hash) return std::nullopt;
+  if (from->generator->hash != to->generator->hash) return std::nullopt;
   recipe::Dependency dependency;
   for (const state::Plan* plan : {from->plan.get(), to->plan.get()}) {
-    const state::Plan::Query query = plan->query(formula);
-    dependency.include(query.plan(*plan).graph().dependencies[query.term.live]);
+    const state::Query query = plan->query(formula);
+    dependency.include(query.plan->graph().dependencies[query.term.live]);
   }
   return state::Difference(*from, *to).stale(dependency);
 }

@@ -87,7 +87,7 @@ class FailureFinder {
 
   /// The formula of a field that is a test itself, unless an edit has changed it at this cell.
   [[nodiscard]] std::optional<formula::Formula> logical_field(const std::string& name) const {
-    for (const recipe::FieldSpec& field : state_->engine->spec.fields) {
+    for (const recipe::FieldSpec& field : state_->spec().fields) {
       if (field.name != name) continue;
       formula::Formula formula = formula::loose_formula(field.formula);
       const bool is_test = formula.phrases().back().syntax >= formula::Syntax::comparison;
@@ -146,7 +146,7 @@ Explanation explain(const WorldView& world, Cell cell) {
   const StandardFloats floats;
   const Snapshot moment = world.snapshot();
   const auto state = Access::state(moment);
-  const recipe::Spec& spec = state->engine->spec;
+  const recipe::Spec& spec = state->spec();
   cell = checked_cell(spec.grid, cell);
   const state::ChunkState& chunk = state->at(chunk_of(cell));
   const std::size_t index = index_in_chunk(cell);
@@ -155,18 +155,18 @@ Explanation explain(const WorldView& world, Cell cell) {
 
   Explanation result{.cell = cell,
                      .biome = moment.biome(cell),
-                     .winner = Access::biome(state->engine->recipe, winner),
+                     .winner = Access::biome(state->generator->recipe, winner),
                      .pinned = data_or_zeros(chunk.pins)[index] != 0,
                      .wins = counted ? data_or_zeros(chunk.candidate_ticks)[index] : 0,
                      .height = moment.height(cell),
                      .sources = moment.sources_reaching(cell)};
-  for (const std::size_t rule : state->plan->graph().ranking) {
+  for (const std::size_t rule : state->graph().ranking) {
     if (rule == winner) break;
     const BiomeInfo& biome = spec.biomes[rule];
-    result.lost.push_back({Access::biome(state->engine->recipe, static_cast<std::uint8_t>(rule)),
+    result.lost.push_back({Access::biome(state->generator->recipe, static_cast<std::uint8_t>(rule)),
                            FailureFinder(moment, cell).of(biome.when)});
   }
-  for (const std::string& name : state->engine->compiled.values)
+  for (const std::string& name : state->generator->compiled.values)
     result.values.push_back({name, moment.value(name, cell)});
   const MaterialMix mix = moment.materials(cell);
   for (std::size_t place = 0; place < mix.weights.size() && mix.weights.at(place) > 0; ++place) {

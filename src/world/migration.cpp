@@ -5,9 +5,10 @@
 #include "base/fail.hpp"
 #include "base/float_mode.hpp"
 #include "evaluate/generate.hpp"
+#include "grid/checks.hpp"
 #include "recipe/merge.hpp"
 #include "state/access.hpp"
-#include "state/event_check.hpp"
+#include "state/events.hpp"
 #include "tick/simulator.hpp"
 
 namespace ecotone::detail::world {
@@ -31,6 +32,34 @@ const recipe::CompiledRecipe& on_the_same_grid(const Recipe& recipe, const Grid&
            : "");
 }
 
+/// A large region comes in bands, so that little of it is in memory at once.
+std::vector<Region> regions_to_compare(const state::State& state, std::optional<Region> region) {
+  const Grid& grid = state.spec().grid;
+  std::vector<Region> regions;
+  if (!region && !grid.finite()) {
+    state.chunks.for_each(
+        [&](const state::ChunkState& chunk) { regions.push_back(region_of(grid, chunk.chunk)); });
+    return regions;
+  }
+  const Region whole = region ? *region : grid.bounds();
+  if (checked_area(grid, whole) == 0) return regions;
+  constexpr std::int32_t band = 4 * chunk_side;
+  for (std::int32_t row = 0; row < whole.height; row += band)
+    regions.push_back({whole.x, whole.y + row, whole.width, std::min(band, whole.height - row)});
+  return regions;
+}
+
+struct ComparedCells {
+  ComparedCells(const Snapshot& world, Region region)
+      : biomes(world.read_biomes(region)),
+        heights(world.read_heights(region)),
+        water_levels(world.read_values(world.recipe().surface().water_level, region)) {}
+
+  std::vector<std::uint8_t> biomes;
+  std::vector<float> heights;
+  std::vector<float> water_levels;
+};
+
 }  // namespace
 
 Migration::Migration(const Snapshot& world, const Recipe& patch, Inputs inputs,
@@ -38,10 +67,10 @@ Migration::Migration(const Snapshot& world, const Recipe& patch, Inputs inputs,
     : from_(Access::state(world)),
       allow_loss_(options.allow_loss),
       removed_kinds_(kinds_removed_by(Access::compiled(patch).spec)),
-      renamed_(from_->engine->spec, Access::compiled(patch).spec, options.renames),
+      renamed_(from_->spec(), Access::compiled(patch).spec, options.renames),
       settings_(
-          carry_settings(*from_->engine, patch, std::move(inputs), options, renamed_, losses_)),
-      after_(on_the_same_grid(settings_.recipe, from_->engine->spec.grid)),
+          carry_settings(*from_->generator, patch, std::move(inputs), options, renamed_, losses_)),
+      after_(on_the_same_grid(settings_.recipe, from_->spec().grid)),
       resources_(*from_, *Access::queue(world), after_.spec, renamed_, losses_) {
   const StandardFloats floats;
   carried_.tick = from_->tick;
@@ -52,7 +81,7 @@ Migration::Migration(const Snapshot& world, const Recipe& patch, Inputs inputs,
 
 void Migration::carry_sources() {
   const state::Renumbering kinds =
-      state::renumber(names_of(from_->engine->spec.sources), names_of(after_.spec.sources),
+      state::renumber(names_of(from_->spec().sources), names_of(after_.spec.sources),
                       recipe::Names::source, renamed_);
   from_->sources.for_each([&](const state::Source& old) {
     const std::string& id = old.added.options.id;
@@ -69,12 +98,12 @@ void Migration::carry_sources() {
 }
 
 state::State Migration::new_state() {
-  const state::Engine& engine = *from_->engine;
+  const state::Generator& generator = *from_->generator;
   const state::State generated = evaluate::generate(
-      settings_.recipe, {engine.seed, std::move(settings_.inputs), engine.runtime});
-  unchanged_ = generated.engine->hash == engine.hash && renamed_.empty();
+      settings_.recipe, {generator.seed, std::move(settings_.inputs), generator.runtime});
+  unchanged_ = generated.generator->hash == generator.hash && renamed_.empty();
   state::State next = unchanged_ ? *from_ : carried_;
-  next.engine = generated.engine;
+  next.generator = generated.generator;
   next.plan = generated.plan;
   plan_for_edits(next);
   if (unchanged_) return next;
@@ -111,6 +140,14 @@ bool Migration::refused() const {
   });
 }
 
+void Migration::throw_if_refused() const {
+  if (!refused()) return;
+  std::string list;
+  for (const Loss& loss : losses()) list += (list.empty() ? "" : "; ") + loss.text;
+  fail(ErrorKind::argument,
+       "the patch would discard {}. Give their new names in 'renames', or set 'allow_loss'", list);
+}
+
 std::vector<std::string> Migration::dropped() const {
   std::vector<std::string> lines = dropped_sources_;
   lines.insert(lines.end(), dropped_events_.begin(), dropped_events_.end());
@@ -127,7 +164,57 @@ void plan_for_edits(state::State& state) {
     for (const state::EditPlanes& edit : chunk.edits) edited.insert(edit.index);
   });
   if (edited != state.plan->edited())
-    state.plan = std::make_shared<state::Plan>(state.engine->recipe, std::move(edited));
+    state.plan = std::make_shared<state::Plan>(state.generator->recipe, std::move(edited));
 }
 
 }  // namespace ecotone::detail::world
+
+namespace ecotone {
+
+using namespace detail;
+using namespace detail::world;
+
+PatchPreview preview_patch(const WorldView& world, const Recipe& recipe, Inputs inputs,
+                           const PatchOptions& options, std::optional<Region> region) {
+  const Snapshot before = world.snapshot();
+  const std::vector<Region> regions = regions_to_compare(*Access::state(before), region);
+  Migration migration(before, recipe, std::move(inputs), options);
+  PatchPreview preview{migration.losses(), migration.refused(), migration.kept_overrides()};
+  if (regions.empty()) return preview;
+
+  const Snapshot after = Access::snapshot(std::make_shared<state::State>(migration.new_state()));
+  const state::Renumbering biomes =
+      state::renumber(names_of(before.recipe().biomes()), names_of(after.recipe().biomes()),
+                      recipe::Names::biome, migration.renamed());
+  for (const Region part : regions) {
+    const ComparedCells was(before, part);
+    const ComparedCells now(after, part);
+    preview.compared_cells += part.area();
+    for (std::size_t i = 0; i < part.area(); ++i) {
+      const bool other_biome = biomes[was.biomes[i]] != std::size_t{now.biomes[i]};
+      const bool other_height =
+          was.heights[i] != now.heights[i] || was.water_levels[i] != now.water_levels[i];
+      preview.changed_biomes += other_biome ? 1 : 0;
+      preview.changed_cells += other_biome || other_height ? 1 : 0;
+    }
+  }
+  return preview;
+}
+
+std::vector<std::string> missing_inputs(const WorldView& world, const Recipe& recipe,
+                                        const PatchOptions& options) {
+  if (recipe.inputs().empty()) return {};
+  const Snapshot before = world.snapshot();
+  const state::Generator& generator = *Access::state(before)->generator;
+  const recipe::Renaming renamed(generator.spec, Access::compiled(recipe).spec, options.renames);
+  state::Losses losses;
+  const auto settings = carry_settings(generator, recipe, {}, options, renamed, losses);
+  std::vector<std::string> missing;
+  for (const std::string& name : settings.recipe.inputs()) {
+    if (!settings.inputs.contains(name) && !settings.recipe.has_image(name))
+      missing.push_back(name);
+  }
+  return missing;
+}
+
+}  // namespace ecotone

@@ -8,10 +8,21 @@
 #include "ecotone/patch.hpp"
 #include "state/event_queue.hpp"
 #include "state/state.hpp"
-#include "world/patch_resources.hpp"
-#include "world/patch_settings.hpp"
+#include "world/resources.hpp"
 
 namespace ecotone::detail::world {
+
+/// A patch, with the overrides and inputs that were chosen for the world that it is applied to.
+struct PatchSettings {
+  Recipe recipe;
+  Inputs inputs{};
+  /// As `PatchPreview::kept_overrides`.
+  std::vector<std::string> kept_overrides{};
+};
+
+[[nodiscard]] PatchSettings carry_settings(const state::Generator& generator, const Recipe& patch,
+                                           Inputs inputs, const PatchOptions& options,
+                                           const recipe::Renaming& renamed, state::Losses& losses);
 
 /// Carries a world over to a changed recipe, by name.
 class Migration {
@@ -22,6 +33,7 @@ class Migration {
   [[nodiscard]] std::vector<Loss> losses() const { return losses_.list(); }
   /// Whether there is a loss that the caller has not accepted.
   [[nodiscard]] bool refused() const;
+  void throw_if_refused() const;
   /// A message for each discarded source and event, and for each other loss.
   [[nodiscard]] std::vector<std::string> dropped() const;
   [[nodiscard]] const recipe::Renaming& renamed() const { return renamed_; }
@@ -46,7 +58,7 @@ class Migration {
   PatchSettings settings_;
   const recipe::CompiledRecipe& after_;
   ResourceMigration resources_;
-  /// It has no engine or plan yet.
+  /// It has no generator or plan yet.
   state::State carried_;
   /// The patch changes nothing but the record of overrides.
   bool unchanged_ = false;

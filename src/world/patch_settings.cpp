@@ -1,5 +1,3 @@
-#include "world/patch_settings.hpp"
-
 #include <algorithm>
 #include <map>
 #include <optional>
@@ -8,6 +6,7 @@
 #include "base/fail.hpp"
 #include "recipe/merge.hpp"
 #include "state/access.hpp"
+#include "world/migration.hpp"
 
 namespace ecotone::detail::world {
 namespace {
@@ -22,9 +21,13 @@ bool overrides_input(const recipe::Spec& spec, const std::string& name) {
 
 class SettingsMigration {
  public:
-  SettingsMigration(const state::Engine& engine, const Recipe& patch, const PatchOptions& options,
-                    const recipe::Renaming& renamed, state::Losses& losses)
-      : engine_(engine), patch_(Access::compiled(patch).spec), renamed_(renamed), losses_(losses) {
+  SettingsMigration(const state::Generator& generator, const Recipe& patch,
+                    const PatchOptions& options, const recipe::Renaming& renamed,
+                    state::Losses& losses)
+      : generator_(generator),
+        patch_(Access::compiled(patch).spec),
+        renamed_(renamed),
+        losses_(losses) {
     for (const std::string& key : options.reset) resets_.push_back(checked_reset(key));
   }
 
@@ -32,7 +35,7 @@ class SettingsMigration {
   std::vector<recipe::Override> overrides() {
     std::vector<recipe::Override> kept;
     std::set<KeyPath> carried;
-    for (const recipe::Override& old : engine_.spec.overrides) {
+    for (const recipe::Override& old : generator_.spec.overrides) {
       recipe::Override set = {renamed_.key_path(old.path), old.value, old.adds};
       if (is_reset(old) || is_reset(set) || patch_names(set)) continue;
       if (recipe::is_removal(set) && written().find_path(set.path) == nullptr) continue;
@@ -43,7 +46,7 @@ class SettingsMigration {
         const bool names_image =
             set.path.size() == 3 && set.path[0] == "input" && set.path[2] == "file";
         if (const recipe::ImageInput* image =
-                names_image ? recipe::image_of(engine_.spec, old.path[1]) : nullptr)
+                names_image ? recipe::image_of(generator_.spec, old.path[1]) : nullptr)
           chosen_images_[set.path[1]] = image;
         kept.push_back(std::move(set));
       }
@@ -72,17 +75,17 @@ class SettingsMigration {
 
   void add_inputs(const recipe::Spec& after, Inputs& inputs) {
     std::set<std::string> carried;
-    for (const auto& [old, values] : engine_.inputs) {
+    for (const auto& [old, values] : generator_.inputs) {
       const std::string name = renamed_(recipe::Names::value, old);
       if (is_reset({{"input", old}}) || is_reset({{"input", name}})) continue;
-      const bool chosen = engine_.given_inputs.contains(old);
+      const bool chosen = generator_.given_inputs.contains(old);
       const bool has_place = std::ranges::find(after.inputs, name) != after.inputs.end();
       if (!has_place || !carried.insert(name).second) {
         if (chosen) losses_.add({LossKind::input, "the values of the input"}, old, values.size());
         continue;
       }
       const recipe::ImageInput* image = recipe::image_of(after, name);
-      const recipe::ImageInput* old_image = recipe::image_of(engine_.spec, old);
+      const recipe::ImageInput* old_image = recipe::image_of(generator_.spec, old);
       const bool named = image != nullptr && overrides_input(patch_, name) &&
                          (old_image == nullptr || *old_image->cells != *image->cells);
       if (image == nullptr || (chosen && !named)) inputs.try_emplace(name, values);
@@ -102,13 +105,13 @@ class SettingsMigration {
     const auto under = [&](const recipe::Override& set) { return set.lies_under(path); };
     const bool is_section = path.size() == 1 && recipe::names_in_section(path[0]);
     if (is_section || written().find_path(path) != nullptr ||
-        std::ranges::any_of(engine_.spec.overrides, under) ||
-        recipe::parse_toml({.text = engine_.spec.text}).find_path(path) != nullptr) {
+        std::ranges::any_of(generator_.spec.overrides, under) ||
+        recipe::parse_toml({.text = generator_.spec.text}).find_path(path) != nullptr) {
       return path;
     }
     std::vector<std::string> keys;
-    keys.reserve(engine_.spec.overrides.size());
-    for (const recipe::Override& set : engine_.spec.overrides) keys.push_back(set.key());
+    keys.reserve(generator_.spec.overrides.size());
+    for (const recipe::Override& set : generator_.spec.overrides) keys.push_back(set.key());
     fail(ErrorKind::argument, "cannot reset an {}", unknown("key", key, keys));
   }
 
@@ -128,7 +131,7 @@ class SettingsMigration {
            written().find_path(std::span(set.path).first(2)) != nullptr;
   }
 
-  const state::Engine& engine_;
+  const state::Generator& generator_;
   const recipe::Spec& patch_;
   mutable std::optional<recipe::TomlNode> written_;
   const recipe::Renaming& renamed_;
@@ -140,10 +143,10 @@ class SettingsMigration {
 
 }  // namespace
 
-PatchSettings carry_settings(const state::Engine& engine, const Recipe& patch, Inputs inputs,
+PatchSettings carry_settings(const state::Generator& generator, const Recipe& patch, Inputs inputs,
                              const PatchOptions& options, const recipe::Renaming& renamed,
                              state::Losses& losses) {
-  SettingsMigration migration(engine, patch, options, renamed, losses);
+  SettingsMigration migration(generator, patch, options, renamed, losses);
   PatchSettings settings{patch, std::move(inputs)};
   std::vector<std::string> texts;
   for (const recipe::Override& set : migration.overrides()) {

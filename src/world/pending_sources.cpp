@@ -4,22 +4,15 @@
 #include <bit>
 
 #include "base/fail.hpp"
-#include "state/event_check.hpp"
+#include "state/events.hpp"
 
 namespace ecotone::detail::world {
 namespace {
 
 /// How an event changes the number of sources.
 int growth(const Event& event) {
-  return std::holds_alternative<AddSource>(event)
-             ? 1
-             : (std::holds_alternative<RemoveSource>(event) ? -1 : 0);
-}
-
-template <class Entries>
-auto first_after(Entries& entries, std::uint64_t tick) {
-  return std::partition_point(entries.begin(), entries.end(),
-                              [&](const auto& entry) { return entry.tick <= tick; });
+  if (std::holds_alternative<AddSource>(event)) return 1;
+  return std::holds_alternative<RemoveSource>(event) ? -1 : 0;
 }
 
 }  // namespace
@@ -43,7 +36,7 @@ void PendingSources::check(TimedEvent& timed, const state::State& state) const {
            timed.tick);
     }
     const auto* change = std::get_if<ChangeSource>(&timed.event);
-    const recipe::Spec& spec = state.engine->spec;
+    const recipe::Spec& spec = state.spec();
     if (change != nullptr && change->owner)
       state::check_owner(*change->owner, spec.sources[*kind], spec);
   }
@@ -61,7 +54,7 @@ void PendingSources::record(std::uint64_t tick, const Event& event, const recipe
   if (const auto* add = std::get_if<AddSource>(&event))
     entry.kind = index_of(spec.sources, "source", add->kind);
   std::vector<Entry>& entries = entries_[state::source_key(*state::id_of(event))];
-  entries.insert(first_after(entries, tick), entry);
+  entries.insert(std::ranges::upper_bound(entries, tick, {}, &Entry::tick), entry);
   net_added_ += growth(event);
 }
 
@@ -76,7 +69,7 @@ void PendingSources::forget(const Event& event) {
 std::optional<std::size_t> PendingSources::kind_at(const std::string& id, std::uint64_t tick,
                                                    const state::State& state) const {
   if (const auto found = entries_.find(state::source_key(id)); found != entries_.end()) {
-    const auto later = first_after(found->second, tick);
+    const auto later = std::ranges::upper_bound(found->second, tick, {}, &Entry::tick);
     if (later != found->second.begin()) return std::prev(later)->kind;
   }
   const state::Source* source = state.source(id);

@@ -7,8 +7,8 @@
 #include "base/simd.hpp"
 #include "evaluate/generate.hpp"
 #include "state/access.hpp"
-#include "state/chunk_check.hpp"
-#include "state/event_check.hpp"
+#include "state/channels.hpp"
+#include "state/events.hpp"
 #include "world/migration.hpp"
 #include "world/resources.hpp"
 
@@ -17,6 +17,34 @@ namespace {
 
 using state::ChunkCheck;
 using state::require;
+
+ChunkCheck check_for(const recipe::Spec& spec, Chunk chunk) {
+  require(spec.grid.wrapped(chunk.origin()) == chunk.origin(), "a chunk is off the map");
+  return {spec, region_of(spec.grid, chunk)};
+}
+
+/// The same chunk, with its lists sorted and its planes of zeros dropped.
+state::ChunkState checked_chunk(const state::ChunkState& chunk,
+                                const recipe::CompiledRecipe& recipe) {
+  const ChunkCheck check = check_for(recipe.spec, chunk.chunk);
+  state::ChunkState result{.chunk = chunk.chunk, .cause = chunk.cause};
+  state::for_each_channel([&]<class Entry>(const state::Channel<Entry>& channel) {
+    if (channel.entries(chunk).empty()) return;
+    if constexpr (state::Indexed<Entry>) {
+      const std::size_t count = channel.list->of(recipe).size();
+      for (const Entry& entry : channel.entries(chunk)) {
+        if (entry.index >= count) {
+          fail(ErrorKind::data, "it holds {} #{}, which its recipe does not have",
+               channel.loss->what, entry.index);
+        }
+        state::set_entry(result.*channel.store, channel.check(check, entry));
+      }
+    } else {
+      result.*channel.store = channel.check(check, chunk.*channel.store);
+    }
+  });
+  return result;
+}
 
 void check_shifts(const state::PushShifts& shifts, const recipe::Spec& spec) {
   for (std::size_t i = 0; i < shifts.size(); ++i) {
@@ -37,7 +65,7 @@ Snapshot assemble(WorldParts parts, const Runtime& runtime) {
   const StandardFloats floats;
   auto state = std::make_shared<state::State>(
       evaluate::generate(parts.recipe, {parts.seed, std::move(parts.inputs), runtime}));
-  const recipe::CompiledRecipe& recipe = state->engine->compiled;
+  const recipe::CompiledRecipe& recipe = state->generator->compiled;
   require(std::in_range<std::int64_t>(parts.tick), "the tick is past the last");
   state->tick = parts.tick;
   check_shifts(parts.push_shifts, recipe.spec);
@@ -46,8 +74,7 @@ Snapshot assemble(WorldParts parts, const Runtime& runtime) {
     check_resources(*parts.resources, recipe.spec);
     state->resources = std::make_shared<state::KeptResources>(std::move(*parts.resources));
   }
-  for (const auto& [place, chunk] : parts.chunks)
-    state->put(ChunkCheck(recipe, place).checked(chunk));
+  for (const auto& entry : parts.chunks) state->put(checked_chunk(entry.second, recipe));
   plan_for_edits(*state);
 
   for (AddSource& added : parts.sources) {
@@ -55,14 +82,14 @@ Snapshot assemble(WorldParts parts, const Runtime& runtime) {
     const int owner = std::exchange(added.options.owner, nobody);
     Event event = std::move(added);
     state::check_event(event, recipe);
-    auto source =
-        std::make_shared<state::Source>(state::Source{std::get<AddSource>(std::move(event))});
-    source->added.options.owner = owner;
-    source->kind = index_of(recipe.spec.sources, "source", source->added.kind);
-    const std::uint64_t key = state::source_key(source->added.options.id);
+    AddSource& checked = std::get<AddSource>(event);
+    checked.options.owner = owner;
+    const std::uint64_t key = state::source_key(checked.options.id);
     require(owner >= nobody && owner < limits::owners, "a source has an impossible owner");
     require(state->sources.find(key) == nullptr, "two sources share an id");
-    state->sources.set(key, std::move(source));
+    const std::size_t kind = index_of(recipe.spec.sources, "source", checked.kind);
+    state->sources.set(key,
+                       std::make_shared<state::Source>(state::Source{std::move(checked), kind}));
   }
 
   auto queue = std::make_shared<state::EventQueue>();
@@ -74,38 +101,13 @@ Snapshot assemble(WorldParts parts, const Runtime& runtime) {
   auto fog = std::make_shared<state::Fog>();
   for (const state::FogChunk& seen : parts.fog) {
     const auto most = static_cast<std::uint8_t>(Visibility::visible);
-    fog->put(seen.player, seen.chunk, ChunkCheck(recipe, seen.chunk).within(seen.cells, 0, most));
+    fog->put(seen.player, seen.chunk,
+             check_for(recipe.spec, seen.chunk).within(seen.cells, 0, most));
   }
   return Access::snapshot(std::move(state), std::move(queue), std::move(fog));
 }
 
 }  // namespace
-
-WorldParts parts_of(const WorldView& world) {
-  const Snapshot moment = world.snapshot();
-  const auto state = Access::state(moment);
-  const state::Engine& engine = *state->engine;
-  std::map<Chunk, state::ChunkState> chunks;
-  state->chunks.for_each([&](const state::ChunkState& chunk) { chunks[chunk.chunk] = chunk; });
-  std::vector<state::FogChunk> fog;
-  Access::fog(moment)->chunks().for_each(
-      [&](const state::FogChunk& chunk) { fog.push_back(chunk); });
-  std::sort(fog.begin(), fog.end(), [](const state::FogChunk& a, const state::FogChunk& b) {
-    return a.player != b.player ? a.player < b.player : a.chunk < b.chunk;
-  });
-  return {.recipe = engine.recipe,
-          .seed = engine.seed,
-          .inputs = engine.inputs,
-          .tick = state->tick,
-          .sources = moment.sources(),
-          .chunks = std::move(chunks),
-          .queued = moment.queued_events(),
-          .fog = std::move(fog),
-          .overrides = engine.spec.overrides,
-          .given_inputs = engine.given_inputs,
-          .push_shifts = state->push_shifts,
-          .resources = state->resources ? std::optional(state->resources->list) : std::nullopt};
-}
 
 World world_from(WorldParts parts, const Runtime& runtime) {
   // Check the runtime first, so that an error in it is not reported as a damaged save.

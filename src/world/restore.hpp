@@ -13,18 +13,16 @@
 
 namespace ecotone::detail::world {
 
-/// The contents of a save. Indices in `chunks` refer to the recipe's layers, editable values and
-/// biomes.
+/// What was read from a save. Every chunk's cells have coordinates that fit in 32 bits.
 struct WorldParts {
   Recipe recipe;
   std::uint64_t seed = 0;
   Inputs inputs{};
   std::uint64_t tick = 0;
-  /// By id.
   std::vector<AddSource> sources{};
   std::map<Chunk, state::ChunkState> chunks{};
   std::vector<TimedEvent> queued{};
-  /// By player, then row by row. `any_visible` follows from the cells.
+  /// `any_visible` follows from the cells.
   std::vector<state::FogChunk> fog{};
   /// `world_from` takes these two from the recipe and the inputs.
   std::vector<recipe::Override> overrides{};
@@ -33,8 +31,6 @@ struct WorldParts {
   /// Nothing while they lie where the recipe would place them.
   std::optional<std::vector<Resource>> resources{};
 };
-
-[[nodiscard]] WorldParts parts_of(const WorldView& world);
 
 /// Validates everything: an impossible index, cell or number throws an `ErrorKind::data`.
 [[nodiscard]] World world_from(WorldParts parts, const Runtime& runtime);

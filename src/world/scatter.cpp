@@ -13,41 +13,34 @@ namespace {
 
 /// Places items in a cell. A square, and each third of a hex, is a parallelogram; successive items
 /// follow Roberts' R2 sequence (2018) through it, so they spread evenly and never move.
-class CellShape {
- public:
-  explicit CellShape(const Grid& grid) : corners_(grid.corners({0, 0})) {}
+Point offset_in_cell(std::span<const Point> corners, std::uint64_t bits, std::uint32_t slot) {
+  constexpr double inside = 0.98;
+  const auto along = [&](int shift, std::uint32_t step) {
+    return (((static_cast<std::uint32_t>(bits >> shift) << 8) + slot * step) >> 8) * 0x1p-24;
+  };
+  const double u = along(0, 0xc13fa9a9);
+  const double v = along(24, 0x91e10da6);
+  if (corners.size() == 4) return {inside * (u - 0.5), inside * (v - 0.5)};
+  const std::size_t third = ((bits >> 48) + slot) % 3;
+  const Point a = corners[2 * third];
+  const Point b = corners[(2 * third + 2) % 6];
+  return {inside * (u * a.x + v * b.x), inside * (u * a.y + v * b.y)};
+}
 
-  [[nodiscard]] Point offset(std::uint64_t bits, std::uint32_t slot) const {
-    constexpr double inside = 0.98;
-    const auto along = [&](int shift, std::uint32_t step) {
-      return (((static_cast<std::uint32_t>(bits >> shift) << 8) + slot * step) >> 8) * 0x1p-24;
-    };
-    const double u = along(0, 0xc13fa9a9);
-    const double v = along(24, 0x91e10da6);
-    if (corners_.size() == 4) return {inside * (u - 0.5), inside * (v - 0.5)};
-    const std::size_t third = ((bits >> 48) + slot) % 3;
-    const Point a = corners_[2 * third];
-    const Point b = corners_[(2 * third + 2) % 6];
-    return {inside * (u * a.x + v * b.x), inside * (u * a.y + v * b.y)};
-  }
-
- private:
-  std::vector<Point> corners_;
-};
-
-void scatter_row(const state::Engine& engine, const CellShape& shape, std::size_t scatter,
-                 Cell first, std::span<const float> densities, std::vector<ScatterItem>& items) {
-  const ScatterInfo& info = engine.spec.scatters[scatter];
-  const std::uint64_t stream = hash_text(info.name, hash_of(engine.seed, Draw::scatter));
+void scatter_row(const state::Generator& generator, std::span<const Point> corners,
+                 std::size_t scatter, Cell first, std::span<const float> densities,
+                 std::vector<ScatterItem>& items) {
+  const ScatterInfo& info = generator.spec.scatters[scatter];
+  const std::uint64_t stream = hash_text(info.name, hash_of(generator.seed, Draw::scatter));
   for (std::size_t i = 0; i < densities.size(); ++i) {
     const float density = std::min<float>(densities[i], limits::scatter_per_cell);
     if (density <= 0) continue;
     const Cell cell{first.x + static_cast<std::int32_t>(i), first.y};
-    const std::uint64_t bits = cell_bits(stream, *engine.spec.grid.wrapped(cell));
+    const std::uint64_t bits = cell_bits(stream, *generator.spec.grid.wrapped(cell));
     // One draw decides the fraction, so a rising density only ever adds items.
     const double drawn = unit_float(bits);
     for (std::uint32_t slot = 0; slot + drawn < density; ++slot) {
-      const Point offset = shape.offset(scramble(bits), slot);
+      const Point offset = offset_in_cell(corners, scramble(bits), slot);
       const std::uint64_t looks = hash_of(bits, slot);
       items.push_back(
           {.cell = cell,
@@ -65,20 +58,21 @@ void scatter_row(const state::Engine& engine, const CellShape& shape, std::size_
 
 std::vector<ScatterItem> WorldView::read_scatter(Region region) const {
   const auto now = state();
-  const state::Engine& engine = *now->engine;
-  std::vector<float> densities(checked_area(engine.spec.grid, region));
+  const state::Generator& generator = *now->generator;
+  std::vector<float> densities(checked_area(generator.spec.grid, region));
   if (densities.empty()) return {};
-  const CellShape shape(engine.spec.grid);
+  const std::vector<Point> corners = generator.spec.grid.corners({0, 0});
   const auto width = static_cast<std::size_t>(region.width);
   std::vector<ScatterItem> items;
-  for (std::size_t scatter = 0; scatter < engine.spec.scatters.size(); ++scatter) {
-    evaluate::read_term(*now, *now->plan, now->plan->graph().densities[scatter], region, densities);
+  for (std::size_t scatter = 0; scatter < generator.spec.scatters.size(); ++scatter) {
+    evaluate::read_query(*now, now->plan->query(now->graph().densities[scatter]), region,
+                         densities);
     const std::size_t rows = static_cast<std::size_t>(region.height);
     std::vector<std::vector<ScatterItem>> bands((rows + chunk_side - 1) / chunk_side);
-    parallel_for(engine.executor(), bands.size(), [&](std::size_t band) {
+    parallel_for(now->executor(), bands.size(), [&](std::size_t band) {
       for (std::size_t row = band * chunk_side; row < std::min(rows, (band + 1) * chunk_side);
            ++row) {
-        scatter_row(engine, shape, scatter, region.cell(row * width),
+        scatter_row(generator, corners, scatter, region.cell(row * width),
                     std::span(densities).subspan(row * width, width), bands[band]);
       }
     });

@@ -4,7 +4,7 @@
 #include "base/fail.hpp"
 #include "base/float_mode.hpp"
 #include "evaluate/reading.hpp"
-#include "tick/emission.hpp"
+#include "tick/footprints.hpp"
 
 namespace ecotone {
 
@@ -40,8 +40,8 @@ bool stands_within(const Grid& grid, const state::Source& source, Cell centre, d
 
 /// A grid distance that the source cannot reach past, even at the lowest resistance.
 double furthest_reach(const state::State& state, const state::Source& source) {
-  const SourceInfo& kind = state.engine->spec.sources[source.kind];
-  const recipe::Graph& graph = state.plan->graph();
+  const SourceInfo& kind = state.spec().sources[source.kind];
+  const recipe::Graph& graph = state.graph();
   float easiest = limits::radius;
   for (const Emission& emission : kind.emits) {
     easiest = std::min(easiest,
@@ -67,7 +67,7 @@ std::vector<AddSource> WorldView::sources_near(Cell centre, double radius) const
   if (std::isnan(radius) || radius < 0)
     fail(ErrorKind::argument, "the radius must be 0 or more, not {}", radius);
   const auto now = state();
-  const Grid& grid = now->engine->spec.grid;
+  const Grid& grid = now->spec().grid;
   centre = checked_cell(grid, centre);
   const StandardFloats floats;
   return as_events(sources_where(*now, [&](const state::Source& source) {
@@ -77,7 +77,7 @@ std::vector<AddSource> WorldView::sources_near(Cell centre, double radius) const
 
 std::vector<SourceShare> WorldView::sources_reaching(Cell cell) const {
   const auto now = state();
-  const recipe::Spec& spec = now->engine->spec;
+  const recipe::Spec& spec = now->spec();
   cell = checked_cell(spec.grid, cell);
   const StandardFloats floats;
   const auto may_reach = [&](const state::Source& source) {

@@ -24,13 +24,13 @@ std::size_t owned_layer(const recipe::Spec& spec, std::string_view name) {
 /// The owners of a region grown by `margin`; nobody owns what is off the map.
 std::vector<int> owners_around(const state::State& state, std::string_view name, Region region,
                                std::int32_t margin) {
-  const recipe::Spec& spec = state.engine->spec;
+  const recipe::Spec& spec = state.spec();
   const std::size_t layer = owned_layer(spec, name);
   if (checked_area(spec.grid, region) == 0) return {};
   const Region window{0, 0, region.width + 2 * margin, region.height + 2 * margin};
   std::vector<int> owners(window.area(), nobody);
   const std::vector<ChunkSlice> slices = slices_of(spec.grid, region, margin);
-  parallel_for(state.engine->executor(), slices.size(), [&](std::size_t i) {
+  parallel_for(state.executor(), slices.size(), [&](std::size_t i) {
     const std::span<const state::Push> pushes = state.at(slices[i].chunk).pushes_on(layer);
     if (pushes.empty()) return;
     std::array<int, chunk_cells> plane;
@@ -128,7 +128,7 @@ class BorderTracer {
 
 int WorldView::owner(std::string_view layer, Cell cell) const {
   const auto now = state();
-  const recipe::Spec& spec = now->engine->spec;
+  const recipe::Spec& spec = now->spec();
   const std::size_t index = owned_layer(spec, layer);
   cell = checked_cell(spec.grid, cell);
   const StandardFloats floats;
@@ -142,7 +142,7 @@ std::vector<int> WorldView::read_owners(std::string_view layer, Region region) c
 
 std::vector<Cell> WorldView::territory(std::string_view layer, int owner) const {
   const auto now = state();
-  const recipe::Spec& spec = now->engine->spec;
+  const recipe::Spec& spec = now->spec();
   const std::size_t index = owned_layer(spec, layer);
   if (owner < 0 || owner >= spec.layers[index].owners) {
     fail(ErrorKind::argument, "the owners of '{}' are 0 to {}, not {}", layer,
@@ -158,15 +158,14 @@ std::vector<Cell> WorldView::territory(std::string_view layer, int owner) const 
       if (owners[i] == owner) cells.push_back(chunk.chunk.cell(i));
     }
   });
-  std::sort(cells.begin(), cells.end(),
-            [](Cell a, Cell b) { return std::pair(a.y, a.x) < std::pair(b.y, b.x); });
+  std::ranges::sort(cells, {}, [](Cell cell) { return std::pair(cell.y, cell.x); });
   return cells;
 }
 
 std::vector<Border> WorldView::borders(std::string_view layer, Region region) const {
   const auto now = state();
   std::vector<int> owners = owners_around(*now, layer, region, 1);
-  return BorderTracer(now->engine->spec.grid, region, std::move(owners)).trace();
+  return BorderTracer(now->spec().grid, region, std::move(owners)).trace();
 }
 
 }  // namespace ecotone

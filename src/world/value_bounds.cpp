@@ -38,7 +38,7 @@ class LeafBounds {
 
  private:
   [[nodiscard]] formula::Interval of_leaf(const recipe::Leaf& leaf) const {
-    const recipe::Spec& spec = state_.engine->spec;
+    const recipe::Spec& spec = state_.spec();
     switch (leaf.kind) {
       case recipe::LeafKind::noise: return {-1, 1};
       case recipe::LeafKind::random:
@@ -79,8 +79,8 @@ class LeafBounds {
   std::map<formula::NodeId, formula::Interval> known_;
 };
 
-state::Plan::Query query_or_height(const state::Plan& plan, std::string_view formula) {
-  return formula.empty() ? state::Plan::Query{{}, plan.graph().height} : plan.query(formula);
+state::Query query_or_height(const state::Plan& plan, std::string_view formula) {
+  return formula.empty() ? plan.query(plan.graph().height) : plan.query(formula);
 }
 
 }  // namespace
@@ -88,31 +88,31 @@ state::Plan::Query query_or_height(const state::Plan& plan, std::string_view for
 std::optional<formula::Interval> value_bounds(const WorldView& world, std::string_view formula) {
   // Anything wider comes from an unbounded input that arithmetic has only scaled down.
   constexpr double widest_bounds = 1e9;
-  const std::shared_ptr<const state::State> state = Access::state(world);
-  const state::Plan::Query query = query_or_height(*state->plan, formula);
+  const auto state = Access::state(world);
+  const state::Query query = query_or_height(*state->plan, formula);
   const formula::Interval bounds =
-      LeafBounds(*state, query.plan(*state->plan).graph(), Edits::read).of(query.term.live);
+      LeafBounds(*state, query.plan->graph(), Edits::read).of(query.term.live);
   if (width_of(bounds) > widest_bounds) return std::nullopt;
   return bounds;
 }
 
 float lower_bound_of(const WorldView& world, std::string_view formula) {
-  const std::shared_ptr<const state::State> state = Access::state(world);
-  const state::Plan::Query query = query_or_height(*state->plan, formula);
-  const LeafBounds bounds(*state, query.plan(*state->plan).graph(), Edits::unbounded);
+  const auto state = Access::state(world);
+  const state::Query query = query_or_height(*state->plan, formula);
+  const LeafBounds bounds(*state, query.plan->graph(), Edits::unbounded);
   // A chunk with no state reads the generated node.
   return std::min(bounds.of(query.term.live).low, bounds.of(query.term.generated).low);
 }
 
 double sampled_spread(const WorldView& world, std::string_view formula) {
   constexpr std::int32_t samples_each_way = 16;
-  const std::shared_ptr<const state::State> state = Access::state(world);
-  const state::Plan::Query query = query_or_height(*state->plan, formula);
+  const auto state = Access::state(world);
+  const state::Query query = query_or_height(*state->plan, formula);
   formula::Interval seen{formula::Interval().high, formula::Interval().low};
   std::vector<float> values(chunk_cells);
   const auto sample = [&](const recipe::Term& term, Chunk chunk) {
-    const Region cells = region_of(state->engine->spec.grid, chunk);
-    evaluate::read_term(*state, query.plan(*state->plan), term, cells, values);
+    const Region cells = region_of(state->spec().grid, chunk);
+    evaluate::read_query(*state, {query.plan, term}, cells, values);
     seen = widened(seen, values);
   };
   const recipe::Term generated{.live = query.term.generated, .generated = query.term.generated};

@@ -7,7 +7,7 @@
 #include "base/float_mode.hpp"
 #include "evaluate/generate.hpp"
 #include "state/access.hpp"
-#include "state/event_check.hpp"
+#include "state/events.hpp"
 #include "state/fog.hpp"
 #include "tick/simulator.hpp"
 #include "world/migration.hpp"
@@ -46,13 +46,13 @@ class World::Impl {
       fail(ErrorKind::argument, "it is too late for an event at tick {}; the earliest is {}",
            timed.tick, open_tick_);
     }
-    state::check_event(timed.event, state_->engine->compiled);
+    state::check_event(timed.event, state_->generator->compiled);
     pending_sources_.check(timed, *state_);
     const std::string* id = state::id_of(timed.event);
     std::string result = id != nullptr ? *id : "";
     pending_sources_.make_room(timed.event);
     const std::uint64_t when = timed.tick;
-    pending_sources_.record(when, unshared(queue_).push(std::move(timed)), state_->engine->spec);
+    pending_sources_.record(when, unshared(queue_).push(std::move(timed)), state_->spec());
     return result;
   }
 
@@ -64,7 +64,7 @@ class World::Impl {
   void change_fog(int player, Visibility ceiling, std::span<const Cell> cells, Visibility level) {
     const std::lock_guard lock(mutex_);
     auto fog = std::make_shared<state::Fog>(*fog_);
-    fog->change(state_->engine->spec.grid, player, ceiling, cells, level);
+    fog->change(state_->spec().grid, player, ceiling, cells, level);
     fog_ = std::move(fog);
   }
 
@@ -97,7 +97,7 @@ class World::Impl {
       const std::lock_guard lock(mutex_);
       adopt(snapshot);
     }
-    if (reused && !reused->busy() && before->engine == state_->engine &&
+    if (reused && !reused->busy() && before->generator == state_->generator &&
         before->push_shifts == state_->push_shifts &&
         before->plan->edited() == state_->plan->edited()) {
       reused->jump(*before, *state_);
@@ -111,7 +111,7 @@ class World::Impl {
     const std::lock_guard writing(writer_mutex_);
     if (simulator_ && simulator_->busy()) work(true, std::nullopt);
     Migration migration(snapshot(), recipe, std::move(inputs), options);
-    if (migration.refused()) state::refuse_losses(migration.losses());
+    migration.throw_if_refused();
     const auto state = std::make_shared<const state::State>(migration.new_state());
     std::vector<std::string> kept = migration.kept_overrides();
     std::vector<std::string> dropped;
@@ -119,7 +119,7 @@ class World::Impl {
       // Another thread may have queued events meanwhile.
       const std::lock_guard lock(mutex_);
       const auto queue = migration.new_queue(*queue_);
-      if (migration.refused()) state::refuse_losses(migration.losses());
+      migration.throw_if_refused();
       dropped = migration.dropped();
       adopt(Access::snapshot(state, queue, fog_));
     }
@@ -145,7 +145,7 @@ class World::Impl {
     auto queue = std::make_shared<state::EventQueue>(*Access::queue(snapshot));
     PendingSources pending;
     for (const TimedEvent& timed : queue->all())
-      pending.record(timed.tick, timed.event, state->engine->spec);
+      pending.record(timed.tick, timed.event, state->spec());
     state_ = std::move(state);
     queue_ = std::move(queue);
     pending_sources_ = std::move(pending);
@@ -205,8 +205,7 @@ class World::Impl {
   }
 
   Changes report() {
-    Changes changes = changes_between(Access::snapshot(reported_, nullptr, nullptr),
-                                      Access::snapshot(state_, nullptr, nullptr));
+    Changes changes = changes_between(Access::snapshot(reported_), Access::snapshot(state_));
     reported_ = state_;
     changes.dropped_events = std::exchange(dropped_events_, {});
     return changes;

@@ -1,5 +1,7 @@
 #include "ecotone/world_view.hpp"
 
+#include <functional>
+
 #include "base/float_mode.hpp"
 #include "ecotone/changes.hpp"
 #include "evaluate/reading.hpp"
@@ -11,14 +13,15 @@
 namespace ecotone {
 
 using namespace detail;
+using namespace detail::evaluate;
 
 namespace {
 
-std::uint32_t draw_tile(const state::Engine& engine, const BiomeInfo& biome, Cell cell) {
+std::uint32_t draw_tile(const state::Generator& generator, const BiomeInfo& biome, Cell cell) {
   if (biome.tiles.size() < 2) return 0;
   double total = 0;
   for (const TileInfo& tile : biome.tiles) total += tile.weight;
-  const double drawn = total * unit_float(cell_bits(hash_of(engine.seed, Draw::tile), cell));
+  const double drawn = total * unit_float(cell_bits(hash_of(generator.seed, Draw::tile), cell));
   double passed = 0;
   for (std::uint32_t i = 0; i < biome.tiles.size(); ++i) {
     passed += biome.tiles[i].weight;
@@ -27,97 +30,97 @@ std::uint32_t draw_tile(const state::Engine& engine, const BiomeInfo& biome, Cel
   return 0;
 }
 
+float value_at(const state::State& state, const state::Query& query, Cell cell) {
+  cell = checked_cell(state.spec().grid, cell);
+  const StandardFloats floats;
+  const Chunk chunk = chunk_of(cell);
+  Evaluator evaluator(state, *query.plan);
+  return evaluator.values(evaluator.node_for(query.term, chunk), chunk)
+      ->data()[index_in_chunk(cell)];
+}
+
 std::uint8_t biome_index(const state::State& state, Cell cell) {
   const StandardFloats floats;
-  return evaluate::Evaluator(state).biomes(chunk_of(cell))->data()[index_in_chunk(cell)];
+  return Evaluator(state).biomes(chunk_of(cell))->data()[index_in_chunk(cell)];
 }
 
 }  // namespace
 
-Recipe WorldView::recipe() const { return state()->engine->recipe; }
-Grid WorldView::grid() const { return state()->engine->spec.grid; }
-std::uint64_t WorldView::seed() const { return state()->engine->seed; }
+Recipe WorldView::recipe() const { return state()->generator->recipe; }
+Grid WorldView::grid() const { return state()->spec().grid; }
+std::uint64_t WorldView::seed() const { return state()->generator->seed; }
 std::uint64_t WorldView::tick() const { return state()->tick; }
-Simd WorldView::simd() const { return state()->engine->simd; }
-std::shared_ptr<Executor> WorldView::executor() const { return state()->engine->runtime.executor; }
+Simd WorldView::simd() const { return state()->generator->simd; }
+std::shared_ptr<Executor> WorldView::executor() const {
+  return state()->generator->runtime.executor;
+}
 
 float WorldView::value(std::string_view formula, Cell cell) const {
   const auto now = state();
-  const state::Plan::Query query = now->plan->query(formula);
-  return evaluate::read_term(*now, query.plan(*now->plan), query.term,
-                             checked_cell(now->engine->spec.grid, cell));
+  return value_at(*now, now->plan->query(formula), cell);
 }
 
 Biome WorldView::biome(Cell cell) const {
   const auto now = state();
-  const state::Engine& engine = *now->engine;
-  return Access::biome(engine.recipe, biome_index(*now, checked_cell(engine.spec.grid, cell)));
+  return Access::biome(now->generator->recipe,
+                       biome_index(*now, checked_cell(now->spec().grid, cell)));
 }
 
 float WorldView::height(Cell cell) const {
   const auto now = state();
-  return evaluate::read_term(*now, *now->plan, now->plan->graph().height,
-                             checked_cell(now->engine->spec.grid, cell));
+  return value_at(*now, now->plan->query(now->graph().height), cell);
 }
 
 MaterialMix WorldView::materials(Cell cell) const {
   const auto now = state();
-  cell = checked_cell(now->engine->spec.grid, cell);
+  cell = checked_cell(now->spec().grid, cell);
   const StandardFloats floats;
-  return evaluate::Evaluator(*now)
-      .materials(chunk_of(cell), evaluate::Keep::yes)
-      ->data()[index_in_chunk(cell)];
+  return Evaluator(*now).materials(chunk_of(cell), Keep::yes)->data()[index_in_chunk(cell)];
 }
 
 const std::string& WorldView::tile(Cell cell) const {
   const auto now = state();
-  const state::Engine& engine = *now->engine;
-  cell = checked_cell(engine.spec.grid, cell);
-  const BiomeInfo& biome = engine.spec.biomes[biome_index(*now, cell)];
+  const state::Generator& generator = *now->generator;
+  cell = checked_cell(generator.spec.grid, cell);
+  const BiomeInfo& biome = generator.spec.biomes[biome_index(*now, cell)];
   const StandardFloats floats;
-  return biome.tiles.empty() ? biome.name : biome.tiles[draw_tile(engine, biome, cell)].name;
+  return biome.tiles.empty() ? biome.name : biome.tiles[draw_tile(generator, biome, cell)].name;
 }
 
 void WorldView::read_values(std::string_view formula, Region region, std::span<float> out) const {
   const auto now = state();
-  const state::Plan::Query query = now->plan->query(formula);
-  evaluate::read_term(*now, query.plan(*now->plan), query.term, region, out);
+  read_query(*now, now->plan->query(formula), region, out);
 }
 
 void WorldView::read_biomes(Region region, std::span<std::uint8_t> out) const {
   const auto now = state();
-  evaluate::read_planes(*now, *now->plan, region, out,
-                        [](evaluate::Evaluator& evaluator, Chunk chunk, evaluate::Keep /*keep*/) {
-                          return evaluator.biomes(chunk);
-                        });
+  read_planes(*now, *now->plan, region, out, [](Evaluator& evaluator, Chunk chunk, Keep /*keep*/) {
+    return evaluator.biomes(chunk);
+  });
 }
 
 void WorldView::read_heights(Region region, std::span<float> out) const {
   const auto now = state();
-  evaluate::read_term(*now, *now->plan, now->plan->graph().height, region, out);
+  read_query(*now, now->plan->query(now->graph().height), region, out);
 }
 
 void WorldView::read_materials(Region region, std::span<MaterialMix> out) const {
   const auto now = state();
-  evaluate::read_planes(*now, *now->plan, region, out,
-                        [](evaluate::Evaluator& evaluator, Chunk chunk, evaluate::Keep keep) {
-                          return evaluator.materials(chunk, keep);
-                        });
+  read_planes(*now, *now->plan, region, out, std::mem_fn(&Evaluator::materials));
 }
 
 void WorldView::read_tiles(Region region, std::span<std::uint32_t> out) const {
   const auto now = state();
-  const state::Engine& engine = *now->engine;
-  evaluate::read_planes(*now, *now->plan, region, out,
-                        [&](evaluate::Evaluator& evaluator, Chunk chunk, evaluate::Keep /*keep*/) {
-                          const SharedPlane<std::uint8_t> biomes = evaluator.biomes(chunk);
-                          auto tiles = new_plane<std::uint32_t>();
-                          for (std::size_t i = 0; i < chunk_cells; ++i) {
-                            tiles->data()[i] = draw_tile(
-                                engine, engine.spec.biomes[biomes->data()[i]], chunk.cell(i));
-                          }
-                          return tiles;
-                        });
+  const state::Generator& generator = *now->generator;
+  read_planes(*now, *now->plan, region, out, [&](Evaluator& evaluator, Chunk chunk, Keep /*keep*/) {
+    const SharedPlane<std::uint8_t> biomes = evaluator.biomes(chunk);
+    auto tiles = new_plane<std::uint32_t>();
+    for (std::size_t i = 0; i < chunk_cells; ++i) {
+      tiles->data()[i] =
+          draw_tile(generator, generator.spec.biomes[biomes->data()[i]], chunk.cell(i));
+    }
+    return tiles;
+  });
 }
 
 std::vector<float> WorldView::read_values(std::string_view formula, Region region) const {

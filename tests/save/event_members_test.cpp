@@ -10,7 +10,7 @@
 #include "ecotone/scenario.hpp"
 #include "recipe/node.hpp"
 #include "recipe/refusal.hpp"
-#include "state/state.hpp"
+#include "state/events.hpp"
 
 namespace ecotone {
 namespace {

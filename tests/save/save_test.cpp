@@ -12,7 +12,8 @@
 #include "ecotone/scenario.hpp"
 #include "recipe/refusal.hpp"
 #include "save/archive.hpp"
-#include "world/restore.hpp"
+#include "state/access.hpp"
+#include "state/state.hpp"
 
 #ifndef _WIN32
 #include <sys/resource.h>
@@ -311,19 +312,23 @@ std::filesystem::path format_1_file() { return ECOTONE_SOURCE_DIR "/tests/save/f
 
 TEST(Format1, HoldsEveryKindOfState) {
   using detail::state::ChunkState;
-  const detail::world::WorldParts parts = detail::world::parts_of(load(format_1_file()));
+  const World world = load(format_1_file());
+  const auto state = detail::Access::state(world);
   const auto some_chunk = [&](auto has) {
-    return std::ranges::any_of(parts.chunks, [&](const auto& entry) { return has(entry.second); });
+    bool found = false;
+    state->chunks.for_each([&](const ChunkState& chunk) { found = found || has(chunk); });
+    return found;
   };
   EXPECT_TRUE(some_chunk([](const ChunkState& c) { return c.push(0, 1) && c.push(1, nobody); }));
   EXPECT_TRUE(some_chunk([](const ChunkState& c) { return c.edits.size() == 2; }));
   EXPECT_TRUE(some_chunk([](const ChunkState& c) { return c.pins && c.biomes; }));
   EXPECT_TRUE(some_chunk([](const ChunkState& c) { return c.candidates && c.candidate_ticks; }));
-  EXPECT_EQ(parts.inputs.size(), 1U);
-  EXPECT_EQ(parts.sources.size(), 3U);
+  EXPECT_EQ(state->generator->inputs.size(), 1U);
+  EXPECT_EQ(world.sources().size(), 3U);
   std::vector<std::size_t> kinds;
-  kinds.reserve(parts.queued.size());
-  for (const TimedEvent& queued : parts.queued) kinds.push_back(queued.event.index());
+  const std::vector<TimedEvent> events = world.queued_events();
+  kinds.reserve(events.size());
+  for (const TimedEvent& queued : events) kinds.push_back(queued.event.index());
   std::ranges::sort(kinds);
   EXPECT_EQ(kinds, (std::vector<std::size_t>{0, 1, 2, 3, 4, 5, 6}));
 }

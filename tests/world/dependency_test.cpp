@@ -5,7 +5,7 @@
 
 #include "evaluate/generate.hpp"
 #include "state/access.hpp"
-#include "state/difference.hpp"
+#include "state/state.hpp"
 #include "tick/simulator.hpp"
 #include "world/dense_world.hpp"
 #include "world/helpers.hpp"
@@ -42,7 +42,7 @@ class AlteredWorld {
   [[nodiscard]] const State& state() const { return state_; }
   [[nodiscard]] std::size_t awake_chunks() const { return simulator_.awake_chunks(); }
   [[nodiscard]] Snapshot view() const {
-    return detail::Access::snapshot(std::make_shared<State>(state_), nullptr, nullptr);
+    return detail::Access::snapshot(std::make_shared<State>(state_));
   }
   [[nodiscard]] Dependency dependency(const std::string& name) const {
     const Graph& graph = state_.plan->graph();
@@ -58,8 +58,8 @@ class AlteredWorld {
   static State start(const Recipe& recipe, const std::function<void(Graph&)>& alter) {
     State state = detail::evaluate::generate(recipe, {.runtime = {.threads = 2}});
     std::set<std::size_t> edited;
-    while (edited.size() < state.engine->compiled.editable.size()) edited.insert(edited.size());
-    Graph graph = detail::recipe::build_graph(state.engine->spec, edited);
+    while (edited.size() < state.generator->compiled.editable.size()) edited.insert(edited.size());
+    Graph graph = detail::recipe::build_graph(state.spec(), edited);
     if (alter) alter(graph);
     state.plan = std::make_shared<detail::state::Plan>(recipe, edited, std::move(graph));
     return state;

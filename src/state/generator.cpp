@@ -1,4 +1,4 @@
-#include "state/engine.hpp"
+#include "state/generator.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -16,7 +16,7 @@ Inputs checked(Inputs inputs, const recipe::Spec& spec) {
     if (image.cells) inputs.try_emplace(image.name, *image.cells);
   }
   for (auto& [name, values] : inputs) {
-    if (std::find(spec.inputs.begin(), spec.inputs.end(), name) == spec.inputs.end()) {
+    if (std::ranges::find(spec.inputs, name) == spec.inputs.end()) {
       throw Error(ErrorKind::argument, unknown("input", name, spec.inputs));
     }
     const Region map = spec.grid.bounds();
@@ -65,7 +65,7 @@ std::uint64_t hash_origin(const recipe::Spec& spec, std::uint64_t seed, const In
 
 }  // namespace
 
-Engine::Engine(const Recipe& from, WorldOptions options)
+Generator::Generator(const Recipe& from, WorldOptions options)
     : recipe(from),
       compiled(Access::compiled(recipe)),
       spec(compiled.spec),

@@ -14,9 +14,9 @@
 namespace ecotone::detail::state {
 
 /// The generated world: a recipe with its seed and inputs, and the means to compute it.
-class Engine {
+class Generator {
  public:
-  Engine(const Recipe& from, WorldOptions options);
+  Generator(const Recipe& from, WorldOptions options);
 
   const Recipe recipe;
   const recipe::CompiledRecipe& compiled;
@@ -36,8 +36,6 @@ class Engine {
   std::map<std::uint64_t, landform::MapValues> whole_maps;
   influence::EvenGround even_ground;
   mutable PlaneCache cache;
-
-  [[nodiscard]] Executor& executor() const { return *runtime.executor; }
 };
 
 }  // namespace ecotone::detail::state

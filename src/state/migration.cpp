@@ -1,7 +1,8 @@
-#include "state/chunk_migration.hpp"
+#include "state/migration.hpp"
 
 #include <algorithm>
 
+#include "base/fail.hpp"
 #include "state/channels.hpp"
 
 namespace ecotone::detail::state {
@@ -24,6 +25,28 @@ void carry_channel(const Channel<Entry>& channel, ChunkMigration& migration, con
 }
 
 }  // namespace
+
+void Losses::add(const LossType& type, const std::string& name, std::uint64_t count) {
+  if (count > 0) counts_.try_emplace({type.kind, name}, type, 0).first->second.second += count;
+}
+
+void Losses::forget(LossKind kind) {
+  std::erase_if(counts_, [&](const auto& entry) { return entry.first.first == kind; });
+}
+
+std::vector<Loss> Losses::list() const {
+  std::vector<Loss> losses;
+  losses.reserve(counts_.size());
+  for (const auto& [key, total] : counts_) {
+    const std::string& name = key.second;
+    const auto& [type, count] = total;
+    losses.push_back({type.kind, name, count,
+                      type.unit.empty() ? fmt::format("{} {}", type.what, name)
+                                        : fmt::format("{} '{}' ({} {}{})", type.what, name, count,
+                                                      type.unit, count == 1 ? "" : "s")});
+  }
+  return losses;
+}
 
 Renumbering renumber(const std::vector<std::string>& before, const std::vector<std::string>& after,
                      recipe::Names names, const recipe::Renaming& renamed) {
@@ -50,7 +73,7 @@ void ChunkMigration::run(Losses& losses) {
     for_each_channel([&](const auto& channel) { carry_channel(channel, *this, old, chunk); });
     to.put(std::move(chunk));
     for (const auto& [what, cells] : std::exchange(lost_in_chunk, {}))
-      losses.add(*what.first, what.second, cells.count());
+      losses.add(*what.first, *what.second, cells.count());
   });
 }
 
@@ -58,14 +81,14 @@ const Renumbering& ChunkMigration::renumbering(const RecipeList& list) {
   const auto [entry, is_new] = lists.try_emplace(&list);
   auto& [names, indices] = entry->second;
   if (is_new) {
-    names = list.of(from.engine->compiled);
+    names = list.of(from.generator->compiled);
     indices = renumber(names, list.of(after), list.names, renamed);
   }
   return indices;
 }
 
 CellSet& ChunkMigration::lost(const LossType& type, const RecipeList& list, std::size_t old_index) {
-  return lost_in_chunk[{&type, lists.at(&list).first[old_index]}];
+  return lost_in_chunk[{&type, &lists.at(&list).first[old_index]}];
 }
 
 }  // namespace ecotone::detail::state

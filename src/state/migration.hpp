@@ -2,18 +2,41 @@
 
 #include <bitset>
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
+#include "ecotone/patch.hpp"
 #include "recipe/compiled_recipe.hpp"
 #include "recipe/renaming.hpp"
-#include "state/losses.hpp"
 #include "state/state.hpp"
 
+/// Carrying state over a patch by name, and counting what is lost.
 namespace ecotone::detail::state {
+
+/// A kind of loss, and its wording: "edits of 'ground' (3 cells)".
+struct LossType {
+  LossKind kind;
+  std::string_view what;
+  /// Empty for a loss that is not counted.
+  std::string_view unit = "cell";
+};
+
+/// Adds up what a patch would discard.
+class Losses {
+ public:
+  void add(const LossType& type, const std::string& name, std::uint64_t count = 1);
+  void forget(LossKind kind);
+  /// By kind, then by name.
+  [[nodiscard]] std::vector<Loss> list() const;
+
+ private:
+  std::map<std::pair<LossKind, std::string>, std::pair<LossType, std::uint64_t>> counts_;
+};
 
 /// For each old name, its index among the new ones.
 using Renumbering = std::vector<std::optional<std::size_t>>;
@@ -33,6 +56,7 @@ using CellSet = std::bitset<chunk_cells>;
 template <class T>
 [[nodiscard]] CellSet differing_cells(const SharedPlane<T>& a, const SharedPlane<T>& b = nullptr) {
   CellSet cells;
+  if (a == b) return cells;
   for (std::size_t i = 0; i < chunk_cells; ++i)
     cells[i] = data_or_zeros(a)[i] != data_or_zeros(b)[i];
   return cells;
@@ -45,7 +69,8 @@ struct ChunkMigration {
   const recipe::Renaming& renamed;
   State& to;
   std::map<const RecipeList*, std::pair<std::vector<std::string>, Renumbering>> lists{};
-  std::map<std::pair<const LossType*, std::string>, CellSet> lost_in_chunk{};
+  /// The names point into `lists`.
+  std::map<std::pair<const LossType*, const std::string*>, CellSet> lost_in_chunk{};
 
   void run(Losses& losses);
 

@@ -1,11 +1,14 @@
-#include "state/event_check.hpp"
+#include "state/events.hpp"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
 #include <type_traits>
 
 #include "base/fail.hpp"
 #include "grid/checks.hpp"
+#include "state/state.hpp"
 
 namespace ecotone::detail::state {
 namespace {
@@ -100,6 +103,53 @@ std::optional<recipe::Names> namespace_of(Refers refers) {
   }
 }
 
+/// Gives what `hash_of` would for the hashes of the members that it visits.
+class MemberHash {
+ public:
+  void operator()(const Member& /*member*/, const auto& value) {
+    hash_ = hash_append(hash_, of(value));
+  }
+  [[nodiscard]] std::uint64_t result() const { return hash_; }
+
+ private:
+  static std::uint64_t of(double number) { return std::bit_cast<std::uint64_t>(number); }
+  static std::uint64_t of(int number) { return static_cast<std::uint64_t>(number); }
+  static std::uint64_t of(NamedEnum auto value) { return of(static_cast<int>(value)); }
+  static std::uint64_t of(const std::string& text) { return hash_text(text); }
+  static std::uint64_t of(Cell cell) { return hash_of(cell.x, cell.y); }
+  static std::uint64_t of(const std::vector<Cell>& cells) {
+    return hash_bytes(std::as_bytes(std::span(cells)));
+  }
+  template <class Item>
+  static std::uint64_t of(const std::vector<Item>& items) {
+    MemberHash hash;
+    for (const Item& item : items) hash({}, item);
+    return hash.result();
+  }
+  template <class Value>
+  static std::uint64_t of(const std::optional<Value>& value) {
+    return value ? hash_of(of(*value)) : 0;
+  }
+
+  std::uint64_t hash_ = hash_of<>();
+};
+
+template <class Kind>
+Event default_event() {
+  return Kind{};
+}
+
+template <class... Kinds>
+constexpr auto list_verbs(std::type_identity<std::variant<Kinds...>> /*event*/) {
+  std::array<EventVerb, (Kinds::verbs.size() + ...)> all{};
+  std::size_t count = 0;
+  const auto add = [&](std::span<const std::string_view> names, Event (*make)()) {
+    for (const std::string_view name : names) all[count++] = {name, make};
+  };
+  (add(Kinds::verbs, default_event<Kinds>), ...);
+  return all;
+}
+
 }  // namespace
 
 void check_event(Event& event, const recipe::CompiledRecipe& recipe) {
@@ -120,6 +170,18 @@ std::string rename_in(Event& event, const recipe::Renaming& renamed) {
   return old_name;
 }
 
+std::uint64_t Source::hash() const {
+  MemberHash members;
+  AddSource::members(added, members);
+  return members.result();
+}
+
+std::uint64_t hash_event(const Event& event) {
+  MemberHash members;
+  visit_members(event, members);
+  return hash_of(event.index(), members.result());
+}
+
 void check_owner(int owner, const SourceInfo& kind, const recipe::Spec& spec) {
   for (const Emission& emission : kind.emits) {
     const LayerInfo& layer = spec.layers[emission.layer];
@@ -138,7 +200,7 @@ const std::string* id_of(const Event& event) {
 }
 
 std::size_t editable_index(const recipe::CompiledRecipe& recipe, const std::string& name) {
-  const auto found = std::find(recipe.editable.begin(), recipe.editable.end(), name);
+  const auto found = std::ranges::find(recipe.editable, name);
   if (found != recipe.editable.end())
     return static_cast<std::size_t>(found - recipe.editable.begin());
   if (recipe.graph.values.contains(name)) {
@@ -148,3 +210,18 @@ std::size_t editable_index(const recipe::CompiledRecipe& recipe, const std::stri
 }
 
 }  // namespace ecotone::detail::state
+
+namespace ecotone {
+
+std::span<const EventVerb> event_verbs() {
+  static constexpr auto all = detail::state::list_verbs(std::type_identity<Event>());
+  return all;
+}
+
+std::string_view verb_of(const Event& event) {
+  const auto* change = std::get_if<ChangeSource>(&event);
+  if (change != nullptr && (change->owner || change->strength || change->radius)) return "change";
+  return std::visit([]<class Kind>(const Kind&) { return Kind::verbs.front(); }, event);
+}
+
+}  // namespace ecotone

@@ -1,10 +1,25 @@
-#include "tick/source_footprints.hpp"
+#include "tick/footprints.hpp"
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 
 namespace ecotone::detail::tick {
 namespace {
+
+influence::Footprint footprint_on(const State& state, formula::NodeId cost,
+                                  std::span<const Cell> route, influence::Reach reach) {
+  const state::Generator& generator = *state.generator;
+  const Grid& grid = generator.spec.grid;
+  const float even = state.graph().nodes.constant_value(cost).value_or(0);
+  if (even > 0 && route.size() == 1) {
+    if (auto shape = generator.even_ground.footprint(grid, route.front(), reach, even))
+      return std::move(*shape);
+  }
+  evaluate::Evaluator evaluator(state);
+  return influence::flood(grid, influence::route_cells(grid, route), reach,
+                          [&](Chunk chunk) { return evaluator.borrow(cost, chunk); });
+}
 
 /// A bit for each cell that differs.
 std::array<std::uint64_t, chunk_side> differences(const float* a, const float* b) {
@@ -29,6 +44,35 @@ bool overlaps(const std::array<std::uint64_t, chunk_side>& rows, Region cells) {
 
 }  // namespace
 
+influence::Contribution LayerFootprint::contribution(const State& state,
+                                                     const influence::Patch& patch) const {
+  return {patch, std::clamp(amount / state.push_scale(layer), -limits::strength, limits::strength)};
+}
+
+std::vector<LayerFootprint> emit(const State& state, std::size_t kind, std::span<const Cell> route,
+                                 const SourceOptions& options) {
+  const recipe::Spec& spec = state.spec();
+  const SourceInfo& info = spec.sources[kind];
+  const std::vector<recipe::LayerNodes>& nodes = state.graph().layers;
+  std::vector<LayerFootprint> emitted;
+  emitted.reserve(info.emits.size());
+  for (const Emission& emission : info.emits) {
+    const formula::NodeId cost = nodes[emission.layer].cost;
+    const auto same_cost = std::ranges::find_if(
+        emitted, [&](const LayerFootprint& e) { return nodes[e.layer].cost == cost; });
+    const double most = recipe::largest_emission(spec.layers[emission.layer]);
+    emitted.push_back(
+        {.layer = emission.layer,
+         .owner = options.owner < spec.layers[emission.layer].owners ? options.owner : nobody,
+         .amount = std::clamp(options.strength * emission.amount, -most, most),
+         .footprint = same_cost != emitted.end()
+                          ? same_cost->footprint
+                          : footprint_on(state, cost, route,
+                                         {options.radius.value_or(info.radius), info.falloff})});
+  }
+  return emitted;
+}
+
 std::size_t SourceFootprints::begin_refresh() {
   std::sort(stale_.begin(), stale_.end());
   stale_.erase(std::unique(stale_.begin(), stale_.end()), stale_.end());
@@ -38,18 +82,18 @@ std::size_t SourceFootprints::begin_refresh() {
   return jobs_.size();
 }
 
-void SourceFootprints::flood(std::size_t job, const state::State& state) {
+void SourceFootprints::flood(std::size_t job, const State& state) {
   auto& [key, emitted] = jobs_[job];
   if (const state::Source* source = state.sources.find(key)) {
     emitted = emit(state, source->kind, source->added.route, source->added.options);
   }
 }
 
-void SourceFootprints::stamp(std::size_t job, const state::State& state, Schedule& schedule) {
+void SourceFootprints::stamp(std::size_t job, const State& state, Schedule& schedule) {
   const std::uint64_t key = jobs_[job].first;
   const auto for_each_patch = [&](const std::vector<LayerFootprint>& source, auto visit) {
     for (const LayerFootprint& emitted : source) {
-      const state::LayerSet layer = state::LayerSet().set(emitted.layer);
+      const LayerSet layer = LayerSet().set(emitted.layer);
       for (const influence::Patch& patch : emitted.footprint.patches) {
         visit(schedule.wake(patch.chunk, {.pushes = layer, .targets = layer}), emitted, patch);
       }
@@ -60,12 +104,11 @@ void SourceFootprints::stamp(std::size_t job, const state::State& state, Schedul
   for_each_patch(placed, [&](ActiveChunk& active, const LayerFootprint& /*emitted*/,
                              const influence::Patch& /*patch*/) {
     // Sums are exact, so stamps need no order.
-    *std::find_if(active.stamps.begin(), active.stamps.end(),
-                  [&](const Stamp& s) { return s.source == key; }) = active.stamps.back();
+    *std::ranges::find(active.stamps, key, &Stamp::source) = active.stamps.back();
     active.stamps.pop_back();
   });
   placed = std::move(jobs_[job].second);
-  const recipe::Graph& graph = state.plan->graph();
+  const recipe::Graph& graph = state.graph();
   for_each_patch(placed, [&](ActiveChunk& active, const LayerFootprint& emitted,
                              const influence::Patch& patch) {
     active.stamps.push_back(
@@ -79,16 +122,16 @@ void SourceFootprints::stamp(std::size_t job, const state::State& state, Schedul
   if (placed.empty()) placed_.erase(key);
 }
 
-std::vector<std::uint64_t> review_costs(const state::State& state, ActiveChunk& active) {
-  const state::LayerSet due = std::exchange(active.due.costs, {});
+std::vector<std::uint64_t> review_costs(const State& state, ActiveChunk& active) {
+  const LayerSet due = std::exchange(active.due.costs, {});
   std::vector<std::uint64_t> disturbed;
   for (std::size_t layer = 0; layer < active.costs.size(); ++layer) {
     if (!due[layer] || !active.costs[layer]) continue;
     const SharedPlane<float> before = std::move(active.costs[layer]);
     const auto on_layer = [&](const Stamp& stamp) { return stamp.layer == layer; };
-    if (std::none_of(active.stamps.begin(), active.stamps.end(), on_layer)) continue;
+    if (std::ranges::none_of(active.stamps, on_layer)) continue;
     active.costs[layer] =
-        evaluate::Evaluator(state).values(state.plan->graph().layers[layer].cost, active.chunk);
+        evaluate::Evaluator(state).values(state.graph().layers[layer].cost, active.chunk);
     const auto changed = differences(before->data(), active.costs[layer]->data());
     for (const Stamp& stamp : active.stamps) {
       if (on_layer(stamp) && overlaps(changed, stamp.contribution.patch.cells))
