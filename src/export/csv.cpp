@@ -11,9 +11,8 @@
 #include "export/region.hpp"
 
 namespace ecotone {
+namespace detail::exporting {
 namespace {
-
-using detail::AtomicFile;
 
 constexpr std::size_t numbers_in_memory = std::size_t{1} << 21;
 constexpr std::size_t lines_per_task = 1024;
@@ -51,75 +50,60 @@ std::string header(const Recipe& recipe) {
   return line + '\n';
 }
 
-/// The columns of one piece of the region.
-class Columns {
- public:
-  Columns(const WorldView& world, const Recipe& recipe, Region region)
-      : region_(region),
-        biome_names_(name_cells(recipe.biomes())),
-        material_names_(name_cells(recipe.materials())),
-        biomes_(world.read_biomes(region)) {
-    for (const std::string& name : recipe.values())
-      numbers_.push_back(world.read_values(name, region));
-    numbers_.push_back(world.read_heights(region));
-    if (!material_names_.empty()) materials_ = world.read_materials(region);
-  }
+void write_piece(const WorldView& world, Region region, AtomicFile& file) {
+  const Recipe recipe = world.recipe();
+  const std::vector<std::string> biome_names = name_cells(recipe.biomes());
+  const std::vector<std::string> material_names = name_cells(recipe.materials());
+  const std::vector<std::uint8_t> biomes = world.read_biomes(region);
+  std::vector<std::vector<float>> numbers;
+  numbers.reserve(recipe.values().size() + 1);
+  for (const std::string& name : recipe.values())
+    numbers.push_back(world.read_values(name, region));
+  numbers.push_back(world.read_heights(region));
+  std::vector<MaterialMix> mixes;
+  if (!material_names.empty()) mixes = world.read_materials(region);
 
-  [[nodiscard]] std::string lines(std::size_t first, std::size_t end) const {
+  std::vector<std::string> texts((region.area() + lines_per_task - 1) / lines_per_task);
+  parallel_for(*world.executor(), texts.size(), [&](std::size_t task) {
     fmt::memory_buffer text;
     const fmt::appender out(text);
-    for (std::size_t i = first; i < end; ++i) {
-      const Cell cell = region_.cell(i);
-      fmt::format_to(out, FMT_COMPILE("{},{},{}"), cell.x, cell.y, biome_names_[biomes_[i]]);
-      for (const auto& column : numbers_) fmt::format_to(out, FMT_COMPILE(",{}"), column[i]);
-      for (std::size_t local = 0; !materials_.empty() && local < 3; ++local) {
-        fmt::format_to(out, FMT_COMPILE(",{},{}"), material_names_[materials_[i].materials[local]],
-                       materials_[i].weights[local]);
+    const std::size_t end = std::min((task + 1) * lines_per_task, region.area());
+    for (std::size_t i = task * lines_per_task; i < end; ++i) {
+      const Cell cell = region.cell(i);
+      fmt::format_to(out, FMT_COMPILE("{},{},{}"), cell.x, cell.y, biome_names[biomes[i]]);
+      for (const auto& column : numbers) fmt::format_to(out, FMT_COMPILE(",{}"), column[i]);
+      for (std::size_t k = 0; !mixes.empty() && k < 3; ++k) {
+        fmt::format_to(out, FMT_COMPILE(",{},{}"), material_names[mixes[i].materials[k]],
+                       mixes[i].weights[k]);
       }
       text.push_back('\n');
     }
-    return fmt::to_string(text);
-  }
-
- private:
-  Region region_;
-  std::vector<std::string> biome_names_;
-  std::vector<std::string> material_names_;
-  std::vector<std::uint8_t> biomes_;
-  std::vector<std::vector<float>> numbers_;
-  std::vector<MaterialMix> materials_;
-};
-
-void write_piece(const WorldView& world, Region region, AtomicFile& file) {
-  const Columns piece(world, world.recipe(), region);
-  std::vector<std::string> texts((region.area() + lines_per_task - 1) / lines_per_task);
-  detail::parallel_for(*world.executor(), texts.size(), [&](std::size_t task) {
-    const std::size_t first = task * lines_per_task;
-    texts[task] = piece.lines(first, std::min(first + lines_per_task, region.area()));
+    texts[task] = fmt::to_string(text);
   });
   for (const std::string& text : texts) file.write(text);
 }
 
 }  // namespace
+}  // namespace detail::exporting
 
 void write_csv(const WorldView& world, const std::filesystem::path& file,
                const ExportOptions& options) {
+  using namespace detail::exporting;
   const Snapshot moment = world.snapshot();
   const Recipe recipe = moment.recipe();
-  const Region region = detail::exporting::region_to_write(recipe.grid(), options.region);
+  const Region region = region_to_write(recipe.grid(), options.region);
   const std::size_t columns = recipe.values().size() + fixed_columns;
 
-  AtomicFile out(file);
+  detail::AtomicFile out(file);
   out.write(header(recipe));
   std::size_t written = 0;
-  detail::exporting::for_each_piece(
-      region, static_cast<std::int32_t>(numbers_in_memory / columns), [&](Region piece) {
-        write_piece(moment, piece, out);
-        written += piece.area();
-        if (!options.progress) return;
-        options.progress("writing the table",
-                         static_cast<double>(written) / static_cast<double>(region.area()));
-      });
+  for_each_piece(region, static_cast<std::int32_t>(numbers_in_memory / columns), [&](Region piece) {
+    write_piece(moment, piece, out);
+    written += piece.area();
+    if (!options.progress) return;
+    options.progress("writing the table",
+                     static_cast<double>(written) / static_cast<double>(region.area()));
+  });
   out.commit();
 }
 

@@ -3,46 +3,41 @@
 #include "export/region.hpp"
 
 namespace ecotone {
+namespace detail::exporting {
+namespace {
 
-using namespace detail::exporting;
+Paths plan(ExportFormat format, const Request& request) {
+  switch (format) {
+    case ExportFormat::csv:
+      static_cast<void>(region_to_write(request.recipe.grid(), request.options.region));
+      break;
+    case ExportFormat::png: return picture::plan_png(request);
+    case ExportFormat::gif: return picture::plan_gif(request);
+    case ExportFormat::glb: return model::plan_glb(request);
+    case ExportFormat::tmj:
+    case ExportFormat::tmx: return tiled::plan_map(request);
+    case ExportFormat::exr:
+    case ExportFormat::r16:
+    case ExportFormat::png16: return raster::plan_height_map(request);
+    case ExportFormat::splat: return raster::plan_splat(request);
+  }
+  return {request.file};
+}
+
+}  // namespace
+}  // namespace detail::exporting
 
 std::vector<std::filesystem::path> plan_export(const Recipe& recipe, ExportFormat format,
                                                const std::filesystem::path& file,
                                                const ExportOptions& options) {
-  switch (format) {
-    case ExportFormat::csv:
-      static_cast<void>(region_to_write(recipe.grid(), options.region));
-      break;
-    case ExportFormat::png: return plan_picture(recipe, file, options);
-    case ExportFormat::gif: return plan_animation(recipe, file, options);
-    case ExportFormat::glb: return plan_model(recipe, file, options);
-    case ExportFormat::tmj:
-    case ExportFormat::tmx: return plan_tiled_map(recipe, file, options);
-    case ExportFormat::exr:
-    case ExportFormat::r16:
-    case ExportFormat::png16: return plan_height_map(recipe, file, options);
-    case ExportFormat::splat: return plan_splat(recipe, file, options);
-  }
-  return {file};
+  return detail::exporting::plan(format, {recipe, file, options});
 }
 
 std::vector<std::filesystem::path> plan_export(const WorldView& world, ExportFormat format,
                                                const std::filesystem::path& file,
                                                const ExportOptions& options) {
-  Paths paths = plan_export(world.recipe(), format, file, options);
-  switch (format) {
-    case ExportFormat::png: check_picture(world, options); break;
-    case ExportFormat::gif: check_animation(world, options); break;
-    case ExportFormat::glb: check_model(world, options); break;
-    case ExportFormat::exr:
-    case ExportFormat::r16:
-    case ExportFormat::png16: check_height_map(world, options); break;
-    case ExportFormat::csv:
-    case ExportFormat::tmj:
-    case ExportFormat::tmx:
-    case ExportFormat::splat: break;
-  }
-  return paths;
+  const Snapshot moment = world.snapshot();
+  return detail::exporting::plan(format, {moment.recipe(), file, options, &moment});
 }
 
 }  // namespace ecotone

@@ -1,29 +1,39 @@
 #pragma once
 
-#include "ecotone/export.hpp"
-#include "export/file_set.hpp"
+#include <filesystem>
+#include <vector>
 
-/// Each format's part of `plan_export`.
+#include "ecotone/export.hpp"
+
+/// Each format's part of `plan_export`: it checks the options, and lists the files to be written.
 namespace ecotone::detail::exporting {
 
-/// These check the options against the recipe alone, and list the files to be written.
-Paths plan_picture(const Recipe& recipe, const std::filesystem::path& file,
-                   const ExportOptions& options);
-Paths plan_animation(const Recipe& recipe, const std::filesystem::path& file,
-                     const ExportOptions& options);
-Paths plan_model(const Recipe& recipe, const std::filesystem::path& file,
-                 const ExportOptions& options);
-Paths plan_tiled_map(const Recipe& recipe, const std::filesystem::path& file,
-                     const ExportOptions& options);
-Paths plan_height_map(const Recipe& recipe, const std::filesystem::path& file,
-                      const ExportOptions& options);
-Paths plan_splat(const Recipe& recipe, const std::filesystem::path& file,
-                 const ExportOptions& options);
+using Paths = std::vector<std::filesystem::path>;
 
-/// These do the checks that need a world.
-void check_picture(const WorldView& world, const ExportOptions& options);
-void check_animation(const WorldView& world, const ExportOptions& options);
-void check_model(const WorldView& world, const ExportOptions& options);
-void check_height_map(const WorldView& world, const ExportOptions& options);
+struct Request {
+  const Recipe& recipe;
+  const std::filesystem::path& file;
+  const ExportOptions& options;
+  /// If null, the checks that need a world are skipped.
+  const WorldView* world = nullptr;
+};
+
+namespace picture {
+Paths plan_png(const Request& request);
+Paths plan_gif(const Request& request);
+}  // namespace picture
+
+namespace model {
+Paths plan_glb(const Request& request);
+}  // namespace model
+
+namespace tiled {
+Paths plan_map(const Request& request);
+}  // namespace tiled
+
+namespace raster {
+Paths plan_height_map(const Request& request);
+Paths plan_splat(const Request& request);
+}  // namespace raster
 
 }  // namespace ecotone::detail::exporting

@@ -48,11 +48,11 @@ PngEncoder::PngEncoder(Sink sink, int width, int height, Pixels pixels)
 
 PngEncoder::~PngEncoder() { png_destroy_write_struct(&png_, &info_); }
 
-void PngEncoder::add_rows(std::span<const std::uint8_t> rows) {
+void PngEncoder::add_bytes(std::span<const std::byte> rows) {
   const std::size_t row_bytes = png_get_rowbytes(png_, info_);
   for (std::size_t start = 0; start < rows.size(); start += row_bytes) {
     guarded([&] {
-      png_write_row(png_, &rows[start]);
+      png_write_row(png_, reinterpret_cast<png_const_bytep>(&rows[start]));
       if (--rows_left_ == 0) png_write_end(png_, nullptr);
     });
   }

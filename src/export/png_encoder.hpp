@@ -2,7 +2,7 @@
 
 #include <png.h>
 
-#include <cstdint>
+#include <cstddef>
 #include <exception>
 #include <functional>
 #include <span>
@@ -26,11 +26,15 @@ class PngEncoder {
   ~PngEncoder();
 
   /// Whole rows, from the top down. The last one ends the image.
-  void add_rows(std::span<const std::uint8_t> rows);
+  template <class Rows>
+  void add_rows(const Rows& rows) {
+    add_bytes(std::as_bytes(std::span(rows)));
+  }
 
  private:
   explicit PngEncoder(Sink sink);
 
+  void add_bytes(std::span<const std::byte> rows);
   template <class Call>
   void guarded(const Call& call);
   static void write(png_structp png, png_bytep bytes, std::size_t count);

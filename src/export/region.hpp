@@ -6,7 +6,6 @@
 #include <string_view>
 
 #include "ecotone/grid.hpp"
-#include "grid/clip.hpp"
 
 namespace ecotone::detail::exporting {
 

@@ -115,9 +115,9 @@ TEST_F(Csv, ABadRegionOrAFailureMidwayLeavesTheOldFile) {
     expect_refusal(kind, words, [&] { write_csv(world, file, {.region = region}); });
   };
   expect_refusal(ErrorKind::argument, "needs a region", [&] { write_csv(infinite, file); });
-  refused(finite, {4, 4, 5, 1}, ErrorKind::argument, "leaves the 8x8 map");
+  refused(finite, {4, 4, 5, 1}, ErrorKind::argument, "reaches off the 8 x 8 map");
   refused(finite, {0, 0, 0, 4}, ErrorKind::argument, "is empty");
-  refused(infinite, {INT32_MAX, 0, 2, 1}, ErrorKind::argument, "past the last cell");
+  refused(infinite, {INT32_MAX, 0, 2, 1}, ErrorKind::argument, "past the last column");
   refused(infinite, {0, 0, 100'000, 100'000}, ErrorKind::limit, "limit");
   expect_refusal(ErrorKind::file, "stopped", [&] {
     write_csv(finite, file, {.progress = [](std::string_view, double) {

@@ -1,8 +1,15 @@
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "base/fail.hpp"
 #include "base/float_mode.hpp"
-#include "export/model/scatter.hpp"
+#include "ecotone/look.hpp"
 #include "export/model/surface.hpp"
 #include "export/plans.hpp"
 #include "export/region.hpp"
+#include "grid/clip.hpp"
+#include "surface/layout.hpp"
 
 namespace ecotone {
 namespace detail::exporting::model {
@@ -19,12 +26,6 @@ std::vector<Region> chunks_of(Region region) {
   return chunks;
 }
 
-Region model_region(const Grid& grid, const ExportOptions& options) {
-  const Region region = region_to_write(grid, options.region);
-  require_cells(region, limits::model_cells, "model");
-  return region;
-}
-
 tinygltf::Value describe_model(const Recipe& recipe, Region region, Point origin) {
   using tinygltf::Value;
   const auto list = [](auto... numbers) { return Value(Value::Array{Value(numbers)...}); };
@@ -36,48 +37,143 @@ tinygltf::Value describe_model(const Recipe& recipe, Region region, Point origin
   return Value(std::move(facts));
 }
 
+/// The items of one scatter.
+struct Instances {
+  std::vector<Vec3> translations;
+  std::vector<Float4> rotations;
+  std::vector<Vec3> scales;
+};
+
+std::size_t most_items(bool gpu_instancing) {
+  return gpu_instancing ? limits::model_instances : limits::model_nodes;
+}
+
+/// The items that stand on the chunks' meshes, by scatter. Throws once there are too many.
+std::vector<Instances> gather_scatter(const WorldView& world, std::span<const Region> chunks,
+                                      Point origin, bool gpu_instancing) {
+  const surface::Layout layout(world.grid());
+  std::vector<Instances> kinds(world.recipe().scatters().size());
+  std::size_t count = 0;
+  for (const Region chunk : chunks) {
+    // A mesh runs from centre to centre, so it covers parts of the cells after its last.
+    const surface::Block mesh = layout.patches_of(chunk);
+    for (const PlacedItem& placed : place_scatter(world, with_margin(world.grid(), chunk, 1))) {
+      const std::optional<surface::Block> patch = layout.patch_at(layout.place(placed.at));
+      const bool on_mesh = patch && patch->u >= mesh.u && patch->u < mesh.u + mesh.width &&
+                           patch->v >= mesh.v && patch->v < mesh.v + mesh.height;
+      if (!on_mesh) continue;
+      const ScatterItem& item = placed.item;
+      const picture::Vec at = picture::offset(origin, placed.at);
+      Instances& kind = kinds[item.scatter];
+      kind.translations.push_back({at.x, placed.height, at.y});
+      kind.rotations.push_back({0, std::sin(item.rotation / 2), 0, std::cos(item.rotation / 2)});
+      kind.scales.push_back({item.scale, placed.vertical_scale, item.scale});
+      ++count;
+    }
+    if (const std::size_t most = most_items(gpu_instancing); count > most) {
+      fail(ErrorKind::limit, "the model has more than the limit of {} scattered items; choose {}",
+           most, gpu_instancing ? "a smaller region" : "a smaller region, or GPU instancing");
+    }
+  }
+  return kinds;
+}
+
+void check_scatter_count(const WorldView& world, std::span<const Region> chunks,
+                         bool gpu_instancing) {
+  // Counting the items is much quicker than placing them.
+  std::size_t candidates = 0;
+  for (const Region chunk : chunks) {
+    candidates += world.read_scatter(with_margin(world.grid(), chunk, 1)).size();
+  }
+  if (candidates > most_items(gpu_instancing)) gather_scatter(world, chunks, {}, gpu_instancing);
+}
+
+void add_instances(Gltf& gltf, int parent, int material, const ScatterInfo& info,
+                   const Instances& items, bool gpu_instancing) {
+  using tinygltf::Value;
+  const ScatterMesh shape = scatter_mesh(info.shape, info.color);
+  std::vector<Float4> colors;
+  colors.reserve(shape.colors.size());
+  for (const Color color : shape.colors) colors.push_back(linear(picture::to_rgb(color)));
+  tinygltf::Primitive faces =
+      gltf.add_triangles(shape.positions, shape.normals, shape.indices, material);
+  faces.attributes["COLOR_0"] = gltf.add_floats(colors);
+  // Names get a suffix, because Godot imports one that ends in "_wheel" as a vehicle's wheel.
+  const int mesh = gltf.add_mesh(info.name + " shape", {faces});
+  const int group = gltf.add_node(parent, info.name + " items", gpu_instancing ? mesh : -1);
+  gltf.node(group).extras = Value(Value::Object{{"scatter", Value(info.name)}});
+
+  const auto& [translations, rotations, scales] = items;
+  if (gpu_instancing) {
+    const std::string extension = "EXT_mesh_gpu_instancing";
+    const Value::Object attributes{{"TRANSLATION", Value(gltf.add_floats(translations, false))},
+                                   {"ROTATION", Value(gltf.add_floats(rotations, false))},
+                                   {"SCALE", Value(gltf.add_floats(scales, false))}};
+    gltf.node(group).extensions[extension] =
+        Value(Value::Object{{"attributes", Value(attributes)}});
+    return gltf.require_extension(extension);
+  }
+  for (std::size_t i = 0; i < translations.size(); ++i) {
+    tinygltf::Node& node =
+        gltf.node(gltf.add_node(group, fmt::format("{} item {}", info.name, i + 1), mesh));
+    node.translation = {translations[i].x, translations[i].y, translations[i].z};
+    node.rotation.assign(rotations[i].begin(), rotations[i].end());
+    node.scale = {scales[i].x, scales[i].y, scales[i].z};
+  }
+}
+
+void add_scatter(Gltf& gltf, int parent, const Recipe& recipe, std::span<const Instances> kinds,
+                 bool gpu_instancing) {
+  const auto none = [](const Instances& items) { return items.translations.empty(); };
+  if (std::ranges::all_of(kinds, none)) return;
+  const int group = gltf.add_node(parent, "Scatter");
+  const int material = gltf.add_material("Scatter", 0.9);
+  for (std::size_t i = 0; i < kinds.size(); ++i) {
+    if (none(kinds[i])) continue;
+    add_instances(gltf, group, material, recipe.scatters()[i], kinds[i], gpu_instancing);
+  }
+}
+
+/// Checks all that is quick to check, and returns the region.
+Region check_model(const Request& request) {
+  const Region region = region_to_write(request.recipe.grid(), request.options.region);
+  require_cells(region, limits::model_cells, "model");
+  check_surface(request, region);
+  return region;
+}
+
 }  // namespace
-}  // namespace detail::exporting::model
 
-detail::exporting::Paths detail::exporting::plan_model(const Recipe& recipe,
-                                                       const std::filesystem::path& file,
-                                                       const ExportOptions& options) {
-  model::check_ground_texture(recipe.grid(), model::model_region(recipe.grid(), options), options);
-  return {file};
-}
-
-void detail::exporting::check_model(const WorldView& world, const ExportOptions& options) {
+Paths plan_glb(const Request& request) {
   const StandardFloats floats;
-  const Snapshot moment = world.snapshot();
-  const Region region = model::model_region(moment.grid(), options);
-  static_cast<void>(model::Surface(moment, region, {}, options));
-  model::check_scatter_count(moment, model::chunks_of(region), options.gpu_instancing);
+  const Region region = check_model(request);
+  if (request.world != nullptr) {
+    check_scatter_count(*request.world, chunks_of(region), request.options.gpu_instancing);
+  }
+  return {request.file};
 }
+
+}  // namespace detail::exporting::model
 
 void write_glb(const WorldView& world, const std::filesystem::path& file,
                const ExportOptions& options) {
   using namespace detail::exporting::model;
   const detail::StandardFloats floats;
   const Snapshot moment = world.snapshot();
-  const Region region = model_region(moment.grid(), options);
+  const Recipe recipe = moment.recipe();
+  const Region region = check_model({recipe, file, options, &moment});
   const Point origin = moment.grid().position({region.x, region.y});
-  Surface surface(moment, region, origin, options);
   detail::AtomicFile out(file);
 
   // Scatter comes first, because it is the only part that can still exceed a limit.
   const std::vector<Region> chunks = chunks_of(region);
-  Scatter scatter(moment, origin, options.gpu_instancing);
-  for (const Region chunk : chunks) scatter.gather(chunk);
+  const auto scatter = gather_scatter(moment, chunks, origin, options.gpu_instancing);
 
   Gltf gltf;
   const int root = gltf.add_node(-1, "Terrain");
-  gltf.node(root).extras = describe_model(moment.recipe(), region, origin);
-  surface.begin(gltf, root);
-  for (double done = 0; const Region chunk : chunks) {
-    surface.add_chunk(gltf, chunk);
-    if (options.progress) options.progress("meshing", ++done / static_cast<double>(chunks.size()));
-  }
-  scatter.add_to(gltf, root);
+  gltf.node(root).extras = describe_model(recipe, region, origin);
+  add_surface(gltf, root, moment, region, chunks, options);
+  add_scatter(gltf, root, recipe, scatter, options.gpu_instancing);
   gltf.write(out);
   out.commit();
 }

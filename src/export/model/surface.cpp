@@ -1,14 +1,19 @@
 #include "export/model/surface.hpp"
 
+#include <algorithm>
+#include <bit>
 #include <unordered_map>
 
 #include "base/fail.hpp"
 #include "export/covers.hpp"
+#include "export/picture/picture.hpp"
 #include "export/png_encoder.hpp"
-#include "export/region.hpp"
+#include "grid/clip.hpp"
 
 namespace ecotone::detail::exporting::model {
 namespace {
+
+using picture::Vec;
 
 constexpr picture::PictureFormat ground_texture{"ground texture", 4096, limits::model_texture_side,
                                                 limits::picture_pixels, picture::Look::bare};
@@ -106,19 +111,17 @@ std::vector<std::byte> png_in_memory(int width, int height, const Draw& draw) {
   std::vector<std::byte> bytes;
   PngEncoder png([&](auto more) { bytes.insert(bytes.end(), more.begin(), more.end()); }, width,
                  height, PngEncoder::Pixels::rgb);
-  draw([&](std::span<const std::uint8_t> rows) { png.add_rows(rows); });
+  draw([&](std::span<const Color> rows) { png.add_rows(rows); });
   return bytes;
 }
 
 std::vector<std::byte> cliff_texture(const MaterialInfo& material) {
-  using namespace picture;
   constexpr int side = rock_cells * rock_pixels_per_cell;
-  std::vector<std::uint8_t> bytes;
-  for (const PatternSample& sample : sample_pattern(material.pattern, side)) {
-    const Rgb color = sample.on(to_rgb(material.color));
-    bytes.insert(bytes.end(), {to_byte(color.r), to_byte(color.g), to_byte(color.b)});
+  std::vector<Color> pixels;
+  for (const picture::PatternSample& sample : picture::sample_pattern(material.pattern, side)) {
+    pixels.push_back(to_color(sample.on(picture::to_rgb(material.color))));
   }
-  return png_in_memory(side, side, [&](const auto& sink) { sink(bytes); });
+  return png_in_memory(side, side, [&](const auto& sink) { sink(pixels); });
 }
 
 ExportOptions texture_options(const Grid& grid, Region region, const ExportOptions& options) {
@@ -128,123 +131,152 @@ ExportOptions texture_options(const Grid& grid, Region region, const ExportOptio
           .progress = options.progress};
 }
 
+int mesh_level(Region region, const ExportOptions& options) {
+  return options.mesh_level.value_or(region.area() <= most_finest_cells ? 0 : 1);
+}
+
+class SurfaceBuilder {
+ public:
+  /// Paints the ground's texture.
+  SurfaceBuilder(Gltf& gltf, int parent, const WorldView& world, Region region,
+                 const ExportOptions& options)
+      : gltf_(gltf),
+        world_(world),
+        recipe_(world.recipe()),
+        origin_(world.grid().position({region.x, region.y})),
+        level_(mesh_level(region, options)),
+        picture_(world, texture_options(world.grid(), region, options), ground_texture),
+        root_(parent),
+        ground_(gltf.add_node(parent, "Ground")) {
+    const auto png = png_in_memory(picture_.width(), picture_.height(),
+                                   [&](const auto& sink) { picture_.draw(world, sink); });
+    ground_material_ = gltf.add_material("Ground", 1, gltf.add_texture("ground", png, false));
+  }
+
+  void add_ground(Region chunk) {
+    const GroundMesh mesh =
+        ground_mesh(world_, chunk, {.level = level_, .materials = !recipe_.materials().empty()});
+    std::vector<tinygltf::Primitive> primitives;
+    for (const bool cliffs : {false, true}) {
+      const auto of_kind = [&](std::uint32_t index) { return (mesh.cliffs[index] != 0) == cliffs; };
+      if (std::ranges::any_of(mesh.indices, of_kind)) primitives.push_back(add_faces(mesh, cliffs));
+    }
+    add_piece(ground_, fmt::format("Ground {},{}", chunk.x, chunk.y), mesh.origin,
+              std::move(primitives));
+  }
+
+  void add_water(Region chunk) {
+    const WaterMesh mesh = water_mesh(world_, chunk);
+    if (mesh.indices.empty()) return;
+    if (water_ < 0) {
+      water_ = gltf_.add_node(root_, "Water");
+      water_material_ = gltf_.add_material("Water", 0.3, -1, true);
+    }
+    const picture::Rgb shallow = picture::to_rgb(recipe_.surface().shallow_color);
+    const picture::Rgb deep = picture::to_rgb(recipe_.surface().deep_color);
+    std::vector<Float4> colors;
+    colors.reserve(mesh.depths.size());
+    for (const float depth : mesh.depths) {
+      const float share = picture::saturate(1.3F - 1.04F / (std::max(depth, 0.0F) + 0.8F));
+      colors.push_back(
+          linear(picture::mix(shallow, deep, share), 0.6F + 0.35F * picture::saturate(2 * share)));
+    }
+    tinygltf::Primitive primitive = gltf_.add_triangles(
+        mesh.positions, std::vector(colors.size(), Vec3{0, 1, 0}), mesh.indices, water_material_);
+    primitive.attributes["COLOR_0"] = gltf_.add_floats(colors);
+    add_piece(water_, fmt::format("Water {},{}", chunk.x, chunk.y), mesh.origin, {primitive});
+  }
+
+ private:
+  int cliff_material() {
+    if (cliff_material_ >= 0) return cliff_material_;
+    const MaterialInfo& rock = recipe_.materials()[recipe_.surface().cliff_material.value()];
+    const int texture = gltf_.add_texture("cliff", cliff_texture(rock), true);
+    return cliff_material_ = gltf_.add_material("Cliff", 1, texture);
+  }
+
+  tinygltf::Primitive add_faces(const GroundMesh& mesh, bool cliffs) {
+    const Faces faces(mesh, cliffs, recipe_.materials().size());
+    const bool rocky = cliffs && recipe_.surface().cliff_material;
+    tinygltf::Primitive primitive =
+        gltf_.add_triangles(faces.each([&](auto vertex) { return mesh.positions[vertex.source]; }),
+                            faces.each([&](auto vertex) { return mesh.normals[vertex.source]; }),
+                            faces.indices, rocky ? cliff_material() : ground_material_);
+    const auto add_set = [&](int set, const auto& make) {
+      return primitive.attributes[fmt::format("TEXCOORD_{}", set)] =
+                 gltf_.add_floats(faces.each(make));
+    };
+
+    const picture::Layout& layout = picture_.layout();
+    const Vec shift = picture::offset(layout.origin(), mesh.origin);
+    primitive.attributes["TEXCOORD_0"] = add_set(1, [&](auto vertex) {
+      const Vec3 at = mesh.positions[vertex.source];
+      const Vec pixel = layout.to_pixel(shift + Vec{at.x, at.z});
+      return Float2{pixel.x / static_cast<float>(picture_.width()),
+                    pixel.y / static_cast<float>(picture_.height())};
+    });
+    if (rocky) {
+      add_set(0, [&](auto vertex) {
+        const Vec3 at = mesh.positions[vertex.source];
+        const float along = vertex.faces_sideways ? shift.y + at.z : shift.x + at.x;
+        return Float2{along / rock_cells, -at.y / rock_cells};
+      });
+    }
+    if (mesh.materials.empty()) return primitive;
+    // Godot joins sets 2 and 3 into CUSTOM0, and 4 and 5 into CUSTOM1.
+    for (const int half : {0, 1}) {
+      add_set(2 + half, [&](auto vertex) {
+        const Float4 weights = weights_in(vertex.palette, mesh.materials[vertex.source]);
+        return Float2{weights[2 * half], weights[2 * half + 1]};
+      });
+      add_set(4 + half, [&](auto vertex) {
+        return Float2{static_cast<float>(vertex.palette[2 * half]),
+                      static_cast<float>(vertex.palette[2 * half + 1])};
+      });
+    }
+    return primitive;
+  }
+
+  void add_piece(int parent, const std::string& name, Point origin,
+                 std::vector<tinygltf::Primitive> primitives) {
+    const int node = gltf_.add_node(parent, name, gltf_.add_mesh(name, std::move(primitives)));
+    gltf_.node(node).translation = {origin.x - origin_.x, 0, origin.y - origin_.y};
+  }
+
+  Gltf& gltf_;
+  const WorldView& world_;
+  Recipe recipe_;
+  Point origin_;
+  int level_;
+  picture::Picture picture_;
+  /// Indices into the glTF; -1 until needed.
+  int root_;
+  int ground_;
+  int water_ = -1;
+  int ground_material_ = -1;
+  int cliff_material_ = -1;
+  int water_material_ = -1;
+};
+
 }  // namespace
 
-void check_ground_texture(const Grid& grid, Region region, const ExportOptions& options) {
+void check_surface(const Request& request, Region region) {
+  const auto& [recipe, file, options, world] = request;
+  const Grid& grid = recipe.grid();
   picture::require_fit(grid, texture_options(grid, region, options), ground_texture);
+  if (world == nullptr) return;
+  const Region one_cell{region.x, region.y, 1, 1};
+  static_cast<void>(ground_mesh(*world, one_cell, {.level = mesh_level(region, options)}));
 }
 
-Surface::Surface(const WorldView& world, Region region, Point origin, const ExportOptions& options)
-    : world_(world),
-      recipe_(world.recipe()),
-      origin_(origin),
-      level_(options.mesh_level.value_or(region.area() <= most_finest_cells ? 0 : 1)),
-      picture_(world, texture_options(world.grid(), region, options), ground_texture) {
-  static_cast<void>(ground_mesh(world, {region.x, region.y, 1, 1}, {.level = level_}));
-}
-
-void Surface::begin(Gltf& gltf, int parent) {
-  const auto png = png_in_memory(picture_.width(), picture_.height(),
-                                 [&](const auto& sink) { picture_.draw(world_, sink); });
-  ground_material_ = gltf.add_material("Ground", 1, gltf.add_texture("ground", png, false));
-  root_ = parent;
-  ground_ = gltf.add_node(parent, "Ground");
-}
-
-void Surface::add_chunk(Gltf& gltf, Region chunk) {
-  add_ground(gltf, chunk);
-  add_water(gltf, chunk);
-}
-
-int Surface::cliff_material(Gltf& gltf) {
-  if (cliff_material_ >= 0) return cliff_material_;
-  const MaterialInfo& rock = recipe_.materials()[recipe_.surface().cliff_material.value()];
-  const int texture = gltf.add_texture("cliff", cliff_texture(rock), true);
-  return cliff_material_ = gltf.add_material("Cliff", 1, texture);
-}
-
-tinygltf::Primitive Surface::add_faces(Gltf& gltf, const GroundMesh& mesh, bool cliffs) {
-  const Faces faces(mesh, cliffs, recipe_.materials().size());
-  const bool rocky = cliffs && recipe_.surface().cliff_material;
-  tinygltf::Primitive primitive =
-      gltf.add_triangles(faces.each([&](auto vertex) { return mesh.positions[vertex.source]; }),
-                         faces.each([&](auto vertex) { return mesh.normals[vertex.source]; }),
-                         faces.indices, rocky ? cliff_material(gltf) : ground_material_);
-  const auto add_set = [&](int set, const auto& make) {
-    return primitive.attributes[fmt::format("TEXCOORD_{}", set)] =
-               gltf.add_floats(faces.each(make));
-  };
-
-  const picture::Layout& layout = picture_.layout();
-  const picture::Vec shift{static_cast<float>(mesh.origin.x - layout.origin().x),
-                           static_cast<float>(mesh.origin.y - layout.origin().y)};
-  primitive.attributes["TEXCOORD_0"] = add_set(1, [&](auto vertex) {
-    const Vec3 at = mesh.positions[vertex.source];
-    const picture::Vec pixel = layout.to_pixel(shift + picture::Vec{at.x, at.z});
-    return Float2{pixel.x / static_cast<float>(picture_.width()),
-                  pixel.y / static_cast<float>(picture_.height())};
-  });
-  if (rocky) {
-    add_set(0, [&](auto vertex) {
-      const Vec3 at = mesh.positions[vertex.source];
-      const float along = vertex.faces_sideways ? shift.y + at.z : shift.x + at.x;
-      return Float2{along / rock_cells, -at.y / rock_cells};
-    });
+void add_surface(Gltf& gltf, int parent, const WorldView& world, Region region,
+                 std::span<const Region> chunks, const ExportOptions& options) {
+  SurfaceBuilder builder(gltf, parent, world, region, options);
+  for (double done = 0; const Region chunk : chunks) {
+    builder.add_ground(chunk);
+    builder.add_water(chunk);
+    if (options.progress) options.progress("meshing", ++done / static_cast<double>(chunks.size()));
   }
-  if (mesh.materials.empty()) return primitive;
-  // Godot joins sets 2 and 3 into CUSTOM0, and 4 and 5 into CUSTOM1.
-  for (const int half : {0, 1}) {
-    add_set(2 + half, [&](auto vertex) {
-      const Float4 weights = weights_in(vertex.palette, mesh.materials[vertex.source]);
-      return Float2{weights[2 * half], weights[2 * half + 1]};
-    });
-    add_set(4 + half, [&](auto vertex) {
-      return Float2{static_cast<float>(vertex.palette[2 * half]),
-                    static_cast<float>(vertex.palette[2 * half + 1])};
-    });
-  }
-  return primitive;
-}
-
-void Surface::add_piece(Gltf& gltf, int parent, const std::string& name, Point origin,
-                        std::vector<tinygltf::Primitive> primitives) const {
-  const int node = gltf.add_node(parent, name, gltf.add_mesh(name, std::move(primitives)));
-  gltf.node(node).translation = {origin.x - origin_.x, 0, origin.y - origin_.y};
-}
-
-void Surface::add_ground(Gltf& gltf, Region chunk) {
-  const GroundMesh mesh =
-      ground_mesh(world_, chunk, {.level = level_, .materials = !recipe_.materials().empty()});
-  std::vector<tinygltf::Primitive> primitives;
-  for (const bool cliffs : {false, true}) {
-    const auto of_kind = [&](std::uint32_t index) { return (mesh.cliffs[index] != 0) == cliffs; };
-    if (std::ranges::any_of(mesh.indices, of_kind))
-      primitives.push_back(add_faces(gltf, mesh, cliffs));
-  }
-  add_piece(gltf, ground_, fmt::format("Ground {},{}", chunk.x, chunk.y), mesh.origin,
-            std::move(primitives));
-}
-
-void Surface::add_water(Gltf& gltf, Region chunk) {
-  const WaterMesh mesh = water_mesh(world_, chunk);
-  if (mesh.indices.empty()) return;
-  if (water_ < 0) {
-    water_ = gltf.add_node(root_, "Water");
-    water_material_ = gltf.add_material("Water", 0.3, -1, true);
-  }
-  const picture::Rgb shallow = picture::to_rgb(recipe_.surface().shallow_color);
-  const picture::Rgb deep = picture::to_rgb(recipe_.surface().deep_color);
-  std::vector<Float4> colors;
-  colors.reserve(mesh.depths.size());
-  for (const float depth : mesh.depths) {
-    const float share = picture::saturate(1.3F - 1.04F / (std::max(depth, 0.0F) + 0.8F));
-    colors.push_back(
-        linear(picture::mix(shallow, deep, share), 0.6F + 0.35F * picture::saturate(2 * share)));
-  }
-  tinygltf::Primitive primitive = gltf.add_triangles(
-      mesh.positions, std::vector(colors.size(), Vec3{0, 1, 0}), mesh.indices, water_material_);
-  primitive.attributes["COLOR_0"] = gltf.add_floats(colors);
-  add_piece(gltf, water_, fmt::format("Water {},{}", chunk.x, chunk.y), mesh.origin, {primitive});
 }
 
 }  // namespace ecotone::detail::exporting::model

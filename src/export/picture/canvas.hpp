@@ -5,11 +5,12 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <initializer_list>
+#include <functional>
 #include <limits>
 #include <span>
 #include <vector>
 
+#include "ecotone/grid.hpp"
 #include "ecotone/recipe_info.hpp"
 
 /// Anti-aliased drawing of small shapes, from their signed distances.
@@ -26,6 +27,12 @@ struct Vec {
 
 inline float dot(Vec a, Vec b) { return a.x * b.x + a.y * b.y; }
 inline float length(Vec a) { return std::sqrt(dot(a, a)); }
+inline Vec min(Vec a, Vec b) { return {std::min(a.x, b.x), std::min(a.y, b.y)}; }
+inline Vec max(Vec a, Vec b) { return {std::max(a.x, b.x), std::max(a.y, b.y)}; }
+
+inline Vec offset(Point from, Point to) {
+  return {static_cast<float>(to.x - from.x), static_cast<float>(to.y - from.y)};
+}
 
 /// sRGB from 0 to 255.
 struct Rgb {
@@ -47,6 +54,16 @@ inline Rgb to_rgb(Color color) {
 
 inline std::uint8_t to_byte(float channel) {
   return static_cast<std::uint8_t>(std::min(std::max(0.0F, channel + 0.5F), 255.0F));
+}
+
+/// Image files take arrays of `Color` and `Rgba` as they lie in memory.
+inline Color to_color(Rgb color) { return {to_byte(color.r), to_byte(color.g), to_byte(color.b)}; }
+static_assert(sizeof(Color) == 3);
+
+using Rgba = std::array<std::uint8_t, 4>;
+
+inline Rgba to_rgba(Rgb color, float alpha) {
+  return {to_byte(color.r), to_byte(color.g), to_byte(color.b), to_byte(255 * alpha)};
 }
 
 template <class Value>
@@ -124,6 +141,9 @@ class Canvas {
   std::vector<Rgb> pixels_;
 };
 
+/// Paints one part of a picture. It is called on many threads at once, each with its own canvas.
+using Painter = std::function<void(Canvas&)>;
+
 /// Draws in units of `scale` pixels, about an origin.
 class Pen {
  public:
@@ -161,9 +181,9 @@ class Pen {
   /// A line with round ends.
   template <class Paint>
   void line(Vec from, Vec to, float radius, const Paint& paint) const {
+    const Vec reach{radius, radius};
     fill(
-        {std::min(from.x, to.x) - radius, std::min(from.y, to.y) - radius},
-        {std::max(from.x, to.x) + radius, std::max(from.y, to.y) + radius},
+        min(from, to) - reach, max(from, to) + reach,
         [&](Vec point) { return distance_to_segment(point, from, to) - radius; }, paint);
   }
 
@@ -176,8 +196,8 @@ class Pen {
     for (std::size_t i = 0; i < count; ++i) {
       const Vec side = corners[(i + 1) % count] - corners[i];
       outward[i] = Vec{side.y, -side.x} * (1 / std::max(length(side), 1e-12F));
-      low = {std::min(low.x, corners[i].x), std::min(low.y, corners[i].y)};
-      high = {std::max(high.x, corners[i].x), std::max(high.y, corners[i].y)};
+      low = min(low, corners[i]);
+      high = max(high, corners[i]);
     }
     const auto distance = [&](Vec point) {
       float furthest = std::numeric_limits<float>::lowest();

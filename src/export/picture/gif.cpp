@@ -7,19 +7,12 @@
 #include "ecotone/export.hpp"
 #include "export/picture/palette.hpp"
 #include "export/picture/picture.hpp"
-#include "export/plans.hpp"
 
 namespace ecotone {
-
-using namespace detail::exporting;
-
+namespace detail::exporting::picture {
 namespace {
 
-using detail::fail;
-using picture::difference;
-
-constexpr picture::PictureFormat gif_format{"frame", 1024, limits::frame_side,
-                                            limits::frame_pixels};
+constexpr PictureFormat gif_format{"frame", 1024, limits::frame_side, limits::frame_pixels};
 
 /// In hundredths of a second. Browsers slow a shorter delay down to a tenth.
 constexpr std::int64_t least_delay = 2;
@@ -36,21 +29,11 @@ ExportOptions without_progress(ExportOptions options) {
 
 }  // namespace
 
-Paths detail::exporting::plan_animation(const Recipe& recipe, const std::filesystem::path& file,
-                                        const ExportOptions& options) {
-  picture::require_fit(recipe.grid(), options, gif_format);
-  return {file};
-}
-
-void detail::exporting::check_animation(const WorldView& world, const ExportOptions& options) {
-  static_cast<void>(picture::Picture(world, options, gif_format));
-}
-
 /// Each frame has its own palette and holds only the pixels that changed. What is at rest is never
 /// drawn again, so it cannot flicker and costs no bytes.
-class GifWriter::Impl {
+class Animation {
  public:
-  Impl(const WorldView& world, const std::filesystem::path& path, ExportOptions options)
+  Animation(const WorldView& world, const std::filesystem::path& path, ExportOptions options)
       : delay_(static_cast<std::uint16_t>(
             std::clamp<std::int64_t>(options.frame_time.count() / 10, least_delay, most_delay))),
         tolerance_(options.layer.empty() ? invisible_change : 0),
@@ -70,9 +53,8 @@ class GifWriter::Impl {
   void add_frame(const WorldView& world) {
     std::vector<Color> pixels;
     pixels.reserve(static_cast<std::size_t>(picture_.width()) * picture_.height());
-    picture_.draw(world, [&](std::span<const std::uint8_t> rows) {
-      for (std::size_t i = 0; i < rows.size(); i += 3)
-        pixels.push_back({rows[i], rows[i + 1], rows[i + 2]});
+    picture_.draw(world, [&](std::span<const Color> rows) {
+      pixels.insert(pixels.end(), rows.begin(), rows.end());
     });
     if (waiting_) encode_waiting(delay_);
     waiting_ = changes_to(pixels);
@@ -91,7 +73,7 @@ class GifWriter::Impl {
   };
 
   /// The last entry of the frame's palette is transparent.
-  picture::Indexed changes_to(const std::vector<Color>& pixels) {
+  Indexed changes_to(const std::vector<Color>& pixels) {
     const bool first = shown_.empty();
     shown_.resize(pixels.size());
     true_colors_.resize(pixels.size());
@@ -103,7 +85,7 @@ class GifWriter::Impl {
       colors.push_back(pixels[i]);
     }
 
-    picture::Indexed reduced = picture::reduce_colors(colors, 255);
+    Indexed reduced = reduce_colors(colors, 255);
     std::vector<std::uint8_t> indices(pixels.size(),
                                       static_cast<std::uint8_t>(reduced.palette.size()));
     for (std::size_t k = 0; k < changed.size(); ++k) {
@@ -119,11 +101,8 @@ class GifWriter::Impl {
   }
 
   void encode_waiting(int delay) {
-    std::vector<std::uint8_t> palette;
-    for (const Color color : waiting_->palette)
-      palette.insert(palette.end(), {color.r, color.g, color.b});
     CGIF_FrameConfig frame{};
-    frame.pLocalPalette = palette.data();
+    frame.pLocalPalette = reinterpret_cast<std::uint8_t*>(waiting_->palette.data());
     frame.numLocalPaletteEntries = static_cast<std::uint16_t>(waiting_->palette.size());
     frame.pImageData = waiting_->indices.data();
     frame.attrFlags = CGIF_FRAME_ATTR_USE_LOCAL_TABLE;
@@ -135,7 +114,7 @@ class GifWriter::Impl {
   }
 
   static int write(void* context, const std::uint8_t* bytes, std::size_t count) {
-    auto& self = *static_cast<Impl*>(context);
+    auto& self = *static_cast<Animation*>(context);
     try {
       if (!self.write_error_) self.file_.write(std::as_bytes(std::span(bytes, count)));
     } catch (...) {
@@ -151,17 +130,26 @@ class GifWriter::Impl {
 
   std::uint16_t delay_;
   int tolerance_;
-  picture::Picture picture_;
-  detail::AtomicFile file_;
+  Picture picture_;
+  AtomicFile file_;
   std::exception_ptr write_error_;
   /// What a viewer sees, and the true colours that those pixels stood for when they were drawn.
   std::vector<Color> shown_;
   std::vector<Color> true_colors_;
   /// A frame is held back until the next arrives, because the last one gets a longer delay.
-  std::optional<picture::Indexed> waiting_;
+  std::optional<Indexed> waiting_;
   bool begun_ = false;
   /// Declared last, because closing it writes to the file.
   std::unique_ptr<CGIF, Close> gif_;
+};
+
+Paths plan_gif(const Request& request) { return plan_picture(request, gif_format); }
+
+}  // namespace detail::exporting::picture
+
+class GifWriter::Impl : public detail::exporting::picture::Animation {
+ public:
+  using Animation::Animation;
 };
 
 GifWriter::GifWriter(const WorldView& world, const std::filesystem::path& file,
@@ -172,12 +160,12 @@ GifWriter& GifWriter::operator=(GifWriter&&) noexcept = default;
 GifWriter::~GifWriter() = default;
 
 void GifWriter::add_frame(const WorldView& world) {
-  if (!impl_) fail(ErrorKind::argument, "the animation is already finished");
+  if (!impl_) detail::fail(ErrorKind::argument, "the animation is already finished");
   impl_->add_frame(world);
 }
 
 void GifWriter::finish() {
-  if (!impl_) fail(ErrorKind::argument, "the animation is already finished");
+  if (!impl_) detail::fail(ErrorKind::argument, "the animation is already finished");
   std::exchange(impl_, nullptr)->finish();
 }
 

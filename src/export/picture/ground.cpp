@@ -1,8 +1,12 @@
-#include "export/picture/ground.hpp"
+#include <algorithm>
+#include <array>
+#include <cmath>
 
 #include "base/parallel.hpp"
 #include "ecotone/limits.hpp"
+#include "ecotone/rivers.hpp"
 #include "export/covers.hpp"
+#include "export/picture/terrain.hpp"
 
 namespace ecotone::detail::exporting::picture {
 namespace {
@@ -21,10 +25,38 @@ Vec next_direction(Vec way) {
 
 float softly_limited(float value) { return value / std::sqrt(1 + value * value); }
 
-}  // namespace
+/// A material, or a biome where the recipe has no materials.
+struct Cover {
+  Rgb color;
+  Pattern pattern = Pattern::plain;
+  /// Picks this cover's patches out of `Texture::Noise::patches`.
+  Vec patches;
+};
+
+/// What is blended between cells.
+struct Relief {
+  /// Positive under water and negative on land, about 1 in size.
+  float wet = 0;
+  float depth = 0;
+  float light = 0;
+  /// How much of the rock pattern's relief shows, on steep ground of any material.
+  float rough = 0;
+};
+
+struct GroundCell {
+  MaterialMix covers;
+  Relief relief;
+};
+
+/// A straight piece of river, in pixels.
+struct RiverSegment {
+  Vec from;
+  Vec to;
+  float radius = 0;
+};
 
 /// The covers of the cells around a pixel, merged by index.
-class Ground::Blend {
+class Blend {
  public:
   void add(const MaterialMix& mix, float share) {
     for (std::size_t i = 0; i < mix.weights.size() && mix.weights[i] > 0; ++i) {
@@ -47,156 +79,209 @@ class Ground::Blend {
   std::size_t count_ = 0;
 };
 
-Ground::Ground(const WorldView& world, const Layout& layout, const Window& window, Texture& texture,
-               Look look)
-    : look_(look),
-      layout_(layout),
-      window_(window),
-      texture_(texture),
-      shallow_(to_rgb(world.recipe().surface().shallow_color)),
-      deep_(to_rgb(world.recipe().surface().deep_color)),
-      cells_(window.size()) {
-  read_covers(world);
-  read_shapes(world);
-}
-
-void Ground::read_covers(const WorldView& world) {
-  Vec patches{1, 0};
-  for (const MaterialInfo& cover : covers_of(world.recipe())) {
-    covers_.push_back({to_rgb(cover.color), cover.pattern, patches});
-    patches = next_direction(patches);
+/// The land and water under a window, ready to paint.
+class Ground {
+ public:
+  Ground(const WorldView& world, const Layout& layout, const Window& window, Texture& texture,
+         Look look)
+      : look_(look),
+        layout_(layout),
+        window_(window),
+        texture_(texture),
+        shallow_(to_rgb(world.recipe().surface().shallow_color)),
+        deep_(to_rgb(world.recipe().surface().deep_color)),
+        cells_(window.size()) {
+    read_covers(world);
+    read_relief(world);
+    read_rivers(world);
   }
-  const std::vector<MaterialMix> mixes = read_cover_mixes(world, window_.cells());
 
-  Texture::Patterns needed;
-  for (const MaterialMix& mix : mixes) {
-    for (std::size_t i = 0; i < mix.weights.size() && mix.weights[i] > 0; ++i) {
-      needed[static_cast<std::size_t>(covers_[mix.materials[i]].pattern)] = true;
-    }
-  }
-  // All steep ground shows the rock's relief.
-  needed[static_cast<std::size_t>(Pattern::rock)] = true;
-  texture_.prepare(needed, *world.executor());
-
-  for (LocalCell local{0, window_.first_row()}; local.row < window_.end_row(); ++local.row) {
-    for (local.column = 0; local.column < window_.columns(); ++local.column) {
-      cells_[window_.index(local)].covers = mixes[window_.cell_index(local)];
-    }
-  }
-}
-
-void Ground::read_shapes(const WorldView& world) {
-  const std::vector<float> heights = world.read_heights(window_.cells());
-  const std::vector<float> levels =
-      world.read_values(world.recipe().surface().water_level, window_.cells());
-  const auto top = [&](LocalCell local) {
-    const std::size_t index = window_.cell_index(local);
-    return std::clamp(std::max(heights[index], levels[index]), -tallest, tallest);
-  };
-  const auto edges = static_cast<float>(layout_.edges());
-  // A pattern with fewer pixels has gentler slopes, so it needs more weight.
-  const float roughness = std::min(1.1F, 3.4F / std::sqrt(layout_.scale()));
-
-  parallel_for(*world.executor(), window_.end_row() - window_.first_row() - 2, [&](std::size_t i) {
-    for (LocalCell local{1, window_.first_row() + 1 + static_cast<int>(i)};
-         local.column + 1 < window_.columns(); ++local.column) {
-      Vec slope;
-      float hollow = 0;
-      for (const Step& step : layout_.steps(local).first(layout_.edges())) {
-        const float rise =
-            top({local.column + step.by.column, local.row + step.by.row}) - top(local);
-        slope = slope + step.way * (2 * rise / edges);
-        hollow += rise / edges;
+  void operator()(Canvas& canvas) const {
+    const std::vector<float> rivers = river_cover(canvas);
+    Blend blend;
+    for (int y = canvas.top(); y < canvas.bottom(); ++y) {
+      for (int x = 0; x < canvas.width(); ++x) {
+        canvas.at(x, y) = color_at(x, y, rivers[canvas.index(x, y)], blend);
       }
+    }
+  }
+
+ private:
+  void read_covers(const WorldView& world) {
+    Vec patches{1, 0};
+    for (const MaterialInfo& cover : covers_of(world.recipe())) {
+      covers_.push_back({to_rgb(cover.color), cover.pattern, patches});
+      patches = next_direction(patches);
+    }
+    const std::vector<MaterialMix> mixes = read_cover_mixes(world, window_.cells());
+
+    Texture::Patterns needed;
+    for (const MaterialMix& mix : mixes) {
+      for (std::size_t i = 0; i < mix.weights.size() && mix.weights[i] > 0; ++i) {
+        needed[static_cast<std::size_t>(covers_[mix.materials[i]].pattern)] = true;
+      }
+    }
+    // All steep ground shows the rock's relief.
+    needed[static_cast<std::size_t>(Pattern::rock)] = true;
+    texture_.prepare(needed, *world.executor());
+
+    for (LocalCell local{0, window_.first_row()}; local.row < window_.end_row(); ++local.row) {
+      for (local.column = 0; local.column < window_.columns(); ++local.column) {
+        cells_[window_.index(local)].covers = mixes[window_.cell_index(local)];
+      }
+    }
+  }
+
+  void read_relief(const WorldView& world) {
+    const std::vector<float> heights = world.read_heights(window_.cells());
+    const std::vector<float> levels =
+        world.read_values(world.recipe().surface().water_level, window_.cells());
+    const auto top = [&](LocalCell local) {
       const std::size_t index = window_.cell_index(local);
-      const float depth = std::clamp(levels[index] - heights[index], -tallest, tallest);
-      const float size = 0.7F + 0.3F * saturate(std::abs(depth) * 8);
-      Shape& shape = cells_[window_.index(local)].shape;
-      shape.wet = depth > 0 ? size : -size;
-      shape.depth = depth > 0 ? depth / (depth + 0.8F) : 0;
-      shape.rough = roughness * saturate(2.2F * length(slope) - 0.1F);
-      const float sun = look_ == Look::bare ? 0 : 1.9F * dot(slope, sunlight);
-      shape.light = depth > 0 ? 0 : 0.62F * softly_limited(sun - 1.1F * hollow);
+      return std::clamp(std::max(heights[index], levels[index]), -tallest, tallest);
+    };
+    const auto edges = static_cast<float>(layout_.edges());
+    // A pattern with fewer pixels has gentler slopes, so it needs more weight.
+    const float roughness = std::min(1.1F, 3.4F / std::sqrt(layout_.scale()));
+
+    const int inner_rows = window_.end_row() - window_.first_row() - 2;
+    parallel_for(*world.executor(), inner_rows, [&](std::size_t i) {
+      for (LocalCell local{1, window_.first_row() + 1 + static_cast<int>(i)};
+           local.column + 1 < window_.columns(); ++local.column) {
+        Vec slope;
+        float hollow = 0;
+        for (const Step& step : layout_.steps(local).first(layout_.edges())) {
+          const float rise = top(local + step) - top(local);
+          slope = slope + step.way * (2 * rise / edges);
+          hollow += rise / edges;
+        }
+        const std::size_t index = window_.cell_index(local);
+        const float depth = std::clamp(levels[index] - heights[index], -tallest, tallest);
+        const float size = 0.7F + 0.3F * saturate(std::abs(depth) * 8);
+        Relief& relief = cells_[window_.index(local)].relief;
+        relief.wet = depth > 0 ? size : -size;
+        relief.depth = depth > 0 ? depth / (depth + 0.8F) : 0;
+        relief.rough = roughness * saturate(2.2F * length(slope) - 0.1F);
+        const float sun = look_ == Look::bare ? 0 : 1.9F * dot(slope, sunlight);
+        relief.light = depth > 0 ? 0 : 0.62F * softly_limited(sun - 1.1F * hollow);
+      }
+    });
+  }
+
+  void read_rivers(const WorldView& world) {
+    const Point origin = layout_.origin();
+    const auto pixel = [&](const RiverPoint& point) {
+      return layout_.to_pixel(offset(origin, point.position));
+    };
+    for (const RiverReach& reach : trace_rivers(world, window_.cells())) {
+      for (std::size_t i = 1; i < reach.points.size(); ++i) {
+        rivers_.push_back({pixel(reach.points[i - 1]), pixel(reach.points[i]),
+                           0.5F * reach.points[i].width * layout_.scale()});
+      }
     }
-  });
-}
+  }
 
-void Ground::paint(Canvas& canvas, std::span<const float> rivers) const {
-  Blend blend;
-  for (int y = canvas.top(); y < canvas.bottom(); ++y) {
-    for (int x = 0; x < canvas.width(); ++x) {
-      canvas.at(x, y) = color_at(x, y, rivers[canvas.index(x, y)], blend);
+  /// For each pixel: above 0.5 in a river, and from 0 to 0.5 on its bank.
+  [[nodiscard]] std::vector<float> river_cover(const Canvas& canvas) const {
+    std::vector<float> cover(canvas.pixels().size());
+    for (const RiverSegment& segment : rivers_) {
+      const float outer = segment.radius + 1.5F;
+      const Vec low = min(segment.from, segment.to) - Vec{outer, outer};
+      const Vec high = max(segment.from, segment.to) + Vec{outer, outer};
+      canvas.for_each_pixel(low, high, [&](int x, int y, Vec centre) {
+        const float distance = distance_to_segment(centre, segment.from, segment.to);
+        float& most = cover[canvas.index(x, y)];
+        most = std::max(most, saturate(0.5F * (outer - distance)));
+      });
     }
+    return cover;
   }
-}
 
-Rgb Ground::color_at(int x, int y, float river, Blend& blend) const {
-  const Texture::Noise noise = texture_.noise(x, y);
-  const Vec bent = layout_.position(x, y) + noise.warp;
-  const LocalCell home = layout_.nearest(bent);
-  const Vec from_home = bent - layout_.centre(home);
-  // A cell's weight falls to 0 just before a cell outside `steps` would have any.
-  const float tightness = layout_.edges() == 6 ? 0.75F : 0.62F;
+  [[nodiscard]] Rgb color_at(int x, int y, float river, Blend& blend) const {
+    const Texture::Noise noise = texture_.noise(x, y);
+    const Vec bent = layout_.position(x, y) + noise.warp;
+    const LocalCell home = layout_.nearest(bent);
+    const Vec from_home = bent - layout_.centre(home);
+    // A cell's weight falls to 0 just before a cell outside `steps` would have any.
+    const float tightness = layout_.edges() == 6 ? 0.75F : 0.62F;
 
-  Shape shape;
-  float total = 0;
-  blend.clear();
-  const auto add = [&](const Step& step) {
-    const Vec away = from_home - step.way;
-    const float closeness = 1 - tightness * dot(away, away);
-    if (closeness <= 0) return;
-    const float share = closeness * closeness;
-    const GroundCell& cell =
-        cells_[window_.index({home.column + step.by.column, home.row + step.by.row})];
-    shape.wet += share * cell.shape.wet;
-    shape.depth += share * cell.shape.depth;
-    shape.light += share * cell.shape.light;
-    shape.rough += share * cell.shape.rough;
-    total += share;
-    if (cell.shape.wet < 0 || look_ == Look::bare) blend.add(cell.covers, share);
-  };
-  add({});
-  for (const Step& step : layout_.steps(home)) add(step);
-  shape = {shape.wet / total, shape.depth / total, shape.light / total, shape.rough / total};
+    Relief relief;
+    float total = 0;
+    blend.clear();
+    const auto add = [&](const Step& step) {
+      const Vec away = from_home - step.way;
+      const float closeness = 1 - tightness * dot(away, away);
+      if (closeness <= 0) return;
+      const float share = closeness * closeness;
+      const GroundCell& cell = cells_[window_.index(home + step)];
+      relief.wet += share * cell.relief.wet;
+      relief.depth += share * cell.relief.depth;
+      relief.light += share * cell.relief.light;
+      relief.rough += share * cell.relief.rough;
+      total += share;
+      if (cell.relief.wet < 0 || look_ == Look::bare) blend.add(cell.covers, share);
+    };
+    add({});
+    for (const Step& step : layout_.steps(home)) add(step);
+    relief = {relief.wet / total, relief.depth / total, relief.light / total, relief.rough / total};
 
-  // A model's water has its own shoreline, so its texture turns blue only further out.
-  const float flooded = look_ == Look::bare
-                            ? saturate(2.5F * shape.wet - 0.75F) * saturate(0.3F + 2 * shape.depth)
-                            : saturate(0.5F + 0.42F * shape.wet * std::max(layout_.scale(), 2.0F));
-  if (flooded == 1) return water_color(shape, noise.patches);
-  const float damp = saturate(1 + 2.2F * shape.wet);
-  Rgb land =
-      lit(land_color(x, y, noise.patches, blend),
-          shape.light + shape.rough * texture_.sample(Pattern::rock, x, y).light - 0.16F * damp);
-  if (river > 0) {
-    const Rgb water = lit(mix(shallow_, deep_, 0.1F), 0.3F * shape.light);
-    land = mix(lit(land, -0.5F * river), water, saturate(2 * river - 1));
+    // A model's water has its own shoreline, so its texture turns blue only further out.
+    const float flooded =
+        look_ == Look::bare
+            ? saturate(2.5F * relief.wet - 0.75F) * saturate(0.3F + 2 * relief.depth)
+            : saturate(0.5F + 0.42F * relief.wet * std::max(layout_.scale(), 2.0F));
+    if (flooded == 1) return water_color(relief, noise.patches);
+    const float damp = saturate(1 + 2.2F * relief.wet);
+    Rgb land = lit(
+        land_color(x, y, noise.patches, blend),
+        relief.light + relief.rough * texture_.sample(Pattern::rock, x, y).light - 0.16F * damp);
+    if (river > 0) {
+      const Rgb water = lit(mix(shallow_, deep_, 0.1F), 0.3F * relief.light);
+      land = mix(lit(land, -0.5F * river), water, saturate(2 * river - 1));
+    }
+    if (flooded == 0) return land;
+    return mix(land, water_color(relief, noise.patches), flooded);
   }
-  if (flooded == 0) return land;
-  return mix(land, water_color(shape, noise.patches), flooded);
-}
 
-Rgb Ground::land_color(int x, int y, Vec patches, const Blend& blend) const {
-  Rgb sum;
-  float total = 0;
-  for (const std::uint8_t index : blend.present()) {
-    const Cover& cover = covers_[index];
-    // Cubing lets the stronger cover show in patches, where a plain mean would turn muddy.
-    const float strength =
-        blend.weight(index) * std::max(0.2F, 1 + 0.5F * dot(cover.patches, patches));
-    const float weight = strength * strength * strength;
-    sum = sum + texture_.sample(cover.pattern, x, y).on(cover.color) * weight;
-    total += weight;
+  [[nodiscard]] Rgb land_color(int x, int y, Vec patches, const Blend& blend) const {
+    Rgb sum;
+    float total = 0;
+    for (const std::uint8_t index : blend.present()) {
+      const Cover& cover = covers_[index];
+      // Cubing lets the stronger cover show in patches, where a plain mean would turn muddy.
+      const float strength =
+          blend.weight(index) * std::max(0.2F, 1 + 0.5F * dot(cover.patches, patches));
+      const float weight = strength * strength * strength;
+      sum = sum + texture_.sample(cover.pattern, x, y).on(cover.color) * weight;
+      total += weight;
+    }
+    return total > 0 ? sum * (1 / total) : covers_.front().color;
   }
-  return total > 0 ? sum * (1 / total) : covers_.front().color;
-}
 
-Rgb Ground::water_color(const Shape& shape, Vec patches) const {
-  if (look_ == Look::bare) return mix(shallow_, deep_, saturate(1.3F * shape.depth));
-  const float depth = saturate(1.3F * shape.depth * (1 + 0.05F * patches.x));
-  const float shore = saturate(1 - 1.45F * shape.wet);
-  const Rgb water = mix(shallow_, deep_, depth);
-  return mix(water, foam, 0.62F * shore * shore * saturate(layout_.scale() / 8));
+  [[nodiscard]] Rgb water_color(const Relief& relief, Vec patches) const {
+    if (look_ == Look::bare) return mix(shallow_, deep_, saturate(1.3F * relief.depth));
+    const float depth = saturate(1.3F * relief.depth * (1 + 0.05F * patches.x));
+    const float shore = saturate(1 - 1.45F * relief.wet);
+    const Rgb water = mix(shallow_, deep_, depth);
+    return mix(water, foam, 0.62F * shore * shore * saturate(layout_.scale() / 8));
+  }
+
+  Look look_;
+  const Layout& layout_;
+  const Window& window_;
+  Texture& texture_;
+  Rgb shallow_;
+  Rgb deep_;
+  std::vector<Cover> covers_;
+  std::vector<GroundCell> cells_;
+  std::vector<RiverSegment> rivers_;
+};
+
+}  // namespace
+
+Painter ground_painter(const WorldView& world, const Layout& layout, const Window& window,
+                       Texture& texture, Look look) {
+  return Ground(world, layout, window, texture, look);
 }
 
 }  // namespace ecotone::detail::exporting::picture

@@ -2,14 +2,14 @@
 
 #include <fmt/format.h>
 
-#include "export/region.hpp"
+#include <tuple>
+
 #include "world/value_bounds.hpp"
 
 namespace ecotone::detail::exporting::picture {
 namespace {
 
 constexpr int least_legend_width = 420;
-constexpr std::int32_t cells_per_read = 1 << 22;
 
 /// Grows steadily lighter, so that it works in greyscale and for colour-blind readers. It has few
 /// enough colours for a GIF.
@@ -37,15 +37,14 @@ std::string short_number(double value, double step) {
 
 Layer::Layer(const WorldView& world, const Layout& layout, std::string name)
     : layout_(layout),
-      name_(std::move(name)),
-      shows_surface_(name_ == "height" && std::ranges::count(world.recipe().values(), name_) == 0),
+      values_(world.recipe(), std::move(name)),
       text_height_(std::clamp(std::floor(static_cast<float>(layout.width()) / 100), 8.0F, 64.0F)),
       legend_width_(std::max(static_cast<int>(layout.width()), least_legend_width)),
       legend_height_(static_cast<int>(9 * text_height_)) {
-  if (shows_biomes()) {
+  if (values_.is_biomes()) {
     lay_out_keys(world.recipe());
-  } else if (!shows_surface_) {
-    static_cast<void>(world.value(name_, layout.region().cell(0)));
+  } else if (!values_.formula().empty()) {
+    values_.check(world, layout.region());
   }
 }
 
@@ -71,24 +70,18 @@ void Layer::lay_out_keys(const Recipe& recipe) {
 }
 
 void Layer::fit_scale(const WorldView& world) {
-  if (shows_biomes()) return;
+  if (values_.is_biomes()) return;
   const Recipe recipe = world.recipe();
-  const auto layer = std::ranges::find(recipe.layers(), name_, &LayerInfo::name);
+  const auto layer = std::ranges::find(recipe.layers(), values_.name(), &LayerInfo::name);
   if (layer != recipe.layers().end()) {
     low_ = layer->min;
     high_ = layer->max;
   } else {
-    low_ = std::numeric_limits<double>::max();
-    high_ = -low_;
-    for_each_piece(layout_.region(), cells_per_read, [&](Region piece) {
-      const auto [least, most] = std::ranges::minmax(read_values(world, piece));
-      low_ = std::min<double>(low_, least);
-      high_ = std::max<double>(high_, most);
-    });
+    std::tie(low_, high_) = values_.minmax(world, layout_.region());
   }
   // A formula over influence is flat at first, but the later frames of an animation are not.
   if (high_ == low_) {
-    if (const auto bounds = world::value_bounds(world, shows_surface_ ? "" : name_)) {
+    if (const auto bounds = world::value_bounds(world, values_.formula())) {
       low_ = bounds->low;
       high_ = bounds->high;
     }
@@ -96,36 +89,32 @@ void Layer::fit_scale(const WorldView& world) {
   if (high_ == low_) high_ = low_ + std::max(1.0, std::abs(low_));
 }
 
-std::vector<float> Layer::read_values(const WorldView& world, Region cells) const {
-  return shows_surface_ ? world.read_heights(cells) : world.read_values(name_, cells);
-}
-
-std::vector<Rgb> Layer::read(const WorldView& world, Region cells) const {
+std::vector<Rgb> Layer::read_colors(const WorldView& world, Region cells) const {
+  const bool biomes = values_.is_biomes();
   std::vector<Rgb> colors;
   colors.reserve(cells.area());
-  if (shows_biomes()) {
-    const Recipe recipe = world.recipe();
-    const auto biomes = recipe.biomes();
-    for (const std::uint8_t biome : world.read_biomes(cells))
-      colors.push_back(to_rgb(biomes[biome].color));
-  } else {
-    for (const float value : read_values(world, cells))
-      colors.push_back(ramp((value - low_) / (high_ - low_)));
+  const Recipe recipe = world.recipe();
+  const auto infos = recipe.biomes();
+  for (const float value : values_.read(world, cells)) {
+    colors.push_back(biomes ? to_rgb(infos[static_cast<std::size_t>(value)].color)
+                            : ramp((value - low_) / (high_ - low_)));
   }
   return colors;
 }
 
-void Layer::paint_cells(Canvas& canvas, const Window& window, std::span<const Rgb> colors) const {
-  for (int y = canvas.top(); y < canvas.bottom(); ++y) {
-    for (int x = 0; x < layout_.width(); ++x) {
-      const LocalCell local = layout_.nearest(layout_.position(x, y));
-      if (layout_.in_region(local)) canvas.at(x, y) = colors[window.cell_index(local)];
+Painter Layer::cell_painter(const WorldView& world, const Window& window) const {
+  return [this, &window, colors = read_colors(world, window.cells())](Canvas& canvas) {
+    for (int y = canvas.top(); y < canvas.bottom(); ++y) {
+      for (int x = 0; x < layout_.width(); ++x) {
+        const LocalCell local = layout_.nearest(layout_.position(x, y));
+        if (layout_.in_region(local)) canvas.at(x, y) = colors[window.cell_index(local)];
+      }
     }
-  }
+  };
 }
 
 void Layer::paint_legend(Canvas& canvas) const {
-  if (!shows_biomes()) return paint_ramp(canvas);
+  if (!values_.is_biomes()) return paint_ramp(canvas);
   const float half = std::floor(0.8F * text_height_);
   for (const Key& key : keys_) {
     const Pen pen(canvas, key.at);
@@ -140,7 +129,7 @@ void Layer::paint_ramp(Canvas& canvas) const {
   const float left = 2 * unit;
   const float width = std::min(static_cast<float>(legend_width_) - 2 * left, 60 * unit);
   const Pen pen(canvas, {left, 0});
-  Lettering(name_, unit).draw(canvas, {left, 1.8F * unit}, Ink{paper});
+  Lettering(values_.name(), unit).draw(canvas, {left, 1.8F * unit}, Ink{paper});
   pen.box({0, 3 * unit}, {width, 5 * unit}, [&](Vec point) { return Ink{ramp(point.x / width)}; });
   for (const float share : {0.0F, 0.25F, 0.5F, 0.75F, 1.0F}) {
     const float x = std::floor(share * (width - 1));

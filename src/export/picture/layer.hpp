@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "export/layer_values.hpp"
 #include "export/picture/font.hpp"
 #include "export/picture/layout.hpp"
 
@@ -21,9 +22,8 @@ class Layer {
   /// Fixes the ends of the colour ramp. Call it before the methods below.
   void fit_scale(const WorldView& world);
 
-  /// The colour of each cell.
-  [[nodiscard]] std::vector<Rgb> read(const WorldView& world, Region cells) const;
-  void paint_cells(Canvas& canvas, const Window& window, std::span<const Rgb> colors) const;
+  /// Keeps a reference to the window.
+  [[nodiscard]] Painter cell_painter(const WorldView& world, const Window& window) const;
   /// The canvas's rows count from the top of the legend.
   void paint_legend(Canvas& canvas) const;
 
@@ -34,14 +34,12 @@ class Layer {
     Vec at;
   };
 
-  [[nodiscard]] bool shows_biomes() const { return name_ == "biome"; }
-  [[nodiscard]] std::vector<float> read_values(const WorldView& world, Region cells) const;
+  [[nodiscard]] std::vector<Rgb> read_colors(const WorldView& world, Region cells) const;
   void lay_out_keys(const Recipe& recipe);
   void paint_ramp(Canvas& canvas) const;
 
   const Layout& layout_;
-  std::string name_;
-  bool shows_surface_;
+  LayerValues values_;
   float text_height_;
   int legend_width_;
   int legend_height_;

@@ -1,6 +1,7 @@
 #include "export/picture/layout.hpp"
 
 #include "export/region.hpp"
+#include "grid/clip.hpp"
 
 namespace ecotone::detail::exporting::picture {
 namespace {
@@ -84,6 +85,12 @@ std::vector<LocalCell> Layout::copies_of(Cell cell) const {
       copies.push_back({static_cast<int>(column), static_cast<int>(row)});
     }
   }
+  return copies;
+}
+
+std::vector<LocalCell> Layout::copies_in_region(Cell cell) const {
+  std::vector<LocalCell> copies = copies_of(cell);
+  std::erase_if(copies, [&](LocalCell local) { return !in_region(local); });
   return copies;
 }
 

@@ -7,6 +7,7 @@
 
 #include "ecotone/export.hpp"
 #include "export/picture/canvas.hpp"
+#include "grid/geometry.hpp"
 
 namespace ecotone::detail::exporting::picture {
 
@@ -22,6 +23,10 @@ struct Step {
   LocalCell by{};
   Vec way{};
 };
+
+inline LocalCell operator+(LocalCell cell, const Step& step) {
+  return {cell.column + step.by.column, cell.row + step.by.row};
+}
 
 /// Where cells lie in a picture. Positions are in cells, from the centre of local cell (0, 0).
 class Layout {
@@ -49,13 +54,14 @@ class Layout {
   }
   /// Each copy of a cell within `margin` of the region. A map that wraps may have several.
   [[nodiscard]] std::vector<LocalCell> copies_of(Cell cell) const;
+  [[nodiscard]] std::vector<LocalCell> copies_in_region(Cell cell) const;
   [[nodiscard]] bool in_region(LocalCell local) const;
 
-  [[nodiscard]] Vec to_position(Vec pixel) const { return first_pixel_ + pixel * (1 / scale_); }
   [[nodiscard]] Vec to_pixel(Vec position) const { return (position - first_pixel_) * scale_; }
   /// The position of a pixel's centre.
   [[nodiscard]] Vec position(int x, int y) const {
-    return to_position({static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F});
+    return first_pixel_ +
+           Vec{static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F} * (1 / scale_);
   }
 
   [[nodiscard]] Vec centre(LocalCell local) const {
@@ -86,7 +92,7 @@ class Layout {
   [[nodiscard]] std::size_t edges() const { return grid_.shape() == GridShape::square ? 4 : 6; }
 
  private:
-  static constexpr float hex_spacing = 0.8660254F;
+  static constexpr auto hex_spacing = static_cast<float>(hex_pitch);
 
   static float shift(int line) { return 0.5F * static_cast<float>(line & 1); }
   static int round_down(float positive) { return static_cast<int>(positive); }

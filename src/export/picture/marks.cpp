@@ -1,8 +1,13 @@
 #include "export/picture/marks.hpp"
 
+#include <algorithm>
+#include <string>
+#include <vector>
+
 #include "base/fail.hpp"
 #include "ecotone/look.hpp"
 #include "ecotone/placement.hpp"
+#include "export/picture/font.hpp"
 
 namespace ecotone::detail::exporting::picture {
 namespace {
@@ -11,6 +16,60 @@ namespace {
 constexpr std::size_t most_labels = 24;
 constexpr Rgb path_red{232, 58, 48};
 constexpr Rgb stone{206, 200, 188};
+
+/// This and the structs below are in pixels.
+struct Segment {
+  Vec from;
+  Vec to;
+};
+
+struct Pin {
+  Vec at;
+  Rgb color;
+  bool owned = false;
+};
+
+struct Label {
+  Vec at;
+  std::string text;
+};
+
+/// A cell's size, but never too small to see.
+float mark_size(const Layout& layout) { return std::max(layout.scale(), 8.0F); }
+
+/// Where a cell shows in the region.
+std::vector<Vec> pixels_of(const Layout& layout, Cell cell) {
+  std::vector<Vec> pixels;
+  for (const LocalCell local : layout.copies_in_region(cell)) {
+    pixels.push_back(layout.to_pixel(layout.centre(local)));
+  }
+  return pixels;
+}
+
+void add_segments(const Layout& layout, std::span<const Cell> cells,
+                  std::vector<Segment>& segments) {
+  const Grid& grid = layout.grid();
+  const auto shortest = [](std::int64_t step, bool wraps, std::int64_t side) {
+    if (!wraps) return step;
+    step = (step % side + side) % side;
+    return 2 * step > side ? step - side : step;
+  };
+  for (std::size_t i = 1; i < cells.size(); ++i) {
+    const auto across =
+        shortest(std::int64_t{cells[i].x} - cells[i - 1].x, grid.wraps_x(), grid.size().width);
+    const auto down =
+        shortest(std::int64_t{cells[i].y} - cells[i - 1].y, grid.wraps_y(), grid.size().height);
+    if (std::abs(across) > 1 || std::abs(down) > 1) {
+      fail(ErrorKind::argument, "the path's cells {},{} and {},{} do not touch", cells[i - 1].x,
+           cells[i - 1].y, cells[i].x, cells[i].y);
+    }
+    for (const LocalCell from : layout.copies_of(cells[i - 1])) {
+      const LocalCell to{from.column + static_cast<int>(across), from.row + static_cast<int>(down)};
+      segments.push_back(
+          {layout.to_pixel(layout.centre(from)), layout.to_pixel(layout.centre(to))});
+    }
+  }
+}
 
 Rgb source_color(const SourceInfo& source) {
   static constexpr std::array<Rgb, 6> by_layer{{{70, 180, 250},
@@ -59,6 +118,37 @@ void draw_gem(const Pen& pen, Rgb color) {
   });
 }
 
+void paint_pin(Canvas& canvas, const Pin& pin, float size) {
+  if (!canvas.touches(pin.at.y - 2 * size, pin.at.y + size)) return;
+  if (pin.owned) {
+    draw_tower(Pen(canvas, pin.at, 1.25F * size), pin.color);
+  } else {
+    draw_gem(Pen(canvas, pin.at, 1.1F * size), pin.color);
+  }
+}
+
+void paint_label(Canvas& canvas, const Label& label, float size) {
+  const float height = std::clamp(0.7F * size, 8.0F, 20.0F);
+  const float y = label.at.y + 0.9F * size + height;
+  if (!canvas.touches(y - 2 * height, y + 2 * height)) return;
+  const Lettering text(label.text, height);
+  const float last_start = static_cast<float>(canvas.width()) - text.width() - 4;
+  const Vec start{std::max(4.0F, std::min(label.at.x - text.width() / 2, last_start)), y};
+  Pen(canvas).line(start, start + Vec{text.width(), 0}, 0.95F * height, Ink{night, 0.72F});
+  text.draw(canvas, start, Ink{paper});
+}
+
+void paint_start(Canvas& canvas, const Label& start, float size) {
+  const float radius = std::clamp(1.8F * size, 14.0F, 32.0F);
+  const Pen pen(canvas, start.at, radius);
+  pen.shadow({0.15F, 0.2F}, {1.3F, 1.3F}, 0.5F);
+  pen.disc({}, 1, Ink{paper});
+  pen.disc({}, 0.84F, Ink{lit(path_red, -0.2F)});
+  const Lettering number(start.text,
+                         radius * std::min(0.9F, 1.5F / static_cast<float>(start.text.size())));
+  number.draw(canvas, start.at - Vec{number.width() / 2, 0}, Ink{paper}, 0.02F * radius);
+}
+
 }  // namespace
 
 Rgb owner_color(int owner) {
@@ -68,44 +158,40 @@ Rgb owner_color(int owner) {
              -0.25F * static_cast<float>(index / faction_colors.size() % 4));
 }
 
-void check_plans(const Grid& grid, const ExportOptions& options) {
+void check_path_and_starts(const Grid& grid, const ExportOptions& options) {
   require_on_map(grid, options.path, "the path's cell");
   require_on_map(grid, options.starts, "the start");
 }
 
-Marks::Marks(const WorldView& world, const Layout& layout, const ExportOptions& options)
-    : layout_(layout), size_(std::max(layout.scale(), 8.0F)) {
-  check_plans(layout.grid(), options);
-  if (options.resources) add_resources(world);
-  if (options.layer.empty()) add_sources(world);
-  add_run(options.path, path_);
-  if (!options.path.empty()) {
-    for (const Cell end : {options.path.front(), options.path.back()}) {
-      std::ranges::copy(pixels_of(end), std::back_inserter(path_ends_));
-    }
-  }
-  for (std::size_t i = 0; i < options.starts.size(); ++i) {
-    for (const Vec at : pixels_of(options.starts[i]))
-      starts_.push_back({at, std::to_string(i + 1)});
-  }
-}
-
-void Marks::add_resources(const WorldView& world) {
+Painter resource_painter(const WorldView& world, const Layout& layout) {
   const Recipe recipe = world.recipe();
+  std::vector<Pin> tokens;
   for (const auto& [cell, kind] : resources(world)) {
-    for (const Vec at : pixels_of(cell)) {
-      resources_.push_back({at, to_rgb(recipe.resources()[kind].color)});
+    for (const Vec at : pixels_of(layout, cell)) {
+      tokens.push_back({at, to_rgb(recipe.resources()[kind].color)});
     }
   }
+  return [tokens, size = mark_size(layout)](Canvas& canvas) {
+    for (const Pin& token : tokens) {
+      if (!canvas.touches(token.at.y - size, token.at.y + size)) continue;
+      const Pen pen(canvas, token.at, std::clamp(0.75F * size, 6.0F, std::max(12.0F, 0.4F * size)));
+      pen.disc({}, 1.1F, Ink{night, 0.6F});
+      pen.disc({}, 0.95F, Ink{paper});
+      pen.disc({}, 0.72F, Ink{token.color});
+    }
+  };
 }
 
-void Marks::add_sources(const WorldView& world) {
+Painter source_painter(const WorldView& world, const Layout& layout) {
   const Recipe recipe = world.recipe();
+  std::vector<Segment> routes;
+  std::vector<Pin> pins;
+  std::vector<Label> labels;
   for (const AddSource& source : world.sources()) {
     Cell middle = source.route.front();
     for (std::size_t i = 1; i < source.route.size(); ++i) {
-      const std::vector<Cell> leg = layout_.grid().line(source.route[i - 1], source.route[i]);
-      add_run(leg, routes_);
+      const std::vector<Cell> leg = layout.grid().line(source.route[i - 1], source.route[i]);
+      add_segments(layout, leg, routes);
       if (i == (source.route.size() + 1) / 2) middle = leg[leg.size() / 2];
     }
     std::string name = source.kind;
@@ -115,117 +201,51 @@ void Marks::add_sources(const WorldView& world) {
         owned ? owner_color(source.options.owner)
               : source_color(
                     recipe.source_kinds()[index_of(recipe.source_kinds(), "source", source.kind)]);
-    for (const Vec at : pixels_of(middle)) {
-      if (source.route.size() == 1) pins_.push_back({at, color, owned});
-      if (labels_.size() <= most_labels) labels_.push_back({at, name});
+    for (const Vec at : pixels_of(layout, middle)) {
+      if (source.route.size() == 1) pins.push_back({at, color, owned});
+      if (labels.size() <= most_labels) labels.push_back({at, name});
     }
   }
-  if (labels_.size() > most_labels) labels_.clear();
-  std::ranges::stable_sort(pins_, {}, [](const Pin& pin) { return pin.at.y; });
-}
+  if (labels.size() > most_labels) labels.clear();
+  std::ranges::stable_sort(pins, {}, [](const Pin& pin) { return pin.at.y; });
 
-void Marks::add_run(std::span<const Cell> cells, std::vector<Segment>& segments) const {
-  const Grid& grid = layout_.grid();
-  const auto shortest = [](std::int64_t step, bool wraps, std::int64_t side) {
-    if (!wraps) return step;
-    step = (step % side + side) % side;
-    return 2 * step > side ? step - side : step;
+  return [routes, pins, labels, size = mark_size(layout)](Canvas& canvas) {
+    const Pen pen(canvas);
+    for (const auto& [from, to] : routes) pen.line(from, to, 0.17F * size, Ink{{104, 72, 46}});
+    for (const auto& [from, to] : routes) {
+      pen.line(mix(from, to, 0.28F), mix(from, to, 0.72F), 0.07F * size, Ink{paper});
+    }
+    for (const Pin& pin : pins) paint_pin(canvas, pin, size);
+    for (const Label& label : labels) paint_label(canvas, label, size);
   };
-  for (std::size_t i = 1; i < cells.size(); ++i) {
-    const auto across =
-        shortest(std::int64_t{cells[i].x} - cells[i - 1].x, grid.wraps_x(), grid.size().width);
-    const auto down =
-        shortest(std::int64_t{cells[i].y} - cells[i - 1].y, grid.wraps_y(), grid.size().height);
-    if (std::abs(across) > 1 || std::abs(down) > 1) {
-      fail(ErrorKind::argument, "the path's cells {},{} and {},{} do not touch", cells[i - 1].x,
-           cells[i - 1].y, cells[i].x, cells[i].y);
-    }
-    for (const LocalCell from : layout_.copies_of(cells[i - 1])) {
-      const LocalCell to{from.column + static_cast<int>(across), from.row + static_cast<int>(down)};
-      segments.push_back(
-          {layout_.to_pixel(layout_.centre(from)), layout_.to_pixel(layout_.centre(to))});
+}
+
+Painter path_painter(const Layout& layout, const ExportOptions& options) {
+  check_path_and_starts(layout.grid(), options);
+  std::vector<Segment> path;
+  add_segments(layout, options.path, path);
+  std::vector<Vec> ends;
+  if (!options.path.empty()) {
+    for (const Cell end : {options.path.front(), options.path.back()}) {
+      std::ranges::copy(pixels_of(layout, end), std::back_inserter(ends));
     }
   }
-}
-
-std::vector<Vec> Marks::pixels_of(Cell cell) const {
-  std::vector<Vec> pixels;
-  for (const LocalCell local : layout_.copies_of(cell)) {
-    if (layout_.in_region(local)) pixels.push_back(layout_.to_pixel(layout_.centre(local)));
+  std::vector<Label> starts;
+  for (std::size_t i = 0; i < options.starts.size(); ++i) {
+    for (const Vec at : pixels_of(layout, options.starts[i])) {
+      starts.push_back({at, std::to_string(i + 1)});
+    }
   }
-  return pixels;
-}
 
-void Marks::paint_world(Canvas& canvas) const {
-  paint_resources(canvas);
-  paint_routes(canvas);
-  for (const Pin& pin : pins_) paint_pin(canvas, pin);
-  for (const Label& label : labels_) paint_label(canvas, label);
-}
-
-void Marks::paint_plans(Canvas& canvas) const {
-  paint_path(canvas);
-  for (const Label& start : starts_) paint_start(canvas, start);
-}
-
-void Marks::paint_resources(Canvas& canvas) const {
-  for (const Pin& token : resources_) {
-    if (!canvas.touches(token.at.y - size_, token.at.y + size_)) continue;
-    const Pen pen(canvas, token.at, std::clamp(0.75F * size_, 6.0F, std::max(12.0F, 0.4F * size_)));
-    pen.disc({}, 1.1F, Ink{night, 0.6F});
-    pen.disc({}, 0.95F, Ink{paper});
-    pen.disc({}, 0.72F, Ink{token.color});
-  }
-}
-
-void Marks::paint_routes(Canvas& canvas) const {
-  const Pen pen(canvas);
-  for (const Segment& step : routes_)
-    pen.line(step.from, step.to, 0.17F * size_, Ink{{104, 72, 46}});
-  for (const Segment& step : routes_) {
-    pen.line(mix(step.from, step.to, 0.28F), mix(step.from, step.to, 0.72F), 0.07F * size_,
-             Ink{paper});
-  }
-}
-
-void Marks::paint_pin(Canvas& canvas, const Pin& pin) const {
-  if (!canvas.touches(pin.at.y - 2 * size_, pin.at.y + size_)) return;
-  if (pin.owned) {
-    draw_tower(Pen(canvas, pin.at, 1.25F * size_), pin.color);
-  } else {
-    draw_gem(Pen(canvas, pin.at, 1.1F * size_), pin.color);
-  }
-}
-
-void Marks::paint_label(Canvas& canvas, const Label& label) const {
-  const float height = std::clamp(0.7F * size_, 8.0F, 20.0F);
-  const float y = label.at.y + 0.9F * size_ + height;
-  if (!canvas.touches(y - 2 * height, y + 2 * height)) return;
-  const Lettering text(label.text, height);
-  const float last_start = static_cast<float>(canvas.width()) - text.width() - 4;
-  const Vec start{std::max(4.0F, std::min(label.at.x - text.width() / 2, last_start)), y};
-  Pen(canvas).line(start, start + Vec{text.width(), 0}, 0.95F * height, Ink{night, 0.72F});
-  text.draw(canvas, start, Ink{paper});
-}
-
-void Marks::paint_path(Canvas& canvas) const {
-  const Pen pen(canvas);
-  for (const float rim : {0.12F * size_, 0.0F}) {
-    const Ink ink{rim > 0 ? paper : path_red};
-    for (const Segment& step : path_) pen.line(step.from, step.to, 0.17F * size_ + rim, ink);
-    for (const Vec end : path_ends_) pen.disc(end, 0.45F * size_ + rim, ink);
-  }
-}
-
-void Marks::paint_start(Canvas& canvas, const Label& start) const {
-  const float radius = std::clamp(1.8F * size_, 14.0F, 32.0F);
-  const Pen pen(canvas, start.at, radius);
-  pen.shadow({0.15F, 0.2F}, {1.3F, 1.3F}, 0.5F);
-  pen.disc({}, 1, Ink{paper});
-  pen.disc({}, 0.84F, Ink{lit(path_red, -0.2F)});
-  const Lettering number(start.text,
-                         radius * std::min(0.9F, 1.5F / static_cast<float>(start.text.size())));
-  number.draw(canvas, start.at - Vec{number.width() / 2, 0}, Ink{paper}, 0.02F * radius);
+  return [path, ends, starts, size = mark_size(layout)](Canvas& canvas) {
+    const Pen pen(canvas);
+    for (const float rim : {0.12F * size, 0.0F}) {
+      const Ink ink{rim > 0 ? paper : path_red};
+      for (const auto& [from, to] : path) pen.line(from, to, 0.17F * size + rim, ink);
+      for (const Vec end : ends) pen.disc(end, 0.45F * size + rim, ink);
+    }
+    for (const Label& start : starts) paint_start(canvas, start, size);
+  };
 }
 
 }  // namespace ecotone::detail::exporting::picture

@@ -4,7 +4,6 @@
 #include "base/float_mode.hpp"
 #include "base/parallel.hpp"
 #include "export/picture/marks.hpp"
-#include "export/picture/terrain.hpp"
 
 namespace ecotone::detail::exporting::picture {
 namespace {
@@ -12,15 +11,17 @@ namespace {
 constexpr int pixels_per_band = 1 << 21;
 constexpr int rows_per_task = 16;
 
-void paint_fog(Canvas& canvas, const Layout& layout, const Window& window,
-               std::span<const Visibility> fog) {
-  for (int y = canvas.top(); y < canvas.bottom(); ++y) {
-    for (int x = 0; x < layout.width(); ++x) {
-      const Visibility cell = fog[window.cell_index(layout.nearest(layout.position(x, y)))];
-      if (cell == Visibility::visible) continue;
-      canvas.at(x, y) = cell == Visibility::unseen ? night : mix(canvas.at(x, y), night, 0.55F);
+Painter fog_painter(const WorldView& world, const Layout& layout, const Window& window,
+                    int player) {
+  return [&layout, &window, fog = world.read_fog(player, window.cells())](Canvas& canvas) {
+    for (int y = canvas.top(); y < canvas.bottom(); ++y) {
+      for (int x = 0; x < layout.width(); ++x) {
+        const Visibility cell = fog[window.cell_index(layout.nearest(layout.position(x, y)))];
+        if (cell == Visibility::visible) continue;
+        canvas.at(x, y) = cell == Visibility::unseen ? night : mix(canvas.at(x, y), night, 0.55F);
+      }
     }
-  }
+  };
 }
 
 }  // namespace
@@ -38,6 +39,12 @@ void require_fit(const Grid& grid, const ExportOptions& options, const PictureFo
   require_fit(layout.width(), layout.height(), format);
 }
 
+Paths plan_picture(const Request& request, const PictureFormat& format) {
+  require_fit(request.recipe.grid(), request.options, format);
+  if (request.world != nullptr) static_cast<void>(Picture(*request.world, request.options, format));
+  return {request.file};
+}
+
 Picture::Picture(const WorldView& world, ExportOptions options, const PictureFormat& format)
     : look_(format.look),
       options_(std::move(options)),
@@ -51,7 +58,8 @@ Picture::Picture(const WorldView& world, ExportOptions options, const PictureFor
     height_ += layer_->legend_height();
     require_fit(width_, height_, format);
   }
-  static_cast<void>(Marks(world, layout_, options_));
+  const StandardFloats floats;
+  path_ = path_painter(layout_, options_);
   if (options_.fog_player) static_cast<void>(world.read_fog(*options_.fog_player, {}));
 }
 
@@ -64,7 +72,9 @@ void Picture::draw(const WorldView& world, const RowSink& sink) {
   const std::shared_ptr<Executor> executor = moment.executor();
   if (!layer_ && !texture_) texture_.emplace(layout_);
   if (layer_ && !std::exchange(layer_has_scale_, true)) layer_->fit_scale(moment);
-  const Marks marks(moment, layout_, options_);
+  std::vector<Painter> marks;
+  if (options_.resources) marks.push_back(resource_painter(moment, layout_));
+  if (!layer_ && look_ == Look::map) marks.push_back(source_painter(moment, layout_));
 
   const auto map_height = static_cast<int>(layout_.height());
   // The margins are counted, because they are most of the cells in a very narrow picture.
@@ -73,45 +83,43 @@ void Picture::draw(const WorldView& world, const RowSink& sink) {
   for (int top = 0; top < map_height; top += band) {
     const int bottom = std::min(top + band, map_height);
     const Window window(layout_, top, bottom);
-    const std::vector<Rgb> colors =
-        layer_ ? layer_->read(moment, window.cells()) : std::vector<Rgb>{};
-    std::vector<Visibility> fog;
-    if (options_.fog_player) fog = moment.read_fog(*options_.fog_player, window.cells());
-    std::optional<Terrain> terrain;
-    if (!layer_) terrain.emplace(moment, layout_, window, *texture_, sprites_, look_);
-    const auto paint = [&](Canvas& canvas) {
-      terrain ? terrain->paint(canvas) : layer_->paint_cells(canvas, window, colors);
-      if (look_ == Look::bare) return;
-      marks.paint_world(canvas);
-      if (!fog.empty()) paint_fog(canvas, layout_, window, fog);
-      marks.paint_plans(canvas);
-    };
-    draw_band(*executor, top, bottom, paint, sink);
+    std::vector<Painter> painters = map_painters(moment, window);
+    for (const Painter& mark : marks) painters.emplace_back(std::cref(mark));
+    // Fog hides the world's marks, but not the path and the starts.
+    if (const auto player = options_.fog_player) {
+      painters.push_back(fog_painter(moment, layout_, window, *player));
+    }
+    painters.emplace_back(std::cref(path_));
+    sink(paint_rows(*executor, top, bottom, painters));
     if (options_.progress) options_.progress("drawing", static_cast<double>(bottom) / map_height);
   }
+  const Painter legend = [&](Canvas& canvas) { layer_->paint_legend(canvas); };
   for (int top = 0; top < height_ - map_height; top += band) {
-    draw_band(
-        *executor, top, std::min(top + band, height_ - map_height),
-        [&](Canvas& canvas) { layer_->paint_legend(canvas); }, sink);
+    sink(paint_rows(*executor, top, std::min(top + band, height_ - map_height), {&legend, 1}));
   }
 }
 
-void Picture::draw_band(Executor& executor, int top, int bottom,
-                        const std::function<void(Canvas&)>& paint, const RowSink& sink) const {
-  const std::size_t row_bytes = 3 * static_cast<std::size_t>(width_);
-  std::vector<std::uint8_t> bytes(row_bytes * static_cast<std::size_t>(bottom - top));
+std::vector<Painter> Picture::map_painters(const WorldView& world, const Window& window) {
+  std::vector<Painter> painters;
+  painters.push_back(layer_ ? layer_->cell_painter(world, window)
+                            : ground_painter(world, layout_, window, *texture_, look_));
+  if (layer_ || look_ == Look::bare) return painters;
+  painters.push_back(edge_painter(world, layout_, window));
+  painters.push_back(scatter_painter(world, layout_, window, sprites_));
+  return painters;
+}
+
+std::vector<Color> Picture::paint_rows(Executor& executor, int top, int bottom,
+                                       std::span<const Painter> painters) const {
+  std::vector<Color> pixels(static_cast<std::size_t>(width_) * (bottom - top));
   parallel_for(executor, (bottom - top + rows_per_task - 1) / rows_per_task, [&](std::size_t task) {
     const int first = top + static_cast<int>(task) * rows_per_task;
     Canvas canvas(width_, first, std::min(first + rows_per_task, bottom));
-    paint(canvas);
-    std::uint8_t* out = &bytes[task * rows_per_task * row_bytes];
-    for (const Rgb color : canvas.pixels()) {
-      *out++ = to_byte(color.r);
-      *out++ = to_byte(color.g);
-      *out++ = to_byte(color.b);
-    }
+    for (const Painter& paint : painters) paint(canvas);
+    Color* out = &pixels[task * rows_per_task * width_];
+    for (const Rgb color : canvas.pixels()) *out++ = to_color(color);
   });
-  sink(bytes);
+  return pixels;
 }
 
 }  // namespace ecotone::detail::exporting::picture

@@ -6,11 +6,9 @@
 #include <span>
 
 #include "ecotone/export.hpp"
-#include "export/picture/ground.hpp"
 #include "export/picture/layer.hpp"
-#include "export/picture/layout.hpp"
-#include "export/picture/sprites.hpp"
-#include "export/picture/texture.hpp"
+#include "export/picture/terrain.hpp"
+#include "export/plans.hpp"
 
 namespace ecotone::detail::exporting::picture {
 
@@ -28,11 +26,14 @@ void require_fit(std::int64_t width, std::int64_t height, const PictureFormat& f
 /// The same for the map that the options ask for, without its legend.
 void require_fit(const Grid& grid, const ExportOptions& options, const PictureFormat& format);
 
+/// `plan_export` for a format that is one picture.
+Paths plan_picture(const Request& request, const PictureFormat& format);
+
 /// Draws worlds on one grid, all at the same size and on the same colour scale.
 class Picture {
  public:
-  /// Takes whole rows of 8-bit RGB, from the top down.
-  using RowSink = std::function<void(std::span<const std::uint8_t> rows)>;
+  /// Takes whole rows, from the top down.
+  using RowSink = std::function<void(std::span<const Color> rows)>;
 
   /// Checks the options, and does no long work.
   Picture(const WorldView& world, ExportOptions options, const PictureFormat& format);
@@ -47,8 +48,10 @@ class Picture {
   void draw(const WorldView& world, const RowSink& sink);
 
  private:
-  void draw_band(Executor& executor, int top, int bottom, const std::function<void(Canvas&)>& paint,
-                 const RowSink& sink) const;
+  /// From the back to the front.
+  [[nodiscard]] std::vector<Painter> map_painters(const WorldView& world, const Window& window);
+  [[nodiscard]] std::vector<Color> paint_rows(Executor& executor, int top, int bottom,
+                                              std::span<const Painter> painters) const;
 
   Look look_;
   ExportOptions options_;
@@ -59,6 +62,7 @@ class Picture {
   bool layer_has_scale_ = false;
   std::optional<Texture> texture_;
   Sprites sprites_;
+  Painter path_;
 };
 
 }  // namespace ecotone::detail::exporting::picture

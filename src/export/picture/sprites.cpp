@@ -139,10 +139,9 @@ std::vector<SpriteSample> draw_samples(std::span<const SpriteVertex> vertices,
       const float alpha = saturate(1 + blend(&SpriteVertex::height, weights) / fade);
       if (nearness <= sample.nearness || alpha == 0) return;
       sample.nearness = nearness;
-      const Rgb color =
-          mix(blend(&SpriteVertex::color, weights), blend(&SpriteVertex::snow_color, weights),
-              saturate(25 * blend(&SpriteVertex::snow, weights)));
-      sample.color = {to_byte(color.r), to_byte(color.g), to_byte(color.b)};
+      sample.color = to_color(mix(blend(&SpriteVertex::color, weights),
+                                  blend(&SpriteVertex::snow_color, weights),
+                                  saturate(25 * blend(&SpriteVertex::snow, weights))));
       sample.alpha = to_byte(255 * alpha);
     });
   }
@@ -164,8 +163,8 @@ Sprites::Sprite Sprites::render(const Key& key) {
   Vec high;
   for (const SpriteVertex& vertex : vertices) {
     for (const Vec point : {vertex.at, vertex.shadow}) {
-      low = {std::min(low.x, point.x), std::min(low.y, point.y)};
-      high = {std::max(high.x, point.x), std::max(high.y, point.y)};
+      low = min(low, point);
+      high = max(high, point);
     }
   }
   // A little finer than any of its items, which keeps it sharp when it is filtered.
@@ -205,9 +204,8 @@ Sprites::Sprite Sprites::render(const Key& key) {
       // Partly covered texels count for more, which keeps outlines and thin parts distinct.
       const float gain = 1 + 0.6F * (1 - cover);
       const float shade = shadow * sprite_shadow.alpha * (1 - cover * gain);
-      sum = sum * gain + sprite_shadow.color * shade;
       sprite.texels.push_back(
-          {to_byte(sum.r), to_byte(sum.g), to_byte(sum.b), to_byte(255 * (cover * gain + shade))});
+          to_rgba(sum * gain + sprite_shadow.color * shade, cover * gain + shade));
     }
   }
   return sprite;

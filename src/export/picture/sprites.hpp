@@ -53,8 +53,8 @@ class Sprites {
     /// In texels.
     Vec foot{};
     float texels_per_unit = 1;
-    /// RGBA with premultiplied alpha. The outermost texels are transparent.
-    std::vector<std::array<std::uint8_t, 4>> texels{};
+    /// With premultiplied alpha. The outermost texels are transparent.
+    std::vector<Rgba> texels{};
   };
 
   [[nodiscard]] static Sprite render(const Key& key);

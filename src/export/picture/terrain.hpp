@@ -1,42 +1,26 @@
 #pragma once
 
-#include <vector>
-
-#include "export/picture/ground.hpp"
+#include "export/picture/layout.hpp"
 #include "export/picture/sprites.hpp"
+#include "export/picture/texture.hpp"
 
+/// Painters for the rows of one window. Each prepares the texture or the sprites that it needs,
+/// and keeps references to all its arguments but the world.
 namespace ecotone::detail::exporting::picture {
 
-/// Paints the terrain of one window: ground, rivers, cell edges, borders and scatter.
-class Terrain {
- public:
-  /// Prepares `texture` and `sprites` for this window.
-  Terrain(const WorldView& world, const Layout& layout, const Window& window, Texture& texture,
-          Sprites& sprites, Look look);
-
-  void paint(Canvas& canvas) const;
-
- private:
-  /// A straight piece of river, in pixels.
-  struct RiverSegment {
-    Vec from;
-    Vec to;
-    float radius = 0;
-  };
-
-  [[nodiscard]] std::vector<SpriteItem> read_items(const WorldView& world) const;
-  void read_rivers(const WorldView& world);
-  [[nodiscard]] std::vector<float> river_cover(const Canvas& canvas) const;
-  void paint_edges(Canvas& canvas) const;
-
-  Look look_;
-  const Layout& layout_;
-  const Window& window_;
-  const Sprites& sprites_;
-  Ground ground_;
-  /// Over the window's cells; empty if no layer has owners.
-  std::vector<int> owners_;
-  std::vector<RiverSegment> rivers_;
+enum class Look {
+  map,
+  /// The texture of a model, which has its own lighting, water and scatter.
+  bare,
 };
+
+/// Land, rivers and water.
+[[nodiscard]] Painter ground_painter(const WorldView& world, const Layout& layout,
+                                     const Window& window, Texture& texture, Look look);
+/// Cell edges, and the borders of the first layer that has owners.
+[[nodiscard]] Painter edge_painter(const WorldView& world, const Layout& layout,
+                                   const Window& window);
+[[nodiscard]] Painter scatter_painter(const WorldView& world, const Layout& layout,
+                                      const Window& window, Sprites& sprites);
 
 }  // namespace ecotone::detail::exporting::picture

@@ -1,101 +1,90 @@
 #include <tinyexr.h>
 
+#include <algorithm>
 #include <bit>
+#include <cmath>
 #include <cstdlib>
 
 #include "base/float_mode.hpp"
+#include "export/layer_values.hpp"
 #include "export/plans.hpp"
 #include "export/png_encoder.hpp"
-#include "export/raster/height_source.hpp"
 #include "export/raster/raster.hpp"
+#include "world/value_bounds.hpp"
 
 namespace ecotone {
 namespace detail::exporting::raster {
 namespace {
 
-/// One value of the world at each pixel of a raster.
-class HeightMap {
- public:
-  /// Checks the options, and does no long work.
-  HeightMap(const WorldView& world, const ExportOptions& options)
-      : world_(world.snapshot()),
-        raster_(world_.grid(), options),
-        source_(world_, options.layer),
-        range_(options.range) {
-    static_cast<void>(source_.read({raster_.region().x, raster_.region().y, 1, 1}));
+/// The largest value in a 16-bit height map.
+constexpr double largest_step = 65'535;
+/// With this range, a biome's index is stored as it is.
+constexpr ValueRange biome_range{0, largest_step};
+
+/// The range for values from `least` to `most`. It is never empty.
+ValueRange range_over(float least, float most) {
+  return {least, most > least ? most : least + std::max<double>(1, std::abs(least))};
+}
+
+std::optional<ValueRange> range_of_world(const WorldView& world, const LayerValues& values,
+                                         const Progress& progress) {
+  if (values.is_biomes()) return biome_range;
+  if (world.grid().finite()) {
+    const auto [least, most] = values.minmax(world, world.grid().bounds(), progress);
+    return range_over(least, most);
   }
+  // Bounds that are far wider than the actual values would leave those with few distinct steps.
+  constexpr double most_slack = 256;
+  const std::optional<formula::Interval> bounds = world::value_bounds(world, values.formula());
+  if (!bounds) return std::nullopt;
+  const double spread = world::sampled_spread(world, values.formula());
+  if (spread > 0 && bounds->high - bounds->low > most_slack * spread) return std::nullopt;
+  return range_over(bounds->low, bounds->high);
+}
 
-  /// Unless the options give a range, uses the one that all of the world's tiles share.
-  void share_range(const Progress& progress) {
-    if (!range_) range_ = source_.shared_range(progress);
-  }
+float blended(std::span<const float> cells, const Raster::Sample& sample) {
+  double sum = 0;
+  for (std::size_t i = 0; i < 4; ++i) sum += sample.shares[i] * cells[sample.cells[i]];
+  return static_cast<float>(sum);
+}
 
-  [[nodiscard]] const Raster& raster() const { return raster_; }
+float nearest(std::span<const float> cells, const Raster::Sample& sample) {
+  return cells[sample.cells[std::ranges::max_element(sample.shares) - sample.shares.begin()]];
+}
 
-  /// Fixes the range. Call it once, before the methods below.
-  void sample() {
-    pixels_.resize(static_cast<std::size_t>(raster_.width()) * raster_.height());
-    raster_.for_each_band([&](const Raster::Band& band) {
-      const std::vector<float> cells = source_.read(band.cells);
-      float* const out = &pixels_[static_cast<std::size_t>(band.top) * raster_.width()];
-      const bool blends = !source_.holds_biomes();
-      raster_.for_each_sample(*world_.executor(), band, [&](std::size_t pixel, const auto& sample) {
-        out[pixel] = blends ? blended(cells, sample) : nearest(cells, sample);
-      });
+std::vector<float> sample_values(const WorldView& world, const LayerValues& values,
+                                 const Raster& raster) {
+  std::vector<float> pixels(static_cast<std::size_t>(raster.width()) * raster.height());
+  const bool blends = !values.is_biomes();
+  raster.for_each_band([&](const Raster::Band& band) {
+    const std::vector<float> cells = values.read(world, band.cells);
+    float* const out = &pixels[static_cast<std::size_t>(band.top) * raster.width()];
+    raster.for_each_sample(*world.executor(), band, [&](std::size_t pixel, const auto& sample) {
+      out[pixel] = blends ? blended(cells, sample) : nearest(cells, sample);
     });
-    if (range_) return;
-    const auto [least, most] = std::ranges::minmax(pixels_);
-    range_ = source_.range_over(least, most);
-  }
+  });
+  return pixels;
+}
 
-  [[nodiscard]] std::span<float> pixels() { return pixels_; }
-
-  /// Calls `take(bytes)` with each row as 16-bit numbers.
-  template <class Take>
-  void for_each_row(std::endian order, const Take& take) const {
-    const auto width = static_cast<std::size_t>(raster_.width());
-    const std::size_t high = order == std::endian::big ? 0 : 1;
-    std::vector<std::uint8_t> row(2 * width);
-    for (std::size_t start = 0; start < pixels_.size(); start += width) {
-      for (std::size_t x = 0; x < width; ++x) {
-        const double share = (pixels_[start + x] - range_->min) / (range_->max - range_->min);
-        const auto step = std::lround(std::clamp(share, 0.0, 1.0) * largest_step);
-        row[2 * x + high] = static_cast<std::uint8_t>(step >> 8);
-        row[2 * x + 1 - high] = static_cast<std::uint8_t>(step);
-      }
-      take(std::span<const std::uint8_t>(row));
+/// Calls `take(bytes)` with each row as 16-bit numbers.
+template <class Take>
+void for_each_row(std::span<const float> pixels, std::size_t width, ValueRange range,
+                  std::endian order, const Take& take) {
+  const std::size_t high = order == std::endian::big ? 0 : 1;
+  std::vector<std::byte> row(2 * width);
+  for (std::size_t start = 0; start < pixels.size(); start += width) {
+    for (std::size_t x = 0; x < width; ++x) {
+      const double share = (pixels[start + x] - range.min) / (range.max - range.min);
+      const auto step = std::lround(std::clamp(share, 0.0, 1.0) * largest_step);
+      row[2 * x + high] = static_cast<std::byte>(step >> 8);
+      row[2 * x + 1 - high] = static_cast<std::byte>(step & 0xff);
     }
+    take(row);
   }
-
-  [[nodiscard]] Json description() const {
-    Json json = raster_.description();
-    json["value"] = source_.name();
-    json["min"] = range_->min;
-    json["max"] = range_->max;
-    if (source_.holds_biomes()) json["biomes"] = names_of(world_.recipe().biomes());
-    return json;
-  }
-
- private:
-  static float blended(std::span<const float> cells, const Raster::Sample& sample) {
-    double sum = 0;
-    for (std::size_t i = 0; i < 4; ++i) sum += sample.shares[i] * cells[sample.cells[i]];
-    return static_cast<float>(sum);
-  }
-
-  static float nearest(std::span<const float> cells, const Raster::Sample& sample) {
-    return cells[sample.cells[std::ranges::max_element(sample.shares) - sample.shares.begin()]];
-  }
-
-  Snapshot world_;
-  Raster raster_;
-  HeightSource source_;
-  std::optional<ValueRange> range_;
-  std::vector<float> pixels_;
-};
+}
 
 /// Three equal channels, since that is what Godot and image editors read without loss.
-void encode_exr(HeightMap& map, AtomicFile& file) {
+void encode_exr(std::span<float> pixels, const Raster& raster, AtomicFile& file) {
   constexpr int count = 3;
   std::array<EXRChannelInfo, count> channels{};
   std::array<int, count> types{};
@@ -103,7 +92,7 @@ void encode_exr(HeightMap& map, AtomicFile& file) {
   for (std::size_t i = 0; i < count; ++i) {
     channels[i].name[0] = "BGR"[i];
     types[i] = TINYEXR_PIXELTYPE_FLOAT;
-    planes[i] = reinterpret_cast<unsigned char*>(map.pixels().data());
+    planes[i] = reinterpret_cast<unsigned char*>(pixels.data());
   }
   EXRHeader header;
   InitEXRHeader(&header);
@@ -115,8 +104,8 @@ void encode_exr(HeightMap& map, AtomicFile& file) {
   InitEXRImage(&image);
   image.num_channels = count;
   image.images = planes.data();
-  image.width = map.raster().width();
-  image.height = map.raster().height();
+  image.width = raster.width();
+  image.height = raster.height();
 
   unsigned char* bytes = nullptr;
   const std::size_t size = SaveEXRImageToMemory(&image, &header, &bytes, nullptr);
@@ -126,74 +115,82 @@ void encode_exr(HeightMap& map, AtomicFile& file) {
   file.write(std::as_bytes(std::span(bytes, size)));
 }
 
-void encode_r16(HeightMap& map, AtomicFile& file) {
-  map.for_each_row(std::endian::little, [&](auto row) { file.write(std::as_bytes(row)); });
-}
-
-void encode_png16(HeightMap& map, AtomicFile& file) {
-  PngEncoder png(file, map.raster().width(), map.raster().height(), PngEncoder::Pixels::grey16);
-  map.for_each_row(std::endian::big, [&](auto row) { png.add_rows(row); });
-}
-
 void write_height_map(const WorldView& world, const std::filesystem::path& file,
-                      const ExportOptions& options, void (*encode)(HeightMap&, AtomicFile&)) {
+                      const ExportOptions& options, ExportFormat format) {
   const StandardFloats floats;
-  const Paths paths = plan_height_map(world.recipe(), file, options);
-  HeightMap map(world, options);
-  FileSet files(paths);
+  const Snapshot moment = world.snapshot();
+  const Recipe recipe = moment.recipe();
+  FileSet files(plan_height_map({recipe, file, options, &moment}));
+  const Raster raster(moment.grid(), options);
+  const LayerValues values(recipe, options.layer);
+
+  std::optional<ValueRange> range = options.range;
   // An EXR holds the values themselves, and its range only describes them.
-  if (encode != encode_exr) map.share_range(options.progress);
-  map.sample();
-  encode(map, files[0]);
-  files[1].write(json_text(map.description(), 2) + '\n');
+  if (!range && (format != ExportFormat::exr || values.is_biomes())) {
+    range = range_of_world(moment, values, options.progress);
+  }
+  std::vector<float> pixels = sample_values(moment, values, raster);
+  if (!range) {
+    const auto [least, most] = std::ranges::minmax(pixels);
+    range = range_over(least, most);
+  }
+
+  if (format == ExportFormat::exr) {
+    encode_exr(pixels, raster, files[0]);
+  } else if (format == ExportFormat::r16) {
+    for_each_row(pixels, raster.width(), *range, std::endian::little,
+                 [&](const auto& row) { files[0].write(row); });
+  } else {
+    PngEncoder png(files[0], raster.width(), raster.height(), PngEncoder::Pixels::grey16);
+    for_each_row(pixels, raster.width(), *range, std::endian::big,
+                 [&](const auto& row) { png.add_rows(row); });
+  }
+
+  Json sidecar = raster.description();
+  sidecar["value"] = values.name();
+  sidecar["min"] = range->min;
+  sidecar["max"] = range->max;
+  if (values.is_biomes()) sidecar["biomes"] = names_of(recipe.biomes());
+  files[1].write(json_text(sidecar, 2) + '\n');
   files.commit();
 }
 
 }  // namespace
-}  // namespace detail::exporting::raster
 
-namespace detail::exporting {
-
-using namespace raster;
-
-Paths plan_height_map(const Recipe& recipe, const std::filesystem::path& file,
-                      const ExportOptions& options) {
-  static_cast<void>(Raster(recipe.grid(), options));
+Paths plan_height_map(const Request& request) {
+  const auto& [recipe, file, options, world] = request;
+  const Raster raster(recipe.grid(), options);
   const std::optional<ValueRange>& range = options.range;
   if (range && (range->min >= range->max || !std::isfinite(range->max - range->min))) {
     fail(ErrorKind::argument, "a range must run from a lower number to a higher, not {} to {}",
          range->min, range->max);
   }
+  if (world != nullptr) LayerValues(recipe, options.layer).check(*world, raster.region());
   return {file, with_suffix(file, ".json")};
 }
 
-void check_height_map(const WorldView& world, const ExportOptions& options) {
-  static_cast<void>(HeightMap(world, options));
-}
-
-}  // namespace detail::exporting
-
-using namespace detail::exporting;
+}  // namespace detail::exporting::raster
 
 std::optional<ValueRange> shared_range(const WorldView& world, const std::string& layer,
                                        const Progress& progress) {
   const detail::StandardFloats floats;
-  return raster::HeightSource(world, layer).shared_range(progress);
+  const Snapshot moment = world.snapshot();
+  return detail::exporting::raster::range_of_world(moment, {moment.recipe(), layer}, progress);
 }
 
 void write_exr(const WorldView& world, const std::filesystem::path& file,
                const ExportOptions& options) {
-  raster::write_height_map(world, file, options, raster::encode_exr);
+  detail::exporting::raster::write_height_map(world, file, options, ExportFormat::exr);
 }
 
 void write_r16(const WorldView& world, const std::filesystem::path& file,
                const ExportOptions& options) {
-  raster::write_height_map(world, file, options, raster::encode_r16);
+  detail::exporting::raster::write_height_map(world, file, options, ExportFormat::r16);
 }
 
 void write_png16(const WorldView& world, const std::filesystem::path& file,
                  const ExportOptions& options) {
-  raster::write_height_map(world, file, options, raster::encode_png16);
+  detail::exporting::raster::write_height_map(world, file, options, ExportFormat::png16);
 }
 
 }  // namespace ecotone

@@ -3,8 +3,9 @@
 #include <array>
 #include <functional>
 
+#include "base/parallel.hpp"
 #include "ecotone/export.hpp"
-#include "export/json_text.hpp"
+#include "export/files.hpp"
 
 namespace ecotone::detail::exporting::raster {
 
@@ -39,15 +40,13 @@ class Raster {
   /// Calls `visit(pixel, sample)` on many threads. Pixels count from the band's first.
   template <class Visit>
   void for_each_sample(Executor& executor, const Band& band, const Visit& visit) const {
-    for_each_row(executor, band, [&](int y) {
-      const std::size_t first = static_cast<std::size_t>(y - band.top) * width();
-      for (int x = 0; x < width(); ++x) visit(first + x, sample(band, x, y));
+    parallel_for(executor, band.bottom - band.top, [&](std::size_t row) {
+      const int y = band.top + static_cast<int>(row);
+      for (int x = 0; x < width(); ++x) visit(row * width() + x, sample(band, x, y));
     });
   }
 
  private:
-  static void for_each_row(Executor& executor, const Band& band,
-                           const std::function<void(int)>& visit);
   [[nodiscard]] Sample sample(const Band& band, int x, int y) const;
 
   Grid grid_;

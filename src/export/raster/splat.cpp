@@ -1,8 +1,12 @@
+#include <array>
+#include <cmath>
+#include <string_view>
+#include <utility>
+
 #include "base/float_mode.hpp"
 #include "export/covers.hpp"
 #include "export/plans.hpp"
 #include "export/png_encoder.hpp"
-#include "export/raster/godot_import.hpp"
 #include "export/raster/raster.hpp"
 
 namespace ecotone {
@@ -10,6 +14,42 @@ namespace detail::exporting::raster {
 namespace {
 
 constexpr std::size_t splat_channels = 4;
+constexpr std::size_t most_import_bytes = std::size_t{1} << 20;
+
+/// Godot fills in the rest when it imports the image.
+constexpr std::string_view new_import = R"([remap]
+
+importer="texture"
+type="CompressedTexture2D"
+
+[params]
+
+compress/mode=0
+)";
+
+/// By default Godot overwrites the colour of nearly transparent pixels, and compresses a texture
+/// with loss once a 3D material uses it.
+constexpr std::array<std::string_view, 2> data_settings{"\nprocess/fix_alpha_border=false",
+                                                        "\ndetect_3d/compress_to=0"};
+
+/// The text for an image's `.import` file, with which Godot leaves every pixel as it is. If `file`
+/// exists, its other settings are kept, and so is the id by which scenes refer to the image.
+std::string godot_import_for_data(const std::filesystem::path& file) {
+  std::error_code missing;
+  std::string text = is_regular_file(file, missing) ? read_file(file, most_import_bytes) : "";
+  if (text.find("importer=") == std::string::npos) text = new_import;
+  // Godot writes the params section last, and omits it for a file that it does not import.
+  if (text.find("[params]") == std::string::npos) return text;
+  for (const std::string_view setting : data_settings) {
+    const std::size_t start = text.find(setting.substr(0, setting.find('=') + 1));
+    if (start == std::string::npos) {
+      text.insert(text.find_last_not_of("\r\n") + 1, setting);
+    } else {
+      text.replace(start, text.find_first_of("\r\n", start + 1) - start, setting);
+    }
+  }
+  return text;
+}
 
 /// Calls `add(cover, amount)` with whole amounts that sum to exactly 255.
 template <class Add>
@@ -42,18 +82,13 @@ Json describe_splat(const Raster& raster, const Recipe& recipe, const Paths& pat
 }
 
 }  // namespace
-}  // namespace detail::exporting::raster
 
-namespace detail::exporting {
-
-using namespace raster;
-
-Paths plan_splat(const Recipe& recipe, const std::filesystem::path& file,
-                 const ExportOptions& options) {
-  static_cast<void>(Raster(recipe.grid(), options));
+Paths plan_splat(const Request& request) {
+  const std::filesystem::path& file = request.file;
+  static_cast<void>(Raster(request.recipe.grid(), request.options));
   static_cast<void>(relative_name(file));
   Paths paths{file};
-  const std::size_t maps = count_maps(recipe);
+  const std::size_t maps = count_maps(request.recipe);
   while (paths.size() < maps) {
     std::filesystem::path next = file.parent_path() / file.stem();
     next += fmt::format("_{}", paths.size() + 1);
@@ -64,16 +99,15 @@ Paths plan_splat(const Recipe& recipe, const std::filesystem::path& file,
   return paths;
 }
 
-}  // namespace detail::exporting
+}  // namespace detail::exporting::raster
 
 void write_splat(const WorldView& world, const std::filesystem::path& file,
                  const ExportOptions& options) {
-  using namespace detail;
   using namespace detail::exporting;
   using namespace detail::exporting::raster;
-  const StandardFloats floats;
+  const detail::StandardFloats floats;
   const Snapshot moment = world.snapshot();
-  const Paths paths = plan_splat(moment.recipe(), file, options);
+  const Paths paths = plan_splat({moment.recipe(), file, options});
   const Raster raster(moment.grid(), options);
   FileSet files(paths);
   const std::size_t count = count_maps(moment.recipe());
@@ -96,7 +130,8 @@ void write_splat(const WorldView& world, const std::filesystem::path& file,
             amount;
       });
     });
-    for (std::size_t i = 0; i < maps.size(); ++i) maps[i].add_rows({&bytes[i * plane], plane});
+    for (std::size_t i = 0; i < maps.size(); ++i)
+      maps[i].add_rows(std::span(&bytes[i * plane], plane));
   });
   files[count].write(json_text(describe_splat(raster, moment.recipe(), paths), 2) + '\n');
   files.commit();

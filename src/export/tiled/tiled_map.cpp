@@ -1,11 +1,21 @@
-#include "export/tiled/tiled_map.hpp"
+#include <fmt/format.h>
 
+#include <pugixml.hpp>
+
+#include "base/float_mode.hpp"
 #include "ecotone/placement.hpp"
 #include "ecotone/rivers.hpp"
+#include "export/files.hpp"
+#include "export/picture/marks.hpp"
+#include "export/plans.hpp"
 #include "export/region.hpp"
+#include "export/tiled/tileset.hpp"
 
-namespace ecotone::detail::exporting::tiled {
+namespace ecotone {
+namespace detail::exporting::tiled {
 namespace {
+
+using picture::LocalCell;
 
 /// Tiled counts a map's tiles from 1, and 0 is an empty cell.
 constexpr int first_gid = 1;
@@ -135,9 +145,9 @@ class TiledLayers {
   }
 
   /// The centre of a cell's tile, in pixels.
-  [[nodiscard]] Json pixel_of(picture::LocalCell local) const {
+  [[nodiscard]] Json pixel_of(LocalCell local) const {
     const TileShape& shape = tileset_.shape();
-    const picture::LocalCell first = layout_.to_local({region_.x, region_.y});
+    const LocalCell first = layout_.to_local({region_.x, region_.y});
     double x = local.column - first.column;
     double y = local.row - first.row;
     if (shape.grid == GridShape::hex) {
@@ -150,12 +160,6 @@ class TiledLayers {
     return {{"x", (x + 0.5) * shape.width}, {"y", (y + 0.5) * shape.height}};
   }
 
-  [[nodiscard]] std::vector<picture::LocalCell> places_in_region(Cell cell) const {
-    std::vector<picture::LocalCell> copies = layout_.copies_of(cell);
-    std::erase_if(copies, [&](picture::LocalCell local) { return !layout_.in_region(local); });
-    return copies;
-  }
-
   Json& add_object(const std::string& name, const char* type, const Json& pixel) {
     Json object{{"id", ++objects_}, {"name", name},  {"type", type},   {"width", 0},
                 {"height", 0},      {"rotation", 0}, {"visible", true}};
@@ -166,7 +170,7 @@ class TiledLayers {
   void add_point(const std::string& name, const char* type, Cell cell, Json facts) {
     facts["cell_x"] = cell.x;
     facts["cell_y"] = cell.y;
-    for (const picture::LocalCell local : places_in_region(cell)) {
+    for (const LocalCell local : layout_.copies_in_region(cell)) {
       Json& object = add_object(name, type, pixel_of(local));
       object["properties"] = properties(facts);
       object["point"] = true;
@@ -192,9 +196,8 @@ class TiledLayers {
       const Point here = grid.position(reach.cell);
       for (const Cell other : {reach.upstream, reach.downstream}) {
         if (other == reach.cell) continue;
-        const Point there = grid.position(other);
-        gids[region_.index(reach.cell)] |= tileset_.way_bit(
-            {static_cast<float>(there.x - here.x), static_cast<float>(there.y - here.y)});
+        gids[region_.index(reach.cell)] |=
+            tileset_.way_bit(picture::offset(here, grid.position(other)));
       }
       any = true;
     }
@@ -222,14 +225,14 @@ class TiledLayers {
 
   /// A line for each stretch that stays in the region, and does not cross a wrap.
   void add_path(std::span<const Cell> cells) {
-    std::optional<picture::LocalCell> last;
+    std::optional<LocalCell> last;
     for (const Cell cell : cells) {
-      const std::vector<picture::LocalCell> copies = places_in_region(cell);
+      const std::vector<LocalCell> copies = layout_.copies_in_region(cell);
       if (copies.empty()) {
         last.reset();
         continue;
       }
-      const picture::LocalCell local = copies.front();
+      const LocalCell local = copies.front();
       const Json pixel = pixel_of(local);
       if (!last || std::abs(local.column - last->column) > 1 ||
           std::abs(local.row - last->row) > 1) {
@@ -263,8 +266,7 @@ class TiledLayers {
   int objects_ = 0;
 };
 
-}  // namespace
-
+/// A region in Tiled's JSON map format. `image` is the name of the tileset's file.
 Json tiled_map(const WorldView& world, const ExportOptions& options, const Tileset& tileset,
                const std::string& image) {
   const Region region = region_to_write(world.grid(), options.region);
@@ -295,4 +297,144 @@ Json tiled_map(const WorldView& world, const ExportOptions& options, const Tiles
   return map;
 }
 
-}  // namespace ecotone::detail::exporting::tiled
+/// XML has no way to write most control characters, U+FFFE or U+FFFF: they become U+FFFD.
+std::string xml_text(const Json& value) {
+  if (value.is_boolean()) return value.get<bool>() ? "1" : "0";
+  if (!value.is_string()) return json_text(value);
+  constexpr std::string_view replacement = "\xEF\xBF\xBD";
+  const auto valid = Json::parse(json_text(value)).get<std::string>();
+  std::string text;
+  for (const char c : valid) {
+    const bool control = static_cast<unsigned char>(c) < ' ' && c != '\t' && c != '\n' && c != '\r';
+    text += control ? replacement : std::string_view(&c, 1);
+    if (text.ends_with("\xEF\xBF\xBE") || text.ends_with("\xEF\xBF\xBF"))
+      text.back() = replacement[2];
+  }
+  return text;
+}
+
+/// pugixml reports a failed allocation with an empty node or `false`.
+template <class Result>
+Result made(Result result) {
+  if (!result) throw std::bad_alloc();
+  return result;
+}
+
+void set(pugi::xml_node element, const char* name, const std::string& text) {
+  made(element.append_attribute(name).set_value(text.c_str()));
+}
+
+/// Tiled's JSON and XML formats use the same names. Each plain JSON value becomes an XML attribute,
+/// except those in `skipped`.
+pugi::xml_node add_element(pugi::xml_node parent, const char* name, const Json& json,
+                           std::initializer_list<std::string_view> skipped = {}) {
+  pugi::xml_node element = made(parent.append_child(name));
+  for (const auto& [key, value] : json.items()) {
+    if (value.is_primitive() && std::ranges::count(skipped, key) == 0) {
+      set(element, key.c_str(), xml_text(value));
+    }
+  }
+  if (!json.contains("properties")) return element;
+  pugi::xml_node list = made(element.append_child("properties"));
+  for (const Json& entry : json["properties"]) {
+    const Json& value = entry["value"];
+    pugi::xml_node property = made(list.append_child("property"));
+    set(property, "name", xml_text(entry["name"]));
+    set(property, "type", xml_text(entry["type"]));
+    set(property, "value", value.is_boolean() ? json_text(value) : xml_text(value));
+  }
+  return element;
+}
+
+void add_tileset(pugi::xml_node map, const Json& json) {
+  const pugi::xml_node tileset =
+      add_element(map, "tileset", json, {"image", "imagewidth", "imageheight"});
+  add_element(
+      tileset, "image",
+      {{"source", json["image"]}, {"width", json["imagewidth"]}, {"height", json["imageheight"]}});
+  for (const Json& tile : json["tiles"]) add_element(tileset, "tile", tile);
+}
+
+void add_tile_layer(pugi::xml_node map, const Json& json) {
+  const auto width = json["width"].get<std::size_t>();
+  std::string csv;
+  for (std::size_t i = 0; const Json& gid : json["data"]) {
+    if (i++ % width == 0) csv += '\n';
+    csv.append(fmt::format_int(gid.get<int>()).c_str()).push_back(',');
+  }
+  csv.back() = '\n';
+  const pugi::xml_node layer = add_element(map, "layer", json, {"type"});
+  made(add_element(layer, "data", {{"encoding", "csv"}}).text().set(csv.c_str()));
+}
+
+void add_object_layer(pugi::xml_node map, const Json& json) {
+  const pugi::xml_node layer = add_element(map, "objectgroup", json, {"type"});
+  for (const Json& object : json["objects"]) {
+    pugi::xml_node element = add_element(layer, "object", object, {"point"});
+    if (object.contains("point")) made(element.append_child("point"));
+    if (!object.contains("polyline")) continue;
+    std::string points;
+    for (const Json& point : object["polyline"]) {
+      points += fmt::format(" {},{}", point["x"].get<double>(), point["y"].get<double>());
+    }
+    add_element(element, "polyline", {{"points", points.substr(1)}});
+  }
+}
+
+void encode_tmx(const Json& json, AtomicFile& file) {
+  pugi::xml_document document;
+  const pugi::xml_node map = add_element(document.root(), "map", json, {"type"});
+  for (const Json& tileset : json["tilesets"]) add_tileset(map, tileset);
+  for (const Json& layer : json["layers"]) {
+    layer.contains("data") ? add_tile_layer(map, layer) : add_object_layer(map, layer);
+  }
+  struct Writer final : pugi::xml_writer {
+    explicit Writer(AtomicFile& to) : out(to) {}
+    void write(const void* bytes, std::size_t count) override {
+      out.write({static_cast<const std::byte*>(bytes), count});
+    }
+    AtomicFile& out;
+  } writer(file);
+  document.save(writer, " ");
+}
+
+void write_map(const WorldView& world, const std::filesystem::path& file,
+               const ExportOptions& options, ExportFormat format) {
+  const StandardFloats floats;
+  const Snapshot moment = world.snapshot();
+  const Paths paths = plan_map({moment.recipe(), file, options});
+  FileSet files(paths);
+  const Tileset tileset(moment.recipe(), options.pixels_per_cell);
+  const Json map = tiled_map(moment, options, tileset, relative_name(paths[1]));
+  format == ExportFormat::tmx ? encode_tmx(map, files[0]) : files[0].write(json_text(map) + '\n');
+  if (options.progress) options.progress("laying tiles", 0.5);
+  tileset.write(moment, region_to_write(moment.grid(), options.region), files[1]);
+  if (options.progress) options.progress("laying tiles", 1);
+  files.commit();
+}
+
+}  // namespace
+
+Paths plan_map(const Request& request) {
+  const auto& [recipe, file, options, world] = request;
+  const Grid& grid = recipe.grid();
+  require_cells(region_to_write(grid, options.region), limits::tiled_cells, "Tiled map");
+  picture::check_path_and_starts(grid, options);
+  static_cast<void>(Tileset(recipe, options.pixels_per_cell));
+  static_cast<void>(relative_name(file));
+  return {file, with_suffix(file, ".png")};
+}
+
+}  // namespace detail::exporting::tiled
+
+void write_tmj(const WorldView& world, const std::filesystem::path& file,
+               const ExportOptions& options) {
+  detail::exporting::tiled::write_map(world, file, options, ExportFormat::tmj);
+}
+
+void write_tmx(const WorldView& world, const std::filesystem::path& file,
+               const ExportOptions& options) {
+  detail::exporting::tiled::write_map(world, file, options, ExportFormat::tmx);
+}
+
+}  // namespace ecotone

@@ -1,5 +1,7 @@
 #include "export/tiled/tileset.hpp"
 
+#include <algorithm>
+#include <array>
 #include <map>
 #include <numbers>
 
@@ -7,6 +9,8 @@
 #include "ecotone/limits.hpp"
 #include "export/covers.hpp"
 #include "export/picture/picture.hpp"
+#include "export/picture/sprites.hpp"
+#include "export/picture/texture.hpp"
 #include "export/png_encoder.hpp"
 #include "export/region.hpp"
 
@@ -79,6 +83,110 @@ std::vector<SpriteItem> arrange(std::vector<SpriteItem> items, int variant, Vec 
   return items;
 }
 
+struct BiomeLook {
+  Rgb color;
+  Pattern pattern = Pattern::plain;
+  bool wet = false;
+  std::vector<SpriteItem> items;
+};
+
+std::vector<BiomeLook> biome_looks(const WorldView& world, Region region) {
+  const Recipe recipe = world.recipe();
+  std::vector<BiomeLook> looks;
+  for (BiomeTotals& totals : total_by_biome(world, region)) {
+    const auto pattern = std::ranges::max_element(totals.patterns) - totals.patterns.begin();
+    BiomeLook look{to_rgb(recipe.biomes()[looks.size()].color),
+                   static_cast<Pattern>(pattern),
+                   2 * totals.wet > totals.cells,
+                   {}};
+    // A tile shows about three times the items of a cell, since they are drawn small.
+    while (look.items.size() < 3) {
+      const auto most = std::ranges::max_element(totals.items);
+      if (*most <= 0.1 * totals.cells) break;
+      *most -= totals.cells / 3;
+      const ScatterInfo& scatter = recipe.scatters()[most - totals.items.begin()];
+      const bool snowy = look.pattern == Pattern::snow || scatter.shape == ScatterShape::mountain;
+      look.items.push_back(
+          {.shape = scatter.shape, .color = scatter.color, .snow = snowy ? 0.25F : 0});
+    }
+    looks.push_back(std::move(look));
+  }
+  return looks;
+}
+
+/// The side of the pattern that tiles are cut from, in pixels.
+int pattern_side(const TileShape& shape) {
+  return std::min(512, 4 * std::min(shape.width, shape.height));
+}
+
+/// `paint(x, y, point)` gives an `Ink`; `point` is measured from the centre.
+template <class Paint>
+std::vector<Rgba> tile_pixels(const TileShape& shape, const Paint& paint) {
+  std::vector<Rgba> pixels;
+  for (int y = 0; y < shape.height; ++y) {
+    for (int x = 0; x < shape.width; ++x) {
+      const Vec point{static_cast<float>(2 * x + 1 - shape.width) / 2,
+                      static_cast<float>(2 * y + 1 - shape.height) / 2};
+      const auto [color, alpha] = paint(x, y, point);
+      pixels.push_back(to_rgba(color, alpha));
+    }
+  }
+  return pixels;
+}
+
+std::vector<Rgba> draw_biome(const TileShape& shape, const BiomeLook& look, int variant,
+                             std::span<const PatternSample> pattern, Executor& executor) {
+  const auto scale = static_cast<float>(std::min(shape.width, shape.height));
+  const Vec centre{static_cast<float>(shape.width) / 2, static_cast<float>(shape.height) / 2};
+  const auto from = static_cast<int>(hash_of(variant) % static_cast<std::uint64_t>(2 * scale));
+  Canvas canvas(shape.width, 0, shape.height);
+  canvas.for_each_pixel({}, centre * 2, [&](int x, int y, Vec pixel) {
+    const Vec point = pixel - centre;
+    const int side = pattern_side(shape);
+    const PatternSample& sample = pattern[(from + y) % side * side + (from + x) % side];
+    const float strength = look.wet ? 0 : saturate(8 * (length(point) - 2) / scale);
+    const float rim = saturate(1 - shape.inset(point)) * saturate(scale / 8 - 1);
+    canvas.at(x, y) =
+        lit(mix(look.color, sample.on(look.color), strength), (look.wet ? -0.07F : -0.13F) * rim);
+  });
+  const Pen pen(canvas, centre, scale);
+  if (scale >= 16 && look.wet && look.items.empty()) draw_waves(pen, look.color);
+  Sprites sprites;
+  if (scale >= 16) sprites.set_items(arrange(look.items, variant, centre, scale), executor);
+  sprites.paint(canvas);
+  // A pixel that lies on the outline is in both tiles, so that no gap shows.
+  return tile_pixels(shape, [&](int x, int y, Vec point) {
+    return Ink{canvas.at(x, y), shape.inset(point) > -0.01F ? 1.0F : 0.0F};
+  });
+}
+
+std::vector<Rgba> draw_river(const TileShape& shape, std::span<const Vec> neighbours, unsigned ways,
+                             Rgb water) {
+  std::vector<Vec> ends;
+  Vec sum;
+  for (std::size_t i = 0; i < neighbours.size(); ++i) {
+    if ((ways >> i & 1) == 0) continue;
+    ends.push_back(shape.to_pixels(neighbours[i] * 0.5F));
+    sum = sum + ends.back();
+  }
+  // Each arm meets its edge at a right angle, and two arms form one parabola.
+  const Vec hub = ends.size() > 1 ? sum * (0.5F / static_cast<float>(ends.size())) : Vec{};
+  const float radius = std::max(0.6F, 0.085F * shape.per_unit.x);
+  return tile_pixels(shape, [&](int, int, Vec point) {
+    float nearest = std::numeric_limits<float>::max();
+    for (const Vec end : ends) {
+      const auto along = [&](float t) {
+        return mix(mix(end, end * 0.5F, t), mix(end * 0.5F, hub, t), t);
+      };
+      for (const float t : {0.0F, 0.25F, 0.5F, 0.75F}) {
+        nearest = std::min(nearest, distance_to_segment(point, along(t), along(t + 0.25F)));
+      }
+    }
+    return Ink{mix(water, lit(water, -0.5F), saturate(nearest - radius + 0.7F)),
+               saturate(radius + 1 - nearest)};
+  });
+}
+
 }  // namespace
 
 TileShape::TileShape(GridShape grid_shape, int pixels_per_cell) : grid(grid_shape) {
@@ -111,8 +219,7 @@ Tileset::Tileset(const Recipe& recipe, int pixels_per_cell)
   }
   const Grid grid(shape_.grid);
   for (const Cell cell : grid.range({0, 0}, 1.5)) {
-    const Point way = grid.position(cell);
-    if (cell != Cell{}) ways_.push_back({static_cast<float>(way.x), static_cast<float>(way.y)});
+    if (cell != Cell{}) ways_.push_back(offset({}, grid.position(cell)));
   }
   if (recipe.surface().river != SurfaceInfo{}.river) rivers_ = (1 << ways_.size()) - 1;
   require_fit(std::int64_t{columns} * shape_.width, std::int64_t{rows()} * shape_.height,
@@ -125,119 +232,26 @@ unsigned Tileset::way_bit(Vec way) const {
   return 1U << (nearest - ways_.begin());
 }
 
-std::vector<Tileset::BiomeLook> Tileset::biome_looks(const WorldView& world, Region region) {
-  const Recipe recipe = world.recipe();
-  std::vector<BiomeLook> looks;
-  for (BiomeTotals& totals : total_by_biome(world, region)) {
-    const auto pattern = std::ranges::max_element(totals.patterns) - totals.patterns.begin();
-    BiomeLook look{to_rgb(recipe.biomes()[looks.size()].color),
-                   static_cast<Pattern>(pattern),
-                   2 * totals.wet > totals.cells,
-                   {}};
-    // A tile shows about three times the items of a cell, since they are drawn small.
-    while (look.items.size() < 3) {
-      const auto most = std::ranges::max_element(totals.items);
-      if (*most <= 0.1 * totals.cells) break;
-      *most -= totals.cells / 3;
-      const ScatterInfo& scatter = recipe.scatters()[most - totals.items.begin()];
-      const bool snowy = look.pattern == Pattern::snow || scatter.shape == ScatterShape::mountain;
-      look.items.push_back(
-          {.shape = scatter.shape, .color = scatter.color, .snow = snowy ? 0.25F : 0});
-    }
-    looks.push_back(std::move(look));
-  }
-  return looks;
-}
-
-template <class Paint>
-std::vector<Tileset::Pixel> Tileset::tile_pixels(const Paint& paint) const {
-  std::vector<Pixel> pixels;
-  for (int y = 0; y < shape_.height; ++y) {
-    for (int x = 0; x < shape_.width; ++x) {
-      const Vec point{static_cast<float>(2 * x + 1 - shape_.width) / 2,
-                      static_cast<float>(2 * y + 1 - shape_.height) / 2};
-      const auto [color, alpha] = paint(x, y, point);
-      pixels.push_back(
-          {to_byte(color.r), to_byte(color.g), to_byte(color.b), to_byte(255 * alpha)});
-    }
-  }
-  return pixels;
-}
-
-std::vector<Tileset::Pixel> Tileset::draw_biome(const BiomeLook& look, int variant,
-                                                std::span<const PatternSample> pattern,
-                                                Executor& executor) const {
-  const auto scale = static_cast<float>(std::min(shape_.width, shape_.height));
-  const Vec centre{static_cast<float>(shape_.width) / 2, static_cast<float>(shape_.height) / 2};
-  const auto from = static_cast<int>(hash_of(variant) % static_cast<std::uint64_t>(2 * scale));
-  Canvas canvas(shape_.width, 0, shape_.height);
-  canvas.for_each_pixel({}, centre * 2, [&](int x, int y, Vec pixel) {
-    const Vec point = pixel - centre;
-    const int side = pattern_side();
-    const PatternSample& sample = pattern[(from + y) % side * side + (from + x) % side];
-    const float strength = look.wet ? 0 : saturate(8 * (length(point) - 2) / scale);
-    const float rim = saturate(1 - shape_.inset(point)) * saturate(scale / 8 - 1);
-    canvas.at(x, y) =
-        lit(mix(look.color, sample.on(look.color), strength), (look.wet ? -0.07F : -0.13F) * rim);
-  });
-  const Pen pen(canvas, centre, scale);
-  if (scale >= 16 && look.wet && look.items.empty()) draw_waves(pen, look.color);
-  Sprites sprites;
-  if (scale >= 16) sprites.set_items(arrange(look.items, variant, centre, scale), executor);
-  sprites.paint(canvas);
-  // A pixel that lies on the outline is in both tiles, so that no gap shows.
-  return tile_pixels([&](int x, int y, Vec point) {
-    return Ink{canvas.at(x, y), shape_.inset(point) > -0.01F ? 1.0F : 0.0F};
-  });
-}
-
-std::vector<Tileset::Pixel> Tileset::draw_river(unsigned ways, Rgb water) const {
-  std::vector<Vec> ends;
-  Vec sum;
-  for (std::size_t i = 0; i < ways_.size(); ++i) {
-    if ((ways >> i & 1) == 0) continue;
-    ends.push_back(shape_.to_pixels(ways_[i] * 0.5F));
-    sum = sum + ends.back();
-  }
-  // Each arm meets its edge at a right angle, and two arms form one parabola.
-  const Vec hub = ends.size() > 1 ? sum * (0.5F / static_cast<float>(ends.size())) : Vec{};
-  const float radius = std::max(0.6F, 0.085F * shape_.per_unit.x);
-  return tile_pixels([&](int, int, Vec point) {
-    float nearest = std::numeric_limits<float>::max();
-    for (const Vec end : ends) {
-      const auto along = [&](float t) {
-        return mix(mix(end, end * 0.5F, t), mix(end * 0.5F, hub, t), t);
-      };
-      for (const float t : {0.0F, 0.25F, 0.5F, 0.75F}) {
-        nearest = std::min(nearest, distance_to_segment(point, along(t), along(t + 0.25F)));
-      }
-    }
-    return Ink{mix(water, lit(water, -0.5F), saturate(nearest - radius + 0.7F)),
-               saturate(radius + 1 - nearest)};
-  });
-}
-
 void Tileset::write(const WorldView& world, Region region, AtomicFile& file) const {
   const std::vector<BiomeLook> looks = biome_looks(world, region);
   std::map<Pattern, std::vector<PatternSample>> patterns;
   const Rgb water = to_rgb(world.recipe().surface().shallow_color);
   const auto draw = [&](int tile) {
-    if (tile >= first_river()) return draw_river(tile - first_river() + 1, water);
+    if (tile >= first_river()) return draw_river(shape_, ways_, tile - first_river() + 1, water);
     const auto biome = std::ranges::upper_bound(firsts_, tile) - firsts_.begin() - 1;
     std::vector<PatternSample>& pattern = patterns[looks[biome].pattern];
-    if (pattern.empty()) pattern = sample_pattern(looks[biome].pattern, pattern_side());
-    return draw_biome(looks[biome], tile - firsts_[biome], pattern, *world.executor());
+    if (pattern.empty()) pattern = sample_pattern(looks[biome].pattern, pattern_side(shape_));
+    return draw_biome(shape_, looks[biome], tile - firsts_[biome], pattern, *world.executor());
   };
 
   const auto width = static_cast<std::size_t>(shape_.width);
   PngEncoder png(file, columns * shape_.width, rows() * shape_.height, PngEncoder::Pixels::rgba);
   for (int first = 0; first < rows() * columns; first += columns) {
-    std::vector<std::uint8_t> strip(sizeof(Pixel) * columns * width * shape_.height);
+    std::vector<Rgba> strip(columns * width * shape_.height);
     for (int tile = first; tile < std::min(first + columns, first_river() + rivers_); ++tile) {
-      for (std::size_t i = 0; const Pixel& pixel : draw(tile)) {
-        const std::size_t at = (i / width * columns + (tile - first)) * width + i % width;
-        std::ranges::copy(pixel, &strip[sizeof(Pixel) * at]);
-        ++i;
+      const std::vector<Rgba> pixels = draw(tile);
+      for (int y = 0; y < shape_.height; ++y) {
+        std::copy_n(&pixels[y * width], width, &strip[(y * columns + tile - first) * width]);
       }
     }
     png.add_rows(strip);

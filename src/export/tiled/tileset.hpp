@@ -1,18 +1,14 @@
 #pragma once
 
-#include <algorithm>
-#include <array>
-#include <cstdint>
-#include <span>
+#include <cstddef>
 #include <vector>
 
 #include "base/file.hpp"
-#include "export/picture/sprites.hpp"
-#include "export/picture/texture.hpp"
+#include "ecotone/world_view.hpp"
+#include "export/picture/canvas.hpp"
 
 namespace ecotone::detail::exporting::tiled {
 
-using picture::Rgb;
 using picture::Vec;
 
 /// A cell in Tiled's whole pixels. A hex's side is half its long measure, as Godot needs too.
@@ -54,27 +50,7 @@ class Tileset {
   void write(const WorldView& world, Region region, AtomicFile& file) const;
 
  private:
-  struct BiomeLook {
-    Rgb color;
-    Pattern pattern = Pattern::plain;
-    bool wet = false;
-    std::vector<picture::SpriteItem> items;
-  };
-  using Pixel = std::array<std::uint8_t, 4>;
-
   [[nodiscard]] int first_river() const { return firsts_.back(); }
-  /// The side of the pattern that tiles are cut from, in pixels.
-  [[nodiscard]] int pattern_side() const {
-    return std::min(512, 4 * std::min(shape_.width, shape_.height));
-  }
-  [[nodiscard]] static std::vector<BiomeLook> biome_looks(const WorldView& world, Region region);
-  [[nodiscard]] std::vector<Pixel> draw_biome(const BiomeLook& look, int variant,
-                                              std::span<const picture::PatternSample> pattern,
-                                              Executor& executor) const;
-  [[nodiscard]] std::vector<Pixel> draw_river(unsigned ways, Rgb water) const;
-  /// `paint(x, y, point)` gives an `Ink`; `point` is measured from the centre.
-  template <class Paint>
-  [[nodiscard]] std::vector<Pixel> tile_pixels(const Paint& paint) const;
 
   TileShape shape_;
   /// Each biome's first tile, and then the first river tile.
