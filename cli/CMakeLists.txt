@@ -14,6 +14,6 @@ if(CMAKE_BUILD_TYPE STREQUAL "Sanitize")
   set_target_properties(ecotone_cli PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 endif()
 target_include_directories(ecotone_cli PRIVATE .)
-set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS ECOTONE_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS ECOTONE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(ecotone_cli PRIVATE
   ecotone::ecotone ecotone::export CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)

@@ -55,15 +55,7 @@ class Command {
   virtual void run(Console& console) = 0;
 };
 
-[[nodiscard]] std::vector<std::unique_ptr<Command>>& commands();
-
-template <class Kind>
-bool register_command() {
-  commands().push_back(std::make_unique<Kind>());
-  return true;
-}
-
-/// Runs the command that the arguments name, or prints help or the version.
-void run_command_line(int argc, const char* const* argv, Console& console);
+/// Returns a value so that a constant at namespace scope can call it.
+bool register_command(std::unique_ptr<Command> command);
 
 }  // namespace ecotone::cli

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <string_view>
 
+#include "ecotone/error.hpp"
 #include "ecotone/runtime.hpp"
 
 namespace ecotone::cli {
@@ -15,7 +16,11 @@ class Console {
 
   /// Throws if stdout does not take it all.
   void print(std::string_view text);
-  void complain(std::string_view text);
+  void log(std::string_view text);
+  /// Logs "ecotone: LEVEL: TEXT" as a line. The level is "error", "warning" or "note".
+  void report(std::string_view level, std::string_view text);
+  /// Logs it as a compiler would, with the faulty line and a caret where the file can be read.
+  void report(const Error& error);
 
   /// Silent until the program has run for a while. Then a terminal gets one line that updates, and
   /// a log gets a line now and then.

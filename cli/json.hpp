@@ -2,9 +2,8 @@
 
 #include <concepts>
 #include <cstdint>
+#include <functional>
 #include <initializer_list>
-#include <memory>
-#include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -13,39 +12,51 @@
 
 namespace ecotone::cli {
 
-/// A JSON value. It keeps nlohmann/json, which is slow to compile, to one file.
+/// A JSON value, held as its text. It keeps nlohmann/json, which is slow to compile, to one file.
 class Json {
  public:
   /// Null.
-  Json();
-  Json(bool truth);
-  Json(int number);
-  Json(std::uint64_t number);
+  Json() = default;
+  Json(bool truth) : text_(truth ? "true" : "false") {}
+  Json(std::integral auto number) : text_(std::to_string(number)) {}
   Json(double number);
   /// With no more digits than read back as this float.
   Json(float number);
-  Json(std::convertible_to<std::string_view> auto const& text) : Json() { set_text(text); }
+  Json(std::convertible_to<std::string_view> auto const& text) : text_(quote(text)) {}
   /// `[x, y]`.
   Json(Cell cell);
-  Json(const Json& other);
-  Json& operator=(const Json& other);
-  ~Json();
 
   /// Keys keep their order.
   [[nodiscard]] static Json object(
       std::initializer_list<std::pair<std::string_view, Json>> entries = {});
-  [[nodiscard]] static Json array(std::initializer_list<Json> items = {});
 
-  void set(std::string_view key, const Json& value);
-  void push(const Json& value);
+  /// An array of `convert(item)` for each item.
+  template <class Items, class Convert = std::identity>
+  [[nodiscard]] static Json array(const Items& items, Convert convert = {}) {
+    Json json;
+    json.text_ = "[]";
+    for (const auto& item : items) json.append(Json(std::invoke(convert, item)).text_);
+    return json;
+  }
+
+  /// An object from each item's `name` to its `value`. The names must differ.
+  template <class Items>
+  [[nodiscard]] static Json by_name(const Items& items) {
+    Json json = object();
+    for (const auto& item : items) json.append(item.name, item.value);
+    return json;
+  }
 
   /// One line, with its line end.
-  [[nodiscard]] std::string text() const;
+  [[nodiscard]] std::string text() const { return text_ + "\n"; }
 
  private:
-  void set_text(std::string_view text);
+  [[nodiscard]] static std::string quote(std::string_view text);
+  /// Adds an item to an array, or an entry to an object.
+  void append(const std::string& item);
+  void append(std::string_view key, const Json& value) { append(quote(key) + ":" + value.text_); }
 
-  std::unique_ptr<nlohmann::ordered_json> value_;
+  std::string text_ = "null";
 };
 
 }  // namespace ecotone::cli

@@ -169,9 +169,9 @@ void Outputs::warn_of_own_range(const WorldView& world, Console& console) const 
       shared_range(world, export_options_.layer)) {
     return;
   }
-  console.complain(
-      "ecotone: warning: this value has no bounds that 16 bits can cover, so each tile gets its "
-      "own range; give all tiles the same --range, or write .exr\n");
+  console.report("warning",
+                 "this value has no bounds that 16 bits can cover, so each tile gets its "
+                 "own range; give all tiles the same --range, or write .exr");
 }
 
 template <class Source>

@@ -13,7 +13,8 @@ namespace {
 
 struct BiomeCount {
   std::string_view name;
-  std::uint64_t cells = 0;
+  /// The number of cells.
+  std::uint64_t value = 0;
 };
 
 std::vector<BiomeCount> count_biomes(const WorldView& world, Region region, Console& console) {
@@ -26,7 +27,7 @@ std::vector<BiomeCount> count_biomes(const WorldView& world, Region region, Cons
   for (std::int32_t row = 0; row < region.height; row += rows) {
     console.show_progress("counting biomes", static_cast<double>(row) / region.height);
     const Region strip{region.x, region.y + row, region.width, std::min(rows, region.height - row)};
-    for (const std::uint8_t biome : world.read_biomes(strip)) ++counts[biome].cells;
+    for (const std::uint8_t biome : world.read_biomes(strip)) ++counts[biome].value;
   }
   return counts;
 }
@@ -35,8 +36,7 @@ std::string hex(std::uint64_t hash) { return fmt::format("{:016x}", hash); }
 
 std::string json_summary(const WorldView& world, Region region, Console& console) {
   const std::uint64_t hash = world.hash(region, console.progress());
-  Json biomes = Json::object();
-  for (const auto& [name, cells] : count_biomes(world, region, console)) biomes.set(name, cells);
+  const Json biomes = Json::by_name(count_biomes(world, region, console));
   return Json::object({{"hash", hex(hash)},
                        {"state_hash", hex(world.state_hash())},
                        {"tick", world.tick()},
@@ -47,8 +47,8 @@ std::string json_summary(const WorldView& world, Region region, Console& console
 
 std::string text_summary(const WorldView& world, Region region, Console& console) {
   std::vector<BiomeCount> counts = count_biomes(world, region, console);
-  std::erase_if(counts, [](const BiomeCount& count) { return count.cells == 0; });
-  std::ranges::stable_sort(counts, std::greater{}, &BiomeCount::cells);
+  std::erase_if(counts, [](const BiomeCount& count) { return count.value == 0; });
+  std::ranges::stable_sort(counts, std::greater{}, &BiomeCount::value);
   std::string text = describe(world.grid(), world.seed(), world.tick()) + "\n";
   for (const auto& [name, cells] : counts) {
     const double share = static_cast<double>(cells) / static_cast<double>(region.area());

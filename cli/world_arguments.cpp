@@ -107,19 +107,14 @@ Changes apply_or_refuse(World& world, const Recipe& patch, const PatchOptions& o
   }
 }
 
-void apply_patch(World& world, const Recipe& patch, const PatchOptions& options, Console& console) {
-  const Changes changes = apply_or_refuse(world, patch, options);
-  for (const std::string& cause : changes.dropped_events)
-    console.complain(fmt::format("ecotone: warning: {}\n", cause));
-  for (const std::string& set : changes.kept_overrides) {
-    console.complain(
-        fmt::format("ecotone: note: the save keeps {}; --set or --reset replaces it\n", set));
-  }
-}
-
 World load_world(const WorldArguments& arguments, Reads reads, Console& console) {
   OpenSave save = open_save(arguments, reads, console);
-  if (save.patch) apply_patch(save.world, *save.patch, arguments.patch_options, console);
+  if (save.patch) {
+    const Changes changes = apply_or_refuse(save.world, *save.patch, arguments.patch_options);
+    for (const std::string& cause : changes.dropped_events) console.report("warning", cause);
+    for (const std::string& set : changes.kept_overrides)
+      console.report("note", fmt::format("the save keeps {}; --set or --reset replaces it", set));
+  }
   return std::move(save.world);
 }
 

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <array>
+
 #include "command.hpp"
 #include "json.hpp"
 #include "summary.hpp"
@@ -10,26 +12,21 @@ namespace {
 
 template <class Items>
 Json names_in(const Items& items) {
-  Json names = Json::array();
-  for (const auto& item : items) names.push(item.name);
-  return names;
+  return Json::array(items, &Items::value_type::name);
 }
 
 Json contents(const Recipe& recipe, std::uint64_t seed, std::uint64_t tick) {
   const Grid& grid = recipe.grid();
-  Json params = Json::object();
-  for (const ParamInfo& param : recipe.params()) params.set(param.name, param.value);
-  Json values = Json::array();
-  for (const std::string& name : recipe.values()) values.push(name);
+  const std::array size{grid.size().width, grid.size().height};
   return Json::object({
       {"grid", to_string(grid.shape())},
-      {"size", grid.finite() ? Json::array({grid.size().width, grid.size().height}) : "infinite"},
+      {"size", grid.finite() ? Json::array(size) : "infinite"},
       {"wrap", to_string(grid.wrap())},
       // As text, because many readers of JSON round numbers past 2^53.
       {"seed", std::to_string(seed)},
       {"tick", tick},
-      {"params", params},
-      {"values", values},
+      {"params", Json::by_name(recipe.params())},
+      {"values", Json::array(recipe.values())},
       {"layers", names_in(recipe.layers())},
       {"biomes", names_in(recipe.biomes())},
       {"materials", names_in(recipe.materials())},
@@ -69,7 +66,7 @@ class CheckCommand final : public Command {
   WorldArguments world_;
 };
 
-[[maybe_unused]] const bool check_registered = register_command<CheckCommand>();
+const bool check_registered = register_command(std::make_unique<CheckCommand>());
 
 }  // namespace
 }  // namespace ecotone::cli

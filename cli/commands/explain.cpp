@@ -8,21 +8,16 @@
 namespace ecotone::cli {
 namespace {
 
-Json json_of(const std::vector<NamedValue>& values) {
-  Json object = Json::object();
-  for (const auto& [name, value] : values) object.set(name, value);
-  return object;
+Json test_json(const FailedTest& test) {
+  return Json::object({{"formula", test.formula}, {"values", test.values}});
 }
 
-Json json_of(const LostRule& rule) {
-  Json failed = Json::array();
-  for (const FailedTest& test : rule.failed) {
-    failed.push(Json::object({{"formula", test.formula}, {"values", test.values}}));
-  }
-  return Json::object({{"biome", rule.biome.name()}, {"failed", failed}});
+Json rule_json(const LostRule& rule) {
+  return Json::object(
+      {{"biome", rule.biome.name()}, {"failed", Json::array(rule.failed, test_json)}});
 }
 
-Json json_of(const SourceShare& share) {
+Json share_json(const SourceShare& share) {
   return Json::object({{"id", share.id},
                        {"kind", share.kind},
                        {"layer", share.layer},
@@ -31,20 +26,16 @@ Json json_of(const SourceShare& share) {
 }
 
 Json json_of(const Explanation& explanation) {
-  Json lost = Json::array();
-  for (const LostRule& rule : explanation.lost) lost.push(json_of(rule));
-  Json sources = Json::array();
-  for (const SourceShare& share : explanation.sources) sources.push(json_of(share));
   return Json::object({{"cell", explanation.cell},
                        {"biome", explanation.biome.name()},
                        {"winner", explanation.winner.name()},
                        {"pinned", explanation.pinned},
                        {"wins", explanation.wins},
-                       {"lost", lost},
-                       {"values", json_of(explanation.values)},
+                       {"lost", Json::array(explanation.lost, rule_json)},
+                       {"values", Json::by_name(explanation.values)},
                        {"height", explanation.height},
-                       {"materials", json_of(explanation.materials)},
-                       {"sources", sources}});
+                       {"materials", Json::by_name(explanation.materials)},
+                       {"sources", Json::array(explanation.sources, share_json)}});
 }
 
 class ExplainCommand final : public Command {
@@ -70,7 +61,7 @@ class ExplainCommand final : public Command {
   Cell cell_;
 };
 
-[[maybe_unused]] const bool explain_registered = register_command<ExplainCommand>();
+const bool explain_registered = register_command(std::make_unique<ExplainCommand>());
 
 }  // namespace
 }  // namespace ecotone::cli

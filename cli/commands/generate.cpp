@@ -1,13 +1,61 @@
+#include <chrono>
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <system_error>
+#include <thread>
+#include <utility>
+
 #include "command.hpp"
 #include "ecotone/error.hpp"
-#include "error_text.hpp"
 #include "outputs.hpp"
 #include "summary.hpp"
-#include "watch.hpp"
 #include "world_arguments.hpp"
 
 namespace ecotone::cli {
 namespace {
+
+/// Notices when files are saved. It looks at them by name, so it also follows an editor that saves
+/// by renaming, a link, and a file that does not exist yet.
+class Watch {
+ public:
+  /// Call it before reading the file, so that no save falls between the two.
+  void add(const std::filesystem::path& file) { stamps_.try_emplace(file, stamp_of(file)); }
+  /// For the program's own output, which would otherwise trigger it endlessly.
+  void ignore(const std::filesystem::path& file) { stamps_.erase(file); }
+  [[nodiscard]] bool empty() const { return stamps_.empty(); }
+
+  /// Returns once a file has changed, and no file has changed again for a moment.
+  void wait() {
+    while (!poll()) continue;
+    while (poll()) continue;
+  }
+
+ private:
+  /// Nothing for a missing file.
+  using Stamp = std::optional<std::pair<std::filesystem::file_time_type, std::uintmax_t>>;
+
+  [[nodiscard]] static Stamp stamp_of(const std::filesystem::path& file) {
+    std::error_code missing;
+    const auto written = std::filesystem::last_write_time(file, missing);
+    if (missing) return std::nullopt;
+    return std::pair{written, std::filesystem::file_size(file, missing)};
+  }
+
+  /// After a pause, whether any file has changed since the last poll.
+  bool poll() {
+    std::this_thread::sleep_for(std::chrono::milliseconds(60));
+    bool changed = false;
+    for (auto& [file, stamp] : stamps_) {
+      const Stamp before = std::exchange(stamp, stamp_of(file));
+      changed = changed || stamp != before;
+    }
+    return changed;
+  }
+
+  std::map<std::filesystem::path, Stamp> stamps_;
+};
 
 class GenerateCommand final : public Command {
  public:
@@ -56,14 +104,14 @@ class GenerateCommand final : public Command {
       } catch (const OverwriteError& error) {
         // At the start it is the command line that is wrong; later, an edit to the recipe.
         if (first) throw;
-        console.complain(error_text(error));
+        console.report(error);
       } catch (const Error& error) {
         if (files.empty()) throw;
-        console.complain(error_text(error));
+        console.report(error);
       }
       if (files.empty()) throw UsageError("--watch needs a file, and WORLD is a preset");
       if (outputs_.replaces_input_save()) files.ignore(world_.name);
-      console.complain("waiting for a change; Ctrl+C stops\n");
+      console.log("waiting for a change; Ctrl+C stops\n");
       files.wait();
     }
   }
@@ -74,7 +122,7 @@ class GenerateCommand final : public Command {
   std::optional<SeedRange> seeds_;
 };
 
-[[maybe_unused]] const bool generate_registered = register_command<GenerateCommand>();
+const bool generate_registered = register_command(std::make_unique<GenerateCommand>());
 
 }  // namespace
 }  // namespace ecotone::cli

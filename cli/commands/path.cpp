@@ -13,9 +13,8 @@ namespace {
 
 Json json_of(const PathResult& path) {
   if (!path) return Json::object({{"cost", Json()}, {"cells", Json()}, {"exact", path.exact}});
-  Json cells = Json::array();
-  for (const Cell cell : path->cells) cells.push(cell);
-  return Json::object({{"cost", path->cost}, {"cells", cells}, {"exact", path.exact}});
+  return Json::object(
+      {{"cost", path->cost}, {"cells", Json::array(path->cells)}, {"exact", path.exact}});
 }
 
 std::string text_of(const Path& path) {
@@ -52,7 +51,7 @@ class PathCommand final : public Command {
     if (!path.exact) {
       const std::string cause = path.limit_message();
       if (!path) throw Error(ErrorKind::limit, cause + "; a wider --region searches more");
-      console.complain(fmt::format("ecotone: note: {}\n", cause));
+      console.report("note", cause);
     }
     if (path) outputs_.export_options().path = path->cells;
     const std::string result = world_.json
@@ -91,7 +90,7 @@ class PathCommand final : public Command {
   Cell to_;
 };
 
-[[maybe_unused]] const bool path_registered = register_command<PathCommand>();
+const bool path_registered = register_command(std::make_unique<PathCommand>());
 
 }  // namespace
 }  // namespace ecotone::cli

@@ -36,11 +36,10 @@ class PresetsCommand final : public Command {
   }
 
   static std::string json_list() {
-    Json list = Json::array();
-    for (const PresetInfo& preset : presets()) {
-      list.push(Json::object({{"name", preset.name}, {"summary", preset.summary}}));
-    }
-    return Json::object({{"presets", list}}).text();
+    const auto entry = [](const PresetInfo& preset) {
+      return Json::object({{"name", preset.name}, {"summary", preset.summary}});
+    };
+    return Json::object({{"presets", Json::array(presets(), entry)}}).text();
   }
 
   static std::string text_list() {
@@ -55,7 +54,7 @@ class PresetsCommand final : public Command {
   bool json_ = false;
 };
 
-[[maybe_unused]] const bool presets_registered = register_command<PresetsCommand>();
+const bool presets_registered = register_command(std::make_unique<PresetsCommand>());
 
 }  // namespace
 }  // namespace ecotone::cli

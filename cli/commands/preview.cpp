@@ -8,17 +8,14 @@
 namespace ecotone::cli {
 namespace {
 
+Json loss_json(const Loss& loss) {
+  return Json::object({{"kind", to_string(loss.kind)}, {"name", loss.name}, {"count", loss.count}});
+}
+
 Json preview_json(const PatchPreview& preview) {
-  Json losses = Json::array();
-  for (const Loss& loss : preview.losses) {
-    losses.push(
-        Json::object({{"kind", to_string(loss.kind)}, {"name", loss.name}, {"count", loss.count}}));
-  }
-  Json kept = Json::array();
-  for (const std::string& set : preview.kept_overrides) kept.push(set);
-  return Json::object({{"losses", losses},
+  return Json::object({{"losses", Json::array(preview.losses, loss_json)},
                        {"refused", preview.refused},
-                       {"kept_overrides", kept},
+                       {"kept_overrides", Json::array(preview.kept_overrides)},
                        {"compared_cells", preview.compared_cells},
                        {"changed_cells", preview.changed_cells},
                        {"changed_biomes", preview.changed_biomes}});
@@ -61,7 +58,7 @@ class PreviewCommand final : public Command {
   WorldArguments world_;
 };
 
-[[maybe_unused]] const bool preview_registered = register_command<PreviewCommand>();
+const bool preview_registered = register_command(std::make_unique<PreviewCommand>());
 
 }  // namespace
 }  // namespace ecotone::cli

@@ -15,7 +15,7 @@ class SchemaCommand final : public Command {
   void run(Console& console) override { console.print(recipe_schema()); }
 };
 
-[[maybe_unused]] const bool schema_registered = register_command<SchemaCommand>();
+const bool schema_registered = register_command(std::make_unique<SchemaCommand>());
 
 }  // namespace
 }  // namespace ecotone::cli

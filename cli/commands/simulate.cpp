@@ -63,10 +63,11 @@ class SimulateCommand final : public Command {
     const std::size_t skipped = scenario.queue(world, 0);
     if (skipped == 0) return;
     const std::size_t all = scenario.events().size();
-    console.complain(fmt::format(
-        "ecotone: note: skipped {} of the scenario's events ({} of {}): they lie before tick {}, "
-        "where the save goes on, and count as played\n",
-        skipped == all ? "all" : "some", skipped, all, world.tick()));
+    console.report(
+        "note",
+        fmt::format("skipped {} of the scenario's events ({} of {}): they lie before tick {}, "
+                    "where the save goes on, and count as played",
+                    skipped == all ? "all" : "some", skipped, all, world.tick()));
   }
 
   [[nodiscard]] std::uint64_t ticks_per_frame() const {
@@ -93,7 +94,7 @@ class SimulateCommand final : public Command {
     const auto start = std::chrono::steady_clock::now();
     try {
       for (const std::string& cause : world.step(ticks).dropped_events) {
-        console.complain(fmt::format("ecotone: warning: dropped an event: {}\n", cause));
+        console.report("warning", "dropped an event: " + cause);
       }
     } catch (const Error& error) {
       if (error.kind() != ErrorKind::limit) throw;
@@ -135,7 +136,7 @@ class SimulateCommand final : public Command {
   std::optional<Scenario> scenario_;
 };
 
-[[maybe_unused]] const bool simulate_registered = register_command<SimulateCommand>();
+const bool simulate_registered = register_command(std::make_unique<SimulateCommand>());
 
 }  // namespace
 }  // namespace ecotone::cli

@@ -13,15 +13,13 @@ namespace ecotone::cli {
 namespace {
 
 Json json_of(const WorldView& world, const Starts& starts) {
-  Json cells = Json::array();
-  for (const auto& [cell, score] : starts.cells) {
-    cells.push(Json::object({{"cell", cell}, {"score", score}}));
-  }
-  Json found = Json::array();
   const Recipe recipe = world.recipe();
-  for (const auto& [cell, kind] : resources(world)) {
-    found.push(Json::object({{"cell", cell}, {"kind", recipe.resources()[kind].name}}));
-  }
+  const Json cells = Json::array(starts.cells, [](const ScoredCell& start) {
+    return Json::object({{"cell", start.cell}, {"score", start.score}});
+  });
+  const Json found = Json::array(resources(world), [&](const Resource& placed) {
+    return Json::object({{"cell", placed.cell}, {"kind", recipe.resources()[placed.kind].name}});
+  });
   return Json::object({{"starts", cells}, {"resources", found}});
 }
 
@@ -67,7 +65,7 @@ class StartsCommand final : public Command {
   int players_ = 0;
 };
 
-[[maybe_unused]] const bool starts_registered = register_command<StartsCommand>();
+const bool starts_registered = register_command(std::make_unique<StartsCommand>());
 
 }  // namespace
 }  // namespace ecotone::cli
