@@ -1,6 +1,6 @@
 #pragma once
 
-#include <functional>
+#include <filesystem>
 #include <iterator>
 #include <type_traits>
 
@@ -23,6 +23,14 @@ auto from_c(const T* first, std::size_t count, const char* name) {
   ours.reserve(count);
   for (const T& item : theirs) ours.push_back(from_c(item));
   return ours;
+}
+
+/// `name` is that of the array, and `item` describes one of its texts.
+inline std::vector<std::string> texts_of(const char* const* first, std::size_t count,
+                                         const char* name, const char* item) {
+  std::vector<std::string> texts;
+  for (const char* text : array_of(first, count, name)) texts.emplace_back(text_of(text, item));
+  return texts;
 }
 
 inline std::filesystem::path path_of(const char* file) {

@@ -6,54 +6,60 @@ using namespace ecotone::c;
 
 namespace {
 
-std::string name_in(const ecotone_event& event) {
-  return std::string(text_of(event.name, "the event's name"));
-}
-std::string id_in(const ecotone_event& event) {
-  return std::string(text_of(event.id, "the event's id"));
-}
+// An event's type is its position in `Event`, from 1. The reader and the writer below find a
+// member's field mostly by its C++ type, so check them when an event is added.
+static_assert(std::variant_size_v<Event> == ECOTONE_EVENT_UNPIN);
+std::int32_t type_of(const Event& event) { return static_cast<std::int32_t>(event.index()) + 1; }
 
-std::vector<Cell> route_in(const ecotone_event& event) {
-  if (event.along_count == 0) return {from_c(event.at)};
-  return from_c(event.along, event.along_count, "along");
-}
+/// Fills an event's members from the C struct.
+struct EventReader {
+  const ecotone_event& in;
 
-SourceOptions source_options_in(const ecotone_event& event) {
-  return {.id = event.id != nullptr ? event.id : "",
-          .owner = given(event.has_owner, event.owner, "owner").value_or(nobody),
-          .strength = given(event.has_strength, event.strength, "strength").value_or(1),
-          .radius = given(event.has_radius, event.radius, "radius")};
-}
-
-ChangeSource change_in(const ecotone_event& event) {
-  ChangeSource change{.id = id_in(event),
-                      .owner = given(event.has_owner, event.owner, "owner"),
-                      .strength = given(event.has_strength, event.strength, "strength"),
-                      .radius = given(event.has_radius, event.radius, "radius")};
-  if (event.along_count > 0 || given(event.has_at, from_c(event.at), "at"))
-    change.route = route_in(event);
-  return change;
-}
-
-Event event_of(const ecotone_event& event) {
-  switch (event.type) {
-    case ECOTONE_EVENT_ADD:
-      return AddSource{name_in(event), route_in(event), source_options_in(event)};
-    case ECOTONE_EVENT_CHANGE: return change_in(event);
-    case ECOTONE_EVENT_REMOVE: return RemoveSource{id_in(event)};
-    case ECOTONE_EVENT_PULSE:
-      return Pulse{name_in(event), route_in(event), source_options_in(event)};
-    case ECOTONE_EVENT_EDIT:
-      return Edit{.name = name_in(event),
-                  .at = from_c(event.at),
-                  .radius = event.radius,
-                  .mode = choice<EditMode>(event.mode, "edit mode"),
-                  .amount = event.amount,
-                  .falloff = choice<Falloff>(event.falloff, "falloff")};
-    case ECOTONE_EVENT_PIN: return Pin{name_in(event), from_c(event.at), event.radius};
-    case ECOTONE_EVENT_UNPIN: return Unpin{from_c(event.at), event.radius};
-    default: refuse("unknown event type " + std::to_string(event.type));
+  void operator()(const Member& member, std::string& text) const {
+    if (member.refers != Refers::source_id) {
+      text = text_of(in.name, "the event's name");
+    } else if (member.key.empty() || in.id != nullptr) {
+      text = text_of(in.id, "the event's id");
+    }
   }
+  void operator()(const Member&, Cell& at) const { at = from_c(in.at); }
+  void operator()(const Member&, std::vector<Cell>& route) const {
+    route = in.along_count == 0 ? std::vector{from_c(in.at)}
+                                : from_c(in.along, in.along_count, "along");
+  }
+  void operator()(const Member& member, std::optional<std::vector<Cell>>& route) const {
+    if (in.along_count > 0 || given(in.has_at, from_c(in.at), "at"))
+      (*this)(member, route.emplace());
+  }
+  void operator()(const Member&, int& value) const { value = owner().value_or(value); }
+  void operator()(const Member&, std::optional<int>& value) const { value = owner(); }
+  /// A brush's radius needs no flag.
+  void operator()(const Member& member, double& value) const {
+    value = member.key == "radius" ? in.radius : strength().value_or(value);
+  }
+  void operator()(const Member& member, std::optional<double>& value) const {
+    value = member.key == "radius" ? given(in.has_radius, in.radius, "radius") : strength();
+  }
+  void operator()(const Member&, float& amount) const { amount = in.amount; }
+  void operator()(const Member&, EditMode& mode) const {
+    mode = choice<EditMode>(in.mode, "edit mode");
+  }
+  void operator()(const Member&, Falloff& falloff) const {
+    falloff = choice<Falloff>(in.falloff, "falloff");
+  }
+
+  std::optional<int> owner() const { return given(in.has_owner, in.owner, "owner"); }
+  std::optional<double> strength() const { return given(in.has_strength, in.strength, "strength"); }
+};
+
+Event event_of(const ecotone_event& theirs) {
+  for (const EventVerb& verb : event_verbs()) {
+    Event event = verb.make();
+    if (type_of(event) != theirs.type) continue;
+    visit_members(event, EventReader{theirs});
+    return event;
+  }
+  refuse("unknown event type " + std::to_string(theirs.type));
 }
 
 /// The caller's events lie their own `struct_size` apart.
@@ -70,81 +76,44 @@ std::vector<TimedEvent> timed_events_of(const ecotone_event* first, std::size_t 
   return events;
 }
 
-const std::vector<Cell>* route_of(const Event& event) {
-  if (const auto* add = std::get_if<AddSource>(&event)) return &add->route;
-  if (const auto* pulse = std::get_if<Pulse>(&event)) return &pulse->route;
-  const auto* change = std::get_if<ChangeSource>(&event);
-  return change != nullptr && change->route ? &*change->route : nullptr;
-}
+/// Fills the C struct from an event's members. Its text and cells point into the event.
+struct EventWriter {
+  ecotone_event& out;
 
-EventList event_list(std::vector<TimedEvent> events, bool timed = true) {
-  std::vector<std::vector<ecotone_cell>> routes(events.size());
-  for (std::size_t i = 0; i < events.size(); ++i) {
-    if (const std::vector<Cell>* route = route_of(events[i].event)) {
-      for (const Cell cell : *route) routes[i].push_back(to_c(cell));
+  void operator()(const Member& member, const std::string& text) const {
+    if (member.refers != Refers::source_id) {
+      out.name = text.c_str();
+    } else if (member.key.empty() || !text.empty()) {
+      out.id = text.c_str();
     }
   }
-  return {std::move(events), timed, std::move(routes)};
-}
-
-struct EventWriter {
-  ecotone_event out{};
-
-  void operator()(const AddSource& add) { set_source(ECOTONE_EVENT_ADD, add.kind, add.options); }
-  void operator()(const Pulse& pulse) {
-    set_source(ECOTONE_EVENT_PULSE, pulse.kind, pulse.options);
-  }
-  void operator()(const ChangeSource& change) {
-    out.type = ECOTONE_EVENT_CHANGE;
-    out.id = change.id.c_str();
-    set_given(change.owner, change.strength, change.radius);
-  }
-  void operator()(const RemoveSource& remove) {
-    out.type = ECOTONE_EVENT_REMOVE;
-    out.id = remove.id.c_str();
-  }
-  void operator()(const Edit& edit) {
-    set_brush(ECOTONE_EVENT_EDIT, edit.name.c_str(), edit.at, edit.radius);
-    out.mode = static_cast<std::int32_t>(edit.mode);
-    out.falloff = static_cast<std::int32_t>(edit.falloff);
-    out.amount = edit.amount;
-  }
-  void operator()(const Pin& pin) {
-    set_brush(ECOTONE_EVENT_PIN, pin.biome.c_str(), pin.at, pin.radius);
-  }
-  void operator()(const Unpin& unpin) {
-    set_brush(ECOTONE_EVENT_UNPIN, nullptr, unpin.at, unpin.radius);
-  }
-
-  void set_source(std::int32_t type, const std::string& kind, const SourceOptions& options) {
-    out.type = type;
-    out.name = kind.c_str();
-    out.id = options.id.empty() ? nullptr : options.id.c_str();
-    set_given(options.owner, options.strength, options.radius);
-  }
-  void set_given(std::optional<int> owner, std::optional<double> strength,
-                 std::optional<double> radius) {
-    out.has_owner = owner.has_value();
-    out.has_strength = strength.has_value();
-    out.has_radius = radius.has_value();
-    out.owner = owner.value_or(0);
-    out.strength = strength.value_or(0);
-    out.radius = radius.value_or(0);
-  }
-  void set_brush(std::int32_t type, const char* name, Cell at, double radius) {
-    out.type = type;
-    out.name = name;
-    out.has_at = out.has_radius = 1;
-    out.at = to_c(at);
-    out.radius = radius;
-  }
-  void set_route(const std::vector<ecotone_cell>& route) {
-    if (route.empty()) return;
+  void operator()(const Member&, Cell at) const {
     out.has_at = 1;
-    out.at = route.front();
-    if (route.size() == 1) return;
-    out.along = route.data();
+    out.at = to_c(at);
+  }
+  void operator()(const Member& member, const std::vector<Cell>& route) const {
+    static_assert(sizeof(Cell) == sizeof(ecotone_cell) &&
+                  offsetof(Cell, y) == offsetof(ecotone_cell, y));
+    if (!route.empty()) (*this)(member, route.front());
+    if (route.size() < 2) return;
+    out.along = reinterpret_cast<const ecotone_cell*>(route.data());
     out.along_count = route.size();
+  }
+  void operator()(const Member&, int owner) const {
+    out.has_owner = 1;
+    out.owner = owner;
+  }
+  void operator()(const Member& member, double value) const {
+    const bool is_radius = member.key == "radius";
+    (is_radius ? out.has_radius : out.has_strength) = 1;
+    (is_radius ? out.radius : out.strength) = value;
+  }
+  void operator()(const Member&, float amount) const { out.amount = amount; }
+  void operator()(const Member&, EditMode mode) const { out.mode = static_cast<int>(mode); }
+  void operator()(const Member&, Falloff falloff) const { out.falloff = static_cast<int>(falloff); }
+  template <class Value>
+  void operator()(const Member& member, const std::optional<Value>& value) const {
+    if (value) (*this)(member, *value);
   }
 };
 
@@ -177,23 +146,23 @@ ecotone_status ecotone_encode_events(const ecotone_event* events, size_t event_c
 }
 
 ecotone_status ecotone_decode_events(const uint8_t* bytes, size_t size, ecotone_events** events) {
-  return create(events, "events", [&] { return event_list(decode_events(bytes_of(bytes, size))); });
+  return create(events, "events", [&] { return EventList{decode_events(bytes_of(bytes, size))}; });
 }
 
 ecotone_status ecotone_parse_scenario(const char* text, ecotone_events** events) {
   return create(events, "events",
-                [&] { return event_list(Scenario::parse(text_of(text, "text")).events()); });
+                [&] { return EventList{Scenario::parse(text_of(text, "text")).events()}; });
 }
 
 ecotone_status ecotone_get_queued_events(const ecotone_world* world, ecotone_events** events) {
-  return create(events, "events", [&] { return event_list(view_of(world).queued_events()); });
+  return create(events, "events", [&] { return EventList{view_of(world).queued_events()}; });
 }
 
 ecotone_status ecotone_get_sources(const ecotone_world* world, ecotone_events** events) {
   return create(events, "events", [&] {
     std::vector<TimedEvent> adds;
     for (AddSource& source : view_of(world).sources()) adds.push_back({0, std::move(source)});
-    return event_list(std::move(adds), false);
+    return EventList{std::move(adds), false};
   });
 }
 
@@ -206,12 +175,13 @@ ecotone_status ecotone_events_get(const ecotone_events* events, size_t index,
   return guarded([&] {
     const EventList& all = held(events, "events");
     if (index >= all.events.size()) refuse("the list has no event " + std::to_string(index));
-    EventWriter writer;
-    std::visit(writer, all.events[index].event);
-    writer.set_route(all.routes[index]);
-    writer.out.has_tick = all.timed;
-    writer.out.tick = all.events[index].tick;
-    write_struct(writer.out, event, "event");
+    const TimedEvent& timed = all.events[index];
+    ecotone_event ours{};
+    ours.type = type_of(timed.event);
+    ours.has_tick = all.timed;
+    ours.tick = timed.tick;
+    visit_members(timed.event, EventWriter{ours});
+    write_struct(ours, event, "event");
   });
 }
 

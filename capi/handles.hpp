@@ -33,8 +33,6 @@ struct Handle {
 struct EventList {
   std::vector<TimedEvent> events{};
   bool timed = true;
-  /// For each event, the waypoints that `ecotone_event::along` points to.
-  std::vector<std::vector<ecotone_cell>> routes{};
 };
 
 struct AnyMesh {

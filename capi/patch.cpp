@@ -14,8 +14,7 @@ struct PatchArguments {
       options.renames.push_back({std::string(text_of(rename.from, "an old name")),
                                  std::string(text_of(rename.to, "a new name"))});
     }
-    for (const char* key : array_of(given.reset, given.reset_count, "reset"))
-      options.reset.emplace_back(text_of(key, "a key to reset"));
+    options.reset = texts_of(given.reset, given.reset_count, "reset", "a key to reset");
     options.allow_loss = given.allow_loss != 0;
   }
 

@@ -8,16 +8,9 @@ using namespace ecotone::c;
 
 namespace {
 
-std::vector<std::string> overrides_of(const char* const* set, std::size_t count) {
-  std::vector<std::string> overrides;
-  for (const char* text : array_of(set, count, "set"))
-    overrides.emplace_back(text_of(text, "an override"));
-  return overrides;
-}
-
 RecipeOptions recipe_options(const ecotone_recipe_options* theirs) {
   const ecotone_recipe_options options = read_struct(theirs, "options");
-  RecipeOptions ours{.set = overrides_of(options.set, options.set_count)};
+  RecipeOptions ours{.set = texts_of(options.set, options.set_count, "set", "an override")};
   if (options.read_file == nullptr) return ours;
   ours.read_file = [options](const std::string& path) {
     const void* bytes = nullptr;
@@ -140,8 +133,9 @@ ecotone_status ecotone_recipe_parse(const char* text, const char* file,
 
 ecotone_status ecotone_recipe_with(const ecotone_recipe* base, const char* const* set,
                                    size_t set_count, ecotone_recipe** recipe) {
-  return create(recipe, "recipe",
-                [&] { return held(base, "base").with(overrides_of(set, set_count)); });
+  return create(recipe, "recipe", [&] {
+    return held(base, "base").with(texts_of(set, set_count, "set", "an override"));
+  });
 }
 
 void ecotone_recipe_free(const ecotone_recipe* recipe) { destroy(recipe); }
