@@ -1,46 +1,35 @@
-#include "changes_object.hpp"
+#include "describe.hpp"
+#include "objects.hpp"
 
 namespace ecotone::godot {
 namespace {
 
 using ChangesRef = const ChangesObject&;
 
-template <class Part>
-auto of_each_biome_change(ChangesRef self, Part part) {
-  std::vector<decltype(part(self.changes.biomes.front()))> parts;
-  parts.reserve(self.changes.biomes.size());
-  for (const BiomeChange& change : self.changes.biomes) parts.push_back(part(change));
-  return parts;
-}
-
 std::vector<Dictionary> captures(ChangesRef self) {
-  std::vector<Dictionary> described;
-  described.reserve(self.changes.captures.size());
-  for (const Capture& capture : self.changes.captures) {
-    described.push_back({{"cell", capture.cell},
-                         {"layer", self.recipe.value().layers()[capture.layer].name},
-                         {"from", capture.from},
-                         {"to", capture.to}});
-  }
-  return described;
+  return collect(self.changes.captures, [&](const Capture& capture) -> Dictionary {
+    return {{"cell", capture.cell},
+            {"layer", self.recipe.value().layers()[capture.layer].name},
+            {"from", capture.from},
+            {"to", capture.to}};
+  });
 }
 
 const Declaration changes_declaration([] {
   Class<ChangesObject> changes(
       "The difference between two moments of a world.\n"
       "It comes with [signal EcotoneSimulation.changed]. Each list is made when it is asked for.");
-  changes.method("get_biome_cells()", "The cells whose biome changed.", [](ChangesRef self) {
-    return of_each_biome_change(self, [](const BiomeChange& change) { return change.cell; });
-  });
+  changes.method("get_biome_cells()", "The cells whose biome changed.",
+                 [](ChangesRef self) { return collect(self.changes.biomes, &BiomeChange::cell); });
   changes.method("get_old_biomes()", "What each of [method get_biome_cells] was.",
                  [](ChangesRef self) {
-                   return of_each_biome_change(
-                       self, [](const BiomeChange& change) { return change.from.name(); });
+                   return collect(self.changes.biomes,
+                                  [](const BiomeChange& change) { return change.from.name(); });
                  });
   changes.method("get_new_biomes()", "What each of [method get_biome_cells] is.",
                  [](ChangesRef self) {
-                   return of_each_biome_change(
-                       self, [](const BiomeChange& change) { return change.to.name(); });
+                   return collect(self.changes.biomes,
+                                  [](const BiomeChange& change) { return change.to.name(); });
                  });
   changes.method("get_captures()", "Cells with a new owner: cell, layer, from and to.", captures);
   changes.method("get_stale_materials()", "The chunks whose materials should be read again.",

@@ -1,5 +1,7 @@
 #include "describe.hpp"
 
+#include "keys.hpp"
+
 namespace ecotone::godot {
 namespace {
 
@@ -10,10 +12,7 @@ struct DescribeData {
     return entries;
   }
   Variant operator()(const Data::Array& array) const {
-    std::vector<Variant> items;
-    items.reserve(array.size());
-    for (const Data& data : array) items.push_back(describe(data));
-    return items;
+    return collect(array, [](const Data& data) { return describe(data); });
   }
   Variant operator()(const Data& data) const { return describe(data); }
   Variant operator()(std::monostate /*unset*/) const { return {}; }
@@ -34,13 +33,50 @@ KeyValue to_key_value(const Variant& value) {
   }
 }
 
-Dictionary describe_loss(const LostRule& rule) {
-  std::vector<Dictionary> failed;
-  failed.reserve(rule.failed.size());
-  for (const FailedTest& test : rule.failed) {
-    failed.push_back({{"formula", test.formula}, {"values", test.values}});
+Dictionary describe_test(const FailedTest& test) {
+  return {{"formula", test.formula}, {"values", test.values}};
+}
+
+Dictionary describe_rule(const LostRule& rule) {
+  return {{"biome", rule.biome.name()}, {"failed", collect(rule.failed, describe_test)}};
+}
+
+const EventVerb& find_verb(const Keys& keys) {
+  for (const EventVerb& verb : event_verbs()) {
+    if (keys.has_unread(verb.name)) return verb;
   }
-  return {{"biome", rule.biome.name()}, {"failed", failed}};
+  std::string verbs;
+  for (const EventVerb& verb : event_verbs())
+    verbs.append(verbs.empty() ? "" : ", ").append(verb.name);
+  refuse("an event needs one of " + verbs);
+}
+
+/// Leaves out what is unset or empty, unless it is required.
+struct MemberWriter {
+  Dictionary& entries;
+
+  void set(const Member& member, const auto& value) const { entries.set(member.key, value); }
+  void set(const Member& member, const std::string& text) const {
+    if (member.required || !text.empty()) entries.set(member.key, text);
+  }
+  template <class Item>
+  void set(const Member& member, const std::vector<Item>& items) const {
+    if (items.size() == 1 && !member.single_key.empty()) {
+      entries.set(member.single_key, items.front());
+    } else if (member.required || !items.empty()) {
+      entries.set(member.key, items);
+    }
+  }
+  template <class Value>
+  void set(Member member, const std::optional<Value>& value) const {
+    member.required = true;
+    if (value) set(member, *value);
+  }
+};
+
+/// The member that holds the verb's value goes under the verb.
+Member with_key(const Member& member, std::string_view verb) {
+  return member.key.empty() ? Member{.key = verb, .required = true} : member;
 }
 
 }  // namespace
@@ -76,20 +112,65 @@ Dictionary describe(const Border& border) {
 }
 
 Dictionary describe(const Explanation& explanation) {
-  std::vector<Dictionary> lost;
-  lost.reserve(explanation.lost.size());
-  for (const LostRule& rule : explanation.lost) lost.push_back(describe_loss(rule));
   return {{"text", to_string(explanation)},
           {"cell", explanation.cell},
           {"biome", explanation.biome.name()},
           {"winner", explanation.winner.name()},
           {"pinned", explanation.pinned},
           {"wins", explanation.wins},
-          {"lost", lost},
+          {"lost", collect(explanation.lost, describe_rule)},
           {"values", by_name(explanation.values)},
           {"height", explanation.height},
           {"materials", by_name(explanation.materials)},
           {"sources", describe_each(explanation.sources)}};
+}
+
+Dictionary describe_mixes(std::span<const MaterialMix> mixes) {
+  std::vector<std::uint8_t> materials;
+  std::vector<float> weights;
+  for (const MaterialMix& mix : mixes) {
+    materials.insert(materials.end(), mix.materials.begin(), mix.materials.end());
+    weights.insert(weights.end(), mix.weights.begin(), mix.weights.end());
+  }
+  return {{"materials", materials}, {"weights", weights}};
+}
+
+ScriptEvent read_event(const Dictionary& entries) {
+  Keys keys(entries, "event");
+  const EventVerb& verb = find_verb(keys);
+  ScriptEvent read{verb.make(), std::nullopt};
+  visit_members(read.event, [&](const Member& member, auto& value) {
+    keys(with_key(member, verb.name), value);
+  });
+  if (bool truth = false; keys.has_unread(verb.name) && keys.take(verb.name, truth) && !truth)
+    refuse("write \"" + std::string(verb.name) + "\": true");
+  keys.take("tick", read.tick);
+  keys.refuse_unread();
+  return read;
+}
+
+Dictionary describe(const Event& event) {
+  const std::string_view verb = verb_of(event);
+  // The verb's value replaces this, if it has one.
+  Dictionary entries{{verb, true}};
+  visit_members(event, [&](const Member& member, const auto& value) {
+    MemberWriter{entries}.set(with_key(member, verb), value);
+  });
+  return entries;
+}
+
+Dictionary describe(const TimedEvent& event) {
+  Dictionary entries = describe(event.event);
+  entries.set("tick", event.tick);
+  return entries;
+}
+
+Inputs read_inputs(const Dictionary& planes) {
+  Inputs inputs;
+  for (const std::string& name : planes.keys()) {
+    inputs[name] = planes.get(name).as<std::vector<float>>();
+  }
+  return inputs;
 }
 
 }  // namespace ecotone::godot

@@ -1,4 +1,4 @@
-#include "grid_object.hpp"
+#include "objects.hpp"
 
 namespace ecotone::godot {
 

@@ -1,9 +1,8 @@
 #include "ecotone/patch.hpp"
 
-#include "changes_object.hpp"
+#include "describe.hpp"
 #include "keys.hpp"
-#include "recipe_object.hpp"
-#include "world_object.hpp"
+#include "objects.hpp"
 
 namespace ecotone::godot {
 
@@ -22,8 +21,6 @@ struct Convert<std::vector<Rename>> {
 
 namespace {
 
-using Patched = const WorldObject&;
-
 struct PreviewOptions {
   PatchOptions patch{};
   std::optional<Region> region{};
@@ -35,7 +32,7 @@ struct PreviewOptions {
 };
 
 /// The given inputs, and the result of `fallback(name)` for each input that would have no values.
-Inputs patch_inputs(Patched self, const Recipe& recipe, const Dictionary& given,
+Inputs patch_inputs(Live self, const Recipe& recipe, const Dictionary& given,
                     const Variant& fallback, const PatchOptions& options) {
   Inputs inputs = read_inputs(given);
   for (const std::string& name : missing_inputs(self.get(), recipe, options)) {
@@ -46,23 +43,23 @@ Inputs patch_inputs(Patched self, const Recipe& recipe, const Dictionary& given,
   return inputs;
 }
 
-ChangesObject apply_patch(Patched self, const RecipeObject& recipe, const Dictionary& given,
+ChangesObject apply_patch(Live self, const RecipeObject& recipe, const Dictionary& given,
                           const Variant& fallback, const PatchOptions& options) {
   Inputs inputs = patch_inputs(self, recipe.get(), given, fallback, options);
   return ChangesObject(self.get().apply_recipe(recipe.get(), std::move(inputs), options),
                        self.get());
 }
 
-Dictionary describe_preview(Patched self, const RecipeObject& recipe, const Dictionary& given,
+Dictionary describe_loss(const Loss& loss) {
+  return {{"kind", loss.kind}, {"name", loss.name}, {"count", loss.count}, {"text", loss.text}};
+}
+
+Dictionary describe_preview(Live self, const RecipeObject& recipe, const Dictionary& given,
                             const Variant& fallback, const PreviewOptions& options) {
   Inputs inputs = patch_inputs(self, recipe.get(), given, fallback, options.patch);
   const PatchPreview preview =
       preview_patch(self.get(), recipe.get(), std::move(inputs), options.patch, options.region);
-  std::vector<Dictionary> losses;
-  losses.reserve(preview.losses.size());
-  for (const auto& [kind, name, count, text] : preview.losses)
-    losses.push_back({{"kind", kind}, {"name", name}, {"count", count}, {"text", text}});
-  return {{"losses", losses},
+  return {{"losses", collect(preview.losses, describe_loss)},
           {"refused", preview.refused},
           {"kept_overrides", preview.kept_overrides},
           {"compared_cells", preview.compared_cells},
@@ -77,7 +74,7 @@ const Declaration patch_declaration([] {
   world.method("preview_patch(recipe, inputs, fallback, options)", "Empty if it failed.",
                describe_preview);
   world.method("override(text)", "Patches the world's own recipe. Null if it failed.",
-               [](Patched self, const std::string& set) {
+               [](Live self, const std::string& set) {
                  World& live = self.get();
                  return ChangesObject(live.apply_recipe(live.recipe().with({set})), live);
                });

@@ -1,9 +1,7 @@
-#include "recipe_object.hpp"
-
 #include "describe.hpp"
 #include "ecotone/error.hpp"
 #include "ecotone/limits.hpp"
-#include "grid_object.hpp"
+#include "objects.hpp"
 
 namespace ecotone::godot {
 namespace {
@@ -43,12 +41,9 @@ RecipeObject compile(const std::string& text, const std::string& file, Texts set
 }
 
 std::vector<Dictionary> describe_presets() {
-  std::vector<Dictionary> described;
-  for (const PresetInfo& preset : presets()) {
-    described.push_back(
-        {{"name", preset.name}, {"summary", preset.summary}, {"text", preset.text}});
-  }
-  return described;
+  return collect(presets(), [](const PresetInfo& preset) -> Dictionary {
+    return {{"name", preset.name}, {"summary", preset.summary}, {"text", preset.text}};
+  });
 }
 
 const Declaration recipe_declaration([] {
@@ -69,9 +64,6 @@ const Declaration recipe_declaration([] {
                 [](RecipeRef self) { return GridObject(self.get().grid()); });
   recipe.method("get_params()", "Values by name.",
                 [](RecipeRef self) { return by_name(self.get().params()); });
-  recipe.method(
-      "has_image(input)", "Whether the input has values from a file.",
-      [](RecipeRef self, const std::string& input) { return self.get().has_image(input); });
   recipe.method("get_input_names()", "In written order.",
                 [](RecipeRef self) { return self.get().inputs(); });
 });

@@ -1,17 +1,14 @@
-#include "snapshot_object.hpp"
-
 #include <array>
 #include <cinttypes>
 #include <cstdio>
+#include <cstring>
 
-#include "changes_object.hpp"
 #include "describe.hpp"
-#include "grid_object.hpp"
+#include "objects.hpp"
 
 namespace ecotone::godot {
 namespace {
 
-using View = const SnapshotObject&;
 using Text = const std::string&;
 
 /// Declares a read that `EcotoneWorldView` has too, and documents.
@@ -36,16 +33,6 @@ Dictionary material_mix(View self, Cell cell) {
     weights.set(recipe.materials()[mix.materials[place]].name, mix.weights[place]);
   }
   return weights;
-}
-
-Dictionary read_materials(View self, Region region) {
-  std::vector<std::uint8_t> materials;
-  std::vector<float> weights;
-  for (const MaterialMix& mix : self.get().read_materials(region)) {
-    materials.insert(materials.end(), mix.materials.begin(), mix.materials.end());
-    weights.insert(weights.end(), mix.weights.begin(), mix.weights.end());
-  }
-  return {{"materials", materials}, {"weights", weights}};
 }
 
 std::vector<std::uint32_t> read_tiles(View self, Region region) {
@@ -111,7 +98,9 @@ void declare_regions() {
   shared("read_heights(region)",
          [](View self, Region region) { return self.get().read_heights(region); });
   shared("read_tiles(region)", read_tiles);
-  shared("read_materials(region)", read_materials);
+  shared("read_materials(region)", [](View self, Region region) {
+    return describe_mixes(self.get().read_materials(region));
+  });
 }
 
 void declare_influence() {

@@ -3,7 +3,11 @@
 #include <chrono>
 #include <utility>
 
-#include "background.hpp"
+#ifdef __linux__
+#include <pthread.h>
+#include <sched.h>
+#endif
+
 #include "ecotone/error.hpp"
 
 namespace ecotone::godot {
@@ -41,7 +45,12 @@ Changes Stepper::finish() {
 }
 
 void Stepper::work() {
-  work_in_background();
+#ifdef __linux__
+  // Keeps this thread from taking the core of the one that wakes it, which is the main thread in
+  // the middle of a frame. Its share of the processor stays the same.
+  const sched_param no_priority{};
+  pthread_setschedparam(pthread_self(), SCHED_BATCH, &no_priority);
+#endif
   while (true) {
     std::unique_lock lock(task_mutex_);
     wake_.wait(lock, [this] { return abandoned_ || task_.valid(); });

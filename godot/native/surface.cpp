@@ -1,47 +1,34 @@
+#include "describe.hpp"
 #include "ecotone/look.hpp"
 #include "ecotone/mesh.hpp"
 #include "ecotone/rivers.hpp"
-#include "snapshot_object.hpp"
+#include "objects.hpp"
 
 namespace ecotone::godot {
 namespace {
 
-using View = const SnapshotObject&;
-
 Dictionary describe_reach(const RiverReach& reach) {
-  std::vector<Point> points;
-  std::vector<float> widths;
-  for (const RiverPoint& point : reach.points) {
-    points.push_back(point.position);
-    widths.push_back(point.width);
-  }
   return {{"cell", reach.cell},
           {"upstream", reach.upstream},
           {"downstream", reach.downstream},
-          {"points", points},
-          {"widths", widths}};
+          {"points", collect(reach.points, &RiverPoint::position)},
+          {"widths", collect(reach.points, &RiverPoint::width)}};
 }
 
 std::vector<Dictionary> describe_rivers(View self, Region region) {
-  std::vector<Dictionary> reaches;
-  for (const RiverReach& reach : trace_rivers(self.get(), region)) {
-    reaches.push_back(describe_reach(reach));
-  }
-  return reaches;
+  return collect(trace_rivers(self.get(), region), describe_reach);
 }
 
 Dictionary describe_ground(View self, Region region, int level) {
   const GroundMesh mesh =
       ground_mesh(self.get(), region, {.level = level, .materials = true, .clockwise = true});
-  std::vector<std::uint8_t> materials;
-  std::vector<float> weights;
-  for (const MaterialMix& mix : mesh.materials) {
-    materials.insert(materials.end(), mix.materials.begin(), mix.materials.end());
-    weights.insert(weights.end(), mix.weights.begin(), mix.weights.end());
-  }
-  return {{"origin", mesh.origin},   {"positions", mesh.positions}, {"normals", mesh.normals},
-          {"indices", mesh.indices}, {"cliffs", mesh.cliffs},       {"materials", materials},
-          {"weights", weights}};
+  Dictionary described = describe_mixes(mesh.materials);
+  described.set("origin", mesh.origin);
+  described.set("positions", mesh.positions);
+  described.set("normals", mesh.normals);
+  described.set("indices", mesh.indices);
+  described.set("cliffs", mesh.cliffs);
+  return described;
 }
 
 Dictionary describe_water(View self, Region region) {
@@ -53,22 +40,13 @@ Dictionary describe_water(View self, Region region) {
 }
 
 Dictionary describe_items(std::span<const ScatterItem> items) {
-  std::vector<Cell> cells;
-  std::vector<std::uint8_t> scatters;
-  std::vector<std::uint8_t> slots;
-  std::vector<Vector2> offsets;
-  std::vector<float> rotations;
-  std::vector<float> scales;
-  for (const ScatterItem& item : items) {
-    cells.push_back(item.cell);
-    scatters.push_back(item.scatter);
-    slots.push_back(item.slot);
-    offsets.push_back({item.offset_x, item.offset_y});
-    rotations.push_back(item.rotation);
-    scales.push_back(item.scale);
-  }
-  return {{"cells", cells},     {"scatters", scatters},   {"slots", slots},
-          {"offsets", offsets}, {"rotations", rotations}, {"scales", scales}};
+  const auto offset = [](const ScatterItem& item) { return Vector2{item.offset_x, item.offset_y}; };
+  return {{"cells", collect(items, &ScatterItem::cell)},
+          {"scatters", collect(items, &ScatterItem::scatter)},
+          {"slots", collect(items, &ScatterItem::slot)},
+          {"offsets", collect(items, offset)},
+          {"rotations", collect(items, &ScatterItem::rotation)},
+          {"scales", collect(items, &ScatterItem::scale)}};
 }
 
 Dictionary describe_scatter(View self, Region region, bool include_hidden) {

@@ -1,19 +1,14 @@
-#include "world_object.hpp"
-
 #include <chrono>
 #include <exception>
 
-#include "changes_object.hpp"
 #include "describe.hpp"
 #include "ecotone/save.hpp"
 #include "ecotone/scenario.hpp"
-#include "recipe_object.hpp"
-#include "snapshot_object.hpp"
+#include "objects.hpp"
 
 namespace ecotone::godot {
 namespace {
 
-using Live = const WorldObject&;
 using Bytes = std::span<const std::byte>;
 
 /// Runs `action`, and returns why it failed, or nothing.
@@ -34,12 +29,10 @@ WorldObject try_world(Make make) {
   return result;
 }
 
-Runtime runtime_with(std::uint8_t threads) { return {.threads = threads}; }
-
 WorldObject create(const RecipeObject& recipe, std::optional<std::int64_t> seed,
                    const Dictionary& inputs, std::uint8_t threads) {
   return try_world([&] {
-    WorldOptions options{.inputs = read_inputs(inputs), .runtime = runtime_with(threads)};
+    WorldOptions options{.inputs = read_inputs(inputs), .runtime = {.threads = threads}};
     if (seed) options.seed = static_cast<std::uint64_t>(*seed);
     return World(recipe.get(), std::move(options));
   });
@@ -61,13 +54,13 @@ std::vector<std::byte> encode(const std::vector<Dictionary>& events) {
   return encode_events(timed);
 }
 
-void declare_life(Class<WorldObject>& world) {
+void declare_lifetime(Class<WorldObject>& world) {
   world.static_method("create(recipe, seed, inputs, threads)", "A null seed is the recipe's.",
                       create);
   world.static_method(
       "from_bytes(bytes, threads, usual_overrides)", "Opens a save.",
       [](Bytes bytes, std::uint8_t threads, const std::vector<std::string>& usual) {
-        return try_world([&] { return load_from_bytes(bytes, runtime_with(threads), usual); });
+        return try_world([&] { return load_from_bytes(bytes, {.threads = threads}, usual); });
       });
   world.static_method(
       "from_snapshot(snapshot)", "A second world that continues from that snapshot.",
@@ -139,19 +132,10 @@ void declare_steps(Class<WorldObject>& world) {
 
 const Declaration world_declaration([] {
   Class<WorldObject> world("Internal to the add-on: use [EcotoneWorld].");
-  declare_life(world);
+  declare_lifetime(world);
   declare_events(world);
   declare_steps(world);
 });
 
 }  // namespace
-
-Inputs read_inputs(const Dictionary& planes) {
-  Inputs inputs;
-  for (const std::string& name : planes.keys()) {
-    inputs[name] = planes.get(name).as<std::vector<float>>();
-  }
-  return inputs;
-}
-
 }  // namespace ecotone::godot

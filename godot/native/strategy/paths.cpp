@@ -6,7 +6,7 @@
 
 #include "describe.hpp"
 #include "keys.hpp"
-#include "snapshot_object.hpp"
+#include "objects.hpp"
 
 namespace ecotone::godot {
 namespace {
@@ -45,7 +45,6 @@ class PathfinderObject : public Object {
 };
 
 using Self = PathfinderObject&;
-using View = const SnapshotObject&;
 
 PathfinderObject from_rules(const Dictionary& entries) {
   return PathfinderObject(Pathfinder(movement_with(to_key_values(entries))));

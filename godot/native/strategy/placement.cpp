@@ -1,38 +1,29 @@
 #include "ecotone/placement.hpp"
 
-#include <algorithm>
-
 #include "describe.hpp"
 #include "keys.hpp"
-#include "snapshot_object.hpp"
+#include "objects.hpp"
 
 namespace ecotone::godot {
 namespace {
 
-using View = const SnapshotObject&;
-
 std::vector<Cell> cells_of(const std::vector<ScoredCell>& scored) {
-  std::vector<Cell> cells(scored.size());
-  std::ranges::transform(scored, cells.begin(), &ScoredCell::cell);
-  return cells;
+  return collect(scored, &ScoredCell::cell);
 }
 
 Dictionary starts_for(View self, int players, const Dictionary& rules) {
   const Starts starts =
       fair_starts(self.get(), players, self.get().recipe().starts_with(to_key_values(rules)));
-  std::vector<float> scores(starts.cells.size());
-  std::ranges::transform(starts.cells, scores.begin(), &ScoredCell::score);
+  const std::vector<float> scores = collect(starts.cells, &ScoredCell::score);
   return {{"cells", cells_of(starts.cells)}, {"scores", scores}, {"failure", starts.failure}};
 }
 
 std::vector<Dictionary> describe_resources(View self) {
   const Recipe recipe = self.get().recipe();
-  std::vector<Dictionary> described;
-  for (const auto& [cell, kind] : resources(self.get())) {
-    const ResourceInfo& info = recipe.resources()[kind];
-    described.push_back({{"kind", info.name}, {"cell", cell}, {"color", info.color}});
-  }
-  return described;
+  return collect(resources(self.get()), [&](const Resource& placed) -> Dictionary {
+    const ResourceInfo& info = recipe.resources()[placed.kind];
+    return {{"kind", info.name}, {"cell", placed.cell}, {"color", info.color}};
+  });
 }
 
 const Declaration placement_declaration([] {

@@ -1,14 +1,10 @@
 #include "ecotone/sight.hpp"
 
 #include "keys.hpp"
-#include "snapshot_object.hpp"
-#include "world_object.hpp"
+#include "objects.hpp"
 
 namespace ecotone::godot {
 namespace {
-
-using View = const SnapshotObject&;
-using Live = const WorldObject&;
 
 void declare_reads() {
   Class<SnapshotObject> view;

@@ -11,7 +11,7 @@
 #include "binding/convert.hpp"
 #include "ecotone/error.hpp"
 #include "ecotone/scene.hpp"
-#include "snapshot_object.hpp"
+#include "objects.hpp"
 
 namespace ecotone::godot {
 namespace {
@@ -98,7 +98,6 @@ struct TerrainObject : Object {
 };
 
 using Self = TerrainObject&;
-using View = const SnapshotObject&;
 
 Point map_point(const Grid& grid, Cell origin, Vector3 position) {
   const Point centre = grid.position(origin);
