@@ -7,7 +7,7 @@ extends EditorPlugin
 const _AddOn := preload("add_on.gd")
 const _ExportPlugin := preload("export/export_plugin.gd")
 const _FileSystem := preload("file_system.gd")
-const _RecipeFiles := preload("recipe_files.gd")
+const _RecipeLoader := preload("../recipe/recipe_loader.gd")
 const _StandIns := preload("stand_ins.gd")
 const _NODE_NAME := "EcotoneProjectSupport"
 
@@ -49,7 +49,7 @@ func _exit_tree() -> void:
 # So without the library, the recipe loader must not be registered during that scan.
 func _prepare_scan() -> void:
 	if _AddOn.has_library():
-		_RecipeFiles.register_loader()
+		_register_loader()
 	elif _loader != null and not _FileSystem.is_scanned():
 		ResourceLoader.remove_resource_format_loader(_loader)
 		_loader = null
@@ -58,12 +58,26 @@ func _prepare_scan() -> void:
 # Godot tries a missing library again after each scan, before it compiles the project's scripts.
 func _on_extensions_reloaded() -> void:
 	if _FileSystem.is_scanned():
-		_RecipeFiles.register_loader()
-		_RecipeFiles.reclassify()
+		_register_loader()
+		_reclassify_recipes()
 		_stand_ins.announce()
 
 
 # Corrects the results of Godot's first scan, which ran before this node started.
 func _correct_first_scan() -> void:
 	_stand_ins.finish()
-	_RecipeFiles.reclassify()
+	_reclassify_recipes()
+
+
+static func _register_loader() -> void:
+	if "toml" not in ResourceLoader.get_recognized_extensions_for_type("Resource"):
+		# Godot removes this instance when it registers its own.
+		ResourceLoader.add_resource_format_loader(_RecipeLoader.new())
+
+
+# Godot registers the recipe loader only after its first scan of a project. It would then keep treating
+# recipes as plain text files, which cannot be assigned to a world in the inspector.
+static func _reclassify_recipes() -> void:
+	var is_recipe := func(path: String) -> bool:
+		return path.get_extension() == "toml" and ResourceLoader.exists(path)
+	_FileSystem.update(Array(_FileSystem.files_of_type(&"TextFile")).filter(is_recipe))

@@ -92,12 +92,7 @@ func _area_on(grid: EcotoneGrid, layer: TileMapLayer) -> Rect2i:
 	var area := region
 	if not area.has_area():
 		area = grid.get_bounds() if grid.is_finite() else _tiled_area(layer)
-	if grid.is_finite():
-		var limits := grid.get_bounds()
-		for axis: int in {"none": [], "x": [0], "xy": [0, 1]}[grid.get_wrap()]:
-			limits.position[axis] = area.position[axis]
-			limits.size[axis] = area.size[axis]
-		area = area.intersection(limits)
+	area = _TileLayout.clip_to_map(area, grid)
 	return Rect2i(area.position, area.size.mini(_LONGEST_SIDE))
 
 

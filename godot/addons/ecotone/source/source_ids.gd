@@ -19,7 +19,7 @@ func _init(saved: SavedSources) -> void:
 	_saved = saved
 
 
-func forget_world() -> void:
+func reset_search() -> void:
 	_unclaimed = UnclaimedSources.new(_paths)
 	_listed = false
 

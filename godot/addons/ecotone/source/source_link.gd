@@ -93,7 +93,7 @@ func join() -> void:
 		node.add_to_group(WAITING_GROUP)
 		# In the editor, a building's own scene has no world and needs none.
 		if not Engine.is_editor_hint():
-			node.get_tree().create_timer(_SECONDS_TO_WAIT).timeout.connect(_report_if_alone)
+			node.get_tree().create_timer(_SECONDS_TO_WAIT).timeout.connect(_report_if_waiting)
 		return
 	node.remove_from_group(WAITING_GROUP)
 	own_id = _choose_id()
@@ -103,7 +103,7 @@ func join() -> void:
 	world._sources.add(self)
 
 
-func join_if_alone() -> void:
+func join_if_waiting() -> void:
 	if world == null:
 		join()
 
@@ -217,7 +217,7 @@ func _follow_name() -> void:
 		join()
 
 
-func _report_if_alone() -> void:
+func _report_if_waiting() -> void:
 	if world == null and is_instance_valid(node) and node.is_inside_tree():
 		report("There is no EcotoneWorld in the scene for this source to join.")
 

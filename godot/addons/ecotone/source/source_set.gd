@@ -9,7 +9,7 @@ const _BATCH := 16
 const _USEC_A_FRAME := 400
 
 # Set whenever an event is queued for a node.
-var stirred := false
+var has_queued_event := false
 
 var _links: Array[Link] = []
 var _next := 0
@@ -20,17 +20,17 @@ var _touched: Dictionary[Link, bool] = {}
 
 
 # Tells the sources that found no world that there is one now.
-func call_waiting(tree: SceneTree) -> void:
+func notify_waiting_nodes(tree: SceneTree) -> void:
 	for node in tree.get_nodes_in_group(Link.WAITING_GROUP):
 		var link: Link = node.get(&"_link")
-		link.join_if_alone.call_deferred()
+		link.join_if_waiting.call_deferred()
 
 
 # Called as the world is freed. Its source nodes then look for another world.
 func release() -> void:
 	for link in _links:
 		link.world = null
-		link.join_if_alone.call_deferred()
+		link.join_if_waiting.call_deferred()
 
 
 func add(link: Link) -> void:
@@ -48,7 +48,7 @@ func remove(link: Link) -> void:
 	_touched.erase(link)
 	if _ids.holds(link):
 		_ids.release(link)
-		stirred = true
+		has_queued_event = true
 		_saved.replace(link.id, {})
 
 
@@ -62,9 +62,9 @@ func touch_all() -> void:
 
 
 # After a load or a restore, the world's sources may not be those that the nodes placed.
-func forget_world(native: EcotoneNativeWorld) -> void:
+func expect_saved_sources(native: EcotoneNativeWorld) -> void:
 	_saved.start(native)
-	_ids.forget_world()
+	_ids.reset_search()
 	for link in _links:
 		link.expect_saved_source()
 		touch(link)
@@ -147,7 +147,7 @@ func _follow(native: EcotoneNativeWorld, count: int) -> void:
 		if cell == link.cell:
 			continue
 		link.cell = cell
-		stirred = true
+		has_queued_event = true
 		if not (_only_has_to_move(link) and native.offer_move(link.id, cell)):
 			touch(link)
 
@@ -168,7 +168,7 @@ func _place(link: Link, source: Dictionary) -> void:
 	if _takes_saved_as_it_is(link, source):
 		return
 	link.may_be_saved = false
-	stirred = true
+	has_queued_event = true
 	var refusal := _saved.replace(link.id, source.merged({"id": link.id}) if source else {})
 	link.report(refusal if refusal else link.place_problem)
 

@@ -78,6 +78,17 @@ func explain_mismatch(shape: String) -> String:
 	)
 
 
+# A region of the world, clipped to the borders that do not wrap.
+static func clip_to_map(region: Rect2i, grid: EcotoneGrid) -> Rect2i:
+	if not grid.is_finite():
+		return region
+	var limits := grid.get_bounds()
+	for axis: int in {"none": [], "x": [0], "xy": [0, 1]}[grid.get_wrap()]:
+		limits.position[axis] = region.position[axis]
+		limits.size[axis] = region.size[axis]
+	return region.intersection(limits)
+
+
 func _convert(cell: Vector2i, from: TileSet.TileLayout, to: TileSet.TileLayout) -> Vector2i:
 	if not _swapped:
 		return _from_axial(_to_axial(cell, from), to)

@@ -232,12 +232,7 @@ func _area() -> Rect2i:
 		return Rect2i()
 	var grid := _world._grid
 	var area := region if region.has_area() else Rect2i(Vector2i.ZERO, grid.get_size())
-	if grid.is_finite():
-		var limits := grid.get_bounds()
-		for axis: int in {"none": [], "x": [0], "xy": [0, 1]}[grid.get_wrap()]:
-			limits.position[axis] = area.position[axis]
-			limits.size[axis] = area.size[axis]
-		area = area.intersection(limits)
+	area = _TileLayout.clip_to_map(area, grid)
 	var fits := area.end.x > area.position.x and area.end.y > area.position.y
 	return area if fits and area.size.x * area.size.y <= _MAX_CELLS else Rect2i()
 
@@ -261,9 +256,6 @@ func _setup_error() -> String:
 func _get_configuration_warnings() -> PackedStringArray:
 	if _setup_error():
 		return [_setup_error()]
-	var warnings := PackedStringArray()
-	if not _painting:
-		return warnings
-	if _painter.get_missing_names():
-		warnings.append("No tile has these names: %s." % ", ".join(_painter.get_missing_names()))
-	return warnings
+	if _painting and _painter.get_missing_names():
+		return ["No tile has these names: %s." % ", ".join(_painter.get_missing_names())]
+	return []

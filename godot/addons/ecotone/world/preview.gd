@@ -39,7 +39,7 @@ func _look_for_changes(world: EcotoneWorld) -> void:
 		_paint_hash = paint.hash()
 		world._outdate()
 	world._sources.follow_all(world._current(), world._view)
-	outdated = outdated or (world._sources.stirred and world.preview_ticks > 0)
+	outdated = outdated or (world._sources.has_queued_event and world.preview_ticks > 0)
 
 
 # Plays everything again from the generated world, and announces only what ends up different.
@@ -48,9 +48,9 @@ func _replay(world: EcotoneWorld) -> void:
 	var native := world._native
 	native.restore(_generated)
 	world._apply_edits(native)
-	world._sources.forget_world(native)
+	world._sources.expect_saved_sources(native)
 	world._sources.place_touched(native.snapshot())
 	native.step(maxi(world.preview_ticks, 0))
-	world._sources.stirred = false
+	world._sources.has_queued_event = false
 	outdated = false
 	world._publish(native.snapshot().get_changes_since(world._view))

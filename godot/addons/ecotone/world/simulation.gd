@@ -171,7 +171,7 @@ func get_queued_events() -> Array[Dictionary]:
 
 ## Runs ticks now, and returns what changed; null if it failed. 0 only applies the events.
 func step(ticks: int = 1) -> EcotoneChanges:
-	var changes := _settled().step(ticks)
+	var changes := _synchronized().step(ticks)
 	_publish(changes if changes != null else _changes_until_failure())
 	return changes
 
@@ -200,7 +200,7 @@ func step_async(ticks: int = 1) -> bool:
 
 ## Works on one tick, on this thread, for about that long. True once the tick is complete.
 func step_for(microseconds: int) -> bool:
-	var changes: EcotoneChanges = _settled().step_for(microseconds)
+	var changes: EcotoneChanges = _synchronized().step_for(microseconds)
 	_publish(changes)
 	return changes != null
 
@@ -237,13 +237,13 @@ func get_state_hash() -> String:
 
 ## This moment with its queued events, for [method restore]. Cheap, whatever the world's size.
 func snapshot() -> EcotoneSnapshot:
-	return _settled().snapshot()
+	return _synchronized().snapshot()
 
 
 ## Goes back, or forward, to a snapshot.
 func restore(moment: EcotoneSnapshot) -> bool:
 	finish_step()
-	return _adopt(_current().restore(moment))
+	return _publish_restore_or_patch(_current().restore(moment))
 
 
 ## Saves the world with its recipe. The file, such as [code]user://slot1.ecotone[/code], is replaced
@@ -294,7 +294,7 @@ func _current() -> EcotoneNativeWorld:
 
 
 # The world with no step running, and with every source where its node is.
-func _settled() -> EcotoneNativeWorld:
+func _synchronized() -> EcotoneNativeWorld:
 	_current()
 	finish_step()
 	_sources.follow_all(_current(), _view)
@@ -302,7 +302,7 @@ func _settled() -> EcotoneNativeWorld:
 
 
 func _ready_to_save() -> EcotoneNativeWorld:
-	_settled()
+	_synchronized()
 	_sources.drop_leaving()
 	return _native
 
@@ -333,18 +333,18 @@ func _replace(native: EcotoneNativeWorld) -> void:
 	_native = native
 	_view = native.snapshot()
 	_grid = _view.get_grid()
-	_sources.forget_world(native)
+	_sources.expect_saved_sources(native)
 	_view_replaced.emit()
 	_signals.start_world(_view.get_tick())
 	_signals.send(self)
 
 
-# Publishes a restore or a patch, after which the world's sources may not be those that the nodes placed.
-func _adopt(changes: EcotoneChanges, has_renames := false) -> bool:
+# After either, the world's sources may not be those that the nodes placed.
+func _publish_restore_or_patch(changes: EcotoneChanges, has_renames := false) -> bool:
 	if changes != null:
 		if has_renames or changes.is_everything():
 			_sources.follow_renames(_native, has_renames)
-		_sources.forget_world(_native)
+		_sources.expect_saved_sources(_native)
 	_publish(changes)
 	return changes != null
 

@@ -16,7 +16,6 @@ extends EcotoneStrategy
 
 const _Params := preload("params.gd")
 const _PaintedInput := preload("../tile_map/painted_input.gd")
-const _Patch := preload("patch.gd")
 const _Settings := preload("settings.gd")
 const _Preview := preload("preview.gd")
 const _GROUP := &"_ecotone_worlds"
@@ -151,9 +150,9 @@ func generate() -> bool:
 	)
 	_recipe_error = native.get_error()
 	if _recipe_error:
-		_complain([_recipe_error])
+		_report_problems([_recipe_error])
 		return false
-	_complain(_params.check_names())
+	_report_problems(_params.check_names())
 	_preview.start_from(native.snapshot())
 	_apply_edits(native)
 	_pending_ticks = 0.0
@@ -172,13 +171,10 @@ func generate() -> bool:
 ## [br]- [code]reset[/code]: keys, such as [code]["params.sea_level"][/code], that take the patch's
 ## value.
 func apply_recipe(changed_recipe: EcotoneRecipe, options: Dictionary = {}) -> bool:
-	var patch := _make_patch(changed_recipe, options)
-	if patch == null:
-		return false
-	var changes := _native.apply_recipe(patch.recipe, patch.inputs, patch.fallback_inputs, patch.options)
+	var changes: EcotoneChanges = _call_with_patch(&"apply_recipe", changed_recipe, options)
 	if changes != null:
 		_last_patch = [changed_recipe, changed_recipe.text]
-	return _adopt(changes, options.has("renames"))
+	return _publish_restore_or_patch(changes, options.has("renames"))
 
 
 ## What [method apply_recipe] would do; empty if the patch has an error. It has:
@@ -189,10 +185,8 @@ func apply_recipe(changed_recipe: EcotoneRecipe, options: Dictionary = {}) -> bo
 ## [br]- [code]compared_cells[/code], [code]changed_cells[/code] and [code]changed_biomes[/code].
 ## [br][br][param options] may also hold the [code]region[/code] to compare.
 func preview_patch(changed_recipe: EcotoneRecipe, options: Dictionary = {}) -> Dictionary:
-	var patch := _make_patch(changed_recipe, options)
-	if patch == null:
-		return {}
-	return _native.preview_patch(patch.recipe, patch.inputs, patch.fallback_inputs, patch.options)
+	var preview: Variant = _call_with_patch(&"preview_patch", changed_recipe, options)
+	return {} if preview == null else preview
 
 
 ## Changes one of the recipe's params. A running world keeps all that has happened to it. The next
@@ -208,7 +202,7 @@ func set_param(param: String, value: float) -> bool:
 	var changes := _native.override(_Params.override(param, value))
 	if changes != null:
 		_params.note_change(param)
-	return _adopt(changes)
+	return _publish_restore_or_patch(changes)
 
 
 ## Gives one of the recipe's inputs a number for every cell, row by row, and starts a new world
@@ -226,7 +220,7 @@ func _notification(what: int) -> void:
 		NOTIFICATION_ENTER_TREE:
 			add_to_group(_GROUP)
 			set_process_internal(true)
-			_sources.call_waiting(get_tree())
+			_sources.notify_waiting_nodes(get_tree())
 		NOTIFICATION_PREDELETE:
 			_sources.release()
 		NOTIFICATION_READY:
@@ -300,10 +294,8 @@ func _keep_params_for_next_world() -> void:
 
 
 func _compile() -> EcotoneNativeRecipe:
-	var changes := overrides.duplicate()
 	var map_size: Vector2i = _settings.shown(&"size", null)
-	if map_size != Vector2i.ZERO:
-		changes.append("world.size=[%d, %d]" % [map_size.x, map_size.y])
+	var changes := overrides + _size_overrides(map_size)
 	var compiled := _compile_with(changes)
 	if compiled.get_error():
 		return compiled
@@ -319,15 +311,35 @@ func _compile_with(changes: PackedStringArray) -> EcotoneNativeRecipe:
 	return recipe._compile(changes)
 
 
-# Null after an error.
-func _make_patch(changed_recipe: EcotoneRecipe, options: Dictionary) -> _Patch:
+# Calls the native world's `apply_recipe` or `preview_patch`. Null if the arguments are wrong.
+func _call_with_patch(method: StringName, changed_recipe: EcotoneRecipe, options: Dictionary) -> Variant:
 	# Listeners of the step may replace the world that the patch is made for.
 	finish_step()
 	if changed_recipe == null or not has_world():
 		push_error("a patch needs a recipe, and a world to apply it to")
 		return null
-	var patch := _Patch.new(self, changed_recipe, options)
-	return patch if patch.recipe != null else null
+	var given_overrides: Variant = options.get("set", [])
+	var inputs: Variant = options.get("inputs", {})
+	if not (given_overrides is Array or given_overrides is PackedStringArray) or inputs is not Dictionary:
+		push_error('a patch takes a list of overrides in "set", and a dictionary in "inputs"')
+		return null
+	var map_size := get_grid().get_size()
+	var changes := _size_overrides(map_size)
+	for text: Variant in given_overrides:
+		changes.append(str(text))
+	var library_options := options.duplicate()
+	library_options.erase("set")
+	library_options.erase("inputs")
+	# The node's inputs are meant for new worlds, and may be left over from another game. So a patch
+	# uses them only for an input that would otherwise have no values.
+	var fallback := _input_values.bind(map_size)
+	return _native.call(method, changed_recipe._compile(changes), inputs, fallback, library_options)
+
+
+static func _size_overrides(map_size: Vector2i) -> PackedStringArray:
+	if map_size == Vector2i.ZERO:
+		return []
+	return ["world.size=[%d, %d]" % [map_size.x, map_size.y]]
 
 
 func _gather_inputs(compiled: EcotoneNativeRecipe) -> Dictionary:
@@ -358,7 +370,7 @@ func _apply_edits(native: EcotoneNativeWorld) -> void:
 			_edit_errors.append("A brush stroke no longer fits, and is left out: " + refusal)
 	if not edits.is_empty():
 		native.step(0)
-	_complain(_edit_errors)
+	_report_problems(_edit_errors)
 
 
 # The world would wrap such a cell, and so move a stroke that was painted on a larger map.
@@ -373,7 +385,7 @@ static func _why_off_map(stroke: Dictionary, grid: EcotoneGrid) -> String:
 
 
 # The editor shows problems on the node, and a game logs them.
-func _complain(problems: PackedStringArray) -> void:
+func _report_problems(problems: PackedStringArray) -> void:
 	if Engine.is_editor_hint():
 		update_configuration_warnings()
 		return
