@@ -14,6 +14,20 @@
 namespace ecotone::detail::importing {
 namespace {
 
+/// The pixels that one pass over the file holds: all, or one of the seven of Adam7.
+struct PngPass {
+  std::size_t left = 0;
+  std::size_t top = 0;
+  std::size_t across = 1;
+  std::size_t down = 1;
+};
+
+std::vector<PngPass> passes_of(bool interlaced) {
+  if (!interlaced) return {PngPass{}};
+  return {{0, 0, 8, 8}, {4, 0, 8, 8}, {0, 4, 4, 8}, {2, 0, 4, 4},
+          {0, 2, 2, 4}, {1, 0, 2, 2}, {0, 1, 1, 2}};
+}
+
 /// Reads any PNG as rows of 16-bit RGBA. Gamma and colour profiles are ignored: these are data.
 class PngDecoder {
  public:
@@ -38,15 +52,14 @@ class PngDecoder {
   }
   [[nodiscard]] std::uint32_t width() const { return png_get_image_width(png_, info_); }
   [[nodiscard]] std::uint32_t height() const { return png_get_image_height(png_, info_); }
-  [[nodiscard]] bool interlaced() const {
-    return png_get_interlace_type(png_, info_) != PNG_INTERLACE_NONE;
-  }
   [[nodiscard]] bool has_alpha() const {
     return (png_get_color_type(png_, info_) & PNG_COLOR_MASK_ALPHA) != 0 ||
            png_get_valid(png_, info_, PNG_INFO_tRNS) != 0;
   }
 
-  void begin_rows() {
+  /// Calls `visit(index, pixel)`, once the header is read.
+  template <class Visit>
+  void for_each_pixel(const Visit& visit) {
     guarded([&] {
       png_set_expand_16(png_);
       png_set_gray_to_rgb(png_);
@@ -54,11 +67,18 @@ class PngDecoder {
       png_set_swap(png_);
       png_read_update_info(png_, info_);
     });
-  }
-  void read_row(std::vector<Rgba16>& row) {
-    guarded([&] { png_read_row(png_, reinterpret_cast<png_bytep>(row.data()), nullptr); });
-  }
-  void end() {
+    const std::size_t columns = width();
+    const std::size_t rows = height();
+    std::vector<Rgba16> row(columns);
+    const bool interlaced = png_get_interlace_type(png_, info_) != PNG_INTERLACE_NONE;
+    for (const PngPass& pass : passes_of(interlaced)) {
+      for (std::size_t y = pass.top; y < rows && pass.left < columns; y += pass.down) {
+        guarded([&] { png_read_row(png_, reinterpret_cast<png_bytep>(row.data()), nullptr); });
+        for (std::size_t x = pass.left, i = 0; x < columns; x += pass.across, ++i) {
+          visit(y * columns + x, row[i]);
+        }
+      }
+    }
     guarded([&] { png_read_end(png_, nullptr); });
   }
 
@@ -99,38 +119,6 @@ float channel_of(Rgba16 pixel, ImageChannel channel) {
   return static_cast<float>(brightness(pixel[0], pixel[1], pixel[2]) / white * (pixel[3] / white));
 }
 
-/// The pixels that one pass over the file holds: all, or one of the seven of Adam7.
-struct PngPass {
-  std::size_t left = 0;
-  std::size_t top = 0;
-  std::size_t across = 1;
-  std::size_t down = 1;
-};
-
-std::vector<PngPass> passes_of(const PngDecoder& png) {
-  if (!png.interlaced()) return {PngPass{}};
-  return {{0, 0, 8, 8}, {4, 0, 8, 8}, {0, 4, 4, 8}, {2, 0, 4, 4},
-          {0, 2, 2, 4}, {1, 0, 2, 2}, {0, 1, 1, 2}};
-}
-
-/// Calls `visit(index, pixel)`, once the header is read.
-template <class Visit>
-void for_each_pixel(PngDecoder& png, const Visit& visit) {
-  const std::size_t width = png.width();
-  const std::size_t height = png.height();
-  png.begin_rows();
-  std::vector<Rgba16> row(width);
-  for (const PngPass& pass : passes_of(png)) {
-    for (std::size_t y = pass.top; y < height && pass.left < width; y += pass.down) {
-      png.read_row(row);
-      for (std::size_t x = pass.left, i = 0; x < width; x += pass.across, ++i) {
-        visit(y * width + x, row[i]);
-      }
-    }
-  }
-  png.end();
-}
-
 /// Calls `value_of(pixel)` once for each run of equal pixels.
 template <class ValueOf>
 ImagePlane read_png(std::string_view bytes, bool needs_alpha, const ValueOf& value_of) {
@@ -140,7 +128,7 @@ ImagePlane read_png(std::string_view bytes, bool needs_alpha, const ValueOf& val
   ImagePlane image = blank_image(png.width(), png.height());
   std::optional<Rgba16> last;
   float value = 0;
-  for_each_pixel(png, [&](std::size_t index, Rgba16 pixel) {
+  png.for_each_pixel([&](std::size_t index, Rgba16 pixel) {
     if (pixel != last) value = value_of(last.emplace(pixel));
     image.pixels[index] = value;
   });
@@ -193,7 +181,7 @@ ImagePlane decode_painted_png(std::string_view bytes, const std::vector<PaintedC
   png.read_header();
   ImagePlane image = blank_image(png.width(), png.height());
   PaintedImage painted(image.size, colors);
-  for_each_pixel(png, [&](std::size_t index, Rgba16 pixel) { painted.set(index, pixel); });
+  png.for_each_pixel([&](std::size_t index, Rgba16 pixel) { painted.set(index, pixel); });
   painted.read_values(image.pixels);
   return image;
 }

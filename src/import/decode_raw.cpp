@@ -1,11 +1,10 @@
-#include "import/decode_raw.hpp"
-
 #include <algorithm>
 #include <bitset>
 #include <cmath>
 #include <cstdlib>
 
 #include "base/fail.hpp"
+#include "import/image.hpp"
 
 namespace ecotone::detail::importing {
 namespace {

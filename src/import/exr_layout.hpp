@@ -3,7 +3,6 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <string_view>
 #include <vector>
 
@@ -15,25 +14,7 @@ namespace ecotone::detail::importing {
 
 [[noreturn]] void refuse_exr(std::string_view damage);
 
-/// Reads bytes in order, and throws instead of reading past their end.
-class ExrCursor {
- public:
-  explicit ExrCursor(std::string_view bytes) : rest_(bytes) {}
-
-  std::string_view bytes(std::uint64_t count);
-  /// Up to a zero byte.
-  std::string_view name();
-  template <class Number>
-  Number number() {
-    Number value{};
-    std::memcpy(&value, bytes(sizeof value).data(), sizeof value);
-    return value;
-  }
-  [[nodiscard]] std::string_view rest() const { return rest_; }
-
- private:
-  std::string_view rest_;
-};
+class ExrCursor;
 
 /// Both are numbered as in the file.
 enum class ExrType { whole, half, real };
@@ -94,9 +75,5 @@ class ExrLayout {
   std::int64_t block_width_ = 0;
   std::int64_t block_height_ = 0;
 };
-
-/// Refuses a PIZ block unless its Huffman code is complete and decodes to exactly `words` 16-bit
-/// words.
-void check_piz(std::string_view block, std::size_t words);
 
 }  // namespace ecotone::detail::importing

@@ -4,10 +4,8 @@
 
 #include "base/fail.hpp"
 #include "base/float_mode.hpp"
-#include "import/decode_raw.hpp"
+#include "ecotone/limits.hpp"
 #include "import/image.hpp"
-#include "import/resample.hpp"
-#include "import/sidecar.hpp"
 #include "recipe/image_import.hpp"
 
 namespace ecotone::detail::importing {
@@ -69,6 +67,26 @@ void spread_over(std::array<double, 2> range, std::vector<float>& cells) {
 }
 
 }  // namespace
+
+std::optional<ImageChannel> standard_channel(std::string_view name) {
+  if (name == "grey" || name == "gray") return ImageChannel::grey;
+  if (name == "red") return ImageChannel::red;
+  if (name == "green") return ImageChannel::green;
+  if (name == "blue") return ImageChannel::blue;
+  if (name == "alpha") return ImageChannel::alpha;
+  return std::nullopt;
+}
+
+ImagePlane blank_image(std::int64_t width, std::int64_t height) {
+  if (width > limits::map_side || height > limits::map_side ||
+      width * height > limits::image_pixels) {
+    fail(ErrorKind::limit, "it has {} x {} pixels; the limit is {} a side and {} in all", width,
+         height, limits::map_side, limits::image_pixels);
+  }
+  return {{static_cast<std::int32_t>(width), static_cast<std::int32_t>(height)},
+          std::vector<float>(static_cast<std::size_t>(width * height))};
+}
+
 }  // namespace ecotone::detail::importing
 
 std::vector<float> ecotone::detail::recipe::import_image(const ImageFile& file,

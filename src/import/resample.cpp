@@ -1,7 +1,7 @@
-#include "import/resample.hpp"
-
 #include <algorithm>
 #include <cmath>
+
+#include "import/image.hpp"
 
 namespace ecotone::detail::importing {
 namespace {

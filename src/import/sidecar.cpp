@@ -1,11 +1,10 @@
-#include "import/sidecar.hpp"
-
 #include <cmath>
 #include <limits>
 #include <nlohmann/json.hpp>
 
 #include "base/fail.hpp"
 #include "ecotone/limits.hpp"
+#include "import/image.hpp"
 
 namespace ecotone::detail::importing {
 namespace {
