@@ -1,16 +1,29 @@
 #include "recipe/graph.hpp"
 
+#include <algorithm>
+#include <array>
 #include <bit>
+#include <numeric>
+#include <span>
 
 #include "base/fail.hpp"
+#include "base/float_mode.hpp"
 #include "base/hash.hpp"
+#include "recipe/keys.hpp"
 
 namespace ecotone::detail::recipe {
 namespace {
 
+using formula::Formula;
+using formula::Op;
+using formula::Phrase;
+using formula::Syntax;
+
+using KeyPath = std::vector<std::string>;
+
 Dependency dependency_of(const Leaf& leaf, const std::vector<Dependency>& known) {
   Dependency arguments;
-  for (const formula::NodeId argument : leaf.arguments) arguments.include(known[argument]);
+  for (const NodeId argument : leaf.arguments) arguments.include(known[argument]);
   switch (leaf.kind) {
     case LeafKind::push:
     case LeafKind::total_push:
@@ -28,6 +41,301 @@ Dependency dependency_of(const Leaf& leaf, const std::vector<Dependency>& known)
   }
 }
 
+/// Something that formulas refer to and that has formulas itself: a field, a layer or the biome.
+struct Definition {
+  struct Use {
+    std::size_t definition;
+    std::size_t formula;
+    const Phrase* phrase;
+  };
+
+  std::vector<Formula> formulas{};
+  std::vector<Use> uses{};
+};
+
+class Builder {
+ public:
+  Builder(const Spec& spec, const std::set<std::size_t>& edited)
+      : spec_(spec), edited_(edited), names_(editable_names(spec)), rules_(names_.size()) {}
+
+  Graph build() && {
+    rank_biomes();
+    parse_definitions();
+    const std::vector<std::size_t> order = dependency_order();
+    add_given_values();
+    // The first pass reads `original()` as 0. Its biomes are what `original()` tests in the second.
+    for (const std::size_t definition : order) define(definition);
+    graph_.original = graph_.biome;
+    graph_.original->live = graph_.original->generated;
+    if (uses_original_) {
+      for (const std::size_t definition : order) define(definition);
+    }
+    add_outputs();
+    graph_.trace_dependencies();
+    return std::move(graph_);
+  }
+
+ private:
+  [[nodiscard]] Formula parse(const std::string& text, KeyPath key) const {
+    return {text, [this, key = std::move(key)](std::size_t at) { return spec_.locate(key, at); }};
+  }
+
+  Term add(const std::string& text, KeyPath key) {
+    return lower(parse(text, std::move(key)), spec_, graph_);
+  }
+
+  Term number(double value) { return graph_.number(value); }
+  Term call(std::string_view word, const std::vector<Term>& terms) {
+    return graph_.call(word, terms);
+  }
+
+  void rank_biomes() {
+    graph_.ranking.resize(spec_.biomes.size());
+    std::iota(graph_.ranking.begin(), graph_.ranking.end(), std::size_t{0});
+    const auto rank = [&](std::size_t i) {
+      return std::pair(spec_.biomes[i].when.empty(), -spec_.biomes[i].priority);
+    };
+    std::stable_sort(graph_.ranking.begin(), graph_.ranking.end(),
+                     [&](std::size_t a, std::size_t b) { return rank(a) < rank(b); });
+  }
+
+  void parse_definitions() {
+    for (const FieldSpec& field : spec_.fields) {
+      definitions_.push_back({{parse(field.formula, {"fields", field.name})}});
+    }
+    for (const LayerInfo& layer : spec_.layers) {
+      definitions_.push_back({{parse(layer.base, {"influence", layer.name, "base"})}});
+    }
+    Definition& rules = definitions_.emplace_back();
+    for (const std::size_t index : graph_.ranking) {
+      const BiomeInfo& biome = spec_.biomes[index];
+      if (!biome.when.empty())
+        rules.formulas.push_back(parse(biome.when, {"biome", biome.name, "when"}));
+    }
+
+    std::map<std::string_view, std::size_t> by_name;
+    for (std::size_t i = 0; i < names_.size(); ++i) by_name[names_[i]] = i;
+    for (Definition& definition : definitions_) {
+      for (std::size_t f = 0; f < definition.formulas.size(); ++f) {
+        const std::vector<Phrase>& phrases = definition.formulas[f].phrases();
+        const std::vector<bool> labels = find_labels(definition.formulas[f]);
+        for (std::size_t p = 0; p < phrases.size(); ++p) {
+          const Phrase& phrase = phrases[p];
+          if (phrase.syntax == Syntax::name && !labels[p] && by_name.contains(phrase.word)) {
+            definition.uses.push_back({by_name[phrase.word], f, &phrase});
+          } else if (phrase.syntax == Syntax::call) {
+            if (phrase.word == "is") definition.uses.push_back({rules_, f, &phrase});
+            uses_original_ = uses_original_ || phrase.word == "original";
+          }
+        }
+      }
+    }
+  }
+
+  struct Visit {
+    std::size_t definition;
+    std::size_t uses_followed = 0;
+  };
+
+  /// A topological sort. It is iterative, since a long chain of fields could overflow the stack.
+  [[nodiscard]] std::vector<std::size_t> dependency_order() const {
+    enum class Mark { unseen, open, done };
+    std::vector<Mark> marks(definitions_.size());
+    std::vector<std::size_t> order;
+    std::vector<Visit> path;
+    for (std::size_t start = 0; start < definitions_.size(); ++start) {
+      if (marks[start] == Mark::unseen) path.push_back({start});
+      while (!path.empty()) {
+        Visit& visit = path.back();
+        const auto& uses = definitions_[visit.definition].uses;
+        marks[visit.definition] = Mark::open;
+        if (visit.uses_followed == uses.size()) {
+          marks[visit.definition] = Mark::done;
+          order.push_back(visit.definition);
+          path.pop_back();
+          continue;
+        }
+        const std::size_t next = uses[visit.uses_followed++].definition;
+        if (marks[next] == Mark::open) refuse_cycle(path, next);
+        if (marks[next] == Mark::unseen) path.push_back({next});
+      }
+    }
+    return order;
+  }
+
+  [[noreturn]] void refuse_cycle(std::span<const Visit> path, std::size_t start) const {
+    while (path.front().definition != start) path = path.subspan(1);
+    const auto use_of = [&](const Visit& visit) {
+      return definitions_[visit.definition].uses[visit.uses_followed - 1];
+    };
+    const auto name_of = [&](const Visit& visit) {
+      if (visit.definition != rules_) return names_[visit.definition];
+      return fmt::format("biome.{}.when", spec_.biomes[graph_.ranking[use_of(visit).formula]].name);
+    };
+    std::string cycle;
+    std::string_view advice;
+    for (const Visit& visit : path) {
+      cycle += name_of(visit) + " -> ";
+      const Definition::Use use = use_of(visit);
+      if (use.definition != rules_) continue;
+      cycle += fmt::format("{} -> ",
+                           definitions_[visit.definition].formulas[use.formula].text(*use.phrase));
+      advice = "; rules cannot ask for the biome that they decide, but may use original()";
+    }
+    const Definition::Use first = use_of(path.front());
+    definitions_[start].formulas[first.formula].fail(
+        first.phrase->begin, fmt::format("cycle: {}{}{}", cycle, name_of(path.front()), advice));
+  }
+
+  void add_given_values() {
+    const auto add_leaf = [&](const std::string& name, LeafKind kind, std::size_t index) {
+      const NodeId node = graph_.leaf({kind, index});
+      graph_.values[name] = {.live = node, .generated = node};
+    };
+    for (const ParamInfo& param : spec_.params) graph_.values[param.name] = number(param.value);
+    for (std::size_t i = 0; i < spec_.noises.size(); ++i) {
+      add_leaf(spec_.noises[i].name, LeafKind::noise, i);
+    }
+    for (std::size_t i = 0; i < spec_.inputs.size(); ++i) {
+      add_leaf(spec_.inputs[i], LeafKind::map_input, i);
+    }
+  }
+
+  void define(std::size_t definition) {
+    if (definition == rules_) {
+      define_biome();
+      return;
+    }
+    Term term = lower(definitions_[definition].formulas.front(), spec_, graph_);
+    term.constant = false;
+    graph_.named.insert(term.generated);
+    formula::Expressions& nodes = graph_.nodes;
+    if (edited_.contains(definition)) {
+      const NodeId cover = graph_.leaf({LeafKind::edit_cover, definition});
+      const NodeId showing = nodes.apply(Op::subtract, {nodes.constant(1), cover});
+      term.live = nodes.apply(Op::add, {nodes.apply(Op::multiply, {term.live, showing}),
+                                        graph_.leaf({LeafKind::edit_addition, definition})});
+    }
+    if (definition >= spec_.fields.size()) term = pushed(term, definition - spec_.fields.size());
+    graph_.values[names_[definition]] = term;
+  }
+
+  Term pushed(Term base, std::size_t index) {
+    const LayerInfo& layer = spec_.layers[index];
+    formula::Expressions& nodes = graph_.nodes;
+    const NodeId low = nodes.constant(layer.min);
+    const NodeId high = nodes.constant(layer.max);
+    if (layer.owners == 0 && most_push_shift(layer) == 0) {
+      const NodeId push = graph_.leaf({LeafKind::push, index});
+      base.live = nodes.apply(Op::clamp_fixed_sum, {base.live, push, low, high});
+    } else {
+      const NodeId push = graph_.leaf({LeafKind::total_push, index});
+      base.live = nodes.apply(Op::clamp, {nodes.apply(Op::add, {base.live, push}), low, high});
+    }
+    base.generated = nodes.apply(Op::clamp, {base.generated, low, high});
+    base.living = true;
+    return base;
+  }
+
+  void define_biome() {
+    const std::vector<Formula>& rules = definitions_[rules_].formulas;
+    std::vector<Term> conditions;
+    conditions.reserve(rules.size());
+    for (const Formula& rule : rules) conditions.push_back(lower(rule, spec_, graph_));
+    const auto index = [&](std::size_t rank) {
+      return number(static_cast<double>(graph_.ranking[rank]));
+    };
+    Term winner = index(rules.size());
+    for (std::size_t rank = rules.size(); rank-- > 0;) {
+      winner = call("if", {conditions[rank], index(rank), winner});
+    }
+    graph_.winner = winner;
+    graph_.biome = winner;
+    graph_.biome.generated =
+        graph_.leaf({.kind = LeafKind::generated_biome, .arguments = {winner.generated}});
+    graph_.biome.live =
+        graph_.leaf({.kind = LeafKind::live_biome, .arguments = {graph_.biome.generated}});
+  }
+
+  void add_outputs() {
+    const SurfaceInfo& surface = spec_.surface;
+    graph_.height = add(surface.height, {"surface", "height"});
+    graph_.water_level = add(surface.water_level, {"surface", "water_level"});
+    graph_.rivers = {add(surface.river, {"surface", "river"}),
+                     add(surface.downstream_x, {"surface", "downstream_x"}),
+                     add(surface.downstream_y, {"surface", "downstream_y"})};
+    // Others read these by their text. Adding them checks them, and runs their whole-map functions.
+    for (auto& [text, key] : formulas_in(spec_)) add(text, std::move(key));
+    for (const ScatterInfo& scatter : spec_.scatters) {
+      graph_.densities.push_back(add(scatter.density, {"scatter", scatter.name, "density"}));
+    }
+    for (const LayerInfo& layer : spec_.layers) graph_.layers.push_back(layer_nodes(layer));
+    if (!spec_.materials.empty()) add_materials();
+  }
+
+  LayerNodes layer_nodes(const LayerInfo& layer) {
+    const Term resistance = add(layer.resistance, {"influence", layer.name, "resistance"});
+    const Term blocked = add(layer.blocked, {"influence", layer.name, "blocked"});
+    const Term feed = add(layer.feed, {"influence", layer.name, "feed"});
+    const Term passable = call("clamp", {resistance, number(0.1), number(limits::radius + 1)});
+    formula::Expressions& nodes = graph_.nodes;
+    const NodeId fed = feed.live == feed.generated
+                           ? nodes.constant(0)
+                           : nodes.apply(Op::subtract, {feed.live, feed.generated});
+    return {.cost = call("if", {blocked, number(0), passable}).live,
+            .blocked = blocked.live,
+            .fed = nodes.apply(Op::clamp, {fed, nodes.constant(-largest_emission(layer)),
+                                           nodes.constant(largest_emission(layer))})};
+  }
+
+  /// An insertion sort of the weights, written as formulas so that it runs on the same vectors.
+  void add_materials() {
+    const Term zero = number(0);
+    std::array<Term, 4> top;
+    std::array<Term, 3> ids;
+    top.fill(number(-1));
+    ids.fill(zero);
+    for (std::size_t i = 0; i < spec_.materials.size(); ++i) {
+      const MaterialInfo& material = spec_.materials[i];
+      const Term weight =
+          call("max", {add(material.weight, {"material", material.name, "weight"}), zero});
+      for (std::size_t place = top.size(); place-- > 0;) {
+        if (place < ids.size()) {
+          Term& id = ids.at(place);
+          id = call("if", {call(">", {weight, top.at(place)}), number(static_cast<double>(i)), id});
+          if (place > 0)
+            id = call("if", {call(">", {weight, top.at(place - 1)}), ids.at(place - 1), id});
+        }
+        top.at(place) = call("max", {top.at(place), weight});
+        if (place > 0) top.at(place) = call("min", {top.at(place), top.at(place - 1)});
+      }
+    }
+
+    const Term fourth = call("max", {top[3], zero});
+    std::array<Term, 3> lead;
+    for (std::size_t place = 0; place < lead.size(); ++place) {
+      // A quarter of each, so that their sum cannot overflow.
+      lead.at(place) =
+          call("*", {call("max", {call("-", {top.at(place), fourth}), zero}), number(0.25)});
+      graph_.materials.push_back(place < spec_.materials.size() ? ids.at(place) : ids[0]);
+    }
+    const Term sum = call("+", {lead[0], lead[1], lead[2]});
+    for (std::size_t place = 0; place < lead.size(); ++place) {
+      const Term tied = call("if", {fourth, number(1.0 / 3), number(place == 0 ? 1 : 0)});
+      graph_.materials.push_back(call("if", {sum, call("/", {lead.at(place), sum}), tied}));
+    }
+  }
+
+  const Spec& spec_;
+  const std::set<std::size_t>& edited_;
+  /// Definitions are numbered as editable values are, and the biome rules come last.
+  std::vector<std::string> names_;
+  std::size_t rules_;
+  std::vector<Definition> definitions_;
+  bool uses_original_ = false;
+  Graph graph_;
+};
+
 }  // namespace
 
 std::vector<std::string> editable_names(const Spec& spec) {
@@ -36,23 +344,49 @@ std::vector<std::string> editable_names(const Spec& spec) {
   return names;
 }
 
-formula::NodeId Graph::leaf(Leaf leaf) {
+NodeId Graph::leaf(Leaf leaf) {
   std::uint64_t key = hash_of(leaf.kind, leaf.index);
-  for (const formula::NodeId argument : leaf.arguments) key = hash_of(key, nodes[argument].key);
-  for (const float number : leaf.numbers) key = hash_of(key, std::bit_cast<std::uint32_t>(number));
-  const formula::NodeId id = nodes.input(key);
+  for (const NodeId argument : leaf.arguments) key = hash_of(key, nodes[argument].key);
+  for (const float value : leaf.numbers) key = hash_of(key, std::bit_cast<std::uint32_t>(value));
+  const NodeId id = nodes.input(key);
   leaves[id] = std::move(leaf);
   return id;
 }
 
+Term Graph::call(std::string_view word, const std::vector<Term>& terms) {
+  Term result{.constant = true};
+  std::vector<NodeId> live;
+  std::vector<NodeId> generated;
+  for (const Term& term : terms) {
+    live.push_back(term.live);
+    generated.push_back(term.generated);
+    result.constant = result.constant && term.constant;
+    result.living = result.living || term.living;
+    result.nearby_depth = std::max(result.nearby_depth, term.nearby_depth);
+    result.nearby_reach = std::max(result.nearby_reach, term.nearby_reach);
+  }
+  result.generated = nodes.call(word, generated);
+  result.live = live == generated ? result.generated : nodes.call(word, live);
+  return result;
+}
+
+Term Graph::number(double value) {
+  const NodeId node = nodes.constant(value);
+  return {.live = node, .generated = node, .constant = true};
+}
+
 void Graph::trace_dependencies() {
-  for (auto id = static_cast<formula::NodeId>(dependencies.size()); id < nodes.size(); ++id) {
+  for (auto id = static_cast<NodeId>(dependencies.size()); id < nodes.size(); ++id) {
     Dependency dependency;
-    if (nodes[id].op == formula::Op::input) dependency = dependency_of(leaves.at(id), dependencies);
-    for (const formula::NodeId operand : nodes[id].operands())
-      dependency.include(dependencies[operand]);
+    if (nodes[id].op == Op::input) dependency = dependency_of(leaves.at(id), dependencies);
+    for (const NodeId operand : nodes[id].operands()) dependency.include(dependencies[operand]);
     dependencies.push_back(dependency);
   }
+}
+
+Graph build_graph(const Spec& spec, const std::set<std::size_t>& edited) {
+  const StandardFloats floats;
+  return Builder(spec, edited).build();
 }
 
 }  // namespace ecotone::detail::recipe

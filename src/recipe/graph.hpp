@@ -2,8 +2,10 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "formula/expressions.hpp"
@@ -14,6 +16,8 @@
 #include "recipe/spec.hpp"
 
 namespace ecotone::detail::recipe {
+
+using formula::NodeId;
 
 /// The values that edits can change, in the order of their indices: fields, then layers.
 [[nodiscard]] std::vector<std::string> editable_names(const Spec& spec);
@@ -48,15 +52,15 @@ struct Leaf {
   LeafKind kind = LeafKind::column;
   /// Which noise, input, layer, editable value, variable, `Nearby` function or whole-map function.
   std::size_t index = 0;
-  std::vector<formula::NodeId> arguments{};
+  std::vector<NodeId> arguments{};
   /// A salt, a radius, an owner, or a whole-map function's settings.
   std::vector<float> numbers{};
 };
 
 /// A formula in the world as it is now, and in the world as generated.
 struct Term {
-  formula::NodeId live = 0;
-  formula::NodeId generated = 0;
+  NodeId live = 0;
+  NodeId generated = 0;
   /// Made of numbers and params alone.
   bool constant = false;
   /// Reads influence or biomes.
@@ -68,20 +72,20 @@ struct Term {
 
 struct LayerNodes {
   /// The resistance, at least 0.1; or 0 where blocked.
-  formula::NodeId cost = 0;
-  formula::NodeId blocked = 0;
+  NodeId cost = 0;
+  NodeId blocked = 0;
   /// The current `feed` minus the generated one.
-  formula::NodeId fed = 0;
+  NodeId fed = 0;
 };
 
 /// All the formulas of a recipe, as one graph of expressions.
 struct Graph {
   formula::Expressions nodes;
-  std::map<formula::NodeId, Leaf> leaves;
+  std::map<NodeId, Leaf> leaves;
   /// For each node.
   std::vector<Dependency> dependencies;
   /// Nodes that the recipe names. Their generated values are cached, not computed every tick.
-  std::set<formula::NodeId> named;
+  std::set<NodeId> named;
 
   /// Params, noises, inputs, fields and layers.
   std::map<std::string, Term, std::less<>> values;
@@ -101,10 +105,19 @@ struct Graph {
   std::vector<Term> densities;
   std::vector<LayerNodes> layers;
 
-  formula::NodeId leaf(Leaf leaf);
+  NodeId leaf(Leaf leaf);
+  /// An operator or a per-cell function.
+  Term call(std::string_view word, const std::vector<Term>& terms);
+  Term number(double value);
   /// Fills in `dependencies` for the nodes added since the last call.
   void trace_dependencies();
 };
+
+/// Adds a formula to the graph, which must already hold every value that the formula names.
+[[nodiscard]] Term lower(const formula::Formula& formula, const Spec& spec, Graph& graph);
+
+/// For each phrase, whether it is the name of a biome or a layer, as in `is(forest)`, not a value.
+[[nodiscard]] std::vector<bool> find_labels(const formula::Formula& formula);
 
 /// Checks a recipe's formulas, and joins them. Only the `edited` values read edits.
 [[nodiscard]] Graph build_graph(const Spec& spec, const std::set<std::size_t>& edited = {});

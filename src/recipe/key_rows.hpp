@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,7 +12,7 @@
 #include <vector>
 
 #include "ecotone/names.hpp"
-#include "recipe/sections.hpp"
+#include "recipe/keys.hpp"
 
 /// The notation in which the table of keys is written. It ties each key to a member of a struct,
 /// and a key of another section's struct does not compile.
@@ -24,31 +25,18 @@ Info owner_of(Value Info::*);
 template <auto Member>
 using Owner = decltype(owner_of(Member));
 
+/// A row of the table: `{"gain", number<&NoiseSettings::gain>({0, 4}), "Its help.", flags}`.
 template <class Info>
-struct Storage : KeySpec {};
-
-template <class Info>
-struct Row {
-  std::string_view name;
-  Storage<Info> storage;
-  std::string_view help;
-  unsigned flags = 0;
-};
-
-template <class Info, std::size_t count>
-struct KeyList : std::array<KeySpec, count> {};
-
-template <class Info, std::size_t count>
-constexpr KeyList<Info, count> keys_of(const Row<Info> (&rows)[count]) {
-  KeyList<Info, count> keys{};
-  for (std::size_t i = 0; i < count; ++i) {
-    keys[i] = static_cast<const KeySpec&>(rows[i].storage);
-    keys[i].name = rows[i].name;
-    keys[i].help = rows[i].help;
-    keys[i].flags = rows[i].flags;
+struct Key : KeySpec {
+  constexpr explicit Key(const KeySpec& storage) : KeySpec(storage) {}
+  constexpr Key(std::string_view key_name, const Key& storage, std::string_view key_help,
+                unsigned key_flags = 0)
+      : KeySpec(storage) {
+    name = key_name;
+    help = key_help;
+    flags = key_flags;
   }
-  return keys;
-}
+};
 
 template <class T>
 concept Optional = std::is_same_v<T, std::optional<typename T::value_type>>;
@@ -82,17 +70,16 @@ T stored(const KeyValue& value) {
   }
 }
 
-template <class Info, class T>
-T type_of(T Info::*);
+/// A member's type without its `std::optional`.
 template <class Info, class T>
 T plain_type_of(T Info::*);
 template <class Info, class T>
 T plain_type_of(std::optional<T> Info::*);
 
 template <auto Member>
-constexpr Storage<Owner<Member>> member(KeySpec key) {
+constexpr Key<Owner<Member>> member(KeySpec key) {
   using Info = Owner<Member>;
-  using T = decltype(type_of(Member));
+  using T = std::remove_reference_t<decltype(Info().*Member)>;
   key.optional = Optional<T>;
   key.get = [](const void* entry, const Spec&) {
     return load(static_cast<const Info*>(entry)->*Member);
@@ -100,7 +87,7 @@ constexpr Storage<Owner<Member>> member(KeySpec key) {
   key.set = [](void* entry, const KeyValue& value) {
     static_cast<Info*>(entry)->*Member = stored<T>(value);
   };
-  return {key};
+  return Key<Info>(key);
 }
 
 template <auto Member>
@@ -127,23 +114,24 @@ constexpr auto reference(std::string_view section) {
 }
 
 template <auto Low, auto High>
-constexpr Storage<Owner<Low>> interval(std::array<std::string_view, 2> ends, Bounds bounds = {}) {
+constexpr Key<Owner<Low>> interval(std::array<std::string_view, 2> ends, Bounds bounds = {}) {
+  using Info = Owner<Low>;
   KeySpec key{.type = KeyType::interval, .bounds = bounds, .ends = ends};
   key.get = [](const void* entry, const Spec&) -> KeyValue {
-    const auto& info = *static_cast<const Owner<Low>*>(entry);
+    const auto& info = *static_cast<const Info*>(entry);
     return Data{Data::Array{{double{info.*Low}}, {double{info.*High}}}};
   };
   key.set = [](void* entry, const KeyValue& value) {
-    auto& info = *static_cast<Owner<Low>*>(entry);
+    auto& info = *static_cast<Info*>(entry);
     info.*Low = static_cast<float>(interval_end(value, 0));
     info.*High = static_cast<float>(interval_end(value, 1));
   };
-  return {key};
+  return Key<Info>(key);
 }
 
 /// Adds `void Read(const KeyInput&, Info&)` as the key's `read`.
 template <auto Read, class Info>
-constexpr Storage<Info> with_read(Storage<Info> key) {
+constexpr Key<Info> with_read(Key<Info> key) {
   key.read = [](const KeyInput& input, void* entry) { Read(input, *static_cast<Info*>(entry)); };
   return key;
 }
@@ -161,36 +149,31 @@ constexpr auto custom(std::string_view schema, Bounds bounds = {}, std::string_v
       return Get(*static_cast<const Info*>(entry), spec);
     };
   }
-  return with_read<Read>(Storage<Info>{key});
+  return with_read<Read>(Key<Info>(key));
 }
 
 /// A key that the section's `finish` reads.
 template <class Info>
-constexpr Storage<Info> read_last(std::string_view schema, Bounds bounds = {}) {
-  return {{.bounds = bounds, .schema = schema}};
+constexpr Key<Info> read_last(std::string_view schema, Bounds bounds = {}) {
+  return Key<Info>(KeySpec{.bounds = bounds, .schema = schema});
 }
 
 /// A section that is one struct: a member of `Spec`, or by default the spec itself.
-template <auto Member = nullptr, class Info, std::size_t count>
-constexpr SectionLayout single(const KeyList<Info, count>& keys) {
-  using Entries = std::vector<SectionLayout::Entry>;
-  if constexpr (std::is_null_pointer_v<decltype(Member)>) {
-    static_assert(std::is_same_v<Info, Spec>);
-    return {SectionLayout::Shape::single, keys,
-            [](Spec& spec, const std::string&) -> void* { return &spec; },
-            [](const Spec& spec) { return Entries{{"", &spec}}; }};
-  } else {
-    static_assert(std::is_same_v<decltype(Member), Info Spec::*>);
-    return {SectionLayout::Shape::single, keys,
-            [](Spec& spec, const std::string&) -> void* { return &(spec.*Member); },
-            [](const Spec& spec) { return Entries{{"", &(spec.*Member)}}; }};
-  }
+template <auto Member = std::identity{}, class Info, std::size_t count>
+SectionLayout single(const Key<Info> (&keys)[count]) {
+  static_assert(std::is_same_v<std::invoke_result_t<decltype(Member), Spec&>, Info&>);
+  const auto add = [](Spec& spec, const std::string&) -> void* {
+    return &std::invoke(Member, spec);
+  };
+  const auto entries = [](const Spec& spec) {
+    return std::vector<SectionLayout::Entry>{{"", &std::invoke(Member, spec)}};
+  };
+  return {SectionShape::single, std::vector<KeySpec>(keys, keys + count), add, entries};
 }
 
 /// A section that is a list of named structs in `Spec`.
 template <auto List, class Info, std::size_t count>
-constexpr SectionLayout named(const KeyList<Info, count>& keys,
-                              SectionLayout::Shape shape = SectionLayout::Shape::tables) {
+SectionLayout named(const Key<Info> (&keys)[count], SectionShape shape = SectionShape::tables) {
   static_assert(std::is_same_v<decltype(List), std::vector<Info> Spec::*>);
   const auto add = [](Spec& spec, const std::string& name) -> void* {
     return &(spec.*List).emplace_back(Info{.name = name});
@@ -201,7 +184,7 @@ constexpr SectionLayout named(const KeyList<Info, count>& keys,
     for (const Info& info : spec.*List) all.push_back({info.name, &info});
     return all;
   };
-  return {shape, keys, add, entries};
+  return {shape, std::vector<KeySpec>(keys, keys + count), add, entries};
 }
 
 }  // namespace ecotone::detail::recipe::key_rows

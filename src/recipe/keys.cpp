@@ -1,15 +1,13 @@
 #include "recipe/keys.hpp"
 
+#include <algorithm>
 #include <cmath>
-#include <cstdint>
-#include <optional>
-#include <string>
+#include <cstdlib>
+#include <utility>
 #include <variant>
-#include <vector>
 
 #include "base/fail.hpp"
 #include "base/hash.hpp"
-#include "recipe/sections.hpp"
 
 namespace ecotone::detail::recipe {
 namespace {
@@ -76,8 +74,6 @@ std::optional<std::uint64_t> hash_key_value(KeyType type, const KeyValue& value)
   return hash_of(hash_number(interval_end(value, 0)), hash_number(interval_end(value, 1)));
 }
 
-}  // namespace
-
 KeyValue from_script(const KeySpec& key, const KeyValue& value, const Spec& spec) {
   if (key.optional && std::holds_alternative<std::monostate>(value)) return value;
   const std::optional<double> number = number_in(value);
@@ -96,14 +92,10 @@ KeyValue from_script(const KeySpec& key, const KeyValue& value, const Spec& spec
     case KeyType::reference: {
       need(text != nullptr, "a name");
       const SectionKind& other = *find_section(key.refers_to);
-      return static_cast<std::int64_t>(index_of(other.layout.entries(spec), other.noun, *text));
+      return static_cast<std::int64_t>(index_of(other.entries(spec), other.noun, *text));
     }
     default: fail(ErrorKind::argument, "'{}' can only be set in a recipe", key.name);
   }
-}
-
-double interval_end(const KeyValue& interval, std::size_t end) {
-  return std::get<double>(std::get<Data::Array>(std::get<Data>(interval).value).at(end).value);
 }
 
 void read_key(const KeyInput& input, void* entry) {
@@ -117,6 +109,127 @@ void read_key(const KeyInput& input, void* entry) {
   key.set(entry, as_key_value(key, input.node, input.spec));
   const std::optional<std::uint64_t> hash = stored_hash();
   if (hash != by_default && !key.has(KeySpec::unhashed)) input.section.note(key.name, *hash);
+}
+
+/// Medium saturation and brightness, with a hue in a range of `hues` degrees around grass green.
+Color muted_color(std::uint64_t bits, int hues) {
+  constexpr int grass_hue = 80;
+  const int hue = (360 + grass_hue - hues / 2 + static_cast<int>(bits & 0xffff) % hues) % 360;
+  const int brightest = 120 + static_cast<int>((bits >> 16 & 0xffff) % 90);
+  const int chroma = brightest * (30 + static_cast<int>((bits >> 32 & 0xffff) % 30)) / 100;
+  const auto channel = [&](int peak) {
+    const int away = 180 - std::abs(std::abs(hue - peak) - 180);
+    return static_cast<std::uint8_t>(brightest - chroma * std::clamp(away - 60, 0, 60) / 60);
+  };
+  return {channel(0), channel(120), channel(240)};
+}
+
+int difference(Color a, Color b) {
+  return std::abs(a.r - b.r) + std::abs(a.g - b.g) + std::abs(a.b - b.b);
+}
+
+/// An earthy colour derived from a name, as distinct from those in `taken` as their number allows.
+Color default_color(std::string_view name, std::span<const Color> taken) {
+  // Each attempt accepts a smaller difference from the taken colours, down to none. Early attempts
+  // use only greens and browns, and later ones all hues.
+  for (int gap = 100, hues = 70;; --gap, hues = std::min(hues + 10, 360)) {
+    const Color color = muted_color(hash_of(hash_text(name), gap), hues);
+    const auto too_close = [&](Color other) { return difference(color, other) < gap; };
+    if (std::ranges::none_of(taken, too_close)) return color;
+  }
+}
+
+}  // namespace
+
+double interval_end(const KeyValue& interval, std::size_t end) {
+  return std::get<double>(std::get<Data::Array>(std::get<Data>(interval).value).at(end).value);
+}
+
+const KeySpec* SectionKind::find_key(std::string_view key) const {
+  const auto found = std::ranges::find(keys, key, &KeySpec::name);
+  return found != keys.end() ? &*found : nullptr;
+}
+
+bool SectionKind::holds_formulas() const {
+  return shape == SectionShape::values && keys[0].type == KeyType::formula;
+}
+
+std::vector<std::string> SectionKind::names_in(const Spec& spec) const {
+  return names_of(entries(spec));
+}
+
+void SectionKind::read_entry(Section& section, Spec& spec) const {
+  const TomlNode& table = section.table();
+  void* entry = add(spec, table.key);
+  for (const KeySpec& key : keys) {
+    if (key.has(KeySpec::named_color)) {
+      std::vector<Color> taken;
+      for (const Entry& other : entries(spec)) {
+        if (other.data != entry) taken.push_back(std::get<Color>(key.get(other.data, spec)));
+      }
+      key.set(entry, default_color(table.key, taken));
+    }
+    const TomlNode* node = shape == SectionShape::values ? &table : section.take(key.name);
+    if (node != nullptr) read_key({key, *node, section, spec}, entry);
+  }
+  section.refuse_unknown_keys();
+  if (finish != nullptr) finish(section, spec);
+}
+
+std::vector<KeyValues> SectionKind::values_in(const Spec& spec) const {
+  std::vector<KeyValues> all;
+  for (const Entry& entry : entries(spec)) {
+    KeyValues& values = all.emplace_back();
+    if (shape != SectionShape::single) values.emplace_back("name", std::string(entry.name));
+    for (const KeySpec& key : keys) {
+      if (entry.data == nullptr || key.get == nullptr) continue;
+      KeyValue value = key.get(entry.data, spec);
+      if (key.type == KeyType::interval) {
+        values.emplace_back(key.ends[0], interval_end(value, 0));
+        values.emplace_back(key.ends[1], interval_end(value, 1));
+      } else {
+        values.emplace_back(key.name, std::move(value));
+      }
+    }
+  }
+  return all;
+}
+
+void SectionKind::set_keys(const KeyValues& values, const Spec& spec, void* entry) const {
+  for (const auto& [written, value] : values) {
+    const KeySpec& key = keys[index_of(keys, std::string(noun) + " key", written)];
+    key.set(entry, from_script(key, value, spec));
+  }
+}
+
+const SectionKind* find_section(std::string_view name) {
+  const std::span<const SectionKind> kinds = section_kinds();
+  const auto found = std::ranges::find(kinds, name, &SectionKind::name);
+  return found != kinds.end() ? &*found : nullptr;
+}
+
+KeyOnPath key_on_path(std::span<const std::string> path) {
+  const SectionKind* kind = path.empty() ? nullptr : find_section(path[0]);
+  if (kind == nullptr || kind->shape == SectionShape::values) return {};
+  const std::size_t depth = kind->shape == SectionShape::tables ? 2 : 1;
+  return {depth < path.size() ? kind->find_key(path[depth]) : nullptr, depth};
+}
+
+std::vector<WrittenFormula> formulas_in(const Spec& spec) {
+  std::vector<WrittenFormula> formulas;
+  for (const SectionKind& kind : section_kinds()) {
+    for (const SectionLayout::Entry& entry : kind.entries(spec)) {
+      for (const KeySpec& key : kind.keys) {
+        if (key.type != KeyType::formula || key.has(KeySpec::compiled)) continue;
+        WrittenFormula found{std::get<std::string>(key.get(entry.data, spec)),
+                             {std::string(kind.name)}};
+        if (kind.shape != SectionShape::single) found.key.emplace_back(entry.name);
+        if (kind.shape != SectionShape::values) found.key.emplace_back(key.name);
+        if (!found.text.empty()) formulas.push_back(std::move(found));
+      }
+    }
+  }
+  return formulas;
 }
 
 }  // namespace ecotone::detail::recipe

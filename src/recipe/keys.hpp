@@ -2,16 +2,21 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
+#include <optional>
 #include <span>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "ecotone/recipe_info.hpp"
 #include "recipe/section.hpp"
+#include "recipe/spec.hpp"
 
-/// The description of one key of a recipe. `sections.cpp` lists them all.
+/// The table of a recipe's sections and keys, which `sections.cpp` fills. Reading, merging,
+/// renaming, the fingerprint, the JSON Schema and what scripts see are all derived from it.
 namespace ecotone::detail::recipe {
 
-struct Spec;
 struct KeyInput;
 
 enum class KeyType {
@@ -90,12 +95,80 @@ struct KeyInput {
 /// An interval's value is a list of two numbers.
 [[nodiscard]] double interval_end(const KeyValue& interval, std::size_t end);
 
-/// Checks a key and stores it in `entry`. Only a value other than the default joins the section's
-/// fingerprint, so that adding a key to the format changes no existing fingerprint.
-void read_key(const KeyInput& input, void* entry);
+/// A recipe's namespaces. Params, noises, inputs, fields and layers are all values.
+enum class Names : std::uint8_t { value, biome, source, resource, material, scatter, movement };
 
-/// Converts a value that comes from a script to what `key.set` takes. Its type is checked, but not
-/// its bounds.
-[[nodiscard]] KeyValue from_script(const KeySpec& key, const KeyValue& value, const Spec& spec);
+enum class SectionShape {
+  single,  ///< [world]: one table of keys.
+  values,  ///< [params]: each `name = value` is an entry, and sets the only key.
+  tables,  ///< [biome.NAME]: a table of keys for each entry.
+};
+
+/// How a section is written, and where a `Spec` holds it.
+struct SectionLayout {
+  struct Entry {
+    std::string_view name;
+    /// The struct that the keys describe. Null if the spec does not keep it.
+    const void* data;
+  };
+
+  SectionShape shape;
+  /// In the order of reading.
+  std::vector<KeySpec> keys;
+  /// Adds an entry with the defaults, and returns its struct.
+  void* (*add)(Spec& spec, const std::string& name);
+  std::vector<Entry> (*entries)(const Spec& spec);
+};
+
+struct SectionKind : SectionLayout {
+  /// As it is written in a recipe.
+  std::string_view name;
+  /// What errors call one entry.
+  std::string_view noun;
+  std::string_view help;
+  /// The namespace of its entries.
+  std::optional<Names> names{};
+  std::size_t most_entries = SIZE_MAX;
+  /// Runs after an entry's keys are read, for rules that involve several of them.
+  void (*finish)(Section& section, Spec& spec) = nullptr;
+
+  /// Null if there is no such key.
+  [[nodiscard]] const KeySpec* find_key(std::string_view key) const;
+  /// Whether it is written as `name = "formula"`.
+  [[nodiscard]] bool holds_formulas() const;
+  [[nodiscard]] std::vector<std::string> names_in(const Spec& spec) const;
+  /// Adds an entry to the spec. Only a value other than the default joins the section's
+  /// fingerprint, so that adding a key to the format changes no existing fingerprint.
+  void read_entry(Section& section, Spec& spec) const;
+  /// What `Recipe::entries` returns.
+  [[nodiscard]] std::vector<KeyValues> values_in(const Spec& spec) const;
+  /// Stores values that come from a script in `entry`, which is this section's struct. Their types
+  /// are checked, but not their bounds.
+  void set_keys(const KeyValues& values, const Spec& spec, void* entry) const;
+};
+
+/// In the order of reading: each may refer to those before it.
+[[nodiscard]] std::span<const SectionKind> section_kinds();
+/// Null if there is no such section.
+[[nodiscard]] const SectionKind* find_section(std::string_view name);
+
+struct KeyOnPath {
+  /// Null if the path names none.
+  const KeySpec* key = nullptr;
+  /// Its position in the path.
+  std::size_t depth = 0;
+};
+
+/// The key that a path leads to or into: for `biome.bog.data.food`, `data` at depth 2.
+[[nodiscard]] KeyOnPath key_on_path(std::span<const std::string> path);
+
+struct WrittenFormula {
+  std::string text;
+  /// For `Spec::locate`.
+  std::vector<std::string> key;
+};
+
+/// The formulas of all keys that are set or have a default, except the `compiled` ones.
+[[nodiscard]] std::vector<WrittenFormula> formulas_in(const Spec& spec);
 
 }  // namespace ecotone::detail::recipe

@@ -1,12 +1,18 @@
-#include "recipe/lowering.hpp"
-
+// Turns one parsed formula into nodes of the graph.
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <set>
 
 #include "base/fail.hpp"
+#include "recipe/graph.hpp"
 
 namespace ecotone::detail::recipe {
 namespace {
+
+using formula::Op;
+using formula::Phrase;
+using formula::Syntax;
 
 constexpr std::array<formula::CellFunction, 8> terrain_functions{{
     {"is", "biome", 1, 1},
@@ -26,7 +32,7 @@ auto find_named(const Items& items, std::string_view name) -> decltype(&*items.b
   return found == items.end() ? nullptr : &*found;
 }
 
-Term generated_term(formula::NodeId node) { return {.live = node, .generated = node}; }
+Term generated_term(NodeId node) { return {.live = node, .generated = node}; }
 
 class Lowering {
  public:
@@ -43,31 +49,31 @@ class Lowering {
 
  private:
   template <class... Args>
-  [[noreturn]] void refuse(const formula::Phrase& phrase, fmt::format_string<Args...> cause,
+  [[noreturn]] void refuse(const Phrase& phrase, fmt::format_string<Args...> cause,
                            Args&&... args) const {
     formula_.fail(phrase.begin, fmt::format(cause, std::forward<Args>(args)...));
   }
 
-  Term lower_phrase(const formula::Phrase& phrase) {
+  Term lower_phrase(const Phrase& phrase) {
     switch (phrase.syntax) {
-      case formula::Syntax::number: return constant_term(graph_, phrase.number);
-      case formula::Syntax::name: return value(phrase);
-      case formula::Syntax::quoted:
+      case Syntax::number: return graph_.number(phrase.number);
+      case Syntax::name: return value(phrase);
+      case Syntax::quoted:
         refuse(phrase, "quotes are only for a biome's name, as in is(\"{}\")", phrase.word);
-      case formula::Syntax::call: return call(phrase);
-      case formula::Syntax::setting: return terms_[phrase.operands.front()];
+      case Syntax::call: return call(phrase);
+      case Syntax::setting: return terms_[phrase.operands.front()];
       default: return per_cell(phrase);
     }
   }
 
-  Term per_cell(const formula::Phrase& phrase) {
+  Term per_cell(const Phrase& phrase) {
     std::vector<Term> operands;
     operands.reserve(phrase.operands.size());
     for (const std::size_t operand : phrase.operands) operands.push_back(terms_[operand]);
-    return combine(graph_, phrase.word, operands);
+    return graph_.call(phrase.word, operands);
   }
 
-  Term value(const formula::Phrase& phrase) {
+  Term value(const Phrase& phrase) {
     const std::string& name = phrase.word;
     if (const auto found = graph_.values.find(name); found != graph_.values.end()) {
       return found->second;
@@ -82,42 +88,36 @@ class Lowering {
     if (find_named(spec_.biomes, name) != nullptr) {
       refuse(phrase, "'{0}' is a biome, not a value; write is({0}) or original({0})", name);
     }
-    std::vector<std::string> known = editable_names(spec_);
-    for (const auto& entry : graph_.values) known.push_back(entry.first);
-    known.insert(known.end(), {"x", "y", "latitude", "edge", "true", "false"});
-    std::sort(known.begin(), known.end());
-    known.erase(std::unique(known.begin(), known.end()), known.end());
-    refuse(phrase, "{}", unknown("name", name, known));
+    std::set<std::string> known{"x", "y", "latitude", "edge", "true", "false"};
+    for (const std::string& editable : editable_names(spec_)) known.insert(editable);
+    for (const auto& entry : graph_.values) known.insert(entry.first);
+    refuse(phrase, "{}", unknown("name", name, std::vector(known.begin(), known.end())));
   }
 
-  formula::NodeId latitude() {
+  NodeId latitude() {
     formula::Expressions& nodes = graph_.nodes;
-    const formula::NodeId y = graph_.leaf({.kind = LeafKind::row});
-    const formula::NodeId middle =
-        nodes.apply(formula::Op::add, {nodes.apply(formula::Op::add, {y, y}), nodes.constant(1)});
-    const formula::NodeId rows = nodes.constant(spec_.grid.size().height);
-    return nodes.apply(formula::Op::subtract,
-                       {nodes.apply(formula::Op::divide, {middle, rows}), nodes.constant(1)});
+    const NodeId y = graph_.leaf({.kind = LeafKind::row});
+    const NodeId middle = nodes.apply(Op::add, {nodes.apply(Op::add, {y, y}), nodes.constant(1)});
+    const NodeId rows = nodes.constant(spec_.grid.size().height);
+    return nodes.apply(Op::subtract, {nodes.apply(Op::divide, {middle, rows}), nodes.constant(1)});
   }
 
-  formula::NodeId edge() {
+  NodeId edge() {
     formula::Expressions& nodes = graph_.nodes;
     const auto inward = [&](LeafKind axis, std::int32_t size, bool wraps) {
       if (wraps) return nodes.constant(1);
-      const formula::NodeId at = graph_.leaf({.kind = axis});
-      const formula::NodeId from_far_side =
-          nodes.apply(formula::Op::subtract, {nodes.constant(size - 1), at});
+      const NodeId at = graph_.leaf({.kind = axis});
+      const NodeId from_far_side = nodes.apply(Op::subtract, {nodes.constant(size - 1), at});
       const std::int32_t to_middle = (size - 1) / 2;
-      return nodes.apply(formula::Op::divide, {nodes.apply(formula::Op::min, {at, from_far_side}),
-                                               nodes.constant(to_middle)});
+      return nodes.apply(Op::divide,
+                         {nodes.apply(Op::min, {at, from_far_side}), nodes.constant(to_middle)});
     };
     const Grid& grid = spec_.grid;
-    return nodes.apply(formula::Op::min,
-                       {inward(LeafKind::column, grid.size().width, grid.wraps_x()),
-                        inward(LeafKind::row, grid.size().height, grid.wraps_y())});
+    return nodes.apply(Op::min, {inward(LeafKind::column, grid.size().width, grid.wraps_x()),
+                                 inward(LeafKind::row, grid.size().height, grid.wraps_y())});
   }
 
-  Term call(const formula::Phrase& phrase) {
+  Term call(const Phrase& phrase) {
     const std::string& name = phrase.word;
     if (const auto* function = find_named(landform::whole_map_functions(), name)) {
       return whole_map(phrase, *function);
@@ -136,7 +136,7 @@ class Lowering {
     return generated_term(graph_.leaf({.kind = LeafKind::random, .numbers = {salt}}));
   }
 
-  [[noreturn]] void refuse_function(const formula::Phrase& phrase) const {
+  [[noreturn]] void refuse_function(const Phrase& phrase) const {
     if (phrase.word == "lerp") refuse(phrase, "unknown function 'lerp'; did you mean 'mix'?");
     std::vector<std::string> known = names_of(formula::cell_functions());
     for (const auto& function : terrain_functions) known.emplace_back(function.name);
@@ -144,9 +144,9 @@ class Lowering {
     refuse(phrase, "{}", unknown("function", phrase.word, known));
   }
 
-  void check_arguments(const formula::Phrase& phrase, const formula::CellFunction& function) const {
+  void check_arguments(const Phrase& phrase, const formula::CellFunction& function) const {
     for (const std::size_t operand : phrase.operands) {
-      if (phrases_[operand].syntax == formula::Syntax::setting) {
+      if (phrases_[operand].syntax == Syntax::setting) {
         refuse(phrases_[operand], "{}() takes no named arguments; write '==' to compare",
                function.name);
       }
@@ -166,10 +166,10 @@ class Lowering {
   }
 
   template <class Items>
-  [[nodiscard]] std::size_t label(const formula::Phrase& call, const Items& items,
+  [[nodiscard]] std::size_t label(const Phrase& call, const Items& items,
                                   std::string_view what) const {
-    const formula::Phrase& name = phrases_[call.operands.front()];
-    if (name.syntax != formula::Syntax::name && name.syntax != formula::Syntax::quoted) {
+    const Phrase& name = phrases_[call.operands.front()];
+    if (name.syntax != Syntax::name && name.syntax != Syntax::quoted) {
       refuse(name, "{}() takes the name of a {}, in quotes if it has spaces or dashes", call.word,
              what);
     }
@@ -178,21 +178,20 @@ class Lowering {
     return static_cast<std::size_t>(item - items.data());
   }
 
-  Term biome_test(const formula::Phrase& phrase) {
-    const Term index =
-        constant_term(graph_, static_cast<double>(label(phrase, spec_.biomes, "biome")));
-    Term term = constant_term(graph_, 0);
+  Term biome_test(const Phrase& phrase) {
+    const Term index = graph_.number(static_cast<double>(label(phrase, spec_.biomes, "biome")));
+    Term term = graph_.number(0);
     if (phrase.word == "is") {
-      term = combine(graph_, "==", {graph_.biome, index});
+      term = graph_.call("==", {graph_.biome, index});
     } else if (graph_.original) {
-      term = combine(graph_, "==", {graph_.original.value(), index});
+      term = graph_.call("==", {graph_.original.value(), index});
     }
     term.constant = false;
     term.living = true;
     return term;
   }
 
-  Term faction(const formula::Phrase& phrase) {
+  Term faction(const Phrase& phrase) {
     const std::size_t index = label(phrase, spec_.layers, "layer");
     const LayerInfo& layer = spec_.layers[index];
     if (layer.owners == 0) {
@@ -214,7 +213,7 @@ class Lowering {
             .living = true};
   }
 
-  Term nearby(const formula::Phrase& phrase) {
+  Term nearby(const Phrase& phrase) {
     const landform::Nearby function = phrase.word == "slope"  ? landform::Nearby::slope
                                       : phrase.word == "blur" ? landform::Nearby::blur
                                                               : landform::Nearby::distance_to;
@@ -241,14 +240,14 @@ class Lowering {
                                 limits::nearby_reach),
                     ErrorKind::limit);
     }
-    for (formula::NodeId* node : {&term.live, &term.generated}) {
+    for (NodeId* node : {&term.live, &term.generated}) {
       *node =
           graph_.leaf({LeafKind::nearby, static_cast<std::size_t>(function), {*node}, {radius}});
     }
     return term;
   }
 
-  Term whole_map(const formula::Phrase& phrase, const landform::WholeMapFunction& function) {
+  Term whole_map(const Phrase& phrase, const landform::WholeMapFunction& function) {
     if (!spec_.grid.finite()) {
       refuse(phrase, "{}() reads the whole map, so it needs a finite world; this one is infinite",
              function.name);
@@ -261,7 +260,7 @@ class Lowering {
     std::vector<bool> given(function.settings.size());
     for (std::size_t position = 0; position < phrase.operands.size(); ++position) {
       const std::size_t operand = phrase.operands[position];
-      if (position < inputs && phrases_[operand].syntax != formula::Syntax::setting) {
+      if (position < inputs && phrases_[operand].syntax != Syntax::setting) {
         if (terms_[operand].living) {
           refuse(phrases_[operand],
                  "{}() reads the map once, as generated, so its input cannot depend on influence "
@@ -287,11 +286,11 @@ class Lowering {
     return generated_term(graph_.leaf(std::move(leaf)));
   }
 
-  [[nodiscard]] std::size_t setting_index(const formula::Phrase& call,
+  [[nodiscard]] std::size_t setting_index(const Phrase& call,
                                           const landform::WholeMapFunction& function,
                                           std::size_t position) const {
-    const formula::Phrase& argument = phrases_[call.operands[position]];
-    if (argument.syntax != formula::Syntax::setting) {
+    const Phrase& argument = phrases_[call.operands[position]];
+    if (argument.syntax != Syntax::setting) {
       const std::size_t index = position - function.inputs.size();
       if (index >= function.settings.size()) refuse_arguments(call, function);
       return index;
@@ -303,7 +302,7 @@ class Lowering {
     return static_cast<std::size_t>(setting - function.settings.data());
   }
 
-  [[noreturn]] void refuse_arguments(const formula::Phrase& call,
+  [[noreturn]] void refuse_arguments(const Phrase& call,
                                      const landform::WholeMapFunction& function) const {
     std::string parameters;
     for (const std::string_view input : function.inputs) parameters += fmt::format(", {}", input);
@@ -314,7 +313,7 @@ class Lowering {
   }
 
   const formula::Formula& formula_;
-  const std::vector<formula::Phrase>& phrases_;
+  const std::vector<Phrase>& phrases_;
   const Spec& spec_;
   Graph& graph_;
   std::vector<Term> terms_;
@@ -326,33 +325,11 @@ Term lower(const formula::Formula& formula, const Spec& spec, Graph& graph) {
   return Lowering(formula, spec, graph).run();
 }
 
-Term combine(Graph& graph, std::string_view word, const std::vector<Term>& terms) {
-  Term result{.constant = true};
-  std::vector<formula::NodeId> live;
-  std::vector<formula::NodeId> generated;
-  for (const Term& term : terms) {
-    live.push_back(term.live);
-    generated.push_back(term.generated);
-    result.constant = result.constant && term.constant;
-    result.living = result.living || term.living;
-    result.nearby_depth = std::max(result.nearby_depth, term.nearby_depth);
-    result.nearby_reach = std::max(result.nearby_reach, term.nearby_reach);
-  }
-  result.generated = graph.nodes.call(word, generated);
-  result.live = live == generated ? result.generated : graph.nodes.call(word, live);
-  return result;
-}
-
-Term constant_term(Graph& graph, double value) {
-  const formula::NodeId node = graph.nodes.constant(value);
-  return {.live = node, .generated = node, .constant = true};
-}
-
 std::vector<bool> find_labels(const formula::Formula& formula) {
-  const std::vector<formula::Phrase>& phrases = formula.phrases();
+  const std::vector<Phrase>& phrases = formula.phrases();
   std::vector<bool> labels(phrases.size());
-  for (const formula::Phrase& phrase : phrases) {
-    if (phrase.syntax != formula::Syntax::call || phrase.operands.empty()) continue;
+  for (const Phrase& phrase : phrases) {
+    if (phrase.syntax != Syntax::call || phrase.operands.empty()) continue;
     const formula::CellFunction* function = find_named(terrain_functions, phrase.word);
     if (function == nullptr ||
         (function->parameters != "biome" && !function->parameters.starts_with("layer"))) {

@@ -3,19 +3,18 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <span>
+#include <utility>
 
 #include "base/fail.hpp"
 #include "base/file.hpp"
 #include "ecotone/limits.hpp"
+#include "recipe/keys.hpp"
 #include "recipe/named_files.hpp"
-#include "recipe/override.hpp"
 #include "recipe/section.hpp"
-#include "recipe/sections.hpp"
 
 namespace ecotone::detail::recipe {
 namespace {
-
-using Path = std::vector<std::string>;
 
 std::optional<TomlNode> extract(TomlNode& table, std::string_view key) {
   const auto found = std::ranges::find(table.children, key, &TomlNode::key);
@@ -25,33 +24,31 @@ std::optional<TomlNode> extract(TomlNode& table, std::string_view key) {
   return node;
 }
 
-/// Whether `false` removes the key `name` of `table`, or is an ordinary value there.
-bool false_removes(Path table, const std::string& name) {
-  table.push_back(name);
-  const auto [key, depth] = key_on_path(table);
-  const bool inside = table.size() > depth + 1;
+/// Whether `false` removes the key at this path, or is an ordinary value there.
+bool false_removes(std::span<const std::string> path) {
+  const auto [key, depth] = key_on_path(path);
+  const bool inside = path.size() > depth + 1;
   return key == nullptr || !key->has(inside ? KeySpec::keeps_false_inside : KeySpec::keeps_false);
 }
 
-void merge(TomlNode& base, TomlNode over, Path& path) {
+void merge(TomlNode& base, TomlNode over, std::vector<std::string> path = {}) {
+  const SectionKind* kind = path.size() == 1 ? find_section(path[0]) : nullptr;
   std::map<std::string, std::size_t> places;
   for (std::size_t i = 0; i < base.children.size(); ++i) places[base.children[i].key] = i;
   std::vector<std::string> removed;
+  path.emplace_back();
   for (TomlNode& node : over.children) {
-    auto place = places.find(node.key);
+    path.back() = node.key;
+    const auto place = places.find(node.key);
     if (place == places.end()) {
       // `false` is a valid formula, so a misspelt removal would otherwise add an entry.
-      const SectionKind* kind =
-          node.is_false() && path.size() == 1 ? find_section(path[0]) : nullptr;
-      if (kind != nullptr && kind->holds_formulas()) refuse_removal(node, kind->noun, base);
+      if (node.is_false() && kind != nullptr && kind->holds_formulas())
+        refuse_removal(node, kind->noun, base);
       base.children.push_back(std::move(node));
-    } else if (TomlNode& old = base.children[place->second];
-               node.is_false() && false_removes(path, node.key)) {
+    } else if (node.is_false() && false_removes(path)) {
       removed.push_back(node.key);
-    } else if (old.is_table() && node.is_table()) {
-      path.push_back(place->first);
+    } else if (TomlNode& old = base.children[place->second]; old.is_table() && node.is_table()) {
       merge(old, std::move(node), path);
-      path.pop_back();
     } else {
       old = std::move(node);
     }
@@ -60,11 +57,6 @@ void merge(TomlNode& base, TomlNode over, Path& path) {
   std::erase_if(base.children, [&](const TomlNode& node) {
     return std::ranges::binary_search(removed, node.key);
   });
-}
-
-void merge(TomlNode& base, TomlNode over) {
-  Path path;
-  merge(base, std::move(over), path);
 }
 
 /// Follows `extends` from one recipe to the next.
@@ -101,7 +93,7 @@ class ExtendsChain {
     for (const PresetInfo& preset : presets()) {
       if (preset.name == name) return {name, std::string(preset.text)};
     }
-    const std::string path = path_named_by(extends, "the name of a file");
+    const std::string path = as_path(extends, "the name of a file");
     try {
       return {path, read_named_file(path, limits::recipe_bytes, options_)};
     } catch (const Error& error) {
@@ -147,16 +139,14 @@ void take_format(TomlNode& root) {
   }
 }
 
-bool is_removal(const Override& set) {
-  return set.value == "false" &&
-         false_removes(Path(set.path.begin(), set.path.end() - 1), set.path.back());
-}
+bool is_removal(const Override& set) { return set.value == "false" && false_removes(set.path); }
 
 TomlNode merged_recipe(std::string_view text, const std::string& file, const RecipeOptions& options,
                        std::vector<Override>& overrides) {
   TomlNode root = ExtendsChain(options).read({file, std::string(text)});
   const TomlNode* params = root.find("params");
-  const std::vector<std::string> written_params = params ? params->keys() : TomlNode().keys();
+  const std::vector<std::string> written_params =
+      params ? params->keys() : std::vector<std::string>();
   for (const std::string& set : options.set) {
     TomlNode over = parse_override(set);
     take_format(over);

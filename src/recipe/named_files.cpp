@@ -5,24 +5,38 @@
 
 #include "base/fail.hpp"
 #include "base/file.hpp"
-#include "recipe/section.hpp"
+#include "ecotone/limits.hpp"
+#include "recipe/spec.hpp"
 
 namespace ecotone::detail::recipe {
+namespace {
 
-std::string path_named_by(const TomlNode& node, std::string_view wanted) {
-  std::string name = as_text(node, wanted);
-  if (std::ranges::any_of(name, [](unsigned char c) { return c < ' '; })) {
-    refuse_value(node,
-                 "this file name holds an escape such as \\t or \\n; write / between folders");
+std::shared_ptr<const ImageFile> read_image(const std::string& path, const RecipeOptions& options) {
+  auto file = std::make_shared<ImageFile>(
+      ImageFile{path, read_named_file(path, limits::image_bytes, options)});
+  try {
+    file->sidecar = read_named_file(path + ".json", limits::recipe_bytes, options);
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::file) throw;
   }
-  std::ranges::replace(name, '\\', '/');
-  const std::size_t slash = name.find('/');
-  const bool absolute = slash == 0 || (slash != std::string::npos && name[slash - 1] == ':');
-  if (absolute || node.origin->is_override) return name;
-  // Joined as text, since std::filesystem would damage prefixes such as `res://`.
-  const std::string& file = node.origin->name;
-  return file.substr(0, file.rfind('/') + 1) + name;
+  return file;
 }
+
+std::vector<float> cells_from(const ImageInput& image, const Grid& grid) {
+  if (!image.file) {
+    fail(ErrorKind::text,
+         "a save holds the cells of the input '{0}', but not its image; to read that again, set "
+         "input.{0}.file too",
+         image.name);
+  }
+  try {
+    return import_image(*image.file, image.settings, grid);
+  } catch (const Error& error) {
+    fail(error.kind(), "cannot import '{}': {}", image.file->name, error.cause());
+  }
+}
+
+}  // namespace
 
 std::string read_named_file(const std::string& path, std::size_t most_bytes,
                             const RecipeOptions& options) {
@@ -43,6 +57,40 @@ std::string read_named_file(const std::string& path, std::size_t most_bytes,
          most_bytes);
   }
   return bytes;
+}
+
+void reuse_image(ImageInput& image, const ImageInput& before, const Grid& grid, bool same_grid) {
+  image.file = before.file;
+  image.cells = same_grid && before.settings == image.settings
+                    ? before.cells
+                    : std::make_shared<std::vector<float>>(cells_from(image, grid));
+}
+
+void import_images(Spec& spec, const RecipeOptions& options, const Spec* earlier) {
+  for (auto image = spec.images.begin(); image != spec.images.end(); ++image) {
+    if (image->cells) continue;
+    const ImageInput* before =
+        earlier != nullptr && !image->is_override ? image_of(*earlier, image->name) : nullptr;
+    try {
+      if (before != nullptr) {
+        reuse_image(*image, *before, spec.grid, earlier->grid == spec.grid);
+      } else {
+        // Several inputs often take the channels of one image.
+        const auto twin =
+            std::ranges::find(spec.images.begin(), image, image->path, &ImageInput::path);
+        const bool shared = twin != image && earlier == nullptr;
+        image->file = shared ? twin->file : read_image(image->path, options);
+        image->cells = std::make_shared<std::vector<float>>(cells_from(*image, spec.grid));
+      }
+    } catch (const Error& error) {
+      throw Error(error.kind(), error.cause(), before != nullptr ? Location{} : image->where);
+    }
+  }
+}
+
+const ImageInput* image_of(const Spec& spec, const std::string& input) {
+  const auto found = std::ranges::find(spec.images, input, &ImageInput::name);
+  return found == spec.images.end() ? nullptr : &*found;
 }
 
 }  // namespace ecotone::detail::recipe

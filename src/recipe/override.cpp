@@ -6,8 +6,8 @@
 
 #include "base/fail.hpp"
 #include "formula/names.hpp"
+#include "recipe/keys.hpp"
 #include "recipe/section.hpp"
-#include "recipe/sections.hpp"
 
 namespace ecotone::detail::recipe {
 namespace {
@@ -197,8 +197,8 @@ void refuse_misspelt_overrides(const TomlNode& root,
   for (const SectionKind& kind : section_kinds()) {
     const TomlNode* section = root.find(kind.name);
     const auto key = std::ranges::find_if(
-        kind.layout.keys, [](const KeySpec& each) { return each.has(KeySpec::defining); });
-    if (section == nullptr || key == kind.layout.keys.end()) continue;
+        kind.keys, [](const KeySpec& each) { return each.has(KeySpec::defining); });
+    if (section == nullptr || key == kind.keys.end()) continue;
     for (const TomlNode& entry : section->children) {
       if (!entry.origin->is_override || !entry.is_table() || entry.find(key->name)) continue;
       const std::string cause = unknown(kind.noun, entry.key, written_keys(*section));

@@ -1,13 +1,49 @@
 #include "ecotone/recipe.hpp"
 
+#include <algorithm>
+
 #include "base/fail.hpp"
 #include "base/file.hpp"
 #include "recipe/compiled_recipe.hpp"
-#include "recipe/images.hpp"
+#include "recipe/keys.hpp"
 #include "recipe/named_files.hpp"
-#include "recipe/sections.hpp"
 
 namespace ecotone {
+
+using namespace detail;
+
+namespace {
+
+std::string_view first_comment(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of("# ", text.find('#')), text.size()));
+  return text.substr(0, text.find_first_of("\r\n"));
+}
+
+std::vector<PresetInfo> list_presets() {
+  const std::vector<std::pair<std::string_view, std::string_view>> files{
+#include "presets.inc"
+  };
+  std::vector<PresetInfo> list;
+  list.reserve(files.size());
+  for (const auto& [name, text] : files) list.push_back({name, first_comment(text), text});
+  return list;
+}
+
+}  // namespace
+
+std::span<const PresetInfo> presets() {
+  static const std::vector<PresetInfo> list = list_presets();
+  return list;
+}
+
+const Data* Data::find(const std::string& key) const {
+  if (const auto* table = std::get_if<Table>(&value)) {
+    for (const auto& [name, entry] : *table) {
+      if (name == key) return &entry;
+    }
+  }
+  return nullptr;
+}
 
 detail::recipe::CompiledRecipe::CompiledRecipe(Spec read)
     : spec(std::move(read)),
@@ -18,31 +54,30 @@ detail::recipe::CompiledRecipe::CompiledRecipe(Spec read)
   values.insert(values.end(), editable.begin(), editable.end());
 }
 
-Recipe::Recipe(std::shared_ptr<const detail::recipe::CompiledRecipe> compiled)
+Recipe::Recipe(std::shared_ptr<const recipe::CompiledRecipe> compiled)
     : compiled_(std::move(compiled)) {}
 
 Recipe Recipe::preset(std::string_view name, const RecipeOptions& options) {
-  const PresetInfo& preset = presets()[detail::index_of(presets(), "preset", name)];
+  const PresetInfo& preset = presets()[index_of(presets(), "preset", name)];
   return parse(preset.text, std::string(preset.name), options);
 }
 
 Recipe Recipe::load(const std::filesystem::path& file, const RecipeOptions& options) {
-  const std::string name = detail::path_to_utf8(file);
-  return parse(detail::recipe::read_named_file(name, limits::recipe_bytes, options), name, options);
+  const std::string name = path_to_utf8(file);
+  return parse(recipe::read_named_file(name, limits::recipe_bytes, options), name, options);
 }
 
 Recipe Recipe::parse(std::string_view text, const std::string& file, const RecipeOptions& options) {
-  detail::recipe::Spec spec = detail::recipe::read_spec(text, file, options);
-  detail::recipe::import_images(spec, options);
-  return Recipe(std::make_shared<detail::recipe::CompiledRecipe>(std::move(spec)));
+  recipe::Spec spec = recipe::read_spec(text, file, options);
+  recipe::import_images(spec, options);
+  return Recipe(std::make_shared<recipe::CompiledRecipe>(std::move(spec)));
 }
 
 Recipe Recipe::with(const std::vector<std::string>& set,
                     const std::function<void(const std::string& path)>& on_file) const {
-  detail::recipe::Spec spec =
-      detail::recipe::read_spec(text(), "recipe", {.set = set}, compiled_->spec.overrides);
-  detail::recipe::import_images(spec, {.on_file = on_file}, &compiled_->spec);
-  return Recipe(std::make_shared<detail::recipe::CompiledRecipe>(std::move(spec)));
+  recipe::Spec spec = recipe::read_spec(text(), "recipe", {.set = set}, compiled_->spec.overrides);
+  recipe::import_images(spec, {.on_file = on_file}, &compiled_->spec);
+  return Recipe(std::make_shared<recipe::CompiledRecipe>(std::move(spec)));
 }
 
 const std::string& Recipe::text() const { return compiled_->spec.text; }
@@ -50,7 +85,7 @@ const std::string& Recipe::text() const { return compiled_->spec.text; }
 std::vector<std::string> Recipe::overrides() const {
   std::vector<std::string> texts;
   texts.reserve(compiled_->spec.overrides.size());
-  for (const detail::recipe::Override& set : compiled_->spec.overrides) texts.push_back(set.text());
+  for (const recipe::Override& set : compiled_->spec.overrides) texts.push_back(set.text());
   return texts;
 }
 
@@ -59,9 +94,9 @@ std::uint64_t Recipe::seed() const { return compiled_->spec.seed; }
 std::span<const std::string> Recipe::values() const { return compiled_->values; }
 std::span<const std::string> Recipe::inputs() const { return compiled_->spec.inputs; }
 bool Recipe::has_image(const std::string& input) const {
-  return detail::recipe::image_of(compiled_->spec, input) != nullptr;
+  return recipe::image_of(compiled_->spec, input) != nullptr;
 }
-std::vector<std::string> Recipe::fields() const { return detail::names_of(compiled_->spec.fields); }
+std::vector<std::string> Recipe::fields() const { return names_of(compiled_->spec.fields); }
 std::span<const ParamInfo> Recipe::params() const { return compiled_->spec.params; }
 std::span<const BiomeInfo> Recipe::biomes() const { return compiled_->spec.biomes; }
 std::span<const MaterialInfo> Recipe::materials() const { return compiled_->spec.materials; }
@@ -75,13 +110,13 @@ const SightInfo& Recipe::sight() const { return compiled_->spec.sight; }
 const StartsInfo& Recipe::starts() const { return compiled_->spec.starts; }
 
 std::vector<KeyValues> Recipe::entries(std::string_view section) const {
-  const auto kinds = detail::recipe::section_kinds();
-  return kinds[detail::index_of(kinds, "section", section)].values_in(compiled_->spec);
+  const auto kinds = recipe::section_kinds();
+  return kinds[index_of(kinds, "section", section)].values_in(compiled_->spec);
 }
 
 StartsInfo Recipe::starts_with(const KeyValues& keys) const {
   StartsInfo changed = starts();
-  detail::recipe::find_section("starts")->set_keys(keys, compiled_->spec, &changed);
+  recipe::find_section("starts")->set_keys(keys, compiled_->spec, &changed);
   return changed;
 }
 
@@ -94,10 +129,10 @@ MovementInfo movement_with(const KeyValues& keys) {
     } else if (const auto* name = std::get_if<std::string>(&value)) {
       movement.name = *name;
     } else {
-      detail::fail(ErrorKind::argument, "'name' must be text");
+      fail(ErrorKind::argument, "'name' must be text");
     }
   }
-  detail::recipe::find_section("movement")->set_keys(others, detail::recipe::Spec(), &movement);
+  recipe::find_section("movement")->set_keys(others, recipe::Spec(), &movement);
   return movement;
 }
 

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "ecotone/patch.hpp"
-#include "recipe/sections.hpp"
+#include "recipe/keys.hpp"
 #include "recipe/spec.hpp"
 
 namespace ecotone::detail::recipe {

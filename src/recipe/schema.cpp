@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "ecotone/recipe.hpp"
-#include "recipe/sections.hpp"
+#include "recipe/keys.hpp"
 
 /// Writes the JSON Schema. A TOML string is also a JSON string.
 namespace ecotone {
@@ -93,7 +93,7 @@ JsonLines key_schema(const KeySpec& key, const void* entry, const Spec& spec) {
 
 JsonLines section_schema(const SectionKind& kind) {
   Spec spec;
-  const void* defaults = kind.layout.add(spec, "");
+  const void* defaults = kind.add(spec, "");
   const auto table_with = [&](const std::string& contents) -> JsonLines {
     return {description(kind.help), fmt::format(R"("type": ["object", "boolean"], {})", not_true),
             contents};
@@ -101,16 +101,16 @@ JsonLines section_schema(const SectionKind& kind) {
   const auto table_of = [&](const JsonLines& entry) {
     return table_with(json_object("additionalProperties", entry));
   };
-  if (kind.layout.shape == SectionLayout::Shape::values) {
-    return table_of(key_schema(kind.layout.keys[0], defaults, spec));
+  if (kind.shape == SectionShape::values) {
+    return table_of(key_schema(kind.keys[0], defaults, spec));
   }
   JsonLines keys;
-  for (const KeySpec& key : kind.layout.keys) {
+  for (const KeySpec& key : kind.keys) {
     keys.push_back(json_object(key.name, key_schema(key, defaults, spec)));
   }
   const JsonLines table =
       table_with("\"additionalProperties\": false,\n" + json_object("properties", keys));
-  return kind.layout.shape == SectionLayout::Shape::tables ? table_of(table) : table;
+  return kind.shape == SectionShape::tables ? table_of(table) : table;
 }
 
 std::string whole_schema() {

@@ -4,7 +4,6 @@
 #include <bit>
 #include <charconv>
 #include <cmath>
-#include <optional>
 
 #include "base/fail.hpp"
 #include "base/hash.hpp"
@@ -12,8 +11,6 @@
 
 namespace ecotone::detail::recipe {
 namespace {
-
-constexpr std::string_view blanks = " \t\r\n";
 
 std::string describe(const TomlNode& node) {
   constexpr std::size_t longest_shown = 60;
@@ -61,6 +58,12 @@ void refuse_removal(const TomlNode& node, std::string_view what, const TomlNode&
   refuse_key(node, "nothing to remove: " + unknown(what, node.key, others));
 }
 
+void check_limit(std::size_t count, std::size_t limit, std::string_view things,
+                 const Location& where) {
+  if (count <= limit) return;
+  throw Error(ErrorKind::limit, fmt::format("more {} than the limit of {}", things, limit), where);
+}
+
 double as_number(const TomlNode& node, std::string_view name, Bounds bounds) {
   if (!node.is_number()) refuse_type(node, name, "a number");
   const auto* whole = std::get_if<std::int64_t>(&node.value);
@@ -95,10 +98,40 @@ std::string as_formula(const TomlNode& node) {
   if (node.is_number()) return fmt::format("{}", as_number(node, node.key));
   if (std::holds_alternative<bool>(node.value)) return toml_value(node);
   if (node.text() == nullptr) refuse_type(node, node.key, "a formula or a number");
-  if (node.text()->find_first_not_of(blanks) == std::string::npos) {
+  if (node.text()->find_first_not_of(" \t\r\n") == std::string::npos) {
     refuse_value(node, fmt::format("the formula of '{}' is empty", node.key));
   }
   return *node.text();
+}
+
+std::string as_path(const TomlNode& node, std::string_view wanted) {
+  std::string name = as_text(node, wanted);
+  if (std::ranges::any_of(name, [](unsigned char c) { return c < ' '; })) {
+    refuse_value(node,
+                 "this file name holds an escape such as \\t or \\n; write / between folders");
+  }
+  std::ranges::replace(name, '\\', '/');
+  const std::size_t slash = name.find('/');
+  const bool absolute = slash == 0 || (slash != std::string::npos && name[slash - 1] == ':');
+  if (absolute || node.origin->is_override) return name;
+  // Joined as text, since std::filesystem would damage prefixes such as `res://`.
+  const std::string& file = node.origin->name;
+  return file.substr(0, file.rfind('/') + 1) + name;
+}
+
+Data as_data(const TomlNode& node) {
+  if (const std::string* text = node.text()) return {*text};
+  if (const auto* truth = std::get_if<bool>(&node.value)) return {*truth};
+  if (const auto* whole = std::get_if<std::int64_t>(&node.value)) return {*whole};
+  if (const auto* real = std::get_if<double>(&node.value)) return {*real};
+  if (node.is_array()) {
+    Data::Array array;
+    for (const TomlNode& child : node.children) array.push_back(as_data(child));
+    return {std::move(array)};
+  }
+  Data::Table table;
+  for (const TomlNode& child : node.children) table.emplace_back(child.key, as_data(child));
+  return {std::move(table)};
 }
 
 std::span<const TomlNode> as_pair(const TomlNode& node, std::string_view wanted) {
@@ -151,6 +184,23 @@ std::uint64_t hash_formula(std::string_view formula) {
     after_blank = blank > 0;
   }
   return hash_text(kept);
+}
+
+std::uint64_t hash_data(const TomlNode& node) {
+  if (node.is_table() || node.is_array()) {
+    std::uint64_t hash = hash_of(node.is_table());
+    for (const TomlNode& child : node.children) {
+      hash = hash_of(hash, hash_text(child.key), hash_data(child));
+    }
+    return hash;
+  }
+  if (const std::string* text = node.text()) return hash_text(*text);
+  if (const auto* whole = std::get_if<std::int64_t>(&node.value)) return hash_of('i', *whole);
+  const auto* real = std::get_if<double>(&node.value);
+  if (real == nullptr) return hash_of('b', node.is_false());
+  const bool is_whole = *real == std::floor(*real) && std::abs(*real) < 0x1p63;
+  return is_whole ? hash_of('i', static_cast<std::int64_t>(*real))
+                  : hash_of('f', std::bit_cast<std::uint64_t>(*real));
 }
 
 const TomlNode* Section::take(std::string_view key) {

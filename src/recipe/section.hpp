@@ -36,11 +36,17 @@ inline constexpr Bounds side_bounds{1, limits::map_side, ErrorKind::limit};
 /// For `name = false` where `table` has nothing of that name.
 [[noreturn]] void refuse_removal(const TomlNode& node, std::string_view what,
                                  const TomlNode& table);
+/// Refuses "more `things` than the limit".
+void check_limit(std::size_t count, std::size_t limit, std::string_view things,
+                 const Location& where);
 
 [[nodiscard]] double as_number(const TomlNode& node, std::string_view name, Bounds bounds = {});
 [[nodiscard]] std::int64_t as_whole(const TomlNode& node, std::string_view name, Bounds bounds);
 [[nodiscard]] const std::string& as_text(const TomlNode& node, std::string_view wanted);
 [[nodiscard]] std::string as_formula(const TomlNode& node);
+/// A file's name, joined to the folder of its recipe. In an override it stays as typed.
+[[nodiscard]] std::string as_path(const TomlNode& node, std::string_view wanted);
+[[nodiscard]] Data as_data(const TomlNode& node);
 [[nodiscard]] std::span<const TomlNode> as_pair(const TomlNode& node, std::string_view wanted);
 [[nodiscard]] Size as_size(const TomlNode& node, std::string_view wanted);
 /// The index of the text among `choices`.
@@ -53,6 +59,7 @@ inline constexpr Bounds side_bounds{1, limits::map_side, ErrorKind::limit};
 /// These ignore how a number is written, and the spacing of a formula.
 [[nodiscard]] std::uint64_t hash_number(double number);
 [[nodiscard]] std::uint64_t hash_formula(std::string_view formula);
+[[nodiscard]] std::uint64_t hash_data(const TomlNode& node);
 
 /// One table as it is being read: the keys that it may have, and a hash of their values.
 class Section {

@@ -1,17 +1,14 @@
-#include "recipe/sections.hpp"
-
+// The table of sections and keys. `keys.hpp` describes it, and `key_rows.hpp` its notation.
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <cmath>
+#include <iterator>
 
 #include "base/fail.hpp"
 #include "base/hash.hpp"
 #include "ecotone/limits.hpp"
-#include "recipe/data.hpp"
-#include "recipe/input_keys.hpp"
 #include "recipe/key_rows.hpp"
 
 namespace ecotone {
@@ -20,6 +17,10 @@ inline constexpr auto enum_names<detail::noise::NoiseKind> =
     name_list("gradient", "simplex", "cellular");
 template <>
 inline constexpr auto enum_names<detail::noise::Fractal> = name_list("fbm", "ridged");
+template <>
+inline constexpr auto enum_names<detail::recipe::ImageFilter> = name_list("smooth", "nearest");
+template <>
+inline constexpr auto enum_names<detail::recipe::ByteOrder> = name_list("little", "big");
 }  // namespace ecotone
 
 namespace ecotone::detail::recipe::key_rows {
@@ -33,7 +34,7 @@ constexpr Bounds length{0, 1e6};
 constexpr Bounds up_to_limit(double low, double limit) { return {low, limit, ErrorKind::limit}; }
 
 template <class Info>
-constexpr Row<Info> entry_color{"color", color<&Info::color>,
+constexpr Key<Info> entry_color{"color", color<&Info::color>,
                                 "Its colour. The default is derived from its name.", named_color};
 
 // [world]
@@ -84,7 +85,7 @@ constexpr std::string_view seed_schema =
     R"("default": 0, "type": ["number", "string", "boolean"], "minimum": 0, "multipleOf": 1, )"
     R"("pattern": "^[0-9]+$")";
 
-constexpr auto world_keys = keys_of<Spec>({
+constexpr Key<Spec> world_keys[] = {
     {"grid", choice<&Spec::grid_shape>, "The cells: pointy-top hexes, flat-top hexes or squares."},
     {"size", read_last<Spec>(size_schema, side_bounds),
      R"([width, height] in cells, or "infinite".)"},
@@ -95,16 +96,16 @@ constexpr auto world_keys = keys_of<Spec>({
      "Ticks that a new biome must keep winning before a cell changes to it."},
     {"max_live_chunks", whole<&Spec::max_live_chunks>({1, 1e6}),
      "The most 64 x 64 chunks of an infinite world that a feed may spread to by itself."},
-});
+};
 
 // [params], [fields] and [noise.NAME]
 
-constexpr auto param_keys =
-    keys_of<ParamInfo>({{"value", number<&ParamInfo::value>(), "A param.", required}});
-constexpr auto field_keys =
-    keys_of<FieldSpec>({{"value", formula<&FieldSpec::formula>, "A field.", required | compiled}});
+constexpr Key<ParamInfo> param_keys[] = {
+    {"value", number<&ParamInfo::value>(), "A param.", required}};
+constexpr Key<FieldSpec> field_keys[] = {
+    {"value", formula<&FieldSpec::formula>, "A field.", required | compiled}};
 
-constexpr auto noise_keys = keys_of<NoiseSettings>({
+constexpr Key<NoiseSettings> noise_keys[] = {
     {"kind", choice<&NoiseSettings::kind>, "The basic pattern."},
     {"fractal", choice<&NoiseSettings::fractal>, "How octaves combine."},
     {"wavelength", number<&NoiseSettings::wavelength>({0.01, 1e9}),
@@ -117,7 +118,112 @@ constexpr auto noise_keys = keys_of<NoiseSettings>({
      "Each octave's frequency relative to the one before."},
     {"warp", number<&NoiseSettings::warp>(length),
      "Roughly the furthest that a sample is displaced, in cells."},
-});
+};
+
+// [input.NAME]. Its keys say how to read an image; `import_images` reads it later.
+
+void read_channel(const KeyInput& input, ImportSettings& settings) {
+  settings.channel = as_text(input.node, R"(a name, such as "red")");
+}
+
+void read_range(const KeyInput& input, ImportSettings& settings) {
+  const auto ends = as_pair(input.node, "[value of black, value of white]");
+  settings.range = {as_number(ends[0], input.key.name), as_number(ends[1], input.key.name)};
+}
+
+void read_colors(const KeyInput& input, ImportSettings& settings) {
+  const TomlNode& table = input.node;
+  if (!table.is_table() || table.children.empty()) {
+    refuse_type(table, table.key, R"(a table like { "#2050c0" = 0, "#40a040" = 1 })");
+  }
+  check_limit(table.children.size(), limits::image_colors, "colours", table.where());
+  for (const TomlNode& entry : table.children) {
+    const std::optional<Color> paint = parse_color(entry.key);
+    if (!paint) refuse_key(entry, fmt::format(R"('{}' is not a colour like "#7d7870")", entry.key));
+    if (std::ranges::count(settings.colors, *paint, &PaintedColor::color) != 0) {
+      refuse_key(entry, fmt::format("the colour '{}' is listed twice", entry.key));
+    }
+    settings.colors.push_back({*paint, static_cast<float>(as_number(entry, entry.key))});
+  }
+  for (const char* other : {"channel", "range"}) {
+    if (const TomlNode* node = input.section.table().find(other)) {
+      refuse_key(*node, fmt::format("'colors' gives the values, so '{}' has no use", other));
+    }
+  }
+}
+
+void read_size(const KeyInput& input, ImportSettings& settings) {
+  settings.size = as_size(input.node, "[width, height]");
+}
+
+constexpr std::string_view file_schema = R"("allOf": [{"$ref": "#/definitions/name"}])";
+constexpr std::string_view channel_schema =
+    R"("anyOf": [{"enum": ["grey", "red", "green", "blue", "alpha", "gray", false]}, )"
+    R"({"type": "string", "minLength": 1}])";
+constexpr std::string_view range_schema =
+    R"("type": ["array", "boolean"], "minItems": 2, "maxItems": 2, "items": {"type": "number"})";
+constexpr std::string_view colors_schema =
+    R"("type": ["object", "boolean"], "additionalProperties": false, "patternProperties": )"
+    R"({"$color": {"type": ["number", "boolean"], "not": {"enum": [true]}}})";
+constexpr std::string_view raw_size_schema =
+    R"("type": ["array", "boolean"], "minItems": 2, "maxItems": 2, )"
+    R"("items": {"type": "number", "multipleOf": 1$bounds})";
+
+/// None joins the fingerprint: the state hash covers the cells that they produce.
+constexpr Key<ImportSettings> input_keys[] = {
+    {"file", read_last<ImportSettings>(file_schema),
+     "A PNG, EXR, R16 or RAW file, relative to this recipe."},
+    {"channel", custom<read_channel>(channel_schema),
+     "What to read: grey (brightness), red, green, blue, alpha, or the name of an EXR channel. The "
+     "default is grey, or the only channel that holds data."},
+    {"range", custom<read_range>(range_schema),
+     "The values of black and of white. The default is the sidecar's, or [0, 1]."},
+    {"colors", custom<read_colors>(colors_schema),
+     R"(A value for each painted colour: { "#2050c0" = 0, "#40a040" = 1 }. A pixel takes the )"
+     "value of the nearest colour, or of the nearer side on a soft edge."},
+    {"filter", choice<&ImportSettings::filter>,
+     "How an image of another size is sampled. The default is smooth, or nearest with 'colors'.",
+     unhashed},
+    {"size", custom<read_size>(raw_size_schema, side_bounds),
+     "[width, height] of an R16 or RAW file that has no sidecar."},
+    {"byte_order", choice<&ImportSettings::byte_order>,
+     "For an R16 or RAW file. Without this key, a file that is clearly big-endian is refused.",
+     unhashed},
+};
+
+SectionLayout input_layout() {
+  // `finish_input` drops the image again if the input has no file.
+  const auto add = [](Spec& spec, const std::string& name) -> void* {
+    spec.inputs.push_back(name);
+    return &spec.images.emplace_back(ImageInput{.name = name}).settings;
+  };
+  const auto entries = [](const Spec& spec) {
+    std::vector<SectionLayout::Entry> all;
+    all.reserve(spec.inputs.size());
+    for (const std::string& name : spec.inputs) all.push_back({name, nullptr});
+    return all;
+  };
+  return {SectionShape::tables, {std::begin(input_keys), std::end(input_keys)}, add, entries};
+}
+
+void finish_input(Section& section, Spec& spec) {
+  const TomlNode& table = section.table();
+  if (!spec.grid.finite()) refuse_key(table, "an infinite world cannot have inputs");
+  if (table.children.empty()) {
+    spec.images.pop_back();
+    return;
+  }
+  const TomlNode* file = table.find("file");
+  if (file == nullptr) {
+    const TomlNode& key = table.children.front();
+    refuse_key(key, fmt::format("'{}' is about an image, but the input has no 'file'", key.key));
+  }
+  check_limit(spec.images.size(), limits::images, "images", file->where());
+  ImageInput& image = spec.images.back();
+  image.path = as_path(*file, "the name of an image");
+  image.is_override = file->origin->is_override;
+  image.where = file->where();
+}
 
 // [influence.NAME]
 
@@ -137,7 +243,7 @@ void check_claim(const KeyInput& input, const LayerInfo& layer) {
   (void)as_number(input.node, input.node.key, {0, std::ldexp(64.0, most_push_shift(layer))});
 }
 
-constexpr auto layer_keys = keys_of<LayerInfo>({
+constexpr Key<LayerInfo> layer_keys[] = {
     {"base", formula<&LayerInfo::base>, "The value with no push.", defining | compiled},
     {"range", interval<&LayerInfo::min, &LayerInfo::max>({"min", "max"}),
      "The lowest and highest value.", distinct_ends},
@@ -158,7 +264,7 @@ constexpr auto layer_keys = keys_of<LayerInfo>({
      "The push at which a faction owns a cell: up to 64, or 64 times a range beyond 16."},
     {"every", whole<&LayerInfo::every>({1, 1e6}),
      "The layer updates on ticks that are a multiple of this."},
-});
+};
 
 // [source.NAME] and [biome.NAME]
 
@@ -196,13 +302,13 @@ Data get_emits(const SourceInfo& source, const Spec& spec) {
   return {std::move(amounts)};
 }
 
-constexpr auto source_keys = keys_of<SourceInfo>({
+constexpr Key<SourceInfo> source_keys[] = {
     {"radius", number<&SourceInfo::radius>(up_to_limit(0, limits::radius)),
      "Its reach, in cells of resistance 1."},
     {"falloff", choice<&SourceInfo::falloff>, "How it weakens towards the edge of its reach."},
     {"emits", custom<read_emits, get_emits>(amounts_schema, {}, "influence"),
      "An amount for each influence: { civilization = 1 }.", defining},
-});
+};
 
 void read_tiles(const KeyInput& input, BiomeInfo& biome) {
   std::vector<TileInfo>& tiles = biome.tiles;
@@ -232,7 +338,7 @@ void read_data(const KeyInput& input, BiomeInfo& biome) {
 
 Data get_data(const BiomeInfo& biome, const Spec& /*spec*/) { return biome.data; }
 
-constexpr auto biome_keys = keys_of<BiomeInfo>({
+constexpr Key<BiomeInfo> biome_keys[] = {
     entry_color<BiomeInfo>,
     {"priority", number<&BiomeInfo::priority>(),
      "Of the rules that are true, the highest wins. Ties go to the one written first."},
@@ -244,17 +350,17 @@ constexpr auto biome_keys = keys_of<BiomeInfo>({
      "Tiles to choose from, with weights: { wheat = 3, barley = 1 }."},
     {"data", custom<read_data, get_data>(R"("type": ["object", "boolean"])"),
      "The game's own values, which Ecotone returns as written.", keeps_false_inside},
-});
+};
 
 // What is drawn
 
-constexpr auto material_keys = keys_of<MaterialInfo>({
+constexpr Key<MaterialInfo> material_keys[] = {
     entry_color<MaterialInfo>,
     {"weight", formula<&MaterialInfo::weight>, "Its strength in a cell.", defining | compiled},
     {"pattern", choice<&MaterialInfo::pattern>, "Its built-in texture."},
-});
+};
 
-constexpr auto scatter_keys = keys_of<ScatterInfo>({
+constexpr Key<ScatterInfo> scatter_keys[] = {
     entry_color<ScatterInfo>,
     {"density", formula<&ScatterInfo::density>, "The expected number of items in a cell.",
      defining | compiled},
@@ -263,9 +369,9 @@ constexpr auto scatter_keys = keys_of<ScatterInfo>({
      interval<&ScatterInfo::min_scale, &ScatterInfo::max_scale>({"min_scale", "max_scale"},
                                                                 {0.001, 1000}),
      "The scale of the smallest and largest item, or one number."},
-});
+};
 
-constexpr auto surface_keys = keys_of<SurfaceInfo>({
+constexpr Key<SurfaceInfo> surface_keys[] = {
     {"height", formula<&SurfaceInfo::height>, "The height of the ground.", compiled},
     {"water_level", formula<&SurfaceInfo::water_level>,
      "Water covers the ground wherever this is above 'height'.", compiled},
@@ -281,11 +387,11 @@ constexpr auto surface_keys = keys_of<SurfaceInfo>({
      "The width, in cells up to 1, of a river from this cell to the cell downstream."},
     {"downstream_x", formula<&SurfaceInfo::downstream_x>, "The column of the cell downstream."},
     {"downstream_y", formula<&SurfaceInfo::downstream_y>, "The row of the cell downstream."},
-});
+};
 
 // For strategy games
 
-constexpr auto movement_keys = keys_of<MovementInfo>({
+constexpr Key<MovementInfo> movement_keys[] = {
     {"cost", formula<&MovementInfo::cost>, "What a step into the cell costs.", defining},
     {"blocked", formula<&MovementInfo::blocked>, "Cells that cannot be entered."},
     {"blocked_by_cliffs", boolean<&MovementInfo::blocked_by_cliffs>,
@@ -296,13 +402,13 @@ constexpr auto movement_keys = keys_of<MovementInfo>({
     {"river", formula<&MovementInfo::river>, "Cells with a river."},
     {"river_cost", formula<&MovementInfo::river_cost>,
      "Added to a step from a cell without a river into a cell with one."},
-});
+};
 
-constexpr auto sight_keys = keys_of<SightInfo>({
+constexpr Key<SightInfo> sight_keys[] = {
     {"obstacle", formula<&SightInfo::obstacle>, "The height of what stands on a cell."},
     {"eye_height", number<&SightInfo::eye_height>(length),
      "The height of viewers and of what they look at."},
-});
+};
 
 void finish_resource(Section& section, Spec& spec) {
   if (spec.grid.finite()) return;
@@ -311,7 +417,7 @@ void finish_resource(Section& section, Spec& spec) {
              "remove them with resource = false");
 }
 
-constexpr auto resource_keys = keys_of<ResourceInfo>({
+constexpr Key<ResourceInfo> resource_keys[] = {
     entry_color<ResourceInfo>,
     {"weight", formula<&ResourceInfo::weight>,
      "A cell's chance of being chosen is proportional to this.", defining},
@@ -320,9 +426,9 @@ constexpr auto resource_keys = keys_of<ResourceInfo>({
     {"spacing", number<&ResourceInfo::spacing>(length),
      "The minimum distance between two of this kind."},
     {"source", reference<&ResourceInfo::source>("source"), "The source that stands on each."},
-});
+};
 
-constexpr auto starts_keys = keys_of<StartsInfo>({
+constexpr Key<StartsInfo> starts_keys[] = {
     {"where", formula<&StartsInfo::where>,
      "Where a start may be. The default is dry ground that some movement can enter."},
     {"score", formula<&StartsInfo::score>,
@@ -336,54 +442,46 @@ constexpr auto starts_keys = keys_of<StartsInfo>({
      "The minimum number of cells between a start and a border that does not wrap."},
     {"connected_by", reference<&StartsInfo::connected_by>("movement"),
      "A movement by which all starts can reach each other."},
-});
-
-auto all_sections() {
-  constexpr auto values = SectionLayout::Shape::values;
-  return std::to_array<SectionKind>({
-      {.name = "world",
-       .noun = "world",
-       .layout = single(world_keys),
-       .help = "The map.",
-       .finish = finish_world},
-      {"params", "param", named<&Spec::params>(param_keys, values), "Named numbers, for formulas.",
-       Names::value, limits::values},
-      {"noise", "noise", named<&Spec::noises>(noise_keys),
-       "Noise from -1 to 1, which depends on the seed and its name.", Names::value, limits::values},
-      {"input", "input", input_layout(), "A number for each cell, from an image or from the game.",
-       Names::value, limits::values, finish_input},
-      {"fields", "field", named<&Spec::fields>(field_keys, values), "Named formulas, in any order.",
-       Names::value, limits::values},
-      {"influence", "influence", named<&Spec::layers>(layer_keys),
-       "A layer that sources push on: base + push, clamped to its range.", Names::value,
-       limits::layers},
-      {"source", "source", named<&Spec::sources>(source_keys),
-       "A kind of thing that a game or a scenario places on the map.", Names::source},
-      {"biome", "biome", named<&Spec::biomes>(biome_keys),
-       "A kind of land. Exactly one has no 'when', and is the fallback.", Names::biome,
-       limits::biomes},
-      {"material", "material", named<&Spec::materials>(material_keys),
-       "What the ground is made of. A cell blends its three strongest materials.", Names::material,
-       limits::materials},
-      {"scatter", "scatter", named<&Spec::scatters>(scatter_keys), "Trees, rocks and the like.",
-       Names::scatter, limits::scatters},
-      {"surface", "surface", single<&Spec::surface>(surface_keys),
-       "Ground and water. Heights are in cells."},
-      {"movement", "movement", named<&Spec::movements>(movement_keys),
-       "How one kind of unit moves.", Names::movement},
-      {"sight", "sight", single<&Spec::sight>(sight_keys), "What blocks a line of sight."},
-      {"resource", "resource", named<&Spec::resources>(resource_keys),
-       "Something placed on a number of cells.", Names::resource, limits::resources,
-       finish_resource},
-      {"starts", "starts", single<&Spec::starts>(starts_keys),
-       "What makes start positions good and fair."},
-  });
-}
+};
 
 }  // namespace
 }  // namespace ecotone::detail::recipe::key_rows
 
 std::span<const ecotone::detail::recipe::SectionKind> ecotone::detail::recipe::section_kinds() {
-  static const auto kinds = key_rows::all_sections();
+  using namespace key_rows;
+  static const SectionKind kinds[] = {
+      {single(world_keys), "world", "world", "The map.", std::nullopt, 1, finish_world},
+      {named<&Spec::params>(param_keys, SectionShape::values), "params", "param",
+       "Named numbers, for formulas.", Names::value, limits::values},
+      {named<&Spec::noises>(noise_keys), "noise", "noise",
+       "Noise from -1 to 1, which depends on the seed and its name.", Names::value, limits::values},
+      {input_layout(), "input", "input", "A number for each cell, from an image or from the game.",
+       Names::value, limits::values, finish_input},
+      {named<&Spec::fields>(field_keys, SectionShape::values), "fields", "field",
+       "Named formulas, in any order.", Names::value, limits::values},
+      {named<&Spec::layers>(layer_keys), "influence", "influence",
+       "A layer that sources push on: base + push, clamped to its range.", Names::value,
+       limits::layers},
+      {named<&Spec::sources>(source_keys), "source", "source",
+       "A kind of thing that a game or a scenario places on the map.", Names::source},
+      {named<&Spec::biomes>(biome_keys), "biome", "biome",
+       "A kind of land. Exactly one has no 'when', and is the fallback.", Names::biome,
+       limits::biomes},
+      {named<&Spec::materials>(material_keys), "material", "material",
+       "What the ground is made of. A cell blends its three strongest materials.", Names::material,
+       limits::materials},
+      {named<&Spec::scatters>(scatter_keys), "scatter", "scatter", "Trees, rocks and the like.",
+       Names::scatter, limits::scatters},
+      {single<&Spec::surface>(surface_keys), "surface", "surface",
+       "Ground and water. Heights are in cells."},
+      {named<&Spec::movements>(movement_keys), "movement", "movement",
+       "How one kind of unit moves.", Names::movement},
+      {single<&Spec::sight>(sight_keys), "sight", "sight", "What blocks a line of sight."},
+      {named<&Spec::resources>(resource_keys), "resource", "resource",
+       "Something placed on a number of cells.", Names::resource, limits::resources,
+       finish_resource},
+      {single<&Spec::starts>(starts_keys), "starts", "starts",
+       "What makes start positions good and fair."},
+  };
   return kinds;
 }

@@ -11,14 +11,11 @@
 #include "base/hash.hpp"
 #include "ecotone/limits.hpp"
 #include "formula/names.hpp"
+#include "recipe/keys.hpp"
 #include "recipe/merge.hpp"
-#include "recipe/palette.hpp"
-#include "recipe/sections.hpp"
 
 namespace ecotone::detail::recipe {
 namespace {
-
-using Shape = SectionLayout::Shape;
 
 constexpr std::array built_in_names{"x", "y", "latitude", "edge"};
 constexpr std::array column_names{"biome",    "material_1", "material_2", "material_3",
@@ -29,7 +26,7 @@ void check_sections(const TomlNode& root) {
     if (const SectionKind* kind = find_section(node.key)) {
       if (node.is_false()) refuse_removal(node, "section", root);
       if (node.is_table()) continue;
-      const bool named = kind->layout.shape == Shape::tables;
+      const bool named = kind->shape == SectionShape::tables;
       refuse_type(node, node.key, fmt::format("written as [{}{}]", node.key, named ? ".NAME" : ""));
     }
     std::vector<std::string> keys = names_of(section_kinds());
@@ -42,97 +39,56 @@ void check_sections(const TomlNode& root) {
   }
 }
 
-/// Reads the sections of a merged recipe into a spec.
-class Reader {
- public:
-  Reader(const TomlNode& root, Spec& spec) : root_(root), spec_(spec) {}
-
-  void read(const SectionKind& kind) {
-    const TomlNode absent{.origin = root_.origin, .key_position = {1, 1}};
-    const TomlNode* written = root_.find(kind.name);
-    const TomlNode& table = written != nullptr ? *written : absent;
-    if (kind.layout.shape == Shape::single) {
-      read_one(kind, Section(table, fmt::format("[{}]", kind.name)), 0);
-      return;
-    }
-    for (std::size_t i = 0; i < table.children.size(); ++i) {
-      const TomlNode& entry = table.children[i];
-      check_entry(kind, table, i);
-      if (kind.names == Names::value) claim_name(kind, entry);
-      const std::uint64_t identity = hash_text(entry.key, i);
-      read_one(kind, Section(entry, fmt::format("[{}.{}]", kind.name, toml_key(entry.key))),
-               identity);
-      spec_.fingerprint += hash_text(kind.name, identity);
-    }
+void check_entry(const SectionKind& kind, const TomlNode& table, std::size_t index) {
+  const TomlNode& entry = table.children[index];
+  check_limit(index + 1, kind.most_entries, fmt::format("{}s", kind.noun), entry.where_key());
+  if (entry.key.empty()) refuse_key(entry, "a name cannot be empty");
+  if (entry.is_false() && !kind.holds_formulas()) refuse_removal(entry, kind.noun, table);
+  if (kind.shape == SectionShape::tables && !entry.is_table()) {
+    refuse_key(entry, fmt::format("each {} is a table with a name: write [{}.NAME], and its keys "
+                                  "below that",
+                                  kind.noun, kind.name));
   }
+}
 
- private:
-  void read_one(const SectionKind& kind, Section section, std::uint64_t identity) {
-    const TomlNode& table = section.table();
-    void* entry = kind.layout.add(spec_, table.key);
-    const bool is_value = kind.layout.shape == Shape::values;
-    for (const KeySpec& key : kind.layout.keys) {
-      if (key.has(KeySpec::named_color)) key.set(entry, color_from_name(kind, key));
-      const TomlNode* node = is_value ? &table : section.take(key.name);
-      if (node != nullptr) read_key({key, *node, section, spec_}, entry);
-    }
-    section.refuse_unknown_keys();
-    if (kind.finish != nullptr) kind.finish(section, spec_);
+/// What each name that formulas can use belongs to, such as "noise".
+using ValueNames = std::map<std::string_view, std::string_view>;
+
+void claim_name(const SectionKind& kind, const TomlNode& entry, ValueNames& taken) {
+  const auto refuse = [&](std::string_view reason) {
+    refuse_key(entry, fmt::format("'{}' cannot name this {}: {}", entry.key, kind.noun, reason));
+  };
+  const auto among = [&](const auto& names) {
+    return std::ranges::find(names, entry.key) != names.end();
+  };
+  if (formula::is_keyword(entry.key) || among(built_in_names)) refuse("formulas have it built in");
+  if (!formula::is_name(entry.key)) refuse("use letters, digits and _, and start with a letter");
+  if (among(column_names)) refuse("exported tables have a column of that name");
+  const auto [owner, is_new] = taken.emplace(entry.key, kind.noun);
+  if (!is_new) refuse(fmt::format("it is the name of the {} already", owner->second));
+  if (kind.name == "influence") return;
+  check_limit(taken.size(), limits::values, "params, noises, inputs and fields", entry.where_key());
+}
+
+void read_section(const SectionKind& kind, const TomlNode& table, ValueNames& taken, Spec& spec) {
+  const auto read = [&](Section section, std::uint64_t identity) {
+    kind.read_entry(section, spec);
     if (section.fingerprint() == 0) return;
-    spec_.fingerprint += hash_text(kind.name, hash_of(identity, section.fingerprint()));
+    spec.fingerprint += hash_text(kind.name, hash_of(identity, section.fingerprint()));
+  };
+  if (kind.shape == SectionShape::single) {
+    read(Section(table, fmt::format("[{}]", kind.name)), 0);
+    return;
   }
-
-  /// For the newest entry: a colour distinct from those of the entries before it.
-  [[nodiscard]] Color color_from_name(const SectionKind& kind, const KeySpec& key) const {
-    const std::vector<SectionLayout::Entry> entries = kind.layout.entries(spec_);
-    std::vector<Color> taken(entries.size() - 1);
-    for (std::size_t i = 0; i < taken.size(); ++i) {
-      taken[i] = std::get<Color>(key.get(entries[i].data, spec_));
-    }
-    return default_color(entries.back().name, taken);
+  for (std::size_t i = 0; i < table.children.size(); ++i) {
+    const TomlNode& entry = table.children[i];
+    check_entry(kind, table, i);
+    if (kind.names == Names::value) claim_name(kind, entry, taken);
+    const std::uint64_t identity = hash_text(entry.key, i);
+    read(Section(entry, fmt::format("[{}.{}]", kind.name, toml_key(entry.key))), identity);
+    spec.fingerprint += hash_text(kind.name, identity);
   }
-
-  static void check_entry(const SectionKind& kind, const TomlNode& table, std::size_t index) {
-    const TomlNode& entry = table.children[index];
-    if (index >= kind.most_entries) {
-      throw Error(ErrorKind::limit,
-                  fmt::format("more {}s than the limit of {}", kind.noun, kind.most_entries),
-                  entry.where_key());
-    }
-    if (entry.key.empty()) refuse_key(entry, "a name cannot be empty");
-    if (entry.is_false() && !kind.holds_formulas()) refuse_removal(entry, kind.noun, table);
-    if (kind.layout.shape == Shape::tables && !entry.is_table()) {
-      refuse_key(entry, fmt::format("each {} is a table with a name: write [{}.NAME], and its keys "
-                                    "below that",
-                                    kind.noun, kind.name));
-    }
-  }
-
-  void claim_name(const SectionKind& kind, const TomlNode& entry) {
-    const auto refuse = [&](std::string_view reason) {
-      refuse_key(entry, fmt::format("'{}' cannot name this {}: {}", entry.key, kind.noun, reason));
-    };
-    const auto among = [&](const auto& names) {
-      return std::ranges::find(names, entry.key) != names.end();
-    };
-    if (formula::is_keyword(entry.key) || among(built_in_names))
-      refuse("formulas have it built in");
-    if (!formula::is_name(entry.key)) refuse("use letters, digits and _, and start with a letter");
-    if (among(column_names)) refuse("exported tables have a column of that name");
-    const auto [owner, is_new] = names_.emplace(entry.key, kind.noun);
-    if (!is_new) refuse(fmt::format("it is the name of the {} already", owner->second));
-    if (names_.size() > limits::values && kind.name != "influence") {
-      throw Error(ErrorKind::limit,
-                  fmt::format("more params, noises, inputs and fields than the limit of {}",
-                              limits::values),
-                  entry.where_key());
-    }
-  }
-
-  const TomlNode& root_;
-  Spec& spec_;
-  std::map<std::string_view, std::string_view> names_;
-};
+}
 
 /// `when = false` switches a rule off. If there is no fallback, that biome becomes the fallback.
 void remove_rule_for_fallback(TomlNode& root) {
@@ -208,8 +164,12 @@ Spec read_spec(std::string_view text, const std::string& file, const RecipeOptio
 
   Spec spec;
   spec.overrides = std::move(earlier);
-  Reader reader(*root, spec);
-  for (const SectionKind& kind : section_kinds()) reader.read(kind);
+  ValueNames taken;
+  const TomlNode absent{.origin = root->origin, .key_position = {1, 1}};
+  for (const SectionKind& kind : section_kinds()) {
+    const TomlNode* written = root->find(kind.name);
+    read_section(kind, written != nullptr ? *written : absent, taken, spec);
+  }
   check_fallback(*root);
 
   spec.text = "format = 1\n" + toml_sections(*root);

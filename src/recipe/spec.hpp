@@ -10,7 +10,7 @@
 #include "ecotone/error.hpp"
 #include "ecotone/recipe.hpp"
 #include "noise/noise.hpp"
-#include "recipe/images.hpp"
+#include "recipe/named_files.hpp"
 #include "recipe/override.hpp"
 
 namespace ecotone::detail::recipe {

@@ -4,7 +4,7 @@
 
 #include "base/float_mode.hpp"
 #include "base/hash.hpp"
-#include "recipe/lowering.hpp"
+#include "recipe/graph.hpp"
 #include "state/access.hpp"
 
 namespace ecotone::detail::state {

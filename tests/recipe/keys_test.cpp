@@ -9,8 +9,8 @@
 #include <variant>
 #include <vector>
 
+#include "recipe/keys.hpp"
 #include "recipe/samples.hpp"
-#include "recipe/sections.hpp"
 
 namespace ecotone::detail::samples {
 namespace {
@@ -60,7 +60,7 @@ TEST(Keys, EveryFormulaIsCheckedWhereItIsWritten) {
   for (const recipe::SectionKind& kind : recipe::section_kinds()) {
     std::string table(kind.name);
     if (kind.names) table += "." + member_of<std::string>(valid.entries(kind.name).at(0), "name");
-    for (const recipe::KeySpec& key : kind.layout.keys) {
+    for (const recipe::KeySpec& key : kind.keys) {
       if (key.type != recipe::KeyType::formula) continue;
       const std::string set = kind.holds_formulas() ? fmt::format("{}=zetta", table)
                                                     : fmt::format("{}.{}=zetta", table, key.name);

@@ -8,14 +8,14 @@
 #include <sstream>
 
 #include "base/fail.hpp"
+#include "recipe/keys.hpp"
 #include "recipe/refusal.hpp"
-#include "recipe/sections.hpp"
 
 namespace ecotone::testing {
 namespace {
 
 using detail::recipe::SectionKind;
-using Shape = detail::recipe::SectionLayout::Shape;
+using Shape = detail::recipe::SectionShape;
 using Schema = nlohmann::json;
 
 const Schema& parsed_schema() {
@@ -25,7 +25,7 @@ const Schema& parsed_schema() {
 
 const Schema& keys_in_schema(const SectionKind& kind) {
   const Schema& section = parsed_schema().at("properties").at(std::string(kind.name));
-  const bool named = kind.layout.shape == Shape::tables;
+  const bool named = kind.shape == Shape::tables;
   return (named ? section.at("additionalProperties") : section).at("properties");
 }
 
@@ -57,9 +57,9 @@ void for_each_key(const Visit& visit, const std::string& first = "world.seed=0")
   const std::map<std::string_view, std::string> entries{
       {"noise", ".a1"}, {"input", ".a2"}, {"influence", ".a3"}};
   for (const SectionKind& kind : detail::recipe::section_kinds()) {
-    if (kind.layout.shape == Shape::values) continue;
+    if (kind.shape == Shape::values) continue;
     std::string table(kind.name);
-    if (kind.layout.shape == Shape::tables)
+    if (kind.shape == Shape::tables)
       table += entries.contains(kind.name) ? entries.at(kind.name) : ".a";
     for (const auto& item : keys_in_schema(kind).items()) {
       const std::string key = table + "." + item.key();
@@ -81,8 +81,8 @@ TEST(Schema, HasExactlyTheKeysThatTheReaderKnows) {
   std::set<std::string> top{"format", "extends"};
   for (const SectionKind& kind : detail::recipe::section_kinds()) {
     top.emplace(kind.name);
-    if (kind.layout.shape == Shape::values) continue;
-    const std::vector<std::string> known = detail::names_of(kind.layout.keys);
+    if (kind.shape == Shape::values) continue;
+    const std::vector<std::string> known = detail::names_of(kind.keys);
     EXPECT_EQ(keys_of(keys_in_schema(kind)), std::set(known.begin(), known.end())) << kind.name;
   }
   EXPECT_EQ(keys_of(parsed_schema().at("properties")), top);
