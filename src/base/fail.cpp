@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "ecotone/names.hpp"
+
 namespace ecotone {
 namespace {
 
@@ -45,6 +47,12 @@ Error::Error(ErrorKind kind, const std::string& cause, Location where)
       kind_(kind),
       cause_(cause),
       where_(std::move(where)) {}
+
+std::size_t name_index(std::span<const std::string_view> names, std::string_view name) {
+  const auto found = std::ranges::find(names, name);
+  if (found != names.end()) return static_cast<std::size_t>(found - names.begin());
+  detail::fail(ErrorKind::argument, "\"{}\" is not one of {}", name, fmt::join(names, ", "));
+}
 
 const std::string* detail::nearest_name(std::string_view name,
                                         std::span<const std::string> choices) {

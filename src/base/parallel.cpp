@@ -1,15 +1,116 @@
 #include "base/parallel.hpp"
 
+#include <algorithm>
 #include <atomic>
+#include <condition_variable>
 #include <exception>
 #include <mutex>
+#include <thread>
+#include <vector>
 
+#include "base/fail.hpp"
 #include "base/float_mode.hpp"
 
-namespace ecotone::detail::inline base {
+namespace ecotone {
+namespace {
 
-void parallel_for(Executor& executor, std::size_t count,
-                  const std::function<void(std::size_t)>& task) {
+class ThreadPool final : public Executor {
+ public:
+  explicit ThreadPool(unsigned threads) : threads_(threads) {}
+
+  ~ThreadPool() override {
+    {
+      const std::lock_guard lock(mutex_);
+      stopping_ = true;
+    }
+    work_arrived_.notify_all();
+    for (std::thread& worker : workers_) worker.join();
+  }
+
+  void run(std::size_t count, const std::function<void(std::size_t)>& task) override {
+    Job job{.task = &task, .count = count};
+    if (threads_ > 1 && count > 1) offer(job);
+    work_on(job);
+    std::unique_lock lock(mutex_);
+    std::erase(jobs_, &job);
+    helper_left_.wait(lock, [&] { return job.helpers == 0; });
+  }
+
+ private:
+  struct Job {
+    const std::function<void(std::size_t)>* task = nullptr;
+    std::size_t count = 0;
+    std::atomic<std::size_t> next = 0;
+    int helpers = 0;
+  };
+
+  void offer(Job& job) {
+    {
+      const std::lock_guard lock(mutex_);
+      start_workers(std::min<std::size_t>(threads_, job.count) - 1);
+      jobs_.push_back(&job);
+    }
+    work_arrived_.notify_all();
+  }
+
+  /// Threads start with the first job, so that a world costs little until it is read.
+  void start_workers(std::size_t wanted) {
+    try {
+      while (workers_.size() < wanted) workers_.emplace_back([this] { serve(); });
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): fewer threads will do
+    }
+  }
+
+  /// Guided scheduling: takes batches of consecutive tasks, which tend to share data. Batches
+  /// shrink towards the end, so that all threads finish together.
+  void work_on(Job& job) const {
+    std::size_t first = job.next;
+    while (first < job.count) {
+      const std::size_t end = first + 1 + (job.count - first) / (std::size_t{4} * threads_);
+      if (!job.next.compare_exchange_weak(first, end)) continue;
+      for (std::size_t i = first; i < end; ++i) (*job.task)(i);
+      first = job.next;
+    }
+  }
+
+  void serve() {
+    std::unique_lock lock(mutex_);
+    while (true) {
+      work_arrived_.wait(lock, [&] { return stopping_ || !jobs_.empty(); });
+      if (stopping_) return;
+      Job& job = *jobs_.back();
+      ++job.helpers;
+      lock.unlock();
+      work_on(job);
+      lock.lock();
+      std::erase(jobs_, &job);
+      --job.helpers;
+      helper_left_.notify_all();
+    }
+  }
+
+  unsigned threads_;
+  std::mutex mutex_;
+  std::condition_variable work_arrived_;
+  std::condition_variable helper_left_;
+  std::vector<Job*> jobs_;
+  std::vector<std::thread> workers_;
+  bool stopping_ = false;
+};
+
+}  // namespace
+
+std::shared_ptr<Executor> make_thread_pool(unsigned threads) {
+  constexpr unsigned most_threads = 1024;
+  if (threads > most_threads) {
+    detail::fail(ErrorKind::limit, "{} threads are past the limit of {}", threads, most_threads);
+  }
+  return std::make_shared<ThreadPool>(
+      threads > 0 ? threads : std::max(1U, std::thread::hardware_concurrency()));
+}
+
+void detail::parallel_for(Executor& executor, std::size_t count,
+                          const std::function<void(std::size_t)>& task) {
   static thread_local bool inside_task = false;
   if (count <= 1 || inside_task) {
     const StandardFloats floats;
@@ -38,4 +139,4 @@ void parallel_for(Executor& executor, std::size_t count,
   if (error) std::rethrow_exception(error);
 }
 
-}  // namespace ecotone::detail::inline base
+}  // namespace ecotone

@@ -1,6 +1,7 @@
 #include "grid/chunk.hpp"
 
-#include <limits>
+#include "grid/clip.hpp"
+#include "grid/geometry.hpp"
 
 namespace ecotone::detail::inline grid {
 namespace {
@@ -13,14 +14,13 @@ struct Run {
 };
 
 std::vector<Run> runs_of(std::int64_t start, std::int64_t length, std::int32_t size, bool wraps) {
-  using Coordinate = std::numeric_limits<std::int32_t>;
-  const std::int64_t map_start = size > 0 ? 0 : Coordinate::min();
-  const std::int64_t map_end = size > 0 ? size : std::int64_t{Coordinate::max()} + 1;
-  const std::int64_t end = wraps ? start + length : std::min(start + length, map_end);
+  const std::int64_t map_end = map_span(size).end;
+  const CellSpan window{start, start + length};
+  const auto [first, end] = wraps ? window : clip_span(window, size);
   std::vector<Run> runs;
   runs.reserve(static_cast<std::size_t>(length / chunk_side) + 3);
-  for (std::int64_t at = wraps ? start : std::max(start, map_start); at < end;) {
-    const std::int64_t cell = wraps ? (at % size + size) % size : at;
+  for (std::int64_t at = first; at < end;) {
+    const std::int64_t cell = wraps ? floor_mod(at, size) : at;
     const std::int64_t run =
         std::min({end - at, map_end - cell, chunk_side - (cell & (chunk_side - 1))});
     runs.push_back({static_cast<std::int32_t>(cell), static_cast<std::int32_t>(at - start),

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <cstdlib>
 #include <numbers>
+#include <optional>
 
 #include "ecotone/grid.hpp"
 
@@ -17,6 +18,11 @@ struct WideCell {
   std::int64_t x = 0;
   std::int64_t y = 0;
 };
+
+/// Never negative, unlike `%`.
+inline std::int64_t floor_mod(std::int64_t value, std::int64_t size) {
+  return (value % size + size) % size;
+}
 
 inline Axial axial_of(GridShape shape, WideCell cell) {
   if (shape == GridShape::hex) return {cell.x - (cell.y >> 1), cell.y};

@@ -1,26 +1,16 @@
 #include "grid/map_rect.hpp"
 
-#include <limits>
+#include "grid/clip.hpp"
 
 namespace ecotone::detail::inline grid {
 namespace {
 
-using Coordinate = std::numeric_limits<std::int32_t>;
-
-struct Extent {
-  std::int32_t first = 0;
-  std::int32_t count = 0;
-};
-
-Extent on_map(std::int64_t first, std::int64_t last, std::int32_t size, bool wraps) {
-  if (wraps && last - first + 1 >= size) return {0, size};
-  if (!wraps) {
-    first = std::max<std::int64_t>(first, size > 0 ? 0 : Coordinate::min());
-    last = std::min<std::int64_t>(last, size > 0 ? size - 1 : Coordinate::max());
-  }
-  if (last < first) return {};
-  return {static_cast<std::int32_t>(wraps ? (first % size + size) % size : first),
-          static_cast<std::int32_t>(std::min<std::int64_t>(last - first + 1, Coordinate::max()))};
+/// Starts on the map, and holds no column or row twice.
+CellSpan on_map(CellSpan span, std::int32_t size, bool wraps) {
+  if (!wraps) return clip_span(span, size);
+  if (span.count() >= size) return map_span(size);
+  const std::int64_t first = floor_mod(span.first, size);
+  return {first, first + span.count()};
 }
 
 WideCell moved(Cell cell, double by) {
@@ -31,11 +21,12 @@ WideCell moved(Cell cell, double by) {
 }  // namespace
 
 MapRect::MapRect(const Grid& grid, WideCell first, WideCell last) : grid_(grid) {
-  const Extent columns = on_map(first.x, last.x, grid.size().width, grid.wraps_x());
-  const Extent rows = on_map(first.y, last.y, grid.size().height, grid.wraps_y());
-  if (columns.count > 0 && rows.count > 0) {
-    region_ = {columns.first, rows.first, columns.count, rows.count};
-  }
+  const CellSpan x = on_map({first.x, last.x + 1}, grid.size().width, grid.wraps_x());
+  const CellSpan y = on_map({first.y, last.y + 1}, grid.size().height, grid.wraps_y());
+  if (x.count() == 0 || y.count() == 0) return;
+  region_ = {static_cast<std::int32_t>(x.first), static_cast<std::int32_t>(y.first),
+             static_cast<std::int32_t>(std::min<std::int64_t>(x.count(), INT32_MAX)),
+             static_cast<std::int32_t>(std::min<std::int64_t>(y.count(), INT32_MAX))};
 }
 
 MapRect::MapRect(const Grid& grid, Region region)
