@@ -3,7 +3,6 @@
 #include <hwy/cache_control.h>
 
 #include <array>
-
 #include <numbers>
 
 #include "ecotone/limits.hpp"

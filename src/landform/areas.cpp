@@ -1,7 +1,5 @@
-#include "landform/areas.hpp"
-
+#include "landform/algorithms.hpp"
 #include "landform/disjoint_sets.hpp"
-#include "landform/rank.hpp"
 
 namespace ecotone::detail::landform {
 

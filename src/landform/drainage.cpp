@@ -1,17 +1,15 @@
-#include "landform/drainage.hpp"
-
 #include <tuple>
 
 #include "base/hash.hpp"
-#include "landform/lakes.hpp"
+#include "grid/cell_random.hpp"
+#include "landform/algorithms.hpp"
 
 namespace ecotone::detail::landform {
 namespace {
 
 /// A number in [0, 1), hashed from the key and the cell.
 double unit_random(std::uint64_t key, CellIndex cell) {
-  const std::uint64_t bits = scramble(key + 0x9e3779b97f4a7c15U * static_cast<std::uint64_t>(cell));
-  return static_cast<double>(static_cast<std::int32_t>(bits >> 40)) * 0x1p-24;
+  return unit_float(cell_bits(key, {cell, 0}));
 }
 
 /// Picks a random lower neighbour, or the cell itself if there is none. Always taking the steepest

@@ -1,9 +1,7 @@
-#include "landform/erosion.hpp"
-
 #include <algorithm>
 #include <cmath>
 
-#include "landform/drainage.hpp"
+#include "landform/algorithms.hpp"
 #include "landform/storable.hpp"
 
 namespace ecotone::detail::landform {

@@ -1,10 +1,8 @@
 // Hollows are filled basin by basin, as in Cordonnier, Bovy and Braun (2019): only the passes
 // between basins are sorted, and the cells are read in memory order.
 
-#include "landform/lakes.hpp"
-
+#include "landform/algorithms.hpp"
 #include "landform/disjoint_sets.hpp"
-#include "landform/rank.hpp"
 
 namespace ecotone::detail::landform {
 namespace {

@@ -1,9 +1,7 @@
 #include "landform/map_graph.hpp"
 
-#include <algorithm>
 #include <numbers>
 
-#include "base/parallel.hpp"
 #include "grid/steps.hpp"
 
 namespace ecotone::detail::landform {
@@ -40,15 +38,6 @@ MapGraph::Kind MapGraph::kind_at(Cell cell) const {
     }
   }
   return kind;
-}
-
-void MapGraph::for_each_band(const std::function<void(CellIndex, CellIndex)>& visit) const {
-  constexpr CellIndex band = 8192;
-  parallel_for(*executor_, static_cast<std::size_t>((size() + band - 1) / band),
-               [&](std::size_t i) {
-                 const auto first = static_cast<CellIndex>(i) * band;
-                 visit(first, std::min(first + band, size()));
-               });
 }
 
 }  // namespace ecotone::detail::landform

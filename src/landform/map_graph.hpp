@@ -1,13 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
-#include <functional>
 #include <span>
 #include <vector>
 
+#include "base/parallel.hpp"
 #include "ecotone/grid.hpp"
-#include "ecotone/runtime.hpp"
 
 namespace ecotone::detail::landform {
 
@@ -41,7 +41,11 @@ class MapGraph {
   /// Calls `visit(cell)` for every cell, on all threads.
   template <class Visit>
   void for_each_cell(Visit visit) const {
-    for_each_band([&](CellIndex first, CellIndex end) {
+    constexpr CellIndex band = 8192;
+    const auto bands = static_cast<std::size_t>((size() + band - 1) / band);
+    parallel_for(*executor_, bands, [&](std::size_t i) {
+      const auto first = static_cast<CellIndex>(i) * band;
+      const CellIndex end = std::min(first + band, size());
       for (CellIndex cell = first; cell < end; ++cell) visit(cell);
     });
   }
@@ -58,7 +62,6 @@ class MapGraph {
 
   [[nodiscard]] const Kind& kind(CellIndex cell) const { return kinds_[kind_of_[cell]]; }
   [[nodiscard]] Kind kind_at(Cell cell) const;
-  void for_each_band(const std::function<void(CellIndex, CellIndex)>& visit) const;
 
   Grid grid_;
   Executor* executor_;

@@ -1,9 +1,8 @@
-#include "landform/rainfall.hpp"
-
 #include <array>
 #include <cmath>
 
 #include "base/parallel.hpp"
+#include "landform/algorithms.hpp"
 #include "landform/storable.hpp"
 
 namespace ecotone::detail::landform {

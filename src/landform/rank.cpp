@@ -1,8 +1,8 @@
-#include "landform/rank.hpp"
-
 #include <array>
 #include <bit>
 #include <numeric>
+
+#include "landform/algorithms.hpp"
 
 namespace ecotone::detail::landform {
 namespace {

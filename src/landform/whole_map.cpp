@@ -3,11 +3,7 @@
 #include <algorithm>
 
 #include "base/float_mode.hpp"
-#include "landform/areas.hpp"
-#include "landform/drainage.hpp"
-#include "landform/erosion.hpp"
-#include "landform/rainfall.hpp"
-#include "landform/rank.hpp"
+#include "landform/algorithms.hpp"
 #include "landform/storable.hpp"
 
 namespace ecotone::detail::landform {

@@ -11,7 +11,7 @@
 #include "noise/lattice.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace ecotone::detail::noise::HWY_NAMESPACE::lattice {
+namespace ecotone::detail::noise::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
@@ -132,7 +132,7 @@ inline constexpr auto centres = [] {
 
 HWY_INLINE Floats counting_from(std::size_t first) { return hn::LoadU(floats, &centres[0][first]); }
 
-}  // namespace ecotone::detail::noise::HWY_NAMESPACE::lattice
+}  // namespace ecotone::detail::noise::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -5,11 +5,11 @@
 #include <utility>
 
 #include "base/hash.hpp"
+#include "grid/geometry.hpp"
 
 namespace ecotone::detail::noise {
 namespace {
 
-constexpr double half_root_3 = 0.8660254037844386;
 /// Shorter wavelengths are just white noise too. This one is far from any simple fraction, which
 /// avoids moiré with the cell grid.
 constexpr double shortest_wavelength = 0.6180339887498949;
@@ -24,7 +24,7 @@ struct LatticeShape {
 LatticeShape shape_of(NoiseKind kind) {
   // Triangles of this side give hills as wide as those of gradient noise.
   constexpr double side = 1.4;
-  if (kind == NoiseKind::simplex) return {2 / side, 1 / (side * half_root_3), 2};
+  if (kind == NoiseKind::simplex) return {2 / side, 1 / (side * hex_pitch), 2};
   return {};
 }
 
@@ -70,7 +70,7 @@ double first_wavelength(const NoiseSettings& settings, const NoiseGrid& grid) {
 NoiseGrid::NoiseGrid(const Grid& grid)
     : transposed(grid.shape() == GridShape::hex_flat),
       staggered(grid.shape() != GridShape::square),
-      row_height(staggered ? half_root_3 : 1),
+      row_height(staggered ? hex_pitch : 1),
       wrap{grid.wraps_x() ? grid.size().width : 0, grid.wraps_y() ? grid.size().height : 0} {
   if (transposed) std::swap(wrap.width, wrap.height);
 }

@@ -14,8 +14,6 @@ HWY_BEFORE_NAMESPACE();
 namespace ecotone::detail::noise::HWY_NAMESPACE {
 namespace {
 
-using namespace lattice;
-
 /// Triangles in rows, with a point wherever column and row are both even or both odd. Unlike the
 /// usual skewed lattice, this one tiles a rectangle.
 struct Simplex {

@@ -14,8 +14,6 @@ HWY_BEFORE_NAMESPACE();
 namespace ecotone::detail::noise::HWY_NAMESPACE {
 namespace {
 
-using namespace lattice;
-
 /// A cubic that reaches ±1 with zero slope, so that rare extremes are rounded instead of cut off.
 /// Its factor is one ULP under 1.5, so that rounding never takes the result past 1.
 HWY_INLINE Floats soft_clipped(Floats value) {
