@@ -5,7 +5,7 @@
 #include "base/fail.hpp"
 #include "base/float_mode.hpp"
 #include "ecotone/placement.hpp"
-#include "evaluate/reading.hpp"
+#include "grid/checks.hpp"
 #include "grid/map_rect.hpp"
 
 namespace ecotone {

@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <vector>
 
-#include "strategy/islands.hpp"
 #include "strategy/way_search.hpp"
 
 namespace ecotone::detail::strategy {

@@ -5,7 +5,7 @@
 #include "base/fail.hpp"
 #include "base/float_mode.hpp"
 #include "ecotone/limits.hpp"
-#include "evaluate/reading.hpp"
+#include "grid/checks.hpp"
 #include "strategy/router.hpp"
 #include "strategy/search_window.hpp"
 
@@ -20,85 +20,23 @@ void require_cost(double cost, std::string_view what) {
   if (!(cost >= 0)) fail(ErrorKind::argument, "{} must be a number from 0 up, not {}", what, cost);
 }
 
+/// Checks a search's arguments, and returns the area to search; nothing if that is unbounded.
+std::optional<MapRect> fixed_rect(const Snapshot& world, std::span<const Cell> ends,
+                                  const SearchOptions& options) {
+  const Grid grid = world.grid();
+  for (const Cell cell : ends) static_cast<void>(checked_cell(grid, cell));
+  require_cost(options.max_cost, "the highest cost");
+  if (options.within) return MapRect(grid, *options.within);
+  return grid.finite() ? std::optional(MapRect(grid, grid.bounds())) : std::nullopt;
+}
+
 }  // namespace
 
+/// Keeps the routers between searches.
 class Pathfinder::Impl {
  public:
-  explicit Impl(MovementInfo movement, bool in_recipe)
+  Impl(MovementInfo movement, bool in_recipe)
       : movement_(std::move(movement)), in_recipe_(in_recipe) {}
-
-  PathResult path(const Snapshot& world, Cell from, Cell to, const SearchOptions& options) {
-    const std::array ends{from, to};
-    if (const std::optional<MapRect> rect = fixed_rect(world, ends, options))
-      return {router(world, *rect).path(from, to, options)};
-    const WayCost least_step = least_step_cost(world, movement_in(world));
-    PathResult best;
-    SearchWindow window(world.grid(), ends);
-    for (std::size_t round = 0;; ++round) {
-      Router& searched = router(world, window.rect(), round);
-      // Among equally cheap paths, keep the one from the smallest window.
-      std::optional<Path> found = searched.path(from, to, options);
-      if (found && (!best || found->cost < best->cost)) best = {std::move(found)};
-      const double out_and_back =
-          2.0 * window.least_margin() * static_cast<double>(least_step) / way_cost_unit;
-      if ((best ? best->cost : options.max_cost) < out_and_back) return best;
-      const Sides exits = searched.cheaper_exits(from, to, best, options, least_step);
-      if (window.widen(exits)) continue;
-      best.exact = exits.none();
-      return best;
-    }
-  }
-
-  std::vector<ReachedCell> reach(const Snapshot& world, Cell from, double budget,
-                                 const SearchOptions& options) {
-    if (const std::optional<MapRect> rect = fixed_rect(world, {&from, 1}, options)) {
-      Router& searched = router(world, *rect);
-      searched.flood(from, budget, options);
-      return searched.reached_cells();
-    }
-    SearchWindow window(world.grid(), {&from, 1});
-    for (std::size_t round = 0;; ++round) {
-      Router& searched = router(world, window.rect(), round);
-      searched.flood(from, budget, options);
-      const Sides exits = searched.exits_reached();
-      if (exits.none()) return searched.reached_cells();
-      if (window.widen(exits)) continue;
-      fail(ErrorKind::limit,
-           "the reach from {},{} goes past the limit of {} cells; lower the budget, or give a "
-           "region in 'within'",
-           from.x, from.y, limits::search_margin);
-    }
-  }
-
-  Flows flows(const Snapshot& world, std::span<const Cell> goals, const SearchOptions& options) {
-    if (const std::optional<MapRect> rect = fixed_rect(world, goals, options))
-      return router(world, *rect).flows(goals, options);
-    SearchWindow window(world.grid(), goals);
-    for (std::size_t round = 0;; ++round) {
-      Router& searched = router(world, window.rect(), round);
-      Flows found = searched.flows(goals, options);
-      // Without a `max_cost`, the window would grow forever.
-      if (std::isfinite(options.max_cost) && window.widen(searched.exits_reached())) continue;
-      searched.mark_inexact(found, options);
-      return found;
-    }
-  }
-
-  void prepare(const Snapshot& world) {
-    const Grid grid = world.grid();
-    router(world, MapRect(grid, grid.finite() ? grid.bounds() : Region{})).prepare();
-  }
-
- private:
-  /// Checks a search's arguments, and returns the area to search; nothing if that is unbounded.
-  static std::optional<MapRect> fixed_rect(const Snapshot& world, std::span<const Cell> ends,
-                                           const SearchOptions& options) {
-    const Grid grid = world.grid();
-    for (const Cell cell : ends) static_cast<void>(checked_cell(grid, cell));
-    require_cost(options.max_cost, "the highest cost");
-    if (options.within) return MapRect(grid, *options.within);
-    return grid.finite() ? std::optional(MapRect(grid, grid.bounds())) : std::nullopt;
-  }
 
   /// A router that is up to date. `round` counts how often the search has widened.
   Router& router(const Snapshot& world, const MapRect& rect, std::size_t round = 0) {
@@ -125,6 +63,7 @@ class Pathfinder::Impl {
     return recipe.movements()[index_of(recipe.movements(), "movement", movement_.name)];
   }
 
+ private:
   MovementInfo movement_;
   bool in_recipe_;
   std::unique_ptr<Router> whole_map_;
@@ -145,26 +84,77 @@ Pathfinder::~Pathfinder() = default;
 PathResult Pathfinder::path(const WorldView& world, Cell from, Cell to,
                             const SearchOptions& options) {
   const StandardFloats floats;
-  return impl_->path(world.snapshot(), from, to, options);
+  const Snapshot snapshot = world.snapshot();
+  const std::array ends{from, to};
+  if (const std::optional<MapRect> rect = fixed_rect(snapshot, ends, options))
+    return {impl_->router(snapshot, *rect).path(from, to, options)};
+  const WayCost least_step = least_step_cost(snapshot, impl_->movement_in(snapshot));
+  PathResult best;
+  SearchWindow window(snapshot.grid(), ends);
+  for (std::size_t round = 0;; ++round) {
+    Router& searched = impl_->router(snapshot, window.rect(), round);
+    // Among equally cheap paths, keep the one from the smallest window.
+    std::optional<Path> found = searched.path(from, to, options);
+    if (found && (!best || found->cost < best->cost)) best = {std::move(found)};
+    const double out_and_back =
+        2.0 * window.least_margin() * static_cast<double>(least_step) / way_cost_unit;
+    if ((best ? best->cost : options.max_cost) < out_and_back) return best;
+    const Sides exits = searched.cheaper_exits(from, to, best, options, least_step);
+    if (window.widen(exits)) continue;
+    best.exact = exits.none();
+    return best;
+  }
 }
 
 std::vector<ReachedCell> Pathfinder::reach(const WorldView& world, Cell from, double budget,
                                            const SearchOptions& options) {
   const StandardFloats floats;
   require_cost(budget, "a budget");
-  return impl_->reach(world.snapshot(), from, budget, options);
+  const Snapshot snapshot = world.snapshot();
+  if (const std::optional<MapRect> rect = fixed_rect(snapshot, {&from, 1}, options)) {
+    Router& searched = impl_->router(snapshot, *rect);
+    searched.flood(from, budget, options);
+    return searched.reached_cells();
+  }
+  SearchWindow window(snapshot.grid(), {&from, 1});
+  for (std::size_t round = 0;; ++round) {
+    Router& searched = impl_->router(snapshot, window.rect(), round);
+    searched.flood(from, budget, options);
+    const Sides exits = searched.exits_reached();
+    if (exits.none()) return searched.reached_cells();
+    if (window.widen(exits)) continue;
+    fail(ErrorKind::limit,
+         "the reach from {},{} goes past the limit of {} cells; lower the budget, or give a "
+         "region in 'within'",
+         from.x, from.y, limits::search_margin);
+  }
 }
 
 FlowField Pathfinder::flow_field(const WorldView& world, std::span<const Cell> goals,
                                  const SearchOptions& options) {
   const StandardFloats floats;
-  return FlowField(std::make_shared<const FlowField::Impl>(
-      FlowField::Impl{impl_->flows(world.snapshot(), goals, options)}));
+  const Snapshot snapshot = world.snapshot();
+  const auto field = [](Flows&& flows) {
+    return FlowField(std::make_shared<const FlowField::Impl>(FlowField::Impl{std::move(flows)}));
+  };
+  if (const std::optional<MapRect> rect = fixed_rect(snapshot, goals, options))
+    return field(impl_->router(snapshot, *rect).flows(goals, options));
+  SearchWindow window(snapshot.grid(), goals);
+  for (std::size_t round = 0;; ++round) {
+    Router& searched = impl_->router(snapshot, window.rect(), round);
+    Flows found = searched.flows(goals, options);
+    // Without a `max_cost`, the window would grow forever.
+    if (std::isfinite(options.max_cost) && window.widen(searched.exits_reached())) continue;
+    searched.mark_inexact(found, options);
+    return field(std::move(found));
+  }
 }
 
 void Pathfinder::prepare(const WorldView& world) {
   const StandardFloats floats;
-  impl_->prepare(world.snapshot());
+  const Snapshot snapshot = world.snapshot();
+  const Grid grid = snapshot.grid();
+  impl_->router(snapshot, MapRect(grid, grid.finite() ? grid.bounds() : Region{})).prepare();
 }
 
 std::optional<Cell> FlowField::next(Cell from) const {

@@ -7,7 +7,7 @@
 #include "base/float_mode.hpp"
 #include "base/parallel.hpp"
 #include "ecotone/limits.hpp"
-#include "evaluate/reading.hpp"
+#include "grid/checks.hpp"
 #include "grid/map_rect.hpp"
 #include "state/access.hpp"
 #include "surface/cliffs.hpp"
