@@ -33,6 +33,7 @@ inline Hashes committed() {
       {"the example", 0x4ea5c1a66b10a05a},
       {"the long scenario", 0xeaa05861206033e6},
       {"the paths", 0x594290c345189376},
+      {"the placed scatter", 0},
       {"the resources", 0x034f0392fd6bad7c},
       {"the scatter", 0x11074871b7a9aaad},
       {"the starts", 0x0d20fa09924f5b30},
@@ -125,6 +126,12 @@ inline void add_surface(const World& world, Hashes& hashes) {
     scatter.add(item.cell, item.offset_x, item.offset_y, item.rotation, item.scale);
   }
   hashes["the scatter"] = scatter.value();
+
+  Digest placed;
+  for (const PlacedItem& item : place_scatter(world, region)) {
+    placed.add(item.item.cell, item.height, item.vertical_scale, item.tint[0], item.snow);
+  }
+  hashes["the placed scatter"] = placed.value();
 }
 
 /// A 16-bit image that has to be resampled, as a recipe's input.
