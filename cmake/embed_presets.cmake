@@ -1,4 +1,4 @@
-# Writes presets/*.toml into a table of {name, text} for src/recipe/presets.cpp.
+# Writes presets/*.toml into a table of {name, text} for src/recipe/recipe.cpp.
 function(ecotone_embed_presets output)
   file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/presets/*.toml)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
