@@ -43,11 +43,11 @@ class Parser {
     advance();
   }
 
-  std::vector<Phrase> parse() && {
+  std::vector<AstNode> parse() && {
     if (token_.empty()) formula_.fail(0, "the formula is empty");
     disjunction();
     if (!token_.empty()) unexpected("an operator");
-    return std::move(phrases_);
+    return std::move(ast_);
   }
 
  private:
@@ -110,12 +110,12 @@ class Parser {
 
   std::size_t add(Syntax syntax, std::string_view word, std::size_t begin,
                   std::vector<std::size_t> operands = {}) {
-    phrases_.push_back({.syntax = syntax,
-                        .word = std::string(word),
-                        .operands = std::move(operands),
-                        .begin = begin,
-                        .end = previous_end_});
-    return phrases_.size() - 1;
+    ast_.push_back({.syntax = syntax,
+                    .word = std::string(word),
+                    .operands = std::move(operands),
+                    .begin = begin,
+                    .end = previous_end_});
+    return ast_.size() - 1;
   }
 
   std::size_t nested(Rule rule) {
@@ -125,9 +125,9 @@ class Parser {
           fmt::format("the formula nests past the limit of {} levels", limits::formula_nesting),
           ErrorKind::limit);
     }
-    const std::size_t phrase = (this->*rule)();
+    const std::size_t ast_node = (this->*rule)();
     --depth_;
-    return phrase;
+    return ast_node;
   }
 
   std::size_t chain(Syntax syntax, std::initializer_list<std::string_view> operators,
@@ -164,7 +164,7 @@ class Parser {
       const std::string_view word = token_;
       advance();
       const std::size_t right = sum();
-      const std::size_t test = add(Syntax::comparison, word, phrases_[left].begin, {left, right});
+      const std::size_t test = add(Syntax::comparison, word, ast_[left].begin, {left, right});
       whole = whole == left ? test : add(Syntax::logical_and, "and", begin, {whole, test});
       left = right;
     }
@@ -185,8 +185,8 @@ class Parser {
     if (accept("(")) {
       const std::size_t inner = nested(&Parser::disjunction);
       if (!accept(")")) unexpected("')'");
-      phrases_[inner].begin = begin;
-      phrases_[inner].end = previous_end_;
+      ast_[inner].begin = begin;
+      ast_[inner].end = previous_end_;
       return inner;
     }
     if (token.starts_with('"') || token.starts_with('\'')) {
@@ -199,9 +199,9 @@ class Parser {
     }
     const float value = number();
     advance();
-    const std::size_t phrase = add(Syntax::number, "", begin);
-    phrases_[phrase].number = value;
-    return phrase;
+    const std::size_t ast_node = add(Syntax::number, "", begin);
+    ast_[ast_node].number = value;
+    return ast_node;
   }
 
   [[nodiscard]] float number() const {
@@ -228,9 +228,9 @@ class Parser {
     std::vector<std::size_t> arguments;
     while (!accept(")")) {
       std::size_t argument = nested(&Parser::disjunction);
-      if (phrases_[argument].syntax == Syntax::name && accept("=")) {
-        const Phrase label = std::move(phrases_.back());
-        phrases_.pop_back();
+      if (ast_[argument].syntax == Syntax::name && accept("=")) {
+        const AstNode label = std::move(ast_.back());
+        ast_.pop_back();
         const std::size_t value = nested(&Parser::disjunction);
         argument = add(Syntax::setting, label.word, label.begin, {value});
       }
@@ -246,17 +246,17 @@ class Parser {
   std::size_t begin_ = 0;
   std::size_t previous_end_ = 0;
   int depth_ = 0;
-  std::vector<Phrase> phrases_;
+  std::vector<AstNode> ast_;
 };
 
 }  // namespace
 
 Formula::Formula(std::string text, Locator locator)
     : text_(std::move(text)), locator_(std::move(locator)) {
-  phrases_ = Parser(text_, *this).parse();
+  ast_ = Parser(text_, *this).parse();
 }
 
-Formula loose_formula(std::string_view text) {
+Formula standalone_formula(std::string_view text) {
   if (text.size() > limits::recipe_bytes) {
     fail(ErrorKind::limit, "the formula is past the limit of {} bytes", limits::recipe_bytes);
   }

@@ -27,20 +27,20 @@ enum class Syntax : std::uint8_t {
   logical_or,
 };
 
-struct Phrase {
+struct AstNode {
   Syntax syntax = Syntax::number;
   /// The name, function or operator.
   std::string word{};
   float number = 0;
-  /// Indices of earlier phrases.
+  /// Indices of earlier nodes.
   std::vector<std::size_t> operands{};
   /// Its byte range in the formula's text.
   std::size_t begin = 0;
   std::size_t end = 0;
 };
 
-/// A parsed formula. Phrases come after their operands, so a loop can visit them without
-/// recursion, however long the formula is. The last phrase is the root.
+/// A parsed formula. Nodes come after their operands, so a loop can visit them without
+/// recursion, however long the formula is. The last node is the root.
 class Formula {
  public:
   /// Maps a byte offset in the text to its file, line and column.
@@ -48,9 +48,9 @@ class Formula {
 
   Formula(std::string text, Locator locator);
 
-  [[nodiscard]] const std::vector<Phrase>& phrases() const { return phrases_; }
-  [[nodiscard]] std::string_view text(const Phrase& phrase) const {
-    return std::string_view(text_).substr(phrase.begin, phrase.end - phrase.begin);
+  [[nodiscard]] const std::vector<AstNode>& ast() const { return ast_; }
+  [[nodiscard]] std::string_view text(const AstNode& ast_node) const {
+    return std::string_view(text_).substr(ast_node.begin, ast_node.end - ast_node.begin);
   }
   [[noreturn]] void fail(std::size_t offset, const std::string& cause,
                          ErrorKind kind = ErrorKind::text) const {
@@ -60,10 +60,10 @@ class Formula {
  private:
   std::string text_;
   Locator locator_;
-  std::vector<Phrase> phrases_;
+  std::vector<AstNode> ast_;
 };
 
 /// Parses a formula that is not from a file. Errors give the line and column within the text.
-[[nodiscard]] Formula loose_formula(std::string_view text);
+[[nodiscard]] Formula standalone_formula(std::string_view text);
 
 }  // namespace ecotone::detail::formula

@@ -169,7 +169,7 @@ class Flood {
   }
 
   [[nodiscard]] Footprint footprint() const {
-    std::size_t total = Patch::overrun;
+    std::size_t total = FootprintSlice::overrun;
     for (const auto& [chunk, tile] : tiles_) total += tile->covered().area();
     auto weights = std::make_shared<std::vector<float>>(total);
     Footprint result{.patches = {}, .weights = weights};
@@ -202,7 +202,7 @@ std::vector<float> uniform_shape(GridShape shape, Cell centre, std::int32_t half
   const Region square{centre.x - half, centre.y - half, 2 * half + 1, 2 * half + 1};
   const std::int64_t straight = to_cost(resistance);
   const std::int64_t diagonal = diagonal_cost(resistance);
-  std::vector<float> weights(square.area() + Patch::overrun);
+  std::vector<float> weights(square.area() + FootprintSlice::overrun);
   for (std::size_t i = 0; i < square.area(); ++i) {
     const Axial away = grid.to_axial(square.cell(i)) - grid.to_axial(centre);
     const std::int64_t diagonals = std::min(std::abs(away.q), std::abs(away.r));
@@ -216,7 +216,7 @@ std::vector<float> uniform_shape(GridShape shape, Cell centre, std::int32_t half
 
 }  // namespace
 
-bool Patch::has_weight() const {
+bool FootprintSlice::has_weight() const {
   for (std::int32_t y = 0; y < cells.height; ++y) {
     const float* row = weights + static_cast<std::size_t>(y) * stride;
     if (std::any_of(row, row + cells.width, [](float weight) { return weight != 0; })) return true;
@@ -226,7 +226,7 @@ bool Patch::has_weight() const {
 
 float Footprint::weight_at(Cell cell) const {
   const Cell local = Chunk{}.cell(index_in_chunk(cell));
-  for (const Patch& patch : patches) {
+  for (const FootprintSlice& patch : patches) {
     if (patch.chunk != chunk_of(cell) || !patch.cells.contains(local)) continue;
     return patch.weights[static_cast<std::size_t>(local.y - patch.cells.y) * patch.stride +
                          static_cast<std::size_t>(local.x - patch.cells.x)];
@@ -239,8 +239,8 @@ Footprint flood(const Grid& grid, std::span<const Cell> origins, Reach reach,
   return Flood(grid, reach, resistances).run(origins);
 }
 
-std::optional<Footprint> EvenGround::footprint(const Grid& grid, Cell origin, Reach reach,
-                                               float resistance) const {
+std::optional<Footprint> UniformFootprints::footprint(const Grid& grid, Cell origin, Reach reach,
+                                                      float resistance) const {
   constexpr std::size_t most_shapes = 64;
   const std::int32_t half = to_cost(reach.radius) / to_cost(resistance);
   const std::int32_t side = 2 * half + 1;

@@ -16,7 +16,7 @@
 namespace ecotone::detail::influence {
 
 /// Weights over a rectangle of one chunk.
-struct Patch {
+struct FootprintSlice {
   /// SIMD loads may read this many floats past the last row, so that much padding is required.
   static constexpr std::size_t overrun = 8;
 
@@ -32,7 +32,7 @@ struct Patch {
 /// The weights with which one source acts on one layer. Its patches cover every cell whose
 /// resistance it depends on.
 struct Footprint {
-  std::vector<Patch> patches;
+  std::vector<FootprintSlice> patches;
   std::shared_ptr<const std::vector<float>> weights;
 
   [[nodiscard]] float weight_at(Cell cell) const;
@@ -51,7 +51,7 @@ using Resistances = std::function<const float*(Chunk)>;
                               const Resistances& resistances);
 
 /// Caches footprints on uniform resistance, where all sources of equal reach have the same shape.
-class EvenGround {
+class UniformFootprints {
  public:
   /// What `flood` would give, or nothing if the shape is huge or would wrap onto itself.
   [[nodiscard]] std::optional<Footprint> footprint(const Grid& grid, Cell origin, Reach reach,

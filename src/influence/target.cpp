@@ -33,10 +33,10 @@ HWY_INLINE auto nearest(Integers integers, Doubles values) {
 
 template <class Sum>
 void add_contribution(const Contribution& contribution, Sum* sums) {
-  const hn::CappedTag<double, Patch::overrun> d;
+  const hn::CappedTag<double, FootprintSlice::overrun> d;
   const hn::Rebind<float, decltype(d)> floats;
   const hn::Rebind<Sum, decltype(d)> integers;
-  const Patch patch = contribution.patch;
+  const FootprintSlice patch = contribution.patch;
   const auto amount = hn::Set(d, contribution.amount * push_unit);
   const auto add = [&](auto weight, Sum* to) HWY_ATTR {
     hn::StoreU(hn::LoadU(integers, to) + nearest(integers, weight * amount), integers, to);
@@ -74,7 +74,7 @@ bool sum_as(const std::int32_t* start, std::span<const Contribution> contributio
 
   alignas(64) std::array<Sum, chunk_cells + 2 * chunk_side> sums;
   for (std::size_t i = first; i < end; ++i) sums[i] = start[i];
-  std::fill_n(&sums[end], Patch::overrun, 0);
+  std::fill_n(&sums[end], FootprintSlice::overrun, 0);
   for (const Contribution& contribution : contributions)
     add_contribution(contribution, sums.data());
   Sum cut = 0;

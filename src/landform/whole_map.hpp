@@ -28,7 +28,7 @@ using WholeMapAlgorithm = std::vector<MapValues> (*)(const WholeMapCall&);
 /// A constant argument, which a formula may leave out.
 struct WholeMapSetting {
   std::string_view name;
-  float standard = 0;
+  float default_value = 0;
   float min = 0;
   float max = 0;
 };

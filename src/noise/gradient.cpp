@@ -162,8 +162,8 @@ class Strip {
   }
 
   [[nodiscard]] HWY_INLINE RowShape<Format> along(Keys row) const {
-    const Keys second = row * Format::multiplier(second_draw);
-    const Keys third = row * Format::multiplier(third_draw);
+    const Keys second = row * Format::multiplier(second_multiplier);
+    const Keys third = row * Format::multiplier(third_multiplier);
     return {weigh(left_run_, right_run_, row) + weigh(left_height_, right_height_, third),
             weigh(left_, right_, second)};
   }
@@ -253,7 +253,7 @@ HWY_INLINE void add_strips(const Strip<Format>& left, const Strip<Format>& right
 
 template <class Format>
 HWY_INLINE typename Format::Vector amplitude_of(const Octave& octave) {
-  return Format::constant(octave.spread * (Format::random_scale / gradient_deviation));
+  return Format::constant(octave.deviation * (Format::random_scale / gradient_deviation));
 }
 
 template <class Format>

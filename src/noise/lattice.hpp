@@ -25,7 +25,7 @@ struct Octave {
   LatticeAxis x;
   LatticeAxis y;
   /// The standard deviation to scale the octave to.
-  float spread = 0;
+  float deviation = 0;
 };
 
 template <class T>
@@ -73,7 +73,7 @@ inline constexpr float gradient_deviation = 0.24F;
 
 /// A lattice point's first random number is the 16-bit product of its column's key and its row's.
 /// Multiplying it by these gives its second and third.
-inline constexpr std::uint16_t second_draw = 0x6cff;
-inline constexpr std::uint16_t third_draw = 0x2091;
+inline constexpr std::uint16_t second_multiplier = 0x6cff;
+inline constexpr std::uint16_t third_multiplier = 0x2091;
 
 }  // namespace ecotone::detail::noise

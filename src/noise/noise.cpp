@@ -27,15 +27,15 @@ class GradientSum {
     double short_power = 0;
     for (Octave& octave : octaves_) {
       if (octave.x.frequency * longest_short_wavelength < 1) {
-        octave.spread *= static_cast<float>(fbm_deviation);
+        octave.deviation *= static_cast<float>(fbm_deviation);
         ++long_count_;
       } else {
-        short_power += static_cast<double>(octave.spread) * octave.spread;
+        short_power += static_cast<double>(octave.deviation) * octave.deviation;
       }
     }
     const double short_share = std::sqrt(short_power);
     for (Octave& octave : std::span(octaves_).subspan(long_count_)) {
-      octave.spread = static_cast<float>(octave.spread / short_share * short_deviation);
+      octave.deviation = static_cast<float>(octave.deviation / short_share * short_deviation);
     }
     short_scale_ = static_cast<float>(short_share * fbm_deviation / (short_deviation * short_unit));
   }
@@ -79,7 +79,7 @@ class Warp {
   static GradientSum shifts(const NoiseSettings& settings, const NoiseGrid& grid,
                             std::uint64_t stream) {
     return GradientSum(
-        lay_octaves({.wavelength = settings.wavelength, .octaves = 2, .gain = 0.3}, grid, stream));
+        make_octaves({.wavelength = settings.wavelength, .octaves = 2, .gain = 0.3}, grid, stream));
   }
 
   GradientSum x_;
@@ -91,12 +91,12 @@ class Warp {
 struct Ridges {
   explicit Ridges(const std::vector<Octave>& octaves) {
     double total = 0;
-    for (const Octave& octave : octaves) total += octave.spread;
+    for (const Octave& octave : octaves) total += octave.deviation;
     // Each octave is damped by all before it, which lowers the mean; `lift` restores it.
     double kept = 0;
     for (const Octave& octave : octaves) {
-      kept += octave.spread / total / (1 + 0.55 * static_cast<double>(shares.size()));
-      shares.push_back(static_cast<float>(octave.spread / total));
+      kept += octave.deviation / total / (1 + 0.55 * static_cast<double>(shares.size()));
+      shares.push_back(static_cast<float>(octave.deviation / total));
     }
     lift = static_cast<float>(1 / kept - 1);
   }
@@ -118,15 +118,15 @@ std::optional<NoisePattern> pattern_of(const NoiseSettings& settings) {
 struct Noise::Tables {
   Tables(const NoiseSettings& settings, const Grid& world, std::uint64_t stream, Simd chosen)
       : simd(chosen), grid(world), pattern(pattern_of(settings)) {
-    octaves = lay_octaves(settings, grid, stream);
+    octaves = make_octaves(settings, grid, stream);
     if (settings.warp > 0) warp.emplace(settings, grid, stream);
     if (settings.fractal == Fractal::ridged) {
       ridges.emplace(octaves);
-      for (Octave& octave : octaves) octave.spread = ridge_deviation;
+      for (Octave& octave : octaves) octave.deviation = ridge_deviation;
     } else if (!pattern) {
       gradient_sum.emplace(std::exchange(octaves, {}));
     } else {
-      for (Octave& octave : octaves) octave.spread *= static_cast<float>(fbm_deviation);
+      for (Octave& octave : octaves) octave.deviation *= static_cast<float>(fbm_deviation);
     }
   }
 

@@ -46,7 +46,7 @@ LatticeAxis random_axis(double frequency, std::uint64_t bits, std::uint32_t labe
           .label_step = label_step};
 }
 
-Octave lay_octave(NoiseKind kind, double wavelength, const NoiseGrid& grid, std::uint64_t stream) {
+Octave make_octave(NoiseKind kind, double wavelength, const NoiseGrid& grid, std::uint64_t stream) {
   const LatticeShape shape = shape_of(kind);
   Octave octave{
       .x = random_axis(shape.columns / wavelength, hash_of(stream, 0), 0x9e3779b1U),
@@ -75,8 +75,8 @@ NoiseGrid::NoiseGrid(const Grid& grid)
   if (transposed) std::swap(wrap.width, wrap.height);
 }
 
-std::vector<Octave> lay_octaves(const NoiseSettings& settings, const NoiseGrid& grid,
-                                std::uint64_t stream) {
+std::vector<Octave> make_octaves(const NoiseSettings& settings, const NoiseGrid& grid,
+                                 std::uint64_t stream) {
   double power = 0;
   double amplitude = 1;
   for (int i = 0; i < settings.octaves; ++i, amplitude *= settings.gain) {
@@ -86,15 +86,15 @@ std::vector<Octave> lay_octaves(const NoiseSettings& settings, const NoiseGrid& 
   std::vector<Octave> octaves;
   octaves.reserve(static_cast<std::size_t>(settings.octaves));
   double wavelength = first_wavelength(settings, grid);
-  double spread = 1 / std::sqrt(power);
+  double deviation = 1 / std::sqrt(power);
   for (int i = 0; i < settings.octaves; ++i) {
-    if (spread > 0x1p-24) {
-      octaves.push_back(lay_octave(settings.kind, std::max(wavelength, shortest_wavelength), grid,
-                                   hash_of(stream, i)));
-      octaves.back().spread = static_cast<float>(spread);
+    if (deviation > 0x1p-24) {
+      octaves.push_back(make_octave(settings.kind, std::max(wavelength, shortest_wavelength), grid,
+                                    hash_of(stream, i)));
+      octaves.back().deviation = static_cast<float>(deviation);
     }
     wavelength /= settings.lacunarity;
-    spread *= settings.gain;
+    deviation *= settings.gain;
   }
   return octaves;
 }

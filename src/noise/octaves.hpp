@@ -22,7 +22,7 @@ struct NoiseGrid {
 
 /// The octaves, longest first. Their deviations are relative: the squares sum to 1. Octaves too
 /// faint to affect a float are left out.
-[[nodiscard]] std::vector<Octave> lay_octaves(const NoiseSettings& settings, const NoiseGrid& grid,
-                                              std::uint64_t stream);
+[[nodiscard]] std::vector<Octave> make_octaves(const NoiseSettings& settings, const NoiseGrid& grid,
+                                               std::uint64_t stream);
 
 }  // namespace ecotone::detail::noise

@@ -18,7 +18,7 @@ namespace {
 /// usual skewed lattice, this one tiles a rectangle.
 struct Simplex {
   static constexpr float row_height = 0.8660254F;
-  static constexpr float spread = 0.046F * random_range;
+  static constexpr float deviation = 0.046F * random_range;
 
   static HWY_INLINE Floats point(Words label, Floats dx, Floats dy, Floats near) {
     const Words bits = hashed(label);
@@ -78,11 +78,11 @@ template <bool borders>
 struct Cellular {
   static constexpr float cell = 2 * random_range;
   static constexpr float mean_distance = 0.429F * cell;
-  static constexpr float spread = (borders ? 0.35F : 0.178F) * cell;
+  static constexpr float deviation = (borders ? 0.35F : 0.178F) * cell;
 
   static HWY_INLINE void visit(Words first, Floats dx, Floats dy, Floats& nearest, Floats& second) {
     dx = dx + signed_random(first);
-    dy = dy + signed_random(first * all_words(second_draw));
+    dy = dy + signed_random(first * all_words(second_multiplier));
     const Floats square = dx * dx + dy * dy;
     if constexpr (borders) second = hn::Min(second, hn::Max(nearest, square));
     nearest = hn::Min(nearest, square);
@@ -132,7 +132,7 @@ void add_kind(const Octave& octave, const NoisePatch& patch, float* HWY_RESTRICT
   const Samples& samples = *patch.samples;
   const LocalAxis across(octave.x, patch.origin.x, samples.reach.x);
   const LocalAxis down(octave.y, patch.origin.y, samples.reach.y);
-  const Floats amplitude = all(octave.spread / Kind::spread);
+  const Floats amplitude = all(octave.deviation / Kind::deviation);
   // Short loops over a row overlap better in the processor than one long one.
   std::array<typename Kind::Lookup, chunk_side / lanes> lookups;
   for (std::size_t first = 0; first < chunk_cells; first += chunk_side) {

@@ -14,9 +14,9 @@
 namespace ecotone::detail::recipe {
 namespace {
 
+using formula::AstNode;
 using formula::Formula;
 using formula::Op;
-using formula::Phrase;
 using formula::Syntax;
 
 using KeyPath = std::vector<std::string>;
@@ -46,7 +46,7 @@ struct Definition {
   struct Use {
     std::size_t definition;
     std::size_t formula;
-    const Phrase* phrase;
+    const AstNode* ast_node;
   };
 
   std::vector<Formula> formulas{};
@@ -117,15 +117,15 @@ class Builder {
     for (std::size_t i = 0; i < names_.size(); ++i) by_name[names_[i]] = i;
     for (Definition& definition : definitions_) {
       for (std::size_t f = 0; f < definition.formulas.size(); ++f) {
-        const std::vector<Phrase>& phrases = definition.formulas[f].phrases();
+        const std::vector<AstNode>& ast = definition.formulas[f].ast();
         const std::vector<bool> labels = find_labels(definition.formulas[f]);
-        for (std::size_t p = 0; p < phrases.size(); ++p) {
-          const Phrase& phrase = phrases[p];
-          if (phrase.syntax == Syntax::name && !labels[p] && by_name.contains(phrase.word)) {
-            definition.uses.push_back({by_name[phrase.word], f, &phrase});
-          } else if (phrase.syntax == Syntax::call) {
-            if (phrase.word == "is") definition.uses.push_back({rules_, f, &phrase});
-            uses_original_ = uses_original_ || phrase.word == "original";
+        for (std::size_t p = 0; p < ast.size(); ++p) {
+          const AstNode& ast_node = ast[p];
+          if (ast_node.syntax == Syntax::name && !labels[p] && by_name.contains(ast_node.word)) {
+            definition.uses.push_back({by_name[ast_node.word], f, &ast_node});
+          } else if (ast_node.syntax == Syntax::call) {
+            if (ast_node.word == "is") definition.uses.push_back({rules_, f, &ast_node});
+            uses_original_ = uses_original_ || ast_node.word == "original";
           }
         }
       }
@@ -178,13 +178,13 @@ class Builder {
       cycle += name_of(visit) + " -> ";
       const Definition::Use use = use_of(visit);
       if (use.definition != rules_) continue;
-      cycle += fmt::format("{} -> ",
-                           definitions_[visit.definition].formulas[use.formula].text(*use.phrase));
+      cycle += fmt::format(
+          "{} -> ", definitions_[visit.definition].formulas[use.formula].text(*use.ast_node));
       advice = "; rules cannot ask for the biome that they decide, but may use original()";
     }
     const Definition::Use first = use_of(path.front());
     definitions_[start].formulas[first.formula].fail(
-        first.phrase->begin, fmt::format("cycle: {}{}{}", cycle, name_of(path.front()), advice));
+        first.ast_node->begin, fmt::format("cycle: {}{}{}", cycle, name_of(path.front()), advice));
   }
 
   void add_given_values() {

@@ -116,7 +116,7 @@ struct Graph {
 /// Adds a formula to the graph, which must already hold every value that the formula names.
 [[nodiscard]] Term lower(const formula::Formula& formula, const Spec& spec, Graph& graph);
 
-/// For each phrase, whether it is the name of a biome or a layer, as in `is(forest)`, not a value.
+/// For each node, whether it is the name of a biome or a layer, as in `is(forest)`, not a value.
 [[nodiscard]] std::vector<bool> find_labels(const formula::Formula& formula);
 
 /// Checks a recipe's formulas, and joins them. Only the `edited` values read edits.

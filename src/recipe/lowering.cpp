@@ -10,8 +10,8 @@
 namespace ecotone::detail::recipe {
 namespace {
 
+using formula::AstNode;
 using formula::Op;
-using formula::Phrase;
 using formula::Syntax;
 
 constexpr std::array<formula::CellFunction, 8> terrain_functions{{
@@ -37,44 +37,44 @@ Term generated_term(NodeId node) { return {.live = node, .generated = node}; }
 class Lowering {
  public:
   Lowering(const formula::Formula& formula, const Spec& spec, Graph& graph)
-      : formula_(formula), phrases_(formula.phrases()), spec_(spec), graph_(graph) {}
+      : formula_(formula), ast_(formula.ast()), spec_(spec), graph_(graph) {}
 
   Term run() {
     const std::vector<bool> labels = find_labels(formula_);
-    for (std::size_t i = 0; i < phrases_.size(); ++i) {
-      terms_.push_back(labels[i] ? Term{} : lower_phrase(phrases_[i]));
+    for (std::size_t i = 0; i < ast_.size(); ++i) {
+      terms_.push_back(labels[i] ? Term{} : lower_phrase(ast_[i]));
     }
     return terms_.back();
   }
 
  private:
   template <class... Args>
-  [[noreturn]] void refuse(const Phrase& phrase, fmt::format_string<Args...> cause,
+  [[noreturn]] void refuse(const AstNode& ast_node, fmt::format_string<Args...> cause,
                            Args&&... args) const {
-    formula_.fail(phrase.begin, fmt::format(cause, std::forward<Args>(args)...));
+    formula_.fail(ast_node.begin, fmt::format(cause, std::forward<Args>(args)...));
   }
 
-  Term lower_phrase(const Phrase& phrase) {
-    switch (phrase.syntax) {
-      case Syntax::number: return graph_.number(phrase.number);
-      case Syntax::name: return value(phrase);
+  Term lower_phrase(const AstNode& ast_node) {
+    switch (ast_node.syntax) {
+      case Syntax::number: return graph_.number(ast_node.number);
+      case Syntax::name: return value(ast_node);
       case Syntax::quoted:
-        refuse(phrase, "quotes are only for a biome's name, as in is(\"{}\")", phrase.word);
-      case Syntax::call: return call(phrase);
-      case Syntax::setting: return terms_[phrase.operands.front()];
-      default: return per_cell(phrase);
+        refuse(ast_node, "quotes are only for a biome's name, as in is(\"{}\")", ast_node.word);
+      case Syntax::call: return call(ast_node);
+      case Syntax::setting: return terms_[ast_node.operands.front()];
+      default: return per_cell(ast_node);
     }
   }
 
-  Term per_cell(const Phrase& phrase) {
+  Term per_cell(const AstNode& ast_node) {
     std::vector<Term> operands;
-    operands.reserve(phrase.operands.size());
-    for (const std::size_t operand : phrase.operands) operands.push_back(terms_[operand]);
-    return graph_.call(phrase.word, operands);
+    operands.reserve(ast_node.operands.size());
+    for (const std::size_t operand : ast_node.operands) operands.push_back(terms_[operand]);
+    return graph_.call(ast_node.word, operands);
   }
 
-  Term value(const Phrase& phrase) {
-    const std::string& name = phrase.word;
+  Term value(const AstNode& ast_node) {
+    const std::string& name = ast_node.word;
     if (const auto found = graph_.values.find(name); found != graph_.values.end()) {
       return found->second;
     }
@@ -82,16 +82,16 @@ class Lowering {
     if (name == "y") return generated_term(graph_.leaf({.kind = LeafKind::row}));
     if (name == "latitude" || name == "edge") {
       if (!spec_.grid.finite())
-        refuse(phrase, "'{}' needs a finite world; this one is infinite", name);
+        refuse(ast_node, "'{}' needs a finite world; this one is infinite", name);
       return generated_term(name == "edge" ? edge() : latitude());
     }
     if (find_named(spec_.biomes, name) != nullptr) {
-      refuse(phrase, "'{0}' is a biome, not a value; write is({0}) or original({0})", name);
+      refuse(ast_node, "'{0}' is a biome, not a value; write is({0}) or original({0})", name);
     }
     std::set<std::string> known{"x", "y", "latitude", "edge", "true", "false"};
     for (const std::string& editable : editable_names(spec_)) known.insert(editable);
     for (const auto& entry : graph_.values) known.insert(entry.first);
-    refuse(phrase, "{}", unknown("name", name, std::vector(known.begin(), known.end())));
+    refuse(ast_node, "{}", unknown("name", name, std::vector(known.begin(), known.end())));
   }
 
   NodeId latitude() {
@@ -117,58 +117,58 @@ class Lowering {
                                  inward(LeafKind::row, grid.size().height, grid.wraps_y())});
   }
 
-  Term call(const Phrase& phrase) {
-    const std::string& name = phrase.word;
+  Term call(const AstNode& ast_node) {
+    const std::string& name = ast_node.word;
     if (const auto* function = find_named(landform::whole_map_functions(), name)) {
-      return whole_map(phrase, *function);
+      return whole_map(ast_node, *function);
     }
     if (const auto* function = find_named(formula::cell_functions(), name)) {
-      check_arguments(phrase, *function);
-      return per_cell(phrase);
+      check_arguments(ast_node, *function);
+      return per_cell(ast_node);
     }
     const auto* function = find_named(terrain_functions, name);
-    if (function == nullptr) refuse_function(phrase);
-    check_arguments(phrase, *function);
-    if (name == "is" || name == "original") return biome_test(phrase);
-    if (name == "owner" || name == "share") return faction(phrase);
-    if (name != "random") return nearby(phrase);
-    const float salt = constant(phrase.operands[0], "salt");
+    if (function == nullptr) refuse_function(ast_node);
+    check_arguments(ast_node, *function);
+    if (name == "is" || name == "original") return biome_test(ast_node);
+    if (name == "owner" || name == "share") return faction(ast_node);
+    if (name != "random") return nearby(ast_node);
+    const float salt = constant(ast_node.operands[0], "salt");
     return generated_term(graph_.leaf({.kind = LeafKind::random, .numbers = {salt}}));
   }
 
-  [[noreturn]] void refuse_function(const Phrase& phrase) const {
-    if (phrase.word == "lerp") refuse(phrase, "unknown function 'lerp'; did you mean 'mix'?");
+  [[noreturn]] void refuse_function(const AstNode& ast_node) const {
+    if (ast_node.word == "lerp") refuse(ast_node, "unknown function 'lerp'; did you mean 'mix'?");
     std::vector<std::string> known = names_of(formula::cell_functions());
     for (const auto& function : terrain_functions) known.emplace_back(function.name);
     for (const auto& function : landform::whole_map_functions()) known.emplace_back(function.name);
-    refuse(phrase, "{}", unknown("function", phrase.word, known));
+    refuse(ast_node, "{}", unknown("function", ast_node.word, known));
   }
 
-  void check_arguments(const Phrase& phrase, const formula::CellFunction& function) const {
-    for (const std::size_t operand : phrase.operands) {
-      if (phrases_[operand].syntax == Syntax::setting) {
-        refuse(phrases_[operand], "{}() takes no named arguments; write '==' to compare",
+  void check_arguments(const AstNode& ast_node, const formula::CellFunction& function) const {
+    for (const std::size_t operand : ast_node.operands) {
+      if (ast_[operand].syntax == Syntax::setting) {
+        refuse(ast_[operand], "{}() takes no named arguments; write '==' to compare",
                function.name);
       }
     }
-    const std::size_t count = phrase.operands.size();
+    const std::size_t count = ast_node.operands.size();
     if (count < function.fewest_arguments || count > function.most_arguments) {
-      refuse(phrase, "{}({}) cannot take {} argument{}", function.name, function.parameters, count,
-             count == 1 ? "" : "s");
+      refuse(ast_node, "{}({}) cannot take {} argument{}", function.name, function.parameters,
+             count, count == 1 ? "" : "s");
     }
   }
 
   [[nodiscard]] float constant(std::size_t operand, std::string_view what) const {
     if (!terms_[operand].constant) {
-      refuse(phrases_[operand], "the {} must be a constant, made of numbers and params", what);
+      refuse(ast_[operand], "the {} must be a constant, made of numbers and params", what);
     }
     return graph_.nodes[terms_[operand].generated].constant;
   }
 
   template <class Items>
-  [[nodiscard]] std::size_t label(const Phrase& call, const Items& items,
+  [[nodiscard]] std::size_t label(const AstNode& call, const Items& items,
                                   std::string_view what) const {
-    const Phrase& name = phrases_[call.operands.front()];
+    const AstNode& name = ast_[call.operands.front()];
     if (name.syntax != Syntax::name && name.syntax != Syntax::quoted) {
       refuse(name, "{}() takes the name of a {}, in quotes if it has spaces or dashes", call.word,
              what);
@@ -178,10 +178,10 @@ class Lowering {
     return static_cast<std::size_t>(item - items.data());
   }
 
-  Term biome_test(const Phrase& phrase) {
-    const Term index = graph_.number(static_cast<double>(label(phrase, spec_.biomes, "biome")));
+  Term biome_test(const AstNode& ast_node) {
+    const Term index = graph_.number(static_cast<double>(label(ast_node, spec_.biomes, "biome")));
     Term term = graph_.number(0);
-    if (phrase.word == "is") {
+    if (ast_node.word == "is") {
       term = graph_.call("==", {graph_.biome, index});
     } else if (graph_.original) {
       term = graph_.call("==", {graph_.original.value(), index});
@@ -191,21 +191,21 @@ class Lowering {
     return term;
   }
 
-  Term faction(const Phrase& phrase) {
-    const std::size_t index = label(phrase, spec_.layers, "layer");
+  Term faction(const AstNode& ast_node) {
+    const std::size_t index = label(ast_node, spec_.layers, "layer");
     const LayerInfo& layer = spec_.layers[index];
     if (layer.owners == 0) {
-      refuse(phrase, "{}() needs a layer with owners; set influence.{}.owners", phrase.word,
+      refuse(ast_node, "{}() needs a layer with owners; set influence.{}.owners", ast_node.word,
              layer.name);
     }
-    if (phrase.word == "owner") {
+    if (ast_node.word == "owner") {
       return {.live = graph_.leaf({.kind = LeafKind::owner, .index = index}),
               .generated = graph_.nodes.constant(-1),
               .living = true};
     }
-    const float owner = constant(phrase.operands[1], "owner");
+    const float owner = constant(ast_node.operands[1], "owner");
     if (owner < 0 || owner >= static_cast<float>(layer.owners) || owner != std::floor(owner)) {
-      refuse(phrases_[phrase.operands[1]], "the owners of '{}' are 0 to {}, not {}", layer.name,
+      refuse(ast_[ast_node.operands[1]], "the owners of '{}' are 0 to {}, not {}", layer.name,
              layer.owners - 1, owner);
     }
     return {.live = graph_.leaf({.kind = LeafKind::share, .index = index, .numbers = {owner}}),
@@ -213,27 +213,27 @@ class Lowering {
             .living = true};
   }
 
-  Term nearby(const Phrase& phrase) {
-    const landform::Nearby function = phrase.word == "slope"  ? landform::Nearby::slope
-                                      : phrase.word == "blur" ? landform::Nearby::blur
-                                                              : landform::Nearby::distance_to;
+  Term nearby(const AstNode& ast_node) {
+    const landform::Nearby function = ast_node.word == "slope"  ? landform::Nearby::slope
+                                      : ast_node.word == "blur" ? landform::Nearby::blur
+                                                                : landform::Nearby::distance_to;
     float radius = 1;
     if (function != landform::Nearby::slope) {
       const std::string_view what = function == landform::Nearby::blur ? "radius" : "limit";
-      radius = constant(phrase.operands[1], what);
+      radius = constant(ast_node.operands[1], what);
       if (radius < 0 || radius > limits::radius) {
-        formula_.fail(phrases_[phrase.operands[1]].begin,
+        formula_.fail(ast_[ast_node.operands[1]].begin,
                       fmt::format("the {} of {}() must be from 0 to the limit of {}, not {}", what,
-                                  phrase.word, limits::radius, radius),
+                                  ast_node.word, limits::radius, radius),
                       ErrorKind::limit);
       }
     }
-    Term term = terms_[phrase.operands[0]];
+    Term term = terms_[ast_node.operands[0]];
     term.constant = false;
     term.nearby_depth += 1;
     term.nearby_reach += landform::margin_of(function, radius);
     if (term.nearby_depth > limits::nearby_nesting || term.nearby_reach > limits::nearby_reach) {
-      formula_.fail(phrase.begin,
+      formula_.fail(ast_node.begin,
                     fmt::format("slope, blur and distance_to nest {} deep and reach {} cells here; "
                                 "the limits are {} and {}",
                                 term.nearby_depth, term.nearby_reach, limits::nearby_nesting,
@@ -247,22 +247,22 @@ class Lowering {
     return term;
   }
 
-  Term whole_map(const Phrase& phrase, const landform::WholeMapFunction& function) {
+  Term whole_map(const AstNode& ast_node, const landform::WholeMapFunction& function) {
     if (!spec_.grid.finite()) {
-      refuse(phrase, "{}() reads the whole map, so it needs a finite world; this one is infinite",
+      refuse(ast_node, "{}() reads the whole map, so it needs a finite world; this one is infinite",
              function.name);
     }
     const std::size_t inputs = function.inputs.size();
     Leaf leaf{LeafKind::whole_map,
               static_cast<std::size_t>(&function - landform::whole_map_functions().data())};
     for (const landform::WholeMapSetting& setting : function.settings)
-      leaf.numbers.push_back(setting.standard);
+      leaf.numbers.push_back(setting.default_value);
     std::vector<bool> given(function.settings.size());
-    for (std::size_t position = 0; position < phrase.operands.size(); ++position) {
-      const std::size_t operand = phrase.operands[position];
-      if (position < inputs && phrases_[operand].syntax != Syntax::setting) {
+    for (std::size_t position = 0; position < ast_node.operands.size(); ++position) {
+      const std::size_t operand = ast_node.operands[position];
+      if (position < inputs && ast_[operand].syntax != Syntax::setting) {
         if (terms_[operand].living) {
-          refuse(phrases_[operand],
+          refuse(ast_[operand],
                  "{}() reads the map once, as generated, so its input cannot depend on influence "
                  "or biomes",
                  function.name);
@@ -271,25 +271,25 @@ class Lowering {
         continue;
       }
       if (leaf.arguments.size() < inputs) break;
-      const std::size_t index = setting_index(phrase, function, position);
+      const std::size_t index = setting_index(ast_node, function, position);
       const landform::WholeMapSetting& setting = function.settings[index];
       const float number = constant(operand, setting.name);
-      if (given[index]) refuse(phrases_[operand], "'{}' is given twice", setting.name);
+      if (given[index]) refuse(ast_[operand], "'{}' is given twice", setting.name);
       if (number < setting.min || number > setting.max) {
-        refuse(phrases_[operand], "'{}' must be from {} to {}, not {}", setting.name, setting.min,
+        refuse(ast_[operand], "'{}' must be from {} to {}, not {}", setting.name, setting.min,
                setting.max, number);
       }
       given[index] = true;
       leaf.numbers[index] = number;
     }
-    if (leaf.arguments.size() < inputs) refuse_arguments(phrase, function);
+    if (leaf.arguments.size() < inputs) refuse_arguments(ast_node, function);
     return generated_term(graph_.leaf(std::move(leaf)));
   }
 
-  [[nodiscard]] std::size_t setting_index(const Phrase& call,
+  [[nodiscard]] std::size_t setting_index(const AstNode& call,
                                           const landform::WholeMapFunction& function,
                                           std::size_t position) const {
-    const Phrase& argument = phrases_[call.operands[position]];
+    const AstNode& argument = ast_[call.operands[position]];
     if (argument.syntax != Syntax::setting) {
       const std::size_t index = position - function.inputs.size();
       if (index >= function.settings.size()) refuse_arguments(call, function);
@@ -302,18 +302,18 @@ class Lowering {
     return static_cast<std::size_t>(setting - function.settings.data());
   }
 
-  [[noreturn]] void refuse_arguments(const Phrase& call,
+  [[noreturn]] void refuse_arguments(const AstNode& call,
                                      const landform::WholeMapFunction& function) const {
     std::string parameters;
     for (const std::string_view input : function.inputs) parameters += fmt::format(", {}", input);
     for (const landform::WholeMapSetting& setting : function.settings) {
-      parameters += fmt::format(", {} = {}", setting.name, setting.standard);
+      parameters += fmt::format(", {} = {}", setting.name, setting.default_value);
     }
     refuse(call, "these arguments do not fit {}({})", function.name, parameters.substr(2));
   }
 
   const formula::Formula& formula_;
-  const std::vector<Phrase>& phrases_;
+  const std::vector<AstNode>& ast_;
   const Spec& spec_;
   Graph& graph_;
   std::vector<Term> terms_;
@@ -326,19 +326,18 @@ Term lower(const formula::Formula& formula, const Spec& spec, Graph& graph) {
 }
 
 std::vector<bool> find_labels(const formula::Formula& formula) {
-  const std::vector<Phrase>& phrases = formula.phrases();
-  std::vector<bool> labels(phrases.size());
-  for (const Phrase& phrase : phrases) {
-    if (phrase.syntax != Syntax::call || phrase.operands.empty()) continue;
-    const formula::CellFunction* function = find_named(terrain_functions, phrase.word);
+  const std::vector<AstNode>& ast = formula.ast();
+  std::vector<bool> labels(ast.size());
+  for (const AstNode& ast_node : ast) {
+    if (ast_node.syntax != Syntax::call || ast_node.operands.empty()) continue;
+    const formula::CellFunction* function = find_named(terrain_functions, ast_node.word);
     if (function == nullptr ||
         (function->parameters != "biome" && !function->parameters.starts_with("layer"))) {
       continue;
     }
-    // Mark every phrase of an unquoted `deep-sea`, so that the error is about the whole label.
-    const std::size_t label = phrase.operands.front();
-    for (std::size_t end = label + 1; end > 0 && phrases[end - 1].begin >= phrases[label].begin;
-         --end) {
+    // Mark every node of an unquoted `deep-sea`, so that the error is about the whole label.
+    const std::size_t label = ast_node.operands.front();
+    for (std::size_t end = label + 1; end > 0 && ast[end - 1].begin >= ast[label].begin; --end) {
       labels[end - 1] = true;
     }
   }

@@ -34,7 +34,7 @@ class Generator {
   std::vector<noise::Noise> noises;
   /// The results of whole-map functions, by the key of their node.
   std::map<std::uint64_t, landform::MapValues> whole_maps;
-  influence::EvenGround even_ground;
+  influence::UniformFootprints uniform_footprints;
   mutable PlaneCache cache;
 };
 

@@ -28,7 +28,7 @@ Query Plan::query(std::string_view formula) const {
 
 Query Plan::extend(std::string_view formula) const {
   const StandardFloats floats;
-  const formula::Formula parsed = formula::loose_formula(formula);
+  const formula::Formula parsed = formula::standalone_formula(formula);
   recipe::Graph graph = *graph_;
   const recipe::Term term = recipe::lower(parsed, Access::compiled(recipe_).spec, graph);
   if (graph.nodes.size() == graph_->nodes.size()) return query(term);

@@ -5,16 +5,16 @@
 namespace ecotone::detail::strategy {
 namespace {
 
-constexpr WayCost farthest = std::numeric_limits<std::int16_t>::max();
+constexpr PathCost farthest = std::numeric_limits<std::int16_t>::max();
 
 }  // namespace
 
-void Landmarks::add(const StepGraph& graph, const Islands& islands, WaySearch& search) {
+void Landmarks::add(const StepGraph& graph, const Islands& islands, PathSearch& search) {
   if (empty()) rows_.assign(graph.size(), {});
   search.flood(graph, {.starts = remotest(islands)});
   if (empty()) {
     // Walls of huge cost must not make the unit coarse; costs beyond them are capped instead.
-    WayCost highest = 0;
+    PathCost highest = 0;
     for (const NodeIndex node : search.reached()) highest = std::max(highest, search.cost(node));
     unit_bits_ = 0;
     while (unit_bits_ < graph.typical_cost_bits() && 2 * highest >> unit_bits_ > farthest) {

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "strategy/way_search.hpp"
+#include "strategy/path_search.hpp"
 
 namespace ecotone::detail::strategy {
 
@@ -25,18 +25,18 @@ class Landmarks {
   [[nodiscard]] const Row& row(NodeIndex node) const { return rows_[node]; }
 
   /// A lower bound on the cost from a node to the node whose row is `to`.
-  [[nodiscard]] WayCost least_cost(NodeIndex from, const Row& to) const {
+  [[nodiscard]] PathCost least_cost(NodeIndex from, const Row& to) const {
     const Row& here = rows_[from];
     // Costs were rounded down, so a difference can be 1 too high.
     std::int16_t lead = 1;
     for (int i = 0; i < most; ++i) {
       lead = std::max(lead, static_cast<std::int16_t>(to.costs[i] - here.costs[i]));
     }
-    return WayCost{lead - 1} << unit_bits_;
+    return PathCost{lead - 1} << unit_bits_;
   }
 
   /// Measures one more landmark on every island. This searches the whole graph once.
-  void add(const StepGraph& graph, const Islands& islands, WaySearch& search);
+  void add(const StepGraph& graph, const Islands& islands, PathSearch& search);
   void invalidate(const LandChange& change);
 
  private:

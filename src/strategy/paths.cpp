@@ -88,7 +88,7 @@ PathResult Pathfinder::path(const WorldView& world, Cell from, Cell to,
   const std::array ends{from, to};
   if (const std::optional<MapRect> rect = fixed_rect(snapshot, ends, options))
     return {impl_->router(snapshot, *rect).path(from, to, options)};
-  const WayCost least_step = least_step_cost(snapshot, impl_->movement_in(snapshot));
+  const PathCost least_step = least_step_cost(snapshot, impl_->movement_in(snapshot));
   PathResult best;
   SearchWindow window(snapshot.grid(), ends);
   for (std::size_t round = 0;; ++round) {
@@ -97,7 +97,7 @@ PathResult Pathfinder::path(const WorldView& world, Cell from, Cell to,
     std::optional<Path> found = searched.path(from, to, options);
     if (found && (!best || found->cost < best->cost)) best = {std::move(found)};
     const double out_and_back =
-        2.0 * window.least_margin() * static_cast<double>(least_step) / way_cost_unit;
+        2.0 * window.least_margin() * static_cast<double>(least_step) / path_cost_unit;
     if ((best ? best->cost : options.max_cost) < out_and_back) return best;
     const Sides exits = searched.cheaper_exits(from, to, best, options, least_step);
     if (window.widen(exits)) continue;

@@ -10,11 +10,11 @@ namespace {
 /// On larger maps, landmarks would take too much memory.
 constexpr NodeIndex most_nodes_with_landmarks = 5'000'000;
 
-WayCost as_way_cost(double cost) {
-  return static_cast<WayCost>(std::min(cost * way_cost_unit, static_cast<double>(no_way >> 1)));
+PathCost as_path_cost(double cost) {
+  return static_cast<PathCost>(std::min(cost * path_cost_unit, static_cast<double>(no_path >> 1)));
 }
 
-double as_number(WayCost cost) { return static_cast<double>(cost) / way_cost_unit; }
+double as_number(PathCost cost) { return static_cast<double>(cost) / path_cost_unit; }
 
 }  // namespace
 
@@ -58,7 +58,7 @@ std::optional<Path> Router::path(Cell from, Cell to, const SearchOptions& option
     work_since_landmark_ = 0;
   }
 
-  SearchEnds ends{.starts = {&start, 1}, .goal = goal, .max_cost = as_way_cost(options.max_cost)};
+  SearchEnds ends{.starts = {&start, 1}, .goal = goal, .max_cost = as_path_cost(options.max_cost)};
   while (!islands_ || islands_->join(graph_, start, goal)) {
     // Try a limited search first: a short path is quicker to find than the islands.
     ends.work_limit = islands_ ? SIZE_MAX : graph_.size() / 16;
@@ -66,7 +66,7 @@ std::optional<Path> Router::path(Cell from, Cell to, const SearchOptions& option
       const StepGraph::Occupation occupation(graph_, options.occupied);
       if (!graph_.open(goal)) break;
       if (search_path(ends)) {
-        if (search_.cost(goal) == no_way) break;
+        if (search_.cost(goal) == no_path) break;
         return trace_back(start, goal);
       }
     }
@@ -101,7 +101,7 @@ Path Router::trace_back(NodeIndex from, NodeIndex to) const {
   for (NodeIndex at = to; at != from;) {
     NodeIndex best = at;
     std::int64_t least_aside = std::numeric_limits<std::int64_t>::max();
-    graph_.for_each_step_into(at, [&](NodeIndex before, WayCost step) {
+    graph_.for_each_step_into(at, [&](NodeIndex before, PathCost step) {
       if (search_.cost(before) + step != search_.cost(at)) return;
       const StepGraph::Position offset = graph_.between(goal, graph_.position(before));
       const std::int64_t aside = std::abs(std::int64_t{offset.along} * line.across -
@@ -120,8 +120,8 @@ Path Router::trace_back(NodeIndex from, NodeIndex to) const {
 void Router::flood(Cell from, double budget, const SearchOptions& options) {
   const NodeIndex start = node(from);
   const StepGraph::Occupation occupation(graph_, options.occupied);
-  search_.flood(
-      graph_, {.starts = {&start, 1}, .max_cost = as_way_cost(std::min(budget, options.max_cost))});
+  search_.flood(graph_, {.starts = {&start, 1},
+                         .max_cost = as_path_cost(std::min(budget, options.max_cost))});
 }
 
 std::vector<ReachedCell> Router::reached_cells() const {
@@ -136,7 +136,7 @@ std::vector<ReachedCell> Router::reached_cells() const {
 
 template <class Visit>
 void Router::for_each_best_step(NodeIndex from, Visit visit) const {
-  graph_.for_each_step_from(from, [&](NodeIndex next, WayCost step) {
+  graph_.for_each_step_from(from, [&](NodeIndex next, PathCost step) {
     if (search_.cost(next) + step == search_.cost(from)) visit(next);
   });
 }
@@ -163,7 +163,7 @@ Flows Router::flows(std::span<const Cell> goals, const SearchOptions& options) {
   starts.reserve(goals.size());
   for (const Cell goal : goals) starts.push_back(node(goal));
   const StepGraph::Occupation occupation(graph_, options.occupied);
-  flood_towards(starts, as_way_cost(options.max_cost));
+  flood_towards(starts, as_path_cost(options.max_cost));
 
   const std::size_t area = rect().region().area();
   Flows flows{rect(), std::vector(area, std::numeric_limits<double>::infinity()),
@@ -186,11 +186,11 @@ Flows Router::flows(std::span<const Cell> goals, const SearchOptions& options) {
   return flows;
 }
 
-void Router::flood_towards(std::span<const NodeIndex> goals, WayCost max_cost) {
+void Router::flood_towards(std::span<const NodeIndex> goals, PathCost max_cost) {
   search_.run(
       {.starts = goals, .max_cost = max_cost},
       [this](NodeIndex node, auto visit) { graph_.for_each_step_into(node, visit); },
-      [](NodeIndex) { return WayCost{0}; });
+      [](NodeIndex) { return PathCost{0}; });
 }
 
 Router::Exit Router::nearest_exit() const {
@@ -207,12 +207,12 @@ Router::Exit Router::nearest_exit() const {
 /// A path that leaves the rect must go from the start to a border, and later from a border to the
 /// goal. If either part is impossible, or together they cost too much, no such path is cheaper.
 Sides Router::cheaper_exits(Cell from, Cell to, const std::optional<Path>& found,
-                            const SearchOptions& options, WayCost least_step) {
+                            const SearchOptions& options, PathCost least_step) {
   const NodeIndex start = node(from);
   const NodeIndex goal = node(to);
   const StepGraph::Occupation occupation(graph_, options.occupied);
   if (start == goal || !graph_.open(goal)) return {};
-  const WayCost most = found ? as_way_cost(found->cost) - 1 : as_way_cost(options.max_cost);
+  const PathCost most = found ? as_path_cost(found->cost) - 1 : as_path_cost(options.max_cost);
   search_.run(
       {.starts = {&start, 1}, .max_cost = most},
       [this](NodeIndex node, auto visit) { graph_.for_each_step_from(node, visit); },
@@ -241,7 +241,7 @@ void Router::mark_inexact(Flows& flows, const SearchOptions& options) {
       flows.inexact[*index] = as_number(back.least_cost) < flows.costs[*index];
     }
   }
-  flood_towards(border, as_way_cost(options.max_cost) - back.least_cost);
+  flood_towards(border, as_path_cost(options.max_cost) - back.least_cost);
   for (const NodeIndex at : search_.reached()) {
     const std::optional<std::size_t> index = graph_.index(at);
     if (index && as_number(search_.cost(at) + back.least_cost) < flows.costs[*index])

@@ -43,7 +43,7 @@ class Router {
   /// The borders past which a path may cost less than `found`; none if that is the exact answer.
   /// No straight step costs less than `least_step`, in the rect or outside it.
   [[nodiscard]] Sides cheaper_exits(Cell from, Cell to, const std::optional<Path>& found,
-                                    const SearchOptions& options, WayCost least_step);
+                                    const SearchOptions& options, PathCost least_step);
   /// Fills in `inexact` for the last `flows`.
   void mark_inexact(Flows& flows, const SearchOptions& options);
 
@@ -51,12 +51,12 @@ class Router {
   /// The border cells that the last search reached.
   struct Exit {
     Sides sides;
-    WayCost least_cost = no_way;
+    PathCost least_cost = no_path;
   };
 
   [[nodiscard]] Exit nearest_exit() const;
   /// Finds the cost from each node to the nearest of these.
-  void flood_towards(std::span<const NodeIndex> goals, WayCost max_cost);
+  void flood_towards(std::span<const NodeIndex> goals, PathCost max_cost);
   [[nodiscard]] NodeIndex node(Cell cell) const;
   [[nodiscard]] bool wants_landmark() const;
   const Islands& islands();
@@ -69,7 +69,7 @@ class Router {
   [[nodiscard]] std::vector<NodeIndex> goals_reached() const;
 
   StepGraph graph_;
-  WaySearch search_;
+  PathSearch search_;
   std::optional<Islands> islands_;
   Landmarks landmarks_;
   /// The work of searches since the last landmark, or since the land changed.

@@ -37,12 +37,12 @@ bool SearchWindow::widen(Sides sides) {
   return true;
 }
 
-WayCost least_step_cost(const Snapshot& world, const MovementInfo& movement) {
+PathCost least_step_cost(const Snapshot& world, const MovementInfo& movement) {
   float least = world::lower_bound_of(world, movement.cost);
   if (movement.road != MovementInfo{}.road)
     least = std::min(least, world::lower_bound_of(world, movement.road_cost));
-  return static_cast<WayCost>(std::clamp(least, least_cell_cost, greatest_cell_cost) *
-                              way_cost_unit);
+  return static_cast<PathCost>(std::clamp(least, least_cell_cost, greatest_cell_cost) *
+                               path_cost_unit);
 }
 
 }  // namespace ecotone::detail::strategy

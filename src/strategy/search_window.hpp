@@ -29,6 +29,6 @@ class SearchWindow {
 };
 
 /// A lower bound on the cost of a non-diagonal step, anywhere in the world.
-[[nodiscard]] WayCost least_step_cost(const Snapshot& world, const MovementInfo& movement);
+[[nodiscard]] PathCost least_step_cost(const Snapshot& world, const MovementInfo& movement);
 
 }  // namespace ecotone::detail::strategy

@@ -26,7 +26,7 @@ MapRect within_limits(const MapRect& rect) {
 }
 
 float scaled(float cost, float least = least_cell_cost) {
-  return std::clamp(cost, least, greatest_cell_cost) * way_cost_unit;
+  return std::clamp(cost, least, greatest_cell_cost) * path_cost_unit;
 }
 
 bool has_roads(const MovementInfo& movement) { return movement.road != MovementInfo{}.road; }
@@ -50,7 +50,7 @@ StepGraph::StepGraph(const Snapshot& world, MovementInfo movement, const MapRect
       directions_(shape_ == GridShape::square ? 8 : 6),
       kinds_(static_cast<std::size_t>(stride_) * (rect.region().height + 2)),
       costs_(kinds_.size()),
-      cheapest_(static_cast<WayCost>(scaled(greatest_cell_cost))) {
+      cheapest_(static_cast<PathCost>(scaled(greatest_cell_cost))) {
   if (movement_.blocked_by_cliffs || has_roads(movement_) || has_rivers(movement_)) {
     edges_.resize(costs_.size());
   }
@@ -108,30 +108,32 @@ std::int64_t StepGraph::squared_length(Position offset) const {
   return shape_ == GridShape::square ? 4 * (along + across) : along + 3 * across;
 }
 
-WayCost StepGraph::straight_cost(NodeIndex from, NodeIndex to) const {
+PathCost StepGraph::straight_cost(NodeIndex from, NodeIndex to) const {
   const Edges& left = edges_[from];
   const Edges& entered = edges_[to];
   if (cliffs_.parts(left, entered)) return 0;
-  if (left.road_cost != 0 && entered.road_cost != 0) return static_cast<WayCost>(entered.road_cost);
+  if (left.road_cost != 0 && entered.road_cost != 0)
+    return static_cast<PathCost>(entered.road_cost);
   const bool crosses = entered.river && !left.river;
-  return static_cast<WayCost>(costs_[to]) + static_cast<WayCost>(crosses ? entered.river_cost : 0);
+  return static_cast<PathCost>(costs_[to]) +
+         static_cast<PathCost>(crosses ? entered.river_cost : 0);
 }
 
-WayCost StepGraph::diagonal_cost(NodeIndex from, NodeIndex to,
-                                 std::array<NodeIndex, 2> sides) const {
+PathCost StepGraph::diagonal_cost(NodeIndex from, NodeIndex to,
+                                  std::array<NodeIndex, 2> sides) const {
   const Edges& left = edges_[from];
   const Edges& entered = edges_[to];
   for (const NodeIndex side : sides) {
     if (cliffs_.parts(left, edges_[side]) || cliffs_.parts(edges_[side], entered)) return 0;
   }
   if (left.road_cost != 0 && entered.road_cost != 0) {
-    return diagonal(static_cast<WayCost>(entered.road_cost));
+    return diagonal(static_cast<PathCost>(entered.road_cost));
   }
   // A river that runs diagonally is crossed between its cells.
   const bool crosses =
       !left.river && (entered.river || (edges_[sides[0]].river && edges_[sides[1]].river));
-  return diagonal(static_cast<WayCost>(costs_[to])) +
-         static_cast<WayCost>(crosses ? entered.river_cost : 0);
+  return diagonal(static_cast<PathCost>(costs_[to])) +
+         static_cast<PathCost>(crosses ? entered.river_cost : 0);
 }
 
 std::optional<LandChange> StepGraph::update(const Snapshot& world) {
@@ -189,10 +191,10 @@ void StepGraph::read(const Snapshot& world, Region part, LandChange& change) {
         change.barriers |= was == 0 || now == 0;
         (was == 0 || (now != 0 && now < was) ? change.some_cheaper : change.some_costlier) = true;
       }
-      if (now != 0) cheapest_ = std::min(cheapest_, static_cast<WayCost>(now));
+      if (now != 0) cheapest_ = std::min(cheapest_, static_cast<PathCost>(now));
       if (edges.empty() || edges_[node] == edges[i]) continue;
       if (const float road = edges[i].road_cost; road != 0) {
-        cheapest_ = std::min(cheapest_, static_cast<WayCost>(road));
+        cheapest_ = std::min(cheapest_, static_cast<PathCost>(road));
       }
       change.some_cheaper = true;
       change.barriers |= movement_.blocked_by_cliffs;
@@ -233,7 +235,7 @@ void StepGraph::find_typical_cost() {
   std::array<NodeIndex, 65> with_bits{};
   for (const float cost : costs_) ++with_bits[std::bit_width(static_cast<std::uint64_t>(cost))];
   NodeIndex cheap = (size() - with_bits[0]) / 8;
-  typical_cost_bits_ = std::countr_zero(static_cast<std::uint64_t>(way_cost_unit));
+  typical_cost_bits_ = std::countr_zero(static_cast<std::uint64_t>(path_cost_unit));
   for (int bits = 1; bits < std::ssize(with_bits); ++bits) {
     cheap -= with_bits[bits];
     if (cheap >= 0) continue;
@@ -264,7 +266,7 @@ Islands::Islands(const StepGraph& graph) : of(graph.size()) {
     while (!open.empty()) {
       const NodeIndex node = open.back();
       open.pop_back();
-      graph.for_each_step_from(node, [&](NodeIndex next, WayCost /*cost*/) {
+      graph.for_each_step_from(node, [&](NodeIndex next, PathCost /*cost*/) {
         if (of[next] != 0) return;
         of[next] = count;
         open.push_back(next);
@@ -275,8 +277,8 @@ Islands::Islands(const StepGraph& graph) : of(graph.size()) {
 
 bool Islands::join(const StepGraph& graph, NodeIndex from, NodeIndex to) const {
   bool joined = from == to;
-  graph.for_each_step_from(from,
-                           [&](NodeIndex next, WayCost /*cost*/) { joined |= of[next] == of[to]; });
+  graph.for_each_step_from(
+      from, [&](NodeIndex next, PathCost /*cost*/) { joined |= of[next] == of[to]; });
   return joined;
 }
 

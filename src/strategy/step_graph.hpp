@@ -14,10 +14,10 @@
 namespace ecotone::detail::strategy {
 
 /// Costs are added in fixed point, so that a sum does not depend on the order of its steps.
-using WayCost = std::int64_t;
-inline constexpr float way_cost_unit = 0x1p24F;
+using PathCost = std::int64_t;
+inline constexpr float path_cost_unit = 0x1p24F;
 /// More than any path can cost, but small enough that adding to it cannot overflow.
-inline constexpr WayCost no_way = WayCost{1} << 62;
+inline constexpr PathCost no_path = PathCost{1} << 62;
 
 /// A cell of a `StepGraph`. Nodes are numbered row by row, inside a rim of blocked ones.
 using NodeIndex = std::int32_t;
@@ -74,13 +74,13 @@ class StepGraph {
       const float* costs = costs_.data();
       for (int i = 0; i < 6; ++i) {
         const NodeIndex to = from + offsets[i];
-        if (const float cost = costs[to]; cost != 0) visit(to, static_cast<WayCost>(cost));
+        if (const float cost = costs[to]; cost != 0) visit(to, static_cast<PathCost>(cost));
       }
       return;
     }
     for (int i = 0; i < directions_; ++i) {
       const NodeIndex to = from + offsets[i];
-      if (const WayCost cost = step_cost(from, to, offsets, i)) visit(to, cost);
+      if (const PathCost cost = step_cost(from, to, offsets, i)) visit(to, cost);
     }
   }
 
@@ -91,7 +91,7 @@ class StepGraph {
     const NodeIndex* offsets = offsets_[kinds_[to]].data();
     for (int i = 0; i < directions_; ++i) {
       const NodeIndex from = to + offsets[i];
-      if (const WayCost cost = step_cost(from, to, offsets, i)) visit(from, cost);
+      if (const PathCost cost = step_cost(from, to, offsets, i)) visit(from, cost);
     }
   }
 
@@ -118,11 +118,11 @@ class StepGraph {
   [[nodiscard]] std::int64_t squared_length(Position offset) const;
 
   /// A lower bound on the cost from a node to a position.
-  [[nodiscard]] WayCost least_cost(NodeIndex from, Position to) const {
+  [[nodiscard]] PathCost least_cost(NodeIndex from, Position to) const {
     return least_cost(from, to, cheapest_);
   }
   /// The same, where no straight step costs less than `step`.
-  [[nodiscard]] WayCost least_cost(NodeIndex from, Position to, WayCost step) const {
+  [[nodiscard]] PathCost least_cost(NodeIndex from, Position to, PathCost step) const {
     const Position offset = between(position(from), to);
     const std::int32_t along = std::abs(offset.along);
     const std::int32_t across = std::abs(offset.across);
@@ -159,27 +159,27 @@ class StepGraph {
     friend bool operator==(const Edges&, const Edges&) = default;
   };
 
-  static WayCost diagonal(WayCost cost) {
-    return static_cast<WayCost>(static_cast<double>(cost) * std::numbers::sqrt2);
+  static PathCost diagonal(PathCost cost) {
+    return static_cast<PathCost>(static_cast<double>(cost) * std::numbers::sqrt2);
   }
 
   /// 0 if the step is impossible. On squares odd directions are diagonal, and `offsets` are those
   /// of either end: the two cells beside the step are the same.
-  [[nodiscard]] WayCost step_cost(NodeIndex from, NodeIndex to, const NodeIndex* offsets,
-                                  int direction) const {
+  [[nodiscard]] PathCost step_cost(NodeIndex from, NodeIndex to, const NodeIndex* offsets,
+                                   int direction) const {
     if (!open(to)) return 0;
     if (directions_ == 6 || direction % 2 == 0) {
-      return edges_.empty() ? static_cast<WayCost>(costs_[to]) : straight_cost(from, to);
+      return edges_.empty() ? static_cast<PathCost>(costs_[to]) : straight_cost(from, to);
     }
     const NodeIndex end = from + offsets[direction] == to ? from : to;
     const std::array sides{end + offsets[direction - 1], end + offsets[(direction + 1) % 8]};
     if (!open(sides[0]) || !open(sides[1])) return 0;
-    return edges_.empty() ? diagonal(static_cast<WayCost>(costs_[to]))
+    return edges_.empty() ? diagonal(static_cast<PathCost>(costs_[to]))
                           : diagonal_cost(from, to, sides);
   }
-  [[nodiscard]] WayCost straight_cost(NodeIndex from, NodeIndex to) const;
-  [[nodiscard]] WayCost diagonal_cost(NodeIndex from, NodeIndex to,
-                                      std::array<NodeIndex, 2> sides) const;
+  [[nodiscard]] PathCost straight_cost(NodeIndex from, NodeIndex to) const;
+  [[nodiscard]] PathCost diagonal_cost(NodeIndex from, NodeIndex to,
+                                       std::array<NodeIndex, 2> sides) const;
 
   void link_nodes();
   [[nodiscard]] std::optional<std::vector<Region>> stale_chunks(const Snapshot& world) const;
@@ -201,12 +201,12 @@ class StepGraph {
   Position period_;
   std::array<std::array<NodeIndex, 8>, 32> offsets_{};
   std::vector<std::uint8_t> kinds_;
-  /// In `way_cost_unit`s; 0 where blocked.
+  /// In `path_cost_unit`s; 0 where blocked.
   std::vector<float> costs_;
   /// Empty for a movement with no rule about edges.
   std::vector<Edges> edges_;
   /// A lower bound that is never raised, so that a small change needs no scan of the whole rect.
-  WayCost cheapest_;
+  PathCost cheapest_;
   int typical_cost_bits_ = 0;
 };
 

@@ -57,7 +57,7 @@ class Simulator::EventHandler {
     const std::size_t kind = index_of(spec_.sources, "source", event.kind);
     std::map<Chunk, ChunkState> touched;
     for (const LayerFootprint& emitted : emit(draft_, kind, event.route, event.options)) {
-      for (const influence::Patch& patch : emitted.footprint.patches) {
+      for (const influence::FootprintSlice& patch : emitted.footprint.patches) {
         ChunkState& chunk =
             touched.try_emplace(patch.chunk, draft_.copy_of(patch.chunk)).first->second;
         const influence::Contribution contribution = emitted.contribution(draft_, patch);

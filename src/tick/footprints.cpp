@@ -13,7 +13,7 @@ influence::Footprint footprint_on(const State& state, formula::NodeId cost,
   const Grid& grid = generator.spec.grid;
   const float even = state.graph().nodes.constant_value(cost).value_or(0);
   if (even > 0 && route.size() == 1) {
-    if (auto shape = generator.even_ground.footprint(grid, route.front(), reach, even))
+    if (auto shape = generator.uniform_footprints.footprint(grid, route.front(), reach, even))
       return std::move(*shape);
   }
   evaluate::Evaluator evaluator(state);
@@ -45,7 +45,7 @@ bool overlaps(const std::array<std::uint64_t, chunk_side>& rows, Region cells) {
 }  // namespace
 
 influence::Contribution LayerFootprint::contribution(const State& state,
-                                                     const influence::Patch& patch) const {
+                                                     const influence::FootprintSlice& patch) const {
   return {patch, std::clamp(amount / state.push_scale(layer), -limits::strength, limits::strength)};
 }
 
@@ -94,7 +94,7 @@ void SourceFootprints::stamp(std::size_t job, const State& state, Schedule& sche
   const auto for_each_patch = [&](const std::vector<LayerFootprint>& source, auto visit) {
     for (const LayerFootprint& emitted : source) {
       const LayerSet layer = LayerSet().set(emitted.layer);
-      for (const influence::Patch& patch : emitted.footprint.patches) {
+      for (const influence::FootprintSlice& patch : emitted.footprint.patches) {
         visit(schedule.wake(patch.chunk, {.pushes = layer, .targets = layer}), emitted, patch);
       }
     }
@@ -102,7 +102,7 @@ void SourceFootprints::stamp(std::size_t job, const State& state, Schedule& sche
 
   std::vector<LayerFootprint>& placed = placed_[key];
   for_each_patch(placed, [&](ActiveChunk& active, const LayerFootprint& /*emitted*/,
-                             const influence::Patch& /*patch*/) {
+                             const influence::FootprintSlice& /*patch*/) {
     // Sums are exact, so stamps need no order.
     *std::ranges::find(active.stamps, key, &Stamp::source) = active.stamps.back();
     active.stamps.pop_back();
@@ -110,7 +110,7 @@ void SourceFootprints::stamp(std::size_t job, const State& state, Schedule& sche
   placed = std::move(jobs_[job].second);
   const recipe::Graph& graph = state.graph();
   for_each_patch(placed, [&](ActiveChunk& active, const LayerFootprint& emitted,
-                             const influence::Patch& patch) {
+                             const influence::FootprintSlice& patch) {
     active.stamps.push_back(
         {key, emitted.layer, emitted.owner, emitted.contribution(state, patch)});
     const formula::NodeId cost = graph.layers[emitted.layer].cost;

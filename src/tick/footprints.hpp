@@ -20,7 +20,7 @@ struct LayerFootprint {
 
   /// One of the footprint's patches, in the layer's current units.
   [[nodiscard]] influence::Contribution contribution(const State& state,
-                                                     const influence::Patch& patch) const;
+                                                     const influence::FootprintSlice& patch) const;
 };
 
 /// Flood-fills a footprint for each layer that this kind of source emits to.

@@ -33,7 +33,7 @@ class FailureFinder {
       : world_(world), state_(Access::state(world)), cell_(cell) {}
 
   std::vector<FailedTest> of(const std::string& rule) && {
-    look_into(formula::loose_formula(rule), false, "", 0);
+    look_into(formula::standalone_formula(rule), false, "", 0);
     return std::move(failed_);
   }
 
@@ -41,32 +41,33 @@ class FailureFinder {
   static constexpr int deepest_field = 8;
   static constexpr std::size_t most_tests = 256;
 
-  [[nodiscard]] float value(const formula::Formula& formula, std::size_t phrase) const {
-    return world_.value(formula.text(formula.phrases()[phrase]), cell_);
+  [[nodiscard]] float value(const formula::Formula& formula, std::size_t ast_node) const {
+    return world_.value(formula.text(formula.ast()[ast_node]), cell_);
   }
 
   /// Collects the tests that evaluate to `failing`, which each `not` inverts.
   void look_into(const formula::Formula& formula, bool failing, const std::string& via, int depth) {
-    const std::vector<formula::Phrase>& phrases = formula.phrases();
-    std::vector<std::pair<std::size_t, bool>> open{{phrases.size() - 1, failing}};
+    const std::vector<formula::AstNode>& ast = formula.ast();
+    std::vector<std::pair<std::size_t, bool>> open{{ast.size() - 1, failing}};
     while (!open.empty() && tests_ < most_tests) {
       const auto [index, fails_when] = open.back();
       open.pop_back();
-      const formula::Phrase& phrase = phrases[index];
+      const formula::AstNode& ast_node = ast[index];
       ++tests_;
       if ((value(formula, index) != 0) != fails_when) continue;
-      if (phrase.syntax < formula::Syntax::logical_not) {
-        report(formula, phrase, fails_when, via, depth);
+      if (ast_node.syntax < formula::Syntax::logical_not) {
+        report(formula, ast_node, fails_when, via, depth);
         continue;
       }
-      for (auto operand = phrase.operands.rbegin(); operand != phrase.operands.rend(); ++operand) {
-        open.emplace_back(*operand,
-                          phrase.syntax == formula::Syntax::logical_not ? !fails_when : fails_when);
+      for (auto operand = ast_node.operands.rbegin(); operand != ast_node.operands.rend();
+           ++operand) {
+        open.emplace_back(
+            *operand, ast_node.syntax == formula::Syntax::logical_not ? !fails_when : fails_when);
       }
     }
   }
 
-  void report(const formula::Formula& formula, const formula::Phrase& test, bool truth,
+  void report(const formula::Formula& formula, const formula::AstNode& test, bool truth,
               const std::string& via, int depth) {
     const std::string text = one_line(formula.text(test));
     if (test.syntax == formula::Syntax::name && depth < deepest_field) {
@@ -89,8 +90,8 @@ class FailureFinder {
   [[nodiscard]] std::optional<formula::Formula> logical_field(const std::string& name) const {
     for (const recipe::FieldSpec& field : state_->spec().fields) {
       if (field.name != name) continue;
-      formula::Formula formula = formula::loose_formula(field.formula);
-      const bool is_test = formula.phrases().back().syntax >= formula::Syntax::comparison;
+      formula::Formula formula = formula::standalone_formula(field.formula);
+      const bool is_test = formula.ast().back().syntax >= formula::Syntax::comparison;
       if (is_test && world_.value(field.formula, cell_) == world_.value(name, cell_))
         return formula;
     }

@@ -72,7 +72,7 @@ inline std::vector<MapValues> run_family(std::string_view name,
        detail::landform::whole_map_functions()) {
     if (function.name != name) continue;
     for (std::size_t i = call.settings.size(); i < function.settings.size(); ++i) {
-      call.settings.push_back(function.settings[i].standard);
+      call.settings.push_back(function.settings[i].default_value);
     }
     return function.algorithm(call);
   }

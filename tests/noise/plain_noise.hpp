@@ -20,9 +20,9 @@ class PlainNoise {
       : settings_(settings), grid_(grid), turned_(grid) {
     const std::uint64_t stream = hash_of(seed, hash_text(settings.name));
     const NoiseSettings shifts{.wavelength = settings.wavelength, .octaves = 2, .gain = 0.3};
-    octaves_ = lay_octaves(settings, turned_, stream);
-    x_shifts_ = lay_octaves(shifts, turned_, hash_of(stream, -1));
-    y_shifts_ = lay_octaves(shifts, turned_, hash_of(stream, -2));
+    octaves_ = make_octaves(settings, turned_, stream);
+    x_shifts_ = make_octaves(shifts, turned_, hash_of(stream, -1));
+    y_shifts_ = make_octaves(shifts, turned_, hash_of(stream, -2));
   }
 
   [[nodiscard]] double at(Cell cell) const {
@@ -54,8 +54,8 @@ class PlainNoise {
       return 1 - 10 * t * t * t + 15 * t * t * t * t - 6 * t * t * t * t * t;
     };
     return weight(dx) * weight(dy) *
-           (draw(octave, column, row, 1) * dx + draw(octave, column, row, second_draw) * dy +
-            draw(octave, column, row, third_draw) * 0.35);
+           (draw(octave, column, row, 1) * dx + draw(octave, column, row, second_multiplier) * dy +
+            draw(octave, column, row, third_multiplier) * 0.35);
   }
 
   static double simplex(const Octave& octave, double column, double row, double dx, double dy) {
@@ -68,7 +68,7 @@ class PlainNoise {
            (static_cast<std::int32_t>(bits) * dx + static_cast<std::int32_t>(bits << 10) * dy);
   }
 
-  /// With a spread of 1.
+  /// With a deviation of 1.
   [[nodiscard]] double octave_at(NoiseKind kind, const Octave& octave, Point p) const {
     const double x = p.x * octave.x.frequency + octave.x.phase;
     const double y = p.y / turned_.row_height * octave.y.frequency + octave.y.phase;
@@ -84,7 +84,7 @@ class PlainNoise {
       if (kind != NoiseKind::cellular) continue;
       const double distance =
           std::hypot(column - 0.5 + draw(octave, column, row, 1) / 2 - x,
-                     row - 0.5 + draw(octave, column, row, second_draw) / 2 - y);
+                     row - 0.5 + draw(octave, column, row, second_multiplier) / 2 - y);
       second = std::min(second, std::max(nearest, distance));
       nearest = std::min(nearest, distance);
     }
@@ -96,7 +96,8 @@ class PlainNoise {
 
   [[nodiscard]] double fbm(NoiseKind kind, const std::vector<Octave>& octaves, Point p) const {
     double sum = 0;
-    for (const Octave& octave : octaves) sum += 0.25 * octave.spread * octave_at(kind, octave, p);
+    for (const Octave& octave : octaves)
+      sum += 0.25 * octave.deviation * octave_at(kind, octave, p);
     sum = std::clamp(sum, -1.0, 1.0);
     return 1.5 * sum - 0.5 * sum * sum * sum;
   }
@@ -111,9 +112,9 @@ class PlainNoise {
       const double near = std::max(1 - 0.42 * std::abs(octave_at(settings_.kind, octave, p)), 0.0);
       const double ridge = near * near * weight;
       weight = ridge * (2 - ridge);
-      sum += octave.spread * ridge;
-      total += octave.spread;
-      kept += octave.spread / (1 + 0.55 * index++);
+      sum += octave.deviation * ridge;
+      total += octave.deviation;
+      kept += octave.deviation / (1 + 0.55 * index++);
     }
     const double lift = total / kept - 1;
     const double height = sum / total;

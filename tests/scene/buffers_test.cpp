@@ -116,7 +116,8 @@ TEST_P(Buffers, MeshesAreTheLibrarysWithASkirtThatClosesThem) {
     EXPECT_NEAR(volume_under(mesh, {40, -2.5F, -70}), volume, 0.01);
 
     const SceneMesh& water = renderer.at({0, 0}, Kind::water).mesh;
-    const std::vector<float> depths = water_mesh(world, {0, 0, 14, 12}, {.clockwise = clockwise}).depths;
+    const std::vector<float> depths =
+        water_mesh(world, {0, 0, 14, 12}, {.clockwise = clockwise}).depths;
     for (std::size_t k = 0; k < depths.size(); ++k) EXPECT_EQ(water.uvs.at(k)[0], depths[k]);
   }
 }

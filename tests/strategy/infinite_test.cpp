@@ -142,7 +142,7 @@ TEST(InfinitePaths, NoStepCostsLessThanTheBoundOfItsFormula) {
   const auto bound = [&](const std::string& cost) {
     return static_cast<double>(
                detail::strategy::least_step_cost(world.snapshot(), {.cost = cost})) /
-           detail::strategy::way_cost_unit;
+           detail::strategy::path_cost_unit;
   };
   for (const char* cost :
        {"base", "2 + mud", "3 - abs(hills)", "1 + 2 * is(plain)", "if(hills > 0, 2, 5 + hills)",

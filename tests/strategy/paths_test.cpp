@@ -4,8 +4,8 @@
 #include <set>
 
 #include "ecotone/mesh.hpp"
+#include "strategy/path_search.hpp"
 #include "strategy/plain_walker.hpp"
-#include "strategy/way_search.hpp"
 #include "strategy/worlds.hpp"
 
 namespace ecotone::test {
@@ -207,7 +207,7 @@ TEST(Paths, TakeLittleWorkWhereRoadsAreFarCheaperThanTheLand) {
         world.snapshot(), {.cost = land_cost, .road = "1", .road_cost = "pow(10000, random(1))"},
         detail::MapRect(world.grid(), world.grid().bounds()));
     const detail::strategy::NodeIndex start = *graph.node({0, 0});
-    detail::strategy::WaySearch search(graph);
+    detail::strategy::PathSearch search(graph);
     search.flood(graph, {.starts = {&start, 1}});
     EXPECT_LE(search.work(), 8 * world.grid().bounds().area());
     return search.cost(*graph.node({119, 119}));

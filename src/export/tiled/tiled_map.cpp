@@ -225,17 +225,18 @@ class TiledLayers {
 
   /// A line for each stretch that stays in the region, and does not cross a wrap.
   void add_path(std::span<const Cell> cells) {
-    std::optional<LocalCell> last;
+    LocalCell last{};
+    bool broken = true;
     for (const Cell cell : cells) {
       const std::vector<LocalCell> copies = layout_.copies_in_region(cell);
       if (copies.empty()) {
-        last.reset();
+        broken = true;
         continue;
       }
       const LocalCell local = copies.front();
       const Json pixel = pixel_of(local);
-      if (!last || std::abs(local.column - last->column) > 1 ||
-          std::abs(local.row - last->row) > 1) {
+      if (std::exchange(broken, false) || std::abs(local.column - last.column) > 1 ||
+          std::abs(local.row - last.row) > 1) {
         add_object("Path", "path", pixel);
       }
       Json& line = pending_.back();

@@ -14,34 +14,34 @@ struct SearchEnds {
   std::span<const NodeIndex> starts{};
   /// The search ends once every cheapest path to this node is known.
   std::optional<NodeIndex> goal{};
-  WayCost max_cost = no_way / 2;
+  PathCost max_cost = no_path / 2;
   /// The search gives up after expanding about this many nodes.
   std::size_t work_limit = SIZE_MAX;
 };
 
 /// A* with a bucket queue instead of a heap. A bucket's nodes are expanded in arrival order, and
 /// again if their cost improves, so the costs are exact whatever the bucket width and heuristic.
-class WaySearch {
+class PathSearch {
  public:
-  explicit WaySearch(const StepGraph& graph)
-      : costs_(graph.size(), no_way), width_bits_(std::max(graph.typical_cost_bits() - 1, 0)) {}
+  explicit PathSearch(const StepGraph& graph)
+      : costs_(graph.size(), no_path), width_bits_(std::max(graph.typical_cost_bits() - 1, 0)) {}
 
   /// `for_each_step(node, visit)` lists the steps to follow, and `estimate(node)` is never more
   /// than the cost from there to the goal. Returns false if it hit the work limit.
   template <class Steps, class Estimate>
   bool run(const SearchEnds& ends, Steps for_each_step, Estimate estimate) {
     clear();
-    WayCost* const costs = costs_.data();
-    const WayCost max_cost = ends.max_cost;
-    const auto arrive = [&](NodeIndex node, WayCost cost) {
-      const WayCost total = cost + estimate(node);
+    PathCost* const costs = costs_.data();
+    const PathCost max_cost = ends.max_cost;
+    const auto arrive = [&](NodeIndex node, PathCost cost) {
+      const PathCost total = cost + estimate(node);
       if (total > max_cost) return;
-      if (costs[node] == no_way) reached_.push_back(node);
+      if (costs[node] == no_path) reached_.push_back(node);
       costs[node] = cost;
       push({cost, node}, total >> width_bits_);
     };
     for (const NodeIndex start : ends.starts) {
-      if (costs[start] != no_way) continue;
+      if (costs[start] != no_path) continue;
       reached_.push_back(start);
       costs[start] = 0;
       push({0, start}, 0);
@@ -57,7 +57,7 @@ class WaySearch {
         }
         const Entry entry = bucket[i];
         if (entry.cost != costs[entry.node]) continue;
-        for_each_step(entry.node, [&](NodeIndex next, WayCost step) {
+        for_each_step(entry.node, [&](NodeIndex next, PathCost step) {
           if (entry.cost + step < costs[next]) arrive(next, entry.cost + step);
         });
       }
@@ -72,8 +72,8 @@ class WaySearch {
   /// Runs outward from the starts, with no goal.
   void flood(const StepGraph& graph, const SearchEnds& ends);
 
-  /// `no_way` for a node that the last search did not reach.
-  [[nodiscard]] WayCost cost(NodeIndex node) const { return costs_[node]; }
+  /// `no_path` for a node that the last search did not reach.
+  [[nodiscard]] PathCost cost(NodeIndex node) const { return costs_[node]; }
   [[nodiscard]] std::span<const NodeIndex> reached() const { return reached_; }
   /// About how many nodes the last search expanded.
   [[nodiscard]] std::size_t work() const { return work_; }
@@ -82,7 +82,7 @@ class WaySearch {
   static constexpr std::int64_t bucket_count = 256;
 
   struct Entry {
-    WayCost cost;
+    PathCost cost;
     NodeIndex node;
   };
   struct Postponed {
@@ -110,7 +110,7 @@ class WaySearch {
   bool next_bucket();
   void clear();
 
-  std::vector<WayCost> costs_;
+  std::vector<PathCost> costs_;
   std::vector<NodeIndex> reached_;
   int width_bits_;
   /// These hold the buckets from `first_` on, and `postponed_` those past them.

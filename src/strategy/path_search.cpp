@@ -1,19 +1,19 @@
-#include "strategy/way_search.hpp"
+#include "strategy/path_search.hpp"
 
 namespace ecotone::detail::strategy {
 
-void WaySearch::flood(const StepGraph& graph, const SearchEnds& ends) {
+void PathSearch::flood(const StepGraph& graph, const SearchEnds& ends) {
   run(
       ends, [&](NodeIndex node, auto visit) { graph.for_each_step_from(node, visit); },
-      [](NodeIndex) { return WayCost{0}; });
+      [](NodeIndex) { return PathCost{0}; });
 }
 
-void WaySearch::postpone(const Postponed& postponed) {
+void PathSearch::postpone(const Postponed& postponed) {
   postponed_.push_back(postponed);
   std::push_heap(postponed_.begin(), postponed_.end());
 }
 
-bool WaySearch::next_bucket() {
+bool PathSearch::next_bucket() {
   if (waiting_ == 0) {
     if (postponed_.empty()) return false;
     first_ = current_ = postponed_.front().bucket;
@@ -27,11 +27,11 @@ bool WaySearch::next_bucket() {
   return true;
 }
 
-void WaySearch::clear() {
+void PathSearch::clear() {
   if (reached_.size() > costs_.size() / 8) {
-    std::ranges::fill(costs_, no_way);
+    std::ranges::fill(costs_, no_path);
   } else {
-    for (const NodeIndex node : reached_) costs_[node] = no_way;
+    for (const NodeIndex node : reached_) costs_[node] = no_path;
   }
   reached_.clear();
   for (std::vector<Entry>& bucket : buckets_) bucket.clear();
