@@ -33,7 +33,7 @@ inline Hashes committed() {
       {"the example", 0x4ea5c1a66b10a05a},
       {"the long scenario", 0xeaa05861206033e6},
       {"the paths", 0x594290c345189376},
-      {"the placed scatter", 0},
+      {"the placed scatter", 0x17adb58f8057cb31},
       {"the resources", 0x034f0392fd6bad7c},
       {"the scatter", 0x11074871b7a9aaad},
       {"the starts", 0x0d20fa09924f5b30},

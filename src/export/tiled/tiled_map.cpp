@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <pugixml.hpp>
+#include <utility>
 
 #include "base/float_mode.hpp"
 #include "ecotone/placement.hpp"
