@@ -21,7 +21,11 @@ ROOT = Path(__file__).resolve().parent.parent
 TIDY = ["clang-tidy-22", "--quiet", f"--config-file={ROOT / '.clang-tidy'}"]
 # Skips the bodies of templates that nothing uses, of which library headers are full.
 TIDY += ["--extra-arg=-fdelayed-template-parsing", "--extra-arg=-Wno-delayed-template-parsing-in-cxx20"]
-GCC_ONLY = r' (-fno-reorder-blocks-and-partition|-Wno-subobject-linkage|--param=\S+)'
+# Options that only g++ has, and its precompiled headers.
+GCC_ONLY = re.compile(
+    r" (-fno-reorder-blocks-and-partition|-Wno-subobject-linkage|-Wno-restrict|-Wno-stringop-\w+"
+    r'|--param=\S+|-include ("[^"]*"|\S+))'
+)
 
 
 @dataclass
@@ -32,7 +36,7 @@ class Unit:
 
 def compiler_flags(command: str) -> list[str]:
     """CMake ends each command with `-o OBJECT -c SOURCE`."""
-    words = shlex.split(re.sub(GCC_ONLY, "", command))
+    words = shlex.split(GCC_ONLY.sub("", command))
     return words[1 : words.index("-o")]
 
 
