@@ -172,11 +172,11 @@ class Flood {
     std::size_t total = FootprintSlice::overrun;
     for (const auto& [chunk, tile] : tiles_) total += tile->covered().area();
     auto weights = std::make_shared<std::vector<float>>(total);
-    Footprint result{.patches = {}, .weights = weights};
+    Footprint result{.slices = {}, .weights = weights};
     float* out = weights->data();
     for (const auto& [chunk, tile] : tiles_) {
       const Region cells = tile->covered();
-      result.patches.push_back({chunk, cells, out, static_cast<std::size_t>(cells.width)});
+      result.slices.push_back({chunk, cells, out, static_cast<std::size_t>(cells.width)});
       for (std::int32_t y = cells.y; y < cells.y + cells.height; ++y) {
         const std::int32_t* row = &tile->costs[index_in_chunk(cells.x, y)];
         for (std::int32_t x = 0; x < cells.width; ++x) *out++ = curve_.weight(row[x]);
@@ -226,10 +226,10 @@ bool FootprintSlice::has_weight() const {
 
 float Footprint::weight_at(Cell cell) const {
   const Cell local = Chunk{}.cell(index_in_chunk(cell));
-  for (const FootprintSlice& patch : patches) {
-    if (patch.chunk != chunk_of(cell) || !patch.cells.contains(local)) continue;
-    return patch.weights[static_cast<std::size_t>(local.y - patch.cells.y) * patch.stride +
-                         static_cast<std::size_t>(local.x - patch.cells.x)];
+  for (const FootprintSlice& slice : slices) {
+    if (slice.chunk != chunk_of(cell) || !slice.cells.contains(local)) continue;
+    return slice.weights[static_cast<std::size_t>(local.y - slice.cells.y) * slice.stride +
+                         static_cast<std::size_t>(local.x - slice.cells.x)];
   }
   return 0;
 }
@@ -263,13 +263,13 @@ std::optional<Footprint> UniformFootprints::footprint(const Grid& grid, Cell ori
     result.weights = shape;
   }
   const auto stride = static_cast<std::size_t>(side);
-  const std::vector<ChunkSlice> slices = slices_of(grid, {origin.x, origin.y, 1, 1}, half);
-  result.patches.reserve(slices.size());
-  for (const ChunkSlice& slice : slices) {
-    result.patches.push_back({slice.chunk,
-                              {slice.chunk_x, slice.chunk_y, slice.width, slice.height},
-                              result.weights->data() + slice.window_y * stride + slice.window_x,
-                              stride});
+  const std::vector<ChunkSlice> by_chunk = slices_of(grid, {origin.x, origin.y, 1, 1}, half);
+  result.slices.reserve(by_chunk.size());
+  for (const ChunkSlice& slice : by_chunk) {
+    result.slices.push_back({slice.chunk,
+                             {slice.chunk_x, slice.chunk_y, slice.width, slice.height},
+                             result.weights->data() + slice.window_y * stride + slice.window_x,
+                             stride});
   }
   return result;
 }

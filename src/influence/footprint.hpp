@@ -29,10 +29,10 @@ struct FootprintSlice {
   [[nodiscard]] bool has_weight() const;
 };
 
-/// The weights with which one source acts on one layer. Its patches cover every cell whose
+/// The weights with which one source acts on one layer. Its slices cover every cell whose
 /// resistance it depends on.
 struct Footprint {
-  std::vector<FootprintSlice> patches;
+  std::vector<FootprintSlice> slices;
   std::shared_ptr<const std::vector<float>> weights;
 
   [[nodiscard]] float weight_at(Cell cell) const;

@@ -36,19 +36,19 @@ void add_contribution(const Contribution& contribution, Sum* sums) {
   const hn::CappedTag<double, FootprintSlice::overrun> d;
   const hn::Rebind<float, decltype(d)> floats;
   const hn::Rebind<Sum, decltype(d)> integers;
-  const FootprintSlice patch = contribution.patch;
+  const FootprintSlice slice = contribution.slice;
   const auto amount = hn::Set(d, contribution.amount * push_unit);
   const auto add = [&](auto weight, Sum* to) HWY_ATTR {
     hn::StoreU(hn::LoadU(integers, to) + nearest(integers, weight * amount), integers, to);
   };
 
-  const auto width = static_cast<std::size_t>(patch.cells.width);
+  const auto width = static_cast<std::size_t>(slice.cells.width);
   const std::size_t last = (width - 1) / hn::Lanes(d) * hn::Lanes(d);
   const auto inside = hn::FirstN(d, width - last);
-  const float* weights = patch.weights;
-  Sum* row = sums + index_in_chunk(patch.cells.x, patch.cells.y);
-  for (std::int32_t y = 0; y < patch.cells.height; ++y) {
-    const float* from = weights + static_cast<std::size_t>(y) * patch.stride;
+  const float* weights = slice.weights;
+  Sum* row = sums + index_in_chunk(slice.cells.x, slice.cells.y);
+  for (std::int32_t y = 0; y < slice.cells.height; ++y) {
+    const float* from = weights + static_cast<std::size_t>(y) * slice.stride;
     for (std::size_t x = 0; x < last; x += hn::Lanes(d)) {
       add(hn::PromoteTo(d, hn::LoadU(floats, from + x)), row + x);
     }
@@ -64,7 +64,7 @@ bool sum_as(const std::int32_t* start, std::span<const Contribution> contributio
   std::size_t first = chunk_cells;
   std::size_t end = 0;
   for (const Contribution& contribution : contributions) {
-    const Region cells = contribution.patch.cells;
+    const Region cells = contribution.slice.cells;
     first = std::min(first, static_cast<std::size_t>(cells.y) * chunk_side);
     end = std::max(end, static_cast<std::size_t>(cells.y + cells.height) * chunk_side);
   }

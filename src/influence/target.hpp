@@ -9,7 +9,7 @@
 namespace ecotone::detail::influence {
 
 struct Contribution {
-  FootprintSlice patch;
+  FootprintSlice slice;
   /// The amount at a weight of 1. Its product with any weight is within `limits::strength`.
   double amount = 0;
   /// An upper bound on the magnitude of the weights.

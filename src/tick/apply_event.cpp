@@ -57,10 +57,10 @@ class Simulator::EventHandler {
     const std::size_t kind = index_of(spec_.sources, "source", event.kind);
     std::map<Chunk, ChunkState> touched;
     for (const LayerFootprint& emitted : emit(draft_, kind, event.route, event.options)) {
-      for (const influence::FootprintSlice& patch : emitted.footprint.patches) {
+      for (const influence::FootprintSlice& slice : emitted.footprint.slices) {
         ChunkState& chunk =
-            touched.try_emplace(patch.chunk, draft_.copy_of(patch.chunk)).first->second;
-        const influence::Contribution contribution = emitted.contribution(draft_, patch);
+            touched.try_emplace(slice.chunk, draft_.copy_of(slice.chunk)).first->second;
+        const influence::Contribution contribution = emitted.contribution(draft_, slice);
         auto push = new_plane<std::int32_t>();
         if (influence::sum_contributions(data_or_zeros(chunk.push(emitted.layer, emitted.owner)),
                                          {&contribution, 1}, draft_.generator->simd,

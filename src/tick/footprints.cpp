@@ -45,8 +45,8 @@ bool overlaps(const std::array<std::uint64_t, chunk_side>& rows, Region cells) {
 }  // namespace
 
 influence::Contribution LayerFootprint::contribution(const State& state,
-                                                     const influence::FootprintSlice& patch) const {
-  return {patch, std::clamp(amount / state.push_scale(layer), -limits::strength, limits::strength)};
+                                                     const influence::FootprintSlice& slice) const {
+  return {slice, std::clamp(amount / state.push_scale(layer), -limits::strength, limits::strength)};
 }
 
 std::vector<LayerFootprint> emit(const State& state, std::size_t kind, std::span<const Cell> route,
@@ -94,15 +94,15 @@ void SourceFootprints::stamp(std::size_t job, const State& state, Schedule& sche
   const auto for_each_patch = [&](const std::vector<LayerFootprint>& source, auto visit) {
     for (const LayerFootprint& emitted : source) {
       const LayerSet layer = LayerSet().set(emitted.layer);
-      for (const influence::FootprintSlice& patch : emitted.footprint.patches) {
-        visit(schedule.wake(patch.chunk, {.pushes = layer, .targets = layer}), emitted, patch);
+      for (const influence::FootprintSlice& slice : emitted.footprint.slices) {
+        visit(schedule.wake(slice.chunk, {.pushes = layer, .targets = layer}), emitted, slice);
       }
     }
   };
 
   std::vector<LayerFootprint>& placed = placed_[key];
   for_each_patch(placed, [&](ActiveChunk& active, const LayerFootprint& /*emitted*/,
-                             const influence::FootprintSlice& /*patch*/) {
+                             const influence::FootprintSlice& /*slice*/) {
     // Sums are exact, so stamps need no order.
     *std::ranges::find(active.stamps, key, &Stamp::source) = active.stamps.back();
     active.stamps.pop_back();
@@ -110,9 +110,9 @@ void SourceFootprints::stamp(std::size_t job, const State& state, Schedule& sche
   placed = std::move(jobs_[job].second);
   const recipe::Graph& graph = state.graph();
   for_each_patch(placed, [&](ActiveChunk& active, const LayerFootprint& emitted,
-                             const influence::FootprintSlice& patch) {
+                             const influence::FootprintSlice& slice) {
     active.stamps.push_back(
-        {key, emitted.layer, emitted.owner, emitted.contribution(state, patch)});
+        {key, emitted.layer, emitted.owner, emitted.contribution(state, slice)});
     const formula::NodeId cost = graph.layers[emitted.layer].cost;
     if (!graph.dependencies[cost].live()) return;
     active.costs.resize(graph.layers.size());
@@ -134,7 +134,7 @@ std::vector<std::uint64_t> review_costs(const State& state, ActiveChunk& active)
         evaluate::Evaluator(state).values(state.graph().layers[layer].cost, active.chunk);
     const auto changed = differences(before->data(), active.costs[layer]->data());
     for (const Stamp& stamp : active.stamps) {
-      if (on_layer(stamp) && overlaps(changed, stamp.contribution.patch.cells))
+      if (on_layer(stamp) && overlaps(changed, stamp.contribution.slice.cells))
         disturbed.push_back(stamp.source);
     }
   }

@@ -18,9 +18,9 @@ struct LayerFootprint {
   double amount = 0;
   influence::Footprint footprint;
 
-  /// One of the footprint's patches, in the layer's current units.
+  /// One of the footprint's slices, in the layer's current units.
   [[nodiscard]] influence::Contribution contribution(const State& state,
-                                                     const influence::FootprintSlice& patch) const;
+                                                     const influence::FootprintSlice& slice) const;
 };
 
 /// Flood-fills a footprint for each layer that this kind of source emits to.

@@ -90,7 +90,7 @@ class LayerUpdate {
   /// are awake, and the result must not depend on that.
   [[nodiscard]] PushCause cause_after(std::size_t layer, PushCause before) const {
     const auto pushes_here = [&](const Stamp& stamp) {
-      return stamp.layer == layer && stamp.contribution.patch.has_weight();
+      return stamp.layer == layer && stamp.contribution.slice.has_weight();
     };
     if (before == PushCause::source || std::ranges::any_of(active_.stamps, pushes_here))
       return PushCause::source;
@@ -156,7 +156,7 @@ class LayerUpdate {
       }
       if (contributions_.empty()) continue;
       for (const influence::Contribution& contribution : contributions_)
-        cells += contribution.patch.cells.area();
+        cells += contribution.slice.cells.area();
       auto target = pool_.take();
       if (influence::sum_contributions(data_or_zeros<std::int32_t>(nullptr), contributions_,
                                        generator_.simd, target->data())) {

@@ -14,15 +14,21 @@ std::atomic<std::int64_t> bytes_in_use = 0;
 std::atomic<std::int64_t> allocation_count = 0;
 std::atomic<std::int64_t> first_to_fail = INT64_MAX;
 
+/// The size that was asked for is kept at the block's end, because malloc's padding varies.
+std::int64_t& size_of(void* memory) {
+  return static_cast<std::int64_t*>(memory)[malloc_usable_size(memory) / sizeof(std::int64_t) - 1];
+}
+
 [[gnu::noinline]] void* allocate(std::size_t size, std::size_t alignment) {
-  void* memory = allocation_count++ < first_to_fail ? memalign(alignment, size) : nullptr;
+  const bool allowed = allocation_count++ < first_to_fail && size < PTRDIFF_MAX;
+  void* memory = allowed ? memalign(alignment, size + sizeof(std::int64_t)) : nullptr;
   if (memory == nullptr) throw std::bad_alloc();
-  bytes_in_use += static_cast<std::int64_t>(malloc_usable_size(memory));
+  bytes_in_use += size_of(memory) = static_cast<std::int64_t>(size);
   return memory;
 }
 
 [[gnu::noinline]] void release(void* memory) {
-  bytes_in_use -= static_cast<std::int64_t>(malloc_usable_size(memory));
+  if (memory != nullptr) bytes_in_use -= size_of(memory);
   std::free(memory);
 }
 

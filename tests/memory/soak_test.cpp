@@ -50,6 +50,12 @@ SoakRun soak(std::uint64_t ticks, bool reloads) {
   const Recipe recipe = Recipe::parse(dense_recipe, "dense",
                                       {.set = {"world.size='infinite'", "influence.rot.feed=0"}});
   World world(recipe, {.runtime = runtime});
+  // The table of sources makes its 256 buckets as ids first fall into them.
+  for (int i = 0; i < 3'000; ++i) {
+    const std::string id = world.add_source("storm", {0, 0});
+    world.step();
+    world.remove_source(id);
+  }
   Campaign campaign;
   SoakRun run;
   run.hashes.reserve(20);
@@ -66,7 +72,7 @@ SoakRun soak(std::uint64_t ticks, bool reloads) {
     do {
       world.step();
     } while (world.awake_chunks() > 0);
-    for (int i = 0; i < 100; ++i) static_cast<void>(world.biome({64 * i, 10'000}));
+    for (int i = 0; i < 500; ++i) static_cast<void>(world.biome({64 * i, 10'000}));
     run.bytes.push_back(live_bytes());
   }
   return run;
