@@ -102,8 +102,8 @@ configure() (
   else
     say "setting up build/$preset; a first build takes a few minutes"
     options+=(--fresh)
-    # With relative paths, builds and checkouts share results. Precompiled headers need the sloppiness.
-    ccache="env;CCACHE_BASEDIR=$root;CCACHE_NOHASHDIR=1;CCACHE_SLOPPINESS=pch_defines,time_macros;ccache"
+    # Builds share results whatever their folder and locale. Precompiled headers need the other two.
+    ccache="env;CCACHE_BASEDIR=$root;CCACHE_NOHASHDIR=1;CCACHE_SLOPPINESS=locale,pch_defines,time_macros;ccache"
     ! command -v ccache >/dev/null || options+=(-DCMAKE_{C,CXX}_COMPILER_LAUNCHER="$ccache")
   fi
   quietly cmake -S "$root" --preset "$preset" "${options[@]}" || die "could not set up build/$preset"

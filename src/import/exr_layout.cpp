@@ -30,7 +30,7 @@ class ExrCursor {
   template <class Number>
   Number number() {
     Number value{};
-    std::memcpy(&value, bytes(sizeof value).data(), sizeof value);
+    bytes(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
     return value;
   }
   [[nodiscard]] std::string_view rest() const { return rest_; }

@@ -42,7 +42,8 @@ TEST_P(Buffers, TheTextureHoldsWhatTheWorldReads) {
       std::vector<float> weights(8);
       for (std::size_t i = 0; i < 3; ++i) weights[mix.materials[i]] += mix.weights[i];
       for (int i = 0; i < 8; ++i) {
-        EXPECT_NEAR(texel_of(texture, 1 + i / 4, local)[i % 4], weights[i] * 255, 0.51);
+        const int stored = texel_of(texture, 1 + i / 4, local)[i % 4];
+        EXPECT_NEAR(stored, weights[i] * 255, 0.51);
       }
     }
   }
