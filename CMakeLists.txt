@@ -15,7 +15,7 @@ option(ECOTONE_BUILD_TESTS "Build the tests" OFF)
 option(ECOTONE_BUILD_BENCH "Build the benchmarks" OFF)
 option(ECOTONE_INSTALL "Add install rules for Ecotone" ${PROJECT_IS_TOP_LEVEL})
 option(ECOTONE_UNITY_BUILD "Compile each folder as one unit: quicker at first, slower after an edit" ON)
-option(ECOTONE_PRECOMPILE_HEADERS "Precompile the standard library's headers" OFF)
+option(ECOTONE_PRECOMPILE_HEADERS "With Clang, precompile the standard library's headers" OFF)
 option(ECOTONE_WERROR "Treat warnings as errors" OFF)
 set(ECOTONE_DEPENDENCY_SOURCES "" CACHE PATH "Link in the dependencies, built from this folder")
 

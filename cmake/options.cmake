@@ -20,13 +20,8 @@ endfunction()
 # The first target to ask for a set of headers, `standard` or `tests`, precompiles it, and the others
 # reuse that. Further arguments are the target's own optimisation options, which have to agree.
 function(ecotone_precompile target set)
-  if(NOT ECOTONE_PRECOMPILE_HEADERS)
-    return()
-  elseif(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND set STREQUAL "tests")
-    # With precompiled headers, g++ 12 gives false warnings about std::string. Only tests may do
-    # without those warnings.
-    target_compile_options(${target} PRIVATE -Wno-array-bounds -Wno-restrict -Wno-stringop-overflow -Wno-stringop-overread)
-  elseif(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  # With precompiled headers, g++ 12 gives false warnings about std::string.
+  if(NOT ECOTONE_PRECOMPILE_HEADERS OR NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
     return()
   endif()
   set(owner ecotone_precompiled_${set}${ARGN})
@@ -36,7 +31,7 @@ function(ecotone_precompile target set)
     ecotone_compiler_options(${owner})
     set_target_properties(${owner} PROPERTIES EXCLUDE_FROM_ALL ON EXPORT_COMPILE_COMMANDS OFF)
     # A time stamp would keep ccache from ever finding the same file.
-    target_compile_options(${owner} PRIVATE "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>" ${ARGN})
+    target_compile_options(${owner} PRIVATE "SHELL:-Xclang -fno-pch-timestamp" ${ARGN})
     set(headers algorithm array atomic bit bitset charconv chrono cmath condition_variable deque filesystem
       functional map memory mutex numeric optional random ranges set span sstream string thread unordered_map
       unordered_set variant vector)

@@ -21,11 +21,7 @@ ROOT = Path(__file__).resolve().parent.parent
 TIDY = ["clang-tidy-22", "--quiet", f"--config-file={ROOT / '.clang-tidy'}"]
 # Skips the bodies of templates that nothing uses, of which library headers are full.
 TIDY += ["--extra-arg=-fdelayed-template-parsing", "--extra-arg=-Wno-delayed-template-parsing-in-cxx20"]
-# Options that only g++ has, and its precompiled headers.
-GCC_ONLY = re.compile(
-    r" (-fno-reorder-blocks-and-partition|-Wno-subobject-linkage|-Wno-restrict|-Wno-stringop-\w+"
-    r'|--param=\S+|-include ("[^"]*"|\S+))'
-)
+GCC_ONLY = re.compile(r" (-fno-reorder-blocks-and-partition|-Wno-subobject-linkage|--param=\S+)")
 
 
 @dataclass
