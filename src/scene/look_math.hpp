@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <numbers>
 
+#include "grid/cell_random.hpp"
+
 namespace ecotone::detail::scene {
 
 inline constexpr float tau = 2 * std::numbers::pi_v<float>;
@@ -36,7 +38,7 @@ inline constexpr float tau = 2 * std::numbers::pi_v<float>;
 [[nodiscard]] inline float random_unit(std::uint32_t a, std::uint32_t b) {
   std::uint64_t bits = (std::uint64_t{a} << 32 | b) + 1;
   for (int round = 0; round < 3; ++round) bits = (bits ^ bits >> 29) * 0x9e3779b97f4a7c15U;
-  return static_cast<float>(bits >> 40) * 0x1p-24F;
+  return unit_float(bits);
 }
 
 }  // namespace ecotone::detail::scene

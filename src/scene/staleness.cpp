@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "ecotone/changes.hpp"
+#include "grid/geometry.hpp"
 #include "scene/window.hpp"
 
 namespace ecotone::detail::scene {
@@ -18,7 +19,7 @@ constexpr std::int64_t chunk_reach = window_margin + 2;
 bool runs_overlap(std::int64_t a, std::int64_t a_count, std::int64_t b, std::int64_t b_count,
                   std::int64_t period) {
   if (period == 0) return a < b + b_count && b < a + a_count;
-  const std::int64_t ahead = ((b - a) % period + period) % period;
+  const std::int64_t ahead = floor_mod(b - a, period);
   return ahead < a_count || ahead + b_count > period;
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/fail.hpp"
 #include "ecotone/mesh.hpp"
+#include "grid/geometry.hpp"
 #include "surface/layout.hpp"
 
 namespace ecotone {
@@ -19,7 +20,7 @@ std::set<std::int64_t> chunks_covering(const Axis& axis, std::int64_t first, std
   std::set<std::int64_t> starts;
   for (std::int64_t at = first; at < end; ++at) {
     const std::int64_t cell = axis.nearest(at);
-    starts.insert(cell - (cell % side + side) % side);
+    starts.insert(cell - floor_mod(cell, side));
   }
   return starts;
 }

@@ -2,6 +2,7 @@
 
 #include "export/region.hpp"
 #include "grid/clip.hpp"
+#include "grid/geometry.hpp"
 
 namespace ecotone::detail::exporting::picture {
 namespace {
@@ -18,7 +19,7 @@ std::vector<std::int64_t> repeats(std::int64_t value, std::int64_t period, std::
   if (period == 0)
     return value >= low && value <= high ? std::vector{value} : std::vector<std::int64_t>{};
   std::vector<std::int64_t> all;
-  for (value = low + ((value - low) % period + period) % period; value <= high; value += period) {
+  for (value = low + floor_mod(value - low, period); value <= high; value += period) {
     all.push_back(value);
   }
   return all;

@@ -8,6 +8,7 @@
 #include "ecotone/look.hpp"
 #include "ecotone/placement.hpp"
 #include "export/picture/font.hpp"
+#include "grid/geometry.hpp"
 
 namespace ecotone::detail::exporting::picture {
 namespace {
@@ -51,7 +52,7 @@ void add_segments(const Layout& layout, std::span<const Cell> cells,
   const Grid& grid = layout.grid();
   const auto shortest = [](std::int64_t step, bool wraps, std::int64_t side) {
     if (!wraps) return step;
-    step = (step % side + side) % side;
+    step = floor_mod(step, side);
     return 2 * step > side ? step - side : step;
   };
   for (std::size_t i = 1; i < cells.size(); ++i) {
