@@ -22,6 +22,18 @@ struct Capture {
   int to = nobody;
 };
 
+/// What a variable may have changed in every chunk of an infinite world, which no list can hold.
+struct Everywhere {
+  bool biomes = false;
+  bool materials = false;
+  bool heights = false;
+  bool water = false;
+  bool scatter = false;
+
+  [[nodiscard]] bool any() const { return biomes || materials || heights || water || scatter; }
+  friend bool operator==(const Everywhere&, const Everywhere&) = default;
+};
+
 /// The difference between two moments of a world, chunk by chunk. A cell that changed and changed
 /// back is not listed.
 struct Changes {
@@ -32,10 +44,15 @@ struct Changes {
   std::vector<Region> stale_materials{};
   /// Height or water level.
   std::vector<Region> stale_heights{};
+  /// The water level, or the width or course of a river.
+  std::vector<Region> stale_water{};
   /// For `WorldView::read_scatter`.
   std::vector<Region> stale_scatter{};
   /// For `place_scatter`, which also depends on the ground, rivers and snow.
   std::vector<Region> stale_placed_scatter{};
+  /// Read these again in every chunk that you use. The lists above then cover only the chunks that
+  /// the game has changed. Always false on a finite map.
+  Everywhere everywhere{};
 
   /// The recipe, seed or inputs differ: everything is stale, and the lists above are empty.
   bool everything = false;
