@@ -164,8 +164,22 @@ struct Unpin {
   friend bool operator==(const Unpin&, const Unpin&) = default;
 };
 
+/// Gives a variable a new value. One that its formula drives cannot be set.
+struct SetVariable {
+  std::string name{};
+  float amount = 0;
+
+  static constexpr auto verbs = name_list("set");
+  static void members(auto& self, auto&& visit) {
+    visit({.refers = Refers::variable}, self.name);
+    visit({.key = "amount", .required = true}, self.amount);
+  }
+  friend bool operator==(const SetVariable&, const SetVariable&) = default;
+};
+
 /// An event's position here is its number in saves and hashes, so new ones go at the end.
-using Event = std::variant<AddSource, ChangeSource, RemoveSource, Pulse, Edit, Pin, Unpin>;
+using Event =
+    std::variant<AddSource, ChangeSource, RemoveSource, Pulse, Edit, Pin, Unpin, SetVariable>;
 
 /// Calls `visit(const Member&, value)` for each member of an `Event`.
 void visit_members(auto& event, auto&& visit) {

@@ -42,6 +42,7 @@ struct Explanation {
   /// Materials that have any weight, strongest first.
   std::vector<NamedValue> materials{};
   std::vector<SourceShare> sources{};
+  std::vector<NamedValue> variables{};
 };
 
 [[nodiscard]] Explanation explain(const WorldView& world, Cell cell);

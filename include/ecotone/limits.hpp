@@ -34,6 +34,7 @@ inline constexpr int nearby_reach = 1024;
 
 /// Params, noises, inputs and fields together.
 inline constexpr std::size_t values = 4096;
+inline constexpr std::size_t variables = 256;
 inline constexpr std::size_t biomes = 255;
 inline constexpr std::size_t materials = 255;
 inline constexpr std::size_t scatters = 255;

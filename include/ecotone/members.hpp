@@ -16,7 +16,7 @@ namespace ecotone {
 
 /// What a text or a number in an event stands for. This decides how it is checked, and whether a
 /// patch's renames apply to it.
-enum class Refers { nothing, source_id, source_kind, editable, layer, biome, owner };
+enum class Refers { nothing, source_id, source_kind, editable, layer, biome, owner, variable };
 
 struct Member {
   /// Its name in scenarios and scripts. Empty for the value of an event's verb, such as the biome

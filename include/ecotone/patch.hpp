@@ -41,17 +41,29 @@ struct PatchOptions {
   }
 };
 
-enum class LossKind { pushes, owners, edits, pins, sources, events, resources, input, override };
+enum class LossKind {
+  pushes,
+  owners,
+  edits,
+  pins,
+  sources,
+  events,
+  resources,
+  input,
+  override,
+  variables
+};
 template <>
-inline constexpr auto enum_names<LossKind> = name_list(
-    "pushes", "owners", "edits", "pins", "sources", "events", "resources", "input", "override");
+inline constexpr auto enum_names<LossKind> =
+    name_list("pushes", "owners", "edits", "pins", "sources", "events", "resources", "input",
+              "override", "variables");
 
 /// Part of the world's state that a patch would discard.
 struct Loss {
   LossKind kind = LossKind::pushes;
-  /// Of the layer, field, biome, source, resource or input; or the key of the override.
+  /// Of the layer, field, biome, source, resource, input or variable; or the key of the override.
   std::string name{};
-  /// Of cells, sources, events or resources; 1 for an override.
+  /// Of cells, sources, events or resources; 1 for an override or a variable.
   std::uint64_t count = 0;
   /// For a person to read: "the pins of the biome 'oasis' (37 cells)".
   std::string text{};

@@ -85,6 +85,7 @@ class Recipe {
 
   /// Each list is in written order. Reads report biomes and materials by their index here.
   [[nodiscard]] std::span<const ParamInfo> params() const;
+  [[nodiscard]] std::span<const VariableInfo> variables() const;
   [[nodiscard]] std::span<const BiomeInfo> biomes() const;
   [[nodiscard]] std::span<const MaterialInfo> materials() const;
   [[nodiscard]] std::span<const ScatterInfo> scatters() const;

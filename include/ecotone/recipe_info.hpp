@@ -44,6 +44,16 @@ struct ParamInfo {
   double value = 0;
 };
 
+/// One number for the whole world, from `[variables]`.
+struct VariableInfo {
+  std::string name{};
+  /// If it reads `tick` or another variable, it drives the variable. If not, it is the value at the
+  /// start, which `SetVariable` changes.
+  std::string value = "0";
+  /// `tick` is rounded down to a multiple of this.
+  int every = 1;
+};
+
 struct TileInfo {
   std::string name{};
   double weight = 1;

@@ -42,6 +42,8 @@ class World final : public WorldView {
   void move_source(const std::string& id, Cell to);
   void remove_source(const std::string& id);
   void pulse(const std::string& kind, Cell at, const SourceOptions& options = {});
+  /// Queues a `SetVariable`, so reads show the new value after the next step.
+  void set_variable(const std::string& name, float amount);
 
   /// Queues any event for the next step. Returns the id of the source that it concerns, if any.
   std::string queue(Event event);

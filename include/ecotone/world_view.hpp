@@ -91,6 +91,9 @@ class WorldView {
   [[nodiscard]] Simd simd() const;
   [[nodiscard]] std::shared_ptr<Executor> executor() const;
 
+  /// The value of one of the recipe's `[variables]` at this tick.
+  [[nodiscard]] float variable(std::string_view name) const;
+
   [[nodiscard]] float value(std::string_view formula, Cell cell) const;
   [[nodiscard]] Biome biome(Cell cell) const;
   [[nodiscard]] float height(Cell cell) const;

@@ -161,6 +161,10 @@ std::vector<std::string> SectionKind::names_in(const Spec& spec) const {
 void SectionKind::read_entry(Section& section, Spec& spec) const {
   const TomlNode& table = section.table();
   void* entry = add(spec, table.key);
+  if (shape == SectionShape::values || (shape == SectionShape::either && !table.is_table())) {
+    read_key({keys.front(), table, section, spec}, entry);
+    return;
+  }
   for (const KeySpec& key : keys) {
     if (key.has(KeySpec::named_color)) {
       std::vector<Color> taken;
@@ -169,8 +173,7 @@ void SectionKind::read_entry(Section& section, Spec& spec) const {
       }
       key.set(entry, default_color(table.key, taken));
     }
-    const TomlNode* node = shape == SectionShape::values ? &table : section.take(key.name);
-    if (node != nullptr) read_key({key, *node, section, spec}, entry);
+    if (const TomlNode* node = section.take(key.name)) read_key({key, *node, section, spec}, entry);
   }
   section.refuse_unknown_keys();
   if (finish != nullptr) finish(section, spec);
@@ -211,7 +214,7 @@ const SectionKind* find_section(std::string_view name) {
 KeyOnPath key_on_path(std::span<const std::string> path) {
   const SectionKind* kind = path.empty() ? nullptr : find_section(path[0]);
   if (kind == nullptr || kind->shape == SectionShape::values) return {};
-  const std::size_t depth = kind->shape == SectionShape::tables ? 2 : 1;
+  const std::size_t depth = kind->shape == SectionShape::single ? 1 : 2;
   return {depth < path.size() ? kind->find_key(path[depth]) : nullptr, depth};
 }
 

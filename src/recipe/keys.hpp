@@ -95,13 +95,14 @@ struct KeyInput {
 /// An interval's value is a list of two numbers.
 [[nodiscard]] double interval_end(const KeyValue& interval, std::size_t end);
 
-/// A recipe's namespaces. Params, noises, inputs, fields and layers are all values.
+/// A recipe's namespaces. Params, noises, inputs, fields, layers and variables are all values.
 enum class Names : std::uint8_t { value, biome, source, resource, material, scatter, movement };
 
 enum class SectionShape {
   single,  ///< [world]: one table of keys.
   values,  ///< [params]: each `name = value` is an entry, and sets the only key.
   tables,  ///< [biome.NAME]: a table of keys for each entry.
+  either,  ///< [variables]: an entry is a table of keys, or just the value of the first key.
 };
 
 /// How a section is written, and where a `Spec` holds it.

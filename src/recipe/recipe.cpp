@@ -98,6 +98,7 @@ bool Recipe::has_image(const std::string& input) const {
 }
 std::vector<std::string> Recipe::fields() const { return names_of(compiled_->spec.fields); }
 std::span<const ParamInfo> Recipe::params() const { return compiled_->spec.params; }
+std::span<const VariableInfo> Recipe::variables() const { return compiled_->spec.variables; }
 std::span<const BiomeInfo> Recipe::biomes() const { return compiled_->spec.biomes; }
 std::span<const MaterialInfo> Recipe::materials() const { return compiled_->spec.materials; }
 std::span<const ScatterInfo> Recipe::scatters() const { return compiled_->spec.scatters; }

@@ -108,8 +108,15 @@ JsonLines section_schema(const SectionKind& kind) {
   for (const KeySpec& key : kind.keys) {
     keys.push_back(json_object(key.name, key_schema(key, defaults, spec)));
   }
-  const JsonLines table =
-      table_with("\"additionalProperties\": false,\n" + json_object("properties", keys));
+  const std::string only_keys =
+      "\"additionalProperties\": false,\n" + json_object("properties", keys);
+  if (kind.shape == SectionShape::either) {
+    // The first key is a formula. Each keyword applies only to values of its own type.
+    return table_of({description(kind.help),
+                     R"("type": ["object", "string", "number", "boolean"], "pattern": "\\S")",
+                     only_keys});
+  }
+  const JsonLines table = table_with(only_keys);
   return kind.shape == SectionShape::tables ? table_of(table) : table;
 }
 

@@ -266,6 +266,22 @@ constexpr Key<LayerInfo> layer_keys[] = {
      "The layer updates on ticks that are a multiple of this."},
 };
 
+// [variables]
+
+void finish_variable(Section& section, Spec& /*spec*/) {
+  const TomlNode& table = section.table();
+  if (table.find("value") != nullptr) return;
+  refuse_key(table, fmt::format("the variable '{}' needs a 'value'", table.key));
+}
+
+constexpr Key<VariableInfo> variable_keys[] = {
+    {"value", formula<&VariableInfo::value>,
+     "The value at the start. If it reads 'tick' or another variable, the value at every tick.",
+     required | defining | compiled},
+    {"every", whole<&VariableInfo::every>({1, 1e6}),
+     "'tick' is rounded down to a multiple of this, so that the value changes less often."},
+};
+
 // [source.NAME] and [biome.NAME]
 
 constexpr std::string_view amounts_schema =
@@ -462,6 +478,9 @@ std::span<const ecotone::detail::recipe::SectionKind> ecotone::detail::recipe::s
       {named<&Spec::layers>(layer_keys), "influence", "influence",
        "A layer that sources push on: base + push, clamped to its range.", Names::value,
        limits::layers},
+      {named<&Spec::variables>(variable_keys, SectionShape::either), "variables", "variable",
+       "One number for the whole world, which events set or the tick drives.", Names::value,
+       limits::variables, finish_variable},
       {named<&Spec::sources>(source_keys), "source", "source",
        "A kind of thing that a game or a scenario places on the map.", Names::source},
       {named<&Spec::biomes>(biome_keys), "biome", "biome",

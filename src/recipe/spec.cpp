@@ -64,9 +64,11 @@ void claim_name(const SectionKind& kind, const TomlNode& entry, ValueNames& take
   if (formula::is_keyword(entry.key) || among(built_in_names)) refuse("formulas have it built in");
   if (!formula::is_name(entry.key)) refuse("use letters, digits and _, and start with a letter");
   if (among(column_names)) refuse("exported tables have a column of that name");
+  if (kind.name == "variables" && entry.key == "tick")
+    refuse("variables read the time by that name");
   const auto [owner, is_new] = taken.emplace(entry.key, kind.noun);
   if (!is_new) refuse(fmt::format("it is the name of the {} already", owner->second));
-  if (kind.name == "influence") return;
+  if (kind.name == "influence" || kind.name == "variables") return;
   check_limit(taken.size(), limits::values, "params, noises, inputs and fields", entry.where_key());
 }
 

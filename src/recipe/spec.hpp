@@ -37,6 +37,7 @@ struct Spec {
   std::vector<ImageInput> images{};
   std::vector<FieldSpec> fields{};
   std::vector<LayerInfo> layers{};
+  std::vector<VariableInfo> variables{};
   std::vector<SourceInfo> sources{};
   std::vector<BiomeInfo> biomes{};
   std::vector<MaterialInfo> materials{};

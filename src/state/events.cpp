@@ -23,6 +23,7 @@ struct MemberCheck {
     if (member.refers == Refers::editable) (void)editable_index(compiled, text);
     if (member.refers == Refers::layer) (void)index_of(spec.layers, "layer", text);
     if (member.refers == Refers::biome) (void)index_of(spec.biomes, "biome", text);
+    if (member.refers == Refers::variable) (void)index_of(spec.variables, "variable", text);
     if (member.refers == Refers::source_id && text.size() > limits::id_bytes) {
       fail(ErrorKind::limit, "a source's id is past the limit of {} bytes", limits::id_bytes);
     }
@@ -97,6 +98,7 @@ std::optional<recipe::Names> namespace_of(Refers refers) {
   switch (refers) {
     case Refers::source_kind: return recipe::Names::source;
     case Refers::editable:
+    case Refers::variable:
     case Refers::layer: return recipe::Names::value;
     case Refers::biome: return recipe::Names::biome;
     default: return std::nullopt;

@@ -102,6 +102,10 @@ class Simulator::EventHandler {
 
   void operator()(const Unpin& event) { set_pins(event.at, event.radius, std::nullopt); }
 
+  void operator()(const SetVariable& event) {
+    draft_.variables[index_of(spec_.variables, "variable", event.name)] = event.amount;
+  }
+
  private:
   void drop(const std::string& id, std::string_view reason) {
     simulator_.dropped_events_.push_back(

@@ -169,6 +169,8 @@ Explanation explain(const WorldView& world, Cell cell) {
   }
   for (const std::string& name : state->generator->compiled.values)
     result.values.push_back({name, moment.value(name, cell)});
+  for (const VariableInfo& variable : spec.variables)
+    result.variables.push_back({variable.name, moment.variable(variable.name)});
   const MaterialMix mix = moment.materials(cell);
   for (std::size_t place = 0; place < mix.weights.size() && mix.weights.at(place) > 0; ++place) {
     result.materials.push_back(
@@ -180,6 +182,7 @@ Explanation explain(const WorldView& world, Cell cell) {
 std::string to_string(const Explanation& explanation) {
   std::string text;
   describe_biome(explanation, text);
+  describe_values("variables", explanation.variables, text);
   describe_values("values", explanation.values, text);
   describe_values("surface", {{"height", explanation.height}}, text);
   describe_values("materials", explanation.materials, text);

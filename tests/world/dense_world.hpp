@@ -321,6 +321,8 @@ class DenseWorld {
     }
   }
 
+  void apply(const SetVariable& /*event*/) {}
+
   void apply(const Unpin& event) {
     for (const Cell at : grid_.range(event.at, event.radius)) {
       Place& cell = cells_[map_.index(at)];
