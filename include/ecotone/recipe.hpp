@@ -44,6 +44,8 @@ struct PresetInfo {
 
 /// The recipes built into the library, by name.
 [[nodiscard]] std::span<const PresetInfo> presets();
+/// Built-in pieces of recipes, for listing in `extends`. A part is not a whole recipe.
+[[nodiscard]] std::span<const PresetInfo> preset_parts();
 
 /// The JSON Schema with which editors complete and check recipes.
 [[nodiscard]] std::string recipe_schema();
