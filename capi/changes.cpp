@@ -47,6 +47,16 @@ ecotone_status ecotone_changes_between(const ecotone_world* before, const ecoton
   });
 }
 
+ecotone_status ecotone_get_gained_cells(const ecotone_world* before, const ecotone_world* after,
+                                        const char* formula, const ecotone_region* within,
+                                        ecotone_cell* out, size_t capacity, size_t* count) {
+  return list(out, capacity, count, [&] {
+    return gained_cells(view_of(before, "before"), view_of(after, "after"),
+                        text_of(formula, "formula"),
+                        within != nullptr ? std::optional(from_c(*within)) : std::nullopt);
+  });
+}
+
 void ecotone_changes_free(const ecotone_changes* changes) { destroy(changes); }
 
 ecotone_status ecotone_changes_is_everything(const ecotone_changes* changes,
@@ -76,10 +86,26 @@ ecotone_status ecotone_changes_get_stale_heights(const ecotone_changes* changes,
   return list_changed(changes, &Changes::stale_heights, out, capacity, count);
 }
 
+ecotone_status ecotone_changes_get_stale_water(const ecotone_changes* changes, ecotone_region* out,
+                                               size_t capacity, size_t* count) {
+  return list_changed(changes, &Changes::stale_water, out, capacity, count);
+}
+
 ecotone_status ecotone_changes_get_stale_scatter(const ecotone_changes* changes,
                                                  ecotone_region* out, size_t capacity,
                                                  size_t* count) {
   return list_changed(changes, &Changes::stale_scatter, out, capacity, count);
+}
+
+ecotone_status ecotone_changes_get_everywhere(const ecotone_changes* changes, int32_t* flags) {
+  return answer(flags, "flags", [&] {
+    const Everywhere& stale = held(changes, "changes").everywhere;
+    return (stale.biomes ? ECOTONE_EVERYWHERE_BIOMES : 0) |
+           (stale.materials ? ECOTONE_EVERYWHERE_MATERIALS : 0) |
+           (stale.heights ? ECOTONE_EVERYWHERE_HEIGHTS : 0) |
+           (stale.water ? ECOTONE_EVERYWHERE_WATER : 0) |
+           (stale.scatter ? ECOTONE_EVERYWHERE_SCATTER : 0);
+  });
 }
 
 ecotone_status ecotone_changes_get_dropped_events(const ecotone_changes* changes, const char** out,

@@ -8,7 +8,7 @@ namespace {
 
 // An event's type is its position in `Event`, from 1. The reader and the writer below find a
 // member's field mostly by its C++ type, so check them when an event is added.
-static_assert(std::variant_size_v<Event> == ECOTONE_EVENT_UNPIN);
+static_assert(std::variant_size_v<Event> == ECOTONE_EVENT_SET_VARIABLE);
 std::int32_t type_of(const Event& event) { return static_cast<std::int32_t>(event.index()) + 1; }
 
 /// Fills an event's members from the C struct.
@@ -63,15 +63,35 @@ Event event_of(const ecotone_event& theirs) {
 }
 
 /// The caller's events lie their own `struct_size` apart.
-std::vector<TimedEvent> timed_events_of(const ecotone_event* first, std::size_t count) {
-  std::vector<TimedEvent> events;
+std::vector<ecotone_event> read_events(const ecotone_event* first, std::size_t count) {
+  std::vector<ecotone_event> events;
   const std::size_t stride = count == 0 ? 0 : size_of_struct(first, "events");
   for (std::size_t i = 0; i < count; ++i) {
     const auto* theirs =
         reinterpret_cast<const ecotone_event*>(reinterpret_cast<const char*>(first) + i * stride);
-    const ecotone_event event = read_struct(theirs, "an event");
+    events.push_back(read_struct(theirs, "an event"));
+  }
+  return events;
+}
+
+std::vector<TimedEvent> timed_events_of(const ecotone_event* first, std::size_t count) {
+  std::vector<TimedEvent> events;
+  for (const ecotone_event& event : read_events(first, count)) {
     if (event.has_tick == 0) refuse("an event needs has_tick to be turned into bytes");
     events.push_back({event.tick, event_of(event)});
+  }
+  return events;
+}
+
+std::vector<Event> untimed_events_of(const ecotone_event* first, std::size_t count) {
+  std::vector<Event> events;
+  for (const ecotone_event& event : read_events(first, count)) {
+    if (given(event.has_tick, event.tick, "tick")) {
+      refuse(
+          "a forecast's events apply at once, so they take no tick; for later ones, use "
+          "ecotone_world_from_snapshot");
+    }
+    events.push_back(event_of(event));
   }
   return events;
 }
@@ -130,6 +150,19 @@ ecotone_status ecotone_queue_event(ecotone_world* world, const ecotone_event* ev
     const std::string source =
         tick ? live.queue(TimedEvent{*tick, event_of(chosen)}) : live.queue(event_of(chosen));
     if (id != nullptr) id[source.copy(id, capacity - 1)] = '\0';
+  });
+}
+
+ecotone_status ecotone_forecast(const ecotone_world* world, const ecotone_event* events,
+                                size_t event_count, uint64_t ticks, const ecotone_world** future,
+                                ecotone_changes** changes) {
+  if (changes != nullptr) *changes = nullptr;
+  return create(future, "future", [&] {
+    auto handle = std::make_unique<ecotone_changes>();
+    Forecast made = forecast(view_of(world), untimed_events_of(events, event_count), ticks);
+    handle->value = std::move(made.changes);
+    if (changes != nullptr) *changes = handle.release();
+    return std::move(made.future);
   });
 }
 

@@ -28,6 +28,10 @@ ecotone_status ecotone_get_state_hash(const ecotone_world* world, uint64_t* hash
   return answer(hash, "hash", [&] { return view_of(world).state_hash(); });
 }
 
+ecotone_status ecotone_get_variable(const ecotone_world* world, const char* name, float* value) {
+  return answer(value, "value", [&] { return view_of(world).variable(text_of(name, "name")); });
+}
+
 ecotone_status ecotone_get_value(const ecotone_world* world, const char* formula, ecotone_cell cell,
                                  float* value) {
   return answer(value, "value",

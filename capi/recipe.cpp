@@ -161,6 +161,7 @@ ecotone_status ecotone_recipe_get_names(const ecotone_recipe* recipe, int32_t li
       case ECOTONE_LIST_LAYERS: return names_in(own.layers());
       case ECOTONE_LIST_MOVEMENTS: return names_in(own.movements());
       case ECOTONE_LIST_PARAMS: return names_in(own.params());
+      case ECOTONE_LIST_VARIABLES: return names_in(own.variables());
       case ECOTONE_LIST_INPUTS: return names_in(own.inputs());
       case ECOTONE_LIST_VALUES: return names_in(own.values());
       default: refuse("unknown list " + std::to_string(list));

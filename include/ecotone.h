@@ -154,7 +154,8 @@ enum {
   ECOTONE_LIST_MOVEMENTS = 6,
   ECOTONE_LIST_PARAMS = 7,
   ECOTONE_LIST_INPUTS = 8,
-  ECOTONE_LIST_VALUES = 9 /**< Noises, inputs, fields and layers. */
+  ECOTONE_LIST_VALUES = 9, /**< Noises, inputs, fields and layers. */
+  ECOTONE_LIST_VARIABLES = 10
 };
 
 /** sRGB. */
@@ -281,6 +282,9 @@ ECOTONE_API ecotone_status ecotone_get_hash(const ecotone_world* world, ecotone_
 /** Covers all the state that affects later ticks. */
 ECOTONE_API ecotone_status ecotone_get_state_hash(const ecotone_world* world, uint64_t* hash);
 
+/** The current value of one of the recipe's [variables]. */
+ECOTONE_API ecotone_status ecotone_get_variable(const ecotone_world* world, const char* name,
+                                                float* value);
 ECOTONE_API ecotone_status ecotone_get_value(const ecotone_world* world, const char* formula,
                                              ecotone_cell cell, float* value);
 ECOTONE_API ecotone_status ecotone_get_biome(const ecotone_world* world, ecotone_cell cell,
@@ -372,7 +376,8 @@ enum {
   ECOTONE_EVENT_PULSE = 4,  /**< name, at or along, owner, strength, radius */
   ECOTONE_EVENT_EDIT = 5,   /**< name, at, radius, mode, amount, falloff */
   ECOTONE_EVENT_PIN = 6,    /**< name, at, radius */
-  ECOTONE_EVENT_UNPIN = 7   /**< at, radius */
+  ECOTONE_EVENT_UNPIN = 7,  /**< at, radius */
+  ECOTONE_EVENT_SET_VARIABLE = 8 /**< name, amount */
 };
 enum { ECOTONE_EDIT_SET = 0, ECOTONE_EDIT_ADD = 1, ECOTONE_EDIT_ERASE = 2 };
 enum {
@@ -388,7 +393,7 @@ typedef struct ecotone_event {
   ecotone_bool has_tick;
   /** It applies as the step from this tick starts; the next step unless given. */
   uint64_t tick;
-  /** The kind of source, the value to edit, or the biome to pin. */
+  /** The kind of source, the value to edit, the biome to pin, or the variable to set. */
   const char* name;
   /** Of a source. Left null when adding, the world makes one. */
   const char* id;
@@ -491,13 +496,44 @@ ECOTONE_API ecotone_status ecotone_changes_get_stale_materials(const ecotone_cha
 ECOTONE_API ecotone_status ecotone_changes_get_stale_heights(const ecotone_changes* changes,
                                                              ecotone_region* out, size_t capacity,
                                                              size_t* count);
+/** The water level, or the width or course of a river. */
+ECOTONE_API ecotone_status ecotone_changes_get_stale_water(const ecotone_changes* changes,
+                                                           ecotone_region* out, size_t capacity,
+                                                           size_t* count);
 ECOTONE_API ecotone_status ecotone_changes_get_stale_scatter(const ecotone_changes* changes,
                                                              ecotone_region* out, size_t capacity,
                                                              size_t* count);
+
+enum {
+  ECOTONE_EVERYWHERE_BIOMES = 1,
+  ECOTONE_EVERYWHERE_MATERIALS = 2,
+  ECOTONE_EVERYWHERE_HEIGHTS = 4,
+  ECOTONE_EVERYWHERE_WATER = 8,
+  ECOTONE_EVERYWHERE_SCATTER = 16
+};
+
+/** What a variable may have changed all over an infinite world, as a sum of the flags above. Read
+ * that again wherever you use it: the lists cover only the chunks that the game has changed. */
+ECOTONE_API ecotone_status ecotone_changes_get_everywhere(const ecotone_changes* changes,
+                                                          int32_t* flags);
 /** Why queued events were dropped. The text is valid until you free the changes. */
 ECOTONE_API ecotone_status ecotone_changes_get_dropped_events(const ecotone_changes* changes,
                                                               const char** out, size_t capacity,
                                                               size_t* count);
+
+/** What the land will be `ticks` after these events, without touching the world. The events have no
+ * tick. `future` is a snapshot; `changes` leads from now to it, and may be null. To find what the
+ * events alone cause, forecast once with none, and compare with ecotone_changes_between. */
+ECOTONE_API ecotone_status ecotone_forecast(const ecotone_world* world, const ecotone_event* events,
+                                            size_t event_count, uint64_t ticks,
+                                            const ecotone_world** future,
+                                            ecotone_changes** changes);
+/** The cells where a formula is false before and true after, row by row. `within` may be null,
+ * unless a variable has changed the formula all over an infinite world. */
+ECOTONE_API ecotone_status ecotone_get_gained_cells(const ecotone_world* before,
+                                                    const ecotone_world* after, const char* formula,
+                                                    const ecotone_region* within, ecotone_cell* out,
+                                                    size_t capacity, size_t* count);
 
 /* ---- Patches: a changed recipe for a running world. docs/patches.md gives the rules. ---- */
 
@@ -537,8 +573,8 @@ typedef struct ecotone_patch_preview ecotone_patch_preview;
 
 /** State in the world that a patch would discard. */
 typedef struct ecotone_loss {
-  /** "pushes", "owners", "edits", "pins", "sources", "events", "resources", "input" or "override".
-   */
+  /** "pushes", "owners", "edits", "pins", "sources", "events", "resources", "input", "override"
+   * or "variables". */
   const char* kind;
   const char* name;
   /** For a person to read. */

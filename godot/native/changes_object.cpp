@@ -15,6 +15,17 @@ std::vector<Dictionary> captures(ChangesRef self) {
   });
 }
 
+bool stale_everywhere(ChangesRef self, const std::string& what) {
+  const Everywhere& stale = self.changes.everywhere;
+  if (what.empty()) return stale.any();
+  if (what == "biomes") return stale.biomes;
+  if (what == "materials") return stale.materials;
+  if (what == "heights") return stale.heights;
+  if (what == "water") return stale.water;
+  if (what == "scatter") return stale.scatter;
+  refuse('"' + what + "\" is not one of biomes, materials, heights, water, scatter");
+}
+
 const Declaration changes_declaration([] {
   Class<ChangesObject> changes(
       "The difference between two moments of a world.\n"
@@ -36,6 +47,8 @@ const Declaration changes_declaration([] {
                  [](ChangesRef self) { return self.changes.stale_materials; });
   changes.method("get_stale_heights()", "The chunks whose height or water level may differ.",
                  [](ChangesRef self) { return self.changes.stale_heights; });
+  changes.method("get_stale_water()", "The chunks whose water level or rivers may differ.",
+                 [](ChangesRef self) { return self.changes.stale_water; });
   changes.method("get_stale_scatter(include_hidden)",
                  "The chunks for which [method EcotoneWorldView.read_scatter] may differ.",
                  [](ChangesRef self, bool include_hidden) {
@@ -43,6 +56,12 @@ const Declaration changes_declaration([] {
                                          : self.changes.stale_placed_scatter;
                  },
                  {false});
+  changes.method(
+      "is_stale_everywhere(what)",
+      "Whether a variable may have changed \"biomes\", \"materials\", \"heights\", \"water\" or "
+      "\"scatter\" all over an infinite world; with no word, any of them. Read that again wherever "
+      "you use it: the lists cover only the chunks that the game has changed.",
+      stale_everywhere, {std::string()});
   changes.method("is_everything()", "The recipe, seed or inputs differ, and the lists are empty.",
                  [](ChangesRef self) { return self.changes.everything; });
   changes.method("get_dropped_events()",

@@ -120,6 +120,7 @@ Dictionary describe(const Explanation& explanation) {
           {"wins", explanation.wins},
           {"lost", collect(explanation.lost, describe_rule)},
           {"values", by_name(explanation.values)},
+          {"variables", by_name(explanation.variables)},
           {"height", explanation.height},
           {"materials", by_name(explanation.materials)},
           {"sources", describe_each(explanation.sources)}};

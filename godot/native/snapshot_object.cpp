@@ -42,6 +42,14 @@ std::vector<std::uint32_t> read_tiles(View self, Region region) {
   return tiles;
 }
 
+Dictionary variables(View self) {
+  const Recipe recipe = self.get().recipe();
+  Dictionary values;
+  for (const VariableInfo& info : recipe.variables())
+    values.set(info.name, self.get().variable(info.name));
+  return values;
+}
+
 std::vector<Dictionary> recipe_section(View self, std::string_view name) {
   return describe_section(self.get().recipe(), name);
 }
@@ -69,6 +77,8 @@ void declare_world() {
          [](View self) { return self.valid() ? GridObject(self.get().grid()) : GridObject(); });
   shared("get_seed()", [](View self) { return self.get().seed(); });
   shared("get_tick()", [](View self) { return self.get().tick(); });
+  shared("get_variable(variable)", [](View self, Text name) { return self.get().variable(name); });
+  shared("get_variables()", variables);
   shared("get_simd()", [](View self) { return to_string(self.get().simd()); });
   shared("get_hash(region)", [](View self, Region region) { return hex(self.get().hash(region)); });
   shared("get_state_hash()", [](View self) { return hex(self.get().state_hash()); });

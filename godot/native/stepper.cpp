@@ -1,36 +1,23 @@
 #include "stepper.hpp"
 
 #include <chrono>
+#include <memory>
 #include <utility>
-
-#ifdef __linux__
-#include <pthread.h>
-#include <sched.h>
-#endif
 
 #include "ecotone/error.hpp"
 
 namespace ecotone::godot {
 
-Stepper::~Stepper() {
-  {
-    const std::scoped_lock lock(task_mutex_);
-    abandoned_ = true;
-  }
-  wake_.notify_one();
-  if (worker_.joinable()) worker_.join();
-}
+Stepper::~Stepper() { abandoned_ = true; }
 
 void Stepper::start(std::uint64_t ticks) {
   const std::scoped_lock lock(mutex_);
   if (step_.valid()) throw Error(ErrorKind::argument, "a step is running already");
-  if (!worker_.joinable()) worker_ = std::thread(&Stepper::work, this);
-  {
-    const std::scoped_lock handover(task_mutex_);
-    task_ = std::packaged_task<Changes()>([this, ticks] { return run(ticks); });
-    step_ = task_.get_future();
-  }
-  wake_.notify_one();
+  const auto task =
+      std::make_shared<std::packaged_task<Changes()>>([this, ticks] { return run(ticks); });
+  std::future<Changes> step = task->get_future();
+  worker_.post([task] { (*task)(); });
+  step_ = std::move(step);
 }
 
 bool Stepper::busy() {
@@ -42,23 +29,6 @@ Changes Stepper::finish() {
   const std::scoped_lock lock(mutex_);
   if (!step_.valid()) throw Error(ErrorKind::argument, "no step is running");
   return step_.get();
-}
-
-void Stepper::work() {
-#ifdef __linux__
-  // Keeps this thread from taking the core of the one that wakes it, which is the main thread in
-  // the middle of a frame. Its share of the processor stays the same.
-  const sched_param no_priority{};
-  pthread_setschedparam(pthread_self(), SCHED_BATCH, &no_priority);
-#endif
-  while (true) {
-    std::unique_lock lock(task_mutex_);
-    wake_.wait(lock, [this] { return abandoned_ || task_.valid(); });
-    if (abandoned_) return;
-    auto task = std::exchange(task_, {});
-    lock.unlock();
-    task();
-  }
 }
 
 Changes Stepper::run(std::uint64_t ticks) {

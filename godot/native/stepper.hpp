@@ -1,14 +1,13 @@
 #pragma once
 
 #include <atomic>
-#include <condition_variable>
 #include <cstdint>
 #include <future>
 #include <mutex>
 #include <optional>
-#include <thread>
 
 #include "ecotone/world.hpp"
+#include "worker.hpp"
 
 namespace ecotone::godot {
 
@@ -31,7 +30,6 @@ class Stepper {
   [[nodiscard]] Changes finish();
 
  private:
-  void work();
   Changes run(std::uint64_t ticks);
 
   World world_;
@@ -41,12 +39,8 @@ class Stepper {
   std::atomic<bool> abandoned_ = false;
   std::mutex mutex_;
   std::future<Changes> step_;
-  /// Guards `task_`. `mutex_` cannot, as it is held while a step is waited for.
-  std::mutex task_mutex_;
-  std::condition_variable wake_;
-  std::packaged_task<Changes()> task_;
-  /// Starts with the first step.
-  std::thread worker_;
+  /// Last, so that its task has ended before the rest is destroyed.
+  Worker worker_;
 };
 
 }  // namespace ecotone::godot

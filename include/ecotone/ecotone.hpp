@@ -4,6 +4,7 @@
 #include "ecotone/error.hpp"
 #include "ecotone/event.hpp"
 #include "ecotone/explain.hpp"
+#include "ecotone/forecast.hpp"
 #include "ecotone/grid.hpp"
 #include "ecotone/limits.hpp"
 #include "ecotone/look.hpp"

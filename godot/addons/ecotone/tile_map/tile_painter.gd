@@ -20,6 +20,9 @@ var _content: EcotoneTileMap.Content
 var _names: Array[PackedStringArray] = []
 var _cells: Array[Vector2i] = []
 var _blocks: Dictionary[Rect2i, bool] = {}
+# To read again where they overlap the area. They lie on a fixed grid, so that they do not pile up while
+# the area moves.
+var _stale_blocks: Dictionary[Rect2i, bool] = {}
 # The user's own tiles under the editor's preview, by the layer's cell.
 var _covered: Dictionary[Vector2i, Vector4i] = {}
 
@@ -53,7 +56,7 @@ func get_missing_names() -> PackedStringArray:
 
 
 func is_done() -> bool:
-	return _cells.is_empty() and _blocks.is_empty()
+	return _cells.is_empty() and _blocks.is_empty() and _stale_blocks.is_empty()
 
 
 # Queues the cells that enter or leave the area.
@@ -66,8 +69,13 @@ func move_to(new_area: Rect2i) -> void:
 
 
 func queue_changes(changes: EcotoneChanges, grid: EcotoneGrid) -> void:
+	var shows_scatter := _content == EcotoneTileMap.Content.SCATTER
+	if changes.is_stale_everywhere("scatter" if shows_scatter else "biomes"):
+		_cells.clear()
+		_mark_area_stale()
+		return
 	var shifts := _copies_in_area(grid)
-	if _content == EcotoneTileMap.Content.SCATTER:
+	if shows_scatter:
 		for chunk in changes.get_stale_scatter(true):
 			for shift in shifts:
 				_add_blocks(Rect2i(chunk.position + shift, chunk.size).intersection(area))
@@ -88,6 +96,11 @@ func paint_until(view: EcotoneSnapshot, until_usec: int) -> void:
 		for block: Rect2i in _blocks:
 			_blocks.erase(block)
 			_paint_block(view, block)
+			break
+	while not _stale_blocks.is_empty() and Time.get_ticks_usec() < until_usec:
+		for block: Rect2i in _stale_blocks:
+			_stale_blocks.erase(block)
+			_paint_block(view, block.intersection(area))
 			break
 	while not _cells.is_empty() and Time.get_ticks_usec() < until_usec:
 		var cell: Vector2i = _cells.pop_back()
@@ -167,6 +180,15 @@ func _add_blocks(region: Rect2i) -> void:
 	for y in range(region.position.y, region.end.y, _BLOCK):
 		for x in range(region.position.x, region.end.x, _BLOCK):
 			_blocks[Rect2i(x, y, mini(_BLOCK, region.end.x - x), mini(_BLOCK, region.end.y - y))] = true
+
+
+func _mark_area_stale() -> void:
+	for block: Rect2i in _stale_blocks.keys():
+		if not block.intersects(area):
+			_stale_blocks.erase(block)
+	for y in range(area.position.y - posmod(area.position.y, _BLOCK), area.end.y, _BLOCK):
+		for x in range(area.position.x - posmod(area.position.x, _BLOCK), area.end.x, _BLOCK):
+			_stale_blocks[Rect2i(x, y, _BLOCK, _BLOCK)] = true
 
 
 func _paint_block(view: EcotoneSnapshot, block: Rect2i) -> void:

@@ -8,9 +8,16 @@ extends RefCounted
 # Listeners that answer every signal with another step would otherwise hang the game.
 const _MAX_ROUNDS := 10000
 
-var _changes: Array[EcotoneChanges] = []
+
+class Step:
+	var changes: EcotoneChanges
+	var variables_before: Dictionary
+	var variables_after: Dictionary
+
+
+var _steps: Array[Step] = []
 var _next := 0
-# Whether `regenerated` is due, after all of `_changes`.
+# Whether `regenerated` is due, after all of `_steps`.
 var _regenerated := false
 # The connections of `regenerated` whose turn has yet to come.
 var _unnotified: Array = []
@@ -32,7 +39,7 @@ func is_sending() -> bool:
 # Drops the signals of the old world.
 func start_world(tick: int) -> void:
 	_world_number += 1
-	_changes.clear()
+	_steps.clear()
 	_next = 0
 	_unnotified.clear()
 	_ticks.clear()
@@ -41,12 +48,16 @@ func start_world(tick: int) -> void:
 	_added += 1
 
 
-func add(changes: EcotoneChanges, tick: int) -> void:
+func add(changes: EcotoneChanges, variables_before: Dictionary, variables_after: Dictionary, tick: int) -> void:
 	_added += 1
 	_regenerated = _regenerated or changes.is_everything()
 	# Listeners of `regenerated` read the world as it is then, with these changes in it.
 	if not _regenerated:
-		_changes.append(changes)
+		var step := Step.new()
+		step.changes = changes
+		step.variables_before = variables_before
+		step.variables_after = variables_after
+		_steps.append(step)
 	# A restore has undone these ticks.
 	while not _ticks.is_empty() and _ticks[-1] > tick:
 		_ticks.pop_back()
@@ -89,21 +100,21 @@ func finish_regenerated(world: EcotoneSimulation) -> void:
 
 
 func _has_more() -> bool:
-	return _regenerated or not _changes.is_empty() or (_depth == 1 and not _ticks.is_empty())
+	return _regenerated or not _steps.is_empty() or (_depth == 1 and not _ticks.is_empty())
 
 
 func _send_next(world: EcotoneSimulation) -> void:
 	# If a listener has asked for a new world, only making it tells whether the old one stays.
 	if world._outdated:
 		world.generate()
-	elif not _changes.is_empty():
-		var changes := _changes[_next]
+	elif not _steps.is_empty():
+		var step := _steps[_next]
 		_next += 1
-		if _next == _changes.size():
-			_changes.clear()
+		if _next == _steps.size():
+			_steps.clear()
 			_next = 0
 		_sending_cells = true
-		_send_cells(world, changes)
+		_send_cells(world, step)
 		_sending_cells = false
 	elif _regenerated:
 		_regenerated = false
@@ -124,9 +135,15 @@ func _send_regenerated(world: EcotoneSimulation) -> void:
 	finish_regenerated(world)
 
 
-func _send_cells(world: EcotoneSimulation, changes: EcotoneChanges) -> void:
+func _send_cells(world: EcotoneSimulation, step: Step) -> void:
 	var number := _world_number
+	var changes := step.changes
 	world.changed.emit(changes)
+	for variable: String in step.variables_after:
+		var after: float = step.variables_after[variable]
+		var before: float = step.variables_before.get(variable, after)
+		if before != after and _is_same_world(world, number):
+			world.variable_changed.emit(variable, before, after)
 	if _is_same_world(world, number) and world.biome_changed.has_connections():
 		var cells := changes.get_biome_cells()
 		var from := changes.get_old_biomes()

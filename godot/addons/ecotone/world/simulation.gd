@@ -15,6 +15,9 @@ signal regenerated
 signal changed(changes: EcotoneChanges)
 ## One or more ticks have run. Comes after the other signals.
 signal ticked(tick: int)
+## A variable has a new value. Comes after [signal changed], and before the signals of the cells that it
+## has turned.
+signal variable_changed(variable: String, from: float, to: float)
 ## One cell's biome has changed. If thousands change at once, [signal changed] is cheaper.
 signal biome_changed(cell: Vector2i, from: String, to: String)
 ## One cell has a new owner in an influence layer.
@@ -152,6 +155,12 @@ func pin(biome: String, cell: Vector2i, radius: float = 0.0) -> bool:
 ## Returns the pinned cells within the radius to the recipe's rules.
 func unpin(cell: Vector2i, radius: float = 0.0) -> bool:
 	return queue_event({"unpin": true, "at": cell, "radius": radius})
+
+
+## Gives one of the recipe's variables a new value, when the next step starts. One that its formula
+## drives cannot be set.
+func set_variable(variable: String, amount: float) -> bool:
+	return queue_event({"set": variable, "amount": amount})
 
 
 ## Queues any event, written with the keys of a scenario. With a [code]tick[/code] it applies as the
@@ -352,7 +361,9 @@ func _publish_restore_or_patch(changes: EcotoneChanges, has_renames := false) ->
 func _publish(changes: EcotoneChanges) -> void:
 	if changes == null:
 		return
+	var variables_before := _view.get_variables()
 	_view = _native.snapshot()
+	var variables_after := _view.get_variables()
 	_sources.set_view(_view)
 	for cause in changes.get_dropped_events():
 		push_warning(cause)
@@ -365,5 +376,5 @@ func _publish(changes: EcotoneChanges) -> void:
 		_view_replaced.emit()
 	else:
 		_view_changed.emit(changes)
-	_signals.add(changes, _view.get_tick())
+	_signals.add(changes, variables_before, variables_after, _view.get_tick())
 	_signals.send(self)

@@ -2,7 +2,8 @@
 @abstract
 class_name EcotoneStrategy
 extends EcotoneSimulation
-## What a strategy game asks of an [EcotoneWorld]: paths, sight, fog of war and good places.
+## What a strategy game asks of an [EcotoneWorld]: paths, sight, fog of war, good places and
+## forecasts.
 ##
 ## Results are for the current terrain, so ask again when [signal EcotoneSimulation.changed]
 ## comes. To work on another thread, use an [EcotonePathfinder] and the same methods of
@@ -15,6 +16,8 @@ extends EcotoneSimulation
 ## A call has set the player's fog of war. A restored or loaded world brings its own fog, with
 ## [signal EcotoneSimulation.changed] or [signal EcotoneSimulation.regenerated] instead.
 signal fog_changed(player: int)
+## The result of [method forecast_async].
+signal forecast_ready(result: EcotoneForecast)
 
 enum Visibility {
 	UNSEEN,  ## Never seen.
@@ -23,6 +26,7 @@ enum Visibility {
 }
 
 var _pathfinders: Dictionary[String, EcotonePathfinder] = {}
+var _forecaster := EcotoneForecaster.new()
 
 
 ## The cheapest path for one of the recipe's movements, with both ends; empty if there is none.
@@ -154,9 +158,58 @@ func get_fair_starts(players: int, rules: Dictionary = {}) -> Dictionary:
 	return get_view().get_fair_starts(players, rules)
 
 
+## What the land will be some ticks after some events, which are [method queue_event]'s dictionaries
+## without a [code]tick[/code]. The world itself does not change. Null if an event is refused.
+## [codeblock]
+## var result := world.forecast([{"add": "fortress", "at": cell}], 100)
+## print(result.get_effects().get_biome_cells().size(), " cells would change")
+## [/codeblock]
+func forecast(events: Array, ticks: int = 100) -> EcotoneForecast:
+	return _forecaster.forecast(snapshot(), events, ticks)
+
+
+## As [method forecast], in the background: [signal forecast_ready] brings the result, while the node
+## is in the tree. False if an event is refused.
+## [br][br]A request with other events or ticks cancels the one before, as does a new world, a restore
+## or a patch. The same request again lets the running one finish, and follows it. So you may ask
+## whenever the mouse moves to another cell, and at every tick.
+func forecast_async(events: Array, ticks: int = 100) -> bool:
+	_sources.place_touched(get_view())
+	# Not `snapshot`, which would wait for the step in the background.
+	return _forecaster.start(_native.snapshot(), events, ticks)
+
+
+## Drops the requests of [method forecast_async]. Their signals do not come.
+func cancel_forecast() -> void:
+	_forecaster.cancel()
+
+
+## Whether [signal forecast_ready] has yet to come.
+func is_forecasting() -> bool:
+	return _forecaster.is_busy()
+
+
+func _send_forecast() -> void:
+	if not is_forecasting():
+		return
+	# A new world that is due cancels the forecast.
+	_current()
+	var result: EcotoneForecast = _forecaster.poll()
+	if result != null:
+		forecast_ready.emit(result)
+
+
 func _replace(native: EcotoneNativeWorld) -> void:
 	_pathfinders.clear()
+	# Its baseline would keep the old world in memory.
+	_forecaster = EcotoneForecaster.new()
 	super(native)
+
+
+func _publish_restore_or_patch(changes: EcotoneChanges, has_renames := false) -> bool:
+	if changes != null:
+		_forecaster.cancel()
+	return super(changes, has_renames)
 
 
 # A step in the background may have ended already, but its land waits for its signals.

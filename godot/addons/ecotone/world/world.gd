@@ -6,7 +6,7 @@ extends EcotoneStrategy
 ##
 ## It draws nothing, so it also runs on a server: show it with an [EcotoneTerrain3D] or an
 ## [EcotoneTileMap]. Its reads are in [EcotoneWorldView]; its events, ticks, signals and saves are
-## in [EcotoneSimulation]; its paths, sight, fog and starts are in [EcotoneStrategy].
+## in [EcotoneSimulation]; its paths, sight, fog, starts and forecasts are in [EcotoneStrategy].
 ## Changing the recipe, seed, size or inputs starts a new world.
 ## [codeblock]
 ## world.biome_changed.connect(func(cell: Vector2i, _from: String, to: String) -> void:
@@ -190,7 +190,8 @@ func preview_patch(changed_recipe: EcotoneRecipe, options: Dictionary = {}) -> D
 
 
 ## Changes one of the recipe's params. A running world keeps all that has happened to it. The next
-## world that this node makes has the value too, unless a restore or a load has undone it.
+## world that this node makes has the value too, unless a restore or a load has undone it. For what
+## changes during play, such as seasons, use [method EcotoneSimulation.set_variable].
 func set_param(param: String, value: float) -> bool:
 	if not _outdated and not Engine.is_editor_hint():
 		finish_step()
@@ -230,6 +231,7 @@ func _notification(what: int) -> void:
 				_preview.update(self)
 			else:
 				_tick_by_clock(get_process_delta_time())
+			_send_forecast()
 
 
 static func _depth_of(node: Node) -> int:

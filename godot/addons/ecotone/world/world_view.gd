@@ -58,6 +58,16 @@ func get_params() -> Dictionary:
 	return get_view().get_params()
 
 
+## The current value of one of the recipe's variables.
+func get_variable(variable: String) -> float:
+	return get_view().get_variable(variable)
+
+
+## The current values of all the recipe's variables, by name.
+func get_variables() -> Dictionary:
+	return get_view().get_variables()
+
+
 ## The names of all noises, inputs, fields and influence layers.
 func get_value_names() -> PackedStringArray:
 	return get_view().get_value_names()
@@ -147,8 +157,8 @@ func get_material_mix(cell: Vector2i) -> Dictionary:
 
 ## Which rules and values decide the cell's biome. [code]text[/code] is for people; the same facts are in
 ## [code]biome[/code], [code]winner[/code], [code]pinned[/code], [code]wins[/code],
-## [code]lost[/code], [code]values[/code], [code]height[/code], [code]materials[/code] and
-## [code]sources[/code].
+## [code]lost[/code], [code]values[/code], [code]variables[/code], [code]height[/code],
+## [code]materials[/code] and [code]sources[/code].
 func explain(cell: Vector2i) -> Dictionary:
 	return get_view().explain(cell)
 
