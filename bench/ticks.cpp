@@ -84,16 +84,6 @@ World resting_world(std::int32_t side) {
   return world;
 }
 
-Case resting(World& world) {
-  return [&world] {
-    constexpr int ticks = 1000;
-    const double seconds = seconds_of([&] {
-      for (int i = 0; i < ticks; ++i) world.step();
-    });
-    return seconds / ticks;
-  };
-}
-
 void run_rest(const Options& /*options*/) {
   World large = resting_world(4096);
   World small = resting_world(64);

@@ -64,6 +64,16 @@ void require_all_awake(const World& world) {
   }
 }
 
+Case resting(World& world) {
+  return [&world] {
+    constexpr int ticks = 1000;
+    const double seconds = seconds_of([&] {
+      for (int i = 0; i < ticks; ++i) world.step();
+    });
+    return seconds / ticks;
+  };
+}
+
 Cell random_cell(const Grid& grid, std::mt19937& random) {
   return grid.bounds().cell(random() % grid.bounds().area());
 }

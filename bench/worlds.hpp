@@ -4,6 +4,7 @@
 #include <string>
 
 #include "ecotone/world.hpp"
+#include "harness.hpp"
 
 /// What several benchmarks work on.
 namespace ecotone::bench {
@@ -24,6 +25,9 @@ namespace ecotone::bench {
 
 /// Throws unless the next tick has to look at every chunk.
 void require_all_awake(const World& world);
+
+/// The mean of many ticks, each too short to time alone.
+[[nodiscard]] Case resting(World& world);
 
 [[nodiscard]] Cell random_cell(const Grid& grid, std::mt19937& random);
 
