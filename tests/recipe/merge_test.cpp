@@ -85,6 +85,89 @@ TEST(Extends, RefusesCyclesAndEndlessChains) {
   EXPECT_EQ(refusal_of([&] { read_among(chain, too_deep); }).kind(), ErrorKind::limit);
 }
 
+/// `r.toml` is `text`, beside `base.toml`, which is `everything`, and the given files.
+recipe::Spec read_with_parts(const std::string& text,
+                             std::map<std::string, std::string> files = {}) {
+  files.insert({{"base.toml", std::string(everything)}, {"r.toml", text}});
+  return read_among(files, "r.toml");
+}
+
+TEST(Extends, MergesAListInOrder) {
+  // Neither part is a recipe alone.
+  const recipe::Spec spec = read_with_parts(
+      "extends = ['base.toml', 'a.toml', 'b.toml']\nparams.last = 3",
+      {{"a.toml", "params = { sea = 1, alpha = 1, a = 1, last = 1 }\nmovement.foot = false"},
+       {"b.toml", "params = { b = 2, alpha = 2 }\nfields.mixed = 'a + b + land'"}});
+  EXPECT_EQ(spec.text,
+            read_over_everything("params = { sea = 1, alpha = 2, a = 1, last = 3, b = 2 }\n"
+                                 "movement.foot = false\nfields.mixed = 'a + b + land'")
+                .text);
+  EXPECT_EQ(read("extends = ['living']").text, read("extends = 'living'").text);
+  EXPECT_EQ(read("extends = []\n" + std::string(least)).text, read(least).text);
+  EXPECT_EQ(read("extends = ['archipelago', 'continents']").text,
+            read("extends = 'archipelago'").text);
+}
+
+TEST(Extends, ASharedBaseUndoesNothing) {
+  const std::string removals = "fields.land = false\nnoise.zeta.warp = false\n";
+  const recipe::Spec spec = read_with_parts(
+      "extends = ['a.toml', 'parts/b.toml']",
+      {{"a.toml", "extends = 'base.toml'\nparams.sea = 7\nmovement = false\n" + removals},
+       {"parts/b.toml", "extends = '../base.toml'\nparams.alpha = 8\n" + removals}});
+  EXPECT_EQ(
+      spec.text,
+      read_over_everything("params = { sea = 7, alpha = 8 }\nmovement = false\n" + removals).text);
+
+  // A recipe can see what its own base has removed.
+  EXPECT_TRUE(says(refusal_of([&] {
+                     read_with_parts("extends = 'a.toml'\n" + removals,
+                                     {{"a.toml", "extends = 'base.toml'\n" + removals}});
+                   }),
+                   "nothing to remove"));
+}
+
+TEST(Extends, ReadsEachFileOfALadderOfDiamondsOnce) {
+  std::map<std::string, std::string> files{{"a0", std::string(least)}, {"b0", ""}};
+  for (int i = 1; i < limits::extends_depth; ++i) {
+    files[fmt::format("a{}", i)] = files[fmt::format("b{}", i)] =
+        fmt::format("extends = ['a{0}', 'b{0}']", i - 1);
+  }
+  std::size_t reads = 0;
+  const auto read_file = [&](const std::string& path) {
+    ++reads;
+    return files.at(path);
+  };
+  (void)recipe::read_spec(fmt::format("extends = ['a{0}', 'b{0}']", limits::extends_depth - 1),
+                          "r.toml", {.read_file = read_file});
+  EXPECT_EQ(reads, files.size());
+}
+
+TEST(Extends, ErrorsInAListNameTheEntry) {
+  std::map<std::string, std::string> files{
+      {"loop.toml", "extends = ['living', 'r.toml']"},
+      {"big.toml", std::string(limits::recipe_bytes / 2, '#')},
+      {"large.toml", std::string(limits::recipe_bytes / 2, '#')}};
+  std::string many;
+  for (int i = 0; i < 257; ++i) {
+    files[fmt::format("{}.toml", i)] = "";
+    many += fmt::format("'{}.toml', ", i);
+  }
+  for (const auto& [list, cause] : std::vector<std::pair<std::string, const char*>>{
+           {"'living', 'contnents'", "r.toml:1:22: unknown preset 'contnents'; did you mean"},
+           {"'living', 'gone.toml'", "r.toml:1:22: cannot read 'gone.toml'"},
+           {"'living', 3",
+            "r.toml:1:22: 'extends' must be a list whose entries name a preset or a file, not 3"},
+           {"['living']", "must be a list whose entries"},
+           {"'living', 'living'", "r.toml:1:22: 'extends' lists 'living' twice"},
+           {"'living', 'loop.toml'", "r.toml -> loop.toml -> r.toml"},
+           {"'big.toml', 'large.toml'", "larger than the limit"},
+           {many, "more recipes in 'extends' than the limit of 256"},
+       }) {
+    const std::string text = "extends = [" + list + "]";
+    EXPECT_TRUE(says(refusal_of([&] { read_with_parts(text, files); }), cause));
+  }
+}
+
 TEST(Overrides, TakeTomlOrBareText) {
   const recipe::Spec spec = read(
       everything, {"world.size=[16,8]", "world.grid=square", "params.sea=9", "params.sea = -.5",
