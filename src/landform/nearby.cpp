@@ -40,34 +40,19 @@ struct BlurShape {
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "landform/doubles_simd.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace ecotone::detail::landform::HWY_NAMESPACE {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
-
-using Doubles = hn::ScalableTag<double>;
-using Halves = hn::Rebind<float, Doubles>;
 using Integers = hn::ScalableTag<std::int32_t>;
-constexpr auto double_lanes = static_cast<int>(hn::MaxLanes(Doubles()));
 constexpr auto integer_lanes = static_cast<int>(hn::MaxLanes(Integers()));
 
 /// Their ratio is √2 to twelve digits, and sums of integers don't depend on their order.
 constexpr std::int32_t straight_step = 470'832;
 constexpr std::int32_t diagonal_step = 665'857;
 constexpr std::int32_t unreached = 1 << 30;
-
-HWY_INLINE hn::Vec<Doubles> load_wide(const float* from) {
-  return hn::PromoteTo(Doubles(), hn::LoadU(Halves(), from));
-}
-
-/// As `storable`, for values that are not below the lowest float.
-HWY_INLINE void store_narrow(hn::Vec<Doubles> value, float* to) {
-  using Float = std::numeric_limits<float>;
-  const Doubles d;
-  value = hn::IfThenZeroElse(hn::Lt(hn::Abs(value), hn::Set(d, Float::min())), value);
-  hn::StoreU(hn::DemoteTo(Halves(), hn::Min(value, hn::Set(d, Float::max()))), Halves(), to);
-}
 
 /// The length of the gradient. Valid only for cells whose neighbours are all on the map.
 void inner_slopes(const Window& window, float* plane) {
