@@ -10,14 +10,22 @@ namespace ecotone::detail::formula {
 
 std::span<const CellFunction> cell_functions() {
   constexpr std::size_t any = std::numeric_limits<std::size_t>::max();
-  static constexpr std::array<CellFunction, 10> functions{{
+  static constexpr std::array<CellFunction, 18> functions{{
       {"min", "a, b, ...", 2, any},
       {"max", "a, b, ...", 2, any},
       {"clamp", "value, low, high", 3, 3},
       {"abs", "value", 1, 1},
+      {"sign", "value", 1, 1},
       {"floor", "value", 1, 1},
+      {"ceil", "value", 1, 1},
+      {"round", "value", 1, 1},
+      {"mod", "value, divisor", 2, 2},
       {"sqrt", "value", 1, 1},
       {"pow", "base, exponent", 2, 2},
+      {"exp", "value", 1, 1},
+      {"log", "value", 1, 1},
+      {"sin", "angle", 1, 1},
+      {"cos", "angle", 1, 1},
       {"mix", "from, to, weight", 3, 3},
       {"smoothstep", "from, to, value", 3, 3},
       {"if", "condition, then, otherwise", 3, 3},
@@ -54,29 +62,22 @@ NodeId Expressions::apply(Op op, std::initializer_list<NodeId> arguments) {
 }
 
 NodeId Expressions::call(std::string_view word, std::span<const NodeId> arguments) {
-  static constexpr std::array<std::pair<std::string_view, Op>, 13> binary{{
-      {"+", Op::add},
-      {"-", Op::subtract},
-      {"*", Op::multiply},
-      {"/", Op::divide},
-      {"<", Op::less},
-      {"<=", Op::less_equal},
-      {"==", Op::equal},
-      {"!=", Op::not_equal},
-      {"and", Op::both},
-      {"or", Op::either},
-      {"min", Op::min},
-      {"max", Op::max},
-      {"pow", Op::pow},
+  static constexpr std::array<std::pair<std::string_view, Op>, 24> plain{{
+      {"+", Op::add},       {"-", Op::subtract},    {"*", Op::multiply},  {"/", Op::divide},
+      {"<", Op::less},      {"<=", Op::less_equal}, {"==", Op::equal},    {"!=", Op::not_equal},
+      {"and", Op::both},    {"or", Op::either},     {"min", Op::min},     {"max", Op::max},
+      {"pow", Op::pow},     {"mod", Op::mod},       {"abs", Op::abs},     {"sign", Op::sign},
+      {"floor", Op::floor}, {"ceil", Op::ceil},     {"round", Op::round}, {"sqrt", Op::sqrt},
+      {"exp", Op::exp},     {"log", Op::log},       {"sin", Op::sin},     {"cos", Op::cos},
   }};
   const NodeId a = arguments[0];
   if (arguments.size() == 1) {
     if (word == "-") return apply(Op::subtract, {constant(0), a});
     if (word == "not") return apply(Op::equal, {a, constant(0)});
-    return apply(word == "abs" ? Op::abs : (word == "floor" ? Op::floor : Op::sqrt), {a});
   }
-  for (const auto& [spelling, op] : binary) {
+  for (const auto& [spelling, op] : plain) {
     if (word != spelling) continue;
+    if (arguments.size() == 1) return apply(op, {a});
     NodeId result = a;
     for (const NodeId next : arguments.subspan(1)) result = apply(op, {result, next});
     return result;

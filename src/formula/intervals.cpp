@@ -27,10 +27,24 @@ Interval magnitude(Interval a) {
   return {std::max({a.low, -a.high, 0.0F}), std::max(-a.low, a.high)};
 }
 
-/// Uses the evaluator's `pow`, so that the bits are the same as per cell.
+/// Uses the evaluator, so that the bits are the same as per cell.
 double folded_power(double base, double exponent) {
   Expressions nodes;
   return nodes[nodes.apply(Op::pow, {nodes.constant(base), nodes.constant(exponent)})].constant;
+}
+
+/// For a function that never falls.
+Interval at_ends(Op op, Interval a) {
+  Expressions nodes;
+  const auto at = [&](float end) { return nodes[nodes.apply(op, {nodes.constant(end)})].constant; };
+  return {at(a.low), at(a.high)};
+}
+
+/// The logarithm of 0 or less is 0.
+Interval logarithm_between(Interval a) {
+  if (a.high <= 0) return {0, 0};
+  if (a.low > 0) return at_ends(Op::log, a);
+  return at_ends(Op::log, {std::numeric_limits<float>::min(), std::max(a.high, 1.0F)});
 }
 
 Interval power_between(Interval base, Interval exponent) {
@@ -52,6 +66,14 @@ Interval interval_after(const Node& node, const std::vector<Interval>& known) {
     case Op::abs: return magnitude(a);
     case Op::floor: return {std::floor(a.low), std::floor(a.high)};
     case Op::sqrt: return {std::sqrt(std::max(a.low, 0.0F)), std::sqrt(std::max(a.high, 0.0F))};
+    case Op::sign:
+    case Op::ceil:
+    case Op::round:
+    case Op::exp: return at_ends(node.op, a);
+    case Op::log: return logarithm_between(a);
+    case Op::sin:
+    case Op::cos: return {-1, 1};
+    case Op::mod: return {std::min(b.low, 0.0F), std::max(b.high, 0.0F)};
     case Op::add: return between_ends(a, b, std::plus());
     case Op::subtract: return between_ends(a, b, std::minus());
     case Op::multiply:

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <numbers>
 
 #include "base/per_thread.hpp"
 #include "base/simd.hpp"
@@ -95,6 +96,70 @@ HWY_INLINE hn::Vec<Doubles> power(hn::Vec<Doubles> base, hn::Vec<Doubles> expone
   return hn::IfThenElse(exponent == hn::Set(d, 2), hn::Min(base * base, largest), general);
 }
 
+/// The remainder with the sign of the divisor, or 0 if that is 0.
+HWY_INLINE hn::Vec<Doubles> modulo(hn::Vec<Doubles> value, hn::Vec<Doubles> divisor) {
+  const Doubles d;
+  const auto zero = hn::Zero(d);
+  const auto size = hn::IfThenElse(divisor == zero, hn::Set(d, 1), hn::Abs(divisor));
+  const auto exponent_bits = hn::BitCast(d, hn::Set(DoubleBits(), 0x7ff0000000000000));
+  // Long division. A quotient below 2^28 times a float is exact, so a lane that has finished is not
+  // changed by the further rounds that other lanes need. The widest ratio of floats takes ten.
+  auto rest = hn::Abs(value);
+  for (int round = 0; round < 10 && !hn::AllTrue(d, rest < size); ++round) {
+    const auto scaled =
+        hn::Or(hn::AndNot(exponent_bits, size), hn::And(exponent_bits, rest * hn::Set(d, 0x1p-27)));
+    const auto step = hn::Max(size, scaled);
+    rest = rest - step * hn::Floor(rest / step);
+  }
+  // The float below the divisor, where the difference would round to the divisor itself.
+  const auto wrapped = hn::Min(size - rest, size * hn::Set(d, 1 - 0x1p-24));
+  const auto wraps = hn::And(hn::Xor(value < zero, divisor < zero), rest > zero);
+  return hn::IfThenZeroElse(divisor == zero,
+                            hn::CopySign(hn::IfThenElse(wraps, wrapped, rest), divisor));
+}
+
+/// The sine of an angle of 0 or more, plus a `phase` in turns.
+HWY_INLINE hn::Vec<Doubles> sine(hn::Vec<Doubles> angle, double phase) {
+  const Doubles d;
+  // Payne and Hanek's reduction: 1 / 2π in pieces of 29 bits, whose products with a float are
+  // exact. Dropping whole turns from each keeps even the largest angle accurate.
+  auto turns = hn::Set(d, phase);
+  for (const double piece : {0x1.45f306dp-3, 0x1.9391054p-32, 0x1.4fe13abp-61, 0x1.d1f534dp-90,
+                             0x1.b81b6c5p-119, 0x1.5993c439041fep-150}) {
+    const auto product = angle * hn::Set(d, piece);
+    turns = turns + (product - hn::Floor(product));
+  }
+  const auto half_turns = turns + turns;
+  const auto rounder = hn::Set(d, 0x1.8p52);
+  const auto whole = half_turns + rounder;
+  const auto rest = (half_turns - (whole - rounder)) * hn::Set(d, std::numbers::pi);
+  const auto square = rest * rest;
+  auto series = hn::Set(d, 1.0 / 355687428096000);
+  for (const double term : {-1.0 / 1307674368000, 1.0 / 6227020800, -1.0 / 39916800, 1.0 / 362880,
+                            -1.0 / 5040, 1.0 / 120, -1.0 / 6, 1.0}) {
+    series = series * square + hn::Set(d, term);
+  }
+  // Each half turn flips the sign.
+  return hn::Xor(rest * series,
+                 hn::BitCast(d, hn::ShiftLeft<63>(hn::BitCast(DoubleBits(), whole))));
+}
+
+/// The result is within the range of floats, but may be tiny or -0.
+template <Op op>
+HWY_INLINE hn::Vec<Doubles> apply_wide(hn::Vec<Doubles> a, [[maybe_unused]] hn::Vec<Doubles> b) {
+  [[maybe_unused]] const Doubles d;
+  if constexpr (op == Op::pow) return power(a, b);
+  if constexpr (op == Op::mod) return modulo(a, b);
+  if constexpr (op == Op::exp) {
+    return hn::Min(exp2_of(a * hn::Set(d, std::numbers::log2e)), hn::Set(d, 0x1.fffffep127));
+  }
+  if constexpr (op == Op::log) {
+    return hn::IfThenElseZero(a > hn::Zero(d), log2_of(hn::Abs(a)) * hn::Set(d, std::numbers::ln2));
+  }
+  if constexpr (op == Op::sin) return hn::Xor(sine(hn::Abs(a), 0), hn::And(a, hn::SignBit(d)));
+  if constexpr (op == Op::cos) return sine(hn::Abs(a), 0.25);
+}
+
 template <Op op>
 HWY_INLINE V apply(V a, [[maybe_unused]] V b, [[maybe_unused]] V c, [[maybe_unused]] V e,
                    [[maybe_unused]] V then, [[maybe_unused]] V otherwise) {
@@ -103,7 +168,15 @@ HWY_INLINE V apply(V a, [[maybe_unused]] V b, [[maybe_unused]] V c, [[maybe_unus
   [[maybe_unused]] const V one = hn::Set(d, 1);
   if constexpr (op == Op::copy) return a;
   if constexpr (op == Op::abs) return hn::Abs(a);
+  if constexpr (op == Op::sign) return hn::IfThenZeroElse(a == zero, hn::CopySign(one, a));
   if constexpr (op == Op::floor) return hn::Floor(a);
+  // Subtracting from 0, unlike negating, never gives -0.
+  if constexpr (op == Op::ceil) return zero - hn::Floor(zero - a);
+  if constexpr (op == Op::round) {
+    const V below = hn::Floor(hn::Abs(a));
+    const V size = below + hn::IfThenElseZero(hn::Abs(a) - below >= hn::Set(d, 0.5F), one);
+    return hn::IfThenElse(a < zero, zero - size, size);
+  }
   if constexpr (op == Op::sqrt) return hn::Sqrt(hn::Max(a, zero));
   if constexpr (op == Op::add) return made_canonical(a + b);
   if constexpr (op == Op::subtract) return made_canonical(a - b);
@@ -170,12 +243,12 @@ void sweep(const Program::Instruction& instruction, const Slot* slots, std::size
   Operand<op, 4> then(instruction, slots);
   Operand<op, 5> otherwise(instruction, slots);
   for (; rows > 0; --rows) {
-    if constexpr (op == Op::pow) {
+    if constexpr (op >= Op::pow && op <= Op::cos) {
       const hn::Rebind<float, Doubles> half;
       for (std::size_t i = 0; i < row_length; i += hn::Lanes(half)) {
-        const auto result =
-            hn::DemoteTo(half, power(hn::PromoteTo(Doubles(), hn::Load(half, a.row() + i)),
-                                     hn::PromoteTo(Doubles(), hn::Load(half, b.row() + i))));
+        const auto result = hn::DemoteTo(
+            half, apply_wide<op>(hn::PromoteTo(Doubles(), hn::Load(half, a.row() + i)),
+                                 hn::PromoteTo(Doubles(), hn::Load(half, b.row() + i))));
         const auto tiny = hn::Abs(result) < hn::Set(half, std::numeric_limits<float>::min());
         hn::Store(hn::IfThenZeroElse(tiny, result), half, out + i);
       }

@@ -4,38 +4,18 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <limits>
 
 #include "base/fail.hpp"
 #include "ecotone/limits.hpp"
 #include "formula/names.hpp"
+#include "formula/spelling.hpp"
 
 namespace ecotone::detail::formula {
 namespace {
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
-/// What to write instead of an operator from another language.
-std::string_view advice_for(std::string_view token) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 10> advice{{
-      {"&", "; write 'and'"},
-      {"|", "; write 'or'"},
-      {"!", "; write 'not'"},
-      {"=", "; write '==' to compare"},
-      {"^", "; write pow(a, b)"},
-      {"**", "; write pow(a, b)"},
-      {"%", "; write a - b * floor(a / b)"},
-      {"?", "; write if(condition, a, b)"},
-      {"if", "; write if(condition, a, b)"},
-      {",", "; decimals take a point, as in 0.5"},
-  }};
-  for (const auto& [foreign, text] : advice) {
-    if (token == foreign) return text;
-  }
-  return "";
-}
 
 class Parser {
  public:
@@ -81,9 +61,10 @@ class Parser {
       if (length == std::string_view::npos) formula_.fail(begin_, "this quote is never closed");
       ++length;
     } else {
-      for (const std::string_view pair : {"<=", ">=", "==", "!=", "**"}) {
+      for (const std::string_view pair : {"<=", ">=", "==", "!="}) {
         if (rest.starts_with(pair)) length = 2;
       }
+      length = std::max(length, foreign_operator_length(rest));
     }
     return first == '"' || first == '\''
                ? length
@@ -104,8 +85,27 @@ class Parser {
     if (token_.empty()) {
       formula_.fail(begin_, fmt::format("expected {}, but the formula ends", wanted));
     }
-    formula_.fail(begin_,
-                  fmt::format("expected {}, found '{}'{}", wanted, token_, advice_for(token_)));
+    // In `if a then b else c`, the `if` has been read as a name.
+    const bool after_if = !ast_.empty() && ast_.back().syntax == Syntax::name &&
+                          ast_.back().word == "if" && ast_.back().end == previous_end_;
+    const std::optional<std::string> hint = operator_hint(after_if ? "if" : token_);
+    formula_.fail(
+        begin_, fmt::format("expected {}, found '{}'{}", wanted, token_, hint ? "; " + *hint : ""));
+  }
+
+  /// Refuses a name with a prefix, such as `Math.sin` or `std::sin`, that starts at this token.
+  void refuse_prefix() const {
+    std::size_t end = begin_ + token_.size();
+    for (const std::string_view joint : {".", "::"}) {
+      const std::size_t next = end + joint.size();
+      if (next >= text_.size() || !text_.substr(end).starts_with(joint) ||
+          !starts_name(text_[next]))
+        continue;
+      end = next + token_length(text_.substr(next));
+      const std::string_view name = text_.substr(begin_, end - begin_);
+      formula_.fail(begin_, fmt::format("unknown name '{}'; {}", name,
+                                        prefix_hint(text_.substr(next, end - next))));
+    }
   }
 
   std::size_t add(Syntax syntax, std::string_view word, std::size_t begin,
@@ -194,6 +194,7 @@ class Parser {
       return add(Syntax::quoted, token.substr(1, token.size() - 2), begin);
     }
     if (is_name(token)) {
+      refuse_prefix();
       advance();
       return accept("(") ? call(token, begin) : add(Syntax::name, token, begin);
     }
@@ -219,7 +220,9 @@ class Parser {
         std::isinf(value) ||
         (value == 0 && token_.find_first_of("123456789") < token_.find_first_of("eE"));
     if (error != std::errc() || stop != end || out_of_range) {
-      formula_.fail(begin_, fmt::format("'{}' is not a number that formulas can read", token_));
+      const bool has_suffix = stop + 1 == end && (*stop == 'f' || *stop == 'F');
+      formula_.fail(begin_, fmt::format("'{}' is not a number that formulas can read{}", token_,
+                                        has_suffix ? "; leave out the 'f'" : ""));
     }
     return static_cast<float>(std::min<double>(value, std::numeric_limits<float>::max()));
   }

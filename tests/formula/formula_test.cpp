@@ -167,6 +167,35 @@ TEST(Formula, ErrorsNameThePlaceAndTheCause) {
   EXPECT_ERROR(World(with_fields("")).value("rank(x)", {}), "make this one a field");
 }
 
+TEST(Formula, AnotherLanguagesOperatorIsToldTheSpelling) {
+  for (const auto& [formula, advice] : std::vector<std::pair<const char*, const char*>>{
+           {"x % 2", "found '%'; write mod(a, b)"},
+           {"x mod 2", "write mod(a, b)"},
+           {"x && y", "found '&&'; write 'and'"},
+           {"x AND y", "write 'and'"},
+           {"min(x || y, 1)", "found '||'; write 'or'"},
+           {"!x", "write 'not'"},
+           {"x ** 2", "write pow(a, b)"},
+           {"(x^2)", "write pow(a, b)"},
+           {"x > 1 ? 2 : 3", "write if(condition, a, b)"},
+           {"2 if x > 1 else 3", "write if(condition, a, b)"},
+           {"if x > 1 then 2 else 3", "write if(condition, a, b)"},
+           {"x <> 1", "write '!='"},
+           {"x ~= 1", "write '!='"},
+           {"x !== 1", "write '!='"},
+           {"x === 1", "write '=='"},
+           {"x // 2", "write floor(a / b) to divide, or '#' to start a comment"},
+           {"0.5f * x", "leave out the 'f'"},
+           {"1 + Math.sin(x)", "unknown name 'Math.sin'; write sin(angle)"},
+           {"std::fmod(x, 2)", "write mod(a, b)"},
+           {"Mathf.Lerp(0, 1, x)", "did you mean 'mix'?"},
+           {"math.pi", "write 3.1415927"},
+           {"params.sea", "write 'sea', with no prefix"},
+       }) {
+    EXPECT_ERROR(value_of(formula), advice);
+  }
+}
+
 TEST(Formula, ACycleIsShown) {
   EXPECT_ERROR(with_fields("a = 'b + 1'\nb = 'blur(c, 2)'\nc = 'a'"),
                "recipe:4:6: cycle: a -> b -> c -> a");

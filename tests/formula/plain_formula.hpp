@@ -38,6 +38,14 @@ inline float plain_pow(float a, float b) {
                            : tidy(static_cast<float>(std::clamp<double>(exact, -FLT_MAX, FLT_MAX)));
 }
 
+inline float plain_sign(float a) { return a > 0 ? 1.0F : (a < 0 ? -1.0F : 0.0F); }
+
+inline float plain_mod(float a, float b) {
+  const float rest = b == 0 ? 0 : std::fmod(a, b);
+  if (rest == 0 || (rest < 0) == (b < 0)) return tidy(rest);
+  return tidy(rest + b == b ? std::nextafter(b, 0.0F) : rest + b);
+}
+
 inline PlainFormula random_formula(std::mt19937& random, int depth) {
   struct Operator {
     const char* spelling;
@@ -64,6 +72,10 @@ inline PlainFormula random_formula(std::mt19937& random, int depth) {
       {"-", 6, 1, [](F a, F, F) { return -a; }},
       {"abs", 7, 1, [](F a, F, F) { return std::abs(a); }},
       {"floor", 7, 1, [](F a, F, F) { return std::floor(a); }},
+      {"ceil", 7, 1, [](F a, F, F) { return std::ceil(a); }},
+      {"round", 7, 1, [](F a, F, F) { return std::round(a); }},
+      {"sign", 7, 1, [](F a, F, F) { return plain_sign(a); }},
+      {"mod", 7, 2, [](F a, F b, F) { return plain_mod(a, b); }},
       {"sqrt", 7, 1, [](F a, F, F) { return std::sqrt(a); }},
       {"pow", 7, 2, [](F a, F b, F) { return plain_pow(a, b); }},
       {"min", 7, 2, [](F a, F b, F) { return std::min(a, b); }},
