@@ -25,7 +25,8 @@ class Router {
   Router(const Snapshot& world, const MovementInfo& movement, const MapRect& rect)
       : graph_(world, movement, rect), search_(graph_) {}
 
-  /// Updates the caches. False if the snapshot is of another world, which needs a new router.
+  /// Updates the caches. False if any chunk may differ, as in another world, which needs a new
+  /// router.
   [[nodiscard]] bool update(const Snapshot& world);
   [[nodiscard]] const MapRect& rect() const { return graph_.rect(); }
 

@@ -1,5 +1,6 @@
 #include "strategy/step_graph.hpp"
 
+#include <algorithm>
 #include <bit>
 
 #include "base/fail.hpp"
@@ -168,6 +169,11 @@ std::optional<std::vector<Region>> StepGraph::stale_chunks(const Snapshot& world
   }
   if (movement_.blocked_by_cliffs) {
     const Changes changes = changes_between(world_, world);
+    const Recipe recipe = world.recipe();
+    if (changes.everything || changes.everywhere.heights ||
+        (changes.everywhere.biomes && std::ranges::any_of(recipe.biomes(), &BiomeInfo::cliff))) {
+      return std::nullopt;
+    }
     all.insert(all.end(), changes.stale_heights.begin(), changes.stale_heights.end());
     for (const auto& [cell, from, to] : changes.biomes) {
       if (from.info().cliff || to.info().cliff) all.push_back({cell.x, cell.y, 1, 1});
