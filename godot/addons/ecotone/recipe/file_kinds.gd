@@ -3,7 +3,7 @@ extends RefCounted
 # Recognises recipes, scenarios and saves by their contents.
 
 const _RECIPE_PATTERN := (
-	r"(?m)^\s*(extends\s*=|\[?\s*(world|params|fields|surface)\s*[\].]"
+	r"(?m)^\s*(extends\s*=|\[?\s*(world|params|variables|fields|surface)\s*[\].]"
 	+ r"|\[\s*(noise|input|influence|biome|material|scatter|movement|sight|starts)\s*[\].]"
 	+ r"|\[\s*(source|resource)\s*\.)"
 )

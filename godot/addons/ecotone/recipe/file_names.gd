@@ -8,15 +8,20 @@ extends RefCounted
 const _COMMENTS := r"""("(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')|#.*"""
 const _INPUT_TABLE := r"""(?m)(?:^|\[)[ \t]*["']?input["']?[ \t]*[.\]=]"""
 const _KEY := r"""(?m)(?:^|[.{,])[ \t]*["']?(?<key>extends|file)["']?[ \t]*=[ \t]*"""
-# In double quotes, in single quotes, or bare as in an override. A fragment may end inside the quotes.
-const _VALUE := (
-	r'(?:(?:"""\n?|")(?<escaped>(?:[^"\\\n]|\\.)*+)(?<end>"?)'
-	+ r"|(?:'''\n?|')(?<plain>[^'\n]*+)(?<end>'?)|(?<plain>[^\r\n]*+))"
+# In double or single quotes. A fragment may end inside them.
+const _QUOTED := (
+	r'(?:"""\n?|")(?<escaped>(?:[^"\\\n]|\\.)*+)(?<end>"?)(?:"")?'
+	+ r"|(?:'''\n?|')(?<plain>[^'\n]*+)(?<end>'?)(?:'')?"
 )
+# A quoted name, the start of a list, or a bare name as in an override.
+const _VALUE := "(?:" + _QUOTED + r"|(?<list>\[)|(?<plain>[^\r\n]*+))"
+# The next name in a list, or its end.
+const _ENTRY := r"\G[\s,]*+(?:" + _QUOTED + r"|(?<close>\]))"
 
 var _comments := RegEx.create_from_string(_COMMENTS)
 var _input_table := RegEx.create_from_string(_INPUT_TABLE)
 var _named := RegEx.create_from_string(_KEY + _VALUE)
+var _entry := RegEx.create_from_string(_ENTRY)
 
 
 # The paths of the files that exist, by key. Those of `file` include the images' sidecars.
@@ -44,10 +49,26 @@ func in_texts(texts: PackedStringArray) -> Dictionary[String, Array]:
 		var toml := _comments.sub(text, "$1", true)
 		has_inputs = has_inputs or _input_table.search(toml) != null
 		for found in _named.search_all(toml):
-			names[found.get_string("key")].append(_name_in(found))
+			var key := found.get_string("key")
+			if not found.get_string("list"):
+				names[key].append(_name_in(found))
+			elif key == "extends":
+				names[key].append_array(_names_in_list(toml, found.get_end()))
 	# Only an input has a `file`, and other texts use the word too.
 	if not has_inputs:
 		names["file"].clear()
+	return names
+
+
+# A list that does not close is completed at run time, so it may name any recipe.
+func _names_in_list(toml: String, start: int) -> Array[String]:
+	var names: Array[String] = []
+	var entry := _entry.search(toml, start)
+	while entry != null and not entry.get_string("close"):
+		names.append(_name_in(entry))
+		entry = _entry.search(toml, entry.get_end())
+	if entry == null:
+		names.append("*")
 	return names
 
 
