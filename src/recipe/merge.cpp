@@ -50,6 +50,17 @@ struct Removals {
   }
 };
 
+/// Turns `name = 1` into `name = { key = 1 }`, so that setting another key keeps the value.
+void expand_to_table(TomlNode& entry, std::string_view key) {
+  TomlNode table{.key = entry.key,
+                 .origin = entry.origin,
+                 .key_position = entry.key_position,
+                 .position = entry.position};
+  entry.key = key;
+  table.children.push_back(std::move(entry));
+  entry = std::move(table);
+}
+
 void merge(TomlNode& base, TomlNode over, Removals& removals, std::vector<std::string> path = {}) {
   const SectionKind* kind = path.size() == 1 ? find_section(path[0]) : nullptr;
   std::map<std::string, std::size_t> places;
@@ -68,10 +79,17 @@ void merge(TomlNode& base, TomlNode over, Removals& removals, std::vector<std::s
     } else if (node.is_false() && false_removes(path)) {
       removed.push_back(node.key);
       removals.order[path] = removals.merged;
-    } else if (TomlNode& old = base.children[place->second]; old.is_table() && node.is_table()) {
-      merge(old, std::move(node), removals, path);
     } else {
-      old = std::move(node);
+      TomlNode& old = base.children[place->second];
+      if (kind != nullptr && kind->shape == SectionShape::either && node.is_table() &&
+          !old.is_table()) {
+        expand_to_table(old, kind->keys.front().name);
+      }
+      if (old.is_table() && node.is_table()) {
+        merge(old, std::move(node), removals, path);
+      } else {
+        old = std::move(node);
+      }
     }
   }
   std::ranges::sort(removed);
