@@ -1,4 +1,5 @@
 #include "convert.hpp"
+#include "ecotone_scene.h"
 #include "handles.hpp"
 
 using namespace ecotone;
@@ -102,6 +103,17 @@ ecotone_status ecotone_get_stale_meshes_for(const ecotone_world* world,
                                             ecotone_region* out, size_t capacity, size_t* count) {
   return list(out, capacity, count, [&] {
     return stale_meshes(view_of(world), held(changes, "changes"), side, mesh_options(options));
+  });
+}
+
+ecotone_status ecotone_get_stale_meshes_among(const ecotone_world* world,
+                                              const ecotone_changes* changes,
+                                              const ecotone_region* loaded, size_t loaded_count,
+                                              const ecotone_mesh_options* options,
+                                              ecotone_region* out, size_t capacity, size_t* count) {
+  return list(out, capacity, count, [&] {
+    return stale_meshes(view_of(world), held(changes, "changes"),
+                        from_c(loaded, loaded_count, "loaded"), mesh_options(options));
   });
 }
 

@@ -21,6 +21,8 @@ static_assert(ECOTONE_SCENE_REMOVE_CHUNK == static_cast<int>(SceneUpdateKind::re
 static_assert(sizeof(ecotone_vec3) == sizeof(Vec3));
 static_assert(sizeof(ecotone_scene_instance) == sizeof(SceneInstance));
 static_assert(offsetof(ecotone_scene_instance, growth) == offsetof(SceneInstance, growth));
+static_assert(2 * sizeof(ecotone_scene_water_move) == sizeof(SceneWaterMoves));
+static_assert(offsetof(ecotone_scene_water_move, rise) == offsetof(SceneWaterMove, rise));
 
 template <class C, class T>
 const C* buffer_as(const std::vector<T>& items) {
@@ -85,9 +87,14 @@ ecotone_status ecotone_scene_set_view(ecotone_scene* scene, const ecotone_scene_
                          .detail_distance = theirs.detail_distance,
                          .scatter_distance = theirs.scatter_distance,
                          .collision_distance = theirs.collision_distance,
-                         .fade_seconds = theirs.fade_seconds};
+                         .fade_seconds = theirs.fade_seconds,
+                         .water_seconds = theirs.water_seconds};
     held(scene, "scene").set_view(ours, seconds);
   });
+}
+
+ecotone_status ecotone_scene_get_water_clock(const ecotone_scene* scene, double* seconds) {
+  return answer(seconds, "seconds", [&] { return held(scene, "scene").water_clock(); });
 }
 
 ecotone_status ecotone_scene_work(ecotone_scene* scene, ecotone_bool* worked) {
@@ -135,7 +142,9 @@ ecotone_status ecotone_scene_update_get(const ecotone_scene_update* update,
         .bounds_min = to_c(ours.scatter.bounds_min),
         .bounds_max = to_c(ours.scatter.bounds_max),
         .max_scale = ours.scatter.max_scale,
-        .fades = ours.fades};
+        .fades = ours.fades,
+        .has_old_rivers = ours.texture.has_old_rivers,
+        .water_moves = buffer_as<ecotone_scene_water_move>(ours.mesh.water_moves)};
     write_struct(theirs, &required(buffers, "buffers"), "buffers");
   });
 }

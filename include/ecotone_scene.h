@@ -41,8 +41,11 @@ typedef struct ecotone_scene_view {
   double scatter_distance;
   /** From the focus. */
   double collision_distance;
-  /** How long the renderer takes to cross-fade materials, and to grow or shrink an instance. */
+  /** How long the renderer takes to cross-fade materials and rivers, and to grow or shrink an
+   * instance. */
   double fade_seconds;
+  /** How long lakes and seas take to reach a new level, if the renderer applies `water_moves`. */
+  double water_seconds;
 } ecotone_scene_view;
 
 /** Game state to write into the chunks' textures. A null name turns an overlay off. */
@@ -72,9 +75,13 @@ ECOTONE_API ecotone_status ecotone_scene_set_overlays(ecotone_scene* scene,
 /** Call it every frame, with the real time since the start. */
 ECOTONE_API ecotone_status ecotone_scene_set_view(ecotone_scene* scene,
                                                   const ecotone_scene_view* view, double seconds);
+/** The time at which to draw `water_moves`, after ecotone_scene_set_view. It runs only while water
+ * moves, and waits for meshes that you have not taken yet. */
+ECOTONE_API ecotone_status ecotone_scene_get_water_clock(const ecotone_scene* scene,
+                                                         double* seconds);
 /** Does one background job on this thread, if one can be done now. */
 ECOTONE_API ecotone_status ecotone_scene_work(ecotone_scene* scene, ecotone_bool* worked);
-/** Whether everything in range is built, up to date and taken. */
+/** Whether everything in range is built, up to date and taken, and the water is at rest. */
 ECOTONE_API ecotone_status ecotone_scene_is_idle(const ecotone_scene* scene, ecotone_bool* idle);
 
 /* ---- Updates ---- */
@@ -104,6 +111,16 @@ typedef struct ecotone_scene_instance {
   double fade_start;
 } ecotone_scene_instance;
 
+/** A vertex of water rises at a steady speed, in the time of the water's clock. Draw it below its
+ * position by the part of `rise` that is still to come. */
+typedef struct ecotone_scene_water_move {
+  double start;
+  /** Above 0, unless `rise` is 0. */
+  float seconds;
+  /** Negative if it falls. */
+  float rise;
+} ecotone_scene_water_move;
+
 /** What an update holds. Its pointers are valid until you free the update, and null if unused. */
 typedef struct ecotone_scene_buffers {
   size_t struct_size;
@@ -132,8 +149,13 @@ typedef struct ecotone_scene_buffers {
   ecotone_vec3 bounds_min, bounds_max;
   float max_scale;
 
-  /** A cross-fade of materials should start now, or some instance is growing or shrinking. */
+  /** A cross-fade of the texture should start now, or some instance is growing or shrinking. */
   ecotone_bool fades;
+
+  /** The texture also holds the rivers as they were before the last change. */
+  ecotone_bool has_old_rivers;
+  /** Two for each vertex of water that is rising or falling; null for a mesh at rest. */
+  const ecotone_scene_water_move* water_moves;
 } ecotone_scene_buffers;
 
 /** The next update for the renderer, or null if none waits. A mesh with more than `max_vertices`
@@ -147,6 +169,15 @@ ECOTONE_API ecotone_status ecotone_scene_take_collider(ecotone_scene* scene,
 ECOTONE_API ecotone_status ecotone_scene_update_get(const ecotone_scene_update* update,
                                                     ecotone_scene_buffers* buffers);
 ECOTONE_API void ecotone_scene_update_free(const ecotone_scene_update* update);
+
+/* ---- Meshes that you stream yourself ---- */
+
+/** Those of the `loaded` chunks whose meshes, made with these options, may have changed. Unlike
+ * ecotone_get_stale_meshes it takes any changes, also those that reach a whole infinite world. */
+ECOTONE_API ecotone_status ecotone_get_stale_meshes_among(
+    const ecotone_world* world, const ecotone_changes* changes, const ecotone_region* loaded,
+    size_t loaded_count, const ecotone_mesh_options* options, ecotone_region* out, size_t capacity,
+    size_t* count);
 
 #ifdef __cplusplus
 }

@@ -73,9 +73,15 @@ inline constexpr std::int32_t mesh_reach = 3;
 
 /// The chunks whose meshes may have changed, row by row, on a map that is cut into squares of
 /// `side` cells from cell (0, 0). Pass the options that you build with: meshes without `materials`
-/// go stale less often. Throws if `changes.everything` is set.
+/// go stale less often. Throws if `changes.everything` is set, or if `changes.everywhere` reaches
+/// the meshes.
 [[nodiscard]] std::vector<Region> stale_meshes(const WorldView& world, const Changes& changes,
                                                std::int32_t side,
+                                               const MeshOptions& options = {.materials = true});
+/// Those of the `loaded` chunks whose meshes may have changed. It takes any changes, also
+/// `everything` and `everywhere`, so it suits infinite worlds with variables.
+[[nodiscard]] std::vector<Region> stale_meshes(const WorldView& world, const Changes& changes,
+                                               std::span<const Region> loaded,
                                                const MeshOptions& options = {.materials = true});
 
 /// A point on the meshes of level 0.

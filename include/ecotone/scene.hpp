@@ -41,8 +41,11 @@ struct SceneView {
   double scatter_distance = 150;
   /// From the focus.
   double collision_distance = 0;
-  /// How long the renderer takes to cross-fade materials, and to grow or shrink an instance.
+  /// How long the renderer takes to cross-fade materials and rivers, and to grow or shrink an
+  /// instance.
   double fade_seconds = 0;
+  /// How long lakes and seas take to reach a new level, if the renderer applies `water_moves`.
+  double water_seconds = 0;
 
   friend bool operator==(const SceneView&, const SceneView&) = default;
 };
@@ -60,6 +63,21 @@ struct SceneOverlays {
   std::vector<Cell> highlighted{};
 };
 
+/// A vertex of water rises at a steady speed, in the time of `TerrainScene::water_clock`. Draw it
+/// below its position by the part of `rise` that is still to come.
+struct SceneWaterMove {
+  double start = 0;
+  /// Above 0, unless `rise` is 0.
+  float seconds = 0;
+  /// Negative if it falls.
+  float rise = 0;
+
+  friend bool operator==(const SceneWaterMove&, const SceneWaterMove&) = default;
+};
+
+/// The rest of the move that a change has interrupted, and the move to the new level.
+using SceneWaterMoves = std::array<SceneWaterMove, 2>;
+
 struct SceneMesh {
   std::vector<Vec3> positions{};
   /// Only the ground has normals.
@@ -68,6 +86,8 @@ struct SceneMesh {
   /// Water: the depth, and 0.
   std::vector<std::array<float, 2>> uvs{};
   std::vector<std::uint32_t> indices{};
+  /// For each vertex of water that is rising or falling; empty for a mesh at rest.
+  std::vector<SceneWaterMoves> water_moves{};
 
   friend bool operator==(const SceneMesh&, const SceneMesh&) = default;
 };
@@ -79,6 +99,8 @@ struct SceneTexture {
   /// The number of planes that hold the current weights, at four materials each.
   int weight_planes = 0;
   bool has_rivers = false;
+  /// It also holds the rivers as they were before the last change.
+  bool has_old_rivers = false;
 
   friend bool operator==(const SceneTexture&, const SceneTexture&) = default;
 };
@@ -125,7 +147,7 @@ struct SceneUpdate {
   /// The centre of that cell. Positions in the buffers are measured from here.
   Point origin{};
   std::size_t index = 0;
-  /// A cross-fade of materials should start now, or some instance is growing or shrinking.
+  /// A cross-fade of the texture should start now, or some instance is growing or shrinking.
   bool fades = false;
   SceneMesh mesh{};
   SceneTexture texture{};
@@ -160,6 +182,9 @@ class TerrainScene {
   void set_overlays(SceneOverlays overlays);
   /// Call it every frame, with the real time since the start. Nothing is built before the first.
   void set_view(const SceneView& view, double seconds);
+  /// The time at which to draw `water_moves`, after `set_view`. It runs only while water moves, and
+  /// waits for meshes that you have not taken yet, so that neighbouring chunks always agree.
+  [[nodiscard]] double water_clock() const;
 
   /// The next update for the renderer. A mesh with more vertices stays first in the queue.
   /// Neither `take` waits for another thread, and both throw if a build has failed.
@@ -169,7 +194,7 @@ class TerrainScene {
   [[nodiscard]] std::optional<SceneUpdate> take_collider();
   /// Does one background job on this thread. Returns false if none can be done now.
   bool work();
-  /// Whether everything in range is built, up to date and taken.
+  /// Whether everything in range is built, up to date and taken, and the water is at rest.
   [[nodiscard]] bool idle() const;
 
  private:

@@ -1,6 +1,7 @@
 #include "scene/chunk_builder.hpp"
 
 #include <algorithm>
+#include <array>
 #include <span>
 
 #include "base/float_mode.hpp"
@@ -15,14 +16,6 @@ namespace {
 constexpr Size collider_cells{8, 4};
 constexpr float skirt_bottom = -2.5F;
 constexpr float min_skirt_height = 0.5F;
-
-/// One of the map's straight, open borders, as a vertical plane.
-struct Rim {
-  Vec3 outward;
-  float distance;
-
-  [[nodiscard]] float distance_of(Vec3 at) const { return at.x * outward.x + at.z * outward.z; }
-};
 
 std::vector<Rim> rims_of(const GroundMesh& ground, const Grid& grid, Region chunk) {
   std::vector<Rim> rims;
@@ -40,9 +33,11 @@ std::vector<Rim> rims_of(const GroundMesh& ground, const Grid& grid, Region chun
   return rims;
 }
 
-/// Adds a quad from each edge on the rim down to `bottom(vertex)`, wound as the mesh is.
+/// Adds a quad from each edge on the rim down to `bottom(vertex)`, wound as the mesh is. Returns
+/// the two vertices of each edge, in the order of their copies, which are its quad's first two.
 template <class Mesh, class Bottom>
-void add_skirt(Mesh& mesh, const Rim& rim, Bottom bottom) {
+std::vector<std::array<std::uint32_t, 2>> add_skirt(Mesh& mesh, const Rim& rim, Bottom bottom) {
+  std::vector<std::array<std::uint32_t, 2>> edges;
   const std::size_t count = mesh.indices.size();
   for (std::size_t k = 0; k < count; ++k) {
     const std::uint32_t from = mesh.indices[k];
@@ -56,7 +51,9 @@ void add_skirt(Mesh& mesh, const Rim& rim, Bottom bottom) {
                           {b, a, {a.x, bottom(from), a.z}, {b.x, bottom(to), b.z}});
     mesh.indices.insert(mesh.indices.end(),
                         {first, first + 1, first + 2, first, first + 2, first + 3});
+    edges.push_back({to, from});
   }
+  return edges;
 }
 
 /// The mean height of the land around any point of a chunk. Shaders darken ground below it.
@@ -97,42 +94,46 @@ class MeanHeights {
   std::vector<float> means_;
 };
 
-struct ChunkMeshes {
-  SceneMesh ground{};
-  SceneMesh water{};
-};
-
 /// Adds shading data, and skirts that close the map's open borders like the base of a model.
-ChunkMeshes chunk_meshes(const WorldView& world, Region chunk, const MeshOptions& options) {
-  GroundMesh ground = ground_mesh(world, chunk, options);
-  WaterMesh water = water_mesh(world, chunk, options);
-  for (const Rim& rim : rims_of(ground, world.grid(), chunk)) {
+SceneMesh finish_ground(GroundMesh ground, const WorldView& world, Region chunk,
+                        std::span<const Rim> rims) {
+  for (const Rim& rim : rims) {
     add_skirt(ground, rim, [&](std::uint32_t vertex) {
       return std::min(skirt_bottom, ground.positions[vertex].y - min_skirt_height);
     });
     ground.normals.resize(ground.positions.size(), rim.outward);
     ground.cliffs.resize(ground.positions.size(), 1);
-    add_skirt(water, rim, [&](std::uint32_t vertex) {
-      return water.positions[vertex].y - std::max(water.depths[vertex], 0.0F);
-    });
-    water.depths.resize(water.positions.size());
   }
-
-  ChunkMeshes meshes{
-      {std::move(ground.positions), std::move(ground.normals), {}, std::move(ground.indices)},
-      {std::move(water.positions), {}, {}, std::move(water.indices)}};
-  const std::vector<Vec3>& positions = meshes.ground.positions;
+  SceneMesh mesh{
+      std::move(ground.positions), std::move(ground.normals), {}, std::move(ground.indices)};
+  const std::vector<Vec3>& positions = mesh.positions;
   const MeanHeights means(world, chunk);
-  meshes.ground.uvs.reserve(positions.size());
+  mesh.uvs.reserve(positions.size());
   for (std::size_t k = 0; k < positions.size(); ++k) {
     // Some rock shows at a cliff's lip and foot too, where the next vertex is the cliff's copy.
     const bool beside_cliff = k + 1 < positions.size() && positions[k + 1] == positions[k];
     const float rock = ground.cliffs[k] != 0 ? 1 : (beside_cliff ? 0.7F : 0);
-    meshes.ground.uvs.push_back({rock, positions[k].y - means.at(positions[k])});
+    mesh.uvs.push_back({rock, positions[k].y - means.at(positions[k])});
   }
-  meshes.water.uvs.reserve(water.depths.size());
-  for (const float depth : water.depths) meshes.water.uvs.push_back({depth, 0});
-  return meshes;
+  return mesh;
+}
+
+/// The same for water. Only the top of its skirt rises and falls.
+SceneMesh finish_water(MovingWater moving, std::span<const Rim> rims) {
+  WaterMesh& water = moving.mesh;
+  std::vector<SceneWaterMoves>& moves = moving.moves;
+  for (const Rim& rim : rims) {
+    const auto edges = add_skirt(water, rim, [&](std::uint32_t vertex) {
+      return water.positions[vertex].y - std::max(water.depths[vertex], 0.0F);
+    });
+    water.depths.resize(water.positions.size());
+    if (moves.empty()) continue;
+    for (const auto& [a, b] : edges) moves.insert(moves.end(), {moves[a], moves[b], {}, {}});
+  }
+  SceneMesh mesh{std::move(water.positions), {}, {}, std::move(water.indices), std::move(moves)};
+  mesh.uvs.reserve(water.depths.size());
+  for (const float depth : water.depths) mesh.uvs.push_back({depth, 0});
+  return mesh;
 }
 
 /// The finest triangles of some cells, measured from `origin`.
@@ -166,36 +167,53 @@ QueuedUpdate ChunkBuilder::blank(SceneUpdateKind kind, std::size_t index) const 
 void ChunkBuilder::build(const BuildRequest& request, Updates& out) {
   const StandardFloats floats;
   // The texture goes first, so that no mesh is ever drawn without it.
-  if (request.lod.drawn()) build_texture(request, out);
-  if ((request.parts & part::meshes) != 0) {
-    QueuedUpdate ground = blank(SceneUpdateKind::ground);
-    QueuedUpdate water = blank(SceneUpdateKind::water);
-    if (request.lod.drawn()) {
-      ChunkMeshes meshes = chunk_meshes(
-          request.world, chunk_, {.level = request.lod.level, .clockwise = request.clockwise});
-      ground.update.mesh = std::move(meshes.ground);
-      water.update.mesh = std::move(meshes.water);
+  const bool drawn = request.lod.drawn();
+  const bool new_rivers = drawn && build_texture(request, out);
+  if ((request.parts & part::ground) != 0) {
+    QueuedUpdate entry = blank(SceneUpdateKind::ground);
+    if (drawn) {
+      GroundMesh ground = ground_mesh(request.world, chunk_,
+                                      {.level = request.lod.level, .clockwise = request.clockwise});
+      rims_ = rims_of(ground, request.world.grid(), chunk_);
+      entry.update.mesh = finish_ground(std::move(ground), request.world, chunk_, rims_);
     }
-    send_if_new(std::move(ground), out);
-    send_if_new(std::move(water), out);
+    send_if_new(std::move(entry), out);
   }
-  if ((request.parts & part::scatter) != 0) build_scatter(request, out);
+  if ((request.parts & part::water) != 0) {
+    QueuedUpdate entry = blank(SceneUpdateKind::water);
+    if (drawn) {
+      entry.update.mesh = finish_water(moving_water(request.world, chunk_, request.clockwise,
+                                                    *request.water, request.water_clock),
+                                       rims_);
+    }
+    send_if_new(std::move(entry), out);
+  }
+  if ((request.parts & part::scatter) != 0 || new_rivers) build_scatter(request, out);
   if ((request.parts & part::colliders) != 0) build_colliders(request, out);
 }
 
-void ChunkBuilder::build_texture(const BuildRequest& request, Updates& out) {
+bool ChunkBuilder::build_texture(const BuildRequest& request, Updates& out) {
   const bool first = texture_.empty();
   const auto stale = [&](unsigned which) { return first || (request.parts & which) != 0; };
   const Snapshot& world = request.world;
-  if (stale(part::rivers)) rivers_ = trace_rivers(world, window_of(chunk_));
+  bool new_rivers = false;
+  if (stale(part::rivers)) {
+    std::vector<RiverReach> traced = trace_rivers(world, window_of(chunk_));
+    new_rivers = traced != rivers_;
+    rivers_ = std::move(traced);
+  }
   const bool overlays = stale(part::overlays) && texture_.update_overlays(world, *request.overlays);
-  const bool rivers = stale(part::rivers) && texture_.update_rivers(rivers_, origin_);
-  const bool weights = stale(part::weights) && texture_.update_weights(world);
-  if (!overlays && !rivers && !weights) return;
-  QueuedUpdate& entry = out.emplace_back(blank(SceneUpdateKind::texture));
-  entry.update.texture = texture_.pack();
-  entry.update.fades = weights && !first;
-  entry.new_weights = weights;
+  const bool ground =
+      (stale(part::weights) || new_rivers) &&
+      texture_.update_ground(stale(part::weights) ? &world : nullptr,
+                             new_rivers ? &rivers_ : nullptr, origin_, request.clock.duration > 0);
+  if (overlays || ground) {
+    QueuedUpdate& entry = out.emplace_back(blank(SceneUpdateKind::texture));
+    entry.update.texture = texture_.pack();
+    entry.update.fades = ground && !first;
+    entry.new_ground = ground;
+  }
+  return new_rivers;
 }
 
 void ChunkBuilder::build_scatter(const BuildRequest& request, Updates& out) {
@@ -244,8 +262,8 @@ void ChunkBuilder::build_colliders(const BuildRequest& request, Updates& out) {
 void ChunkBuilder::send_if_new(QueuedUpdate entry, Updates& out) {
   const SceneUpdate& update = entry.update;
   const SceneMesh& mesh = update.mesh;
-  const std::uint64_t hash =
-      hash_buffers(mesh.positions, mesh.normals, mesh.uvs, mesh.indices, update.scatter.instances);
+  const std::uint64_t hash = hash_buffers(mesh.positions, mesh.normals, mesh.uvs, mesh.indices,
+                                          mesh.water_moves, update.scatter.instances);
   if (std::exchange(sent_[{update.kind, update.index}], hash) == hash) return;
   entry.vertices = mesh.positions.size();
   out.push_back(std::move(entry));

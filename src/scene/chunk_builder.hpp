@@ -12,6 +12,7 @@
 #include "scene/data_texture.hpp"
 #include "scene/lod.hpp"
 #include "scene/scatter.hpp"
+#include "scene/water_motion.hpp"
 
 namespace ecotone::detail::scene {
 
@@ -21,8 +22,8 @@ struct QueuedUpdate {
   std::size_t vertices = 0;
   /// The middle of a collider.
   Point centre{};
-  /// A texture has new material weights.
-  bool new_weights = false;
+  /// A texture has new material weights or rivers.
+  bool new_ground = false;
   bool is_converted = false;
 
   [[nodiscard]] bool is_drawn() const { return update.kind < SceneUpdateKind::collider; }
@@ -36,6 +37,16 @@ struct BuildRequest {
   ChunkLod lod{};
   bool clockwise = false;
   FadeClock clock{};
+  std::shared_ptr<const WaterMotion> water{};
+  double water_clock = 0;
+};
+
+/// One of the map's straight, open borders, as a vertical plane.
+struct Rim {
+  Vec3 outward;
+  float distance;
+
+  [[nodiscard]] float distance_of(Vec3 at) const { return at.x * outward.x + at.z * outward.z; }
 };
 
 /// Builds the parts of one chunk, and leaves out those that equal what it sent before.
@@ -53,13 +64,16 @@ class ChunkBuilder {
  private:
   using Updates = std::vector<QueuedUpdate>;
 
-  void build_texture(const BuildRequest& request, Updates& out);
+  /// Returns whether the rivers have changed.
+  bool build_texture(const BuildRequest& request, Updates& out);
   void build_scatter(const BuildRequest& request, Updates& out);
   void build_colliders(const BuildRequest& request, Updates& out);
   void send_if_new(QueuedUpdate entry, Updates& out);
 
   Region chunk_;
   Point origin_;
+  /// Found with the ground's mesh, which is built before the water's.
+  std::vector<Rim> rims_;
   /// Traced once for the texture and the scatter.
   std::vector<RiverReach> rivers_;
   DataTexture texture_;

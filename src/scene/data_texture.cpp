@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 #include <utility>
 
 #include "scene/look_math.hpp"
@@ -98,17 +99,11 @@ void draw_segment(std::vector<NearestRiver>& field, Point origin, const RiverPoi
   }
 }
 
-/// The RGBA distance field from which a shader draws the rivers of the chunk at `origin`; empty if
-/// there are none. Each texel holds the vector to the nearest river's middle. That changes linearly
-/// across a river, so filtering keeps a river whole even where it is narrower than a texel.
-std::vector<std::uint8_t> river_field(std::span<const RiverReach> rivers, Point origin) {
-  if (rivers.empty()) return {};
-  std::vector<NearestRiver> field(std::size_t{river_field_side} * river_field_side);
-  for (const RiverReach& river : rivers) {
-    for (std::size_t k = 1; k < river.points.size(); ++k) {
-      draw_segment(field, origin, river.points[k - 1], river.points[k]);
-    }
-  }
+std::vector<NearestRiver> empty_field() {
+  return std::vector<NearestRiver>(std::size_t{river_field_side} * river_field_side);
+}
+
+std::vector<std::uint8_t> texels_of(const std::vector<NearestRiver>& field) {
   std::vector<std::uint8_t> texels;
   texels.reserve(field.size() * 4);
   for (const auto& [x, y, bank, half_width] : field) {
@@ -116,6 +111,20 @@ std::vector<std::uint8_t> river_field(std::span<const RiverReach> rivers, Point 
                                  to_byte(bank + max_bank_distance), to_byte(half_width * 2)});
   }
   return texels;
+}
+
+/// The RGBA distance field from which a shader draws the rivers of the chunk at `origin`; empty if
+/// there are none. Each texel holds the vector to the nearest river's middle. That changes linearly
+/// across a river, so filtering keeps a river whole even where it is narrower than a texel.
+std::vector<std::uint8_t> river_field(std::span<const RiverReach> rivers, Point origin) {
+  if (rivers.empty()) return {};
+  std::vector<NearestRiver> field = empty_field();
+  for (const RiverReach& river : rivers) {
+    for (std::size_t k = 1; k < river.points.size(); ++k) {
+      draw_segment(field, origin, river.points[k - 1], river.points[k]);
+    }
+  }
+  return texels_of(field);
 }
 
 /// Copies a square of texels into the texture, with its corner at a column and a row.
@@ -166,27 +175,27 @@ bool DataTexture::update_overlays(const WorldView& world, const SceneOverlays& o
   return overlays_ != texels;
 }
 
-bool DataTexture::update_weights(const WorldView& world) {
-  std::vector<std::uint8_t> planes = read_weight_planes(world, window_of(chunk_));
-  if (planes == weights_) return false;
+bool DataTexture::update_ground(const WorldView* world, const std::vector<RiverReach>* rivers,
+                                Point origin, bool fades) {
+  auto planes = world != nullptr ? read_weight_planes(*world, window_of(chunk_)) : weights_;
+  auto field = rivers != nullptr ? river_field(*rivers, origin) : rivers_;
+  if (planes == weights_ && field == rivers_) return false;
+  old_rivers_.reset();
+  if (fades && !empty() && field != rivers_) old_rivers_ = std::move(rivers_);
+  rivers_ = std::move(field);
   old_weights_ = weights_.size() == planes.size() ? weights_ : planes;
   weights_ = std::move(planes);
   return true;
 }
 
-bool DataTexture::update_rivers(std::span<const RiverReach> rivers, Point origin) {
-  std::vector<std::uint8_t> field = river_field(rivers, origin);
-  rivers_.swap(field);
-  return rivers_ != field;
-}
-
 SceneTexture DataTexture::pack() const {
   SceneTexture texture{.weight_planes = static_cast<int>(weights_.size() / plane_bytes),
-                       .has_rivers = !rivers_.empty()};
+                       .has_rivers = !rivers_.empty() || old_rivers_.has_value(),
+                       .has_old_rivers = old_rivers_.has_value()};
   const int planes = 1 + 2 * texture.weight_planes;
   const int plane_rows = (planes + planes_per_row - 1) / planes_per_row * window_side;
-  const int river_rows = texture.has_rivers ? river_field_side : 0;
-  texture.size = {texture_width, plane_rows + river_rows};
+  const int fields = int{texture.has_rivers} + int{texture.has_old_rivers};
+  texture.size = {texture_width, plane_rows + fields * river_field_side};
   texture.rgba.resize(std::size_t{4} * texture_width * texture.size.height);
 
   std::size_t plane = 0;
@@ -196,7 +205,12 @@ SceneTexture DataTexture::pack() const {
                   plane / planes_per_row * window_side);
     }
   }
-  copy_square(rivers_.data(), river_rows, texture, 0, plane_rows);
+  const auto copy_field = [&](const std::vector<std::uint8_t>& field, int row) {
+    static const std::vector<std::uint8_t> no_rivers = texels_of(empty_field());
+    copy_square((field.empty() ? no_rivers : field).data(), river_field_side, texture, 0, row);
+  };
+  if (old_rivers_) copy_field(*old_rivers_, plane_rows);
+  if (texture.has_rivers) copy_field(rivers_, texture.size.height - river_field_side);
   return texture;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
+#include <optional>
 #include <vector>
 
 #include "ecotone/rivers.hpp"
@@ -18,8 +18,10 @@ class DataTexture {
   // Each returns whether its part of the texture has changed.
   /// The highlighted cells must be wrapped, and in row order.
   bool update_overlays(const WorldView& world, const SceneOverlays& overlays);
-  bool update_weights(const WorldView& world);
-  bool update_rivers(std::span<const RiverReach> rivers, Point origin);
+  /// Materials and rivers share one cross-fade, so a change of either starts it anew for both.
+  /// Leaves the weights as they are without a `world`, and the rivers without `rivers`.
+  bool update_ground(const WorldView* world, const std::vector<RiverReach>* rivers, Point origin,
+                     bool fades);
 
   [[nodiscard]] bool empty() const { return weights_.empty(); }
   [[nodiscard]] SceneTexture pack() const;
@@ -30,7 +32,10 @@ class DataTexture {
   std::vector<std::uint8_t> weights_;
   /// What the weights cross-fade from.
   std::vector<std::uint8_t> old_weights_;
+  /// Empty if there are none.
   std::vector<std::uint8_t> rivers_;
+  /// Nothing unless the last cross-fade changes the rivers.
+  std::optional<std::vector<std::uint8_t>> old_rivers_;
 };
 
 }  // namespace ecotone::detail::scene

@@ -22,8 +22,8 @@ constexpr double max_chunk_index = (1 << 26) - 4;
 
 SceneView checked_view(SceneView view) {
   if (!std::isfinite(view.eye.x + view.eye.y + view.eye_height + view.focus.x + view.focus.y +
-                     view.fade_seconds)) {
-    fail(ErrorKind::argument, "a view's eye, focus and fade_seconds must be finite");
+                     view.fade_seconds + view.water_seconds)) {
+    fail(ErrorKind::argument, "a view's eye, focus, fade_seconds and water_seconds must be finite");
   }
   for (double* distance : {&view.view_distance, &view.detail_distance, &view.scatter_distance,
                            &view.collision_distance}) {

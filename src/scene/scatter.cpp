@@ -84,11 +84,17 @@ std::array<float, 3> tint_of(const ScatterItem& item, ScatterShape shape) {
   return {light * (1 + warmth), light, light * (1 - warmth)};
 }
 
-/// Applies the rule of `place_scatter` to each item; nothing for one that is not drawn. The items'
-/// cells must be in `cells`, and `rivers` must be traced over those and at least one cell more.
-std::vector<std::optional<PlacedItem>> place_items(const WorldView& world, Region cells,
-                                                   std::span<const ScatterItem> items,
-                                                   std::span<const RiverReach> rivers) {
+struct Placement {
+  PlacedItem placed{};
+  /// By the rule of `place_scatter`: it is on the map, and not in water or on steep ground.
+  bool drawn = false;
+};
+
+/// Stands each item on the ground. The items' cells must be in `cells`, and `rivers` must be traced
+/// over those and at least one cell more.
+std::vector<Placement> place_items(const WorldView& world, Region cells,
+                                   std::span<const ScatterItem> items,
+                                   std::span<const RiverReach> rivers) {
   if (items.empty()) return {};
   const StandardFloats floats;
   const Recipe recipe = world.recipe();
@@ -102,24 +108,26 @@ std::vector<std::optional<PlacedItem>> place_items(const WorldView& world, Regio
   const auto grounds = surface_at(world, points);
   const std::vector<float> snow = read_snow_cover(world, cells);
 
-  std::vector<std::optional<PlacedItem>> placed(items.size());
+  std::vector<Placement> placements(items.size());
   for (std::size_t k = 0; k < items.size(); ++k) {
     const ScatterItem& item = items[k];
     const std::optional<SurfacePoint>& ground = grounds[k];
-    if (!ground || ground->water || on_river_or_bank(rivers, item.cell, points[k])) continue;
+    if (!ground) continue;
     const ScatterShape shape = recipe.scatters()[item.scatter].shape;
     const bool mountain = shape == ScatterShape::mountain;
-    if (!mountain && (ground->cliff || ground->normal.y < least_normal_y)) continue;
+    const bool steep = !mountain && (ground->cliff || ground->normal.y < least_normal_y);
+    placements[k].drawn =
+        !steep && !ground->water && !on_river_or_bank(rivers, item.cell, points[k]);
     // Unless it is sunk, a mountain on a slope stands out like a tower.
     const float sunk = mountain ? 0.4F * item.scale * (1 - ground->normal.y) : 0;
-    placed[k] = {.item = item,
-                 .at = points[k],
-                 .height = ground->height - sunk,
-                 .vertical_scale = item.scale * (1 + 0.12F * variation_of(item, 53)),
-                 .tint = tint_of(item, shape),
-                 .snow = snow.empty() ? 0 : snow[cells.index(item.cell)]};
+    placements[k].placed = {.item = item,
+                            .at = points[k],
+                            .height = ground->height - sunk,
+                            .vertical_scale = item.scale * (1 + 0.12F * variation_of(item, 53)),
+                            .tint = tint_of(item, shape),
+                            .snow = snow.empty() ? 0 : snow[cells.index(item.cell)]};
   }
-  return placed;
+  return placements;
 }
 
 /// The order of `read_scatter`.
@@ -181,21 +189,28 @@ std::vector<SceneScatter> Instances::update(const WorldView& world, Region chunk
   std::erase_if(items, [&](const ScatterItem& item) {
     return fog[chunk.index(item.cell)] == Visibility::unseen;
   });
-  track(items, clock);
-  // Shrinking items are placed too, so that they follow ground that moves.
+  std::vector<Placement> standing = place_items(world, chunk, items, rivers);
+  std::erase_if(standing, [](const Placement& placement) { return !placement.drawn; });
   items.clear();
-  for (const Tracked& entry : *tracked_) items.push_back(entry.item);
-  const auto placed = place_items(world, chunk, items, rivers);
+  for (const Placement& placement : standing) items.push_back(placement.placed.item);
+  track(items, clock);
+  // Shrinking items are placed too, so that they follow ground that moves, also under water.
+  items.clear();
+  for (const Tracked& entry : *tracked_) {
+    if (entry.growth < 0) items.push_back(entry.item);
+  }
+  const std::vector<Placement> shrinking = place_items(world, chunk, items, rivers);
 
   const Point origin = world.grid().position({chunk.x, chunk.y});
   std::vector<SceneScatter> scatters(world.recipe().scatters().size());
-  for (std::size_t k = 0; k < placed.size(); ++k) {
-    if (!placed[k]) continue;
-    const auto& [item, growth, fade_start] = (*tracked_)[k];
+  auto next_standing = standing.cbegin();
+  auto next_shrinking = shrinking.cbegin();
+  for (const auto& [item, growth, fade_start] : *tracked_) {
+    const PlacedItem& placed = (growth < 0 ? next_shrinking++ : next_standing++)->placed;
     const float light =
         fog[chunk.index(item.cell)] == Visibility::visible ? 1 : explored_brightness;
-    const auto [red, green, blue] = placed[k]->tint;
-    SceneInstance& instance = add_instance(scatters[item.scatter], *placed[k], origin);
+    const auto [red, green, blue] = placed.tint;
+    SceneInstance& instance = add_instance(scatters[item.scatter], placed, origin);
     instance.tint = {red * light, green * light, blue * light, 1};
     instance.growth = static_cast<float>(growth);
     instance.fade_start = fade_start;
@@ -237,7 +252,7 @@ std::vector<PlacedItem> place_scatter(const WorldView& world, Region region) {
     const auto rivers = trace_rivers(moment, detail::with_margin(moment.grid(), square.cells, 1));
     const auto found = place_items(moment, square.cells, own, rivers);
     for (std::size_t k = 0; k < found.size(); ++k) {
-      if (const auto& item = found[k]) placed[square.indices[k]] = *item;
+      if (found[k].drawn) placed[square.indices[k]] = found[k].placed;
     }
   });
   // An item that is drawn always has a size.

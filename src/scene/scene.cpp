@@ -5,7 +5,7 @@
 #include <cmath>
 #include <condition_variable>
 #include <exception>
-#include <list>
+#include <limits>
 #include <map>
 #include <mutex>
 #include <thread>
@@ -19,6 +19,8 @@
 #include "base/fail.hpp"
 #include "scene/chunk_builder.hpp"
 #include "scene/staleness.hpp"
+#include "scene/update_queue.hpp"
+#include "scene/water_motion.hpp"
 #include "scene/window.hpp"
 #include "state/access.hpp"
 
@@ -29,6 +31,11 @@ namespace {
 constexpr unsigned max_scene_threads = 64;
 /// Seconds between two comparisons of the world, which leaves workers time to build.
 constexpr double comparison_interval = 0.05;
+/// Water that is moving keeps its course for this many seconds after a change, and a little longer
+/// for each of its tiles, so that the new meshes arrive before its clock has to wait for them.
+constexpr double water_lead = 0.1;
+constexpr double water_lead_per_tile = 0.003;
+constexpr double never = std::numeric_limits<double>::infinity();
 
 /// Keeps a worker from preempting the thread that wakes it, which is in the middle of a frame.
 void schedule_as_batch() {
@@ -58,58 +65,6 @@ SceneOverlays without_unusable(SceneOverlays overlays, const WorldView& world) {
   clear_if_refused(overlays.territory, check_territory);
   return overlays;
 }
-
-/// The updates that wait to be taken, in one queue for the renderer and one for physics.
-class UpdateQueue {
- public:
-  /// Discards the waiting updates that this one makes pointless.
-  void push(QueuedUpdate entry) {
-    if (entry.is_drawn()) return visuals_.push_back(std::move(entry));
-    const SceneUpdate& update = entry.update;
-    const auto superseded = [&](const QueuedUpdate& older) {
-      if (older.update.chunk != update.chunk) return false;
-      return update.kind != SceneUpdateKind::collider ||
-             (older.update.kind == SceneUpdateKind::collider && older.update.index == update.index);
-    };
-    std::erase_if(colliders_, superseded);
-    if (update.kind != SceneUpdateKind::remove_chunk) return colliders_.push_back(std::move(entry));
-    std::erase_if(visuals_, superseded);
-    // It must come before anything for a new chunk in the same place, from either queue.
-    visuals_.push_front(std::move(entry));
-  }
-
-  [[nodiscard]] std::optional<QueuedUpdate> pop(std::size_t max_vertices) {
-    if (visuals_.empty() || visuals_.front().vertices > max_vertices) return std::nullopt;
-    QueuedUpdate entry = std::move(visuals_.front());
-    visuals_.pop_front();
-    return entry;
-  }
-
-  [[nodiscard]] std::optional<QueuedUpdate> pop_collider(Point focus) {
-    if (!visuals_.empty() && visuals_.front().update.kind == SceneUpdateKind::remove_chunk)
-      return pop(0);
-    if (colliders_.empty()) return std::nullopt;
-    const auto nearest = std::ranges::min_element(colliders_, {}, [&](const QueuedUpdate& waiting) {
-      const double x = waiting.centre.x - focus.x;
-      const double y = waiting.centre.y - focus.y;
-      // A removal must come before the colliders that were built after it.
-      return waiting.update.kind == SceneUpdateKind::collider ? x * x + y * y : -1;
-    });
-    QueuedUpdate entry = std::move(*nearest);
-    colliders_.erase(nearest);
-    return entry;
-  }
-
-  [[nodiscard]] bool empty() const { return visuals_.empty() && colliders_.empty(); }
-  /// The limit is low, so that little is built for where the camera used to be.
-  [[nodiscard]] bool visuals_full() const { return visuals_.size() >= 48; }
-  /// The limit has room for all the chunks around the focus, so that the nearest can go first.
-  [[nodiscard]] bool colliders_full() const { return colliders_.size() >= 512; }
-
- private:
-  std::list<QueuedUpdate> visuals_;
-  std::list<QueuedUpdate> colliders_;
-};
 
 }  // namespace
 
@@ -162,6 +117,7 @@ class Streamer {
     overlays_ = std::move(usable);
     world_ = world;
     next_world_.reset();
+    water_ = std::make_shared<WaterMotion>();
     for (const auto& [key, slot] : slots_) slot->stale = part::all;
   }
 
@@ -201,7 +157,7 @@ class Streamer {
       fail(ErrorKind::argument, "a scene's time must count up from 0, not go from {} to {}", now_,
            seconds);
     }
-    now_ = seconds;
+    advance_water(seconds - std::exchange(now_, seconds));
     if (view_changed(checked, view_)) {
       view_ = checked;
       choose_chunks();
@@ -224,7 +180,8 @@ class Streamer {
     if (entry->is_drawn()) {
       Slot& slot = *slots_.at({update.chunk.y, update.chunk.x});
       --slot.waiting;
-      if (entry->new_weights) slot.fade_end = now_ + view_.fade_seconds;
+      if (entry->new_ground) slot.fade_end = now_ + view_.fade_seconds;
+      if (update.kind == SceneUpdateKind::water) slot.built_water_due = never;
     }
     lock.unlock();
     convert(*entry);  // No worker has seen a chunk's removal.
@@ -236,10 +193,12 @@ class Streamer {
     return run_job(lock);
   }
 
+  [[nodiscard]] double water_clock() const { return water_clock_; }
+
   [[nodiscard]] bool idle() const {
     if (view_skipped_) return false;
     const Lock lock(mutex_);
-    return !next_world_ && !comparing_ && !failure_ && queue_.empty() &&
+    return !next_world_ && !comparing_ && !failure_ && queue_.empty() && water_->empty() &&
            std::ranges::none_of(slots_, [](const auto& entry) {
              return entry.second->busy || entry.second->stale != 0;
            });
@@ -258,8 +217,15 @@ class Streamer {
     bool removed = false;
     /// Its updates that wait for the renderer.
     int waiting = 0;
-    /// Weights and scatter are not rebuilt before this, so that each fade ends before the next.
+    /// Weights, rivers and scatter are not rebuilt before this, so that each fade ends before the
+    /// next.
     double fade_end = 0;
+    /// Its water is on the screen, or on the way there.
+    bool shown = false;
+    /// The water's clock must not pass the start of a change that the renderer lacks: one that is
+    /// not built yet, or is built and not taken.
+    double stale_water_due = never;
+    double built_water_due = never;
   };
 
   using Lock = std::unique_lock<std::mutex>;
@@ -276,7 +242,8 @@ class Streamer {
   void choose_chunks() {
     const auto set_lod = [](Slot& slot, const ChunkLod& lod) {
       if (lod.drawn() && !slot.lod.drawn()) slot.stale |= part::all & ~part::colliders;
-      if (lod.level != slot.lod.level) slot.stale |= part::meshes;
+      if (lod.level != slot.lod.level) slot.stale |= part::ground;
+      if (lod.drawn() != slot.lod.drawn()) slot.stale |= part::water;
       if (lod.scatter != slot.lod.scatter) slot.stale |= part::scatter;
       if (lod.colliders != slot.lod.colliders) slot.stale |= part::colliders;
       slot.lod = lod;
@@ -302,16 +269,45 @@ class Streamer {
     }
   }
 
+  void advance_water(double seconds) {
+    if (water_->empty()) return;
+    double limit = planned_start_;
+    for (const auto& [key, slot] : slots_) {
+      limit = std::min({limit, slot->stale_water_due, slot->built_water_due});
+    }
+    water_clock_ = std::max(water_clock_.load(), std::min(water_clock_ + seconds, limit));
+    if (comparing_ || !water_->any_at_rest(water_clock_)) return;
+    auto settled = std::make_shared<WaterMotion>(*water_);
+    settled->settle(water_clock_);
+    set_water(std::move(settled), never);
+  }
+
+  /// The chunks in which it differs must be on the screen when the water's clock reaches `due`.
+  void set_water(std::shared_ptr<const WaterMotion> motion, double due) {
+    for (const auto& [key, slot] : slots_) {
+      if (!slot->lod.drawn() || motion->same_in(grid_, slot->region, *water_)) continue;
+      slot->stale |= part::water;
+      if (slot->shown) slot->stale_water_due = std::min(slot->stale_water_due, due);
+    }
+    water_ = std::move(motion);
+  }
+
+  [[nodiscard]] bool holds_up_water(const Slot& slot) const {
+    return slot.stale_water_due <= water_clock_;
+  }
+
   /// The stale parts that may be built now.
   [[nodiscard]] unsigned ready_parts(const Slot& slot) const {
     if (slot.busy) return 0;
     unsigned parts = slot.stale;
     if (queue_.colliders_full()) parts &= ~part::colliders;
     if (slot.waiting > 0 || queue_.visuals_full()) return parts & part::colliders;
+    // The world has moved on, but the water's way there is not known yet.
+    if (planned_start_ != never) parts &= ~(part::water | part::ground);
     if (now_ < slot.fade_end) {
       // Scatter follows the ground and the fog at once.
-      const bool urgent = (parts & (part::meshes | part::overlays)) != 0;
-      parts &= ~(part::weights | (urgent ? 0 : part::scatter));
+      const bool urgent = (parts & (part::ground | part::overlays)) != 0;
+      parts &= ~(part::weights | part::rivers | (urgent ? 0 : part::scatter));
     }
     return parts;
   }
@@ -322,10 +318,12 @@ class Streamer {
     for (const auto& [key, slot] : slots_) {
       const unsigned parts = ready_parts(*slot);
       if (parts == 0) continue;
-      // Overlays answer the player's input, so they go first. Otherwise a chunk gains priority as
-      // it waits, or a busy world would keep the nearest chunks ahead of it for ever.
+      // Overlays answer the player's input, so they go first, and then what all moving water waits
+      // for. Otherwise a chunk gains priority as it waits, or a busy world would keep the nearest
+      // chunks ahead of it for ever.
       const double waited = std::clamp(now_ - slot->fade_end, 0.0, 8.0);
-      const double cost = slot->lod.distance - (parts == part::overlays ? 1e6 : 64 * waited);
+      const double priority = holds_up_water(*slot) ? 1e5 : 64 * waited;
+      const double cost = slot->lod.distance - (parts == part::overlays ? 1e6 : priority);
       if (best != nullptr && cost >= least) continue;
       best = &slot;
       least = cost;
@@ -361,31 +359,71 @@ class Streamer {
     }
   }
 
+  [[nodiscard]] WaterTiming next_water_timing() const {
+    WaterTiming timing{water_clock_, water_clock_, view_.water_seconds};
+    if (water_->empty()) return timing;
+    // A mesh has room for only one change that has not started, so a second one takes its place.
+    const double lead =
+        water_lead + water_lead_per_tile * static_cast<double>(water_->tile_count());
+    timing.start = water_start_ > timing.now ? water_start_ : timing.now + lead;
+    return timing;
+  }
+
   void find_stale(Lock& lock) {
     std::optional<Snapshot> before = std::exchange(world_, *next_world_);
     const Snapshot after = world_;
     const auto overlays = overlays_;
     next_world_.reset();
-    std::vector<std::pair<std::shared_ptr<Slot>, unsigned>> found;
+    struct Found {
+      std::shared_ptr<Slot> slot;
+      bool drawn;
+      unsigned parts = part::all;
+    };
+    std::vector<Found> found;
     found.reserve(slots_.size());
-    for (const auto& [key, slot] : slots_) found.emplace_back(slot, part::all);
+    for (const auto& [key, slot] : slots_) found.push_back({slot, slot->lod.drawn()});
+    const auto old_water = water_;
+    const WaterTiming timing = next_water_timing();
+    auto water = std::make_shared<WaterMotion>();
     comparing_ = true;
+    if (timing.duration > 0) planned_start_ = timing.start;
     run_unlocked(lock, [&] {
       const Staleness staleness(*before, after, *overlays);
-      for (auto& [slot, parts] : found) parts = staleness.parts_of(slot->region);
+      std::vector<Region> chunks;
+      for (auto& [slot, drawn, parts] : found) {
+        parts = staleness.parts_of(slot->region);
+        if (drawn && (parts & part::water) != 0) chunks.push_back(slot->region);
+      }
+      if (timing.duration > 0 && !staleness.unrelated()) {
+        *water = *old_water;
+        water->retarget(*before, after, chunks, timing);
+      }
       before.reset();
     });
-    for (const auto& [slot, parts] : found) slot->stale |= parts;
+    for (const Found& entry : found) entry.slot->stale |= entry.parts;
     comparing_ = false;
+    planned_start_ = never;
     next_comparison_ = now_ + comparison_interval;
+    // A new recipe may have come meanwhile.
+    if (water_ != old_water || *water == *old_water) return;
+    set_water(std::move(water), timing.start);
+    water_start_ = timing.start;
+    // Let this change start, so that the next one gets a whole lead of its own.
+    next_comparison_ += std::min(timing.start - water_clock_, 2 * water_lead);
   }
 
   void build(Lock& lock, Slot& slot) {
     const unsigned parts = ready_parts(slot);
     std::optional<BuildRequest> request = BuildRequest{
-        world_, overlays_, parts, slot.lod, options_.clockwise, {now_, view_.fade_seconds}};
+        world_, overlays_,   parts, slot.lod, options_.clockwise, {now_, view_.fade_seconds},
+        water_, water_clock_};
     slot.stale &= ~parts;
     slot.busy = true;
+    const bool has_water = (parts & part::water) != 0;
+    if (has_water) {
+      slot.shown = slot.lod.drawn();
+      slot.built_water_due = std::exchange(slot.stale_water_due, never);
+    }
     std::vector<QueuedUpdate> built;
     run_unlocked(lock, [&] {
       slot.builder.build(*request, built);
@@ -396,9 +434,13 @@ class Streamer {
     slot.busy = false;
     if (slot.removed) return;
     if (slot.builder.has_shrinking_instances()) slot.stale |= part::scatter;
-    if ((parts & (part::weights | part::scatter)) != 0) {
+    if ((parts & (part::weights | part::rivers | part::scatter)) != 0) {
       slot.fade_end = std::max(slot.fade_end, now_ + view_.fade_seconds);
     }
+    const auto is_water = [](const QueuedUpdate& entry) {
+      return entry.update.kind == SceneUpdateKind::water;
+    };
+    if (has_water && std::ranges::none_of(built, is_water)) slot.built_water_due = never;
     for (QueuedUpdate& entry : built) {
       slot.waiting += entry.is_drawn() ? 1 : 0;
       queue_.push(std::move(entry));
@@ -428,6 +470,13 @@ class Streamer {
   double next_comparison_ = 0;
   bool comparing_ = false;
   bool stopping_ = false;
+  /// Ends at the levels of `world_`, except during a comparison.
+  std::shared_ptr<const WaterMotion> water_ = std::make_shared<WaterMotion>();
+  std::atomic<double> water_clock_ = 0;
+  /// When the last change of the water starts to show.
+  double water_start_ = 0;
+  /// The same for a change that a comparison is looking for now.
+  double planned_start_ = never;
   /// By row, then column.
   std::map<std::pair<std::int32_t, std::int32_t>, std::shared_ptr<Slot>> slots_;
   /// Removed chunks, for a worker to free.
@@ -456,6 +505,7 @@ std::optional<SceneUpdate> TerrainScene::take(std::size_t max_vertices) {
   return streamer_->take(false, max_vertices);
 }
 std::optional<SceneUpdate> TerrainScene::take_collider() { return streamer_->take(true, 0); }
+double TerrainScene::water_clock() const { return streamer_->water_clock(); }
 bool TerrainScene::work() { return streamer_->work(); }
 bool TerrainScene::idle() const { return streamer_->idle(); }
 

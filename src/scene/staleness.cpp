@@ -1,13 +1,12 @@
 #include "scene/staleness.hpp"
 
 #include <algorithm>
+#include <cstdint>
 #include <iterator>
-#include <string>
-#include <utility>
 
 #include "ecotone/changes.hpp"
-#include "grid/geometry.hpp"
 #include "scene/window.hpp"
+#include "surface/stale.hpp"
 
 namespace ecotone::detail::scene {
 namespace {
@@ -15,49 +14,51 @@ namespace {
 /// No part of a chunk reads a cell further outside it. Tracing rivers reads past the window.
 constexpr std::int64_t chunk_reach = window_margin + 2;
 
-/// Whether two runs of cells overlap, on a ring of `period` cells unless that is 0.
-bool runs_overlap(std::int64_t a, std::int64_t a_count, std::int64_t b, std::int64_t b_count,
-                  std::int64_t period) {
-  if (period == 0) return a < b + b_count && b < a + a_count;
-  const std::int64_t ahead = floor_mod(b - a, period);
-  return ahead < a_count || ahead + b_count > period;
-}
-
 }  // namespace
 
 Staleness::Staleness(const WorldView& before, const WorldView& after, const SceneOverlays& overlays)
     : grid_(after.grid()) {
-  Changes changes = changes_between(before, after);
+  const Changes changes = changes_between(before, after);
   if (changes.everything) {
     everywhere_ = part::all;
+    unrelated_ = true;
     return;
   }
-  const auto add_formula = [&](const std::string& formula, unsigned parts) {
-    const auto stale = stale_between(before, after, formula);
-    if (stale) return add(*stale, parts);
+  const Recipe recipe = after.recipe();
+  const Everywhere& everywhere = changes.everywhere;
+  const auto add_list = [this](const std::vector<Region>& stale, bool all, unsigned parts) {
+    if (!all) return add(stale, parts);
     everywhere_ |= parts;
   };
 
-  constexpr unsigned ground = part::meshes | part::scatter | part::colliders;
-  add(std::exchange(changes.stale_heights, {}), ground);
-  // With the heights taken out, this finds the cliffs between biomes.
-  add(stale_meshes(after, changes, scene_chunk_side / 2, {.materials = false}), ground);
-  add(changes.stale_materials, part::weights | part::scatter);
-  // Not `stale_placed_scatter`, which rounds the reach of the ground up to whole world chunks.
-  add(changes.stale_scatter, part::scatter);
-
-  const Recipe recipe = after.recipe();
-  if (recipe.materials().empty()) {
-    for (const BiomeChange& change : changes.biomes) add(change.cell, part::weights);
-  }
+  constexpr unsigned shape = part::ground | part::scatter | part::colliders;
+  add_list(changes.stale_heights, everywhere.heights, shape | part::water);
+  if (surface::reshapes_ground(everywhere, recipe)) everywhere_ |= shape;
+  add_list(changes.stale_water, everywhere.water, part::rivers | part::scatter);
   const SurfaceInfo& info = recipe.surface();
   for (const std::string* formula : {&info.river, &info.downstream_x, &info.downstream_y}) {
-    add_formula(*formula, part::rivers | part::scatter);
+    if (const auto stale = stale_between(before, after, *formula))
+      add(*stale, part::rivers | part::scatter);
+  }
+  // Coarse ground keeps its detail along the shore.
+  if (everywhere.water) everywhere_ |= part::ground | part::water;
+  add_list(changes.stale_materials, everywhere.materials, part::weights | part::scatter);
+  // Not `stale_placed_scatter`, which rounds the reach of the ground up to whole world chunks.
+  add_list(changes.stale_scatter, everywhere.scatter, part::scatter);
+
+  const unsigned of_biomes = recipe.materials().empty() ? part::weights : 0;
+  if (everywhere.biomes) everywhere_ |= of_biomes;
+  for (const BiomeChange& change : changes.biomes) {
+    const unsigned parts = of_biomes | (surface::moves_cliffs(change) ? shape : 0);
+    if (parts != 0) add(change.cell, parts);
   }
   if (overlays.fog_player != nobody) {
     add(fog_between(before, after, overlays.fog_player), part::overlays | part::scatter);
   }
-  if (!overlays.heat.empty()) add_formula(overlays.heat, part::overlays);
+  if (!overlays.heat.empty()) {
+    const auto stale = stale_between(before, after, overlays.heat);
+    add_list(stale.value_or(std::vector<Region>{}), !stale, part::overlays);
+  }
   if (!overlays.territory.empty()) {
     for (const Capture& capture : changes.captures) add(capture.cell, part::overlays);
   }
@@ -89,15 +90,9 @@ void Staleness::add(const std::vector<Region>& regions, unsigned parts) {
 }
 
 unsigned Staleness::parts_of(Region chunk) const {
-  const std::int64_t columns = grid_.wraps_x() ? grid_.size().width : 0;
-  const std::int64_t rows = grid_.wraps_y() ? grid_.size().height : 0;
   unsigned found = everywhere_;
   for (const auto& [cells, parts] : entries_) {
-    if ((parts & ~found) != 0 &&
-        runs_overlap(chunk.y - chunk_reach, chunk.height + 2 * chunk_reach, cells.y, cells.height,
-                     rows) &&
-        runs_overlap(chunk.x - chunk_reach, chunk.width + 2 * chunk_reach, cells.x, cells.width,
-                     columns)) {
+    if ((parts & ~found) != 0 && surface::within_reach(grid_, chunk, chunk_reach, cells)) {
       found |= parts;
     }
   }

@@ -11,10 +11,11 @@ namespace part {
 inline constexpr unsigned overlays = 1;
 inline constexpr unsigned weights = 2;
 inline constexpr unsigned rivers = 4;
-inline constexpr unsigned meshes = 8;
+inline constexpr unsigned ground = 8;
 inline constexpr unsigned scatter = 16;
 inline constexpr unsigned colliders = 32;
-inline constexpr unsigned all = 63;
+inline constexpr unsigned water = 64;
+inline constexpr unsigned all = 127;
 }  // namespace part
 
 /// Which parts of which chunks a change makes stale.
@@ -26,6 +27,8 @@ class Staleness {
 
   /// The chunk may lie past a wrapped border.
   [[nodiscard]] unsigned parts_of(Region chunk) const;
+  /// The two worlds have another recipe or seed, so nothing moves from one to the other.
+  [[nodiscard]] bool unrelated() const { return unrelated_; }
 
  private:
   /// The chunks that read these cells need these parts.
@@ -40,6 +43,7 @@ class Staleness {
   Grid grid_;
   std::vector<Entry> entries_;
   unsigned everywhere_ = 0;
+  bool unrelated_ = false;
 };
 
 }  // namespace ecotone::detail::scene

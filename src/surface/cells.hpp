@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <limits>
 #include <vector>
 
@@ -43,6 +44,11 @@ class Cells {
   [[nodiscard]] const Block& patches() const { return patches_; }
   [[nodiscard]] const GroundCell& at(int u, int v) const {
     return cells_[static_cast<std::size_t>(v + margin) * stride_ + u + margin];
+  }
+  /// Whether another moment of the same patches has the same ground and water.
+  [[nodiscard]] bool same_levels(const Cells& other) const {
+    return std::ranges::equal(cells_, other.cells_,
+                              [](const GroundLevel& a, const GroundLevel& b) { return a == b; });
   }
   [[nodiscard]] bool odd_row(int v) const { return ((patches_.v + v) & 1) != 0; }
 

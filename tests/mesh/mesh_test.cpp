@@ -199,7 +199,9 @@ TEST_P(Meshes, RebuildingTheStaleChunksEqualsAFreshBuild) {
   for (const Event& event : events) {
     const auto before = kept;
     world.queue(event);
-    const auto stale = stale_meshes(world, world.step(0), 16);
+    const Changes changes = world.step(0);
+    const auto stale = stale_meshes(world, changes, 16);
+    EXPECT_EQ(stale_meshes(world, changes, chunks), stale);
     EXPECT_LT(stale.size(), chunks.size());
     for (const Region chunk : stale) kept.at({chunk.x, chunk.y}) = build(chunk);
     EXPECT_FALSE(kept == before);

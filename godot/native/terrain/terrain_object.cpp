@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <any>
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <optional>
@@ -21,12 +22,40 @@ constexpr double clock_period = 32768;
 /// Compatibility keeps custom data in half floats, so a time goes as whole steps and a remainder.
 constexpr double clock_step = 16;
 
+Aabb box_between(Vec3 low, Vec3 high) {
+  return {{low.x, low.y, low.z}, {high.x - low.x, high.y - low.y, high.z - low.z}};
+}
+
+/// The custom arrays that `water_level.gdshaderinc` reads, and a box around everywhere the water
+/// goes.
+void add_water_moves(const SceneMesh& mesh, Dictionary& arrays) {
+  std::array<std::vector<float>, 2> custom;
+  Vec3 low = mesh.positions.front();
+  Vec3 high = low;
+  for (std::size_t k = 0; k < mesh.positions.size(); ++k) {
+    const Vec3 at = mesh.positions[k];
+    float reach = 0;
+    for (std::size_t i = 0; i < custom.size(); ++i) {
+      const auto [start, seconds, rise] = mesh.water_moves[k][i];
+      custom[i].insert(custom[i].end(),
+                       {rise, static_cast<float>(std::fmod(start, clock_period)), seconds});
+      reach += std::abs(rise);
+    }
+    low = {std::min(low.x, at.x), std::min(low.y, at.y - reach), std::min(low.z, at.z)};
+    high = {std::max(high.x, at.x), std::max(high.y, at.y + reach), std::max(high.z, at.z)};
+  }
+  arrays.set("first_moves", custom[0]);
+  arrays.set("second_moves", custom[1]);
+  arrays.set("bounds", box_between(low, high));
+}
+
 Dictionary mesh_arrays(const SceneMesh& mesh) {
   Dictionary arrays{{"positions", mesh.positions}, {"indices", mesh.indices}};
   if (!mesh.normals.empty()) arrays.set("normals", mesh.normals);
   // The two layouts match, and the span is only copied as bytes.
   const std::span uvs(reinterpret_cast<const Vector2*>(mesh.uvs.data()), mesh.uvs.size());
   if (!uvs.empty()) arrays.set("uvs", uvs);
+  if (!mesh.water_moves.empty()) add_water_moves(mesh, arrays);
   return arrays;
 }
 
@@ -50,9 +79,7 @@ Dictionary scatter_arrays(const SceneScatter& scatter) {
                                  static_cast<float>(std::fmod(time, clock_step)), instance.growth,
                                  instance.snow});
   }
-  const Vec3 low = scatter.bounds_min;
-  const Vec3 high = scatter.bounds_max;
-  const Aabb bounds{{low.x, low.y, low.z}, {high.x - low.x, high.y - low.y, high.z - low.z}};
+  const Aabb bounds = box_between(scatter.bounds_min, scatter.bounds_max);
   return {{"instances", buffer}, {"bounds", bounds}, {"max_scale", scatter.max_scale}};
 }
 
@@ -60,7 +87,8 @@ Dictionary texture_arrays(const SceneTexture& texture) {
   return {{"rgba", texture.rgba},
           {"size", texture.size},
           {"weight_planes", texture.weight_planes},
-          {"has_rivers", texture.has_rivers}};
+          {"has_rivers", texture.has_rivers},
+          {"has_old_rivers", texture.has_old_rivers}};
 }
 
 Dictionary take_buffers(SceneUpdate& update) {
@@ -119,9 +147,11 @@ Dictionary describe(const Grid& grid, Cell origin, const std::optional<SurfacePo
 }
 
 void advance(Self self, double now, Cell origin, Vector3 eye, Vector3 focus,
-             std::span<const float> distances, double fade_seconds) {
+             std::span<const float> distances, double fade_seconds, double water_seconds) {
   if (distances.size() != 4) refuse("expected four distances");
-  if (!std::isfinite(eye.x + eye.y + eye.z + focus.x + focus.z + now + fade_seconds)) return;
+  if (!std::isfinite(eye.x + eye.y + eye.z + focus.x + focus.z + now + fade_seconds +
+                     water_seconds))
+    return;
   self.get().set_view({.eye = map_point(self.grid, origin, eye),
                        .eye_height = eye.y,
                        .focus = map_point(self.grid, origin, focus),
@@ -129,7 +159,8 @@ void advance(Self self, double now, Cell origin, Vector3 eye, Vector3 focus,
                        .detail_distance = distances[1],
                        .scatter_distance = distances[2],
                        .collision_distance = distances[3],
-                       .fade_seconds = fade_seconds},
+                       .fade_seconds = fade_seconds,
+                       .water_seconds = water_seconds},
                       now);
 }
 
@@ -169,7 +200,9 @@ void declare_streaming(Class<TerrainObject>& terrain) {
                  [](Self self, View view) { self.get().set_world(view.get()); });
   terrain.method("set_overlays(heat, heat_range, territory, fog_player, highlighted)", "",
                  &set_overlays);
-  terrain.method("advance(now, origin, eye, focus, distances, fade_seconds)", "", &advance);
+  terrain.method("advance(now, origin, eye, focus, distances, fade_seconds, water_seconds)", "",
+                 &advance, {0.0});
+  terrain.method("get_water_clock()", "", [](Self self) { return self.get().water_clock(); });
   terrain.method("take(collider, max_vertices)", "", &take_update);
   terrain.static_method("check_overlays(view, heat, territory)", "", &check_overlays);
   terrain.method("is_idle()", "", [](Self self) { return self.get().idle(); });

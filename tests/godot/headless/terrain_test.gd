@@ -245,6 +245,7 @@ func _add_terrain(overrides: PackedStringArray = []) -> EcotoneTerrain3D:
 	var terrain := EcotoneTerrain3D.new()
 	terrain.collision_distance = 0.0
 	terrain.fade_seconds = 0.05
+	terrain.water_seconds = 0.05
 	terrain.frame_budget = 20.0
 	scene.add_child(terrain)
 	_add_world(scene, overrides)

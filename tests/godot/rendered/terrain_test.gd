@@ -366,6 +366,59 @@ func test_water_and_rivers_lie_where_the_recipe_has_them() -> void:
 	_check_cell(Vector2i(6, 6), RED, "the land", 0.06)
 
 
+func test_a_lake_passes_through_the_levels_in_between() -> void:
+	# A cone on the corner of four chunks, whose shore is as far out as the water is deep.
+	_world.overrides = [
+		"world.grid=square", "world.size=[64, 64]", "surface.water_level=mark",
+		"surface.height=sqrt((x - 32) * (x - 32) + (y - 32) * (y - 32))",
+	]
+	_terrain.shader_parameters.merge({"rock_slope": 200.0, "foam_depth": 0.0})
+	check(_terrain.water_seconds > 0.0, "water moves by default")
+	await _render()
+	check_equal(_lake_radius(), 0.0)
+
+	# So slow that only the jumps of the clock below move it on.
+	_terrain.water_seconds = 1000.0
+	await _set_water_level(3.6)
+	check_near(_lake_radius(), 0.0, 0.2, "it starts at the bottom")
+	for level: float in [1.2, 2.4]:
+		await _skip_seconds(333.0)
+		check_near(_lake_radius(), level, 0.2, "rising")
+	check(not _terrain.is_settled(), "it is still rising")
+
+	var shown := _lake_radius()
+	await _set_water_level(1.0)
+	check_near(_lake_radius(), shown, 0.03, "a new change goes on from what is shown")
+	await _skip_seconds(500.0)
+	check_near(_lake_radius(), 1.7, 0.2, "falling")
+	await _skip_seconds(600.0)
+	await _render()
+	check_near(_lake_radius(), 1.0, 0.2, "at rest")
+
+	_terrain.water_seconds = 0.0
+	await _set_water_level(3.0)
+	check_near(_lake_radius(), 3.0, 0.2, "at once")
+
+
+func test_a_river_fades_from_its_old_course_to_its_new_one() -> void:
+	const WATER := Color("2080e0")
+	_world.overrides = [
+		"world.grid=square", "surface.river=0.9 * (y == 8 or y == 5 + 6 * mark)", "surface.downstream_x=x + 1",
+	]
+	await _render()
+	_terrain.fade_seconds = 1000.0
+	await frames(2)
+	var uploads: int = _terrain.get_statistics()["textures"]
+	_world.edit("mark", MIDDLE, 1.0, {"radius": 16})
+	_world.step(0)
+	await until(func() -> bool: return _terrain.get_statistics()["textures"] > uploads, "the change")
+	for progress: float in [0.0, 0.5, 1.0]:
+		await _skip_seconds(500.0 if progress > 0.0 else 0.0)
+		_check_cell(Vector2i(8, 5), WATER.lerp(RED, progress), "the old course", 0.15)
+		_check_cell(Vector2i(8, 11), RED.lerp(WATER, progress), "the new course", 0.15)
+		_check_cell(MIDDLE, WATER, "a river that stays", 0.15)
+
+
 func test_fog_of_war_dims_the_explored_and_hides_ground_water_and_scatter() -> void:
 	var grid := EcotoneGrid.create("square")
 	_world.overrides = [
@@ -414,6 +467,34 @@ func _render() -> void:
 	await frames(2)
 	await until(_terrain.is_settled, "the terrain to settle")
 	_capture()
+
+
+# Returns once all four chunks have their new water.
+func _set_water_level(level: float) -> void:
+	await frames(2)
+	var uploads: int = _terrain.get_statistics()["meshes"]
+	_world.edit("mark", Vector2i(32, 32), level, {"radius": 8})
+	_world.step(0)
+	await until(func() -> bool: return _terrain.get_statistics()["meshes"] >= uploads + 4, "the water")
+	await _skip_seconds(0.0)
+
+
+func _skip_seconds(seconds: float) -> void:
+	# A frame leaves the scene's time alone if a worker is holding its lock.
+	await frames(5)
+	_terrain._clock += seconds
+	await frames(5)
+	_capture()
+
+
+# In cells, from the area that is blue.
+func _lake_radius() -> float:
+	var count := 0
+	for y in SIDE:
+		for x in SIDE:
+			var color := _image.get_pixel(x, y)
+			count += int(color.b > color.r)
+	return sqrt(count / PI) * _camera.size / SIDE
 
 
 func _capture() -> void:

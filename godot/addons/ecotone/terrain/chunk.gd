@@ -7,6 +7,10 @@ enum Kind { TEXTURE, GROUND, WATER, SCATTER, COLLIDER, REMOVE_COLLIDERS, REMOVE_
 
 const Looks := preload("looks.gd")
 const FLOATS_PER_ITEM := 20
+const MOVES_FORMAT := (
+	Mesh.ARRAY_CUSTOM_RGB_FLOAT << Mesh.ARRAY_FORMAT_CUSTOM0_SHIFT
+	| Mesh.ARRAY_CUSTOM_RGB_FLOAT << Mesh.ARRAY_FORMAT_CUSTOM1_SHIFT
+)
 # Instances are keyed by the index of their scatter, or by one of these.
 const GROUND := -2
 const WATER := -1
@@ -101,6 +105,7 @@ func set_texture(update: Dictionary, now: float) -> void:
 		_ground.set_shader_parameter(&"ecotone_piece", _texture)
 		_ground.set_shader_parameter(&"ecotone_weight_planes", update["weight_planes"])
 		_ground.set_shader_parameter(&"ecotone_has_rivers", update["has_rivers"])
+		_ground.set_shader_parameter(&"ecotone_has_old_rivers", update["has_old_rivers"])
 		if _water != null:
 			_water.set_shader_parameter(&"ecotone_piece", _texture)
 	if update["fades"]:
@@ -123,7 +128,16 @@ func set_mesh(update: Dictionary) -> void:
 		_water = _shared.looks.make_material(_cell, true)
 		_water.set_shader_parameter(&"ecotone_piece", _texture)
 	var mesh := RenderingServer.mesh_create()
-	RenderingServer.mesh_add_surface_from_arrays(mesh, RenderingServer.PRIMITIVE_TRIANGLES, arrays)
+	var moves := update.has("first_moves")
+	if key == WATER:
+		_water.set_shader_parameter(&"ecotone_water_moves", moves)
+	if moves:
+		var bounds: AABB = update["bounds"]
+		arrays[Mesh.ARRAY_CUSTOM0] = update["first_moves"]
+		arrays[Mesh.ARRAY_CUSTOM1] = update["second_moves"]
+		RenderingServer.mesh_set_custom_aabb(mesh, bounds)
+	var format := (MOVES_FORMAT if moves else 0) as RenderingServer.ArrayFormat
+	RenderingServer.mesh_add_surface_from_arrays(mesh, RenderingServer.PRIMITIVE_TRIANGLES, arrays, [], {}, format)
 	RenderingServer.mesh_surface_set_material(mesh, 0, (_water if key == WATER else _ground).get_rid())
 	_show(key, mesh)
 

@@ -22,6 +22,8 @@ var _chunks: Dictionary[Vector2i, Chunk] = {}
 var _uploads := no_statistics()
 var _fading := false
 var _fades_end := 0.0
+# As the shaders have it. They may still have the clock of an earlier scene, so it starts unknown.
+var _water_clock := -1.0
 # The average time for an update from each queue. A large mesh is estimated from its size instead.
 var _average_usec: Array[float] = [0.0, 0.0]
 var _usec_per_vertex := 0.05
@@ -97,8 +99,10 @@ func receive(native: EcotoneNativeTerrain, now: float, fade_seconds: float, dead
 				_fading = true
 				_fades_end = now + fade_seconds
 	has_uploaded = has_uploaded or any
-	if _fading:
-		_shared.looks.set_clock(now, fade_seconds)
+	var water_clock := native.get_water_clock()
+	if _fading or water_clock != _water_clock:
+		_water_clock = water_clock
+		_shared.looks.set_clocks(now, fade_seconds, water_clock)
 		_uploads["textures"] += 1
 		_fading = now < _fades_end
 

@@ -87,8 +87,8 @@ func forget(material: ShaderMaterial) -> void:
 		_materials.erase(material)
 
 
-func set_clock(now: float, fade_seconds: float) -> void:
-	_table.set_clock(fmod(now, CLOCK_PERIOD), fade_seconds)
+func set_clocks(now: float, fade_seconds: float, water_clock: float) -> void:
+	_table.set_clocks(fmod(now, CLOCK_PERIOD), fade_seconds, fmod(water_clock, CLOCK_PERIOD))
 
 
 func set_scatter_distance(metres: float) -> void:

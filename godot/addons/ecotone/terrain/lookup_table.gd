@@ -1,6 +1,6 @@
 @tool
 extends RefCounted
-## The clock and the overlays' colours, in one small texture that all of a terrain's materials
+## The clocks and the overlays' colours, in one small texture that all of a terrain's materials
 ## share. Uniforms would have to be set on every chunk. [code]common.gdshaderinc[/code] has its rows.
 
 enum Row { CLOCK, HEAT, OWNERS }
@@ -25,8 +25,8 @@ func _init() -> void:
 	_default_heat.colors = HEAT_COLORS
 
 
-func set_clock(now: float, fade_seconds: float) -> void:
-	_image.set_pixel(0, Row.CLOCK, Color(now, fade_seconds, 0.0))
+func set_clocks(now: float, fade_seconds: float, water_clock: float) -> void:
+	_image.set_pixel(0, Row.CLOCK, Color(now, fade_seconds, water_clock))
 	_upload()
 
 

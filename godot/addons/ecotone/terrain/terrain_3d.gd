@@ -98,8 +98,12 @@ const _WorldLink := preload("world_link.gd")
 	set(value):
 		texture_cells = maxf(value, 0.01)
 		_restart()
-## How long changed ground takes to cross-fade, and scattered items to grow or shrink away.
+## How long changed ground takes to cross-fade, rivers to move to a new course, and scattered items
+## to grow or shrink away.
 @export_range(0.0, 5.0, 0.05, "suffix:s") var fade_seconds := 0.6
+## How long lakes and seas take to rise or fall to a new level on screen. At 0, they jump there, as
+## they do in the simulation.
+@export_range(0.0, 10.0, 0.05, "or_greater", "suffix:s") var water_seconds := 1.5
 ## A shader of your own, made from a copy of [code]shaders/ground.gdshader[/code].
 @export var ground_shader: Shader:
 	set(value):
@@ -241,7 +245,7 @@ func set_shader_parameter(parameter: String, value: Variant) -> void:
 	shader_parameters[parameter] = value
 
 
-## Whether everything in range is built and up to date.
+## Whether everything in range is built and up to date, and the water has reached its level.
 func is_settled() -> bool:
 	_notice_changes()
 	var current := _get_view() == _shown and not (_overlays_stale or _looks_stale or _meshes_stale)
@@ -331,7 +335,7 @@ func _process_frame(deadline: int) -> void:
 	_clock += get_process_delta_time() / Engine.time_scale if Engine.time_scale > 0.0 else 1.0 / 60.0
 	var reach := 0.0 if Engine.is_editor_hint() else collision_distance
 	var distances := PackedFloat32Array([view_distance, detail_distance, scatter_distance, reach])
-	_native.advance(_clock, _origin, viewpoint.eye, viewpoint.focus, distances, fade_seconds)
+	_native.advance(_clock, _origin, viewpoint.eye, viewpoint.focus, distances, fade_seconds, water_seconds)
 	_chunks.receive(_native, _clock, fade_seconds, deadline)
 
 	if _chunks.has_uploaded and not _chunks.is_busy() and _native.is_idle():

@@ -12,7 +12,7 @@ uniform sampler2D ecotone_noise : filter_linear_mipmap, repeat_enable;
 // Scales albedos.
 uniform float ecotone_dimming = 1.0;
 
-// The terrain's clock and the length of a fade, in seconds, in the first texel.
+// The terrain's clock, the length of a fade and the water's clock, in seconds, in the first texel.
 const int ECOTONE_CLOCK_ROW = 0;
 // Colours for each of the 256 values of a byte.
 const int ECOTONE_HEAT_ROW = 1;

@@ -90,7 +90,7 @@ EcotoneLook ecotone_ground(out vec3 normal, float time) {
 	normal = ecotone_bumped(normal, bump * bump_strength);
 
 	if (ecotone_has_rivers) {
-		ecotone_river(look, normal, point, dx.xz, dy.xz, time);
+		ecotone_rivers(look, normal, point, dx.xz, dy.xz, time, ecotone_progress);
 	}
 	ecotone_overlay(look, point, max(length(dx.xz), length(dy.xz)) * texture_cells, ecotone_normal.y);
 	return look;

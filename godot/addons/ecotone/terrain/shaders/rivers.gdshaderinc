@@ -6,27 +6,36 @@
 #include "ripples.gdshaderinc"
 
 uniform bool ecotone_has_rivers;
+uniform bool ecotone_has_old_rivers;
 
 // The vector to the nearest river's middle, the distance to its bank, and half its width. The field
-// has the sizes in docs/scene.md, and lies at the bottom of the chunk's texture.
-vec4 ecotone_river_field(vec2 point) {
+// has the sizes in docs/scene.md, and lies at the bottom of the chunk's texture, below the old one.
+vec4 ecotone_river_field(vec2 point, bool old) {
 	const int SIDE = 144;
-	ivec2 corner = ivec2(0, textureSize(ecotone_piece, 0).y - SIDE);
+	ivec2 corner = ivec2(0, textureSize(ecotone_piece, 0).y - SIDE * (old ? 2 : 1));
 	return ecotone_read_square(corner, SIDE, (point + 2.0) * 4.0);
 }
 
-void ecotone_river(inout EcotoneLook look, inout vec3 normal, vec2 point, vec2 dx, vec2 dy, float time) {
-	vec4 texel = ecotone_river_field(point);
+// Negative in the water.
+float ecotone_to_bank(vec4 texel) {
+	// Between two rivers the way to the middle passes through zero, and the distance rules that out.
+	return max(length(texel.rg * 2.0 - 1.0) - texel.a * 0.5, texel.b - 0.64);
+}
+
+// The bank of a river that has lost a share of its width, except where the other one covers it.
+float ecotone_narrowed(vec4 texel, vec4 other, float share) {
+	float bank = ecotone_to_bank(texel);
+	return min(bank + share * texel.a * 0.5, max(bank, ecotone_to_bank(other)));
+}
+
+void ecotone_river(inout EcotoneLook look, inout vec3 normal, vec4 texel, float bank, vec2 point, vec2 dx, vec2 dy, float time) {
 	if (texel.b > 0.9) {
 		return;
 	}
 	vec2 uv = ecotone_uv(point);
 	vec2 inward = texel.rg * 2.0 - 1.0;
-	float half_width = texel.a * 0.5;
 	float pixel = max(length(dx), length(dy)) * texture_cells;
-	// Between two rivers the way to the middle passes through zero, and the distance rules that out.
-	float bank = max(length(inward) - half_width, texel.b - 0.64);
-	bank += (textureGrad(ecotone_noise, uv, dx, dy).b - 0.5) * min(half_width, 0.12);
+	bank += (textureGrad(ecotone_noise, uv, dx, dy).b - 0.5) * min(texel.a * 0.5, 0.12);
 	float water = smoothstep(0.0, 1.0, (0.008 + pixel * 0.7 - bank) / (0.016 + pixel));
 
 	float shore = 1.0 - smoothstep(0.0, 0.17, bank);
@@ -42,6 +51,25 @@ void ecotone_river(inout EcotoneLook look, inout vec3 normal, vec2 point, vec2 d
 	look.roughness = mix(look.roughness, 0.22, water);
 	look.specular = mix(look.specular, 0.4, water);
 	normal = normalize(mix(normal, vec3(waves.x, 1.0, waves.y), water));
+}
+
+// As `progress` goes from 0 to 1, the old course narrows and fades while the new one widens.
+void ecotone_rivers(inout EcotoneLook look, inout vec3 normal, vec2 point, vec2 dx, vec2 dy, float time, float progress) {
+	vec4 texel = ecotone_river_field(point, false);
+	if (!ecotone_has_old_rivers || progress >= 1.0) {
+		ecotone_river(look, normal, texel, ecotone_to_bank(texel), point, dx, dy, time);
+		return;
+	}
+	vec4 old = ecotone_river_field(point, true);
+	EcotoneLook old_look = look;
+	vec3 old_normal = normal;
+	ecotone_river(old_look, old_normal, old, ecotone_narrowed(old, texel, progress * progress), point, dx, dy, time);
+	float left = 1.0 - progress;
+	ecotone_river(look, normal, texel, ecotone_narrowed(texel, old, left * left), point, dx, dy, time);
+	look.albedo = mix(old_look.albedo, look.albedo, progress);
+	look.roughness = mix(old_look.roughness, look.roughness, progress);
+	look.specular = mix(old_look.specular, look.specular, progress);
+	normal = normalize(mix(old_normal, normal, progress));
 }
 
 #endif

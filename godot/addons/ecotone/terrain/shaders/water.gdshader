@@ -3,6 +3,7 @@ render_mode diffuse_lambert, depth_draw_always;
 
 #include "overlays.gdshaderinc"
 #include "ripples.gdshaderinc"
+#include "water_level.gdshaderinc"
 
 uniform sampler2D scene_depth : hint_depth_texture, filter_nearest, repeat_disable;
 // The depth, in cells, over which the colour goes from shallow to deep.
@@ -34,6 +35,9 @@ float foam(vec2 uv, float depth, float time) {
 }
 
 void vertex() {
+	float to_come = ecotone_rise_to_come(CUSTOM0.xyz, CUSTOM1.xyz);
+	VERTEX.y -= to_come;
+	UV.x -= to_come;
 	position = VERTEX;
 }
 
