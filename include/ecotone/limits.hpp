@@ -15,6 +15,8 @@ inline constexpr std::size_t scenario_bytes = std::size_t{16} << 20;
 /// Bytes in a save, both compressed and uncompressed.
 inline constexpr std::uint64_t save_bytes = (std::uint64_t{4} << 30) - 1;
 inline constexpr int extends_depth = 32;
+/// Recipes that one extends, directly or through others.
+inline constexpr std::size_t extended_recipes = 256;
 /// Inputs that name an image, then the pixels and bytes of one image. `map_side` limits its sides.
 inline constexpr std::size_t images = 64;
 inline constexpr std::int64_t image_pixels = std::int64_t{1} << 26;

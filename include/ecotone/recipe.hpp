@@ -44,7 +44,7 @@ struct PresetInfo {
 
 /// The recipes built into the library, by name.
 [[nodiscard]] std::span<const PresetInfo> presets();
-/// Built-in pieces of recipes, for listing in `extends`. A part is not a whole recipe.
+/// Built-in recipes that each add one feature to `living`, for combining in `extends`.
 [[nodiscard]] std::span<const PresetInfo> preset_parts();
 
 /// The JSON Schema with which editors complete and check recipes.

@@ -165,7 +165,7 @@ class ExtendsWalk {
 
     Origin parent{name, is_preset ? std::string(preset->text) : read_text(name, entry)};
     check_chain(parent, entry);
-    check_limit(++opened_, most_extended, "recipes in 'extends'", entry.where());
+    check_limit(++opened_, limits::extended_recipes, "recipes in 'extends'", entry.where());
     add(std::move(parent));
     added_.insert(std::move(identity));
   }
@@ -199,8 +199,6 @@ class ExtendsWalk {
                   extends.where());
     }
   }
-
-  static constexpr std::size_t most_extended = 256;
 
   const RecipeOptions& options_;
   TomlNode result_;

@@ -121,13 +121,13 @@ JsonLines section_schema(const SectionKind& kind) {
 }
 
 std::string whole_schema() {
-  JsonLines top{
-      json_object("format", {description("The version of the recipe format."),
-                             R"("default": 1, "enum": [1])"}),
-      json_object(
-          "extends",
-          {description("A preset's name, or a file relative to this one. Tables merge key by key."),
-           R"("type": "string", "minLength": 1)"})};
+  JsonLines top{json_object("format", {description("The version of the recipe format."),
+                                       R"("default": 1, "enum": [1])"}),
+                json_object("extends",
+                            {description("A preset's name, a file relative to this one, or a list "
+                                         "of them, merged in order. Tables merge key by key."),
+                             R"("type": ["string", "array"], "minLength": 1, "uniqueItems": true, )"
+                             R"("items": {"type": "string", "minLength": 1})"})};
   for (const SectionKind& kind : section_kinds()) {
     top.push_back(json_object(kind.name, section_schema(kind)));
   }

@@ -53,16 +53,19 @@ class SchemaTest(unittest.TestCase):
         for line in (
             "biome.jungle = false",
             "sight = false",
+            "extends = ['living', 'more.toml']",
             "noise.a = { gain = false, kind = false, octaves = 3.0 }",
             "world = { size = 'infinite', seed = '18446744073709551615' }",
             "biome.a = { color = 'A0B0C0ff', when = true, data = { any = [{ thing = 1 }] } }",
             "scatter.a.scale = 2",
+            "variables = { a = 0, b = 'tick', c = { value = 'a', every = 5 }, d = false }",
         ):
             self.assertEqual(faults(line), [], line)
 
     def test_mistakes_are_not(self):
         for line in (
             "[biomes.a]",
+            "extends = ['living', 3]",
             "noise.a.wavelenght = 3",
             "noise.a.octaves = 2.5",
             "noise.a.gain = true",
@@ -71,6 +74,9 @@ class SchemaTest(unittest.TestCase):
             "world.grid = 'hexagon'",
             "params.a = 'text'",
             "fields.a = [1]",
+            "variables.a = [1]",
+            "variables.a = { value = 1, evry = 5 }",
+            "variables.a.every = 0",
             "biome.a.color = 'green'",
             "influence.a.spread = 0.95",
             "influence.a.range = 1",
