@@ -83,16 +83,21 @@ std::vector<std::string> written_keys(const TomlNode& table) {
   return keys;
 }
 
+/// An entry that an override adds to the `written` ones is a misspelling, unless a formula uses it.
+void refuse_if_unused(const TomlNode& entry, std::string_view noun,
+                      const std::vector<std::string>& written, const TomlNode& root) {
+  if (!entry.origin->is_override || std::ranges::find(written, entry.key) != written.end()) return;
+  if (mentions(root, entry.key)) return;
+  const std::string cause = unknown(noun, entry.key, written);
+  refuse_key(entry, fmt::format("{}{} To add a new one, use it in a formula", cause,
+                                cause.ends_with('?') ? "" : "."));
+}
+
 void refuse_misspelt_params(const TomlNode& root, const std::vector<std::string>& written) {
   const TomlNode* params = root.find("params");
   if (params == nullptr) return;
   for (const TomlNode& param : params->children) {
-    if (!param.origin->is_override || !param.is_number()) continue;
-    if (std::ranges::find(written, param.key) != written.end()) continue;
-    if (mentions(root, param.key)) continue;
-    const std::string cause = unknown("param", param.key, written);
-    refuse_key(param, fmt::format("{}{} To add a new one, use it in a formula", cause,
-                                  cause.ends_with('?') ? "" : "."));
+    if (param.is_number()) refuse_if_unused(param, "param", written, root);
   }
 }
 
@@ -189,6 +194,19 @@ TomlNode parse_override(const std::string& set) {
   }
   origin.text += as_toml_value(trimmed(rest));
   return parse_toml(std::move(origin));
+}
+
+void refuse_misspelt_variables(const TomlNode& root, std::span<const Override> overrides) {
+  const TomlNode* variables = root.find("variables");
+  if (variables == nullptr || !variables->is_table()) return;
+  std::vector<std::string> written = variables->keys();
+  for (const Override& set : overrides) {
+    if (set.adds && set.path.size() > 1 && set.path[0] == "variables")
+      std::erase(written, set.path[1]);
+  }
+  for (const TomlNode& variable : variables->children) {
+    if (!variable.is_false()) refuse_if_unused(variable, "variable", written, root);
+  }
 }
 
 void refuse_misspelt_overrides(const TomlNode& root,

@@ -34,5 +34,7 @@ void record_override(const TomlNode& over, const TomlNode& root, std::vector<Ove
 /// Refuses an entry that an override added, if its name looks like a misspelling of another.
 void refuse_misspelt_overrides(const TomlNode& root,
                                const std::vector<std::string>& written_params);
+/// Refuses a variable that one of the `overrides` added, if no formula uses it.
+void refuse_misspelt_variables(const TomlNode& root, std::span<const Override> overrides);
 
 }  // namespace ecotone::detail::recipe

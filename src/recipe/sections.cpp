@@ -277,7 +277,7 @@ void finish_variable(Section& section, Spec& /*spec*/) {
 constexpr Key<VariableInfo> variable_keys[] = {
     {"value", formula<&VariableInfo::value>,
      "The value at the start. If it reads 'tick' or another variable, the value at every tick.",
-     required | defining | compiled},
+     required | compiled},
     {"every", whole<&VariableInfo::every>({1, 1e6}),
      "'tick' is rounded down to a multiple of this, so that the value changes less often."},
 };

@@ -67,6 +67,10 @@ void claim_name(const SectionKind& kind, const TomlNode& entry, ValueNames& take
   if (kind.name == "variables" && entry.key == "tick")
     refuse("variables read the time by that name");
   const auto [owner, is_new] = taken.emplace(entry.key, kind.noun);
+  if (!is_new && kind.name == "variables" && owner->second == "param") {
+    refuse(fmt::format("it is the name of the param already; remove that with params.{} = false",
+                       entry.key));
+  }
   if (!is_new) refuse(fmt::format("it is the name of the {} already", owner->second));
   if (kind.name == "influence" || kind.name == "variables") return;
   check_limit(taken.size(), limits::values, "params, noises, inputs and fields", entry.where_key());
@@ -162,6 +166,7 @@ Spec read_spec(std::string_view text, const std::string& file, const RecipeOptio
   const StandardFloats floats;
   const auto root = std::make_shared<TomlNode>(merged_recipe(text, file, options, earlier));
   check_sections(*root);
+  refuse_misspelt_variables(*root, earlier);
   remove_rule_for_fallback(*root);
 
   Spec spec;

@@ -41,7 +41,9 @@ connected_by = "foot"
 
 std::string with_strategy_keys() { return fmt::format("{}{}", everything, strategy_keys); }
 
-Recipe full_recipe() { return Recipe::parse(with_strategy_keys()); }
+Recipe full_recipe() {
+  return Recipe::parse(with_strategy_keys() + "[variables]\nflood.value = 0");
+}
 
 template <class T>
 T member_of(const KeyValues& values, std::string_view name) {

@@ -25,7 +25,7 @@ const Schema& parsed_schema() {
 
 const Schema& keys_in_schema(const SectionKind& kind) {
   const Schema& section = parsed_schema().at("properties").at(std::string(kind.name));
-  const bool named = kind.shape == Shape::tables;
+  const bool named = kind.shape != Shape::single;
   return (named ? section.at("additionalProperties") : section).at("properties");
 }
 
@@ -42,6 +42,7 @@ detail::recipe::Spec spec_with(const std::vector<std::string>& set) {
     noise.a1 = {}
     input.a2.file = "a.png"
     influence.a3 = {}
+    variables.a4.value = 0
     source.a = {}
     biome.a = {}
     material.a = {}
@@ -55,11 +56,11 @@ detail::recipe::Spec spec_with(const std::vector<std::string>& set) {
 template <class Visit>
 void for_each_key(const Visit& visit, const std::string& first = "world.seed=0") {
   const std::map<std::string_view, std::string> entries{
-      {"noise", ".a1"}, {"input", ".a2"}, {"influence", ".a3"}};
+      {"noise", ".a1"}, {"input", ".a2"}, {"influence", ".a3"}, {"variables", ".a4"}};
   for (const SectionKind& kind : detail::recipe::section_kinds()) {
     if (kind.shape == Shape::values) continue;
     std::string table(kind.name);
-    if (kind.shape == Shape::tables)
+    if (kind.shape != Shape::single)
       table += entries.contains(kind.name) ? entries.at(kind.name) : ".a";
     for (const auto& item : keys_in_schema(kind).items()) {
       const std::string key = table + "." + item.key();
