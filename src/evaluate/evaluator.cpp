@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <bit>
 
+#include "evaluate/whole_maps.hpp"
 #include "grid/cell_random.hpp"
+#include "landform/upwind.hpp"
 #include "state/factions.hpp"
 
 namespace ecotone::detail::evaluate {
@@ -31,7 +33,7 @@ void fill_by_cell(Chunk chunk, float* plane, Function function) {
   }
 }
 
-void copy_from_map(const Grid& grid, const landform::MapValues& map, Chunk chunk, float* plane) {
+void copy_from_map(const Grid& grid, const std::vector<float>& map, Chunk chunk, float* plane) {
   const Region on_map = region_of(grid, chunk);
   const Region bounds = grid.bounds();
   for (std::int32_t y = 0; y < on_map.height; ++y) {
@@ -49,9 +51,14 @@ const state::ChunkState& Evaluator::state_of(Chunk chunk) const {
 std::uint64_t Evaluator::version(const recipe::Dependency& dependency, Chunk chunk) const {
   if (!dependency.live()) return 0;
   std::uint64_t sum = dependency.global_parts.any() ? state_.global_version(dependency) : 0;
-  if (dependency.reach == 0) return sum + state_of(chunk).version(dependency.parts);
-  for (const Chunk near : chunks_near(generator_.spec.grid, chunk, dependency.reach)) {
-    sum += state_of(near).version(dependency.parts);
+  const auto add = [&](const recipe::StateParts& parts, Chunk at) {
+    sum += state_of(at).version(parts);
+    if (recipe::map_part.overlaps(parts)) sum += state_.map_version(parts, at);
+  };
+  add(dependency.parts, chunk);
+  if (dependency.reach == 0) return sum;
+  for (const Chunk near : chunks_near(grid(), chunk, dependency.reach)) {
+    if (near != chunk) add(dependency.near_parts, near);
   }
   return sum;
 }
@@ -84,14 +91,29 @@ SharedPlane<T> Evaluator::cached(std::uint64_t what, const recipe::Dependency& d
 }
 
 SharedPlane<float> Evaluator::values(NodeId node, Chunk chunk, Keep keep) {
+  if (SharedPlane<float> kept = kept_plane(node, chunk)) return kept;
   return cached<float>(graph_.nodes[node].key, graph_.dependencies[node], chunk, keep,
-                       [&](float* plane) {
-                         if (graph_.nodes[node].op == formula::Op::input) {
-                           compute_leaf(node, chunk, plane);
-                         } else {
-                           run({&node, 1}, chunk, {&plane, 1});
-                         }
-                       });
+                       [&](float* plane) { compute(node, chunk, plane); });
+}
+
+void Evaluator::compute(NodeId node, Chunk chunk, float* plane) {
+  if (graph_.nodes[node].op == formula::Op::input) return compute_leaf(node, chunk, plane);
+  run({&node, 1}, chunk, {&plane, 1});
+}
+
+state::SharedResult Evaluator::whole_map(NodeId leaf) {
+  return result_of(state_, plan_, leaf, version(graph_.dependencies[leaf], {}));
+}
+
+SharedPlane<float> Evaluator::kept_plane(NodeId node, Chunk chunk) {
+  const auto plane_of = [&](const landform::Map& map) {
+    return map.plane(map.layout().number(chunk));
+  };
+  if (const auto followed = graph_.followed.find(node); followed != graph_.followed.end())
+    return plane_of(state_.followed_map(followed->second));
+  const recipe::Leaf* leaf = graph_.whole_map_at(node);
+  if (leaf == nullptr) return nullptr;
+  return plane_of(whole_map(node)->outputs[landform::whole_map_functions()[leaf->index].output]);
 }
 
 const float* Evaluator::borrow(NodeId node, Chunk chunk) {
@@ -135,11 +157,14 @@ void Evaluator::run(std::span<const NodeId> outputs, Chunk chunk, std::span<floa
 
 std::shared_ptr<const void> Evaluator::input(NodeId node, Chunk chunk, bool for_live_routine) {
   if (graph_.nodes[node].op != formula::Op::input) return cells_of(values(node, chunk));
+  if (SharedPlane<float> kept = kept_plane(node, chunk)) return cells_of(std::move(kept));
   const recipe::Leaf& leaf = graph_.leaves.at(node);
   switch (leaf.kind) {
     case LeafKind::push: return cells_of(state_of(chunk).push(leaf.index, nobody));
     case LeafKind::edit_cover: return cells_of(state_of(chunk).edit(leaf.index).cover);
     case LeafKind::edit_addition: return cells_of(state_of(chunk).edit(leaf.index).addition);
+    case LeafKind::live_rank:
+    case LeafKind::upwind:
     case LeafKind::nearby: return {std::shared_ptr<void>(), borrow(node, chunk)};
     case LeafKind::noise:
     case LeafKind::random: {
@@ -173,9 +198,11 @@ void Evaluator::compute_leaf(NodeId node, Chunk chunk, float* plane) {
     case LeafKind::noise: return generator_.noises[leaf.index].fill(chunk, plane);
     case LeafKind::map_input:
       return copy_from_map(spec.grid, generator_.inputs.at(spec.inputs[leaf.index]), chunk, plane);
-    case LeafKind::whole_map:
-      return copy_from_map(spec.grid, generator_.whole_maps.at(graph_.nodes[node].key), chunk,
-                           plane);
+    case LeafKind::live_rank: return compute_rank(leaf, chunk, plane);
+    case LeafKind::upwind:
+      return landform::compute_upwind(spec.grid, chunk, window(leaf.arguments[0], chunk, 1),
+                                      borrow(leaf.arguments[1], chunk),
+                                      borrow(leaf.arguments[2], chunk), generator_.simd, plane);
     case LeafKind::nearby: return compute_nearby_leaf(leaf, chunk, plane);
     case LeafKind::generated_biome:
     case LeafKind::live_biome:
@@ -194,31 +221,45 @@ void Evaluator::compute_leaf(NodeId node, Chunk chunk, float* plane) {
     case LeafKind::share:
       return state::find_share(state_of(chunk).pushes_on(leaf.index),
                                static_cast<int>(leaf.numbers.front()), plane);
-    case LeafKind::variable: {
-      const auto changed = state_.variables.find(leaf.index);
-      std::fill_n(plane, chunk_cells,
-                  changed != state_.variables.end() ? changed->second : leaf.numbers.front());
+    case LeafKind::variable: std::fill_n(plane, chunk_cells, state_.variable(leaf.index)); return;
+    case LeafKind::starting_value:
+      std::fill_n(plane, chunk_cells, generator_.compiled.variables.start(leaf.index));
       return;
-    }
+    case LeafKind::whole_map:
     case LeafKind::push:
     case LeafKind::edit_cover:
     case LeafKind::edit_addition: break;  // `input` reads these in place.
   }
 }
 
+std::vector<float> Evaluator::window(NodeId node, Chunk chunk, std::int32_t margin) {
+  const std::size_t side = chunk_side + 2 * static_cast<std::size_t>(margin);
+  const Cell origin = chunk.origin();
+  std::vector<float> cells(side * side);
+  for (const ChunkSlice& slice :
+       slices_of(grid(), {origin.x, origin.y, chunk_side, chunk_side}, margin)) {
+    copy_slice(slice, borrow(node, slice.chunk), cells.data(), side);
+  }
+  return cells;
+}
+
 void Evaluator::compute_nearby_leaf(const recipe::Leaf& leaf, Chunk chunk, float* plane) {
   const auto function = static_cast<landform::Nearby>(leaf.index);
   const float radius = leaf.numbers.front();
-  const std::int32_t margin = landform::margin_of(function, radius);
-  const std::size_t side = chunk_side + 2 * static_cast<std::size_t>(margin);
-  const Grid& grid = generator_.spec.grid;
-  const Cell origin = chunk.origin();
-  std::vector<float> window(side * side);
-  for (const ChunkSlice& slice :
-       slices_of(grid, {origin.x, origin.y, chunk_side, chunk_side}, margin)) {
-    copy_slice(slice, borrow(leaf.arguments.front(), slice.chunk), window.data(), side);
+  landform::compute_nearby(function, radius, grid(), chunk,
+                           window(leaf.arguments[0], chunk, landform::margin_of(function, radius)),
+                           generator_.simd, plane);
+}
+
+void Evaluator::compute_rank(const recipe::Leaf& leaf, Chunk chunk, float* plane) {
+  const float* now = borrow(leaf.arguments[0], chunk);
+  const float* generated = borrow(leaf.arguments[1], chunk);
+  const float* generated_rank = borrow(leaf.arguments[2], chunk);
+  const state::SharedResult sorted = whole_map(leaf.arguments[3]);
+  for (std::size_t i = 0; i < chunk_cells; ++i) {
+    plane[i] = now[i] == generated[i] ? generated_rank[i]
+                                      : landform::rank_among(sorted->outputs[0], now[i]);
   }
-  landform::compute_nearby(function, radius, grid, chunk, window, generator_.simd, plane);
 }
 
 void Evaluator::compute_biomes(NodeId winner, Chunk chunk, std::uint8_t* plane) {
@@ -234,7 +275,7 @@ SharedPlane<std::uint8_t> Evaluator::biomes_of_leaf(NodeId leaf, Chunk chunk) {
   const NodeId argument = info.arguments.front();
   if (info.kind == LeafKind::live_biome) {
     const SharedPlane<std::uint8_t>& changed = state_of(chunk).biomes;
-    return changed ? changed : biomes_of_leaf(argument, chunk);
+    return changed ? changed : default_biomes(chunk);
   }
   return cached<std::uint8_t>(graph_.nodes[leaf].key, {}, chunk, Keep::yes,
                               [&](std::uint8_t* plane) { compute_biomes(argument, chunk, plane); });
@@ -246,6 +287,41 @@ SharedPlane<std::uint8_t> Evaluator::biomes(Chunk chunk) {
 
 SharedPlane<std::uint8_t> Evaluator::generated_biomes(Chunk chunk) {
   return biomes_of_leaf(graph_.biome.generated, chunk);
+}
+
+std::optional<State> Evaluator::untouched_state() const {
+  if (state_.variables.empty() ||
+      state_.global_version(graph_.dependencies[graph_.biome.live]) == 0)
+    return std::nullopt;
+  return State{.generator = state_.generator, .plan = state_.plan, .variables = state_.variables};
+}
+
+SharedPlane<std::uint8_t> Evaluator::default_biomes(Chunk chunk) {
+  const std::optional<State> untouched = untouched_state();
+  if (!untouched) return generated_biomes(chunk);
+  const NodeId leaf = graph_.biome.live;
+  return cached<std::uint8_t>(
+      graph_.nodes[leaf].key, {.global_parts = graph_.dependencies[leaf].global_parts}, chunk,
+      Keep::yes, [&](std::uint8_t* plane) {
+        Evaluator(*untouched, plan_).compute_biomes(graph_.winner.live, chunk, plane);
+      });
+}
+
+SharedPlane<float> Evaluator::fed(std::size_t layer, Chunk chunk) {
+  const recipe::LayerNodes& nodes = graph_.layers[layer];
+  const std::optional<State> untouched =
+      graph_.dependencies[nodes.feed].global_parts.any() ? untouched_state() : std::nullopt;
+  if (!untouched) return values(nodes.fed, chunk, Keep::no);
+  // Measured from the generated world, the biomes that a variable turns would feed every chunk.
+  auto plane = copy_of(values(nodes.feed, chunk, Keep::no));
+  const SharedPlane<float> resting =
+      Evaluator(*untouched, plan_).values(nodes.feed, chunk, Keep::no);
+  const double most = recipe::largest_emission(generator_.spec.layers[layer]);
+  for (std::size_t i = 0; i < chunk_cells; ++i) {
+    const double change = double{plane->data()[i]} - resting->data()[i];
+    plane->data()[i] = formula::canonical(std::clamp(change, -most, most));
+  }
+  return plane;
 }
 
 SharedPlane<std::uint8_t> Evaluator::winners(Chunk chunk) {

@@ -40,6 +40,10 @@ class Evaluator {
   [[nodiscard]] formula::NodeId node_for(const recipe::Term& term, Chunk chunk) const;
 
   [[nodiscard]] SharedPlane<float> values(formula::NodeId node, Chunk chunk, Keep keep = Keep::yes);
+  /// Computes the node from its arguments, even if its values are kept or cached.
+  void compute(formula::NodeId node, Chunk chunk, float* plane);
+  /// The plane of a followed node or a whole-map leaf; null for any other node.
+  [[nodiscard]] SharedPlane<float> kept_plane(formula::NodeId node, Chunk chunk);
   /// The cells stay valid for as long as this evaluator lives, and it computes them only once.
   [[nodiscard]] const float* borrow(formula::NodeId node, Chunk chunk);
   /// Computes several terms at once, so that they share their common parts.
@@ -48,9 +52,16 @@ class Evaluator {
 
   [[nodiscard]] SharedPlane<std::uint8_t> biomes(Chunk chunk);
   [[nodiscard]] SharedPlane<std::uint8_t> generated_biomes(Chunk chunk);
+  /// The biomes of a chunk that stores none. They are the generated ones, except that in an
+  /// infinite world they follow the variables.
+  [[nodiscard]] SharedPlane<std::uint8_t> default_biomes(Chunk chunk);
   /// The biomes whose rules win now.
   [[nodiscard]] SharedPlane<std::uint8_t> winners(Chunk chunk);
   [[nodiscard]] SharedPlane<MaterialMix> materials(Chunk chunk, Keep keep);
+  /// How far a layer's feed is from that of a world in which nothing has been built or edited.
+  [[nodiscard]] SharedPlane<float> fed(std::size_t layer, Chunk chunk);
+
+  [[nodiscard]] const Grid& grid() const { return generator_.spec.grid; }
 
  private:
   template <class T, class Compute>
@@ -62,6 +73,11 @@ class Evaluator {
   std::shared_ptr<const void> input(formula::NodeId node, Chunk chunk, bool for_live_routine);
   void compute_leaf(formula::NodeId node, Chunk chunk, float* plane);
   void compute_nearby_leaf(const recipe::Leaf& leaf, Chunk chunk, float* plane);
+  void compute_rank(const recipe::Leaf& leaf, Chunk chunk, float* plane);
+  std::vector<float> window(formula::NodeId node, Chunk chunk, std::int32_t margin);
+  state::SharedResult whole_map(formula::NodeId leaf);
+  /// This world's variables alone, if they decide its default biomes and are not as generated.
+  [[nodiscard]] std::optional<State> untouched_state() const;
   void compute_biomes(formula::NodeId winner, Chunk chunk, std::uint8_t* plane);
   SharedPlane<std::uint8_t> biomes_of_leaf(formula::NodeId leaf, Chunk chunk);
 

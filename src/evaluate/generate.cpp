@@ -1,46 +1,29 @@
 #include "evaluate/generate.hpp"
 
+#include <algorithm>
+
 #include "base/float_mode.hpp"
-#include "evaluate/reading.hpp"
+#include "evaluate/follow.hpp"
+#include "evaluate/whole_maps.hpp"
 
 namespace ecotone::detail::evaluate {
 namespace {
 
-using landform::whole_map_functions;
-
-bool share_a_run(const recipe::Leaf& a, const recipe::Leaf& b) {
-  return whole_map_functions()[a.index].family == whole_map_functions()[b.index].family &&
-         a.arguments == b.arguments && a.numbers == b.numbers;
-}
-
-/// Runs them in node order, so that each runs after those that it reads.
-void run_whole_map_functions(state::Generator& generator, const State& state,
-                             const Progress& progress) {
+void run_whole_map_functions(const State& state, const Progress& progress) {
   const recipe::Graph& graph = state.graph();
-  std::vector<std::pair<std::uint64_t, const recipe::Leaf*>> calls;
+  std::vector<formula::NodeId> calls;
   for (const auto& [id, leaf] : graph.leaves) {
-    if (leaf.kind == recipe::LeafKind::whole_map) calls.emplace_back(graph.nodes[id].key, &leaf);
+    if (graph.whole_map_at(id) != nullptr && graph.used[id] && !graph.dependencies[id].live())
+      calls.push_back(id);
   }
-  for (const auto& [key, leaf] : calls) {
-    if (generator.whole_maps.contains(key)) continue;
-    const landform::WholeMapFunction& function = whole_map_functions()[leaf->index];
-    if (progress) {
-      progress("shaping the map", static_cast<double>(generator.whole_maps.size()) /
-                                      static_cast<double>(calls.size()));
-    }
-    const Region map = generator.spec.grid.bounds();
-    landform::WholeMapCall call{
-        generator.spec.grid, generator.seed, &state.executor(), {}, leaf->numbers};
-    for (const formula::NodeId argument : leaf->arguments) {
-      read_query(state, state.plan->query(recipe::Term{argument, argument}), map,
-                 call.inputs.emplace_back(map.area()));
-    }
-    std::vector<landform::MapValues> outputs = function.algorithm(call);
-    for (const auto& [sibling_key, sibling] : calls) {
-      if (!share_a_run(*leaf, *sibling)) continue;
-      generator.whole_maps[sibling_key] =
-          std::move(outputs[whole_map_functions()[sibling->index].output]);
-    }
+  std::set<std::uint64_t> followed;
+  for (const recipe::MapStep& step : graph.map_steps)
+    followed.insert(graph.run_key(step.generated));
+  // In node order, so that each runs after those that it reads.
+  for (std::size_t i = 0; i < calls.size(); ++i) {
+    if (progress)
+      progress("shaping the map", static_cast<double>(i) / static_cast<double>(calls.size()));
+    generated_result(state, calls[i], followed.contains(graph.run_key(calls[i])));
   }
   if (progress && !calls.empty()) progress("shaping the map", 1);
 }
@@ -51,9 +34,17 @@ State generate(const Recipe& recipe, WorldOptions options) {
   const StandardFloats floats;
   const Progress progress = options.runtime.progress;
   const auto generator = std::make_shared<state::Generator>(recipe, std::move(options));
-  State state{.generator = generator, .plan = std::make_shared<state::Plan>(recipe)};
-  run_whole_map_functions(*generator, state, progress);
+  State state{.generator = generator, .plan = generator->plan_for({})};
+  run_whole_map_functions(state, progress);
+  follow_whole_maps(state);
   return state;
+}
+
+void plan_for_edits(State& state, const std::set<std::size_t>& edited) {
+  const StandardFloats floats;
+  state.plan = state.generator->plan_for(edited);
+  run_whole_map_functions(state, {});
+  follow_whole_maps(state);
 }
 
 }  // namespace ecotone::detail::evaluate

@@ -63,8 +63,13 @@ std::vector<Chunk> chunks_near(const Grid& grid, Chunk chunk, std::int32_t reach
   for (const ChunkSlice& slice : slices_of(grid, region_of(grid, chunk), reach)) {
     chunks.push_back(slice.chunk);
   }
-  std::sort(chunks.begin(), chunks.end());
-  chunks.erase(std::unique(chunks.begin(), chunks.end()), chunks.end());
+  sort_unique(chunks);
+  return chunks;
+}
+
+std::vector<Chunk> all_chunks(const Grid& grid) {
+  std::vector<Chunk> chunks;
+  for (const ChunkSlice& slice : slices_of(grid, grid.bounds())) chunks.push_back(slice.chunk);
   return chunks;
 }
 

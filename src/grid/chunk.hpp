@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "base/sort_unique.hpp"
 #include "ecotone/grid.hpp"
 
 namespace ecotone::detail::inline grid {
@@ -74,6 +75,9 @@ struct ChunkSlice {
 /// The chunks that have a cell within `reach` columns and rows of this one, itself included.
 /// Sorted.
 [[nodiscard]] std::vector<Chunk> chunks_near(const Grid& grid, Chunk chunk, std::int32_t reach);
+
+/// The chunks of a finite map, row by row.
+[[nodiscard]] std::vector<Chunk> all_chunks(const Grid& grid);
 
 /// Copies a slice out of its chunk's plane into a window with rows of `stride`.
 template <class T>

@@ -17,15 +17,6 @@ namespace ecotone::detail::landform {
 /// For each value, the share of the values that are lower.
 [[nodiscard]] std::vector<float> ranks_of(std::span<const float> values);
 
-/// For each cell, its connected component: the cells of equal value joined to it by shared edges.
-struct Areas {
-  /// Numbered from 0, largest first. Ties go to the area whose first cell comes first.
-  std::vector<float> id;
-  std::vector<float> size;
-};
-
-[[nodiscard]] Areas find_areas(const MapGraph& map, std::span<const float> values);
-
 /// The heights of a whole map, and which of its cells are sea.
 struct Relief {
   std::span<const float> height;
@@ -58,6 +49,8 @@ struct WaterSurface {
   /// The ground's height where it is dry. The sea is level with its highest cell, or with the
   /// lowest land if that is lower.
   std::vector<float> level;
+  /// No water is lower. It is the level of the sea, or of the lake around the sink.
+  float base = 0;
   /// Where water ends on a map with neither sea nor open border; otherwise -1.
   CellIndex sink = -1;
 };
@@ -65,24 +58,28 @@ struct WaterSurface {
 /// Fills every hollow up to the lowest pass towards the sea or an open border.
 [[nodiscard]] WaterSurface fill_depressions(const MapGraph& map, const Relief& relief);
 
-struct Drainage {
-  /// As `WaterSurface::level`. Never rises downstream.
-  std::vector<float> level;
+/// The level never rises downstream.
+struct Drainage : WaterSurface {
   /// An adjacent cell, or the cell itself at an outlet: in the sea, on a border that does not wrap,
   /// or at the lowest point of a map that has neither.
   std::vector<CellIndex> downstream;
+  /// On flats and lakes, the cost of the way to an outlet; elsewhere 0.
+  std::vector<std::int64_t> flat_costs{};
 };
 
-[[nodiscard]] Drainage drain(const MapGraph& map, const Relief& relief, std::uint64_t seed);
+/// On squares, two diagonal flows may still cross.
+[[nodiscard]] Drainage route_water(const MapGraph& map, const Relief& relief, std::uint64_t seed);
+/// Redirects the flows that cross.
+void undo_crossings(const MapGraph& map, Drainage& drainage);
 
 /// The cells that drain to another, each after all those that drain to it.
 [[nodiscard]] std::vector<CellIndex> upstream_first(const std::vector<CellIndex>& downstream);
 
 /// Adds to each cell's amount the amounts of all cells upstream.
 template <class Number>
-void accumulate(const Drainage& drainage, const std::vector<CellIndex>& order,
+void accumulate(const std::vector<CellIndex>& downstream, const std::vector<CellIndex>& order,
                 std::vector<Number>& amounts) {
-  for (const CellIndex cell : order) amounts[drainage.downstream[cell]] += amounts[cell];
+  for (const CellIndex cell : order) amounts[downstream[cell]] += amounts[cell];
 }
 
 struct ErosionSettings {

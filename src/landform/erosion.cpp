@@ -20,7 +20,7 @@ void cut_valleys(const MapGraph& map, const Relief& relief, const Drainage& drai
                  float floor, std::vector<float>& height) {
   std::vector<CellIndex> order = upstream_first(drainage.downstream);
   std::vector<std::int32_t> area(height.size(), 1);
-  accumulate(drainage, order, area);
+  accumulate(drainage.downstream, order, area);
   const auto cut = [&](CellIndex cell, double towards, double distance) {
     if (area[cell] <= least_stream || towards >= height[cell]) return;
     const double pull = rate * (std::sqrt(area[cell]) - std::sqrt(least_stream));
@@ -81,7 +81,10 @@ std::vector<float> erode(const MapGraph& map, const Relief& relief, ErosionSetti
   const float floor = range_of(relief, Part::land).lowest;
   for (int round = 0; round < rounds; ++round) {
     if (settings.strength > 0) {
-      cut_valleys(map, worn, drain(map, worn, seed), 0.55 * settings.strength, floor, height);
+      Drainage drainage = route_water(map, worn, seed);
+      undo_crossings(map, drainage);
+      drainage.flat_costs = std::vector<std::int64_t>();
+      cut_valleys(map, worn, drainage, 0.55 * settings.strength, floor, height);
     }
     soften(map, relief, settings.softness, floor, height);
   }

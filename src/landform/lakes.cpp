@@ -117,7 +117,8 @@ float sink_level(std::span<const float> height) {
 WaterSurface fill_depressions(const MapGraph& map, const Relief& relief) {
   WaterSurface water{std::vector<float>(relief.height.size())};
   const HeightRange sea = range_of(relief, Part::sea);
-  float base = std::min(sea.highest, range_of(relief, Part::land).lowest);
+  float& base = water.base;
+  base = std::min(sea.highest, range_of(relief, Part::land).lowest);
   if (sea.empty() && map.grid().wraps_y()) {
     water.sink = static_cast<CellIndex>(
         std::min_element(relief.height.begin(), relief.height.end()) - relief.height.begin());

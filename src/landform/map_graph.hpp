@@ -8,11 +8,9 @@
 
 #include "base/parallel.hpp"
 #include "ecotone/grid.hpp"
+#include "landform/chunked_map.hpp"
 
 namespace ecotone::detail::landform {
-
-/// A cell of a finite map, counted row by row.
-using CellIndex = std::int32_t;
 
 /// From a cell to one that it touches.
 struct Link {

@@ -2,105 +2,81 @@
 
 #include <algorithm>
 
-#include "base/float_mode.hpp"
 #include "landform/algorithms.hpp"
+#include "landform/followers.hpp"
 #include "landform/storable.hpp"
 
 namespace ecotone::detail::landform {
 namespace {
 
-using Maps = std::vector<MapValues>;
-
-/// A braced list would copy them.
-template <class... Values>
-Maps maps_of(Values... values) {
-  Maps maps;
-  (maps.push_back(std::move(values)), ...);
-  return maps;
+/// Row by row. Frees each input's planes, which would otherwise double the memory in use.
+std::vector<std::vector<float>> take_inputs(WholeMapCall& call) {
+  std::vector<std::vector<float>> inputs;
+  inputs.reserve(call.inputs.size());
+  for (Map& input : call.inputs) inputs.push_back(std::exchange(input, {}).flattened());
+  return inputs;
 }
 
-Relief relief_of(const WholeMapCall& call) { return {call.inputs[0], call.inputs[1]}; }
-
-Maps run_rank(const WholeMapCall& call) {
-  const StandardFloats floats;
-  return maps_of(ranks_of(call.inputs[0]));
+WholeMapResult run_rank(WholeMapCall call) {
+  return {{chunked(call, ranks_of(take_inputs(call)[0]))}};
 }
 
-Maps run_rainfall(const WholeMapCall& call) {
-  const StandardFloats floats;
-  return maps_of(rainfall(call.grid, *call.executor, relief_of(call), call.inputs[2],
-                          {.reach = call.settings[0], .shadow = call.settings[1]}));
+WholeMapResult run_sorting(WholeMapCall call) {
+  const auto inputs = take_inputs(call);
+  std::vector<float> sorted;
+  sorted.reserve(inputs[0].size());
+  for (const std::uint32_t cell : ascending_order(inputs[0])) sorted.push_back(inputs[0][cell]);
+  return {{chunked(call, sorted)}};
 }
 
-Maps run_erosion(const WholeMapCall& call) {
-  const StandardFloats floats;
+WholeMapResult run_rainfall(WholeMapCall call) {
+  const auto inputs = take_inputs(call);
+  return {{chunked(call, rainfall(call.grid, *call.executor, {inputs[0], inputs[1]}, inputs[2],
+                                  {.reach = call.settings[0], .shadow = call.settings[1]}))}};
+}
+
+WholeMapResult run_erosion(WholeMapCall call) {
+  const auto inputs = take_inputs(call);
   const MapGraph map(call.grid, *call.executor);
-  const Relief relief = relief_of(call);
-  MapValues height =
+  const Relief relief{inputs[0], inputs[1]};
+  const std::vector<float> height =
       erode(map, relief, {.strength = call.settings[0], .softness = call.settings[1]}, call.seed);
-  MapValues removed(height.size());
+  std::vector<float> removed(height.size());
   map.for_each_cell([&](CellIndex cell) {
     removed[cell] = storable(static_cast<double>(relief.height[cell]) - height[cell]);
   });
-  return maps_of(std::move(height), std::move(removed));
+  return {{chunked(call, height), chunked(call, removed)}};
 }
 
-Maps run_drainage(const WholeMapCall& call) {
-  const StandardFloats floats;
-  const MapGraph map(call.grid, *call.executor);
-  const Relief relief = relief_of(call);
-  Drainage drainage = drain(map, relief, call.seed);
-  const std::size_t cells = drainage.level.size();
-  MapValues depth(cells), x(cells), y(cells);
-  const Region bounds = call.grid.bounds();
-  map.for_each_cell([&](CellIndex cell) {
-    if (!relief.is_sea(cell)) {
-      depth[cell] = storable(static_cast<double>(drainage.level[cell]) - relief.height[cell]);
-    }
-    const std::int32_t row = drainage.downstream[cell] / bounds.width;
-    x[cell] = static_cast<float>(drainage.downstream[cell] - row * bounds.width);
-    y[cell] = static_cast<float>(row);
-  });
-  return maps_of(std::move(drainage.level), std::move(depth), std::move(x), std::move(y));
-}
+class IdentityFollower final : public Follower {
+ public:
+  using Follower::Follower;
 
-/// Recomputes the same drainage as `run_drainage`, which takes no rain, so that a recipe's rain
-/// can depend on its lakes.
-Maps run_flow(const WholeMapCall& call) {
-  const StandardFloats floats;
-  const MapGraph map(call.grid, *call.executor);
-  const Relief relief = relief_of(call);
-  const Drainage drainage = drain(map, relief, call.seed);
-  std::vector<double> gathered(drainage.level.size());
-  map.for_each_cell([&](CellIndex cell) { gathered[cell] = std::max(call.inputs[2][cell], 0.0F); });
-  accumulate(drainage, upstream_first(drainage.downstream), gathered);
-  MapValues flow(gathered.size());
-  map.for_each_cell(
-      [&](CellIndex cell) { flow[cell] = relief.is_sea(cell) ? 0 : storable(gathered[cell]); });
-  return maps_of(std::move(flow));
-}
-
-Maps run_areas(const WholeMapCall& call) {
-  const StandardFloats floats;
-  Areas areas = find_areas(MapGraph(call.grid, *call.executor), call.inputs[0]);
-  return maps_of(std::move(areas.id), std::move(areas.size));
-}
+  [[nodiscard]] WholeMapResult follow(std::vector<Map> inputs,
+                                      std::vector<Map> /*outputs*/) const override {
+    return run_identity(with_inputs(call, std::move(inputs)));
+  }
+};
 
 std::vector<WholeMapFunction> make_table() {
+  using enum OnChange;
   const std::vector<std::string_view> relief{"height", "sea"};
   const std::vector<WholeMapSetting> rain{{"reach", 64, 1, 4096}, {"shadow", 1, 0, 16}};
   const std::vector<WholeMapSetting> wear{{"strength", 0.5F, 0, 16}, {"softness", 0.5F, 0, 1}};
-  return {{"rank", "rank", run_rank, 0, {"value"}},
-          {"rainfall", "rainfall", run_rainfall, 0, {"height", "sea", "latitude"}, rain},
-          {"erode", "erosion", run_erosion, 0, relief, wear},
-          {"erosion_depth", "erosion", run_erosion, 1, relief, wear},
-          {"water_surface", "drainage", run_drainage, 0, relief},
-          {"lake_depth", "drainage", run_drainage, 1, relief},
-          {"drain_x", "drainage", run_drainage, 2, relief},
-          {"drain_y", "drainage", run_drainage, 3, relief},
-          {"water_flow", "flow", run_flow, 0, {"height", "sea", "rain"}},
-          {"area_id", "areas", run_areas, 0, {"value"}},
-          {"area_size", "areas", run_areas, 1, {"value"}}};
+  const std::vector<std::string_view> downstream{"drain_x", "drain_y"};
+  return {{"", "sorting", run_sorting, 0, stays, {"value"}},
+          {"rank", "rank", run_rank, 0, looks_up_rank, {"value"}},
+          {"rainfall", "rainfall", run_rainfall, 0, refuses, {"height", "sea", "latitude"}, rain},
+          {"erode", "erosion", run_erosion, 0, adds_change, relief, wear},
+          {"erosion_depth", "erosion", run_erosion, 1, stays, relief, wear},
+          {"water_surface", "drainage", run_drainage, 0, follows, relief},
+          {"lake_depth", "drainage", run_drainage, 1, follows, relief},
+          {"drain_x", "drainage", run_drainage, 2, follows, relief},
+          {"drain_y", "drainage", run_drainage, 3, follows, relief},
+          {"water_flow", "flow", run_flow, 0, follows, {"height", "sea", "rain"}, {}, downstream},
+          {"area_id", "area_id", run_area_id, 0, follows_by_area, {"value"}},
+          {"area_size", "area_size", run_area_size, 0, follows_by_area, {"value"}},
+          {"area_sum", "area_sum", run_area_sum, 0, follows_by_area, {"value", "areas"}}};
 }
 
 }  // namespace
@@ -108,6 +84,25 @@ std::vector<WholeMapFunction> make_table() {
 std::span<const WholeMapFunction> whole_map_functions() {
   static const std::vector<WholeMapFunction> functions = make_table();
   return functions;
+}
+
+float rank_among(const Map& sorted, float value) {
+  const auto count = static_cast<CellIndex>(sorted.layout().cells());
+  CellIndex lower = 0;
+  for (CellIndex end = count; lower < end;) {
+    const CellIndex middle = lower + (end - lower) / 2;
+    if (sorted[middle] < value) {
+      lower = middle + 1;
+    } else {
+      end = middle;
+    }
+  }
+  return static_cast<float>(static_cast<double>(lower) / count);
+}
+
+WholeMapResult run_identity(WholeMapCall call) {
+  std::vector<Map> outputs = call.inputs;
+  return {std::move(outputs), std::make_shared<IdentityFollower>(std::move(call))};
 }
 
 }  // namespace ecotone::detail::landform

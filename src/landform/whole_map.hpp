@@ -2,28 +2,72 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string_view>
 #include <vector>
 
 #include "ecotone/grid.hpp"
 #include "ecotone/runtime.hpp"
+#include "landform/chunked_map.hpp"
 
 namespace ecotone::detail::landform {
 
-/// A value for every cell of a finite map, row by row.
-using MapValues = std::vector<float>;
+using Map = ChunkedMap<float>;
 
 struct WholeMapCall {
   Grid grid;
   std::uint64_t seed = 0;
   Executor* executor = nullptr;
-  std::vector<MapValues> inputs{};
+  std::vector<Map> inputs{};
   std::vector<float> settings{};
+  /// Whether the result should have a `follower`.
+  bool followed = false;
 };
 
-/// Returns one or more maps of finite values, never -0 or denormal.
-using WholeMapAlgorithm = std::vector<MapValues> (*)(const WholeMapCall&);
+class Follower;
+
+/// One or more maps of finite values, never -0 or denormal.
+struct WholeMapResult {
+  std::vector<Map> outputs{};
+  std::shared_ptr<const Follower> follower{};
+};
+
+/// What an algorithm keeps from one run, so that it can redo only the work that a change of its
+/// inputs touches. It never changes, so any number of worlds and snapshots can share it.
+class Follower {
+ public:
+  explicit Follower(WholeMapCall made_by) : call(std::move(made_by)) {}
+  virtual ~Follower() = default;
+
+  /// Gives the same bits as a new run on `inputs`. `outputs` are those of this run.
+  [[nodiscard]] virtual WholeMapResult follow(std::vector<Map> inputs,
+                                              std::vector<Map> outputs) const = 0;
+
+  WholeMapCall call;
+
+ protected:
+  Follower(const Follower&) = default;
+};
+
+/// The caller holds `StandardFloats`, here and for `Follower::follow`.
+using WholeMapAlgorithm = WholeMapResult (*)(WholeMapCall);
+
+/// What a function gives when its inputs change in a running world.
+enum class OnChange : std::uint8_t {
+  /// The result for the new inputs.
+  follows,
+  /// The same, but one cell can change the value of a whole area, however large.
+  follows_by_area,
+  /// The share of generated cells that are lower than the input is now.
+  looks_up_rank,
+  /// The generated result, plus the change in the first input.
+  adds_change,
+  /// The generated result.
+  stays,
+  /// The same, and inputs that read influence, biomes or variables are an error.
+  refuses,
+};
 
 /// A constant argument, which a formula may leave out.
 struct WholeMapSetting {
@@ -36,14 +80,26 @@ struct WholeMapSetting {
 /// A formula function that needs the whole map: its arguments are `inputs`, then `settings`.
 /// Functions of one `family` are outputs of one algorithm, which runs once for equal arguments.
 struct WholeMapFunction {
+  /// Empty if formulas cannot call it.
   std::string_view name;
   std::string_view family;
   WholeMapAlgorithm algorithm = nullptr;
   std::size_t output = 0;
+  OnChange on_change = OnChange::follows;
   std::vector<std::string_view> inputs{};
   std::vector<WholeMapSetting> settings{};
+  /// Functions of this one's first inputs. The algorithm gets their results in place of the first.
+  std::vector<std::string_view> uses{};
 };
 
 [[nodiscard]] std::span<const WholeMapFunction> whole_map_functions();
+
+/// The function that lists a map's values from lowest to highest.
+inline constexpr std::size_t sorting_function = 0;
+/// The share of the sorted values that are lower than this one.
+[[nodiscard]] float rank_among(const Map& sorted, float value);
+
+/// Gives its one input unchanged.
+[[nodiscard]] WholeMapResult run_identity(WholeMapCall call);
 
 }  // namespace ecotone::detail::landform

@@ -5,6 +5,7 @@
 
 #include "recipe/graph.hpp"
 #include "recipe/spec.hpp"
+#include "recipe/variables.hpp"
 
 namespace ecotone::detail::recipe {
 
@@ -12,6 +13,7 @@ struct CompiledRecipe {
   explicit CompiledRecipe(Spec read);
 
   Spec spec;
+  Variables variables;
   Graph graph;
   std::vector<std::string> values;
   std::vector<std::string> editable;

@@ -9,28 +9,34 @@
 
 namespace ecotone::detail::recipe {
 
-/// A set of the parts of a world's state. Each chunk holds its own pushes, biomes and edits; a
-/// variable is one number for the whole world. Several edited values, or several variables, may
-/// share a part. That causes extra work, but never a wrong result.
-using StateParts = std::bitset<3 * limits::layers>;
+/// A set of the parts of a world's state. Each chunk has its own pushes, biomes, edits and share of
+/// the followed maps; a variable is one number for the whole world. Several edited values, maps or
+/// variables may share a part. That causes extra work, but never a wrong result.
+using StateParts = std::bitset<4 * limits::layers>;
 
-/// Gives the part for a layer, an editable value or a variable, by its index.
+/// Gives the part for a layer, an editable value, a followed map or a variable, by its index.
 struct PartRange {
   std::size_t first = 0;
   std::size_t count = 0;
 
   constexpr std::size_t operator()(std::size_t index) const { return first + index % count; }
+  [[nodiscard]] bool overlaps(const StateParts& parts) const {
+    return (parts >> first << (parts.size() - count)).any();
+  }
 };
 
 inline constexpr PartRange push_part{0, limits::layers};
 inline constexpr std::size_t biome_part = limits::layers;
 inline constexpr PartRange edit_part{biome_part + 1, limits::layers - 1};
-inline constexpr PartRange variable_part{2 * limits::layers, limits::layers};
+inline constexpr PartRange map_part{2 * limits::layers, limits::layers};
+inline constexpr PartRange variable_part{3 * limits::layers, limits::layers};
 
 /// The state that the value of a cell is computed from.
 struct Dependency {
-  /// Read up to `reach` columns and rows from the cell.
+  /// Read at the cell or near it.
   StateParts parts{};
+  /// Those of `parts` that are read at other cells too, up to `reach` columns and rows away.
+  StateParts near_parts{};
   std::int32_t reach = 0;
   /// A change to these can affect every cell: variables, and parts read over the whole map.
   StateParts global_parts{};
@@ -41,13 +47,15 @@ struct Dependency {
   }
   /// For a value that reads this one up to `cells` away.
   [[nodiscard]] Dependency grown(std::int32_t cells) const {
-    return {parts, parts.any() ? reach + cells : 0, global_parts};
+    if (cells == 0 || parts.none()) return *this;
+    return {parts, parts, reach + cells, global_parts};
   }
   /// For a value that reads this one at every cell of the map.
   [[nodiscard]] Dependency over_whole_map() const { return {.global_parts = parts | global_parts}; }
 
   void include(const Dependency& other) {
     parts |= other.parts;
+    near_parts |= other.near_parts;
     reach = std::max(reach, other.reach);
     global_parts |= other.global_parts;
   }
@@ -55,6 +63,10 @@ struct Dependency {
   /// Whether the value can differ from that of the generated world.
   [[nodiscard]] bool live() const { return parts.any() || global_parts.any(); }
   [[nodiscard]] bool reads(std::size_t part) const { return parts[part] || global_parts[part]; }
+  [[nodiscard]] bool reads_any(const StateParts& others) const {
+    return ((parts | global_parts) & others).any();
+  }
+  [[nodiscard]] bool reads_followed_maps() const { return map_part.overlaps(parts); }
   /// The shift drops the variables.
   [[nodiscard]] bool reads_whole_map() const { return (global_parts << variable_part.count).any(); }
 };

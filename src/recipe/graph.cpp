@@ -21,26 +21,6 @@ using formula::Syntax;
 
 using KeyPath = std::vector<std::string>;
 
-Dependency dependency_of(const Leaf& leaf, const std::vector<Dependency>& known) {
-  Dependency arguments;
-  for (const NodeId argument : leaf.arguments) arguments.include(known[argument]);
-  switch (leaf.kind) {
-    case LeafKind::push:
-    case LeafKind::total_push:
-    case LeafKind::owner:
-    case LeafKind::share: return Dependency::on_cell(push_part(leaf.index));
-    case LeafKind::edit_cover:
-    case LeafKind::edit_addition: return Dependency::on_cell(edit_part(leaf.index));
-    case LeafKind::live_biome: return Dependency::on_cell(biome_part);
-    case LeafKind::variable: return Dependency::on_variable(leaf.index);
-    case LeafKind::nearby:
-      return arguments.grown(
-          landform::margin_of(static_cast<landform::Nearby>(leaf.index), leaf.numbers.front()));
-    case LeafKind::whole_map: return arguments.over_whole_map();
-    default: return {};
-  }
-}
-
 /// Something that formulas refer to and that has formulas itself: a field, a layer or the biome.
 struct Definition {
   struct Use {
@@ -71,7 +51,9 @@ class Builder {
       for (const std::size_t definition : order) define(definition);
     }
     add_outputs();
-    graph_.trace_dependencies();
+    outputs_.insert(outputs_.end(), {graph_.winner, graph_.biome});
+    for (const auto& entry : graph_.values) outputs_.push_back(entry.second);
+    graph_.trace_dependencies(outputs_);
     return std::move(graph_);
   }
 
@@ -81,7 +63,7 @@ class Builder {
   }
 
   Term add(const std::string& text, KeyPath key) {
-    return lower(parse(text, std::move(key)), spec_, graph_);
+    return outputs_.emplace_back(lower(parse(text, std::move(key)), spec_, graph_));
   }
 
   Term number(double value) { return graph_.number(value); }
@@ -193,6 +175,13 @@ class Builder {
       graph_.values[name] = {.live = node, .generated = node};
     };
     for (const ParamInfo& param : spec_.params) graph_.values[param.name] = number(param.value);
+    for (std::size_t i = 0; i < spec_.variables.size(); ++i) {
+      graph_.values[spec_.variables[i].name] = {
+          .live = graph_.leaf({LeafKind::variable, i}),
+          .generated = graph_.leaf({LeafKind::starting_value, i}),
+          .living = true,
+          .variable = i};
+    }
     for (std::size_t i = 0; i < spec_.noises.size(); ++i) {
       add_leaf(spec_.noises[i].name, LeafKind::noise, i);
     }
@@ -253,8 +242,10 @@ class Builder {
     graph_.biome = winner;
     graph_.biome.generated =
         graph_.leaf({.kind = LeafKind::generated_biome, .arguments = {winner.generated}});
-    graph_.biome.live =
-        graph_.leaf({.kind = LeafKind::live_biome, .arguments = {graph_.biome.generated}});
+    Leaf live{.kind = LeafKind::live_biome, .arguments = {graph_.biome.generated}};
+    if (winner.variable && !spec_.grid.finite()) live.arguments.push_back(winner.live);
+    graph_.biome.live = graph_.leaf(std::move(live));
+    graph_.biome.variable.reset();
   }
 
   void add_outputs() {
@@ -277,6 +268,14 @@ class Builder {
     const Term resistance = add(layer.resistance, {"influence", layer.name, "resistance"});
     const Term blocked = add(layer.blocked, {"influence", layer.name, "blocked"});
     const Term feed = add(layer.feed, {"influence", layer.name, "feed"});
+    if (feed.variable && !spec_.grid.finite()) {
+      parse(layer.feed, {"influence", layer.name, "feed"})
+          .fail(0,
+                fmt::format("this feed reads the variable '{}', so it would have to run in every "
+                            "chunk of an infinite world; read the variable in the layer's base "
+                            "instead, or give the world a size",
+                            spec_.variables[*feed.variable].name));
+    }
     const Term passable = call("clamp", {resistance, number(0.1), number(limits::radius + 1)});
     formula::Expressions& nodes = graph_.nodes;
     const NodeId fed = feed.live == feed.generated
@@ -285,7 +284,8 @@ class Builder {
     return {.cost = call("if", {blocked, number(0), passable}).live,
             .blocked = blocked.live,
             .fed = nodes.apply(Op::clamp, {fed, nodes.constant(-largest_emission(layer)),
-                                           nodes.constant(largest_emission(layer))})};
+                                           nodes.constant(largest_emission(layer))}),
+            .feed = feed.live};
   }
 
   /// An insertion sort of the weights, written as formulas so that it runs on the same vectors.
@@ -333,6 +333,7 @@ class Builder {
   std::size_t rules_;
   std::vector<Definition> definitions_;
   bool uses_original_ = false;
+  std::vector<Term> outputs_;
   Graph graph_;
 };
 
@@ -344,26 +345,46 @@ std::vector<std::string> editable_names(const Spec& spec) {
   return names;
 }
 
+std::uint64_t Graph::hash_arguments(std::uint64_t seed, const Leaf& leaf) const {
+  for (const NodeId argument : leaf.arguments) seed = hash_of(seed, nodes[argument].key);
+  for (const float value : leaf.numbers) seed = hash_of(seed, std::bit_cast<std::uint32_t>(value));
+  return seed;
+}
+
 NodeId Graph::leaf(Leaf leaf) {
-  std::uint64_t key = hash_of(leaf.kind, leaf.index);
-  for (const NodeId argument : leaf.arguments) key = hash_of(key, nodes[argument].key);
-  for (const float value : leaf.numbers) key = hash_of(key, std::bit_cast<std::uint32_t>(value));
-  const NodeId id = nodes.input(key);
+  const NodeId id = nodes.input(hash_arguments(hash_of(leaf.kind, leaf.index), leaf));
   leaves[id] = std::move(leaf);
   return id;
 }
 
-Term Graph::call(std::string_view word, const std::vector<Term>& terms) {
+const Leaf* Graph::leaf_at(NodeId node) const {
+  return nodes[node].op == Op::input ? &leaves.at(node) : nullptr;
+}
+
+const Leaf* Graph::whole_map_at(NodeId node) const {
+  const Leaf* found = leaf_at(node);
+  return found != nullptr && found->kind == LeafKind::whole_map ? found : nullptr;
+}
+
+Term combined(const std::vector<Term>& terms) {
   Term result{.constant = true};
+  for (const Term& term : terms) {
+    result.constant = result.constant && term.constant;
+    result.living = result.living || term.living;
+    if (term.variable) result.variable = term.variable;
+    result.nearby_depth = std::max(result.nearby_depth, term.nearby_depth);
+    result.nearby_reach = std::max(result.nearby_reach, term.nearby_reach);
+  }
+  return result;
+}
+
+Term Graph::call(std::string_view word, const std::vector<Term>& terms) {
+  Term result = combined(terms);
   std::vector<NodeId> live;
   std::vector<NodeId> generated;
   for (const Term& term : terms) {
     live.push_back(term.live);
     generated.push_back(term.generated);
-    result.constant = result.constant && term.constant;
-    result.living = result.living || term.living;
-    result.nearby_depth = std::max(result.nearby_depth, term.nearby_depth);
-    result.nearby_reach = std::max(result.nearby_reach, term.nearby_reach);
   }
   result.generated = nodes.call(word, generated);
   result.live = live == generated ? result.generated : nodes.call(word, live);
@@ -375,13 +396,10 @@ Term Graph::number(double value) {
   return {.live = node, .generated = node, .constant = true};
 }
 
-void Graph::trace_dependencies() {
-  for (auto id = static_cast<NodeId>(dependencies.size()); id < nodes.size(); ++id) {
-    Dependency dependency;
-    if (nodes[id].op == Op::input) dependency = dependency_of(leaves.at(id), dependencies);
-    for (const NodeId operand : nodes[id].operands()) dependency.include(dependencies[operand]);
-    dependencies.push_back(dependency);
-  }
+void Graph::keep(const Term& term, KeepIf condition) {
+  if (term.live == term.generated) return;
+  Twin& twin = twins.try_emplace(term.live, Twin{term.generated}).first->second;
+  twin.keep = std::max(twin.keep, condition);
 }
 
 Graph build_graph(const Spec& spec, const std::set<std::size_t>& edited) {

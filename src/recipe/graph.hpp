@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,10 +31,15 @@ enum class LeafKind : std::uint8_t {
   /// An array given at creation.
   map_input,
   whole_map,
+  /// `rank` of a value that may have changed. The arguments are the value, the generated value, its
+  /// rank, and the sorted map of it.
+  live_rank,
   nearby,
+  upwind,
   /// The index of the biome whose rule, `argument`, wins.
   generated_biome,
-  /// The biome that a cell has now; `argument` is its `generated_biome`.
+  /// The biome that a cell has now; the first argument is its `generated_biome`. In an infinite
+  /// world whose rules read variables, the second is the rule that wins now.
   live_biome,
   /// In fixed point.
   push,
@@ -43,8 +49,9 @@ enum class LeafKind : std::uint8_t {
   share,
   edit_cover,
   edit_addition,
-  /// One of `State::variables`; `numbers` holds its generated value.
   variable,
+  /// A variable in the generated world. As a constant it could be folded, which may change a bit.
+  starting_value,
 };
 
 /// An array that formulas read but do not compute.
@@ -63,8 +70,10 @@ struct Term {
   NodeId generated = 0;
   /// Made of numbers and params alone.
   bool constant = false;
-  /// Reads influence or biomes.
+  /// Reads influence, biomes or variables.
   bool living = false;
+  /// One of the variables that it reads, other than through a biome.
+  std::optional<std::size_t> variable{};
   /// Nearby-cell functions inside one another, and their summed radii.
   int nearby_depth = 0;
   int nearby_reach = 0;
@@ -76,6 +85,38 @@ struct LayerNodes {
   NodeId blocked = 0;
   /// The current `feed` minus the generated one.
   NodeId fed = 0;
+  NodeId feed = 0;
+};
+
+/// When a live node is worth keeping as a map of its own. Its readers then see a change only in the
+/// chunks where its values have changed, and not wherever one of its inputs has.
+enum class KeepIf : std::uint8_t { reads_areas, reads_followed_maps, live };
+
+/// A live node that may be kept.
+struct Twin {
+  NodeId generated = 0;
+  KeepIf keep = KeepIf::reads_areas;
+};
+
+/// One run of a whole-map algorithm, or one kept node, that each step brings up to date.
+struct MapStep {
+  struct Input {
+    NodeId node = 0;
+    Dependency dependency{};
+  };
+
+  /// As `Graph::run_key` gives it.
+  std::uint64_t key = 0;
+  /// The node whose run gives the same maps for the generated world.
+  NodeId generated = 0;
+  std::vector<Input> inputs{};
+};
+
+/// A node whose values are an output of a `MapStep`.
+struct FollowedNode {
+  std::size_t step = 0;
+  std::size_t output = 0;
+  std::size_t part = 0;
 };
 
 /// All the formulas of a recipe, as one graph of expressions.
@@ -86,8 +127,15 @@ struct Graph {
   std::vector<Dependency> dependencies;
   /// Nodes that the recipe names. Their generated values are cached, not computed every tick.
   std::set<NodeId> named;
+  /// For each node, whether one of the recipe's own formulas reads it.
+  std::vector<bool> used;
 
-  /// Params, noises, inputs, fields and layers.
+  std::map<NodeId, Twin> twins;
+  /// Each comes after those that it reads.
+  std::vector<MapStep> map_steps;
+  std::map<NodeId, FollowedNode> followed;
+
+  /// Params, variables, noises, inputs, fields and layers.
   std::map<std::string, Term, std::less<>> values;
   /// Biomes from the highest rule to the fallback.
   std::vector<std::size_t> ranking;
@@ -109,9 +157,36 @@ struct Graph {
   /// An operator or a per-cell function.
   Term call(std::string_view word, const std::vector<Term>& terms);
   Term number(double value);
-  /// Fills in `dependencies` for the nodes added since the last call.
-  void trace_dependencies();
+  void keep(const Term& term, KeepIf condition);
+
+  /// Null if the node is not a leaf, or not of that kind.
+  [[nodiscard]] const Leaf* leaf_at(NodeId node) const;
+  [[nodiscard]] const Leaf* whole_map_at(NodeId node) const;
+  /// Equal for whole-map leaves that one run of an algorithm computes. Any other node is a run of
+  /// its own, whose only input is the node.
+  [[nodiscard]] std::uint64_t run_key(NodeId node) const;
+  [[nodiscard]] std::vector<NodeId> run_inputs(NodeId node) const;
+
+  /// Fills in `dependencies` for the nodes added since the last call. The first call gives all of
+  /// the recipe's formulas, and plans the `map_steps` that they need.
+  void trace_dependencies(const std::vector<Term>& outputs = {});
+
+ private:
+  [[nodiscard]] std::uint64_t hash_arguments(std::uint64_t seed, const Leaf& leaf) const;
 };
+
+/// The flags of a term that reads all of these. Its nodes are not set.
+[[nodiscard]] Term combined(const std::vector<Term>& terms);
+
+/// `function` is an index into `landform::whole_map_functions`.
+[[nodiscard]] Term whole_map_term(Graph& graph, std::size_t function,
+                                  const std::vector<Term>& inputs,
+                                  const std::vector<float>& settings);
+
+/// Whether a function gives different values at different cells, even for constant arguments.
+[[nodiscard]] bool reads_the_map(std::string_view function);
+/// The error for a name that is not one of the `known`.
+[[nodiscard]] std::string unknown_name(const std::string& name, std::span<const std::string> known);
 
 /// Adds a formula to the graph, which must already hold every value that the formula names.
 [[nodiscard]] Term lower(const formula::Formula& formula, const Spec& spec, Graph& graph);

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/fail.hpp"
+#include "formula/spelling.hpp"
 #include "recipe/graph.hpp"
 
 namespace ecotone::detail::recipe {
@@ -14,7 +15,7 @@ using formula::AstNode;
 using formula::Op;
 using formula::Syntax;
 
-constexpr std::array<formula::CellFunction, 8> terrain_functions{{
+constexpr std::array<formula::CellFunction, 10> terrain_functions{{
     {"is", "biome", 1, 1},
     {"original", "biome", 1, 1},
     {"owner", "layer", 1, 1},
@@ -23,6 +24,8 @@ constexpr std::array<formula::CellFunction, 8> terrain_functions{{
     {"slope", "value", 1, 1},
     {"blur", "value, radius", 2, 2},
     {"distance_to", "mask, limit", 2, 2},
+    {"upwind", "value, dx, dy", 3, 3},
+    {"generated", "value", 1, 1},
 }};
 
 template <class Items>
@@ -33,6 +36,13 @@ auto find_named(const Items& items, std::string_view name) -> decltype(&*items.b
 }
 
 Term generated_term(NodeId node) { return {.live = node, .generated = node}; }
+
+Term as_generated(Term term) {
+  term.live = term.generated;
+  term.living = false;
+  term.variable.reset();
+  return term;
+}
 
 class Lowering {
  public:
@@ -66,11 +76,18 @@ class Lowering {
     }
   }
 
-  Term per_cell(const AstNode& ast_node) {
+  [[nodiscard]] std::vector<Term> operands_of(const AstNode& ast_node) const {
     std::vector<Term> operands;
     operands.reserve(ast_node.operands.size());
     for (const std::size_t operand : ast_node.operands) operands.push_back(terms_[operand]);
-    return graph_.call(ast_node.word, operands);
+    return operands;
+  }
+
+  Term per_cell(const AstNode& ast_node) {
+    const Term term = graph_.call(ast_node.word, operands_of(ast_node));
+    // One cell changes the size of a whole area, but seldom whether that size passes a test.
+    if (ast_node.syntax == Syntax::comparison) graph_.keep(term, KeepIf::reads_areas);
+    return term;
   }
 
   Term value(const AstNode& ast_node) {
@@ -88,10 +105,15 @@ class Lowering {
     if (find_named(spec_.biomes, name) != nullptr) {
       refuse(ast_node, "'{0}' is a biome, not a value; write is({0}) or original({0})", name);
     }
+    if (name == "tick") {
+      refuse(ast_node,
+             "'tick' exists only in [variables]; declare one there, such as "
+             "day = {{ value = \"tick / 24\", every = 24 }}, and read that");
+    }
     std::set<std::string> known{"x", "y", "latitude", "edge", "true", "false"};
     for (const std::string& editable : editable_names(spec_)) known.insert(editable);
     for (const auto& entry : graph_.values) known.insert(entry.first);
-    refuse(ast_node, "{}", unknown("name", name, std::vector(known.begin(), known.end())));
+    refuse(ast_node, "{}", unknown_name(name, std::vector(known.begin(), known.end())));
   }
 
   NodeId latitude() {
@@ -131,16 +153,20 @@ class Lowering {
     check_arguments(ast_node, *function);
     if (name == "is" || name == "original") return biome_test(ast_node);
     if (name == "owner" || name == "share") return faction(ast_node);
+    if (name == "generated") return as_generated(terms_[ast_node.operands[0]]);
     if (name != "random") return nearby(ast_node);
     const float salt = constant(ast_node.operands[0], "salt");
     return generated_term(graph_.leaf({.kind = LeafKind::random, .numbers = {salt}}));
   }
 
   [[noreturn]] void refuse_function(const AstNode& ast_node) const {
-    if (ast_node.word == "lerp") refuse(ast_node, "unknown function 'lerp'; did you mean 'mix'?");
+    if (const std::optional<std::string> hint = formula::spelling_hint(ast_node.word))
+      refuse(ast_node, "unknown function '{}'; {}", ast_node.word, *hint);
     std::vector<std::string> known = names_of(formula::cell_functions());
     for (const auto& function : terrain_functions) known.emplace_back(function.name);
-    for (const auto& function : landform::whole_map_functions()) known.emplace_back(function.name);
+    for (const auto& function : landform::whole_map_functions()) {
+      if (!function.name.empty()) known.emplace_back(function.name);
+    }
     refuse(ast_node, "{}", unknown("function", ast_node.word, known));
   }
 
@@ -214,9 +240,10 @@ class Lowering {
   }
 
   Term nearby(const AstNode& ast_node) {
-    const landform::Nearby function = ast_node.word == "slope"  ? landform::Nearby::slope
-                                      : ast_node.word == "blur" ? landform::Nearby::blur
-                                                                : landform::Nearby::distance_to;
+    const landform::Nearby function = ast_node.word == "blur" ? landform::Nearby::blur
+                                      : ast_node.word == "distance_to"
+                                          ? landform::Nearby::distance_to
+                                          : landform::Nearby::slope;
     float radius = 1;
     if (function != landform::Nearby::slope) {
       const std::string_view what = function == landform::Nearby::blur ? "radius" : "limit";
@@ -228,49 +255,61 @@ class Lowering {
                       ErrorKind::limit);
       }
     }
-    Term term = terms_[ast_node.operands[0]];
+    const std::vector<Term> operands = operands_of(ast_node);
+    Term term = combined(operands);
     term.constant = false;
     term.nearby_depth += 1;
     term.nearby_reach += landform::margin_of(function, radius);
     if (term.nearby_depth > limits::nearby_nesting || term.nearby_reach > limits::nearby_reach) {
-      formula_.fail(ast_node.begin,
-                    fmt::format("slope, blur and distance_to nest {} deep and reach {} cells here; "
-                                "the limits are {} and {}",
-                                term.nearby_depth, term.nearby_reach, limits::nearby_nesting,
-                                limits::nearby_reach),
-                    ErrorKind::limit);
+      formula_.fail(
+          ast_node.begin,
+          fmt::format("slope, blur, distance_to and upwind nest {} deep and reach {} cells "
+                      "here; the limits are {} and {}",
+                      term.nearby_depth, term.nearby_reach, limits::nearby_nesting,
+                      limits::nearby_reach),
+          ErrorKind::limit);
     }
-    for (NodeId* node : {&term.live, &term.generated}) {
-      *node =
-          graph_.leaf({LeafKind::nearby, static_cast<std::size_t>(function), {*node}, {radius}});
+    for (NodeId Term::* node : {&Term::live, &Term::generated}) {
+      term.*node = graph_.leaf(
+          ast_node.word == "upwind"
+              ? Leaf{LeafKind::upwind, 0, {operands[0].*node, operands[1].*node, operands[2].*node}}
+              : Leaf{LeafKind::nearby,
+                     static_cast<std::size_t>(function),
+                     {operands[0].*node},
+                     {radius}});
     }
+    // A change of flow runs all the way to the sea, but seldom moves a bank.
+    graph_.keep(operands[0], KeepIf::reads_followed_maps);
     return term;
   }
 
   Term whole_map(const AstNode& ast_node, const landform::WholeMapFunction& function) {
     if (!spec_.grid.finite()) {
-      refuse(ast_node, "{}() reads the whole map, so it needs a finite world; this one is infinite",
+      refuse(ast_node,
+             "{}() reads the whole map, so it needs a finite world; this one is infinite. "
+             "Give it a world.size, or use noise for what has to work everywhere",
              function.name);
     }
     const std::size_t inputs = function.inputs.size();
-    Leaf leaf{LeafKind::whole_map,
-              static_cast<std::size_t>(&function - landform::whole_map_functions().data())};
+    std::vector<Term> arguments;
+    std::vector<float> numbers;
+    numbers.reserve(function.settings.size());
     for (const landform::WholeMapSetting& setting : function.settings)
-      leaf.numbers.push_back(setting.default_value);
+      numbers.push_back(setting.default_value);
     std::vector<bool> given(function.settings.size());
     for (std::size_t position = 0; position < ast_node.operands.size(); ++position) {
       const std::size_t operand = ast_node.operands[position];
       if (position < inputs && ast_[operand].syntax != Syntax::setting) {
-        if (terms_[operand].living) {
+        if (terms_[operand].living && function.on_change == landform::OnChange::refuses) {
           refuse(ast_[operand],
-                 "{}() reads the map once, as generated, so its input cannot depend on influence "
-                 "or biomes",
-                 function.name);
+                 "{}() runs once, on the generated world, so its input cannot depend on influence, "
+                 "biomes or variables; write generated({})",
+                 function.name, formula_.text(ast_[operand]));
         }
-        leaf.arguments.push_back(terms_[operand].generated);
+        arguments.push_back(terms_[operand]);
         continue;
       }
-      if (leaf.arguments.size() < inputs) break;
+      if (arguments.size() < inputs) break;
       const std::size_t index = setting_index(ast_node, function, position);
       const landform::WholeMapSetting& setting = function.settings[index];
       const float number = constant(operand, setting.name);
@@ -280,10 +319,11 @@ class Lowering {
                setting.max, number);
       }
       given[index] = true;
-      leaf.numbers[index] = number;
+      numbers[index] = number;
     }
-    if (leaf.arguments.size() < inputs) refuse_arguments(ast_node, function);
-    return generated_term(graph_.leaf(std::move(leaf)));
+    if (arguments.size() < inputs) refuse_arguments(ast_node, function);
+    return whole_map_term(graph_, &function - landform::whole_map_functions().data(), arguments,
+                          numbers);
   }
 
   [[nodiscard]] std::size_t setting_index(const AstNode& call,
@@ -323,6 +363,17 @@ class Lowering {
 
 Term lower(const formula::Formula& formula, const Spec& spec, Graph& graph) {
   return Lowering(formula, spec, graph).run();
+}
+
+bool reads_the_map(std::string_view function) {
+  return find_named(terrain_functions, function) != nullptr ||
+         find_named(landform::whole_map_functions(), function) != nullptr;
+}
+
+std::string unknown_name(const std::string& name, std::span<const std::string> known) {
+  const std::optional<std::string> hint = formula::spelling_hint(name);
+  if (!hint || nearest_name(name, known) != nullptr) return unknown("name", name, known);
+  return fmt::format("unknown name '{}'; {}", name, *hint);
 }
 
 std::vector<bool> find_labels(const formula::Formula& formula) {

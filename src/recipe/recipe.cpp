@@ -47,6 +47,7 @@ const Data* Data::find(const std::string& key) const {
 
 detail::recipe::CompiledRecipe::CompiledRecipe(Spec read)
     : spec(std::move(read)),
+      variables(spec),
       graph(build_graph(spec)),
       values(names_of(spec.noises)),
       editable(editable_names(spec)) {

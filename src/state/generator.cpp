@@ -80,4 +80,14 @@ Generator::Generator(const Recipe& from, WorldOptions options)
     noises.emplace_back(settings, spec.grid, seed, simd);
 }
 
+std::shared_ptr<const Plan> Generator::plan_for(const std::set<std::size_t>& edited) const {
+  constexpr std::size_t most_remembered = 4;
+  const std::lock_guard lock(plans_mutex_);
+  for (const std::shared_ptr<const Plan>& plan : plans_) {
+    if (plan->edited() == edited) return plan;
+  }
+  if (plans_.size() == most_remembered) plans_.erase(plans_.begin());
+  return plans_.emplace_back(std::make_shared<const Plan>(recipe, edited));
+}
+
 }  // namespace ecotone::detail::state

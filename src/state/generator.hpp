@@ -1,7 +1,7 @@
 #pragma once
 
-#include <map>
 #include <memory>
+#include <mutex>
 #include <set>
 #include <string>
 #include <vector>
@@ -9,7 +9,9 @@
 #include "ecotone/world.hpp"
 #include "influence/footprint.hpp"
 #include "recipe/compiled_recipe.hpp"
+#include "state/plan.hpp"
 #include "state/plane_cache.hpp"
+#include "state/whole_map_cache.hpp"
 
 namespace ecotone::detail::state {
 
@@ -17,6 +19,9 @@ namespace ecotone::detail::state {
 class Generator {
  public:
   Generator(const Recipe& from, WorldOptions options);
+
+  /// The plan that reads the edits of these values. Worlds that try out moves share it.
+  [[nodiscard]] std::shared_ptr<const Plan> plan_for(const std::set<std::size_t>& edited) const;
 
   const Recipe recipe;
   const recipe::CompiledRecipe& compiled;
@@ -32,10 +37,14 @@ class Generator {
   const std::uint64_t hash;
 
   std::vector<noise::Noise> noises;
-  /// The results of whole-map functions, by the key of their node.
-  std::map<std::uint64_t, landform::MapValues> whole_maps;
   influence::UniformFootprints uniform_footprints;
   mutable PlaneCache cache;
+  mutable WholeMapCache whole_maps;
+
+ private:
+  mutable std::mutex plans_mutex_;
+  /// The latest few, oldest first.
+  mutable std::vector<std::shared_ptr<const Plan>> plans_;
 };
 
 }  // namespace ecotone::detail::state

@@ -32,14 +32,6 @@ Query Plan::extend(std::string_view formula) const {
   recipe::Graph graph = *graph_;
   const recipe::Term term = recipe::lower(parsed, Access::compiled(recipe_).spec, graph);
   if (graph.nodes.size() == graph_->nodes.size()) return query(term);
-  const auto first_new =
-      graph.leaves.lower_bound(static_cast<formula::NodeId>(graph_->nodes.size()));
-  if (std::any_of(first_new, graph.leaves.end(), [](const auto& entry) {
-        return entry.second.kind == recipe::LeafKind::whole_map;
-      })) {
-    parsed.fail(
-        0, "whole-map functions run when a world is created; make this one a field of the recipe");
-  }
   graph.trace_dependencies();
   const auto extension = std::make_shared<Plan>(recipe_, edited_, std::move(graph));
   return {extension.get(), term, extension};
@@ -52,6 +44,7 @@ const formula::Routine& Plan::routine(std::span<const formula::NodeId> outputs) 
   const auto is_live = [&](formula::NodeId id) { return graph_->dependencies[id].live(); };
   const bool live = std::any_of(outputs.begin(), outputs.end(), is_live);
   const auto supplied = [&](formula::NodeId id) {
+    if (graph_->followed.contains(id)) return std::ranges::find(outputs, id) == outputs.end();
     return live && !is_live(id) && graph_->named.contains(id);
   };
   return routines_.emplace(key, graph_->nodes.compile(outputs, supplied)).first->second;

@@ -34,6 +34,7 @@ class Plan {
   [[nodiscard]] Query query(std::string_view formula) const;
   [[nodiscard]] Query query(const recipe::Term& term) const { return {this, term}; }
   /// If any output is live, named values that never change become inputs, so they can be cached.
+  /// So do followed nodes.
   [[nodiscard]] const formula::Routine& routine(std::span<const formula::NodeId> outputs) const;
 
  private:

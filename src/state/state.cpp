@@ -49,8 +49,55 @@ std::uint64_t State::global_version(const recipe::Dependency& dependency) const 
   }
   std::uint64_t of_chunks = 0;
   chunks.for_each([&](const ChunkState& chunk) { of_chunks += chunk.version(parts); });
+  if (recipe::map_part.overlaps(parts)) {
+    for (const Chunk chunk : all_chunks(spec().grid)) of_chunks += map_version(parts, chunk);
+  }
   map_versions.known.emplace_back(parts, of_chunks);
   return of_variables + of_chunks;
+}
+
+float State::variable(std::size_t index) const {
+  const auto changed = variables.find(index);
+  return changed != variables.end() ? changed->second : generator->compiled.variables.start(index);
+}
+
+void State::set_variable(std::size_t index, float value) {
+  if (value == generator->compiled.variables.start(index)) {
+    variables.erase(index);
+  } else {
+    variables[index] = value;
+  }
+}
+
+VariableValues State::driven_variables() const {
+  const recipe::Variables& formulas = generator->compiled.variables;
+  if (!formulas.any_driven()) return variables;
+  std::vector<float> values = formulas.starts();
+  for (const auto& [index, value] : variables) values[index] = value;
+  formulas.drive(tick, generator->simd, values);
+  VariableValues driven;
+  for (std::size_t index = 0; index < values.size(); ++index) {
+    if (values[index] != formulas.start(index)) driven[index] = values[index];
+  }
+  return driven;
+}
+
+std::uint64_t State::map_version(const recipe::StateParts& parts, Chunk chunk) const {
+  std::uint64_t sum = 0;
+  for (const auto& [id, node] : graph().followed) {
+    if (!parts[node.part]) continue;
+    const landform::Map& map = followed_map(node);
+    const std::size_t number = map.layout().number(chunk);
+    // Equal chunks may share a plane, so the serial alone does not say where it lies.
+    if (map.plane(number) != generated_map(node).plane(number))
+      sum += hash_of(map.plane(number)->serial(), number, node.part);
+  }
+  return sum;
+}
+
+void State::set_maps(std::shared_ptr<const FollowedRuns> runs) {
+  map_versions.known.clear();
+  maps = std::move(runs);
 }
 
 const ChunkState& State::at(Chunk chunk) const { return or_empty(chunks.find(chunk_key(chunk))); }
@@ -75,18 +122,6 @@ const Source* State::source(std::string_view id) const {
   return found != nullptr && found->added.options.id == id ? found : nullptr;
 }
 
-recipe::StateParts differing_variables(const State& before, const State& after) {
-  recipe::StateParts parts;
-  for (const auto& [one, other] : {std::pair(&before, &after), std::pair(&after, &before)}) {
-    for (const auto& [index, value] : one->variables) {
-      const auto found = other->variables.find(index);
-      if (found == other->variables.end() || found->second != value)
-        parts.set(recipe::variable_part(index));
-    }
-  }
-  return parts;
-}
-
 void compare_chunks(const State& before, const State& after,
                     const std::function<void(Chunk, const ChunkState&, const ChunkState&)>& visit) {
   SharedMap<ChunkState>::compare(
@@ -94,35 +129,6 @@ void compare_chunks(const State& before, const State& after,
       [&](std::uint64_t /*key*/, const ChunkState* a, const ChunkState* b) {
         visit((a != nullptr ? a : b)->chunk, or_empty(a), or_empty(b));
       });
-}
-
-Difference::Difference(const State& before, const State& after)
-    : grid_(after.spec().grid), parts_(differing_variables(before, after)) {
-  compare_chunks(before, after, [&](Chunk chunk, const ChunkState& a, const ChunkState& b) {
-    const recipe::StateParts parts = differing_parts(a, b);
-    if (parts.any()) chunks_.push_back({chunk, parts});
-    parts_ |= parts;
-  });
-  std::ranges::sort(chunks_, std::less(), &ChangedChunk::chunk);
-}
-
-std::optional<std::vector<Region>> Difference::stale(const recipe::Dependency& dependency) const {
-  std::vector<Chunk> found;
-  if ((dependency.global_parts & parts_).any()) {
-    if (!grid_.finite()) return std::nullopt;
-    for (const ChunkSlice& slice : slices_of(grid_, grid_.bounds())) found.push_back(slice.chunk);
-  }
-  for (const auto& [chunk, parts] : chunks_) {
-    if ((dependency.parts & parts).none()) continue;
-    const std::vector<Chunk> near = chunks_near(grid_, chunk, dependency.reach);
-    found.insert(found.end(), near.begin(), near.end());
-  }
-  std::sort(found.begin(), found.end());
-  found.erase(std::unique(found.begin(), found.end()), found.end());
-  std::vector<Region> regions;
-  regions.reserve(found.size());
-  for (const Chunk chunk : found) regions.push_back(region_of(grid_, chunk));
-  return regions;
 }
 
 }  // namespace ecotone::detail::state

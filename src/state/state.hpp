@@ -22,6 +22,8 @@
 namespace ecotone::detail::state {
 
 using LayerSet = std::bitset<limits::layers>;
+/// By index. It holds only the variables that differ from their starting values.
+using VariableValues = std::map<std::size_t, float>;
 using PushShifts = std::array<std::uint8_t, limits::layers>;
 
 struct Source {
@@ -55,6 +57,14 @@ struct MapVersions {
   std::vector<std::pair<recipe::StateParts, std::uint64_t>> known;
 };
 
+/// The result of one `recipe::MapStep`. Where a chunk of an output is as generated, the two results
+/// share its plane.
+struct FollowedRun {
+  SharedResult now{};
+  SharedResult generated{};
+};
+using FollowedRuns = std::vector<FollowedRun>;
+
 /// One whole tick of a world. It never changes once published. The next tick starts as a copy, and
 /// shares all that stays the same.
 struct State {
@@ -71,10 +81,12 @@ struct State {
   PushShifts push_shifts{};
   /// Null while they lie where the recipe would place them.
   std::shared_ptr<const KeptResources> resources{};
-  /// World-wide numbers, by index. It holds only those that differ from their generated values.
-  /// No recipe can declare one yet, so state hashes, saves and patches do not cover them.
-  std::map<std::size_t, float> variables{};
-  /// Reset by `put`, which is therefore the only way to change `chunks`.
+  VariableValues variables{};
+  /// One for each of the graph's `map_steps`. They follow from the rest of the state, so they are
+  /// neither hashed nor saved.
+  std::shared_ptr<const FollowedRuns> maps{};
+  /// Reset by `put` and `set_maps`, which are therefore the only ways to change `chunks` and
+  /// `maps`.
   mutable MapVersions map_versions{};
 
   [[nodiscard]] const recipe::Spec& spec() const { return generator->spec; }
@@ -90,6 +102,22 @@ struct State {
   /// Changes whenever one of the `global_parts` does; 0 if all of them are as generated.
   [[nodiscard]] std::uint64_t global_version(const recipe::Dependency& dependency) const;
 
+  [[nodiscard]] float variable(std::size_t index) const;
+  void set_variable(std::size_t index, float value);
+  /// `variables`, with those that follow the tick or other variables computed again.
+  [[nodiscard]] VariableValues driven_variables() const;
+  void drive_variables() { variables = driven_variables(); }
+
+  [[nodiscard]] const landform::Map& followed_map(const recipe::FollowedNode& node) const {
+    return (*maps)[node.step].now->outputs[node.output];
+  }
+  [[nodiscard]] const landform::Map& generated_map(const recipe::FollowedNode& node) const {
+    return (*maps)[node.step].generated->outputs[node.output];
+  }
+  /// As `ChunkState::version`, for the followed maps.
+  [[nodiscard]] std::uint64_t map_version(const recipe::StateParts& parts, Chunk chunk) const;
+  void set_maps(std::shared_ptr<const FollowedRuns> runs);
+
   /// An empty state if the chunk is as generated. Its `chunk` is then not set.
   [[nodiscard]] const ChunkState& at(Chunk chunk) const;
   /// A copy to change and `put` back.
@@ -98,34 +126,8 @@ struct State {
   [[nodiscard]] const Source* source(std::string_view id) const;
 };
 
-[[nodiscard]] recipe::StateParts differing_variables(const State& before, const State& after);
-
 /// Calls `visit(chunk, before, after)` for the chunks that may differ.
 void compare_chunks(const State& before, const State& after,
                     const std::function<void(Chunk, const ChunkState&, const ChunkState&)>& visit);
-
-struct ChangedChunk {
-  Chunk chunk;
-  recipe::StateParts parts;
-};
-
-/// The parts that differ between two states of one generated world.
-class Difference {
- public:
-  Difference(const State& before, const State& after);
-
-  [[nodiscard]] bool empty() const { return parts_.none(); }
-  /// Row by row. A change to a variable adds no chunk.
-  [[nodiscard]] const std::vector<ChangedChunk>& chunks() const { return chunks_; }
-  /// The chunks in which a value with this dependency may differ, row by row. Nothing if that is
-  /// every chunk of an infinite world.
-  [[nodiscard]] std::optional<std::vector<Region>> stale(
-      const recipe::Dependency& dependency) const;
-
- private:
-  Grid grid_;
-  recipe::StateParts parts_;
-  std::vector<ChangedChunk> chunks_;
-};
 
 }  // namespace ecotone::detail::state

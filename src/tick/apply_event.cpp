@@ -7,6 +7,7 @@
 #include <variant>
 
 #include "base/fail.hpp"
+#include "evaluate/generate.hpp"
 #include "influence/fixed_point.hpp"
 #include "state/chunk_state.hpp"
 #include "state/events.hpp"
@@ -49,10 +50,12 @@ class Simulator::EventHandler {
 
   void operator()(const Pulse& event) {
     const recipe::Graph& graph = draft_.graph();
-    const auto reads_biomes = [&](const recipe::LayerNodes& layer) {
-      return graph.dependencies[layer.cost].reads(recipe::biome_part);
+    // The pulse spreads over the land as the events before it have left it.
+    const auto reads_results = [&](const recipe::LayerNodes& layer) {
+      const recipe::Dependency& cost = graph.dependencies[layer.cost];
+      return cost.reads(recipe::biome_part) || cost.reads_followed_maps();
     };
-    if (simulator_.edited_start_ || std::ranges::any_of(graph.layers, reads_biomes))
+    if (simulator_.edited_start_ || std::ranges::any_of(graph.layers, reads_results))
       simulator_.follow_events_now();
     const std::size_t kind = index_of(spec_.sources, "source", event.kind);
     std::map<Chunk, ChunkState> touched;
@@ -71,7 +74,7 @@ class Simulator::EventHandler {
         if (changed && !spec_.grid.finite()) chunk.cause = PushCause::source;
       }
     }
-    for (auto& entry : touched) put(std::move(entry.second));
+    for (auto& entry : touched) simulator_.put(std::move(entry.second));
   }
 
   void operator()(const Edit& event) {
@@ -103,7 +106,12 @@ class Simulator::EventHandler {
   void operator()(const Unpin& event) { set_pins(event.at, event.radius, std::nullopt); }
 
   void operator()(const SetVariable& event) {
-    draft_.variables[index_of(spec_.variables, "variable", event.name)] = event.amount;
+    State changed{.generator = draft_.generator,
+                  .plan = draft_.plan,
+                  .tick = draft_.tick,
+                  .variables = draft_.variables};
+    changed.set_variable(index_of(spec_.variables, "variable", event.name), event.amount);
+    simulator_.change_variables(changed.driven_variables());
   }
 
  private:
@@ -124,13 +132,6 @@ class Simulator::EventHandler {
     draft_.sources.set(key, std::move(source));
   }
 
-  /// Stores a changed chunk, and wakes whatever reads it.
-  void put(ChunkState chunk) {
-    simulator_.schedule_.changed(chunk.chunk,
-                                 state::differing_parts(draft_.at(chunk.chunk), chunk));
-    draft_.put(std::move(chunk));
-  }
-
   /// Calls `change(chunk, its cells within the radius)`. No call sees what another has changed.
   template <class Change>
   void paint(Cell centre, double radius, Change change) {
@@ -140,11 +141,12 @@ class Simulator::EventHandler {
     chunks.reserve(cells.size());
     for (const auto& [chunk, inside] : cells)
       change(chunks.emplace_back(draft_.copy_of(chunk)), inside);
-    for (ChunkState& chunk : chunks) put(std::move(chunk));
+    for (ChunkState& chunk : chunks) simulator_.put(std::move(chunk));
   }
 
   /// Pins cells to a biome or, without one, unpins them. Their biomes change without settling.
   void set_pins(Cell centre, double radius, std::optional<std::uint8_t> biome) {
+    if (!biome) simulator_.follow_maps();
     evaluate::Evaluator evaluator(draft_);
     paint(centre, radius, [&](ChunkState& chunk, const std::vector<Cell>& cells) {
       if (!biome && !chunk.pins) return;
@@ -162,7 +164,7 @@ class Simulator::EventHandler {
         ticks->data()[i] = 0;
       }
       update_plane(chunk.pins, std::move(pins));
-      update_plane(chunk.biomes, std::move(biomes), evaluator.generated_biomes(chunk.chunk));
+      update_plane(chunk.biomes, std::move(biomes), evaluator.default_biomes(chunk.chunk));
       update_plane(chunk.candidates, std::move(candidates));
       update_plane(chunk.candidate_ticks, std::move(ticks));
     });
@@ -172,8 +174,9 @@ class Simulator::EventHandler {
   void plan_for_edit(std::size_t editable) {
     std::set<std::size_t> edited = draft_.plan->edited();
     edited.insert(editable);
-    const auto before = std::exchange(
-        draft_.plan, std::make_shared<state::Plan>(draft_.generator->recipe, std::move(edited)));
+    simulator_.follow_maps();
+    const std::shared_ptr<const state::Plan> before = draft_.plan;
+    evaluate::plan_for_edits(draft_, edited);
     simulator_.schedule_.listen(draft_);
     // A resistance that was fixed may now change, so every footprint has to start tracking it.
     const auto cost_key = [](const recipe::Graph& graph, std::size_t layer) {

@@ -15,4 +15,8 @@ recipe::StateParts update_layers(const State& state, LayerSet layers, ActiveChun
 /// ticks in a row, or at once if `settle` is 0 or 1. Returns whether any biome changed.
 bool settle_biomes(evaluate::Evaluator& evaluator, int settle, ChunkState& chunk);
 
+/// For two states that differ in their variables: each cell whose winning rule differs takes its
+/// new biome without settling.
+void turn_biomes(evaluate::Evaluator& before, evaluate::Evaluator& after, ChunkState& chunk);
+
 }  // namespace ecotone::detail::tick

@@ -74,8 +74,7 @@ std::vector<LayerFootprint> emit(const State& state, std::size_t kind, std::span
 }
 
 std::size_t SourceFootprints::begin_refresh() {
-  std::sort(stale_.begin(), stale_.end());
-  stale_.erase(std::unique(stale_.begin(), stale_.end()), stale_.end());
+  sort_unique(stale_);
   jobs_.clear();
   for (const std::uint64_t source : stale_) jobs_.emplace_back().first = source;
   stale_.clear();

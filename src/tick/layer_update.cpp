@@ -5,11 +5,6 @@
 namespace ecotone::detail::tick {
 namespace {
 
-void sort_unique(std::vector<int>& owners) {
-  std::sort(owners.begin(), owners.end());
-  owners.erase(std::unique(owners.begin(), owners.end()), owners.end());
-}
-
 class LayerUpdate {
  public:
   LayerUpdate(const State& state, ActiveChunk& active, PlanePool& pool)
@@ -103,8 +98,7 @@ class LayerUpdate {
 
   /// The feed in the layer's current units, within `limits::strength`.
   SharedPlane<float> scaled_feed(std::size_t layer) {
-    SharedPlane<float> fed =
-        evaluator_.values(graph_.layers[layer].fed, active_.chunk, evaluate::Keep::no);
+    SharedPlane<float> fed = evaluator_.fed(layer, active_.chunk);
     if (recipe::most_push_shift(generator_.spec.layers[layer]) == 0) return fed;
     const double scale = state_.push_scale(layer);
     auto scaled = copy_of(fed);

@@ -1,6 +1,7 @@
 #include "tick/schedule.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace ecotone::detail::tick {
 
@@ -28,6 +29,13 @@ void Schedule::listen(const State& state) {
     const recipe::Dependency& blocked = graph.dependencies[nodes.blocked];
     if (spreads) listeners_.push_back({blocked.grown(1), {.pushes = layer, .links = layer}});
   }
+  // A part that is read only at the cell itself must not wake the chunks around it.
+  for (std::size_t i = listeners_.size(); i-- > 0;) {
+    recipe::Dependency& trigger = listeners_[i].trigger;
+    if (trigger.reach == 0 || trigger.parts == trigger.near_parts) continue;
+    const recipe::StateParts own_parts = std::exchange(trigger.parts, trigger.near_parts);
+    listeners_.push_back({{.parts = own_parts}, listeners_[i].due});
+  }
   std::erase_if(listeners_, [](const Listener& listener) { return !listener.trigger.live(); });
   std::ranges::sort(listeners_, {},
                     [](const Listener& listener) { return listener.trigger.reach; });
@@ -46,7 +54,6 @@ ActiveChunk& Schedule::wake(Chunk chunk, const PendingWork& due) {
 }
 
 void Schedule::changed(Chunk chunk, const recipe::StateParts& parts, bool classified) {
-  changed_parts_ |= parts;
   for (auto listener = listeners_.begin(); listener != listeners_.end();) {
     const std::int32_t reach = listener->trigger.reach;
     PendingWork due;
@@ -59,16 +66,16 @@ void Schedule::changed(Chunk chunk, const recipe::StateParts& parts, bool classi
   }
 }
 
-void Schedule::wake_global_readers(const State& state) {
-  if (changed_parts_.none()) return;
+void Schedule::variables_changed(const State& state, const recipe::StateParts& parts,
+                                 bool classified) {
   PendingWork due;
   for (const Listener& listener : listeners_) {
-    if ((listener.trigger.global_parts & changed_parts_).any()) due.include(listener.due);
+    if ((listener.trigger.global_parts & parts).any()) due.include(listener.due);
   }
-  changed_parts_.reset();
+  if (classified) due.biomes = false;
   if (!due.any()) return;
   if (grid_.finite()) {
-    for (const ChunkSlice& slice : slices_of(grid_, grid_.bounds())) wake(slice.chunk, due);
+    for (const Chunk chunk : all_chunks(grid_)) wake(chunk, due);
     return;
   }
   // An infinite world updates biomes only in chunks that hold state. Layers are also updated where

@@ -76,10 +76,8 @@ class Schedule {
   /// Wakes the nearby chunks that read these parts of a chunk. `classified` means that the chunk's
   /// own biomes are already up to date.
   void changed(Chunk chunk, const recipe::StateParts& parts, bool classified = false);
-  void variables_changed(const recipe::StateParts& parts) { changed_parts_ |= parts; }
-  /// Wakes what reads, from any distance, a part that has changed since the last call. It is a
-  /// separate step so that a change to many chunks costs one pass over the map.
-  void wake_global_readers(const State& state);
+  /// Wakes what reads these variables. `classified` means that all biomes are already up to date.
+  void variables_changed(const State& state, const recipe::StateParts& parts, bool classified);
   /// Puts to sleep the chunks that have no pending work.
   void rest();
 
@@ -94,7 +92,6 @@ class Schedule {
   Grid grid_;
   /// Sorted by reach.
   std::vector<Listener> listeners_;
-  recipe::StateParts changed_parts_;
   std::unordered_map<Chunk, ActiveChunk, ChunkHash> active_chunks_;
   std::vector<ActiveChunk*> awake_;
 };

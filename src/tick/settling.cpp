@@ -44,8 +44,8 @@ Bytes advance_candidates(const Bytes& winners, const Bytes& current, int settle,
 }  // namespace
 
 bool settle_biomes(evaluate::Evaluator& evaluator, int settle, ChunkState& chunk) {
-  const Bytes generated = evaluator.generated_biomes(chunk.chunk);
-  const Bytes current = chunk.biomes ? chunk.biomes : generated;
+  const Bytes defaults = evaluator.default_biomes(chunk.chunk);
+  const Bytes current = chunk.biomes ? chunk.biomes : defaults;
   // A pinned cell already has its pin, so it never has a candidate.
   Bytes biomes = with_pins(evaluator.winners(chunk.chunk), chunk.pins);
   if (settle > 1 && !same_cells(biomes, current)) {
@@ -54,7 +54,27 @@ bool settle_biomes(evaluate::Evaluator& evaluator, int settle, ChunkState& chunk
     chunk.candidates = nullptr;
     chunk.candidate_ticks = nullptr;
   }
-  return update_plane(chunk.biomes, std::move(biomes), generated);
+  return update_plane(chunk.biomes, std::move(biomes), defaults);
+}
+
+void turn_biomes(evaluate::Evaluator& before, evaluate::Evaluator& after, ChunkState& chunk) {
+  const Bytes old_winners = with_pins(before.winners(chunk.chunk), chunk.pins);
+  const Bytes winners = with_pins(after.winners(chunk.chunk), chunk.pins);
+  auto biomes = copy_of(before.biomes(chunk.chunk));
+  auto candidates = copy_of(chunk.candidates);
+  auto ticks = copy_of(chunk.candidate_ticks);
+  for (std::size_t i = 0; i < chunk_cells; ++i) {
+    if (winners->data()[i] == old_winners->data()[i]) continue;
+    biomes->data()[i] = winners->data()[i];
+    candidates->data()[i] = 0;
+    ticks->data()[i] = 0;
+  }
+  update_plane(chunk.candidates, std::move(candidates));
+  update_plane(chunk.candidate_ticks, std::move(ticks));
+  // The default biomes may have changed under a plane that has not.
+  const Bytes defaults = after.default_biomes(chunk.chunk);
+  if (same_cells<std::uint8_t>(biomes, defaults)) chunk.biomes = nullptr;
+  update_plane(chunk.biomes, std::move(biomes), defaults);
 }
 
 }  // namespace ecotone::detail::tick

@@ -6,6 +6,7 @@
 #include "base/fail.hpp"
 #include "base/float_mode.hpp"
 #include "base/parallel.hpp"
+#include "evaluate/follow.hpp"
 #include "tick/chunk_update.hpp"
 
 namespace ecotone::detail::tick {
@@ -35,35 +36,37 @@ std::optional<State> coarsened(const State& state, LayerSet layers) {
     }
     if (changed) result.put(std::move(chunk));
   });
+  evaluate::follow_whole_maps(result);
   return result;
 }
 
 }  // namespace
 
-Simulator::Simulator(const State& state) : schedule_(state) {
+Simulator::Simulator(const State& state) : schedule_(state), unfollowed_(state.spec().grid) {
   jump({state.generator, state.plan}, state);
 }
 
 void Simulator::jump(const State& from, const State& to) {
-  state::compare_chunks(from, to,
-                        [&](Chunk chunk, const ChunkState& before, const ChunkState& after) {
-                          schedule_.wake(chunk, {.biomes = true});
-                          schedule_.changed(chunk, state::differing_parts(before, after));
-                        });
+  // A chunk that is settling differs in no part that a formula reads.
+  state::compare_chunks(from, to, [&](Chunk chunk, const ChunkState&, const ChunkState&) {
+    schedule_.wake(chunk, {.biomes = true});
+  });
+  const state::Difference difference(from, to);
+  for (const auto& [chunk, parts] : difference.chunks()) schedule_.changed(chunk, parts);
   SharedMap<state::Source>::compare(
       from.sources, to.sources,
       [&](std::uint64_t key, const state::Source* before, const state::Source* after) {
         footprints_.mark_stale(key);
         schedule_.wake(chunk_of((after != nullptr ? after : before)->added.route.front()), {});
       });
-  schedule_.variables_changed(state::differing_variables(from, to));
-  schedule_.wake_global_readers(to);
+  schedule_.variables_changed(to, state::differing_variables(from, to), false);
 }
 
 void Simulator::begin(const State& state, std::shared_ptr<const state::EventQueue::Batch> events,
                       bool passes_time) {
   start_ = state;
   draft_ = state;
+  unfollowed_ = state::Difference(state.spec().grid);
   saturated_.reset();
   events_ = std::move(events);
   passes_time_ = passes_time;
@@ -131,7 +134,7 @@ std::size_t Simulator::list_jobs(Wanted wanted) {
 std::size_t Simulator::enter(Stage stage) {
   stage_ = stage;
   jobs_done_ = 0;
-  schedule_.wake_global_readers(draft_);
+  follow_maps();
   switch (stage) {
     case Stage::events: return events_ ? events_->events.size() : 0;
     case Stage::classify_after_events: {
@@ -202,12 +205,13 @@ void Simulator::run_job(std::size_t index) {
 bool Simulator::biomes_follow_events() const { return draft_.spec().settle <= 1 || edited_start_; }
 
 void Simulator::follow_events_now() {
+  follow_maps();
   if (!biomes_follow_events()) return;
   edited_start_ = false;
-  schedule_.wake_global_readers(draft_);
   list_jobs([](const PendingWork& due) { return due.biomes; });
   parallel_for(draft_.executor(), jobs_.size(), [&](std::size_t i) { classify(jobs_[i], 0); });
   for (Job& job : jobs_) commit(job);
+  follow_maps();
 }
 
 State Simulator::settled_at_once(const State& state) {
@@ -227,7 +231,7 @@ void Simulator::update(Job& job) {
   // Rules that read no other chunk can run now, while the new pushes are in the processor's cache.
   const recipe::Graph& graph = draft_.graph();
   const recipe::Dependency& rules = graph.dependencies[graph.winner.live];
-  if (rules.reach == 0 && !rules.reads_whole_map() &&
+  if (rules.reach == 0 && !rules.reads_followed_maps() &&
       (active.due.biomes || (rules.parts & job.changed).any())) {
     classify(job, draft_.spec().settle);
   } else if (job.changed.none()) {
@@ -247,8 +251,25 @@ void Simulator::classify(Job& job, int settle) {
 
 void Simulator::commit(Job& job) {
   if (!job.next) return;
-  schedule_.changed(job.active->chunk, job.changed, job.classified);
+  note_change(job.active->chunk, job.changed, job.classified);
   draft_.put(std::move(*job.next));
+}
+
+void Simulator::put(ChunkState chunk) {
+  note_change(chunk.chunk, state::differing_parts(draft_.at(chunk.chunk), chunk));
+  draft_.put(std::move(chunk));
+}
+
+void Simulator::note_change(Chunk chunk, const recipe::StateParts& parts, bool classified) {
+  schedule_.changed(chunk, parts, classified);
+  if (draft_.maps) unfollowed_.add(chunk, parts);
+}
+
+void Simulator::follow_maps() {
+  if (unfollowed_.empty()) return;
+  state::Difference changes = std::exchange(unfollowed_, state::Difference(draft_.spec().grid));
+  for (const auto& [chunk, parts] : evaluate::follow_whole_maps(draft_, std::move(changes)))
+    schedule_.changed(chunk, parts);
 }
 
 Simulator::Result Simulator::finish() {
@@ -263,6 +284,8 @@ Simulator::Result Simulator::finish() {
            spec.max_live_chunks, draft_.tick);
     }
     ++draft_.tick;
+    change_variables(draft_.driven_variables());
+    follow_maps();
     schedule_.rest();
     // Keep spare memory for a while, since readers often hold a few old ticks for a moment.
     pool_.trim(at_rest() ? 0 : 32);

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "state/difference.hpp"
 #include "state/event_queue.hpp"
 #include "tick/footprints.hpp"
 #include "tick/plane_pool.hpp"
@@ -82,6 +83,13 @@ class Simulator {
   void update(Job& job);
   void classify(Job& job, int settle);
   void commit(Job& job);
+  /// Stores a changed chunk, and wakes whatever reads it.
+  void put(ChunkState chunk);
+  void note_change(Chunk chunk, const recipe::StateParts& parts, bool classified = false);
+  /// Brings the draft's whole-map results up to date, and wakes whatever reads those that change.
+  void follow_maps();
+  /// Replaces the draft's variables, and changes the biomes that they turn.
+  void change_variables(state::VariableValues variables);
   void follow_events_now();
   [[nodiscard]] bool biomes_follow_events() const;
   Result finish();
@@ -93,6 +101,8 @@ class Simulator {
   /// The state before the step, and the one being made.
   State start_;
   State draft_;
+  /// What has changed in the draft since its maps were last brought up to date.
+  state::Difference unfollowed_;
   std::shared_ptr<const state::EventQueue::Batch> events_;
   std::vector<std::string> dropped_events_;
   /// The layers in which a pulse or a target overflowed during this step.

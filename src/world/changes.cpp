@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <cstring>
 #include <iterator>
+#include <map>
 
 #include "base/parallel.hpp"
 #include "ecotone/mesh.hpp"
 #include "evaluate/evaluator.hpp"
 #include "state/access.hpp"
+#include "state/difference.hpp"
 #include "state/factions.hpp"
-#include "state/state.hpp"
 
 namespace ecotone {
 
@@ -67,6 +68,60 @@ std::vector<T> joined(std::vector<Changes>& parts, std::vector<T> Changes::* lis
   return all;
 }
 
+/// What each kind of result reads. Two states may have plans that read different edits.
+struct Readers {
+  recipe::Dependency biomes;
+  recipe::Dependency materials;
+  recipe::Dependency heights;
+  recipe::Dependency water;
+  recipe::Dependency scatter;
+
+  void include(const recipe::Graph& graph) {
+    const auto of = [&](const recipe::Term& term) { return graph.dependencies[term.live]; };
+    biomes.include(of(graph.biome));
+    for (const recipe::Term& term : graph.materials) materials.include(of(term));
+    for (const recipe::Term& term : {graph.height, graph.water_level}) heights.include(of(term));
+    for (const recipe::Term& term : graph.rivers) water.include(of(term));
+    water.include(of(graph.water_level));
+    for (const recipe::Term& term : graph.densities) scatter.include(of(term));
+  }
+
+  [[nodiscard]] recipe::Dependency placed_scatter(const recipe::Spec& spec) const {
+    if (spec.scatters.empty()) return {};
+    recipe::Dependency ground = heights;
+    ground.include(water);
+    if (std::ranges::any_of(spec.biomes, &BiomeInfo::cliff)) ground.include(biomes);
+    recipe::Dependency placed = ground.grown(mesh_reach);
+    placed.include(scatter);
+    placed.include(materials);
+    return placed;
+  }
+};
+
+std::vector<Region> stale_regions(const Grid& grid, const state::Difference& difference,
+                                  const recipe::Dependency& dependency) {
+  std::vector<Region> regions;
+  for (const Chunk chunk : difference.stale(dependency)) regions.push_back(region_of(grid, chunk));
+  return regions;
+}
+
+/// For a variable that has turned biomes in an infinite world: every chunk that holds state.
+std::vector<state::ChangedChunk> with_all_biomes(const state::Difference& difference,
+                                                 const state::State& before,
+                                                 const state::State& after) {
+  std::map<Chunk, recipe::StateParts> parts;
+  for (const state::ChangedChunk& changed : difference.chunks())
+    parts[changed.chunk] = changed.parts;
+  for (const state::State* state : {&before, &after}) {
+    state->chunks.for_each(
+        [&](const state::ChunkState& held) { parts[held.chunk].set(recipe::biome_part); });
+  }
+  std::vector<state::ChangedChunk> chunks;
+  chunks.reserve(parts.size());
+  for (const auto& [chunk, changed] : parts) chunks.push_back({chunk, changed});
+  return chunks;
+}
+
 }  // namespace
 
 Changes changes_between(const WorldView& before, const WorldView& after) {
@@ -75,45 +130,32 @@ Changes changes_between(const WorldView& before, const WorldView& after) {
   if (from->origin_hash() != to->origin_hash()) return {.everything = true};
   const state::Difference difference(*from, *to);
   if (difference.empty()) return {};
-  const std::vector<state::ChangedChunk>& changed = difference.chunks();
+  Readers readers;
+  readers.include(from->graph());
+  if (to->plan != from->plan) readers.include(to->graph());
+  const Everywhere everywhere{.biomes = difference.unbounded(readers.biomes),
+                              .materials = difference.unbounded(readers.materials),
+                              .heights = difference.unbounded(readers.heights),
+                              .water = difference.unbounded(readers.water),
+                              .scatter = difference.unbounded(readers.scatter)};
 
+  const std::vector<state::ChangedChunk> changed =
+      everywhere.biomes ? with_all_biomes(difference, *from, *to) : difference.chunks();
   std::vector<Changes> by_chunk(changed.size());
   parallel_for(to->executor(), changed.size(),
                [&](std::size_t i) { list_cells(*from, *to, changed[i], by_chunk[i]); });
 
-  const recipe::Spec& spec = to->spec();
-  const bool has_cliff_biomes = std::ranges::any_of(spec.biomes, &BiomeInfo::cliff);
-  // The two plans may read different edits.
-  recipe::Dependency materials;
-  recipe::Dependency heights;
-  recipe::Dependency scatter;
-  recipe::Dependency ground;
-  for (const recipe::Graph* graph : {&from->graph(), &to->graph()}) {
-    for (const recipe::Term& term : graph->materials)
-      materials.include(graph->dependencies[term.live]);
-    for (const recipe::Term& term : graph->densities)
-      scatter.include(graph->dependencies[term.live]);
-    for (const recipe::Term& term : {graph->height, graph->water_level})
-      heights.include(graph->dependencies[term.live]);
-    for (const recipe::Term& term : graph->rivers) ground.include(graph->dependencies[term.live]);
-    if (has_cliff_biomes) ground.include(graph->dependencies[graph->biome.live]);
-  }
-  ground.include(heights);
-  recipe::Dependency placed = ground.grown(mesh_reach);
-  placed.include(scatter);
-  placed.include(materials);
-  auto stale_materials = difference.stale(materials);
-  auto stale_heights = difference.stale(heights);
-  auto stale_scatter = difference.stale(scatter);
-  auto stale_placed = difference.stale(spec.scatters.empty() ? recipe::Dependency() : placed);
-  if (!stale_materials || !stale_heights || !stale_scatter || !stale_placed)
-    return {.everything = true};
+  const auto stale = [&](const recipe::Dependency& dependency) {
+    return stale_regions(to->spec().grid, difference, dependency);
+  };
   return {.biomes = joined(by_chunk, &Changes::biomes),
           .captures = joined(by_chunk, &Changes::captures),
-          .stale_materials = std::move(*stale_materials),
-          .stale_heights = std::move(*stale_heights),
-          .stale_scatter = std::move(*stale_scatter),
-          .stale_placed_scatter = std::move(*stale_placed)};
+          .stale_materials = stale(readers.materials),
+          .stale_heights = stale(readers.heights),
+          .stale_water = stale(readers.water),
+          .stale_scatter = stale(readers.scatter),
+          .stale_placed_scatter = stale(readers.placed_scatter(to->spec())),
+          .everywhere = everywhere};
 }
 
 std::optional<std::vector<Region>> stale_between(const WorldView& before, const WorldView& after,
@@ -126,7 +168,9 @@ std::optional<std::vector<Region>> stale_between(const WorldView& before, const 
     const state::Query query = plan->query(formula);
     dependency.include(query.plan->graph().dependencies[query.term.live]);
   }
-  return state::Difference(*from, *to).stale(dependency);
+  const state::Difference difference(*from, *to);
+  if (difference.unbounded(dependency)) return std::nullopt;
+  return stale_regions(to->spec().grid, difference, dependency);
 }
 
 }  // namespace ecotone

@@ -1,4 +1,5 @@
 #include <array>
+#include <bit>
 #include <mutex>
 
 #include "evaluate/reading.hpp"
@@ -83,8 +84,10 @@ std::uint64_t WorldView::hash(Region region, const Progress& progress) const {
 std::uint64_t WorldView::state_hash() const {
   const Snapshot moment = snapshot();
   const auto now = Access::state(moment);
-  const std::uint64_t hash = hash_of(now->origin_hash(), now->tick, Access::queue(moment)->hash(),
-                                     now->sources.hash(), now->chunks.hash());
+  std::uint64_t hash = hash_of(now->origin_hash(), now->tick, Access::queue(moment)->hash(),
+                               now->sources.hash(), now->chunks.hash());
+  for (const auto& [index, value] : now->variables)
+    hash = hash_of(hash, index, std::bit_cast<std::uint32_t>(value));
   const bool finest_units = now->push_shifts == state::PushShifts{};
   return finest_units ? hash : hash_bytes(std::as_bytes(std::span(now->push_shifts)), hash);
 }

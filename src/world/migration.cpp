@@ -163,8 +163,8 @@ void plan_for_edits(state::State& state) {
   state.chunks.for_each([&](const state::ChunkState& chunk) {
     for (const state::EditPlanes& edit : chunk.edits) edited.insert(edit.index);
   });
-  if (edited != state.plan->edited())
-    state.plan = std::make_shared<state::Plan>(state.generator->recipe, std::move(edited));
+  state.drive_variables();
+  evaluate::plan_for_edits(state, edited);
 }
 
 }  // namespace ecotone::detail::world

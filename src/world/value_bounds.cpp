@@ -14,6 +14,8 @@ double width_of(formula::Interval interval) {
   return static_cast<double>(interval.high) - interval.low;
 }
 
+formula::Interval exactly(float value) { return {value, value}; }
+
 formula::Interval widened(formula::Interval interval, std::span<const float> values) {
   const auto [least, most] = std::ranges::minmax(values);
   return {std::min(interval.low, least), std::max(interval.high, most)};
@@ -42,6 +44,7 @@ class LeafBounds {
     switch (leaf.kind) {
       case recipe::LeafKind::noise: return {-1, 1};
       case recipe::LeafKind::random:
+      case recipe::LeafKind::live_rank:
       case recipe::LeafKind::share:
       case recipe::LeafKind::edit_cover: return {0, 1};
       case recipe::LeafKind::generated_biome:
@@ -49,6 +52,10 @@ class LeafBounds {
       case recipe::LeafKind::owner:
         return {-1, static_cast<float>(spec.layers[leaf.index].owners - 1)};
       case recipe::LeafKind::nearby: return of_nearby(leaf);
+      case recipe::LeafKind::upwind: return of(leaf.arguments[0]);
+      case recipe::LeafKind::variable: return exactly(state_.variable(leaf.index));
+      case recipe::LeafKind::starting_value:
+        return exactly(state_.generator->compiled.variables.start(leaf.index));
       case recipe::LeafKind::edit_addition:
         return edits_ == Edits::read ? of_additions(leaf.index) : formula::Interval{};
       // The rest count as unbounded. For pushes, their layer's range clamps that.

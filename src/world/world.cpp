@@ -162,7 +162,10 @@ class World::Impl {
   bool skip_rest(std::uint64_t end) {
     if (simulator().busy() || !simulator().at_rest()) return false;
     const std::lock_guard lock(mutex_);
-    const std::uint64_t tick = std::min(end, queue_->next_tick().value_or(end));
+    std::uint64_t tick = std::min(end, queue_->next_tick().value_or(end));
+    // The step that leads to a tick gives the variables their values for it.
+    if (const auto driven = state_->generator->compiled.variables.next_change(state_->tick))
+      tick = std::min(tick, *driven - 1);
     if (tick == state_->tick) return false;
     auto later = std::make_shared<state::State>(*state_);
     later->tick = open_tick_ = tick;

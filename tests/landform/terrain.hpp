@@ -2,17 +2,19 @@
 
 #include <algorithm>
 #include <cmath>
-#include <stdexcept>
 #include <string>
 #include <vector>
 
+#include "base/fail.hpp"
+#include "base/float_mode.hpp"
 #include "base/hash.hpp"
 #include "ecotone/grid.hpp"
 #include "landform/whole_map.hpp"
 
 namespace ecotone::test {
 
-using detail::landform::MapValues;
+/// A value for every cell, row by row.
+using MapValues = std::vector<float>;
 
 /// In [0, 1).
 template <class... Integers>
@@ -63,26 +65,53 @@ inline MapValues below(MapValues values, float level) {
   return values;
 }
 
-/// Every output of the function's family. Settings that are left out take their standard.
-inline std::vector<MapValues> run_family(std::string_view name,
-                                         detail::landform::WholeMapCall call) {
-  static const auto one_thread = make_thread_pool(1);
-  if (call.executor == nullptr) call.executor = one_thread.get();
-  for (const detail::landform::WholeMapFunction& function :
-       detail::landform::whole_map_functions()) {
-    if (function.name != name) continue;
-    for (std::size_t i = call.settings.size(); i < function.settings.size(); ++i) {
-      call.settings.push_back(function.settings[i].default_value);
-    }
-    return function.algorithm(call);
-  }
-  throw std::invalid_argument(std::string(name));
+struct PlainCall {
+  Grid grid;
+  std::uint64_t seed = 0;
+  Executor* executor = nullptr;
+  std::vector<MapValues> inputs{};
+  /// Those that are left out take their defaults.
+  std::vector<float> settings{};
+};
+
+inline const detail::landform::WholeMapFunction& function_named(std::string_view name) {
+  const auto functions = detail::landform::whole_map_functions();
+  return functions[detail::index_of(functions, "function", name)];
 }
 
-inline MapValues run(std::string_view name, const detail::landform::WholeMapCall& call) {
-  const auto functions = detail::landform::whole_map_functions();
-  const auto named = [&](const auto& function) { return function.name == name; };
-  return run_family(name, call).at(std::find_if(functions.begin(), functions.end(), named)->output);
+inline Executor& one_thread() {
+  static const auto pool = make_thread_pool(1);
+  return *pool;
+}
+
+inline detail::landform::Map chunked(const Grid& grid, const MapValues& values) {
+  return detail::landform::Map::computed(detail::landform::ChunkLayout(grid.size()), one_thread(),
+                                         [&](std::int32_t cell) { return values[cell]; });
+}
+
+inline MapValues run(std::string_view name, const PlainCall& plain);
+
+/// Every output of the function's family.
+inline std::vector<MapValues> run_family(std::string_view name, const PlainCall& plain) {
+  const detail::landform::WholeMapFunction& function = function_named(name);
+  detail::landform::WholeMapCall call{
+      plain.grid, plain.seed, plain.executor ? plain.executor : &one_thread(), {}, plain.settings};
+  for (const std::string_view used : function.uses)
+    call.inputs.push_back(chunked(plain.grid, run(used, plain)));
+  for (std::size_t i = function.uses.empty() ? 0 : 1; i < function.inputs.size(); ++i)
+    call.inputs.push_back(chunked(plain.grid, plain.inputs[i]));
+  for (std::size_t i = call.settings.size(); i < function.settings.size(); ++i)
+    call.settings.push_back(function.settings[i].default_value);
+  const detail::StandardFloats floats;
+  const detail::landform::WholeMapResult result = function.algorithm(std::move(call));
+  std::vector<MapValues> outputs;
+  outputs.reserve(result.outputs.size());
+  for (const detail::landform::Map& output : result.outputs) outputs.push_back(output.flattened());
+  return outputs;
+}
+
+inline MapValues run(std::string_view name, const PlainCall& plain) {
+  return run_family(name, plain).at(function_named(name).output);
 }
 
 }  // namespace ecotone::test

@@ -52,10 +52,15 @@ TEST(Rank, IsTheShareOfLowerCells) {
 }
 
 TEST(Areas, EqualAFloodFill) {
-  for (const Grid& grid : small_grids()) {
+  std::vector<Grid> grids = small_grids();
+  for (const Grid& grid : grids_of({{130, 66}})) grids.push_back(grid);
+  for (const Grid& grid : grids) {
     SCOPED_TRACE(describe(grid));
     const Region map = grid.bounds();
-    const MapValues values = terraces(grid, 3, 3);
+    MapValues values = terraces(grid, 3, 3);
+    // Wide areas that span chunks, among the specks.
+    const MapValues wide = hills(grid, 3);
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] = wide[i] > 0.1F ? 1 : values[i];
     std::vector<std::vector<Cell>> areas;
     std::vector<bool> seen(map.area());
     for (const Cell start : cells_of(map)) {
@@ -76,8 +81,13 @@ TEST(Areas, EqualAFloodFill) {
     });
     const MapValues ids = run("area_id", {grid, 0, nullptr, {values}});
     const MapValues sizes = run("area_size", {grid, 0, nullptr, {values}});
+    const MapValues summed = terraces(grid, 4, 100);
+    const MapValues sums = run("area_sum", {grid, 0, nullptr, {summed, values}});
     for (std::size_t id = 0; id < areas.size(); ++id) {
+      float sum = 0;
+      for (const Cell cell : areas[id]) sum += summed[map.index(cell)];
       for (const Cell cell : areas[id]) {
+        ASSERT_EQ(sums[map.index(cell)], sum);
         ASSERT_EQ(ids[map.index(cell)], id);
         ASSERT_EQ(sizes[map.index(cell)], areas[id].size());
       }
@@ -330,7 +340,7 @@ TEST(WholeMap, ExtremeInputsGiveStorableValues) {
   for (const Grid& grid : small_grids()) {
     for (const auto& function : detail::landform::whole_map_functions()) {
       for (const float kinds : {1.0F, 3.0F, 6.0F}) {
-        detail::landform::WholeMapCall call{grid};
+        PlainCall call{grid};
         for (std::size_t input = 0; input < function.inputs.size(); ++input) {
           call.inputs.push_back(map_of(grid, [&](Cell cell) {
             return extremes[static_cast<std::size_t>(random_of(input, cell.x, cell.y) * kinds)];
@@ -355,7 +365,8 @@ TEST(WholeMap, KeepsItsBitsOnAnyNumberOfThreads) {
       const Grid grid(shape, {150, 120}, Wrap::x);
       const MapValues height = hills(grid, 1);
       const std::vector inputs{height, below(height, 0), hills(grid, 2)};
-      for (const char* name : {"rank", "rainfall", "erode", "drain_x", "water_flow", "area_id"}) {
+      for (const char* name :
+           {"rank", "rainfall", "erode", "drain_x", "water_flow", "area_id", "area_size"}) {
         for (const MapValues& values : run_family(name, {grid, 3, pool.get(), inputs})) {
           hash = detail::hash_bytes(std::as_bytes(std::span(values)), hash);
         }

@@ -1,0 +1,222 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "base/parallel.hpp"
+#include "grid/plane.hpp"
+
+namespace ecotone::detail::landform {
+
+/// A cell of a finite map, counted row by row.
+using CellIndex = std::int32_t;
+
+/// Numbers the chunks of a finite map row by row, and finds the chunk of a cell.
+class ChunkLayout {
+ public:
+  struct Place {
+    std::size_t chunk = 0;
+    std::size_t in_chunk = 0;
+  };
+
+  ChunkLayout() = default;
+  explicit ChunkLayout(Size size)
+      : size_(size),
+        columns_((size.width + chunk_side - 1) / chunk_side),
+        reciprocal_((std::uint64_t{1} << fraction_bits) / static_cast<std::uint64_t>(size.width) +
+                    1) {}
+
+  [[nodiscard]] std::size_t count() const {
+    return static_cast<std::size_t>(columns_) * ((size_.height + chunk_side - 1) / chunk_side);
+  }
+  [[nodiscard]] std::size_t cells() const {
+    return static_cast<std::size_t>(size_.width) * size_.height;
+  }
+  [[nodiscard]] std::size_t number(Chunk chunk) const {
+    return static_cast<std::size_t>(chunk.y) * columns_ + chunk.x;
+  }
+  [[nodiscard]] Chunk chunk(std::size_t number) const {
+    const auto counted = static_cast<std::int32_t>(number);
+    return {.y = counted / columns_, .x = counted % columns_};
+  }
+  /// The chunk's cells that are on the map.
+  [[nodiscard]] Region region(std::size_t number) const {
+    const Cell origin = chunk(number).origin();
+    return {origin.x, origin.y, std::min(chunk_side, size_.width - origin.x),
+            std::min(chunk_side, size_.height - origin.y)};
+  }
+
+  [[nodiscard]] CellIndex index(Cell cell) const { return cell.y * size_.width + cell.x; }
+  [[nodiscard]] Cell cell(CellIndex index) const {
+    const auto y =
+        static_cast<std::int32_t>(static_cast<std::uint64_t>(index) * reciprocal_ >> fraction_bits);
+    return {index - y * size_.width, y};
+  }
+  [[nodiscard]] Place place(CellIndex index) const {
+    const Cell at = cell(index);
+    return {number(chunk_of(at)), index_in_chunk(at)};
+  }
+
+  /// Calls `visit(first cell, its index in the chunk, length)` for each row of a chunk.
+  template <class Visit>
+  void for_each_row(std::size_t number, Visit visit) const {
+    const Region on_map = region(number);
+    for (std::int32_t y = 0; y < on_map.height; ++y)
+      visit(index({on_map.x, on_map.y + y}), index_in_chunk(0, y), on_map.width);
+  }
+
+ private:
+  /// Enough to divide exactly by multiplying, on any map within the limits.
+  static constexpr int fraction_bits = 42;
+
+  Size size_{};
+  std::int32_t columns_ = 0;
+  std::uint64_t reciprocal_ = 0;
+};
+
+/// A value for every cell of a finite map, held as one plane for each chunk. A copy shares the
+/// planes, so each version of a map costs only the chunks that differ. Cells off the map are 0.
+template <class T>
+class ChunkedMap {
+ public:
+  ChunkedMap() = default;
+
+  /// `plane_of(number)` is called on all threads.
+  template <class PlaneOf>
+  ChunkedMap(const ChunkLayout& layout, Executor& executor, PlaneOf plane_of)
+      : layout_(layout), planes_(std::make_shared<Planes>(layout.count())) {
+    Planes& planes = *planes_;
+    parallel_for(executor, planes.size(), [&](std::size_t i) { planes[i] = plane_of(i); });
+    // Open sea makes long runs of equal chunks.
+    for (std::size_t i = 1; i < planes.size(); ++i) {
+      if (same_cells(planes[i - 1], planes[i])) planes[i] = planes[i - 1];
+    }
+  }
+
+  /// `value_at(cell)` is called on all threads.
+  template <class ValueAt>
+  static ChunkedMap computed(const ChunkLayout& layout, Executor& executor, ValueAt value_at) {
+    return ChunkedMap(layout, executor, [&](std::size_t number) {
+      auto plane = new_plane<T>();
+      layout.for_each_row(number, [&](CellIndex first, std::size_t in_chunk, std::int32_t length) {
+        T* row = plane->data() + in_chunk;
+        for (std::int32_t x = 0; x < length; ++x) row[x] = value_at(first + x);
+      });
+      clear_off_map(layout.region(number), plane->data());
+      return plane;
+    });
+  }
+
+  /// The values row by row.
+  [[nodiscard]] std::vector<T> flattened() const {
+    std::vector<T> values(layout_.cells());
+    for (std::size_t number = 0; number < planes_->size(); ++number) {
+      layout_.for_each_row(number, [&](CellIndex first, std::size_t in_chunk, std::int32_t length) {
+        std::copy_n(plane(number)->data() + in_chunk, length, &values[first]);
+      });
+    }
+    return values;
+  }
+
+  [[nodiscard]] const ChunkLayout& layout() const { return layout_; }
+  [[nodiscard]] const SharedPlane<T>& plane(std::size_t number) const { return (*planes_)[number]; }
+  [[nodiscard]] T operator[](CellIndex cell) const {
+    const ChunkLayout::Place place = layout_.place(cell);
+    return plane(place.chunk)->data()[place.in_chunk];
+  }
+
+  void replace(std::size_t number, SharedPlane<T> cells) {
+    if (cells != plane(number)) unshared(planes_)[number] = std::move(cells);
+  }
+
+  /// The chunks whose planes are not shared with the other map.
+  [[nodiscard]] std::vector<std::size_t> chunks_unlike(const ChunkedMap& other) const {
+    std::vector<std::size_t> numbers;
+    for (std::size_t i = 0; planes_ != other.planes_ && i < planes_->size(); ++i) {
+      if (plane(i) != other.plane(i)) numbers.push_back(i);
+    }
+    return numbers;
+  }
+
+  /// Appends the cells whose values differ from the other map's.
+  void list_cells_unlike(const ChunkedMap& other, std::vector<CellIndex>& cells) const {
+    for (const std::size_t number : chunks_unlike(other)) {
+      layout_.for_each_row(number, [&](CellIndex first, std::size_t in_chunk, std::int32_t length) {
+        const T* ours = plane(number)->data() + in_chunk;
+        const T* theirs = other.plane(number)->data() + in_chunk;
+        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): canonical floats are equal as bits
+        if (std::memcmp(ours, theirs, chunk_side * sizeof(T)) == 0) return;
+        for (std::int32_t x = 0; x < length; ++x) {
+          if (ours[x] != theirs[x]) cells.push_back(first + x);
+        }
+      });
+    }
+  }
+
+ private:
+  using Planes = std::vector<SharedPlane<T>>;
+
+  ChunkLayout layout_;
+  std::shared_ptr<Planes> planes_;
+};
+
+/// Changes single cells of a map. It copies a chunk's plane when it first changes a cell there.
+template <class T>
+class MapEditor {
+ public:
+  explicit MapEditor(ChunkedMap<T>& map) : map_(map) {}
+
+  [[nodiscard]] T operator[](CellIndex cell) const { return map_[cell]; }
+
+  void set(CellIndex cell, T value) {
+    const auto [chunk, in_chunk] = map_.layout().place(cell);
+    if (map_.plane(chunk)->data()[in_chunk] == value) return;
+    copies_.resize(map_.layout().count());
+    if (copies_[chunk] == nullptr) {
+      auto copy = copy_of(map_.plane(chunk));
+      copies_[chunk] = copy->data();
+      map_.replace(chunk, std::move(copy));
+    }
+    copies_[chunk][in_chunk] = value;
+  }
+
+ private:
+  ChunkedMap<T>& map_;
+  std::vector<T*> copies_;
+};
+
+/// A byte of scratch space for every cell, 0 at first. Only the chunks that are written take
+/// memory.
+class CellBytes {
+ public:
+  explicit CellBytes(const ChunkLayout& layout) : layout_(layout), chunks_(layout.count()) {}
+
+  [[nodiscard]] std::uint8_t operator[](CellIndex cell) const {
+    const auto [chunk, in_chunk] = layout_.place(cell);
+    return chunks_[chunk] ? (*chunks_[chunk])[in_chunk] : 0;
+  }
+  void set(CellIndex cell, std::uint8_t value) { byte(cell) = value; }
+  /// Sets a bit, and returns whether it was clear.
+  bool mark(CellIndex cell, std::uint8_t bit) {
+    std::uint8_t& bits = byte(cell);
+    return (std::exchange(bits, static_cast<std::uint8_t>(bits | bit)) & bit) == 0;
+  }
+
+ private:
+  using Bytes = std::array<std::uint8_t, chunk_cells>;
+
+  std::uint8_t& byte(CellIndex cell) {
+    const auto [chunk, in_chunk] = layout_.place(cell);
+    if (!chunks_[chunk]) chunks_[chunk] = std::make_unique<Bytes>();
+    return (*chunks_[chunk])[in_chunk];
+  }
+
+  ChunkLayout layout_;
+  std::vector<std::unique_ptr<Bytes>> chunks_;
+};
+
+}  // namespace ecotone::detail::landform

@@ -1,0 +1,286 @@
+#include <algorithm>
+
+#include "landform/algorithms.hpp"
+#include "landform/followers.hpp"
+#include "landform/level_update.hpp"
+#include "landform/routing.hpp"
+#include "landform/storable.hpp"
+
+namespace ecotone::detail::landform {
+namespace {
+
+/// The positions in `WholeMapResult::outputs`.
+enum DrainageOutput : std::uint8_t { level_output, depth_output, column_output, row_output };
+
+float depth_of(float level, float height, float sea) {
+  return sea != 0 ? 0 : storable(static_cast<double>(level) - height);
+}
+
+/// The heights that decide the level of the sea.
+struct Shore {
+  float highest_sea = HeightRange().highest;
+  float lowest_land = HeightRange().lowest;
+  bool has_sea = false;
+
+  void include(const Shore& other) {
+    highest_sea = std::max(highest_sea, other.highest_sea);
+    lowest_land = std::min(lowest_land, other.lowest_land);
+    has_sea = has_sea || other.has_sea;
+  }
+};
+
+Shore shore_of(const Map& height, const Map& sea, std::size_t chunk) {
+  Shore shore;
+  const float* heights = height.plane(chunk)->data();
+  const float* seas = sea.plane(chunk)->data();
+  height.layout().for_each_row(chunk, [&](CellIndex /*first*/, std::size_t at, std::size_t length) {
+    for (std::size_t i = at; i < at + length; ++i) {
+      shore.include(seas[i] != 0 ? Shore{.highest_sea = heights[i], .has_sea = true}
+                                 : Shore{.lowest_land = heights[i]});
+    }
+  });
+  return shore;
+}
+
+class DrainageFollower final : public Follower {
+ public:
+  using Follower::Follower;
+
+  [[nodiscard]] WholeMapResult follow(std::vector<Map> inputs,
+                                      std::vector<Map> outputs) const override;
+
+  [[nodiscard]] const Map& height() const { return call.inputs[0]; }
+  [[nodiscard]] const Map& sea() const { return call.inputs[1]; }
+
+  std::shared_ptr<const MapGraph> map;
+  float base = 0;
+  CellIndex sink = -1;
+  /// By chunk.
+  std::vector<Shore> shores;
+  /// As `route_water` gives them, before crossings are undone.
+  ChunkedMap<CellIndex> routes;
+  ChunkedMap<std::int64_t> flat_costs;
+
+ private:
+  /// Updates `shores`. Returns whether `base` and `sink` are certain to be as they were.
+  bool keeps_base(const DrainageFollower& before, std::span<const CellIndex> new_heights);
+};
+
+/// Gives new directions to the cells around those whose height, level or sea has changed.
+class RouteUpdate {
+ public:
+  RouteUpdate(const DrainageFollower& before, const Map& old_level, DrainageFollower& after,
+              std::vector<Map>& outputs)
+      : before_(before),
+        old_level_(old_level),
+        after_(after),
+        outputs_(outputs),
+        map_(*after.map),
+        level_(outputs[level_output]),
+        rules_(map_, after.call.seed),
+        routes_(after.routes),
+        costs_(after.flat_costs),
+        marks_(level_.layout()) {}
+
+  void run(std::span<const CellIndex> changed) {
+    for (const CellIndex cell : changed) list_with_neighbours(cell);
+    std::vector<CellIndex> flats;
+    for (const CellIndex cell : step_down_listed()) {
+      if (costs_[cell] != 0 && marks_.mark(cell, on_flat)) flats.push_back(cell);
+    }
+    route_whole_flats(std::move(flats));
+    publish_directions();
+  }
+
+ private:
+  enum Mark : std::uint8_t { listed = 1, on_flat = 2 };
+
+  void list(CellIndex cell) {
+    if (marks_.mark(cell, listed)) listed_.push_back(cell);
+  }
+  void list_with_neighbours(CellIndex cell) {
+    list(cell);
+    for (const Link link : map_.links(cell)) list(cell + link.offset);
+  }
+
+  /// Returns cells whose flat, if they are on one, has to be routed again.
+  std::vector<CellIndex> step_down_listed() {
+    std::vector<CellIndex> disturbed;
+    for (const CellIndex cell : listed_) {
+      const bool ends = after_.sea()[cell] != 0 || map_.on_open_border(cell) || cell == after_.sink;
+      const CellIndex next = ends ? cell : rules_.step_down(level_, cell);
+      const bool flat = next == cell && !ends;
+      if (!flat) routes_.set(cell, next);
+      if (flat != (costs_[cell] != 0)) {
+        costs_.set(cell, flat ? unrouted : 0);
+        disturbed.push_back(cell);
+        for (const Link link : map_.links(cell)) {
+          if (level_[cell + link.offset] == level_[cell]) disturbed.push_back(cell + link.offset);
+        }
+      } else if (flat && !routes_as_before(cell)) {
+        disturbed.push_back(cell);
+      }
+    }
+    return disturbed;
+  }
+
+  /// For a cell that was on a flat and still is. Work on a lake's bank often leaves the lake alone.
+  [[nodiscard]] bool routes_as_before(CellIndex cell) const {
+    const float level = level_[cell];
+    return level == old_level_[cell] &&
+           std::ranges::all_of(map_.links(cell),
+                               [&](Link link) {
+                                 const CellIndex other = cell + link.offset;
+                                 return (level_[other] == level) == (old_level_[other] == level);
+                               }) &&
+           rules_.flat_step_cost(after_.height(), cell) ==
+               rules_.flat_step_cost(before_.height(), cell);
+  }
+
+  void route_whole_flats(std::vector<CellIndex> cells) {
+    if (cells.empty()) return;
+    CellBytes step_costs(level_.layout());
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      const CellIndex cell = cells[i];
+      const float level = level_[cell];
+      step_costs.set(cell, rules_.flat_step_cost(after_.height(), cell));
+      list(cell);
+      for (const Link link : map_.links(cell)) {
+        const CellIndex other = cell + link.offset;
+        if (level_[other] == level && costs_[other] != 0 && marks_.mark(other, on_flat))
+          cells.push_back(other);
+      }
+    }
+    std::ranges::sort(cells);
+    route_flats(map_, cells, level_, step_costs, costs_, routes_);
+  }
+
+  void publish_directions() {
+    const bool squares = map_.grid().shape() == GridShape::square;
+    // A changed route can make or remove a crossing for the cells beside it.
+    for (std::size_t i = squares ? listed_.size() : 0; i-- > 0;) list_with_neighbours(listed_[i]);
+    MapEditor<float> columns(outputs_[column_output]);
+    MapEditor<float> rows(outputs_[row_output]);
+    for (const CellIndex cell : listed_) {
+      const Cell to = level_.layout().cell(squares ? uncrossed(cell) : routes_[cell]);
+      columns.set(cell, static_cast<float>(to.x));
+      rows.set(cell, static_cast<float>(to.y));
+    }
+  }
+
+  /// What `undo_crossings` does to one cell.
+  [[nodiscard]] CellIndex uncrossed(CellIndex cell) const {
+    const ChunkLayout& layout = level_.layout();
+    const CellIndex next = routes_[cell];
+    const Cell from = layout.cell(cell);
+    const Cell to = layout.cell(next);
+    if (from.x == to.x || from.y == to.y) return next;
+    const CellIndex other =
+        flowing_between(routes_, layout.index({from.x, to.y}), layout.index({to.x, from.y}));
+    return other >= 0 && is_downhill(level_, costs_, cell, routes_[other]) ? routes_[other] : next;
+  }
+
+  const DrainageFollower& before_;
+  const Map& old_level_;
+  const DrainageFollower& after_;
+  std::vector<Map>& outputs_;
+  const MapGraph& map_;
+  const Map& level_;
+  const RoutingRules rules_;
+  MapEditor<CellIndex> routes_;
+  MapEditor<std::int64_t> costs_;
+  CellBytes marks_;
+  /// The cells whose direction may have changed.
+  std::vector<CellIndex> listed_;
+};
+
+bool DrainageFollower::keeps_base(const DrainageFollower& before,
+                                  std::span<const CellIndex> new_heights) {
+  std::vector<std::size_t> chunks = height().chunks_unlike(before.height());
+  for (const std::size_t chunk : sea().chunks_unlike(before.sea())) {
+    if (height().plane(chunk) == before.height().plane(chunk)) chunks.push_back(chunk);
+  }
+  for (const std::size_t chunk : chunks) shores[chunk] = shore_of(height(), sea(), chunk);
+  Shore whole;
+  for (const Shore& shore : shores) whole.include(shore);
+  if (whole.has_sea || !call.grid.wraps_y())
+    return sink < 0 && base == std::min(whole.highest_sea, whole.lowest_land);
+  // The sink and its lake depend only on the cells at or below the lake's level.
+  return sink >= 0 && std::ranges::all_of(new_heights, [&](CellIndex cell) {
+           return std::min(height()[cell], before.height()[cell]) > base;
+         });
+}
+
+WholeMapResult DrainageFollower::follow(std::vector<Map> inputs, std::vector<Map> outputs) const {
+  const auto next = std::make_shared<DrainageFollower>(*this);
+  next->call.inputs = std::move(inputs);
+  std::vector<CellIndex> new_heights;
+  std::vector<CellIndex> new_coasts;
+  next->height().list_cells_unlike(height(), new_heights);
+  next->sea().list_cells_unlike(sea(), new_coasts);
+  std::erase_if(new_coasts,
+                [&](CellIndex cell) { return sea()[cell] != 0 && next->sea()[cell] != 0; });
+
+  // On so narrow a wrap, one diagonal lies in two squares, and crossings depend on their order.
+  const Grid& grid = call.grid;
+  const bool narrow =
+      (grid.wraps_x() && grid.size().width < 3) || (grid.wraps_y() && grid.size().height < 3);
+  if (narrow || quicker_afresh(new_heights.size() + new_coasts.size(), height().layout()) ||
+      !next->keeps_base(*this, new_heights)) {
+    return run_drainage(next->call);
+  }
+
+  const Map old_level = outputs[level_output];
+  std::vector<CellIndex> changed =
+      update_levels(*map, {next->height(), next->sea(), base, sink, new_heights, new_coasts},
+                    routes, outputs[level_output]);
+  changed.insert(changed.end(), new_heights.begin(), new_heights.end());
+  changed.insert(changed.end(), new_coasts.begin(), new_coasts.end());
+  MapEditor<float> depths(outputs[depth_output]);
+  for (const CellIndex cell : changed)
+    depths.set(cell,
+               depth_of(outputs[level_output][cell], next->height()[cell], next->sea()[cell]));
+  RouteUpdate(*this, old_level, *next, outputs).run(changed);
+  return {std::move(outputs), next};
+}
+
+}  // namespace
+
+WholeMapResult run_drainage(WholeMapCall call) {
+  const auto map = std::make_shared<const MapGraph>(call.grid, *call.executor);
+  const ChunkLayout layout(call.grid.size());
+  const std::vector<float> height = call.inputs[0].flattened();
+  const std::vector<float> sea = call.inputs[1].flattened();
+  if (!call.followed) call.inputs.clear();
+  Drainage drainage = route_water(*map, {height, sea}, call.seed);
+
+  WholeMapResult result;
+  if (call.followed) {
+    const auto follower = std::make_shared<DrainageFollower>(call);
+    follower->map = map;
+    follower->base = drainage.base;
+    follower->sink = drainage.sink;
+    follower->shores.resize(layout.count());
+    parallel_for(*call.executor, layout.count(), [&](std::size_t chunk) {
+      follower->shores[chunk] = shore_of(follower->height(), follower->sea(), chunk);
+    });
+    follower->routes = chunked(call, drainage.downstream);
+    follower->flat_costs = chunked(call, drainage.flat_costs);
+    result.follower = follower;
+  }
+  undo_crossings(*map, drainage);
+  drainage.flat_costs = std::vector<std::int64_t>();
+
+  const auto map_of = [&](auto value_at) {
+    return Map::computed(layout, *call.executor, value_at);
+  };
+  const auto downstream = [&](CellIndex cell) { return layout.cell(drainage.downstream[cell]); };
+  result.outputs = {chunked(call, drainage.level), map_of([&](CellIndex cell) {
+                      return depth_of(drainage.level[cell], height[cell], sea[cell]);
+                    }),
+                    map_of([&](CellIndex cell) { return static_cast<float>(downstream(cell).x); }),
+                    map_of([&](CellIndex cell) { return static_cast<float>(downstream(cell).y); })};
+  return result;
+}
+
+}  // namespace ecotone::detail::landform

@@ -1,0 +1,142 @@
+// A cell's water level is the height of the highest point on its lowest way to an outlet. That is a
+// shortest-path problem, and it is repaired as in Ramalingam and Reps (1996), in one sweep from low
+// levels to high. A cell whose old way is blocked is "cut off" until the sweep finds it a new one.
+// Cells upstream are cut off only if the sweep reaches their level first, so a dam costs the lake
+// that it makes, not the whole catchment.
+
+#include "landform/level_update.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <limits>
+#include <queue>
+#include <tuple>
+
+namespace ecotone::detail::landform {
+namespace {
+
+class LevelSweep {
+ public:
+  LevelSweep(const MapGraph& map, const ChangedRelief& relief,
+             const ChunkedMap<CellIndex>& downstream, Map& level)
+      : map_(map),
+        relief_(relief),
+        downstream_(downstream),
+        level_(level),
+        status_(level.layout()) {}
+
+  std::vector<CellIndex> run() && {
+    start();
+    while (!tasks_.empty()) {
+      const auto [level, action, cell] = tasks_.top();
+      tasks_.pop();
+      if (action == Action::check) {
+        check(cell);
+      } else {
+        settle(cell, level);
+      }
+    }
+    return std::move(changed_);
+  }
+
+ private:
+  enum Status : std::uint8_t { untouched, cut_off, settled };
+  /// At one level checks come first, so that every level at or below the sweep can be trusted.
+  enum class Action : std::uint8_t { check, settle };
+  using Task = std::tuple<float, Action, CellIndex>;
+
+  static constexpr float no_way = std::numeric_limits<float>::infinity();
+
+  void start() {
+    std::vector<CellIndex> blocked;
+    const auto block = [&](CellIndex cell) {
+      if (!is_sea(cell) && status_.mark(cell, cut_off)) blocked.push_back(cell);
+    };
+    for (const CellIndex cell : relief_.new_coasts) {
+      if (is_sea(cell)) set_level(cell, relief_.base);
+      block(cell);
+      for (const Link link : map_.links(cell)) block(cell + link.offset);
+    }
+    for (const CellIndex cell : relief_.new_heights) {
+      if (relief_.height[cell] > level_[cell]) block(cell);
+    }
+    for (const CellIndex cell : blocked) look_around(cell);
+    for (const CellIndex cell : relief_.new_heights) {
+      if (!is_sea(cell) && status_[cell] == untouched) offer(cell, best_level(cell));
+    }
+  }
+
+  [[nodiscard]] bool is_sea(CellIndex cell) const { return relief_.sea[cell] != 0; }
+
+  /// The lowest level that the cell can have by way of a neighbour that is not cut off.
+  [[nodiscard]] float best_level(CellIndex cell) const {
+    float lowest = map_.on_open_border(cell) || cell == relief_.sink ? relief_.base : no_way;
+    // The sea is at the base level, so it needs no rule of its own.
+    for (const Link link : map_.links(cell)) {
+      const CellIndex other = cell + link.offset;
+      if (status_[other] != cut_off) lowest = std::min(lowest, level_[other]);
+    }
+    return std::max(lowest, relief_.height[cell]);
+  }
+
+  [[nodiscard]] bool improves(CellIndex cell, float level) const {
+    return level != no_way && (status_[cell] == cut_off || level < level_[cell]);
+  }
+
+  void offer(CellIndex cell, float level) {
+    if (improves(cell, level)) tasks_.emplace(level, Action::settle, cell);
+  }
+
+  /// For a cell that has just been cut off.
+  void look_around(CellIndex cell) {
+    offer(cell, best_level(cell));
+    for (const Link link : map_.links(cell)) {
+      const CellIndex other = cell + link.offset;
+      if (downstream_[other] == cell && status_[other] == untouched && !is_sea(other))
+        tasks_.emplace(level_[other], Action::check, other);
+    }
+  }
+
+  void check(CellIndex cell) {
+    if (status_[cell] != untouched || status_[downstream_[cell]] != cut_off) return;
+    status_.set(cell, cut_off);
+    look_around(cell);
+  }
+
+  void settle(CellIndex cell, float offered) {
+    if (!improves(cell, offered)) return;
+    // The neighbour that made the offer may have been cut off since.
+    const float level = best_level(cell);
+    if (level > offered) return offer(cell, level);
+    status_.set(cell, settled);
+    set_level(cell, level);
+    for (const Link link : map_.links(cell)) {
+      const CellIndex other = cell + link.offset;
+      if (status_[other] != settled && !is_sea(other))
+        offer(other, std::max(level, relief_.height[other]));
+    }
+  }
+
+  void set_level(CellIndex cell, float level) {
+    if (level_[cell] == level) return;
+    level_.set(cell, level);
+    changed_.push_back(cell);
+  }
+
+  const MapGraph& map_;
+  const ChangedRelief& relief_;
+  const ChunkedMap<CellIndex>& downstream_;
+  MapEditor<float> level_;
+  CellBytes status_;
+  std::priority_queue<Task, std::vector<Task>, std::greater<>> tasks_;
+  std::vector<CellIndex> changed_;
+};
+
+}  // namespace
+
+std::vector<CellIndex> update_levels(const MapGraph& map, const ChangedRelief& relief,
+                                     const ChunkedMap<CellIndex>& downstream, Map& level) {
+  return LevelSweep(map, relief, downstream, level).run();
+}
+
+}  // namespace ecotone::detail::landform

@@ -1,0 +1,120 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "base/hash.hpp"
+#include "grid/cell_random.hpp"
+#include "landform/map_graph.hpp"
+
+// The rules that give each cell its downstream neighbour. A whole run applies them to arrays, and
+// an update to chunked maps, so they take any type that a `CellIndex` can index.
+namespace ecotone::detail::landform {
+
+class RoutingRules {
+ public:
+  RoutingRules(const MapGraph& map, std::uint64_t seed)
+      : map_(map), slope_key_(hash_of(seed, 0)), flat_key_(hash_of(seed, 1)) {}
+
+  /// Picks a random lower neighbour, or the cell itself if there is none. Always taking the
+  /// steepest would align rivers with the grid's axes. Weighting by slope makes the average step
+  /// point straight downhill on a plane of any orientation, on both hexes and squares.
+  template <class Levels>
+  [[nodiscard]] CellIndex step_down(const Levels& level, CellIndex cell) const {
+    const std::span<const Link> links = map_.links(cell);
+    const float here = level[cell];
+    std::array<double, 8> odds_up_to{};
+    double total = 0;
+    for (std::size_t i = 0; i < links.size(); ++i) {
+      const double drop = here - static_cast<double>(std::min(here, level[cell + links[i].offset]));
+      // A diagonal's slope is less by √2, and its step longer by as much.
+      odds_up_to[i] = total += drop * (links[i].length > 1 ? 0.5 : 1);
+    }
+    if (total == 0) return cell;
+    const double drawn = roll(slope_key_, cell) * total;
+    std::size_t chosen = 0;
+    for (std::size_t i = 0; i < links.size(); ++i) chosen += odds_up_to[i] <= drawn ? 1 : 0;
+    return cell + links[chosen].offset;
+  }
+
+  /// The cost of leaving a cell of a flat or a lake. It is noisy, so that streams wander and join,
+  /// and lower along the floor of a flooded valley.
+  template <class Heights>
+  [[nodiscard]] std::uint8_t flat_step_cost(const Heights& height, CellIndex cell) const {
+    const float here = height[cell];
+    int lower = 0;
+    for (const Link link : map_.sides(cell)) lower += height[cell + link.offset] < here ? 1 : 0;
+    const double drawn = roll(flat_key_, cell);
+    return static_cast<std::uint8_t>(3 + 4 * lower * lower + 100 * drawn * drawn);
+  }
+
+ private:
+  /// A number in [0, 1), hashed from the key and the cell.
+  static double roll(std::uint64_t key, CellIndex cell) {
+    return unit_float(cell_bits(key, {cell, 0}));
+  }
+
+  const MapGraph& map_;
+  std::uint64_t slope_key_;
+  std::uint64_t flat_key_;
+};
+
+inline constexpr std::int64_t unrouted = std::numeric_limits<std::int64_t>::max();
+
+/// Routes water across flats and lakes along the cheapest path to an outlet, and sets each cell's
+/// cost. `cells` lists whole flats, in ascending order; cells that are on no flat have a cost of 0.
+/// One flat's result does not depend on which others are listed.
+template <class Levels, class StepCosts, class Costs, class Directions>
+void route_flats(const MapGraph& map, std::span<const CellIndex> cells, const Levels& level,
+                 const StepCosts& step_costs, Costs& costs, Directions& downstream) {
+  // More than any one step costs.
+  constexpr std::int64_t bucket_count = 512;
+  std::array<std::vector<CellIndex>, bucket_count> buckets;
+  std::size_t waiting = 0;
+  const auto relax = [&](CellIndex cell, CellIndex to, std::int64_t cost_there, float length) {
+    if (level[cell] != level[to]) return;
+    const std::int64_t cost = cost_there + static_cast<std::int64_t>(step_costs[cell] * length);
+    if (cost >= costs[cell]) return;
+    costs.set(cell, cost);
+    downstream.set(cell, to);
+    buckets[cost % bucket_count].push_back(cell);
+    ++waiting;
+  };
+
+  for (const CellIndex cell : cells) costs.set(cell, unrouted);
+  for (const CellIndex cell : cells) {
+    for (const Link link : map.links(cell)) {
+      if (costs[cell + link.offset] == 0) relax(cell, cell + link.offset, 0, link.length);
+    }
+  }
+  for (std::int64_t cost = 0; waiting > 0; ++cost) {
+    std::vector<CellIndex>& bucket = buckets[cost % bucket_count];
+    for (const CellIndex cell : bucket) {
+      if (costs[cell] != cost) continue;
+      for (const Link link : map.links(cell)) {
+        if (costs[cell + link.offset] > cost) relax(cell + link.offset, cell, cost, link.length);
+      }
+    }
+    waiting -= bucket.size();
+    bucket.clear();
+  }
+}
+
+/// The one of two cells that flows to the other, or -1.
+template <class Directions>
+CellIndex flowing_between(const Directions& down, CellIndex a, CellIndex b) {
+  return a == b ? -1 : (down[a] == b ? a : (down[b] == a ? b : -1));
+}
+
+/// Where two diagonal flows cross, each takes the other's destination if that is downhill. For at
+/// least one of them it always is.
+template <class Levels, class Costs>
+bool is_downhill(const Levels& level, const Costs& costs, CellIndex from, CellIndex to) {
+  return std::pair(level[to], costs[to]) < std::pair(level[from], costs[from]);
+}
+
+}  // namespace ecotone::detail::landform
