@@ -1,6 +1,6 @@
-# Writes presets/*.toml into a table of {name, text} for src/recipe/recipe.cpp.
-function(ecotone_embed_presets output)
-  file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/presets/*.toml)
+# Writes FOLDER/*.toml into a table of {name, text} for src/recipe/presets.cpp.
+function(ecotone_embed_presets folder output)
+  file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.toml)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
   set(rows "")
   foreach(file IN LISTS files)

@@ -15,7 +15,8 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_path(FAST_FLOAT_INCLUDE_DIR fast_float/fast_float.h REQUIRED)
 
 include(../cmake/embed_presets.cmake)
-ecotone_embed_presets(${CMAKE_CURRENT_BINARY_DIR}/generated/presets.inc)
+ecotone_embed_presets(presets ${CMAKE_CURRENT_BINARY_DIR}/generated/presets.inc)
+ecotone_embed_presets(presets/parts ${CMAKE_CURRENT_BINARY_DIR}/generated/preset_parts.inc)
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 list(FILTER sources EXCLUDE REGEX "/(import|export)/[^/]*$")

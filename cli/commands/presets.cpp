@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <span>
 
 #include "command.hpp"
 #include "ecotone/recipe.hpp"
@@ -15,9 +16,11 @@ class PresetsCommand final : public Command {
   Syntax syntax() override {
     return {.name = "presets",
             .summary = "List the built-in recipes, or print one to start from",
-            .examples = {"", "continents > mine.toml"},
-            .options = {{"NAME", "NAME", "The preset to print",
+            .examples = {"", "continents > mine.toml", "--parts"},
+            .options = {{"NAME", "NAME", "The preset or part to print",
                          [this](const std::string& text) { name_ = text; }},
+                        {"--parts", "", "List the parts that a recipe can combine in extends",
+                         [this](const std::string&) { parts_ = true; }},
                         json_option(json_)}};
   }
 
@@ -30,27 +33,34 @@ class PresetsCommand final : public Command {
   [[nodiscard]] std::string preset_text() const {
     // Refuses an unknown name, with the nearest match.
     static_cast<void>(Recipe::preset(*name_));
-    const auto [name, summary, text] = *std::ranges::find(presets(), *name_, &PresetInfo::name);
+    const auto named = [this](const PresetInfo& preset) { return preset.name == *name_; };
+    const auto list = std::ranges::any_of(presets(), named) ? presets() : preset_parts();
+    const auto [name, summary, text] = *std::ranges::find_if(list, named);
     if (!json_) return std::string(text);
     return Json::object({{"name", name}, {"summary", summary}, {"text", text}}).text();
   }
 
-  static std::string json_list() {
+  [[nodiscard]] std::span<const PresetInfo> listed() const {
+    return parts_ ? preset_parts() : presets();
+  }
+
+  [[nodiscard]] std::string json_list() const {
     const auto entry = [](const PresetInfo& preset) {
       return Json::object({{"name", preset.name}, {"summary", preset.summary}});
     };
-    return Json::object({{"presets", Json::array(presets(), entry)}}).text();
+    return Json::object({{"presets", Json::array(listed(), entry)}}).text();
   }
 
-  static std::string text_list() {
+  [[nodiscard]] std::string text_list() const {
     std::string lines;
-    for (const PresetInfo& preset : presets()) {
-      lines += fmt::format("{:12} {}\n", preset.name, preset.summary);
+    for (const PresetInfo& preset : listed()) {
+      lines += fmt::format("{:{}} {}\n", preset.name, parts_ ? 17 : 12, preset.summary);
     }
     return lines;
   }
 
   std::optional<std::string> name_;
+  bool parts_ = false;
   bool json_ = false;
 };
 

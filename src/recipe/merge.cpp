@@ -15,6 +15,7 @@
 #include "ecotone/limits.hpp"
 #include "recipe/keys.hpp"
 #include "recipe/named_files.hpp"
+#include "recipe/presets.hpp"
 #include "recipe/section.hpp"
 
 namespace ecotone::detail::recipe {
@@ -156,7 +157,7 @@ class ExtendsWalk {
   }
 
   void add_named(const TomlNode& entry) {
-    const auto all = presets();
+    const auto all = built_in_recipes();
     const auto preset = std::ranges::find(all, entry.characters, &PresetInfo::name);
     const bool is_preset = preset != all.end();
     const std::string name = is_preset ? entry.characters : as_path(entry, "the name of a file");
@@ -178,7 +179,7 @@ class ExtendsWalk {
       if (name.find_first_of("./\\") != std::string::npos) {
         throw Error(error.kind(), error.cause(), entry.where());
       }
-      refuse_value(entry, unknown("preset", name, names_of(presets())) + " (as a file, " +
+      refuse_value(entry, unknown("preset", name, names_of(built_in_recipes())) + " (as a file, " +
                               error.cause() + ")");
     }
   }

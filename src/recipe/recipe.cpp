@@ -7,34 +7,11 @@
 #include "recipe/compiled_recipe.hpp"
 #include "recipe/keys.hpp"
 #include "recipe/named_files.hpp"
+#include "recipe/presets.hpp"
 
 namespace ecotone {
 
 using namespace detail;
-
-namespace {
-
-std::string_view first_comment(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of("# ", text.find('#')), text.size()));
-  return text.substr(0, text.find_first_of("\r\n"));
-}
-
-std::vector<PresetInfo> list_presets() {
-  const std::vector<std::pair<std::string_view, std::string_view>> files{
-#include "presets.inc"
-  };
-  std::vector<PresetInfo> list;
-  list.reserve(files.size());
-  for (const auto& [name, text] : files) list.push_back({name, first_comment(text), text});
-  return list;
-}
-
-}  // namespace
-
-std::span<const PresetInfo> presets() {
-  static const std::vector<PresetInfo> list = list_presets();
-  return list;
-}
 
 const Data* Data::find(const std::string& key) const {
   if (const auto* table = std::get_if<Table>(&value)) {
@@ -59,7 +36,8 @@ Recipe::Recipe(std::shared_ptr<const recipe::CompiledRecipe> compiled)
     : compiled_(std::move(compiled)) {}
 
 Recipe Recipe::preset(std::string_view name, const RecipeOptions& options) {
-  const PresetInfo& preset = presets()[index_of(presets(), "preset", name)];
+  const std::span<const PresetInfo> all = recipe::built_in_recipes();
+  const PresetInfo& preset = all[index_of(all, "preset", name)];
   return parse(preset.text, std::string(preset.name), options);
 }
 
