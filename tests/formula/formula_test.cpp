@@ -167,7 +167,7 @@ TEST(Formula, ErrorsNameThePlaceAndTheCause) {
   EXPECT_ERROR(World(with_fields("")).value("rank(x)", {}), "make this one a field");
 }
 
-TEST(Formula, AnotherLanguagesOperatorIsToldTheSpelling) {
+TEST(Formula, AnotherLanguageIsToldTheSpelling) {
   for (const auto& [formula, advice] : std::vector<std::pair<const char*, const char*>>{
            {"x % 2", "found '%'; write mod(a, b)"},
            {"x mod 2", "write mod(a, b)"},
@@ -190,6 +190,19 @@ TEST(Formula, AnotherLanguagesOperatorIsToldTheSpelling) {
            {"std::fmod(x, 2)", "write mod(a, b)"},
            {"Mathf.Lerp(0, 1, x)", "did you mean 'mix'?"},
            {"math.pi", "write 3.1415927"},
+           {"lerp(0, 1, x)", "unknown function 'lerp'; did you mean 'mix'?"},
+           {"lerpf(0, 1, x)", "did you mean 'mix'?"},
+           {"fmod(x, 2)", "write mod(a, b), whose result has the sign of b"},
+           {"fposmod(x, 2)", "write mod(a, b)"},
+           {"clampf(x, 0, 1)", "write clamp(value, low, high)"},
+           {"ceili(x)", "write ceil(value)"},
+           {"saturate(x)", "write clamp(value, 0, 1)"},
+           {"step(1, x)", "write value >= threshold"},
+           {"fract(x)", "write mod(value, 1)"},
+           {"ln(x)", "did you mean 'log'?"},
+           {"randf()", "write random(salt)"},
+           {"2 * PI", "unknown name 'PI'; write 3.1415927"},
+           {"True", "did you mean 'true'?"},
            {"params.sea", "write 'sea', with no prefix"},
        }) {
     EXPECT_ERROR(value_of(formula), advice);

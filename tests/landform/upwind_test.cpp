@@ -7,6 +7,7 @@
 #include <functional>
 
 #include "base/simd.hpp"
+#include "ecotone/world.hpp"
 #include "grid/geometry.hpp"
 #include "grid/small_grids.hpp"
 #include "landform/terrain.hpp"
@@ -130,6 +131,49 @@ TEST(Upwind, KeepsAConstantUpToTheBorder) {
           upwind_of(Grid(shape, {64, 64}), {}, [&](Cell) { return constant; }, gusty);
       EXPECT_EQ(std::ranges::count(plane, constant), std::ssize(plane));
     }
+  }
+}
+
+Recipe windy_recipe(const Grid& grid, std::string_view rest) {
+  return Recipe::parse(
+      fmt::format("world = {{ grid = '{}', wrap = '{}', size = [{}, {}] }}\nbiome.plain = {{}}\n{}",
+                  enum_names<GridShape>[static_cast<std::size_t>(grid.shape())],
+                  enum_names<Wrap>[static_cast<std::size_t>(grid.wrap())], grid.size().width,
+                  grid.size().height, rest));
+}
+
+TEST(Upwind, AFormulaFollowsItsArgumentsAcrossSeamsAndWraps) {
+  for (const Grid& grid : grids_of({{70, 66}})) {
+    World world(windy_recipe(grid, R"toml(
+      variables.gust = 0
+      [fields]
+      v = "8 * random(0) - 3"
+      dx = "3 * random(1) - 1.5"
+      dy = "3 * random(2) - 1.5 + gust"
+      carried = "upwind(v, dx, dy)")toml"));
+    const auto expect_plain = [&](const char* formula) {
+      const Region map = grid.bounds();
+      const std::vector<float> v = world.read_values("v", map);
+      const std::vector<float> dx = world.read_values("dx", map);
+      const std::vector<float> dy = world.read_values("dy", map);
+      const std::vector<float> carried = world.read_values(formula, map);
+      const CellValue value = [&](Cell cell) { return v[map.index(cell)]; };
+      for (std::size_t i = 0; i < map.area(); ++i) {
+        ASSERT_NEAR(carried[i], plain_upwind(grid, map.cell(i), value, {dx[i], dy[i]}), 5e-4)
+            << describe(grid) << " at tick " << world.tick() << ", cell " << i;
+      }
+    };
+    expect_plain("carried");
+    for (const Event& event :
+         std::vector<Event>{Edit{.name = "v", .at = {63, 63}, .amount = 9},
+                            Edit{.name = "v", .at = {0, 0}, .radius = 1, .amount = -9},
+                            Edit{.name = "dx", .at = {64, 5}, .radius = 1, .amount = 0.7F},
+                            SetVariable{"gust", 0.5F}}) {
+      world.queue(event);
+      world.step();
+      expect_plain("carried");
+    }
+    expect_plain("upwind(v, dx + 0, dy)");
   }
 }
 
