@@ -32,7 +32,7 @@ void run_formula(std::string_view formula) {
     refusal([&] { check_values(squares.read_values(formula, map)); });
   }
 
-  // Only a recipe may hold whole-map functions.
+  // In a recipe, whole-map functions run as the world is generated.
   const std::string text =
       "world.size = [9, 6]\nparams.sea = -0.3\nnoise.hills.wavelength = 7\nbiome.plain = {}\n"
       "fields.land = 'hills > sea'\nfields.f = '''" +

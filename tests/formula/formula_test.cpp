@@ -161,10 +161,9 @@ TEST(Formula, ErrorsNameThePlaceAndTheCause) {
   EXPECT_ERROR(value_of("plain"), "write is(plain)");
   EXPECT_ERROR(value_of("is(plian)"), "did you mean 'plain'?");
   EXPECT_ERROR(value_of("is(deep-sea)"), "in quotes");
-  EXPECT_ERROR(value_of("rank(is(plain))"), "cannot depend on influence or biomes");
+  EXPECT_ERROR(value_of("rainfall(is(plain), 0, latitude)"), "write generated(is(plain))");
   EXPECT_ERROR(with_fields("f = 'rank(x)'", "'infinite'"), "needs a finite world");
   EXPECT_ERROR(with_fields("f = 'latitude'", "'infinite'"), "needs a finite world");
-  EXPECT_ERROR(World(with_fields("")).value("rank(x)", {}), "make this one a field");
 }
 
 TEST(Formula, AnotherLanguageIsToldTheSpelling) {
@@ -207,6 +206,10 @@ TEST(Formula, AnotherLanguageIsToldTheSpelling) {
        }) {
     EXPECT_ERROR(value_of(formula), advice);
   }
+}
+
+TEST(Formula, AWholeMapFunctionNeedNotBeInTheRecipe) {
+  EXPECT_EQ(World(with_fields("")).value("rank(x)", {4, 1}), value_of("rank(x)", {4, 1}));
 }
 
 TEST(Formula, ACycleIsShown) {
