@@ -35,11 +35,6 @@ Staleness::Staleness(const WorldView& before, const WorldView& after, const Scen
   add_list(changes.stale_heights, everywhere.heights, shape | part::water);
   if (surface::reshapes_ground(everywhere, recipe)) everywhere_ |= shape;
   add_list(changes.stale_water, everywhere.water, part::rivers | part::scatter);
-  const SurfaceInfo& info = recipe.surface();
-  for (const std::string* formula : {&info.river, &info.downstream_x, &info.downstream_y}) {
-    if (const auto stale = stale_between(before, after, *formula))
-      add(*stale, part::rivers | part::scatter);
-  }
   // Coarse ground keeps its detail along the shore.
   if (everywhere.water) everywhere_ |= part::ground | part::water;
   add_list(changes.stale_materials, everywhere.materials, part::weights | part::scatter);

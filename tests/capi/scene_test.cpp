@@ -16,7 +16,8 @@ bool same_buffer(const void* c, const std::vector<T>& cpp) {
 /// One scene, made through the C API and through the C++ one.
 class Scenes : public testing::Test, protected Twins {
  protected:
-  Scenes() : Twins(small_living), cpp_scene(cpp, {.threads = 0, .clockwise = true}) {
+  explicit Scenes(const std::string& text = small_living)
+      : Twins(text), cpp_scene(cpp, {.threads = 0, .clockwise = true}) {
     auto options = sized<ecotone_scene_options>();
     options.clockwise = 1;
     options.has_threads = 1;
@@ -25,9 +26,11 @@ class Scenes : public testing::Test, protected Twins {
 
   void set_view(double focus_x, double collision_distance, double seconds) {
     const ecotone_scene_view view{sizeof view,        {3, 50}, 9, {focus_x, 20}, 12, 20, 60,
-                                  collision_distance, 0.5};
+                                  collision_distance, 0.5,     2};
     ok(ecotone_scene_set_view(c_scene.get(), &view, seconds));
-    cpp_scene.set_view({{3, 50}, 9, {focus_x, 20}, 12, 20, 60, collision_distance, 0.5}, seconds);
+    cpp_scene.set_view({{3, 50}, 9, {focus_x, 20}, 12, 20, 60, collision_distance, 0.5, 2},
+                       seconds);
+    EXPECT_EQ(got<double>(ecotone_scene_get_water_clock, c_scene.get()), cpp_scene.water_clock());
   }
 
   void compare_updates() {
@@ -50,6 +53,8 @@ class Scenes : public testing::Test, protected Twins {
   TerrainScene cpp_scene;
   std::set<std::int32_t> kinds;
   int fades = 0;
+  int moving_waters = 0;
+  int moving_rivers = 0;
 
  private:
   bool compare(ecotone_scene_update* update, const std::optional<SceneUpdate>& theirs) {
@@ -60,6 +65,8 @@ class Scenes : public testing::Test, protected Twins {
     ok(ecotone_scene_update_get(update, &ours));
     kinds.insert(ours.kind);
     fades += ours.fades;
+    moving_waters += ours.water_moves != nullptr ? 1 : 0;
+    moving_rivers += ours.has_old_rivers;
     EXPECT_EQ(ours.kind, static_cast<int>(theirs->kind));
     EXPECT_EQ(ours.index, static_cast<int>(theirs->index));
     EXPECT_EQ(ours.fades != 0, theirs->fades);
@@ -70,12 +77,14 @@ class Scenes : public testing::Test, protected Twins {
     EXPECT_EQ(ours.index_count, mesh.indices.size());
     EXPECT_TRUE(same_buffer(ours.positions, mesh.positions) &&
                 same_buffer(ours.normals, mesh.normals) && same_buffer(ours.uvs, mesh.uvs) &&
-                same_buffer(ours.indices, mesh.indices));
+                same_buffer(ours.indices, mesh.indices) &&
+                same_buffer(ours.water_moves, mesh.water_moves));
 
     const SceneTexture& texture = theirs->texture;
     EXPECT_EQ((Size{ours.width, ours.height}), texture.size);
     EXPECT_EQ(ours.weight_planes, texture.weight_planes);
     EXPECT_EQ(ours.has_rivers != 0, texture.has_rivers);
+    EXPECT_EQ(ours.has_old_rivers != 0, texture.has_old_rivers);
     EXPECT_TRUE(same_buffer(ours.rgba, texture.rgba));
 
     const SceneScatter& scatter = theirs->scatter;
@@ -123,6 +132,45 @@ TEST_F(Scenes, UpdatesAreTheLibrarys) {
                                                  ECOTONE_SCENE_SCATTER, ECOTONE_SCENE_COLLIDER,
                                                  ECOTONE_SCENE_REMOVE_COLLIDERS,
                                                  ECOTONE_SCENE_REMOVE_CHUNK}));
+}
+
+class Floods : public Scenes {
+ protected:
+  Floods()
+      : Scenes(R"toml(
+world.size = [40, 30]
+fields.flood = 0
+biome.land = {}
+[surface]
+height = "x / 40"
+water_level = "flood"
+river = "flood * (y == 20)"
+downstream_x = "x + 1"
+)toml") {}
+};
+
+TEST_F(Floods, MovingWaterIsTheLibrarys) {
+  set_view(30, 0, 0);
+  compare_updates();
+  ecotone_event edit = event(ECOTONE_EVENT_EDIT, "flood", {10, 20});
+  edit.amount = 0.5F;
+  ok(ecotone_queue_event(c, &edit, nullptr, 0));
+  cpp.queue(Edit{.name = "flood", .at = {10, 20}, .amount = 0.5F});
+  const auto changes = made(ecotone_changes_free, ecotone_step, c, 0);
+  const ecotone_region loaded[] = {{0, 0, 32, 30}};
+  EXPECT_SAME(
+      listed<ecotone_region>(ecotone_get_stale_meshes_among, c, changes.get(), loaded, 1U, nullptr),
+      stale_meshes(cpp, cpp.step(0), std::vector<Region>{{0, 0, 32, 30}}));
+
+  ok(ecotone_scene_set_world(c_scene.get(), c));
+  cpp_scene.set_world(cpp);
+  for (const double seconds : {1, 2}) {
+    set_view(30, 0, seconds);
+    compare_updates();
+  }
+  EXPECT_EQ(cpp_scene.water_clock(), 1);
+  EXPECT_GT(moving_waters, 0);
+  EXPECT_GT(moving_rivers, 0);
 }
 
 TEST_F(Scenes, MistakesAreRefused) {
