@@ -6,6 +6,7 @@
 #include <functional>
 #include <vector>
 
+#include "ecotone/explain.hpp"
 #include "json.hpp"
 
 namespace ecotone::cli {
@@ -32,6 +33,15 @@ std::vector<BiomeCount> count_biomes(const WorldView& world, Region region, Cons
   return counts;
 }
 
+std::vector<NamedValue> variables_of(const WorldView& world) {
+  const Recipe recipe = world.recipe();
+  std::vector<NamedValue> values;
+  values.reserve(recipe.variables().size());
+  for (const VariableInfo& variable : recipe.variables())
+    values.push_back({variable.name, world.variable(variable.name)});
+  return values;
+}
+
 std::string hex(std::uint64_t hash) { return fmt::format("{:016x}", hash); }
 
 std::string json_summary(const WorldView& world, Region region, Console& console) {
@@ -41,6 +51,7 @@ std::string json_summary(const WorldView& world, Region region, Console& console
                        {"state_hash", hex(world.state_hash())},
                        {"tick", world.tick()},
                        {"simd", to_string(world.simd())},
+                       {"variables", Json::by_name(variables_of(world))},
                        {"biomes", biomes}})
       .text();
 }
@@ -50,6 +61,8 @@ std::string text_summary(const WorldView& world, Region region, Console& console
   std::erase_if(counts, [](const BiomeCount& count) { return count.value == 0; });
   std::ranges::stable_sort(counts, std::greater{}, &BiomeCount::value);
   std::string text = describe(world.grid(), world.seed(), world.tick()) + "\n";
+  for (const NamedValue& variable : variables_of(world))
+    text += fmt::format("{} = {}\n", variable.name, variable.value);
   for (const auto& [name, cells] : counts) {
     const double share = static_cast<double>(cells) / static_cast<double>(region.area());
     text += fmt::format("{:9} {:5.1f}%  {}\n", cells, 100 * share, name);

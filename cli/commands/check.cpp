@@ -26,6 +26,7 @@ Json contents(const Recipe& recipe, std::uint64_t seed, std::uint64_t tick) {
       {"seed", std::to_string(seed)},
       {"tick", tick},
       {"params", Json::by_name(recipe.params())},
+      {"variables", names_in(recipe.variables())},
       {"values", Json::array(recipe.values())},
       {"layers", names_in(recipe.layers())},
       {"biomes", names_in(recipe.biomes())},

@@ -32,6 +32,7 @@ Json json_of(const Explanation& explanation) {
                        {"pinned", explanation.pinned},
                        {"wins", explanation.wins},
                        {"lost", Json::array(explanation.lost, rule_json)},
+                       {"variables", Json::by_name(explanation.variables)},
                        {"values", Json::by_name(explanation.values)},
                        {"height", explanation.height},
                        {"materials", Json::by_name(explanation.materials)},

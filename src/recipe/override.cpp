@@ -96,8 +96,16 @@ void refuse_if_unused(const TomlNode& entry, std::string_view noun,
 void refuse_misspelt_params(const TomlNode& root, const std::vector<std::string>& written) {
   const TomlNode* params = root.find("params");
   if (params == nullptr) return;
+  const TomlNode* variables = root.find("variables");
   for (const TomlNode& param : params->children) {
-    if (param.is_number()) refuse_if_unused(param, "param", written, root);
+    if (!param.is_number()) continue;
+    if (param.origin->is_override && variables != nullptr &&
+        variables->find(param.key) != nullptr) {
+      refuse_key(param, fmt::format("'{0}' is a variable, not a param; override variables.{0} to "
+                                    "change its start, or set it with an event",
+                                    param.key));
+    }
+    refuse_if_unused(param, "param", written, root);
   }
 }
 

@@ -29,6 +29,7 @@ constexpr std::string_view given_inputs_tag = "GIVN";
 constexpr std::string_view shifts_tag = "SHFT";
 constexpr std::string_view resources_tag = "RSRC";
 constexpr std::string_view causes_tag = "CAUS";
+constexpr std::string_view variables_tag = "VARS";
 
 template <class T>
 void write_plane(ByteWriter& out, const SharedPlane<T>& plane) {
@@ -172,6 +173,19 @@ void read_cause(ByteReader& in, std::map<Chunk, state::ChunkState>& chunks) {
   found->second.cause = static_cast<state::PushCause>(in.natural(last));
 }
 
+/// A driven variable follows from the tick and the others, so it is not saved.
+void write_variable(ByteWriter& out, const recipe::Variables& variables, std::size_t index,
+                    float value) {
+  if (variables.driven(index)) return;
+  out.natural(index);
+  out.fixed(value);
+}
+
+void read_variable(ByteReader& in, state::VariableValues& variables) {
+  const auto index = static_cast<std::size_t>(in.natural(limits::variables - 1));
+  if (!variables.emplace(index, in.fixed<float>()).second) in.refuse("it has a variable twice");
+}
+
 void write_override(ByteWriter& out, const recipe::Override& set) {
   out.text(set.text());
   out.flag(set.adds);
@@ -305,6 +319,8 @@ bool read_list(std::string_view tag, ByteReader& in, world::WorldParts& parts) {
     parts.resources = read_resources(in);
   } else if (tag == causes_tag) {
     while (in.left() > 0) read_cause(in, parts.chunks);
+  } else if (tag == variables_tag) {
+    while (in.left() > 0) read_variable(in, parts.variables);
   } else {
     return false;
   }
@@ -343,6 +359,9 @@ std::vector<std::byte> save_to_bytes(const WorldView& world) {
   add_list(archive, given_inputs_tag, generator.given_inputs,
            [](ByteWriter& out, const std::string& name) { out.text(name); });
   add_list(archive, causes_tag, chunks, write_cause);
+  add_list(archive, variables_tag, now->variables, [&](ByteWriter& out, const auto& variable) {
+    write_variable(out, generator.compiled.variables, variable.first, variable.second);
+  });
   if (now->push_shifts != state::PushShifts{})
     archive.add(shifts_tag, std::as_bytes(std::span(now->push_shifts)));
   if (now->resources) {

@@ -7,11 +7,33 @@
 #include <type_traits>
 
 #include "base/fail.hpp"
+#include "formula/program.hpp"
 #include "grid/checks.hpp"
 #include "state/state.hpp"
 
 namespace ecotone::detail::state {
 namespace {
+
+template <class Info>
+bool has_entry(const std::vector<Info>& entries, std::string_view name) {
+  return std::ranges::find(entries, name, &Info::name) != entries.end();
+}
+
+void check_settable(const recipe::CompiledRecipe& recipe, const std::string& name) {
+  if (has_entry(recipe.spec.params, name)) {
+    fail(ErrorKind::argument,
+         "'{}' is a param, not a variable; to change it in play, move it to [variables]", name);
+  }
+  if (std::ranges::find(recipe.editable, name) != recipe.editable.end()) {
+    fail(ErrorKind::argument,
+         "'{}' has a value for each cell, so it is not a variable; change it with 'edit'", name);
+  }
+  if (!recipe.variables.driven(index_of(recipe.spec.variables, "variable", name))) return;
+  fail(ErrorKind::argument,
+       "the variable '{}' cannot be set: its formula reads 'tick' or another variable. Add a "
+       "second variable to that formula, and set that one",
+       name);
+}
 
 /// The checks that follow from a member's type and description.
 struct MemberCheck {
@@ -23,7 +45,7 @@ struct MemberCheck {
     if (member.refers == Refers::editable) (void)editable_index(compiled, text);
     if (member.refers == Refers::layer) (void)index_of(spec.layers, "layer", text);
     if (member.refers == Refers::biome) (void)index_of(spec.biomes, "biome", text);
-    if (member.refers == Refers::variable) (void)index_of(spec.variables, "variable", text);
+    if (member.refers == Refers::variable) check_settable(compiled, text);
     if (member.refers == Refers::source_id && text.size() > limits::id_bytes) {
       fail(ErrorKind::limit, "a source's id is past the limit of {} bytes", limits::id_bytes);
     }
@@ -85,6 +107,11 @@ void check_rules(const auto& /*event*/, const recipe::Spec& /*spec*/) {}
 
 void check_rules(const AddSource& add, const recipe::Spec& spec) {
   check_owner(add.options.owner, spec.sources[index_of(spec.sources, "source", add.kind)], spec);
+}
+
+/// Peers that send 0 and -0 must agree on the hash of the queue.
+void check_rules(SetVariable& set, const recipe::Spec& /*spec*/) {
+  set.amount = formula::canonical(set.amount);
 }
 
 void check_rules(const Pulse& pulse, const recipe::Spec& spec) {
@@ -156,7 +183,7 @@ constexpr auto list_verbs(std::type_identity<std::variant<Kinds...>> /*event*/) 
 
 void check_event(Event& event, const recipe::CompiledRecipe& recipe) {
   visit_members(event, MemberCheck{recipe});
-  std::visit([&](const auto& held) { check_rules(held, recipe.spec); }, event);
+  std::visit([&](auto& held) { check_rules(held, recipe.spec); }, event);
 }
 
 std::string rename_in(Event& event, const recipe::Renaming& renamed) {
@@ -205,6 +232,11 @@ std::size_t editable_index(const recipe::CompiledRecipe& recipe, const std::stri
   const auto found = std::ranges::find(recipe.editable, name);
   if (found != recipe.editable.end())
     return static_cast<std::size_t>(found - recipe.editable.begin());
+  if (has_entry(recipe.spec.variables, name)) {
+    fail(ErrorKind::argument,
+         "'{}' cannot be edited: it is a variable, with one value for the whole world; use 'set'",
+         name);
+  }
   if (recipe.graph.values.contains(name)) {
     fail(ErrorKind::argument, "'{}' cannot be edited: only fields and layers can", name);
   }

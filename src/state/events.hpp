@@ -10,8 +10,9 @@
 /// Checks, renames and hashes of events, all derived from their lists of members.
 namespace ecotone::detail::state {
 
-/// Throws unless the event's names, cells and numbers are valid for the recipe, and wraps its cells
-/// onto the map. It does not check whether a source with the event's id exists.
+/// Throws unless the event's names, cells and numbers are valid for the recipe, wraps its cells
+/// onto the map, and makes a variable's amount canonical. It does not check whether a source with
+/// the event's id exists.
 void check_event(Event& event, const recipe::CompiledRecipe& recipe);
 
 /// Applies a patch's renames to the event. Returns the old name that its verb gave, such as the

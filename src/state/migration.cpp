@@ -59,6 +59,21 @@ Renumbering renumber(const std::vector<std::string>& before, const std::vector<s
   return indices;
 }
 
+VariableValues carry_variables(const State& from, const recipe::CompiledRecipe& after,
+                               const recipe::Renaming& renamed, Losses& losses) {
+  const std::vector<std::string> names = names_of(from.spec().variables);
+  const Renumbering indices =
+      renumber(names, names_of(after.spec.variables), recipe::Names::value, renamed);
+  VariableValues carried;
+  for (const auto& [old, value] : from.variables) {
+    if (from.generator->compiled.variables.driven(old)) continue;
+    const std::optional<std::size_t> index = indices[old];
+    if (!index || after.variables.driven(*index) || !carried.emplace(*index, value).second)
+      losses.add({LossKind::variables, "the value of the variable", ""}, names[old]);
+  }
+  return carried;
+}
+
 void ChunkMigration::run(Losses& losses) {
   const Renumbering& layers = renumbering(layer_list);
   for (std::size_t old = 0; old < layers.size(); ++old) {

@@ -51,6 +51,10 @@ struct RecipeList {
   std::vector<std::string> (*of)(const recipe::CompiledRecipe&);
 };
 
+/// The values that events have set, by their index in the new recipe.
+[[nodiscard]] VariableValues carry_variables(const State& from, const recipe::CompiledRecipe& after,
+                                             const recipe::Renaming& renamed, Losses& losses);
+
 using CellSet = std::bitset<chunk_cells>;
 
 template <class T>

@@ -75,6 +75,7 @@ Migration::Migration(const Snapshot& world, const Recipe& patch, Inputs inputs,
   const StandardFloats floats;
   carried_.tick = from_->tick;
   state::ChunkMigration{*from_, after_, renamed_, carried_}.run(losses_);
+  variables_ = state::carry_variables(*from_, after_, renamed_, losses_);
   if (resources_.keeps_sources()) carry_sources();
   static_cast<void>(new_queue(*Access::queue(world)));
 }
@@ -105,6 +106,7 @@ state::State Migration::new_state() {
   state::State next = unchanged_ ? *from_ : carried_;
   next.generator = generated.generator;
   next.plan = generated.plan;
+  for (const auto& [index, value] : variables_) next.set_variable(index, value);
   plan_for_edits(next);
   if (unchanged_) return next;
   resource_sources_ = resources_.place(next);

@@ -60,6 +60,7 @@ class Migration {
   ResourceMigration resources_;
   /// It has no generator or plan yet.
   state::State carried_;
+  state::VariableValues variables_;
   /// The patch changes nothing but the record of overrides.
   bool unchanged_ = false;
   std::vector<AddSource> resource_sources_;

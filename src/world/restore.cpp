@@ -1,11 +1,13 @@
 #include "world/restore.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "base/fail.hpp"
 #include "base/float_mode.hpp"
 #include "base/simd.hpp"
 #include "evaluate/generate.hpp"
+#include "formula/program.hpp"
 #include "state/access.hpp"
 #include "state/channels.hpp"
 #include "state/events.hpp"
@@ -61,6 +63,14 @@ void check_resources(std::span<const Resource> resources, const recipe::Spec& sp
   require(std::ranges::is_sorted(resources, {}, listing_order), "its resources are out of order");
 }
 
+void check_variable(std::size_t index, float value, const recipe::CompiledRecipe& recipe) {
+  require(index < recipe.spec.variables.size() && !recipe.variables.driven(index),
+          "it sets a variable that its recipe lacks or drives");
+  require(std::bit_cast<std::uint32_t>(formula::canonical(value)) ==
+              std::bit_cast<std::uint32_t>(value),
+          "a variable has an impossible value");
+}
+
 Snapshot assemble(WorldParts parts, const Runtime& runtime) {
   const StandardFloats floats;
   auto state = std::make_shared<state::State>(
@@ -75,6 +85,10 @@ Snapshot assemble(WorldParts parts, const Runtime& runtime) {
     state->resources = std::make_shared<state::KeptResources>(std::move(*parts.resources));
   }
   for (const auto& entry : parts.chunks) state->put(checked_chunk(entry.second, recipe));
+  for (const auto& [index, value] : parts.variables) {
+    check_variable(index, value, recipe);
+    state->set_variable(index, value);
+  }
   plan_for_edits(*state);
 
   for (AddSource& added : parts.sources) {

@@ -30,6 +30,8 @@ struct WorldParts {
   state::PushShifts push_shifts{};
   /// Nothing while they lie where the recipe would place them.
   std::optional<std::vector<Resource>> resources{};
+  /// Those that events have set, by index.
+  state::VariableValues variables{};
 };
 
 /// Validates everything: an impossible index, cell or number throws an `ErrorKind::data`.

@@ -8,8 +8,8 @@
 namespace ecotone {
 
 float WorldView::variable(std::string_view name) const {
-  static_cast<void>(detail::index_of(state()->spec().variables, "variable", name));
-  return value(name, {});
+  const auto now = state();
+  return now->variable(detail::index_of(now->spec().variables, "variable", name));
 }
 
 void World::set_variable(const std::string& name, float amount) {

@@ -55,9 +55,9 @@ TEST_F(Program, ChecksRecipesAndSaves) {
   EXPECT_EQ(ok("ecotone check a.ecotone"), "a.ecotone: ok; infinite hex, seed 9, tick 4\n");
   EXPECT_EQ(json_of("ecotone check small.toml --size 8x6 --set world.wrap=x"), json::parse(R"({
     "grid": "hex", "size": [8, 6], "wrap": "x", "seed": "3", "tick": 0,
-    "params": {"sea_level": -0.1}, "values": ["hills", "land", "order"], "layers": ["order"],
-    "biomes": ["sea", "farm", "grass"], "materials": [], "scatters": [], "sources": ["fort"],
-    "movements": []})"));
+    "params": {"sea_level": -0.1}, "variables": [], "values": ["hills", "land", "order"],
+    "layers": ["order"], "biomes": ["sea", "farm", "grass"], "materials": [], "scatters": [],
+    "sources": ["fort"], "movements": []})"));
 }
 
 TEST_F(Program, CheckNeedsNoneOfAGamesInputs) {
@@ -78,6 +78,7 @@ TEST_F(Program, JsonAgreesWithTheLibraryAndTheCsv) {
                            {"state_hash", hex(world.state_hash())},
                            {"tick", 0},
                            {"simd", to_string(world.simd())},
+                           {"variables", json::object()},
                            {"biomes", counts}}));
 }
 
@@ -205,6 +206,31 @@ TEST_F(Program, ExplainsAsJson) {
   EXPECT_EQ(why["values"]["order"].get<float>(), load(path("a.ecotone")).value("order", {6, 6}));
   EXPECT_EQ(why["sources"], json::parse(R"([
     {"id": "keep", "kind": "fort", "layer": "order", "owner": -1, "amount": 1.0}])"));
+}
+
+TEST_F(Program, PlaysAndShowsVariables) {
+  write("tides.toml", R"(extends = "small.toml"
+    variables = { flood = 0, year = { value = "tick / 4", every = 4 } }
+    fields.land = "hills > sea_level + flood")");
+  write("storm.toml", "[[event]]\ntick = 3\nset = 'flood'\namount = 2.5\n");
+  EXPECT_EQ(json_of("ecotone check tides.toml")["variables"], json({"flood", "year"}));
+  EXPECT_EQ(ok("ecotone simulate tides.toml --scenario storm.toml --ticks 9"),
+            "24x16 hex, seed 3, tick 9\nflood = 2.5\nyear = 2\n      384 100.0%  sea\n");
+
+  const json values{{"flood", 2.5}, {"year", 2}};
+  const json whole = json_of("ecotone simulate tides.toml --scenario storm.toml --ticks 9");
+  EXPECT_EQ(whole["variables"], values);
+  ok("ecotone simulate tides.toml --scenario storm.toml --ticks 5 -o a.ecotone");
+  EXPECT_EQ(json_of("ecotone simulate a.ecotone --scenario storm.toml --ticks 4 -o a.ecotone"),
+            whole);
+  EXPECT_EQ(json_of("ecotone explain a.ecotone --cell 6,6")["variables"], values);
+  EXPECT_THAT(ok("ecotone explain a.ecotone --cell 6,6"),
+              HasSubstr("variables\n  flood  2.5\n  year   2\n"));
+  ok("ecotone generate a.ecotone --layer flood -o flood.png");
+
+  refused("ecotone simulate small.toml --scenario storm.toml --ticks 1", 1,
+          "storm.toml:3:7: error: unknown variable 'flood'");
+  refused("ecotone generate a.ecotone --recipe small.toml", 1, "the variable flood");
 }
 
 TEST_F(Program, OnlyLongWorkShowsProgress) {

@@ -66,10 +66,12 @@ class Manual(unittest.TestCase):
                 continue
             with self.subTest(sample.place):
                 self.enter(sample.page)
-                base = f'extends = "{sample.preset}"\n' if sample.preset else ""
+                is_scenario = "[[event]]" in sample.text
+                base = f'extends = "{sample.preset}"\n' if sample.preset and not is_scenario else ""
                 (self.folder / "sample.toml").write_text(base + sample.text, "utf-8")
-                if "[[event]]" in sample.text:
-                    self.ecotone("simulate living --scenario sample.toml --ticks 100")
+                if is_scenario:
+                    world = sample.preset or "living"
+                    self.ecotone(f"simulate {world} --scenario sample.toml --ticks 100")
                 else:
                     self.ecotone("generate sample.toml --region=0,0,8x8 -o sample.csv")
 

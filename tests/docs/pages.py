@@ -2,6 +2,7 @@
 
 A fence names its language, and may add a file name, under which the page's other samples find
 the text, or `over PRESET`: what a part of a recipe extends, or what a sample's `world` is.
+For a scenario, it names the world to play on: a preset, or one of the page's files.
 """
 
 import re

@@ -68,7 +68,9 @@ TEST(Keys, EveryFormulaIsCheckedWhereItIsWritten) {
                                                     : fmt::format("{}.{}=zetta", table, key.name);
       const Error error = refusal_of([&] { (void)valid.with({set}); });
       EXPECT_EQ(error.where().file, "--set " + set);
-      EXPECT_TRUE(says(error, "did you mean 'zeta'?"));
+      // A variable cannot read the noise 'zeta', so it gets no such hint.
+      EXPECT_TRUE(
+          says(error, kind.name == "variables" ? "unknown name 'zetta'" : "did you mean 'zeta'?"));
       ++checked;
     }
   }

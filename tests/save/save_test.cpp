@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <limits>
 #include <random>
 
 #include "base/file.hpp"
@@ -282,6 +283,34 @@ TEST(Save, NothingBehindTheChecksumIsBelieved) {
     std::memcpy(&changed[bytes.size() - 8], &sum, 8);
     EXPECT_FALSE(survives(changed)) << at;
   }
+}
+
+TEST(Save, HoldsOnlySetVariablesAndRefusesImpossibleOnes) {
+  World world(
+      Recipe::parse("world.size = [4, 4]\nbiome.a = {}\nvariables = { a = 1, b = 'tick', c = 0 }"));
+  world.step(3);
+  const std::vector<Part> unset = unpack(save_to_bytes(world));
+  EXPECT_EQ(std::ranges::count(unset, "VARS", &Part::tag), 0);
+  const auto save_with = [&](const std::vector<std::pair<int, float>>& variables) {
+    detail::save::ByteWriter out;
+    for (const auto& [index, value] : variables) {
+      out.natural(index);
+      out.fixed(value);
+    }
+    std::vector<Part> parts = unset;
+    parts.push_back({"VARS", out.bytes()});
+    return pack(parts);
+  };
+  world.set_variable("c", -2.5F);
+  world.set_variable("a", 0);
+  world.step(0);
+  EXPECT_EQ(save_to_bytes(world), save_with({{0, 0.0F}, {2, -2.5F}}));
+
+  using Float = std::numeric_limits<float>;
+  for (const float value : {Float::quiet_NaN(), Float::infinity(), Float::denorm_min(), -0.0F})
+    EXPECT_FALSE(survives(save_with({{0, value}}))) << value;
+  for (const int index : {1, 3, 256}) EXPECT_FALSE(survives(save_with({{index, 2.0F}}))) << index;
+  EXPECT_FALSE(survives(save_with({{0, 2.0F}, {0, 3.0F}})));
 }
 
 #ifndef _WIN32

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <map>
 #include <numbers>
+#include <optional>
 #include <queue>
 #include <string>
 #include <vector>
@@ -55,6 +56,13 @@ wood = { when = "ground > 0.5" }
 plain = {}
 )toml";
 
+/// Overrides that add two variables to `dense_recipe`: events set `tide`, and the tick drives
+/// `season`. They reach biomes, a feed, a resistance and what is blocked.
+inline std::vector<std::string> dense_variables() {
+  return {"variables.tide=0", "variables.season={ value = 'mod(tick, 9) / 64', every = 3 }",
+          "fields.ground=0.5 + 0.5 * n + tide", "influence.water.base=ground + season"};
+}
+
 /// The influence contract written plainly: whole arrays, every source flooded every tick, no chunks
 /// and no sleep. Beside each fixed-point push it keeps the same push in doubles.
 class DenseWorld {
@@ -101,11 +109,29 @@ class DenseWorld {
       cells_[i].exact = next[i][1];
     }
     classify(settle_);
+    const int rounded_tick = tick_ - tick_ % 3;
+    if (!recipe_.variables().empty()) change(season_, static_cast<float>(rounded_tick % 9) / 64);
+  }
+
+  /// The first cell whose biome, owner or layers differ in that world.
+  [[nodiscard]] std::optional<Cell> first_difference(const WorldView& world) const {
+    const auto biomes = world.read_biomes(map_);
+    const auto owners = world.read_owners("realm", map_);
+    const std::array values{world.read_values("water", map_), world.read_values("realm", map_),
+                            world.read_values("rot", map_)};
+    for (std::size_t i = 0; i < cells_.size(); ++i) {
+      bool same = biomes[i] == biome(i) && owners[i] == owner(i);
+      for (const Layer layer : {water, realm, rot})
+        same = same && values[layer][i] == value(i, layer);
+      if (!same) return map_.cell(i);
+    }
+    return std::nullopt;
   }
 
   [[nodiscard]] float value(std::size_t i, Layer layer) const {
     const Place& cell = cells_[i];
-    const float base = edited(i, recipe_.layers()[layer].name, layer == water ? ground(i) : 0);
+    const float base =
+        edited(i, recipe_.layers()[layer].name, layer == water ? ground(i) + season_ : 0);
     double push = 0;
     for (const double part : cell.fixed[layer]) push += part;
     return std::clamp(base + static_cast<float>(push / unit), layer == rot ? -1.0F : 0.0F, 1.0F);
@@ -164,7 +190,7 @@ class DenseWorld {
                                          : value * (1 - edit->second.first) + edit->second.second;
   }
   [[nodiscard]] float ground(std::size_t i) const {
-    return edited(i, "ground", 0.5F + 0.5F * cells_[i].noise);
+    return edited(i, "ground", 0.5F + 0.5F * cells_[i].noise + tide_);
   }
   [[nodiscard]] float feed(std::size_t i) const {
     return (cells_[i].biome == bog ? 0.25F : 0) + 0.1F * ground(i);
@@ -321,12 +347,24 @@ class DenseWorld {
     }
   }
 
-  void apply(const SetVariable& /*event*/) {}
-
   void apply(const Unpin& event) {
     for (const Cell at : grid_.range(event.at, event.radius)) {
       Place& cell = cells_[map_.index(at)];
       if (std::exchange(cell.pinned, false)) cell.biome = winner(map_.index(at));
+    }
+  }
+
+  void apply(const SetVariable& event) { change(tide_, event.amount); }
+
+  /// Cells whose winner changes with the variable take it without settling.
+  void change(float& variable, float amount) {
+    std::vector<std::uint8_t> before(cells_.size());
+    for (std::size_t i = 0; i < cells_.size(); ++i) before[i] = winner(i);
+    variable = amount;
+    for (std::size_t i = 0; i < cells_.size(); ++i) {
+      if (cells_[i].pinned || winner(i) == before[i]) continue;
+      cells_[i].biome = winner(i);
+      cells_[i].wins = 0;
     }
   }
 
@@ -335,6 +373,8 @@ class DenseWorld {
   Region map_;
   int settle_;
   int tick_ = 0;
+  float tide_ = 0;
+  float season_ = 0;
   std::vector<Place> cells_;
   std::map<std::string, AddSource> sources_;
 };

@@ -2,6 +2,7 @@
 
 #include <random>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "ecotone/event.hpp"
@@ -11,7 +12,9 @@ namespace ecotone::test {
 /// Valid events of every kind for `dense_recipe`, crowded around borders of chunks and the map.
 class RandomEvents {
  public:
-  RandomEvents(Region area, unsigned seed) : area_(area), random_(seed) {}
+  /// `variable` names one to set now and then, if the recipe has `dense_variables`.
+  RandomEvents(Region area, unsigned seed, std::string variable = {})
+      : area_(area), random_(seed), variable_(std::move(variable)) {}
 
   std::vector<Event> next_tick() {
     std::vector<Event> events(below(4));
@@ -43,6 +46,8 @@ class RandomEvents {
   }
 
   Event next() {
+    if (!variable_.empty() && below(5) == 0)
+      return SetVariable{variable_, below(4) == 0 ? 0 : static_cast<float>(between(-0.3, 0.3))};
     const int choice = below(ids_.empty() ? 8 : 12);
     if (choice < 3) {
       AddSource add{kind(), route(), options()};
@@ -70,6 +75,7 @@ class RandomEvents {
 
   Region area_;
   std::mt19937 random_;
+  std::string variable_;
   std::vector<std::string> ids_;
   int added_ = 0;
 };
