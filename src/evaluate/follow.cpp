@@ -22,21 +22,21 @@ SharedPlane<float> reuse(SharedPlane<float> plane, const SharedPlane<float>& bef
 /// Reads one input again in these chunks. Returns whether it has changed.
 bool read_input(const State& state, const recipe::MapStep& step, std::size_t index,
                 const std::vector<Chunk>& chunks, const FollowedRun& run, landform::Map& map) {
-  const recipe::MapStep::Input& input = step.inputs[index];
+  const formula::NodeId input = step.live.inputs[index];
   const landform::Map& generated = run.generated->follower->call.inputs[index];
   // A value that is kept as it is has itself as its input.
-  const bool is_output = state.graph().run_key(input.node) == step.key;
+  const bool is_output = step.live.algorithm == landform::run_identity;
   std::vector<SharedPlane<float>> planes(chunks.size());
   parallel_for(state.executor(), chunks.size(), [&](std::size_t i) {
     const std::size_t number = map.layout().number(chunks[i]);
     Evaluator evaluator(state);
     planes[i] = generated.plane(number);
-    if (evaluator.version(input.dependency, chunks[i]) == 0) {
+    if (evaluator.version(step.dependencies[index], chunks[i]) == 0) {
       if (same_cells(planes[i], map.plane(number))) planes[i] = map.plane(number);
       return;
     }
-    planes[i] = reuse(is_output ? computed_input(evaluator, input.node, chunks[i])
-                                : input_plane(evaluator, input.node, chunks[i]),
+    planes[i] = reuse(is_output ? computed_input(evaluator, input, chunks[i])
+                                : input_plane(evaluator, input, chunks[i]),
                       map.plane(number), planes[i]);
   });
   bool changed = false;
@@ -56,7 +56,7 @@ bool follow_step(State& state, std::size_t index, StaleChunks stale_chunks) {
   std::vector<landform::Map> inputs = run.now->follower->call.inputs;
   bool changed = false;
   for (std::size_t i = 0; i < inputs.size(); ++i)
-    changed |= read_input(state, step, i, stale_chunks(step.inputs[i].dependency), run, inputs[i]);
+    changed |= read_input(state, step, i, stale_chunks(step.dependencies[i]), run, inputs[i]);
   if (!changed) return false;
 
   landform::WholeMapResult result = run.now->follower->follow(std::move(inputs), run.now->outputs);
@@ -80,10 +80,10 @@ std::vector<state::ChangedChunk> follow_whole_maps(State& state, state::Differen
   std::vector<state::ChangedChunk> followed;
   const recipe::Graph& graph = state.graph();
   for (std::size_t step = 0; step < graph.map_steps.size(); ++step) {
-    const auto touched = [&](const recipe::MapStep::Input& input) {
-      return input.dependency.reads_any(changes.parts());
+    const auto touched = [&](const recipe::Dependency& input) {
+      return input.reads_any(changes.parts());
     };
-    if (std::ranges::none_of(graph.map_steps[step].inputs, touched)) continue;
+    if (std::ranges::none_of(graph.map_steps[step].dependencies, touched)) continue;
     const state::SharedResult before = (*state.maps)[step].now;
     if (!follow_step(state, step,
                      [&](const auto& dependency) { return changes.stale(dependency); }))

@@ -11,19 +11,18 @@ namespace {
 
 void run_whole_map_functions(const State& state, const Progress& progress) {
   const recipe::Graph& graph = state.graph();
-  std::vector<formula::NodeId> calls;
+  std::vector<recipe::MapRun> calls;
   for (const auto& [id, leaf] : graph.leaves) {
     if (graph.whole_map_at(id) != nullptr && graph.used[id] && !graph.dependencies[id].live())
-      calls.push_back(id);
+      calls.push_back(graph.run_of(leaf));
   }
   std::set<std::uint64_t> followed;
-  for (const recipe::MapStep& step : graph.map_steps)
-    followed.insert(graph.run_key(step.generated));
+  for (const recipe::MapStep& step : graph.map_steps) followed.insert(step.generated.key);
   // In node order, so that each runs after those that it reads.
   for (std::size_t i = 0; i < calls.size(); ++i) {
     if (progress)
       progress("shaping the map", static_cast<double>(i) / static_cast<double>(calls.size()));
-    generated_result(state, calls[i], followed.contains(graph.run_key(calls[i])));
+    generated_result(state, calls[i], followed.contains(calls[i].key));
   }
   if (progress && !calls.empty()) progress("shaping the map", 1);
 }

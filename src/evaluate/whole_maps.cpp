@@ -5,24 +5,18 @@
 namespace ecotone::detail::evaluate {
 namespace {
 
-state::SharedResult run_afresh(const State& state, const state::Plan& plan, formula::NodeId node,
-                               Executor& executor, bool followed) {
-  const recipe::Graph& graph = plan.graph();
+state::SharedResult run_afresh(const State& state, const state::Plan& plan,
+                               const recipe::MapRun& run, Executor& executor, bool followed) {
   const Grid& grid = state.spec().grid;
   const landform::ChunkLayout layout(grid.size());
-  landform::WholeMapCall call{grid, state.generator->seed, &executor, {}, {}, followed};
-  for (const formula::NodeId input : graph.run_inputs(node)) {
+  landform::WholeMapCall call{grid, state.generator->seed, &executor, {}, run.settings, followed};
+  for (const formula::NodeId input : run.inputs) {
     call.inputs.emplace_back(layout, executor, [&](std::size_t number) {
       Evaluator evaluator(state, plan);
       return input_plane(evaluator, input, layout.chunk(number));
     });
   }
-  landform::WholeMapAlgorithm algorithm = landform::run_identity;
-  if (const recipe::Leaf* leaf = graph.whole_map_at(node)) {
-    algorithm = landform::whole_map_functions()[leaf->index].algorithm;
-    call.settings = leaf->numbers;
-  }
-  return std::make_shared<const landform::WholeMapResult>(algorithm(std::move(call)));
+  return std::make_shared<const landform::WholeMapResult>(run.algorithm(std::move(call)));
 }
 
 }  // namespace
@@ -39,29 +33,30 @@ SharedPlane<float> input_plane(Evaluator& evaluator, formula::NodeId node, Chunk
   return kept ? kept : computed_input(evaluator, node, chunk);
 }
 
-state::SharedResult generated_result(const State& state, formula::NodeId node, bool followed) {
+state::SharedResult generated_result(const State& state, const recipe::MapRun& run, bool followed) {
   state::WholeMapCache& cache = state.generator->whole_maps;
-  const std::uint64_t key = state.graph().run_key(node);
-  state::SharedResult result = cache.find(key, 0);
+  state::SharedResult result = cache.find(run.key, 0);
   if (!result || (followed && !result->follower))
-    result = run_afresh(state, *state.plan, node, state.executor(), followed);
-  cache.pin(key, result);
+    result = run_afresh(state, *state.plan, run, state.executor(), followed);
+  cache.pin(run.key, result);
   return result;
 }
 
 state::SharedResult result_of(const State& state, const state::Plan& plan, formula::NodeId leaf,
                               std::uint64_t version) {
   const recipe::Graph& graph = plan.graph();
-  const std::uint64_t key = graph.run_key(leaf);
-  const auto step = std::ranges::find(graph.map_steps, key, &recipe::MapStep::key);
-  if (step != graph.map_steps.end()) return (*state.maps)[step - graph.map_steps.begin()].now;
+  const recipe::MapRun run = graph.run_of(graph.leaves.at(leaf));
+  const std::uint64_t key = run.key;
+  for (std::size_t step = 0; step < graph.map_steps.size(); ++step) {
+    if (graph.map_steps[step].live.key == key) return (*state.maps)[step].now;
+  }
   state::WholeMapCache& cache = state.generator->whole_maps;
   if (state::SharedResult known = cache.find(key, version)) return known;
 
   // The pool's threads may all be waiting for this lock, so its holder must not wait for them.
   const std::lock_guard lock(cache.computing);
   if (state::SharedResult known = cache.find(key, version)) return known;
-  state::SharedResult result = run_afresh(state, plan, leaf, *make_thread_pool(1), false);
+  state::SharedResult result = run_afresh(state, plan, run, *make_thread_pool(1), false);
   // Room for all that one formula reads, in the generated world and at two other moments.
   const auto unplanned = std::ranges::count_if(graph.leaves, [&](const auto& entry) {
     return entry.second.kind == recipe::LeafKind::whole_map && !graph.used[entry.first];

@@ -5,9 +5,9 @@
 /// Runs whole-map functions from scratch.
 namespace ecotone::detail::evaluate {
 
-/// For a node of the recipe's graph that reads no state: the result of its whole-map function, or
-/// else its own values. It is computed once for each generated world.
-state::SharedResult generated_result(const State& state, formula::NodeId node, bool followed);
+/// For a run of the recipe that reads no state. It is computed once for each generated world, and
+/// once more if it is `followed` only later.
+state::SharedResult generated_result(const State& state, const recipe::MapRun& run, bool followed);
 
 /// The result for a whole-map leaf. One that only a query reads is computed now, on this thread,
 /// unless it is still cached. `version` is that of the leaf's dependency.

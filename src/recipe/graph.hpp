@@ -98,18 +98,20 @@ struct Twin {
   KeepIf keep = KeepIf::reads_areas;
 };
 
-/// One run of a whole-map algorithm, or one kept node, that each step brings up to date.
-struct MapStep {
-  struct Input {
-    NodeId node = 0;
-    Dependency dependency{};
-  };
-
-  /// As `Graph::run_key` gives it.
+/// A call of a whole-map algorithm. Functions of one family with equal arguments share one.
+struct MapRun {
   std::uint64_t key = 0;
-  /// The node whose run gives the same maps for the generated world.
-  NodeId generated = 0;
-  std::vector<Input> inputs{};
+  landform::WholeMapAlgorithm algorithm = nullptr;
+  std::vector<NodeId> inputs{};
+  std::vector<float> settings{};
+};
+
+/// A run that each step brings up to date. A kept node is a run of `landform::run_identity`.
+struct MapStep {
+  MapRun live;
+  MapRun generated;
+  /// For each input.
+  std::vector<Dependency> dependencies{};
 };
 
 /// A node whose values are an output of a `MapStep`.
@@ -162,10 +164,7 @@ struct Graph {
   /// Null if the node is not a leaf, or not of that kind.
   [[nodiscard]] const Leaf* leaf_at(NodeId node) const;
   [[nodiscard]] const Leaf* whole_map_at(NodeId node) const;
-  /// Equal for whole-map leaves that one run of an algorithm computes. Any other node is a run of
-  /// its own, whose only input is the node.
-  [[nodiscard]] std::uint64_t run_key(NodeId node) const;
-  [[nodiscard]] std::vector<NodeId> run_inputs(NodeId node) const;
+  [[nodiscard]] MapRun run_of(const Leaf& whole_map) const;
 
   /// Fills in `dependencies` for the nodes added since the last call. The first call gives all of
   /// the recipe's formulas, and plans the `map_steps` that they need.

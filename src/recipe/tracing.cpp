@@ -62,12 +62,17 @@ class MapPlanner {
     const bool whole_map = leaf != nullptr;
     if (!whole_map && !worth_keeping(twin->second.keep, own)) return own;
 
-    const std::uint64_t key = graph_.run_key(node);
-    auto step = std::ranges::find(graph_.map_steps, key, &MapStep::key);
+    const auto run_of = [&](NodeId id) {
+      return whole_map ? graph_.run_of(graph_.leaves.at(id))
+                       : MapRun{graph_.nodes[id].key, landform::run_identity, {id}};
+    };
+    const MapRun run = run_of(node);
+    auto step = std::ranges::find_if(
+        graph_.map_steps, [&](const MapStep& known) { return known.live.key == run.key; });
     if (step == graph_.map_steps.end()) {
-      step = graph_.map_steps.insert(step, {key, twin->second.generated});
-      for (const NodeId input : graph_.run_inputs(node))
-        step->inputs.push_back({input, whole_map ? graph_.dependencies[input] : own});
+      step = graph_.map_steps.insert(step, {run, run_of(twin->second.generated)});
+      for (const NodeId input : run.inputs)
+        step->dependencies.push_back(whole_map ? graph_.dependencies[input] : own);
     }
     const std::size_t part = map_part(graph_.followed.size());
     graph_.followed[node] = {static_cast<std::size_t>(step - graph_.map_steps.begin()),
@@ -89,15 +94,10 @@ class MapPlanner {
 
 }  // namespace
 
-std::uint64_t Graph::run_key(NodeId node) const {
-  const Leaf* call = whole_map_at(node);
-  if (call == nullptr) return nodes[node].key;
-  return hash_arguments(hash_text(function_of(*call).family), *call);
-}
-
-std::vector<NodeId> Graph::run_inputs(NodeId node) const {
-  const Leaf* call = whole_map_at(node);
-  return call != nullptr ? call->arguments : std::vector{node};
+MapRun Graph::run_of(const Leaf& whole_map) const {
+  const landform::WholeMapFunction& function = function_of(whole_map);
+  return {hash_arguments(hash_text(function.family), whole_map), function.algorithm,
+          whole_map.arguments, whole_map.numbers};
 }
 
 void Graph::trace_dependencies(const std::vector<Term>& outputs) {

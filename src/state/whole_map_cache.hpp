@@ -12,7 +12,7 @@ namespace ecotone::detail::state {
 
 using SharedResult = std::shared_ptr<const landform::WholeMapResult>;
 
-/// The whole-map results that belong to no one state, by `Graph::run_key`. Safe from any thread.
+/// The whole-map results that belong to no one state, by `MapRun::key`. Safe from any thread.
 class WholeMapCache {
  public:
   /// Null if there is none. `version` is 0 for the generated world.

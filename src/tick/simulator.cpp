@@ -82,16 +82,16 @@ std::optional<Simulator::Result> Simulator::work(std::optional<Clock::time_point
   const StandardFloats floats;
   std::size_t batch = 1;
   while (busy()) {
-    if (jobs_done_ == job_count_) {
+    if (jobs_left() == 0) {
       const bool last = stage_ == Stage::commit_after_events && !passes_time_;
       const Stage next = last ? Stage::idle : static_cast<Stage>(static_cast<int>(stage_) + 1);
       if (!start_over_if_saturated()) job_count_ = enter(next);
       batch = 1;
     } else if (!deadline) {
-      run_jobs(job_count_ - jobs_done_);
+      run_jobs(jobs_left());
     } else {
       const Clock::time_point start = Clock::now();
-      run_jobs(std::min(batch, job_count_ - jobs_done_));
+      run_jobs(std::min(batch, jobs_left()));
       const Clock::time_point now = Clock::now();
       if (now >= *deadline) return std::nullopt;
       // Batches grow while a few more would fit, and shrink towards the deadline.
@@ -99,6 +99,10 @@ std::optional<Simulator::Result> Simulator::work(std::optional<Clock::time_point
     }
   }
   return finish();
+}
+
+std::size_t Simulator::jobs_left() const {
+  return turn_ ? turn_->chunks.size() - turn_->done : job_count_ - jobs_done_;
 }
 
 /// Restarts the step with coarser units in the layers that overflowed. It runs between stages, so
@@ -166,21 +170,23 @@ std::size_t Simulator::enter(Stage stage) {
     case Stage::stamp:
     case Stage::commit_layers:
     case Stage::commit_classified: return job_count_;
+    case Stage::drive_variables: return 1;
     case Stage::idle: break;
   }
   return 0;
 }
 
 void Simulator::run_jobs(std::size_t count) {
+  if (turn_) return continue_turn(count);
   const std::size_t first = jobs_done_;
-  jobs_done_ += count;
   const bool independent = stage_ == Stage::classify_after_events ||
                            stage_ == Stage::review_costs || stage_ == Stage::flood ||
                            stage_ == Stage::update_layers || stage_ == Stage::classify;
   if (independent) {
     parallel_for(draft_.executor(), count, [&](std::size_t i) { run_job(first + i); });
+    jobs_done_ += count;
   } else {
-    for (std::size_t i = first; i < jobs_done_; ++i) run_job(i);
+    while (jobs_done_ < first + count && !turn_) run_job(jobs_done_++);
   }
 }
 
@@ -198,6 +204,7 @@ void Simulator::run_job(std::size_t index) {
     case Stage::commit_after_events:
     case Stage::commit_layers:
     case Stage::commit_classified: return commit(jobs_[index]);
+    case Stage::drive_variables: ++draft_.tick; return change_variables(draft_.driven_variables());
     case Stage::idle: break;
   }
 }
@@ -281,11 +288,8 @@ Simulator::Result Simulator::finish() {
            "a feed would spread influence past the limit of {} chunks that no source or pulse "
            "accounts for, so the world stays at tick {}; weaken the feed, or raise "
            "world.max_live_chunks",
-           spec.max_live_chunks, draft_.tick);
+           spec.max_live_chunks, start_.tick);
     }
-    ++draft_.tick;
-    change_variables(draft_.driven_variables());
-    follow_maps();
     schedule_.rest();
     // Keep spare memory for a while, since readers often hold a few old ticks for a moment.
     pool_.trim(at_rest() ? 0 : 32);

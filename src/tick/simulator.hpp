@@ -56,6 +56,7 @@ class Simulator {
     commit_layers,
     classify,
     commit_classified,
+    drive_variables,
     idle,
   };
 
@@ -69,7 +70,16 @@ class Simulator {
     std::vector<std::uint64_t> disturbed_sources{};
   };
 
+  /// The biomes that a change of variables turns. This work comes before any other job.
+  struct Turn {
+    State before;
+    recipe::StateParts variables;
+    std::vector<Chunk> chunks;
+    std::size_t done = 0;
+  };
+
   std::size_t enter(Stage stage);
+  [[nodiscard]] std::size_t jobs_left() const;
   bool start_over_if_saturated();
   void run_jobs(std::size_t count);
   void run_job(std::size_t index);
@@ -88,8 +98,9 @@ class Simulator {
   void note_change(Chunk chunk, const recipe::StateParts& parts, bool classified = false);
   /// Brings the draft's whole-map results up to date, and wakes whatever reads those that change.
   void follow_maps();
-  /// Replaces the draft's variables, and changes the biomes that they turn.
+  /// Replaces the draft's variables, and begins a `Turn`.
   void change_variables(state::VariableValues variables);
+  void continue_turn(std::size_t chunks);
   void follow_events_now();
   [[nodiscard]] bool biomes_follow_events() const;
   Result finish();
@@ -113,6 +124,7 @@ class Simulator {
   LayerSet layers_due_;
 
   Stage stage_ = Stage::idle;
+  std::optional<Turn> turn_;
   std::vector<Job> jobs_;
   std::size_t jobs_done_ = 0;
   std::size_t job_count_ = 0;

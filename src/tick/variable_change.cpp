@@ -24,7 +24,7 @@ std::vector<Chunk> chunks_with_own_biomes(const State& state, std::int32_t reach
 void Simulator::change_variables(state::VariableValues variables) {
   if (variables == draft_.variables) return;
   follow_maps();
-  const State before = draft_;
+  State before = draft_;
   draft_.variables = std::move(variables);
   const recipe::StateParts changed = state::differing_variables(before, draft_);
   unfollowed_.add_variables(changed);
@@ -33,18 +33,27 @@ void Simulator::change_variables(state::VariableValues variables) {
   const recipe::Graph& graph = draft_.graph();
   const recipe::Dependency& rules = graph.dependencies[graph.winner.live];
   const state::Difference difference(before, draft_);
-  const std::vector<Chunk> chunks = difference.unbounded(rules)
-                                        ? chunks_with_own_biomes(draft_, rules.reach)
-                                        : difference.stale(rules);
-  std::vector<ChunkState> turned(chunks.size());
-  parallel_for(draft_.executor(), chunks.size(), [&](std::size_t i) {
-    evaluate::Evaluator was(before);
+  std::vector<Chunk> chunks = difference.unbounded(rules)
+                                  ? chunks_with_own_biomes(draft_, rules.reach)
+                                  : difference.stale(rules);
+  turn_ = {std::move(before), changed, std::move(chunks)};
+  continue_turn(0);
+}
+
+void Simulator::continue_turn(std::size_t chunks) {
+  Turn& turn = turn_.value();
+  std::vector<ChunkState> turned(chunks);
+  parallel_for(draft_.executor(), chunks, [&](std::size_t i) {
+    evaluate::Evaluator was(turn.before);
     evaluate::Evaluator now(draft_);
-    turned[i] = draft_.copy_of(chunks[i]);
+    turned[i] = draft_.copy_of(turn.chunks[turn.done + i]);
     turn_biomes(was, now, turned[i]);
   });
   for (ChunkState& chunk : turned) put(std::move(chunk));
-  schedule_.variables_changed(draft_, changed, true);
+  turn.done += chunks;
+  if (turn.done < turn.chunks.size()) return;
+  schedule_.variables_changed(draft_, turn.variables, true);
+  turn_.reset();
 }
 
 }  // namespace ecotone::detail::tick
