@@ -659,7 +659,8 @@ ECOTONE_API ecotone_status ecotone_mesh_get_depths(const ecotone_mesh* mesh, flo
                                                    size_t capacity, size_t* count);
 
 /** The chunks whose meshes may have changed in shape or vertex materials, on a map that is cut into
- * squares of `side` cells from cell (0, 0). An error if everything has changed. */
+ * squares of `side` cells from cell (0, 0). An error if everything has changed, or the meshes of a
+ * whole infinite world have: see ecotone_get_stale_meshes_among in ecotone_scene.h. */
 ECOTONE_API ecotone_status ecotone_get_stale_meshes(const ecotone_world* world,
                                                     const ecotone_changes* changes, int32_t side,
                                                     ecotone_region* out, size_t capacity,
