@@ -419,6 +419,9 @@ class Streamer {
         water_, water_clock_};
     slot.stale &= ~parts;
     slot.busy = true;
+    // Scatter that follows moving ground in mid-fade must not put off the next fade for ever.
+    const bool starts_fade =
+        now_ >= slot.fade_end && (parts & (part::weights | part::rivers | part::scatter)) != 0;
     const bool has_water = (parts & part::water) != 0;
     if (has_water) {
       slot.shown = slot.lod.drawn();
@@ -434,9 +437,7 @@ class Streamer {
     slot.busy = false;
     if (slot.removed) return;
     if (slot.builder.has_shrinking_instances()) slot.stale |= part::scatter;
-    if ((parts & (part::weights | part::rivers | part::scatter)) != 0) {
-      slot.fade_end = std::max(slot.fade_end, now_ + view_.fade_seconds);
-    }
+    if (starts_fade) slot.fade_end = std::max(slot.fade_end, now_ + view_.fade_seconds);
     const auto is_water = [](const QueuedUpdate& entry) {
       return entry.update.kind == SceneUpdateKind::water;
     };

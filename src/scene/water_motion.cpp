@@ -12,6 +12,7 @@
 namespace ecotone::detail::scene {
 namespace {
 
+using Tile = WaterMotion::Tile;
 using TileKey = WaterMotion::TileKey;
 constexpr int tile_side = WaterMotion::tile_side;
 
@@ -117,17 +118,10 @@ WaterNode follow_sweep(const Journey& journey, Sweep sweep, const WaterTiming& t
   return node;
 }
 
-}  // namespace
-
-float WaterNode::height_at(double time) const {
-  return level - moves[0].rise * (1 - progress_of(moves[0], time)) -
-         moves[1].rise * (1 - progress_of(moves[1], time));
-}
-
 /// Finds the nodes whose target has changed, and plans anew each body of water that has one.
-class WaterMotion::Planner {
+class WaterPlanner {
  public:
-  Planner(const WaterMotion& old, const WaterTiming& timing) : old_(old), timing_(timing) {}
+  WaterPlanner(const WaterMotion& old, const WaterTiming& timing) : old_(old), timing_(timing) {}
 
   void compare(TileKey key, const surface::Cells& before, const surface::Cells& after) {
     const Tile* known = old_.tile(key);
@@ -245,6 +239,13 @@ class WaterMotion::Planner {
   std::map<TileKey, std::shared_ptr<Tile>> changed_;
 };
 
+}  // namespace
+
+float WaterNode::height_at(double time) const {
+  return level - moves[0].rise * (1 - progress_of(moves[0], time)) -
+         moves[1].rise * (1 - progress_of(moves[1], time));
+}
+
 void WaterMotion::retarget(const WorldView& before, const WorldView& after,
                            std::span<const Region> chunks, const WaterTiming& timing) {
   const StandardFloats floats;
@@ -253,7 +254,7 @@ void WaterMotion::retarget(const WorldView& before, const WorldView& after,
   for (const Region chunk : chunks) {
     for (const TileKey& key : tiles_under(layout, chunk)) keys.insert(key);
   }
-  Planner planner(*this, timing);
+  WaterPlanner planner(*this, timing);
   for (const TileKey& key : keys) {
     const surface::Block nodes{key.first * tile_side, key.second * tile_side, tile_side - 1,
                                tile_side - 1};

@@ -64,6 +64,8 @@ class WaterMotion {
   [[nodiscard]] std::size_t tile_count() const { return tiles_.size(); }
   /// Whether a chunk's water mesh is the same with both.
   [[nodiscard]] bool same_in(const Grid& grid, Region chunk, const WaterMotion& other) const;
+  /// Null if nothing moves there.
+  [[nodiscard]] const Tile* tile(TileKey key) const;
   /// Null for a node that is at rest by then.
   [[nodiscard]] const WaterNode* find(std::int64_t u, std::int64_t v, double now) const;
 
@@ -71,10 +73,6 @@ class WaterMotion {
   friend bool operator==(const WaterMotion&, const WaterMotion&) = default;
 
  private:
-  class Planner;
-
-  [[nodiscard]] const Tile* tile(TileKey key) const;
-
   std::map<TileKey, std::shared_ptr<const Tile>> tiles_;
 };
 

@@ -226,5 +226,16 @@ TEST_P(MovingWater, RiversFadeAndWhatDrownsShrinks) {
   EXPECT_FALSE(renderer.held.contains({32, 32, Kind::scatter, 0}));
 }
 
+TEST_P(MovingWater, RiversMoveWhileTheGroundKeepsMoving) {
+  view = {.view_distance = 4, .fade_seconds = 1};
+  frame(2);
+  for (int k = 1; k <= 5; ++k) {
+    edit("lift", {8, 8}, 1, 0.1F * static_cast<float>(k));
+    if (k == 2) edit("stream", {8, 8}, 1, 0.5F);
+    frame(0.3);
+  }
+  EXPECT_TRUE(renderer.at({0, 0}, Kind::texture).texture.has_rivers);
+}
+
 }  // namespace
 }  // namespace ecotone::test
