@@ -304,6 +304,8 @@ class Streamer {
     if (slot.waiting > 0 || queue_.visuals_full()) return parts & part::colliders;
     // The world has moved on, but the water's way there is not known yet.
     if (planned_start_ != never) parts &= ~(part::water | part::ground);
+    // Water is quick to build, and all the rest of it stands still until this arrives.
+    if (holds_up_water(slot) && (parts & part::water) != 0) return part::water;
     if (now_ < slot.fade_end) {
       // Scatter follows the ground and the fog at once.
       const bool urgent = (parts & (part::ground | part::overlays)) != 0;
