@@ -66,6 +66,16 @@ const std::string speckled = R"toml(
   biome.green = { when = "random(2) < 0.5", color = "#20c030" }
 )toml";
 
+TEST_F(Picture, ARouteIsARoadOnLandAndLeavesWaterInSight) {
+  World world = plain("surface.height = 'if(x < 8, 1, -1)'\nsource.way = {}");
+  const Image before = draw(world);
+  world.add_route("way", {{1, 2}, {14, 2}});
+  world.step(0);
+  const Image after = draw(world);
+  EXPECT_NE(centre(after, {3, 2}), centre(before, {3, 2}));
+  EXPECT_EQ(centre(after, {12, 2}), centre(before, {12, 2}));
+}
+
 TEST_F(Picture, EveryPixelOfTheBiomeLayerShowsTheCellUnderIt) {
   const std::vector<std::pair<std::string, Region>> cases{
       {"size = [10, 8]", {0, 0, 10, 8}},

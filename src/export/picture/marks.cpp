@@ -72,6 +72,20 @@ void add_segments(const Layout& layout, std::span<const Cell> cells,
   }
 }
 
+/// A route is a road on land. On water it is only dashes, which leaves a canal in sight.
+void add_roads(const WorldView& world, const Layout& layout, std::span<const Cell> cells,
+               std::vector<Segment>& roads) {
+  const Recipe recipe = world.recipe();
+  const auto under_water = [&](Cell cell) {
+    return !layout.copies_of(cell).empty() &&
+           world.value(recipe.surface().water_level, cell) > world.height(cell);
+  };
+  for (std::size_t i = 1; i < cells.size(); ++i) {
+    if (under_water(cells[i - 1]) || under_water(cells[i])) continue;
+    add_segments(layout, cells.subspan(i - 1, 2), roads);
+  }
+}
+
 Rgb source_color(const SourceInfo& source) {
   static constexpr std::array<Rgb, 6> by_layer{{{70, 180, 250},
                                                 {255, 140, 60},
@@ -186,6 +200,7 @@ Painter resource_painter(const WorldView& world, const Layout& layout) {
 Painter source_painter(const WorldView& world, const Layout& layout) {
   const Recipe recipe = world.recipe();
   std::vector<Segment> routes;
+  std::vector<Segment> roads;
   std::vector<Pin> pins;
   std::vector<Label> labels;
   for (const AddSource& source : world.sources()) {
@@ -193,6 +208,7 @@ Painter source_painter(const WorldView& world, const Layout& layout) {
     for (std::size_t i = 1; i < source.route.size(); ++i) {
       const std::vector<Cell> leg = layout.grid().line(source.route[i - 1], source.route[i]);
       add_segments(layout, leg, routes);
+      add_roads(world, layout, leg, roads);
       if (i == (source.route.size() + 1) / 2) middle = leg[leg.size() / 2];
     }
     std::string name = source.kind;
@@ -210,9 +226,9 @@ Painter source_painter(const WorldView& world, const Layout& layout) {
   if (labels.size() > most_labels) labels.clear();
   std::ranges::stable_sort(pins, {}, [](const Pin& pin) { return pin.at.y; });
 
-  return [routes, pins, labels, size = mark_size(layout)](Canvas& canvas) {
+  return [routes, roads, pins, labels, size = mark_size(layout)](Canvas& canvas) {
     const Pen pen(canvas);
-    for (const auto& [from, to] : routes) pen.line(from, to, 0.17F * size, Ink{{104, 72, 46}});
+    for (const auto& [from, to] : roads) pen.line(from, to, 0.17F * size, Ink{{104, 72, 46}});
     for (const auto& [from, to] : routes) {
       pen.line(mix(from, to, 0.28F), mix(from, to, 0.72F), 0.07F * size, Ink{paper});
     }
