@@ -1,12 +1,11 @@
 #include <gtest/gtest.h>
 
-#include <algorithm>
-#include <numeric>
 #include <set>
 
 #include "ecotone/ecotone.hpp"
+#include "presets/stories.hpp"
 
-namespace ecotone {
+namespace ecotone::test {
 namespace {
 
 constexpr std::uint64_t seeds = 6;
@@ -16,57 +15,10 @@ World living(std::uint64_t seed) {
   return World(recipe, {.seed = seed, .runtime = {.threads = 1}});
 }
 
-/// Up to `most` cells where a condition holds, spread over the map.
-std::vector<Cell> sites(const World& world, const std::string& condition, std::size_t most = 5) {
-  const Region map = world.grid().bounds();
-  const std::vector<float> values = world.read_values(condition, map);
-  std::vector<Cell> all;
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    if (values[i] != 0) all.push_back(map.cell(i));
-  }
-  std::vector<Cell> some;
-  for (std::size_t i = 0; i < std::min(most, all.size()); ++i) {
-    some.push_back(all[(2 * i + 1) * all.size() / (2 * std::min(most, all.size()))]);
-  }
-  return some;
-}
-
-int count(const World& world, const std::string& condition) {
-  const std::vector<float> values = world.read_values(condition, world.grid().bounds());
-  return static_cast<int>(std::accumulate(values.begin(), values.end(), 0.0F));
-}
-
-struct Story {
-  std::string source;
-  /// Where it is placed, and what its cell must become.
-  std::string site;
-  std::string outcome;
-  /// The fewest different extents that the outcome passes through.
-  std::size_t stages = 5;
-};
-
-/// At nine sites in ten the outcome must come: not at once, and spreading over many ticks.
 void expect_gradual(const Story& story) {
-  int tried = 0;
-  int told = 0;
-  for (std::uint64_t seed = 1; seed <= seeds; ++seed) {
-    const World fresh = living(seed);
-    for (const Cell site : sites(fresh, story.site)) {
-      World world(fresh.snapshot());
-      world.add_source(story.source, site, {.owner = 0});
-      world.step(3);
-      EXPECT_EQ(world.value(story.outcome, site), 0) << "too sudden, seed " << seed;
-      std::set<int> extents;
-      for (int look = 0; look < 40; ++look) {
-        world.step(5);
-        extents.insert(count(world, story.outcome));
-      }
-      ++tried;
-      told += world.value(story.outcome, site) != 0 && extents.size() >= story.stages ? 1 : 0;
-    }
-  }
-  EXPECT_GE(tried, 15);
-  EXPECT_GE(told, 0.9 * tried);
+  std::vector<Snapshot> worlds;
+  for (std::uint64_t seed = 1; seed <= seeds; ++seed) worlds.push_back(living(seed).snapshot());
+  expect_gradual(story, worlds);
 }
 
 TEST(Living, AFortressTurnsScrubIntoFarmland) {
@@ -195,4 +147,4 @@ TEST(Living, TheExampleTellsEveryStory) {
 }
 
 }  // namespace
-}  // namespace ecotone
+}  // namespace ecotone::test
