@@ -8,6 +8,7 @@
 #include "ecotone/ecotone.hpp"
 #include "memory/allocator.hpp"
 #include "world/dense_world.hpp"
+#include "world/living_water.hpp"
 #include "world/random_events.hpp"
 
 namespace ecotone::test {
@@ -18,7 +19,7 @@ class FailedAllocation : public testing::TestWithParam<unsigned> {
   using Action = std::function<void(World&)>;
 
   /// At tick 6, with sources, edits and events to come.
-  [[nodiscard]] World busy_world() const {
+  [[nodiscard]] virtual World busy_world() const {
     World world(recipe_, {.runtime = {.threads = GetParam()}});
     RandomEvents events(world.grid().bounds(), 5);
     for (std::uint64_t tick = 0; tick < 10; ++tick) {
@@ -128,6 +129,40 @@ TEST_P(FailedAllocation, InASaveLeavesTheOldFileOrTheNew) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Threads, FailedAllocation, testing::Values(1U, 3U),
+                         testing::PrintToStringParamName());
+
+/// The water is updated from its last result, which a failure must not leave half changed.
+class FailedWaterUpdate : public FailedAllocation {
+ protected:
+  /// Each tick from the next on has an event that moves the water.
+  [[nodiscard]] World busy_world() const override {
+    World world(watershed_, {.runtime = {.threads = GetParam()}});
+    for (int tick = 0; tick < 4; ++tick) {
+      const Edit dam{"ground", {66 - 3 * tick, 5}, 2, EditMode::add, tick == 2 ? -0.3F : 0.4F};
+      world.queue(TimedEvent{static_cast<std::uint64_t>(tick), dam});
+    }
+    world.queue(TimedEvent{1, SetVariable{"drought", 0.5F}});
+    world.step();
+    return world;
+  }
+
+  const Recipe watershed_ = watershed({"world.size=[72, 10]", "variables.season=0"});
+};
+
+TEST_P(FailedWaterUpdate, InATick) {
+  sweep([](World& world) { world.step(); });
+}
+
+TEST_P(FailedWaterUpdate, InAnAdHocRead) {
+  const auto read = [](const World& world) {
+    return world.read_values("area_size(lake_depth(-ground, sea) > 0)", world.grid().bounds());
+  };
+  sweep([&, expected = read(busy_world())](World& world) {
+    if (read(world) != expected) throw std::logic_error("a read went wrong");
+  });
+}
+
+INSTANTIATE_TEST_SUITE_P(Threads, FailedWaterUpdate, testing::Values(1U, 3U),
                          testing::PrintToStringParamName());
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "ecotone/ecotone.hpp"
+#include "world/living_water.hpp"
 
 namespace ecotone::test {
 namespace {
@@ -131,6 +132,58 @@ TEST(Sharing, NoEventOrFogFromAnotherThreadIsLost) {
     EXPECT_TRUE(world.source(std::to_string(number)));
     EXPECT_EQ(world.visibility(0, {number % 100, number / 100}), Visibility::explored);
   }
+}
+
+constexpr std::uint64_t water_ticks = 10;
+
+World flooding_world(const Runtime& runtime) {
+  World world(watershed({"world.size=[134, 20]"}), {.runtime = runtime});
+  WaterEvents events(2);
+  for (std::uint64_t tick = 0; tick < 2 * water_ticks; ++tick) {
+    world.queue(TimedEvent{tick / 2, events.next(world)});
+  }
+  return world;
+}
+
+/// With whole-map functions that the recipe does not have.
+auto water_of(const WorldView& world) {
+  const Region map = world.grid().bounds();
+  return std::tuple{world.hash(map),
+                    world.read_values("area_size(lake_depth(-ground, 0) > 0)", map),
+                    world.read_values("rank(flow) + generated(area_id(river))", map)};
+}
+
+TEST(Sharing, WaterIsReadAndBranchedWhileItMoves) {
+  World alone = flooding_world({.threads = 1});
+  std::vector expected{water_of(alone)};
+  while (alone.tick() < water_ticks) {
+    alone.step();
+    expected.push_back(water_of(alone));
+  }
+
+  World world = flooding_world({.threads = 3, .cache_bytes = 1'000'000});
+  const Snapshot start = world.snapshot();
+  std::atomic<std::uint64_t> reads = 0;
+  const auto read = [&] {
+    for (const Snapshot& moment : {world.snapshot(), start}) {
+      EXPECT_TRUE(water_of(moment) == expected.at(moment.tick())) << moment.tick();
+    }
+    ++reads;
+  };
+  // A branch starts from the same water as its parent, and updates it at the same time.
+  const auto what_if = [&] {
+    World branch(world.snapshot());
+    if (branch.tick() < water_ticks) branch.step();
+    EXPECT_TRUE(water_of(branch) == expected.at(branch.tick())) << branch.tick();
+  };
+  const auto run = [&] {
+    while (world.tick() < water_ticks) {
+      while (reads < world.tick()) std::this_thread::yield();
+      world.step();
+    }
+  };
+  alongside(run, {read, read, what_if});
+  EXPECT_TRUE(water_of(world) == expected.back());
 }
 
 TEST(Sharing, GeographyAndResourcesAreMadeOnceForAll) {
