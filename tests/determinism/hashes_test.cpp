@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "base/simd.hpp"
@@ -7,13 +8,22 @@
 namespace ecotone {
 namespace {
 
+/// As reference.hpp lists them, so that a failure shows the lines that differ.
+std::string as_text(const reference::Hashes& hashes) {
+  std::string text;
+  for (const auto& [name, hash] : hashes)
+    text += fmt::format("{{\"{}\", {:#018x}}},\n", name, hash);
+  return text;
+}
+
 class Hashes : public ::testing::TestWithParam<Simd> {};
 
 TEST_P(Hashes, HoldForAnyThreadCount) {
   if (detail::choose_simd(GetParam()) != GetParam()) GTEST_SKIP() << "this processor lacks it";
   for (const unsigned threads : {1, 2, 7}) {
-    EXPECT_EQ(reference::computed(ECOTONE_SOURCE_DIR, {.threads = threads, .simd = GetParam()}),
-              reference::committed())
+    EXPECT_EQ(
+        as_text(reference::computed(ECOTONE_SOURCE_DIR, {.threads = threads, .simd = GetParam()})),
+        as_text(reference::committed()))
         << threads << " threads";
   }
 }

@@ -28,7 +28,15 @@ inline Hashes committed() {
       {"continents", 0x4ac53e949ae9b83d},
       {"endless", 0x5d70f0542c8c49c4},
       {"far out", 0xe6559d4833e27ff1},
+      {"frontier", 0x00b16c98720605c7},
+      {"frontier in play", 0x82a0a58a8ab0ff1e},
       {"living", 0x3aadbee2fc701350},
+      {"living water on hex", 0x2da74a93c5c97a6e},
+      {"living water on hex-flat", 0x882ad15ecc4e82a8},
+      {"living water on square", 0x83aaffc3a759550c},
+      {"maths on hex", 0x390d1f27e6f2b681},
+      {"maths on hex-flat", 0x97f0800433337c82},
+      {"maths on square", 0x6e32726be77c46c5},
       {"pangaea", 0xeec4c5aeae003b9a},
       {"the example", 0x4ea5c1a66b10a05a},
       {"the long scenario", 0xeaa05861206033e6},
@@ -79,6 +87,33 @@ inline World history(const std::filesystem::path& checkout, const Runtime& runti
   World world(Recipe::preset("living"), {.runtime = runtime});
   Scenario::load(checkout / "tests/determinism/history.toml").queue(world, history_ticks);
   return world;
+}
+
+inline constexpr std::uint64_t water_ticks = 12;
+
+/// The scenario of living water at tick 0. Each grid has another wrap.
+inline World water_history(const std::filesystem::path& checkout, const Runtime& runtime,
+                           const std::string& grid) {
+  const std::string wrap = grid == "hex" ? "none" : (grid == "square" ? "xy" : "x");
+  World world(Recipe::load(checkout / "tests/determinism/water.toml",
+                           {.set = {"world.grid=" + grid, "world.wrap=" + wrap}}),
+              {.runtime = runtime});
+  Scenario::load(checkout / "tests/determinism/water_history.toml").queue(world, water_ticks);
+  return world;
+}
+
+/// A dam, a canal, decay and a fire, while the sea rises and winter comes.
+inline std::uint64_t frontier_in_play(World world) {
+  const Region map = world.grid().bounds();
+  const Cell river = best_cells(world, "flow * (elevation > 0.5)", map).at(0).cell;
+  world.add_source("dam", river);
+  world.add_route("canal", {{30, 20}, {42, 26}});
+  world.add_source("necromancer_tower", river);
+  world.pulse("wildfire", best_cells(world, "fuel", map).at(0).cell);
+  world.queue(TimedEvent{10, SetVariable{"flood", 0.1F}});
+  world.queue(TimedEvent{15, SetVariable{"winter", 0.8F}});
+  world.step(20);
+  return whole_hash(world);
 }
 
 inline void add_strategy(const World& continents, Hashes& hashes) {
@@ -186,6 +221,21 @@ inline Hashes computed(const std::filesystem::path& checkout, const Runtime& run
     world.step(12);
     hashes["arithmetic on " + grid] = whole_hash(world);
   }
+
+  for (const std::string grid : {"hex", "hex-flat", "square"}) {
+    World maths = create(
+        Recipe::load(checkout / "tests/determinism/maths.toml", {.set = {"world.grid=" + grid}}));
+    maths.add_source("chimney", {68, 62});
+    maths.queue(TimedEvent{3, SetVariable{"gust", -0.8F}});
+    maths.step(7);
+    hashes["maths on " + grid] = whole_hash(maths);
+
+    World water = water_history(checkout, runtime, grid);
+    water.step(water_ticks);
+    hashes["living water on " + grid] = whole_hash(water);
+  }
+  hashes["frontier in play"] = frontier_in_play(
+      create(Recipe::preset("frontier", {.set = {"world.size=[96, 64]", "variables.winter=0"}})));
   return hashes;
 }
 

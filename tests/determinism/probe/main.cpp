@@ -2,7 +2,7 @@
 //
 //   ecotone_probe targets                             the instruction sets that it can run
 //   ecotone_probe hashes SIMD THREADS standard|flush  compares with the committed hashes
-//   ecotone_probe write NAME                          saves the long scenario before its end
+//   ecotone_probe write NAME                          saves two scenarios before their ends
 //   ecotone_probe resume NAME...                      runs each save on to the committed hash
 //   ecotone_probe locked                              on Windows, replaces a file that is held open
 
@@ -25,6 +25,7 @@ namespace {
 
 constexpr std::array all_targets{Simd::scalar, Simd::neon, Simd::sse4, Simd::avx2, Simd::avx512};
 constexpr std::uint64_t saved_tick = 1950;
+constexpr std::uint64_t saved_water_tick = 8;
 
 /// No single Windows code page has all these letters.
 std::filesystem::path folder() { return u8"Sp\u00e4\u00dfe \u4e16\u754c"; }
@@ -85,6 +86,10 @@ void write_save(const std::string& name) {
   save(world, save_file(name));
   world.step(saved_tick);
   save(world, save_file(name));
+
+  World water = water_history(folder(), {}, "square");
+  water.step(saved_water_tick);
+  save(water, save_file(name + " water"));
 }
 
 bool resume(std::span<const std::string> names) {
@@ -93,6 +98,11 @@ bool resume(std::span<const std::string> names) {
     World world = load(save_file(name));
     world.step(history_ticks - saved_tick);
     good &= same("the save of " + name, whole_hash(world), committed().at(history_name));
+
+    World water = load(save_file(name + " water"));
+    water.step(water_ticks - saved_water_tick);
+    good &= same("the water in the save of " + name, whole_hash(water),
+                 committed().at("living water on square"));
   }
   return good;
 }
