@@ -28,7 +28,7 @@ Overrides any_map(Choices& choose) {
       {"world.size=[10,8]", "world.wrap=xy"},
       {"world.size=[2,2]", "world.wrap=xy"},
       {"world.size=[1,1]"},
-      {"world.size=infinite"},
+      {"world.size=infinite", "fields.flow=0", "fields.pool=0", "fields.course=0"},
   });
   set.push_back(choose.word({"world.grid=hex", "world.grid=hex-flat", "world.grid=square"}));
   return set;
@@ -41,6 +41,8 @@ Overrides with_any_rules(Choices& choose, Overrides set) {
       {"influence.realm.owners=2", "biome.bog.when=blur(rot, 2) > 0.3"},
       {"source.crypt=false", "biome.farm=false", "material.soil.weight=1"},
       {"influence.realm.resistance=1 + is(farm)", "world.settle=1", "surface.terrace=0.5"},
+      {"variables.flood=0.1", "variables.season=0", "fields.ground=floor(3 * hills) / 3 + earth"},
+      {"influence.realm.blocked=pool", "influence.earth.feed=-0.1 * upwind(flow > 5, 1, 0.5)"},
   });
   set.insert(set.end(), rules.begin(), rules.end());
   return set;
@@ -52,7 +54,7 @@ Event any_event(Choices& choose) {
   const auto owner = [&] { return choose.flag() ? choose.whole(4) : nobody; };
   const auto strength = [&] { return choose.number(4) - 1; };
   const auto radius = [&] { return choose.number(8); };
-  switch (choose.below(8)) {
+  switch (choose.below(9)) {
     case 0:
     case 1:
       return AddSource{kind(), choose.cells(), {id(), owner(), strength(), choose.maybe(radius)}};
@@ -69,6 +71,7 @@ Event any_event(Choices& choose) {
                   choose.single(2) - 1,
                   static_cast<Falloff>(choose.whole(4))};
     case 6: return Pin{choose.word({"sea", "bog", "farm"}), choose.cell(), radius()};
+    case 7: return SetVariable{choose.word({"flood", "flood", "season"}), choose.single(1) - 0.5F};
     default: return Unpin{choose.cell(), radius()};
   }
 }
@@ -143,6 +146,8 @@ class Twins {
       require(before.biome(last.cell) == last.from && twin_.biome(last.cell) == last.to,
               "changes agree with reads");
     }
+    check_same_cells(world_, twin_);
+    check_changes(before, world_, changes);
     refusal([&] { (void)stale_meshes(world_, changes, choose_.whole(70)); });
   }
 

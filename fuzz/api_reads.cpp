@@ -14,7 +14,9 @@ namespace {
 
 std::string any_formula(Choices& choose) {
   return choose.word({"ground", "realm", "rot - earth", "blur(realm, 2)", "share(realm, 1)",
-                      "distance_to(is(bog), 3)", "slope(ground)", "latitude", "1 +"});
+                      "distance_to(is(bog), 3)", "slope(ground)", "latitude", "1 +",
+                      "flow + season", "upwind(rot, flood, 1)", "generated(pool)", "rank(ground)",
+                      "area_size(is(bog))", "water_surface(ground + rot, false)"});
 }
 
 void read_grid(Choices& choose, const Grid& grid) {

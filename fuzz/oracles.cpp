@@ -88,9 +88,35 @@ void check_reads(const WorldView& world) {
   check_mesh(water_mesh(world, corner));
 }
 
+void check_same_cells(const WorldView& world, const WorldView& other) {
+  const Grid grid = world.grid();
+  const Region cells = grid.finite() ? grid.bounds() : corner_of(grid);
+  require(world.hash(cells) == other.hash(cells), "the same state gives the same cells");
+}
+
+void check_changes(const WorldView& before, const WorldView& after, const Changes& changes) {
+  if (!after.grid().finite()) return;
+  require(!changes.everything && !changes.everywhere.any(), "a finite map lists its changes");
+  const Region map = after.grid().bounds();
+  std::vector<std::uint8_t> biomes = before.read_biomes(map);
+  for (const BiomeChange& change : changes.biomes) {
+    biomes[map.index(change.cell)] = change.to.index();
+  }
+  require(biomes == after.read_biomes(map), "each change of biome is listed");
+
+  const std::vector<float> heights = before.read_heights(map);
+  const std::vector<float> now = after.read_heights(map);
+  for (std::size_t i = 0; i < map.area(); ++i) {
+    const auto holds_cell = [&](Region chunk) { return chunk.contains(map.cell(i)); };
+    require(heights[i] == now[i] || std::ranges::any_of(changes.stale_heights, holds_cell),
+            "a height changes only in a stale chunk");
+  }
+}
+
 World reloaded(const WorldView& world) {
   World copy = load_from_bytes(save_to_bytes(world), one_thread());
   require(copy.state_hash() == world.state_hash(), "a save keeps the state hash");
+  check_same_cells(world, copy);
   return copy;
 }
 
@@ -102,6 +128,7 @@ void check_ticks(World& world, std::uint64_t ticks) {
   const auto copy_failed = refusal([&] { copy.step(ticks); });
   require(failed.has_value() == copy_failed.has_value() && world.state_hash() == copy.state_hash(),
           "a loaded world runs on as the saved one does");
+  check_same_cells(world, copy);
 }
 
 bool is_quick(const Recipe& recipe) {

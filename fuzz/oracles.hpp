@@ -34,7 +34,12 @@ void check_mesh(const WaterMesh& mesh);
 
 /// Reads a corner of the world in every way.
 void check_reads(const WorldView& world);
-/// The world, saved and loaded, with the same state hash.
+/// Compares every cell of a finite map, or a corner of an infinite one.
+void check_same_cells(const WorldView& world, const WorldView& other);
+/// The list must hold each biome that differs, and each height's chunk.
+void check_changes(const WorldView& before, const WorldView& after, const Changes& changes);
+/// The world, saved and loaded, with the same state hash and cells. A load computes the water
+/// afresh, so this also checks the updates that the world made to it.
 [[nodiscard]] World reloaded(const WorldView& world);
 /// Runs a world beside its reloaded copy.
 void check_ticks(World& world, std::uint64_t ticks);

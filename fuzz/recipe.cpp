@@ -1,5 +1,6 @@
 // An input is a recipe. A form feed starts the text of whichever file it names, and each vertical
 // tab starts an override. No real file is read.
+#include <algorithm>
 #include <cmath>
 
 #include "ecotone/paths.hpp"
@@ -55,6 +56,17 @@ void run_recipe(std::string_view input) {
   }
   World world(*recipe, std::move(options));
   for (const SourceInfo& source : recipe->source_kinds()) world.add_source(source.name, {0, 0});
+  // Each tick changes some fields and variables, so that whole-map functions have to follow.
+  const std::vector<std::string> fields = recipe->fields();
+  for (const std::uint64_t tick : {0, 1}) {
+    for (std::size_t i = tick; i < std::min<std::size_t>(fields.size(), 8); i += 2) {
+      world.queue(TimedEvent{tick, Edit{fields[i], {0, 0}, 2, EditMode::add, 0.5F}});
+    }
+    for (const VariableInfo& variable : recipe->variables()) {
+      const SetVariable set{variable.name, 0.25F + static_cast<float>(tick)};
+      refusal([&] { world.queue(TimedEvent{tick, set}); });
+    }
+  }
   check_ticks(world, 1);
   check_reads(world);
   check_strategy(world);
@@ -73,6 +85,9 @@ std::vector<std::string> recipe_seeds() {
        "[resource.r]\ncount = 3\nsource = 's'"),
       ("extends = '../base.toml'\nbiome.b = false\f"
        "world.size = [3, 3]\nbiome.a = {}\nbiome.b.when = 'x > 1'\vworld.seed=4\vfields.f=y + 1"),
+      ("extends = ['classic', 'part.toml']\nworld.size = [6, 6]\fextends = 'classic'\n"
+       "variables = { v = 1, w = { value = 'v * cos(tick)', every = 3 } }\n"
+       "fields.f = 'area_sum(upwind(x, w, 0), y > v) - generated(w)'"),
   };
   for (const PresetInfo& preset : presets()) {
     seeds.push_back(std::string(preset.text) + "\vworld.size=[12,8]");

@@ -12,20 +12,24 @@ world = { size = [20, 12], seed = 3, settle = 2, max_live_chunks = 12 }
 params.sea = -0.3
 noise.hills = { wavelength = 7, octaves = 2 }
 fields.ground = "hills + earth"
-fields.land = "ground > sea"
+variables = { flood = 0, season = { value = "sin(tick)", every = 2 } }
+fields.land = "ground > sea + flood"
+fields.flow = "water_flow(ground, not land, 1 + rot)"
+fields.pool = "area_sum(lake_depth(ground, not land), lake_depth(ground, not land) > 0) > 0.1"
+fields.course = "drain_x(ground, not land) + area_id(land)"
 influence.realm = { owners = 3, rise = 0.5, fade = 0.6, spread = 0.2, blocked = "not land", resistance = "1 + rot" }
-influence.rot = { base = 0.1, rise = 0.7, fade = 0.8, every = 2, feed = "0.2 * is(bog)" }
+influence.rot = { base = 0.1, rise = 0.7, fade = 0.8, every = 2, feed = "0.2 * is(bog) + 0.1 * (flow > 9)" }
 influence.earth = { range = [-1, 1], rise = 1, fade = 0 }
 source.fort = { radius = 4, emits = { realm = 1 } }
 source.crypt = { radius = 2.5, falloff = "smooth", emits = { rot = 1.5, earth = -0.4 } }
-biome.sea = { priority = 3, when = "not land", color = "#24507a" }
+biome.sea = { priority = 3, when = "not land or pool", color = "#24507a" }
 biome.bog = { priority = 2, when = "rot > 0.4 and original(plain)", data = { food = [1, 0.5] } }
 biome.farm = { priority = 1, when = "realm > 0.4 and owner(realm) != 1", tiles = { rye = 3, oats = 1 } }
 biome.plain = {}
 material.rock = { weight = "ground", pattern = "rock" }
-material.soil = { weight = "0.3 + is(farm)" }
+material.soil = { weight = "0.3 + is(farm) + 0.2 * season" }
 scatter.bush = { density = "is(plain)", shape = "bush" }
-surface = { height = "3 * ground", cliff_height = 1.5, river = "0.3 * (hills > 0.4)", downstream_x = "x + 1" }
+surface = { height = "3 * ground", cliff_height = 1.5, river = "0.3 * (hills > 0.4 or flow > 9)", downstream_x = "x + 1" }
 movement.foot = { cost = "1 + rot", blocked = "not land", blocked_by_cliffs = true, road = "realm > 0.5" }
 sight.obstacle = "is(bog)"
 )toml";
@@ -37,6 +41,7 @@ inline constexpr std::string_view sample_scenario = R"toml(event = [
   { tick = 0, edit = "ground", at = [9, 6], radius = 2, amount = 1, falloff = "linear" },
   { tick = 1, pin = "farm", at = [10, 2], radius = 1 },
   { tick = 1, pulse = "crypt", at = [15, 8] },
+  { tick = 1, set = "flood", amount = 0.2 },
   { tick = 2, move = "keep", at = [8, 8] },
   { tick = 3, change = "keep", owner = 2, strength = 0.5 },
   { tick = 3, remove = 7 },

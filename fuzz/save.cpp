@@ -137,6 +137,7 @@ void run_save(std::string_view input) {
 Bytes short_save(std::string_view world_table, std::uint64_t ticks) {
   const Recipe recipe = Recipe::parse(std::string(world_table) + R"toml(
 fields.ground = "x"
+variables.flood = 0
 influence = { realm = { owners = 3, spread = 0.2 }, rot = { rise = 1 } }
 source = { fort.emits.realm = 9, crypt.emits.rot = 1 }
 biome = { farm.when = "rot", plain = {} })toml");
@@ -152,7 +153,10 @@ biome = { farm.when = "rot", plain = {} })toml");
 }
 
 std::vector<std::string> save_seeds() {
-  const Bytes midway = short_save("world = { size = [16, 9], settle = 3 }\ninput.map = {}", 2);
+  const Bytes midway = short_save(
+      "world = { size = [16, 9], settle = 3 }\ninput.map = {}\n"
+      "fields.flow = 'water_flow(ground, x < flood, rot)'",
+      2);
   const std::string file = text_of(midway);
   const std::string events = text_of(encode_events(Scenario::parse(sample_scenario).events()));
   return {
