@@ -97,10 +97,18 @@ TEST(Frontier, WinterWhitensTheLandFreezesLakesAndPasses) {
   EXPECT_GT(frozen_lakes, 0);
 }
 
+/// A cell with fuel for seven cells to the east and to the west.
+Cell cell_amid_fuel(const WorldView& world) {
+  std::vector<Cell> cells = sites(world, "fuel > 0.6 and 20 < x < 76 and 0 < y < 63", 1000);
+  std::erase_if(cells, [&](Cell cell) {
+    return std::ranges::min(world.read_values("fuel", {cell.x - 7, cell.y - 1, 15, 3})) == 0;
+  });
+  return spread_sample(cells, 1).at(0);
+}
+
 TEST(Frontier, AWildfireRunsWithTheWindBurnsOutAndTheLandGrowsBack) {
   for (const Snapshot& fresh : small_frontiers()) {
-    const Cell site =
-        sites(fresh, "is(forest) and blur(fuel > 0, 7) > 0.85 and 20 < x < 76", 1).at(0);
+    const Cell site = cell_amid_fuel(fresh);
     for (const float wind : {1.0F, -1.0F}) {
       World world(fresh);
       world.set_variable("wind_x", wind);
