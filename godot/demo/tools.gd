@@ -1,7 +1,7 @@
 extends RefCounted
 ## What the player can do to the land. A tool that builds or casts is named after its kind of source.
 
-enum Action { WALK, BUILD, CAST, REMOVE }
+enum Action { WALK, BUILD, CAST, DAM, DIG, REMOVE }
 
 const FACTION_NAMES: PackedStringArray = ["Azure", "Crimson"]
 const MOVEMENT := "infantry"
@@ -18,18 +18,22 @@ static func all() -> Array[Tool]:
 			"A necromancer rots forest to bog, and grass to wasteland."),
 		Tool.new("oasis", Action.BUILD, "Oasis", KEY_4, "5fe0b4",
 			"Waters the land. Palms grow where it was desert."),
-		Tool.new("frost_well", Action.BUILD, "Frost well", KEY_5, "9fdcff",
-			"Freezes the land to tundra."),
+		Tool.new("frost_well", Action.BUILD, "Frost", KEY_5, "9fdcff",
+			"A frost well freezes the land to tundra."),
 		Tool.new("upheaval", Action.CAST, "Raise", KEY_6, "dcb98c",
 			"Raises a mountain, or an island."),
 		Tool.new("sinkhole", Action.CAST, "Sink", KEY_7, "6fb6e8",
-			"Lowers the ground, and lets the sea in."),
+			"Lowers the ground, and lets water in."),
 		Tool.new("rainstorm", Action.CAST, "Rain", KEY_8, "a9c8f5",
 			"Greens the land until it dries again."),
 		Tool.new("wildfire", Action.CAST, "Fire", KEY_9, "ff9552",
-			"Scorches the land. It grows back."),
+			"Burns the land. It grows back."),
+		Tool.new("dam", Action.DAM, "Dam", KEY_R, "e4dccb",
+			"Click a river to dam it. A lake rises, and the river finds a new way."),
+		Tool.new("canal", Action.DIG, "Canal", KEY_T, "5fd0f0",
+			"Click each end of a canal. Begin at a river, a lake or the sea."),
 		Tool.new("remove", Action.REMOVE, "Remove", KEY_X, "ff8f85",
-			"Click a building to pull it down. Its work fades."),
+			"Click a building, a dam or a canal to remove it. Its work fades."),
 	]
 
 

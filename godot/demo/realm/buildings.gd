@@ -45,26 +45,38 @@ func get_walls() -> Array[Vector2i]:
 
 ## Why nothing can be built on a cell; empty if something can.
 func obstacle(cell: Vector2i) -> String:
-	if not world.get_value(Tools.BUILDABLE, cell):
-		return "Nothing can be built on water or mountains."
+	if not world.get_value("buildable" if "buildable" in world.get_field_names() else Tools.BUILDABLE, cell):
+		return "Nothing can be built on water, mountains or dams."
 	return "Too close to another building." if near(cell, _SPACING - 1.0) != null else ""
 
 
-## Levels the ground, and builds on it.
+## All that [method build] would do to the world, for a forecast.
+func get_build_events(kind: String, cell: Vector2i, faction: int) -> Array[Dictionary]:
+	var events := _site_events(kind, cell)
+	events.append({"add": kind, "at": cell, "owner": _owner_of(kind, faction)})
+	return events
+
+
+## All that [method demolish] would do to the world.
+func get_demolish_events(building: Building) -> Array[Dictionary]:
+	var events := _clearing_events(building)
+	events.append({"remove": building.source.id})
+	return events
+
+
+## Prepares the ground, and builds on it.
 func build(kind: String, cell: Vector2i, faction: int) -> void:
-	world.edit("bedrock", cell, world.get_value("bedrock", cell), {"radius": 1.0})
-	var building := _add(kind, cell, faction if kind == "fortress" else EcotoneWorld.NOBODY)
-	if kind in _COURTYARDS:
-		world.pin("courtyard", cell, _COURTYARDS[kind])
+	for event in _site_events(kind, cell):
+		world.queue_event(event)
+	var building := _add(kind, cell, _owner_of(kind, faction))
 	building.scale = Vector3(0.6, 0.05, 0.6)
 	var rise := building.create_tween().set_trans(Tween.TRANS_BACK).set_ease(Tween.EASE_OUT)
 	rise.tween_property(building, "scale", Vector3.ONE, 0.5)
 
 
 func demolish(building: Building) -> void:
-	world.erase_edits("bedrock", building.cell, 1.0)
-	if building.source.kind in _COURTYARDS:
-		world.unpin(building.cell, _COURTYARDS[building.source.kind])
+	for event in _clearing_events(building):
+		world.queue_event(event)
 	building.free()
 
 
@@ -86,16 +98,44 @@ func match_world() -> void:
 	seat()
 
 
-## Puts each building on the ground as it is now.
+## Puts each building on the ground as it is now, even at the bottom of a new lake.
 func seat() -> void:
 	for building in get_all():
-		building.position = terrain.position_of(building.cell)
+		var place := terrain.position_of(building.cell)
+		building.position = terrain.surface_at(place, false).get("position", place)
 
 
 func get_model(kind: String, faction: int) -> Mesh:
 	if [kind, faction] not in _meshes:
 		_meshes[[kind, faction]] = Models.make(kind, EcotoneLook.get_faction_colors()[maxi(faction, 0)])
 	return _meshes[[kind, faction]]
+
+
+func _site_events(kind: String, cell: Vector2i) -> Array[Dictionary]:
+	var events: Array[Dictionary] = []
+	if _levels_ground():
+		events.append({"edit": "bedrock", "at": cell, "amount": world.get_value("bedrock", cell), "radius": 1.0})
+	if kind in _COURTYARDS:
+		events.append({"pin": "courtyard", "at": cell, "radius": _COURTYARDS[kind]})
+	return events
+
+
+func _clearing_events(building: Building) -> Array[Dictionary]:
+	var events: Array[Dictionary] = []
+	if _levels_ground():
+		events.append({"edit": "bedrock", "at": building.cell, "radius": 1.0, "mode": "erase"})
+	if building.source.kind in _COURTYARDS:
+		events.append({"unpin": true, "at": building.cell, "radius": _COURTYARDS[building.source.kind]})
+	return events
+
+
+# Where water follows the ground, a terrace would be a small dam.
+func _levels_ground() -> bool:
+	return "river" not in world.get_field_names()
+
+
+static func _owner_of(kind: String, faction: int) -> int:
+	return faction if kind == "fortress" else EcotoneWorld.NOBODY
 
 
 func _add(kind: String, cell: Vector2i, faction: int) -> Building:

@@ -5,12 +5,17 @@ const Tools := preload("../tools.gd")
 const Widgets := preload("../ui/widgets.gd")
 const ToolBar := preload("../ui/tool_bar.gd")
 const CellCard := preload("../ui/cell_card.gd")
+const Calendar := preload("calendar.gd")
+const ForecastCard := preload("forecast_card.gd")
 
 var tool_bar := ToolBar.new(Tools.all())
 var card := CellCard.new()
+var calendar := Calendar.new()
+var forecast := ForecastCard.new()
 var maps: OptionButton
 var heat_maps: OptionButton
 var faction: Button
+var flood: Button
 var reseed: Button
 var save: Button
 var restore: Button
@@ -29,6 +34,7 @@ func _ready() -> void:
 	_add_help_panel(Widgets.panel(sheet, Vector2i(-1, 1), true))
 	Widgets.dock(sheet, tool_bar, Vector2i(0, 1))
 	Widgets.dock(sheet, card, Vector2i(1, 1))
+	Widgets.dock(sheet, forecast, Vector2i(-1, 0))
 
 
 func show_faction(index: int) -> void:
@@ -59,6 +65,8 @@ func _add_view_panel(row: Control) -> void:
 
 
 func _add_help_panel(column: Control) -> void:
+	column.add_child(calendar)
+	flood = _switch(column, "Raise the sea", KEY_L)
 	faction = Widgets.button(column, "Building for Crimson", KEY_C)
 	var table := GridContainer.new()
 	table.columns = 2

@@ -4,6 +4,7 @@ extends RefCounted
 const Kit := preload("kit.gd")
 const _STONE := Color("d6cfbf")
 const _SHADE := Color("2a2622")
+const _SLATE := Color("5d7488")
 const _WOOD := Color("6e4a2c")
 
 
@@ -18,6 +19,12 @@ static func make(kind: String, banner: Color) -> ArrayMesh:
 			_oasis(kit)
 		"frost_well":
 			_frost_well(kit)
+		"dam_wall":
+			_dam_wall(kit)
+		"dam_post":
+			_turret(kit, Vector3(0, -1.6, 0), 0.3, 2.05, _SLATE)
+		"sluice":
+			_turret(kit, Vector3(0, -1.6, 0), 0.36, 2.3, _SLATE)
 		"scout":
 			_scout(kit, banner)
 	return kit.finish()
@@ -50,6 +57,14 @@ static func _turret(kit: Kit, foot: Vector3, radius: float, height: float, roof:
 	kit.drum(top - Vector3.UP * 0.06, radius, radius * 1.22, 0.1, _STONE.darkened(0.15))
 	kit.drum(top + Vector3.UP * 0.04, radius * 1.38, 0.0, radius * 2.5, roof.darkened(0.08))
 	kit.block(top + Vector3(0, -0.28, radius), Vector3(0.05, 0.14, 0.04), _SHADE)
+
+
+# One length of it, from 0 to 1 along x.
+static func _dam_wall(kit: Kit) -> void:
+	kit.block(Vector3(0.5, -2.0, 0), Vector3(1.02, 2.15, 0.5), _STONE)
+	for z: float in [-0.26, 0.26]:
+		kit.block(Vector3(0.5, 0.1, z), Vector3(1.02, 0.16, 0.1), _STONE.darkened(0.12))
+		kit.drum(Vector3(0.5, -2.0, z), 0.85, 0.1, 2.1, _STONE.darkened(0.04), 4)
 
 
 static func _flag(kit: Kit, foot: Vector3, height: float, color: Color) -> void:

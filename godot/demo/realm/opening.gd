@@ -1,12 +1,13 @@
 extends RefCounted
-## The opening scene of the living map: two established realms, and land that is still changing.
+## The opening scenes of the two maps that can be built on.
 
 const Tools := preload("../tools.gd")
 const Buildings := preload("buildings.gd")
 const Scout := preload("scout.gd")
+const Valley := preload("valley.gd")
 
-const VIEW := Vector2i(25, 36)
-const SCOUT := Vector2i(13, 41)
+const LIVING_VIEW := Vector2i(25, 36)
+const LIVING_SCOUT := Vector2i(13, 41)
 const _SCOUT_GOAL := Vector2i(46, 24)
 const _HISTORY_TICKS := 160
 # A kind, a cell and a faction each.
@@ -23,7 +24,23 @@ const _NEW: Array[Array] = [
 ]
 
 
-static func stage(world: EcotoneWorld, buildings: Buildings, scout: Scout) -> void:
+## On `frontier`: a realm whose fields line the river below the valley's dam site. Its rival lives
+## nearby, on open land that the water will not reach.
+static func stage_valley(world: EcotoneWorld, buildings: Buildings, scout: Scout, valley: Valley) -> void:
+	buildings.build("fortress", valley.home, 0)
+	var shore := {"count": 64, "where": "buildable and banks == 0", "spacing": 3.0, "taken": valley.new_water}
+	var grid := world.get_grid()
+	var middle := valley.get_middle(grid)
+	for cell in world.get_best_cells("-blur(is(forest) + 2 * (not buildable), 4)", middle, 18.0, shore):
+		if grid.get_distance(cell, valley.home) >= 15.0 and grid.get_distance(cell, valley.site) >= 10.0:
+			buildings.build("fortress", cell, 1)
+			break
+	world.step(_HISTORY_TICKS)
+	scout.place(valley.home + Vector2i(3, 2))
+
+
+## On `living`: two established realms, and land that is still changing.
+static func stage_living(world: EcotoneWorld, buildings: Buildings, scout: Scout) -> void:
 	_found(world, buildings, _OLD)
 	world.step(_HISTORY_TICKS)
 	_found(world, buildings, _NEW)

@@ -5,17 +5,28 @@ const Tools := preload("../tools.gd")
 const Widgets := preload("../ui/widgets.gd")
 const Buildings := preload("buildings.gd")
 const CameraRig := preload("camera_rig.gd")
+const DamWalls := preload("dam_walls.gd")
 const Hand := preload("hand.gd")
 const Hud := preload("hud.gd")
 const Opening := preload("opening.gd")
 const Overlays := preload("overlays.gd")
 const Scout := preload("scout.gd")
+const Preview := preload("preview.gd")
+const Signpost := preload("signpost.gd")
+const Valley := preload("valley.gd")
 
 const SAVE_PATH := "user://demo.save"
+const _FRONTIER := "frontier"
 const _LIVING := "living"
+# These presets are played with the demo's additions.
+const _RECIPES: Dictionary[String, EcotoneRecipe] = {
+	_FRONTIER: preload("../frontier.toml"), _LIVING: preload("../living.toml")
+}
+const _FLOOD_LEVEL := 0.3
 const _TICKS_PER_SECOND := 10.0
 
-var _map := _LIVING
+## The preset that is being played, or that the scene starts with.
+@export var map := _FRONTIER
 
 @onready var world: EcotoneWorld = $World
 @onready var terrain: EcotoneTerrain3D = $Terrain
@@ -24,8 +35,15 @@ var _map := _LIVING
 @onready var scout: Scout = $Scout
 @onready var hand: Hand = $Hand
 @onready var hud: Hud = $Hud
+@onready var preview: Preview = $Preview
+@onready var signpost: Signpost = $Signpost
+@onready var dam_walls: DamWalls = $DamWalls
 @onready var _overlays: Overlays = $Overlays
-@onready var _living_recipe := world.recipe
+
+
+# The world generates itself as it enters the tree, which is before _ready.
+func _enter_tree() -> void:
+	_choose_recipe($World as EcotoneWorld, map)
 
 
 func _ready() -> void:
@@ -34,37 +52,34 @@ func _ready() -> void:
 		get_viewport().msaa_3d = Viewport.MSAA_4X
 	var presets := EcotoneRecipe.get_preset_names()
 	hud.maps.item_selected.connect(func(index: int) -> void: start(presets[index]))
-	hud.reseed.pressed.connect(func() -> void: start(_map, randi() % 100000))
+	hud.reseed.pressed.connect(func() -> void: start(map, randi() % 100000))
 	hud.save.pressed.connect(save_game)
 	hud.restore.pressed.connect(load_game)
 	hud.pause.toggled.connect(_set_paused)
+	hud.flood.toggled.connect(_set_flood)
 	hud.fly.toggled.connect(func(on: bool) -> void: rig.flying = on)
 	hud.faction.pressed.connect(func() -> void: _set_faction(1 - hand.faction))
 	hud.turns.pressed.connect(get_tree().change_scene_to_file.bind("res://demo/turns/turns.tscn"))
 	scout.stuck.connect(hud.tool_bar.announce.bind("The scout finds no way there."))
+	world.ticked.connect(func(_tick: int) -> void: hud.calendar.show_date(world))
 	_set_faction(0)
-	start(_LIVING)
+	_open(map)
 
 
 ## Starts a preset afresh. A seed of -1 is the recipe's own.
-func start(map: String, map_seed := -1) -> void:
+func start(preset: String, map_seed := -1) -> void:
 	_overlays.suspend()
-	world.recipe = _living_recipe if map == _LIVING else null
-	world.preset = map
+	_choose_recipe(world, preset)
 	world.seed = map_seed
 	world.generate()
-	var view := Opening.VIEW if map == _LIVING else _find_start()
-	_enter(map, view, Opening.SCOUT if map == _LIVING else view)
-	if map == _LIVING:
-		Opening.stage(world, buildings, scout)
-	hud.fly.button_pressed = map == "endless"
+	_open(preset)
 
 
 func save_game() -> void:
 	world.step(0)
 	var game := {
 		"world": world.save_to_bytes(),
-		"map": _map,
+		"map": map,
 		"view": terrain.cell_at(rig.position),
 		"scout": scout.cell,
 		"goal": scout.get_goal(),
@@ -103,17 +118,46 @@ func load_game() -> void:
 	hud.tool_bar.announce("Loaded.")
 
 
+static func _choose_recipe(target: EcotoneWorld, preset: String) -> void:
+	target.recipe = _RECIPES.get(preset)
+	target.preset = preset
+
+
+# Stages the opening scene of a new world.
+func _open(preset: String) -> void:
+	var valley := Valley.new()
+	if preset == _FRONTIER and valley.find(world):
+		_enter(preset, valley.get_middle(world.get_grid()), valley.site)
+		Opening.stage_valley(world, buildings, scout, valley)
+		signpost.point_at(valley.site, terrain)
+		hud.tool_bar.choose("dam")
+	elif preset == _LIVING:
+		_enter(preset, Opening.LIVING_VIEW, Opening.LIVING_SCOUT)
+		Opening.stage_living(world, buildings, scout)
+	else:
+		var view := _find_start()
+		_enter(preset, view, view)
+	hud.fly.button_pressed = preset == "endless"
+
+
 # Brings everything into line with a world that has just been made or loaded.
-func _enter(map: String, view: Vector2i, scout_cell: Vector2i) -> void:
-	_map = map
+func _enter(preset: String, view: Vector2i, scout_cell: Vector2i) -> void:
+	map = preset
 	terrain.origin_cell = view.snappedi(2)
 	rig.jump_to(view)
 	buildings.match_world()
+	dam_walls.rebuild()
 	scout.place(scout_cell)
-	hud.maps.select(EcotoneRecipe.get_preset_names().find(map))
+	hud.maps.select(EcotoneRecipe.get_preset_names().find(preset))
 	hud.tool_bar.fit(world)
 	hud.card.fit(world)
 	hud.faction.visible = Tools.named("fortress").fits(world)
+	hud.calendar.show_date(world)
+	var variables := world.get_variables()
+	var sea_level: float = variables.get("flood", 0.0)
+	hud.flood.visible = "flood" in variables
+	hud.flood.set_pressed_no_signal(sea_level > 0.0)
+	signpost.hide()
 	_overlays.fit()
 
 
@@ -128,6 +172,12 @@ func _find_start() -> Vector2i:
 
 func _set_paused(paused: bool) -> void:
 	world.ticks_per_second = 0.0 if paused else _TICKS_PER_SECOND
+
+
+func _set_flood(on: bool) -> void:
+	world.set_variable("flood", _FLOOD_LEVEL if on else 0.0)
+	world.step(0)
+	preview.clear()
 
 
 func _set_faction(faction: int) -> void:

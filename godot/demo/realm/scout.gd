@@ -21,6 +21,7 @@ var route: Array[Vector2i] = []
 var _came_from := Vector2i.ZERO
 var _step_done := 1.0
 var _cost_formula := ""
+var _blocked_formula := ""
 var _step_cost := 1.0
 var _rider := MeshInstance3D.new()
 var _dots := MultiMesh.new()
@@ -58,7 +59,8 @@ func place(near: Vector2i) -> void:
 	_step_done = 1.0
 	if visible:
 		_cost_formula = movement["cost"]
-		cell = Tools.nearest(world, "not (%s)" % movement["blocked"], near, 48)
+		_blocked_formula = movement["blocked"]
+		cell = Tools.nearest(world, "not (%s)" % _blocked_formula, near, 48)
 		_came_from = cell
 		_draw_route()
 		_look()
@@ -92,8 +94,13 @@ func advance(seconds: float) -> void:
 func _on_world_changed(_changes: EcotoneChanges) -> void:
 	if not visible:
 		return
-	if route:
-		walk_to(get_goal())
+	var goal := get_goal()
+	var walking := not route.is_empty()
+	# A lake has risen over it, or the ice has melted.
+	if world.get_value(_blocked_formula, cell):
+		place(cell)
+	if walking:
+		walk_to(goal)
 	_look()
 
 

@@ -13,6 +13,7 @@ var _place: Label
 var _rule: Label
 var _lost: Label
 var _values := GridContainer.new()
+var _names: Dictionary[String, Label] = {}
 var _bars: Dictionary[String, ProgressBar] = {}
 
 
@@ -38,13 +39,16 @@ func _init() -> void:
 ## Makes a bar for each of the world's layers.
 func fit(world: EcotoneWorld) -> void:
 	hide()
+	_names.clear()
 	_bars.clear()
 	for child in _values.get_children():
 		child.free()
 	for layer in world.get_layers():
 		var layer_name: String = layer["name"]
-		Widgets.label(_values, layer_name, Widgets.DIM, 11)
-		_bars[layer_name] = _add_bar(layer)
+		var low: float = layer["min"]
+		var high: float = layer["max"]
+		_names[layer_name] = Widgets.label(_values, layer_name, Widgets.DIM, 11)
+		_bars[layer_name] = Widgets.bar(_values, low, high, Color("8fb8c9"))
 
 
 func describe(world: EcotoneWorld, cell: Vector2i) -> void:
@@ -61,26 +65,13 @@ func describe(world: EcotoneWorld, cell: Vector2i) -> void:
 	_rule.text = _reason(facts, str(info["when"]))
 	for layer in _bars:
 		_bars[layer].value = facts["values"][layer]
+		# Most layers are 0 in most places.
+		_bars[layer].visible = not is_zero_approx(_bars[layer].value)
+		_names[layer].visible = _bars[layer].visible
 	_lost.visible = detailed
 	if detailed:
 		_lost.text = _losses(facts)
 	show()
-
-
-func _add_bar(layer: Dictionary) -> ProgressBar:
-	var bar := ProgressBar.new()
-	bar.min_value = layer["min"]
-	bar.max_value = layer["max"]
-	bar.show_percentage = false
-	bar.mouse_filter = MOUSE_FILTER_IGNORE
-	bar.custom_minimum_size.y = 6.0
-	bar.size_flags_horizontal = SIZE_EXPAND_FILL
-	bar.size_flags_vertical = SIZE_SHRINK_CENTER
-	var styles: Dictionary[String, Color] = {"background": Color(1, 1, 1, 0.1), "fill": Color("8fb8c9")}
-	for part in styles:
-		bar.add_theme_stylebox_override(part, Widgets.box(styles[part], styles[part], Vector2.ZERO))
-	_values.add_child(bar)
-	return bar
 
 
 static func _reason(facts: Dictionary, rule: String) -> String:

@@ -33,7 +33,7 @@ func _init(tools: Array[Tools.Tool]) -> void:
 	_frame.add_child(row)
 	var group := ButtonGroup.new()
 	for index in tools.size():
-		if index > 0 and tools[index].action != tools[index - 1].action:
+		if index > 0 and _group_of(tools[index]) != _group_of(tools[index - 1]):
 			row.add_child(VSeparator.new())
 		_add_button(row, tools[index], group)
 
@@ -51,6 +51,13 @@ func fit(world: EcotoneWorld) -> void:
 	_show_hint()
 
 
+## Chooses the tool of that kind, as its button does.
+func choose(kind: String) -> void:
+	for offered in _buttons:
+		if offered.kind == kind:
+			_buttons[offered].button_pressed = true
+
+
 func announce(news: String) -> void:
 	_line.text = news
 	_line.add_theme_color_override("font_color", Widgets.GOLD)
@@ -65,7 +72,7 @@ func _add_button(row: Control, offered: Tools.Tool, group: ButtonGroup) -> void:
 	button.icon_alignment = HORIZONTAL_ALIGNMENT_CENTER
 	button.vertical_icon_alignment = VERTICAL_ALIGNMENT_TOP
 	button.add_theme_font_size_override("font_size", 11)
-	button.custom_minimum_size = Vector2(64, 58)
+	button.custom_minimum_size = Vector2(52, 58)
 	_buttons[offered] = button
 
 
@@ -76,6 +83,10 @@ func _on_toggled(on: bool, offered: Tools.Tool) -> void:
 		chosen.emit(tool)
 
 
+static func _group_of(offered: Tools.Tool) -> Tools.Action:
+	return Tools.Action.DAM if offered.action == Tools.Action.DIG else offered.action
+
+
 func _show_hint() -> void:
-	_line.text = tool.hint if tool != null else "This map has no sources. Choose Living to build."
+	_line.text = tool.hint if tool != null else "This map has no sources. Choose Frontier to build."
 	_line.add_theme_color_override("font_color", Widgets.INK)

@@ -90,6 +90,22 @@ static func chooser(parent: Node, text: String, key: Key) -> OptionButton:
 	return list
 
 
+static func bar(parent: Node, low: float, high: float, color: Color) -> ProgressBar:
+	var made := ProgressBar.new()
+	made.min_value = low
+	made.max_value = high
+	made.show_percentage = false
+	made.mouse_filter = Control.MOUSE_FILTER_IGNORE
+	made.custom_minimum_size.y = 6.0
+	made.size_flags_horizontal = Control.SIZE_EXPAND_FILL
+	made.size_flags_vertical = Control.SIZE_SHRINK_CENTER
+	var styles: Dictionary[String, Color] = {"background": Color(1, 1, 1, 0.1), "fill": color}
+	for part in styles:
+		made.add_theme_stylebox_override(part, box(styles[part], styles[part], Vector2.ZERO))
+	parent.add_child(made)
+	return made
+
+
 static func shortcut(key: Key) -> Shortcut:
 	var event := InputEventKey.new()
 	event.physical_keycode = key

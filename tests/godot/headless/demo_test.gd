@@ -3,6 +3,7 @@ extends EcotoneTest
 
 const Realm := preload("res://demo/realm/realm.gd")
 const Turns := preload("res://demo/turns/turns.gd")
+const Waterworks := preload("res://demo/realm/waterworks.gd")
 const PLAIN := Vector2i(-15, 15)
 
 var _realm: Realm
@@ -17,6 +18,92 @@ func _enter_tree() -> void:
 func _exit_tree() -> void:
 	get_window().size = _window_size
 	DirAccess.remove_absolute(Realm.SAVE_PATH)
+
+
+func test_the_first_dam_does_what_its_forecast_shows_until_it_is_removed() -> void:
+	await _open("frontier")
+	var world := _realm.world
+	var map := world.get_grid().get_bounds()
+	var rivers := world.read_values("river", map)
+	var site := _realm.signpost.cell
+	var state := world.get_state_hash()
+	await until(func() -> bool: return _realm.preview.outcome != null, "it opens on a forecast")
+	var outcome := _realm.preview.outcome
+	check_equal(world.get_state_hash(), state, "which changes nothing")
+	check(_realm.hud.forecast.visible)
+	check(outcome.flooded.size() > 10, "a lake")
+	check(outcome.new_river.size() > 3 and outcome.lost_river.size() > 3, "another course")
+	check(outcome.biomes.values().count("withered") > 10 and outcome.food < 0, "dry farms")
+
+	_realm.scout.place(outcome.flooded[0])
+	await _use(KEY_R, site + Vector2i(1, 0))
+	check(_realm.dam_walls.get_child_count() > 0, "a wall")
+	_check_forecast_comes_true(outcome.forecast)
+	check_equal(world.get_value("water_depth", _realm.scout.cell), 0.0, "the scout keeps out of the lake")
+	for cell in outcome.flooded:
+		check(world.get_value("water_depth", cell) > 0.0, "water at %s" % cell)
+	for cell in outcome.lost_river:
+		check_equal(world.get_value("river + water_depth", cell), 0.0, "a dry bed at %s" % cell)
+
+	await _use(KEY_X, site)
+	check_equal(_realm.dam_walls.get_child_count(), 0)
+	world.step(150)
+	check(world.read_values("river", map) == rivers, "the river is back")
+	check_equal(world.read_values("is(withered)", map).count(1.0), 0, "and so are the farms")
+
+
+func test_a_canal_takes_two_clicks_and_is_saved_with_the_flood() -> void:
+	await _open("frontier")
+	var world := _realm.world
+	var start := _realm.signpost.cell
+	var end := Waterworks.dam_route(world, start)[0]
+	var sources := world.get_sources().size()
+	await _use(KEY_T, end)
+	_press(KEY_ESCAPE)
+	await _click_cell(start)
+	await _click_cell(start + Vector2i(30 if start.x < 100 else -30, 0))
+	check_equal(world.get_sources().size(), sources, "one was cancelled, and one too long")
+
+	var forecast := await _forecast(end)
+	await _click_cell(end)
+	_check_forecast_comes_true(forecast)
+	check_equal(world.get_biome(end), "lake", "the river fills it")
+
+	var dry := world.read_values("land", world.get_grid().get_bounds()).count(1.0)
+	_press(KEY_L)
+	check(world.read_values("land", world.get_grid().get_bounds()).count(1.0) < dry, "the sea rises")
+	_press(KEY_F5)
+	_press(KEY_L)
+	await _use(KEY_X, end)
+	check_equal(world.get_sources().size(), sources)
+	_press(KEY_F9)
+	check(_realm.hud.flood.button_pressed)
+	check_equal(Waterworks.near(world, end).get("add"), "canal")
+
+
+func test_another_seed_opens_on_farms_by_a_river_and_has_a_winter() -> void:
+	await _open("endless")
+	_realm.start("frontier", 11)
+	var world := _realm.world
+	check(world.get_value("river", _realm.signpost.cell) > 0.0)
+	check(world.get_territory("civilization", 0).size() > 50)
+	check_equal(_realm.hud.calendar.season, "Spring")
+	world.set_param("year_length", world.get_tick() / 0.85)
+	world.step(1)
+	check(world.get_variable("winter") > 0.5)
+	check_equal(_realm.hud.calendar.season, "Winter")
+
+
+func test_the_forecasts_of_a_building_a_spell_and_a_removal_come_true() -> void:
+	await _open()
+	for key: Key in [KEY_2, KEY_8, KEY_X]:
+		_press(key)
+		var forecast := await _forecast(PLAIN)
+		await _click_cell(PLAIN)
+		_check_forecast_comes_true(forecast)
+	_press(KEY_1)
+	await frames(2)
+	check(not _realm.hud.forecast.visible, "a walk has none")
 
 
 func test_it_opens_on_two_factions_and_turning_land() -> void:
@@ -132,7 +219,7 @@ func test_every_preset_takes_every_key() -> void:
 		_realm.rig.flying = false
 		recipes[_realm.world.get_recipe_text()] = true
 		var cell := _realm.terrain.cell_at(_realm.rig.position)
-		for key: Key in [KEY_H, KEY_G, KEY_B, KEY_F, KEY_I, KEY_C, KEY_1, KEY_2, KEY_6, KEY_X]:
+		for key: Key in [KEY_H, KEY_G, KEY_B, KEY_F, KEY_I, KEY_C, KEY_1, KEY_2, KEY_6, KEY_R, KEY_T, KEY_X]:
 			await _use(key, cell)
 		check(_realm.hud.heat_maps.item_count > 1, "it has heat maps")
 		check_equal(_realm.buildings.get_all().is_empty(), _realm.world.get_source_kinds().is_empty())
@@ -188,8 +275,9 @@ func test_the_2d_game_moves_builds_and_farms_turn_by_turn() -> void:
 	check_equal(world.get_sources().size(), 4, "the rival has built too")
 
 
-func _open() -> void:
+func _open(map := "living") -> void:
 	_realm = (load("res://demo/realm/realm.tscn") as PackedScene).instantiate()
+	_realm.map = map
 	add_child(_realm)
 	# Nobody looks at the meshes, so few need building.
 	_realm.get_node("Atmosphere").set_process(false)
@@ -199,9 +287,32 @@ func _open() -> void:
 	await frames(1)
 
 
+# Holds the mouse over a cell, and waits for the forecast.
+func _forecast(cell: Vector2i) -> EcotoneForecast:
+	_realm.rig.jump_to(cell)
+	var motion := InputEventMouseMotion.new()
+	motion.position = _realm.rig.camera.unproject_position(_realm.terrain.position_of(cell))
+	get_viewport().push_input(motion, true)
+	await frames(2)
+	await until(func() -> bool: return _realm.preview.outcome != null, "a forecast")
+	return _realm.preview.outcome.forecast
+
+
+func _check_forecast_comes_true(forecast: EcotoneForecast) -> void:
+	var world := _realm.world
+	var map := world.get_grid().get_bounds() if world.get_grid().is_finite() else Rect2i(PLAIN, Vector2i.ONE).grow(20)
+	world.step(100)
+	check_equal(world.get_hash(map), forecast.get_future().get_hash(map), "as forecast")
+	check(world.get_hash(map) != forecast.get_baseline().get_hash(map), "and not as without the move")
+
+
 # Presses a key, looks at a cell and clicks it.
 func _use(key: Key, cell: Vector2i) -> void:
 	_press(key)
+	await _click_cell(cell)
+
+
+func _click_cell(cell: Vector2i) -> void:
 	_realm.rig.jump_to(cell)
 	_click(_realm.rig.camera.unproject_position(_realm.terrain.position_of(cell)))
 	await frames(1)
@@ -210,6 +321,7 @@ func _use(key: Key, cell: Vector2i) -> void:
 func _press(key: Key) -> void:
 	var event := InputEventKey.new()
 	event.physical_keycode = key
+	event.keycode = key
 	event.pressed = true
 	get_viewport().push_input(event)
 
