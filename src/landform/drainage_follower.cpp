@@ -63,7 +63,7 @@ class DrainageFollower final : public Follower {
 
  private:
   /// Updates `shores`. Returns whether `base` and `sink` are certain to be as they were.
-  bool keeps_base(const DrainageFollower& before, std::span<const CellIndex> new_heights);
+  bool keeps_base(const DrainageFollower& before, std::span<const CellIndex> changed);
 };
 
 /// Gives new directions to the cells around those whose height, level or sea has changed.
@@ -195,20 +195,24 @@ class RouteUpdate {
 };
 
 bool DrainageFollower::keeps_base(const DrainageFollower& before,
-                                  std::span<const CellIndex> new_heights) {
-  std::vector<std::size_t> chunks = height().chunks_unlike(before.height());
-  for (const std::size_t chunk : sea().chunks_unlike(before.sea())) {
-    if (height().plane(chunk) == before.height().plane(chunk)) chunks.push_back(chunk);
+                                  std::span<const CellIndex> changed) {
+  const auto lower_height = [&](CellIndex cell) {
+    return std::min(height()[cell], before.height()[cell]);
+  };
+  std::vector<std::size_t> chunks;
+  for (const CellIndex cell : changed) {
+    const std::size_t chunk = height().layout().place(cell).chunk;
+    if (sea()[cell] != 0 || before.sea()[cell] != 0 || lower_height(cell) <= shores[chunk].lowest_land)
+      chunks.push_back(chunk);
   }
+  sort_unique(chunks);
   for (const std::size_t chunk : chunks) shores[chunk] = shore_of(height(), sea(), chunk);
   Shore whole;
   for (const Shore& shore : shores) whole.include(shore);
   if (whole.has_sea || !call.grid.wraps_y())
     return sink < 0 && base == std::min(whole.highest_sea, whole.lowest_land);
   // The sink and its lake depend only on the cells at or below the lake's level.
-  return sink >= 0 && std::ranges::all_of(new_heights, [&](CellIndex cell) {
-           return std::min(height()[cell], before.height()[cell]) > base;
-         });
+  return sink >= 0 && std::ranges::all_of(changed, [&](CellIndex cell) { return lower_height(cell) > base; });
 }
 
 WholeMapResult DrainageFollower::follow(std::vector<Map> inputs, std::vector<Map> outputs) const {
@@ -221,21 +225,23 @@ WholeMapResult DrainageFollower::follow(std::vector<Map> inputs, std::vector<Map
   std::erase_if(new_coasts,
                 [&](CellIndex cell) { return sea()[cell] != 0 && next->sea()[cell] != 0; });
 
+  std::vector<CellIndex> changed = new_heights;
+  changed.insert(changed.end(), new_coasts.begin(), new_coasts.end());
+
   // On so narrow a wrap, one diagonal lies in two squares, and crossings depend on their order.
   const Grid& grid = call.grid;
   const bool narrow =
       (grid.wraps_x() && grid.size().width < 3) || (grid.wraps_y() && grid.size().height < 3);
-  if (narrow || quicker_afresh(new_heights.size() + new_coasts.size(), height().layout()) ||
-      !next->keeps_base(*this, new_heights)) {
+  if (narrow || quicker_afresh(changed.size(), height().layout()) ||
+      !next->keeps_base(*this, changed)) {
     return run_drainage(next->call);
   }
 
   const Map old_level = outputs[level_output];
-  std::vector<CellIndex> changed =
-      update_levels(*map, {next->height(), next->sea(), base, sink, new_heights, new_coasts},
-                    routes, outputs[level_output]);
-  changed.insert(changed.end(), new_heights.begin(), new_heights.end());
-  changed.insert(changed.end(), new_coasts.begin(), new_coasts.end());
+  const ChangedRelief relief{next->height(), next->sea(), base, sink, new_heights, new_coasts};
+  for (const CellIndex cell : update_levels(*map, relief, routes, outputs[level_output])) {
+    if (next->height()[cell] == height()[cell]) changed.push_back(cell);
+  }
   MapEditor<float> depths(outputs[depth_output]);
   for (const CellIndex cell : changed)
     depths.set(cell,

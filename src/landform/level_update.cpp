@@ -57,12 +57,27 @@ class LevelSweep {
       block(cell);
       for (const Link link : map_.links(cell)) block(cell + link.offset);
     }
+    // Raised ground is taken to be dry. On a slope it mostly is, and then the old ways still lead
+    // down and nothing is cut off.
+    std::vector<CellIndex> raised;
+    std::vector<CellIndex> others;
     for (const CellIndex cell : relief_.new_heights) {
-      if (relief_.height[cell] > level_[cell]) block(cell);
+      if (is_sea(cell)) continue;
+      const float height = relief_.height[cell];
+      (height > level_[cell] ? raised : others).push_back(cell);
+      if (height > level_[cell]) set_level(cell, height);
+    }
+    for (const CellIndex cell : raised) {
+      const float level = level_[cell];
+      if (level_[downstream_[cell]] > level) block(cell);
+      for (const Link link : map_.links(cell)) {
+        const CellIndex other = cell + link.offset;
+        if (downstream_[other] == cell && level_[other] < level) block(other);
+      }
     }
     for (const CellIndex cell : blocked) look_around(cell);
-    for (const CellIndex cell : relief_.new_heights) {
-      if (!is_sea(cell) && status_[cell] == untouched) offer(cell, best_level(cell));
+    for (const CellIndex cell : others) {
+      if (status_[cell] == untouched) offer(cell, best_level(cell));
     }
   }
 

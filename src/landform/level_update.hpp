@@ -19,7 +19,7 @@ struct ChangedRelief {
   std::span<const CellIndex> new_coasts;
 };
 
-/// Makes `level` what `fill_depressions` gives now, and returns the cells that it changed.
+/// Makes `level` what `fill_depressions` gives now, and returns the cells that it may have changed.
 /// `downstream` holds the directions from before the change.
 [[nodiscard]] std::vector<CellIndex> update_levels(const MapGraph& map, const ChangedRelief& relief,
                                                    const ChunkedMap<CellIndex>& downstream,
