@@ -91,10 +91,10 @@ std::vector<state::ChangedChunk> follow_whole_maps(State& state, state::Differen
     for (const auto& [id, node] : graph.followed) {
       if (node.step != step) continue;
       const landform::Map& map = state.followed_map(node);
-      for (const std::size_t chunk : map.chunks_unlike(before->outputs[node.output])) {
-        followed.push_back({map.layout().chunk(chunk), recipe::StateParts().set(node.part)});
-        changes.add(followed.back().chunk, followed.back().parts);
-      }
+      const landform::Map& old_map = before->outputs[node.output];
+      const recipe::StateParts part = recipe::StateParts().set(node.part);
+      for (const std::size_t chunk : map.chunks_unlike(old_map))
+        changes.add(followed.emplace_back(state::map_change(graph, part, old_map, map, chunk)));
     }
   }
   return followed;

@@ -57,10 +57,14 @@ std::vector<ChunkSlice> slices_of(const Grid& grid, Region region, std::int32_t 
 }
 
 std::vector<Chunk> chunks_near(const Grid& grid, Chunk chunk, std::int32_t reach) {
-  if (reach == 0) return {chunk};
+  return chunks_near(grid, region_of(grid, chunk), reach);
+}
+
+std::vector<Chunk> chunks_near(const Grid& grid, Region cells, std::int32_t reach) {
+  if (reach == 0) return {chunk_of({cells.x, cells.y})};
   if (grid.finite()) reach = std::min(reach, std::max(grid.size().width, grid.size().height));
   std::vector<Chunk> chunks;
-  for (const ChunkSlice& slice : slices_of(grid, region_of(grid, chunk), reach)) {
+  for (const ChunkSlice& slice : slices_of(grid, cells, reach)) {
     chunks.push_back(slice.chunk);
   }
   sort_unique(chunks);

@@ -75,6 +75,8 @@ struct ChunkSlice {
 /// The chunks that have a cell within `reach` columns and rows of this one, itself included.
 /// Sorted.
 [[nodiscard]] std::vector<Chunk> chunks_near(const Grid& grid, Chunk chunk, std::int32_t reach);
+/// The same for some cells of one chunk.
+[[nodiscard]] std::vector<Chunk> chunks_near(const Grid& grid, Region cells, std::int32_t reach);
 
 /// The chunks of a finite map, row by row.
 [[nodiscard]] std::vector<Chunk> all_chunks(const Grid& grid);

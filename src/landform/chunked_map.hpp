@@ -144,20 +144,37 @@ class ChunkedMap {
 
   /// Appends the cells whose values differ from the other map's.
   void list_cells_unlike(const ChunkedMap& other, std::vector<CellIndex>& cells) const {
-    for (const std::size_t number : chunks_unlike(other)) {
-      layout_.for_each_row(number, [&](CellIndex first, std::size_t in_chunk, std::int32_t length) {
-        const T* ours = plane(number)->data() + in_chunk;
-        const T* theirs = other.plane(number)->data() + in_chunk;
-        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): canonical floats are equal as bits
-        if (std::memcmp(ours, theirs, chunk_side * sizeof(T)) == 0) return;
-        for (std::int32_t x = 0; x < length; ++x) {
-          if (ours[x] != theirs[x]) cells.push_back(first + x);
-        }
-      });
-    }
+    for (const std::size_t number : chunks_unlike(other))
+      for_each_cell_unlike(other, number, [&](CellIndex cell) { cells.push_back(cell); });
+  }
+
+  /// The smallest region that holds those cells of one chunk.
+  [[nodiscard]] Region bounds_of_cells_unlike(const ChunkedMap& other, std::size_t number) const {
+    Region bounds;
+    for_each_cell_unlike(other, number, [&](CellIndex index) {
+      const Cell cell = layout_.cell(index);
+      if (bounds.area() == 0) bounds = {cell.x, cell.y, 1, 1};
+      const std::int32_t left = std::min(bounds.x, cell.x);
+      bounds = {left, bounds.y, std::max(bounds.x + bounds.width, cell.x + 1) - left,
+                cell.y + 1 - bounds.y};
+    });
+    return bounds;
   }
 
  private:
+  template <class Visit>
+  void for_each_cell_unlike(const ChunkedMap& other, std::size_t number, Visit visit) const {
+    layout_.for_each_row(number, [&](CellIndex first, std::size_t in_chunk, std::int32_t length) {
+      const T* ours = plane(number)->data() + in_chunk;
+      const T* theirs = other.plane(number)->data() + in_chunk;
+      // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): canonical floats are equal as bits
+      if (std::memcmp(ours, theirs, chunk_side * sizeof(T)) == 0) return;
+      for (std::int32_t x = 0; x < length; ++x) {
+        if (ours[x] != theirs[x]) visit(first + x);
+      }
+    });
+  }
+
   using Planes = std::vector<SharedPlane<T>>;
 
   ChunkLayout layout_;

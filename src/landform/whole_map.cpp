@@ -74,9 +74,9 @@ std::vector<WholeMapFunction> make_table() {
           {"drain_x", "drainage", run_drainage, 2, follows, relief},
           {"drain_y", "drainage", run_drainage, 3, follows, relief},
           {"water_flow", "flow", run_flow, 0, follows, {"height", "sea", "rain"}, {}, downstream},
-          {"area_id", "area_id", run_area_id, 0, follows_by_area, {"value"}},
-          {"area_size", "area_size", run_area_size, 0, follows_by_area, {"value"}},
-          {"area_sum", "area_sum", run_area_sum, 0, follows_by_area, {"value", "areas"}}};
+          {"area_id", "area_id", run_area_id, 0, follows, {"value"}},
+          {"area_size", "area_size", run_area_size, 0, follows, {"value"}},
+          {"area_sum", "area_sum", run_area_sum, 0, follows, {"value", "areas"}}};
 }
 
 }  // namespace

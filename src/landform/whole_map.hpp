@@ -57,8 +57,6 @@ using WholeMapAlgorithm = WholeMapResult (*)(WholeMapCall);
 enum class OnChange : std::uint8_t {
   /// The result for the new inputs.
   follows,
-  /// The same, but one cell can change the value of a whole area, however large.
-  follows_by_area,
   /// The share of generated cells that are lower than the input is now.
   looks_up_rank,
   /// The generated result, plus the change in the first input.

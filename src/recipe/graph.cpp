@@ -53,7 +53,7 @@ class Builder {
     add_outputs();
     outputs_.insert(outputs_.end(), {graph_.winner, graph_.biome});
     for (const auto& entry : graph_.values) outputs_.push_back(entry.second);
-    graph_.trace_dependencies(outputs_);
+    graph_.plan_maps(outputs_);
     return std::move(graph_);
   }
 
@@ -396,10 +396,8 @@ Term Graph::number(double value) {
   return {.live = node, .generated = node, .constant = true};
 }
 
-void Graph::keep(const Term& term, KeepIf condition) {
-  if (term.live == term.generated) return;
-  Twin& twin = twins.try_emplace(term.live, Twin{term.generated}).first->second;
-  twin.keep = std::max(twin.keep, condition);
+void Graph::note_twins(const Term& term) {
+  if (term.live != term.generated) twins.try_emplace(term.live, term.generated);
 }
 
 Graph build_graph(const Spec& spec, const std::set<std::size_t>& edited) {

@@ -88,16 +88,6 @@ struct LayerNodes {
   NodeId feed = 0;
 };
 
-/// When a live node is worth keeping as a map of its own. Its readers then see a change only in the
-/// chunks where its values have changed, and not wherever one of its inputs has.
-enum class KeepIf : std::uint8_t { reads_areas, reads_followed_maps, live };
-
-/// A live node that may be kept.
-struct Twin {
-  NodeId generated = 0;
-  KeepIf keep = KeepIf::reads_areas;
-};
-
 /// A call of a whole-map algorithm. Functions of one family with equal arguments share one.
 struct MapRun {
   std::uint64_t key = 0;
@@ -132,10 +122,16 @@ struct Graph {
   /// For each node, whether one of the recipe's own formulas reads it.
   std::vector<bool> used;
 
-  std::map<NodeId, Twin> twins;
+  /// The generated node of each live one that a formula spells out.
+  std::map<NodeId, NodeId> twins;
+  /// For a live `rank` or `erode`, its input. The limits on nested nearby-cell functions start
+  /// again at such a call, so the input is kept, and a read goes no deeper.
+  std::map<NodeId, NodeId> passed_through;
   /// Each comes after those that it reads.
   std::vector<MapStep> map_steps;
   std::map<NodeId, FollowedNode> followed;
+  /// Includes the parts of the followed maps that a nearby-cell function reads.
+  StateParts maps_read_nearby;
 
   /// Params, variables, noises, inputs, fields and layers.
   std::map<std::string, Term, std::less<>> values;
@@ -159,16 +155,18 @@ struct Graph {
   /// An operator or a per-cell function.
   Term call(std::string_view word, const std::vector<Term>& terms);
   Term number(double value);
-  void keep(const Term& term, KeepIf condition);
+  void note_twins(const Term& term);
 
   /// Null if the node is not a leaf, or not of that kind.
   [[nodiscard]] const Leaf* leaf_at(NodeId node) const;
   [[nodiscard]] const Leaf* whole_map_at(NodeId node) const;
   [[nodiscard]] MapRun run_of(const Leaf& whole_map) const;
 
-  /// Fills in `dependencies` for the nodes added since the last call. The first call gives all of
-  /// the recipe's formulas, and plans the `map_steps` that they need.
-  void trace_dependencies(const std::vector<Term>& outputs = {});
+  /// Given all of the recipe's formulas, fills in `dependencies` and the `map_steps` that they
+  /// need.
+  void plan_maps(const std::vector<Term>& outputs);
+  /// Fills in `dependencies` for the nodes that a query has added.
+  void trace_dependencies();
 
  private:
   [[nodiscard]] std::uint64_t hash_arguments(std::uint64_t seed, const Leaf& leaf) const;

@@ -53,6 +53,7 @@ class Lowering {
     const std::vector<bool> labels = find_labels(formula_);
     for (std::size_t i = 0; i < ast_.size(); ++i) {
       terms_.push_back(labels[i] ? Term{} : lower_phrase(ast_[i]));
+      graph_.note_twins(terms_.back());
     }
     return terms_.back();
   }
@@ -84,10 +85,7 @@ class Lowering {
   }
 
   Term per_cell(const AstNode& ast_node) {
-    const Term term = graph_.call(ast_node.word, operands_of(ast_node));
-    // One cell changes the size of a whole area, but seldom whether that size passes a test.
-    if (ast_node.syntax == Syntax::comparison) graph_.keep(term, KeepIf::reads_areas);
-    return term;
+    return graph_.call(ast_node.word, operands_of(ast_node));
   }
 
   Term value(const AstNode& ast_node) {
@@ -278,8 +276,6 @@ class Lowering {
                      {operands[0].*node},
                      {radius}});
     }
-    // A change of flow runs all the way to the sea, but seldom moves a bank.
-    graph_.keep(operands[0], KeepIf::reads_followed_maps);
     return term;
   }
 

@@ -36,60 +36,141 @@ Dependency dependency_of(const Leaf& leaf, const std::vector<Dependency>& known)
   }
 }
 
-std::vector<bool> reachable_from(const std::vector<Term>& roots, const Graph& graph) {
-  std::vector<bool> reached(graph.nodes.size());
-  for (const Term& root : roots) reached[root.live] = reached[root.generated] = true;
-  for (auto id = static_cast<NodeId>(reached.size()); id-- > 0;) {
-    if (!reached[id]) continue;
-    for (const NodeId operand : graph.nodes[id].operands()) reached[operand] = true;
-    if (const Leaf* leaf = graph.leaf_at(id)) {
-      for (const NodeId argument : leaf->arguments) reached[argument] = true;
-    }
-  }
-  return reached;
+/// What the node reads itself: its operands, or a leaf's arguments.
+std::span<const NodeId> inputs_of(const Graph& graph, NodeId node) {
+  const Leaf* leaf = graph.leaf_at(node);
+  return leaf != nullptr ? leaf->arguments : graph.nodes[node].operands();
 }
 
-/// Decides which live nodes become `Graph::followed`.
+Dependency dependency_of(const Graph& graph, NodeId node) {
+  if (const Leaf* leaf = graph.leaf_at(node)) return dependency_of(*leaf, graph.dependencies);
+  Dependency dependency;
+  for (const NodeId operand : graph.nodes[node].operands())
+    dependency.include(graph.dependencies[operand]);
+  return dependency;
+}
+
+/// Decides which live nodes become `Graph::followed`. Whole-map calls must. Other nodes are kept
+/// where that pays: their readers then see a change only in the chunks where the values changed,
+/// and not wherever an input did.
 class MapPlanner {
  public:
-  explicit MapPlanner(Graph& graph) : graph_(graph) {}
+  MapPlanner(Graph& graph, const std::vector<Term>& outputs)
+      : graph_(graph), count_(static_cast<NodeId>(graph.nodes.size())), keep_if_(count_) {
+    graph.used.assign(count_, false);
+    for (const Term& term : outputs) graph.used[term.live] = graph.used[term.generated] = true;
+    for (NodeId node = count_; node-- > 0;) {
+      if (!graph.used[node]) continue;
+      for (const NodeId input : inputs_of(graph, node)) graph.used[input] = true;
+      note_candidates(node);
+    }
+  }
 
-  /// Returns what the node depends on for those that read it.
-  Dependency plan(NodeId node, const Dependency& own) {
-    const auto twin = graph_.twins.find(node);
-    if (twin == graph_.twins.end() || !own.live()) return own;
+  void run() {
+    trace();
+    if (graph_.followed.empty()) return;
+    keep_shared_fields();
+    trace();
+  }
+
+ private:
+  enum class KeepIf : std::uint8_t { never, reads_results, reads_followed_maps, live };
+
+  void keep(NodeId node, KeepIf condition) { keep_if_[node] = std::max(keep_if_[node], condition); }
+
+  void note_candidates(NodeId node) {
+    using enum formula::Op;
+    const formula::Op op = graph_.nodes[node].op;
+    // One cell changes the size of a whole area, or the flow all the way to the sea, but seldom
+    // whether those pass a test.
+    if (op == less || op == less_equal || op == equal || op == not_equal)
+      keep(node, KeepIf::reads_results);
+    if (const auto value = graph_.passed_through.find(node); value != graph_.passed_through.end())
+      keep(value->second, KeepIf::live);
+    const Leaf* leaf = graph_.leaf_at(node);
+    if (leaf == nullptr) return;
+    if (leaf->kind == LeafKind::nearby || leaf->kind == LeafKind::upwind)
+      keep(leaf->arguments.front(), KeepIf::reads_followed_maps);
+    if (leaf->kind != LeafKind::whole_map) return;
+    keep(node, KeepIf::live);
+    // A follower holds its inputs anyway.
+    for (const NodeId argument : leaf->arguments) keep(argument, KeepIf::live);
+  }
+
+  void trace() {
+    graph_.dependencies.clear();
+    graph_.map_steps.clear();
+    graph_.followed.clear();
+    graph_.maps_read_nearby.reset();
+    StateParts results;
+    for (NodeId node = 0; node < count_; ++node) {
+      Dependency dependency = dependency_of(graph_, node);
+      if (graph_.used[node]) graph_.maps_read_nearby |= dependency.near_parts;
+      const KeepIf condition = keep_if_[node];
+      if (dependency.live() && graph_.twins.contains(node) &&
+          (condition == KeepIf::live ||
+           (condition == KeepIf::reads_followed_maps && dependency.reads_followed_maps()) ||
+           (condition == KeepIf::reads_results && (dependency.parts & results).any()))) {
+        dependency = Dependency::on_cell(follow(node, dependency));
+        if (graph_.whole_map_at(node) != nullptr) results |= dependency.parts;
+      }
+      graph_.dependencies.push_back(dependency);
+    }
+  }
+
+  /// Returns the node's part.
+  std::size_t follow(NodeId node, const Dependency& own) {
     const Leaf* leaf = graph_.whole_map_at(node);
-    const bool whole_map = leaf != nullptr;
-    if (!whole_map && !worth_keeping(twin->second.keep, own)) return own;
-
     const auto run_of = [&](NodeId id) {
-      return whole_map ? graph_.run_of(graph_.leaves.at(id))
-                       : MapRun{graph_.nodes[id].key, landform::run_identity, {id}};
+      return leaf != nullptr ? graph_.run_of(graph_.leaves.at(id))
+                             : MapRun{graph_.nodes[id].key, landform::run_identity, {id}};
     };
     const MapRun run = run_of(node);
     auto step = std::ranges::find_if(
         graph_.map_steps, [&](const MapStep& known) { return known.live.key == run.key; });
     if (step == graph_.map_steps.end()) {
-      step = graph_.map_steps.insert(step, {run, run_of(twin->second.generated)});
+      step = graph_.map_steps.insert(step, {run, run_of(graph_.twins.at(node))});
       for (const NodeId input : run.inputs)
-        step->dependencies.push_back(whole_map ? graph_.dependencies[input] : own);
+        step->dependencies.push_back(leaf != nullptr ? graph_.dependencies[input] : own);
     }
     const std::size_t part = map_part(graph_.followed.size());
     graph_.followed[node] = {static_cast<std::size_t>(step - graph_.map_steps.begin()),
-                             whole_map ? function_of(*leaf).output : 0, part};
-    if (whole_map && function_of(*leaf).on_change == landform::OnChange::follows_by_area)
-      area_parts_.set(part);
-    return Dependency::on_cell(part);
+                             leaf != nullptr ? function_of(*leaf).output : 0, part};
+    return part;
   }
 
- private:
-  [[nodiscard]] bool worth_keeping(KeepIf condition, const Dependency& own) const {
-    if (condition == KeepIf::reads_areas) return (own.parts & area_parts_).any();
-    return condition == KeepIf::live || own.reads_followed_maps();
+  /// Keeps the fields that several followed nodes would each compute, such as the ground's height.
+  void keep_shared_fields() {
+    // Fewer operations than this cost less than a kept plane.
+    constexpr std::size_t worth_keeping = 6;
+    std::vector<std::size_t> operations(count_);
+    for (NodeId node = 0; node < count_; ++node) {
+      if (graph_.followed.contains(node) || !graph_.dependencies[node].live()) continue;
+      operations[node] = 1;
+      for (const NodeId input : inputs_of(graph_, node))
+        operations[node] = std::min(operations[node] + operations[input], worth_keeping);
+    }
+    std::set<NodeId> fields;
+    for (const auto& entry : graph_.values) fields.insert(entry.second.live);
+
+    // For each node, the nearest followed node that reads it.
+    const NodeId none = count_;
+    const NodeId several = count_ + 1;
+    std::vector<NodeId> readers(count_, none);
+    for (NodeId node = count_; node-- > 0;) {
+      const bool shared =
+          readers[node] == several && fields.contains(node) && operations[node] == worth_keeping;
+      if (shared) keep(node, KeepIf::live);
+      const NodeId reader = shared || graph_.followed.contains(node) ? node : readers[node];
+      if (reader == none) continue;
+      for (const NodeId input : inputs_of(graph_, node))
+        readers[input] = readers[input] == none || readers[input] == reader ? reader : several;
+    }
   }
 
   Graph& graph_;
-  StateParts area_parts_;
+  NodeId count_;
+  std::vector<KeepIf> keep_if_;
 };
 
 }  // namespace
@@ -100,16 +181,12 @@ MapRun Graph::run_of(const Leaf& whole_map) const {
           whole_map.arguments, whole_map.numbers};
 }
 
-void Graph::trace_dependencies(const std::vector<Term>& outputs) {
-  if (!outputs.empty()) used = reachable_from(outputs, *this);
+void Graph::plan_maps(const std::vector<Term>& outputs) { MapPlanner(*this, outputs).run(); }
+
+void Graph::trace_dependencies() {
   used.resize(nodes.size());
-  MapPlanner planner(*this);
-  for (auto id = static_cast<NodeId>(dependencies.size()); id < nodes.size(); ++id) {
-    Dependency dependency;
-    if (const Leaf* input = leaf_at(id)) dependency = dependency_of(*input, dependencies);
-    for (const NodeId operand : nodes[id].operands()) dependency.include(dependencies[operand]);
-    dependencies.push_back(used[id] ? planner.plan(id, dependency) : dependency);
-  }
+  while (dependencies.size() < nodes.size())
+    dependencies.push_back(dependency_of(*this, static_cast<NodeId>(dependencies.size())));
 }
 
 }  // namespace ecotone::detail::recipe

@@ -39,21 +39,17 @@ Term whole_map_term(Graph& graph, std::size_t function, const std::vector<Term>&
   term.live = term.generated = whole_map_leaf(graph, function, generated, settings);
   if (info.on_change == stays || info.on_change == refuses) return {term.live, term.generated};
 
-  if (info.on_change == follows || info.on_change == follows_by_area) {
+  if (info.on_change == follows) {
     term.live = whole_map_leaf(graph, function, live, settings);
-    graph.keep(term, KeepIf::live);
     for (std::size_t i = 0; i < info.uses.size(); ++i) {
-      graph.keep(
-          {graph.leaves.at(term.live).arguments[i], graph.leaves.at(term.generated).arguments[i]},
-          KeepIf::live);
+      graph.note_twins(
+          {graph.leaves.at(term.live).arguments[i], graph.leaves.at(term.generated).arguments[i]});
     }
     return term;
   }
 
   const Term& value = inputs.front();
   if (value.live == value.generated) return term;
-  // The limits on nested nearby-cell functions start again here, so reading must not go deeper.
-  graph.keep(value, KeepIf::live);
   if (info.on_change == adds_change) {
     const NodeId change = graph.nodes.apply(formula::Op::subtract, {value.live, value.generated});
     term.live = graph.nodes.apply(formula::Op::add, {term.generated, change});
@@ -62,6 +58,7 @@ Term whole_map_term(Graph& graph, std::size_t function, const std::vector<Term>&
     term.live = graph.leaf({.kind = LeafKind::live_rank,
                             .arguments = {value.live, value.generated, term.generated, sorted}});
   }
+  graph.passed_through[term.live] = value.live;
   return term;
 }
 

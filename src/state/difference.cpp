@@ -34,6 +34,14 @@ std::vector<std::size_t> differing_chunks(const MapPair& a, const MapPair& b) {
 
 }  // namespace
 
+ChangedChunk map_change(const recipe::Graph& graph, const recipe::StateParts& parts,
+                        const landform::Map& before, const landform::Map& after,
+                        std::size_t chunk) {
+  const bool read_nearby = (graph.maps_read_nearby & parts).any();
+  return {after.layout().chunk(chunk), parts,
+          read_nearby ? after.bounds_of_cells_unlike(before, chunk) : Region()};
+}
+
 recipe::StateParts differing_variables(const State& before, const State& after) {
   recipe::StateParts parts;
   for (const State* state : {&before, &after}) {
@@ -48,12 +56,10 @@ recipe::StateParts differing_variables(const State& before, const State& after) 
 Difference::Difference(const State& before, const State& after)
     : grid_(after.spec().grid), parts_(differing_variables(before, after)) {
   compare_chunks(before, after, [&](Chunk chunk, const ChunkState& a, const ChunkState& b) {
-    add(chunk, differing_parts(a, b));
+    add({chunk, differing_parts(a, b)});
   });
   if (before.maps != after.maps) add_followed_maps(before, after);
-  std::vector<ChangedChunk> unmerged = std::exchange(chunks_, {});
-  std::ranges::sort(unmerged, std::less(), &ChangedChunk::chunk);
-  for (const auto& [chunk, parts] : unmerged) add(chunk, parts);
+  std::ranges::sort(chunks_, std::less(), &ChangedChunk::chunk);
 }
 
 void Difference::add_followed_maps(const State& before, const State& after) {
@@ -72,18 +78,19 @@ void Difference::add_followed_maps(const State& before, const State& after) {
       match.parts.set(node.part);
     }
   }
-  const landform::ChunkLayout layout(grid_.size());
   for (const auto& [key, match] : matches) {
-    for (const std::size_t chunk : differing_chunks(match.sides[0], match.sides[1]))
-      add(layout.chunk(chunk), match.parts);
+    const auto& [from, to] = match.sides;
+    for (const std::size_t chunk : differing_chunks(from, to)) {
+      add(map_change(after.graph(), match.parts, from.now != nullptr ? *from.now : *to.generated,
+                     to.now != nullptr ? *to.now : *from.generated, chunk));
+    }
   }
 }
 
-void Difference::add(Chunk chunk, const recipe::StateParts& parts) {
-  if (parts.none()) return;
-  parts_ |= parts;
-  if (chunks_.empty() || chunks_.back().chunk != chunk) chunks_.push_back({chunk, {}});
-  chunks_.back().parts |= parts;
+void Difference::add(const ChangedChunk& changed) {
+  if (changed.parts.none()) return;
+  parts_ |= changed.parts;
+  chunks_.push_back(changed);
 }
 
 bool Difference::unbounded(const recipe::Dependency& dependency) const {
@@ -93,12 +100,12 @@ bool Difference::unbounded(const recipe::Dependency& dependency) const {
 std::vector<Chunk> Difference::stale(const recipe::Dependency& dependency) const {
   if (grid_.finite() && (dependency.global_parts & parts_).any()) return all_chunks(grid_);
   std::vector<Chunk> found;
-  for (const auto& [chunk, parts] : chunks_) {
-    if ((dependency.near_parts & parts).any()) {
-      const std::vector<Chunk> near = chunks_near(grid_, chunk, dependency.reach);
+  for (const ChangedChunk& changed : chunks_) {
+    if ((dependency.near_parts & changed.parts).any()) {
+      const std::vector<Chunk> near = changed.near(grid_, dependency.reach);
       found.insert(found.end(), near.begin(), near.end());
-    } else if ((dependency.parts & parts).any()) {
-      found.push_back(chunk);
+    } else if ((dependency.parts & changed.parts).any()) {
+      found.push_back(changed.chunk);
     }
   }
   sort_unique(found);

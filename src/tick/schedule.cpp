@@ -53,16 +53,16 @@ ActiveChunk& Schedule::wake(Chunk chunk, const PendingWork& due) {
   return active;
 }
 
-void Schedule::changed(Chunk chunk, const recipe::StateParts& parts, bool classified) {
+void Schedule::changed(const state::ChangedChunk& change, bool classified) {
   for (auto listener = listeners_.begin(); listener != listeners_.end();) {
     const std::int32_t reach = listener->trigger.reach;
     PendingWork due;
     for (; listener != listeners_.end() && listener->trigger.reach == reach; ++listener) {
-      if ((listener->trigger.parts & parts).any()) due.include(listener->due);
+      if ((listener->trigger.parts & change.parts).any()) due.include(listener->due);
     }
     if (reach == 0 && classified) due.biomes = false;
     if (!due.any()) continue;
-    for (const Chunk near : chunks_near(grid_, chunk, reach)) wake(near, due);
+    for (const Chunk near : change.near(grid_, reach)) wake(near, due);
   }
 }
 

@@ -8,6 +8,7 @@
 #include "evaluate/evaluator.hpp"
 #include "influence/diffusion.hpp"
 #include "influence/target.hpp"
+#include "state/difference.hpp"
 
 namespace ecotone::detail::tick {
 
@@ -75,7 +76,7 @@ class Schedule {
   ActiveChunk& wake(Chunk chunk, const PendingWork& due);
   /// Wakes the nearby chunks that read these parts of a chunk. `classified` means that the chunk's
   /// own biomes are already up to date.
-  void changed(Chunk chunk, const recipe::StateParts& parts, bool classified = false);
+  void changed(const state::ChangedChunk& change, bool classified = false);
   /// Wakes what reads these variables. `classified` means that all biomes are already up to date.
   void variables_changed(const State& state, const recipe::StateParts& parts, bool classified);
   /// Puts to sleep the chunks that have no pending work.

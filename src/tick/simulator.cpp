@@ -52,7 +52,7 @@ void Simulator::jump(const State& from, const State& to) {
     schedule_.wake(chunk, {.biomes = true});
   });
   const state::Difference difference(from, to);
-  for (const auto& [chunk, parts] : difference.chunks()) schedule_.changed(chunk, parts);
+  for (const state::ChangedChunk& change : difference.chunks()) schedule_.changed(change);
   SharedMap<state::Source>::compare(
       from.sources, to.sources,
       [&](std::uint64_t key, const state::Source* before, const state::Source* after) {
@@ -268,15 +268,15 @@ void Simulator::put(ChunkState chunk) {
 }
 
 void Simulator::note_change(Chunk chunk, const recipe::StateParts& parts, bool classified) {
-  schedule_.changed(chunk, parts, classified);
-  if (draft_.maps) unfollowed_.add(chunk, parts);
+  schedule_.changed({chunk, parts}, classified);
+  if (draft_.maps) unfollowed_.add({chunk, parts});
 }
 
 void Simulator::follow_maps() {
   if (unfollowed_.empty()) return;
   state::Difference changes = std::exchange(unfollowed_, state::Difference(draft_.spec().grid));
-  for (const auto& [chunk, parts] : evaluate::follow_whole_maps(draft_, std::move(changes)))
-    schedule_.changed(chunk, parts);
+  for (const state::ChangedChunk& change : evaluate::follow_whole_maps(draft_, std::move(changes)))
+    schedule_.changed(change);
 }
 
 Simulator::Result Simulator::finish() {

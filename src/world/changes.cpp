@@ -111,7 +111,7 @@ std::vector<state::ChangedChunk> with_all_biomes(const state::Difference& differ
                                                  const state::State& after) {
   std::map<Chunk, recipe::StateParts> parts;
   for (const state::ChangedChunk& changed : difference.chunks())
-    parts[changed.chunk] = changed.parts;
+    parts[changed.chunk] |= changed.parts;
   for (const state::State* state : {&before, &after}) {
     state->chunks.for_each(
         [&](const state::ChunkState& held) { parts[held.chunk].set(recipe::biome_part); });
