@@ -65,6 +65,14 @@ class Lowering {
     formula_.fail(ast_node.begin, fmt::format(cause, std::forward<Args>(args)...));
   }
 
+  void require_finite(const AstNode& ast_node, std::string_view subject) const {
+    if (spec_.grid.finite()) return;
+    refuse(ast_node,
+           "{} needs a finite world; this one is infinite. Give it a world.size, or use noise in "
+           "its place",
+           subject);
+  }
+
   Term lower_phrase(const AstNode& ast_node) {
     switch (ast_node.syntax) {
       case Syntax::number: return graph_.number(ast_node.number);
@@ -96,8 +104,7 @@ class Lowering {
     if (name == "x") return generated_term(graph_.leaf({.kind = LeafKind::column}));
     if (name == "y") return generated_term(graph_.leaf({.kind = LeafKind::row}));
     if (name == "latitude" || name == "edge") {
-      if (!spec_.grid.finite())
-        refuse(ast_node, "'{}' needs a finite world; this one is infinite", name);
+      require_finite(ast_node, fmt::format("'{}'", name));
       return generated_term(name == "edge" ? edge() : latitude());
     }
     if (find_named(spec_.biomes, name) != nullptr) {
@@ -280,12 +287,7 @@ class Lowering {
   }
 
   Term whole_map(const AstNode& ast_node, const landform::WholeMapFunction& function) {
-    if (!spec_.grid.finite()) {
-      refuse(ast_node,
-             "{}() reads the whole map, so it needs a finite world; this one is infinite. "
-             "Give it a world.size, or use noise for what has to work everywhere",
-             function.name);
-    }
+    require_finite(ast_node, fmt::format("{}() reads the whole map, so it", function.name));
     const std::size_t inputs = function.inputs.size();
     std::vector<Term> arguments;
     std::vector<float> numbers;

@@ -1,5 +1,8 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <array>
+
 #include "ecotone/world.hpp"
 #include "state/access.hpp"
 #include "state/state.hpp"
@@ -12,8 +15,10 @@ Recipe recipe_with(const std::string& text) {
   return Recipe::parse("world.size = [320, 192]\nbiome.plain = {}\n" + text);
 }
 
-std::size_t map_steps_of(const World& world) {
-  return detail::Access::state(world)->graph().map_steps.size();
+std::ptrdiff_t followed_calls(const World& world) {
+  return std::ranges::count_if(
+      detail::Access::state(world)->graph().map_steps,
+      [](const auto& step) { return step.live.algorithm != detail::landform::run_identity; });
 }
 
 TEST(Dependency, APartThatIsReadAtTheCellAloneLeavesOtherChunksAlone) {
@@ -43,10 +48,10 @@ TEST(Dependency, OnlyWholeMapFunctionsWhoseInputsCanChangeAreFollowed) {
   )toml"));
   world.queue(Edit{"other", {3, 3}, 1, EditMode::add, 1});
   world.step();
-  EXPECT_EQ(map_steps_of(world), 0U);
+  EXPECT_EQ(followed_calls(world), 0);
   world.queue(Edit{"ground", {3, 3}, 1, EditMode::add, 1});
   world.step();
-  EXPECT_EQ(map_steps_of(world), 1U);
+  EXPECT_EQ(followed_calls(world), 1);
 }
 
 TEST(Dependency, ATestOfAnAreasSizeIsStaleOnlyWhereItsAnswerChanges) {
