@@ -1,6 +1,7 @@
 #include "evaluate/follow.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include "base/parallel.hpp"
 #include "evaluate/whole_maps.hpp"
@@ -22,23 +23,25 @@ SharedPlane<float> reuse(SharedPlane<float> plane, const SharedPlane<float>& bef
 /// Reads one input again in these chunks. Returns whether it has changed.
 bool read_input(const State& state, const recipe::MapStep& step, std::size_t index,
                 const std::vector<Chunk>& chunks, const FollowedRun& run, landform::Map& map) {
+  if (chunks.empty()) return false;
   const formula::NodeId input = step.live.inputs[index];
   const landform::Map& generated = run.generated->follower->call.inputs[index];
-  // A value that is kept as it is has itself as its input.
-  const bool is_output = step.live.algorithm == landform::run_identity;
+  const auto followed = state.graph().followed.find(input);
+  const bool is_own_output = step.live.algorithm == landform::run_identity;
   std::vector<SharedPlane<float>> planes(chunks.size());
-  parallel_for(state.executor(), chunks.size(), [&](std::size_t i) {
+  const auto read = [&](std::size_t i) {
     const std::size_t number = map.layout().number(chunks[i]);
     Evaluator evaluator(state);
-    planes[i] = generated.plane(number);
     if (evaluator.version(step.dependencies[index], chunks[i]) == 0) {
-      if (same_cells(planes[i], map.plane(number))) planes[i] = map.plane(number);
-      return;
+      planes[i] = reuse(generated.plane(number), map.plane(number), generated.plane(number));
+    } else if (followed != state.graph().followed.end() && !is_own_output) {
+      planes[i] = state.followed_map(followed->second).plane(number);
+    } else {
+      planes[i] = reuse(computed_input(evaluator, input, chunks[i]), map.plane(number),
+                        generated.plane(number));
     }
-    planes[i] = reuse(is_output ? computed_input(evaluator, input, chunks[i])
-                                : input_plane(evaluator, input, chunks[i]),
-                      map.plane(number), planes[i]);
-  });
+  };
+  parallel_for(state.executor(), chunks.size(), std::ref(read));
   bool changed = false;
   for (std::size_t i = 0; i < chunks.size(); ++i) {
     const std::size_t number = map.layout().number(chunks[i]);
@@ -60,7 +63,9 @@ bool follow_step(State& state, std::size_t index, StaleChunks stale_chunks) {
   if (!changed) return false;
 
   landform::WholeMapResult result = run.now->follower->follow(std::move(inputs), run.now->outputs);
-  for (std::size_t i = 0; i < result.outputs.size(); ++i) {
+  // `read_input` has already compared a kept node's planes.
+  const bool compared = step.live.algorithm == landform::run_identity;
+  for (std::size_t i = 0; i < result.outputs.size() && !compared; ++i) {
     landform::Map& map = result.outputs[i];
     const landform::Map& before = run.now->outputs[i];
     for (const std::size_t chunk : map.chunks_unlike(before)) {
@@ -88,8 +93,7 @@ std::vector<state::ChangedChunk> follow_whole_maps(State& state, state::Differen
     if (!follow_step(state, step,
                      [&](const auto& dependency) { return changes.stale(dependency); }))
       continue;
-    for (const auto& [id, node] : graph.followed) {
-      if (node.step != step) continue;
+    for (const recipe::FollowedNode& node : graph.map_steps[step].outputs) {
       const landform::Map& map = state.followed_map(node);
       const landform::Map& old_map = before->outputs[node.output];
       const recipe::StateParts part = recipe::StateParts().set(node.part);

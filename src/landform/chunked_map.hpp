@@ -15,20 +15,19 @@ namespace ecotone::detail::landform {
 /// A cell of a finite map, counted row by row.
 using CellIndex = std::int32_t;
 
-/// Numbers the chunks of a finite map row by row, and finds the chunk of a cell.
+/// A cell counted chunk by chunk, and row by row within its chunk. Its plane and its place there
+/// take only a shift and a mask to find.
+using Slot = std::int32_t;
+
+inline std::size_t chunk_of_slot(Slot slot) { return static_cast<std::size_t>(slot) / chunk_cells; }
+inline std::size_t place_of_slot(Slot slot) { return static_cast<std::size_t>(slot) % chunk_cells; }
+
+/// Numbers the chunks of a finite map row by row, and converts between the ways to name a cell.
 class ChunkLayout {
  public:
-  struct Place {
-    std::size_t chunk = 0;
-    std::size_t in_chunk = 0;
-  };
-
   ChunkLayout() = default;
   explicit ChunkLayout(Size size)
-      : size_(size),
-        columns_((size.width + chunk_side - 1) / chunk_side),
-        reciprocal_((std::uint64_t{1} << fraction_bits) / static_cast<std::uint64_t>(size.width) +
-                    1) {}
+      : size_(size), columns_((size.width + chunk_side - 1) / chunk_side) {}
 
   [[nodiscard]] std::size_t count() const {
     return static_cast<std::size_t>(columns_) * ((size_.height + chunk_side - 1) / chunk_side);
@@ -52,13 +51,13 @@ class ChunkLayout {
 
   [[nodiscard]] CellIndex index(Cell cell) const { return cell.y * size_.width + cell.x; }
   [[nodiscard]] Cell cell(CellIndex index) const {
-    const auto y =
-        static_cast<std::int32_t>(static_cast<std::uint64_t>(index) * reciprocal_ >> fraction_bits);
-    return {index - y * size_.width, y};
+    return {index % size_.width, index / size_.width};
   }
-  [[nodiscard]] Place place(CellIndex index) const {
-    const Cell at = cell(index);
-    return {number(chunk_of(at)), index_in_chunk(at)};
+  [[nodiscard]] Slot slot(Cell cell) const {
+    return static_cast<Slot>(number(chunk_of(cell)) * chunk_cells + index_in_chunk(cell));
+  }
+  [[nodiscard]] Cell cell_in(Slot slot) const {
+    return chunk(chunk_of_slot(slot)).cell(place_of_slot(slot));
   }
 
   /// Calls `visit(first cell, its index in the chunk, length)` for each row of a chunk.
@@ -70,12 +69,8 @@ class ChunkLayout {
   }
 
  private:
-  /// Enough to divide exactly by multiplying, on any map within the limits.
-  static constexpr int fraction_bits = 42;
-
   Size size_{};
   std::int32_t columns_ = 0;
-  std::uint64_t reciprocal_ = 0;
 };
 
 /// A value for every cell of a finite map, held as one plane for each chunk. A copy shares the
@@ -124,9 +119,8 @@ class ChunkedMap {
 
   [[nodiscard]] const ChunkLayout& layout() const { return layout_; }
   [[nodiscard]] const SharedPlane<T>& plane(std::size_t number) const { return (*planes_)[number]; }
-  [[nodiscard]] T operator[](CellIndex cell) const {
-    const ChunkLayout::Place place = layout_.place(cell);
-    return plane(place.chunk)->data()[place.in_chunk];
+  [[nodiscard]] T operator[](Slot slot) const {
+    return plane(chunk_of_slot(slot))->data()[place_of_slot(slot)];
   }
 
   void replace(std::size_t number, SharedPlane<T> cells) {
@@ -143,16 +137,16 @@ class ChunkedMap {
   }
 
   /// Appends the cells whose values differ from the other map's.
-  void list_cells_unlike(const ChunkedMap& other, std::vector<CellIndex>& cells) const {
+  void list_cells_unlike(const ChunkedMap& other, std::vector<Slot>& cells) const {
     for (const std::size_t number : chunks_unlike(other))
-      for_each_cell_unlike(other, number, [&](CellIndex cell) { cells.push_back(cell); });
+      for_each_cell_unlike(other, number, [&](Slot cell) { cells.push_back(cell); });
   }
 
   /// The smallest region that holds those cells of one chunk.
   [[nodiscard]] Region bounds_of_cells_unlike(const ChunkedMap& other, std::size_t number) const {
     Region bounds;
-    for_each_cell_unlike(other, number, [&](CellIndex index) {
-      const Cell cell = layout_.cell(index);
+    for_each_cell_unlike(other, number, [&](Slot slot) {
+      const Cell cell = layout_.cell_in(slot);
       if (bounds.area() == 0) bounds = {cell.x, cell.y, 1, 1};
       const std::int32_t left = std::min(bounds.x, cell.x);
       bounds = {left, bounds.y, std::max(bounds.x + bounds.width, cell.x + 1) - left,
@@ -164,15 +158,17 @@ class ChunkedMap {
  private:
   template <class Visit>
   void for_each_cell_unlike(const ChunkedMap& other, std::size_t number, Visit visit) const {
-    layout_.for_each_row(number, [&](CellIndex first, std::size_t in_chunk, std::int32_t length) {
-      const T* ours = plane(number)->data() + in_chunk;
-      const T* theirs = other.plane(number)->data() + in_chunk;
-      // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): canonical floats are equal as bits
-      if (std::memcmp(ours, theirs, chunk_side * sizeof(T)) == 0) return;
-      for (std::int32_t x = 0; x < length; ++x) {
-        if (ours[x] != theirs[x]) visit(first + x);
+    constexpr std::size_t run = 16;
+    const T* ours = plane(number)->data();
+    const T* theirs = other.plane(number)->data();
+    for (std::size_t first = 0; first < chunk_cells; first += run) {
+      // Counted without a branch, so that it runs on vectors.
+      int unlike = 0;
+      for (std::size_t i = first; i < first + run; ++i) unlike += ours[i] != theirs[i] ? 1 : 0;
+      for (std::size_t i = first; unlike > 0 && i < first + run; ++i) {
+        if (ours[i] != theirs[i]) visit(static_cast<Slot>(number * chunk_cells + i));
       }
-    });
+    }
   }
 
   using Planes = std::vector<SharedPlane<T>>;
@@ -187,18 +183,18 @@ class MapEditor {
  public:
   explicit MapEditor(ChunkedMap<T>& map) : map_(map) {}
 
-  [[nodiscard]] T operator[](CellIndex cell) const { return map_[cell]; }
+  [[nodiscard]] T operator[](Slot cell) const { return map_[cell]; }
 
-  void set(CellIndex cell, T value) {
-    const auto [chunk, in_chunk] = map_.layout().place(cell);
-    if (map_.plane(chunk)->data()[in_chunk] == value) return;
+  void set(Slot cell, T value) {
+    if (map_[cell] == value) return;
+    const std::size_t chunk = chunk_of_slot(cell);
     copies_.resize(map_.layout().count());
     if (copies_[chunk] == nullptr) {
       auto copy = copy_of(map_.plane(chunk));
       copies_[chunk] = copy->data();
       map_.replace(chunk, std::move(copy));
     }
-    copies_[chunk][in_chunk] = value;
+    copies_[chunk][place_of_slot(cell)] = value;
   }
 
  private:
@@ -210,15 +206,15 @@ class MapEditor {
 /// memory.
 class CellBytes {
  public:
-  explicit CellBytes(const ChunkLayout& layout) : layout_(layout), chunks_(layout.count()) {}
+  explicit CellBytes(const ChunkLayout& layout) : chunks_(layout.count()) {}
 
-  [[nodiscard]] std::uint8_t operator[](CellIndex cell) const {
-    const auto [chunk, in_chunk] = layout_.place(cell);
-    return chunks_[chunk] ? (*chunks_[chunk])[in_chunk] : 0;
+  [[nodiscard]] std::uint8_t operator[](Slot cell) const {
+    const std::size_t chunk = chunk_of_slot(cell);
+    return chunks_[chunk] ? (*chunks_[chunk])[place_of_slot(cell)] : 0;
   }
-  void set(CellIndex cell, std::uint8_t value) { byte(cell) = value; }
+  void set(Slot cell, std::uint8_t value) { byte(cell) = value; }
   /// Sets a bit, and returns whether it was clear.
-  bool mark(CellIndex cell, std::uint8_t bit) {
+  bool mark(Slot cell, std::uint8_t bit) {
     std::uint8_t& bits = byte(cell);
     return (std::exchange(bits, static_cast<std::uint8_t>(bits | bit)) & bit) == 0;
   }
@@ -226,13 +222,12 @@ class CellBytes {
  private:
   using Bytes = std::array<std::uint8_t, chunk_cells>;
 
-  std::uint8_t& byte(CellIndex cell) {
-    const auto [chunk, in_chunk] = layout_.place(cell);
+  std::uint8_t& byte(Slot cell) {
+    const std::size_t chunk = chunk_of_slot(cell);
     if (!chunks_[chunk]) chunks_[chunk] = std::make_unique<Bytes>();
-    return (*chunks_[chunk])[in_chunk];
+    return (*chunks_[chunk])[place_of_slot(cell)];
   }
 
-  ChunkLayout layout_;
   std::vector<std::unique_ptr<Bytes>> chunks_;
 };
 

@@ -54,16 +54,16 @@ class DrainageFollower final : public Follower {
 
   std::shared_ptr<const MapGraph> map;
   float base = 0;
-  CellIndex sink = -1;
+  Slot sink = -1;
   /// By chunk.
   std::vector<Shore> shores;
   /// As `route_water` gives them, before crossings are undone.
-  ChunkedMap<CellIndex> routes;
+  ChunkedMap<Slot> routes;
   ChunkedMap<std::int64_t> flat_costs;
 
  private:
   /// Updates `shores`. Returns whether `base` and `sink` are certain to be as they were.
-  bool keeps_base(const DrainageFollower& before, std::span<const CellIndex> changed);
+  bool keeps_base(const DrainageFollower& before, std::span<const Slot> changed);
 };
 
 /// Gives new directions to the cells around those whose height, level or sea has changed.
@@ -82,10 +82,10 @@ class RouteUpdate {
         costs_(after.flat_costs),
         marks_(level_.layout()) {}
 
-  void run(std::span<const CellIndex> changed) {
-    for (const CellIndex cell : changed) list_with_neighbours(cell);
-    std::vector<CellIndex> flats;
-    for (const CellIndex cell : step_down_listed()) {
+  void run(std::span<const Slot> changed) {
+    for (const Slot cell : changed) list_with_neighbours(cell);
+    std::vector<Slot> flats;
+    for (const Slot cell : step_down_listed()) {
       if (costs_[cell] != 0 && marks_.mark(cell, on_flat)) flats.push_back(cell);
     }
     route_whole_flats(std::move(flats));
@@ -95,20 +95,20 @@ class RouteUpdate {
  private:
   enum Mark : std::uint8_t { listed = 1, on_flat = 2 };
 
-  void list(CellIndex cell) {
+  void list(Slot cell) {
     if (marks_.mark(cell, listed)) listed_.push_back(cell);
   }
-  void list_with_neighbours(CellIndex cell) {
+  void list_with_neighbours(Slot cell) {
     list(cell);
     for (const Link link : map_.links(cell)) list(cell + link.offset);
   }
 
   /// Returns cells whose flat, if they are on one, has to be routed again.
-  std::vector<CellIndex> step_down_listed() {
-    std::vector<CellIndex> disturbed;
-    for (const CellIndex cell : listed_) {
+  std::vector<Slot> step_down_listed() {
+    std::vector<Slot> disturbed;
+    for (const Slot cell : listed_) {
       const bool ends = after_.sea()[cell] != 0 || map_.on_open_border(cell) || cell == after_.sink;
-      const CellIndex next = ends ? cell : rules_.step_down(level_, cell);
+      const Slot next = ends ? cell : rules_.step_down(level_, cell);
       const bool flat = next == cell && !ends;
       if (!flat) routes_.set(cell, next);
       if (flat != (costs_[cell] != 0)) {
@@ -125,33 +125,37 @@ class RouteUpdate {
   }
 
   /// For a cell that was on a flat and still is. Work on a lake's bank often leaves the lake alone.
-  [[nodiscard]] bool routes_as_before(CellIndex cell) const {
+  [[nodiscard]] bool routes_as_before(Slot cell) const {
     const float level = level_[cell];
     return level == old_level_[cell] &&
            std::ranges::all_of(map_.links(cell),
                                [&](Link link) {
-                                 const CellIndex other = cell + link.offset;
+                                 const Slot other = cell + link.offset;
                                  return (level_[other] == level) == (old_level_[other] == level);
                                }) &&
            rules_.flat_step_cost(after_.height(), cell) ==
                rules_.flat_step_cost(before_.height(), cell);
   }
 
-  void route_whole_flats(std::vector<CellIndex> cells) {
+  void route_whole_flats(std::vector<Slot> cells) {
     if (cells.empty()) return;
     CellBytes step_costs(level_.layout());
     for (std::size_t i = 0; i < cells.size(); ++i) {
-      const CellIndex cell = cells[i];
+      const Slot cell = cells[i];
       const float level = level_[cell];
       step_costs.set(cell, rules_.flat_step_cost(after_.height(), cell));
       list(cell);
       for (const Link link : map_.links(cell)) {
-        const CellIndex other = cell + link.offset;
+        const Slot other = cell + link.offset;
         if (level_[other] == level && costs_[other] != 0 && marks_.mark(other, on_flat))
           cells.push_back(other);
       }
     }
-    std::ranges::sort(cells);
+    std::vector<std::pair<CellIndex, Slot>> by_row;
+    by_row.reserve(cells.size());
+    for (const Slot cell : cells) by_row.emplace_back(map_.row_index(cell), cell);
+    std::ranges::sort(by_row);
+    std::ranges::transform(by_row, cells.begin(), [](const auto& pair) { return pair.second; });
     route_flats(map_, cells, level_, step_costs, costs_, routes_);
   }
 
@@ -161,22 +165,22 @@ class RouteUpdate {
     for (std::size_t i = squares ? listed_.size() : 0; i-- > 0;) list_with_neighbours(listed_[i]);
     MapEditor<float> columns(outputs_[column_output]);
     MapEditor<float> rows(outputs_[row_output]);
-    for (const CellIndex cell : listed_) {
-      const Cell to = level_.layout().cell(squares ? uncrossed(cell) : routes_[cell]);
+    for (const Slot cell : listed_) {
+      const Cell to = level_.layout().cell_in(squares ? uncrossed(cell) : routes_[cell]);
       columns.set(cell, static_cast<float>(to.x));
       rows.set(cell, static_cast<float>(to.y));
     }
   }
 
   /// What `undo_crossings` does to one cell.
-  [[nodiscard]] CellIndex uncrossed(CellIndex cell) const {
+  [[nodiscard]] Slot uncrossed(Slot cell) const {
     const ChunkLayout& layout = level_.layout();
-    const CellIndex next = routes_[cell];
-    const Cell from = layout.cell(cell);
-    const Cell to = layout.cell(next);
+    const Slot next = routes_[cell];
+    const Cell from = layout.cell_in(cell);
+    const Cell to = layout.cell_in(next);
     if (from.x == to.x || from.y == to.y) return next;
-    const CellIndex other =
-        flowing_between(routes_, layout.index({from.x, to.y}), layout.index({to.x, from.y}));
+    const Slot other =
+        flowing_between(routes_, layout.slot({from.x, to.y}), layout.slot({to.x, from.y}));
     return other >= 0 && is_downhill(level_, costs_, cell, routes_[other]) ? routes_[other] : next;
   }
 
@@ -187,22 +191,22 @@ class RouteUpdate {
   const MapGraph& map_;
   const Map& level_;
   const RoutingRules rules_;
-  MapEditor<CellIndex> routes_;
+  MapEditor<Slot> routes_;
   MapEditor<std::int64_t> costs_;
   CellBytes marks_;
   /// The cells whose direction may have changed.
-  std::vector<CellIndex> listed_;
+  std::vector<Slot> listed_;
 };
 
-bool DrainageFollower::keeps_base(const DrainageFollower& before,
-                                  std::span<const CellIndex> changed) {
-  const auto lower_height = [&](CellIndex cell) {
+bool DrainageFollower::keeps_base(const DrainageFollower& before, std::span<const Slot> changed) {
+  const auto lower_height = [&](Slot cell) {
     return std::min(height()[cell], before.height()[cell]);
   };
   std::vector<std::size_t> chunks;
-  for (const CellIndex cell : changed) {
-    const std::size_t chunk = height().layout().place(cell).chunk;
-    if (sea()[cell] != 0 || before.sea()[cell] != 0 || lower_height(cell) <= shores[chunk].lowest_land)
+  for (const Slot cell : changed) {
+    const std::size_t chunk = chunk_of_slot(cell);
+    if (sea()[cell] != 0 || before.sea()[cell] != 0 ||
+        lower_height(cell) <= shores[chunk].lowest_land)
       chunks.push_back(chunk);
   }
   sort_unique(chunks);
@@ -212,20 +216,20 @@ bool DrainageFollower::keeps_base(const DrainageFollower& before,
   if (whole.has_sea || !call.grid.wraps_y())
     return sink < 0 && base == std::min(whole.highest_sea, whole.lowest_land);
   // The sink and its lake depend only on the cells at or below the lake's level.
-  return sink >= 0 && std::ranges::all_of(changed, [&](CellIndex cell) { return lower_height(cell) > base; });
+  return sink >= 0 &&
+         std::ranges::all_of(changed, [&](Slot cell) { return lower_height(cell) > base; });
 }
 
 WholeMapResult DrainageFollower::follow(std::vector<Map> inputs, std::vector<Map> outputs) const {
   const auto next = std::make_shared<DrainageFollower>(*this);
   next->call.inputs = std::move(inputs);
-  std::vector<CellIndex> new_heights;
-  std::vector<CellIndex> new_coasts;
+  std::vector<Slot> new_heights;
+  std::vector<Slot> new_coasts;
   next->height().list_cells_unlike(height(), new_heights);
   next->sea().list_cells_unlike(sea(), new_coasts);
-  std::erase_if(new_coasts,
-                [&](CellIndex cell) { return sea()[cell] != 0 && next->sea()[cell] != 0; });
+  std::erase_if(new_coasts, [&](Slot cell) { return sea()[cell] != 0 && next->sea()[cell] != 0; });
 
-  std::vector<CellIndex> changed = new_heights;
+  std::vector<Slot> changed = new_heights;
   changed.insert(changed.end(), new_coasts.begin(), new_coasts.end());
 
   // On so narrow a wrap, one diagonal lies in two squares, and crossings depend on their order.
@@ -239,11 +243,11 @@ WholeMapResult DrainageFollower::follow(std::vector<Map> inputs, std::vector<Map
 
   const Map old_level = outputs[level_output];
   const ChangedRelief relief{next->height(), next->sea(), base, sink, new_heights, new_coasts};
-  for (const CellIndex cell : update_levels(*map, relief, routes, outputs[level_output])) {
+  for (const Slot cell : update_levels(*map, relief, routes, outputs[level_output])) {
     if (next->height()[cell] == height()[cell]) changed.push_back(cell);
   }
   MapEditor<float> depths(outputs[depth_output]);
-  for (const CellIndex cell : changed)
+  for (const Slot cell : changed)
     depths.set(cell,
                depth_of(outputs[level_output][cell], next->height()[cell], next->sea()[cell]));
   RouteUpdate(*this, old_level, *next, outputs).run(changed);
@@ -253,39 +257,45 @@ WholeMapResult DrainageFollower::follow(std::vector<Map> inputs, std::vector<Map
 }  // namespace
 
 WholeMapResult run_drainage(WholeMapCall call) {
-  const auto map = std::make_shared<const MapGraph>(call.grid, *call.executor);
+  const MapGraph map(call.grid, *call.executor);
   const ChunkLayout layout(call.grid.size());
   const std::vector<float> height = call.inputs[0].flattened();
   const std::vector<float> sea = call.inputs[1].flattened();
   if (!call.followed) call.inputs.clear();
-  Drainage drainage = route_water(*map, {height, sea}, call.seed);
+  Drainage drainage = route_water(map, {height, sea}, call.seed);
 
   WholeMapResult result;
   if (call.followed) {
     const auto follower = std::make_shared<DrainageFollower>(call);
-    follower->map = map;
+    const auto slot_of = [&](CellIndex cell) { return layout.slot(layout.cell(cell)); };
+    follower->map = std::make_shared<MapGraph>(call.grid, *call.executor, Numbering::by_chunk);
     follower->base = drainage.base;
-    follower->sink = drainage.sink;
+    follower->sink = drainage.sink < 0 ? -1 : slot_of(drainage.sink);
     follower->shores.resize(layout.count());
     parallel_for(*call.executor, layout.count(), [&](std::size_t chunk) {
       follower->shores[chunk] = shore_of(follower->height(), follower->sea(), chunk);
     });
-    follower->routes = chunked(call, drainage.downstream);
+    follower->routes = ChunkedMap<Slot>::computed(
+        layout, *call.executor, [&](CellIndex cell) { return slot_of(drainage.downstream[cell]); });
     follower->flat_costs = chunked(call, drainage.flat_costs);
     result.follower = follower;
   }
-  undo_crossings(*map, drainage);
+  undo_crossings(map, drainage);
   drainage.flat_costs = std::vector<std::int64_t>();
 
   const auto map_of = [&](auto value_at) {
     return Map::computed(layout, *call.executor, value_at);
   };
-  const auto downstream = [&](CellIndex cell) { return layout.cell(drainage.downstream[cell]); };
-  result.outputs = {chunked(call, drainage.level), map_of([&](CellIndex cell) {
-                      return depth_of(drainage.level[cell], height[cell], sea[cell]);
-                    }),
-                    map_of([&](CellIndex cell) { return static_cast<float>(downstream(cell).x); }),
-                    map_of([&](CellIndex cell) { return static_cast<float>(downstream(cell).y); })};
+  const auto depth = [&](CellIndex cell) {
+    return depth_of(drainage.level[cell], height[cell], sea[cell]);
+  };
+  const auto column = [&](CellIndex cell) {
+    return static_cast<float>(layout.cell(drainage.downstream[cell]).x);
+  };
+  const auto row = [&](CellIndex cell) {
+    return static_cast<float>(layout.cell(drainage.downstream[cell]).y);
+  };
+  result.outputs = {chunked(call, drainage.level), map_of(depth), map_of(column), map_of(row)};
   return result;
 }
 

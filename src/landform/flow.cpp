@@ -17,12 +17,12 @@ struct FlowInputs {
   [[nodiscard]] const Map& sea() const { return maps[2]; }
   [[nodiscard]] const Map& rain() const { return maps[3]; }
 
-  [[nodiscard]] CellIndex downstream(CellIndex cell) const {
-    return columns().layout().index(
-        {static_cast<std::int32_t>(columns()[cell]), static_cast<std::int32_t>(rows()[cell])});
+  [[nodiscard]] Cell next_cell(Slot cell) const {
+    return {static_cast<std::int32_t>(columns()[cell]), static_cast<std::int32_t>(rows()[cell])};
   }
-  [[nodiscard]] double own_rain(CellIndex cell) const { return std::max(rain()[cell], 0.0F); }
-  [[nodiscard]] float flow(CellIndex cell, double gathered) const {
+  [[nodiscard]] Slot downstream(Slot cell) const { return sea().layout().slot(next_cell(cell)); }
+  [[nodiscard]] double own_rain(Slot cell) const { return std::max(rain()[cell], 0.0F); }
+  [[nodiscard]] float flow(Slot cell, double gathered) const {
     return sea()[cell] != 0 ? 0 : storable(gathered);
   }
 };
@@ -42,20 +42,20 @@ class FlowFollower final : public Follower {
 
  private:
   /// Sums these cells again, and all that are downstream of them.
-  void sum_downstream(std::span<const CellIndex> changed, Map& flow);
+  void sum_downstream(std::span<const Slot> changed, Map& flow);
 };
 
-void FlowFollower::sum_downstream(std::span<const CellIndex> changed, Map& flow) {
+void FlowFollower::sum_downstream(std::span<const Slot> changed, Map& flow) {
   const FlowInputs in{call.inputs};
   // 0 for a cell that stays as it is; otherwise 1, plus the tributaries that it waits for.
   CellBytes waiting(flow.layout());
-  const auto count = [&](CellIndex cell, int more) {
+  const auto count = [&](Slot cell, int more) {
     waiting.set(cell, static_cast<std::uint8_t>(waiting[cell] + more));
   };
-  for (const CellIndex start : changed) {
+  for (const Slot start : changed) {
     if (waiting[start] != 0) continue;
     count(start, 1);
-    for (CellIndex cell = start, next = 0; (next = in.downstream(cell)) != cell; cell = next) {
+    for (Slot cell = start, next = 0; (next = in.downstream(cell)) != cell; cell = next) {
       const bool known = waiting[next] != 0;
       count(next, known ? 1 : 2);
       if (known) break;
@@ -66,10 +66,10 @@ void FlowFollower::sum_downstream(std::span<const CellIndex> changed, Map& flow)
   MapEditor<CellIndex> springs(last_springs);
   MapEditor<float> flows(flow);
   std::vector<std::pair<CellIndex, double>> tributaries;
-  const auto sum = [&](CellIndex cell) {
+  const auto sum = [&](Slot cell) {
     tributaries.clear();
     for (const Link link : map->links(cell)) {
-      const CellIndex other = cell + link.offset;
+      const Slot other = cell + link.offset;
       if (in.downstream(other) == cell) tributaries.emplace_back(springs[other], sums[other]);
     }
     // Across a narrow wrap, two links can lead to one cell.
@@ -77,14 +77,14 @@ void FlowFollower::sum_downstream(std::span<const CellIndex> changed, Map& flow)
     double total = in.own_rain(cell);
     for (const auto& tributary : tributaries) total += tributary.second;
     sums.set(cell, total);
-    springs.set(cell, tributaries.empty() ? cell : tributaries.back().first);
+    springs.set(cell, tributaries.empty() ? map->row_index(cell) : tributaries.back().first);
     flows.set(cell, in.flow(cell, total));
   };
-  for (CellIndex cell : changed) {
+  for (Slot cell : changed) {
     while (waiting[cell] == 1) {
       sum(cell);
       count(cell, -1);
-      const CellIndex next = in.downstream(cell);
+      const Slot next = in.downstream(cell);
       if (next != cell) count(next, -1);
       cell = next;
     }
@@ -96,15 +96,15 @@ WholeMapResult FlowFollower::follow(std::vector<Map> inputs, std::vector<Map> ou
   next->call.inputs = std::move(inputs);
   const FlowInputs before{call.inputs};
   const FlowInputs after{next->call.inputs};
-  std::vector<CellIndex> turned;
+  std::vector<Slot> turned;
   after.columns().list_cells_unlike(before.columns(), turned);
   after.rows().list_cells_unlike(before.rows(), turned);
-  std::vector<CellIndex> changed;
+  std::vector<Slot> changed;
   after.sea().list_cells_unlike(before.sea(), changed);
   after.rain().list_cells_unlike(before.rain(), changed);
   if (quicker_afresh(changed.size() + turned.size(), after.sea().layout()))
     return run_flow(next->call);
-  for (const CellIndex cell : turned) {
+  for (const Slot cell : turned) {
     changed.push_back(before.downstream(cell));
     changed.push_back(after.downstream(cell));
   }
@@ -117,24 +117,30 @@ WholeMapResult FlowFollower::follow(std::vector<Map> inputs, std::vector<Map> ou
 WholeMapResult run_flow(WholeMapCall call) {
   const FlowInputs in{call.inputs};
   const ChunkLayout layout(call.grid.size());
-  const auto map = std::make_shared<const MapGraph>(call.grid, *call.executor);
   std::vector<CellIndex> downstream(layout.cells());
   std::vector<double> gathered(layout.cells());
-  map->for_each_cell([&](CellIndex cell) {
-    downstream[cell] = in.downstream(cell);
-    gathered[cell] = in.own_rain(cell);
+  parallel_for(*call.executor, layout.count(), [&](std::size_t chunk) {
+    layout.for_each_row(chunk, [&](CellIndex first, std::size_t in_chunk, std::int32_t length) {
+      const auto first_slot = static_cast<Slot>(chunk * chunk_cells + in_chunk);
+      for (std::int32_t x = 0; x < length; ++x) {
+        downstream[first + x] = layout.index(in.next_cell(first_slot + x));
+        gathered[first + x] = in.own_rain(first_slot + x);
+      }
+    });
   });
   const std::vector<CellIndex> order = upstream_first(downstream);
   accumulate(downstream, order, gathered);
-  WholeMapResult result{{Map::computed(
-      layout, *call.executor, [&](CellIndex cell) { return in.flow(cell, gathered[cell]); })}};
+  WholeMapResult result{{Map::computed(layout, *call.executor, [&](CellIndex cell) {
+    return in.flow(layout.slot(layout.cell(cell)), gathered[cell]);
+  })}};
   if (!call.followed) return result;
 
   std::vector<CellIndex> last_springs(layout.cells());
   std::iota(last_springs.begin(), last_springs.end(), 0);
   for (const CellIndex cell : order) last_springs[downstream[cell]] = last_springs[cell];
   const auto follower = std::make_shared<FlowFollower>(std::move(call));
-  follower->map = map;
+  follower->map = std::make_shared<MapGraph>(follower->call.grid, *follower->call.executor,
+                                             Numbering::by_chunk);
   follower->gathered = chunked(follower->call, gathered);
   follower->last_springs = chunked(follower->call, last_springs);
   result.follower = follower;

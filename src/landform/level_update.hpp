@@ -13,16 +13,15 @@ struct ChangedRelief {
   const Map& height;
   const Map& sea;
   float base = 0;
-  CellIndex sink = -1;
-  std::span<const CellIndex> new_heights;
+  Slot sink = -1;
+  std::span<const Slot> new_heights;
   /// The cells that have turned from land to sea, or back.
-  std::span<const CellIndex> new_coasts;
+  std::span<const Slot> new_coasts;
 };
 
 /// Makes `level` what `fill_depressions` gives now, and returns the cells that it may have changed.
-/// `downstream` holds the directions from before the change.
-[[nodiscard]] std::vector<CellIndex> update_levels(const MapGraph& map, const ChangedRelief& relief,
-                                                   const ChunkedMap<CellIndex>& downstream,
-                                                   Map& level);
+/// `map` is numbered by chunk. `downstream` holds the directions from before the change.
+[[nodiscard]] std::vector<Slot> update_levels(const MapGraph& map, const ChangedRelief& relief,
+                                              const ChunkedMap<Slot>& downstream, Map& level);
 
 }  // namespace ecotone::detail::landform

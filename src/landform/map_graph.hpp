@@ -18,13 +18,19 @@ struct Link {
   float length = 1;
 };
 
+/// Whether a graph names its cells by `CellIndex` or by `Slot`.
+enum class Numbering : bool { by_row, by_chunk };
+
 /// The adjacency of a finite map's cells, as index offsets, which are faster than coordinates.
 class MapGraph {
  public:
-  MapGraph(const Grid& grid, Executor& executor);
+  MapGraph(const Grid& grid, Executor& executor, Numbering numbering = Numbering::by_row);
 
   [[nodiscard]] const Grid& grid() const { return grid_; }
   [[nodiscard]] CellIndex size() const { return static_cast<CellIndex>(kind_of_.size()); }
+  [[nodiscard]] CellIndex row_index(CellIndex cell) const {
+    return numbering_ == Numbering::by_row ? cell : layout_.index(layout_.cell_in(cell));
+  }
 
   /// Across edges and, on squares, corners.
   [[nodiscard]] std::span<const Link> links(CellIndex cell) const {
@@ -36,7 +42,7 @@ class MapGraph {
   }
   [[nodiscard]] bool on_open_border(CellIndex cell) const { return kind(cell).open; }
 
-  /// Calls `visit(cell)` for every cell, on all threads.
+  /// Calls `visit(cell)` for every cell of a graph numbered by row, on all threads.
   template <class Visit>
   void for_each_cell(Visit visit) const {
     constexpr CellIndex band = 8192;
@@ -49,21 +55,26 @@ class MapGraph {
   }
 
  private:
-  /// Cells with the same parity on the same borders have the same links.
+  /// Cells with the same parity on the same borders, of the map and of their chunks, have the same
+  /// links.
   struct Kind {
     std::array<Link, 8> links{};
     std::size_t sides = 0;
     std::size_t count = 0;
     bool open = false;
-    bool known = false;
   };
 
   [[nodiscard]] const Kind& kind(CellIndex cell) const { return kinds_[kind_of_[cell]]; }
   [[nodiscard]] Kind kind_at(Cell cell) const;
+  [[nodiscard]] CellIndex number_of(Cell cell) const {
+    return numbering_ == Numbering::by_row ? layout_.index(cell) : layout_.slot(cell);
+  }
 
   Grid grid_;
   Executor* executor_;
-  std::array<Kind, 32> kinds_{};
+  Numbering numbering_;
+  ChunkLayout layout_;
+  std::vector<Kind> kinds_;
   std::vector<std::uint8_t> kind_of_;
 };
 

@@ -12,7 +12,7 @@
 #include "landform/map_graph.hpp"
 
 // The rules that give each cell its downstream neighbour. A whole run applies them to arrays, and
-// an update to chunked maps, so they take any type that a `CellIndex` can index.
+// an update to chunked maps, so they take any type that the graph's cell numbers can index.
 namespace ecotone::detail::landform {
 
 class RoutingRules {
@@ -54,8 +54,8 @@ class RoutingRules {
 
  private:
   /// A number in [0, 1), hashed from the key and the cell.
-  static double roll(std::uint64_t key, CellIndex cell) {
-    return unit_float(cell_bits(key, {cell, 0}));
+  [[nodiscard]] double roll(std::uint64_t key, CellIndex cell) const {
+    return unit_float(cell_bits(key, {map_.row_index(cell), 0}));
   }
 
   const MapGraph& map_;
@@ -66,7 +66,7 @@ class RoutingRules {
 inline constexpr std::int64_t unrouted = std::numeric_limits<std::int64_t>::max();
 
 /// Routes water across flats and lakes along the cheapest path to an outlet, and sets each cell's
-/// cost. `cells` lists whole flats, in ascending order; cells that are on no flat have a cost of 0.
+/// cost. `cells` lists whole flats, row by row; cells that are on no flat have a cost of 0.
 /// One flat's result does not depend on which others are listed.
 template <class Levels, class StepCosts, class Costs, class Directions>
 void route_flats(const MapGraph& map, std::span<const CellIndex> cells, const Levels& level,

@@ -91,7 +91,7 @@ float rank_among(const Map& sorted, float value) {
   CellIndex lower = 0;
   for (CellIndex end = count; lower < end;) {
     const CellIndex middle = lower + (end - lower) / 2;
-    if (sorted[middle] < value) {
+    if (sorted[sorted.layout().slot(sorted.layout().cell(middle))] < value) {
       lower = middle + 1;
     } else {
       end = middle;

@@ -96,19 +96,20 @@ struct MapRun {
   std::vector<float> settings{};
 };
 
+/// A node whose values are an output of a `MapStep`.
+struct FollowedNode {
+  std::size_t step = 0;
+  std::size_t output = 0;
+  std::size_t part = 0;
+};
+
 /// A run that each step brings up to date. A kept node is a run of `landform::run_identity`.
 struct MapStep {
   MapRun live;
   MapRun generated;
   /// For each input.
   std::vector<Dependency> dependencies{};
-};
-
-/// A node whose values are an output of a `MapStep`.
-struct FollowedNode {
-  std::size_t step = 0;
-  std::size_t output = 0;
-  std::size_t part = 0;
+  std::vector<FollowedNode> outputs{};
 };
 
 /// All the formulas of a recipe, as one graph of expressions.

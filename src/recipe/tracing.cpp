@@ -136,6 +136,7 @@ class MapPlanner {
     const std::size_t part = map_part(graph_.followed.size());
     graph_.followed[node] = {static_cast<std::size_t>(step - graph_.map_steps.begin()),
                              leaf != nullptr ? function_of(*leaf).output : 0, part};
+    step->outputs.push_back(graph_.followed[node]);
     return part;
   }
 

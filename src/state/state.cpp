@@ -84,13 +84,15 @@ VariableValues State::driven_variables() const {
 
 std::uint64_t State::map_version(const recipe::StateParts& parts, Chunk chunk) const {
   std::uint64_t sum = 0;
-  for (const auto& [id, node] : graph().followed) {
-    if (!parts[node.part]) continue;
-    const landform::Map& map = followed_map(node);
-    const std::size_t number = map.layout().number(chunk);
-    // Equal chunks may share a plane, so the serial alone does not say where it lies.
-    if (map.plane(number) != generated_map(node).plane(number))
-      sum += hash_of(map.plane(number)->serial(), number, node.part);
+  const std::size_t number = landform::ChunkLayout(spec().grid.size()).number(chunk);
+  for (const recipe::MapStep& step : graph().map_steps) {
+    for (const recipe::FollowedNode& node : step.outputs) {
+      if (!parts[node.part]) continue;
+      const SharedPlane<float>& plane = followed_map(node).plane(number);
+      // Equal chunks may share a plane, so the serial alone does not say where it lies.
+      if (plane != generated_map(node).plane(number))
+        sum += hash_of(plane->serial(), number, node.part);
+    }
   }
   return sum;
 }

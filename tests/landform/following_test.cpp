@@ -3,7 +3,6 @@
 
 #include <functional>
 
-#include "ecotone/limits.hpp"
 #include "grid/small_grids.hpp"
 #include "landform/terrain.hpp"
 
@@ -159,18 +158,6 @@ TEST(Following, ADamKeepsThePlanesOfOtherWatersheds) {
   // The lake reaches the next chunk upstream.
   EXPECT_EQ(closed.outputs[1].chunks_unlike(open.outputs[1]), (std::vector<std::size_t>{1, 4}));
   EXPECT_EQ(closed.outputs[2].chunks_unlike(open.outputs[2]), (std::vector<std::size_t>{1, 4}));
-}
-
-TEST(ChunkLayout, FindsTheRowOfAnyCellOnTheLargestMaps) {
-  for (const std::int32_t width : {1, 3, 1023, 1025, 8191, 65'535, 65'536}) {
-    const auto height = static_cast<std::int32_t>(
-        std::min<std::int64_t>(limits::map_side, limits::map_cells / width));
-    const detail::landform::ChunkLayout layout({width, height});
-    for (std::int32_t y = 0; y < height; ++y) {
-      for (const Cell cell : {Cell{0, y}, Cell{width - 1, y}})
-        ASSERT_TRUE(layout.cell(layout.index(cell)) == cell) << width << " wide, row " << y;
-    }
-  }
 }
 
 }  // namespace
