@@ -163,6 +163,9 @@ std::shared_ptr<const void> Evaluator::input(NodeId node, Chunk chunk, bool for_
     case LeafKind::push: return cells_of(state_of(chunk).push(leaf.index, nobody));
     case LeafKind::edit_cover: return cells_of(state_of(chunk).edit(leaf.index).cover);
     case LeafKind::edit_addition: return cells_of(state_of(chunk).edit(leaf.index).addition);
+    // These are the same in every chunk.
+    case LeafKind::variable:
+    case LeafKind::starting_value: return cells_of(values(node, {}));
     case LeafKind::live_rank:
     case LeafKind::upwind:
     case LeafKind::nearby: return {std::shared_ptr<void>(), borrow(node, chunk)};

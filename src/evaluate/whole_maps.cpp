@@ -57,11 +57,15 @@ state::SharedResult result_of(const State& state, const state::Plan& plan, formu
   const std::lock_guard lock(cache.computing);
   if (state::SharedResult known = cache.find(key, version)) return known;
   state::SharedResult result = run_afresh(state, plan, run, *make_thread_pool(1), false);
-  // Room for all that one formula reads, in the generated world and at two other moments.
+  // However large the map, there is room for all that one formula reads, at two moments.
   const auto unplanned = std::ranges::count_if(graph.leaves, [&](const auto& entry) {
     return entry.second.kind == recipe::LeafKind::whole_map && !graph.used[entry.first];
   });
-  cache.store(key, version, result, 4 + 2 * static_cast<std::size_t>(unplanned));
+  // Drainage has the most outputs.
+  const std::size_t most_bytes = 4 * result->outputs.front().layout().count() * Plane<float>::bytes;
+  cache.store(key, version, result,
+              std::max(2 * static_cast<std::size_t>(unplanned) + 2,
+                       state.generator->runtime.cache_bytes / most_bytes / 2));
   return result;
 }
 

@@ -61,7 +61,13 @@ std::vector<Chunk> chunks_near(const Grid& grid, Chunk chunk, std::int32_t reach
 }
 
 std::vector<Chunk> chunks_near(const Grid& grid, Region cells, std::int32_t reach) {
-  if (reach == 0) return {chunk_of({cells.x, cells.y})};
+  const Chunk own = chunk_of({cells.x, cells.y});
+  const Region whole = region_of(grid, own);
+  const std::int32_t left = cells.x - whole.x;
+  const std::int32_t top = cells.y - whole.y;
+  if (reach <=
+      std::min({left, top, whole.width - cells.width - left, whole.height - cells.height - top}))
+    return {own};
   if (grid.finite()) reach = std::min(reach, std::max(grid.size().width, grid.size().height));
   std::vector<Chunk> chunks;
   for (const ChunkSlice& slice : slices_of(grid, cells, reach)) {

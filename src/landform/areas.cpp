@@ -48,29 +48,50 @@ void for_each_border_cell(Region on_map, Visit visit) {
   }
 }
 
-/// Gives each cell a label, and returns the number of labels and the sets of those that touch.
-std::pair<std::size_t, DisjointSets> label_runs(GridShape shape, Region on_map, const float* areas,
-                                                std::uint16_t* labels) {
-  DisjointSets sets(on_map.area());
-  std::uint16_t count = 0;
+/// Cells of equal value in one row of a chunk.
+struct Run {
+  std::int32_t y = 0;
+  std::int32_t first = 0;
+  std::int32_t end = 0;
+  float value = 0;
+};
+
+/// Row by row.
+std::vector<Run> runs_of(Region on_map, const float* areas) {
+  std::vector<Run> runs;
+  runs.reserve(std::size_t{4} * chunk_side);
   for (std::int32_t y = 0; y < on_map.height; ++y) {
-    for (std::int32_t x = 0; x < on_map.width; ++x) {
-      const std::size_t i = index_in_chunk(x, y);
-      const bool continues = x > 0 && areas[i - 1] == areas[i];
-      labels[i] = continues ? labels[i - 1] : count++;
-      // Within two runs that lie side by side, each cell would only repeat the join before it.
-      const std::size_t up = i - chunk_side;
-      if (y == 0 || (continues && x + 1 < on_map.width && labels[up - 1] == labels[up + 1])) {
-        continue;
-      }
-      for (const Step step : steps_from(shape, {x, y})) {
-        if (step.y >= 0 || x + step.x < 0 || x + step.x >= on_map.width) continue;
-        const std::size_t other = index_in_chunk(x + step.x, y - 1);
-        if (areas[other] == areas[i]) sets.join(labels[i], labels[other]);
-      }
+    const float* row = areas + index_in_chunk(0, y);
+    for (std::int32_t x = 0; x < on_map.width; x = runs.back().end) {
+      const float value = row[x];
+      const float* end =
+          std::find_if(row + x, row + on_map.width, [&](float v) { return v != value; });
+      runs.push_back({y, x, static_cast<std::int32_t>(end - row), value});
     }
   }
-  return {count, std::move(sets)};
+  return runs;
+}
+
+/// Whether a cell touches the one in the row above, `dx` columns along.
+bool touches_above(GridShape shape, Cell cell, std::int32_t dx) {
+  return std::ranges::any_of(steps_from(shape, cell),
+                             [&](Step step) { return step.y < 0 && step.x == dx; });
+}
+
+DisjointSets touching_runs(GridShape shape, const std::vector<Run>& runs) {
+  DisjointSets sets(runs.size());
+  std::int32_t above = 0;
+  for (std::int32_t i = 0; i < std::ssize(runs); ++i) {
+    const Run& run = runs[i];
+    const std::int32_t first = run.first - (touches_above(shape, {run.first, run.y}, -1) ? 1 : 0);
+    const std::int32_t end = run.end + (touches_above(shape, {run.end - 1, run.y}, 1) ? 1 : 0);
+    while (runs[above].y < run.y - 1 || (runs[above].y < run.y && runs[above].end <= first))
+      ++above;
+    for (std::int32_t other = above; runs[other].y < run.y && runs[other].first < end; ++other) {
+      if (runs[other].value == run.value) sets.join(i, other);
+    }
+  }
+  return sets;
 }
 
 enum class AreaValue : std::uint8_t { id, size, sum };
@@ -132,39 +153,37 @@ class AreaFollower final : public Follower {
   [[nodiscard]] std::shared_ptr<const ChunkPieces> pieces_of(std::size_t chunk) const {
     const auto result = std::make_shared<ChunkPieces>();
     const Region on_map = layout_.region(chunk);
-    std::uint16_t* labels = result->labels.data();
-    auto runs = label_runs(call.grid.shape(), on_map, areas().plane(chunk)->data(), labels);
+    const std::vector<Run> runs = runs_of(on_map, areas().plane(chunk)->data());
+    DisjointSets sets = touching_runs(call.grid.shape(), runs);
 
     constexpr std::uint16_t unnumbered = 0xffff;
-    std::vector<std::uint16_t> piece_of(runs.first, unnumbered);
+    std::vector<std::uint16_t> piece_of_root(runs.size(), unnumbered);
     std::vector<Piece>& pieces = result->pieces;
-    const auto number = [&](std::size_t run) {
-      std::uint16_t& piece = piece_of[runs.second.find(static_cast<std::int32_t>(run))];
-      if (piece == unnumbered) {
-        piece = static_cast<std::uint16_t>(pieces.size());
-        pieces.push_back({-1});
+    const auto piece_of = [&](std::int32_t run) {
+      const std::int32_t root = sets.find(run);
+      if (piece_of_root[root] == unnumbered) {
+        piece_of_root[root] = static_cast<std::uint16_t>(pieces.size());
+        pieces.push_back({layout_.index({on_map.x + runs[root].first, on_map.y + runs[root].y})});
       }
-      piece_of[run] = piece;
+      return piece_of_root[root];
     };
-    for_each_border_cell(
-        on_map, [&](std::int32_t x, std::int32_t y) { number(labels[index_in_chunk(x, y)]); });
+    for (std::int32_t i = 0; i < std::ssize(runs); ++i) {
+      const Run& run = runs[i];
+      if (run.y == 0 || run.y == on_map.height - 1 || run.first == 0 || run.end == on_map.width)
+        piece_of(i);
+    }
     result->on_border = pieces.size();
-    for (std::size_t run = 0; run < piece_of.size(); ++run) number(run);
 
     const float* values = call.inputs[0].plane(chunk)->data();
-    layout_.for_each_row(chunk, [&](CellIndex first, std::size_t at, std::int32_t length) {
-      for (std::int32_t x = 0; x < length;) {
-        const std::uint16_t run = labels[at + x];
-        Piece& piece = pieces[piece_of[run]];
-        if (piece.first_cell < 0) piece.first_cell = first + x;
-        double total = 0;
-        for (; x < length && labels[at + x] == run; ++x) {
-          labels[at + x] = piece_of[run];
-          total += value_ == AreaValue::sum ? values[at + x] : 1;
-        }
-        piece.total += total;
-      }
-    });
+    for (std::int32_t i = 0; i < std::ssize(runs); ++i) {
+      const std::size_t at = index_in_chunk(runs[i].first, runs[i].y);
+      const std::int32_t length = runs[i].end - runs[i].first;
+      const std::uint16_t piece = piece_of(i);
+      std::fill_n(&result->labels[at], length, piece);
+      pieces[piece].total += value_ == AreaValue::sum
+                                 ? std::accumulate(values + at, values + at + length, 0.0)
+                                 : length;
+    }
     return result;
   }
 

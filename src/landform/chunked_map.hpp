@@ -144,28 +144,31 @@ class ChunkedMap {
 
   /// The smallest region that holds those cells of one chunk.
   [[nodiscard]] Region bounds_of_cells_unlike(const ChunkedMap& other, std::size_t number) const {
-    Region bounds;
+    std::int32_t left = chunk_side;
+    std::int32_t right = 0;
+    std::int32_t top = chunk_side;
+    std::int32_t bottom = 0;
     for_each_cell_unlike(other, number, [&](Slot slot) {
-      const Cell cell = layout_.cell_in(slot);
-      if (bounds.area() == 0) bounds = {cell.x, cell.y, 1, 1};
-      const std::int32_t left = std::min(bounds.x, cell.x);
-      bounds = {left, bounds.y, std::max(bounds.x + bounds.width, cell.x + 1) - left,
-                cell.y + 1 - bounds.y};
+      const Cell cell = Chunk().cell(place_of_slot(slot));
+      left = std::min(left, cell.x);
+      right = std::max(right, cell.x + 1);
+      top = std::min(top, cell.y);
+      bottom = cell.y + 1;
     });
-    return bounds;
+    const Cell origin = layout_.chunk(number).origin();
+    return bottom == 0 ? Region()
+                       : Region{origin.x + left, origin.y + top, right - left, bottom - top};
   }
 
  private:
   template <class Visit>
   void for_each_cell_unlike(const ChunkedMap& other, std::size_t number, Visit visit) const {
-    constexpr std::size_t run = 16;
     const T* ours = plane(number)->data();
     const T* theirs = other.plane(number)->data();
-    for (std::size_t first = 0; first < chunk_cells; first += run) {
-      // Counted without a branch, so that it runs on vectors.
-      int unlike = 0;
-      for (std::size_t i = first; i < first + run; ++i) unlike += ours[i] != theirs[i] ? 1 : 0;
-      for (std::size_t i = first; unlike > 0 && i < first + run; ++i) {
+    for (std::size_t row = 0; row < chunk_cells; row += chunk_side) {
+      // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): canonical floats are equal as bits
+      if (std::memcmp(ours + row, theirs + row, chunk_side * sizeof(T)) == 0) continue;
+      for (std::size_t i = row; i < row + chunk_side; ++i) {
         if (ours[i] != theirs[i]) visit(static_cast<Slot>(number * chunk_cells + i));
       }
     }

@@ -73,7 +73,18 @@ void route_flats(const MapGraph& map, std::span<const CellIndex> cells, const Le
                  const StepCosts& step_costs, Costs& costs, Directions& downstream) {
   // More than any one step costs.
   constexpr std::int64_t bucket_count = 512;
-  std::array<std::vector<CellIndex>, bucket_count> buckets;
+  // Each bucket is a queue, linked through one array.
+  struct Entry {
+    CellIndex cell = 0;
+    std::uint32_t next = 0;
+  };
+  struct Bucket {
+    std::uint32_t first = 0;
+    std::uint32_t last = 0;
+  };
+  std::array<Bucket, bucket_count> buckets{};
+  // Entry 0 marks the end of a queue.
+  std::vector<Entry> entries(1);
   std::size_t waiting = 0;
   const auto relax = [&](CellIndex cell, CellIndex to, std::int64_t cost_there, float length) {
     if (level[cell] != level[to]) return;
@@ -81,7 +92,11 @@ void route_flats(const MapGraph& map, std::span<const CellIndex> cells, const Le
     if (cost >= costs[cell]) return;
     costs.set(cell, cost);
     downstream.set(cell, to);
-    buckets[cost % bucket_count].push_back(cell);
+    Bucket& bucket = buckets[cost % bucket_count];
+    const auto added = static_cast<std::uint32_t>(entries.size());
+    (bucket.first == 0 ? bucket.first : entries[bucket.last].next) = added;
+    bucket.last = added;
+    entries.push_back({cell});
     ++waiting;
   };
 
@@ -92,15 +107,15 @@ void route_flats(const MapGraph& map, std::span<const CellIndex> cells, const Le
     }
   }
   for (std::int64_t cost = 0; waiting > 0; ++cost) {
-    std::vector<CellIndex>& bucket = buckets[cost % bucket_count];
-    for (const CellIndex cell : bucket) {
+    const Bucket bucket = std::exchange(buckets[cost % bucket_count], {});
+    for (std::uint32_t entry = bucket.first; entry != 0; entry = entries[entry].next) {
+      --waiting;
+      const CellIndex cell = entries[entry].cell;
       if (costs[cell] != cost) continue;
       for (const Link link : map.links(cell)) {
         if (costs[cell + link.offset] > cost) relax(cell + link.offset, cell, cost, link.length);
       }
     }
-    waiting -= bucket.size();
-    bucket.clear();
   }
 }
 
