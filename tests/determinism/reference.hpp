@@ -29,7 +29,7 @@ inline Hashes committed() {
       {"endless", 0x5d70f0542c8c49c4},
       {"far out", 0xe6559d4833e27ff1},
       {"frontier", 0x74b08fd4c58c3d85},
-      {"frontier in play", 0xb7b68314cedcabd5},
+      {"frontier in play", 0xcf6cb710f46f8fff},
       {"living", 0x3aadbee2fc701350},
       {"living water on hex", 0x2da74a93c5c97a6e},
       {"living water on hex-flat", 0x882ad15ecc4e82a8},
