@@ -154,9 +154,9 @@ void run_dams(const Options& /*options*/) {
 }
 
 /// The mean of the ticks after sources are placed, at one site after another.
-Case building(const Recipe& recipe, const std::string& kind, const std::vector<Cell>& cells) {
-  return [kind, cells, start = World(recipe, one_thread()).snapshot()] {
-    constexpr int ticks = 100;
+Case building(const Recipe& recipe, const std::string& kind, const std::vector<Cell>& cells,
+              int ticks) {
+  return [kind, cells, ticks, start = World(recipe, one_thread()).snapshot()] {
     double seconds = 0;
     for (const Cell cell : cells) {
       World world(start);
@@ -165,7 +165,7 @@ Case building(const Recipe& recipe, const std::string& kind, const std::vector<C
         for (int tick = 0; tick < ticks; ++tick) world.step();
       });
     }
-    return seconds / static_cast<double>(ticks * cells.size());
+    return seconds / ticks / static_cast<double>(cells.size());
   };
 }
 
@@ -182,13 +182,16 @@ void run_water_ticks(const Options& /*options*/) {
   const Recipe live = frontier(256);
   const Recipe frozen = with_frozen_water(live);
   const std::vector<Cell> banks = sites(World(live), "land and distance_to(river, 3) == 2", 8);
-  const auto against_frozen = [&](const std::string& kind) {
-    return compare(building(live, kind, banks), building(frozen, kind, banks), 5);
+  const auto against_frozen = [&](const std::string& kind, int ticks) {
+    return compare(building(live, kind, banks, ticks), building(frozen, kind, banks, ticks), 5);
   };
-  print_cost("A tick of 256² `frontier` with a terraformer beside a river, against frozen water",
-             against_frozen("terraformer"), 3);
-  print_cost("The same with a fortress, which moves no input of the water",
-             against_frozen("fortress"), 1.1);
+  print_cost(
+      "A terraformer beside a river on 256² `frontier`, against frozen water: its first 100 ticks",
+      against_frozen("terraformer", 100), 3);
+  print_cost("Its first 250 ticks, in which it does 95% of its work",
+             against_frozen("terraformer", 250), 3);
+  print_cost("The first 100 ticks of a fortress, which moves no input of the water",
+             against_frozen("fortress", 100), 1.1);
 
   World large = resting_frontier(1024);
   World small = resting_frontier(128);

@@ -270,11 +270,10 @@ class Builder {
     const Term feed = add(layer.feed, {"influence", layer.name, "feed"});
     if (feed.variable && !spec_.grid.finite()) {
       parse(layer.feed, {"influence", layer.name, "feed"})
-          .fail(0,
-                fmt::format("this feed reads the variable '{}', so it would have to run in every "
-                            "chunk of an infinite world; read the variable in the layer's base "
-                            "instead, or give the world a size",
-                            spec_.variables[*feed.variable].name));
+          .fail(0, fmt::format("this feed reads the variable '{}', so it would have to run in "
+                               "every chunk of an infinite world; make it a param, read it only in "
+                               "the base of a layer that no feed reads, or give the world a size",
+                               spec_.variables[*feed.variable].name));
     }
     const Term passable = call("clamp", {resistance, number(0.1), number(limits::radius + 1)});
     formula::Expressions& nodes = graph_.nodes;

@@ -107,7 +107,7 @@ state::State Migration::new_state() {
   next.generator = generated.generator;
   next.plan = generated.plan;
   for (const auto& [index, value] : variables_) next.set_variable(index, value);
-  plan_for_edits(next);
+  complete_state(next);
   if (unchanged_) return next;
   resource_sources_ = resources_.place(next);
   return tick::Simulator(next).settled_at_once(next);
@@ -160,7 +160,7 @@ std::vector<std::string> Migration::dropped() const {
   return lines;
 }
 
-void plan_for_edits(state::State& state) {
+void complete_state(state::State& state) {
   std::set<std::size_t> edited;
   state.chunks.for_each([&](const state::ChunkState& chunk) {
     for (const state::EditPlanes& edit : chunk.edits) edited.insert(edit.index);

@@ -68,7 +68,7 @@ class Migration {
   std::vector<std::string> dropped_events_;
 };
 
-/// Gives the state a plan that reads every value that it has edits of.
-void plan_for_edits(state::State& state);
+/// Computes what a state does not store: its driven variables, its plan and its followed maps.
+void complete_state(state::State& state);
 
 }  // namespace ecotone::detail::world

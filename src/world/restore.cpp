@@ -89,7 +89,7 @@ Snapshot assemble(WorldParts parts, const Runtime& runtime) {
     check_variable(index, value, recipe);
     state->set_variable(index, value);
   }
-  plan_for_edits(*state);
+  complete_state(*state);
 
   for (AddSource& added : parts.sources) {
     // A change of recipe may have left a source with an owner that its layer no longer has.
