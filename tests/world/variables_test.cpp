@@ -386,7 +386,7 @@ TEST(InfiniteVariables, ChunksWithStateFollowToo) {
 
 TEST(InfiniteVariables, AFeedCannotReadOne) {
   EXPECT_ERROR(with_variables({"world.size=infinite", "influence.order.feed=warmth"}),
-               "read the variable in the layer's base instead");
+               "make it a param, read it only in the base of a layer that no feed reads");
   EXPECT_NO_THROW(
       (void)with_variables({"world.size=infinite", "influence.order.feed=generated(warmth)"}));
   World world(with_variables({"influence.order.feed=cold"}));
