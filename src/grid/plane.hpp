@@ -87,6 +87,7 @@ template <class T>
 
 template <class T>
 [[nodiscard]] bool same_cells(const SharedPlane<T>& a, const SharedPlane<T>& b) {
+  // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): canonical floats are equal as bits
   return a == b || std::memcmp(data_or_zeros(a), data_or_zeros(b), Plane<T>::bytes) == 0;
 }
 
