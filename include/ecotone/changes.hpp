@@ -14,6 +14,24 @@ struct BiomeChange {
   Biome to;
 };
 
+struct ClassChange {
+  Cell cell;
+  /// An index into `Recipe::classes()`.
+  std::size_t cell_class;
+  Biome from;
+  Biome to;
+};
+
+struct EdgeChange {
+  Edge edge{};
+  /// An index into `Recipe::edges()`.
+  std::size_t kind = 0;
+  /// False if the edge is gone.
+  bool added = false;
+
+  friend bool operator==(const EdgeChange&, const EdgeChange&) = default;
+};
+
 struct Capture {
   Cell cell{};
   /// An index into `Recipe::layers()`.
@@ -29,8 +47,10 @@ struct Everywhere {
   bool heights = false;
   bool water = false;
   bool scatter = false;
+  bool classes = false;
+  bool edges = false;
 
-  [[nodiscard]] bool any() const { return biomes || materials || heights || water || scatter; }
+  [[nodiscard]] bool any() const { return *this != Everywhere{}; }
   friend bool operator==(const Everywhere&, const Everywhere&) = default;
 };
 
@@ -39,6 +59,9 @@ struct Everywhere {
 struct Changes {
   std::vector<BiomeChange> biomes{};
   std::vector<Capture> captures{};
+  std::vector<ClassChange> classes{};
+  /// Each edge once, as in `WorldView::edges`.
+  std::vector<EdgeChange> edges{};
 
   /// The chunks to read again, because one of their inputs has changed.
   std::vector<Region> stale_materials{};
@@ -65,7 +88,8 @@ struct Changes {
 
 [[nodiscard]] Changes changes_between(const WorldView& before, const WorldView& after);
 
-/// The chunks in which a formula may differ between two moments; nothing if any chunk may.
+/// The chunks in which a formula may differ between two moments; nothing if any chunk may. It may
+/// be a step formula, whose steps count for the cell that they enter.
 [[nodiscard]] std::optional<std::vector<Region>> stale_between(const WorldView& before,
                                                                const WorldView& after,
                                                                std::string_view formula);

@@ -17,6 +17,14 @@ struct Cell {
   friend bool operator==(Cell, Cell) = default;
 };
 
+/// The edge between two neighbouring cells. It has no direction.
+struct Edge {
+  Cell a{};
+  Cell b{};
+
+  friend bool operator==(Edge, Edge) = default;
+};
+
 /// Axial hex coordinates, which add like vectors. 64-bit, so that every `Cell` converts.
 struct Axial {
   std::int64_t q = 0;
@@ -119,6 +127,11 @@ class Grid {
 
   /// The cells that share an edge: up to six or four, clockwise from east or south-east.
   [[nodiscard]] std::vector<Cell> neighbours(Cell cell) const;
+  /// 6 on hexes, in the order of `neighbours`. 8 on squares: clockwise from east, odd ones
+  /// diagonal.
+  [[nodiscard]] int directions() const { return shape_ == GridShape::square ? 8 : 6; }
+  /// The cell in one of those directions; nothing past an open border, or if it is the same cell.
+  [[nodiscard]] std::optional<Cell> neighbour(Cell cell, int direction) const;
   /// The fewest steps, which may cross a wrap. On squares a diagonal step counts as √2.
   [[nodiscard]] double distance(Cell from, Cell to) const;
   /// Cells with `distance <= radius`.

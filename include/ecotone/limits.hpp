@@ -38,6 +38,9 @@ inline constexpr int nearby_reach = 1024;
 inline constexpr std::size_t values = 4096;
 inline constexpr std::size_t variables = 256;
 inline constexpr std::size_t biomes = 255;
+/// Classes. Each may have as many members as there may be biomes.
+inline constexpr std::size_t classes = 32;
+inline constexpr std::size_t edge_kinds = 64;
 inline constexpr std::size_t materials = 255;
 inline constexpr std::size_t scatters = 255;
 /// Items of one scatter in one cell; a higher density counts as this.
@@ -54,7 +57,10 @@ inline constexpr int settle = 65'535;
 inline constexpr std::size_t sources = 500'000;
 /// Events that wait in a world's queue, and events in one encoded list.
 inline constexpr std::size_t queued_events = 2'000'000;
+/// Cells in one route or list, and edges in one event.
 inline constexpr std::int64_t route_cells = 65'536;
+/// For one edit, pin or claim: its cells times the cells that its brush covers.
+inline constexpr std::int64_t brush_cells = std::int64_t{1} << 26;
 inline constexpr std::size_t id_bytes = 256;
 /// Limits a source's strength, each amount that it emits, and their product. For a layer whose
 /// range exceeds ±16, the last two limits scale with the range.

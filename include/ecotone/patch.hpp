@@ -51,17 +51,20 @@ enum class LossKind {
   resources,
   input,
   override,
-  variables
+  variables,
+  edges,
+  claims,
+  scatter
 };
 template <>
 inline constexpr auto enum_names<LossKind> =
     name_list("pushes", "owners", "edits", "pins", "sources", "events", "resources", "input",
-              "override", "variables");
+              "override", "variables", "edges", "claims", "scatter");
 
 /// Part of the world's state that a patch would discard.
 struct Loss {
   LossKind kind = LossKind::pushes;
-  /// Of the layer, field, biome, source, resource, input or variable; or the key of the override.
+  /// Of the item of the recipe, such as a layer or a kind of edge; or the key of the override.
   std::string name{};
   /// Of cells, sources, events or resources; 1 for an override or a variable.
   std::uint64_t count = 0;

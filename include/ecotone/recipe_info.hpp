@@ -72,6 +72,53 @@ struct BiomeInfo {
   bool cliff = false;
 };
 
+/// A further named choice for each cell, from `[class.NAME.MEMBER]`. Its members follow the rules
+/// of biomes, but have no `cliff`.
+struct ClassInfo {
+  std::string name{};
+  /// In written order.
+  std::vector<BiomeInfo> members{};
+};
+
+enum class EdgeShape {
+  border,  ///< Along the side that two cells share.
+  link,    ///< From centre to centre; on squares also diagonally.
+};
+template <>
+inline constexpr auto enum_names<EdgeShape> = name_list("border", "link");
+
+/// How a kind of edge is drawn.
+enum class EdgeLook { line, road, wall, fence, river, none };
+template <>
+inline constexpr auto enum_names<EdgeLook> =
+    name_list("line", "road", "wall", "fence", "river", "none");
+
+/// Rivers that run along the sides of cells, from corner to corner.
+struct DrainageInfo {
+  std::string height{};
+  /// The cells at which rivers end.
+  std::string sea = "0";
+  std::string rain = "1";
+  /// The rain that must have gathered upstream. One cell gives as much as its `rain`.
+  double flow = 6;
+};
+
+/// A kind of edge between neighbouring cells, from `[edge.NAME]`.
+struct EdgeInfo {
+  std::string name{};
+  EdgeShape shape = EdgeShape::border;
+  EdgeLook look = EdgeLook::line;
+  Color color{};
+  /// A step formula: the edge exists where it is true in either direction. May be empty.
+  std::string when{};
+  std::optional<DrainageInfo> drainage{};
+  /// As a barrier to sight, above the higher of its cells. Without it, nobody sees over the edge.
+  std::optional<float> height{};
+
+  /// Whether the recipe makes such edges, as well as events.
+  [[nodiscard]] bool has_rule() const { return !when.empty() || drainage.has_value(); }
+};
+
 /// The built-in look of a material, in pictures and default textures.
 enum class Pattern { plain, grass, sand, dirt, mud, rock, snow, ice, forest, field };
 template <>
@@ -117,6 +164,8 @@ struct SurfaceInfo {
   std::string river = "0";
   std::string downstream_x = "x";
   std::string downstream_y = "y";
+  /// Cells where this is true have no scatter of any kind.
+  std::string clear_scatter = "0";
 };
 
 struct LayerInfo {
@@ -133,6 +182,8 @@ struct LayerInfo {
   int owners = 0;
   double claim = 0.1;
   int every = 1;
+  /// The edges that influence cannot cross, as indices into `Recipe::edges()`.
+  std::vector<std::size_t> barriers{};
 };
 
 enum class Falloff { constant, linear, quadratic, smooth };
@@ -151,9 +202,12 @@ struct SourceInfo {
   double radius = 0;
   Falloff falloff = Falloff::linear;
   std::vector<Emission> emits{};
+  /// While the source stands, no scatter does within this grid distance of its cells.
+  std::optional<double> clears{};
 };
 
-/// How one kind of unit moves. `docs/strategy.md` describes this and the three below.
+/// How one kind of unit moves. Its formulas may use `from()` and `has_edge()`. `docs/movement.md`
+/// describes it, and `docs/strategy.md` the three below.
 struct MovementInfo {
   std::string name{};
   /// What a step into the cell costs.
@@ -167,6 +221,12 @@ struct MovementInfo {
   /// follows a road.
   std::string river = "0";
   std::string river_cost = "1";
+  /// A step for which this is true uses up the unit's turn.
+  std::string ends_turn = "0";
+  /// The unit's radius in cells. Its centre keeps this far from all that blocks it.
+  double clearance = 0;
+  /// What a step into an unseen cell costs, in a search of a player's known view.
+  double unseen_cost = 1;
 };
 
 /// Heights are measured from the ground, or from the water that covers it.
@@ -174,6 +234,8 @@ struct SightInfo {
   /// The height of what stands on a cell and hides what is behind it.
   std::string obstacle = "0";
   float eye_height = 0.5F;
+  /// The edges that block sight, as indices into `Recipe::edges()`.
+  std::vector<std::size_t> barriers{};
 };
 
 struct ResourceInfo {

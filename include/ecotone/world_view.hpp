@@ -66,6 +66,20 @@ struct Border {
   bool closed = false;
 };
 
+/// A step formula's values over a region.
+struct StepValues {
+  /// `Grid::directions()`, or 1 if the formula reads only the cell entered.
+  int directions = 1;
+  /// One array over the region for each direction. Steps from off the map have no meaning.
+  std::vector<float> values{};
+
+  /// For the step into the region's cell `index`, from its neighbour in that direction.
+  [[nodiscard]] float into(std::size_t index, int direction) const {
+    const std::size_t cells = values.size() / static_cast<std::size_t>(directions);
+    return values[(directions > 1 ? static_cast<std::size_t>(direction) * cells : 0) + index];
+  }
+};
+
 /// What a player knows of a cell.
 enum class Visibility : std::uint8_t { unseen, explored, visible };
 
@@ -101,6 +115,31 @@ class WorldView {
   /// One of the biome's tiles, drawn by weight and stable for the cell; else the biome's name.
   [[nodiscard]] const std::string& tile(Cell cell) const;
 
+  /// The cell's member of a class, such as "forest" of the class "feature".
+  [[nodiscard]] Biome class_of(std::string_view cell_class, Cell cell) const;
+  /// As `tile`, for that member.
+  [[nodiscard]] const std::string& class_tile(std::string_view cell_class, Cell cell) const;
+  /// Indices into the class's `members`.
+  [[nodiscard]] std::vector<std::uint8_t> read_class(std::string_view cell_class,
+                                                     Region region) const;
+  [[nodiscard]] std::vector<std::uint32_t> read_class_tiles(std::string_view cell_class,
+                                                            Region region) const;
+  /// The `data` of the cell's biome, then of its classes in written order, as one table. Numbers
+  /// are added, lists joined and tables merged. Any other value replaces the one before.
+  [[nodiscard]] Data data(Cell cell) const;
+
+  /// Throws unless the cells are neighbours. A diagonal step on squares meets a border that lies on
+  /// either way round.
+  [[nodiscard]] bool has_edge(std::string_view kind, Cell from, Cell to) const;
+  /// The edges that have a cell in the region, each once, with wrapped cells.
+  [[nodiscard]] std::vector<Edge> edges(std::string_view kind, Region region) const;
+  /// For each cell, bit `d` is set if it has an edge to `Grid::neighbour(cell, d)`.
+  [[nodiscard]] std::vector<std::uint8_t> read_edge_masks(std::string_view kind,
+                                                          Region region) const;
+  /// A formula that may use `from()` and `has_edge()`, for the step between two neighbours.
+  [[nodiscard]] float step_value(std::string_view formula, Cell from, Cell to) const;
+  [[nodiscard]] StepValues read_steps(std::string_view formula, Region region) const;
+
   /// `out` must hold exactly the region's cells.
   void read_values(std::string_view formula, Region region, std::span<float> out) const;
   void read_biomes(Region region, std::span<std::uint8_t> out) const;
@@ -133,6 +172,8 @@ class WorldView {
   [[nodiscard]] std::vector<TimedEvent> queued_events() const;
 
   [[nodiscard]] int owner(std::string_view layer, Cell cell) const;
+  /// The owner that a `Claim` gave the cell, which may be `nobody`; nothing if it is not claimed.
+  [[nodiscard]] std::optional<int> claim(std::string_view layer, Cell cell) const;
   [[nodiscard]] std::vector<int> read_owners(std::string_view layer, Region region) const;
   /// All cells of one owner, row by row.
   [[nodiscard]] std::vector<Cell> territory(std::string_view layer, int owner) const;
@@ -141,6 +182,11 @@ class WorldView {
   /// The fog of war of a player, numbered from 0.
   [[nodiscard]] Visibility visibility(int player, Cell cell) const;
   [[nodiscard]] std::vector<Visibility> read_fog(int player, Region region) const;
+  /// The world as a player knows it: visible cells as they are, explored cells as they were last
+  /// seen, and unseen cells as they were generated. `docs/fog.md` says what it can be used for.
+  [[nodiscard]] Snapshot known_view(int player) const;
+  /// The player whose `known_view` this is; nothing for the true world.
+  [[nodiscard]] std::optional<int> known_by() const;
 
  protected:
   WorldView() = default;

@@ -8,6 +8,7 @@
 #include "base/fail.hpp"
 #include "base/float_mode.hpp"
 #include "ecotone/limits.hpp"
+#include "grid/checks.hpp"
 #include "grid/clip.hpp"
 #include "grid/geometry.hpp"
 #include "grid/steps.hpp"
@@ -185,6 +186,17 @@ Cell Grid::from_axial(Axial axial) const {
     if (const auto cell = narrowed(cell_of(shape_, axial))) return *cell;
   }
   fail(ErrorKind::argument, "no cell has the axial coordinates {},{}", axial.q, axial.r);
+}
+
+std::optional<Cell> Grid::neighbour(Cell cell, int direction) const {
+  if (direction < 0 || direction >= directions()) {
+    fail(ErrorKind::argument, "the directions of this grid are 0 to {}, not {}", directions() - 1,
+         direction);
+  }
+  cell = checked_cell(*this, cell);
+  const std::optional<Cell> other =
+      take_step(*this, cell, directions_from(shape_, cell)[static_cast<std::size_t>(direction)]);
+  return other != cell ? other : std::nullopt;
 }
 
 double Grid::distance(Cell from, Cell to) const {

@@ -30,6 +30,34 @@ inline std::span<const Step> steps_from(GridShape shape, Cell cell) {
   return square;
 }
 
+/// The steps to the cells that an edge or a unit can reach: `steps_from` on hexes, and on squares
+/// also the diagonals, which have the odd numbers. An edge mask has a bit for each direction.
+inline std::span<const Step> directions_from(GridShape shape, Cell cell) {
+  static constexpr std::array<Step, 8> square{
+      {{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}}};
+  return shape == GridShape::square ? square : steps_from(shape, cell);
+}
+
+constexpr int direction_count(GridShape shape) { return shape == GridShape::square ? 8 : 6; }
+
+/// The direction that lies `turn` places clockwise, or anticlockwise if negative.
+constexpr int turned(GridShape shape, int direction, int turn) {
+  return (direction + direction_count(shape) + turn) % direction_count(shape);
+}
+
+constexpr int opposite(GridShape shape, int direction) {
+  return turned(shape, direction, direction_count(shape) / 2);
+}
+
+constexpr bool is_diagonal(GridShape shape, int direction) {
+  return shape == GridShape::square && direction % 2 != 0;
+}
+
+/// The bits of the directions in which two cells share a side.
+constexpr std::uint8_t side_directions(GridShape shape) {
+  return shape == GridShape::square ? 0x55 : 0x3f;
+}
+
 /// The cell that a step leads to, or nothing if the step leaves the map.
 inline std::optional<Cell> take_step(const Grid& grid, Cell from, Step step) {
   const auto along = [](std::int64_t to, std::int32_t size, bool wraps) {
@@ -42,6 +70,17 @@ inline std::optional<Cell> take_step(const Grid& grid, Cell from, Step step) {
   const auto y = along(std::int64_t{from.y} + step.y, grid.size().height, grid.wraps_y());
   if (!x || !y) return std::nullopt;
   return Cell{*x, *y};
+}
+
+/// A bit for each direction in which `to` is the neighbour of `from`. Both are wrapped. There are
+/// several only on a map that wraps after one or two cells.
+inline std::uint8_t directions_between(const Grid& grid, Cell from, Cell to) {
+  unsigned bits = 0;
+  const std::span<const Step> steps = directions_from(grid.shape(), from);
+  for (std::size_t i = 0; i < steps.size() && from != to; ++i) {
+    if (take_step(grid, from, steps[i]) == to) bits |= 1U << i;
+  }
+  return static_cast<std::uint8_t>(bits);
 }
 
 }  // namespace ecotone::detail::inline grid

@@ -9,12 +9,12 @@
 
 namespace ecotone::detail::recipe {
 
-/// A set of the parts of a world's state. Each chunk has its own pushes, biomes, edits and share of
-/// the followed maps; a variable is one number for the whole world. Several edited values, maps or
-/// variables may share a part. That causes extra work, but never a wrong result.
+/// A set of the parts of a world's state. Each chunk has its own pushes, biomes, edits, classes,
+/// edges, scatter and share of the followed maps; a variable is one number for the whole world.
+/// Several items of a kind may share a part. That causes extra work, but never a wrong result.
 using StateParts = std::bitset<4 * limits::layers>;
 
-/// Gives the part for a layer, an editable value, a followed map or a variable, by its index.
+/// Gives the part for an item of one kind, such as a layer, by its index.
 struct PartRange {
   std::size_t first = 0;
   std::size_t count = 0;
@@ -25,11 +25,22 @@ struct PartRange {
   }
 };
 
+/// A layer's pushes and claims.
 inline constexpr PartRange push_part{0, limits::layers};
 inline constexpr std::size_t biome_part = limits::layers;
 inline constexpr PartRange edit_part{biome_part + 1, limits::layers - 1};
 inline constexpr PartRange map_part{2 * limits::layers, limits::layers};
-inline constexpr PartRange variable_part{3 * limits::layers, limits::layers};
+inline constexpr PartRange class_part{3 * limits::layers, 16};
+inline constexpr PartRange edge_part{class_part.first + 16, 15};
+/// Removed items and clearings.
+inline constexpr PartRange scatter_part{edge_part.first + 15, 1};
+inline constexpr PartRange variable_part{scatter_part.first + 1, 32};
+static_assert(variable_part.first + variable_part.count == StateParts().size());
+
+/// For the biomes, which are set 0, or a class.
+constexpr std::size_t choice_part(std::size_t set) {
+  return set == 0 ? biome_part : class_part(set - 1);
+}
 
 /// The state that the value of a cell is computed from.
 struct Dependency {

@@ -96,7 +96,18 @@ struct KeyInput {
 [[nodiscard]] double interval_end(const KeyValue& interval, std::size_t end);
 
 /// A recipe's namespaces. Params, noises, inputs, fields, layers and variables are all values.
-enum class Names : std::uint8_t { value, biome, source, resource, material, scatter, movement };
+enum class Names : std::uint8_t {
+  value,
+  biome,
+  source,
+  resource,
+  material,
+  scatter,
+  movement,
+  edge,
+  cell_class,
+  class_member
+};
 
 enum class SectionShape {
   single,  ///< [world]: one table of keys.

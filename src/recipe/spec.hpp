@@ -40,6 +40,8 @@ struct Spec {
   std::vector<VariableInfo> variables{};
   std::vector<SourceInfo> sources{};
   std::vector<BiomeInfo> biomes{};
+  std::vector<ClassInfo> classes{};
+  std::vector<EdgeInfo> edges{};
   std::vector<MaterialInfo> materials{};
   std::vector<ScatterInfo> scatters{};
   std::vector<MovementInfo> movements{};
@@ -60,6 +62,14 @@ struct Spec {
   /// {"biome", "bog", "when"}.
   std::function<Location(const std::vector<std::string>& key, std::size_t offset)> locate{};
 };
+
+/// Biomes and classes are both *choice sets*: each cell has one member of each, chosen by rules.
+/// The biomes are set 0, and class `i` is set `i + 1`.
+inline constexpr std::size_t biome_set = 0;
+[[nodiscard]] inline std::size_t choice_sets(const Spec& spec) { return spec.classes.size() + 1; }
+[[nodiscard]] inline const std::vector<BiomeInfo>& members_of(const Spec& spec, std::size_t set) {
+  return set == biome_set ? spec.biomes : spec.classes[set - 1].members;
+}
 
 /// Does not read images. `earlier` lists the overrides that the text already includes.
 [[nodiscard]] Spec read_spec(std::string_view text, const std::string& file,

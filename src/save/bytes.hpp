@@ -68,8 +68,10 @@ class ByteReader {
 };
 
 template <class T>
-using BitsOf = std::conditional_t<sizeof(T) == 1, std::uint8_t,
-                                  std::conditional_t<sizeof(T) == 2, std::uint16_t, std::uint32_t>>;
+using BitsOf = std::conditional_t<
+    sizeof(T) == 1, std::uint8_t,
+    std::conditional_t<sizeof(T) == 2, std::uint16_t,
+                       std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>>>;
 
 /// Writes an array in a form that compresses well: each cell as its difference from the previous
 /// one, with all the lowest bytes first. Smooth land then has long runs of zeros.

@@ -75,6 +75,7 @@ state::FogChunk read_fog(ByteReader& in) {
 std::vector<std::string_view> channel_sections() {
   std::vector<std::string_view> tags;
   state::for_each_channel([&](const auto& channel) {
+    if (channel.section == state::no_section) return;
     if (std::ranges::count(tags, channel.section) == 0) tags.push_back(channel.section);
   });
   return tags;

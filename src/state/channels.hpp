@@ -1,8 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <limits>
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -12,7 +10,6 @@
 
 #include "base/fail.hpp"
 #include "formula/program.hpp"
-#include "influence/fixed_point.hpp"
 #include "state/chunk_state.hpp"
 #include "state/migration.hpp"
 
@@ -21,6 +18,8 @@
 namespace ecotone::detail::state {
 
 inline constexpr std::string_view first_section = "CHNK";
+/// For a channel that follows from the rest of the state, and is not saved.
+inline constexpr std::string_view no_section{};
 
 /// Refuses a save unless the condition holds.
 inline void require(bool holds, std::string_view fault) {
@@ -32,18 +31,25 @@ struct ChunkCheck {
   const recipe::Spec& spec;
   Region on_map;
 
-  /// Throws unless every cell is in this range, and is 0 off the map. Null if all are 0.
-  template <class T>
-  [[nodiscard]] SharedPlane<T> within(const SharedPlane<T>& plane, double low, double high) const {
+  /// Throws unless `allowed` leaves every cell as it is, and all are 0 off the map. Null if all are
+  /// 0.
+  template <class T, class Allowed>
+  [[nodiscard]] SharedPlane<T> fitting(const SharedPlane<T>& plane, Allowed allowed) const {
     if (same_cells<T>(plane, nullptr)) return nullptr;
     auto expected = copy_of(plane);
     clear_off_map(on_map, expected->data());
-    for (T& cell : expected->cells()) {
-      if constexpr (std::is_same_v<T, float>) cell = formula::canonical(cell);
-      cell = std::clamp(cell, static_cast<T>(low), static_cast<T>(high));
-    }
+    for (T& cell : expected->cells()) cell = static_cast<T>(allowed(cell));
     require(same_cells<T>(plane, expected), "a cell holds a number out of its range");
     return plane;
+  }
+
+  /// The same for a range.
+  template <class T>
+  [[nodiscard]] SharedPlane<T> within(const SharedPlane<T>& plane, double low, double high) const {
+    return fitting(plane, [&](T cell) {
+      if constexpr (std::is_same_v<T, float>) cell = formula::canonical(cell);
+      return std::clamp(cell, static_cast<T>(low), static_cast<T>(high));
+    });
   }
 };
 
@@ -74,6 +80,9 @@ struct Channel {
 };
 
 using BytePlane = SharedPlane<std::uint8_t>;
+using ItemBytes = ItemPlane<std::uint8_t>;
+using ItemWords = ItemPlane<std::uint16_t>;
+using RemovedItems = ItemPlane<std::uint64_t>;
 
 inline constexpr RecipeList layer_list{
     recipe::Names::value, [](const recipe::CompiledRecipe& r) { return names_of(r.spec.layers); }};
@@ -81,100 +90,62 @@ inline constexpr RecipeList editable_list{
     recipe::Names::value, [](const recipe::CompiledRecipe& r) { return r.editable; }};
 inline constexpr RecipeList biome_list{
     recipe::Names::biome, [](const recipe::CompiledRecipe& r) { return names_of(r.spec.biomes); }};
+inline constexpr RecipeList class_list{
+    recipe::Names::cell_class,
+    [](const recipe::CompiledRecipe& r) { return names_of(r.spec.classes); }};
+/// The members of all classes in order, named as `feature.forest`.
+std::vector<std::string> class_member_names(const recipe::CompiledRecipe& recipe);
+inline constexpr RecipeList class_member_list{recipe::Names::class_member, class_member_names};
+inline constexpr RecipeList edge_list{
+    recipe::Names::edge, [](const recipe::CompiledRecipe& r) { return names_of(r.spec.edges); }};
+inline constexpr RecipeList scatter_list{
+    recipe::Names::scatter,
+    [](const recipe::CompiledRecipe& r) { return names_of(r.spec.scatters); }};
 
 inline constexpr LossType lost_pushes{LossKind::pushes, "pushes on the layer"};
 inline constexpr LossType lost_owners{LossKind::owners, "owners of the layer"};
 inline constexpr LossType lost_edits{LossKind::edits, "edits of"};
 inline constexpr LossType lost_pins{LossKind::pins, "pins of the biome"};
+inline constexpr LossType lost_class_pins{LossKind::pins, "pins of the class"};
+inline constexpr LossType lost_member_pins{LossKind::pins, "pins of the class member"};
+inline constexpr LossType lost_edges{LossKind::edges, "edges of the kind"};
+inline constexpr LossType lost_claims{LossKind::claims, "claims on the layer"};
+inline constexpr LossType lost_removals{LossKind::scatter, "removals of the scatter"};
 
-inline Push check_push(const ChunkCheck& check, const Push& push) {
-  require(push.owner >= nobody && push.owner < check.spec.layers[push.index].owners,
-          "a push has an owner that its layer does not have");
-  return {push.index, push.owner,
-          check.within(push.plane, -influence::largest_push, influence::largest_push)};
-}
+// `channel_rules.cpp` defines these.
+Push check_push(const ChunkCheck& check, const Push& push);
+void carry_push(ChunkMigration& migration, const Push& old, std::size_t layer, ChunkState& chunk);
+EditPlanes check_edit(const ChunkCheck& check, const EditPlanes& edit);
+void carry_edit(ChunkMigration& migration, const EditPlanes& old, std::size_t editable,
+                ChunkState& chunk);
+BytePlane check_pins(const ChunkCheck& check, const BytePlane& pins);
+void carry_pins(ChunkMigration& migration, const BytePlane& old, std::size_t index,
+                ChunkState& chunk);
+BytePlane check_biomes(const ChunkCheck& check, const BytePlane& biomes);
+BytePlane check_candidates(const ChunkCheck& check, const BytePlane& biomes);
+SharedPlane<std::uint16_t> check_candidate_ticks(const ChunkCheck& check,
+                                                 const SharedPlane<std::uint16_t>& ticks);
+ItemBytes check_class_pins(const ChunkCheck& check, const ItemBytes& pins);
+void carry_class_pins(ChunkMigration& migration, const ItemBytes& old, std::size_t cell_class,
+                      ChunkState& chunk);
+ClassPlane check_class(const ChunkCheck& check, const ClassPlane& members);
+ItemBytes check_class_candidates(const ChunkCheck& check, const ItemBytes& members);
+ItemWords check_class_candidate_ticks(const ChunkCheck& check, const ItemWords& ticks);
+EdgePlanes check_edges(const ChunkCheck& check, const EdgePlanes& edges);
+void carry_edges(ChunkMigration& migration, const EdgePlanes& old, std::size_t kind,
+                 ChunkState& chunk);
+ItemWords check_claims(const ChunkCheck& check, const ItemWords& claims);
+void carry_claims(ChunkMigration& migration, const ItemWords& old, std::size_t layer,
+                  ChunkState& chunk);
+RemovedItems check_removed(const ChunkCheck& check, const RemovedItems& removed);
+void carry_removed(ChunkMigration& migration, const RemovedItems& old, std::size_t scatter,
+                   ChunkState& chunk);
+Regrowth check_regrowth(const ChunkCheck& check, const Regrowth& regrowth);
+void carry_regrowth(ChunkMigration& migration, const Regrowth& old, std::size_t scatter,
+                    ChunkState& chunk);
 
-inline void carry_push(ChunkMigration& migration, const Push& old, std::size_t layer,
-                       ChunkState& chunk) {
-  const int old_shift = migration.from.push_shifts[old.index];
-  const int shift = migration.to.push_shifts[layer];
-  SharedPlane<std::int32_t> plane = shifted(old.plane, old_shift, shift);
-  CellSet& lost = migration.lost(lost_pushes, layer_list, old.index);
-  // A narrower range holds smaller pushes.
-  if (shift < old_shift) lost |= differing_cells(old.plane, shifted(plane, shift, old_shift));
-  const int owner = old.owner < migration.after.spec.layers[layer].owners ? old.owner : nobody;
-  if (owner != old.owner)
-    migration.lost(lost_owners, layer_list, old.index) |= differing_cells(old.plane);
-  if (const SharedPlane<std::int32_t>& earlier = chunk.push(layer, owner)) {
-    auto sums = copy_of(earlier);
-    for (std::size_t i = 0; i < chunk_cells; ++i) {
-      const std::int64_t sum = std::int64_t{sums->data()[i]} + plane->data()[i];
-      sums->data()[i] = static_cast<std::int32_t>(
-          std::clamp<std::int64_t>(sum, -influence::largest_push, influence::largest_push));
-      if (sums->data()[i] != sum) lost.set(i);
-    }
-    plane = std::move(sums);
-  }
-  chunk.set_push(layer, owner, std::move(plane));
-}
-
-inline EditPlanes check_edit(const ChunkCheck& check, const EditPlanes& edit) {
-  constexpr double largest = std::numeric_limits<float>::max();
-  return {edit.index, check.within(edit.cover, 0, 1),
-          check.within(edit.addition, -largest, largest)};
-}
-
-/// Where two values are renamed to one, the edits of the second apply on top of the first's.
-inline void carry_edit(ChunkMigration& /*migration*/, const EditPlanes& old, std::size_t editable,
-                       ChunkState& chunk) {
-  EditPlanes planes{editable, old.cover, old.addition};
-  if (const EditPlanes& earlier = chunk.edit(editable); earlier.cover || earlier.addition) {
-    auto covers = copy_of(earlier.cover);
-    auto additions = copy_of(earlier.addition);
-    for (std::size_t i = 0; i < chunk_cells; ++i) {
-      const double kept = 1 - double{data_or_zeros(old.cover)[i]};
-      float& cover = covers->data()[i];
-      float& addition = additions->data()[i];
-      cover = formula::canonical(1 - (1 - double{cover}) * kept);
-      addition = formula::canonical(addition * kept + data_or_zeros(old.addition)[i]);
-    }
-    planes = {editable, std::move(covers), std::move(additions)};
-  }
-  set_entry(chunk.edits, std::move(planes));
-}
-
-inline BytePlane check_pins(const ChunkCheck& check, const BytePlane& pins) {
-  return check.within(pins, 0, check.spec.biomes.size());
-}
-
-inline void carry_pins(ChunkMigration& migration, const BytePlane& old, std::size_t /*index*/,
-                       ChunkState& chunk) {
-  const Renumbering& biomes = migration.renumbering(biome_list);
-  auto pins = copy_of(old);
-  for (std::size_t i = 0; i < chunk_cells; ++i) {
-    std::uint8_t& pin = pins->data()[i];
-    if (pin == 0) continue;
-    const std::optional<std::size_t> biome = biomes[pin - 1];
-    if (!biome) migration.lost(lost_pins, biome_list, pin - 1).set(i);
-    pin = biome ? static_cast<std::uint8_t>(*biome + 1) : 0;
-  }
-  update_plane(chunk.pins, std::move(pins));
-}
-
-inline BytePlane check_candidates(const ChunkCheck& check, const BytePlane& biomes) {
-  return check.within(biomes, 0, check.spec.biomes.size() - 1);
-}
-
-/// Keeps a plane of zeros, which means that every cell has the first biome.
-inline BytePlane check_biomes(const ChunkCheck& check, const BytePlane& biomes) {
-  static_cast<void>(check_candidates(check, biomes));
-  return biomes;
-}
-
-inline SharedPlane<std::uint16_t> check_candidate_ticks(const ChunkCheck& check,
-                                                        const SharedPlane<std::uint16_t>& ticks) {
-  return check.within(ticks, 0, std::max(check.spec.settle - 1, 0));
-}
+/// Refuses a loaded state in which an edge is set at only one of its cells.
+void check_both_ends(const State& state);
 
 /// Saves and state hashes depend on the order of the rows, so new rows go at the end.
 inline constexpr std::tuple channels{
@@ -196,6 +167,57 @@ inline constexpr std::tuple channels{
     Channel<BytePlane>{.store = &ChunkState::candidates, .check = check_candidates},
     Channel<SharedPlane<std::uint16_t>>{.store = &ChunkState::candidate_ticks,
                                         .check = check_candidate_ticks},
+    Channel<ItemBytes>{.store = &ChunkState::class_pins,
+                       .section = "CLAS",
+                       .list = &class_list,
+                       .loss = &lost_class_pins,
+                       .check = check_class_pins,
+                       .carry = carry_class_pins},
+    Channel<ClassPlane>{.store = &ChunkState::classes,
+                        .section = "CLAS",
+                        .part = recipe::class_part,
+                        .list = &class_list,
+                        .loss = &lost_class_pins,
+                        .check = check_class},
+    Channel<ItemBytes>{.store = &ChunkState::class_candidates,
+                       .section = "CLAS",
+                       .list = &class_list,
+                       .loss = &lost_class_pins,
+                       .check = check_class_candidates},
+    Channel<ItemWords>{.store = &ChunkState::class_candidate_ticks,
+                       .section = "CLAS",
+                       .list = &class_list,
+                       .loss = &lost_class_pins,
+                       .check = check_class_candidate_ticks},
+    Channel<EdgePlanes>{.store = &ChunkState::edges,
+                        .section = "EDGE",
+                        .part = recipe::edge_part,
+                        .list = &edge_list,
+                        .loss = &lost_edges,
+                        .check = check_edges,
+                        .carry = carry_edges},
+    Channel<ItemWords>{.store = &ChunkState::claims,
+                       .section = "CLAM",
+                       .part = recipe::push_part,
+                       .list = &layer_list,
+                       .loss = &lost_claims,
+                       .check = check_claims,
+                       .carry = carry_claims},
+    Channel<RemovedItems>{.store = &ChunkState::removed_scatter,
+                          .section = "SCAT",
+                          .part = recipe::scatter_part,
+                          .list = &scatter_list,
+                          .loss = &lost_removals,
+                          .check = check_removed,
+                          .carry = carry_removed},
+    Channel<Regrowth>{.store = &ChunkState::regrowth,
+                      .section = "SCAT",
+                      .list = &scatter_list,
+                      .loss = &lost_removals,
+                      .check = check_regrowth,
+                      .carry = carry_regrowth},
+    Channel<SharedPlane<std::uint32_t>>{
+        .store = &ChunkState::clearings, .section = no_section, .part = recipe::scatter_part},
 };
 
 /// Unrolled, so that a loop over the table compiles to direct reads of the members.

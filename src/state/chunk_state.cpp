@@ -13,6 +13,27 @@ std::span<const Push> ChunkState::pushes_on(std::size_t layer) const {
   return {first, std::find_if(first, pushes.end(), [&](const Push& p) { return p.index > layer; })};
 }
 
+Choices ChunkState::choices(std::size_t set) const {
+  if (set == recipe::biome_set) return {pins, biomes, candidates, candidate_ticks};
+  const std::pair key(set - 1, nobody);
+  return {find_entry(class_pins, key).plane, find_entry(classes, key).plane,
+          find_entry(class_candidates, key).plane, find_entry(class_candidate_ticks, key).plane};
+}
+
+void ChunkState::set_choices(std::size_t set, Choices planes) {
+  if (set == recipe::biome_set) {
+    pins = std::move(planes.pins);
+    biomes = std::move(planes.current);
+    candidates = std::move(planes.candidates);
+    candidate_ticks = std::move(planes.candidate_ticks);
+    return;
+  }
+  set_entry(class_pins, {set - 1, std::move(planes.pins)});
+  set_entry(classes, {set - 1, std::move(planes.current)});
+  set_entry(class_candidates, {set - 1, std::move(planes.candidates)});
+  set_entry(class_candidate_ticks, {set - 1, std::move(planes.candidate_ticks)});
+}
+
 bool ChunkState::empty() const {
   bool none = true;
   for_each_channel([&](const auto& channel) { none = none && channel.entries(*this).empty(); });

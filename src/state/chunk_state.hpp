@@ -35,6 +35,56 @@ struct EditPlanes {
   static constexpr std::array planes{&EditPlanes::cover, &EditPlanes::addition};
 };
 
+/// One plane for an item of the recipe, such as a layer, a class or a kind of edge.
+template <class T>
+struct ItemPlane {
+  std::size_t index = 0;
+  SharedPlane<T> plane{};
+
+  static constexpr std::array planes{&ItemPlane::plane};
+};
+
+/// The members that the cells have in one class. As with biomes, a plane of zeros is not null.
+struct ClassPlane {
+  std::size_t index = 0;
+  SharedPlane<std::uint8_t> plane{};
+
+  static constexpr std::array planes{&ClassPlane::plane};
+  static constexpr bool keeps_zeros = true;
+};
+
+/// What events have done to one kind of edge. Both are edge masks, in which each edge is set at
+/// both of its cells, and they share no bit.
+struct EdgePlanes {
+  std::size_t index = 0;
+  SharedPlane<std::uint8_t> laid{};
+  /// Only a kind with a rule has these.
+  SharedPlane<std::uint8_t> cleared{};
+
+  static constexpr std::array planes{&EdgePlanes::laid, &EdgePlanes::cleared};
+};
+
+/// The ticks at which the removed items in one slot of one scatter come back; 0 for never.
+struct Regrowth {
+  std::size_t index = 0;
+  /// The slot.
+  int owner = 0;
+  SharedPlane<std::uint64_t> plane{};
+
+  static constexpr std::array planes{&Regrowth::plane};
+};
+
+/// A cell's entry in a plane of claims is its owner plus this, or 0 if it is not claimed.
+inline constexpr int claim_offset = 2;
+
+/// All that a chunk stores about one choice set. `ChunkState` describes the members.
+struct Choices {
+  SharedPlane<std::uint8_t> pins{};
+  SharedPlane<std::uint8_t> current{};
+  SharedPlane<std::uint8_t> candidates{};
+  SharedPlane<std::uint16_t> candidate_ticks{};
+};
+
 // One interface to the entries of every channel. A channel of one plane counts as a list whose
 // only entry is that plane, with the index 0.
 
@@ -87,8 +137,13 @@ bool set_entry(std::vector<Entry>& list, Entry entry) {
   bool changed = false;
   bool empty = true;
   for (const auto plane : Entry::planes) {
-    changed |= update_plane((*at).*plane, std::move(entry.*plane));
-    empty = empty && !((*at).*plane);
+    auto& stored = (*at).*plane;
+    if constexpr (requires { Entry::keeps_zeros; }) {
+      changed |= std::exchange(stored, entry.*plane) != entry.*plane;
+    } else {
+      changed |= update_plane(stored, std::move(entry.*plane));
+    }
+    empty = empty && !stored;
   }
   if (empty) list.erase(at);
   return changed;
@@ -122,6 +177,19 @@ struct ChunkState {
   /// rule has won. Both are 0 where no change is under way.
   SharedPlane<std::uint8_t> candidates{};
   SharedPlane<std::uint16_t> candidate_ticks{};
+  /// The same four for each class.
+  std::vector<ItemPlane<std::uint8_t>> class_pins{};
+  std::vector<ClassPlane> classes{};
+  std::vector<ItemPlane<std::uint8_t>> class_candidates{};
+  std::vector<ItemPlane<std::uint16_t>> class_candidate_ticks{};
+  std::vector<EdgePlanes> edges{};
+  /// By layer.
+  std::vector<ItemPlane<std::uint16_t>> claims{};
+  /// By scatter: a bit for each slot whose item is removed.
+  std::vector<ItemPlane<std::uint64_t>> removed_scatter{};
+  std::vector<Regrowth> regrowth{};
+  /// How many sources keep the cell clear of scatter.
+  SharedPlane<std::uint32_t> clearings{};
   /// It lasts as long as the pushes do. It changes no value, and is not hashed.
   PushCause cause = PushCause::neighbour;
 
@@ -137,6 +205,22 @@ struct ChunkState {
   [[nodiscard]] const EditPlanes& edit(std::size_t editable) const {
     return find_entry(edits, {editable, nobody});
   }
+  [[nodiscard]] const EdgePlanes& edge(std::size_t kind) const {
+    return find_entry(edges, {kind, nobody});
+  }
+  [[nodiscard]] const SharedPlane<std::uint16_t>& claims_on(std::size_t layer) const {
+    return find_entry(claims, {layer, nobody}).plane;
+  }
+  [[nodiscard]] const SharedPlane<std::uint64_t>& removed(std::size_t scatter) const {
+    return find_entry(removed_scatter, {scatter, nobody}).plane;
+  }
+
+  /// For a choice set: the biomes or a class.
+  [[nodiscard]] Choices choices(std::size_t set) const;
+  [[nodiscard]] const SharedPlane<std::uint8_t>& current_choices(std::size_t set) const {
+    return set == 0 ? biomes : find_entry(classes, {set - 1, nobody}).plane;
+  }
+  void set_choices(std::size_t set, Choices planes);
 
   [[nodiscard]] bool empty() const;
   /// Changes whenever one of those parts does; 0 if the chunk has none of them.

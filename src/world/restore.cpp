@@ -85,6 +85,7 @@ Snapshot assemble(WorldParts parts, const Runtime& runtime) {
     state->resources = std::make_shared<state::KeptResources>(std::move(*parts.resources));
   }
   for (const auto& entry : parts.chunks) state->put(checked_chunk(entry.second, recipe));
+  state::check_both_ends(*state);
   for (const auto& [index, value] : parts.variables) {
     check_variable(index, value, recipe);
     state->set_variable(index, value);

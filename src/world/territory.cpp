@@ -55,7 +55,7 @@ class BorderTracer {
     for (std::size_t i = 0; i < region_.area(); ++i) {
       const Cell cell = inner().cell(i);
       for (std::size_t side = 0; side < sides_ && owner(cell) != nobody; ++side) {
-        const Edge edge{cell, side};
+        const Side edge{cell, side};
         if (is_border(edge) && (traced_[i] >> side & 1U) == 0) borders.push_back(follow(edge));
       }
     }
@@ -64,27 +64,27 @@ class BorderTracer {
 
  private:
   /// Cells are relative to the region's corner, so that stepping outside it cannot overflow.
-  struct Edge {
+  struct Side {
     Cell cell;
     std::size_t side;
 
-    friend bool operator==(const Edge&, const Edge&) = default;
+    friend bool operator==(const Side&, const Side&) = default;
   };
 
   [[nodiscard]] Region inner() const { return {0, 0, region_.width, region_.height}; }
   [[nodiscard]] int owner(Cell cell) const {
     return owners_[Region{-1, -1, region_.width + 2, region_.height + 2}.index(cell)];
   }
-  [[nodiscard]] Cell across(Edge edge) const {
+  [[nodiscard]] Cell across(Side edge) const {
     const Cell parity{edge.cell.x + (region_.x & 1), edge.cell.y + (region_.y & 1)};
     const Step step = steps_from(grid_.shape(), parity)[edge.side];
     return {edge.cell.x + step.x, edge.cell.y + step.y};
   }
-  [[nodiscard]] bool is_border(Edge edge) const { return owner(across(edge)) != owner(edge.cell); }
+  [[nodiscard]] bool is_border(Side edge) const { return owner(across(edge)) != owner(edge.cell); }
 
   /// The next edge of a border, clockwise for a `turn` of 1 and anticlockwise for `sides_ - 1`.
   /// Nothing where the border leaves the region.
-  [[nodiscard]] std::optional<Edge> next(Edge edge, std::size_t turn) const {
+  [[nodiscard]] std::optional<Side> next(Side edge, std::size_t turn) const {
     edge.side = (edge.side + turn) % sides_;
     while (!is_border(edge)) {
       edge = {across(edge), (edge.side + sides_ / 2 + turn) % sides_};
@@ -93,23 +93,23 @@ class BorderTracer {
     return edge;
   }
 
-  [[nodiscard]] Point corner(Edge edge, std::size_t end) const {
+  [[nodiscard]] Point corner(Side edge, std::size_t end) const {
     return grid_.corners(
         {region_.x + edge.cell.x, region_.y + edge.cell.y})[(edge.side + end) % sides_];
   }
 
-  Border follow(Edge found) {
+  Border follow(Side found) {
     Border border{.owner = owner(found.cell)};
-    Edge first = found;
-    while (const std::optional<Edge> before = next(first, sides_ - 1)) {
+    Side first = found;
+    while (const std::optional<Side> before = next(first, sides_ - 1)) {
       first = *before;
       border.closed = first == found;
       if (border.closed) break;
     }
-    for (Edge edge = first;;) {
+    for (Side edge = first;;) {
       traced_[inner().index(edge.cell)] |= static_cast<std::uint8_t>(1U << edge.side);
       border.points.push_back(corner(edge, 0));
-      const std::optional<Edge> after = next(edge, 1);
+      const std::optional<Side> after = next(edge, 1);
       if (!after) border.points.push_back(corner(edge, 1));
       if (!after || *after == first) return border;
       edge = *after;
