@@ -1,9 +1,11 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "ecotone/names.hpp"
 #include "ecotone/world_view.hpp"
 
 namespace ecotone {
@@ -26,7 +28,48 @@ struct LostRule {
   std::vector<FailedTest> failed{};
 };
 
-/// The rules and values that decide a cell's biome.
+/// How a cell got its member of one class. `Explanation` describes the same for the biome.
+struct ClassExplanation {
+  std::string name{};
+  Biome member;
+  Biome winner;
+  bool pinned = false;
+  int wins = 0;
+  std::vector<LostRule> lost{};
+};
+
+enum class EdgeCause {
+  rule,      ///< The kind's `when` is true.
+  drainage,  ///< The kind's `drainage` runs there.
+  laid,      ///< An event laid it.
+  cleared,   ///< An event cleared it, so there is no edge, whatever the rule says.
+};
+template <>
+inline constexpr auto enum_names<EdgeCause> = name_list("rule", "drainage", "laid", "cleared");
+
+struct EdgeExplanation {
+  std::string kind{};
+  /// The cell on the other side.
+  Cell neighbour{};
+  EdgeCause cause = EdgeCause::rule;
+};
+
+struct OwnerExplanation {
+  std::string layer{};
+  int owner = nobody;
+  /// A `Claim` decides the owner, and not the pushes.
+  bool claimed = false;
+};
+
+/// An item that a `RemoveScatter` took from the cell.
+struct RemovedScatter {
+  std::string scatter{};
+  int slot = 0;
+  /// The tick at which it comes back; nothing for never.
+  std::optional<std::uint64_t> regrows_at{};
+};
+
+/// The rules and values that decide what a cell is.
 struct Explanation {
   Cell cell;
   Biome biome;
@@ -43,6 +86,15 @@ struct Explanation {
   std::vector<NamedValue> materials{};
   std::vector<SourceShare> sources{};
   std::vector<NamedValue> variables{};
+  /// In written order.
+  std::vector<ClassExplanation> classes{};
+  /// By kind, then by direction.
+  std::vector<EdgeExplanation> edges{};
+  /// The layers in which the cell has an owner or a claim.
+  std::vector<OwnerExplanation> owners{};
+  std::vector<RemovedScatter> removed_scatter{};
+  /// `clear_scatter`, or a source that `clears`, keeps all scatter off the cell.
+  bool scatter_cleared = false;
 };
 
 [[nodiscard]] Explanation explain(const WorldView& world, Cell cell);

@@ -89,6 +89,8 @@ class Recipe {
   [[nodiscard]] std::span<const ParamInfo> params() const;
   [[nodiscard]] std::span<const VariableInfo> variables() const;
   [[nodiscard]] std::span<const BiomeInfo> biomes() const;
+  [[nodiscard]] std::span<const ClassInfo> classes() const;
+  [[nodiscard]] std::span<const EdgeInfo> edges() const;
   [[nodiscard]] std::span<const MaterialInfo> materials() const;
   [[nodiscard]] std::span<const ScatterInfo> scatters() const;
   [[nodiscard]] std::span<const LayerInfo> layers() const;
@@ -101,7 +103,8 @@ class Recipe {
 
   /// For bindings to script languages: the entries of a section such as "biome", each with the
   /// members of its struct by name. A section such as "surface" has one entry. The settings of an
-  /// image, and the world's `size` and `seed`, are left out.
+  /// image, and the world's `size` and `seed`, are left out. "class" lists the members of all
+  /// classes, each with its `class`, and "class.feature" those of one.
   [[nodiscard]] std::vector<KeyValues> entries(std::string_view section) const;
   /// `starts()` with some keys of `[starts]` replaced. Throws like `movement_with`.
   [[nodiscard]] StartsInfo starts_with(const KeyValues& keys) const;
@@ -113,7 +116,7 @@ class Recipe {
   std::shared_ptr<const detail::recipe::CompiledRecipe> compiled_;
 };
 
-/// One of a recipe's biomes. It keeps that recipe alive.
+/// One of a recipe's biomes, or a member of one of its classes. It keeps that recipe alive.
 class Biome {
  public:
   Biome(std::shared_ptr<const BiomeInfo> info, std::uint8_t index)

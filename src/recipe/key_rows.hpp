@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <iterator>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -150,6 +151,24 @@ constexpr auto custom(std::string_view schema, Bounds bounds = {}, std::string_v
     };
   }
   return with_read<Read>(Key<Info>(key));
+}
+
+template <class Info, std::size_t count>
+Info described_by(const Key<Info> (&)[count]);
+
+template <class Info>
+const void* defaults_of() {
+  static const Info defaults{};
+  return &defaults;
+}
+
+/// A custom key whose value is a table with the rows `Keys`.
+template <auto Read, auto Get, const auto& Keys>
+constexpr auto subtable() {
+  auto key = custom<Read, Get>({});
+  key.inner_keys = [] { return std::vector<KeySpec>(std::begin(Keys), std::end(Keys)); };
+  key.inner_defaults = defaults_of<decltype(described_by(Keys))>;
+  return key;
 }
 
 /// A key that the section's `finish` reads.

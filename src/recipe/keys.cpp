@@ -98,19 +98,6 @@ KeyValue from_script(const KeySpec& key, const KeyValue& value, const Spec& spec
   }
 }
 
-void read_key(const KeyInput& input, void* entry) {
-  const KeySpec& key = input.key;
-  if (key.read != nullptr) key.read(input, entry);
-  if (key.type == KeyType::custom) return;
-  // The stored value is what is hashed, since a float member rounds it.
-  const auto stored_hash = [&] { return hash_key_value(key.type, key.get(entry, input.spec)); };
-  const std::optional<std::uint64_t> by_default =
-      key.has(KeySpec::required) ? std::nullopt : stored_hash();
-  key.set(entry, as_key_value(key, input.node, input.spec));
-  const std::optional<std::uint64_t> hash = stored_hash();
-  if (hash != by_default && !key.has(KeySpec::unhashed)) input.section.note(key.name, *hash);
-}
-
 /// Medium saturation and brightness, with a hue in a range of `hues` degrees around grass green.
 Color muted_color(std::uint64_t bits, int hues) {
   constexpr int grass_hue = 80;
@@ -141,8 +128,27 @@ Color default_color(std::string_view name, std::span<const Color> taken) {
 
 }  // namespace
 
+void read_key(const KeyInput& input, void* entry) {
+  const KeySpec& key = input.key;
+  if (key.read != nullptr) key.read(input, entry);
+  if (key.type == KeyType::custom) return;
+  // The stored value is what is hashed, since a float member rounds it.
+  const auto stored_hash = [&] { return hash_key_value(key.type, key.get(entry, input.spec)); };
+  const std::optional<std::uint64_t> by_default =
+      key.has(KeySpec::required) ? std::nullopt : stored_hash();
+  key.set(entry, as_key_value(key, input.node, input.spec));
+  const std::optional<std::uint64_t> hash = stored_hash();
+  if (key.has(KeySpec::unhashed) || key.has(KeySpec::derived)) return;
+  if (hash != by_default) input.section.note(key.name, *hash);
+}
+
 double interval_end(const KeyValue& interval, std::size_t end) {
   return std::get<double>(std::get<Data::Array>(std::get<Data>(interval).value).at(end).value);
+}
+
+std::size_t SectionLayout::entry_depth() const {
+  if (shape == SectionShape::single) return 1;
+  return shape == SectionShape::groups ? 3 : 2;
 }
 
 const KeySpec* SectionKind::find_key(std::string_view key) const {
@@ -155,7 +161,12 @@ bool SectionKind::holds_formulas() const {
 }
 
 std::vector<std::string> SectionKind::names_in(const Spec& spec) const {
-  return names_of(entries(spec));
+  if (shape != SectionShape::groups) return names_of(entries(spec));
+  std::vector<std::string> groups;
+  for (const Entry& entry : entries(spec)) {
+    if (groups.empty() || groups.back() != entry.group) groups.emplace_back(entry.group);
+  }
+  return groups;
 }
 
 void SectionKind::read_entry(Section& section, Spec& spec) const {
@@ -168,8 +179,10 @@ void SectionKind::read_entry(Section& section, Spec& spec) const {
   for (const KeySpec& key : keys) {
     if (key.has(KeySpec::named_color)) {
       std::vector<Color> taken;
-      for (const Entry& other : entries(spec)) {
-        if (other.data != entry) taken.push_back(std::get<Color>(key.get(other.data, spec)));
+      const std::vector<Entry> all = entries(spec);
+      for (const Entry& other : all) {
+        if (other.data != entry && other.group == all.back().group)
+          taken.push_back(std::get<Color>(key.get(other.data, spec)));
       }
       key.set(entry, default_color(table.key, taken));
     }
@@ -179,11 +192,13 @@ void SectionKind::read_entry(Section& section, Spec& spec) const {
   if (finish != nullptr) finish(section, spec);
 }
 
-std::vector<KeyValues> SectionKind::values_in(const Spec& spec) const {
+std::vector<KeyValues> SectionKind::values_in(const Spec& spec, std::string_view group) const {
   std::vector<KeyValues> all;
   for (const Entry& entry : entries(spec)) {
+    if (!group.empty() && entry.group != group) continue;
     KeyValues& values = all.emplace_back();
     if (shape != SectionShape::single) values.emplace_back("name", std::string(entry.name));
+    if (shape == SectionShape::groups) values.emplace_back(name, std::string(entry.group));
     for (const KeySpec& key : keys) {
       if (entry.data == nullptr || key.get == nullptr) continue;
       KeyValue value = key.get(entry.data, spec);
@@ -211,10 +226,16 @@ const SectionKind* find_section(std::string_view name) {
   return found != kinds.end() ? &*found : nullptr;
 }
 
+std::span<const std::string> entry_on_path(std::span<const std::string> path) {
+  const SectionKind* kind = path.empty() ? nullptr : find_section(path[0]);
+  const bool grouped = kind != nullptr && kind->shape == SectionShape::groups;
+  return path.first(std::min<std::size_t>(path.size(), grouped ? 3 : 2));
+}
+
 KeyOnPath key_on_path(std::span<const std::string> path) {
   const SectionKind* kind = path.empty() ? nullptr : find_section(path[0]);
   if (kind == nullptr || kind->shape == SectionShape::values) return {};
-  const std::size_t depth = kind->shape == SectionShape::single ? 1 : 2;
+  const std::size_t depth = kind->entry_depth();
   return {depth < path.size() ? kind->find_key(path[depth]) : nullptr, depth};
 }
 
@@ -226,6 +247,7 @@ std::vector<WrittenFormula> formulas_in(const Spec& spec) {
         if (key.type != KeyType::formula || key.has(KeySpec::compiled)) continue;
         WrittenFormula found{std::get<std::string>(key.get(entry.data, spec)),
                              {std::string(kind.name)}};
+        if (kind.shape == SectionShape::groups) found.key.emplace_back(entry.group);
         if (kind.shape != SectionShape::single) found.key.emplace_back(entry.name);
         if (kind.shape != SectionShape::values) found.key.emplace_back(key.name);
         if (!found.text.empty()) formulas.push_back(std::move(found));

@@ -53,6 +53,9 @@ struct KeySpec {
     unhashed = 64,
     /// Has no default, so every value joins the fingerprint.
     required = 128,
+    /// The section's `finish` gives the default, which depends on other keys, and hashes the
+    /// result.
+    derived = 256,
   };
 
   std::string_view name{};
@@ -76,6 +79,10 @@ struct KeySpec {
   /// lack the others.
   KeyValue (*get)(const void* entry, const Spec& spec) = nullptr;
   void (*set)(void* entry, const KeyValue& value) = nullptr;
+  /// For a custom key whose value is a table of further keys: those keys, in place of `schema`.
+  std::vector<KeySpec> (*inner_keys)() = nullptr;
+  /// Their struct, with its defaults.
+  const void* (*inner_defaults)() = nullptr;
   /// Reads a custom key. For any other type it is an extra check, made before the key is read.
   void (*read)(const KeyInput& input, void* entry) = nullptr;
 
@@ -91,6 +98,9 @@ struct KeyInput {
   /// What has been read so far.
   const Spec& spec;
 };
+
+/// Stores the key's value in `entry`, which is the struct that the key belongs to.
+void read_key(const KeyInput& input, void* entry);
 
 /// An interval's value is a list of two numbers.
 [[nodiscard]] double interval_end(const KeyValue& interval, std::size_t end);
@@ -114,6 +124,7 @@ enum class SectionShape {
   values,  ///< [params]: each `name = value` is an entry, and sets the only key.
   tables,  ///< [biome.NAME]: a table of keys for each entry.
   either,  ///< [variables]: an entry is a table of keys, or just the value of the first key.
+  groups,  ///< [class.GROUP.NAME]: named groups of tables.
 };
 
 /// How a section is written, and where a `Spec` holds it.
@@ -122,23 +133,30 @@ struct SectionLayout {
     std::string_view name;
     /// The struct that the keys describe. Null if the spec does not keep it.
     const void* data;
+    /// Empty unless the section has groups.
+    std::string_view group{};
   };
 
   SectionShape shape;
   /// In the order of reading.
   std::vector<KeySpec> keys;
-  /// Adds an entry with the defaults, and returns its struct.
+  /// Adds an entry with the defaults, to the last group if there are any, and returns its struct.
   void* (*add)(Spec& spec, const std::string& name);
   std::vector<Entry> (*entries)(const Spec& spec);
+  /// Null unless the section has groups.
+  void (*add_group)(Spec& spec, const std::string& name) = nullptr;
+
+  /// The length of an entry's path: 2 for `biome.bog`, and 1 for `world`.
+  [[nodiscard]] std::size_t entry_depth() const;
 };
 
 struct SectionKind : SectionLayout {
   /// As it is written in a recipe.
   std::string_view name;
-  /// What errors call one entry.
+  /// What errors call one entry, or one group.
   std::string_view noun;
   std::string_view help;
-  /// The namespace of its entries.
+  /// The namespace of its entries, or of its groups.
   std::optional<Names> names{};
   std::size_t most_entries = SIZE_MAX;
   /// Runs after an entry's keys are read, for rules that involve several of them.
@@ -148,12 +166,14 @@ struct SectionKind : SectionLayout {
   [[nodiscard]] const KeySpec* find_key(std::string_view key) const;
   /// Whether it is written as `name = "formula"`.
   [[nodiscard]] bool holds_formulas() const;
+  /// Of its entries, or of its groups.
   [[nodiscard]] std::vector<std::string> names_in(const Spec& spec) const;
   /// Adds an entry to the spec. Only a value other than the default joins the section's
   /// fingerprint, so that adding a key to the format changes no existing fingerprint.
   void read_entry(Section& section, Spec& spec) const;
-  /// What `Recipe::entries` returns.
-  [[nodiscard]] std::vector<KeyValues> values_in(const Spec& spec) const;
+  /// What `Recipe::entries` returns: all entries, or those of one group.
+  [[nodiscard]] std::vector<KeyValues> values_in(const Spec& spec,
+                                                 std::string_view group = {}) const;
   /// Stores values that come from a script in `entry`, which is this section's struct. Their types
   /// are checked, but not their bounds.
   void set_keys(const KeyValues& values, const Spec& spec, void* entry) const;
@@ -163,6 +183,10 @@ struct SectionKind : SectionLayout {
 [[nodiscard]] std::span<const SectionKind> section_kinds();
 /// Null if there is no such section.
 [[nodiscard]] const SectionKind* find_section(std::string_view name);
+
+/// The start of a path that names an entry, such as `biome.bog` or `class.feature.forest`, or a key
+/// such as `world.size`. All of a shorter path.
+[[nodiscard]] std::span<const std::string> entry_on_path(std::span<const std::string> path);
 
 struct KeyOnPath {
   /// Null if the path names none.

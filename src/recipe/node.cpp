@@ -58,8 +58,14 @@ std::string toml_pair(const TomlNode& node) {
   return toml_key(node.key) + " = " + toml_value(node);
 }
 
-std::string toml_section(const std::string& header, const TomlNode& table) {
-  std::string text = "\n[" + header + "]\n";
+std::string toml_section(const std::string& header, const TomlNode& table, std::size_t more_keys) {
+  std::string text;
+  if (more_keys > 0 && std::ranges::all_of(table.children, &TomlNode::is_table)) {
+    for (const TomlNode& entry : table.children)
+      text += toml_section(header + "." + toml_key(entry.key), entry, more_keys - 1);
+    return text;
+  }
+  text = "\n[" + header + "]\n";
   for (const TomlNode& child : table.children) text += toml_pair(child) + "\n";
   return text;
 }
@@ -149,18 +155,11 @@ std::string toml_value(const TomlNode& node) {
   return items.empty() ? "{}" : "{ " + items + " }";
 }
 
-std::string toml_sections(const TomlNode& root) {
+std::string toml_sections(const TomlNode& root,
+                          std::size_t (*header_keys)(std::string_view section)) {
   std::string text;
-  for (const TomlNode& section : root.children) {
-    const std::string header = toml_key(section.key);
-    if (std::ranges::all_of(section.children, &TomlNode::is_table)) {
-      for (const TomlNode& entry : section.children) {
-        text += toml_section(header + "." + toml_key(entry.key), entry);
-      }
-    } else {
-      text += toml_section(header, section);
-    }
-  }
+  for (const TomlNode& section : root.children)
+    text += toml_section(toml_key(section.key), section, header_keys(section.key) - 1);
   return text;
 }
 

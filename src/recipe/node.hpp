@@ -81,6 +81,8 @@ inline constexpr int most_toml_depth = 32;
 /// A value, on one line.
 [[nodiscard]] std::string toml_value(const TomlNode& node);
 /// A table of tables, as a document that `parse_toml` reads back in the same order.
-[[nodiscard]] std::string toml_sections(const TomlNode& root);
+/// `header_keys` gives the most keys in a section's headers: 2 for `[biome.bog]`.
+[[nodiscard]] std::string toml_sections(const TomlNode& root,
+                                        std::size_t (*header_keys)(std::string_view section));
 
 }  // namespace ecotone::detail::recipe

@@ -118,12 +118,40 @@ bool is_only_fallback(const TomlNode& section, const TomlNode& entry) {
   const auto has_rule = [&](const TomlNode& other) {
     return &other == &entry || other.find("when") != nullptr;
   };
-  return section.key == "biome" && std::ranges::all_of(section.children, has_rule);
+  return std::ranges::all_of(section.children, has_rule);
+}
+
+/// Why an entry that an override adds to the table looks like a misspelling. Empty if it does not.
+std::string misspelling(const TomlNode& entry, std::string_view noun, const TomlNode& table,
+                        const TomlNode& root) {
+  if (!entry.origin->is_override || !entry.is_table() || in_series(entry.key)) return {};
+  std::string cause = unknown(noun, entry.key, written_keys(table));
+  return cause.ends_with('?') && !mentions(root, entry.key) ? cause : std::string();
+}
+
+void refuse_misspelt_entries(const TomlNode& table, std::string_view noun, const KeySpec& defining,
+                             const TomlNode& root) {
+  for (const TomlNode& entry : table.children) {
+    if (entry.find(defining.name) != nullptr) continue;
+    const std::string cause = misspelling(entry, noun, table, root);
+    if (cause.empty() || (defining.name == "when" && is_only_fallback(table, entry))) continue;
+    refuse_key(entry, fmt::format("{} To add a new one, set its '{}' too", cause, defining.name));
+  }
+}
+
+void refuse_misspelt_groups(const TomlNode& section, std::string_view noun, const KeySpec& defining,
+                            const TomlNode& root) {
+  for (const TomlNode& group : section.children) {
+    const std::string cause = misspelling(group, noun, section, root);
+    if (!cause.empty() && group.children.size() < 2)
+      refuse_key(group, cause + " To add a new one, give it two members or more");
+    refuse_misspelt_entries(group, group.key, defining, root);
+  }
 }
 
 void record_key(Override added, const TomlNode& root, std::vector<Override>& list) {
   if (added.path.size() >= 2) {
-    const auto entry = std::span<const std::string>(added.path).first(2);
+    const auto entry = entry_on_path(added.path);
     added.adds =
         root.find_path(entry) == nullptr || std::ranges::any_of(list, [&](const Override& earlier) {
           return earlier.adds && earlier.lies_under(entry);
@@ -225,13 +253,10 @@ void refuse_misspelt_overrides(const TomlNode& root,
     const auto key = std::ranges::find_if(
         kind.keys, [](const KeySpec& each) { return each.has(KeySpec::defining); });
     if (section == nullptr || key == kind.keys.end()) continue;
-    for (const TomlNode& entry : section->children) {
-      if (!entry.origin->is_override || !entry.is_table() || entry.find(key->name)) continue;
-      const std::string cause = unknown(kind.noun, entry.key, written_keys(*section));
-      const bool near_another = cause.ends_with('?');
-      if (!near_another || in_series(entry.key) || is_only_fallback(*section, entry)) continue;
-      if (mentions(root, entry.key)) continue;
-      refuse_key(entry, fmt::format("{} To add a new one, set its '{}' too", cause, key->name));
+    if (kind.shape == SectionShape::groups) {
+      refuse_misspelt_groups(*section, kind.noun, *key, root);
+    } else {
+      refuse_misspelt_entries(*section, kind.noun, *key, root);
     }
   }
 }

@@ -79,6 +79,8 @@ std::vector<std::string> Recipe::fields() const { return names_of(compiled_->spe
 std::span<const ParamInfo> Recipe::params() const { return compiled_->spec.params; }
 std::span<const VariableInfo> Recipe::variables() const { return compiled_->spec.variables; }
 std::span<const BiomeInfo> Recipe::biomes() const { return compiled_->spec.biomes; }
+std::span<const ClassInfo> Recipe::classes() const { return compiled_->spec.classes; }
+std::span<const EdgeInfo> Recipe::edges() const { return compiled_->spec.edges; }
 std::span<const MaterialInfo> Recipe::materials() const { return compiled_->spec.materials; }
 std::span<const ScatterInfo> Recipe::scatters() const { return compiled_->spec.scatters; }
 std::span<const LayerInfo> Recipe::layers() const { return compiled_->spec.layers; }
@@ -91,7 +93,12 @@ const StartsInfo& Recipe::starts() const { return compiled_->spec.starts; }
 
 std::vector<KeyValues> Recipe::entries(std::string_view section) const {
   const auto kinds = recipe::section_kinds();
-  return kinds[index_of(kinds, "section", section)].values_in(compiled_->spec);
+  const recipe::Spec& spec = compiled_->spec;
+  constexpr std::string_view of_class = "class.";
+  if (!section.starts_with(of_class))
+    return kinds[index_of(kinds, "section", section)].values_in(spec);
+  const std::size_t index = index_of(spec.classes, "class", section.substr(of_class.size()));
+  return recipe::find_section("class")->values_in(spec, spec.classes[index].name);
 }
 
 StartsInfo Recipe::starts_with(const KeyValues& keys) const {

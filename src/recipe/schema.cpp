@@ -56,7 +56,8 @@ std::string type_keywords(const KeySpec& key) {
 
 /// Empty if the key has no fixed default. Seven digits undo a float's rounding.
 std::string default_of(const KeySpec& key, const void* entry, const Spec& spec) {
-  if (key.type == KeyType::custom || key.has(KeySpec::required) || key.has(KeySpec::named_color)) {
+  if (key.type == KeyType::custom || key.has(KeySpec::required) || key.has(KeySpec::named_color) ||
+      key.has(KeySpec::derived)) {
     return {};
   }
   const KeyValue value = key.get(entry, spec);
@@ -74,7 +75,25 @@ std::string default_of(const KeySpec& key, const void* entry, const Spec& spec) 
   return text->find_first_not_of("0123456789.") == std::string::npos ? *text : toml_string(*text);
 }
 
+JsonLines table_with(std::string_view help, const std::string& contents) {
+  return {description(help), fmt::format(R"("type": ["object", "boolean"], {})", not_true),
+          contents};
+}
+
+JsonLines key_schema(const KeySpec& key, const void* entry, const Spec& spec);
+
+std::string only_these_keys(const std::vector<KeySpec>& keys, const void* defaults,
+                            const Spec& spec) {
+  JsonLines properties;
+  for (const KeySpec& key : keys) {
+    properties.push_back(json_object(key.name, key_schema(key, defaults, spec)));
+  }
+  return "\"additionalProperties\": false,\n" + json_object("properties", properties);
+}
+
 JsonLines key_schema(const KeySpec& key, const void* entry, const Spec& spec) {
+  if (key.inner_keys != nullptr)
+    return table_with(key.help, only_these_keys(key.inner_keys(), key.inner_defaults(), spec));
   std::string bounds;
   if (key.bounds.low != Bounds().low)
     bounds += fmt::format(R"(, "minimum": {:.16g})", key.bounds.low);
@@ -93,30 +112,23 @@ JsonLines key_schema(const KeySpec& key, const void* entry, const Spec& spec) {
 
 JsonLines section_schema(const SectionKind& kind) {
   Spec spec;
+  if (kind.add_group != nullptr) kind.add_group(spec, "");
   const void* defaults = kind.add(spec, "");
-  const auto table_with = [&](const std::string& contents) -> JsonLines {
-    return {description(kind.help), fmt::format(R"("type": ["object", "boolean"], {})", not_true),
-            contents};
-  };
   const auto table_of = [&](const JsonLines& entry) {
-    return table_with(json_object("additionalProperties", entry));
+    return table_with(kind.help, json_object("additionalProperties", entry));
   };
   if (kind.shape == SectionShape::values) {
     return table_of(key_schema(kind.keys[0], defaults, spec));
   }
-  JsonLines keys;
-  for (const KeySpec& key : kind.keys) {
-    keys.push_back(json_object(key.name, key_schema(key, defaults, spec)));
-  }
-  const std::string only_keys =
-      "\"additionalProperties\": false,\n" + json_object("properties", keys);
+  const std::string only_keys = only_these_keys(kind.keys, defaults, spec);
   if (kind.shape == SectionShape::either) {
     // The first key is a formula. Each keyword applies only to values of its own type.
     return table_of({description(kind.help),
                      R"("type": ["object", "string", "number", "boolean"], "pattern": "\\S")",
                      only_keys});
   }
-  const JsonLines table = table_with(only_keys);
+  const JsonLines table = table_with(kind.help, only_keys);
+  if (kind.shape == SectionShape::groups) return table_of(table_of(table));
   return kind.shape == SectionShape::tables ? table_of(table) : table;
 }
 

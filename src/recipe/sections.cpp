@@ -5,10 +5,12 @@
 #include <charconv>
 #include <cmath>
 #include <iterator>
+#include <utility>
 
 #include "base/fail.hpp"
 #include "base/hash.hpp"
 #include "ecotone/limits.hpp"
+#include "recipe/edge_keys.hpp"
 #include "recipe/key_rows.hpp"
 
 namespace ecotone {
@@ -264,6 +266,7 @@ constexpr Key<LayerInfo> layer_keys[] = {
      "The push at which a faction owns a cell: up to 64, or 64 times a range beyond 16."},
     {"every", whole<&LayerInfo::every>({1, 1e6}),
      "The layer updates on ticks that are a multiple of this."},
+    {"barriers", barrier_list<LayerInfo>(), R"(The kinds of edge that it cannot cross: ["wall"].)"},
 };
 
 // [variables]
@@ -282,7 +285,7 @@ constexpr Key<VariableInfo> variable_keys[] = {
      "'tick' is rounded down to a multiple of this, so that the value changes less often."},
 };
 
-// [source.NAME] and [biome.NAME]
+// [source.NAME], [biome.NAME] and [class.CLASS.MEMBER]
 
 constexpr std::string_view amounts_schema =
     R"("type": ["object", "boolean"], "additionalProperties": )"
@@ -324,6 +327,8 @@ constexpr Key<SourceInfo> source_keys[] = {
     {"falloff", choice<&SourceInfo::falloff>, "How it weakens towards the edge of its reach."},
     {"emits", custom<read_emits, get_emits>(amounts_schema, {}, "influence"),
      "An amount for each influence: { civilization = 1 }.", defining},
+    {"clears", number<&SourceInfo::clears>(up_to_limit(0, limits::radius)),
+     "While it stands, no scatter does within this distance of its cells."},
 };
 
 void read_tiles(const KeyInput& input, BiomeInfo& biome) {
@@ -358,8 +363,7 @@ constexpr Key<BiomeInfo> biome_keys[] = {
     entry_color<BiomeInfo>,
     {"priority", number<&BiomeInfo::priority>(),
      "Of the rules that are true, the highest wins. Ties go to the one written first."},
-    {"when", formula<&BiomeInfo::when>, "Where the biome can be.",
-     defining | compiled | keeps_false},
+    {"when", formula<&BiomeInfo::when>, "Where it can be.", defining | compiled | keeps_false},
     {"cliff", boolean<&BiomeInfo::cliff>,
      "Any height difference along its border is drawn as a cliff."},
     {"tiles", custom<read_tiles, get_tiles>(amounts_schema, {0, 1e9}),
@@ -367,6 +371,25 @@ constexpr Key<BiomeInfo> biome_keys[] = {
     {"data", custom<read_data, get_data>(R"("type": ["object", "boolean"])"),
      "The game's own values, which Ecotone returns as written.", keeps_false_inside},
 };
+
+SectionLayout class_layout() {
+  const auto add_class = [](Spec& spec, const std::string& name) {
+    spec.classes.push_back({name});
+  };
+  const auto add = [](Spec& spec, const std::string& name) -> void* {
+    return &spec.classes.back().members.emplace_back(BiomeInfo{.name = name});
+  };
+  const auto entries = [](const Spec& spec) {
+    std::vector<SectionLayout::Entry> all;
+    for (const ClassInfo& group : spec.classes) {
+      for (const BiomeInfo& info : group.members) all.push_back({info.name, &info, group.name});
+    }
+    return all;
+  };
+  std::vector<KeySpec> keys(std::begin(biome_keys), std::end(biome_keys));
+  std::erase_if(keys, [](const KeySpec& key) { return key.name == "cliff"; });
+  return {SectionShape::groups, std::move(keys), add, entries, add_class};
+}
 
 // What is drawn
 
@@ -403,6 +426,8 @@ constexpr Key<SurfaceInfo> surface_keys[] = {
      "The width, in cells up to 1, of a river from this cell to the cell downstream."},
     {"downstream_x", formula<&SurfaceInfo::downstream_x>, "The column of the cell downstream."},
     {"downstream_y", formula<&SurfaceInfo::downstream_y>, "The row of the cell downstream."},
+    {"clear_scatter", formula<&SurfaceInfo::clear_scatter>,
+     "Cells that have no scatter of any kind.", compiled},
 };
 
 // For strategy games
@@ -418,12 +443,18 @@ constexpr Key<MovementInfo> movement_keys[] = {
     {"river", formula<&MovementInfo::river>, "Cells with a river."},
     {"river_cost", formula<&MovementInfo::river_cost>,
      "Added to a step from a cell without a river into a cell with one."},
+    {"ends_turn", formula<&MovementInfo::ends_turn>, "Steps that use up the unit's turn."},
+    {"clearance", number<&MovementInfo::clearance>(up_to_limit(0, limits::radius)),
+     "The unit's radius in cells. Its centre keeps this far from all that blocks it."},
+    {"unseen_cost", number<&MovementInfo::unseen_cost>({0.001, 1e6}),
+     "What a step into an unseen cell costs, in a search of a player's known view."},
 };
 
 constexpr Key<SightInfo> sight_keys[] = {
     {"obstacle", formula<&SightInfo::obstacle>, "The height of what stands on a cell."},
     {"eye_height", number<&SightInfo::eye_height>(length),
      "The height of viewers and of what they look at."},
+    {"barriers", barrier_list<SightInfo>(), R"(The kinds of edge that block sight: ["wall"].)"},
 };
 
 void finish_resource(Section& section, Spec& spec) {
@@ -475,6 +506,9 @@ std::span<const ecotone::detail::recipe::SectionKind> ecotone::detail::recipe::s
        Names::value, limits::values, finish_input},
       {named<&Spec::fields>(field_keys, SectionShape::values), "fields", "field",
        "Named formulas, in any order.", Names::value, limits::values},
+      {edge_layout(), "edge", "edge",
+       "A kind of edge between neighbouring cells, such as a road, a wall or a river.", Names::edge,
+       limits::edge_kinds, finish_edge},
       {named<&Spec::layers>(layer_keys), "influence", "influence",
        "A layer that sources push on: base + push, clamped to its range.", Names::value,
        limits::layers},
@@ -486,6 +520,10 @@ std::span<const ecotone::detail::recipe::SectionKind> ecotone::detail::recipe::s
       {named<&Spec::biomes>(biome_keys), "biome", "biome",
        "A kind of land. Exactly one has no 'when', and is the fallback.", Names::biome,
        limits::biomes},
+      {class_layout(), "class", "class",
+       "A further named choice for each cell. Exactly one member has no 'when', and is the "
+       "fallback.",
+       Names::cell_class, limits::classes},
       {named<&Spec::materials>(material_keys), "material", "material",
        "What the ground is made of. A cell blends its three strongest materials.", Names::material,
        limits::materials},

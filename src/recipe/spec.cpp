@@ -1,5 +1,7 @@
 #include "recipe/spec.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -11,6 +13,7 @@
 #include "base/hash.hpp"
 #include "ecotone/limits.hpp"
 #include "formula/names.hpp"
+#include "recipe/fallbacks.hpp"
 #include "recipe/keys.hpp"
 #include "recipe/merge.hpp"
 
@@ -26,8 +29,10 @@ void check_sections(const TomlNode& root) {
     if (const SectionKind* kind = find_section(node.key)) {
       if (node.is_false()) refuse_removal(node, "section", root);
       if (node.is_table()) continue;
-      const bool named = kind->shape == SectionShape::tables;
-      refuse_type(node, node.key, fmt::format("written as [{}{}]", node.key, named ? ".NAME" : ""));
+      const std::string_view names = kind->shape == SectionShape::tables   ? ".NAME"
+                                     : kind->shape == SectionShape::groups ? ".CLASS.MEMBER"
+                                                                           : "";
+      refuse_type(node, node.key, fmt::format("written as [{}{}]", node.key, names));
     }
     std::vector<std::string> keys = names_of(section_kinds());
     if (node.is_table()) refuse_key(node, unknown("section", node.key, keys));
@@ -41,7 +46,8 @@ void check_sections(const TomlNode& root) {
 
 void check_entry(const SectionKind& kind, const TomlNode& table, std::size_t index) {
   const TomlNode& entry = table.children[index];
-  check_limit(index + 1, kind.most_entries, fmt::format("{}s", kind.noun), entry.where_key());
+  const std::string plural = fmt::format("{}{}", kind.noun, kind.noun.ends_with('s') ? "es" : "s");
+  check_limit(index + 1, kind.most_entries, plural, entry.where_key());
   if (entry.key.empty()) refuse_key(entry, "a name cannot be empty");
   if (entry.is_false() && !kind.holds_formulas()) refuse_removal(entry, kind.noun, table);
   if (kind.shape == SectionShape::tables && !entry.is_table()) {
@@ -49,6 +55,32 @@ void check_entry(const SectionKind& kind, const TomlNode& table, std::size_t ind
                                   "below that",
                                   kind.noun, kind.name));
   }
+  if (kind.shape == SectionShape::groups && !entry.is_table()) {
+    refuse_key(entry, fmt::format("each {} is a set of named members: write [{}.CLASS.MEMBER], and "
+                                  "a member's keys below that",
+                                  kind.noun, kind.name));
+  }
+}
+
+/// `path` is the group's, such as `class.feature`.
+void check_member(const SectionKind& kind, const std::string& path, const TomlNode& group,
+                  std::size_t index) {
+  const TomlNode& member = group.children[index];
+  check_limit(index + 1, limits::biomes, "members of a class", member.where_key());
+  if (member.key.empty()) refuse_key(member, "a name cannot be empty");
+  if (kind.find_key(member.key) != nullptr) {
+    refuse_key(
+        member,
+        fmt::format("'{0}' is a key of a member, not of a class: write it below [{1}.MEMBER]",
+                    member.key, path));
+  }
+  if (member.is_false()) refuse_removal(member, group.key, group);
+  if (member.is_table()) return;
+  refuse_key(
+      member,
+      fmt::format(
+          "each member of a class is a table with a name: write [{}.{}], and its keys below that",
+          path, toml_key(member.key)));
 }
 
 /// What each name that formulas can use belongs to, such as "noise".
@@ -63,7 +95,9 @@ void claim_name(const SectionKind& kind, const TomlNode& entry, ValueNames& take
   };
   if (formula::is_keyword(entry.key) || among(built_in_names)) refuse("formulas have it built in");
   if (!formula::is_name(entry.key)) refuse("use letters, digits and _, and start with a letter");
-  if (among(column_names)) refuse("exported tables have a column of that name");
+  // A value named `height` gets the column `value.height`.
+  if (among(column_names) || (kind.names == Names::cell_class && entry.key == "height"))
+    refuse("exported tables have a column of that name");
   if (kind.name == "variables" && entry.key == "tick")
     refuse("variables read the time by that name");
   const auto [owner, is_new] = taken.emplace(entry.key, kind.noun);
@@ -71,8 +105,13 @@ void claim_name(const SectionKind& kind, const TomlNode& entry, ValueNames& take
     refuse(fmt::format("it is the name of the param already; remove that with params.{} = false",
                        entry.key));
   }
+  if (!is_new && kind.names == Names::cell_class) {
+    refuse(fmt::format(
+        "it is the name of the {} already, and tables and pictures list classes beside values",
+        owner->second));
+  }
   if (!is_new) refuse(fmt::format("it is the name of the {} already", owner->second));
-  if (kind.name == "influence" || kind.name == "variables") return;
+  if (kind.name == "influence" || kind.name == "variables" || kind.name == "class") return;
   check_limit(taken.size(), limits::values, "params, noises, inputs and fields", entry.where_key());
 }
 
@@ -89,49 +128,23 @@ void read_section(const SectionKind& kind, const TomlNode& table, ValueNames& ta
   for (std::size_t i = 0; i < table.children.size(); ++i) {
     const TomlNode& entry = table.children[i];
     check_entry(kind, table, i);
-    if (kind.names == Names::value) claim_name(kind, entry, taken);
+    if (kind.names == Names::value || kind.names == Names::cell_class)
+      claim_name(kind, entry, taken);
     const std::uint64_t identity = hash_text(entry.key, i);
-    read(Section(entry, fmt::format("[{}.{}]", kind.name, toml_key(entry.key))), identity);
+    const std::string path = fmt::format("{}.{}", kind.name, toml_key(entry.key));
     spec.fingerprint += hash_text(kind.name, identity);
-  }
-}
-
-/// `when = false` switches a rule off. If there is no fallback, that biome becomes the fallback.
-void remove_rule_for_fallback(TomlNode& root) {
-  const auto biomes = std::ranges::find(root.children, "biome", &TomlNode::key);
-  if (biomes == root.children.end()) return;
-  std::vector<TomlNode*> switched_off;
-  for (TomlNode& biome : biomes->children) {
-    const TomlNode* when = biome.find("when");
-    if (when == nullptr) return;
-    if (when->is_false()) switched_off.push_back(&biome);
-  }
-  if (switched_off.size() != 1) return;
-  std::erase_if(switched_off[0]->children, [](const TomlNode& key) { return key.key == "when"; });
-}
-
-void check_fallback(const TomlNode& root) {
-  const TomlNode* biomes = root.find("biome");
-  if (biomes == nullptr || biomes->children.empty()) {
-    refuse_key(root, "a recipe needs at least one biome, such as [biome.grass]");
-  }
-  const TomlNode* fallback = nullptr;
-  for (const TomlNode& biome : biomes->children) {
-    if (biome.find("when") != nullptr) continue;
-    if (fallback != nullptr) {
-      std::vector<std::string> others = biomes->keys();
-      std::erase(others, biome.key);
-      const std::string guess = unknown("biome", biome.key, others);
-      refuse_key(biome, fmt::format("biomes '{}' and '{}' both have no 'when', but only one can be "
-                                    "the fallback{}",
-                                    fallback->key, biome.key,
-                                    guess.ends_with('?') ? guess.substr(guess.rfind(';')) : ""));
+    if (kind.shape != SectionShape::groups) {
+      read(Section(entry, fmt::format("[{}]", path)), identity);
+      continue;
     }
-    fallback = &biome;
-  }
-  if (fallback == nullptr) {
-    refuse_key(biomes->children.back(),
-               "every biome has a 'when'; one must have none, as the fallback where no rule holds");
+    kind.add_group(spec, entry.key);
+    for (std::size_t m = 0; m < entry.children.size(); ++m) {
+      const TomlNode& member = entry.children[m];
+      check_member(kind, path, entry, m);
+      const std::uint64_t member_identity = hash_of(identity, hash_text(member.key, m));
+      read(Section(member, fmt::format("[{}.{}]", path, toml_key(member.key))), member_identity);
+      spec.fingerprint += hash_text(kind.name, member_identity);
+    }
   }
 }
 
@@ -167,7 +180,7 @@ Spec read_spec(std::string_view text, const std::string& file, const RecipeOptio
   const auto root = std::make_shared<TomlNode>(merged_recipe(text, file, options, earlier));
   check_sections(*root);
   refuse_misspelt_variables(*root, earlier);
-  remove_rule_for_fallback(*root);
+  remove_rules_for_fallbacks(*root);
 
   Spec spec;
   spec.overrides = std::move(earlier);
@@ -177,9 +190,11 @@ Spec read_spec(std::string_view text, const std::string& file, const RecipeOptio
     const TomlNode* written = root->find(kind.name);
     read_section(kind, written != nullptr ? *written : absent, taken, spec);
   }
-  check_fallback(*root);
+  check_fallbacks(*root);
 
-  spec.text = "format = 1\n" + toml_sections(*root);
+  spec.text = "format = 1\n" + toml_sections(*root, [](std::string_view section) {
+                return find_section(section)->entry_depth();
+              });
   if (spec.text.size() > limits::recipe_bytes) {
     throw Error(ErrorKind::limit,
                 fmt::format("written out in full, the recipe is larger than the limit of {} bytes",

@@ -40,7 +40,7 @@ class SettingsMigration {
       if (is_reset(old) || is_reset(set) || patch_names(set)) continue;
       if (recipe::is_removal(set) && written().find_path(set.path) == nullptr) continue;
       const bool twice = set.value != "{}" && !carried.insert(set.path).second;
-      if (twice || !has_its_entry(set)) {
+      if (twice || !has_its_entry(set, old.path)) {
         losses_.add({LossKind::override, "the override of", ""}, old.key());
       } else {
         const bool names_image =
@@ -126,9 +126,24 @@ class SettingsMigration {
   }
 
   /// Without this, an override of an entry that the patch removed would bring the entry back.
-  [[nodiscard]] bool has_its_entry(const recipe::Override& set) const {
-    return set.adds || set.path.size() < 2 || !recipe::names_in_section(set.path[0]) ||
-           written().find_path(std::span(set.path).first(2)) != nullptr;
+  [[nodiscard]] bool has_its_entry(const recipe::Override& set, const KeyPath& old_path) const {
+    if (set.path.size() < 2 || !recipe::names_in_section(set.path[0])) return true;
+    const std::span<const std::string> entry = recipe::entry_on_path(set.path);
+    if (!set.adds) return written().find_path(entry) != nullptr;
+    // An added member needs its class, unless overrides made all of that.
+    return entry.size() < 3 || written().find_path(entry.first(2)) != nullptr ||
+           adds_class(old_path[1]);
+  }
+
+  [[nodiscard]] bool adds_class(const std::string& name) const {
+    const recipe::Spec& spec = generator_.spec;
+    const auto added = [&](const BiomeInfo& member) {
+      return std::ranges::any_of(spec.overrides, [&](const recipe::Override& set) {
+        return set.adds && set.lies_under(KeyPath{"class", name, member.name});
+      });
+    };
+    const auto found = std::ranges::find(spec.classes, name, &ClassInfo::name);
+    return found != spec.classes.end() && std::ranges::all_of(found->members, added);
   }
 
   const state::Generator& generator_;

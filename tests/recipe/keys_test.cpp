@@ -42,7 +42,9 @@ connected_by = "foot"
 std::string with_strategy_keys() { return fmt::format("{}{}", everything, strategy_keys); }
 
 Recipe full_recipe() {
-  return Recipe::parse(with_strategy_keys() + "[variables]\nflood.value = 0");
+  return Recipe::parse(
+      with_strategy_keys() +
+      "[variables]\nflood.value = 0\n[edge.wall]\n[class.cover]\nwood.when = 1\nbare = {}");
 }
 
 template <class T>
@@ -61,6 +63,7 @@ TEST(Keys, EveryFormulaIsCheckedWhereItIsWritten) {
   int checked = 0;
   for (const recipe::SectionKind& kind : recipe::section_kinds()) {
     std::string table(kind.name);
+    if (kind.shape == recipe::SectionShape::groups) table += ".cover";
     if (kind.names) table += "." + member_of<std::string>(valid.entries(kind.name).at(0), "name");
     for (const recipe::KeySpec& key : kind.keys) {
       if (key.type != recipe::KeyType::formula) continue;
@@ -80,7 +83,7 @@ TEST(Keys, EveryFormulaIsCheckedWhereItIsWritten) {
 TEST(Keys, EntriesHaveTheMembersOfTheirStructs) {
   const Recipe full = full_recipe();
   const KeyValues layer = full.entries("influence").at(1);
-  EXPECT_EQ(layer.size(), 13U);
+  EXPECT_EQ(layer.size(), 14U);
   EXPECT_EQ(member_of<std::string>(layer, "name"), "power");
   EXPECT_EQ(member_of<double>(layer, "min"), -1);
   EXPECT_EQ(member_of<double>(layer, "max"), 2);

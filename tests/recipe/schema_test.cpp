@@ -24,9 +24,10 @@ const Schema& parsed_schema() {
 }
 
 const Schema& keys_in_schema(const SectionKind& kind) {
-  const Schema& section = parsed_schema().at("properties").at(std::string(kind.name));
-  const bool named = kind.shape != Shape::single;
-  return (named ? section.at("additionalProperties") : section).at("properties");
+  const Schema* table = &parsed_schema().at("properties").at(std::string(kind.name));
+  for (std::size_t depth = 1; depth < kind.entry_depth(); ++depth)
+    table = &table->at("additionalProperties");
+  return table->at("properties");
 }
 
 std::set<std::string> keys_of(const Schema& object) {
@@ -45,6 +46,8 @@ detail::recipe::Spec spec_with(const std::vector<std::string>& set) {
     variables.a4.value = 0
     source.a = {}
     biome.a = {}
+    class.c.a = {}
+    edge.a = {}
     material.a = {}
     scatter.a = {}
     movement.a = {}
@@ -55,8 +58,11 @@ detail::recipe::Spec spec_with(const std::vector<std::string>& set) {
 /// Calls `visit(schema, set)` for each key, where `set(value)` reads a recipe that gives it.
 template <class Visit>
 void for_each_key(const Visit& visit, const std::string& first = "world.seed=0") {
-  const std::map<std::string_view, std::string> entries{
-      {"noise", ".a1"}, {"input", ".a2"}, {"influence", ".a3"}, {"variables", ".a4"}};
+  const std::map<std::string_view, std::string> entries{{"noise", ".a1"},
+                                                        {"input", ".a2"},
+                                                        {"influence", ".a3"},
+                                                        {"variables", ".a4"},
+                                                        {"class", ".c.a"}};
   for (const SectionKind& kind : detail::recipe::section_kinds()) {
     if (kind.shape == Shape::values) continue;
     std::string table(kind.name);

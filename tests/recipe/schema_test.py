@@ -46,7 +46,9 @@ class SchemaTest(unittest.TestCase):
         text = "\n".join(page.read_text("utf-8") for page in (SOURCE / "docs").glob("*.md"))
         documented = set(re.findall(r"`(\w+)`", " ".join(re.findall(r"^\| (.*?) \|", text, re.M))))
         for name, section in SCHEMA["properties"].items():
-            keys = (section.get("additionalProperties") or section).get("properties", {})
+            while section.get("additionalProperties"):
+                section = section["additionalProperties"]
+            keys = section.get("properties", {})
             self.assertEqual(set(keys) - documented, set(), name)
 
     def test_removals_and_other_spellings_are_valid(self):
@@ -58,6 +60,8 @@ class SchemaTest(unittest.TestCase):
             "world = { size = 'infinite', seed = '18446744073709551615' }",
             "biome.a = { color = 'A0B0C0ff', when = true, data = { any = [{ thing = 1 }] } }",
             "scatter.a.scale = 2",
+            "class = { a = false, b = { c = false, d = { when = 'x', data = { e = 1 } } } }",
+            "edge = { a = false, b.drainage = false, c.drainage = { height = 'h', flow = 3 } }",
             "variables = { a = 0, b = 'tick', c = { value = 'a', every = 5 }, d = false }",
         ):
             self.assertEqual(faults(line), [], line)
@@ -80,6 +84,10 @@ class SchemaTest(unittest.TestCase):
             "biome.a.color = 'green'",
             "influence.a.spread = 0.95",
             "influence.a.range = 1",
+            "influence.a.barriers = 'wall'",
+            "class.a.when = 'x'",
+            "class.a.b.cliff = true",
+            "edge.a.drainage.hieght = 1",
             "input.a.colors = { sea = 1 }",
         ):
             self.assertNotEqual(faults(line), [], line)
