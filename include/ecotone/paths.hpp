@@ -15,8 +15,12 @@
 #include "ecotone/recipe_info.hpp"
 #include "ecotone/world_view.hpp"
 
-/// Pathfinding over the world's current terrain. `docs/strategy.md` gives the rules of a step.
+/// Pathfinding over the world's current terrain. `docs/movement.md` gives the rules of a step.
 namespace ecotone {
+
+namespace detail::strategy {
+struct PathAccess;
+}  // namespace detail::strategy
 
 /// A cell's cost is clamped to this range, also if it is zero or negative.
 inline constexpr float least_cell_cost = 0.001F;
@@ -30,11 +34,21 @@ struct SearchOptions {
   /// Paths stay inside this. It defaults to the whole map. In an infinite world the search then
   /// widens until its answer is exact, up to `limits::search_margin` cells past its ends.
   std::optional<Region> within{};
+  /// If the goal is blocked or cannot be reached, the path ends at the nearest cell that can be.
+  /// That may be the start. Only paths use this.
+  bool nearest = false;
+  /// Replaces the movement's `clearance`.
+  std::optional<double> clearance{};
+  /// Searches the world as this player knows it: the same as giving `world.known_view(player)`.
+  std::optional<int> player{};
 
   static void members(auto& self, auto&& visit) {
     visit({.key = "occupied"}, self.occupied);
     visit({.key = "max_cost"}, self.max_cost);
     visit({.key = "within"}, self.within);
+    visit({.key = "nearest"}, self.nearest);
+    visit({.key = "clearance"}, self.clearance);
+    visit({.key = "player"}, self.player);
   }
 };
 
@@ -82,6 +96,48 @@ struct ReachedCell {
   friend bool operator==(const ReachedCell&, const ReachedCell&) = default;
 };
 
+/// How a unit spends its moves in a turn-based game. A step uses as many moves as it costs.
+struct TurnRules {
+  /// The moves that the unit gets each turn, from `least_cell_cost` to `greatest_cell_cost`.
+  double moves = 1;
+  /// What it has left in the current turn. It defaults to `moves`.
+  std::optional<double> moves_left{};
+  /// If true, any moves left allow one more step, as in Civilization V. If false, a step that costs
+  /// more than is left waits for the next turn, as in Civilization VI. Either way, a unit with all
+  /// its moves can take one step, whatever that costs.
+  bool overspend = false;
+  /// A step into one of these cells uses up the moves left. Leaving one costs nothing extra.
+  std::vector<Cell> zones_of_control{};
+
+  static void members(auto& self, auto&& visit) {
+    visit({.key = "moves", .required = true}, self.moves);
+    visit({.key = "moves_left"}, self.moves_left);
+    visit({.key = "overspend"}, self.overspend);
+    visit({.key = "zones_of_control"}, self.zones_of_control);
+  }
+};
+
+/// A unit's arrival at a cell.
+struct TurnStep {
+  Cell cell{};
+  /// The current turn is 1.
+  int turn = 1;
+  double moves_left = 0;
+  /// The sum of the steps' costs from the start.
+  double cost = 0;
+
+  friend bool operator==(const TurnStep&, const TurnStep&) = default;
+};
+
+struct TurnPath {
+  /// With both ends; empty if there is no path.
+  std::vector<TurnStep> steps{};
+  /// As in `PathResult`.
+  bool exact = true;
+
+  friend bool operator==(const TurnPath&, const TurnPath&) = default;
+};
+
 /// The path from every cell to the nearest goal. Immutable, cheap to copy, and safe to share.
 class FlowField {
  public:
@@ -100,6 +156,7 @@ class FlowField {
 
  private:
   friend class Pathfinder;
+  friend struct detail::strategy::PathAccess;
   struct Impl;
   explicit FlowField(std::shared_ptr<const Impl> impl) : impl_(std::move(impl)) {}
 
@@ -128,6 +185,17 @@ class Pathfinder {
   [[nodiscard]] std::vector<ReachedCell> reach(const WorldView& world, Cell from, double budget,
                                                const SearchOptions& options = {});
 
+  /// The path that arrives in the earliest turn and, of those, costs least. Only the turn-based
+  /// searches use the movement's `ends_turn`.
+  [[nodiscard]] TurnPath turn_path(const WorldView& world, Cell from, Cell to,
+                                   const TurnRules& rules, const SearchOptions& options = {});
+
+  /// The last step of `turn_path` for each cell that can be reached within `turns`, row by row,
+  /// with `from` among them. With 1, that is the current turn. Throws like `reach`.
+  [[nodiscard]] std::vector<TurnStep> turn_reach(const WorldView& world, Cell from, int turns,
+                                                 const TurnRules& rules,
+                                                 const SearchOptions& options = {});
+
   /// In an infinite world it covers `within`, else all that `max_cost` reaches, else the box around
   /// the goals with at least 64 cells all round.
   [[nodiscard]] FlowField flow_field(const WorldView& world, std::span<const Cell> goals,
@@ -137,6 +205,7 @@ class Pathfinder {
   void prepare(const WorldView& world);
 
  private:
+  friend struct detail::strategy::PathAccess;
   class Impl;
   std::unique_ptr<Impl> impl_;
 };
