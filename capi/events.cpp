@@ -8,7 +8,7 @@ namespace {
 
 // An event's type is its position in `Event`, from 1. The reader and the writer below find a
 // member's field mostly by its C++ type, so check them when an event is added.
-static_assert(std::variant_size_v<Event> == ECOTONE_EVENT_SET_VARIABLE);
+static_assert(std::variant_size_v<Event> == ECOTONE_EVENT_RESTORE_SCATTER);
 std::int32_t type_of(const Event& event) { return static_cast<std::int32_t>(event.index()) + 1; }
 
 /// Fills an event's members from the C struct.
@@ -47,6 +47,9 @@ struct EventReader {
   void operator()(const Member&, Falloff& falloff) const {
     falloff = choice<Falloff>(in.falloff, "falloff");
   }
+  void operator()(const Member& member, auto&) const {
+    refuse("ecotone_event has no field for '" + std::string(member.key) + "'");
+  }
 
   std::optional<int> owner() const { return given(in.has_owner, in.owner, "owner"); }
   std::optional<double> strength() const { return given(in.has_strength, in.strength, "strength"); }
@@ -56,7 +59,9 @@ Event event_of(const ecotone_event& theirs) {
   for (const EventVerb& verb : event_verbs()) {
     Event event = verb.make();
     if (type_of(event) != theirs.type) continue;
-    visit_members(event, EventReader{theirs});
+    visit_members(event, [&](const Member& member, auto& value) {
+      if (!member.extension) EventReader{theirs}(member, value);
+    });
     return event;
   }
   refuse("unknown event type " + std::to_string(theirs.type));
@@ -134,6 +139,9 @@ struct EventWriter {
   template <class Value>
   void operator()(const Member& member, const std::optional<Value>& value) const {
     if (value) (*this)(member, *value);
+  }
+  void operator()(const Member& member, const auto&) const {
+    refuse("ecotone_event has no field for '" + std::string(member.key) + "'");
   }
 };
 
@@ -213,7 +221,9 @@ ecotone_status ecotone_events_get(const ecotone_events* events, size_t index,
     ours.type = type_of(timed.event);
     ours.has_tick = all.timed;
     ours.tick = timed.tick;
-    visit_members(timed.event, EventWriter{ours});
+    visit_members(timed.event, [&](const Member& member, const auto& value) {
+      if (!member.extension) EventWriter{ours}(member, value);
+    });
     write_struct(ours, event, "event");
   });
 }

@@ -377,7 +377,13 @@ enum {
   ECOTONE_EVENT_EDIT = 5,   /**< name, at, radius, mode, amount, falloff */
   ECOTONE_EVENT_PIN = 6,    /**< name, at, radius */
   ECOTONE_EVENT_UNPIN = 7,  /**< at, radius */
-  ECOTONE_EVENT_SET_VARIABLE = 8 /**< name, amount */
+  ECOTONE_EVENT_SET_VARIABLE = 8, /**< name, amount */
+  ECOTONE_EVENT_CLAIM = 9,
+  ECOTONE_EVENT_UNCLAIM = 10,
+  ECOTONE_EVENT_LAY = 11,
+  ECOTONE_EVENT_CLEAR = 12,
+  ECOTONE_EVENT_REMOVE_SCATTER = 13,
+  ECOTONE_EVENT_RESTORE_SCATTER = 14
 };
 enum { ECOTONE_EDIT_SET = 0, ECOTONE_EDIT_ADD = 1, ECOTONE_EDIT_ERASE = 2 };
 enum {

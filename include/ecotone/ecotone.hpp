@@ -16,6 +16,7 @@
 #include "ecotone/rivers.hpp"
 #include "ecotone/runtime.hpp"
 #include "ecotone/save.hpp"
+#include "ecotone/scatter.hpp"
 #include "ecotone/scenario.hpp"
 #include "ecotone/scene.hpp"
 #include "ecotone/sight.hpp"

@@ -59,8 +59,10 @@ inline constexpr std::size_t sources = 500'000;
 inline constexpr std::size_t queued_events = 2'000'000;
 /// Cells in one route or list, and edges in one event.
 inline constexpr std::int64_t route_cells = 65'536;
-/// For one edit, pin or claim: its cells times the cells that its brush covers.
-inline constexpr std::int64_t brush_cells = std::int64_t{1} << 26;
+/// For one edit, pin, claim or clearing: its cells times the square of its brush's width.
+inline constexpr std::int64_t brush_cells = std::int64_t{1} << 24;
+/// Ticks until a removed item of scatter regrows.
+inline constexpr int regrow_ticks = 1'000'000'000;
 inline constexpr std::size_t id_bytes = 256;
 /// Limits a source's strength, each amount that it emits, and their product. For a layer whose
 /// range exceeds ±16, the last two limits scale with the range.

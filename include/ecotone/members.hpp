@@ -14,9 +14,23 @@
 /// bytes, hashes, checks and script bindings are all derived from these lists.
 namespace ecotone {
 
-/// What a text or a number in an event stands for. This decides how it is checked, and whether a
-/// patch's renames apply to it.
-enum class Refers { nothing, source_id, source_kind, editable, layer, biome, owner, variable };
+/// What a member of an event stands for. This decides how it is checked, and whether a patch's
+/// renames apply to it.
+enum class Refers {
+  nothing,
+  source_id,
+  source_kind,
+  editable,
+  layer,
+  biome,
+  owner,
+  variable,
+  route,  ///< Waypoints that straight lines join, rather than separate cells.
+  cell_class,
+  class_member,
+  edge,
+  scatter,
+};
 
 struct Member {
   /// Its name in scenarios and scripts. Empty for the value of an event's verb, such as the biome
@@ -30,6 +44,14 @@ struct Member {
   /// The range of a number in an event, with both ends.
   double low = std::numeric_limits<float>::lowest();
   double high = std::numeric_limits<float>::max();
+  /// The key of an earlier member that is set, and that rules this one out. Readers then refuse
+  /// this key, and writers leave it out.
+  std::string_view excluded_by{};
+  /// For the error when a required key is missing: the keys that would do in its place.
+  std::string_view alternatives{};
+  /// It extends a released list, and its default is `{}`. While all such members of an event have
+  /// their defaults, the event has the bytes and hash that it had without them.
+  bool extension = false;
 };
 
 }  // namespace ecotone

@@ -1,19 +1,30 @@
 #include "save/event_bytes.hpp"
 
+#include <algorithm>
 #include <concepts>
-#include <type_traits>
 #include <utility>
 
 #include "base/fail.hpp"
 #include "base/hash.hpp"
 #include "ecotone/limits.hpp"
+#include "state/events.hpp"
 
 namespace ecotone {
 namespace detail::save {
 namespace {
 
 constexpr std::uint8_t events_mark = 0xec;
-constexpr std::uint64_t events_format = 1;
+constexpr std::uint64_t events_format = 2;
+
+/// The oldest format that holds these events, so that an older release reads all that it can, and
+/// says why it cannot read the rest.
+std::uint64_t format_for(std::span<const TimedEvent> events) {
+  constexpr std::uint64_t kinds_in_format_1 = 7;
+  const auto is_newer = [](const TimedEvent& timed) {
+    return state::stored_kind(timed.event) >= kinds_in_format_1;
+  };
+  return std::ranges::any_of(events, is_newer) ? 2 : 1;
+}
 
 void check_event_count(std::size_t count) {
   if (count > limits::queued_events) {
@@ -34,6 +45,10 @@ struct MemberWriter {
   void put(Cell cell) const {
     out.integer(cell.x);
     out.integer(cell.y);
+  }
+  void put(Edge edge) const {
+    put(edge.a);
+    put(edge.b);
   }
   template <class Item>
   void put(const std::vector<Item>& items) const {
@@ -63,9 +78,14 @@ struct MemberReader {
   }
   void get(std::string& text) const { text = in.text(); }
   void get(Cell& cell) const { cell = {in.integer32(), in.integer32()}; }
+  void get(Edge& edge) const {
+    get(edge.a);
+    get(edge.b);
+  }
+  /// Each coordinate of a cell or an edge takes at least one byte.
   template <class Item>
   void get(std::vector<Item>& items) const {
-    items.resize(in.count(std::is_same_v<Item, Cell> ? 2 : 1));
+    items.resize(in.count(sizeof(Item) / sizeof(std::int32_t)));
     for (Item& item : items) get(item);
   }
   template <class Value>
@@ -74,11 +94,11 @@ struct MemberReader {
   }
 };
 
-/// Reads an event's number, and gives `event` that type.
+/// Gives `event` the type with this index. Returns false if there is none.
 template <std::size_t... index>
-void read_kind(ByteReader& in, Event& event, std::index_sequence<index...> /*kinds*/) {
-  const std::uint64_t kind = in.natural(sizeof...(index) - 1);
+bool emplace_kind(Event& event, std::uint64_t kind, std::index_sequence<index...> /*kinds*/) {
   ((kind == index ? void(event.emplace<index>()) : void()), ...);
+  return kind < sizeof...(index);
 }
 
 std::uint32_t checksum(std::span<const std::byte> bytes) {
@@ -99,14 +119,21 @@ AddSource read_source(ByteReader& in) {
 
 void write_event(ByteWriter& out, const TimedEvent& timed) {
   out.natural(timed.tick);
-  out.natural(timed.event.index());
-  visit_members(timed.event, MemberWriter{out});
+  const std::uint64_t kind = state::stored_kind(timed.event);
+  out.natural(kind);
+  state::visit_stored_members(timed.event, kind, MemberWriter{out});
 }
 
 TimedEvent read_event(ByteReader& in) {
   TimedEvent timed{in.natural()};
-  read_kind(in, timed.event, std::make_index_sequence<std::variant_size_v<Event>>());
-  visit_members(timed.event, MemberReader{in});
+  const std::uint64_t kind = in.natural(2 * state::extended_kind - 1);
+  if (!emplace_kind(timed.event, kind % state::extended_kind,
+                    std::make_index_sequence<std::variant_size_v<Event>>())) {
+    in.refuse("it has an unknown kind of event");
+  }
+  state::visit_stored_members(timed.event, kind, MemberReader{in});
+  if (state::stored_kind(timed.event) != kind)
+    in.refuse("an event's number does not fit its members");
   return timed;
 }
 
@@ -117,7 +144,7 @@ std::vector<std::byte> encode_events(std::span<const TimedEvent> events) {
   check_event_count(events.size());
   ByteWriter out;
   out.fixed(events_mark);
-  out.natural(events_format);
+  out.natural(format_for(events));
   out.natural(events.size());
   for (const TimedEvent& event : events) write_event(out, event);
   out.fixed(checksum(out.bytes()));
@@ -133,7 +160,7 @@ std::vector<TimedEvent> decode_events(std::span<const std::byte> bytes) {
   if (const std::uint64_t format = in.natural(); format > events_format) {
     detail::fail(ErrorKind::data,
                  "the events are in format {}, from a newer release of Ecotone; this one reads "
-                 "format {}",
+                 "formats up to {}",
                  format, events_format);
   }
   std::vector<TimedEvent> events;

@@ -73,6 +73,12 @@ struct ValueReader {
     read(node.children[1], cell.y);
   }
 
+  void read(const TomlNode& node, Edge& edge) const {
+    if (!node.is_array() || node.children.size() != 2) refuse_cells(node);
+    read(node.children[0], edge.a);
+    read(node.children[1], edge.b);
+  }
+
   template <class Item>
   void read(const TomlNode& node, std::vector<Item>& items) const {
     if (key == member.single_key) return read(node, items.emplace_back());
@@ -88,8 +94,11 @@ struct ValueReader {
 
   [[noreturn]] void refuse_cells(const TomlNode& node) const {
     const bool single = key == member.single_key || syntax == cell_syntax<Cell>;
-    recipe::refuse_type(node, key,
-                        single ? "[x, y]" : fmt::format("a list of cells, like {}", syntax));
+    const bool pairs = syntax == cell_syntax<std::vector<Edge>>;
+    recipe::refuse_type(
+        node, key,
+        single ? "[x, y]"
+               : fmt::format("a list of {}, like {}", pairs ? "pairs of cells" : "cells", syntax));
   }
 };
 
@@ -100,6 +109,10 @@ const TomlNode* take(Section& section, const Member& member) {
   if (single != nullptr && node != nullptr) {
     recipe::refuse_key(*node, fmt::format("give '{}' or '{}', not both", single->key, node->key));
   }
+  if (node != nullptr && !member.excluded_by.empty()) {
+    recipe::refuse_key(*node,
+                       fmt::format("give '{}' or '{}', not both", node->key, member.excluded_by));
+  }
   return single != nullptr ? single : node;
 }
 
@@ -107,6 +120,8 @@ const TomlNode* take(Section& section, const Member& member) {
 std::string describe_missing(const Member& member, std::string_view syntax) {
   if (!member.single_key.empty())
     return fmt::format("{} = [x, y] or {} = {}", member.single_key, member.key, syntax);
+  if (!member.alternatives.empty())
+    return fmt::format("{} = {}, or {}", member.key, syntax, member.alternatives);
   if (!syntax.empty()) return fmt::format("{} = {}", member.key, syntax);
   return fmt::format("{} {}", member.key.find_first_of("aeiou") == 0 ? "an" : "a", member.key);
 }

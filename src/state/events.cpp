@@ -1,14 +1,19 @@
 #include "state/events.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
 #include <type_traits>
+#include <utility>
 
 #include "base/fail.hpp"
 #include "formula/program.hpp"
 #include "grid/checks.hpp"
+#include "state/brush.hpp"
+#include "state/edge_selection.hpp"
 #include "state/state.hpp"
 
 namespace ecotone::detail::state {
@@ -44,7 +49,9 @@ struct MemberCheck {
     if (member.refers == Refers::source_kind) (void)index_of(spec.sources, "source", text);
     if (member.refers == Refers::editable) (void)editable_index(compiled, text);
     if (member.refers == Refers::layer) (void)index_of(spec.layers, "layer", text);
-    if (member.refers == Refers::biome) (void)index_of(spec.biomes, "biome", text);
+    if (member.refers == Refers::edge) (void)index_of(spec.edges, "edge", text);
+    if (member.refers == Refers::scatter) (void)index_of(spec.scatters, "scatter", text);
+    if (member.refers == Refers::cell_class) (void)choice_set(spec, text);
     if (member.refers == Refers::variable) check_settable(compiled, text);
     if (member.refers == Refers::source_id && text.size() > limits::id_bytes) {
       fail(ErrorKind::limit, "a source's id is past the limit of {} bytes", limits::id_bytes);
@@ -59,7 +66,7 @@ struct MemberCheck {
       fail(ErrorKind::argument, "an owner is from 0 to {}, or -1 for nobody, not {:.0f}",
            member.high, number);
     }
-    fail(number < 0 && member.low == 0 ? ErrorKind::argument : ErrorKind::limit,
+    fail(number < member.low && member.low >= 0 ? ErrorKind::argument : ErrorKind::limit,
          "the {} must be from {} to the limit of {}, not {}", member.key, member.low, member.high,
          number);
   }
@@ -73,10 +80,21 @@ struct MemberCheck {
     cell = checked_cell(compiled.spec.grid, cell);
   }
 
+  void operator()(const Member& member, std::vector<Edge>& edges) const {
+    if (std::cmp_greater(edges.size(), limits::route_cells))
+      fail(ErrorKind::limit, "the list is past the limit of {} edges", limits::route_cells);
+    for (Edge& edge : edges) {
+      (*this)(member, edge.a);
+      (*this)(member, edge.b);
+    }
+  }
+
   void operator()(const Member& member, std::vector<Cell>& cells) const {
     const Grid& grid = compiled.spec.grid;
-    const bool is_route = !member.single_key.empty();
+    const bool is_route = member.refers == Refers::route;
     const std::string_view what = is_route ? "route" : "list";
+    if (cells.empty() && member.required && !member.alternatives.empty())
+      fail(ErrorKind::argument, "the event needs cells in {}, {}", member.key, member.alternatives);
     if (cells.empty() && member.required)
       fail(ErrorKind::argument, "the {} needs at least one cell", what);
     double length = 0;
@@ -87,11 +105,6 @@ struct MemberCheck {
         fail(ErrorKind::limit, "the {} is past the limit of {} cells", what, limits::route_cells);
       }
     }
-  }
-
-  template <class Item>
-  void operator()(const Member& member, std::vector<Item>& items) const {
-    for (Item& item : items) (*this)(member, item);
   }
 
   /// A value that is given must be as complete as a required one.
@@ -106,7 +119,59 @@ struct MemberCheck {
 void check_rules(const auto& /*event*/, const recipe::Spec& /*spec*/) {}
 
 void check_rules(const AddSource& add, const recipe::Spec& spec) {
-  check_owner(add.options.owner, spec.sources[index_of(spec.sources, "source", add.kind)], spec);
+  const SourceInfo& kind = spec.sources[index_of(spec.sources, "source", add.kind)];
+  check_owner(add.options.owner, kind, spec);
+  check_clearing(add.route, kind, spec.grid);
+}
+
+void check_brush(const auto& event, const Grid& grid) {
+  if (event.along || event.cells) check_stroke(origins_of(grid, event).size(), event.radius);
+}
+
+void check_rules(const Edit& edit, const recipe::Spec& spec) {
+  if (edit.end_amount && !edit.along)
+    fail(ErrorKind::argument, "'end_amount' slopes an edit along a route, so it needs 'along'");
+  check_brush(edit, spec.grid);
+}
+
+void check_rules(const Pin& pin, const recipe::Spec& spec) {
+  (void)pinned_member(spec, pin);
+  check_brush(pin, spec.grid);
+}
+
+void check_rules(const Unpin& unpin, const recipe::Spec& spec) { check_brush(unpin, spec.grid); }
+
+void check_layer_owner(int owner, const LayerInfo& layer) {
+  if (owner < layer.owners) return;
+  fail(ErrorKind::argument, "the owners of '{}' are 0 to {}, not {}", layer.name, layer.owners - 1,
+       owner);
+}
+
+const LayerInfo& claimable_layer(const std::string& name, const recipe::Spec& spec) {
+  const LayerInfo& layer = spec.layers[index_of(spec.layers, "layer", name)];
+  if (layer.owners > 0) return layer;
+  fail(ErrorKind::argument, "'{}' has no owners, so it has no claims; set influence.{}.owners",
+       name, name);
+}
+
+void check_rules(const Claim& claim, const recipe::Spec& spec) {
+  check_layer_owner(claim.owner, claimable_layer(claim.layer, spec));
+  check_brush(claim, spec.grid);
+}
+
+void check_rules(const Unclaim& unclaim, const recipe::Spec& spec) {
+  (void)claimable_layer(unclaim.layer, spec);
+  check_brush(unclaim, spec.grid);
+}
+
+void check_selection(const auto& event, const recipe::Spec& spec) {
+  const EdgeInfo& kind = spec.edges[index_of(spec.edges, "edge", event.kind)];
+  (void)select_edges(spec.grid, kind, event.along, event.between, event.around);
+}
+
+void check_rules(const LayEdges& lay, const recipe::Spec& spec) { check_selection(lay, spec); }
+void check_rules(const ClearEdges& clear, const recipe::Spec& spec) {
+  check_selection(clear, spec);
 }
 
 /// Peers that send 0 and -0 must agree on the hash of the queue.
@@ -128,6 +193,9 @@ std::optional<recipe::Names> namespace_of(Refers refers) {
     case Refers::variable:
     case Refers::layer: return recipe::Names::value;
     case Refers::biome: return recipe::Names::biome;
+    case Refers::cell_class: return recipe::Names::cell_class;
+    case Refers::edge: return recipe::Names::edge;
+    case Refers::scatter: return recipe::Names::scatter;
     default: return std::nullopt;
   }
 }
@@ -146,6 +214,7 @@ class MemberHash {
   static std::uint64_t of(NamedEnum auto value) { return of(static_cast<int>(value)); }
   static std::uint64_t of(const std::string& text) { return hash_text(text); }
   static std::uint64_t of(Cell cell) { return hash_of(cell.x, cell.y); }
+  static std::uint64_t of(Edge edge) { return hash_of(of(edge.a), of(edge.b)); }
   static std::uint64_t of(const std::vector<Cell>& cells) {
     return hash_bytes(std::as_bytes(std::span(cells)));
   }
@@ -182,17 +251,26 @@ constexpr auto list_verbs(std::type_identity<std::variant<Kinds...>> /*event*/) 
 }  // namespace
 
 void check_event(Event& event, const recipe::CompiledRecipe& recipe) {
-  visit_members(event, MemberCheck{recipe});
+  visit_members(event, [&]<class Value>(const Member& member, Value& value) {
+    if (!member.excluded_by.empty() && value != Value{})
+      fail(ErrorKind::argument, "give '{}' or '{}', not both", member.key, member.excluded_by);
+    MemberCheck{recipe}(member, value);
+  });
   std::visit([&](auto& held) { check_rules(held, recipe.spec); }, event);
 }
 
 std::string rename_in(Event& event, const recipe::Renaming& renamed) {
   std::string old_name;
+  // A member's new name depends on the old name of its class, so it goes first.
+  if (auto* pin = std::get_if<Pin>(&event); pin != nullptr && !pin->cell_class.empty()) {
+    old_name = fmt::format("{}.{}", pin->cell_class, pin->biome);
+    pin->biome = renamed.member(pin->cell_class, pin->biome);
+  }
   visit_members(event, [&]<class Value>(const Member& member, Value& name) {
     if constexpr (std::is_same_v<Value, std::string>) {
       const std::optional<recipe::Names> names = namespace_of(member.refers);
-      if (!names) return;
-      if (member.key.empty()) old_name = name;
+      if (!names || name.empty()) return;
+      if (old_name.empty()) old_name = name;
       name = renamed(*names, name);
     }
   });
@@ -205,19 +283,46 @@ std::uint64_t Source::hash() const {
   return members.result();
 }
 
+std::uint64_t stored_kind(const Event& event) {
+  bool extended = false;
+  visit_members(event, [&]<class Value>(const Member& member, const Value& value) {
+    extended = extended || (member.extension && value != Value{});
+  });
+  return event.index() + (extended ? extended_kind : 0);
+}
+
 std::uint64_t hash_event(const Event& event) {
+  const std::uint64_t kind = stored_kind(event);
   MemberHash members;
-  visit_members(event, members);
-  return hash_of(event.index(), members.result());
+  visit_stored_members(event, kind, members);
+  return hash_of(kind, members.result());
+}
+
+std::size_t choice_set(const recipe::Spec& spec, const std::string& cell_class) {
+  return cell_class.empty() ? recipe::biome_set : index_of(spec.classes, "class", cell_class) + 1;
+}
+
+std::size_t pinned_member(const recipe::Spec& spec, const Pin& pin) {
+  if (!pin.cell_class.empty()) {
+    return index_of(recipe::members_of(spec, choice_set(spec, pin.cell_class)), pin.cell_class,
+                    pin.biome);
+  }
+  for (const ClassInfo& info : spec.classes) {
+    if (!has_entry(info.members, pin.biome) || has_entry(spec.biomes, pin.biome)) continue;
+    fail(ErrorKind::argument, "'{}' is not a biome; to pin it, add class = \"{}\"", pin.biome,
+         info.name);
+  }
+  return index_of(spec.biomes, "biome", pin.biome);
+}
+
+void check_clearing(std::span<const Cell> route, const SourceInfo& kind, const Grid& grid) {
+  if (kind.clears) check_stroke(influence::route_cells(grid, route).size(), *kind.clears);
 }
 
 void check_owner(int owner, const SourceInfo& kind, const recipe::Spec& spec) {
   for (const Emission& emission : kind.emits) {
     const LayerInfo& layer = spec.layers[emission.layer];
-    if (layer.owners > 0 && owner >= layer.owners) {
-      fail(ErrorKind::argument, "the owners of '{}' are 0 to {}, not {}", layer.name,
-           layer.owners - 1, owner);
-    }
+    if (layer.owners > 0) check_layer_owner(owner, layer);
   }
 }
 

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
+#include <variant>
 
 #include "ecotone/event.hpp"
 #include "recipe/compiled_recipe.hpp"
@@ -16,10 +18,37 @@ namespace ecotone::detail::state {
 void check_event(Event& event, const recipe::CompiledRecipe& recipe);
 
 /// Applies a patch's renames to the event. Returns the old name that its verb gave, such as the
-/// biome of a pin; empty if the verb gives no name from the recipe.
+/// biome of a pin or "feature.forest", or else its class; empty if it has no name from the recipe.
 std::string rename_in(Event& event, const recipe::Renaming& renamed);
 
+/// Added to the number of an event in which a `Member::extension` is set.
+inline constexpr std::uint64_t extended_kind = 64;
+static_assert(std::variant_size_v<Event> <= extended_kind);
+
+/// The event's number in bytes and hashes.
+[[nodiscard]] std::uint64_t stored_kind(const Event& event);
+
+/// Visits the members in the order of bytes and hashes: extensions come last, and only if the
+/// `stored_kind` says so.
+void visit_stored_members(auto& event, std::uint64_t kind, auto&& visit) {
+  const auto visit_if = [&](bool extension) {
+    visit_members(event, [&](const Member& member, auto& value) {
+      if (member.extension == extension) visit(member, value);
+    });
+  };
+  visit_if(false);
+  if (kind >= extended_kind) visit_if(true);
+}
+
 [[nodiscard]] std::uint64_t hash_event(const Event& event);
+
+/// The choice set that a pin names: its class, or the biomes if that is empty.
+[[nodiscard]] std::size_t choice_set(const recipe::Spec& spec, const std::string& cell_class);
+/// The index of the biome or the class's member that it pins.
+[[nodiscard]] std::size_t pinned_member(const recipe::Spec& spec, const Pin& pin);
+
+/// Throws if the clearing of a source of this kind along this route is past the limit.
+void check_clearing(std::span<const Cell> route, const SourceInfo& kind, const Grid& grid);
 
 /// Throws if a layer that this kind of source emits to has owners, but not this one.
 void check_owner(int owner, const SourceInfo& kind, const recipe::Spec& spec);

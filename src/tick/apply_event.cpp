@@ -1,15 +1,21 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <limits>
 #include <map>
+#include <optional>
 #include <set>
 #include <utility>
 #include <variant>
+#include <vector>
 
 #include "base/fail.hpp"
 #include "evaluate/generate.hpp"
 #include "influence/fixed_point.hpp"
+#include "state/brush.hpp"
 #include "state/chunk_state.hpp"
+#include "state/clearings.hpp"
+#include "state/edge_selection.hpp"
 #include "state/events.hpp"
 #include "tick/simulator.hpp"
 
@@ -79,31 +85,35 @@ class Simulator::EventHandler {
 
   void operator()(const Edit& event) {
     const std::size_t editable = state::editable_index(draft_.generator->compiled, event.name);
-    simulator_.edited_start_ = draft_.tick == 0;
+    join_starting_map();
     if (!draft_.plan->edited().contains(editable)) plan_for_edit(editable);
-    paint(event.at, event.radius, [&](ChunkState& chunk, const std::vector<Cell>& cells) {
+    const std::vector<Cell> origins = state::origins_of(spec_.grid, event);
+    const std::vector<double> amounts = state::amounts_at(spec_.grid, origins, event);
+    const state::Stroke stroke = state::stroke_of(spec_.grid, origins, event.radius, event.brush);
+    paint(stroke, [&](ChunkState& chunk, const std::vector<state::BrushCell>& cells) {
       auto covers = copy_of(chunk.edit(editable).cover);
       auto additions = copy_of(chunk.edit(editable).addition);
-      for (const Cell cell : cells) {
+      for (const auto& [cell, origin, distance] : cells) {
         float& cover = covers->data()[index_in_chunk(cell)];
         float& addition = additions->data()[index_in_chunk(cell)];
-        const double weight = influence::weight_at(
-            event.falloff, spec_.grid.distance(event.at, cell) / (event.radius + 1));
+        const double weight = influence::weight_at(event.falloff, distance / (event.radius + 1));
         const double kept = event.mode == EditMode::set ? 1 - weight : 1;
         const bool erase = event.mode == EditMode::erase;
         cover = erase ? 0 : formula::canonical(1 - (1 - double{cover}) * kept);
-        addition = erase ? 0 : formula::canonical(addition * kept + event.amount * weight);
+        addition = erase ? 0 : formula::canonical(addition * kept + amounts[origin] * weight);
       }
       state::set_entry(chunk.edits, {editable, std::move(covers), std::move(additions)});
     });
   }
 
   void operator()(const Pin& event) {
-    const std::size_t biome = index_of(spec_.biomes, "biome", event.biome);
-    set_pins(event.at, event.radius, static_cast<std::uint8_t>(biome));
+    const auto member = static_cast<std::uint8_t>(state::pinned_member(spec_, event));
+    set_pins(state::choice_set(spec_, event.cell_class), stroke_of(event), member);
   }
 
-  void operator()(const Unpin& event) { set_pins(event.at, event.radius, std::nullopt); }
+  void operator()(const Unpin& event) {
+    set_pins(state::choice_set(spec_, event.cell_class), stroke_of(event), std::nullopt);
+  }
 
   void operator()(const SetVariable& event) {
     State changed{.generator = draft_.generator,
@@ -113,6 +123,26 @@ class Simulator::EventHandler {
     changed.set_variable(index_of(spec_.variables, "variable", event.name), event.amount);
     simulator_.change_variables(changed.driven_variables());
   }
+
+  void operator()(const Claim& event) {
+    set_claims(event.layer, stroke_of(event), event.owner + state::claim_offset);
+  }
+
+  void operator()(const Unclaim& event) { set_claims(event.layer, stroke_of(event), 0); }
+
+  void operator()(const LayEdges& event) { set_edges(event, std::nullopt); }
+
+  void operator()(const ClearEdges& event) { set_edges(event, event.mode); }
+
+  void operator()(const RemoveScatter& event) {
+    const auto wait = static_cast<std::uint64_t>(event.regrow.value_or(0));
+    // A tick past the last never comes.
+    const bool returns =
+        wait > 0 && wait <= std::numeric_limits<std::uint64_t>::max() - draft_.tick;
+    set_removed(event, true, returns ? draft_.tick + wait : 0);
+  }
+
+  void operator()(const RestoreScatter& event) { set_removed(event, false, 0); }
 
  private:
   void drop(const std::string& id, std::string_view reason) {
@@ -128,46 +158,121 @@ class Simulator::EventHandler {
       const state::Source& either = source ? *source : *draft_.sources.find(key);
       simulator_.schedule_.wake(chunk_of(either.added.route.front()), {});
     }
+    const state::Source* before = draft_.sources.find(key);
+    if (before == nullptr || !source || before->added.route != source->added.route) {
+      if (before != nullptr) put_all(state::with_clearing(draft_, *before, -1));
+      if (source) put_all(state::with_clearing(draft_, *source, 1));
+    }
     simulator_.footprints_.mark_stale(key);
     draft_.sources.set(key, std::move(source));
   }
 
-  /// Calls `change(chunk, its cells within the radius)`. No call sees what another has changed.
-  template <class Change>
-  void paint(Cell centre, double radius, Change change) {
-    std::map<Chunk, std::vector<Cell>> cells;
-    for (const Cell cell : spec_.grid.range(centre, radius)) cells[chunk_of(cell)].push_back(cell);
-    std::vector<ChunkState> chunks;
-    chunks.reserve(cells.size());
-    for (const auto& [chunk, inside] : cells)
-      change(chunks.emplace_back(draft_.copy_of(chunk)), inside);
+  /// What an event does to the land at tick 0 is part of the starting map, so nothing that follows
+  /// from it waits to settle.
+  void join_starting_map() { simulator_.edited_start_ = draft_.tick == 0; }
+
+  void put_all(std::vector<ChunkState> chunks) {
     for (ChunkState& chunk : chunks) simulator_.put(std::move(chunk));
   }
 
-  /// Pins cells to a biome or, without one, unpins them. Their biomes change without settling.
-  void set_pins(Cell centre, double radius, std::optional<std::uint8_t> biome) {
-    if (!biome) simulator_.follow_maps();
+  [[nodiscard]] state::Stroke stroke_of(const auto& event) const {
+    return state::stroke_of(spec_.grid, state::origins_of(spec_.grid, event), event.radius,
+                            event.brush);
+  }
+
+  /// Calls `change(chunk, its items)`. No call sees what another has changed.
+  template <class Items, class Change>
+  void paint(const std::map<Chunk, Items>& by_chunk, Change change) {
+    std::vector<ChunkState> chunks;
+    chunks.reserve(by_chunk.size());
+    for (const auto& [chunk, items] : by_chunk)
+      change(chunks.emplace_back(draft_.copy_of(chunk)), items);
+    put_all(std::move(chunks));
+  }
+
+  /// Pins cells to a member of a choice set or, without one, unpins them. They change without
+  /// settling.
+  void set_pins(std::size_t set, const state::Stroke& stroke, std::optional<std::uint8_t> member) {
+    // Only a class can follow from a pin.
+    if (!spec_.classes.empty()) join_starting_map();
+    if (!member) simulator_.follow_maps();
     evaluate::Evaluator evaluator(draft_);
-    paint(centre, radius, [&](ChunkState& chunk, const std::vector<Cell>& cells) {
-      if (!biome && !chunk.pins) return;
-      const SharedPlane<std::uint8_t> winners = biome ? nullptr : evaluator.winners(chunk.chunk);
-      auto pins = copy_of(chunk.pins);
-      auto biomes = copy_of(evaluator.biomes(chunk.chunk));
-      auto candidates = copy_of(chunk.candidates);
-      auto ticks = copy_of(chunk.candidate_ticks);
-      for (const Cell cell : cells) {
-        const std::size_t i = index_in_chunk(cell);
-        if (!biome && pins->data()[i] == 0) continue;
-        pins->data()[i] = biome ? static_cast<std::uint8_t>(*biome + 1) : 0;
-        biomes->data()[i] = biome ? *biome : winners->data()[i];
+    paint(stroke, [&](ChunkState& chunk, const std::vector<state::BrushCell>& cells) {
+      state::Choices stored = chunk.choices(set);
+      if (!member && !stored.pins) return;
+      const SharedPlane<std::uint8_t> winners = member ? nullptr : evaluator.winners(chunk.chunk);
+      auto pins = copy_of(stored.pins);
+      auto current = copy_of(evaluator.biomes(chunk.chunk));
+      auto candidates = copy_of(stored.candidates);
+      auto ticks = copy_of(stored.candidate_ticks);
+      for (const state::BrushCell& brushed : cells) {
+        const std::size_t i = index_in_chunk(brushed.cell);
+        if (!member && pins->data()[i] == 0) continue;
+        pins->data()[i] = member ? static_cast<std::uint8_t>(*member + 1) : 0;
+        current->data()[i] = member ? *member : winners->data()[i];
         candidates->data()[i] = 0;
         ticks->data()[i] = 0;
       }
-      update_plane(chunk.pins, std::move(pins));
-      update_plane(chunk.biomes, std::move(biomes), evaluator.default_biomes(chunk.chunk));
-      update_plane(chunk.candidates, std::move(candidates));
-      update_plane(chunk.candidate_ticks, std::move(ticks));
+      update_plane(stored.pins, std::move(pins));
+      update_plane(stored.current, std::move(current), evaluator.default_biomes(chunk.chunk));
+      update_plane(stored.candidates, std::move(candidates));
+      update_plane(stored.candidate_ticks, std::move(ticks));
+      chunk.set_choices(set, std::move(stored));
     });
+  }
+
+  /// `entry` is as the plane of claims holds it.
+  void set_claims(const std::string& name, const state::Stroke& stroke, int entry) {
+    const std::size_t layer = index_of(spec_.layers, "layer", name);
+    join_starting_map();
+    paint(stroke, [&](ChunkState& chunk, const std::vector<state::BrushCell>& cells) {
+      auto claims = copy_of(chunk.claims_on(layer));
+      for (const state::BrushCell& brushed : cells)
+        claims->data()[index_in_chunk(brushed.cell)] = static_cast<std::uint16_t>(entry);
+      state::set_entry(chunk.claims, {layer, std::move(claims)});
+    });
+  }
+
+  /// Lays the event's edges or, with a mode, clears them.
+  void set_edges(const auto& event, std::optional<ClearMode> mode) {
+    const std::size_t kind = index_of(spec_.edges, "edge", event.kind);
+    const EdgeInfo& info = spec_.edges[kind];
+    const bool overrules = mode == ClearMode::remove && info.has_rule();
+    const std::vector<Edge> edges =
+        state::select_edges(spec_.grid, info, event.along, event.between, event.around);
+    join_starting_map();
+    paint(state::ends_of(spec_.grid, info.shape, edges),
+          [&](ChunkState& chunk, const std::vector<state::EdgeEnd>& ends) {
+            auto laid = copy_of(chunk.edge(kind).laid);
+            auto cleared = copy_of(chunk.edge(kind).cleared);
+            for (const auto [cell, directions] : ends) {
+              set_bits(laid->data()[index_in_chunk(cell)], directions, !mode);
+              set_bits(cleared->data()[index_in_chunk(cell)], directions, overrules);
+            }
+            state::set_entry(chunk.edges, {kind, std::move(laid), std::move(cleared)});
+          });
+  }
+
+  /// `regrows_at` is a tick, or 0 for never. It replaces any earlier one.
+  void set_removed(const auto& event, bool removed, std::uint64_t regrows_at) {
+    const std::size_t scatter = index_of(spec_.scatters, "scatter", event.scatter);
+    const std::size_t i = index_in_chunk(event.at);
+    ChunkState chunk = draft_.copy_of(chunk_of(event.at));
+    auto slots = copy_of(chunk.removed(scatter));
+    set_bits(slots->data()[i], std::uint64_t{1} << event.slot, removed);
+    state::set_entry(chunk.removed_scatter, {scatter, std::move(slots)});
+    const state::Regrowth& waiting = state::find_entry(chunk.regrowth, {scatter, event.slot});
+    if (data_or_zeros(waiting.plane)[i] != regrows_at) {
+      auto ticks = copy_of(waiting.plane);
+      ticks->data()[i] = regrows_at;
+      state::set_entry(chunk.regrowth, {scatter, event.slot, std::move(ticks)});
+    }
+    simulator_.put(std::move(chunk));
+  }
+
+  template <class Mask>
+  static void set_bits(Mask& mask, Mask bits, bool on) {
+    mask = static_cast<Mask>(on ? mask | bits : mask & ~bits);
   }
 
   /// Before a value's first edit, switches to a plan that reads the edits of that value.

@@ -39,6 +39,8 @@ void PendingSources::check(TimedEvent& timed, const state::State& state) const {
     const recipe::Spec& spec = state.spec();
     if (change != nullptr && change->owner)
       state::check_owner(*change->owner, spec.sources[*kind], spec);
+    if (change != nullptr && change->route)
+      state::check_clearing(*change->route, spec.sources[*kind], spec.grid);
   }
 }
 

@@ -48,6 +48,7 @@ struct RandomValue {
     cell = {between(-1000, 1000), between(-1000, 1000)};
     return fmt::format("[{}, {}]", cell.x, cell.y);
   }
+  std::string fill(Edge& edge) const { return fmt::format("[{}, {}]", fill(edge.a), fill(edge.b)); }
   template <class Item>
   std::string fill(std::vector<Item>& items) const {
     items.resize(1 + random() % 3);
@@ -70,8 +71,11 @@ TEST(EventMembers, EveryEventSurvivesTomlAndBytes) {
       TimedEvent timed{events.size(), verb.make()};
       std::map<std::string_view, std::string> table{{verb.name, "true"}};
       visit_members(timed.event, [&](const Member& member, auto& value) {
-        // The first key is always given, since an event that changes nothing is refused.
-        if (member.required || table.size() == 1 || random() % 2 == 0)
+        if (!member.excluded_by.empty()) return;
+        // A change always gets a key, since one that changes nothing is refused.
+        const bool is_change = std::holds_alternative<ChangeSource>(timed.event);
+        if (member.required || member.key.empty() || (is_change && table.size() == 1) ||
+            random() % 2 == 0)
           table[member.key.empty() ? verb.name : member.key] =
               RandomValue{random, member}.fill(value);
       });

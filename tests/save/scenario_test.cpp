@@ -216,7 +216,7 @@ TEST(EventBytes, DamageIsRefused) {
       bytes[i] ^= std::byte{1} << bit;
     }
   }
-  bytes[1] = std::byte{2};
+  bytes[1] = std::byte{3};
   EXPECT_TRUE(says(refusal(bytes.size()), "newer release"));
 }
 

@@ -7,6 +7,7 @@
 #include <numbers>
 #include <optional>
 #include <queue>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -353,6 +354,8 @@ class DenseWorld {
       if (std::exchange(cell.pinned, false)) cell.biome = winner(map_.index(at));
     }
   }
+
+  void apply(const auto& /*event*/) { throw std::logic_error("the recipe has no board"); }
 
   void apply(const SetVariable& event) { change(tide_, event.amount); }
 

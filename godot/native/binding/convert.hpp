@@ -211,6 +211,18 @@ struct Convert<std::vector<T>> {
   }
 };
 
+/// An array of two cells.
+template <>
+struct Convert<Edge> {
+  static constexpr Type type{GDEXTENSION_VARIANT_TYPE_ARRAY};
+  static Edge from(const Variant& value) {
+    const auto cells = value.as<std::vector<Cell>>();
+    if (cells.size() != 2) refuse("an edge is an array of two cells");
+    return {cells[0], cells[1]};
+  }
+  static Variant to(Edge edge) { return std::vector{edge.a, edge.b}; }
+};
+
 template <>
 struct Convert<std::vector<std::string>> {
   static constexpr Type type{GDEXTENSION_VARIANT_TYPE_PACKED_STRING_ARRAY};
