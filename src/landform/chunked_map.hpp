@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/parallel.hpp"
+#include "grid/corners.hpp"
 #include "grid/plane.hpp"
 
 namespace ecotone::detail::landform {
@@ -21,6 +22,14 @@ using Slot = std::int32_t;
 
 inline std::size_t chunk_of_slot(Slot slot) { return static_cast<std::size_t>(slot) / chunk_cells; }
 inline std::size_t place_of_slot(Slot slot) { return static_cast<std::size_t>(slot) % chunk_cells; }
+
+/// What a map holds a value for: the grid's cells, or the corners where they meet. Algorithms treat
+/// corners as the cells of a map of another size.
+enum class Lattice : bool { cells, corners };
+
+inline Size size_of(const Grid& grid, Lattice lattice) {
+  return lattice == Lattice::cells ? grid.size() : corner_count(grid);
+}
 
 /// Numbers the chunks of a finite map row by row, and converts between the ways to name a cell.
 class ChunkLayout {

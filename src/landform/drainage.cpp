@@ -42,7 +42,7 @@ Drainage route_water(const MapGraph& map, const Relief& relief, std::uint64_t se
 
 void undo_crossings(const MapGraph& map, Drainage& drainage) {
   const Grid& grid = map.grid();
-  if (grid.shape() != GridShape::square) return;
+  if (!map.has_diagonals()) return;
   const auto [width, height] = grid.size();
   std::vector<CellIndex>& down = drainage.downstream;
   for (std::int32_t y = 0; y < (grid.wraps_y() ? height : height - 1); ++y) {

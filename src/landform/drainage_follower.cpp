@@ -160,7 +160,7 @@ class RouteUpdate {
   }
 
   void publish_directions() {
-    const bool squares = map_.grid().shape() == GridShape::square;
+    const bool squares = map_.has_diagonals();
     // A changed route can make or remove a crossing for the cells beside it.
     for (std::size_t i = squares ? listed_.size() : 0; i-- > 0;) list_with_neighbours(listed_[i]);
     MapEditor<float> columns(outputs_[column_output]);
@@ -233,10 +233,7 @@ WholeMapResult DrainageFollower::follow(std::vector<Map> inputs, std::vector<Map
   changed.insert(changed.end(), new_coasts.begin(), new_coasts.end());
 
   // On so narrow a wrap, one diagonal lies in two squares, and crossings depend on their order.
-  const Grid& grid = call.grid;
-  const bool narrow =
-      (grid.wraps_x() && grid.size().width < 3) || (grid.wraps_y() && grid.size().height < 3);
-  if (narrow || quicker_afresh(changed.size(), height().layout()) ||
+  if (wraps_narrowly(call.grid) || quicker_afresh(changed.size(), height().layout()) ||
       !next->keeps_base(*this, changed)) {
     return run_drainage(next->call);
   }
@@ -257,8 +254,8 @@ WholeMapResult DrainageFollower::follow(std::vector<Map> inputs, std::vector<Map
 }  // namespace
 
 WholeMapResult run_drainage(WholeMapCall call) {
-  const MapGraph map(call.grid, *call.executor);
-  const ChunkLayout layout(call.grid.size());
+  const MapGraph map(call.grid, *call.executor, Numbering::by_row, call.lattice);
+  const ChunkLayout layout = call.layout();
   const std::vector<float> height = call.inputs[0].flattened();
   const std::vector<float> sea = call.inputs[1].flattened();
   if (!call.followed) call.inputs.clear();
@@ -268,7 +265,8 @@ WholeMapResult run_drainage(WholeMapCall call) {
   if (call.followed) {
     const auto follower = std::make_shared<DrainageFollower>(call);
     const auto slot_of = [&](CellIndex cell) { return layout.slot(layout.cell(cell)); };
-    follower->map = std::make_shared<MapGraph>(call.grid, *call.executor, Numbering::by_chunk);
+    follower->map =
+        std::make_shared<MapGraph>(call.grid, *call.executor, Numbering::by_chunk, call.lattice);
     follower->base = drainage.base;
     follower->sink = drainage.sink < 0 ? -1 : slot_of(drainage.sink);
     follower->shores.resize(layout.count());

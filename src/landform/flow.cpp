@@ -116,7 +116,7 @@ WholeMapResult FlowFollower::follow(std::vector<Map> inputs, std::vector<Map> ou
 
 WholeMapResult run_flow(WholeMapCall call) {
   const FlowInputs in{call.inputs};
-  const ChunkLayout layout(call.grid.size());
+  const ChunkLayout layout = call.layout();
   std::vector<CellIndex> downstream(layout.cells());
   std::vector<double> gathered(layout.cells());
   parallel_for(*call.executor, layout.count(), [&](std::size_t chunk) {
@@ -140,7 +140,7 @@ WholeMapResult run_flow(WholeMapCall call) {
   for (const CellIndex cell : order) last_springs[downstream[cell]] = last_springs[cell];
   const auto follower = std::make_shared<FlowFollower>(std::move(call));
   follower->map = std::make_shared<MapGraph>(follower->call.grid, *follower->call.executor,
-                                             Numbering::by_chunk);
+                                             Numbering::by_chunk, follower->call.lattice);
   follower->gathered = chunked(follower->call, gathered);
   follower->last_springs = chunked(follower->call, last_springs);
   result.follower = follower;

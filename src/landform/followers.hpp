@@ -11,6 +11,9 @@ namespace ecotone::detail::landform {
 /// Takes the downstream column and row, the sea and the rain.
 [[nodiscard]] WholeMapResult run_flow(WholeMapCall call);
 
+/// Takes the height, the sea and the rain. Gives each cell's edge mask, and its `EdgeFlow`s.
+[[nodiscard]] WholeMapResult run_edge_rivers(WholeMapCall call);
+
 /// An area is the cells of equal value that shared edges join. Areas are numbered from 0, largest
 /// first; ties go to the area whose first cell comes first.
 [[nodiscard]] WholeMapResult run_area_id(WholeMapCall call);
@@ -23,6 +26,11 @@ namespace ecotone::detail::landform {
   return changed_cells > layout.cells() / 6;
 }
 
+/// Whether two cells may share several sides, or a cell be its own neighbour.
+[[nodiscard]] inline bool wraps_narrowly(const Grid& grid) {
+  return (grid.wraps_x() && grid.size().width < 3) || (grid.wraps_y() && grid.size().height < 3);
+}
+
 [[nodiscard]] inline WholeMapCall with_inputs(WholeMapCall call, std::vector<Map> inputs) {
   call.inputs = std::move(inputs);
   return call;
@@ -30,7 +38,7 @@ namespace ecotone::detail::landform {
 
 template <class T>
 [[nodiscard]] ChunkedMap<T> chunked(const WholeMapCall& call, const std::vector<T>& values) {
-  return ChunkedMap<T>::computed(ChunkLayout(call.grid.size()), *call.executor,
+  return ChunkedMap<T>::computed(call.layout(), *call.executor,
                                  [&](CellIndex cell) { return values[cell]; });
 }
 

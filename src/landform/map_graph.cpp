@@ -29,17 +29,20 @@ struct LineClasses {
 
 }  // namespace
 
-MapGraph::MapGraph(const Grid& grid, Executor& executor, Numbering numbering)
+MapGraph::MapGraph(const Grid& grid, Executor& executor, Numbering numbering, Lattice lattice)
     : grid_(grid),
       executor_(&executor),
       numbering_(numbering),
-      layout_(grid.size()),
+      lattice_(lattice),
+      layout_(size_of(grid, lattice)),
       kind_of_(numbering == Numbering::by_row ? layout_.cells() : layout_.count() * chunk_cells) {
-  const auto [width, height] = grid.size();
-  const LineClasses columns(width, grid.shape() == GridShape::hex_flat);
-  const LineClasses rows(height, grid.shape() == GridShape::hex);
+  const auto [width, height] = size_of(grid, lattice);
+  const bool corners = lattice == Lattice::corners;
+  const LineClasses columns(width, corners || grid.shape() == GridShape::hex_flat);
+  const LineClasses rows(height, corners || grid.shape() == GridShape::hex);
   for (const std::int32_t y : rows.examples) {
-    for (const std::int32_t x : columns.examples) kinds_.push_back(kind_at({x, y}));
+    for (const std::int32_t x : columns.examples)
+      kinds_.push_back(corners ? corner_kind_at({x, y}) : kind_at({x, y}));
   }
   for (std::int32_t y = 0; y < height; ++y) {
     const std::size_t first = rows.of_line[y] * columns.examples.size();
@@ -67,6 +70,27 @@ MapGraph::Kind MapGraph::kind_at(Cell cell) const {
       add(step, std::numbers::sqrt2_v<float>);
     }
   }
+  return kind;
+}
+
+MapGraph::Kind MapGraph::corner_kind_at(Cell corner) const {
+  const Size size = corner_count(grid_);
+  const bool onward = leads_onward({corner.x, corner.y});
+  Kind kind;
+  for (const Step step : steps_from(GridShape::square, corner)) {
+    const Cell to{
+        grid_.wraps_x() ? (corner.x + step.x + size.width) % size.width : corner.x + step.x,
+        grid_.wraps_y() ? (corner.y + step.y + size.height) % size.height : corner.y + step.y};
+    if (!Region{0, 0, size.width, size.height}.contains(to)) {
+      kind.open = true;
+      continue;
+    }
+    // A hex's corner is joined to only one of the two zigzags beside its own.
+    const std::int32_t across = grid_.shape() == GridShape::hex ? step.y : step.x;
+    if (grid_.shape() != GridShape::square && across == (onward ? -1 : 1)) continue;
+    kind.links[kind.count++] = {number_of(to) - number_of(corner), 1};
+  }
+  kind.sides = kind.count;
   return kind;
 }
 

@@ -21,12 +21,18 @@ struct Link {
 /// Whether a graph names its cells by `CellIndex` or by `Slot`.
 enum class Numbering : bool { by_row, by_chunk };
 
-/// The adjacency of a finite map's cells, as index offsets, which are faster than coordinates.
+/// The adjacency of a finite map's cells or corners, as index offsets, which are faster than
+/// coordinates.
 class MapGraph {
  public:
-  MapGraph(const Grid& grid, Executor& executor, Numbering numbering = Numbering::by_row);
+  MapGraph(const Grid& grid, Executor& executor, Numbering numbering = Numbering::by_row,
+           Lattice lattice = Lattice::cells);
 
   [[nodiscard]] const Grid& grid() const { return grid_; }
+  [[nodiscard]] Lattice lattice() const { return lattice_; }
+  [[nodiscard]] bool has_diagonals() const {
+    return grid_.shape() == GridShape::square && lattice_ == Lattice::cells;
+  }
   [[nodiscard]] CellIndex size() const { return static_cast<CellIndex>(kind_of_.size()); }
   [[nodiscard]] CellIndex row_index(CellIndex cell) const {
     return numbering_ == Numbering::by_row ? cell : layout_.index(layout_.cell_in(cell));
@@ -66,6 +72,7 @@ class MapGraph {
 
   [[nodiscard]] const Kind& kind(CellIndex cell) const { return kinds_[kind_of_[cell]]; }
   [[nodiscard]] Kind kind_at(Cell cell) const;
+  [[nodiscard]] Kind corner_kind_at(Cell corner) const;
   [[nodiscard]] CellIndex number_of(Cell cell) const {
     return numbering_ == Numbering::by_row ? layout_.index(cell) : layout_.slot(cell);
   }
@@ -73,6 +80,7 @@ class MapGraph {
   Grid grid_;
   Executor* executor_;
   Numbering numbering_;
+  Lattice lattice_;
   ChunkLayout layout_;
   std::vector<Kind> kinds_;
   std::vector<std::uint8_t> kind_of_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <limits>
 #include <span>
 #include <utility>
@@ -18,7 +19,10 @@ namespace ecotone::detail::landform {
 class RoutingRules {
  public:
   RoutingRules(const MapGraph& map, std::uint64_t seed)
-      : map_(map), slope_key_(hash_of(seed, 0)), flat_key_(hash_of(seed, 1)) {}
+      : map_(map),
+        wanders_(map.lattice() == Lattice::corners),
+        slope_key_(hash_of(seed, 0)),
+        flat_key_(hash_of(seed, 1)) {}
 
   /// Picks a random lower neighbour, or the cell itself if there is none. Always taking the
   /// steepest would align rivers with the grid's axes. Weighting by slope makes the average step
@@ -32,7 +36,7 @@ class RoutingRules {
     for (std::size_t i = 0; i < links.size(); ++i) {
       const double drop = here - static_cast<double>(std::min(here, level[cell + links[i].offset]));
       // A diagonal's slope is less by √2, and its step longer by as much.
-      odds_up_to[i] = total += drop * (links[i].length > 1 ? 0.5 : 1);
+      odds_up_to[i] = total += wanders_ ? std::sqrt(drop) : drop * (links[i].length > 1 ? 0.5 : 1);
     }
     if (total == 0) return cell;
     const double drawn = roll(slope_key_, cell) * total;
@@ -59,6 +63,8 @@ class RoutingRules {
   }
 
   const MapGraph& map_;
+  /// Corners have so few ways down that gentle ones need better odds, or streams would seldom join.
+  bool wanders_;
   std::uint64_t slope_key_;
   std::uint64_t flat_key_;
 };

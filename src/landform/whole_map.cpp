@@ -64,7 +64,11 @@ std::vector<WholeMapFunction> make_table() {
   const std::vector<WholeMapSetting> rain{{"reach", 64, 1, 4096}, {"shadow", 1, 0, 16}};
   const std::vector<WholeMapSetting> wear{{"strength", 0.5F, 0, 16}, {"softness", 0.5F, 0, 1}};
   const std::vector<std::string_view> downstream{"drain_x", "drain_y"};
+  const std::vector<std::string_view> watered{"height", "sea", "rain"};
+  const std::vector<WholeMapSetting> least{{"flow", 6, 0.001F, 1e9F}};
   return {{"", "sorting", run_sorting, 0, stays, {"value"}},
+          {"", "edge_rivers", run_edge_rivers, 0, follows, watered, least},
+          {"", "edge_rivers", run_edge_rivers, 1, follows, watered, least},
           {"rank", "rank", run_rank, 0, looks_up_rank, {"value"}},
           {"rainfall", "rainfall", run_rainfall, 0, refuses, {"height", "sea", "latitude"}, rain},
           {"erode", "erosion", run_erosion, 0, adds_change, relief, wear},
@@ -73,7 +77,7 @@ std::vector<WholeMapFunction> make_table() {
           {"lake_depth", "drainage", run_drainage, 1, follows, relief},
           {"drain_x", "drainage", run_drainage, 2, follows, relief},
           {"drain_y", "drainage", run_drainage, 3, follows, relief},
-          {"water_flow", "flow", run_flow, 0, follows, {"height", "sea", "rain"}, {}, downstream},
+          {"water_flow", "flow", run_flow, 0, follows, watered, {}, downstream},
           {"area_id", "area_id", run_area_id, 0, follows, {"value"}},
           {"area_size", "area_size", run_area_size, 0, follows, {"value"}},
           {"area_sum", "area_sum", run_area_sum, 0, follows, {"value", "areas"}}};

@@ -23,6 +23,10 @@ struct WholeMapCall {
   std::vector<float> settings{};
   /// Whether the result should have a `follower`.
   bool followed = false;
+  /// Only drainage and flow can run on corners.
+  Lattice lattice = Lattice::cells;
+
+  [[nodiscard]] ChunkLayout layout() const { return ChunkLayout(size_of(grid, lattice)); }
 };
 
 class Follower;
@@ -94,6 +98,10 @@ struct WholeMapFunction {
 
 /// The function that lists a map's values from lowest to highest.
 inline constexpr std::size_t sorting_function = 0;
+/// The first of the two functions for rivers along the sides of cells. They take the height, sea
+/// and rain, and the setting `flow`. This one gives each cell's edge mask, and the next its
+/// `EdgeFlow`s.
+inline constexpr std::size_t edge_rivers_function = 1;
 /// The share of the sorted values that are lower than this one.
 [[nodiscard]] float rank_among(const Map& sorted, float value);
 
