@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ecotone/changes.hpp"
+#include "ecotone/edges.hpp"
 #include "ecotone/error.hpp"
 #include "ecotone/event.hpp"
 #include "ecotone/explain.hpp"

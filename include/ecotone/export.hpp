@@ -45,8 +45,9 @@ struct ValueRange {
 struct ExportOptions {
   /// The whole map unless set. An infinite world needs one.
   std::optional<Region> region{};
-  /// Empty draws the terrain. "biome", "height", a value's name or a formula draws each cell in
-  /// one flat colour, with a legend. A height map holds this value in place of the height.
+  /// Empty draws the terrain. "biome", "height", the name of a class or a value, or a formula draws
+  /// each cell in one flat colour, with a legend. A height map holds this value in place of the
+  /// height.
   std::string layer{};
   /// The distance between neighbouring centres. 0 chooses one for the format and the region.
   int pixels_per_cell = 0;
@@ -56,7 +57,8 @@ struct ExportOptions {
   std::vector<Cell> starts{};
   /// Marks the recipe's resources with tokens in their colours.
   bool resources = false;
-  /// Darkens what this player does not see, and hides what they have not explored.
+  /// Draws this player's `known_view`. It darkens what they do not see, and hides what they have
+  /// not explored.
   std::optional<int> fog_player{};
   /// How long an animation shows each frame. The last one stays for two seconds more.
   std::chrono::milliseconds frame_time{120};
@@ -73,11 +75,18 @@ struct ExportOptions {
   /// A model holds its scatter as EXT_mesh_gpu_instancing, which Godot 4.6 cannot read, and not as
   /// a node for each item.
   bool gpu_instancing = false;
+  /// With false, `fog_player` shows explored cells as they are now, and not as they were last seen.
+  bool fog_remembers = true;
 };
 
 /// One row for each cell, under a header.
 void write_csv(const WorldView& world, const std::filesystem::path& file,
                const ExportOptions& options = {});
+
+/// One row for each edge that has a cell in the region: `kind,x1,y1,x2,y2`. `plan_export` takes it
+/// as `ExportFormat::csv`.
+void write_edges_csv(const WorldView& world, const std::filesystem::path& file,
+                     const ExportOptions& options = {});
 
 void write_png(const WorldView& world, const std::filesystem::path& file,
                const ExportOptions& options = {});
