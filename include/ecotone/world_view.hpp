@@ -156,7 +156,7 @@ class WorldView {
   /// lists those that are drawn, and where they stand.
   [[nodiscard]] std::vector<ScatterItem> read_scatter(Region region) const;
 
-  /// A hash of the region's biomes, named values, heights and materials.
+  /// A hash of the region's biomes, classes, edges, named values, heights and materials.
   [[nodiscard]] std::uint64_t hash(Region region, const Progress& progress = {}) const;
   /// A hash of all that decides the world's future. Its cost is proportional to what has changed
   /// since the last call.

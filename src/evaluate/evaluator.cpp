@@ -33,6 +33,11 @@ void fill_by_cell(Chunk chunk, float* plane, Function function) {
   }
 }
 
+template <class T>
+void widen(const SharedPlane<T>& from, float* plane) {
+  std::copy_n(data_or_zeros(from), chunk_cells, plane);
+}
+
 void copy_from_map(const Grid& grid, const std::vector<float>& map, Chunk chunk, float* plane) {
   const Region on_map = region_of(grid, chunk);
   const Region bounds = grid.bounds();
@@ -166,6 +171,8 @@ std::shared_ptr<const void> Evaluator::input(NodeId node, Chunk chunk, bool for_
     // These are the same in every chunk.
     case LeafKind::variable:
     case LeafKind::starting_value: return cells_of(values(node, {}));
+    case LeafKind::edges:
+    case LeafKind::neighbour:
     case LeafKind::live_rank:
     case LeafKind::upwind:
     case LeafKind::nearby: return {std::shared_ptr<void>(), borrow(node, chunk)};
@@ -207,23 +214,24 @@ void Evaluator::compute_leaf(NodeId node, Chunk chunk, float* plane) {
                                       borrow(leaf.arguments[1], chunk),
                                       borrow(leaf.arguments[2], chunk), generator_.simd, plane);
     case LeafKind::nearby: return compute_nearby_leaf(leaf, chunk, plane);
-    case LeafKind::generated_biome:
-    case LeafKind::live_biome:
-      std::ranges::copy(biomes_of_leaf(node, chunk)->cells(), plane);
-      return;
+    case LeafKind::neighbour: return compute_neighbour(leaf, chunk, plane);
+    case LeafKind::generated_choice: return widen(generated_choices(node, chunk), plane);
+    case LeafKind::live_choice: return widen(choices(leaf.index, chunk), plane);
+    case LeafKind::edges: return widen(edge_masks(leaf.index, chunk), plane);
+    case LeafKind::any_edges: return compute_any_edges(leaf, chunk, plane);
+    case LeafKind::clearings: return widen(state_of(chunk).clearings, plane);
     case LeafKind::total_push:
       return state::total_push(state_of(chunk).pushes_on(leaf.index), state_.push_scale(leaf.index),
                                plane);
     case LeafKind::owner: {
       std::vector<int> owners(chunk_cells);
-      state::find_owners(state_of(chunk).pushes_on(leaf.index), state_.claim(leaf.index),
-                         owners.data());
+      state::find_owners(state_of(chunk), leaf.index, state_.claim(leaf.index), owners.data());
       std::ranges::copy(owners, plane);
       return;
     }
     case LeafKind::share:
-      return state::find_share(state_of(chunk).pushes_on(leaf.index),
-                               static_cast<int>(leaf.numbers.front()), plane);
+      return state::find_share(state_of(chunk), leaf.index, static_cast<int>(leaf.numbers.front()),
+                               plane);
     case LeafKind::variable: std::fill_n(plane, chunk_cells, state_.variable(leaf.index)); return;
     case LeafKind::starting_value:
       std::fill_n(plane, chunk_cells, generator_.compiled.variables.start(leaf.index));
@@ -265,7 +273,7 @@ void Evaluator::compute_rank(const recipe::Leaf& leaf, Chunk chunk, float* plane
   }
 }
 
-void Evaluator::compute_biomes(NodeId winner, Chunk chunk, std::uint8_t* plane) {
+void Evaluator::compute_choices(NodeId winner, Chunk chunk, std::uint8_t* plane) {
   const auto indices = new_plane<float>();
   float* const cells = indices->data();
   run({&winner, 1}, chunk, {&cells, 1});
@@ -273,47 +281,40 @@ void Evaluator::compute_biomes(NodeId winner, Chunk chunk, std::uint8_t* plane) 
   clear_off_map(region_of(generator_.spec.grid, chunk), plane);
 }
 
-SharedPlane<std::uint8_t> Evaluator::biomes_of_leaf(NodeId leaf, Chunk chunk) {
-  const recipe::Leaf& info = graph_.leaves.at(leaf);
-  const NodeId argument = info.arguments.front();
-  if (info.kind == LeafKind::live_biome) {
-    const SharedPlane<std::uint8_t>& changed = state_of(chunk).biomes;
-    return changed ? changed : default_biomes(chunk);
-  }
-  return cached<std::uint8_t>(graph_.nodes[leaf].key, {}, chunk, Keep::yes,
-                              [&](std::uint8_t* plane) { compute_biomes(argument, chunk, plane); });
+SharedPlane<std::uint8_t> Evaluator::choices(std::size_t set, Chunk chunk) {
+  const SharedPlane<std::uint8_t>& changed = state_of(chunk).current_choices(set);
+  return changed ? changed : default_choices(set, chunk);
 }
 
-SharedPlane<std::uint8_t> Evaluator::biomes(Chunk chunk) {
-  return biomes_of_leaf(graph_.biome.live, chunk);
+SharedPlane<std::uint8_t> Evaluator::generated_choices(NodeId leaf, Chunk chunk) {
+  return cached<std::uint8_t>(
+      graph_.nodes[leaf].key, {}, chunk, Keep::yes, [&](std::uint8_t* plane) {
+        compute_choices(graph_.leaves.at(leaf).arguments.front(), chunk, plane);
+      });
 }
 
-SharedPlane<std::uint8_t> Evaluator::generated_biomes(Chunk chunk) {
-  return biomes_of_leaf(graph_.biome.generated, chunk);
-}
-
-std::optional<State> Evaluator::untouched_state() const {
-  if (state_.variables.empty() ||
-      state_.global_version(graph_.dependencies[graph_.biome.live]) == 0)
+std::optional<State> Evaluator::untouched_state(NodeId node) const {
+  if (state_.variables.empty() || grid().finite() ||
+      state_.global_version(graph_.dependencies[node]) == 0)
     return std::nullopt;
   return State{.generator = state_.generator, .plan = state_.plan, .variables = state_.variables};
 }
 
-SharedPlane<std::uint8_t> Evaluator::default_biomes(Chunk chunk) {
-  const std::optional<State> untouched = untouched_state();
-  if (!untouched) return generated_biomes(chunk);
-  const NodeId leaf = graph_.biome.live;
+SharedPlane<std::uint8_t> Evaluator::default_choices(std::size_t set, Chunk chunk) {
+  const recipe::ChoiceNodes& nodes = graph_.choices[set];
+  const NodeId leaf = nodes.current.live;
+  const std::optional<State> untouched = untouched_state(leaf);
+  if (!untouched) return generated_choices(nodes.current.generated, chunk);
   return cached<std::uint8_t>(
       graph_.nodes[leaf].key, {.global_parts = graph_.dependencies[leaf].global_parts}, chunk,
       Keep::yes, [&](std::uint8_t* plane) {
-        Evaluator(*untouched, plan_).compute_biomes(graph_.winner.live, chunk, plane);
+        Evaluator(*untouched, plan_).compute_choices(nodes.winner.live, chunk, plane);
       });
 }
 
 SharedPlane<float> Evaluator::fed(std::size_t layer, Chunk chunk) {
   const recipe::LayerNodes& nodes = graph_.layers[layer];
-  const std::optional<State> untouched =
-      graph_.dependencies[nodes.feed].global_parts.any() ? untouched_state() : std::nullopt;
+  const std::optional<State> untouched = untouched_state(nodes.feed);
   if (!untouched) return values(nodes.fed, chunk, Keep::no);
   // Measured from the generated world, the biomes that a variable turns would feed every chunk.
   auto plane = copy_of(values(nodes.feed, chunk, Keep::no));
@@ -327,11 +328,12 @@ SharedPlane<float> Evaluator::fed(std::size_t layer, Chunk chunk) {
   return plane;
 }
 
-SharedPlane<std::uint8_t> Evaluator::winners(Chunk chunk) {
-  const NodeId winner = node_for(graph_.winner, chunk);
-  if (winner == graph_.winner.generated) return generated_biomes(chunk);
+SharedPlane<std::uint8_t> Evaluator::winners(std::size_t set, Chunk chunk) {
+  const recipe::ChoiceNodes& nodes = graph_.choices[set];
+  const NodeId winner = node_for(nodes.winner, chunk);
+  if (winner == nodes.winner.generated) return generated_choices(nodes.current.generated, chunk);
   auto plane = new_plane<std::uint8_t>();
-  compute_biomes(winner, chunk, plane->data());
+  compute_choices(winner, chunk, plane->data());
   return plane;
 }
 

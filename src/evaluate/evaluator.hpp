@@ -50,13 +50,18 @@ class Evaluator {
   [[nodiscard]] std::vector<SharedPlane<float>> values(std::span<const recipe::Term> terms,
                                                        Chunk chunk);
 
-  [[nodiscard]] SharedPlane<std::uint8_t> biomes(Chunk chunk);
-  [[nodiscard]] SharedPlane<std::uint8_t> generated_biomes(Chunk chunk);
-  /// The biomes of a chunk that stores none. They are the generated ones, except that in an
-  /// infinite world they follow the variables.
-  [[nodiscard]] SharedPlane<std::uint8_t> default_biomes(Chunk chunk);
-  /// The biomes whose rules win now.
-  [[nodiscard]] SharedPlane<std::uint8_t> winners(Chunk chunk);
+  /// The members that the cells have in a choice set: the biomes or a class.
+  [[nodiscard]] SharedPlane<std::uint8_t> choices(std::size_t set, Chunk chunk);
+  /// Those of a chunk that stores none. They are the generated ones, except that in an infinite
+  /// world they follow the variables.
+  [[nodiscard]] SharedPlane<std::uint8_t> default_choices(std::size_t set, Chunk chunk);
+  /// The members whose rules win now.
+  [[nodiscard]] SharedPlane<std::uint8_t> winners(std::size_t set, Chunk chunk);
+  /// These two may be null, for zeros.
+  [[nodiscard]] SharedPlane<std::uint8_t> edge_masks(std::size_t kind, Chunk chunk);
+  [[nodiscard]] SharedPlane<std::uint64_t> removed_scatter(std::size_t scatter, Chunk chunk) const {
+    return state_of(chunk).removed(scatter);
+  }
   [[nodiscard]] SharedPlane<MaterialMix> materials(Chunk chunk, Keep keep);
   /// How far a layer's feed is from that of a world in which nothing has been built or edited.
   [[nodiscard]] SharedPlane<float> fed(std::size_t layer, Chunk chunk);
@@ -76,10 +81,12 @@ class Evaluator {
   void compute_rank(const recipe::Leaf& leaf, Chunk chunk, float* plane);
   std::vector<float> window(formula::NodeId node, Chunk chunk, std::int32_t margin);
   state::SharedResult whole_map(formula::NodeId leaf);
-  /// This world's variables alone, if they decide its default biomes and are not as generated.
-  [[nodiscard]] std::optional<State> untouched_state() const;
-  void compute_biomes(formula::NodeId winner, Chunk chunk, std::uint8_t* plane);
-  SharedPlane<std::uint8_t> biomes_of_leaf(formula::NodeId leaf, Chunk chunk);
+  void compute_neighbour(const recipe::Leaf& leaf, Chunk chunk, float* plane);
+  void compute_any_edges(const recipe::Leaf& leaf, Chunk chunk, float* plane);
+  /// An infinite world's variables alone, if the node reads any that are not as generated.
+  [[nodiscard]] std::optional<State> untouched_state(formula::NodeId node) const;
+  void compute_choices(formula::NodeId winner, Chunk chunk, std::uint8_t* plane);
+  SharedPlane<std::uint8_t> generated_choices(formula::NodeId leaf, Chunk chunk);
 
   const State& state_;
   const state::Generator& generator_;

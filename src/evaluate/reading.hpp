@@ -22,7 +22,7 @@ void read_planes(const State& state, const state::Plan& plan, Region region, std
     const bool whole = slice.width == on_map.width && slice.height == on_map.height;
     Evaluator evaluator(state, plan);
     const SharedPlane<T> plane = plane_of(evaluator, slice.chunk, whole ? Keep::no : Keep::yes);
-    copy_slice(slice, plane->data(), out.data(), static_cast<std::size_t>(region.width));
+    copy_slice(slice, data_or_zeros(plane), out.data(), static_cast<std::size_t>(region.width));
   });
 }
 

@@ -83,4 +83,17 @@ inline std::uint8_t directions_between(const Grid& grid, Cell from, Cell to) {
   return static_cast<std::uint8_t>(bits);
 }
 
+/// Calls `visit(Edge)` for each bit of a wrapped cell's edge mask. An edge's `a` is the one of its
+/// cells that comes first, row by row.
+void for_each_edge(const Grid& grid, Cell cell, unsigned mask, auto visit) {
+  const std::span<const Step> steps = directions_from(grid.shape(), cell);
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    if ((mask >> i & 1U) == 0) continue;
+    const std::optional<Cell> other = take_step(grid, cell, steps[i]);
+    if (!other) continue;
+    const bool first = cell.y != other->y ? cell.y < other->y : cell.x < other->x;
+    visit(first ? Edge{cell, *other} : Edge{*other, cell});
+  }
+}
+
 }  // namespace ecotone::detail::inline grid

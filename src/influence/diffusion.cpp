@@ -53,6 +53,8 @@ class Window {
  public:
   HWY_INLINE Window(const Diffusion& job, std::int32_t top, std::int32_t rows)
       : links_(linked ? job.links->row(top) : nullptr),
+        cuts_(linked ? job.links->cuts(top, rows) : std::span<const Links::Cut>()),
+        top_(top),
         shape_(job.shape),
         neighbours_(neighbour_count(job.shape)),
         rows_(rows) {
@@ -97,8 +99,10 @@ class Window {
         }
       }
       high.sum(inflow.high.data());
+      high.undo_cuts(inflow.high.data());
     }
     sum(inflow.low.data());
+    undo_cuts(inflow.low.data());
   }
 
  private:
@@ -106,6 +110,13 @@ class Window {
   static constexpr std::ptrdiff_t stride = chunk_side + margin;
   static constexpr std::size_t offset(std::int32_t y) {
     return static_cast<std::size_t>((y + 1) * stride) + margin;
+  }
+
+  /// Barriers are few, so it is quicker to take back what crossed them than to test every side.
+  void undo_cuts(std::int32_t* inflow) const {
+    const auto push = [&](Cell cell) { return (&values_[offset(cell.y - top_)])[cell.x]; };
+    for (const auto& [cell, neighbour] : cuts_)
+      inflow[index_in_chunk(cell.x, cell.y - top_)] -= push(neighbour) - push(cell);
   }
 
   HWY_NOINLINE void sum(std::int32_t* inflow) const {
@@ -159,6 +170,8 @@ class Window {
 
   alignas(64) std::array<std::int32_t, (band_rows + 2) * stride + margin> values_;
   const std::uint8_t* links_;
+  std::span<const Links::Cut> cuts_;
+  std::int32_t top_;
   GridShape shape_;
   std::int32_t neighbours_;
   std::int32_t rows_;

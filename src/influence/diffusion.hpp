@@ -2,6 +2,8 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
+#include <vector>
 
 #include "ecotone/recipe_info.hpp"
 #include "ecotone/runtime.hpp"
@@ -29,15 +31,24 @@ class Links {
  public:
   static constexpr std::ptrdiff_t stride = chunk_side + 2;
 
+  /// A barrier between an open cell of the chunk and its open neighbour.
+  struct Cut {
+    Cell cell{};
+    Cell neighbour{};
+  };
+
   /// Marks one of `slices_of(grid, on_map, 1)` open where its resistance is not 0; all, given null.
   void open(const ChunkSlice& slice, const float* resistances);
-  /// Call this after the last `open`.
+  /// Call these two after the last `open`, in this order. `barriers` are the chunk's edge masks.
+  void cut(GridShape shape, Region on_map, const float* barriers);
   void count_neighbours(GridShape shape, Region on_map);
   /// Whether every cell of a whole chunk has all its neighbours.
   [[nodiscard]] bool complete() const;
 
   /// For rows and columns from -1: 0 if the cell is closed, else 1 plus its open neighbours.
   [[nodiscard]] const std::uint8_t* row(std::int32_t y) const { return &cells_[offset(y)]; }
+  /// Those of the cells in these rows. `row` counts their neighbours as open.
+  [[nodiscard]] std::span<const Cut> cuts(std::int32_t top, std::int32_t rows) const;
 
  private:
   static constexpr std::size_t offset(std::int32_t y) {
@@ -45,6 +56,8 @@ class Links {
   }
 
   std::array<std::uint8_t, stride * stride> cells_{};
+  /// Row by row.
+  std::vector<Cut> cuts_;
 };
 
 /// One update of one push in one chunk. Planes are aligned to 64 bytes, and 0 off the map.

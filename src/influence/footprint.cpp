@@ -34,10 +34,10 @@ class FalloffCurve {
 /// cells in a bucket need no order.
 class Flood {
  public:
-  Flood(const Grid& grid, Reach reach, const Resistances& resistances)
+  Flood(const Grid& grid, Reach reach, const TerrainOf& terrain_of)
       : grid_(grid),
         curve_(reach),
-        resistances_(resistances),
+        terrain_of_(terrain_of),
         buckets_(static_cast<std::size_t>(curve_.budget() / bucket_width) + 2, none) {}
 
   Footprint run(std::span<const Cell> origins) {
@@ -50,7 +50,8 @@ class Flood {
       for (std::int32_t at = first; at != none;) {
         const Entry entry = entries_[static_cast<std::size_t>(at)];
         at = entry.next;
-        if (entry.tile->costs[entry.index] == entry.cost) expand(entry);
+        if (entry.tile->costs[entry.index] != entry.cost) continue;
+        entry.tile->barriers != nullptr ? expand<true>(entry) : expand<false>(entry);
       }
     }
     return footprint();
@@ -63,6 +64,7 @@ class Flood {
   struct Tile {
     Region on_map;
     const float* resistances;
+    const float* barriers;
     /// The first and last columns and rows that were looked at.
     Cell low;
     Cell high;
@@ -96,7 +98,9 @@ class Flood {
     if (!tile) {
       tile = std::make_unique_for_overwrite<Tile>();
       tile->on_map = region_of(grid_, chunk);
-      tile->resistances = resistances_(chunk);
+      const Terrain terrain = terrain_of_(chunk);
+      tile->resistances = terrain.resistances;
+      tile->barriers = terrain.barriers;
       tile->low = tile->high = local;
       // Prefetch the nearby rows together; the search would miss the cache on each in turn.
       for (std::int32_t y = std::max(0, local.y - 8); y < std::min(chunk_side, local.y + 9); ++y) {
@@ -128,6 +132,7 @@ class Flood {
     used_ += static_cast<std::size_t>(better);
   }
 
+  template <bool barred>
   void expand(const Entry& from) {
     make_room();
     Tile& tile = *from.tile;
@@ -135,36 +140,46 @@ class Flood {
     if (local.x > 0 && local.y > 0 && local.x < tile.on_map.width - 1 &&
         local.y < tile.on_map.height - 1) {
       tile.cover({local.x - 1, local.y - 1}, {local.x + 1, local.y + 1});
-      step_out(from, local, [&](Step step) {
+      step_out<barred>(from, local, [&](Step step) {
         return Place{&tile, from.index + static_cast<std::uint32_t>(step.y * chunk_side + step.x)};
       });
     } else {
       const Cell cell{tile.on_map.x + local.x, tile.on_map.y + local.y};
-      step_out(from, local, [&](Step step) {
+      step_out<barred>(from, local, [&](Step step) {
         const std::optional<Cell> next = take_step(grid_, cell, step);
         return next ? place_of(*next) : Place{};
       });
     }
   }
 
-  template <class Locate>
+  template <bool barred, class Locate>
   void step_out(const Entry& from, Cell local, Locate locate) {
-    const auto enter = [&](Step step, auto cost_of) {
+    const auto bars = [](const Place& place, unsigned directions) {
+      return barred && (static_cast<unsigned>(place.tile->barriers[place.index]) & directions) != 0;
+    };
+    // `sides` are those of the cell entered that must have no barrier.
+    const auto enter = [&](Step step, unsigned sides, auto cost_of) {
       const Place to = locate(step);
-      const float resistance = to.tile != nullptr ? to.tile->resistances[to.index] : 0;
+      const float resistance =
+          to.tile != nullptr && !bars(to, sides) ? to.tile->resistances[to.index] : 0;
       if (resistance > 0) relax(*to.tile, to.index, from.cost + cost_of(resistance));
       return resistance > 0;
+    };
+    const bool square = grid_.shape() == GridShape::square;
+    const auto facing = [&](std::size_t side) {
+      return 1U << opposite(grid_.shape(), static_cast<int>(square ? 2 * side : side));
     };
     const std::span<const Step> steps = steps_from(grid_.shape(), local);
     std::array<bool, 6> open{};
     for (std::size_t i = 0; i < steps.size(); ++i) {
-      open[i] = enter(steps[i], [](float resistance) { return to_cost(resistance); });
+      open[i] = enter(steps[i], facing(i), [](float resistance) { return to_cost(resistance); });
     }
-    if (grid_.shape() != GridShape::square) return;
+    if (!square) return;
     for (std::size_t i = 0; i < 4; ++i) {
       const std::size_t j = (i + 1) % 4;
       if (open[i] && open[j])
-        enter({steps[i].x + steps[j].x, steps[i].y + steps[j].y}, diagonal_cost);
+        enter({steps[i].x + steps[j].x, steps[i].y + steps[j].y}, facing(i) | facing(j),
+              diagonal_cost);
     }
   }
 
@@ -187,7 +202,7 @@ class Flood {
 
   const Grid& grid_;
   FalloffCurve curve_;
-  const Resistances& resistances_;
+  const TerrainOf& terrain_of_;
   std::map<Chunk, std::unique_ptr<Tile>> tiles_;
   /// Each bucket is a list through `entries_`.
   std::vector<std::int32_t> buckets_;
@@ -235,8 +250,8 @@ float Footprint::weight_at(Cell cell) const {
 }
 
 Footprint flood(const Grid& grid, std::span<const Cell> origins, Reach reach,
-                const Resistances& resistances) {
-  return Flood(grid, reach, resistances).run(origins);
+                const TerrainOf& terrain_of) {
+  return Flood(grid, reach, terrain_of).run(origins);
 }
 
 std::optional<Footprint> UniformFootprints::footprint(const Grid& grid, Cell origin, Reach reach,

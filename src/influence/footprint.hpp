@@ -30,7 +30,7 @@ struct FootprintSlice {
 };
 
 /// The weights with which one source acts on one layer. Its slices cover every cell whose
-/// resistance it depends on.
+/// resistance or barriers it depends on.
 struct Footprint {
   std::vector<FootprintSlice> slices;
   std::shared_ptr<const std::vector<float>> weights;
@@ -43,12 +43,18 @@ struct Reach {
   Falloff falloff = Falloff::linear;
 };
 
-/// A chunk's resistances, 0 where blocked. They must stay valid until the flood returns.
-using Resistances = std::function<const float*(Chunk)>;
+/// What a flood meets in one chunk. The planes must stay valid until the flood returns.
+struct Terrain {
+  /// 0 where blocked.
+  const float* resistances = nullptr;
+  /// The masks of the edges that it cannot cross; null if there are none.
+  const float* barriers = nullptr;
+};
+using TerrainOf = std::function<Terrain(Chunk)>;
 
 /// Floods outward from all the origins at once.
 [[nodiscard]] Footprint flood(const Grid& grid, std::span<const Cell> origins, Reach reach,
-                              const Resistances& resistances);
+                              const TerrainOf& terrain_of);
 
 /// Caches footprints on uniform resistance, where all sources of equal reach have the same shape.
 class UniformFootprints {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "grid/steps.hpp"
 #include "influence/diffusion.hpp"
 
 namespace ecotone::detail::influence {
@@ -39,12 +40,33 @@ void Links::open(const ChunkSlice& slice, const float* resistances) {
   }
 }
 
-void Links::count_neighbours(GridShape shape, Region on_map) {
-  const Links flags = *this;
+void Links::cut(GridShape shape, Region on_map, const float* barriers) {
   for (std::int32_t y = 0; y < on_map.height; ++y) {
-    const std::uint8_t* above = flags.row(y - 1);
-    const std::uint8_t* here = flags.row(y);
-    const std::uint8_t* below = flags.row(y + 1);
+    for (std::int32_t x = 0; x < on_map.width; ++x) {
+      const auto mask = static_cast<unsigned>(barriers[index_in_chunk(x, y)]);
+      if (mask == 0 || row(y)[x] == 0) continue;
+      const std::span<const Step> steps = directions_from(shape, {x, y});
+      for (std::size_t i = 0; i < steps.size(); ++i) {
+        const Cell other{x + steps[i].x, y + steps[i].y};
+        if ((mask >> i & 1U) != 0 && row(other.y)[other.x] != 0) cuts_.push_back({{x, y}, other});
+      }
+    }
+  }
+}
+
+std::span<const Links::Cut> Links::cuts(std::int32_t top, std::int32_t rows) const {
+  const auto from_row = [&](std::int32_t y) {
+    return std::ranges::lower_bound(cuts_, y, {}, [](const Cut& each) { return each.cell.y; });
+  };
+  return {from_row(top), from_row(top + rows)};
+}
+
+void Links::count_neighbours(GridShape shape, Region on_map) {
+  const auto flags = cells_;
+  for (std::int32_t y = 0; y < on_map.height; ++y) {
+    const std::uint8_t* above = &flags[offset(y - 1)];
+    const std::uint8_t* here = &flags[offset(y)];
+    const std::uint8_t* below = &flags[offset(y + 1)];
     // A hex has a square's four neighbours, and two of its diagonals.
     std::array<std::uint8_t, chunk_side> counts{};
     for (std::int32_t x = 0; x < chunk_side; ++x) {
@@ -64,6 +86,8 @@ void Links::count_neighbours(GridShape shape, Region on_map) {
   }
 }
 
-bool Links::complete() const { return std::find(cells_.begin(), cells_.end(), 0) == cells_.end(); }
+bool Links::complete() const {
+  return cuts_.empty() && std::find(cells_.begin(), cells_.end(), 0) == cells_.end();
+}
 
 }  // namespace ecotone::detail::influence

@@ -1,5 +1,7 @@
 #include "recipe/graph.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -9,6 +11,7 @@
 #include "base/fail.hpp"
 #include "base/float_mode.hpp"
 #include "base/hash.hpp"
+#include "recipe/edge_terms.hpp"
 #include "recipe/keys.hpp"
 
 namespace ecotone::detail::recipe {
@@ -21,7 +24,8 @@ using formula::Syntax;
 
 using KeyPath = std::vector<std::string>;
 
-/// Something that formulas refer to and that has formulas itself: a field, a layer or the biome.
+/// Something that formulas refer to and that has formulas itself: a field, a layer, the biome, a
+/// class or a kind of edge.
 struct Definition {
   struct Use {
     std::size_t definition;
@@ -30,28 +34,46 @@ struct Definition {
   };
 
   std::vector<Formula> formulas{};
+  /// What an error calls each formula.
+  std::vector<std::string> titles{};
   std::vector<Use> uses{};
 };
 
 class Builder {
  public:
   Builder(const Spec& spec, const std::set<std::size_t>& edited)
-      : spec_(spec), edited_(edited), names_(editable_names(spec)), rules_(names_.size()) {}
+      : spec_(spec),
+        edited_(edited),
+        names_(editable_names(spec)),
+        first_set_(names_.size()),
+        first_edge_(first_set_ + choice_sets(spec)) {}
 
   Graph build() && {
-    rank_biomes();
+    graph_.edges.resize(spec_.edges.size());
+    graph_.edge_rules.resize(spec_.edges.size());
+    graph_.edge_flows.resize(spec_.edges.size());
     parse_definitions();
-    const std::vector<std::size_t> order = dependency_order();
+    find_uses();
+    const std::vector<std::size_t> order = dependency_order(0);
+    for (const std::size_t definition : dependency_order(first_set_)) {
+      if (definition >= first_set_ && definition < first_edge_)
+        graph_.choice_order.push_back(definition - first_set_);
+    }
     add_given_values();
-    // The first pass reads `original()` as 0. Its biomes are what `original()` tests in the second.
+    // The first pass reads `original()` as 0. Its choices are what `original()` tests in the
+    // second.
     for (const std::size_t definition : order) define(definition);
-    graph_.original = graph_.biome;
-    graph_.original->live = graph_.original->generated;
+    for (ChoiceNodes& set : graph_.choices)
+      set.original.emplace(set.current).live = set.current.generated;
     if (uses_original_) {
       for (const std::size_t definition : order) define(definition);
     }
     add_outputs();
-    outputs_.insert(outputs_.end(), {graph_.winner, graph_.biome});
+    for (const ChoiceNodes& set : graph_.choices)
+      outputs_.insert(outputs_.end(), {set.winner, set.current});
+    outputs_.insert(outputs_.end(), graph_.edges.begin(), graph_.edges.end());
+    for (const std::vector<Term>& flows : graph_.edge_flows)
+      outputs_.insert(outputs_.end(), flows.begin(), flows.end());
     for (const auto& entry : graph_.values) outputs_.push_back(entry.second);
     graph_.plan_maps(outputs_);
     return std::move(graph_);
@@ -71,30 +93,67 @@ class Builder {
     return graph_.call(word, terms);
   }
 
-  void rank_biomes() {
-    graph_.ranking.resize(spec_.biomes.size());
-    std::iota(graph_.ranking.begin(), graph_.ranking.end(), std::size_t{0});
-    const auto rank = [&](std::size_t i) {
-      return std::pair(spec_.biomes[i].when.empty(), -spec_.biomes[i].priority);
-    };
-    std::stable_sort(graph_.ranking.begin(), graph_.ranking.end(),
-                     [&](std::size_t a, std::size_t b) { return rank(a) < rank(b); });
+  void add_formula(const std::string& text, KeyPath key, std::string title = {}) {
+    if (title.empty()) title = fmt::format("{}", fmt::join(key, "."));
+    definitions_.back().titles.push_back(std::move(title));
+    definitions_.back().formulas.push_back(parse(text, std::move(key)));
   }
 
   void parse_definitions() {
     for (const FieldSpec& field : spec_.fields) {
-      definitions_.push_back({{parse(field.formula, {"fields", field.name})}});
+      definitions_.emplace_back();
+      add_formula(field.formula, {"fields", field.name}, field.name);
     }
     for (const LayerInfo& layer : spec_.layers) {
-      definitions_.push_back({{parse(layer.base, {"influence", layer.name, "base"})}});
+      definitions_.emplace_back();
+      add_formula(layer.base, {"influence", layer.name, "base"}, layer.name);
     }
-    Definition& rules = definitions_.emplace_back();
-    for (const std::size_t index : graph_.ranking) {
-      const BiomeInfo& biome = spec_.biomes[index];
-      if (!biome.when.empty())
-        rules.formulas.push_back(parse(biome.when, {"biome", biome.name, "when"}));
+    for (std::size_t set = 0; set < choice_sets(spec_); ++set) parse_rules(set);
+    for (const EdgeInfo& edge : spec_.edges) {
+      definitions_.emplace_back();
+      if (!edge.when.empty()) add_formula(edge.when, {"edge", edge.name, "when"});
+      if (!edge.drainage) continue;
+      add_formula(edge.drainage->height, {"edge", edge.name, "drainage", "height"});
+      add_formula(edge.drainage->sea, {"edge", edge.name, "drainage", "sea"});
+      add_formula(edge.drainage->rain, {"edge", edge.name, "drainage", "rain"});
     }
+  }
 
+  void parse_rules(std::size_t set) {
+    const std::vector<BiomeInfo>& members = members_of(spec_, set);
+    std::vector<std::size_t>& ranking = graph_.choices.emplace_back().ranking;
+    ranking.resize(members.size());
+    std::iota(ranking.begin(), ranking.end(), std::size_t{0});
+    std::ranges::stable_sort(ranking, {}, [&](std::size_t i) {
+      return std::pair(members[i].when.empty(), -members[i].priority);
+    });
+    definitions_.emplace_back();
+    for (const std::size_t index : ranking) {
+      const BiomeInfo& member = members[index];
+      if (member.when.empty()) continue;
+      add_formula(member.when, set == biome_set ? KeyPath{"biome", member.name, "when"}
+                                                : KeyPath{"class", spec_.classes[set - 1].name,
+                                                          member.name, "when"});
+    }
+  }
+
+  /// The definition that a call such as `is(forest)` reads. Lowering reports unknown names.
+  [[nodiscard]] std::optional<std::size_t> read_by(const AstNode& call,
+                                                   const std::vector<AstNode>& ast) const {
+    if (call.operands.empty()) return std::nullopt;
+    const auto among = [&](const auto& items, std::size_t first) -> std::optional<std::size_t> {
+      for (std::size_t i = 0; i < items.size(); ++i) {
+        if (items[i].name == ast[call.operands.front()].word) return first + i;
+      }
+      return std::nullopt;
+    };
+    if (call.word == "has_edge" || call.word == "edge_count")
+      return among(spec_.edges, first_edge_);
+    if (call.word != "is") return std::nullopt;
+    return call.operands.size() == 2 ? among(spec_.classes, first_set_ + 1) : first_set_;
+  }
+
+  void find_uses() {
     std::map<std::string_view, std::size_t> by_name;
     for (std::size_t i = 0; i < names_.size(); ++i) by_name[names_[i]] = i;
     for (Definition& definition : definitions_) {
@@ -106,7 +165,8 @@ class Builder {
           if (ast_node.syntax == Syntax::name && !labels[p] && by_name.contains(ast_node.word)) {
             definition.uses.push_back({by_name[ast_node.word], f, &ast_node});
           } else if (ast_node.syntax == Syntax::call) {
-            if (ast_node.word == "is") definition.uses.push_back({rules_, f, &ast_node});
+            if (const auto read = read_by(ast_node, ast))
+              definition.uses.push_back({*read, f, &ast_node});
             uses_original_ = uses_original_ || ast_node.word == "original";
           }
         }
@@ -119,13 +179,14 @@ class Builder {
     std::size_t uses_followed = 0;
   };
 
-  /// A topological sort. It is iterative, since a long chain of fields could overflow the stack.
-  [[nodiscard]] std::vector<std::size_t> dependency_order() const {
+  /// A topological sort of the definitions from `first` on, and of all that they use. It is
+  /// iterative, since a long chain of fields could overflow the stack.
+  [[nodiscard]] std::vector<std::size_t> dependency_order(std::size_t first) const {
     enum class Mark { unseen, open, done };
     std::vector<Mark> marks(definitions_.size());
     std::vector<std::size_t> order;
     std::vector<Visit> path;
-    for (std::size_t start = 0; start < definitions_.size(); ++start) {
+    for (std::size_t start = first; start < definitions_.size(); ++start) {
       if (marks[start] == Mark::unseen) path.push_back({start});
       while (!path.empty()) {
         Visit& visit = path.back();
@@ -151,18 +212,21 @@ class Builder {
       return definitions_[visit.definition].uses[visit.uses_followed - 1];
     };
     const auto name_of = [&](const Visit& visit) {
-      if (visit.definition != rules_) return names_[visit.definition];
-      return fmt::format("biome.{}.when", spec_.biomes[graph_.ranking[use_of(visit).formula]].name);
+      return definitions_[visit.definition].titles[use_of(visit).formula];
     };
     std::string cycle;
     std::string_view advice;
     for (const Visit& visit : path) {
       cycle += name_of(visit) + " -> ";
       const Definition::Use use = use_of(visit);
-      if (use.definition != rules_) continue;
+      if (use.definition < first_set_) continue;
       cycle += fmt::format(
           "{} -> ", definitions_[visit.definition].formulas[use.formula].text(*use.ast_node));
-      advice = "; rules cannot ask for the biome that they decide, but may use original()";
+      if (use.definition < first_edge_) {
+        advice = use.definition == first_set_
+                     ? "; rules cannot ask for the biome that they decide, but may use original()"
+                     : "; rules cannot ask for the class that they decide, but may use original()";
+      }
     }
     const Definition::Use first = use_of(path.front());
     definitions_[start].formulas[first.formula].fail(
@@ -191,10 +255,8 @@ class Builder {
   }
 
   void define(std::size_t definition) {
-    if (definition == rules_) {
-      define_biome();
-      return;
-    }
+    if (definition >= first_edge_) return define_edge(definition - first_edge_);
+    if (definition >= first_set_) return define_choice(definition - first_set_);
     Term term = lower(definitions_[definition].formulas.front(), spec_, graph_);
     term.constant = false;
     graph_.named.insert(term.generated);
@@ -226,26 +288,39 @@ class Builder {
     return base;
   }
 
-  void define_biome() {
-    const std::vector<Formula>& rules = definitions_[rules_].formulas;
-    std::vector<Term> conditions;
-    conditions.reserve(rules.size());
-    for (const Formula& rule : rules) conditions.push_back(lower(rule, spec_, graph_));
+  std::vector<Term> lower_all(const std::vector<Formula>& formulas) {
+    std::vector<Term> terms;
+    terms.reserve(formulas.size());
+    for (const Formula& each : formulas) terms.push_back(lower(each, spec_, graph_));
+    return terms;
+  }
+
+  void define_choice(std::size_t set) {
+    const std::vector<Term> conditions = lower_all(definitions_[first_set_ + set].formulas);
+    ChoiceNodes& nodes = graph_.choices[set];
     const auto index = [&](std::size_t rank) {
-      return number(static_cast<double>(graph_.ranking[rank]));
+      return number(static_cast<double>(nodes.ranking[rank]));
     };
-    Term winner = index(rules.size());
-    for (std::size_t rank = rules.size(); rank-- > 0;) {
+    Term winner = index(conditions.size());
+    for (std::size_t rank = conditions.size(); rank-- > 0;) {
       winner = call("if", {conditions[rank], index(rank), winner});
     }
-    graph_.winner = winner;
-    graph_.biome = winner;
-    graph_.biome.generated =
-        graph_.leaf({.kind = LeafKind::generated_biome, .arguments = {winner.generated}});
-    Leaf live{.kind = LeafKind::live_biome, .arguments = {graph_.biome.generated}};
-    if (winner.variable && !spec_.grid.finite()) live.arguments.push_back(winner.live);
-    graph_.biome.live = graph_.leaf(std::move(live));
-    graph_.biome.variable.reset();
+    nodes.winner = winner;
+    nodes.current = winner;
+    nodes.current.generated = graph_.leaf({LeafKind::generated_choice, set, {winner.generated}});
+    Leaf live{LeafKind::live_choice, set, {nodes.current.generated}};
+    // With classes, the rules may also read a variable through another set.
+    if ((winner.variable || !spec_.classes.empty()) && !spec_.grid.finite())
+      live.arguments.push_back(winner.live);
+    nodes.current.live = graph_.leaf(std::move(live));
+    nodes.current.variable.reset();
+  }
+
+  void define_edge(std::size_t kind) {
+    const std::vector<Formula>& formulas = definitions_[first_edge_ + kind].formulas;
+    const bool has_when = !spec_.edges[kind].when.empty();
+    define_edges(graph_, spec_, kind,
+                 has_when ? lower_steps(formulas.front(), spec_, graph_) : lower_all(formulas));
   }
 
   void add_outputs() {
@@ -256,12 +331,32 @@ class Builder {
                      add(surface.downstream_x, {"surface", "downstream_x"}),
                      add(surface.downstream_y, {"surface", "downstream_y"})};
     // Others read these by their text. Adding them checks them, and runs their whole-map functions.
-    for (auto& [text, key] : formulas_in(spec_)) add(text, std::move(key));
-    for (const ScatterInfo& scatter : spec_.scatters) {
-      graph_.densities.push_back(add(scatter.density, {"scatter", scatter.name, "density"}));
+    for (auto& [text, key] : formulas_in(spec_)) {
+      if (key.front() != "movement") {
+        add(text, std::move(key));
+        continue;
+      }
+      const std::vector<Term> steps = lower_steps(parse(text, std::move(key)), spec_, graph_);
+      outputs_.insert(outputs_.end(), steps.begin(), steps.end());
     }
+    add_densities();
     for (const LayerInfo& layer : spec_.layers) graph_.layers.push_back(layer_nodes(layer));
     if (!spec_.materials.empty()) add_materials();
+  }
+
+  void add_densities() {
+    Term clear = add(spec_.surface.clear_scatter, {"surface", "clear_scatter"});
+    if (std::ranges::any_of(spec_.sources,
+                            [](const SourceInfo& kind) { return kind.clears.has_value(); })) {
+      const Term clearings{graph_.leaf({LeafKind::clearings}), number(0).generated};
+      clear = call("or", {clear, clearings});
+    }
+    const bool never = graph_.nodes.constant_value(clear.live) == 0.0F;
+    for (const ScatterInfo& scatter : spec_.scatters) {
+      const Term density = add(scatter.density, {"scatter", scatter.name, "density"});
+      graph_.densities.push_back(
+          never ? density : outputs_.emplace_back(call("if", {clear, number(0), density})));
+    }
   }
 
   LayerNodes layer_nodes(const LayerInfo& layer) {
@@ -282,6 +377,7 @@ class Builder {
                            : nodes.apply(Op::subtract, {feed.live, feed.generated});
     return {.cost = call("if", {blocked, number(0), passable}).live,
             .blocked = blocked.live,
+            .barriers = any_edges(graph_, layer.barriers).live,
             .fed = nodes.apply(Op::clamp, {fed, nodes.constant(-largest_emission(layer)),
                                            nodes.constant(largest_emission(layer))}),
             .feed = feed.live};
@@ -327,9 +423,10 @@ class Builder {
 
   const Spec& spec_;
   const std::set<std::size_t>& edited_;
-  /// Definitions are numbered as editable values are, and the biome rules come last.
+  /// Definitions are numbered as editable values are. The choice sets follow, then the edges.
   std::vector<std::string> names_;
-  std::size_t rules_;
+  std::size_t first_set_;
+  std::size_t first_edge_;
   std::vector<Definition> definitions_;
   bool uses_original_ = false;
   std::vector<Term> outputs_;
@@ -370,6 +467,7 @@ Term combined(const std::vector<Term>& terms) {
   for (const Term& term : terms) {
     result.constant = result.constant && term.constant;
     result.living = result.living || term.living;
+    result.step = result.step || term.step;
     if (term.variable) result.variable = term.variable;
     result.nearby_depth = std::max(result.nearby_depth, term.nearby_depth);
     result.nearby_reach = std::max(result.nearby_reach, term.nearby_reach);
@@ -396,7 +494,8 @@ Term Graph::number(double value) {
 }
 
 void Graph::note_twins(const Term& term) {
-  if (term.live != term.generated) twins.try_emplace(term.live, term.generated);
+  // A step term is never followed: it would take a map for each direction.
+  if (term.live != term.generated && !term.step) twins.try_emplace(term.live, term.generated);
 }
 
 Graph build_graph(const Spec& spec, const std::set<std::size_t>& edited) {

@@ -36,11 +36,19 @@ enum class LeafKind : std::uint8_t {
   live_rank,
   nearby,
   upwind,
-  /// The index of the biome whose rule, `argument`, wins.
-  generated_biome,
-  /// The biome that a cell has now; the first argument is its `generated_biome`. In an infinite
-  /// world whose rules read variables, the second is the rule that wins now.
-  live_biome,
+  /// The argument at the neighbour in the direction `index`; 0 where there is none.
+  neighbour,
+  /// For the choice set `index`: the member whose rule, `argument`, wins.
+  generated_choice,
+  /// The member that a cell has now; the first argument is its `generated_choice`. In an infinite
+  /// world whose rules may read variables, the second is the rule that wins now.
+  live_choice,
+  /// The edge masks of a kind as they are now. The argument is what its rule gives.
+  edges,
+  /// The bitwise or of the arguments, which are edge masks.
+  any_edges,
+  /// How many sources keep the cell clear of scatter.
+  clearings,
   /// In fixed point.
   push,
   /// The sum over the owners, as floats.
@@ -70,22 +78,37 @@ struct Term {
   NodeId generated = 0;
   /// Made of numbers and params alone.
   bool constant = false;
-  /// Reads influence, biomes or variables.
+  /// Reads influence, biomes, classes, edges or variables.
   bool living = false;
   /// One of the variables that it reads, other than through a biome.
   std::optional<std::size_t> variable{};
   /// Nearby-cell functions inside one another, and their summed radii.
   int nearby_depth = 0;
   int nearby_reach = 0;
+  /// Uses `from()` or `has_edge()`, so it holds for one direction.
+  bool step = false;
 };
 
 struct LayerNodes {
   /// The resistance, at least 0.1; or 0 where blocked.
   NodeId cost = 0;
   NodeId blocked = 0;
+  /// An edge mask.
+  NodeId barriers = 0;
   /// The current `feed` minus the generated one.
   NodeId fed = 0;
   NodeId feed = 0;
+};
+
+/// The biomes, or a class.
+struct ChoiceNodes {
+  /// The members from the highest rule to the fallback.
+  std::vector<std::size_t> ranking{};
+  /// The index of the member whose rule wins, and of the one that the cell has.
+  Term winner{};
+  Term current{};
+  /// The member that `original()` tests, once it is known.
+  std::optional<Term> original{};
 };
 
 /// A call of a whole-map algorithm. Functions of one family with equal arguments share one.
@@ -136,13 +159,14 @@ struct Graph {
 
   /// Params, variables, noises, inputs, fields and layers.
   std::map<std::string, Term, std::less<>> values;
-  /// Biomes from the highest rule to the fallback.
-  std::vector<std::size_t> ranking;
-  /// The index of the biome whose rule wins, and of the one that the cell has.
-  Term winner;
-  Term biome;
-  /// The biome that `original()` tests, once it is known.
-  std::optional<Term> original;
+  /// By choice set.
+  std::vector<ChoiceNodes> choices;
+  /// The choice sets, each after those that its rules read. The biomes come as early as they can.
+  std::vector<std::size_t> choice_order;
+  /// By kind: the edge mask, the mask that the rule alone gives, and the other outputs of drainage.
+  std::vector<Term> edges;
+  std::vector<Term> edge_rules;
+  std::vector<std::vector<Term>> edge_flows;
   Term height;
   Term water_level;
   /// `river`, `downstream_x` and `downstream_y`.
@@ -189,7 +213,12 @@ struct Graph {
 /// Adds a formula to the graph, which must already hold every value that the formula names.
 [[nodiscard]] Term lower(const formula::Formula& formula, const Spec& spec, Graph& graph);
 
-/// For each node, whether it is the name of a biome or a layer, as in `is(forest)`, not a value.
+/// The same for a formula that may use `from()` and `has_edge()`. If it does, there is a term for
+/// each direction in which the cell left may lie. If not, there is one.
+[[nodiscard]] std::vector<Term> lower_steps(const formula::Formula& formula, const Spec& spec,
+                                            Graph& graph);
+
+/// For each node, whether it names something other than a value, as in `is(forest)`.
 [[nodiscard]] std::vector<bool> find_labels(const formula::Formula& formula);
 
 /// Checks a recipe's formulas, and joins them. Only the `edited` values read edits.

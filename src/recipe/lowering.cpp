@@ -6,6 +6,7 @@
 
 #include "base/fail.hpp"
 #include "formula/spelling.hpp"
+#include "recipe/edge_terms.hpp"
 #include "recipe/graph.hpp"
 
 namespace ecotone::detail::recipe {
@@ -15,9 +16,12 @@ using formula::AstNode;
 using formula::Op;
 using formula::Syntax;
 
-constexpr std::array<formula::CellFunction, 10> terrain_functions{{
-    {"is", "biome", 1, 1},
-    {"original", "biome", 1, 1},
+constexpr std::array<formula::CellFunction, 13> terrain_functions{{
+    {"is", "biome", 1, 2},
+    {"original", "biome", 1, 2},
+    {"from", "value", 1, 1},
+    {"has_edge", "kind", 1, 1},
+    {"edge_count", "kind", 1, 1},
     {"owner", "layer", 1, 1},
     {"share", "layer, owner", 2, 2},
     {"random", "salt", 1, 1},
@@ -46,8 +50,10 @@ Term as_generated(Term term) {
 
 class Lowering {
  public:
-  Lowering(const formula::Formula& formula, const Spec& spec, Graph& graph)
-      : formula_(formula), ast_(formula.ast()), spec_(spec), graph_(graph) {}
+  /// `direction` leads from the cell entered to the cell left. Without it, there is no step.
+  Lowering(const formula::Formula& formula, const Spec& spec, Graph& graph,
+           std::optional<int> direction)
+      : formula_(formula), ast_(formula.ast()), spec_(spec), graph_(graph), direction_(direction) {}
 
   Term run() {
     const std::vector<bool> labels = find_labels(formula_);
@@ -110,6 +116,18 @@ class Lowering {
     if (find_named(spec_.biomes, name) != nullptr) {
       refuse(ast_node, "'{0}' is a biome, not a value; write is({0}) or original({0})", name);
     }
+    for (const ClassInfo& info : spec_.classes) {
+      if (info.name == name)
+        refuse(ast_node, "'{0}' is a class, not a value; write is({0}, {1})", name,
+               info.members.front().name);
+      if (find_named(info.members, name) != nullptr)
+        refuse(ast_node, "'{0}' is a member of a class, not a value; write is({1}, {0})", name,
+               info.name);
+    }
+    if (find_named(spec_.edges, name) != nullptr) {
+      refuse(ast_node,
+             "'{0}' is a kind of edge, not a value; write has_edge({0}) or edge_count({0})", name);
+    }
     if (name == "tick") {
       refuse(ast_node,
              "'tick' exists only in [variables]; declare one there, such as "
@@ -147,6 +165,7 @@ class Lowering {
   Term call(const AstNode& ast_node) {
     const std::string& name = ast_node.word;
     if (const auto* function = find_named(landform::whole_map_functions(), name)) {
+      refuse_steps_in(ast_node);
       return whole_map(ast_node, *function);
     }
     if (const auto* function = find_named(formula::cell_functions(), name)) {
@@ -156,12 +175,42 @@ class Lowering {
     const auto* function = find_named(terrain_functions, name);
     if (function == nullptr) refuse_function(ast_node);
     check_arguments(ast_node, *function);
-    if (name == "is" || name == "original") return biome_test(ast_node);
+    if (name == "is" || name == "original") return choice_test(ast_node);
     if (name == "owner" || name == "share") return faction(ast_node);
     if (name == "generated") return as_generated(terms_[ast_node.operands[0]]);
+    if (name == "edge_count")
+      return count_edges(graph_, spec_, label(ast_node, spec_.edges, "edge"));
+    refuse_steps_in(ast_node);
+    if (name == "from" || name == "has_edge") return step(ast_node);
     if (name != "random") return nearby(ast_node);
     const float salt = constant(ast_node.operands[0], "salt");
     return generated_term(graph_.leaf({.kind = LeafKind::random, .numbers = {salt}}));
+  }
+
+  /// For a function that reads its arguments at other cells.
+  void refuse_steps_in(const AstNode& call) const {
+    for (const std::size_t operand : call.operands) {
+      if (!terms_[operand].step) continue;
+      refuse(ast_[operand],
+             "{}() reads other cells, where there is no step, so its arguments cannot use from() "
+             "or has_edge()",
+             call.word);
+    }
+  }
+
+  Term step(const AstNode& call) {
+    if (!direction_) {
+      refuse(call,
+             "{}() needs a step between two cells, so only a movement's formulas and an edge's "
+             "'when' can use it{}",
+             call.word, call.word == "has_edge" ? "; for a cell, use edge_count()" : "");
+    }
+    Term term = call.word == "from"
+                    ? at_neighbour(graph_, terms_[call.operands.front()], *direction_)
+                    : meets_edge(graph_, spec_, label(call, spec_.edges, "edge"), *direction_);
+    check_nesting(call, term);
+    term.step = true;
+    return term;
   }
 
   [[noreturn]] void refuse_function(const AstNode& ast_node) const {
@@ -197,25 +246,48 @@ class Lowering {
   }
 
   template <class Items>
-  [[nodiscard]] std::size_t label(const AstNode& call, const Items& items,
-                                  std::string_view what) const {
-    const AstNode& name = ast_[call.operands.front()];
+  [[nodiscard]] std::size_t label(const AstNode& call, const Items& items, std::string_view what,
+                                  std::size_t position = 0) const {
+    const AstNode& name = ast_[call.operands[position]];
     if (name.syntax != Syntax::name && name.syntax != Syntax::quoted) {
-      refuse(name, "{}() takes the name of a {}, in quotes if it has spaces or dashes", call.word,
-             what);
+      refuse(name, "{}() takes the name of {} {}, in quotes if it has spaces or dashes", call.word,
+             what == "edge" ? "an" : "a", what);
     }
     const auto* item = find_named(items, name.word);
     if (item == nullptr) refuse(name, "{}", unknown(what, name.word, names_of(items)));
     return static_cast<std::size_t>(item - items.data());
   }
 
-  Term biome_test(const AstNode& ast_node) {
-    const Term index = graph_.number(static_cast<double>(label(ast_node, spec_.biomes, "biome")));
+  /// `is(forest)`, where forest is a member of a class.
+  void refuse_member_as_biome(const AstNode& call) const {
+    const AstNode& name = ast_[call.operands.front()];
+    if (find_named(spec_.biomes, name.word) != nullptr) return;
+    for (const ClassInfo& info : spec_.classes) {
+      if (find_named(info.members, name.word) == nullptr) continue;
+      refuse(name, "'{0}' is not a biome, but a member of a class; write {1}({2}, {3})", name.word,
+             call.word, info.name, formula_.text(name));
+    }
+  }
+
+  Term choice_test(const AstNode& call) {
+    const bool of_class = call.operands.size() == 2;
+    if (of_class && find_named(spec_.classes, ast_[call.operands.front()].word) == nullptr &&
+        find_named(spec_.biomes, ast_[call.operands.front()].word) != nullptr) {
+      refuse(call,
+             "{0}(biome) cannot take 2 arguments; write {0}(a) or {0}(b) for two biomes, or "
+             "{0}(class, member)",
+             call.word);
+    }
+    if (!of_class) refuse_member_as_biome(call);
+    const std::size_t set = of_class ? label(call, spec_.classes, "class") + 1 : biome_set;
+    const Term index = graph_.number(static_cast<double>(label(
+        call, members_of(spec_, set), of_class ? "class member" : "biome", of_class ? 1 : 0)));
+    const ChoiceNodes& nodes = graph_.choices[set];
     Term term = graph_.number(0);
-    if (ast_node.word == "is") {
-      term = graph_.call("==", {graph_.biome, index});
-    } else if (graph_.original) {
-      term = graph_.call("==", {graph_.original.value(), index});
+    if (call.word == "is") {
+      term = graph_.call("==", {nodes.current, index});
+    } else if (nodes.original) {
+      term = graph_.call("==", {*nodes.original, index});
     }
     term.constant = false;
     term.living = true;
@@ -244,6 +316,18 @@ class Lowering {
             .living = true};
   }
 
+  void check_nesting(const AstNode& ast_node, const Term& term) const {
+    if (term.nearby_depth > limits::nearby_nesting || term.nearby_reach > limits::nearby_reach) {
+      formula_.fail(
+          ast_node.begin,
+          fmt::format("slope, blur, distance_to and upwind nest {} deep and reach {} cells "
+                      "here; the limits are {} and {}",
+                      term.nearby_depth, term.nearby_reach, limits::nearby_nesting,
+                      limits::nearby_reach),
+          ErrorKind::limit);
+    }
+  }
+
   Term nearby(const AstNode& ast_node) {
     const landform::Nearby function = ast_node.word == "blur" ? landform::Nearby::blur
                                       : ast_node.word == "distance_to"
@@ -265,15 +349,7 @@ class Lowering {
     term.constant = false;
     term.nearby_depth += 1;
     term.nearby_reach += landform::margin_of(function, radius);
-    if (term.nearby_depth > limits::nearby_nesting || term.nearby_reach > limits::nearby_reach) {
-      formula_.fail(
-          ast_node.begin,
-          fmt::format("slope, blur, distance_to and upwind nest {} deep and reach {} cells "
-                      "here; the limits are {} and {}",
-                      term.nearby_depth, term.nearby_reach, limits::nearby_nesting,
-                      limits::nearby_reach),
-          ErrorKind::limit);
-    }
+    check_nesting(ast_node, term);
     for (NodeId Term::* node : {&Term::live, &Term::generated}) {
       term.*node = graph_.leaf(
           ast_node.word == "upwind"
@@ -354,13 +430,21 @@ class Lowering {
   const std::vector<AstNode>& ast_;
   const Spec& spec_;
   Graph& graph_;
+  std::optional<int> direction_;
   std::vector<Term> terms_;
 };
 
 }  // namespace
 
 Term lower(const formula::Formula& formula, const Spec& spec, Graph& graph) {
-  return Lowering(formula, spec, graph).run();
+  return Lowering(formula, spec, graph, std::nullopt).run();
+}
+
+std::vector<Term> lower_steps(const formula::Formula& formula, const Spec& spec, Graph& graph) {
+  std::vector<Term> terms{Lowering(formula, spec, graph, 0).run()};
+  for (int direction = 1; direction < spec.grid.directions() && terms.front().step; ++direction)
+    terms.push_back(Lowering(formula, spec, graph, direction).run());
+  return terms;
 }
 
 bool reads_the_map(std::string_view function) {
@@ -380,14 +464,15 @@ std::vector<bool> find_labels(const formula::Formula& formula) {
   for (const AstNode& ast_node : ast) {
     if (ast_node.syntax != Syntax::call || ast_node.operands.empty()) continue;
     const formula::CellFunction* function = find_named(terrain_functions, ast_node.word);
-    if (function == nullptr ||
-        (function->parameters != "biome" && !function->parameters.starts_with("layer"))) {
-      continue;
-    }
+    if (function == nullptr) continue;
+    const std::string_view parameters = function->parameters;
+    if (parameters != "biome" && parameters != "kind" && !parameters.starts_with("layer")) continue;
     // Mark every node of an unquoted `deep-sea`, so that the error is about the whole label.
-    const std::size_t label = ast_node.operands.front();
-    for (std::size_t end = label + 1; end > 0 && ast[end - 1].begin >= ast[label].begin; --end) {
-      labels[end - 1] = true;
+    for (const std::size_t label :
+         std::span(ast_node.operands).first(parameters == "biome" ? ast_node.operands.size() : 1)) {
+      for (std::size_t end = label + 1; end > 0 && ast[end - 1].begin >= ast[label].begin; --end) {
+        labels[end - 1] = true;
+      }
     }
   }
   return labels;

@@ -21,8 +21,12 @@ Dependency dependency_of(const Leaf& leaf, const std::vector<Dependency>& known)
     case LeafKind::share: return Dependency::on_cell(push_part(leaf.index));
     case LeafKind::edit_cover:
     case LeafKind::edit_addition: return Dependency::on_cell(edit_part(leaf.index));
-    case LeafKind::live_biome:
-      return {.parts = StateParts().set(biome_part), .global_parts = arguments.global_parts};
+    case LeafKind::live_choice:
+      return {.parts = StateParts().set(choice_part(leaf.index)),
+              .global_parts = arguments.global_parts};
+    case LeafKind::edges: arguments.parts.set(edge_part(leaf.index)); return arguments;
+    case LeafKind::clearings: return Dependency::on_cell(scatter_part(0));
+    case LeafKind::neighbour: return arguments.grown(1);
     case LeafKind::variable: return Dependency::on_variable(leaf.index);
     case LeafKind::nearby:
       return arguments.grown(
@@ -30,6 +34,7 @@ Dependency dependency_of(const Leaf& leaf, const std::vector<Dependency>& known)
     case LeafKind::upwind:
       arguments.include(known[leaf.arguments.front()].grown(1));
       return arguments;
+    case LeafKind::any_edges:
     case LeafKind::live_rank: return arguments;
     case LeafKind::whole_map: return arguments.over_whole_map();
     default: return {};

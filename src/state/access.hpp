@@ -13,8 +13,9 @@ struct Access {
   static Recipe recipe(recipe::Spec spec) {
     return Recipe(std::make_shared<recipe::CompiledRecipe>(std::move(spec)));
   }
-  static Biome biome(const Recipe& recipe, std::uint8_t index) {
-    return {{recipe.compiled_, &recipe.compiled_->spec.biomes[index]}, index};
+  /// A member of a choice set; by default, a biome.
+  static Biome biome(const Recipe& recipe, std::uint8_t index, std::size_t set = 0) {
+    return {{recipe.compiled_, &members_of(recipe.compiled_->spec, set)[index]}, index};
   }
   static std::shared_ptr<const state::State> state(const WorldView& world) { return world.state(); }
   static const std::shared_ptr<const state::EventQueue>& queue(const Snapshot& snapshot) {

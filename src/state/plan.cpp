@@ -16,25 +16,33 @@ Plan::Plan(Recipe recipe, std::set<std::size_t> edited, std::optional<recipe::Gr
   graph_ = own_graph_ ? &*own_graph_ : &compiled.graph;
 }
 
-Query Plan::query(std::string_view formula) const {
+Query Plan::find(std::string_view formula, bool may_step) const {
   constexpr std::size_t most_remembered = 256;
   if (const auto named = graph_->values.find(formula); named != graph_->values.end())
     return query(named->second);
   const std::lock_guard lock(mutex_);
-  if (const auto known = queries_.find(formula); known != queries_.end()) return known->second;
+  if (const auto known = queries_.find(formula);
+      known != queries_.end() && (may_step || known->second.steps.empty()))
+    return known->second;
   if (queries_.size() >= most_remembered) queries_.clear();
-  return queries_.emplace(formula, extend(formula)).first->second;
+  return queries_.emplace(formula, extend(formula, may_step)).first->second;
 }
 
-Query Plan::extend(std::string_view formula) const {
+Query Plan::extend(std::string_view formula, bool may_step) const {
   const StandardFloats floats;
   const formula::Formula parsed = formula::standalone_formula(formula);
+  const recipe::Spec& spec = Access::compiled(recipe_).spec;
   recipe::Graph graph = *graph_;
-  const recipe::Term term = recipe::lower(parsed, Access::compiled(recipe_).spec, graph);
-  if (graph.nodes.size() == graph_->nodes.size()) return query(term);
+  const std::vector<recipe::Term> terms = may_step
+                                              ? recipe::lower_steps(parsed, spec, graph)
+                                              : std::vector{recipe::lower(parsed, spec, graph)};
+  Query result = query(terms.front());
+  if (terms.size() > 1) result.steps = terms;
+  if (graph.nodes.size() == graph_->nodes.size()) return result;
   graph.trace_dependencies();
-  const auto extension = std::make_shared<Plan>(recipe_, edited_, std::move(graph));
-  return {extension.get(), term, extension};
+  result.extension = std::make_shared<Plan>(recipe_, edited_, std::move(graph));
+  result.plan = result.extension.get();
+  return result;
 }
 
 const formula::Routine& Plan::routine(std::span<const formula::NodeId> outputs) const {

@@ -7,6 +7,7 @@
 #include <set>
 #include <string>
 #include <unordered_map>
+#include <vector>
 
 #include "recipe/compiled_recipe.hpp"
 
@@ -20,6 +21,8 @@ struct Query {
   recipe::Term term{};
   /// Owns `plan`, if the formula needs nodes that the queried plan lacks.
   std::shared_ptr<const Plan> extension{};
+  /// A term for each direction, if the formula reads a step. `term` is then the first.
+  std::vector<recipe::Term> steps{};
 };
 
 /// A graph, and the programs compiled from it so far. Safe from any thread.
@@ -31,14 +34,17 @@ class Plan {
   [[nodiscard]] const recipe::Graph& graph() const { return *graph_; }
   [[nodiscard]] const std::set<std::size_t>& edited() const { return edited_; }
 
-  [[nodiscard]] Query query(std::string_view formula) const;
+  [[nodiscard]] Query query(std::string_view formula) const { return find(formula, false); }
+  /// The formula may use `from()` and `has_edge()`.
+  [[nodiscard]] Query step_query(std::string_view formula) const { return find(formula, true); }
   [[nodiscard]] Query query(const recipe::Term& term) const { return {this, term}; }
   /// If any output is live, named values that never change become inputs, so they can be cached.
   /// So do followed nodes.
   [[nodiscard]] const formula::Routine& routine(std::span<const formula::NodeId> outputs) const;
 
  private:
-  [[nodiscard]] Query extend(std::string_view formula) const;
+  [[nodiscard]] Query find(std::string_view formula, bool may_step) const;
+  [[nodiscard]] Query extend(std::string_view formula, bool may_step) const;
 
   Recipe recipe_;
   std::set<std::size_t> edited_;

@@ -1,5 +1,7 @@
 #include "ecotone/sight.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 
@@ -9,6 +11,7 @@
 #include "ecotone/limits.hpp"
 #include "grid/checks.hpp"
 #include "grid/map_rect.hpp"
+#include "grid/steps.hpp"
 #include "state/access.hpp"
 #include "surface/cliffs.hpp"
 
@@ -68,6 +71,13 @@ class Viewshed {
     }
     for (std::size_t i = 0; i < tops_.size(); ++i) tops_[i] = floors_[i] + std::max(tops_[i], 0.0F);
     eye_level_ = floors_[*rect.index(eye)] + eye_height;
+    const std::vector<EdgeInfo>& kinds = Access::compiled(recipe).spec.edges;
+    for (const std::size_t kind : recipe.sight().barriers) {
+      std::vector<std::uint8_t> masks = world.read_edge_masks(kinds[kind].name, rect.region());
+      if (std::ranges::any_of(masks, [](std::uint8_t mask) { return mask != 0; }))
+        barriers_.push_back({std::move(masks),
+                             kinds[kind].height.value_or(std::numeric_limits<float>::infinity())});
+    }
   }
 
   /// Every product and sum here is the same from the other end, so sight is exactly symmetric.
@@ -79,13 +89,24 @@ class Viewshed {
     Axial at = origin_;
     // How far the line runs beside the centre of `at`, in cells times `steps`.
     std::int64_t beside = 0;
-    for (std::int64_t step = 1; step < steps; ++step) {
+    // The cells of the last step that no barrier hides: two where the line runs between them.
+    std::array<std::optional<Axial>, 2> reached{at};
+    for (std::int64_t step = 1; step <= steps; ++step) {
       at = at + ahead;
       beside += asides;
       if (2 * beside > steps) {
         at = at + aside;
         beside -= steps;
       }
+      if (!barriers_.empty()) {
+        const double level = (eye_level_ * static_cast<double>(2 * (steps - step) + 1) +
+                              target_level * static_cast<double>(2 * step - 1)) /
+                             static_cast<double>(2 * steps);
+        reached = {entered(reached, at, level),
+                   2 * beside == steps ? entered(reached, at + aside, level) : std::nullopt};
+        if (!reached[0] && !reached[1]) return false;
+      }
+      if (step == steps) break;
       const double line =
           eye_level_ * static_cast<double>(steps - step) + target_level * static_cast<double>(step);
       const auto hides = [&](Axial cell) { return top(cell) * static_cast<double>(steps) > line; };
@@ -96,6 +117,41 @@ class Viewshed {
   }
 
  private:
+  struct Barriers {
+    std::vector<std::uint8_t> masks;
+    float height;
+  };
+
+  /// For two cells that share a side, and a line that crosses it at this level.
+  [[nodiscard]] bool parted(Axial from, Axial to, double level) const {
+    const Grid& grid = rect_.grid();
+    const std::optional<Cell> a = wrap_cell(grid, cell_of(grid.shape(), from));
+    const std::optional<Cell> b = wrap_cell(grid, cell_of(grid.shape(), to));
+    if (!a || !b) return true;
+    const std::size_t i = *rect_.index(*a);
+    return std::ranges::any_of(barriers_, [&](const Barriers& kind) {
+      return kind.masks[i] != 0 && (kind.masks[i] & directions_between(grid, *a, *b)) != 0 &&
+             double{std::max(floors_[i], floors_[*rect_.index(*b)])} + kind.height > level;
+    });
+  }
+
+  /// `to`, if the line gets there from one of those cells. A diagonal step on squares is barred
+  /// only if both ways round are, so one sees past the end of a wall but never through its corner.
+  [[nodiscard]] std::optional<Axial> entered(const std::array<std::optional<Axial>, 2>& cells,
+                                             Axial to, double level) const {
+    for (const std::optional<Axial>& from : cells) {
+      if (!from) continue;
+      const auto by = [&](Axial side) {
+        return !parted(*from, side, level) && !parted(side, to, level);
+      };
+      const bool diagonal =
+          rect_.grid().shape() == GridShape::square && from->q != to.q && from->r != to.r;
+      if (diagonal ? by({from->q, to.r}) || by({to.q, from->r}) : !parted(*from, to, level))
+        return to;
+    }
+    return std::nullopt;
+  }
+
   [[nodiscard]] double top(Axial axial) const {
     const std::optional<Cell> cell = wrap_cell(rect_.grid(), cell_of(rect_.grid().shape(), axial));
     return cell ? tops_[*rect_.index(*cell)] : std::numeric_limits<double>::infinity();
@@ -106,6 +162,7 @@ class Viewshed {
   Axial origin_;
   std::vector<float> floors_;
   std::vector<float> tops_;
+  std::vector<Barriers> barriers_;
   double eye_level_ = 0;
   double target_height_ = 0;
 };

@@ -58,8 +58,10 @@ class Simulator::EventHandler {
     const recipe::Graph& graph = draft_.graph();
     // The pulse spreads over the land as the events before it have left it.
     const auto reads_results = [&](const recipe::LayerNodes& layer) {
-      const recipe::Dependency& cost = graph.dependencies[layer.cost];
-      return cost.reads(recipe::biome_part) || cost.reads_followed_maps();
+      recipe::Dependency land = graph.dependencies[layer.cost];
+      land.include(graph.dependencies[layer.barriers]);
+      return land.reads(recipe::biome_part) || recipe::class_part.overlaps(land.parts) ||
+             land.reads_followed_maps();
     };
     if (simulator_.edited_start_ || std::ranges::any_of(graph.layers, reads_results))
       simulator_.follow_events_now();
@@ -140,6 +142,7 @@ class Simulator::EventHandler {
     const bool returns =
         wait > 0 && wait <= std::numeric_limits<std::uint64_t>::max() - draft_.tick;
     set_removed(event, true, returns ? draft_.tick + wait : 0);
+    if (returns) simulator_.note_regrowth(chunk_of(event.at), draft_.tick + wait);
   }
 
   void operator()(const RestoreScatter& event) { set_removed(event, false, 0); }
@@ -200,9 +203,10 @@ class Simulator::EventHandler {
     paint(stroke, [&](ChunkState& chunk, const std::vector<state::BrushCell>& cells) {
       state::Choices stored = chunk.choices(set);
       if (!member && !stored.pins) return;
-      const SharedPlane<std::uint8_t> winners = member ? nullptr : evaluator.winners(chunk.chunk);
+      const SharedPlane<std::uint8_t> winners =
+          member ? nullptr : evaluator.winners(set, chunk.chunk);
       auto pins = copy_of(stored.pins);
-      auto current = copy_of(evaluator.biomes(chunk.chunk));
+      auto current = copy_of(evaluator.choices(set, chunk.chunk));
       auto candidates = copy_of(stored.candidates);
       auto ticks = copy_of(stored.candidate_ticks);
       for (const state::BrushCell& brushed : cells) {
@@ -214,7 +218,7 @@ class Simulator::EventHandler {
         ticks->data()[i] = 0;
       }
       update_plane(stored.pins, std::move(pins));
-      update_plane(stored.current, std::move(current), evaluator.default_biomes(chunk.chunk));
+      update_plane(stored.current, std::move(current), evaluator.default_choices(set, chunk.chunk));
       update_plane(stored.candidates, std::move(candidates));
       update_plane(stored.candidate_ticks, std::move(ticks));
       chunk.set_choices(set, std::move(stored));

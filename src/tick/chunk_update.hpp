@@ -11,12 +11,14 @@ namespace ecotone::detail::tick {
 recipe::StateParts update_layers(const State& state, LayerSet layers, ActiveChunk& active,
                                  PlanePool& pool, ChunkState& next, LayerSet& saturated);
 
-/// Runs the biome rules for one tick. A cell changes biome once the same new rule has won `settle`
-/// ticks in a row, or at once if `settle` is 0 or 1. Returns whether any biome changed.
-bool settle_biomes(evaluate::Evaluator& evaluator, int settle, ChunkState& chunk);
+/// Runs the rules of the biomes or of a class for one tick. A cell changes once the same new rule
+/// has won `settle` ticks in a row, or at once if `settle` is 0 or 1. Returns whether any cell
+/// changed.
+bool settle_choices(evaluate::Evaluator& evaluator, std::size_t set, int settle, ChunkState& chunk);
 
 /// For two states that differ in their variables: each cell whose winning rule differs takes its
-/// new biome without settling.
-void turn_biomes(evaluate::Evaluator& before, evaluate::Evaluator& after, ChunkState& chunk);
+/// new member without settling.
+void turn_choices(evaluate::Evaluator& before, evaluate::Evaluator& after, std::size_t set,
+                  ChunkState& chunk);
 
 }  // namespace ecotone::detail::tick

@@ -7,18 +7,26 @@
 namespace ecotone::detail::tick {
 namespace {
 
-influence::Footprint footprint_on(const State& state, formula::NodeId cost,
+influence::Footprint footprint_on(const State& state, const recipe::LayerNodes& layer,
                                   std::span<const Cell> route, influence::Reach reach) {
   const state::Generator& generator = *state.generator;
   const Grid& grid = generator.spec.grid;
-  const float even = state.graph().nodes.constant_value(cost).value_or(0);
-  if (even > 0 && route.size() == 1) {
+  const float even = state.graph().nodes.constant_value(layer.cost).value_or(0);
+  const bool barriers = !state.graph().nodes.constant_value(layer.barriers);
+  if (even > 0 && !barriers && route.size() == 1) {
     if (auto shape = generator.uniform_footprints.footprint(grid, route.front(), reach, even))
       return std::move(*shape);
   }
   evaluate::Evaluator evaluator(state);
-  return influence::flood(grid, influence::route_cells(grid, route), reach,
-                          [&](Chunk chunk) { return evaluator.borrow(cost, chunk); });
+  return influence::flood(grid, influence::route_cells(grid, route), reach, [&](Chunk chunk) {
+    return influence::Terrain{evaluator.borrow(layer.cost, chunk),
+                              barriers ? evaluator.borrow(layer.barriers, chunk) : nullptr};
+  });
+}
+
+/// All that the shape of a footprint depends on, in the order of `ActiveChunk::costs`.
+std::array<formula::NodeId, 2> flood_inputs(const recipe::LayerNodes& layer) {
+  return {layer.cost, layer.barriers};
 }
 
 /// A bit for each cell that differs.
@@ -57,9 +65,10 @@ std::vector<LayerFootprint> emit(const State& state, std::size_t kind, std::span
   std::vector<LayerFootprint> emitted;
   emitted.reserve(info.emits.size());
   for (const Emission& emission : info.emits) {
-    const formula::NodeId cost = nodes[emission.layer].cost;
-    const auto same_cost = std::ranges::find_if(
-        emitted, [&](const LayerFootprint& e) { return nodes[e.layer].cost == cost; });
+    const recipe::LayerNodes& layer = nodes[emission.layer];
+    const auto same_cost = std::ranges::find_if(emitted, [&](const LayerFootprint& e) {
+      return flood_inputs(nodes[e.layer]) == flood_inputs(layer);
+    });
     const double most = recipe::largest_emission(spec.layers[emission.layer]);
     emitted.push_back(
         {.layer = emission.layer,
@@ -67,7 +76,7 @@ std::vector<LayerFootprint> emit(const State& state, std::size_t kind, std::span
          .amount = std::clamp(options.strength * emission.amount, -most, most),
          .footprint = same_cost != emitted.end()
                           ? same_cost->footprint
-                          : footprint_on(state, cost, route,
+                          : footprint_on(state, layer, route,
                                          {options.radius.value_or(info.radius), info.falloff})});
   }
   return emitted;
@@ -112,11 +121,13 @@ void SourceFootprints::stamp(std::size_t job, const State& state, Schedule& sche
                              const influence::FootprintSlice& slice) {
     active.stamps.push_back(
         {key, emitted.layer, emitted.owner, emitted.contribution(state, slice)});
-    const formula::NodeId cost = graph.layers[emitted.layer].cost;
-    if (!graph.dependencies[cost].live()) return;
-    active.costs.resize(graph.layers.size());
-    if (!active.costs[emitted.layer])
-      active.costs[emitted.layer] = evaluate::Evaluator(state).values(cost, active.chunk);
+    const auto inputs = flood_inputs(graph.layers[emitted.layer]);
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+      if (!graph.dependencies[inputs.at(i)].live()) continue;
+      active.costs.resize(graph.layers.size());
+      SharedPlane<float>& plane = active.costs[emitted.layer].at(i);
+      if (!plane) plane = evaluate::Evaluator(state).values(inputs.at(i), active.chunk);
+    }
   });
   if (placed.empty()) placed_.erase(key);
 }
@@ -125,16 +136,20 @@ std::vector<std::uint64_t> review_costs(const State& state, ActiveChunk& active)
   const LayerSet due = std::exchange(active.due.costs, {});
   std::vector<std::uint64_t> disturbed;
   for (std::size_t layer = 0; layer < active.costs.size(); ++layer) {
-    if (!due[layer] || !active.costs[layer]) continue;
-    const SharedPlane<float> before = std::move(active.costs[layer]);
+    if (!due[layer]) continue;
     const auto on_layer = [&](const Stamp& stamp) { return stamp.layer == layer; };
+    const auto before = std::exchange(active.costs[layer], {});
     if (std::ranges::none_of(active.stamps, on_layer)) continue;
-    active.costs[layer] =
-        evaluate::Evaluator(state).values(state.graph().layers[layer].cost, active.chunk);
-    const auto changed = differences(before->data(), active.costs[layer]->data());
-    for (const Stamp& stamp : active.stamps) {
-      if (on_layer(stamp) && overlaps(changed, stamp.contribution.slice.cells))
-        disturbed.push_back(stamp.source);
+    const auto inputs = flood_inputs(state.graph().layers[layer]);
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+      if (!before.at(i)) continue;
+      SharedPlane<float>& now = active.costs[layer].at(i);
+      now = evaluate::Evaluator(state).values(inputs.at(i), active.chunk);
+      const auto changed = differences(before.at(i)->data(), now->data());
+      for (const Stamp& stamp : active.stamps) {
+        if (on_layer(stamp) && overlaps(changed, stamp.contribution.slice.cells))
+          disturbed.push_back(stamp.source);
+      }
     }
   }
   return disturbed;

@@ -90,7 +90,8 @@ class LayerUpdate {
     if (before == PushCause::source || std::ranges::any_of(active_.stamps, pushes_here))
       return PushCause::source;
     const auto played_on = [](const ChunkState* chunk) {
-      return chunk->cause == PushCause::source || !chunk->edits.empty() || chunk->pins;
+      return chunk->cause == PushCause::source || !chunk->edits.empty() || chunk->pins ||
+             !chunk->class_pins.empty() || !chunk->edges.empty() || !chunk->claims.empty();
     };
     const bool on_its_own = work_.fed[layer] && std::ranges::none_of(around_, played_on);
     return on_its_own ? PushCause::feedback : before;
@@ -164,7 +165,8 @@ class LayerUpdate {
 
   const influence::Links* links(std::size_t layer) {
     const formula::NodeId blocked = graph_.layers[layer].blocked;
-    const std::uint64_t key = graph_.nodes[blocked].key;
+    const formula::NodeId barriers = graph_.layers[layer].barriers;
+    const std::uint64_t key = hash_of(graph_.nodes[blocked].key, graph_.nodes[barriers].key);
     for (const auto& [known, made] : work_.links) {
       if (known == key) return made.get();
     }
@@ -175,6 +177,8 @@ class LayerUpdate {
                             ? nullptr
                             : evaluator_.values(graph_.layers[layer].cost, slice.chunk)->data());
     }
+    if (!graph_.nodes.constant_value(barriers))
+      made->cut(generator_.spec.grid.shape(), on_map_, evaluator_.borrow(barriers, active_.chunk));
     if (made->complete()) {
       made = nullptr;
     } else {

@@ -10,14 +10,18 @@ void PendingWork::include(const PendingWork& other) {
   targets |= other.targets;
   links |= other.links;
   costs |= other.costs;
-  biomes = biomes || other.biomes;
+  choices |= other.choices;
 }
 
 Schedule::Schedule(const State& state) : grid_(state.spec().grid) { listen(state); }
 
 void Schedule::listen(const State& state) {
   const recipe::Graph& graph = state.graph();
-  listeners_ = {{graph.dependencies[graph.winner.live], {.biomes = true}}};
+  listeners_.clear();
+  for (std::size_t set = 0; set < graph.choices.size(); ++set) {
+    listeners_.push_back(
+        {graph.dependencies[graph.choices[set].winner.live], {.choices = ChoiceSets().set(set)}});
+  }
   for (std::size_t i = 0; i < graph.layers.size(); ++i) {
     const LayerSet layer = LayerSet().set(i);
     const recipe::LayerNodes& nodes = graph.layers[i];
@@ -28,6 +32,8 @@ void Schedule::listen(const State& state) {
     listeners_.push_back({graph.dependencies[nodes.cost], {.costs = layer}});
     const recipe::Dependency& blocked = graph.dependencies[nodes.blocked];
     if (spreads) listeners_.push_back({blocked.grown(1), {.pushes = layer, .links = layer}});
+    listeners_.push_back(
+        {graph.dependencies[nodes.barriers], {.pushes = layer, .links = layer, .costs = layer}});
   }
   // A part that is read only at the cell itself must not wake the chunks around it.
   for (std::size_t i = listeners_.size(); i-- > 0;) {
@@ -53,14 +59,14 @@ ActiveChunk& Schedule::wake(Chunk chunk, const PendingWork& due) {
   return active;
 }
 
-void Schedule::changed(const state::ChangedChunk& change, bool classified) {
+void Schedule::changed(const state::ChangedChunk& change, ChoiceSets classified) {
   for (auto listener = listeners_.begin(); listener != listeners_.end();) {
     const std::int32_t reach = listener->trigger.reach;
     PendingWork due;
     for (; listener != listeners_.end() && listener->trigger.reach == reach; ++listener) {
       if ((listener->trigger.parts & change.parts).any()) due.include(listener->due);
     }
-    if (reach == 0 && classified) due.biomes = false;
+    if (reach == 0) due.choices &= ~classified;
     if (!due.any()) continue;
     for (const Chunk near : change.near(grid_, reach)) wake(near, due);
   }
@@ -72,16 +78,16 @@ void Schedule::variables_changed(const State& state, const recipe::StateParts& p
   for (const Listener& listener : listeners_) {
     if ((listener.trigger.global_parts & parts).any()) due.include(listener.due);
   }
-  if (classified) due.biomes = false;
+  if (classified) due.choices.reset();
   if (!due.any()) return;
   if (grid_.finite()) {
     for (const Chunk chunk : all_chunks(grid_)) wake(chunk, due);
     return;
   }
-  // An infinite world updates biomes only in chunks that hold state. Layers are also updated where
+  // An infinite world updates choices only in chunks that hold state. Layers are also updated where
   // pushes may appear: beside those chunks, and where sources reach.
   PendingWork layers = due;
-  layers.biomes = false;
+  layers.choices.reset();
   state.chunks.for_each([&](const ChunkState& held) {
     wake(held.chunk, due);
     if (!layers.any()) return;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <bitset>
 #include <cstdint>
 #include <memory>
 #include <unordered_map>
@@ -17,17 +19,20 @@ using state::LayerSet;
 using state::PushCause;
 using state::State;
 
+/// A bit for the biomes, and one for each class.
+using ChoiceSets = std::bitset<limits::classes + 1>;
+
 /// What has to be recomputed in a chunk.
 struct PendingWork {
   /// Layers whose next update may change something.
   LayerSet pushes{};
   LayerSet targets{};
   LayerSet links{};
-  /// Layers whose resistance may have changed since the footprints here were flooded.
+  /// Layers whose resistance or barriers may have changed since the footprints here were flooded.
   LayerSet costs{};
-  bool biomes = false;
+  ChoiceSets choices{};
 
-  [[nodiscard]] bool any() const { return pushes.any() || costs.any() || biomes; }
+  [[nodiscard]] bool any() const { return pushes.any() || costs.any() || choices.any(); }
   void include(const PendingWork& other);
 };
 
@@ -47,7 +52,7 @@ struct Workspace {
   ChunkState targets;
   /// The layers whose targets include a feed.
   LayerSet fed;
-  /// By the key of the `blocked` node; null if every cell is linked to all its neighbours.
+  /// By the keys of `blocked` and `barriers`; null if every cell is linked to all its neighbours.
   std::vector<std::pair<std::uint64_t, std::unique_ptr<const influence::Links>>> links;
   evaluate::HeldPlanes held;
 };
@@ -57,8 +62,9 @@ struct ActiveChunk {
   Chunk chunk;
   PendingWork due;
   std::vector<Stamp> stamps;
-  /// By layer: the resistance that the stamps were flooded over, if it can change.
-  std::vector<SharedPlane<float>> costs;
+  /// By layer: the resistance and the barriers that the stamps were flooded over, if they can
+  /// change.
+  std::vector<std::array<SharedPlane<float>, 2>> costs;
   /// Null while asleep.
   std::unique_ptr<Workspace> workspace;
 };
@@ -74,10 +80,11 @@ class Schedule {
   void forget_costs();
 
   ActiveChunk& wake(Chunk chunk, const PendingWork& due);
-  /// Wakes the nearby chunks that read these parts of a chunk. `classified` means that the chunk's
-  /// own biomes are already up to date.
-  void changed(const state::ChangedChunk& change, bool classified = false);
-  /// Wakes what reads these variables. `classified` means that all biomes are already up to date.
+  /// Wakes the nearby chunks that read these parts of a chunk. `classified` are the choice sets
+  /// that are already up to date in the chunk itself.
+  void changed(const state::ChangedChunk& change, ChoiceSets classified = {});
+  /// Wakes what reads these variables. `classified` means that all choice sets are already up to
+  /// date.
   void variables_changed(const State& state, const recipe::StateParts& parts, bool classified);
   /// Puts to sleep the chunks that have no pending work.
   void rest();

@@ -48,8 +48,10 @@ Simulator::Simulator(const State& state) : schedule_(state), unfollowed_(state.s
 
 void Simulator::jump(const State& from, const State& to) {
   // A chunk that is settling differs in no part that a formula reads.
-  state::compare_chunks(from, to, [&](Chunk chunk, const ChunkState&, const ChunkState&) {
-    schedule_.wake(chunk, {.biomes = true});
+  const ChoiceSets every_set = ~ChoiceSets() >> (ChoiceSets().size() - choice_sets(to.spec()));
+  state::compare_chunks(from, to, [&](Chunk chunk, const ChunkState&, const ChunkState& after) {
+    schedule_.wake(chunk, {.choices = every_set});
+    note_regrowth(after);
   });
   const state::Difference difference(from, to);
   for (const state::ChangedChunk& change : difference.chunks()) schedule_.changed(change);
@@ -70,6 +72,7 @@ void Simulator::begin(const State& state, std::shared_ptr<const state::EventQueu
   saturated_.reset();
   events_ = std::move(events);
   passes_time_ = passes_time;
+  round_ = 0;
   layers_due_.reset();
   const std::vector<LayerInfo>& layers = state.spec().layers;
   for (std::size_t i = 0; i < layers.size(); ++i) {
@@ -83,9 +86,7 @@ std::optional<Simulator::Result> Simulator::work(std::optional<Clock::time_point
   std::size_t batch = 1;
   while (busy()) {
     if (jobs_left() == 0) {
-      const bool last = stage_ == Stage::commit_after_events && !passes_time_;
-      const Stage next = last ? Stage::idle : static_cast<Stage>(static_cast<int>(stage_) + 1);
-      if (!start_over_if_saturated()) job_count_ = enter(next);
+      if (!start_over_if_saturated()) job_count_ = enter(next_stage());
       batch = 1;
     } else if (!deadline) {
       run_jobs(jobs_left());
@@ -134,6 +135,15 @@ std::size_t Simulator::list_jobs(Wanted wanted) {
   return jobs_.size();
 }
 
+Simulator::Stage Simulator::next_stage() {
+  const auto moved = [&](int by) { return static_cast<Stage>(static_cast<int>(stage_) + by); };
+  if (stage_ != Stage::commit_after_events && stage_ != Stage::commit_classified) return moved(1);
+  if (++round_ < draft_.graph().choice_order.size()) return moved(-1);
+  round_ = 0;
+  edited_start_ = false;
+  return passes_time_ ? moved(1) : Stage::idle;
+}
+
 /// Returns the number of jobs in the stage.
 std::size_t Simulator::enter(Stage stage) {
   stage_ = stage;
@@ -143,8 +153,7 @@ std::size_t Simulator::enter(Stage stage) {
     case Stage::events: return events_ ? events_->events.size() : 0;
     case Stage::classify_after_events: {
       const bool follow = biomes_follow_events();
-      edited_start_ = false;
-      return list_jobs([&](const PendingWork& due) { return follow && due.biomes; });
+      return list_jobs([&](const PendingWork& due) { return follow && due.choices[round_set()]; });
     }
     case Stage::review_costs:
       return list_jobs([](const PendingWork& due) { return due.costs.any(); });
@@ -157,13 +166,15 @@ std::size_t Simulator::enter(Stage stage) {
       return list_jobs([&](const PendingWork& due) { return (due.pushes & layers_due_).any(); });
     case Stage::classify: {
       // Skip the chunks that `update` has already classified in this tick.
+      const std::size_t set = round_set();
       std::vector<ActiveChunk*> done;
       for (const Job& job : jobs_) {
-        if (job.classified && std::exchange(job.active->due.biomes, false))
-          done.push_back(job.active);
+        if (!job.classified[set] || !job.active->due.choices[set]) continue;
+        job.active->due.choices.reset(set);
+        done.push_back(job.active);
       }
-      const std::size_t count = list_jobs([](const PendingWork& due) { return due.biomes; });
-      for (ActiveChunk* active : done) active->due.biomes = true;
+      const std::size_t count = list_jobs([&](const PendingWork& due) { return due.choices[set]; });
+      for (ActiveChunk* active : done) active->due.choices.set(set);
       return count;
     }
     case Stage::commit_after_events:
@@ -193,18 +204,21 @@ void Simulator::run_jobs(std::size_t count) {
 void Simulator::run_job(std::size_t index) {
   switch (stage_) {
     case Stage::events: return apply(events_->events[index]);
-    case Stage::classify_after_events: return classify(jobs_[index], 0);
+    case Stage::classify_after_events: return classify(jobs_[index], round_set(), 0);
     case Stage::review_costs:
       jobs_[index].disturbed_sources = review_costs(draft_, *jobs_[index].active);
       return;
     case Stage::flood: return footprints_.flood(index, draft_);
     case Stage::stamp: return footprints_.stamp(index, draft_, schedule_);
     case Stage::update_layers: return update(jobs_[index]);
-    case Stage::classify: return classify(jobs_[index], draft_.spec().settle);
+    case Stage::classify: return classify(jobs_[index], round_set(), draft_.spec().settle);
     case Stage::commit_after_events:
     case Stage::commit_layers:
     case Stage::commit_classified: return commit(jobs_[index]);
-    case Stage::drive_variables: ++draft_.tick; return change_variables(draft_.driven_variables());
+    case Stage::drive_variables:
+      ++draft_.tick;
+      regrow();
+      return change_variables(draft_.driven_variables());
     case Stage::idle: break;
   }
 }
@@ -215,10 +229,13 @@ void Simulator::follow_events_now() {
   follow_maps();
   if (!biomes_follow_events()) return;
   edited_start_ = false;
-  list_jobs([](const PendingWork& due) { return due.biomes; });
-  parallel_for(draft_.executor(), jobs_.size(), [&](std::size_t i) { classify(jobs_[i], 0); });
-  for (Job& job : jobs_) commit(job);
-  follow_maps();
+  for (const std::size_t set : draft_.graph().choice_order) {
+    list_jobs([&](const PendingWork& due) { return due.choices[set]; });
+    parallel_for(draft_.executor(), jobs_.size(),
+                 [&](std::size_t i) { classify(jobs_[i], set, 0); });
+    for (Job& job : jobs_) commit(job);
+    follow_maps();
+  }
 }
 
 State Simulator::settled_at_once(const State& state) {
@@ -237,23 +254,24 @@ void Simulator::update(Job& job) {
                               job.saturated);
   // Rules that read no other chunk can run now, while the new pushes are in the processor's cache.
   const recipe::Graph& graph = draft_.graph();
-  const recipe::Dependency& rules = graph.dependencies[graph.winner.live];
+  const std::size_t set = graph.choice_order.front();
+  const recipe::Dependency& rules = graph.dependencies[graph.choices[set].winner.live];
   if (rules.reach == 0 && !rules.reads_followed_maps() &&
-      (active.due.biomes || (rules.parts & job.changed).any())) {
-    classify(job, draft_.spec().settle);
+      (active.due.choices[set] || (rules.parts & job.changed).any())) {
+    classify(job, set, draft_.spec().settle);
   } else if (job.changed.none()) {
     job.next.reset();
   }
 }
 
-void Simulator::classify(Job& job, int settle) {
+void Simulator::classify(Job& job, std::size_t set, int settle) {
   ActiveChunk& active = *job.active;
   if (!job.next) job.next = draft_.copy_of(active.chunk);
   evaluate::Evaluator evaluator(draft_);
   evaluator.focus(active.chunk, *job.next, active.workspace->held);
-  job.changed[recipe::biome_part] = settle_biomes(evaluator, settle, *job.next);
-  job.classified = true;
-  active.due.biomes = job.next->candidate_ticks != nullptr;
+  job.changed[recipe::choice_part(set)] = settle_choices(evaluator, set, settle, *job.next);
+  job.classified.set(set);
+  active.due.choices[set] = job.next->choices(set).candidate_ticks != nullptr;
 }
 
 void Simulator::commit(Job& job) {
@@ -267,7 +285,7 @@ void Simulator::put(ChunkState chunk) {
   draft_.put(std::move(chunk));
 }
 
-void Simulator::note_change(Chunk chunk, const recipe::StateParts& parts, bool classified) {
+void Simulator::note_change(Chunk chunk, const recipe::StateParts& parts, ChoiceSets classified) {
   schedule_.changed({chunk, parts}, classified);
   if (draft_.maps) unfollowed_.add({chunk, parts});
 }

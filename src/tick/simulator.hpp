@@ -3,7 +3,9 @@
 #include <chrono>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "state/difference.hpp"
@@ -41,10 +43,15 @@ class Simulator {
   [[nodiscard]] std::size_t awake_chunks() const { return schedule_.awake().size(); }
   [[nodiscard]] bool at_rest() const { return awake_chunks() == 0 && !footprints_.any_stale(); }
 
-  /// The state in which every cell has the biome that its rules, or its pin, give now.
+  /// The first tick at which a removed item may come back.
+  [[nodiscard]] std::optional<std::uint64_t> next_regrowth() const;
+
+  /// The state in which every cell has the biome and classes that its rules, or its pins, give now.
   [[nodiscard]] State settled_at_once(const State& state);
 
  private:
+  /// Each pair of a classify and a commit stage runs once for each choice set, in the graph's
+  /// order. So a class sees the sets that it reads as they are in this tick, in every chunk.
   enum class Stage : std::uint8_t {
     events,
     classify_after_events,
@@ -65,19 +72,22 @@ class Simulator {
     ActiveChunk* active = nullptr;
     std::optional<ChunkState> next{};
     recipe::StateParts changed{};
-    bool classified = false;
+    ChoiceSets classified{};
     LayerSet saturated{};
     std::vector<std::uint64_t> disturbed_sources{};
   };
 
-  /// The biomes that a change of variables turns. This work comes before any other job.
+  /// The choices that a change of variables turns. This work comes before any other job.
   struct Turn {
     State before;
     recipe::StateParts variables;
-    std::vector<Chunk> chunks;
+    /// How many of the graph's `choice_order` have begun, and the chunks of the last of those.
+    std::size_t rounds = 0;
+    std::vector<Chunk> chunks{};
     std::size_t done = 0;
   };
 
+  Stage next_stage();
   std::size_t enter(Stage stage);
   [[nodiscard]] std::size_t jobs_left() const;
   bool start_over_if_saturated();
@@ -91,16 +101,20 @@ class Simulator {
   void apply(const Event& event);
 
   void update(Job& job);
-  void classify(Job& job, int settle);
+  void classify(Job& job, std::size_t set, int settle);
   void commit(Job& job);
   /// Stores a changed chunk, and wakes whatever reads it.
   void put(ChunkState chunk);
-  void note_change(Chunk chunk, const recipe::StateParts& parts, bool classified = false);
+  void note_change(Chunk chunk, const recipe::StateParts& parts, ChoiceSets classified = {});
   /// Brings the draft's whole-map results up to date, and wakes whatever reads those that change.
   void follow_maps();
   /// Replaces the draft's variables, and begins a `Turn`.
   void change_variables(state::VariableValues variables);
   void continue_turn(std::size_t chunks);
+  [[nodiscard]] std::size_t round_set() const { return draft_.graph().choice_order[round_]; }
+  void note_regrowth(Chunk chunk, std::uint64_t tick);
+  void note_regrowth(const ChunkState& chunk);
+  void regrow();
   void follow_events_now();
   [[nodiscard]] bool biomes_follow_events() const;
   Result finish();
@@ -108,6 +122,8 @@ class Simulator {
   Schedule schedule_;
   SourceFootprints footprints_;
   PlanePool pool_;
+  /// When to look at which chunk's regrowth. Some entries may be out of date.
+  std::set<std::pair<std::uint64_t, Chunk>> regrowths_;
 
   /// The state before the step, and the one being made.
   State start_;
@@ -124,6 +140,8 @@ class Simulator {
   LayerSet layers_due_;
 
   Stage stage_ = Stage::idle;
+  /// The place in the graph's `choice_order` that the classify stages have reached.
+  std::size_t round_ = 0;
   std::optional<Turn> turn_;
   std::vector<Job> jobs_;
   std::size_t jobs_done_ = 0;

@@ -151,7 +151,7 @@ Explanation explain(const WorldView& world, Cell cell) {
   cell = checked_cell(spec.grid, cell);
   const state::ChunkState& chunk = state->at(chunk_of(cell));
   const std::size_t index = index_in_chunk(cell);
-  const std::uint8_t winner = evaluate::Evaluator(*state).winners(chunk_of(cell))->data()[index];
+  const std::uint8_t winner = evaluate::Evaluator(*state).winners(0, chunk_of(cell))->data()[index];
   const bool counted = data_or_zeros(chunk.candidates)[index] == winner;
 
   Explanation result{.cell = cell,
@@ -161,7 +161,7 @@ Explanation explain(const WorldView& world, Cell cell) {
                      .wins = counted ? data_or_zeros(chunk.candidate_ticks)[index] : 0,
                      .height = moment.height(cell),
                      .sources = moment.sources_reaching(cell)};
-  for (const std::size_t rule : state->graph().ranking) {
+  for (const std::size_t rule : state->graph().choices[0].ranking) {
     if (rule == winner) break;
     const BiomeInfo& biome = spec.biomes[rule];
     result.lost.push_back({Access::biome(state->generator->recipe, static_cast<std::uint8_t>(rule)),

@@ -45,7 +45,10 @@ std::uint64_t WorldView::hash(Region region, const Progress& progress) const {
   const auto now = state();
   const Grid& grid = now->spec().grid;
   checked_area(grid, region);
-  const std::vector<std::uint32_t> biome_names = name_hashes(now->spec().biomes);
+  const recipe::Spec& spec = now->spec();
+  std::vector<std::vector<std::uint32_t>> member_names(choice_sets(spec));
+  for (std::size_t set = 0; set < member_names.size(); ++set)
+    member_names[set] = name_hashes(members_of(spec, set));
   const std::vector<std::uint32_t> material_names = name_hashes(now->spec().materials);
   std::vector<recipe::Term> columns = now->graph().materials;
   columns.push_back(now->graph().height);
@@ -57,7 +60,15 @@ std::uint64_t WorldView::hash(Region region, const Progress& progress) const {
   }
   const auto hash_slice = [&](const ChunkSlice& slice) {
     evaluate::Evaluator evaluator(*now);
-    std::uint64_t cells = hash_names(slice, evaluator.biomes(slice.chunk)->data(), biome_names, 0);
+    std::uint64_t cells = 0;
+    for (std::size_t set = 0; set < member_names.size(); ++set) {
+      cells += hash_names(slice, evaluator.choices(set, slice.chunk)->data(), member_names[set],
+                          set == recipe::biome_set ? 0 : hash_text(spec.classes[set - 1].name));
+    }
+    for (std::size_t kind = 0; kind < spec.edges.size(); ++kind) {
+      cells += hash_cells(slice, data_or_zeros(evaluator.edge_masks(kind, slice.chunk)),
+                          hash_text(spec.edges[kind].name, 1));
+    }
     const std::vector<SharedPlane<float>> planes = evaluator.values(columns, slice.chunk);
     for (std::size_t i = 0; i < planes.size(); ++i) {
       const bool material_ids = i < 3 && !material_names.empty();

@@ -31,10 +31,10 @@ std::vector<int> owners_around(const state::State& state, std::string_view name,
   std::vector<int> owners(window.area(), nobody);
   const std::vector<ChunkSlice> slices = slices_of(spec.grid, region, margin);
   parallel_for(state.executor(), slices.size(), [&](std::size_t i) {
-    const std::span<const state::Push> pushes = state.at(slices[i].chunk).pushes_on(layer);
-    if (pushes.empty()) return;
+    const state::ChunkState& chunk = state.at(slices[i].chunk);
+    if (chunk.pushes_on(layer).empty() && !chunk.claims_on(layer)) return;
     std::array<int, chunk_cells> plane;
-    state::find_owners(pushes, state.claim(layer), plane.data());
+    state::find_owners(chunk, layer, state.claim(layer), plane.data());
     copy_slice(slices[i], plane.data(), owners.data(), static_cast<std::size_t>(window.width));
   });
   return owners;
@@ -132,8 +132,15 @@ int WorldView::owner(std::string_view layer, Cell cell) const {
   const std::size_t index = owned_layer(spec, layer);
   cell = checked_cell(spec.grid, cell);
   const StandardFloats floats;
-  return state::find_owner(now->at(chunk_of(cell)).pushes_on(index), now->claim(index),
-                           index_in_chunk(cell));
+  return state::find_owner(now->at(chunk_of(cell)), index, now->claim(index), index_in_chunk(cell));
+}
+
+std::optional<int> WorldView::claim(std::string_view layer, Cell cell) const {
+  const auto now = state();
+  const std::size_t index = owned_layer(now->spec(), layer);
+  cell = checked_cell(now->spec().grid, cell);
+  const int stored = data_or_zeros(now->at(chunk_of(cell)).claims_on(index))[index_in_chunk(cell)];
+  return stored != 0 ? std::optional(stored - state::claim_offset) : std::nullopt;
 }
 
 std::vector<int> WorldView::read_owners(std::string_view layer, Region region) const {
@@ -151,9 +158,9 @@ std::vector<Cell> WorldView::territory(std::string_view layer, int owner) const 
   const StandardFloats floats;
   std::vector<Cell> cells;
   now->chunks.for_each([&](const state::ChunkState& chunk) {
-    if (!chunk.push(index, owner)) return;
+    if (!chunk.push(index, owner) && !chunk.claims_on(index)) return;
     std::array<int, chunk_cells> owners;
-    state::find_owners(chunk.pushes_on(index), now->claim(index), owners.data());
+    state::find_owners(chunk, index, now->claim(index), owners.data());
     for (std::size_t i = 0; i < chunk_cells; ++i) {
       if (owners[i] == owner) cells.push_back(chunk.chunk.cell(i));
     }

@@ -47,11 +47,15 @@ class LeafBounds {
       case recipe::LeafKind::live_rank:
       case recipe::LeafKind::share:
       case recipe::LeafKind::edit_cover: return {0, 1};
-      case recipe::LeafKind::generated_biome:
-      case recipe::LeafKind::live_biome: return {0, static_cast<float>(spec.biomes.size() - 1)};
+      case recipe::LeafKind::generated_choice:
+      case recipe::LeafKind::live_choice:
+        return {0, static_cast<float>(members_of(spec, leaf.index).size() - 1)};
+      case recipe::LeafKind::edges: return {0, 255};
       case recipe::LeafKind::owner:
         return {-1, static_cast<float>(spec.layers[leaf.index].owners - 1)};
       case recipe::LeafKind::nearby: return of_nearby(leaf);
+      // The 0 that stands for a missing neighbour belongs to no step.
+      case recipe::LeafKind::neighbour:
       case recipe::LeafKind::upwind: return of(leaf.arguments[0]);
       case recipe::LeafKind::variable: return exactly(state_.variable(leaf.index));
       case recipe::LeafKind::starting_value:
@@ -105,8 +109,10 @@ std::optional<formula::Interval> value_bounds(const WorldView& world, std::strin
 
 float lower_bound_of(const WorldView& world, std::string_view formula) {
   const auto state = Access::state(world);
-  const state::Query query = query_or_height(*state->plan, formula);
+  const state::Query query =
+      formula.empty() ? query_or_height(*state->plan, formula) : state->plan->step_query(formula);
   const LeafBounds bounds(*state, query.plan->graph(), Edits::unbounded);
+  // The directions of a step formula differ only in which cells and bits they read.
   // A chunk with no state reads the generated node.
   return std::min(bounds.of(query.term.live).low, bounds.of(query.term.generated).low);
 }

@@ -166,7 +166,8 @@ class World::Impl {
     // The step that leads to a tick gives the variables their values for it.
     if (const auto driven = state_->generator->compiled.variables.next_change(state_->tick))
       tick = std::min(tick, *driven - 1);
-    if (tick == state_->tick) return false;
+    if (const auto regrowth = simulator().next_regrowth()) tick = std::min(tick, *regrowth - 1);
+    if (tick <= state_->tick) return false;
     auto later = std::make_shared<state::State>(*state_);
     later->tick = open_tick_ = tick;
     state_ = std::move(later);

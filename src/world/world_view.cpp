@@ -5,7 +5,6 @@
 #include "base/float_mode.hpp"
 #include "ecotone/changes.hpp"
 #include "evaluate/reading.hpp"
-#include "grid/cell_random.hpp"
 #include "state/access.hpp"
 #include "state/event_queue.hpp"
 #include "state/fog.hpp"
@@ -17,19 +16,6 @@ using namespace detail::evaluate;
 
 namespace {
 
-std::uint32_t draw_tile(const state::Generator& generator, const BiomeInfo& biome, Cell cell) {
-  if (biome.tiles.size() < 2) return 0;
-  double total = 0;
-  for (const TileInfo& tile : biome.tiles) total += tile.weight;
-  const double drawn = total * unit_float(cell_bits(hash_of(generator.seed, Draw::tile), cell));
-  double passed = 0;
-  for (std::uint32_t i = 0; i < biome.tiles.size(); ++i) {
-    passed += biome.tiles[i].weight;
-    if (drawn < passed) return i;
-  }
-  return 0;
-}
-
 float value_at(const state::State& state, const state::Query& query, Cell cell) {
   cell = checked_cell(state.spec().grid, cell);
   const StandardFloats floats;
@@ -37,11 +23,6 @@ float value_at(const state::State& state, const state::Query& query, Cell cell) 
   Evaluator evaluator(state, *query.plan);
   return evaluator.values(evaluator.node_for(query.term, chunk), chunk)
       ->data()[index_in_chunk(cell)];
-}
-
-std::uint8_t biome_index(const state::State& state, Cell cell) {
-  const StandardFloats floats;
-  return Evaluator(state).biomes(chunk_of(cell))->data()[index_in_chunk(cell)];
 }
 
 }  // namespace
@@ -60,12 +41,6 @@ float WorldView::value(std::string_view formula, Cell cell) const {
   return value_at(*now, now->plan->query(formula), cell);
 }
 
-Biome WorldView::biome(Cell cell) const {
-  const auto now = state();
-  return Access::biome(now->generator->recipe,
-                       biome_index(*now, checked_cell(now->spec().grid, cell)));
-}
-
 float WorldView::height(Cell cell) const {
   const auto now = state();
   return value_at(*now, now->plan->query(now->graph().height), cell);
@@ -78,25 +53,9 @@ MaterialMix WorldView::materials(Cell cell) const {
   return Evaluator(*now).materials(chunk_of(cell), Keep::yes)->data()[index_in_chunk(cell)];
 }
 
-const std::string& WorldView::tile(Cell cell) const {
-  const auto now = state();
-  const state::Generator& generator = *now->generator;
-  cell = checked_cell(generator.spec.grid, cell);
-  const BiomeInfo& biome = generator.spec.biomes[biome_index(*now, cell)];
-  const StandardFloats floats;
-  return biome.tiles.empty() ? biome.name : biome.tiles[draw_tile(generator, biome, cell)].name;
-}
-
 void WorldView::read_values(std::string_view formula, Region region, std::span<float> out) const {
   const auto now = state();
   read_query(*now, now->plan->query(formula), region, out);
-}
-
-void WorldView::read_biomes(Region region, std::span<std::uint8_t> out) const {
-  const auto now = state();
-  read_planes(*now, *now->plan, region, out, [](Evaluator& evaluator, Chunk chunk, Keep /*keep*/) {
-    return evaluator.biomes(chunk);
-  });
 }
 
 void WorldView::read_heights(Region region, std::span<float> out) const {
@@ -107,20 +66,6 @@ void WorldView::read_heights(Region region, std::span<float> out) const {
 void WorldView::read_materials(Region region, std::span<MaterialMix> out) const {
   const auto now = state();
   read_planes(*now, *now->plan, region, out, std::mem_fn(&Evaluator::materials));
-}
-
-void WorldView::read_tiles(Region region, std::span<std::uint32_t> out) const {
-  const auto now = state();
-  const state::Generator& generator = *now->generator;
-  read_planes(*now, *now->plan, region, out, [&](Evaluator& evaluator, Chunk chunk, Keep /*keep*/) {
-    const SharedPlane<std::uint8_t> biomes = evaluator.biomes(chunk);
-    auto tiles = new_plane<std::uint32_t>();
-    for (std::size_t i = 0; i < chunk_cells; ++i) {
-      tiles->data()[i] =
-          draw_tile(generator, generator.spec.biomes[biomes->data()[i]], chunk.cell(i));
-    }
-    return tiles;
-  });
 }
 
 std::vector<float> WorldView::read_values(std::string_view formula, Region region) const {
