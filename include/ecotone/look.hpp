@@ -41,8 +41,8 @@ struct PlacedItem {
 };
 
 /// The items that are drawn: those of `WorldView::read_scatter`, in its order, without any that
-/// are under water, in a river or on its bank, or (except for mountains) on a cliff or a steep
-/// slope. An item's result does not depend on the region that is asked for.
+/// are under water, on or beside a river, road, wall or fence, or (except for mountains) on a cliff
+/// or a steep slope. An item's result does not depend on the region that is asked for.
 [[nodiscard]] std::vector<PlacedItem> place_scatter(const WorldView& world, Region region);
 
 /// One unit is one cell. The item stands on the origin, and reaches a little below it for slopes.

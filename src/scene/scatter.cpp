@@ -4,13 +4,16 @@
 #include <cmath>
 #include <cstdint>
 #include <map>
+#include <numbers>
 #include <tuple>
 #include <utility>
 
 #include "base/float_mode.hpp"
 #include "base/parallel.hpp"
+#include "ecotone/edges.hpp"
 #include "ecotone/look.hpp"
 #include "grid/clip.hpp"
+#include "grid/steps.hpp"
 #include "scene/look_math.hpp"
 #include "scene/window.hpp"
 
@@ -20,17 +23,18 @@ namespace {
 
 /// The least y of the ground's normal on which anything but a mountain stands: a slope of 52°.
 constexpr float least_normal_y = 0.62F;
-/// The bare strip on each side of a river, in cells.
-constexpr double river_bank_width = 0.14;
+/// The bare strip on each side of a river, a road or a wall, in cells.
+constexpr double verge_width = 0.14;
 constexpr float explored_brightness = 0.55F;
 
-bool on_river_or_bank(const RiverPoint& from, const RiverPoint& to, Point point) {
-  const Point way{to.position.x - from.position.x, to.position.y - from.position.y};
-  const Point offset{point.x - from.position.x, point.y - from.position.y};
+/// For a straight strip whose width changes from one end to the other.
+bool on_strip_or_verge(Point from, Point to, float from_width, float to_width, Point point) {
+  const Point way{to.x - from.x, to.y - from.y};
+  const Point offset{point.x - from.x, point.y - from.y};
   const double squared_length = std::max(way.x * way.x + way.y * way.y, 1e-12);
   const double t = std::clamp((offset.x * way.x + offset.y * way.y) / squared_length, 0.0, 1.0);
   const Point gap{offset.x - way.x * t, offset.y - way.y * t};
-  const double radius = (from.width + (to.width - from.width) * t) / 2 + river_bank_width;
+  const double radius = (from_width + (to_width - from_width) * t) / 2 + verge_width;
   return gap.x * gap.x + gap.y * gap.y < radius * radius;
 }
 
@@ -39,7 +43,7 @@ bool on_river_or_bank(std::span<const RiverReach> rivers, Cell cell, Point point
   using Key = std::pair<std::int64_t, std::int64_t>;
   const auto key = [](const RiverReach& reach) { return Key(reach.cell.y, reach.cell.x); };
   const auto covers = [&](const RiverPoint& from, const RiverPoint& to) {
-    return on_river_or_bank(from, to, point);
+    return on_strip_or_verge(from.position, to.position, from.width, to.width, point);
   };
   const std::int64_t x = cell.x;
   for (std::int64_t y = std::int64_t{cell.y} - 1; y <= std::int64_t{cell.y} + 1; ++y) {
@@ -50,6 +54,68 @@ bool on_river_or_bank(std::span<const RiverReach> rivers, Cell cell, Point point
   }
   return false;
 }
+
+/// The edges around some cells that take up room on the ground.
+class EdgeStrips {
+ public:
+  EdgeStrips(const WorldView& world, Region cells)
+      : plane_(world.grid().shape()), window_(with_margin(world.grid(), cells, 1)) {
+    const Recipe recipe = world.recipe();
+    for (const EdgeInfo& info : recipe.edges()) {
+      if (info.look == EdgeLook::line || info.look == EdgeLook::none) continue;
+      std::vector<std::uint8_t> masks = world.read_edge_masks(info.name, window_);
+      if (std::ranges::any_of(masks, [](std::uint8_t mask) { return mask != 0; }))
+        kinds_.push_back({info.shape, edge_style(info.look).widest, std::move(masks)});
+    }
+    for (const Step step : directions_from(plane_.shape(), {0, 0}))
+      ways_.push_back(plane_.position({step.x, step.y}));
+  }
+
+  /// An edge of a neighbour can touch a corner of the item's cell, so those count too.
+  [[nodiscard]] bool cover(const ScatterItem& item) const {
+    const Point offset{item.offset_x, item.offset_y};
+    const std::span<const Step> steps = directions_from(plane_.shape(), item.cell);
+    for (const Kind& kind : kinds_) {
+      if (cover(kind, item.cell, offset)) return true;
+      for (std::size_t i = 0; i < steps.size(); ++i) {
+        const std::optional<Cell> next = take_step(plane_, item.cell, steps[i]);
+        if (next && cover(kind, *next, {offset.x - ways_[i].x, offset.y - ways_[i].y})) return true;
+      }
+    }
+    return false;
+  }
+
+ private:
+  struct Kind {
+    EdgeShape shape;
+    float width;
+    std::vector<std::uint8_t> masks;
+  };
+
+  /// `offset` is from the centre of `cell`.
+  [[nodiscard]] bool cover(const Kind& kind, Cell cell, Point offset) const {
+    const unsigned mask = window_.contains(cell) ? kind.masks[window_.index(cell)] : 0;
+    const double half_side =
+        plane_.shape() == GridShape::square ? 0.5 : std::numbers::inv_sqrt3 / 2;
+    for (std::size_t i = 0; mask >> i != 0; ++i) {
+      if ((mask >> i & 1U) == 0) continue;
+      const Point middle{ways_[i].x / 2, ways_[i].y / 2};
+      const Point side{-ways_[i].y * half_side, ways_[i].x * half_side};
+      const bool link = kind.shape == EdgeShape::link;
+      const Point from = link ? Point{} : Point{middle.x - side.x, middle.y - side.y};
+      const Point to = link ? middle : Point{middle.x + side.x, middle.y + side.y};
+      if (on_strip_or_verge(from, to, kind.width, kind.width, offset)) return true;
+    }
+    return false;
+  }
+
+  /// The map's grid without borders or wraps, since items are in the coordinates of their region.
+  Grid plane_;
+  Region window_;
+  std::vector<Kind> kinds_;
+  /// From a centre to its neighbour's, by direction.
+  std::vector<Point> ways_;
+};
 
 /// In steps, so that a slow thaw seldom changes an item. Empty if the recipe has no snow or ice.
 std::vector<float> read_snow_cover(const WorldView& world, Region cells) {
@@ -86,7 +152,8 @@ std::array<float, 3> tint_of(const ScatterItem& item, ScatterShape shape) {
 
 struct Placement {
   PlacedItem placed{};
-  /// By the rule of `place_scatter`: it is on the map, and not in water or on steep ground.
+  /// By the rule of `place_scatter`: it is on the map, and not in water, on an edge or on steep
+  /// ground.
   bool drawn = false;
 };
 
@@ -107,6 +174,7 @@ std::vector<Placement> place_items(const WorldView& world, Region cells,
   }
   const auto grounds = surface_at(world, points);
   const std::vector<float> snow = read_snow_cover(world, cells);
+  const EdgeStrips edges(world, cells);
 
   std::vector<Placement> placements(items.size());
   for (std::size_t k = 0; k < items.size(); ++k) {
@@ -116,8 +184,8 @@ std::vector<Placement> place_items(const WorldView& world, Region cells,
     const ScatterShape shape = recipe.scatters()[item.scatter].shape;
     const bool mountain = shape == ScatterShape::mountain;
     const bool steep = !mountain && (ground->cliff || ground->normal.y < least_normal_y);
-    placements[k].drawn =
-        !steep && !ground->water && !on_river_or_bank(rivers, item.cell, points[k]);
+    placements[k].drawn = !steep && !ground->water &&
+                          !on_river_or_bank(rivers, item.cell, points[k]) && !edges.cover(item);
     // Unless it is sunk, a mountain on a slope stands out like a tower.
     const float sunk = mountain ? 0.4F * item.scale * (1 - ground->normal.y) : 0;
     placements[k].placed = {.item = item,

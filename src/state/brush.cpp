@@ -3,7 +3,6 @@
 #include <cmath>
 #include <cstdint>
 
-#include "base/fail.hpp"
 #include "grid/geometry.hpp"
 
 namespace ecotone::detail::state {
@@ -52,13 +51,9 @@ Stroke stroke_of(const Grid& grid, std::span<const Cell> origins, double radius,
   return stroke;
 }
 
-void check_stroke(std::size_t origins, double radius) {
+std::size_t most_origins(double radius) {
   const std::int64_t side = 2 * static_cast<std::int64_t>(radius) + 1;
-  const std::int64_t most = limits::brush_cells / (side * side);
-  if (static_cast<std::int64_t>(origins) <= most) return;
-  fail(ErrorKind::limit,
-       "{} cells are past the limit of {} for a radius of {}; split them over several events",
-       origins, most, radius);
+  return static_cast<std::size_t>(limits::brush_cells / (side * side));
 }
 
 std::vector<double> amounts_at(const Grid& grid, std::span<const Cell> origins, const Edit& edit) {

@@ -27,8 +27,8 @@ using Stroke = std::map<Chunk, std::vector<BrushCell>>;
 [[nodiscard]] Stroke stroke_of(const Grid& grid, std::span<const Cell> origins, double radius,
                                Brush brush);
 
-/// Throws if that stroke would be too much work for one event.
-void check_stroke(std::size_t origins, double radius);
+/// How many origins `limits::brush_cells` allows a stroke of this radius.
+[[nodiscard]] std::size_t most_origins(double radius);
 
 /// The cells on which an event centres its brush: `at`, `cells`, or each cell of the route.
 [[nodiscard]] std::vector<Cell> origins_of(const Grid& grid, const auto& event) {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include "base/fail.hpp"
 #include "state/brush.hpp"
 
 namespace ecotone::detail::state {
@@ -26,8 +27,24 @@ std::vector<ChunkState> with_clearing(const State& state, const Source& source, 
   return chunks;
 }
 
-void add_clearing(State& state, const Source& source, int sign) {
-  for (ChunkState& chunk : with_clearing(state, source, sign)) state.put(std::move(chunk));
+void count_clearings(State& state) {
+  const recipe::Spec& spec = state.spec();
+  state.sources.for_each([&](const Source& source) {
+    check_clearing(source.added.route, spec.sources[source.kind], spec.grid);
+    for (ChunkState& chunk : with_clearing(state, source, 1)) state.put(std::move(chunk));
+  });
+}
+
+bool clearing_fits(std::span<const Cell> route, const SourceInfo& kind, const Grid& grid) {
+  return !kind.clears || influence::route_cells(grid, route).size() <= most_origins(*kind.clears);
+}
+
+void check_clearing(std::span<const Cell> route, const SourceInfo& kind, const Grid& grid) {
+  if (clearing_fits(route, kind, grid)) return;
+  const double radius = kind.clears.value_or(0);
+  fail(ErrorKind::limit,
+       "the route of a '{}' is past the limit of {} cells, since it clears a radius of {}",
+       kind.name, most_origins(radius), radius);
 }
 
 }  // namespace ecotone::detail::state

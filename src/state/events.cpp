@@ -13,6 +13,7 @@
 #include "formula/program.hpp"
 #include "grid/checks.hpp"
 #include "state/brush.hpp"
+#include "state/clearings.hpp"
 #include "state/edge_selection.hpp"
 #include "state/state.hpp"
 
@@ -125,7 +126,12 @@ void check_rules(const AddSource& add, const recipe::Spec& spec) {
 }
 
 void check_brush(const auto& event, const Grid& grid) {
-  if (event.along || event.cells) check_stroke(origins_of(grid, event).size(), event.radius);
+  if (!event.along && !event.cells) return;
+  const std::size_t origins = origins_of(grid, event).size();
+  if (origins <= most_origins(event.radius)) return;
+  fail(ErrorKind::limit,
+       "{} cells are past the limit of {} for a radius of {}; split them over several events",
+       origins, most_origins(event.radius), event.radius);
 }
 
 void check_rules(const Edit& edit, const recipe::Spec& spec) {
@@ -313,10 +319,6 @@ std::size_t pinned_member(const recipe::Spec& spec, const Pin& pin) {
          info.name);
   }
   return index_of(spec.biomes, "biome", pin.biome);
-}
-
-void check_clearing(std::span<const Cell> route, const SourceInfo& kind, const Grid& grid) {
-  if (kind.clears) check_stroke(influence::route_cells(grid, route).size(), *kind.clears);
 }
 
 void check_owner(int owner, const SourceInfo& kind, const recipe::Spec& spec) {

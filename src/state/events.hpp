@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <string>
 #include <variant>
 
@@ -46,9 +45,6 @@ void visit_stored_members(auto& event, std::uint64_t kind, auto&& visit) {
 [[nodiscard]] std::size_t choice_set(const recipe::Spec& spec, const std::string& cell_class);
 /// The index of the biome or the class's member that it pins.
 [[nodiscard]] std::size_t pinned_member(const recipe::Spec& spec, const Pin& pin);
-
-/// Throws if the clearing of a source of this kind along this route is past the limit.
-void check_clearing(std::span<const Cell> route, const SourceInfo& kind, const Grid& grid);
 
 /// Throws if a layer that this kind of source emits to has owners, but not this one.
 void check_owner(int owner, const SourceInfo& kind, const recipe::Spec& spec);

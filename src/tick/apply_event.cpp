@@ -40,6 +40,9 @@ class Simulator::EventHandler {
   void operator()(const ChangeSource& event) {
     const state::Source* before = draft_.source(event.id);
     if (before == nullptr) return drop(event.id, "changed: it is gone");
+    // A patch may have widened the clearing since the event was checked.
+    if (event.route && !state::clearing_fits(*event.route, spec_.sources[before->kind], spec_.grid))
+      return drop(event.id, "moved: its clearing would be past the limit");
     auto source = std::make_shared<state::Source>(*before);
     SourceOptions& options = source->added.options;
     if (event.route) source->added.route = *event.route;

@@ -8,6 +8,7 @@
 #include "grid/checks.hpp"
 #include "recipe/merge.hpp"
 #include "state/access.hpp"
+#include "state/clearings.hpp"
 #include "state/events.hpp"
 #include "tick/simulator.hpp"
 
@@ -109,6 +110,7 @@ state::State Migration::new_state() {
   for (const auto& [index, value] : variables_) next.set_variable(index, value);
   complete_state(next);
   if (unchanged_) return next;
+  state::count_clearings(next);
   resource_sources_ = resources_.place(next);
   return tick::Simulator(next).settled_at_once(next);
 }

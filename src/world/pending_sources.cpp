@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "base/fail.hpp"
+#include "state/clearings.hpp"
 #include "state/events.hpp"
 
 namespace ecotone::detail::world {

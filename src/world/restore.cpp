@@ -10,6 +10,7 @@
 #include "formula/program.hpp"
 #include "state/access.hpp"
 #include "state/channels.hpp"
+#include "state/clearings.hpp"
 #include "state/events.hpp"
 #include "world/migration.hpp"
 #include "world/resources.hpp"
@@ -106,6 +107,7 @@ Snapshot assemble(WorldParts parts, const Runtime& runtime) {
     state->sources.set(key,
                        std::make_shared<state::Source>(state::Source{std::move(checked), kind}));
   }
+  state::count_clearings(*state);
 
   auto queue = std::make_shared<state::EventQueue>();
   for (TimedEvent& timed : parts.queued) {

@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <array>
+#include <map>
 #include <numbers>
+#include <utility>
 
 #include "evaluate/reading.hpp"
 #include "grid/cell_random.hpp"
@@ -54,6 +56,26 @@ void scatter_row(const state::Generator& generator, std::span<const Point> corne
   }
 }
 
+/// The masks of a scatter's removed items, for the chunks of the region that have any.
+using RemovedSlots = std::map<Chunk, SharedPlane<std::uint64_t>>;
+
+RemovedSlots removed_slots(const state::State& state, std::size_t scatter, Region region) {
+  evaluate::Evaluator evaluator(state);
+  RemovedSlots removed;
+  for (const ChunkSlice& slice : slices_of(evaluator.grid(), region)) {
+    if (auto plane = evaluator.removed_scatter(scatter, slice.chunk))
+      removed.emplace(slice.chunk, std::move(plane));
+  }
+  return removed;
+}
+
+bool is_removed(const RemovedSlots& removed, const Grid& grid, const ScatterItem& item) {
+  const Cell cell = checked_cell(grid, item.cell);
+  const auto found = removed.find(chunk_of(cell));
+  return found != removed.end() &&
+         (found->second->data()[index_in_chunk(cell)] >> item.slot & 1U) != 0;
+}
+
 }  // namespace
 
 std::vector<ScatterItem> WorldView::read_scatter(Region region) const {
@@ -67,6 +89,7 @@ std::vector<ScatterItem> WorldView::read_scatter(Region region) const {
   for (std::size_t scatter = 0; scatter < generator.spec.scatters.size(); ++scatter) {
     evaluate::read_query(*now, now->plan->query(now->graph().densities[scatter]), region,
                          densities);
+    const RemovedSlots removed = removed_slots(*now, scatter, region);
     const std::size_t rows = static_cast<std::size_t>(region.height);
     std::vector<std::vector<ScatterItem>> bands((rows + chunk_side - 1) / chunk_side);
     parallel_for(now->executor(), bands.size(), [&](std::size_t band) {
@@ -75,6 +98,10 @@ std::vector<ScatterItem> WorldView::read_scatter(Region region) const {
         scatter_row(generator, corners, scatter, region.cell(row * width),
                     std::span(densities).subspan(row * width, width), bands[band]);
       }
+      if (removed.empty()) return;
+      std::erase_if(bands[band], [&](const ScatterItem& item) {
+        return is_removed(removed, generator.spec.grid, item);
+      });
     });
     for (const auto& band : bands) items.insert(items.end(), band.begin(), band.end());
   }
