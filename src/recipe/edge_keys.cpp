@@ -8,6 +8,7 @@
 
 #include "base/fail.hpp"
 #include "base/hash.hpp"
+#include "ecotone/edges.hpp"
 
 namespace ecotone::detail::recipe::key_rows {
 namespace {
@@ -16,7 +17,7 @@ constexpr Key<DrainageInfo> drainage_keys[] = {
     {"height", formula<&DrainageInfo::height>, "The height of the ground.", required},
     {"sea", formula<&DrainageInfo::sea>, "The cells at which rivers end."},
     {"rain", formula<&DrainageInfo::rain>, "The water that a cell gives."},
-    {"flow", number<&DrainageInfo::flow>({1e-6, 1e9}),
+    {"flow", number<&DrainageInfo::flow>({0.001, 1e9}),
      "The rain that must gather upstream to make a river."},
 };
 
@@ -66,18 +67,6 @@ constexpr Key<EdgeInfo> edge_keys[] = {
      "over it."},
 };
 
-Color color_of(EdgeLook look) {
-  switch (look) {
-    case EdgeLook::road: return {0xb8, 0x9b, 0x6c};
-    case EdgeLook::wall: return {0xa3, 0x9e, 0x94};
-    case EdgeLook::fence: return {0x7a, 0x58, 0x38};
-    case EdgeLook::river: return {0x3f, 0x8f, 0xc4};
-    case EdgeLook::line:
-    case EdgeLook::none: break;
-  }
-  return {0x3a, 0x34, 0x2e};
-}
-
 }  // namespace
 
 SectionLayout edge_layout() { return named<&Spec::edges>(edge_keys); }
@@ -95,10 +84,10 @@ void finish_edge(Section& section, Spec& spec) {
     }
     if (table.find("look") == nullptr) edge.look = EdgeLook::river;
   }
-  if (table.find("color") == nullptr) edge.color = color_of(edge.look);
+  if (table.find("color") == nullptr) edge.color = edge_style(edge.look).color;
   section.note("look", hash_text(to_string(edge.look)));
   // The default is left out, so that a later release can improve it.
-  if (edge.color != color_of(edge.look))
+  if (edge.color != edge_style(edge.look).color)
     section.note("color", hash_of(edge.color.r, edge.color.g, edge.color.b));
 }
 
