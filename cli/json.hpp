@@ -42,8 +42,13 @@ class Json {
   /// An object from each item's `name` to its `value`. The names must differ.
   template <class Items>
   [[nodiscard]] static Json by_name(const Items& items) {
+    return by_name(items, &Items::value_type::value);
+  }
+  /// The same, with `convert(item)` as each value.
+  template <class Items, class Convert>
+  [[nodiscard]] static Json by_name(const Items& items, Convert convert) {
     Json json = object();
-    for (const auto& item : items) json.append(item.name, item.value);
+    for (const auto& item : items) json.append(item.name, std::invoke(convert, item));
     return json;
   }
 

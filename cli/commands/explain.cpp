@@ -12,9 +12,35 @@ Json test_json(const FailedTest& test) {
   return Json::object({{"formula", test.formula}, {"values", test.values}});
 }
 
-Json rule_json(const LostRule& rule) {
+/// `key` is "biome" or "member".
+Json rules_json(const std::vector<LostRule>& rules, std::string_view key) {
+  return Json::array(rules, [&](const LostRule& rule) {
+    return Json::object(
+        {{key, rule.biome.name()}, {"failed", Json::array(rule.failed, test_json)}});
+  });
+}
+
+Json class_json(const ClassExplanation& choice) {
+  return Json::object({{"member", choice.member.name()},
+                       {"winner", choice.winner.name()},
+                       {"pinned", choice.pinned},
+                       {"wins", choice.wins},
+                       {"lost", rules_json(choice.lost, "member")}});
+}
+
+Json edge_json(const EdgeExplanation& edge) {
   return Json::object(
-      {{"biome", rule.biome.name()}, {"failed", Json::array(rule.failed, test_json)}});
+      {{"kind", edge.kind}, {"neighbour", edge.neighbour}, {"cause", to_string(edge.cause)}});
+}
+
+Json owner_json(const OwnerExplanation& held) {
+  return Json::object({{"layer", held.layer}, {"owner", held.owner}, {"claimed", held.claimed}});
+}
+
+Json removal_json(const RemovedScatter& item) {
+  return Json::object({{"scatter", item.scatter},
+                       {"slot", item.slot},
+                       {"regrows_at", item.regrows_at ? Json(*item.regrows_at) : Json()}});
 }
 
 Json share_json(const SourceShare& share) {
@@ -31,7 +57,12 @@ Json json_of(const Explanation& explanation) {
                        {"winner", explanation.winner.name()},
                        {"pinned", explanation.pinned},
                        {"wins", explanation.wins},
-                       {"lost", Json::array(explanation.lost, rule_json)},
+                       {"lost", rules_json(explanation.lost, "biome")},
+                       {"classes", Json::by_name(explanation.classes, class_json)},
+                       {"edges", Json::array(explanation.edges, edge_json)},
+                       {"owners", Json::array(explanation.owners, owner_json)},
+                       {"removed_scatter", Json::array(explanation.removed_scatter, removal_json)},
+                       {"scatter_cleared", explanation.scatter_cleared},
                        {"variables", Json::by_name(explanation.variables)},
                        {"values", Json::by_name(explanation.values)},
                        {"height", explanation.height},

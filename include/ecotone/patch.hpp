@@ -19,7 +19,8 @@ namespace ecotone {
 using Inputs = std::map<std::string, std::vector<float>>;
 
 struct Rename {
-  /// A name in the world's recipe. It may start with its section, as in `biome.oasis`.
+  /// A name in the world's recipe. It may start with its section, as in `biome.oasis`, and a
+  /// member with its class, as in `class.feature.forest`.
   std::string from{};
   /// A name in the patch.
   std::string to{};
@@ -80,7 +81,8 @@ struct PatchPreview {
   std::vector<std::string> kept_overrides{};
 
   std::uint64_t compared_cells = 0;
-  /// Cells whose biome, height or water level would differ, if the losses were allowed.
+  /// Cells whose biome, classes, edges, height or water level would differ, if the losses were
+  /// allowed.
   std::uint64_t changed_cells = 0;
   /// Those of them whose biome would differ. A renamed biome counts as the same.
   std::uint64_t changed_biomes = 0;

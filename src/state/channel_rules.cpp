@@ -32,6 +32,9 @@ std::size_t first_member(const recipe::Spec& spec, std::size_t cell_class) {
   return first;
 }
 
+/// A link on squares has become a border.
+constexpr LossType lost_diagonals{LossKind::edges, "diagonal edges of the kind"};
+
 std::uint8_t possible_edges(const recipe::Spec& spec, std::size_t kind) {
   const GridShape shape = spec.grid.shape();
   const bool diagonals = shape == GridShape::square && spec.edges[kind].shape == EdgeShape::link;
@@ -210,7 +213,7 @@ void carry_edges(ChunkMigration& migration, const EdgePlanes& old, std::size_t k
   const std::uint8_t clearable = migration.after.spec.edges[kind].has_rule() ? possible : 0;
   auto laid = copy_of(chunk.edge(kind).laid);
   auto cleared = copy_of(chunk.edge(kind).cleared);
-  CellSet& lost = migration.lost(lost_edges, edge_list, old.index);
+  CellSet& lost = migration.lost(lost_diagonals, edge_list, old.index);
   for (std::size_t i = 0; i < chunk_cells; ++i) {
     const std::uint8_t mask = data_or_zeros(old.laid)[i];
     if ((mask & ~possible) != 0) lost.set(i);

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
+#include <utility>
 
 #include "base/float_mode.hpp"
 #include "evaluate/reading.hpp"
@@ -82,6 +84,12 @@ class FailureFinder {
                            value(formula, test.operands[1]));
     }
     const std::string_view negation = truth ? "not " : "";
+    if (test.syntax == formula::Syntax::call && test.word == "is" && test.operands.size() == 2) {
+      const std::string& name = formula.ast()[test.operands[0]].word;
+      failed_.push_back({fmt::format("{}{}{}", via, negation, text),
+                         fmt::format("{} is {}", name, world_.class_of(name, cell_).name())});
+      return;
+    }
     failed_.push_back(
         {fmt::format("{}{}{}", via, negation, text), fmt::format("{}{}", negation, values)});
   }
@@ -105,19 +113,94 @@ class FailureFinder {
   std::vector<FailedTest> failed_;
 };
 
-void describe_biome(const Explanation& explanation, std::string& text) {
-  auto out = std::back_inserter(text);
-  const BiomeInfo& winner = explanation.winner.info();
-  fmt::format_to(out, "cell {},{} is {}", explanation.cell.x, explanation.cell.y,
-                 explanation.biome.name());
-  if (explanation.pinned) {
-    text += ", pinned";
-  } else if (explanation.winner != explanation.biome) {
-    fmt::format_to(out, ", and settling: {} has won {} ticks in a row", winner.name,
-                   explanation.wins);
+/// For a choice set: the biomes or a class. It leaves the name empty.
+ClassExplanation explain_choice(const Snapshot& moment, Cell cell, std::size_t set, Biome member) {
+  const auto state = Access::state(moment);
+  const Recipe& recipe = state->generator->recipe;
+  const state::Choices planes = state->at(chunk_of(cell)).choices(set);
+  const std::size_t index = index_in_chunk(cell);
+  const std::uint8_t winner =
+      evaluate::Evaluator(*state).winners(set, chunk_of(cell))->data()[index];
+  const bool counted = data_or_zeros(planes.candidates)[index] == winner;
+  ClassExplanation result{.member = std::move(member),
+                          .winner = Access::biome(recipe, winner, set),
+                          .pinned = data_or_zeros(planes.pins)[index] != 0,
+                          .wins = counted ? data_or_zeros(planes.candidate_ticks)[index] : 0};
+  for (const std::size_t rule : state->graph().choices[set].ranking) {
+    if (rule == winner) break;
+    const Biome loser = Access::biome(recipe, static_cast<std::uint8_t>(rule), set);
+    result.lost.push_back({loser, FailureFinder(moment, cell).of(loser.info().when)});
   }
-  text += "\n\nrules\n";
-  for (const LostRule& rule : explanation.lost) {
+  return result;
+}
+
+std::vector<EdgeExplanation> explain_edges(const Snapshot& moment, Cell cell) {
+  const auto state = Access::state(moment);
+  const recipe::Spec& spec = state->spec();
+  std::vector<EdgeExplanation> edges;
+  for (std::size_t kind = 0; kind < spec.edges.size(); ++kind) {
+    const EdgeInfo& info = spec.edges[kind];
+    const state::EdgePlanes& planes = state->at(chunk_of(cell)).edge(kind);
+    const unsigned laid = data_or_zeros(planes.laid)[index_in_chunk(cell)];
+    const unsigned cleared = data_or_zeros(planes.cleared)[index_in_chunk(cell)];
+    const unsigned present = moment.read_edge_masks(info.name, {cell.x, cell.y, 1, 1}).front();
+    for (int direction = 0; direction < spec.grid.directions(); ++direction) {
+      const unsigned bit = 1U << direction;
+      const std::optional<Cell> neighbour = spec.grid.neighbour(cell, direction);
+      if (!neighbour || ((present | cleared) & bit) == 0) continue;
+      EdgeCause cause = info.drainage ? EdgeCause::drainage : EdgeCause::rule;
+      if ((laid & bit) != 0) cause = EdgeCause::laid;
+      if ((cleared & bit) != 0) cause = EdgeCause::cleared;
+      edges.push_back({info.name, *neighbour, cause});
+    }
+  }
+  return edges;
+}
+
+std::vector<OwnerExplanation> explain_owners(const Snapshot& moment, Cell cell) {
+  std::vector<OwnerExplanation> owners;
+  const Recipe recipe = moment.recipe();
+  for (const LayerInfo& layer : recipe.layers()) {
+    if (layer.owners == 0) continue;
+    const int owner = moment.owner(layer.name, cell);
+    const bool claimed = moment.claim(layer.name, cell).has_value();
+    if (owner != nobody || claimed) owners.push_back({layer.name, owner, claimed});
+  }
+  return owners;
+}
+
+std::vector<RemovedScatter> explain_removals(const state::State& state, Cell cell) {
+  const state::ChunkState& chunk = state.at(chunk_of(cell));
+  const std::size_t index = index_in_chunk(cell);
+  std::vector<RemovedScatter> items;
+  for (const auto& [scatter, plane] : chunk.removed_scatter) {
+    for (int slot = 0; slot < limits::scatter_per_cell; ++slot) {
+      if ((plane->data()[index] >> slot & 1) == 0) continue;
+      const std::uint64_t tick =
+          data_or_zeros(state::find_entry(chunk.regrowth, {scatter, slot}).plane)[index];
+      items.push_back({state.spec().scatters[scatter].name, slot,
+                       tick != 0 ? std::optional(tick) : std::nullopt});
+    }
+  }
+  return items;
+}
+
+/// What follows the name of a cell's biome or member.
+std::string pin_or_settling(const ClassExplanation& choice) {
+  if (choice.pinned) return ", pinned";
+  if (choice.winner == choice.member) return {};
+  return fmt::format(", and settling: {} has won {} ticks in a row", choice.winner.name(),
+                     choice.wins);
+}
+
+void describe_rules(const ClassExplanation& choice, std::string& text) {
+  auto out = std::back_inserter(text);
+  const BiomeInfo& winner = choice.winner.info();
+  for (const LostRule& rule : choice.lost) {
+    if (rule.biome.info().when == "false") {
+      fmt::format_to(out, "  {} has when = false, so only a pin gives it\n", rule.biome.name());
+      continue;
+    }
     fmt::format_to(out, "  {} (priority {}) lost\n", rule.biome.name(), rule.biome.info().priority);
     for (const FailedTest& test : rule.failed)
       fmt::format_to(out, "      {}  fails: {}\n", test.formula, test.values);
@@ -127,6 +210,55 @@ void describe_biome(const Explanation& explanation, std::string& text) {
   } else {
     fmt::format_to(out, "  {} (priority {}) wins\n      {}\n", winner.name, winner.priority,
                    one_line(winner.when));
+  }
+}
+
+void describe_choices(const Explanation& explanation, std::string& text) {
+  const ClassExplanation biome{{},
+                               explanation.biome,
+                               explanation.winner,
+                               explanation.pinned,
+                               explanation.wins,
+                               explanation.lost};
+  text += fmt::format("cell {},{} is {}{}\n\nrules\n", explanation.cell.x, explanation.cell.y,
+                      biome.member.name(), pin_or_settling(biome));
+  describe_rules(biome, text);
+  for (const ClassExplanation& choice : explanation.classes) {
+    text +=
+        fmt::format("\n{} is {}{}\n", choice.name, choice.member.name(), pin_or_settling(choice));
+    describe_rules(choice, text);
+  }
+}
+
+std::string_view wording_of(EdgeCause cause) {
+  switch (cause) {
+    case EdgeCause::rule: return "its 'when' is true";
+    case EdgeCause::drainage: return "its 'drainage' runs there";
+    case EdgeCause::laid: return "laid by an event";
+    case EdgeCause::cleared: break;
+  }
+  return "none, since an event cleared it";
+}
+
+void describe_board(const Explanation& explanation, std::string& text) {
+  auto out = std::back_inserter(text);
+  if (!explanation.edges.empty()) text += "\nedges\n";
+  for (const auto& [kind, neighbour, cause] : explanation.edges)
+    fmt::format_to(out, "  {} with {},{}: {}\n", kind, neighbour.x, neighbour.y, wording_of(cause));
+
+  if (!explanation.owners.empty()) text += "\nowners\n";
+  for (const auto& [layer, owner, claimed] : explanation.owners) {
+    fmt::format_to(out, "  {}: {}, by {}\n", layer,
+                   owner == nobody ? "nobody" : fmt::format("owner {}", owner),
+                   claimed ? "a claim" : "the strongest push");
+  }
+
+  if (explanation.scatter_cleared || !explanation.removed_scatter.empty()) text += "\nscatter\n";
+  if (explanation.scatter_cleared)
+    text += "  none: 'clear_scatter' or a source's 'clears' keeps the cell clear\n";
+  for (const auto& [scatter, slot, regrows_at] : explanation.removed_scatter) {
+    fmt::format_to(out, "  {} in slot {} is removed {}\n", scatter, slot,
+                   regrows_at ? fmt::format("until tick {}", *regrows_at) : "for good");
   }
 }
 
@@ -149,23 +281,26 @@ Explanation explain(const WorldView& world, Cell cell) {
   const auto state = Access::state(moment);
   const recipe::Spec& spec = state->spec();
   cell = checked_cell(spec.grid, cell);
-  const state::ChunkState& chunk = state->at(chunk_of(cell));
-  const std::size_t index = index_in_chunk(cell);
-  const std::uint8_t winner = evaluate::Evaluator(*state).winners(0, chunk_of(cell))->data()[index];
-  const bool counted = data_or_zeros(chunk.candidates)[index] == winner;
-
-  Explanation result{.cell = cell,
-                     .biome = moment.biome(cell),
-                     .winner = Access::biome(state->generator->recipe, winner),
-                     .pinned = data_or_zeros(chunk.pins)[index] != 0,
-                     .wins = counted ? data_or_zeros(chunk.candidate_ticks)[index] : 0,
-                     .height = moment.height(cell),
-                     .sources = moment.sources_reaching(cell)};
-  for (const std::size_t rule : state->graph().choices[0].ranking) {
-    if (rule == winner) break;
-    const BiomeInfo& biome = spec.biomes[rule];
-    result.lost.push_back({Access::biome(state->generator->recipe, static_cast<std::uint8_t>(rule)),
-                           FailureFinder(moment, cell).of(biome.when)});
+  ClassExplanation biome = explain_choice(moment, cell, 0, moment.biome(cell));
+  const std::uint32_t clearings =
+      data_or_zeros(state->at(chunk_of(cell)).clearings)[index_in_chunk(cell)];
+  Explanation result{
+      .cell = cell,
+      .biome = biome.member,
+      .winner = biome.winner,
+      .pinned = biome.pinned,
+      .wins = biome.wins,
+      .lost = std::move(biome.lost),
+      .height = moment.height(cell),
+      .sources = moment.sources_reaching(cell),
+      .edges = explain_edges(moment, cell),
+      .owners = explain_owners(moment, cell),
+      .removed_scatter = explain_removals(*state, cell),
+      .scatter_cleared = clearings != 0 || moment.value(spec.surface.clear_scatter, cell) != 0};
+  for (const ClassInfo& info : spec.classes) {
+    const std::size_t set = result.classes.size() + 1;
+    result.classes.push_back(explain_choice(moment, cell, set, moment.class_of(info.name, cell)));
+    result.classes.back().name = info.name;
   }
   for (const std::string& name : state->generator->compiled.values)
     result.values.push_back({name, moment.value(name, cell)});
@@ -181,7 +316,8 @@ Explanation explain(const WorldView& world, Cell cell) {
 
 std::string to_string(const Explanation& explanation) {
   std::string text;
-  describe_biome(explanation, text);
+  describe_choices(explanation, text);
+  describe_board(explanation, text);
   describe_values("variables", explanation.variables, text);
   describe_values("values", explanation.values, text);
   describe_values("surface", {{"height", explanation.height}}, text);
