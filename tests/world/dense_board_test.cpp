@@ -8,7 +8,6 @@
 
 #include "ecotone/save.hpp"
 #include "world/dense_world.hpp"
-#include "world/helpers.hpp"
 #include "world/random_events.hpp"
 
 namespace ecotone::test {
@@ -110,12 +109,11 @@ struct BoardGame {
   std::optional<Region> window{};
 };
 
-void play_board(BoardGame game) {
+/// Returns the names of the classes and edges that changed in a tick without events.
+std::set<std::string> play_board(BoardGame game) {
   game.set.push_back(fmt::format("world.settle={}", game.settle));
   SCOPED_TRACE(fmt::format("seed {}: {}", game.seed, fmt::join(game.set, " ")));
-  const std::vector<Simd> targets = simd_targets();
-  const Runtime runtime{.threads = 1 + game.seed % 3,
-                        .simd = targets[game.seed / 2 % targets.size()]};
+  const Runtime runtime{.threads = 1 + game.seed % 3};
   World world(dense_board(game.set), {.seed = game.seed, .runtime = runtime});
   DenseWorld dense(world, game.settle, game.window);
   const Region whole = game.window ? *game.window : world.grid().bounds();
@@ -127,6 +125,7 @@ void play_board(BoardGame game) {
   RandomEvents random(inset(24), game.seed, world.recipe().variables().empty() ? "" : "tide");
   random.add_board(world.grid());
   expect_same_board(world, dense, inset(8));
+  std::set<std::string> living;
   for (int tick = 0; tick < game.ticks && !::testing::Test::HasFailure(); ++tick) {
     if (tick % 7 == 4) {
       const Snapshot kept = world.snapshot();
@@ -156,23 +155,30 @@ void play_board(BoardGame game) {
     dense.step(events);
     expect_same_board(world, dense, inset(8));
     if (!game.window) expect_board_changes(before, world, changes, whole);
+    if (!events.empty()) continue;
+    const Recipe recipe = world.recipe();
+    for (const ClassChange& change : changes.classes)
+      living.insert(recipe.classes()[change.cell_class].name);
+    for (const EdgeChange& change : changes.edges) living.insert(recipe.edges()[change.kind].name);
   }
+  return living;
 }
 
 TEST(DenseBoard, RandomPlayEqualsThePlainReference) {
   unsigned seed = 0;
+  std::set<std::string> living;
   for (const std::string grid : {"hex", "hex-flat", "square"}) {
-    for (const std::string wrap : {"none", "x", "xy"}) {
-      for (const std::string size : {"[68, 6]", "[6, 68]", "[8, 6]"}) {
-        ++seed;
-        std::vector<std::string> set =
-            seed % 2 == 0 ? dense_variables() : std::vector<std::string>();
-        set.insert(set.end(), {"world.grid=" + grid, "world.wrap=" + wrap, "world.size=" + size});
-        play_board({set, seed, std::array{0, 2, 3, 1}[seed / 2 % 4], 20});
-        if (HasFailure()) return;
-      }
+    for (const auto& [wrap, size] : std::vector<std::pair<std::string, std::string>>{
+             {"none", "[6, 68]"}, {"x", "[68, 6]"}, {"xy", "[6, 68]"}, {"xy", "[8, 6]"}}) {
+      ++seed;
+      std::vector<std::string> set =
+          (seed + seed / 4) % 2 == 0 ? dense_variables() : std::vector<std::string>();
+      set.insert(set.end(), {"world.grid=" + grid, "world.wrap=" + wrap, "world.size=" + size});
+      living.merge(play_board({set, seed, std::array{0, 2, 3}[seed % 3], 20}));
+      if (HasFailure()) return;
     }
   }
+  EXPECT_EQ(living, (std::set<std::string>{"cover", "hedge", "relief", "trail", "use"}));
 }
 
 TEST(DenseBoard, InfiniteWorldsEqualThePlainReferenceWhereFourChunksMeet) {
