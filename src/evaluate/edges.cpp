@@ -7,6 +7,7 @@
 namespace ecotone::detail::evaluate {
 
 SharedPlane<std::uint8_t> Evaluator::edge_masks(std::size_t kind, Chunk chunk) {
+  if (state_.known) return known_bytes({recipe::MemoryKind::edges, kind}, chunk);
   const state::EdgePlanes& events = state_of(chunk).edge(kind);
   if (!generator_.spec.edges[kind].has_rule()) return events.laid;
   const SharedPlane<float> rule = values(node_for(graph_.edge_rules[kind], chunk), chunk);

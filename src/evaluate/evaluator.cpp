@@ -7,6 +7,7 @@
 #include "grid/cell_random.hpp"
 #include "landform/upwind.hpp"
 #include "state/factions.hpp"
+#include "state/fog.hpp"
 
 namespace ecotone::detail::evaluate {
 
@@ -55,6 +56,7 @@ const state::ChunkState& Evaluator::state_of(Chunk chunk) const {
 
 std::uint64_t Evaluator::version(const recipe::Dependency& dependency, Chunk chunk) const {
   if (!dependency.live()) return 0;
+  if (state_.known) return known_version(dependency, chunk);
   std::uint64_t sum = dependency.global_parts.any() ? state_.global_version(dependency) : 0;
   const auto add = [&](const recipe::StateParts& parts, Chunk at) {
     sum += state_of(at).version(parts);
@@ -75,6 +77,8 @@ NodeId Evaluator::node_for(const recipe::Term& term, Chunk chunk) const {
 template <class T, class Compute>
 SharedPlane<T> Evaluator::cached(std::uint64_t what, const recipe::Dependency& dependency,
                                  Chunk chunk, Keep keep, Compute compute) {
+  // Players and the true world would otherwise evict one another's planes.
+  if (state_.known && dependency.live()) what = hash_of(what, state_.known->player);
   // The size tells apart the float plane and the byte plane of one node.
   const state::PlaneKey key{what + sizeof(T), chunk};
   const bool hold = focused_ == chunk && !dependency.live();
@@ -102,6 +106,8 @@ SharedPlane<float> Evaluator::values(NodeId node, Chunk chunk, Keep keep) {
 }
 
 void Evaluator::compute(NodeId node, Chunk chunk, float* plane) {
+  if (const recipe::RememberedValue* value = remembered_at(node))
+    return compute_remembered(*value, chunk, plane);
   if (graph_.nodes[node].op == formula::Op::input) return compute_leaf(node, chunk, plane);
   run({&node, 1}, chunk, {&plane, 1});
 }
@@ -117,7 +123,7 @@ SharedPlane<float> Evaluator::kept_plane(NodeId node, Chunk chunk) {
   if (const auto followed = graph_.followed.find(node); followed != graph_.followed.end())
     return plane_of(state_.followed_map(followed->second));
   const recipe::Leaf* leaf = graph_.whole_map_at(node);
-  if (leaf == nullptr) return nullptr;
+  if (leaf == nullptr || remembered_at(node) != nullptr) return nullptr;
   return plane_of(whole_map(node)->outputs[landform::whole_map_functions()[leaf->index].output]);
 }
 
@@ -150,18 +156,20 @@ void Evaluator::run(std::span<const NodeId> outputs, Chunk chunk, std::span<floa
   const formula::Routine& routine = plan_.routine(outputs);
   const bool live = std::any_of(outputs.begin(), outputs.end(),
                                 [&](NodeId id) { return graph_.dependencies[id].live(); });
-  std::vector<std::shared_ptr<const void>> owners;
+  std::vector<std::shared_ptr<const void>> held;
   std::vector<const void*> inputs;
-  owners.reserve(routine.inputs.size());
+  held.reserve(routine.inputs.size());
   inputs.reserve(routine.inputs.size());
   for (const NodeId node : routine.inputs) {
-    inputs.push_back(owners.emplace_back(input(node, chunk, live)).get());
+    inputs.push_back(held.emplace_back(input(node, chunk, live)).get());
   }
   formula::run(routine.program, generator_.simd, inputs, planes, chunk_rows);
 }
 
 std::shared_ptr<const void> Evaluator::input(NodeId node, Chunk chunk, bool for_live_routine) {
   if (graph_.nodes[node].op != formula::Op::input) return cells_of(values(node, chunk));
+  if (const recipe::RememberedValue* value = remembered_at(node))
+    return cells_of(known_values(value->id, chunk));
   if (SharedPlane<float> kept = kept_plane(node, chunk)) return cells_of(std::move(kept));
   const recipe::Leaf& leaf = graph_.leaves.at(node);
   switch (leaf.kind) {
@@ -189,6 +197,26 @@ std::shared_ptr<const void> Evaluator::input(NodeId node, Chunk chunk, bool for_
   auto plane = new_plane<float>();
   compute_leaf(node, chunk, plane->data());
   return cells_of<float>(std::move(plane));
+}
+
+std::shared_ptr<const float> Evaluator::leaf_cells(NodeId leaf, Chunk chunk) {
+  const recipe::Leaf& info = graph_.leaves.at(leaf);
+  const state::ChunkState& stored = state_of(chunk);
+  switch (info.kind) {
+    case LeafKind::push:
+    case LeafKind::edit_cover:
+    case LeafKind::edit_addition:
+    case LeafKind::variable: return std::static_pointer_cast<const float>(input(leaf, chunk, true));
+    // These share their part of the state with others, which more often have something stored.
+    case LeafKind::claims:
+      if (!stored.claims_on(info.index)) return nullptr;
+      break;
+    case LeafKind::removed_scatter:
+      if (!stored.removed(info.index)) return nullptr;
+      break;
+    default: break;
+  }
+  return std::static_pointer_cast<const float>(cells_of(values(leaf, chunk)));
 }
 
 void Evaluator::compute_leaf(NodeId node, Chunk chunk, float* plane) {
@@ -220,16 +248,25 @@ void Evaluator::compute_leaf(NodeId node, Chunk chunk, float* plane) {
     case LeafKind::edges: return widen(edge_masks(leaf.index, chunk), plane);
     case LeafKind::any_edges: return compute_any_edges(leaf, chunk, plane);
     case LeafKind::clearings: return widen(state_of(chunk).clearings, plane);
+    case LeafKind::claims: return widen(state_of(chunk).claims_on(leaf.index), plane);
+    case LeafKind::removed_scatter: {
+      const std::uint64_t* slots = data_or_zeros(state_of(chunk).removed(leaf.index));
+      const auto first = static_cast<int>(leaf.numbers.front());
+      for (std::size_t i = 0; i < chunk_cells; ++i)
+        state::set_bits_at(plane, i, static_cast<std::uint32_t>(slots[i] >> first));
+      return;
+    }
     case LeafKind::total_push:
       return state::total_push(state_of(chunk).pushes_on(leaf.index), state_.push_scale(leaf.index),
                                plane);
     case LeafKind::owner: {
-      std::vector<int> owners(chunk_cells);
-      state::find_owners(state_of(chunk), leaf.index, state_.claim(leaf.index), owners.data());
-      std::ranges::copy(owners, plane);
+      std::vector<int> found(chunk_cells);
+      owners(leaf.index, chunk, found.data());
+      std::ranges::copy(found, plane);
       return;
     }
     case LeafKind::share:
+      if (state_.known) return compute_known_share(leaf, chunk, plane);
       return state::find_share(state_of(chunk), leaf.index, static_cast<int>(leaf.numbers.front()),
                                plane);
     case LeafKind::variable: std::fill_n(plane, chunk_cells, state_.variable(leaf.index)); return;
@@ -281,7 +318,18 @@ void Evaluator::compute_choices(NodeId winner, Chunk chunk, std::uint8_t* plane)
   clear_off_map(region_of(generator_.spec.grid, chunk), plane);
 }
 
+SharedPlane<std::uint8_t> Evaluator::known_bytes(recipe::MemoryId id, Chunk chunk) {
+  const NodeId leaf = graph_.remembered->at(id).term.live;
+  return cached<std::uint8_t>(graph_.nodes[leaf].key, graph_.dependencies[leaf], chunk, Keep::yes,
+                              [&](std::uint8_t* plane) {
+                                formula::to_bytes(known_values(id, chunk)->cells(), generator_.simd,
+                                                  plane);
+                                clear_off_map(region_of(grid(), chunk), plane);
+                              });
+}
+
 SharedPlane<std::uint8_t> Evaluator::choices(std::size_t set, Chunk chunk) {
+  if (state_.known) return known_bytes({recipe::MemoryKind::choice, set}, chunk);
   const SharedPlane<std::uint8_t>& changed = state_of(chunk).current_choices(set);
   return changed ? changed : default_choices(set, chunk);
 }

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "recipe/remembered.hpp"
 #include "state/state.hpp"
 
 namespace ecotone::detail::evaluate {
@@ -59,9 +60,12 @@ class Evaluator {
   [[nodiscard]] SharedPlane<std::uint8_t> winners(std::size_t set, Chunk chunk);
   /// These two may be null, for zeros.
   [[nodiscard]] SharedPlane<std::uint8_t> edge_masks(std::size_t kind, Chunk chunk);
-  [[nodiscard]] SharedPlane<std::uint64_t> removed_scatter(std::size_t scatter, Chunk chunk) const {
-    return state_of(chunk).removed(scatter);
-  }
+  [[nodiscard]] SharedPlane<std::uint64_t> removed_scatter(std::size_t scatter, Chunk chunk);
+  void owners(std::size_t layer, Chunk chunk, int* plane);
+  /// The cells of any leaf, as a routine reads them. Null may stand for the generated values.
+  [[nodiscard]] std::shared_ptr<const float> leaf_cells(formula::NodeId leaf, Chunk chunk);
+  /// Only for a known view. The graph must remember this value.
+  [[nodiscard]] SharedPlane<float> known_values(recipe::MemoryId id, Chunk chunk);
   [[nodiscard]] SharedPlane<MaterialMix> materials(Chunk chunk, Keep keep);
   /// How far a layer's feed is from that of a world in which nothing has been built or edited.
   [[nodiscard]] SharedPlane<float> fed(std::size_t layer, Chunk chunk);
@@ -87,6 +91,18 @@ class Evaluator {
   [[nodiscard]] std::optional<State> untouched_state(formula::NodeId node) const;
   void compute_choices(formula::NodeId winner, Chunk chunk, std::uint8_t* plane);
   SharedPlane<std::uint8_t> generated_choices(formula::NodeId leaf, Chunk chunk);
+
+  /// Null unless this is a known view, and the node is a remembered leaf.
+  [[nodiscard]] const recipe::RememberedValue* remembered_at(formula::NodeId node) const {
+    return state_.known ? graph_.remembered->at_leaf(node) : nullptr;
+  }
+  [[nodiscard]] std::uint64_t known_version(const recipe::Dependency& dependency,
+                                            Chunk chunk) const;
+  /// For a remembered value that is a small whole number.
+  SharedPlane<std::uint8_t> known_bytes(recipe::MemoryId id, Chunk chunk);
+  void compute_remembered(const recipe::RememberedValue& value, Chunk chunk, float* plane);
+  /// A share that is not remembered is 1 out of sight where the cell is known to be that owner's.
+  void compute_known_share(const recipe::Leaf& leaf, Chunk chunk, float* plane);
 
   const State& state_;
   const state::Generator& generator_;

@@ -13,6 +13,7 @@
 #include "base/hash.hpp"
 #include "recipe/edge_terms.hpp"
 #include "recipe/keys.hpp"
+#include "recipe/remembered.hpp"
 
 namespace ecotone::detail::recipe {
 namespace {
@@ -76,6 +77,7 @@ class Builder {
       outputs_.insert(outputs_.end(), flows.begin(), flows.end());
     for (const auto& entry : graph_.values) outputs_.push_back(entry.second);
     graph_.plan_maps(outputs_);
+    list_remembered(graph_, spec_, outputs_);
     return std::move(graph_);
   }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <span>
@@ -19,6 +20,8 @@
 namespace ecotone::detail::recipe {
 
 using formula::NodeId;
+
+struct RememberedValues;
 
 /// The values that edits can change, in the order of their indices: fields, then layers.
 [[nodiscard]] std::vector<std::string> editable_names(const Spec& spec);
@@ -49,6 +52,10 @@ enum class LeafKind : std::uint8_t {
   any_edges,
   /// How many sources keep the cell clear of scatter.
   clearings,
+  /// Formulas do not read these two. They exist so that fog can remember them. The second holds the
+  /// bits of 32 slots, from the one in `numbers`.
+  claims,
+  removed_scatter,
   /// In fixed point.
   push,
   /// The sum over the owners, as floats.
@@ -176,6 +183,12 @@ struct Graph {
   std::vector<Term> densities;
   std::vector<LayerNodes> layers;
 
+  /// The calls of `share`, nearby-cell functions and whole-map functions, by their text.
+  std::map<std::string, Term, std::less<>> calls;
+  std::shared_ptr<const RememberedValues> remembered;
+  /// Whether this is a `known_graph`.
+  bool known = false;
+
   NodeId leaf(Leaf leaf);
   /// An operator or a per-cell function.
   Term call(std::string_view word, const std::vector<Term>& terms);
@@ -185,6 +198,8 @@ struct Graph {
   /// Null if the node is not a leaf, or not of that kind.
   [[nodiscard]] const Leaf* leaf_at(NodeId node) const;
   [[nodiscard]] const Leaf* whole_map_at(NodeId node) const;
+  /// What the node reads itself: its operands, or a leaf's arguments.
+  [[nodiscard]] std::span<const NodeId> inputs_of(NodeId node) const;
   [[nodiscard]] MapRun run_of(const Leaf& whole_map) const;
 
   /// Given all of the recipe's formulas, fills in `dependencies` and the `map_steps` that they

@@ -166,7 +166,7 @@ class Lowering {
     const std::string& name = ast_node.word;
     if (const auto* function = find_named(landform::whole_map_functions(), name)) {
       refuse_steps_in(ast_node);
-      return whole_map(ast_node, *function);
+      return noted(ast_node, whole_map(ast_node, *function));
     }
     if (const auto* function = find_named(formula::cell_functions(), name)) {
       check_arguments(ast_node, *function);
@@ -176,15 +176,21 @@ class Lowering {
     if (function == nullptr) refuse_function(ast_node);
     check_arguments(ast_node, *function);
     if (name == "is" || name == "original") return choice_test(ast_node);
-    if (name == "owner" || name == "share") return faction(ast_node);
+    if (name == "owner") return faction(ast_node);
+    if (name == "share") return noted(ast_node, faction(ast_node));
     if (name == "generated") return as_generated(terms_[ast_node.operands[0]]);
     if (name == "edge_count")
       return count_edges(graph_, spec_, label(ast_node, spec_.edges, "edge"));
     refuse_steps_in(ast_node);
     if (name == "from" || name == "has_edge") return step(ast_node);
-    if (name != "random") return nearby(ast_node);
+    if (name != "random") return noted(ast_node, nearby(ast_node));
     const float salt = constant(ast_node.operands[0], "salt");
     return generated_term(graph_.leaf({.kind = LeafKind::random, .numbers = {salt}}));
+  }
+
+  Term noted(const AstNode& call, const Term& term) {
+    graph_.calls.insert_or_assign(std::string(formula_.text(call)), term);
+    return term;
   }
 
   /// For a function that reads its arguments at other cells.

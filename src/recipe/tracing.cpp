@@ -3,6 +3,7 @@
 
 #include "base/hash.hpp"
 #include "recipe/graph.hpp"
+#include "recipe/remembered.hpp"
 
 namespace ecotone::detail::recipe {
 namespace {
@@ -18,6 +19,7 @@ Dependency dependency_of(const Leaf& leaf, const std::vector<Dependency>& known)
     case LeafKind::push:
     case LeafKind::total_push:
     case LeafKind::owner:
+    case LeafKind::claims:
     case LeafKind::share: return Dependency::on_cell(push_part(leaf.index));
     case LeafKind::edit_cover:
     case LeafKind::edit_addition: return Dependency::on_cell(edit_part(leaf.index));
@@ -25,6 +27,7 @@ Dependency dependency_of(const Leaf& leaf, const std::vector<Dependency>& known)
       return {.parts = StateParts().set(choice_part(leaf.index)),
               .global_parts = arguments.global_parts};
     case LeafKind::edges: arguments.parts.set(edge_part(leaf.index)); return arguments;
+    case LeafKind::removed_scatter:
     case LeafKind::clearings: return Dependency::on_cell(scatter_part(0));
     case LeafKind::neighbour: return arguments.grown(1);
     case LeafKind::variable: return Dependency::on_variable(leaf.index);
@@ -41,14 +44,14 @@ Dependency dependency_of(const Leaf& leaf, const std::vector<Dependency>& known)
   }
 }
 
-/// What the node reads itself: its operands, or a leaf's arguments.
-std::span<const NodeId> inputs_of(const Graph& graph, NodeId node) {
-  const Leaf* leaf = graph.leaf_at(node);
-  return leaf != nullptr ? leaf->arguments : graph.nodes[node].operands();
-}
-
 Dependency dependency_of(const Graph& graph, NodeId node) {
-  if (const Leaf* leaf = graph.leaf_at(node)) return dependency_of(*leaf, graph.dependencies);
+  if (const Leaf* leaf = graph.leaf_at(node)) {
+    if (!graph.known) return dependency_of(*leaf, graph.dependencies);
+    if (const RememberedValue* value = graph.remembered->at_leaf(node))
+      return Dependency::on_cell(value->part);
+    return leaf->kind == LeafKind::share ? Dependency::on_cell(other_shares_part)
+                                         : dependency_of(*leaf, graph.dependencies);
+  }
   Dependency dependency;
   for (const NodeId operand : graph.nodes[node].operands())
     dependency.include(graph.dependencies[operand]);
@@ -66,7 +69,7 @@ class MapPlanner {
     for (const Term& term : outputs) graph.used[term.live] = graph.used[term.generated] = true;
     for (NodeId node = count_; node-- > 0;) {
       if (!graph.used[node]) continue;
-      for (const NodeId input : inputs_of(graph, node)) graph.used[input] = true;
+      for (const NodeId input : graph.inputs_of(node)) graph.used[input] = true;
       note_candidates(node);
     }
   }
@@ -153,7 +156,7 @@ class MapPlanner {
     for (NodeId node = 0; node < count_; ++node) {
       if (graph_.followed.contains(node) || !graph_.dependencies[node].live()) continue;
       operations[node] = 1;
-      for (const NodeId input : inputs_of(graph_, node))
+      for (const NodeId input : graph_.inputs_of(node))
         operations[node] = std::min(operations[node] + operations[input], worth_keeping);
     }
     std::set<NodeId> fields;
@@ -169,7 +172,7 @@ class MapPlanner {
       if (shared) keep(node, KeepIf::live);
       const NodeId reader = shared || graph_.followed.contains(node) ? node : readers[node];
       if (reader == none) continue;
-      for (const NodeId input : inputs_of(graph_, node))
+      for (const NodeId input : graph_.inputs_of(node))
         readers[input] = readers[input] == none || readers[input] == reader ? reader : several;
     }
   }
@@ -180,6 +183,11 @@ class MapPlanner {
 };
 
 }  // namespace
+
+std::span<const NodeId> Graph::inputs_of(NodeId node) const {
+  const Leaf* found = leaf_at(node);
+  return found != nullptr ? found->arguments : nodes[node].operands();
+}
 
 MapRun Graph::run_of(const Leaf& whole_map) const {
   const landform::WholeMapFunction& function = function_of(whole_map);

@@ -99,9 +99,9 @@ void read_cells(ByteReader& in, std::span<T> cells) {
   const std::span<const std::byte> bytes = in.raw(cells.size_bytes());
   Bits last = 0;
   for (std::size_t i = 0; i < cells.size(); ++i) {
-    std::uint32_t folded = 0;
+    std::uint64_t folded = 0;
     for (std::size_t byte = 0; byte < sizeof(T); ++byte) {
-      folded |= std::to_integer<std::uint32_t>(bytes[byte * cells.size() + i]) << 8 * byte;
+      folded |= std::to_integer<std::uint64_t>(bytes[byte * cells.size() + i]) << 8 * byte;
     }
     last = static_cast<Bits>(last + (folded >> 1 ^ (0U - (folded & 1))));
     cells[i] = std::bit_cast<T>(last);

@@ -4,15 +4,17 @@
 #include <functional>
 #include <map>
 #include <optional>
-#include <tuple>
 
 #include "base/fail.hpp"
 #include "base/file.hpp"
 #include "ecotone/limits.hpp"
 #include "save/archive.hpp"
 #include "save/event_bytes.hpp"
+#include "save/fog_bytes.hpp"
+#include "save/planes.hpp"
 #include "state/access.hpp"
 #include "state/channels.hpp"
+#include "world/known_view.hpp"
 #include "world/restore.hpp"
 
 namespace ecotone {
@@ -23,53 +25,12 @@ constexpr std::string_view world_tag = "WRLD";
 constexpr std::string_view input_tag = "INPT";
 constexpr std::string_view sources_tag = "SRCS";
 constexpr std::string_view events_tag = "EVNT";
-constexpr std::string_view fog_tag = "FOGS";
 constexpr std::string_view overrides_tag = "OVER";
 constexpr std::string_view given_inputs_tag = "GIVN";
 constexpr std::string_view shifts_tag = "SHFT";
 constexpr std::string_view resources_tag = "RSRC";
 constexpr std::string_view causes_tag = "CAUS";
 constexpr std::string_view variables_tag = "VARS";
-
-template <class T>
-void write_plane(ByteWriter& out, const SharedPlane<T>& plane) {
-  out.flag(plane != nullptr);
-  if (plane) write_cells<T>(out, plane->cells());
-}
-
-template <class T>
-void read_plane(ByteReader& in, SharedPlane<T>& plane) {
-  if (!in.flag()) return;
-  auto cells = new_plane<T>();
-  read_cells<T>(in, cells->cells());
-  plane = std::move(cells);
-}
-
-void write_place(ByteWriter& out, Chunk chunk) {
-  out.integer(chunk.x);
-  out.integer(chunk.y);
-}
-
-Chunk read_place(ByteReader& in) {
-  constexpr std::int64_t furthest = INT32_MAX / chunk_side;
-  Chunk chunk;
-  chunk.x = static_cast<std::int32_t>(in.integer(-furthest - 1, furthest));
-  chunk.y = static_cast<std::int32_t>(in.integer(-furthest - 1, furthest));
-  return chunk;
-}
-
-void write_fog(ByteWriter& out, const state::FogChunk& fog) {
-  out.integer(fog.player);
-  write_place(out, fog.chunk);
-  write_plane(out, fog.cells);
-}
-
-state::FogChunk read_fog(ByteReader& in) {
-  state::FogChunk fog{.player = in.integer32(), .chunk = read_place(in)};
-  read_plane(in, fog.cells);
-  if (!fog.cells) in.refuse("a chunk holds nothing");
-  return fog;
-}
 
 /// The tags of the sections that hold channels, each once.
 std::vector<std::string_view> channel_sections() {
@@ -214,20 +175,6 @@ std::vector<T> sorted_by(const SharedMap<T>& map, Key key) {
   return items;
 }
 
-/// Cuts a list into sections, so that little of a large world is unpacked at once.
-template <class Items, class Write>
-void add_list(ArchiveWriter& archive, std::string_view tag, const Items& items, Write write) {
-  constexpr std::size_t full_section = std::size_t{4} << 20;
-  ByteWriter out;
-  for (const auto& item : items) {
-    write(out, item);
-    if (out.bytes().size() < full_section) continue;
-    archive.add(tag, out.bytes());
-    out.bytes().clear();
-  }
-  if (!out.bytes().empty()) archive.add(tag, out.bytes());
-}
-
 world::WorldParts read_world(ByteReader& in) {
   const std::uint64_t seed = in.natural();
   const std::uint64_t tick = in.natural();
@@ -306,8 +253,6 @@ bool read_list(std::string_view tag, ByteReader& in, world::WorldParts& parts) {
       if (parts.queued.size() == limits::queued_events) in.refuse("it has too many events");
       parts.queued.push_back(read_event(in));
     }
-  } else if (tag == fog_tag) {
-    while (in.left() > 0) parts.fog.push_back(read_fog(in));
   } else if (tag == overrides_tag) {
     while (in.left() > 0) parts.overrides.push_back(read_override(in));
   } else if (tag == given_inputs_tag) {
@@ -323,7 +268,7 @@ bool read_list(std::string_view tag, ByteReader& in, world::WorldParts& parts) {
   } else if (tag == variables_tag) {
     while (in.left() > 0) read_variable(in, parts.variables);
   } else {
-    return false;
+    return read_fog_section(tag, in, parts.fog);
   }
   return true;
 }
@@ -336,11 +281,9 @@ std::vector<std::byte> save_to_bytes(const WorldView& world) {
   using namespace detail::save;
   const Snapshot moment = world.snapshot();
   const auto now = Access::state(moment);
+  detail::world::require_true_world(*now, "be saved");
   const state::Generator& generator = *now->generator;
   const auto chunks = sorted_by(now->chunks, &state::ChunkState::chunk);
-  const auto fog = sorted_by(Access::fog(moment)->chunks(), [](const state::FogChunk& seen) {
-    return std::tuple(seen.player, seen.chunk.y, seen.chunk.x);
-  });
   ByteWriter head;
   head.natural(generator.seed);
   head.natural(now->tick);
@@ -355,7 +298,7 @@ std::vector<std::byte> save_to_bytes(const WorldView& world) {
              [&](ByteWriter& out, const auto& chunk) { write_chunk(out, tag, chunk); });
   }
   add_list(archive, events_tag, moment.queued_events(), write_event);
-  add_list(archive, fog_tag, fog, write_fog);
+  add_fog_sections(archive, *now, *Access::fog(moment));
   add_list(archive, overrides_tag, generator.spec.overrides, write_override);
   add_list(archive, given_inputs_tag, generator.given_inputs,
            [](ByteWriter& out, const std::string& name) { out.text(name); });

@@ -31,6 +31,12 @@ struct ChunkCheck {
   const recipe::Spec& spec;
   Region on_map;
 
+  /// Throws if the chunk is off the map.
+  [[nodiscard]] static ChunkCheck of(const recipe::Spec& recipe, Chunk chunk) {
+    require(recipe.grid.wrapped(chunk.origin()) == chunk.origin(), "a chunk is off the map");
+    return {recipe, region_of(recipe.grid, chunk)};
+  }
+
   /// Throws unless `allowed` leaves every cell as it is, and all are 0 off the map. Null if all are
   /// 0.
   template <class T, class Allowed>

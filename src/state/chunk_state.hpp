@@ -228,6 +228,12 @@ struct ChunkState {
   [[nodiscard]] std::uint64_t hash() const;
 };
 
+/// For a `SharedMap` of chunks.
+inline std::uint64_t chunk_key(Chunk chunk) {
+  return std::uint64_t{static_cast<std::uint32_t>(chunk.y)} << 32 |
+         static_cast<std::uint32_t>(chunk.x);
+}
+
 /// `hash_of`, one integer at a time.
 constexpr std::uint64_t hash_append(std::uint64_t hash, std::uint64_t integer) {
   return scramble((hash ^ integer) + 0x9e3779b97f4a7c15U);

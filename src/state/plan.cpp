@@ -5,6 +5,7 @@
 #include "base/float_mode.hpp"
 #include "base/hash.hpp"
 #include "recipe/graph.hpp"
+#include "recipe/remembered.hpp"
 #include "state/access.hpp"
 
 namespace ecotone::detail::state {
@@ -43,6 +44,13 @@ Query Plan::extend(std::string_view formula, bool may_step) const {
   result.extension = std::make_shared<Plan>(recipe_, edited_, std::move(graph));
   result.plan = result.extension.get();
   return result;
+}
+
+std::shared_ptr<const Plan> Plan::for_known_view() const {
+  const std::lock_guard lock(mutex_);
+  if (!for_known_view_)
+    for_known_view_ = std::make_shared<const Plan>(recipe_, edited_, recipe::known_graph(*graph_));
+  return for_known_view_;
 }
 
 const formula::Routine& Plan::routine(std::span<const formula::NodeId> outputs) const {

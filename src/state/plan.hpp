@@ -41,6 +41,8 @@ class Plan {
   /// If any output is live, named values that never change become inputs, so they can be cached.
   /// So do followed nodes.
   [[nodiscard]] const formula::Routine& routine(std::span<const formula::NodeId> outputs) const;
+  /// The plan with the `known_graph` of this one's.
+  [[nodiscard]] std::shared_ptr<const Plan> for_known_view() const;
 
  private:
   [[nodiscard]] Query find(std::string_view formula, bool may_step) const;
@@ -54,6 +56,7 @@ class Plan {
   mutable std::mutex mutex_;
   mutable std::unordered_map<std::uint64_t, formula::Routine> routines_;
   mutable std::map<std::string, Query, std::less<>> queries_;
+  mutable std::shared_ptr<const Plan> for_known_view_;
 };
 
 }  // namespace ecotone::detail::state

@@ -4,13 +4,10 @@
 #include <bit>
 #include <cmath>
 
+#include "state/fog.hpp"
+
 namespace ecotone::detail::state {
 namespace {
-
-std::uint64_t chunk_key(Chunk chunk) {
-  return std::uint64_t{static_cast<std::uint32_t>(chunk.y)} << 32 |
-         static_cast<std::uint32_t>(chunk.x);
-}
 
 const ChunkState& or_empty(const ChunkState* state) {
   static const ChunkState empty;
@@ -44,8 +41,8 @@ std::uint64_t State::global_version(const recipe::Dependency& dependency) const 
   }
   if (!dependency.reads_whole_map()) return of_variables;
   const std::lock_guard lock(map_versions.mutex);
-  for (const auto& [known, version] : map_versions.known) {
-    if (known == parts) return of_variables + version;
+  for (const auto& [summed, version] : map_versions.known) {
+    if (summed == parts) return of_variables + version;
   }
   std::uint64_t of_chunks = 0;
   chunks.for_each([&](const ChunkState& chunk) { of_chunks += chunk.version(parts); });
@@ -57,6 +54,7 @@ std::uint64_t State::global_version(const recipe::Dependency& dependency) const 
 }
 
 float State::variable(std::size_t index) const {
+  if (known) return known->truth->variable(index);
   const auto changed = variables.find(index);
   return changed != variables.end() ? changed->second : generator->compiled.variables.start(index);
 }
@@ -103,6 +101,11 @@ void State::set_maps(std::shared_ptr<const FollowedRuns> runs) {
 }
 
 const ChunkState& State::at(Chunk chunk) const { return or_empty(chunks.find(chunk_key(chunk))); }
+
+const ChunkState& State::seen_at(Cell wrapped) const {
+  const bool visible = known && known->fog->visibility(wrapped) == Visibility::visible;
+  return (visible ? *known->truth : *this).at(chunk_of(wrapped));
+}
 
 ChunkState State::copy_of(Chunk chunk) const {
   ChunkState copy = at(chunk);

@@ -65,6 +65,8 @@ struct FollowedRun {
 };
 using FollowedRuns = std::vector<FollowedRun>;
 
+struct Knowledge;
+
 /// One whole tick of a world. It never changes once published. The next tick starts as a copy, and
 /// shares all that stays the same.
 struct State {
@@ -88,6 +90,9 @@ struct State {
   /// Reset by `put` and `set_maps`, which are therefore the only ways to change `chunks` and
   /// `maps`.
   mutable MapVersions map_versions{};
+  /// Null but in a known view. That has no chunks, sources, variables or maps, so a reader that
+  /// does not expect one finds nothing to give away.
+  std::shared_ptr<const Knowledge> known{};
 
   [[nodiscard]] const recipe::Spec& spec() const { return generator->spec; }
   [[nodiscard]] const recipe::Graph& graph() const { return plan->graph(); }
@@ -120,6 +125,8 @@ struct State {
 
   /// An empty state if the chunk is as generated. Its `chunk` is then not set.
   [[nodiscard]] const ChunkState& at(Chunk chunk) const;
+  /// The state of the cell's chunk. A known view has it only for a visible cell.
+  [[nodiscard]] const ChunkState& seen_at(Cell wrapped) const;
   /// A copy to change and `put` back.
   [[nodiscard]] ChunkState copy_of(Chunk chunk) const;
   void put(ChunkState chunk);

@@ -207,11 +207,4 @@ void reveal(World& world, int player, std::span<const Viewer> viewers) {
   world.set_visible_cells(player, seen);
 }
 
-Snapshot with_fog_of(const WorldView& world, const Snapshot& snapshot) {
-  const Snapshot now = world.snapshot();
-  if (now.grid() != snapshot.grid())
-    fail(ErrorKind::argument, "fog fits only the grid that it is on");
-  return Access::snapshot(Access::state(snapshot), Access::queue(snapshot), Access::fog(now));
-}
-
 }  // namespace ecotone

@@ -8,10 +8,10 @@
 #include "base/parallel.hpp"
 #include "ecotone/mesh.hpp"
 #include "evaluate/evaluator.hpp"
+#include "evaluate/known_difference.hpp"
 #include "grid/steps.hpp"
 #include "state/access.hpp"
 #include "state/difference.hpp"
-#include "state/factions.hpp"
 
 namespace ecotone {
 
@@ -56,8 +56,8 @@ void list_cells(const state::State& before, const state::State& after,
     if (spec.layers[layer].owners == 0 || !changed.parts[recipe::push_part(layer)]) continue;
     std::array<int, chunk_cells> from;
     std::array<int, chunk_cells> to;
-    state::find_owners(before.at(chunk), layer, before.claim(layer), from.data());
-    state::find_owners(after.at(chunk), layer, after.claim(layer), to.data());
+    evaluate::Evaluator(before).owners(layer, chunk, from.data());
+    evaluate::Evaluator(after).owners(layer, chunk, to.data());
     for_each_difference(from.data(), to.data(), [&](std::size_t i) {
       changes.captures.push_back({chunk.cell(i), layer, from[i], to[i]});
     });
@@ -170,8 +170,9 @@ std::vector<state::ChangedChunk> with_all_choices(const state::Difference& diffe
 Changes changes_between(const WorldView& before, const WorldView& after) {
   const auto from = Access::state(before);
   const auto to = Access::state(after);
-  if (from->origin_hash() != to->origin_hash()) return {.everything = true};
-  const state::Difference difference(*from, *to);
+  if (from->origin_hash() != to->origin_hash() || !evaluate::have_one_viewer(*from, *to))
+    return {.everything = true};
+  const state::Difference difference = evaluate::difference_between(*from, *to);
   if (difference.empty()) return {};
   Readers readers;
   readers.include(from->graph());
@@ -222,7 +223,8 @@ std::optional<std::vector<Region>> stale_between(const WorldView& before, const 
                                                  std::string_view formula) {
   const auto from = Access::state(before);
   const auto to = Access::state(after);
-  if (from->generator->hash != to->generator->hash) return std::nullopt;
+  if (from->generator->hash != to->generator->hash || !evaluate::have_one_viewer(*from, *to))
+    return std::nullopt;
   recipe::Dependency dependency;
   for (const state::Plan* plan : {from->plan.get(), to->plan.get()}) {
     const state::Query query = plan->step_query(formula);
@@ -230,7 +232,7 @@ std::optional<std::vector<Region>> stale_between(const WorldView& before, const 
     for (const recipe::Term& step : query.steps)
       dependency.include(query.plan->graph().dependencies[step.live]);
   }
-  const state::Difference difference(*from, *to);
+  const state::Difference difference = evaluate::difference_between(*from, *to);
   if (difference.unbounded(dependency)) return std::nullopt;
   return stale_regions(to->spec().grid, difference, dependency);
 }

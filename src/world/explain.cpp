@@ -117,7 +117,7 @@ class FailureFinder {
 ClassExplanation explain_choice(const Snapshot& moment, Cell cell, std::size_t set, Biome member) {
   const auto state = Access::state(moment);
   const Recipe& recipe = state->generator->recipe;
-  const state::Choices planes = state->at(chunk_of(cell)).choices(set);
+  const state::Choices planes = state->seen_at(cell).choices(set);
   const std::size_t index = index_in_chunk(cell);
   const std::uint8_t winner =
       evaluate::Evaluator(*state).winners(set, chunk_of(cell))->data()[index];
@@ -140,7 +140,7 @@ std::vector<EdgeExplanation> explain_edges(const Snapshot& moment, Cell cell) {
   std::vector<EdgeExplanation> edges;
   for (std::size_t kind = 0; kind < spec.edges.size(); ++kind) {
     const EdgeInfo& info = spec.edges[kind];
-    const state::EdgePlanes& planes = state->at(chunk_of(cell)).edge(kind);
+    const state::EdgePlanes& planes = state->seen_at(cell).edge(kind);
     const unsigned laid = data_or_zeros(planes.laid)[index_in_chunk(cell)];
     const unsigned cleared = data_or_zeros(planes.cleared)[index_in_chunk(cell)];
     const unsigned present = moment.read_edge_masks(info.name, {cell.x, cell.y, 1, 1}).front();
@@ -170,7 +170,7 @@ std::vector<OwnerExplanation> explain_owners(const Snapshot& moment, Cell cell) 
 }
 
 std::vector<RemovedScatter> explain_removals(const state::State& state, Cell cell) {
-  const state::ChunkState& chunk = state.at(chunk_of(cell));
+  const state::ChunkState& chunk = state.seen_at(cell);
   const std::size_t index = index_in_chunk(cell);
   std::vector<RemovedScatter> items;
   for (const auto& [scatter, plane] : chunk.removed_scatter) {
@@ -283,7 +283,7 @@ Explanation explain(const WorldView& world, Cell cell) {
   cell = checked_cell(spec.grid, cell);
   ClassExplanation biome = explain_choice(moment, cell, 0, moment.biome(cell));
   const std::uint32_t clearings =
-      data_or_zeros(state->at(chunk_of(cell)).clearings)[index_in_chunk(cell)];
+      data_or_zeros(state->seen_at(cell).clearings)[index_in_chunk(cell)];
   Explanation result{
       .cell = cell,
       .biome = biome.member,

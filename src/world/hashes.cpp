@@ -5,6 +5,7 @@
 #include "evaluate/reading.hpp"
 #include "state/access.hpp"
 #include "state/event_queue.hpp"
+#include "world/known_view.hpp"
 
 namespace ecotone {
 
@@ -95,6 +96,7 @@ std::uint64_t WorldView::hash(Region region, const Progress& progress) const {
 std::uint64_t WorldView::state_hash() const {
   const Snapshot moment = snapshot();
   const auto now = Access::state(moment);
+  world::require_true_world(*now, "give a state hash");
   std::uint64_t hash = hash_of(now->origin_hash(), now->tick, Access::queue(moment)->hash(),
                                now->sources.hash(), now->chunks.hash());
   for (const auto& [index, value] : now->variables)

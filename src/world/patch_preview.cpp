@@ -9,6 +9,7 @@
 #include "base/fail.hpp"
 #include "grid/checks.hpp"
 #include "state/access.hpp"
+#include "world/known_view.hpp"
 #include "world/migration.hpp"
 
 namespace ecotone::detail::world {
@@ -128,6 +129,7 @@ using namespace detail::world;
 PatchPreview preview_patch(const WorldView& world, const Recipe& recipe, Inputs inputs,
                            const PatchOptions& options, std::optional<Region> region) {
   const Snapshot before = world.snapshot();
+  require_true_world(*Access::state(before), "be patched");
   const std::vector<Region> regions = regions_to_compare(*Access::state(before), region);
   Migration migration(before, recipe, std::move(inputs), options);
   PatchPreview preview{migration.losses(), migration.refused(), migration.kept_overrides()};

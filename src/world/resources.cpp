@@ -15,6 +15,7 @@
 #include "grid/map_rect.hpp"
 #include "state/access.hpp"
 #include "state/events.hpp"
+#include "world/known_view.hpp"
 
 namespace ecotone::detail::world {
 namespace {
@@ -220,5 +221,10 @@ std::vector<AddSource> ResourceMigration::place(state::State& to) const {
 }  // namespace ecotone::detail::world
 
 std::vector<ecotone::Resource> ecotone::resources(const WorldView& world) {
-  return detail::world::resources_of(*detail::Access::state(world));
+  const auto now = detail::Access::state(world);
+  std::vector<Resource> all = detail::world::resources_of(detail::world::truth_of(*now));
+  std::erase_if(all, [&](const Resource& resource) {
+    return now->known && now->known->fog->visibility(resource.cell) == Visibility::unseen;
+  });
+  return all;
 }

@@ -21,15 +21,10 @@ namespace {
 using state::ChunkCheck;
 using state::require;
 
-ChunkCheck check_for(const recipe::Spec& spec, Chunk chunk) {
-  require(spec.grid.wrapped(chunk.origin()) == chunk.origin(), "a chunk is off the map");
-  return {spec, region_of(spec.grid, chunk)};
-}
-
 /// The same chunk, with its lists sorted and its planes of zeros dropped.
 state::ChunkState checked_chunk(const state::ChunkState& chunk,
                                 const recipe::CompiledRecipe& recipe) {
-  const ChunkCheck check = check_for(recipe.spec, chunk.chunk);
+  const ChunkCheck check = ChunkCheck::of(recipe.spec, chunk.chunk);
   state::ChunkState result{.chunk = chunk.chunk, .cause = chunk.cause};
   state::for_each_channel([&]<class Entry>(const state::Channel<Entry>& channel) {
     if (channel.entries(chunk).empty()) return;
@@ -115,12 +110,7 @@ Snapshot assemble(WorldParts parts, const Runtime& runtime) {
     state::check_event(timed.event, recipe);
     queue->push(std::move(timed));
   }
-  auto fog = std::make_shared<state::Fog>();
-  for (const state::FogChunk& seen : parts.fog) {
-    const auto most = static_cast<std::uint8_t>(Visibility::visible);
-    fog->put(seen.player, seen.chunk,
-             check_for(recipe.spec, seen.chunk).within(seen.cells, 0, most));
-  }
+  auto fog = std::make_shared<state::Fog>(restored_fog(parts.fog, *state));
   return Access::snapshot(std::move(state), std::move(queue), std::move(fog));
 }
 

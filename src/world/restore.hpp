@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "ecotone/world.hpp"
-#include "state/fog.hpp"
 #include "state/state.hpp"
+#include "world/restore_fog.hpp"
 
 namespace ecotone::detail::world {
 
@@ -22,8 +22,7 @@ struct WorldParts {
   std::vector<AddSource> sources{};
   std::map<Chunk, state::ChunkState> chunks{};
   std::vector<TimedEvent> queued{};
-  /// `any_visible` follows from the cells.
-  std::vector<state::FogChunk> fog{};
+  SavedFog fog{};
   /// `world_from` takes these two from the recipe and the inputs.
   std::vector<recipe::Override> overrides{};
   std::set<std::string> given_inputs{};

@@ -5,6 +5,7 @@
 #include "base/float_mode.hpp"
 #include "evaluate/reading.hpp"
 #include "tick/footprints.hpp"
+#include "world/known_view.hpp"
 
 namespace ecotone {
 
@@ -12,11 +13,20 @@ using namespace detail;
 
 namespace {
 
+/// A known view has the sources that are wholly in sight, as a part would give away the rest.
+bool is_listed(const state::State& state, const state::Source& source) {
+  if (!state.known) return true;
+  const Grid& grid = state.spec().grid;
+  return std::ranges::all_of(influence::route_cells(grid, source.added.route), [&](Cell cell) {
+    return state.known->fog->visibility(checked_cell(grid, cell)) == Visibility::visible;
+  });
+}
+
 template <class Wanted>
 std::vector<const state::Source*> sources_where(const state::State& state, Wanted wanted) {
   std::vector<const state::Source*> found;
-  state.sources.for_each([&](const state::Source& source) {
-    if (wanted(source)) found.push_back(&source);
+  world::truth_of(state).sources.for_each([&](const state::Source& source) {
+    if (wanted(source) && is_listed(state, source)) found.push_back(&source);
   });
   std::sort(found.begin(), found.end(), [](const state::Source* a, const state::Source* b) {
     return a->added.options.id < b->added.options.id;
@@ -59,8 +69,8 @@ std::vector<AddSource> WorldView::sources() const {
 
 std::optional<AddSource> WorldView::source(std::string_view id) const {
   const auto now = state();
-  const state::Source* found = now->source(id);
-  return found != nullptr ? std::optional(found->added) : std::nullopt;
+  const state::Source* found = world::truth_of(*now).source(id);
+  return found != nullptr && is_listed(*now, *found) ? std::optional(found->added) : std::nullopt;
 }
 
 std::vector<AddSource> WorldView::sources_near(Cell centre, double radius) const {

@@ -6,10 +6,12 @@
 #include "evaluate/reading.hpp"
 #include "grid/steps.hpp"
 #include "state/factions.hpp"
+#include "state/fog.hpp"
 
 namespace ecotone {
 
 using namespace detail;
+using detail::recipe::MemoryKind;
 
 namespace {
 
@@ -32,12 +34,19 @@ std::vector<int> owners_around(const state::State& state, std::string_view name,
   const std::vector<ChunkSlice> slices = slices_of(spec.grid, region, margin);
   parallel_for(state.executor(), slices.size(), [&](std::size_t i) {
     const state::ChunkState& chunk = state.at(slices[i].chunk);
-    if (chunk.pushes_on(layer).empty() && !chunk.claims_on(layer)) return;
+    if (!state.known && chunk.pushes_on(layer).empty() && !chunk.claims_on(layer)) return;
     std::array<int, chunk_cells> plane;
-    state::find_owners(chunk, layer, state.claim(layer), plane.data());
+    evaluate::Evaluator(state).owners(layer, slices[i].chunk, plane.data());
     copy_slice(slices[i], plane.data(), owners.data(), static_cast<std::size_t>(window.width));
   });
   return owners;
+}
+
+int known_number(const state::State& known_view, recipe::MemoryId id, Cell wrapped) {
+  const StandardFloats floats;
+  const SharedPlane<float> known =
+      evaluate::Evaluator(known_view).known_values(id, chunk_of(wrapped));
+  return static_cast<int>(known->data()[index_in_chunk(wrapped)]);
 }
 
 /// Joins the cell edges between different owners into lines.
@@ -132,6 +141,7 @@ int WorldView::owner(std::string_view layer, Cell cell) const {
   const std::size_t index = owned_layer(spec, layer);
   cell = checked_cell(spec.grid, cell);
   const StandardFloats floats;
+  if (now->known) return known_number(*now, {MemoryKind::owner, index}, cell);
   return state::find_owner(now->at(chunk_of(cell)), index, now->claim(index), index_in_chunk(cell));
 }
 
@@ -139,7 +149,9 @@ std::optional<int> WorldView::claim(std::string_view layer, Cell cell) const {
   const auto now = state();
   const std::size_t index = owned_layer(now->spec(), layer);
   cell = checked_cell(now->spec().grid, cell);
-  const int stored = data_or_zeros(now->at(chunk_of(cell)).claims_on(index))[index_in_chunk(cell)];
+  const int stored =
+      now->known ? known_number(*now, {MemoryKind::claim, index}, cell)
+                 : data_or_zeros(now->at(chunk_of(cell)).claims_on(index))[index_in_chunk(cell)];
   return stored != 0 ? std::optional(stored - state::claim_offset) : std::nullopt;
 }
 
@@ -157,14 +169,17 @@ std::vector<Cell> WorldView::territory(std::string_view layer, int owner) const 
   }
   const StandardFloats floats;
   std::vector<Cell> cells;
+  std::vector<Chunk> chunks = now->known ? now->known->fog->places() : std::vector<Chunk>();
   now->chunks.for_each([&](const state::ChunkState& chunk) {
-    if (!chunk.push(index, owner) && !chunk.claims_on(index)) return;
-    std::array<int, chunk_cells> owners;
-    state::find_owners(chunk, index, now->claim(index), owners.data());
-    for (std::size_t i = 0; i < chunk_cells; ++i) {
-      if (owners[i] == owner) cells.push_back(chunk.chunk.cell(i));
-    }
+    if (chunk.push(index, owner) || chunk.claims_on(index)) chunks.push_back(chunk.chunk);
   });
+  for (const Chunk chunk : chunks) {
+    std::array<int, chunk_cells> owners;
+    evaluate::Evaluator(*now).owners(index, chunk, owners.data());
+    for (std::size_t i = 0; i < chunk_cells; ++i) {
+      if (owners[i] == owner) cells.push_back(chunk.cell(i));
+    }
+  }
   std::ranges::sort(cells, {}, [](Cell cell) { return std::pair(cell.y, cell.x); });
   return cells;
 }

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <map>
 
+#include "base/float_mode.hpp"
 #include "evaluate/reading.hpp"
 #include "state/access.hpp"
+#include "state/fog.hpp"
 #include "state/state.hpp"
 
 namespace ecotone::detail::world {
@@ -30,15 +32,33 @@ class LeafBounds {
   LeafBounds(const state::State& state, const recipe::Graph& graph, Edits edits)
       : state_(state), graph_(graph), edits_(edits) {
     // In the order of their ids, so that what a leaf reads is known before it.
-    for (const auto& [node, leaf] : graph.leaves) known_[node] = of_leaf(leaf);
+    for (const auto& [node, leaf] : graph.leaves)
+      bounds_[node] = state.known ? of_known_leaf(node, leaf) : of_leaf(leaf);
   }
 
   [[nodiscard]] formula::Interval of(formula::NodeId node) const {
     return formula::interval_of(graph_.nodes, node,
-                                [&](formula::NodeId leaf) { return known_.at(leaf); });
+                                [&](formula::NodeId leaf) { return bounds_.at(leaf); });
   }
 
  private:
+  /// A known view has a variable's old values too. Its plan may read edits that it has not seen.
+  [[nodiscard]] formula::Interval of_known_leaf(formula::NodeId node,
+                                                const recipe::Leaf& leaf) const {
+    using enum recipe::LeafKind;
+    if (leaf.kind != variable && leaf.kind != edit_cover && leaf.kind != edit_addition)
+      return of_leaf(leaf);
+    if (edits_ == Edits::unbounded)
+      return leaf.kind == edit_cover ? of_leaf(leaf) : formula::Interval{};
+    const StandardFloats floats;
+    formula::Interval seen =
+        exactly(leaf.kind == variable ? state_.generator->compiled.variables.start(leaf.index) : 0);
+    const recipe::MemoryId id = graph_.remembered->at_leaf(node)->id;
+    for (const Chunk chunk : state_.known->fog->places())
+      seen = widened(seen, evaluate::Evaluator(state_).known_values(id, chunk)->cells());
+    return seen;
+  }
+
   [[nodiscard]] formula::Interval of_leaf(const recipe::Leaf& leaf) const {
     const recipe::Spec& spec = state_.spec();
     switch (leaf.kind) {
@@ -87,7 +107,7 @@ class LeafBounds {
   const state::State& state_;
   const recipe::Graph& graph_;
   Edits edits_;
-  std::map<formula::NodeId, formula::Interval> known_;
+  std::map<formula::NodeId, formula::Interval> bounds_;
 };
 
 state::Query query_or_height(const state::Plan& plan, std::string_view formula) {
@@ -135,6 +155,9 @@ double sampled_spread(const WorldView& world, std::string_view formula) {
   if (width_of(seen) == 0) return 0;
   state->chunks.for_each(
       [&](const state::ChunkState& changed) { sample(query.term, changed.chunk); });
+  if (state->known) {
+    for (const Chunk chunk : state->known->fog->places()) sample(query.term, chunk);
+  }
   return width_of(seen);
 }
 

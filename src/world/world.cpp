@@ -6,10 +6,13 @@
 #include "base/fail.hpp"
 #include "base/float_mode.hpp"
 #include "evaluate/generate.hpp"
+#include "evaluate/remember.hpp"
 #include "state/access.hpp"
 #include "state/events.hpp"
 #include "state/fog.hpp"
+#include "state/fog_migration.hpp"
 #include "tick/simulator.hpp"
+#include "world/known_view.hpp"
 #include "world/migration.hpp"
 #include "world/pending_sources.hpp"
 #include "world/resources.hpp"
@@ -22,6 +25,7 @@ using namespace detail::world;
 class World::Impl {
  public:
   explicit Impl(const Snapshot& snapshot) {
+    require_true_world(*Access::state(snapshot), "be simulated");
     adopt(snapshot);
     reported_ = state_;
     awake_chunks_ =
@@ -61,11 +65,27 @@ class World::Impl {
     return pending_sources_.kind_at(id, open_tick_, *state_).has_value();
   }
 
-  void change_fog(int player, Visibility ceiling, std::span<const Cell> cells, Visibility level) {
-    const std::lock_guard lock(mutex_);
-    auto fog = std::make_shared<state::Fog>(*fog_);
-    fog->change(state_->spec().grid, player, ceiling, cells, level);
-    fog_ = std::move(fog);
+  /// `change(state, fog)` gives the player's new fog. It evaluates the land, so it runs under no
+  /// lock, and runs again if another thread has replaced that fog meanwhile.
+  template <class Change>
+  void change_fog(int player, Change change) {
+    while (true) {
+      std::unique_lock lock(mutex_);
+      const std::shared_ptr<const state::State> seen = state_;
+      const evaluate::SharedFog before = fog_->of(player);
+      const std::uint64_t adoption = adoptions_;
+      lock.unlock();
+      const evaluate::SharedFog after = change(*seen, before);
+      if (after == before) return;
+      lock.lock();
+      if (adoptions_ != adoption || fog_->of(player) != before) continue;
+      auto fog = std::make_shared<state::Fog>(*fog_);
+      fog->set(player, after);
+      fog_ = std::move(fog);
+      // The old fog is freed on return.
+      lock.unlock();
+      return;
+    }
   }
 
   Changes step(std::uint64_t ticks) {
@@ -90,6 +110,7 @@ class World::Impl {
   [[nodiscard]] std::size_t awake_chunks() const { return awake_chunks_; }
 
   Changes restore(const Snapshot& snapshot) {
+    require_true_world(*Access::state(snapshot), "be restored");
     const std::lock_guard writing(writer_mutex_);
     const std::shared_ptr<const state::State> before = state_;
     std::unique_ptr<tick::Simulator> reused = std::move(simulator_);
@@ -112,7 +133,8 @@ class World::Impl {
     if (simulator_ && simulator_->busy()) work(true, std::nullopt);
     Migration migration(snapshot(), recipe, std::move(inputs), options);
     migration.throw_if_refused();
-    const auto state = std::make_shared<const state::State>(migration.new_state());
+    const auto state = std::make_shared<state::State>(migration.new_state());
+    plan_for_fog(*state_, *state, migration.renamed());
     std::vector<std::string> kept = migration.kept_overrides();
     std::vector<std::string> dropped;
     {
@@ -121,7 +143,9 @@ class World::Impl {
       const auto queue = migration.new_queue(*queue_);
       migration.throw_if_refused();
       dropped = migration.dropped();
-      adopt(Access::snapshot(state, queue, fog_));
+      const auto fog = std::make_shared<state::Fog>(
+          state::carry_fog(*fog_, *state_, *state, migration.renamed()));
+      adopt(Access::snapshot(state, queue, fog));
     }
     simulator_ = nullptr;
     dropped_events_.insert(dropped_events_.end(), dropped.begin(), dropped.end());
@@ -150,6 +174,7 @@ class World::Impl {
     queue_ = std::move(queue);
     pending_sources_ = std::move(pending);
     fog_ = Access::fog(snapshot);
+    ++adoptions_;
     open_tick_ = state_->tick;
   }
 
@@ -228,6 +253,8 @@ class World::Impl {
   std::shared_ptr<state::EventQueue> queue_;
   PendingSources pending_sources_;
   std::shared_ptr<const state::Fog> fog_;
+  /// Counts restores and changes of recipe.
+  std::uint64_t adoptions_ = 0;
   /// The first tick whose step has not begun.
   std::uint64_t open_tick_ = 0;
 };
@@ -273,13 +300,19 @@ std::optional<Changes> World::step_for(std::chrono::microseconds budget) {
 std::size_t World::awake_chunks() const { return impl_->awake_chunks(); }
 
 void World::set_visible_cells(int player, std::span<const Cell> cells) {
-  impl_->change_fog(player, Visibility::explored, cells, Visibility::visible);
+  impl_->change_fog(player, [&](const state::State& truth, const evaluate::SharedFog& fog) {
+    return evaluate::with_visible_cells(truth, fog, cells);
+  });
 }
 void World::explore(int player, std::span<const Cell> cells) {
-  impl_->change_fog(player, Visibility::visible, cells, Visibility::explored);
+  impl_->change_fog(player, [&](const state::State& truth, const evaluate::SharedFog& fog) {
+    return evaluate::with_explored_cells(truth, fog, cells);
+  });
 }
 void World::reset_fog(int player) {
-  impl_->change_fog(player, Visibility::unseen, {}, Visibility::unseen);
+  impl_->change_fog(player, [](const state::State& /*truth*/, const evaluate::SharedFog& fog) {
+    return fog->chunks().size() == 0 ? fog : std::make_shared<const state::PlayerFog>();
+  });
 }
 
 Snapshot World::snapshot() const { return impl_->snapshot(); }

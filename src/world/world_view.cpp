@@ -3,11 +3,9 @@
 #include <functional>
 
 #include "base/float_mode.hpp"
-#include "ecotone/changes.hpp"
 #include "evaluate/reading.hpp"
 #include "state/access.hpp"
 #include "state/event_queue.hpp"
-#include "state/fog.hpp"
 
 namespace ecotone {
 
@@ -94,37 +92,6 @@ std::vector<MaterialMix> WorldView::read_materials(Region region) const {
 
 std::vector<TimedEvent> WorldView::queued_events() const {
   return Access::queue(snapshot())->all();
-}
-
-Visibility WorldView::visibility(int player, Cell cell) const {
-  return read_fog(player, {cell.x, cell.y, 1, 1}).front();
-}
-
-std::vector<Visibility> WorldView::read_fog(int player, Region region) const {
-  const Snapshot moment = snapshot();
-  std::vector<Visibility> fog(checked_area(moment.grid(), region));
-  for (const ChunkSlice& slice : slices_of(moment.grid(), region)) {
-    copy_slice(slice, data_or_zeros(Access::fog(moment)->plane(player, slice.chunk)),
-               reinterpret_cast<std::uint8_t*>(fog.data()), static_cast<std::size_t>(region.width));
-  }
-  return fog;
-}
-
-std::vector<Region> fog_between(const WorldView& before, const WorldView& after, int player) {
-  const Snapshot from = before.snapshot();
-  const Snapshot to = after.snapshot();
-  const Grid grid = to.grid();
-  std::vector<Region> regions;
-  SharedMap<state::FogChunk>::compare(
-      Access::fog(from)->chunks(), Access::fog(to)->chunks(),
-      [&](std::uint64_t /*key*/, const state::FogChunk* a, const state::FogChunk* b) {
-        const state::FogChunk& either = b != nullptr ? *b : *a;
-        if (either.player != player) return;
-        // The two may be different worlds.
-        if (grid.wrapped(either.chunk.origin()) != either.chunk.origin()) return;
-        regions.push_back(region_of(grid, either.chunk));
-      });
-  return regions;
 }
 
 Snapshot::Snapshot(std::shared_ptr<const state::State> state,
