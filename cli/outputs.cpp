@@ -45,7 +45,8 @@ constexpr std::array formats{
     OutputFormat{".exr", OutputFormat::region, ExportFormat::exr, write_exr},
     OutputFormat{".r16", OutputFormat::region, ExportFormat::r16, write_r16},
 };
-// These share the extension .png with pictures, so each has an option of its own.
+// These share their extensions with formats above, so each has an option of its own.
+constexpr OutputFormat edge_table{".csv", OutputFormat::region, ExportFormat::csv, write_edges_csv};
 constexpr OutputFormat png16{".png", OutputFormat::region, ExportFormat::png16, write_png16};
 constexpr OutputFormat splat{".png", OutputFormat::region, ExportFormat::splat, write_splat};
 
@@ -95,6 +96,8 @@ Options Outputs::options() {
   return {
       {"-o,--output", "FILE", fmt::format("Write a file: {}; repeatable", extensions()),
        [this](const std::string& text) { add(text, format_of(text)); }, Times::any},
+      {"--edges", "FILE", "Write roads, walls and other edges as CSV: kind,x1,y1,x2,y2",
+       [this](const std::string& text) { add(text, edge_table); }},
       {"--png16", "FILE", "Write heights, or --layer, as a 16-bit grey PNG",
        [this](const std::string& text) { add(text, png16); }},
       {"--splat", "FILE", "Write the materials' weights, four to an RGBA PNG",
@@ -116,10 +119,12 @@ Options Outputs::options() {
        [this](const std::string&) { export_options_.gpu_instancing = true; }},
       {"--resources", "", "Mark the recipe's resources in pictures",
        [this](const std::string&) { export_options_.resources = true; }},
-      {"--fog", "PLAYER", "Draw a save under that player's fog of war",
+      {"--fog", "PLAYER", "Show only what that player of a save has seen",
        [this](const std::string& text) {
          export_options_.fog_player = static_cast<int>(parse_number(text, 0, limits::owners - 1));
        }},
+      {"--fog-live", "", "With --fog, show explored cells as they are now, not as last seen",
+       [this](const std::string&) { export_options_.fog_remembers = false; }},
   };
 }
 
@@ -132,6 +137,8 @@ void Outputs::add(const fs::path& path, const OutputFormat& format) {
 }
 
 World Outputs::open(WorldArguments arguments, Reads reads, Console& console) {
+  if (!export_options_.fog_remembers && !fog_player())
+    throw UsageError("--fog-live goes with --fog PLAYER");
   for (const auto& [path, format] : files_) {
     check_writable(path);
     if (format->kind != OutputFormat::save) reads = Reads::region;
@@ -150,15 +157,43 @@ World Outputs::open(WorldArguments arguments, Reads reads, Console& console) {
   arguments.on_recipe = [this](const Recipe& recipe) { plan(recipe); };
 
   World world = open_world(arguments, reads, console);
-  plan(world);
+  plan(shown(world));
   for (const auto& [path, format] : files_) {
     if (format->kind == OutputFormat::animation) {
-      animations_.emplace_back(world, path, export_options_);
+      animations_.emplace_back(shown(world), path, export_options_);
     }
   }
   export_options_.progress = console.progress();
   warn_of_own_range(world, console);
+  note_what_fog_cannot_hide(console);
   return world;
+}
+
+void Outputs::note_what_fog_cannot_hide(Console& console) const {
+  if (!fog_player()) return;
+  for (const auto& [path, format] : files_) {
+    constexpr std::array without_holes{ExportFormat::glb, ExportFormat::exr, ExportFormat::r16,
+                                       ExportFormat::png16, ExportFormat::splat};
+    if (format->kind == OutputFormat::save) {
+      console.report("note",
+                     fmt::format("'{}' holds the whole world, whatever --fog says", path.string()));
+    } else if (std::ranges::count(without_holes, format->format) != 0) {
+      console.report(
+          "note",
+          fmt::format("'{}' cannot leave cells out, so it also holds unexplored land{}",
+                      path.string(), export_options_.fog_remembers ? ", as it was generated" : ""));
+    }
+  }
+}
+
+bool Outputs::shows(const WorldView& world, Cell cell) const {
+  const std::optional<int> player = fog_player();
+  return !player || world.visibility(*player, cell) != Visibility::unseen;
+}
+
+Snapshot Outputs::shown(const WorldView& world) const {
+  const std::optional<int> player = fog_player();
+  return player && export_options_.fog_remembers ? world.known_view(*player) : world.snapshot();
 }
 
 void Outputs::warn_of_own_range(const WorldView& world, Console& console) const {
@@ -231,12 +266,13 @@ void Outputs::write_contact_sheet(WorldArguments arguments, SeedRange seeds, Con
 }
 
 void Outputs::add_frame(const WorldView& world) {
-  for (GifWriter& animation : animations_) animation.add_frame(world);
+  for (GifWriter& animation : animations_) animation.add_frame(shown(world));
 }
 
 void Outputs::write(const WorldView& world, std::string_view result, Console& console) {
+  const Snapshot view = shown(world);
   for (const auto& [path, format] : files_) {
-    if (format->write != nullptr) format->write(world, path, export_options_);
+    if (format->write != nullptr) format->write(view, path, export_options_);
   }
   add_frame(world);
   for (GifWriter& animation : animations_) animation.finish();

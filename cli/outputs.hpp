@@ -43,6 +43,12 @@ class Outputs {
   /// For a command to add what it draws over the map, before `write`.
   [[nodiscard]] ExportOptions& export_options() { return export_options_; }
 
+  /// What the command may show of the world: with `--fog`, that player's known view.
+  [[nodiscard]] Snapshot shown(const WorldView& world) const;
+  /// Whether a cell may be mentioned at all: with `--fog`, only if that player has explored it.
+  [[nodiscard]] bool shows(const WorldView& world, Cell cell) const;
+  [[nodiscard]] std::optional<int> fog_player() const { return export_options_.fog_player; }
+
   /// Adds a frame to each animation. `write` adds the last one.
   void add_frame(const WorldView& world);
   /// Writes the files and prints the command's result. Call it last: saves are replaced only when
@@ -70,6 +76,7 @@ class Outputs {
   template <class Source>
   void plan(const Source& source);
   void warn_of_own_range(const WorldView& world, Console& console) const;
+  void note_what_fog_cannot_hide(Console& console) const;
   void check_not_an_input(const File& output, const std::filesystem::path& path) const;
   [[nodiscard]] bool replaces_input_save(const File& output) const;
 

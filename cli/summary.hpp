@@ -15,7 +15,8 @@ namespace ecotone::cli {
 /// What `summary` needs.
 [[nodiscard]] Reads summary_reads(const WorldArguments& arguments, const Outputs& outputs);
 
-/// The result of `generate` and `simulate`: JSON, the files written, or else the region's biomes.
+/// The result of `generate` and `simulate`: JSON, the files written, or else the region's biomes,
+/// classes and edges.
 [[nodiscard]] std::string summary(const WorldView& world, const WorldArguments& arguments,
                                   const Outputs& outputs, Console& console);
 

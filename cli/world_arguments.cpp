@@ -167,7 +167,7 @@ Options WorldArguments::options() {
        [this](Text text) { patch_options.reset.push_back(text); }, Times::any},
       {"--region", "X,Y,WxH", "The cells to write and count; an infinite world needs it",
        [this](Text text) { region = parse_region(text); }},
-      {"--layer", "NAME", "Draw biome, height, a named value or a formula, with a legend",
+      {"--layer", "NAME", "Draw biome, height, a class, a named value or a formula, with a legend",
        [this](Text text) { layer = text; }},
       {"--threads", "N", "Threads to use; by default one for each core",
        [this](Text text) { threads = static_cast<unsigned>(parse_number(text, 0, most_threads)); }},

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <vector>
+
 #include "command.hpp"
 #include "ecotone/error.hpp"
 #include "ecotone/limits.hpp"
@@ -12,12 +14,14 @@
 namespace ecotone::cli {
 namespace {
 
-Json json_of(const WorldView& world, const Starts& starts) {
+Json json_of(const WorldView& world, const Starts& starts, const Outputs& outputs) {
   const Recipe recipe = world.recipe();
   const Json cells = Json::array(starts.cells, [](const ScoredCell& start) {
     return Json::object({{"cell", start.cell}, {"score", start.score}});
   });
-  const Json found = Json::array(resources(world), [&](const Resource& placed) {
+  std::vector<Resource> known = resources(world);
+  std::erase_if(known, [&](const Resource& placed) { return !outputs.shows(world, placed.cell); });
+  const Json found = Json::array(known, [&](const Resource& placed) {
     return Json::object({{"cell", placed.cell}, {"kind", recipe.resources()[placed.kind].name}});
   });
   return Json::object({{"starts", cells}, {"resources", found}});
@@ -49,13 +53,14 @@ class StartsCommand final : public Command {
 
   void run(Console& console) override {
     const World world = outputs_.open(world_, Reads::no_region, console);
-    const Starts starts = fair_starts(world, players_);
+    const Snapshot view = outputs_.shown(world);
+    const Starts starts = fair_starts(view, players_);
     if (starts.cells.empty()) throw Error(ErrorKind::argument, starts.failure);
     for (const ScoredCell& start : starts.cells) {
       outputs_.export_options().starts.push_back(start.cell);
     }
-    const std::string result =
-        world_.json ? json_of(world, starts).text() : text_of(world, starts) + outputs_.report();
+    const std::string result = world_.json ? json_of(view, starts, outputs_).text()
+                                           : text_of(view, starts) + outputs_.report();
     outputs_.write(world, result, console);
   }
 

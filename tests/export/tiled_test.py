@@ -80,6 +80,34 @@ class Tiled(InFolder):
         note = ElementTree.parse(self.home / "map.tmx").find(".//property[@name='note']")
         self.assertEqual(note.get("value"), "a\ufffdb\ufffd")
 
+    def test_classes_are_layers_and_edges_are_lines(self):
+        board = """
+            class.cover.wood = { when = "random(2) < 0.5", data = { logs = 2 } }
+            class.cover.bare = {}
+            edge.road = { shape = "link", when = "y == 5 and from(y) == 5 and x > 3 and x < 6" }
+        """
+        for grid in GRIDS:
+            self.write("my.toml", CONFETTI.replace("GRID", grid) + board)
+            self.ecotone("generate my.toml --region 1,3,8x6 -o map.csv -o map.tmx")
+            read = self.as_tiled_reads_it("map.tmx")
+            layers = {layer["name"]: layer for layer in read["layers"]}
+            tiles = {t["id"] + 1: table(t["properties"]) for t in read["tilesets"][0]["tiles"]}
+            members = [tiles[gid]["member"] for gid in layers["cover"]["data"]]
+            self.assertEqual(members, [row["cover"] for row in self.cells("map.csv").values()])
+            self.assertEqual(tiles[layers["cover"]["data"][members.index("wood")]]["logs"], 2)
+
+            self.write("s.toml", "[[event]]\ntick = 0\nadd = 'post'\nalong = [[3, 5], [6, 5]]")
+            self.ecotone(
+                "simulate my.toml --set source.post={} --scenario s.toml --ticks 1 "
+                "--region 1,3,8x6 -o map.tmj"
+            )
+            layers = {layer["name"]: layer for layer in self.json("map.tmj")["layers"]}
+            (road,) = layers["road"]["objects"]
+            points = [(road["x"] + p["x"], road["y"] + p["y"]) for p in road["polyline"]]
+            ends = sorted((post["x"], post["y"]) for post in layers["Sources"]["objects"])
+            self.assertLess(math.dist(min(points), ends[0]), 0.05, grid)
+            self.assertLess(math.dist(max(points), ends[-1]), 0.05, grid)
+
     def test_starts_and_resources_are_objects_on_their_cells(self):
         line = "starts continents --size 96x60 --players 3 --json -o map.tmx -o map.tmj"
         starts = [start["cell"] for start in json.loads(self.ecotone(line))["starts"]]

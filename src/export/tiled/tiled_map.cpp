@@ -1,12 +1,15 @@
 #include <fmt/format.h>
 
+#include <cmath>
 #include <pugixml.hpp>
 #include <utility>
 
 #include "base/float_mode.hpp"
+#include "ecotone/edges.hpp"
 #include "ecotone/placement.hpp"
 #include "ecotone/rivers.hpp"
 #include "export/files.hpp"
+#include "export/known_land.hpp"
 #include "export/picture/marks.hpp"
 #include "export/plans.hpp"
 #include "export/region.hpp"
@@ -60,8 +63,8 @@ Json properties(const Json& table) {
   return list;
 }
 
-Json tile_properties(const BiomeInfo& biome, const std::string& tile) {
-  Json table{{"biome", biome.name}, {"tile", tile}};
+/// `table` says what the tile is, and gains the `data` of its biome or member.
+Json tile_properties(const BiomeInfo& biome, Json table) {
   const Json data = to_json(biome.data);
   for (const auto& [key, value] : data.items()) {
     std::string name = key;
@@ -73,14 +76,23 @@ Json tile_properties(const BiomeInfo& biome, const std::string& tile) {
 
 Json describe_tileset(const Recipe& recipe, const Tileset& tileset, const std::string& image) {
   Json tiles = Json::array();
-  for (const BiomeInfo& biome : recipe.biomes()) {
+  const auto add_tiles = [&](const BiomeInfo& biome, int id, Json table) {
     for (const TileInfo& tile :
          biome.tiles.empty() ? std::vector{TileInfo{biome.name}} : biome.tiles) {
-      tiles.push_back({{"id", tiles.size()},
+      table["tile"] = tile.name;
+      tiles.push_back({{"id", id++},
                        {"type", biome.name},
                        {"probability", tile.weight},
-                       {"properties", tile_properties(biome, tile.name)}});
+                       {"properties", tile_properties(biome, table)}});
     }
+  };
+  for (std::size_t index = 0; const BiomeInfo& biome : recipe.biomes())
+    add_tiles(biome, tileset.first_of(index++), {{"biome", biome.name}});
+  for (std::size_t index = 0; index < recipe.classes().size(); ++index) {
+    const ClassInfo& info = recipe.classes()[index];
+    for (std::size_t place = 0; const BiomeInfo& member : info.members)
+      add_tiles(member, tileset.first_of(index, place++),
+                {{"class", info.name}, {"member", member.name}});
   }
   const TileShape& shape = tileset.shape();
   return {{"firstgid", first_gid},
@@ -99,13 +111,17 @@ Json describe_tileset(const Recipe& recipe, const Tileset& tileset, const std::s
 
 class TiledLayers {
  public:
-  TiledLayers(const WorldView& world, const ExportOptions& options, const Tileset& tileset)
-      : world_(world),
+  TiledLayers(const KnownLand& land, const ExportOptions& options, const Tileset& tileset)
+      : land_(land),
+        world_(land.view()),
         tileset_(tileset),
-        layout_(world.grid(), {.region = options.region}, 0),
-        region_(layout_.region()) {
+        layout_(world_.grid(), {.region = options.region}, 0),
+        region_(layout_.region()),
+        fog_(land.read(region_)) {
     add_biomes();
     add_rivers();
+    add_classes();
+    add_edges();
     add_resources();
     add_sources();
     add_path(options.path);
@@ -119,7 +135,7 @@ class TiledLayers {
   }
 
  private:
-  Json& add_layer(const char* name, const char* type) {
+  Json& add_layer(const std::string& name, const char* type) {
     return layers_.emplace_back(Json{{"id", layers_.size() + 1},
                                      {"name", name},
                                      {"type", type},
@@ -129,7 +145,10 @@ class TiledLayers {
                                      {"visible", true}});
   }
 
-  void add_tile_layer(const char* name, const std::vector<std::uint32_t>& gids) {
+  void add_tile_layer(const std::string& name, std::vector<std::uint32_t> gids) {
+    for (std::size_t i = 0; i < gids.size(); ++i) {
+      if (fog_[i] == Visibility::unseen) gids[i] = 0;
+    }
     Json& layer = add_layer(name, "tilelayer");
     layer["width"] = region_.width;
     layer["height"] = region_.height;
@@ -137,7 +156,7 @@ class TiledLayers {
   }
 
   /// Makes a layer of the objects added since the previous one, unless there are none.
-  void add_object_layer(const char* name, const char* color) {
+  void add_object_layer(const std::string& name, const std::string& color) {
     if (pending_.empty()) return;
     Json& layer = add_layer(name, "objectgroup");
     layer["color"] = color;
@@ -185,7 +204,7 @@ class TiledLayers {
     for (std::size_t i = 0; i < gids.size(); ++i) {
       gids[i] += first_gid + tileset_.first_of(biomes[i]);
     }
-    add_tile_layer("Biomes", gids);
+    add_tile_layer("Biomes", std::move(gids));
   }
 
   void add_rivers() {
@@ -200,17 +219,68 @@ class TiledLayers {
         gids[region_.index(reach.cell)] |=
             tileset_.way_bit(picture::offset(here, grid.position(other)));
       }
-      any = true;
+      any = any || fog_[region_.index(reach.cell)] != Visibility::unseen;
     }
     for (std::uint32_t& ways : gids) ways = ways == 0 ? 0 : first_gid + tileset_.river(ways);
-    if (any) add_tile_layer("Rivers", gids);
+    if (any) add_tile_layer("Rivers", std::move(gids));
+  }
+
+  void add_classes() {
+    const Recipe recipe = world_.recipe();
+    for (std::size_t index = 0; index < recipe.classes().size(); ++index) {
+      const std::string& name = recipe.classes()[index].name;
+      const std::vector<std::uint8_t> members = world_.read_class(name, region_);
+      std::vector<std::uint32_t> gids = world_.read_class_tiles(name, region_);
+      for (std::size_t i = 0; i < gids.size(); ++i)
+        gids[i] += first_gid + tileset_.first_of(index, members[i]);
+      add_tile_layer(name, std::move(gids));
+    }
+  }
+
+  void add_edges() {
+    const Recipe recipe = world_.recipe();
+    for (const EdgeInfo& kind : recipe.edges()) {
+      for (const EdgeLine& line : trace_edges(world_, kind.name, region_))
+        add_edge_line(kind.name, line);
+      add_object_layer(
+          kind.name, fmt::format("#{:02x}{:02x}{:02x}", kind.color.r, kind.color.g, kind.color.b));
+    }
+  }
+
+  /// An object for each stretch that the fog does not hide.
+  void add_edge_line(const std::string& kind, const EdgeLine& line) {
+    const Cell corner{region_.x, region_.y};
+    const Point origin = layout_.grid().position(corner);
+    const Json corner_pixel = pixel_of(layout_.to_local(corner));
+    const Vec per_unit = tileset_.shape().per_unit;
+    const auto pixels = [&](Point from, Point to) {
+      const auto rounded = [](double value) { return std::round(value * 100) / 100 + 0.0; };
+      return Json{{"x", rounded((to.x - from.x) * per_unit.x)},
+                  {"y", rounded((to.y - from.y) * per_unit.y)}};
+    };
+    const Point first_pixel{origin.x - corner_pixel["x"].get<double>() / per_unit.x,
+                            origin.y - corner_pixel["y"].get<double>() / per_unit.y};
+    const Point* start = nullptr;
+    for (std::size_t i = 0; i < line.edges.size(); ++i) {
+      if (!land_.knows(line.edges[i])) {
+        start = nullptr;
+        continue;
+      }
+      if (start == nullptr) {
+        start = &line.points[i];
+        add_object(kind, "edge", pixels(first_pixel, *start))["polyline"].push_back(
+            pixels(*start, *start));
+      }
+      pending_.back()["polyline"].push_back(
+          pixels(*start, line.points[(i + 1) % line.points.size()]));
+    }
   }
 
   void add_resources() {
     const Recipe recipe = world_.recipe();
     for (const auto& [cell, kind] : resources(world_)) {
       const std::string& name = recipe.resources()[kind].name;
-      add_point(name, "resource", cell, {{"kind", name}});
+      if (land_.knows(cell)) add_point(name, "resource", cell, {{"kind", name}});
     }
     add_object_layer("Resources", "#fcd632");
   }
@@ -218,6 +288,7 @@ class TiledLayers {
   void add_sources() {
     for (const auto& [kind, route, options] : world_.sources()) {
       for (const Cell cell : route) {
+        if (land_.at(cell) != Visibility::visible) continue;
         add_point(options.id, "source", cell, {{"kind", kind}, {"owner", options.owner}});
       }
     }
@@ -259,18 +330,21 @@ class TiledLayers {
     add_object_layer("Starts", "#e23834");
   }
 
+  const KnownLand& land_;
   const WorldView& world_;
   const Tileset& tileset_;
   picture::Layout layout_;
   Region region_;
+  std::vector<Visibility> fog_;
   Json layers_ = Json::array();
   Json pending_ = Json::array();
   int objects_ = 0;
 };
 
 /// A region in Tiled's JSON map format. `image` is the name of the tileset's file.
-Json tiled_map(const WorldView& world, const ExportOptions& options, const Tileset& tileset,
+Json tiled_map(const KnownLand& land, const ExportOptions& options, const Tileset& tileset,
                const std::string& image) {
+  const Snapshot& world = land.view();
   const Region region = region_to_write(world.grid(), options.region);
   const TileShape& shape = tileset.shape();
   Json map{{"type", "map"},
@@ -295,7 +369,7 @@ Json tiled_map(const WorldView& world, const ExportOptions& options, const Tiles
                                   {"seed", std::to_string(world.seed())},
                                   {"tick", std::to_string(world.tick())}});
   map["tilesets"].push_back(describe_tileset(world.recipe(), tileset, image));
-  TiledLayers(world, options, tileset).move_into(map);
+  TiledLayers(land, options, tileset).move_into(map);
   return map;
 }
 
@@ -403,11 +477,12 @@ void encode_tmx(const Json& json, AtomicFile& file) {
 void write_map(const WorldView& world, const std::filesystem::path& file,
                const ExportOptions& options, ExportFormat format) {
   const StandardFloats floats;
-  const Snapshot moment = world.snapshot();
+  const KnownLand land(world, options);
+  const Snapshot& moment = land.view();
   const Paths paths = plan_map({moment.recipe(), file, options});
   FileSet files(paths);
   const Tileset tileset(moment.recipe(), options.pixels_per_cell);
-  const Json map = tiled_map(moment, options, tileset, relative_name(paths[1]));
+  const Json map = tiled_map(land, options, tileset, relative_name(paths[1]));
   format == ExportFormat::tmx ? encode_tmx(map, files[0]) : files[0].write(json_text(map) + '\n');
   if (options.progress) options.progress("laying tiles", 0.5);
   tileset.write(moment, region_to_write(moment.grid(), options.region), files[1]);

@@ -25,31 +25,49 @@ constexpr int usual_square_tile = 32;
 /// With a length of 44, this is within 0.3% of a regular hexagon.
 constexpr int usual_hex_tile = 38;
 
-/// Sums over the cells of one biome.
-struct BiomeTotals {
+/// Sums over the cells of one biome, or of one member of a class.
+struct TileTotals {
   double cells = 0;
   double wet = 0;
+  /// The cells that show it alone, because all other classes are at their fallbacks. Only these
+  /// count below, so that the trees of a class's forest are not drawn on every grassland tile.
+  double plain_cells = 0;
   std::array<double, enum_names<Pattern>.size()> patterns{};
   std::array<double, limits::scatters> items{};
 };
 
-std::vector<BiomeTotals> total_by_biome(const WorldView& world, Region region) {
+/// The biomes, then the members of each class.
+std::vector<TileTotals> total_by_choice(const WorldView& world, Region region) {
+  constexpr std::size_t several = SIZE_MAX;
   const Recipe recipe = world.recipe();
   const std::vector<MaterialInfo> covers = covers_of(recipe);
-  std::vector<BiomeTotals> all(recipe.biomes().size());
+  std::size_t count = recipe.biomes().size();
+  for (const ClassInfo& info : recipe.classes()) count += info.members.size();
+  std::vector<TileTotals> all(count);
   for_each_piece(region, 1 << 18, [&](Region piece) {
     const std::vector<std::uint8_t> biomes = world.read_biomes(piece);
     const std::vector<MaterialMix> mixes = read_cover_mixes(world, piece);
     const std::vector<float> heights = world.read_heights(piece);
     const std::vector<float> levels = world.read_values(recipe.surface().water_level, piece);
+    std::vector<std::size_t> shown(biomes.begin(), biomes.end());
+    for (std::size_t first = recipe.biomes().size(); const ClassInfo& info : recipe.classes()) {
+      const std::vector<std::uint8_t> members = world.read_class(info.name, piece);
+      for (std::size_t i = 0; i < members.size(); ++i) {
+        if (!info.members[members[i]].when.empty())
+          shown[i] = shown[i] == biomes[i] ? first + members[i] : several;
+      }
+      first += info.members.size();
+    }
     for (std::size_t i = 0; i < biomes.size(); ++i) {
-      BiomeTotals& totals = all[biomes[i]];
-      ++totals.cells;
-      if (levels[i] > heights[i]) ++totals.wet;
-      ++totals.patterns[static_cast<std::size_t>(covers[mixes[i].materials[0]].pattern)];
+      ++all[biomes[i]].cells;
+      if (levels[i] > heights[i]) ++all[biomes[i]].wet;
+      if (shown[i] == several) continue;
+      ++all[shown[i]].plain_cells;
+      ++all[shown[i]].patterns[static_cast<std::size_t>(covers[mixes[i].materials[0]].pattern)];
     }
     for (const ScatterItem& item : world.read_scatter(piece)) {
-      ++all[biomes[piece.index(item.cell)]].items[item.scatter];
+      const std::size_t choice = shown[piece.index(item.cell)];
+      if (choice != several) ++all[choice].items[item.scatter];
     }
   });
   return all;
@@ -83,27 +101,33 @@ std::vector<SpriteItem> arrange(std::vector<SpriteItem> items, int variant, Vec 
   return items;
 }
 
-struct BiomeLook {
+struct TileLook {
   Rgb color;
   Pattern pattern = Pattern::plain;
   bool wet = false;
   std::vector<SpriteItem> items;
 };
 
-std::vector<BiomeLook> biome_looks(const WorldView& world, Region region) {
+/// The biomes, then the members of each class.
+std::vector<TileLook> tile_looks(const WorldView& world, Region region) {
   const Recipe recipe = world.recipe();
-  std::vector<BiomeLook> looks;
-  for (BiomeTotals& totals : total_by_biome(world, region)) {
+  std::vector<TileLook> looks;
+  std::vector<Color> colors;
+  for (const BiomeInfo& biome : recipe.biomes()) colors.push_back(biome.color);
+  for (const ClassInfo& info : recipe.classes()) {
+    for (const BiomeInfo& member : info.members) colors.push_back(member.color);
+  }
+  for (TileTotals& totals : total_by_choice(world, region)) {
     const auto pattern = std::ranges::max_element(totals.patterns) - totals.patterns.begin();
-    BiomeLook look{to_rgb(recipe.biomes()[looks.size()].color),
-                   static_cast<Pattern>(pattern),
-                   2 * totals.wet > totals.cells,
-                   {}};
+    TileLook look{to_rgb(colors[looks.size()]),
+                  static_cast<Pattern>(pattern),
+                  2 * totals.wet > totals.cells,
+                  {}};
     // A tile shows about three times the items of a cell, since they are drawn small.
     while (look.items.size() < 3) {
       const auto most = std::ranges::max_element(totals.items);
-      if (*most <= 0.1 * totals.cells) break;
-      *most -= totals.cells / 3;
+      if (*most <= 0.1 * totals.plain_cells) break;
+      *most -= totals.plain_cells / 3;
       const ScatterInfo& scatter = recipe.scatters()[most - totals.items.begin()];
       const bool snowy = look.pattern == Pattern::snow || scatter.shape == ScatterShape::mountain;
       look.items.push_back(
@@ -134,7 +158,7 @@ std::vector<Rgba> tile_pixels(const TileShape& shape, const Paint& paint) {
   return pixels;
 }
 
-std::vector<Rgba> draw_biome(const TileShape& shape, const BiomeLook& look, int variant,
+std::vector<Rgba> draw_biome(const TileShape& shape, const TileLook& look, int variant,
                              std::span<const PatternSample> pattern, Executor& executor) {
   const auto scale = static_cast<float>(std::min(shape.width, shape.height));
   const Vec centre{static_cast<float>(shape.width) / 2, static_cast<float>(shape.height) / 2};
@@ -157,6 +181,47 @@ std::vector<Rgba> draw_biome(const TileShape& shape, const BiomeLook& look, int 
   // A pixel that lies on the outline is in both tiles, so that no gap shows.
   return tile_pixels(shape, [&](int x, int y, Vec point) {
     return Ink{canvas.at(x, y), shape.inset(point) > -0.01F ? 1.0F : 0.0F};
+  });
+}
+
+/// The member's scatter, on a clear tile. Sprites paint only on a solid canvas, so their opacity is
+/// the difference between two backgrounds.
+std::vector<Rgba> draw_items(const TileShape& shape, const TileLook& look, int variant,
+                             Executor& executor) {
+  const auto scale = static_cast<float>(std::min(shape.width, shape.height));
+  const Vec centre{static_cast<float>(shape.width) / 2, static_cast<float>(shape.height) / 2};
+  Sprites sprites;
+  sprites.set_items(arrange(look.items, variant, centre, scale), executor);
+  const auto painted_on = [&](float grey) {
+    Canvas canvas(shape.width, 0, shape.height);
+    canvas.for_each_pixel({}, centre * 2,
+                          [&](int x, int y, Vec) { canvas.at(x, y) = {grey, grey, grey}; });
+    sprites.paint(canvas);
+    return canvas;
+  };
+  Canvas black = painted_on(0);
+  Canvas white = painted_on(255);
+  return tile_pixels(shape, [&](int x, int y, Vec) {
+    const float alpha = saturate(1 - (white.at(x, y).g - black.at(x, y).g) / 255);
+    return Ink{black.at(x, y) * (1 / std::max(alpha, 0.004F)), alpha};
+  });
+}
+
+/// Each class has its own place in the tile, so that its dots hide no other's.
+std::vector<Rgba> draw_dot(const TileShape& shape, Ink ink, std::size_t cell_class,
+                           std::size_t classes) {
+  std::size_t side = 2;
+  while (side * side < classes) ++side;
+  const float pitch =
+      0.62F * static_cast<float>(std::min(shape.width, shape.height)) / static_cast<float>(side);
+  const auto place = [&](std::size_t step) {
+    return pitch * (static_cast<float>(step) - static_cast<float>(side - 1) / 2);
+  };
+  const Vec centre{place(cell_class % side), place(cell_class / side)};
+  return tile_pixels(shape, [&](int, int, Vec point) {
+    const float inside = 0.46F * pitch - length(point - centre);
+    return Ink{mix(lit(ink.color, -0.5F), ink.color, saturate(inside - 0.5F)),
+               ink.alpha * saturate(inside + 0.5F)};
   });
 }
 
@@ -222,6 +287,14 @@ Tileset::Tileset(const Recipe& recipe, int pixels_per_cell)
     if (cell != Cell{}) ways_.push_back(offset({}, grid.position(cell)));
   }
   if (recipe.surface().river != SurfaceInfo{}.river) rivers_ = (1 << ways_.size()) - 1;
+  count_ = first_river() + rivers_;
+  for (const ClassInfo& info : recipe.classes()) {
+    std::vector<int>& firsts = member_firsts_.emplace_back();
+    for (const BiomeInfo& member : info.members) {
+      firsts.push_back(count_);
+      count_ += std::max(1, static_cast<int>(member.tiles.size()));
+    }
+  }
   require_fit(std::int64_t{columns} * shape_.width, std::int64_t{rows()} * shape_.height,
               tileset_format);
 }
@@ -233,10 +306,25 @@ unsigned Tileset::way_bit(Vec way) const {
 }
 
 void Tileset::write(const WorldView& world, Region region, AtomicFile& file) const {
-  const std::vector<BiomeLook> looks = biome_looks(world, region);
+  const std::vector<TileLook> looks = tile_looks(world, region);
   std::map<Pattern, std::vector<PatternSample>> patterns;
   const Rgb water = to_rgb(world.recipe().surface().shallow_color);
+  const Recipe recipe = world.recipe();
+  const auto draw_member = [&](int tile) {
+    std::size_t index = 0;
+    std::size_t first_look = recipe.biomes().size();
+    while (index + 1 < member_firsts_.size() && member_firsts_[index + 1].front() <= tile)
+      first_look += member_firsts_[index++].size();
+    const std::vector<int>& firsts = member_firsts_[index];
+    const auto member = std::ranges::upper_bound(firsts, tile) - firsts.begin() - 1;
+    const TileLook& look = looks[first_look + member];
+    if (!look.items.empty() && std::min(shape_.width, shape_.height) >= 16)
+      return draw_items(shape_, look, tile - firsts[member], *world.executor());
+    const bool is_fallback = recipe.classes()[index].members[member].when.empty();
+    return draw_dot(shape_, {look.color, is_fallback ? 0.0F : 1.0F}, index, member_firsts_.size());
+  };
   const auto draw = [&](int tile) {
+    if (tile >= first_river() + rivers_) return draw_member(tile);
     if (tile >= first_river()) return draw_river(shape_, ways_, tile - first_river() + 1, water);
     const auto biome = std::ranges::upper_bound(firsts_, tile) - firsts_.begin() - 1;
     std::vector<PatternSample>& pattern = patterns[looks[biome].pattern];
@@ -248,7 +336,7 @@ void Tileset::write(const WorldView& world, Region region, AtomicFile& file) con
   PngEncoder png(file, columns * shape_.width, rows() * shape_.height, PngEncoder::Pixels::rgba);
   for (int first = 0; first < rows() * columns; first += columns) {
     std::vector<Rgba> strip(columns * width * shape_.height);
-    for (int tile = first; tile < std::min(first + columns, first_river() + rivers_); ++tile) {
+    for (int tile = first; tile < std::min(first + columns, count_); ++tile) {
       const std::vector<Rgba> pixels = draw(tile);
       for (int y = 0; y < shape_.height; ++y) {
         std::copy_n(&pixels[y * width], width, &strip[(y * columns + tile - first) * width]);

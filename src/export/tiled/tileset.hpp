@@ -28,7 +28,8 @@ struct TileShape {
 };
 
 /// The image of a Tiled map's tiles: first those of each biome, then a river tile for each set of
-/// neighbours that it can connect. A tile's number depends on the recipe alone.
+/// neighbours that it can connect, then those of each class's members. A tile's number depends on
+/// the recipe alone.
 class Tileset {
  public:
   static constexpr int columns = 16;
@@ -37,16 +38,21 @@ class Tileset {
   Tileset(const Recipe& recipe, int pixels_per_cell);
 
   [[nodiscard]] const TileShape& shape() const { return shape_; }
-  [[nodiscard]] int rows() const { return (first_river() + rivers_ + columns - 1) / columns; }
+  [[nodiscard]] int rows() const { return (count_ + columns - 1) / columns; }
   /// A biome has one tile for each of its `tiles`, or else one.
   [[nodiscard]] int first_of(std::size_t biome) const { return firsts_[biome]; }
+  /// The same for a member of a class.
+  [[nodiscard]] int first_of(std::size_t cell_class, std::size_t member) const {
+    return member_firsts_[cell_class][member];
+  }
   /// The bit for the neighbour at this offset, which is in map units.
   [[nodiscard]] unsigned way_bit(Vec way) const;
   [[nodiscard]] int river(unsigned ways) const {
     return first_river() + static_cast<int>(ways) - 1;
   }
 
-  /// A biome's tiles show the ground and the scatter that it mostly has in the region.
+  /// A biome's tiles show the ground and the scatter that it mostly has in the region. A member's
+  /// show its scatter, or else a dot in its colour.
   void write(const WorldView& world, Region region, AtomicFile& file) const;
 
  private:
@@ -57,6 +63,8 @@ class Tileset {
   std::vector<int> firsts_{0};
   std::vector<Vec> ways_;
   int rivers_ = 0;
+  std::vector<std::vector<int>> member_firsts_;
+  int count_ = 0;
 };
 
 }  // namespace ecotone::detail::exporting::tiled
