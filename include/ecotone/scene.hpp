@@ -58,9 +58,12 @@ struct SceneOverlays {
   float heat_max = 1;
   /// A layer with owners.
   std::string territory{};
-  /// Whose fog of war to show. It also hides the scatter in cells that the player has not seen.
+  /// Whose fog of war to show. Everything but the colliders is then built from that player's
+  /// `known_view`, and cells that the player has not seen have no scatter.
   int fog_player = nobody;
   std::vector<Cell> highlighted{};
+  /// Shows the land under the fog as it is now, and not as the player last saw it.
+  bool show_live_land = false;
 };
 
 /// A vertex of water rises at a steady speed, in the time of `TerrainScene::water_clock`. Draw it

@@ -172,19 +172,21 @@ void ChunkBuilder::build(const BuildRequest& request, Updates& out) {
   if ((request.parts & part::ground) != 0) {
     QueuedUpdate entry = blank(SceneUpdateKind::ground);
     if (drawn) {
-      GroundMesh ground = ground_mesh(request.world, chunk_,
-                                      {.level = request.lod.level, .clockwise = request.clockwise});
-      rims_ = rims_of(ground, request.world.grid(), chunk_);
-      entry.update.mesh = finish_ground(std::move(ground), request.world, chunk_, rims_);
+      const Snapshot& world = request.world->drawn();
+      GroundMesh ground =
+          ground_mesh(world, chunk_, {.level = request.lod.level, .clockwise = request.clockwise});
+      rims_ = rims_of(ground, world.grid(), chunk_);
+      entry.update.mesh = finish_ground(std::move(ground), world, chunk_, rims_);
     }
     send_if_new(std::move(entry), out);
   }
   if ((request.parts & part::water) != 0) {
     QueuedUpdate entry = blank(SceneUpdateKind::water);
     if (drawn) {
-      entry.update.mesh = finish_water(moving_water(request.world, chunk_, request.clockwise,
-                                                    *request.water, request.water_clock),
-                                       rims_);
+      entry.update.mesh =
+          finish_water(moving_water(request.world->drawn(), chunk_, request.clockwise,
+                                    *request.water, request.water_clock),
+                       rims_);
     }
     send_if_new(std::move(entry), out);
   }
@@ -195,7 +197,7 @@ void ChunkBuilder::build(const BuildRequest& request, Updates& out) {
 bool ChunkBuilder::build_texture(const BuildRequest& request, Updates& out) {
   const bool first = texture_.empty();
   const auto stale = [&](unsigned which) { return first || (request.parts & which) != 0; };
-  const Snapshot& world = request.world;
+  const Snapshot& world = request.world->drawn();
   bool new_rivers = false;
   if (stale(part::rivers)) {
     std::vector<RiverReach> traced = trace_rivers(world, window_of(chunk_));
@@ -217,10 +219,10 @@ bool ChunkBuilder::build_texture(const BuildRequest& request, Updates& out) {
 }
 
 void ChunkBuilder::build_scatter(const BuildRequest& request, Updates& out) {
-  std::vector<SceneScatter> scatters(request.world.recipe().scatters().size());
+  std::vector<SceneScatter> scatters(request.world->live().recipe().scatters().size());
   if (request.lod.scatter) {
-    scatters = instances_.update(request.world, chunk_, rivers_, request.overlays->fog_player,
-                                 request.clock);
+    scatters = instances_.update(request.world->drawn(), chunk_, rivers_,
+                                 request.overlays->fog_player, request.clock);
   } else {
     instances_ = {};
   }
@@ -244,7 +246,8 @@ void ChunkBuilder::build_colliders(const BuildRequest& request, Updates& out) {
     }
     return;
   }
-  const Grid grid = request.world.grid();
+  const Snapshot& world = request.world->live();
+  const Grid grid = world.grid();
   std::size_t index = 0;
   for (int y = 0; y < chunk_.height; y += collider_cells.height) {
     for (int x = 0; x < chunk_.width; x += collider_cells.width) {
@@ -252,7 +255,7 @@ void ChunkBuilder::build_colliders(const BuildRequest& request, Updates& out) {
                          std::min(collider_cells.width, chunk_.width - x),
                          std::min(collider_cells.height, chunk_.height - y)};
       QueuedUpdate entry = blank(SceneUpdateKind::collider, index++);
-      entry.update.mesh = collision_mesh(request.world, cells, origin_, request.clockwise);
+      entry.update.mesh = collision_mesh(world, cells, origin_, request.clockwise);
       entry.centre = grid.position({cells.x + cells.width / 2, cells.y + cells.height / 2});
       send_if_new(std::move(entry), out);
     }

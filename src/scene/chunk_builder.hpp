@@ -10,6 +10,7 @@
 #include "ecotone/rivers.hpp"
 #include "ecotone/scene.hpp"
 #include "scene/data_texture.hpp"
+#include "scene/drawn_world.hpp"
 #include "scene/lod.hpp"
 #include "scene/scatter.hpp"
 #include "scene/water_motion.hpp"
@@ -30,7 +31,7 @@ struct QueuedUpdate {
 };
 
 struct BuildRequest {
-  Snapshot world;
+  std::shared_ptr<const DrawnWorld> world;
   std::shared_ptr<const SceneOverlays> overlays;
   /// Bits of `part`.
   unsigned parts = 0;

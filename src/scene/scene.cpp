@@ -18,6 +18,7 @@
 
 #include "base/fail.hpp"
 #include "scene/chunk_builder.hpp"
+#include "scene/drawn_world.hpp"
 #include "scene/staleness.hpp"
 #include "scene/update_queue.hpp"
 #include "scene/water_motion.hpp"
@@ -72,7 +73,9 @@ SceneOverlays without_unusable(SceneOverlays overlays, const WorldView& world) {
 class Streamer {
  public:
   Streamer(const Snapshot& world, SceneOptions options)
-      : grid_(world.grid()), options_(std::move(options)), world_(world) {
+      : grid_(world.grid()),
+        options_(std::move(options)),
+        world_(std::make_shared<DrawnWorld>(world, SceneOverlays{})) {
     const unsigned count =
         options_.threads.value_or(std::clamp(std::thread::hardware_concurrency() / 2, 1U, 4U));
     if (count > max_scene_threads) {
@@ -99,11 +102,11 @@ class Streamer {
     const Lock setting(setter_mutex_);
     Lock lock(mutex_);
     if (world.grid() != grid_ ||
-        world.recipe().scatters().size() != world_.recipe().scatters().size()) {
+        world.recipe().scatters().size() != world_->live().recipe().scatters().size()) {
       fail(ErrorKind::argument, "a scene's world must keep its grid and its number of scatters");
     }
-    if (&Access::compiled(world.recipe()) == &Access::compiled(world_.recipe())) {
-      const Snapshot& latest = next_world_ ? *next_world_ : world_;
+    if (&Access::compiled(world.recipe()) == &Access::compiled(world_->live().recipe())) {
+      const Snapshot& latest = next_world_ ? *next_world_ : world_->live();
       if (Access::state(world) != Access::state(latest) ||
           Access::fog(world) != Access::fog(latest)) {
         next_world_ = world;
@@ -115,7 +118,7 @@ class Streamer {
     auto usable = std::make_shared<const SceneOverlays>(without_unusable(*overlays_, world));
     lock.lock();
     overlays_ = std::move(usable);
-    world_ = world;
+    world_ = std::make_shared<DrawnWorld>(world, *overlays_);
     next_world_.reset();
     water_ = std::make_shared<WaterMotion>();
     for (const auto& [key, slot] : slots_) slot->stale = part::all;
@@ -124,7 +127,7 @@ class Streamer {
   void set_overlays(SceneOverlays overlays) {
     const Lock setting(setter_mutex_);
     Lock lock(mutex_);
-    const Snapshot world = world_;
+    const Snapshot world = world_->live();
     lock.unlock();
 
     if (overlays.heat != overlays_->heat) check_heat(world, overlays.heat);
@@ -143,6 +146,10 @@ class Streamer {
 
     lock.lock();
     const Staleness staleness(grid_, *std::exchange(overlays_, fresh), *fresh);
+    if (staleness.unrelated()) {
+      world_ = std::make_shared<DrawnWorld>(world_->live(), *fresh);
+      water_ = std::make_shared<WaterMotion>();
+    }
     for (const auto& [key, slot] : slots_) slot->stale |= staleness.parts_of(slot->region);
     wake_.notify_one();
   }
@@ -241,7 +248,7 @@ class Streamer {
 
   void choose_chunks() {
     const auto set_lod = [](Slot& slot, const ChunkLod& lod) {
-      if (lod.drawn() && !slot.lod.drawn()) slot.stale |= part::all & ~part::colliders;
+      if (lod.drawn() && !slot.lod.drawn()) slot.stale |= part::drawn;
       if (lod.level != slot.lod.level) slot.stale |= part::ground;
       if (lod.drawn() != slot.lod.drawn()) slot.stale |= part::water;
       if (lod.scatter != slot.lod.scatter) slot.stale |= part::scatter;
@@ -372,8 +379,8 @@ class Streamer {
   }
 
   void find_stale(Lock& lock) {
-    std::optional<Snapshot> before = std::exchange(world_, *next_world_);
-    const Snapshot after = world_;
+    auto before = std::exchange(world_, std::make_shared<DrawnWorld>(*next_world_, *overlays_));
+    const auto after = world_;
     const auto overlays = overlays_;
     next_world_.reset();
     struct Found {
@@ -384,13 +391,15 @@ class Streamer {
     std::vector<Found> found;
     found.reserve(slots_.size());
     for (const auto& [key, slot] : slots_) found.push_back({slot, slot->lod.drawn()});
+    const bool has_colliders =
+        std::ranges::any_of(slots_, [](const auto& entry) { return entry.second->lod.colliders; });
     const auto old_water = water_;
     const WaterTiming timing = next_water_timing();
     auto water = std::make_shared<WaterMotion>();
     comparing_ = true;
     if (timing.duration > 0) planned_start_ = timing.start;
     run_unlocked(lock, [&] {
-      const Staleness staleness(*before, after, *overlays);
+      const Staleness staleness(*before, *after, *overlays, has_colliders);
       std::vector<Region> chunks;
       for (auto& [slot, drawn, parts] : found) {
         parts = staleness.parts_of(slot->region);
@@ -398,7 +407,7 @@ class Streamer {
       }
       if (timing.duration > 0 && !staleness.unrelated()) {
         *water = *old_water;
-        water->retarget(*before, after, chunks, timing);
+        water->retarget(before->drawn(), after->drawn(), chunks, timing);
       }
       before.reset();
     });
@@ -406,7 +415,7 @@ class Streamer {
     comparing_ = false;
     planned_start_ = never;
     next_comparison_ = now_ + comparison_interval;
-    // A new recipe may have come meanwhile.
+    // A new recipe or viewer may have come meanwhile.
     if (water_ != old_water || *water == *old_water) return;
     set_water(std::move(water), timing.start);
     water_start_ = timing.start;
@@ -465,7 +474,7 @@ class Streamer {
   mutable std::mutex mutex_;
   std::condition_variable wake_;
   /// What the stale bits are measured against.
-  Snapshot world_;
+  std::shared_ptr<const DrawnWorld> world_;
   std::optional<Snapshot> next_world_;
   std::shared_ptr<const SceneOverlays> overlays_ = std::make_shared<SceneOverlays>();
   SceneView view_{.view_distance = 0};

@@ -16,8 +16,27 @@ constexpr std::int64_t chunk_reach = window_margin + 2;
 
 }  // namespace
 
-Staleness::Staleness(const WorldView& before, const WorldView& after, const SceneOverlays& overlays)
-    : grid_(after.grid()) {
+Staleness::Staleness(const DrawnWorld& before, const DrawnWorld& after,
+                     const SceneOverlays& overlays, bool has_colliders)
+    : grid_(after.live().grid()) {
+  compare(before.drawn(), after.drawn(), overlays);
+  if (!after.is_remembered()) return;
+  keep_only(part::drawn);
+  if (!has_colliders) return;
+  Staleness live(grid_);
+  live.compare(before.live(), after.live(), {});
+  live.keep_only(part::colliders);
+  everywhere_ |= live.everywhere_;
+  entries_.insert(entries_.end(), live.entries_.begin(), live.entries_.end());
+}
+
+void Staleness::keep_only(unsigned parts) {
+  everywhere_ &= parts;
+  for (Entry& entry : entries_) entry.parts &= parts;
+}
+
+void Staleness::compare(const WorldView& before, const WorldView& after,
+                        const SceneOverlays& overlays) {
   const Changes changes = changes_between(before, after);
   if (changes.everything) {
     everywhere_ = part::all;
@@ -47,6 +66,9 @@ Staleness::Staleness(const WorldView& before, const WorldView& after, const Scen
     const unsigned parts = of_biomes | (surface::moves_cliffs(change) ? shape : 0);
     if (parts != 0) add(change.cell, parts);
   }
+  // Scatter keeps off roads, walls and rivers.
+  if (everywhere.edges) everywhere_ |= part::scatter;
+  for (const EdgeChange& change : changes.edges) add(change.edge.a, part::scatter);
   if (overlays.fog_player != nobody) {
     add(fog_between(before, after, overlays.fog_player), part::overlays | part::scatter);
   }
@@ -62,6 +84,10 @@ Staleness::Staleness(const WorldView& before, const WorldView& after, const Scen
 Staleness::Staleness(const Grid& grid, const SceneOverlays& before, const SceneOverlays& after)
     : grid_(grid) {
   if (before.fog_player != after.fog_player) everywhere_ |= part::overlays | part::scatter;
+  if (remembering_player(before) != remembering_player(after)) {
+    everywhere_ |= part::drawn;
+    unrelated_ = true;
+  }
   if (before.heat != after.heat || before.heat_min != after.heat_min ||
       before.heat_max != after.heat_max || before.territory != after.territory) {
     everywhere_ |= part::overlays;

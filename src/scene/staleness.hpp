@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "ecotone/scene.hpp"
+#include "scene/drawn_world.hpp"
 
 namespace ecotone::detail::scene {
 
@@ -16,18 +17,21 @@ inline constexpr unsigned scatter = 16;
 inline constexpr unsigned colliders = 32;
 inline constexpr unsigned water = 64;
 inline constexpr unsigned all = 127;
+inline constexpr unsigned drawn = all & ~colliders;
 }  // namespace part
 
 /// Which parts of which chunks a change makes stale.
 class Staleness {
  public:
-  Staleness(const WorldView& before, const WorldView& after, const SceneOverlays& overlays);
+  /// Without `has_colliders` it may leave those out, which saves a second comparison under fog.
+  Staleness(const DrawnWorld& before, const DrawnWorld& after, const SceneOverlays& overlays,
+            bool has_colliders);
   /// The highlighted cells of both must be in row order.
   Staleness(const Grid& grid, const SceneOverlays& before, const SceneOverlays& after);
 
   /// The chunk may lie past a wrapped border.
   [[nodiscard]] unsigned parts_of(Region chunk) const;
-  /// The two worlds have another recipe or seed, so nothing moves from one to the other.
+  /// The two worlds have another recipe, seed or viewer, so nothing moves from one to the other.
   [[nodiscard]] bool unrelated() const { return unrelated_; }
 
  private:
@@ -37,6 +41,10 @@ class Staleness {
     unsigned parts;
   };
 
+  explicit Staleness(const Grid& grid) : grid_(grid) {}
+
+  void compare(const WorldView& before, const WorldView& after, const SceneOverlays& overlays);
+  void keep_only(unsigned parts);
   void add(Cell cell, unsigned parts);
   void add(const std::vector<Region>& regions, unsigned parts);
 
