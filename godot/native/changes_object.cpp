@@ -1,3 +1,7 @@
+#include <algorithm>
+#include <string>
+#include <vector>
+
 #include "describe.hpp"
 #include "objects.hpp"
 
@@ -15,6 +19,36 @@ std::vector<Dictionary> captures(ChangesRef self) {
   });
 }
 
+std::vector<Dictionary> class_changes(ChangesRef self) {
+  return collect(self.changes.classes, [&](const ClassChange& change) -> Dictionary {
+    return {{"cell", change.cell},
+            {"class", self.recipe.value().classes()[change.cell_class].name},
+            {"from", change.from.name()},
+            {"to", change.to.name()}};
+  });
+}
+
+std::vector<Cell> class_cells(ChangesRef self, const std::string& name) {
+  if (!self.recipe) return {};
+  const auto classes = self.recipe->classes();
+  const auto found = std::ranges::find(classes, name, &ecotone::ClassInfo::name);
+  if (found == classes.end()) refuse("the recipe has no class \"" + name + '"');
+  std::vector<Cell> cells;
+  for (const ClassChange& change : self.changes.classes) {
+    if (&classes[change.cell_class] == &*found) cells.push_back(change.cell);
+  }
+  return cells;
+}
+
+std::vector<Dictionary> edge_changes(ChangesRef self) {
+  return collect(self.changes.edges, [&](const EdgeChange& change) -> Dictionary {
+    return {{"kind", self.recipe.value().edges()[change.kind].name},
+            {"a", change.edge.a},
+            {"b", change.edge.b},
+            {"added", change.added}};
+  });
+}
+
 bool stale_everywhere(ChangesRef self, const std::string& what) {
   const Everywhere& stale = self.changes.everywhere;
   if (what.empty()) return stale.any();
@@ -23,7 +57,10 @@ bool stale_everywhere(ChangesRef self, const std::string& what) {
   if (what == "heights") return stale.heights;
   if (what == "water") return stale.water;
   if (what == "scatter") return stale.scatter;
-  refuse('"' + what + "\" is not one of biomes, materials, heights, water, scatter");
+  if (what == "classes") return stale.classes;
+  if (what == "edges") return stale.edges;
+  refuse('"' + what +
+         "\" is not one of biomes, materials, heights, water, scatter, classes, edges");
 }
 
 const Declaration changes_declaration([] {
@@ -42,6 +79,13 @@ const Declaration changes_declaration([] {
                    return collect(self.changes.biomes,
                                   [](const BiomeChange& change) { return change.to.name(); });
                  });
+  changes.method("get_class_changes()",
+                 "Cells with a new member of a class: cell, class, from and to.", class_changes);
+  changes.method("get_class_cells(cell_class)", "The cells whose member of this class changed.",
+                 class_cells);
+  changes.method("get_edge_changes()",
+                 "Edges that came or went: kind, the cells a and b, and whether it was added.",
+                 edge_changes);
   changes.method("get_captures()", "Cells with a new owner: cell, layer, from and to.", captures);
   changes.method("get_stale_materials()", "The chunks whose materials should be read again.",
                  [](ChangesRef self) { return self.changes.stale_materials; });
@@ -58,8 +102,9 @@ const Declaration changes_declaration([] {
                  {false});
   changes.method(
       "is_stale_everywhere(what)",
-      "Whether a variable may have changed \"biomes\", \"materials\", \"heights\", \"water\" or "
-      "\"scatter\" all over an infinite world; with no word, any of them. Read that again wherever "
+      "Whether a variable may have changed \"biomes\", \"materials\", \"heights\", \"water\", "
+      "\"scatter\", \"classes\" or \"edges\" all over an infinite world; with no word, any of "
+      "them. Read that again wherever "
       "you use it: the lists cover only the chunks that the game has changed.",
       stale_everywhere, {std::string()});
   changes.method("is_everything()", "The recipe, seed or inputs differ, and the lists are empty.",

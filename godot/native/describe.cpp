@@ -37,8 +37,36 @@ Dictionary describe_test(const FailedTest& test) {
   return {{"formula", test.formula}, {"values", test.values}};
 }
 
-Dictionary describe_rule(const LostRule& rule) {
-  return {{"biome", rule.biome.name()}, {"failed", collect(rule.failed, describe_test)}};
+/// `key` is for the name of the biome or member whose rule it is.
+std::vector<Dictionary> describe_rules(const std::vector<LostRule>& rules, std::string_view key) {
+  return collect(rules, [&](const LostRule& rule) -> Dictionary {
+    return {{key, rule.biome.name()}, {"failed", collect(rule.failed, describe_test)}};
+  });
+}
+
+/// By the name of each class.
+Dictionary describe_classes(const std::vector<ClassExplanation>& classes) {
+  Dictionary described;
+  for (const ClassExplanation& choice : classes) {
+    described.set(choice.name, Dictionary{{"member", choice.member.name()},
+                                          {"winner", choice.winner.name()},
+                                          {"pinned", choice.pinned},
+                                          {"wins", choice.wins},
+                                          {"lost", describe_rules(choice.lost, "member")}});
+  }
+  return described;
+}
+
+Dictionary describe_edge(const EdgeExplanation& edge) {
+  return {{"kind", edge.kind}, {"neighbour", edge.neighbour}, {"cause", edge.cause}};
+}
+
+Dictionary describe_owner(const OwnerExplanation& held) {
+  return {{"layer", held.layer}, {"owner", held.owner}, {"claimed", held.claimed}};
+}
+
+Dictionary describe_removal(const RemovedScatter& removed) {
+  return {{"scatter", removed.scatter}, {"slot", removed.slot}, {"regrows_at", removed.regrows_at}};
 }
 
 const EventVerb& find_verb(const Keys& keys) {
@@ -118,12 +146,35 @@ Dictionary describe(const Explanation& explanation) {
           {"winner", explanation.winner.name()},
           {"pinned", explanation.pinned},
           {"wins", explanation.wins},
-          {"lost", collect(explanation.lost, describe_rule)},
+          {"lost", describe_rules(explanation.lost, "biome")},
           {"values", by_name(explanation.values)},
           {"variables", by_name(explanation.variables)},
           {"height", explanation.height},
           {"materials", by_name(explanation.materials)},
-          {"sources", describe_each(explanation.sources)}};
+          {"sources", describe_each(explanation.sources)},
+          {"classes", describe_classes(explanation.classes)},
+          {"edges", collect(explanation.edges, describe_edge)},
+          {"owners", collect(explanation.owners, describe_owner)},
+          {"removed_scatter", collect(explanation.removed_scatter, describe_removal)},
+          {"scatter_cleared", explanation.scatter_cleared}};
+}
+
+Dictionary describe_item(const WorldView& world, const PlacedItem& placed) {
+  const ScatterItem& item = placed.item;
+  const Recipe recipe = world.recipe();
+  return {{"id", scatter_id(world, item)},
+          {"scatter", recipe.scatters()[item.scatter].name},
+          {"cell", item.cell},
+          {"point", placed.at},
+          {"height", placed.height},
+          {"rotation", item.rotation},
+          {"scale", item.scale}};
+}
+
+Dictionary describe_item(const WorldView& world, const NearbyItem& item) {
+  Dictionary described = describe_item(world, item.placed);
+  described.set("distance", item.distance);
+  return described;
 }
 
 Dictionary describe_mixes(std::span<const MaterialMix> mixes) {
@@ -154,7 +205,8 @@ Dictionary describe(const Event& event) {
   const std::string_view verb = verb_of(event);
   // The verb's value replaces this, if it has one.
   Dictionary entries{{verb, true}};
-  visit_members(event, [&](const Member& member, const auto& value) {
+  visit_members(event, [&]<class Value>(const Member& member, const Value& value) {
+    if (!member.excluded_by.empty() || (member.extension && value == Value{})) return;
     MemberWriter{entries}.set(with_key(member, verb), value);
   });
   return entries;

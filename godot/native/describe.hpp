@@ -12,6 +12,7 @@
 #include "ecotone/explain.hpp"
 #include "ecotone/patch.hpp"
 #include "ecotone/recipe.hpp"
+#include "ecotone/scatter.hpp"
 
 /// The library's plain structs as dictionaries, keyed by the names of their members.
 namespace ecotone::godot {
@@ -32,6 +33,9 @@ auto collect(const Items& items, Function convert) {
 /// Events have the keys of a scenario's `[[event]]`.
 [[nodiscard]] Dictionary describe(const Event& event);
 [[nodiscard]] Dictionary describe(const TimedEvent& event);
+/// A scattered item, with its id.
+[[nodiscard]] Dictionary describe_item(const WorldView& world, const PlacedItem& placed);
+[[nodiscard]] Dictionary describe_item(const WorldView& world, const NearbyItem& item);
 /// Three entries for each mix, in the packed arrays "materials" and "weights".
 [[nodiscard]] Dictionary describe_mixes(std::span<const MaterialMix> mixes);
 

@@ -49,6 +49,14 @@ void declare_shape(Class<GridObject>& grid) {
 void declare_cells(Class<GridObject>& grid) {
   grid.method("get_neighbours(cell)", "The cells that share an edge, clockwise.",
               [](GridRef self, Cell cell) { return self.grid.neighbours(cell); });
+  grid.method("get_direction_count()",
+              "The directions of edges and steps: 6 on hexes, and 8 on squares.",
+              [](GridRef self) { return self.grid.directions(); });
+  grid.method(
+      "get_neighbour(cell, direction)",
+      "The next cell in a direction, or null if there is none. Directions count clockwise "
+      "from east, or from south-east on flat hexes. On squares the odd ones are diagonal.",
+      [](GridRef self, Cell cell, int direction) { return self.grid.neighbour(cell, direction); });
   grid.method("get_distance(from, to)",
               "The fewest steps between the cells. A diagonal counts as √2.",
               [](GridRef self, Cell from, Cell to) { return self.grid.distance(from, to); });

@@ -39,6 +39,10 @@ class Keys {
   /// Takes a member from a struct's `members` list.
   template <class T>
   void operator()(const Member& member, T& value) {
+    if (!member.excluded_by.empty() && has_unread(member.key)) {
+      refuse("this " + what_ + " takes " + quote(member.key) + " or " + quote(member.excluded_by) +
+             ", not both");
+    }
     bool given = take(member.key, value);
     if constexpr (std::is_assignable_v<T&, std::vector<Cell>>) {
       if (Cell cell; !member.single_key.empty() && take(member.single_key, cell)) {
@@ -47,7 +51,9 @@ class Keys {
         given = true;
       }
     }
-    if (member.required && !given) refuse("this " + what_ + " needs " + keys_of(member));
+    if (!member.required || given) return;
+    const std::string others(member.alternatives);
+    refuse("this " + what_ + " needs " + keys_of(member) + (others.empty() ? "" : ", " + others));
   }
 
   void refuse_unread() const {

@@ -61,7 +61,7 @@ struct ChangesObject : Object {
       : changes(std::move(value)), recipe(after.recipe()) {}
 
   Changes changes;
-  /// It names the layers of the captures.
+  /// It names the layers, classes and kinds of edge.
   std::optional<Recipe> recipe;
 };
 

@@ -65,7 +65,7 @@ func jump_to(cell: Vector2i) -> void:
 
 ## What is under a pixel, as [method EcotoneTerrain3D.pick] describes it.
 func pick(pixel: Vector2) -> Dictionary:
-	return terrain.pick(camera.project_ray_origin(pixel), camera.project_ray_normal(pixel))
+	return terrain.pick_screen(pixel)
 
 
 ## How far the camera is from the ground that it looks at, at this moment.

@@ -70,7 +70,7 @@ func _process(_delta: float) -> void:
 	if hovered != null:
 		var cell: Vector2i = hovered
 		if terrain.fog_player < 0 or world.get_visibility(0, cell) != EcotoneWorld.Visibility.UNSEEN:
-			hud.card.describe(world, cell)
+			hud.card.describe(terrain.get_drawn_view(), cell)
 		_preview(tool, _aim(tool, cell))
 	elif _is_guided(tool):
 		_preview(tool, signpost.cell)

@@ -17,11 +17,12 @@ var hovered := Vector2i(-1, -1):
 
 func _ready() -> void:
 	world.changed.connect(queue_redraw.unbind(1))
+	world.fog_changed.connect(queue_redraw.unbind(1))
 
 
 func _draw() -> void:
 	var grid := world.get_grid()
-	for border in world.get_borders("civilization", grid.get_bounds()):
+	for border in world.get_known_view(0).get_borders("civilization", grid.get_bounds()):
 		var faction: int = border["owner"]
 		var points: PackedVector2Array = border["points"]
 		# Drawn just inside the land, so that both sides of a shared border show.

@@ -107,7 +107,7 @@ func _refresh() -> void:
 
 func _describe(cell: Vector2i) -> void:
 	if world.get_grid().has_cell(cell) and world.get_visibility(0, cell) != EcotoneWorld.Visibility.UNSEEN:
-		_card.describe(world, cell)
+		_card.describe(world.get_known_view(0), cell)
 	else:
 		_card.hide()
 

@@ -51,7 +51,7 @@ func fit(world: EcotoneWorld) -> void:
 		_bars[layer_name] = Widgets.bar(_values, low, high, Color("8fb8c9"))
 
 
-func describe(world: EcotoneWorld, cell: Vector2i) -> void:
+func describe(world: EcotoneSnapshot, cell: Vector2i) -> void:
 	var facts := world.explain(cell)
 	var biome: String = facts["biome"]
 	var info := Tools.entry(world.get_biomes(), biome)

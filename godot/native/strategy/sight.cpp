@@ -2,6 +2,7 @@
 
 #include "keys.hpp"
 #include "objects.hpp"
+#include "view_method.hpp"
 
 namespace ecotone::godot {
 namespace {
@@ -29,6 +30,11 @@ void declare_reads() {
                 const std::span<const std::byte> bytes = std::as_bytes(std::span(fog));
                 return std::vector(bytes.begin(), bytes.end());
               });
+  view_method("get_known_view(player)",
+              [](View self, int player) { return SnapshotObject(self.get().known_view(player)); });
+  view.method("get_known_by()",
+              "The player whose [method get_known_view] this is, or -1 for the true world.",
+              [](View self) { return self.get().known_by().value_or(nobody); });
   view.method("get_fog_changes_since(older, player)",
               "The chunks in which a player's fog differs from that of another moment.",
               [](View self, View older, int player) {

@@ -5,12 +5,15 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string>
 #include <utility>
 #include <vector>
 
 #include "binding/class.hpp"
 #include "binding/convert.hpp"
+#include "describe.hpp"
 #include "ecotone/error.hpp"
+#include "ecotone/scatter.hpp"
 #include "ecotone/scene.hpp"
 #include "objects.hpp"
 
@@ -146,6 +149,20 @@ Dictionary describe(const Grid& grid, Cell origin, const std::optional<SurfacePo
           {"water", point->water.has_value()}};
 }
 
+std::vector<Dictionary> scatter_around(View view, Cell origin, Vector3 position, double radius,
+                                       const std::vector<std::string>& scatters) {
+  const Grid grid = view.get().grid();
+  const Point centre = grid.position(origin);
+  const auto items = scatter_near(view.get(), map_point(grid, origin, position), radius, scatters);
+  return collect(items, [&](const NearbyItem& item) {
+    const PlacedItem& placed = item.placed;
+    Dictionary described = describe_item(view.get(), item);
+    described.set("position", Vector3{static_cast<float>(placed.at.x - centre.x), placed.height,
+                                      static_cast<float>(placed.at.y - centre.y)});
+    return described;
+  });
+}
+
 void advance(Self self, double now, Cell origin, Vector3 eye, Vector3 focus,
              std::span<const float> distances, double fade_seconds, double water_seconds) {
   if (distances.size() != 4) refuse("expected four distances");
@@ -165,9 +182,10 @@ void advance(Self self, double now, Cell origin, Vector3 eye, Vector3 focus,
 }
 
 void set_overlays(Self self, const std::string& heat, Vector2 range, const std::string& territory,
-                  int fog_player, const std::vector<Cell>& highlighted) {
+                  int fog_player, const std::vector<Cell>& highlighted, bool show_live_land) {
   if (range.x == range.y || !std::isfinite(range.y - range.x)) range = {0, 1};
-  self.get().set_overlays({heat, range.x, range.y, territory, fog_player, highlighted});
+  self.get().set_overlays(
+      {heat, range.x, range.y, territory, fog_player, highlighted, show_live_land});
 }
 
 Dictionary take_update(Self self, bool collider, double max_vertices) {
@@ -198,8 +216,8 @@ void declare_streaming(Class<TerrainObject>& terrain) {
   });
   terrain.method("set_world(view)", "",
                  [](Self self, View view) { self.get().set_world(view.get()); });
-  terrain.method("set_overlays(heat, heat_range, territory, fog_player, highlighted)", "",
-                 &set_overlays);
+  terrain.method("set_overlays(heat, heat_range, territory, fog_player, highlighted, live_land)",
+                 "", &set_overlays);
   terrain.method("advance(now, origin, eye, focus, distances, fade_seconds, water_seconds)", "",
                  &advance, {0.0});
   terrain.method("get_water_clock()", "", [](Self self) { return self.get().water_clock(); });
@@ -226,6 +244,8 @@ void declare_queries(Class<TerrainObject>& terrain) {
                       .stops_at_water = on_water};
         return describe(grid, origin, pick(view.get(), ray), on_water);
       });
+  terrain.static_method("scatter_near(view, origin, position, radius, scatters)", "",
+                        &scatter_around);
   terrain.static_method(
       "make_ground(view, region, level)", "", [](View view, Region region, int level) {
         GroundMesh mesh = ground_mesh(view.get(), region, {.level = level, .clockwise = true});

@@ -123,7 +123,7 @@ func test_the_brush_paints_on_a_terrain_in_3d() -> void:
 	mouse += (viewport.get_parent() as Control).global_position
 	get_window().warp_mouse(mouse)
 	await _drag_mouse(mouse, mouse)
-	check_equal(_world.edits, [{"pin": "tundra", "radius": 2.0, "at": HOME}])
+	check_equal(_world.edits, [{"pin": "tundra", "radius": 2.0, "brush": "round", "at": HOME}])
 	check_equal(_world.get_biome(HOME), "tundra")
 	check(_plugin.get_explanation().contains("tundra"))
 	await until(terrain.is_settled)

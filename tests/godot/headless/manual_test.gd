@@ -17,10 +17,12 @@ const GIVEN := {
 
 
 func test_scripts_run() -> void:
-	var texts := _samples("gdscript")
-	check(texts.size() >= 4, "samples were found")
-	for text in texts:
+	var samples := _samples("gdscript")
+	check(samples.size() >= 4, "samples were found")
+	for text in samples:
 		var game := _game(text)
+		if samples[text]:
+			(game.get_node("World") as EcotoneWorld).recipe = EcotoneRecipe.from_text(samples[text])
 		add_child(game)
 		var bytes_by_player: Array[PackedByteArray] = [EcotoneWorld.encode_events([])]
 		var arguments := {"cell": Vector2i(47, 9), "id": "keep", "bytes_by_player": bytes_by_player}
@@ -43,13 +45,21 @@ func test_shaders_compile() -> void:
 		check(not shader.get_shader_uniform_list().is_empty(), "it has the terrain's uniforms")
 
 
-func _samples(language: String) -> Array[String]:
-	var fence := RegEx.create_from_string("(?ms)^```%s\\n(.*?)^```" % language)
-	var texts: Array[String] = []
+# Each sample's text, with its world's recipe if it has one: `over` names a preset or a file on its page.
+func _samples(language: String) -> Dictionary[String, String]:
+	var fence := RegEx.create_from_string("(?ms)^```%s(?: over (\\S+))?\\n(.*?)^```" % language)
+	var samples: Dictionary[String, String] = {}
 	for page in DirAccess.get_files_at("res://docs"):
-		for found in fence.search_all(FileAccess.get_file_as_string("res://docs/" + page)):
-			texts.append(found.get_string(1).replace("    ", "\t"))
-	return texts
+		var text := FileAccess.get_file_as_string("res://docs/" + page)
+		for found in fence.search_all(text):
+			samples[found.get_string(2).replace("    ", "\t")] = _recipe_named(found.get_string(1), text)
+	return samples
+
+
+func _recipe_named(recipe: String, page: String) -> String:
+	if recipe.get_extension() == "toml":
+		return page.get_slice("```toml %s\n" % recipe, 1).get_slice("```", 0)
+	return 'extends = "%s"' % recipe if recipe else ""
 
 
 func _game(sample: String) -> Node3D:

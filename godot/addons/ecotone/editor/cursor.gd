@@ -18,16 +18,28 @@ func _init(under_mouse: Vector2i, mouse_position: Vector2, project: Callable) ->
 	_project = project
 
 
-func draw_brush(overlay: Control, grid: EcotoneGrid, radius: float) -> void:
+func draw_brush(overlay: Control, grid: EcotoneGrid, radius: float, is_round: bool) -> void:
 	# A wrapped ring would be drawn at the far side of the map.
 	var endless := EcotoneGrid.create(grid.get_shape())
-	var rim := endless.get_ring(cell, maxi(floori(radius), 0))
+	var rim := _round_rim(endless, radius) if is_round else endless.get_ring(cell, maxi(floori(radius), 0))
 	var color := overlay.get_theme_color(&"accent_color", &"Editor")
 	for rim_cell in rim:
 		if grid.has_cell(rim_cell):
 			var point: Vector2 = _project.call(rim_cell)
 			overlay.draw_circle(point, 4.0, Color(0.0, 0.0, 0.0, 0.6))
 			overlay.draw_circle(point, 2.5, color.lightened(0.5))
+
+
+# The cells within the radius, in a straight line, that have a neighbour outside it.
+func _round_rim(grid: EcotoneGrid, radius: float) -> Array[Vector2i]:
+	var is_outside := func(other: Vector2i) -> bool:
+		return grid.position_of(other).distance_to(grid.position_of(cell)) > radius + 0.001
+	var rim: Array[Vector2i] = []
+	# No cell is more than 1.16 steps away for each unit of distance.
+	for near in grid.get_range(cell, radius * 1.16):
+		if not is_outside.call(near) and grid.get_neighbours(near).any(is_outside):
+			rim.append(near)
+	return rim
 
 
 # In the corner that is further from the mouse.

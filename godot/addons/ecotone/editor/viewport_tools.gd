@@ -143,7 +143,7 @@ func _draw_tools(overlay: Control) -> void:
 	if _cursor == null or not _is_in_use():
 		return
 	var radius := bar.radius.value if bar.paint.button_pressed else 0.0
-	_cursor.draw_brush(overlay, _world.get_grid(), radius)
+	_cursor.draw_brush(overlay, _world.get_grid(), radius, bar.is_round())
 	var explanation := get_explanation()
 	if explanation:
 		_cursor.draw_text(overlay, explanation)

@@ -6,17 +6,19 @@ extends Node2D
 ## Add it under the layer; it needs no tiles of its own. It covers whatever is drawn before it, so
 ## raise its [member CanvasItem.z_index] to hide other layers and units too. The fog comes from
 ## [method EcotoneStrategy.reveal], and is not shown in the editor.
+## [br][br]While it is visible, the [EcotoneTileMap]s of its world and viewport show explored land as the
+## player last saw it.
 
+const _FogTexture := preload("fog_texture.gd")
 const _TileLayout := preload("../tile_map/tile_layout.gd")
 const _SHADER := preload("fog_2d.gdshader")
-const _SHAPES: Array[String] = ["square", "hex", "hex-flat"]
+const _GROUP := &"_ecotone_fogs_2d"
 const _LONGEST_SIDE := 4096
 
 ## The player whose fog of war is drawn.
-@export_range(0, 255) var player := 0:
-	set(value):
-		player = value
-		_shown = null
+@export_range(0, 255) var player := 0
+## Lets tile maps show the land under this fog as it is now, and not as the player last saw it.
+@export var show_live_land := false
 ## The colour drawn over cells that the player has never seen.
 @export var unseen_color := Color("161b24")
 ## The colour drawn over cells that the player has seen before, but does not see now.
@@ -29,10 +31,9 @@ const _LONGEST_SIDE := 4096
 
 var _material := ShaderMaterial.new()
 var _found_world: EcotoneWorld
-var _shown: EcotoneSnapshot
-var _grid: EcotoneGrid
-var _area := Rect2i()
-var _fog: ImageTexture
+var _fog := _FogTexture.new()
+# Only then does the texture have to follow a layer that moves.
+var _is_texture_used := false
 var _mismatch := ""
 
 
@@ -40,7 +41,9 @@ func _notification(what: int) -> void:
 	match what:
 		NOTIFICATION_ENTER_TREE:
 			_material.shader = _SHADER
+			_material.set_shader_parameter(&"ecotone_fog", _fog.texture)
 			material = _material
+			add_to_group(_GROUP)
 			_found_world = null
 			# After the scripts that move units, so that the fog is never a frame late.
 			RenderingServer.frame_pre_draw.connect(update_now)
@@ -52,22 +55,55 @@ func _notification(what: int) -> void:
 
 ## Updates the fog immediately. This happens automatically before each frame is drawn.
 func update_now() -> void:
+	RenderingServer.canvas_item_clear(get_canvas_item())
 	var layer := get_parent() as TileMapLayer
 	var source := _get_world()
 	var has_cells := layer != null and layer.tile_set != null and source != null and source.has_world()
 	if not has_cells or not _fits(source.get_grid(), layer.tile_set):
-		RenderingServer.canvas_item_clear(get_canvas_item())
-		_shown = null
+		_fog.turn_off()
 		return
-	var view := source.get_view()
 	var area := _area_on(source.get_grid(), layer)
-	var same_cells := _shown != null and source.get_grid() == _grid and area == _area
-	if not same_cells or (view != _shown and view.get_fog_changes_since(_shown, player)):
-		_grid = source.get_grid()
-		_area = area
-		_read(view)
-	_shown = view
-	_draw_fog(layer)
+	var held := _FogTexture.from_even_cell(area)
+	var to_axial := _axial_axes(layer, held.position).affine_inverse()
+	var from_global := to_axial * layer.global_transform.affine_inverse() if _is_texture_used else to_axial
+	var half_offset := layer.tile_set.tile_shape == TileSet.TILE_SHAPE_HALF_OFFSET_SQUARE
+	if _is_switched_off(layer):
+		_fog.turn_off()
+	else:
+		_fog.update(source.get_view(), player, held, _in_3d(from_global), half_offset)
+	_material.set_shader_parameter(&"first_cell", Vector2(area.position - held.position))
+	_draw_fog(layer, area, to_axial)
+
+
+## The fog for shaders of your own that include [code]fog/fog.gdshaderinc[/code]. Set their
+## [code]ecotone_fog[/code] to it once: it follows the fog, the player and the layer. Cells outside
+## [member region] count as unseen; while this node is hidden, all count as visible.
+func get_fog_texture() -> Texture2D:
+	_is_texture_used = true
+	return _fog.texture
+
+
+# The fog that covers a layer: the nearest in the tree of those that are drawn with it. Null if there is none.
+static func _find_over(layer: TileMapLayer, shown: EcotoneWorld) -> EcotoneFog2D:
+	if not layer.is_inside_tree():
+		return null
+	var fogs: Array[EcotoneFog2D] = []
+	for fog: EcotoneFog2D in layer.get_tree().get_nodes_in_group(_GROUP):
+		if fog.get_viewport() == layer.get_viewport() and fog._get_world() == shown and not fog._is_switched_off(layer):
+			fogs.append(fog)
+	var ancestor: Node = layer
+	while ancestor != null and not fogs.is_empty():
+		for fog in fogs:
+			if ancestor.is_ancestor_of(fog):
+				return fog
+		ancestor = ancestor.get_parent()
+	return null
+
+
+# A fog that is only hidden together with the layer still counts, or the layer would give the land away
+# when both come back.
+func _is_switched_off(layer: TileMapLayer) -> bool:
+	return not visible or (layer.is_visible_in_tree() and not is_visible_in_tree())
 
 
 func _get_world() -> EcotoneWorld:
@@ -106,39 +142,29 @@ func _tiled_area(layer: TileMapLayer) -> Rect2i:
 	return layout.bounds_from_layer(layer.get_used_rect())
 
 
-func _read(view: EcotoneSnapshot) -> void:
-	var bytes := view.read_fog(player, _area)
-	if bytes.is_empty():
-		_fog = null
-		return
-	var image := Image.create_from_data(_area.size.x, _area.size.y, false, Image.FORMAT_R8, bytes)
-	if _fog != null and Vector2i(_fog.get_size()) == _area.size:
-		_fog.update(image)
-	else:
-		_fog = ImageTexture.create_from_image(image)
-
-
-# One polygon over all the cells. The shader finds the cell under each pixel.
-func _draw_fog(layer: TileMapLayer) -> void:
-	RenderingServer.canvas_item_clear(get_canvas_item())
-	if _fog == null:
-		return
-	# From a cell with even coordinates, one step right and one step down are the axial axes on every grid.
-	var even := Vector2i(_area.position.x & ~1, _area.position.y & ~1)
+# From axial coordinates, counted from a cell with even ones, to the layer's pixels.
+static func _axial_axes(layer: TileMapLayer, even: Vector2i) -> Transform2D:
 	var layout := _TileLayout.new(layer.tile_set)
 	var origin := layer.map_to_local(layout.to_layer(even))
 	var right := layer.map_to_local(layout.to_layer(even + Vector2i.RIGHT)) - origin
 	var down := layer.map_to_local(layout.to_layer(even + Vector2i.DOWN)) - origin
-	var to_axial := Transform2D(right, down, origin).affine_inverse()
-	var box := _area.grow(2)
+	return Transform2D(right, down, origin)
+
+
+static func _in_3d(flat: Transform2D) -> Transform3D:
+	var turned := Basis(Vector3(flat.x.x, flat.x.y, 0.0), Vector3(flat.y.x, flat.y.y, 0.0), Vector3.BACK)
+	return Transform3D(turned, Vector3(flat.origin.x, flat.origin.y, 0.0))
+
+
+# One polygon over all the cells. The shader finds the cell under each pixel.
+func _draw_fog(layer: TileMapLayer, area: Rect2i, to_axial: Transform2D) -> void:
+	if not area.has_area():
+		return
+	var layout := _TileLayout.new(layer.tile_set)
+	var box := area.grow(2)
 	var corners := PackedVector2Array()
 	for corner: Vector2i in [Vector2i.ZERO, Vector2i.RIGHT, Vector2i.ONE, Vector2i.DOWN]:
 		corners.append(layer.map_to_local(layout.to_layer(box.position + box.size * corner)))
-	_material.set_shader_parameter(&"fog", _fog)
-	_material.set_shader_parameter(&"first_cell", _area.position - even)
-	_material.set_shader_parameter(&"shape", _SHAPES.find(_grid.get_shape()))
-	var half_offset := layer.tile_set.tile_shape == TileSet.TILE_SHAPE_HALF_OFFSET_SQUARE
-	_material.set_shader_parameter(&"half_offset_squares", half_offset)
 	_material.set_shader_parameter(&"unseen_color", unseen_color)
 	_material.set_shader_parameter(&"explored_color", explored_color)
 	RenderingServer.canvas_item_add_polygon(

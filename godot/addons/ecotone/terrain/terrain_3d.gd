@@ -8,8 +8,7 @@ extends Node3D
 ## scene with no [EcotoneWorld] it makes one of its own. Positions and directions are global;
 ## distances are in cells.
 ## [codeblock]
-## var mouse := get_viewport().get_mouse_position()
-## var hit := terrain.pick(camera.project_ray_origin(mouse), camera.project_ray_normal(mouse))
+## var hit := terrain.pick_screen(get_viewport().get_mouse_position())
 ## if hit:
 ##     terrain.highlighted_cells = [hit["cell"]]
 ## [/codeblock]
@@ -26,6 +25,7 @@ const SHIFTED_GROUP := &"ecotone_shifted"
 const _ChangeWatch := preload("change_watch.gd")
 const _Chunks := preload("chunks.gd")
 const _DefaultScene := preload("default_scene.gd")
+const _FogWindow := preload("fog_window.gd")
 const _Looks := preload("looks.gd")
 const _Suns := preload("suns.gd")
 const _Viewpoint := preload("viewpoint.gd")
@@ -152,10 +152,13 @@ const _WorldLink := preload("world_link.gd")
 @export var heat_range := Vector2(0.0, 1.0)
 ## Left empty, from violet through red to yellow.
 @export var heat_colors: Gradient
-## The player whose fog of war is drawn, or -1 for none.
+## The player whose fog of war is drawn, or -1 for none. Explored land is drawn as that player last saw
+## it. Colliders are not: they follow the world as it is.
 @export_range(-1, 255) var fog_player := -1:
 	set(value):
 		fog_player = clampi(value, -1, 255)
+## Draws the land under the fog as it is now, and not as the player last saw it.
+@export var show_live_land := false
 ## The colour of what that player has never seen.
 @export var fog_color := Color("161b24")
 
@@ -176,6 +179,8 @@ var _overlay_watch := _ChangeWatch.new()
 var _mesh_watch := _ChangeWatch.new()
 var _default_scene: _DefaultScene
 var _suns: _Suns
+# Null until someone asks for its texture.
+var _fog_window: _FogWindow
 var _shown: EcotoneSnapshot
 var _clock := 0.0
 var _frame_usec := 0
@@ -185,6 +190,24 @@ var _warnings := PackedStringArray()
 ## The world that is shown; null outside the tree.
 func get_world() -> EcotoneWorld:
 	return _link.find()
+
+
+## What is drawn: the [method EcotoneWorldView.get_known_view] of [member fog_player], or else the world
+## as it is. Null if there is no world.
+func get_drawn_view() -> EcotoneSnapshot:
+	var view := _get_view()
+	return view if view == null or fog_player < 0 or show_live_land else view.get_known_view(fog_player)
+
+
+## The fog of [member fog_player], for shaders of your own that include
+## [code]fog/fog.gdshaderinc[/code]. Set their [code]ecotone_fog[/code] to it once: it follows the fog,
+## the player, the camera and this node. Cells far past [member view_distance] may count as unseen.
+func get_fog_texture() -> Texture2D:
+	if _fog_window == null:
+		_fog_window = _FogWindow.new()
+		if is_inside_tree():
+			_update_fog_window(_get_view(), _Viewpoint.new(self, _to_cells()))
+	return _fog_window.get_texture()
 
 
 ## The cell under a position, in wrapped coordinates. Past an open border it is off the map.
@@ -198,9 +221,9 @@ func cell_at(point: Vector3) -> Vector2i:
 
 
 ## The centre of a cell, on the ground or on the water over it. On a map that wraps, a cell past
-## the border gives its position in that copy of the map.
-func position_of(cell: Vector2i) -> Vector3:
-	var view := _get_view()
+## the border gives its position in that copy of the map. [param view] is as in [method pick].
+func position_of(cell: Vector2i, view: EcotoneSnapshot = null) -> Vector3:
+	view = _or_live(view)
 	var flat := _grid.position_of(cell - _origin)
 	var local := Vector3(flat.x, 0.0, flat.y)
 	if view != null:
@@ -209,8 +232,8 @@ func position_of(cell: Vector2i) -> Vector3:
 
 
 ## The surface above or below a position, as [method pick] describes it.
-func surface_at(point: Vector3, on_water: bool = true) -> Dictionary:
-	var view := _get_view()
+func surface_at(point: Vector3, on_water: bool = true, view: EcotoneSnapshot = null) -> Dictionary:
+	view = _or_live(view)
 	if view == null:
 		return {}
 	return _to_global(EcotoneNativeTerrain.surface_at(view, _origin, _to_cells() * point, on_water))
@@ -220,13 +243,42 @@ func surface_at(point: Vector3, on_water: bool = true) -> Dictionary:
 ## sees the world as it is now. Empty for a miss; else with [code]position[/code],
 ## [code]normal[/code], [code]cell[/code], and whether it is a [code]cliff[/code] and has
 ## [code]water[/code]. [param length] limits how far it looks, in cells.
-func pick(from: Vector3, direction: Vector3, on_water := true, length := INF) -> Dictionary:
-	var view := _get_view()
+## [br][br]Fog hides nothing from it, so for the mouse use [method pick_screen]. To look at another
+## [param view] of the world, pass [method get_drawn_view] or a player's known view.
+func pick(
+	from: Vector3, direction: Vector3, on_water := true, length := INF, view: EcotoneSnapshot = null
+) -> Dictionary:
+	view = _or_live(view)
 	if view == null:
 		return {}
 	var start := _to_cells() * from
 	var heading := _to_cells().basis * direction
 	return _to_global(EcotoneNativeTerrain.pick(view, _origin, start, heading, length, on_water))
+
+
+## What the player sees at a point of the viewport, such as the mouse's position, as [method pick]
+## describes it. Under fog that is the remembered land. Empty if there is no current camera.
+func pick_screen(point: Vector2, on_water := true) -> Dictionary:
+	var camera := get_viewport().get_camera_3d() if is_inside_tree() else null
+	if camera == null:
+		return {}
+	return pick(camera.project_ray_origin(point), camera.project_ray_normal(point), on_water, INF, get_drawn_view())
+
+
+## The scattered items within [param radius] cells of a position, nearest first, as
+## [method EcotoneWorldView.get_scatter_near] lists them. Each also has its global [code]position[/code].
+## [param view] is as in [method pick].
+func get_scatter_near(
+	point: Vector3, radius: float, scatters: PackedStringArray = [], view: EcotoneSnapshot = null
+) -> Array[Dictionary]:
+	view = _or_live(view)
+	if view == null:
+		return []
+	var items := EcotoneNativeTerrain.scatter_near(view, _origin, _to_cells() * point, radius, scatters)
+	for item in items:
+		var local: Vector3 = item["position"]
+		item["position"] = _from_cells() * local
+	return items
 
 
 ## On a map that wraps, the same place in the copy of the map that is nearest to [param near].
@@ -329,6 +381,7 @@ func _process_frame(deadline: int) -> void:
 		_report(_send_overlays(view), view)
 
 	var viewpoint := _Viewpoint.new(self, _to_cells())
+	_update_fog_window(view, viewpoint)
 	_looks.set_scatter_distance(scatter_distance * cell_size if viewpoint.perspective else 0.0)
 	_looks.set_dimming(_suns.get_dimming(get_world_3d()) if soften_sun else 1.0)
 	# Streaming and fades use real time, whatever the game's time scale.
@@ -350,7 +403,7 @@ func _notice_changes() -> void:
 		_meshes_stale = true
 	var overlays := [
 		show_grid, grid_color, highlighted_cells, highlight_color, territory_layer, owner_colors,
-		heat_map, heat_range, heat_colors, fog_player, fog_color, shader_parameters,
+		heat_map, heat_range, heat_colors, fog_player, show_live_land, fog_color, shader_parameters,
 	]
 	if _overlay_watch.has_changed(overlays):
 		_overlays_stale = true
@@ -360,6 +413,17 @@ func _get_view() -> EcotoneSnapshot:
 	var shown := _link.find()
 	var view := shown.get_view() if shown != null else null
 	return view if view != null and view.has_world() else null
+
+
+func _or_live(view: EcotoneSnapshot) -> EcotoneSnapshot:
+	# This also makes a world that is due, and with it the origin.
+	var live := _get_view()
+	return view if view != null else live
+
+
+func _update_fog_window(view: EcotoneSnapshot, viewpoint: _Viewpoint) -> void:
+	if _fog_window != null:
+		_fog_window.update(view, fog_player, _origin, _to_cells(), viewpoint.focus, view_distance)
 
 
 func _start(view: EcotoneSnapshot) -> void:
@@ -377,7 +441,7 @@ func _start(view: EcotoneSnapshot) -> void:
 		_default_scene = _DefaultScene.new()
 		add_child(_default_scene, false, Node.INTERNAL_MODE_BACK)
 		var size := Vector2(_grid.get_size()) * _grid.get_spacing()
-		var middle := position_of(_grid.get_size() / 2 if _grid.is_finite() else _origin)
+		var middle := position_of(_grid.get_size() / 2 if _grid.is_finite() else _origin, get_drawn_view())
 		_default_scene.fill(middle, clampf(size.length() if size else 120.0, 8.0, 160.0) * cell_size)
 
 
@@ -416,7 +480,7 @@ func _send_overlays(view: EcotoneSnapshot) -> Dictionary:
 	var problems := EcotoneNativeTerrain.check_overlays(view, heat_map, territory_layer)
 	var heat := "" if problems.has("heat_map") else heat_map
 	var territory := "" if problems.has("territory_layer") else territory_layer
-	_native.set_overlays(heat, heat_range, territory, fog_player, highlighted_cells)
+	_native.set_overlays(heat, heat_range, territory, fog_player, highlighted_cells, show_live_land)
 	_looks.set_overlays(self, not heat.is_empty(), not territory.is_empty())
 	return problems
 

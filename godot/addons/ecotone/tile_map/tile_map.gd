@@ -5,9 +5,10 @@ extends Node
 ## Fills your [TileMapLayer] from a world, and updates it as the land changes.
 ##
 ## Add it under the layer. In the layer's [TileSet], add a custom data layer of type String, called
-## [code]name[/code], and give tiles the names of the recipe's biomes, tiles or scatters. Tiles that
-## share a name are mixed by their [member TileData.probability]. What the editor shows is a
-## preview, and is not saved with the scene.
+## [code]name[/code], and give tiles the names of the recipe's biomes, tiles, scatters or class
+## members. Tiles that share a name are mixed by their [member TileData.probability]. What the editor
+## shows is a preview, and is not saved with the scene. Under an [EcotoneFog2D] it shows the land as the
+## player last saw it.
 ##
 ## Methods take and return world cells. In most layouts the layer numbers its cells differently: see
 ## [method to_layer_cell].
@@ -27,6 +28,12 @@ const _NO_DEADLINE := 1 << 62
 @export var content := Content.TILES:
 	set(value):
 		content = value
+		_outdate()
+## One of the recipe's classes, whose members are shown in place of the biomes. A cell whose member has
+## no tile stays empty. It has no effect on scatter.
+@export var cell_class := "":
+	set(value):
+		cell_class = value
 		_outdate()
 ## The custom data layer of the [TileSet] that holds the tiles' names.
 @export var custom_data_layer := "name":
@@ -56,6 +63,13 @@ const _NO_DEADLINE := 1 << 62
 		world = value
 		_attach()
 
+@export_group("Fog of War")
+## The fog whose player's memory is shown. If empty, the nearest visible [EcotoneFog2D] of the same world
+## and viewport is used, so one fog serves all of a map's layers.
+@export var fog: EcotoneFog2D
+## Shows the land as it is now, also under fog. Use it for a layer that gameplay reads or collides with.
+@export var show_live_land := false
+
 var _layer: TileMapLayer
 var _world: EcotoneWorld
 var _tile_set: TileSet
@@ -65,6 +79,10 @@ var _geometry := []
 var _painter: _Painter
 var _painting := false
 var _outdated := false
+# The player whose memory is shown, or -1; that player's known view; and the moment that it is of.
+var _player := -1
+var _known: EcotoneSnapshot
+var _known_of: EcotoneSnapshot
 
 
 ## The cell under a global position. A position that is NaN, infinite or too far out logs an error and returns
@@ -128,6 +146,16 @@ func _notification(what: int) -> void:
 			update_now()
 
 
+func _validate_property(property: Dictionary) -> void:
+	if property["name"] == "cell_class" and Engine.is_editor_hint():
+		property["hint"] = PROPERTY_HINT_ENUM_SUGGESTION
+		property["hint_string"] = ",".join(_class_names())
+
+
+func _class_names() -> PackedStringArray:
+	return _world._view.get_class_names() if is_instance_valid(_world) and _world._view.has_world() else PackedStringArray()
+
+
 func _attach() -> void:
 	_detach()
 	if not is_inside_tree():
@@ -151,6 +179,8 @@ func _detach() -> void:
 			_world.cell_from_2d = Callable()
 	_world = null
 	_layer = null
+	_known = null
+	_known_of = null
 
 
 func _follow_tile_set() -> void:
@@ -192,7 +222,7 @@ func _end_preview() -> void:
 
 
 func _on_world_changed(changes: EcotoneChanges) -> void:
-	if _painting:
+	if _painting and _player < 0:
 		_painter.queue_changes(changes, _world._grid)
 
 
@@ -200,7 +230,7 @@ func _update(until_usec: int) -> void:
 	if not is_instance_valid(_world) and EcotoneWorld.find(self) != null:
 		_attach()
 	_follow_tile_set()
-	var view := _world.get_view() if is_instance_valid(_world) else null
+	var view := _follow_fog(_world.get_view()) if is_instance_valid(_world) else null
 	if _outdated:
 		_restart(view)
 	if view == null or not _painting or not is_instance_valid(_layer):
@@ -209,6 +239,39 @@ func _update(until_usec: int) -> void:
 		_world.cell_from_2d = cell_at
 	if not _painter.is_done():
 		_painter.paint_until(view, until_usec)
+
+
+# Returns the view to show. Under fog it also queues what the player has learnt since the last call.
+func _follow_fog(live: EcotoneSnapshot) -> EcotoneSnapshot:
+	var player := _remembering_player() if live.has_world() else -1
+	if player != _player:
+		_player = player
+		_known_of = null
+		_outdate()
+	if player < 0:
+		_known = null
+		return live
+	if live != _known_of:
+		var before := _known
+		_known_of = live
+		_known = live.get_known_view(player)
+		if _painting and _known.has_world():
+			_queue_or_restart(_known.get_changes_since(before))
+	return _known
+
+
+func _queue_or_restart(changes: EcotoneChanges) -> void:
+	if changes.is_everything():
+		_outdate()
+	else:
+		_painter.queue_changes(changes, _world._grid)
+
+
+func _remembering_player() -> int:
+	if show_live_land or Engine.is_editor_hint() or not is_instance_valid(_layer):
+		return -1
+	var over := fog if is_instance_valid(fog) else EcotoneFog2D._find_over(_layer, _world)
+	return -1 if over == null or over.show_live_land or over._is_switched_off(_layer) else over.player
 
 
 func _restart(view: EcotoneSnapshot) -> void:
@@ -248,6 +311,9 @@ func _setup_error() -> String:
 		return "The layer needs a TileSet with a custom data layer '%s'." % custom_data_layer
 	if not _world.has_world():
 		return ""
+	if cell_class and content != Content.SCATTER and cell_class not in _class_names():
+		var others := ", ".join(_class_names())
+		return "The recipe has no class '%s'. It has %s." % [cell_class, others if others else "none"]
 	if not _area().has_area():
 		return "Choose a region on the map, of at most %d cells." % _MAX_CELLS
 	return _TileLayout.new(tile_set).explain_mismatch(_world._grid.get_shape())

@@ -16,8 +16,13 @@ var _layer: TileMapLayer
 var _layout: TileLayout
 var _index: TileIndex
 var _content: EcotoneTileMap.Content
-# For each biome, the tile name for each of its tiles. For scatter, a single list of the scatters' names.
+# Empty for the biomes.
+var _cell_class := ""
+# For each biome or member, the tile name for each of its tiles. For scatter, a single list of the
+# scatters' names.
 var _names: Array[PackedStringArray] = []
+# A class's fallback, such as "none", usually has no tile on purpose.
+var _optional_name := ""
 var _cells: Array[Vector2i] = []
 var _blocks: Dictionary[Rect2i, bool] = {}
 # To read again where they overlap the area. They lie on a fixed grid, so that they do not pile up while
@@ -40,8 +45,11 @@ func _init(
 			names.append(str(scatter["name"]))
 		_names.append(names)
 	else:
-		for biome in view.get_biomes():
-			_names.append(_names_for(biome))
+		_cell_class = map.cell_class
+		for member: Dictionary in view.get_class_members(_cell_class) if _cell_class else view.get_biomes():
+			_names.append(_names_for(member))
+			if _cell_class and not member["when"]:
+				_optional_name = member["name"]
 	move_to(first_area)
 	_take_over_from(previous)
 
@@ -50,7 +58,7 @@ func get_missing_names() -> PackedStringArray:
 	var missing := PackedStringArray()
 	for names in _names:
 		for tile_name in names:
-			if not _index.has(tile_name) and tile_name not in missing:
+			if not _index.has(tile_name) and tile_name != _optional_name and tile_name not in missing:
 				missing.append(tile_name)
 	return missing
 
@@ -70,7 +78,7 @@ func move_to(new_area: Rect2i) -> void:
 
 func queue_changes(changes: EcotoneChanges, grid: EcotoneGrid) -> void:
 	var shows_scatter := _content == EcotoneTileMap.Content.SCATTER
-	if changes.is_stale_everywhere("scatter" if shows_scatter else "biomes"):
+	if changes.is_stale_everywhere("scatter" if shows_scatter else ("classes" if _cell_class else "biomes")):
 		_cells.clear()
 		_mark_area_stale()
 		return
@@ -80,7 +88,7 @@ func queue_changes(changes: EcotoneChanges, grid: EcotoneGrid) -> void:
 			for shift in shifts:
 				_add_blocks(Rect2i(chunk.position + shift, chunk.size).intersection(area))
 		return
-	var cells := changes.get_biome_cells()
+	var cells := changes.get_class_cells(_cell_class) if _cell_class else changes.get_biome_cells()
 	for shift in shifts:
 		if shift == Vector2i.ZERO:
 			_cells.append_array(cells)
@@ -204,12 +212,12 @@ func _paint_block(view: EcotoneSnapshot, block: Rect2i) -> void:
 
 
 func _paint_ground(view: EcotoneSnapshot, region: Rect2i) -> void:
-	var biomes := view.read_biomes(region)
-	var tiles := view.read_tiles(region)
+	var members := view.read_class(_cell_class, region) if _cell_class else view.read_biomes(region)
+	var tiles := view.read_class_tiles(_cell_class, region) if _cell_class else view.read_tiles(region)
 	var index := 0
 	for y in range(region.position.y, region.end.y):
 		for x in range(region.position.x, region.end.x):
-			var names := _names[biomes[index]]
+			var names := _names[members[index]]
 			_put(Vector2i(x, y), names[tiles[index] % names.size()])
 			index += 1
 

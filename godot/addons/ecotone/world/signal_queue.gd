@@ -152,11 +152,23 @@ func _send_cells(world: EcotoneSimulation, step: Step) -> void:
 			world.biome_changed.emit(cells[index], from[index], to[index])
 			if not _is_same_world(world, number):
 				return
-	if _is_same_world(world, number) and world.cell_captured.has_connections():
-		for capture in changes.get_captures():
-			world.cell_captured.emit(capture["cell"], capture["layer"], capture["from"], capture["to"])
-			if not _is_same_world(world, number):
-				return
+	if _is_same_world(world, number):
+		_send_each(world, world.class_changed, changes.get_class_changes, ["cell", "class", "from", "to"])
+	if _is_same_world(world, number):
+		_send_each(world, world.edge_changed, changes.get_edge_changes, ["kind", "a", "b", "added"])
+	if _is_same_world(world, number):
+		_send_each(world, world.cell_captured, changes.get_captures, ["cell", "layer", "from", "to"])
+
+
+# Emits once for each dictionary that `list` returns, with the values of these four keys.
+func _send_each(world: EcotoneSimulation, announce: Signal, list: Callable, keys: Array[String]) -> void:
+	if not announce.has_connections():
+		return
+	var number := _world_number
+	for change: Dictionary in list.call():
+		announce.emit(change[keys[0]], change[keys[1]], change[keys[2]], change[keys[3]])
+		if not _is_same_world(world, number):
+			return
 
 
 # False once a listener has freed the world or replaced it. The world may be freed, so has no type.

@@ -7,6 +7,9 @@ extends EcotoneWorldView
 ## Events are checked at once, and apply in call order when the next step starts. Call these methods
 ## from one thread, which is the main one while the node is in the tree; signals come on it too.
 ## A listener may call any of them: the call takes effect at once, and its signals follow in order.
+## [br][br]The [code]where[/code] of an edit, a pin or a claim is a cell, an [Array] of cells, or a route
+## written as [code]{"along": waypoints}[/code]. Their options may hold [code]"brush": "round"[/code],
+## which makes the radius a circle, and a [code]tick[/code].
 ## [br][br]A call that fails logs an error and changes nothing.
 
 ## The whole world is new: another seed, recipe or save.
@@ -20,6 +23,11 @@ signal ticked(tick: int)
 signal variable_changed(variable: String, from: float, to: float)
 ## One cell's biome has changed. If thousands change at once, [signal changed] is cheaper.
 signal biome_changed(cell: Vector2i, from: String, to: String)
+## One cell has a new member of a class. Comes after the step's [signal biome_changed].
+signal class_changed(cell: Vector2i, cell_class: String, from: String, to: String)
+## An edge between two cells has come or gone, by an event or by the recipe's rule. Comes after the
+## step's [signal class_changed].
+signal edge_changed(kind: String, a: Vector2i, b: Vector2i, added: bool)
 ## One cell has a new owner in an influence layer.
 signal cell_captured(cell: Vector2i, layer: String, from: int, to: int)
 # For the add-on's own nodes. These two come as soon as reads change, where the others may have to
@@ -29,6 +37,7 @@ signal _view_changed(changes: EcotoneChanges)
 @warning_ignore("unused_signal")
 signal _regenerated_for_one
 
+const _Places := preload("places.gd")
 const _SignalQueue := preload("signal_queue.gd")
 const _SourceSet := preload("../source/source_set.gd")
 
@@ -137,24 +146,81 @@ func pulse(kind: String, cell: Vector2i, options: Dictionary = {}) -> bool:
 
 ## Permanently sets a field, or an influence layer's base. [param options] may hold a
 ## [code]radius[/code], a [code]mode[/code] ("set" or "add") and a [code]falloff[/code]
-## ("constant", "linear", "quadratic" or "smooth").
-func edit(value_name: String, cell: Vector2i, amount: float, options: Dictionary = {}) -> bool:
-	return queue_event({"edit": value_name, "at": cell, "amount": amount}.merged(options))
+## ("constant", "linear", "quadratic" or "smooth"). Along a route, the amount slopes to an
+## [code]end_amount[/code].
+## [codeblock]
+## world.edit("elevation", {"along": [foot, top]}, 0.2, {"end_amount": 1.5, "radius": 1})
+## [/codeblock]
+func edit(value_name: String, where: Variant, amount: float, options: Dictionary = {}) -> bool:
+	return queue_event({"edit": value_name, "amount": amount}.merged(_Places.of_cells(where)).merged(options))
 
 
 ## Undoes every edit of a value within the radius.
-func erase_edits(value_name: String, cell: Vector2i, radius: float = 0.0) -> bool:
-	return queue_event({"edit": value_name, "at": cell, "radius": radius, "mode": "erase"})
+func erase_edits(value_name: String, where: Variant, radius: float = 0.0, options: Dictionary = {}) -> bool:
+	return _brush({"edit": value_name, "mode": "erase"}, where, radius, options)
 
 
 ## Forces the cells within the radius to a biome, overriding the recipe's rules.
-func pin(biome: String, cell: Vector2i, radius: float = 0.0) -> bool:
-	return queue_event({"pin": biome, "at": cell, "radius": radius})
+func pin(biome: String, where: Variant, radius: float = 0.0, options: Dictionary = {}) -> bool:
+	return _brush({"pin": biome}, where, radius, options)
 
 
 ## Returns the pinned cells within the radius to the recipe's rules.
-func unpin(cell: Vector2i, radius: float = 0.0) -> bool:
-	return queue_event({"unpin": true, "at": cell, "radius": radius})
+func unpin(where: Variant, radius: float = 0.0, options: Dictionary = {}) -> bool:
+	return _brush({"unpin": true}, where, radius, options)
+
+
+## As [method pin], for a member of a class: [code]pin_class("improvement", "farm", cell)[/code].
+func pin_class(
+	cell_class: String, member: String, where: Variant, radius: float = 0.0, options: Dictionary = {}
+) -> bool:
+	return _brush({"pin": member, "class": cell_class}, where, radius, options)
+
+
+## As [method unpin], for one class.
+func unpin_class(cell_class: String, where: Variant, radius: float = 0.0, options: Dictionary = {}) -> bool:
+	return _brush({"unpin": true, "class": cell_class}, where, radius, options)
+
+
+## Gives the cells within the radius to a faction outright, whatever the influence in that layer.
+## [constant EcotoneWorldView.NOBODY] keeps them neutral.
+func claim(layer: String, faction: int, where: Variant, radius: float = 0.0, options: Dictionary = {}) -> bool:
+	return _brush({"claim": layer, "owner": faction}, where, radius, options)
+
+
+## Lets influence decide again who holds the claimed cells within the radius.
+func unclaim(layer: String, where: Variant, radius: float = 0.0, options: Dictionary = {}) -> bool:
+	return _brush({"unclaim": layer}, where, radius, options)
+
+
+## Builds edges of one of the recipe's kinds. [param where] is the waypoints of a route, a list of pairs of
+## neighbours, or the outline of some cells, written as [code]{"around": cells}[/code].
+## [codeblock]
+## world.lay_edges("road", world.find_path("infantry", city, port))
+## world.lay_edges("wall", [[gate, outside]])
+## world.lay_edges("wall", {"around": [city]})
+## [/codeblock]
+func lay_edges(kind: String, where: Variant, options: Dictionary = {}) -> bool:
+	return queue_event({"lay": kind}.merged(_Places.of_edges(where)).merged(options))
+
+
+## Takes edges away, even those that the recipe's rule gives. [param where] is as in [method lay_edges].
+## With [code]"mode": "reset"[/code] in [param options], the rule decides again.
+func clear_edges(kind: String, where: Variant, options: Dictionary = {}) -> bool:
+	return queue_event({"clear": kind}.merged(_Places.of_edges(where)).merged(options))
+
+
+## Removes one scattered item, by the id from [method EcotoneWorldView.get_scatter_near]. It is gone for
+## good, unless [param options] has [code]regrow[/code]: the ticks after which it returns.
+func remove_scatter(id: String, options: Dictionary = {}) -> bool:
+	var event := EcotoneNativeWorld.remove_scatter_event(id)
+	return not event.is_empty() and queue_event(event.merged(options))
+
+
+## Brings a removed item back.
+func restore_scatter(id: String, options: Dictionary = {}) -> bool:
+	var event := EcotoneNativeWorld.restore_scatter_event(id)
+	return not event.is_empty() and queue_event(event.merged(options))
 
 
 ## Gives one of the recipe's variables a new value, when the next step starts. One that its formula
@@ -294,6 +360,10 @@ func _usual_overrides() -> PackedStringArray:
 func _add(event: Dictionary) -> String:
 	var id: Variant = _current().queue(event)
 	return "" if id == null else id
+
+
+func _brush(event: Dictionary, where: Variant, radius: float, options: Dictionary) -> bool:
+	return queue_event(event.merged(_Places.of_cells(where)).merged(options).merged({"radius": radius}))
 
 
 func _current() -> EcotoneNativeWorld:

@@ -18,6 +18,16 @@ const NOBODY := -1
 @abstract func get_view() -> EcotoneSnapshot
 
 
+## The world as a player knows it: cells in sight as they are, explored cells as they were last seen, and
+## unseen cells as they were generated. It has every read that the world has. Use it for tooltips and
+## minimaps, and for an AI that must not cheat.
+## [codeblock]
+## label.text = world.get_known_view(0).get_biome(cell)
+## [/codeblock]
+func get_known_view(player: int) -> EcotoneSnapshot:
+	return get_view().get_known_view(player)
+
+
 ## False until a recipe without errors has been given.
 func has_world() -> bool:
 	return get_view().has_world()
@@ -90,6 +100,23 @@ func get_biomes() -> Array[Dictionary]:
 	return get_view().get_biomes()
 
 
+## The names of the recipe's classes, such as "relief" and "feature".
+func get_class_names() -> PackedStringArray:
+	return get_view().get_class_names()
+
+
+## The members of one class, with the keys of [method get_biomes] but for [code]cliff[/code], in the
+## order that [method read_class] counts.
+func get_class_members(cell_class: String) -> Array[Dictionary]:
+	return get_view().get_class_members(cell_class)
+
+
+## Each kind of edge's [code]name[/code], [code]shape[/code], [code]look[/code], [code]color[/code], and
+## its other keys as in the recipe.
+func get_edge_kinds() -> Array[Dictionary]:
+	return get_view().get_edge_kinds()
+
+
 ## Each material's [code]name[/code], [code]weight[/code], [code]color[/code] and
 ## [code]pattern[/code].
 func get_materials() -> Array[Dictionary]:
@@ -140,6 +167,27 @@ func get_tile(cell: Vector2i) -> String:
 	return get_view().get_tile(cell)
 
 
+## The cell's member of a class: [code]get_cell_class("feature", cell)[/code] may be "forest".
+func get_cell_class(cell_class: String, cell: Vector2i) -> String:
+	return get_view().get_cell_class(cell_class, cell)
+
+
+## The [code]data[/code] table of the cell's member of a class.
+func get_class_data(cell_class: String, cell: Vector2i) -> Dictionary:
+	return get_view().get_class_data(cell_class, cell)
+
+
+## As [method get_tile], for the cell's member of a class.
+func get_class_tile(cell_class: String, cell: Vector2i) -> String:
+	return get_view().get_class_tile(cell_class, cell)
+
+
+## The [code]data[/code] of the cell's biome and of all its classes, summed: a tile's yields. Numbers are
+## added, lists joined and tables merged. Any other value replaces the one before.
+func get_cell_data(cell: Vector2i) -> Dictionary:
+	return get_view().get_cell_data(cell)
+
+
 ## The value of a name or a formula at the cell.
 func get_value(formula: String, cell: Vector2i) -> float:
 	return get_view().get_value(formula, cell)
@@ -158,7 +206,9 @@ func get_material_mix(cell: Vector2i) -> Dictionary:
 ## Which rules and values decide the cell's biome. [code]text[/code] is for people; the same facts are in
 ## [code]biome[/code], [code]winner[/code], [code]pinned[/code], [code]wins[/code],
 ## [code]lost[/code], [code]values[/code], [code]variables[/code], [code]height[/code],
-## [code]materials[/code] and [code]sources[/code].
+## [code]materials[/code] and [code]sources[/code]. The rest of the cell is in [code]classes[/code] (by
+## name), [code]edges[/code], [code]owners[/code], [code]removed_scatter[/code] and
+## [code]scatter_cleared[/code].
 func explain(cell: Vector2i) -> Dictionary:
 	return get_view().explain(cell)
 
@@ -171,6 +221,16 @@ func read_values(formula: String, region: Rect2i) -> PackedFloat32Array:
 ## Each cell's index into [method get_biomes].
 func read_biomes(region: Rect2i) -> PackedByteArray:
 	return get_view().read_biomes(region)
+
+
+## Each cell's index into [method get_class_members].
+func read_class(cell_class: String, region: Rect2i) -> PackedByteArray:
+	return get_view().read_class(cell_class, region)
+
+
+## As [method read_tiles], for the members of a class.
+func read_class_tiles(cell_class: String, region: Rect2i) -> PackedInt32Array:
+	return get_view().read_class_tiles(cell_class, region)
 
 
 ## Each cell's height.
@@ -198,6 +258,69 @@ func read_materials(region: Rect2i) -> Dictionary:
 ## shows them, and no positions.
 func read_scatter(region: Rect2i, include_hidden: bool = false) -> Dictionary:
 	return get_view().read_scatter(region, include_hidden)
+
+
+## The items that are drawn within [param radius] cells of a point, nearest first. The point is in the
+## units of [method EcotoneGrid.position_of]; in 3D use [method EcotoneTerrain3D.get_scatter_near].
+## [param scatters] names the kinds to list; empty lists all. Each item has its [code]distance[/code], and
+## the keys of [method get_scatter_item].
+func get_scatter_near(point: Vector2, radius: float, scatters: PackedStringArray = []) -> Array[Dictionary]:
+	return get_view().get_scatter_near(point, radius, scatters)
+
+
+## An item's [code]id[/code], [code]scatter[/code] (its name), [code]cell[/code], [code]point[/code],
+## [code]height[/code], [code]rotation[/code] and [code]scale[/code]. Empty if it is not there now.
+func get_scatter_item(id: String) -> Dictionary:
+	return get_view().get_scatter_item(id)
+
+
+## The id of an item of [method read_scatter], from its entries in [code]cells[/code],
+## [code]scatters[/code] and [code]slots[/code]. It is the same on every peer, and after a load.
+func get_scatter_id(cell: Vector2i, scatter: int, slot: int) -> String:
+	return get_view().get_scatter_id(cell, scatter, slot)
+
+
+## Whether an edge of this kind lies between two neighbours. A diagonal step on squares meets a border
+## that lies on either way round.
+func has_edge(kind: String, from: Vector2i, to: Vector2i) -> bool:
+	return get_view().has_edge(kind, from, to)
+
+
+## The edges of one kind that have a cell in the region, each once, as a pair of cells.
+func get_edges(kind: String, region: Rect2i) -> Array[Array]:
+	return get_view().get_edges(kind, region)
+
+
+## For each cell, a bit for each direction of [method EcotoneGrid.get_neighbour] in which it has an edge
+## of this kind. Use it to choose a road's tile.
+func read_edge_masks(kind: String, region: Rect2i) -> PackedByteArray:
+	return get_view().read_edge_masks(kind, region)
+
+
+## The edges of one kind as lines to draw, from junction to junction. Each has [code]points[/code] in the
+## units of [method EcotoneGrid.position_of], their [code]widths[/code], the [code]edges[/code] between
+## them, whether it is [code]closed[/code], and whether it [code]flows[/code], from its first point on.
+func trace_edges(kind: String, region: Rect2i) -> Array[Dictionary]:
+	return get_view().trace_edges(kind, region)
+
+
+## Where roads cross rivers. Each has a [code]position[/code] in the units of
+## [method EcotoneGrid.position_of], a [code]direction[/code], a [code]length[/code], the
+## [code]road[/code] as a pair of cells, and that road's [code]kind[/code].
+func get_bridges(region: Rect2i) -> Array[Dictionary]:
+	return get_view().get_bridges(region)
+
+
+## The value of a formula that may use [code]from()[/code] and [code]has_edge()[/code], such as a
+## movement's cost, for the step between two neighbours.
+func get_step_value(formula: String, from: Vector2i, to: Vector2i) -> float:
+	return get_view().get_step_value(formula, from, to)
+
+
+## As [method get_step_value], with a [PackedFloat32Array] over the region for each direction of
+## [method EcotoneGrid.get_neighbour]. It holds the step into each cell from its neighbour in that direction.
+func read_step_values(formula: String, region: Rect2i) -> Array:
+	return get_view().read_step_values(formula, region)
 
 
 ## The rivers as winding lines, with one entry for each way through a cell: its [code]cell[/code],
@@ -252,6 +375,11 @@ func get_sources_reaching(cell: Vector2i) -> Array[Dictionary]:
 ## The faction that holds the cell in an influence layer, or [constant NOBODY].
 func get_cell_owner(layer: String, cell: Vector2i) -> int:
 	return get_view().get_cell_owner(layer, cell)
+
+
+## Whether [method EcotoneSimulation.claim] decides the cell's owner, and not influence.
+func is_claimed(layer: String, cell: Vector2i) -> bool:
+	return get_view().is_claimed(layer, cell)
 
 
 ## The faction that holds each cell.
