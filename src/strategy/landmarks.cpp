@@ -6,6 +6,8 @@ namespace ecotone::detail::strategy {
 namespace {
 
 constexpr PathCost farthest = std::numeric_limits<std::int16_t>::max();
+/// Once paths may have become cheaper by this many typical steps, a landmark is of little use.
+constexpr PathCost most_steps_saved = 128;
 
 }  // namespace
 
@@ -25,20 +27,36 @@ void Landmarks::add(const StepGraph& graph, const Islands& islands, PathSearch& 
     rows_[node].costs[fresh_] =
         static_cast<std::int16_t>(std::min(search.cost(node) >> unit_bits_, farthest));
   }
+  savings_[fresh_] = 0;
   measured_ = std::max(measured_, ++fresh_);
 }
 
-void Landmarks::invalidate(const LandChange& change) {
-  if (change.some_cheaper) measured_ = 0;
-  if (change.some_cheaper || change.some_costlier) fresh_ = 0;
+Landmarks::Row Landmarks::goal_row(NodeIndex goal) const {
+  Row row = rows_[goal];
+  for (int i = 0; i < measured_; ++i) {
+    const PathCost saved = (savings_[i] + (PathCost{1} << unit_bits_) - 1) >> unit_bits_;
+    row.costs[i] = static_cast<std::int16_t>(std::max<PathCost>(row.costs[i] - saved, 0));
+  }
+  return row;
+}
+
+void Landmarks::invalidate(const StepGraph& graph, const LandChange& change) {
+  if (change.saving > 0 || change.some_costlier) fresh_ = 0;
+  if (change.saving == 0) return;
+  bool some_of_use = false;
+  for (PathCost& saved : std::span(savings_).first(measured_)) {
+    saved = std::min(saved + change.saving, no_path / 2);
+    some_of_use |= saved < most_steps_saved << graph.typical_cost_bits();
+  }
+  if (!some_of_use) measured_ = 0;
 }
 
 std::vector<NodeIndex> Landmarks::remotest(const Islands& islands) const {
-  std::vector<NodeIndex> nodes(islands.count);
-  std::vector<std::int64_t> best(islands.count, -1);
+  std::vector<NodeIndex> nodes(islands.count());
+  std::vector<std::int64_t> best(islands.count(), -1);
   for (NodeIndex node = 0; node < static_cast<NodeIndex>(rows_.size()); ++node) {
-    const std::int32_t island = islands.of[node] - 1;
-    if (island < 0) continue;
+    const std::int32_t island = islands.of(node) - 1;
+    if (island < 0 || !islands.is_mainland(island + 1)) continue;
     std::int64_t nearest = farthest;
     std::int64_t sum = 0;
     for (const std::int64_t cost : std::span(rows_[node].costs).first(fresh_)) {
@@ -51,6 +69,8 @@ std::vector<NodeIndex> Landmarks::remotest(const Islands& islands) const {
     best[island] = remoteness;
     nodes[island] = node;
   }
+  // Node 0 is on the rim, and stands for an island that got none.
+  std::erase(nodes, 0);
   return nodes;
 }
 

@@ -5,13 +5,14 @@
 #include <cstdint>
 #include <vector>
 
+#include "strategy/islands.hpp"
 #include "strategy/path_search.hpp"
 
 namespace ecotone::detail::strategy {
 
 /// The ALT heuristic (Goldberg and Harrelson, 2005): the costs from a few remote cells to all
-/// others. By the triangle inequality, cost(a, b) >= cost(landmark, b) - cost(landmark, a). The
-/// bound stays valid as long as no step gets cheaper.
+/// others. By the triangle inequality, cost(a, b) >= cost(landmark, b) - cost(landmark, a). That
+/// holds for one-way steps too. When steps get cheaper, it holds less the sum of what they save.
 class Landmarks {
  public:
   static constexpr int most = 16;
@@ -22,9 +23,10 @@ class Landmarks {
 
   [[nodiscard]] bool empty() const { return measured_ == 0; }
   [[nodiscard]] bool complete() const { return fresh_ == most; }
-  [[nodiscard]] const Row& row(NodeIndex node) const { return rows_[node]; }
+  /// What `least_cost` needs of a goal.
+  [[nodiscard]] Row goal_row(NodeIndex goal) const;
 
-  /// A lower bound on the cost from a node to the node whose row is `to`.
+  /// A lower bound on the cost from a node to the node whose `goal_row` is `to`.
   [[nodiscard]] PathCost least_cost(NodeIndex from, const Row& to) const {
     const Row& here = rows_[from];
     // Costs were rounded down, so a difference can be 1 too high.
@@ -35,14 +37,16 @@ class Landmarks {
     return PathCost{lead - 1} << unit_bits_;
   }
 
-  /// Measures one more landmark on every island. This searches the whole graph once.
+  /// Measures one more landmark on every mainland. This searches the whole graph once.
   void add(const StepGraph& graph, const Islands& islands, PathSearch& search);
-  void invalidate(const LandChange& change);
+  void invalidate(const StepGraph& graph, const LandChange& change);
 
  private:
   [[nodiscard]] std::vector<NodeIndex> remotest(const Islands& islands) const;
 
   std::vector<Row> rows_;
+  /// Since each landmark was measured.
+  std::array<PathCost, most> savings_{};
   int unit_bits_ = 0;
   int measured_ = 0;
   /// How many were measured since the land last changed.

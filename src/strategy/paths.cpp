@@ -1,11 +1,15 @@
 #include "ecotone/paths.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <list>
 
 #include "base/fail.hpp"
 #include "base/float_mode.hpp"
 #include "ecotone/limits.hpp"
 #include "grid/checks.hpp"
+#include "strategy/movement.hpp"
+#include "strategy/path_access.hpp"
 #include "strategy/router.hpp"
 #include "strategy/search_window.hpp"
 
@@ -20,55 +24,179 @@ void require_cost(double cost, std::string_view what) {
   if (!(cost >= 0)) fail(ErrorKind::argument, "{} must be a number from 0 up, not {}", what, cost);
 }
 
-/// Checks a search's arguments, and returns the area to search; nothing if that is unbounded.
-std::optional<MapRect> fixed_rect(const Snapshot& world, std::span<const Cell> ends,
-                                  const SearchOptions& options) {
-  const Grid grid = world.grid();
-  for (const Cell cell : ends) static_cast<void>(checked_cell(grid, cell));
-  require_cost(options.max_cost, "the highest cost");
-  if (options.within) return MapRect(grid, *options.within);
-  return grid.finite() ? std::optional(MapRect(grid, grid.bounds())) : std::nullopt;
+void require_between(double number, double least, double most, std::string_view what) {
+  if (number >= least && number <= most) return;
+  fail(ErrorKind::argument, "{} must be a number from {} to {}, not {}", what, least, most, number);
 }
 
-}  // namespace
+void check_turn_rules(const TurnRules& rules) {
+  require_between(rules.moves, 0.001, greatest_cell_cost, "the moves of a turn");
+  require_between(rules.moves_left.value_or(0), 0, greatest_cell_cost, "the moves left");
+}
 
-/// Keeps the routers between searches.
-class Pathfinder::Impl {
+/// Keeps the routers of one movement between searches.
+class RouterCache {
  public:
-  Impl(MovementInfo movement, bool in_recipe)
+  RouterCache(MovementInfo movement, bool in_recipe)
       : movement_(std::move(movement)), in_recipe_(in_recipe) {}
 
   /// A router that is up to date. `round` counts how often the search has widened.
-  Router& router(const Snapshot& world, const MapRect& rect, std::size_t round = 0) {
+  Router& router(const Snapshot& world, const SearchOptions& options, const MapRect& rect,
+                 std::size_t round) {
+    last_ = nullptr;
     const Grid& grid = rect.grid();
     const bool whole = grid.finite() && rect.region() == grid.bounds();
-    std::unique_ptr<Router>& kept = whole ? whole_map_ : parts_[std::min(round, parts_.size() - 1)];
+    Routers& routers = routers_for(world.known_by(), options.clearance);
+    std::unique_ptr<Router>& kept =
+        whole ? routers.whole_map : routers.parts[std::min(round, routers.parts.size() - 1)];
     // Moved out during the update, so that an exception leaves no half-updated router behind.
     std::unique_ptr<Router> router = std::move(kept);
     if (!router || router->rect() != rect || !router->update(world)) {
       router = nullptr;
-      router = std::make_unique<Router>(world, movement_in(world), rect);
+      router = std::make_unique<Router>(world, movement_in(world, options), rect);
     }
     kept = std::move(router);
+    last_ = kept.get();
     return *kept;
   }
 
-  [[nodiscard]] MovementInfo movement_in(const Snapshot& world) const {
-    if (!in_recipe_) return movement_;
-    const Recipe recipe = world.recipe();
-    if (recipe.movements().empty()) {
-      fail(ErrorKind::argument, "unknown movement '{}'; the recipe has no [movement.NAME]",
-           movement_.name);
-    }
-    return recipe.movements()[index_of(recipe.movements(), "movement", movement_.name)];
+  [[nodiscard]] Router& last_router() const { return *last_; }
+
+  [[nodiscard]] MovementInfo movement_in(const Snapshot& world,
+                                         const SearchOptions& options) const {
+    MovementInfo movement = in_recipe_ ? movement_named(world.recipe(), movement_.name) : movement_;
+    movement.clearance = options.clearance.value_or(movement.clearance);
+    require_between(movement.clearance, 0, limits::radius, "the clearance");
+    require_cost(movement.unseen_cost, "the cost of an unseen cell");
+    return movement;
   }
 
  private:
+  /// Each player and each clearance has its own, so that searches by turns do not rebuild them.
+  struct Routers {
+    std::optional<int> player{};
+    std::optional<double> clearance{};
+    std::unique_ptr<Router> whole_map{};
+    /// One for each of the first rounds of widening, so that a repeated search can reuse them.
+    std::array<std::unique_ptr<Router>, 4> parts{};
+  };
+  static constexpr std::size_t most_kept = 32;
+
+  Routers& routers_for(std::optional<int> player, std::optional<double> clearance) {
+    const auto found = std::ranges::find_if(kept_, [&](const Routers& routers) {
+      return routers.player == player && routers.clearance == clearance;
+    });
+    if (found != kept_.end()) {
+      kept_.splice(kept_.begin(), kept_, found);
+      return kept_.front();
+    }
+    if (kept_.size() == most_kept) kept_.pop_back();
+    return kept_.emplace_front(Routers{.player = player, .clearance = clearance});
+  }
+
   MovementInfo movement_;
   bool in_recipe_;
-  std::unique_ptr<Router> whole_map_;
-  /// One for each of the first rounds of widening, so that a repeated search can reuse them.
-  std::array<std::unique_ptr<Router>, 4> parts_;
+  /// The last used is first.
+  std::list<Routers> kept_;
+  Router* last_ = nullptr;
+};
+
+/// One call's world and area. In an infinite world without `within`, the area can widen.
+class WideningSearch {
+ public:
+  WideningSearch(RouterCache& cache, const WorldView& world, std::span<const Cell> ends,
+                 const SearchOptions& options)
+      : cache_(cache),
+        world_(options.player && options.player != world.known_by()
+                   ? world.known_view(*options.player)
+                   : world.snapshot()),
+        options_(options) {
+    const Grid grid = world_.grid();
+    for (const Cell cell : ends) static_cast<void>(checked_cell(grid, cell));
+    require_cost(options.max_cost, "the highest cost");
+    if (!options.within && !grid.finite()) window_.emplace(grid, ends);
+    router_ = &cache.router(
+        world_, options,
+        window_ ? window_->rect() : MapRect(grid, options.within ? *options.within : grid.bounds()),
+        0);
+  }
+
+  [[nodiscard]] Router& router() const { return *router_; }
+  [[nodiscard]] bool unbounded() const { return window_.has_value(); }
+
+  /// False if the area cannot grow on these sides.
+  [[nodiscard]] bool widen(Sides sides) {
+    if (!window_ || !window_->widen(sides)) return false;
+    router_ = &cache_.router(world_, options_, window_->rect(), ++round_);
+    return true;
+  }
+
+  /// Repeats `flood()`, which returns the borders that stopped it, until none does.
+  template <class Flood>
+  void flood_whole(Cell from, std::string_view budget, Flood flood) {
+    for (Sides exits = flood(); unbounded() && exits.any(); exits = flood()) {
+      if (widen(exits)) continue;
+      fail(ErrorKind::limit,
+           "the reach from {},{} goes past the limit of {} cells; lower the {}, or give a region "
+           "in 'within'",
+           from.x, from.y, limits::search_margin, budget);
+    }
+  }
+
+  /// Sets `goals` to the cells that are as near to `to` as the result's end.
+  [[nodiscard]] PathResult path(Cell from, Cell to, std::vector<Cell>& goals) {
+    goals = {to};
+    PathResult direct = cheapest(from, to);
+    if (direct || !options_.nearest) return direct;
+    goals = router_->nearest_cells(from, to, options_);
+    PathResult instead = cheapest(from, goals.front());
+    instead.exact = instead.exact && direct.exact;
+    return instead;
+  }
+
+  /// A bound that holds outside the area too; nothing if the search stays inside.
+  [[nodiscard]] std::optional<PathCost> least_step() const {
+    if (!window_) return std::nullopt;
+    return least_step_cost(world_, cache_.movement_in(world_, options_));
+  }
+
+ private:
+  [[nodiscard]] PathResult cheapest(Cell from, Cell to) {
+    const std::optional<PathCost> least = least_step();
+    if (!window_ || !least) return {router_->path(from, to, options_)};
+    const SearchWindow& window = *window_;
+    PathResult best;
+    for (;;) {
+      // Among equally cheap paths, keep the one from the smallest window.
+      std::optional<Path> found = router_->path(from, to, options_);
+      if (found && (!best || found->cost < best->cost)) best = {std::move(found)};
+      const double out_and_back =
+          static_cast<double>(window.steps_to_border(from) + window.steps_to_border(to)) *
+          static_cast<double>(*least) / path_cost_unit;
+      if ((best ? best->cost : options_.max_cost) < out_and_back) return best;
+      const Sides exits = router_->cheaper_exits(from, to, best, options_, *least);
+      if (widen(exits)) continue;
+      best.exact = exits.none();
+      return best;
+    }
+  }
+
+  StandardFloats floats_;
+  RouterCache& cache_;
+  Snapshot world_;
+  const SearchOptions& options_;
+  std::optional<SearchWindow> window_;
+  std::size_t round_ = 0;
+  Router* router_ = nullptr;
+};
+
+}  // namespace
+
+class Pathfinder::Impl {
+ public:
+  Impl(MovementInfo movement, bool in_recipe) : cache(std::move(movement), in_recipe) {}
+
+  RouterCache cache;
 };
 
 struct FlowField::Impl : Flows {};
@@ -83,79 +211,85 @@ Pathfinder::~Pathfinder() = default;
 
 PathResult Pathfinder::path(const WorldView& world, Cell from, Cell to,
                             const SearchOptions& options) {
-  const StandardFloats floats;
-  const Snapshot snapshot = world.snapshot();
-  const std::array ends{from, to};
-  if (const std::optional<MapRect> rect = fixed_rect(snapshot, ends, options))
-    return {impl_->router(snapshot, *rect).path(from, to, options)};
-  const PathCost least_step = least_step_cost(snapshot, impl_->movement_in(snapshot));
-  PathResult best;
-  SearchWindow window(snapshot.grid(), ends);
-  for (std::size_t round = 0;; ++round) {
-    Router& searched = impl_->router(snapshot, window.rect(), round);
-    // Among equally cheap paths, keep the one from the smallest window.
-    std::optional<Path> found = searched.path(from, to, options);
-    if (found && (!best || found->cost < best->cost)) best = {std::move(found)};
-    const double out_and_back =
-        2.0 * window.least_margin() * static_cast<double>(least_step) / path_cost_unit;
-    if ((best ? best->cost : options.max_cost) < out_and_back) return best;
-    const Sides exits = searched.cheaper_exits(from, to, best, options, least_step);
-    if (window.widen(exits)) continue;
-    best.exact = exits.none();
-    return best;
-  }
+  std::vector<Cell> goals;
+  return WideningSearch(impl_->cache, world, std::array{from, to}, options).path(from, to, goals);
 }
 
 std::vector<ReachedCell> Pathfinder::reach(const WorldView& world, Cell from, double budget,
                                            const SearchOptions& options) {
-  const StandardFloats floats;
   require_cost(budget, "a budget");
-  const Snapshot snapshot = world.snapshot();
-  if (const std::optional<MapRect> rect = fixed_rect(snapshot, {&from, 1}, options)) {
-    Router& searched = impl_->router(snapshot, *rect);
-    searched.flood(from, budget, options);
-    return searched.reached_cells();
+  WideningSearch search(impl_->cache, world, {&from, 1}, options);
+  search.flood_whole(from, "budget", [&] {
+    search.router().flood(from, budget, options);
+    return search.unbounded() ? search.router().exits_reached() : Sides();
+  });
+  return search.router().reached_cells();
+}
+
+TurnPath Pathfinder::turn_path(const WorldView& world, Cell from, Cell to, const TurnRules& rules,
+                               const SearchOptions& options) {
+  const StandardFloats floats;
+  check_turn_rules(rules);
+  require_cost(options.max_cost, "the highest cost");
+  // Turns round costs to parts of a move, so a path that is just too costly here may fit there.
+  SearchOptions lenient = options;
+  lenient.max_cost *= 1 + 0x1p-20;
+  WideningSearch search(impl_->cache, world, std::array{from, to}, lenient);
+  // The cheapest path is quick to find. It settles what can be reached, and limits the turns.
+  std::vector<Cell> goals;
+  const PathResult cheapest = search.path(from, to, goals);
+  if (!cheapest) return {.exact = cheapest.exact};
+  const bool at_goal = goals.front() == to;
+  const std::optional<PathCost> least_step = search.least_step();
+  for (;;) {
+    std::vector<TurnStep> steps =
+        search.router().turn_path(*cheapest, goals, rules, options, least_step);
+    const Sides exits = search.unbounded() ? search.router().turn_exits() : Sides();
+    if (search.widen(exits)) continue;
+    return {std::move(steps), exits.none() && (at_goal || cheapest.exact)};
   }
-  SearchWindow window(snapshot.grid(), {&from, 1});
-  for (std::size_t round = 0;; ++round) {
-    Router& searched = impl_->router(snapshot, window.rect(), round);
-    searched.flood(from, budget, options);
-    const Sides exits = searched.exits_reached();
-    if (exits.none()) return searched.reached_cells();
-    if (window.widen(exits)) continue;
-    fail(ErrorKind::limit,
-         "the reach from {},{} goes past the limit of {} cells; lower the budget, or give a "
-         "region in 'within'",
-         from.x, from.y, limits::search_margin);
+}
+
+std::vector<TurnStep> Pathfinder::turn_reach(const WorldView& world, Cell from, int turns,
+                                             const TurnRules& rules, const SearchOptions& options) {
+  check_turn_rules(rules);
+  if (turns < 1) {
+    fail(ErrorKind::argument, "the turns must be 1 or more, not {}; the current turn is 1", turns);
   }
+  WideningSearch search(impl_->cache, world, {&from, 1}, options);
+  std::vector<TurnStep> reached;
+  search.flood_whole(from, "turns", [&] {
+    reached = search.router().turn_reach(from, turns, rules, options);
+    return search.router().turn_exits();
+  });
+  return reached;
 }
 
 FlowField Pathfinder::flow_field(const WorldView& world, std::span<const Cell> goals,
                                  const SearchOptions& options) {
-  const StandardFloats floats;
-  const Snapshot snapshot = world.snapshot();
-  const auto field = [](Flows&& flows) {
-    return FlowField(std::make_shared<const FlowField::Impl>(FlowField::Impl{std::move(flows)}));
-  };
-  if (const std::optional<MapRect> rect = fixed_rect(snapshot, goals, options))
-    return field(impl_->router(snapshot, *rect).flows(goals, options));
-  SearchWindow window(snapshot.grid(), goals);
-  for (std::size_t round = 0;; ++round) {
-    Router& searched = impl_->router(snapshot, window.rect(), round);
-    Flows found = searched.flows(goals, options);
-    // Without a `max_cost`, the window would grow forever.
-    if (std::isfinite(options.max_cost) && window.widen(searched.exits_reached())) continue;
-    searched.mark_inexact(found, options);
-    return field(std::move(found));
+  WideningSearch search(impl_->cache, world, goals, options);
+  for (;;) {
+    Flows found = search.router().flows(goals, options);
+    if (search.unbounded()) {
+      // Without a `max_cost`, the window would grow forever.
+      if (std::isfinite(options.max_cost) && search.widen(search.router().exits_reached()))
+        continue;
+      search.router().mark_inexact(found, options);
+    }
+    return FlowField(std::make_shared<const FlowField::Impl>(FlowField::Impl{std::move(found)}));
   }
 }
 
 void Pathfinder::prepare(const WorldView& world) {
-  const StandardFloats floats;
-  const Snapshot snapshot = world.snapshot();
-  const Grid grid = snapshot.grid();
-  impl_->router(snapshot, MapRect(grid, grid.finite() ? grid.bounds() : Region{})).prepare();
+  const SearchOptions options;
+  WideningSearch(impl_->cache, world, {}, options).router().prepare();
 }
+
+StepGraph& PathAccess::last_graph(Pathfinder& finder) {
+  return finder.impl_->cache.last_router().graph();
+}
+
+const Flows& PathAccess::flows(const FlowField& field) { return *field.impl_; }
 
 std::optional<Cell> FlowField::next(Cell from) const {
   const std::optional<std::size_t> index = impl_->rect.index(from);

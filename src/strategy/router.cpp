@@ -1,14 +1,19 @@
 #include "strategy/router.hpp"
 
+#include <algorithm>
 #include <limits>
+#include <tuple>
 
 #include "base/fail.hpp"
+#include "grid/geometry.hpp"
 
 namespace ecotone::detail::strategy {
 namespace {
 
 /// On larger maps, landmarks would take too much memory.
 constexpr NodeIndex most_nodes_with_landmarks = 5'000'000;
+/// Further from the goal, a flood is the quicker way to find the nearest cell.
+constexpr int most_rings = 32;
 
 PathCost as_path_cost(double cost) {
   return static_cast<PathCost>(std::min(cost * path_cost_unit, static_cast<double>(no_path >> 1)));
@@ -16,14 +21,19 @@ PathCost as_path_cost(double cost) {
 
 double as_number(PathCost cost) { return static_cast<double>(cost) / path_cost_unit; }
 
+/// `Grid::distance`, for a caller that has set the float mode.
+double cells_apart(const Grid& grid, Cell a, Cell b) {
+  return length_of(grid.shape(), shortest_offset(grid, a, b));
+}
+
 }  // namespace
 
 bool Router::update(const Snapshot& world) {
   const std::optional<LandChange> change = graph_.update(world);
   if (!change) return false;
   if (change->barriers) islands_.reset();
-  if (change->some_cheaper) work_since_landmark_ = 0;
-  landmarks_.invalidate(*change);
+  if (change->saving > 0) work_since_landmark_ = 0;
+  landmarks_.invalidate(graph_, *change);
   return true;
 }
 
@@ -31,6 +41,13 @@ NodeIndex Router::node(Cell cell) const {
   if (const std::optional<NodeIndex> found = graph_.node(cell)) return *found;
   fail(ErrorKind::argument, "the cell {},{} is outside the region that is searched", cell.x,
        cell.y);
+}
+
+std::vector<NodeIndex> Router::nodes(std::span<const Cell> cells) const {
+  std::vector<NodeIndex> found;
+  found.reserve(cells.size());
+  for (const Cell cell : cells) found.push_back(node(cell));
+  return found;
 }
 
 const Islands& Router::islands() {
@@ -59,7 +76,7 @@ std::optional<Path> Router::path(Cell from, Cell to, const SearchOptions& option
   }
 
   SearchEnds ends{.starts = {&start, 1}, .goal = goal, .max_cost = as_path_cost(options.max_cost)};
-  while (!islands_ || islands_->join(graph_, start, goal)) {
+  while (!islands_ || islands_->may_join(graph_, start, goal)) {
     // Try a limited search first: a short path is quicker to find than the islands.
     ends.work_limit = islands_ ? SIZE_MAX : graph_.size() / 16;
     {
@@ -84,9 +101,10 @@ bool Router::search_path(const SearchEnds& ends) {
   if (landmarks_.empty()) {
     finished = search_.run(ends, steps, distance_bound);
   } else {
-    finished = search_.run(ends, steps, [&, &goal = landmarks_.row(*ends.goal)](NodeIndex node) {
-      return std::max(distance_bound(node), landmarks_.least_cost(node, goal));
-    });
+    finished =
+        search_.run(ends, steps, [&, goal = landmarks_.goal_row(*ends.goal)](NodeIndex node) {
+          return std::max(distance_bound(node), landmarks_.least_cost(node, goal));
+        });
   }
   work_since_landmark_ += search_.work();
   return finished;
@@ -103,9 +121,7 @@ Path Router::trace_back(NodeIndex from, NodeIndex to) const {
     std::int64_t least_aside = std::numeric_limits<std::int64_t>::max();
     graph_.for_each_step_into(at, [&](NodeIndex before, PathCost step) {
       if (search_.cost(before) + step != search_.cost(at)) return;
-      const StepGraph::Position offset = graph_.between(goal, graph_.position(before));
-      const std::int64_t aside = std::abs(std::int64_t{offset.along} * line.across -
-                                          std::int64_t{offset.across} * line.along);
+      const std::int64_t aside = graph_.distance_from_line(before, goal, line);
       if (aside >= least_aside) return;
       least_aside = aside;
       best = before;
@@ -115,6 +131,89 @@ Path Router::trace_back(NodeIndex from, NodeIndex to) const {
   }
   std::ranges::reverse(path.cells);
   return path;
+}
+
+std::vector<ReachedCell> Router::nearest_in_rings(Cell from, Cell to,
+                                                  const SearchOptions& options) {
+  const Grid& grid = rect().grid();
+  const NodeIndex start = node(from);
+  std::vector<ReachedCell> found;
+  for (int radius = 1; radius <= most_rings && found.empty(); ++radius) {
+    std::vector<Cell> ring = grid.ring(to, radius);
+    {
+      const StepGraph::Occupation occupation(graph_, options.occupied);
+      std::erase_if(ring, [&](Cell cell) {
+        const std::optional<NodeIndex> at = graph_.node(cell);
+        return !at || (*at != start && !graph_.open(*at));
+      });
+    }
+    const auto apart = [&](Cell cell) { return cells_apart(grid, cell, to); };
+    std::ranges::stable_sort(ring, {}, apart);
+    for (const Cell cell : ring) {
+      if (!found.empty() && apart(cell) > apart(found.front().cell)) break;
+      if (const std::optional<Path> way = path(from, cell, options)) {
+        found.push_back({cell, way->cost});
+      } else if (!islands_ || islands_->may_join(graph_, start, node(cell))) {
+        // That search has been a flood already, and the next may be one too.
+        return {};
+      }
+    }
+  }
+  return found;
+}
+
+std::vector<Cell> Router::nearest_cells(Cell from, Cell to, const SearchOptions& options) {
+  std::vector<ReachedCell> nearest = nearest_in_rings(from, to, options);
+  if (nearest.empty()) {
+    flood(from, options.max_cost, options);
+    double least = std::numeric_limits<double>::infinity();
+    for (const NodeIndex reached : search_.reached()) {
+      const Cell cell = graph_.cell(reached);
+      const double apart = cells_apart(rect().grid(), cell, to);
+      if (apart > least) continue;
+      if (apart < least) nearest.clear();
+      least = apart;
+      nearest.push_back({cell, as_number(search_.cost(reached))});
+    }
+  }
+  std::ranges::sort(nearest, {},
+                    [](const ReachedCell& a) { return std::tuple(a.cost, a.cell.y, a.cell.x); });
+  std::vector<Cell> cells(nearest.size());
+  std::ranges::transform(nearest, cells.begin(), &ReachedCell::cell);
+  return cells;
+}
+
+std::vector<TurnStep> Router::turn_path(const Path& some_path, std::span<const Cell> goals,
+                                        const TurnRules& rules, const SearchOptions& options,
+                                        std::optional<PathCost> least_step) {
+  const std::vector<NodeIndex> path_nodes = nodes(some_path.cells);
+  const std::vector<NodeIndex> goal_nodes = nodes(goals);
+  TurnEnds ends{.start = path_nodes.front(),
+                .goals = goal_nodes,
+                .max_cost = options.max_cost,
+                .some_path = path_nodes,
+                .least_step = least_step.value_or(graph_.least_step())};
+  // Landmarks know nothing of the paths that leave a window.
+  std::vector<Landmarks::Row> rows;
+  if (!least_step && !landmarks_.empty()) {
+    for (const NodeIndex goal : goal_nodes) rows.push_back(landmarks_.goal_row(goal));
+    ends.least_cost = [&](NodeIndex at, std::size_t goal) {
+      return landmarks_.least_cost(at, rows[goal]);
+    };
+  }
+  const StepGraph::Occupation occupation(graph_, options.occupied);
+  turn_search_.run(graph_, rules, ends);
+  work_since_landmark_ += turn_search_.work();
+  return turn_search_.path(graph_);
+}
+
+std::vector<TurnStep> Router::turn_reach(Cell from, int turns, const TurnRules& rules,
+                                         const SearchOptions& options) {
+  const NodeIndex start = node(from);
+  const StepGraph::Occupation occupation(graph_, options.occupied);
+  turn_search_.run(graph_, rules,
+                   {.start = start, .last_turn = turns, .max_cost = options.max_cost});
+  return turn_search_.reached(graph_);
 }
 
 void Router::flood(Cell from, double budget, const SearchOptions& options) {
@@ -159,15 +258,13 @@ std::vector<NodeIndex> Router::goals_reached() const {
 }
 
 Flows Router::flows(std::span<const Cell> goals, const SearchOptions& options) {
-  std::vector<NodeIndex> starts;
-  starts.reserve(goals.size());
-  for (const Cell goal : goals) starts.push_back(node(goal));
+  const std::vector<NodeIndex> starts = nodes(goals);
   const StepGraph::Occupation occupation(graph_, options.occupied);
   flood_towards(starts, as_path_cost(options.max_cost));
 
   const std::size_t area = rect().region().area();
   Flows flows{rect(), std::vector(area, std::numeric_limits<double>::infinity()),
-              std::vector(area, -1)};
+              std::vector(area, -1), std::vector<FlowSteps>(area)};
   const std::vector<NodeIndex> ends = goals_reached();
   for (const NodeIndex at : search_.reached()) {
     const std::optional<std::size_t> index = graph_.index(at);
@@ -176,12 +273,21 @@ Flows Router::flows(std::span<const Cell> goals, const SearchOptions& options) {
     // Among equally cheap steps, take the one that ends closest to the goal.
     const StepGraph::Position goal = graph_.position(ends[at]);
     std::int64_t nearest = std::numeric_limits<std::int64_t>::max();
-    for_each_best_step(at, [&](NodeIndex next) {
+    FlowSteps& steps = flows.steps[*index];
+    for (int direction = 0; direction < graph_.directions(); ++direction) {
+      const PathCost step = graph_.step_cost(at, direction);
+      if (step == 0) continue;
+      const NodeIndex next = graph_.neighbour(at, direction);
+      const PathCost drop = search_.cost(at) - search_.cost(next);
+      add_direction(steps.possible, direction);
+      if (drop >= step / 3) add_direction(steps.downhill, direction);
+      if (drop != step) continue;
+      add_direction(steps.best, direction);
       const std::int64_t left = graph_.squared_length(graph_.between(graph_.position(next), goal));
-      if (left >= nearest) return;
+      if (left >= nearest) continue;
       nearest = left;
       flows.next[*index] = static_cast<std::int32_t>(*graph_.index(next));
-    });
+    }
   }
   return flows;
 }

@@ -1,13 +1,25 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "ecotone/paths.hpp"
+#include "strategy/islands.hpp"
 #include "strategy/landmarks.hpp"
+#include "strategy/turn_search.hpp"
 
 namespace ecotone::detail::strategy {
+
+/// The steps from one cell of a flow field, with a bit for each direction.
+struct FlowSteps {
+  std::uint8_t possible = 0;
+  /// Those that lower the remaining cost by at least a third of their own.
+  std::uint8_t downhill = 0;
+  /// Those that start a cheapest path.
+  std::uint8_t best = 0;
+};
 
 /// A flow field's arrays, over a rect.
 struct Flows {
@@ -15,6 +27,8 @@ struct Flows {
   std::vector<double> costs{};
   /// An index over the rect, or -1.
   std::vector<std::int32_t> next{};
+  /// All zero where there is no path.
+  std::vector<FlowSteps> steps{};
   /// The cells from which a path that leaves the rect may be cheaper. Empty if there are none.
   std::vector<bool> inexact{};
 };
@@ -29,18 +43,32 @@ class Router {
   /// router.
   [[nodiscard]] bool update(const Snapshot& world);
   [[nodiscard]] const MapRect& rect() const { return graph_.rect(); }
+  [[nodiscard]] StepGraph& graph() { return graph_; }
 
   [[nodiscard]] std::optional<Path> path(Cell from, Cell to, const SearchOptions& options);
+  /// Of the cells that `from` can reach, all that are nearest to `to`, which it cannot reach. The
+  /// cheapest is first.
+  [[nodiscard]] std::vector<Cell> nearest_cells(Cell from, Cell to, const SearchOptions& options);
   void flood(Cell from, double budget, const SearchOptions& options);
   /// The cells that the last `flood` reached, row by row.
   [[nodiscard]] std::vector<ReachedCell> reached_cells() const;
   [[nodiscard]] Flows flows(std::span<const Cell> goals, const SearchOptions& options);
+  /// From the start of `some_path`, which ends at one of the goals. `least_step` is given if the
+  /// rect is a window, as for `cheaper_exits`.
+  [[nodiscard]] std::vector<TurnStep> turn_path(const Path& some_path, std::span<const Cell> goals,
+                                                const TurnRules& rules,
+                                                const SearchOptions& options,
+                                                std::optional<PathCost> least_step);
+  [[nodiscard]] std::vector<TurnStep> turn_reach(Cell from, int turns, const TurnRules& rules,
+                                                 const SearchOptions& options);
   void prepare();
 
   // The rest is for a rect that is a window on an infinite world.
 
   /// The borders that stopped the last `flood` or `flows`.
   [[nodiscard]] Sides exits_reached() const { return nearest_exit().sides; }
+  /// The same for the last `turn_path` or `turn_reach`.
+  [[nodiscard]] Sides turn_exits() const { return turn_search_.exits(graph_); }
   /// The borders past which a path may cost less than `found`; none if that is the exact answer.
   /// No straight step costs less than `least_step`, in the rect or outside it.
   [[nodiscard]] Sides cheaper_exits(Cell from, Cell to, const std::optional<Path>& found,
@@ -59,6 +87,10 @@ class Router {
   /// Finds the cost from each node to the nearest of these.
   void flood_towards(std::span<const NodeIndex> goals, PathCost max_cost);
   [[nodiscard]] NodeIndex node(Cell cell) const;
+  [[nodiscard]] std::vector<NodeIndex> nodes(std::span<const Cell> cells) const;
+  /// Tries the cells round `to`, nearest first. Finds none if a flood would be quicker.
+  [[nodiscard]] std::vector<ReachedCell> nearest_in_rings(Cell from, Cell to,
+                                                          const SearchOptions& options);
   [[nodiscard]] bool wants_landmark() const;
   const Islands& islands();
   /// False if the search hit its work limit.
@@ -71,6 +103,7 @@ class Router {
 
   StepGraph graph_;
   PathSearch search_;
+  TurnSearch turn_search_;
   std::optional<Islands> islands_;
   Landmarks landmarks_;
   /// The work of searches since the last landmark, or since the land changed.

@@ -4,6 +4,7 @@
 
 #include "ecotone/limits.hpp"
 #include "ecotone/paths.hpp"
+#include "strategy/movement.hpp"
 #include "world/value_bounds.hpp"
 
 namespace ecotone::detail::strategy {
@@ -17,15 +18,23 @@ SearchWindow::SearchWindow(const Grid& grid, std::span<const Cell> ends) : grid_
   margins_.fill(chunk_side);
 }
 
-MapRect SearchWindow::rect() const {
+std::pair<WideCell, WideCell> SearchWindow::corners() const {
   const auto [west, east, north, south] = margins_;
-  if (west == 0) return {grid_, Region{}};
   constexpr std::int64_t in_chunk = chunk_side - 1;
-  return {grid_, WideCell{(first_.x - west) & ~in_chunk, (first_.y - north) & ~in_chunk},
-          WideCell{(last_.x + east) | in_chunk, (last_.y + south) | in_chunk}};
+  return {{(first_.x - west) & ~in_chunk, (first_.y - north) & ~in_chunk},
+          {(last_.x + east) | in_chunk, (last_.y + south) | in_chunk}};
 }
 
-std::int32_t SearchWindow::least_margin() const { return std::ranges::min(margins_); }
+MapRect SearchWindow::rect() const {
+  if (margins_[0] == 0) return {grid_, Region{}};
+  const auto [first, last] = corners();
+  return {grid_, first, last};
+}
+
+std::int64_t SearchWindow::steps_to_border(Cell cell) const {
+  const auto [first, last] = corners();
+  return std::min({cell.x - first.x, last.x - cell.x, cell.y - first.y, last.y - cell.y});
+}
 
 bool SearchWindow::widen(Sides sides) {
   SearchWindow wider = *this;
@@ -39,10 +48,13 @@ bool SearchWindow::widen(Sides sides) {
 
 PathCost least_step_cost(const Snapshot& world, const MovementInfo& movement) {
   float least = world::lower_bound_of(world, movement.cost);
-  if (movement.road != MovementInfo{}.road)
+  if (has_roads(movement))
     least = std::min(least, world::lower_bound_of(world, movement.road_cost));
-  return static_cast<PathCost>(std::clamp(least, least_cell_cost, greatest_cell_cost) *
-                               path_cost_unit);
+  if (world.known_by()) {
+    least = std::min({least, static_cast<float>(movement.unseen_cost),
+                      world::lower_bound_of(world, without_from(movement.cost))});
+  }
+  return static_cast<PathCost>(scaled_cost(least));
 }
 
 }  // namespace ecotone::detail::strategy

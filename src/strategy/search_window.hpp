@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <span>
+#include <utility>
 
 #include "strategy/step_graph.hpp"
 
@@ -15,12 +16,15 @@ class SearchWindow {
   SearchWindow(const Grid& grid, std::span<const Cell> ends);
 
   [[nodiscard]] MapRect rect() const;
-  /// The fewest steps from one of the ends to a border.
-  [[nodiscard]] std::int32_t least_margin() const;
+  /// The fewest steps from a cell of the window to a border.
+  [[nodiscard]] std::int64_t steps_to_border(Cell cell) const;
   /// Doubles the margin on these sides. False if the limits let none of them grow.
   [[nodiscard]] bool widen(Sides sides);
 
  private:
+  /// The first and last cell, before they are clipped to the map.
+  [[nodiscard]] std::pair<WideCell, WideCell> corners() const;
+
   Grid grid_;
   WideCell first_{};
   WideCell last_{};

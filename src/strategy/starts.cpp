@@ -10,6 +10,8 @@
 #include "ecotone/limits.hpp"
 #include "ecotone/placement.hpp"
 #include "grid/geometry.hpp"
+#include "strategy/islands.hpp"
+#include "strategy/movement.hpp"
 #include "strategy/step_graph.hpp"
 
 namespace ecotone {
@@ -166,7 +168,7 @@ std::string where_formula(const Recipe& recipe, const StartsInfo& rules) {
   if (recipe.movements().empty()) return formula;
   formula += " and not (1";
   for (const MovementInfo& movement : recipe.movements()) {
-    formula += " and " + enclosed(movement.blocked);
+    formula += " and " + enclosed(without_steps(movement.blocked));
   }
   return formula + ")";
 }
@@ -181,7 +183,7 @@ std::vector<std::int32_t> read_islands(const Snapshot& world, const StartsInfo& 
   const StepGraph graph(world, world.recipe().movements()[*rules.connected_by],
                         MapRect(world.grid(), map));
   const Islands found(graph);
-  for (std::size_t i = 0; i < islands.size(); ++i) islands[i] *= found.of[*graph.node(map.cell(i))];
+  for (std::size_t i = 0; i < islands.size(); ++i) islands[i] *= found.of(*graph.node(map.cell(i)));
   return islands;
 }
 

@@ -2,20 +2,23 @@
 
 #include <algorithm>
 #include <bit>
+#include <functional>
+#include <numbers>
 
 #include "base/fail.hpp"
-#include "ecotone/changes.hpp"
 #include "ecotone/limits.hpp"
 #include "ecotone/paths.hpp"
 #include "grid/chunk.hpp"
+#include "grid/clip.hpp"
 #include "grid/steps.hpp"
 #include "state/access.hpp"
+#include "strategy/movement.hpp"
 
 namespace ecotone::detail::strategy {
 namespace {
 
-constexpr std::array<Step, 8> square_steps{
-    {{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}}};
+/// Steps are read in squares of this side, which limits the memory that takes.
+constexpr std::int32_t tile_side = 4 * chunk_side;
 
 MapRect within_limits(const MapRect& rect) {
   const Region region = rect.region();
@@ -26,14 +29,20 @@ MapRect within_limits(const MapRect& rect) {
   return rect;
 }
 
-float scaled(float cost, float least = least_cell_cost) {
-  return std::clamp(cost, least, greatest_cell_cost) * path_cost_unit;
+bool needs_table(const Snapshot& world, const MovementInfo& movement) {
+  return step_reach(world, movement) > 0 || has_roads(movement) || has_rivers(movement) ||
+         ends_turns(movement) || is_step_formula(movement.cost) ||
+         is_step_formula(movement.blocked);
 }
 
-bool has_roads(const MovementInfo& movement) { return movement.road != MovementInfo{}.road; }
-bool has_rivers(const MovementInfo& movement) { return movement.river != MovementInfo{}.river; }
-
 }  // namespace
+
+PathCost LandChange::note(PathCost was, PathCost now) {
+  barriers |= was == 0 || now == 0;
+  some_costlier |= now == 0 || now > was;
+  if (was == 0) return no_path;
+  return now == 0 ? 0 : std::max<PathCost>(was - now, 0);
+}
 
 bool can_search(Region region) {
   return std::max(region.width, region.height) <= limits::map_side &&
@@ -45,17 +54,19 @@ StepGraph::StepGraph(const Snapshot& world, MovementInfo movement, const MapRect
       movement_(std::move(movement)),
       rect_(within_limits(rect)),
       shape_(rect.grid().shape()),
-      cliffs_(world.recipe().surface()),
       stride_(rect.region().width + 2),
       per_stride_(1.0 / stride_),
-      directions_(shape_ == GridShape::square ? 8 : 6),
+      directions_(direction_count(shape_)),
       kinds_(static_cast<std::size_t>(stride_) * (rect.region().height + 2)),
       costs_(kinds_.size()),
-      cheapest_(static_cast<PathCost>(scaled(greatest_cell_cost))) {
-  if (movement_.blocked_by_cliffs || has_roads(movement_) || has_rivers(movement_)) {
-    edges_.resize(costs_.size());
+      least_step_(static_cast<PathCost>(scaled_cost(greatest_cell_cost))) {
+  if (needs_table(world, movement_)) table_.resize(slot(size(), 0));
+  if (ends_turns(movement_)) ends_turn_.resize(costs_.size());
+  if (needs_clearance(movement_)) {
+    clearance_.emplace(shape_, movement_.clearance);
+    tight_.resize(costs_.size());
   }
-  plain_hexes_ = directions_ == 6 && edges_.empty();
+  if (directions_ == 6) layout_ = table_.empty() ? Layout::hex_cells : Layout::hex_steps;
   link_nodes();
   LandChange change;
   read(world, {0, 0, rect.region().width, rect.region().height}, change);
@@ -74,8 +85,7 @@ void StepGraph::link_nodes() {
   }
   for (int kind = 0; kind < static_cast<int>(offsets_.size()); ++kind) {
     const int odd = kind & shifted;
-    const std::span<const Step> steps =
-        directions_ == 8 ? square_steps : steps_from(shape_, {odd, odd});
+    const std::span<const Step> steps = directions_from(shape_, {odd, odd});
     for (std::size_t i = 0; i < steps.size(); ++i) {
       auto [x, y] = steps[i];
       if (rect_.wraps_x() && (kind & (x < 0 ? west : east)) != 0) x -= x * width;
@@ -109,137 +119,142 @@ std::int64_t StepGraph::squared_length(Position offset) const {
   return shape_ == GridShape::square ? 4 * (along + across) : along + 3 * across;
 }
 
-PathCost StepGraph::straight_cost(NodeIndex from, NodeIndex to) const {
-  const Edges& left = edges_[from];
-  const Edges& entered = edges_[to];
-  if (cliffs_.parts(left, entered)) return 0;
-  if (left.road_cost != 0 && entered.road_cost != 0)
-    return static_cast<PathCost>(entered.road_cost);
-  const bool crosses = entered.river && !left.river;
-  return static_cast<PathCost>(costs_[to]) +
-         static_cast<PathCost>(crosses ? entered.river_cost : 0);
-}
-
-PathCost StepGraph::diagonal_cost(NodeIndex from, NodeIndex to,
-                                  std::array<NodeIndex, 2> sides) const {
-  const Edges& left = edges_[from];
-  const Edges& entered = edges_[to];
-  for (const NodeIndex side : sides) {
-    if (cliffs_.parts(left, edges_[side]) || cliffs_.parts(edges_[side], entered)) return 0;
+bool StepGraph::has_one_way_steps() const {
+  if (table_.empty()) return false;
+  for (NodeIndex node = 0; node < size(); ++node) {
+    if (!open(node)) continue;
+    for (int direction = 0; direction < directions_ / 2; ++direction) {
+      const NodeIndex other = neighbour(node, direction);
+      if (open(other) && (table_cost(slot(node, direction)) == 0) !=
+                             (table_cost(slot(other, reverse(direction))) == 0)) {
+        return true;
+      }
+    }
   }
-  if (left.road_cost != 0 && entered.road_cost != 0) {
-    return diagonal(static_cast<PathCost>(entered.road_cost));
-  }
-  // A river that runs diagonally is crossed between its cells.
-  const bool crosses =
-      !left.river && (entered.river || (edges_[sides[0]].river && edges_[sides[1]].river));
-  return diagonal(static_cast<PathCost>(costs_[to])) +
-         static_cast<PathCost>(crosses ? entered.river_cost : 0);
+  return false;
 }
 
 std::optional<LandChange> StepGraph::update(const Snapshot& world) {
   LandChange change;
-  if (Access::state(world) == Access::state(world_)) return change;
-  const std::optional<std::vector<Region>> regions = stale_chunks(world);
-  if (!regions) return std::nullopt;
-  std::vector<Chunk> stale;
-  for (const Region region : *regions) stale.push_back(chunk_of({region.x, region.y}));
-  std::sort(stale.begin(), stale.end());
-  if (!stale.empty()) {
+  if (Access::state(world) == Access::state(world_) &&
+      (!world.known_by() || Access::fog(world) == Access::fog(world_))) {
+    return change;
+  }
+  const std::optional<std::vector<Region>> stale = stale_steps(world_, world, movement_);
+  if (!stale) return std::nullopt;
+  if (!stale->empty()) {
+    const auto chunk = [](Region box) { return chunk_of({box.x, box.y}); };
     for (const ChunkSlice& slice : slices_of(rect_.grid(), rect_.region())) {
-      if (!std::binary_search(stale.begin(), stale.end(), slice.chunk)) continue;
-      read(world, {slice.window_x, slice.window_y, slice.width, slice.height}, change);
+      const auto box = std::ranges::lower_bound(*stale, slice.chunk, std::less<>(), chunk);
+      if (box == stale->end() || chunk(*box) != slice.chunk) continue;
+      // The box, counted from the slice's first cell.
+      const std::int32_t x = box->x - slice.chunk.origin().x - slice.chunk_x;
+      const std::int32_t y = box->y - slice.chunk.origin().y - slice.chunk_y;
+      const Region part{slice.window_x + std::max(x, 0), slice.window_y + std::max(y, 0),
+                        std::min(x + box->width, slice.width) - std::max(x, 0),
+                        std::min(y + box->height, slice.height) - std::max(y, 0)};
+      if (part.width > 0 && part.height > 0) read(world, part, change);
     }
   }
   world_ = world;
   return change;
 }
 
-std::optional<std::vector<Region>> StepGraph::stale_chunks(const Snapshot& world) const {
-  std::vector<std::string_view> formulas{movement_.cost, movement_.blocked};
-  if (has_roads(movement_)) formulas.insert(formulas.end(), {movement_.road, movement_.road_cost});
-  if (has_rivers(movement_)) {
-    formulas.insert(formulas.end(), {movement_.river, movement_.river_cost});
-  }
-  std::vector<Region> all;
-  for (const std::string_view formula : formulas) {
-    const std::optional<std::vector<Region>> stale = stale_between(world_, world, formula);
-    if (!stale) return std::nullopt;
-    all.insert(all.end(), stale->begin(), stale->end());
-  }
-  if (movement_.blocked_by_cliffs) {
-    const Changes changes = changes_between(world_, world);
-    const Recipe recipe = world.recipe();
-    if (changes.everything || changes.everywhere.heights ||
-        (changes.everywhere.biomes && std::ranges::any_of(recipe.biomes(), &BiomeInfo::cliff))) {
-      return std::nullopt;
-    }
-    all.insert(all.end(), changes.stale_heights.begin(), changes.stale_heights.end());
-    for (const auto& [cell, from, to] : changes.biomes) {
-      if (from.info().cliff || to.info().cliff) all.push_back({cell.x, cell.y, 1, 1});
+void StepGraph::read(const Snapshot& world, Region part, LandChange& change) {
+  if (table_.empty()) return read_cells(world, part, change);
+  for (std::int32_t y = 0; y < part.height; y += tile_side) {
+    for (std::int32_t x = 0; x < part.width; x += tile_side) {
+      read_table(world,
+                 {part.x + x, part.y + y, std::min(tile_side, part.width - x),
+                  std::min(tile_side, part.height - y)},
+                 change);
     }
   }
-  return all;
 }
 
-void StepGraph::read(const Snapshot& world, Region part, LandChange& change) {
+void StepGraph::read_cells(const Snapshot& world, Region part, LandChange& change) {
   const Region region{rect_.region().x + part.x, rect_.region().y + part.y, part.width,
                       part.height};
   const std::vector<float> costs = world.read_values(movement_.cost, region);
   const std::vector<float> blocked = world.read_values(movement_.blocked, region);
-  const std::vector<Edges> edges = edges_.empty() ? edges_ : read_edges(world, region);
+  // A path enters a cell once, at worst by a diagonal step, whose cost is rounded.
+  const auto at_most = [&](PathCost cost) {
+    return directions_ == 8 && cost != 0 ? diagonal_cost(cost) + 1 : cost;
+  };
+  PathCost greatest = 0;
   std::size_t i = 0;
   for (std::int32_t row = part.y + 1; row <= part.y + part.height; ++row) {
     const NodeIndex first = row * stride_ + part.x + 1;
     for (NodeIndex node = first; node < first + part.width; ++node, ++i) {
-      const float now = blocked[i] != 0 ? 0 : scaled(costs[i]);
-      if (const float was = std::exchange(costs_[node], now); was != now) {
-        change.barriers |= was == 0 || now == 0;
-        (was == 0 || (now != 0 && now < was) ? change.some_cheaper : change.some_costlier) = true;
+      const float cost = blocked[i] != 0 ? 0 : scaled_cost(costs[i]);
+      const float was = std::exchange(costs_[node], cost);
+      if (was == cost) continue;
+      const auto now = static_cast<PathCost>(cost);
+      change.add_saving(at_most(change.note(static_cast<PathCost>(was), now)));
+      if (now != 0) least_step_ = std::min(least_step_, now);
+      greatest = std::max(greatest, now);
+    }
+  }
+  greatest_step_ = std::max(greatest_step_, at_most(greatest));
+}
+
+void StepGraph::read_table(const Snapshot& world, Region part, LandChange& change) {
+  const Region region{rect_.region().x + part.x, rect_.region().y + part.y, part.width,
+                      part.height};
+  StepCosts steps = read_step_costs(
+      world, movement_, with_margin(rect_.grid(), region, step_reach(world, movement_)));
+  if (clearance_) clearance_->apply(steps);
+  for (std::int32_t y = 0; y < part.height; ++y) {
+    std::size_t i = steps.region.index({region.x, region.y + y});
+    const NodeIndex first = (part.y + y + 1) * stride_ + part.x + 1;
+    for (NodeIndex node = first; node < first + part.width; ++node, ++i) {
+      const bool is_open = steps.open[i];
+      // A path enters a cell once, so only the greatest saving of the steps into it counts.
+      PathCost saving = is_open == open(node) ? 0 : change.note(open(node), is_open);
+      costs_[node] = is_open ? 1 : 0;
+      if (!ends_turn_.empty()) ends_turn_[node] = steps.ends_turn[i];
+      if (!tight_.empty()) tight_[node] = steps.tight[i];
+      const NodeIndex* offsets = offsets_[kinds_[node]].data();
+      for (int direction = 0; direction < directions_; ++direction) {
+        const std::size_t at = slot(node + offsets[direction], reverse(direction));
+        const PathCost was = table_cost(at);
+        const PathCost now =
+            has_direction(steps.off_map[i], direction) ? 0 : steps.into(i, direction);
+        if (was == now) continue;
+        set_table_cost(at, now);
+        saving = std::max(saving, change.note(was, now));
+        if (now == 0) continue;
+        greatest_step_ = std::max(greatest_step_, now);
+        // Rounded down, so that the bound's own diagonal is no more than this step.
+        constexpr double straightened = 0.999999 / std::numbers::sqrt2;
+        least_step_ = std::min(least_step_,
+                               diagonal(direction)
+                                   ? static_cast<PathCost>(static_cast<double>(now) * straightened)
+                                   : now);
       }
-      if (now != 0) cheapest_ = std::min(cheapest_, static_cast<PathCost>(now));
-      if (edges.empty() || edges_[node] == edges[i]) continue;
-      if (const float road = edges[i].road_cost; road != 0) {
-        cheapest_ = std::min(cheapest_, static_cast<PathCost>(road));
-      }
-      change.some_cheaper = true;
-      change.barriers |= movement_.blocked_by_cliffs;
-      edges_[node] = edges[i];
+      change.add_saving(saving);
     }
   }
 }
 
-std::vector<StepGraph::Edges> StepGraph::read_edges(const Snapshot& world, Region region) const {
-  std::vector<Edges> edges(region.area());
-  if (has_roads(movement_)) {
-    const std::vector<float> roads = world.read_values(movement_.road, region);
-    const std::vector<float> costs = world.read_values(movement_.road_cost, region);
-    for (std::size_t i = 0; i < edges.size(); ++i) {
-      edges[i].road_cost = roads[i] != 0 ? scaled(costs[i]) : 0;
-    }
+void StepGraph::set_table_cost(std::size_t at, PathCost cost) {
+  table_[at] = static_cast<std::uint32_t>(cost);
+  if (high_bits_.empty()) {
+    if (cost >> 32 == 0) return;
+    high_bits_.resize(table_.size());
+    layout_ = Layout::other;
   }
-  if (has_rivers(movement_)) {
-    const std::vector<float> rivers = world.read_values(movement_.river, region);
-    const std::vector<float> costs = world.read_values(movement_.river_cost, region);
-    for (std::size_t i = 0; i < edges.size(); ++i) {
-      edges[i].river = rivers[i] != 0;
-      edges[i].river_cost = scaled(costs[i], 0);
-    }
-  }
-  if (movement_.blocked_by_cliffs) {
-    const std::vector<surface::GroundLevel> levels = surface::read_ground_levels(world, region);
-    for (std::size_t i = 0; i < edges.size(); ++i) {
-      edges[i].height = levels[i].height;
-      edges[i].plateau = levels[i].plateau;
-    }
-  }
-  return edges;
+  high_bits_[at] = static_cast<std::uint16_t>(cost >> 32);
 }
 
-/// A low quantile instead of the mean, because paths keep to cheap cells even if most are costly.
+/// A low quantile instead of the mean, because paths keep to cheap steps even if most are costly.
 void StepGraph::find_typical_cost() {
   std::array<NodeIndex, 65> with_bits{};
-  for (const float cost : costs_) ++with_bits[std::bit_width(static_cast<std::uint64_t>(cost))];
+  for (NodeIndex node = 0; node < size(); ++node) {
+    // One direction is enough of a sample, and is never diagonal.
+    const PathCost cost = table_.empty() ? entry_cost(node, 0) : table_cost(slot(node, 0));
+    ++with_bits[std::bit_width(static_cast<std::uint64_t>(cost))];
+  }
   NodeIndex cheap = (size() - with_bits[0]) / 8;
   typical_cost_bits_ = std::countr_zero(static_cast<std::uint64_t>(path_cost_unit));
   for (int bits = 1; bits < std::ssize(with_bits); ++bits) {
@@ -261,31 +276,6 @@ StepGraph::Occupation::Occupation(StepGraph& graph, std::span<const Cell> cells)
 
 StepGraph::Occupation::~Occupation() {
   for (const auto& [node, cost] : hidden_) graph_.costs_[node] = cost;
-}
-
-Islands::Islands(const StepGraph& graph) : of(graph.size()) {
-  std::vector<NodeIndex> open;
-  for (NodeIndex first = 0; first < graph.size(); ++first) {
-    if (of[first] != 0 || !graph.open(first)) continue;
-    of[first] = ++count;
-    open.push_back(first);
-    while (!open.empty()) {
-      const NodeIndex node = open.back();
-      open.pop_back();
-      graph.for_each_step_from(node, [&](NodeIndex next, PathCost /*cost*/) {
-        if (of[next] != 0) return;
-        of[next] = count;
-        open.push_back(next);
-      });
-    }
-  }
-}
-
-bool Islands::join(const StepGraph& graph, NodeIndex from, NodeIndex to) const {
-  bool joined = from == to;
-  graph.for_each_step_from(
-      from, [&](NodeIndex next, PathCost /*cost*/) { joined |= of[next] == of[to]; });
-  return joined;
 }
 
 }  // namespace ecotone::detail::strategy

@@ -3,21 +3,18 @@
 #include <array>
 #include <bitset>
 #include <cstdint>
-#include <numbers>
+#include <cstdlib>
 #include <optional>
+#include <span>
+#include <utility>
 #include <vector>
 
 #include "ecotone/world_view.hpp"
 #include "grid/map_rect.hpp"
-#include "surface/cliffs.hpp"
+#include "strategy/clearance.hpp"
+#include "strategy/step_costs.hpp"
 
 namespace ecotone::detail::strategy {
-
-/// Costs are added in fixed point, so that a sum does not depend on the order of its steps.
-using PathCost = std::int64_t;
-inline constexpr float path_cost_unit = 0x1p24F;
-/// More than any path can cost, but small enough that adding to it cannot overflow.
-inline constexpr PathCost no_path = PathCost{1} << 62;
 
 /// A cell of a `StepGraph`. Nodes are numbered row by row, inside a rim of blocked ones.
 using NodeIndex = std::int32_t;
@@ -30,14 +27,19 @@ using Sides = std::bitset<4>;
 
 /// How the step costs changed in an update.
 struct LandChange {
-  bool some_cheaper = false;
+  /// No path has become cheaper by more than this; `no_path` if a step has become possible.
+  PathCost saving = 0;
   bool some_costlier = false;
   /// A step has become possible or impossible.
   bool barriers = false;
+
+  /// Notes one cost's change, where 0 is impossible. Returns what that saves.
+  PathCost note(PathCost was, PathCost now);
+  void add_saving(PathCost more) { saving = more < no_path - saving ? saving + more : no_path; }
 };
 
-/// What each step within a rect costs one movement. A step between two open cells is possible in
-/// both directions or in neither.
+/// What each step within a rect costs one movement. If that depends only on the cell entered, it
+/// keeps a cost for each cell. Otherwise it keeps a table of steps, which may be one-way.
 class StepGraph {
  public:
   /// Doubled coordinates: on hexes, `along` counts half cells along a row. On squares, x and y.
@@ -59,28 +61,59 @@ class StepGraph {
   [[nodiscard]] Cell cell(NodeIndex node) const { return rect_.cell(*index(node)); }
 
   [[nodiscard]] bool open(NodeIndex node) const { return costs_[node] != 0; }
+  /// Whether a node is open, and the unit's clearance fits there.
+  [[nodiscard]] bool roomy(NodeIndex node) const {
+    return open(node) && (tight_.empty() || !tight_[node]);
+  }
   /// The borders of the rect on which a node lies.
   [[nodiscard]] Sides borders(NodeIndex node) const { return kinds_[node] / west; }
   /// The same, but none if the node is blocked.
   [[nodiscard]] Sides exits(NodeIndex node) const { return open(node) ? borders(node) : 0; }
   /// The base-2 logarithm of a typical step's cost.
   [[nodiscard]] int typical_cost_bits() const { return typical_cost_bits_; }
+  /// No step costs less, and none more.
+  [[nodiscard]] PathCost least_step() const { return least_step_; }
+  [[nodiscard]] PathCost greatest_step() const { return greatest_step_; }
+  /// Between open nodes.
+  [[nodiscard]] bool has_one_way_steps() const;
+
+  [[nodiscard]] int directions() const { return directions_; }
+  /// It may be on the rim.
+  [[nodiscard]] NodeIndex neighbour(NodeIndex node, int direction) const {
+    return node + offsets_[kinds_[node]][direction];
+  }
+  /// Of the step that leaves a node in this direction; 0 if it is impossible.
+  [[nodiscard]] PathCost step_cost(NodeIndex from, int direction) const {
+    const NodeIndex* offsets = offsets_[kinds_[from]].data();
+    const NodeIndex to = from + offsets[direction];
+    if (!open(to) || cuts_corner(from, offsets, direction)) return 0;
+    return table_.empty() ? entry_cost(to, direction) : table_cost(slot(from, direction));
+  }
+  [[nodiscard]] bool ends_turn(NodeIndex from, int direction) const {
+    return !ends_turn_.empty() &&
+           has_direction(ends_turn_[neighbour(from, direction)], reverse(direction));
+  }
 
   /// Calls `visit(to, cost)` for each step from a node, which may itself be blocked.
   template <class Visit>
   void for_each_step_from(NodeIndex from, Visit visit) const {
     const NodeIndex* offsets = offsets_[kinds_[from]].data();
-    if (plain_hexes_) {
-      const float* costs = costs_.data();
+    const float* costs = costs_.data();
+    if (layout_ == Layout::hex_cells) {
       for (int i = 0; i < 6; ++i) {
         const NodeIndex to = from + offsets[i];
         if (const float cost = costs[to]; cost != 0) visit(to, static_cast<PathCost>(cost));
       }
-      return;
-    }
-    for (int i = 0; i < directions_; ++i) {
-      const NodeIndex to = from + offsets[i];
-      if (const PathCost cost = step_cost(from, to, offsets, i)) visit(to, cost);
+    } else if (layout_ == Layout::hex_steps) {
+      const std::uint32_t* steps = &table_[slot(from, 0)];
+      for (int i = 0; i < 6; ++i) {
+        const NodeIndex to = from + offsets[i];
+        if (steps[i] != 0 && costs[to] != 0) visit(to, PathCost{steps[i]});
+      }
+    } else {
+      for (int i = 0; i < directions_; ++i) {
+        if (const PathCost cost = step_cost(from, i)) visit(from + offsets[i], cost);
+      }
     }
   }
 
@@ -90,8 +123,10 @@ class StepGraph {
     if (!open(to)) return;
     const NodeIndex* offsets = offsets_[kinds_[to]].data();
     for (int i = 0; i < directions_; ++i) {
+      if (cuts_corner(to, offsets, i)) continue;
       const NodeIndex from = to + offsets[i];
-      if (const PathCost cost = step_cost(from, to, offsets, i)) visit(from, cost);
+      const PathCost cost = table_.empty() ? entry_cost(to, i) : table_cost(slot(from, reverse(i)));
+      if (cost != 0) visit(from, cost);
     }
   }
 
@@ -116,10 +151,17 @@ class StepGraph {
   }
   /// The square of an offset's length on the map, times four.
   [[nodiscard]] std::int64_t squared_length(Position offset) const;
+  /// Proportional to a node's distance from the line that leaves `origin` along `line`.
+  [[nodiscard]] std::int64_t distance_from_line(NodeIndex node, Position origin,
+                                                Position line) const {
+    const Position offset = between(origin, position(node));
+    return std::abs(std::int64_t{offset.along} * line.across -
+                    std::int64_t{offset.across} * line.along);
+  }
 
   /// A lower bound on the cost from a node to a position.
   [[nodiscard]] PathCost least_cost(NodeIndex from, Position to) const {
-    return least_cost(from, to, cheapest_);
+    return least_cost(from, to, least_step_);
   }
   /// The same, where no straight step costs less than `step`.
   [[nodiscard]] PathCost least_cost(NodeIndex from, Position to, PathCost step) const {
@@ -127,7 +169,7 @@ class StepGraph {
     const std::int32_t along = std::abs(offset.along);
     const std::int32_t across = std::abs(offset.across);
     if (shape_ != GridShape::square) return step * std::max(across, (along + across) >> 1);
-    return step * std::max(along, across) + (diagonal(step) - step) * std::min(along, across);
+    return step * std::max(along, across) + (diagonal_cost(step) - step) * std::min(along, across);
   }
 
   /// Blocks some cells until it is destroyed.
@@ -147,79 +189,68 @@ class StepGraph {
   /// The bits of a node's kind, which decides where its neighbours are.
   enum Kind : std::uint8_t { shifted = 1, west = 2, east = 4, north = 8, south = 16 };
 
-  /// The properties of a cell that affect the steps across its edges.
-  struct Edges {
-    /// 0 where there is no road.
-    float road_cost = 0;
-    float river_cost = 0;
-    float height = 0;
-    std::uint8_t plateau = 0;
-    bool river = false;
+  /// The commonest cases have loops of their own.
+  enum class Layout : std::uint8_t { hex_cells, hex_steps, other };
 
-    friend bool operator==(const Edges&, const Edges&) = default;
-  };
-
-  static PathCost diagonal(PathCost cost) {
-    return static_cast<PathCost>(static_cast<double>(cost) * std::numbers::sqrt2);
+  [[nodiscard]] bool diagonal(int direction) const {
+    return directions_ == 8 && direction % 2 != 0;
   }
-
-  /// 0 if the step is impossible. On squares odd directions are diagonal, and `offsets` are those
-  /// of either end: the two cells beside the step are the same.
-  [[nodiscard]] PathCost step_cost(NodeIndex from, NodeIndex to, const NodeIndex* offsets,
-                                   int direction) const {
-    if (!open(to)) return 0;
-    if (directions_ == 6 || direction % 2 == 0) {
-      return edges_.empty() ? static_cast<PathCost>(costs_[to]) : straight_cost(from, to);
-    }
-    const NodeIndex end = from + offsets[direction] == to ? from : to;
-    const std::array sides{end + offsets[direction - 1], end + offsets[(direction + 1) % 8]};
-    if (!open(sides[0]) || !open(sides[1])) return 0;
-    return edges_.empty() ? diagonal(static_cast<PathCost>(costs_[to]))
-                          : diagonal_cost(from, to, sides);
+  [[nodiscard]] int reverse(int direction) const {
+    const int half = directions_ / 2;
+    return direction < half ? direction + half : direction - half;
   }
-  [[nodiscard]] PathCost straight_cost(NodeIndex from, NodeIndex to) const;
-  [[nodiscard]] PathCost diagonal_cost(NodeIndex from, NodeIndex to,
-                                       std::array<NodeIndex, 2> sides) const;
+  /// Whether a diagonal step passes a blocked cell. The table leaves this out, because it also
+  /// depends on the `Occupation`.
+  [[nodiscard]] bool cuts_corner(NodeIndex end, const NodeIndex* offsets, int direction) const {
+    return diagonal(direction) &&
+           !(open(end + offsets[direction - 1]) && open(end + offsets[(direction + 1) % 8]));
+  }
+  [[nodiscard]] PathCost entry_cost(NodeIndex to, int direction) const {
+    const auto straight = static_cast<PathCost>(costs_[to]);
+    return diagonal(direction) ? diagonal_cost(straight) : straight;
+  }
+  [[nodiscard]] std::size_t slot(NodeIndex from, int direction) const {
+    return static_cast<std::size_t>(from) * static_cast<std::size_t>(directions_) +
+           static_cast<std::size_t>(direction);
+  }
+  [[nodiscard]] PathCost table_cost(std::size_t at) const {
+    return table_[at] + (high_bits_.empty() ? 0 : PathCost{high_bits_[at]} << 32);
+  }
+  void set_table_cost(std::size_t at, PathCost cost);
 
   void link_nodes();
-  [[nodiscard]] std::optional<std::vector<Region>> stale_chunks(const Snapshot& world) const;
   /// `part` counts from the rect's first cell.
   void read(const Snapshot& world, Region part, LandChange& change);
-  [[nodiscard]] std::vector<Edges> read_edges(const Snapshot& world, Region region) const;
+  void read_cells(const Snapshot& world, Region part, LandChange& change);
+  void read_table(const Snapshot& world, Region part, LandChange& change);
   void find_typical_cost();
 
   Snapshot world_;
   MovementInfo movement_;
   MapRect rect_;
   GridShape shape_;
-  surface::CliffRule cliffs_;
+  std::optional<Clearance> clearance_;
   std::int32_t stride_;
   double per_stride_;
   int directions_;
-  bool plain_hexes_ = false;
+  Layout layout_ = Layout::other;
   /// Far more than the rect's size where it does not wrap.
   Position period_;
   std::array<std::array<NodeIndex, 8>, 32> offsets_{};
   std::vector<std::uint8_t> kinds_;
-  /// In `path_cost_unit`s; 0 where blocked.
+  /// In `path_cost_unit`s; 0 where blocked. With a table, 1 wherever it is open.
   std::vector<float> costs_;
-  /// Empty for a movement with no rule about edges.
-  std::vector<Edges> edges_;
-  /// A lower bound that is never raised, so that a small change needs no scan of the whole rect.
-  PathCost cheapest_;
+  /// The low 32 bits of each step's cost, by the node left and then direction. May be empty.
+  std::vector<std::uint32_t> table_;
+  /// The rest. Empty until a step costs 256 or more.
+  std::vector<std::uint16_t> high_bits_;
+  /// As in `StepCosts`. Empty for a movement without the rule.
+  std::vector<std::uint8_t> ends_turn_;
+  std::vector<bool> tight_;
+  /// Bounds that only widen, so that a small change needs no scan of the whole rect.
+  PathCost least_step_;
+  PathCost greatest_step_ = 0;
   int typical_cost_bits_ = 0;
-};
-
-/// The connected components of a `StepGraph`.
-struct Islands {
-  explicit Islands(const StepGraph& graph);
-
-  /// Whether a path exists. `from` may be blocked.
-  [[nodiscard]] bool join(const StepGraph& graph, NodeIndex from, NodeIndex to) const;
-
-  /// For each node a number from 1, in the order of the islands' first cells; 0 where blocked.
-  std::vector<std::int32_t> of;
-  std::int32_t count = 0;
 };
 
 }  // namespace ecotone::detail::strategy

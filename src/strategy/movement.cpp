@@ -1,0 +1,131 @@
+#include "strategy/movement.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "base/fail.hpp"
+#include "ecotone/changes.hpp"
+#include "formula/syntax.hpp"
+#include "grid/chunk.hpp"
+
+namespace ecotone::detail::strategy {
+namespace {
+
+/// Overwrites the calls in place, so that an error in the result has its position in the original.
+std::string without_calls(std::string_view text, bool edges_too) {
+  std::string result(text);
+  const formula::Formula parsed = formula::standalone_formula(text);
+  for (const formula::AstNode& node : parsed.ast()) {
+    if (node.syntax != formula::Syntax::call) continue;
+    if (node.word == "from") {
+      result.replace(result.find(node.word, node.begin), node.word.size(), node.word.size(), ' ');
+    } else if (edges_too && node.word == "has_edge") {
+      const std::size_t length = node.end - node.begin;
+      result.replace(node.begin, length, "(0" + std::string(length - 3, ' ') + ")");
+    }
+  }
+  return result;
+}
+
+std::vector<std::string_view> formulas_read(const SurfaceInfo& surface,
+                                            const MovementInfo& movement) {
+  std::vector<std::string_view> formulas{movement.cost, movement.blocked};
+  if (has_roads(movement)) formulas.insert(formulas.end(), {movement.road, movement.road_cost});
+  if (has_rivers(movement)) {
+    formulas.insert(formulas.end(), {movement.river, movement.river_cost, surface.river,
+                                     surface.downstream_x, surface.downstream_y});
+  }
+  if (ends_turns(movement)) formulas.emplace_back(movement.ends_turn);
+  return formulas;
+}
+
+std::optional<std::vector<Region>> stale_inputs(const Snapshot& before, const Snapshot& after,
+                                                const MovementInfo& movement) {
+  const std::optional<int> player = after.known_by();
+  if (before.known_by() != player) return std::nullopt;
+  const Recipe recipe = after.recipe();
+  std::vector<Region> all;
+  const auto add = [&](const std::vector<Region>& more) {
+    all.insert(all.end(), more.begin(), more.end());
+  };
+  for (const std::string_view text : formulas_read(recipe.surface(), movement)) {
+    const std::optional<std::vector<Region>> stale = stale_between(before, after, text);
+    if (!stale) return std::nullopt;
+    add(*stale);
+  }
+  if (player) add(fog_between(before, after, *player));
+  if (movement.blocked_by_cliffs) {
+    const Changes changes = changes_between(before, after);
+    if (changes.everything || changes.everywhere.heights ||
+        (changes.everywhere.biomes && std::ranges::any_of(recipe.biomes(), &BiomeInfo::cliff))) {
+      return std::nullopt;
+    }
+    add(changes.stale_heights);
+    for (const auto& [cell, from, to] : changes.biomes) {
+      if (from.info().cliff || to.info().cliff) all.push_back({cell.x, cell.y, 1, 1});
+    }
+  }
+  return all;
+}
+
+/// For two regions of one chunk.
+Region box_around(Region a, Region b) {
+  const std::int32_t x = std::min(a.x, b.x);
+  const std::int32_t y = std::min(a.y, b.y);
+  return {x, y, std::max(a.x - x + a.width, b.x - x + b.width),
+          std::max(a.y - y + a.height, b.y - y + b.height)};
+}
+
+}  // namespace
+
+MovementInfo movement_named(const Recipe& recipe, std::string_view name) {
+  if (recipe.movements().empty()) {
+    fail(ErrorKind::argument, "unknown movement '{}'; the recipe has no [movement.NAME]", name);
+  }
+  return recipe.movements()[index_of(recipe.movements(), "movement", name)];
+}
+
+bool has_roads(const MovementInfo& movement) { return movement.road != MovementInfo{}.road; }
+bool has_rivers(const MovementInfo& movement) { return movement.river != MovementInfo{}.river; }
+bool ends_turns(const MovementInfo& movement) {
+  return movement.ends_turn != MovementInfo{}.ends_turn;
+}
+bool needs_clearance(const MovementInfo& movement) { return movement.clearance > 0.5; }
+
+bool is_step_formula(std::string_view formula) { return without_steps(formula) != formula; }
+std::string without_from(std::string_view formula) { return without_calls(formula, false); }
+std::string without_steps(std::string_view formula) { return without_calls(formula, true); }
+
+int step_reach(const Snapshot& world, const MovementInfo& movement) {
+  const bool compares_cells = movement.blocked_by_cliffs || world.known_by() ||
+                              (has_roads(movement) && !is_step_formula(movement.road)) ||
+                              (has_rivers(movement) && !is_step_formula(movement.river));
+  const int reach = compares_cells ? 1 : 0;
+  if (!needs_clearance(movement)) return reach;
+  // Rows of hexes are 0.87 apart. The step, and the two cells of a side, add a cell each.
+  return reach + 3 + static_cast<int>(std::ceil(1.2 * movement.clearance));
+}
+
+std::optional<std::vector<Region>> stale_steps(const Snapshot& before, const Snapshot& after,
+                                               const MovementInfo& movement) {
+  std::optional<std::vector<Region>> stale = stale_inputs(before, after, movement);
+  if (!stale || stale->empty()) return stale;
+  const Grid grid = after.grid();
+  const int reach = step_reach(after, movement);
+  std::map<Chunk, Region> boxes;
+  for (const Region region : *stale) {
+    for (const ChunkSlice& slice : slices_of(grid, region, reach)) {
+      const Cell origin = slice.chunk.origin();
+      const Region part{origin.x + slice.chunk_x, origin.y + slice.chunk_y, slice.width,
+                        slice.height};
+      Region& box = boxes.try_emplace(slice.chunk, part).first->second;
+      box = box_around(box, part);
+    }
+  }
+  stale->clear();
+  for (const auto& [chunk, box] : boxes) stale->push_back(box);
+  return stale;
+}
+
+}  // namespace ecotone::detail::strategy
