@@ -1,48 +1,18 @@
 #include "ecotone/paths.hpp"
 
 #include <limits>
-#include <memory>
-#include <mutex>
+#include <string>
+#include <vector>
 
 #include "describe.hpp"
 #include "keys.hpp"
 #include "objects.hpp"
+#include "strategy/path_objects.hpp"
 
 namespace ecotone::godot {
 namespace {
 
 constexpr double no_path = std::numeric_limits<double>::infinity();
-
-struct FlowFieldObject : Object {
-  static constexpr const char* godot_name = "EcotoneFlowField";
-
-  [[nodiscard]] const FlowField& get() const {
-    if (!field) refuse("this flow field is empty: get one from make_flow_field()");
-    return *field;
-  }
-
-  std::optional<FlowField> field;
-};
-
-class PathfinderObject : public Object {
- public:
-  static constexpr const char* godot_name = "EcotonePathfinder";
-
-  PathfinderObject() = default;
-  explicit PathfinderObject(Pathfinder finder) : finder_(std::move(finder)) {}
-
-  /// Threads that share one take turns.
-  template <class Search>
-  auto use(Search search) {
-    const std::scoped_lock lock(*mutex_);
-    if (!finder_) refuse("this pathfinder has no movement: get one from create() or from_rules()");
-    return search(*finder_);
-  }
-
- private:
-  std::optional<Pathfinder> finder_;
-  std::unique_ptr<std::mutex> mutex_ = std::make_unique<std::mutex>();
-};
 
 using Self = PathfinderObject&;
 
@@ -65,6 +35,20 @@ Path find_path(Self self, View view, Cell from, Cell to, const SearchOptions& op
   return found.value_or(Path{{}, no_path});
 }
 
+std::vector<Variant> find_paths(Self self, View view, const std::vector<Cell>& from,
+                                const std::vector<Cell>& to, const SearchOptions& options) {
+  if (from.size() != to.size()) {
+    refuse("each start needs a goal, but 'from' has " + std::to_string(from.size()) +
+           " cells and 'to' has " + std::to_string(to.size()));
+  }
+  std::vector<Variant> paths;
+  paths.reserve(from.size());
+  for (std::size_t i = 0; i < from.size(); ++i) {
+    paths.emplace_back(find_path(self, view, from[i], to[i], options).cells);
+  }
+  return paths;
+}
+
 Dictionary search_path(Self self, View view, Cell from, Cell to, const SearchOptions& options) {
   const PathResult found = search(self, view, from, to, options);
   const Path path = found.value_or(Path{{}, no_path});
@@ -78,6 +62,49 @@ Dictionary find_reach(Self self, View view, Cell from, double budget,
   Dictionary costs;
   for (const auto& [cell, cost] : reached) costs.variant().call("set", {cell, cost});
   return costs;
+}
+
+/// Scripts give both in one dictionary.
+struct TurnOptions {
+  TurnRules rules{};
+  SearchOptions search{};
+
+  static void members(auto& self, auto&& visit) {
+    TurnRules::members(self.rules, visit);
+    SearchOptions::members(self.search, visit);
+  }
+};
+
+Dictionary dictionary_of_step(const TurnStep& step) {
+  return {{"cell", step.cell},
+          {"turn", step.turn},
+          {"moves_left", step.moves_left},
+          {"cost", step.cost}};
+}
+
+std::vector<Dictionary> find_turn_path(Self self, View view, Cell from, Cell to,
+                                       const TurnOptions& options) {
+  const TurnPath found = self.use([&](Pathfinder& finder) {
+    return finder.turn_path(view.get(), from, to, options.rules, options.search);
+  });
+  if (found.steps.empty() && !found.exact) {
+    refuse(PathResult().limit_message() + "; give it a \"max_cost\"");
+  }
+  std::vector<Dictionary> steps;
+  steps.reserve(found.steps.size());
+  for (const TurnStep& step : found.steps) steps.push_back(dictionary_of_step(step));
+  return steps;
+}
+
+Dictionary find_turn_reach(Self self, View view, Cell from, int turns, const TurnOptions& options) {
+  const std::vector<TurnStep> reached = self.use([&](Pathfinder& finder) {
+    return finder.turn_reach(view.get(), from, turns, options.rules, options.search);
+  });
+  Dictionary steps;
+  for (const TurnStep& step : reached) {
+    steps.variant().call("set", {step.cell, dictionary_of_step(step)});
+  }
+  return steps;
 }
 
 FlowFieldObject make_flow_field(Self self, View view, const std::vector<Cell>& goals,
@@ -106,6 +133,8 @@ void declare_pathfinder() {
                   return find_path(self, view, from, to, options).cells;
                 },
                 {Dictionary()});
+  finder.method("find_paths(view, from, to, options)", "See [method EcotoneStrategy.find_paths].",
+                find_paths, {Dictionary()});
   finder.method("find_path_cost(view, from, to, options)",
                 "See [method EcotoneStrategy.find_path_cost].",
                 [](Self self, View view, Cell from, Cell to, const SearchOptions& options) {
@@ -116,6 +145,10 @@ void declare_pathfinder() {
                 search_path, {Dictionary()});
   finder.method("find_reach(view, from, budget, options)",
                 "See [method EcotoneStrategy.find_reach].", find_reach, {Dictionary()});
+  finder.method("find_turn_path(view, from, to, options)",
+                "See [method EcotoneStrategy.find_turn_path].", find_turn_path);
+  finder.method("find_turn_reach(view, from, turns, options)",
+                "See [method EcotoneStrategy.find_turn_reach].", find_turn_reach);
   finder.method("make_flow_field(view, goals, options)",
                 "See [method EcotoneStrategy.make_flow_field].", make_flow_field, {Dictionary()});
   finder.method(

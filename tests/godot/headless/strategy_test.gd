@@ -64,6 +64,39 @@ func test_reach_and_flow_fields_agree_with_paths() -> void:
 	check_equal(field.get_next(EAST), EAST)
 
 
+func test_many_paths_in_one_call() -> void:
+	var paths := _world.find_paths("infantry", [WEST, EAST], [EAST, PASS], {"max_cost": 20})
+	check_equal(paths, [[], _world.find_path("infantry", EAST, PASS)])
+	check(_world.find_paths("infantry", [WEST], []).is_empty())
+	check_error("each start needs a goal")
+
+
+func test_a_path_may_stop_short_or_use_a_players_knowledge() -> void:
+	var path := _world.find_path("infantry", WEST, Vector2i(10, 8), {"nearest": true})
+	check_equal(path[-1], Vector2i(9, 8))
+	check(_world.find_path("infantry", WEST, EAST, {"clearance": 1}).is_empty())
+	check_equal(_world.find_path("infantry", WEST, EAST, {"player": 3}).size(), 9)
+	_world.reveal(3, [{"at": WEST, "radius": 30, "eye_height": 99}])
+	check(PASS in _world.find_path("infantry", WEST, EAST, {"player": 3}))
+	_world.reset_fog(3)
+
+
+func test_turn_paths_and_reach() -> void:
+	var next := WEST + Vector2i.LEFT
+	var goal := WEST + 3 * Vector2i.LEFT
+	var steps := _world.find_turn_path("infantry", WEST, goal, {"moves": 5, "moves_left": 3})
+	check_equal(steps.size(), 4)
+	check_equal(steps[1], {"cell": next, "turn": 1, "moves_left": 1.0, "cost": 2.0})
+	check_equal(steps[3], {"cell": goal, "turn": 2, "moves_left": 1.0, "cost": 6.0})
+	check_equal(_world.find_turn_reach("infantry", WEST, 1, {"moves": 3}).size(), 7)
+	var options := {"moves": 3, "overspend": true, "zones_of_control": [next]}
+	var reach := _world.find_turn_reach("infantry", WEST, 1, options)
+	check_equal(reach.size(), 18)
+	check_equal(reach[next]["moves_left"], 0.0)
+	check(_world.find_turn_path("infantry", WEST, goal, {}).is_empty())
+	check_error('needs "moves"')
+
+
 func test_a_pathfinder_with_its_own_rules_is_shared_by_threads() -> void:
 	var rules := _world.get_movements()[0].merged({"blocked": "0"}, true)
 	var finder := EcotonePathfinder.from_rules(rules)

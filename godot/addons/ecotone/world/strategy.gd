@@ -33,6 +33,10 @@ var _forecaster := EcotoneForecaster.new()
 ## [param options] may hold:
 ## [br]- [code]occupied[/code]: cells that count as blocked. A unit may always leave its own.
 ## [br]- [code]max_cost[/code]: paths that cost more are not found.
+## [br]- [code]nearest[/code]: if true, and the goal is blocked or cannot be reached, the path ends
+## at the nearest cell that can be.
+## [br]- [code]clearance[/code]: the unit's radius in cells, instead of the movement's.
+## [br]- [code]player[/code]: search the world as this player knows it. Unseen cells are then open.
 ## [br]- [code]within[/code]: a [Rect2i] to stay inside. Without one, a search in an infinite world
 ## widens until its answer is exact, up to 2,048 cells past its ends. If it has found no path by then,
 ## it logs an error; [method search_path] does not.
@@ -40,6 +44,12 @@ func find_path(
 	movement: String, from: Vector2i, to: Vector2i, options: Dictionary = {}
 ) -> Array[Vector2i]:
 	return get_pathfinder(movement).find_path(get_view(), from, to, options)
+
+
+## [method find_path] for many units: one [code]Array[Vector2i][/code] for each cell of
+## [param from], to the cell at the same index of [param to].
+func find_paths(movement: String, from: Array, to: Array, options: Dictionary = {}) -> Array:
+	return get_pathfinder(movement).find_paths(get_view(), from, to, options)
 
 
 ## The cost of the path that [method find_path] returns; [constant @GDScript.INF] if there is none.
@@ -66,6 +76,31 @@ func find_reach(
 	var costs: Dictionary[Vector2i, float] = {}
 	costs.assign(get_pathfinder(movement).find_reach(get_view(), from, budget, options))
 	return costs
+
+
+## The path that arrives in the earliest turn and, of those, costs least; empty if there is none.
+## Each cell of it, with both ends, is a dictionary of [code]cell[/code], [code]turn[/code] (the
+## current turn is 1), [code]moves_left[/code] and the [code]cost[/code] so far. [param options]
+## may hold those of [method find_path], and:
+## [br]- [code]moves[/code] (required): the unit's moves each turn.
+## [br]- [code]moves_left[/code]: what it has left in the current turn; by default, all.
+## [br]- [code]overspend[/code]: if true, any moves left allow one more step. Otherwise a step that
+## costs more than is left waits for the next turn. A unit with all its moves can always take a step.
+## [br]- [code]zones_of_control[/code]: a step into one of these cells uses up the moves left.
+func find_turn_path(
+	movement: String, from: Vector2i, to: Vector2i, options: Dictionary
+) -> Array[Dictionary]:
+	return get_pathfinder(movement).find_turn_path(get_view(), from, to, options)
+
+
+## Each cell that can be reached within [param turns], with the last step of
+## [method find_turn_path] to it. With 1, that is the current turn. Options are the same.
+func find_turn_reach(
+	movement: String, from: Vector2i, turns: int, options: Dictionary
+) -> Dictionary[Vector2i, Dictionary]:
+	var steps: Dictionary[Vector2i, Dictionary] = {}
+	steps.assign(get_pathfinder(movement).find_turn_reach(get_view(), from, turns, options))
+	return steps
 
 
 ## The path from every cell to the nearest goal, for a crowd; null if it failed. Options are
