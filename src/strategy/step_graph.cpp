@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <functional>
+#include <memory>
 #include <numbers>
 
 #include "base/fail.hpp"
@@ -12,6 +13,8 @@
 #include "grid/clip.hpp"
 #include "grid/steps.hpp"
 #include "state/access.hpp"
+#include "state/fog.hpp"
+#include "state/state.hpp"
 #include "strategy/movement.hpp"
 
 namespace ecotone::detail::strategy {
@@ -27,6 +30,15 @@ MapRect within_limits(const MapRect& rect) {
          region.width, region.height, limits::map_side, limits::map_cells);
   }
   return rect;
+}
+
+/// Each call of `known_view` makes a new state, so those are compared by what they were made from.
+bool same_moment(const Snapshot& before, const Snapshot& after) {
+  const std::shared_ptr<const state::State> a = Access::state(before);
+  const std::shared_ptr<const state::State> b = Access::state(after);
+  if (!a->known || !b->known) return a == b;
+  return a->known->player == b->known->player && a->known->truth == b->known->truth &&
+         a->known->fog == b->known->fog;
 }
 
 bool needs_table(const Snapshot& world, const MovementInfo& movement) {
@@ -136,10 +148,7 @@ bool StepGraph::has_one_way_steps() const {
 
 std::optional<LandChange> StepGraph::update(const Snapshot& world) {
   LandChange change;
-  if (Access::state(world) == Access::state(world_) &&
-      (!world.known_by() || Access::fog(world) == Access::fog(world_))) {
-    return change;
-  }
+  if (same_moment(world_, world)) return change;
   const std::optional<std::vector<Region>> stale = stale_steps(world_, world, movement_);
   if (!stale) return std::nullopt;
   if (!stale->empty()) {
