@@ -57,7 +57,7 @@ TEST_F(Program, ChecksRecipesAndSaves) {
     "grid": "hex", "size": [8, 6], "wrap": "x", "seed": "3", "tick": 0,
     "params": {"sea_level": -0.1}, "variables": [], "values": ["hills", "land", "order"],
     "layers": ["order"], "biomes": ["sea", "farm", "grass"], "materials": [], "scatters": [],
-    "sources": ["fort"], "movements": []})"));
+    "sources": ["fort"], "movements": [], "classes": {}, "edges": []})"));
 }
 
 TEST_F(Program, CheckNeedsNoneOfAGamesInputs) {
@@ -79,6 +79,8 @@ TEST_F(Program, JsonAgreesWithTheLibraryAndTheCsv) {
                            {"tick", 0},
                            {"simd", to_string(world.simd())},
                            {"variables", json::object()},
+                           {"classes", json::object()},
+                           {"edges", json::object()},
                            {"biomes", counts}}));
 }
 
