@@ -1,6 +1,7 @@
 // Rivers along the sides of cells, traced from their masks with the grid's own outlines.
 #include <gtest/gtest.h>
 
+#include <array>
 #include <map>
 #include <set>
 
@@ -207,6 +208,21 @@ TEST(EdgeRivers, OnPlainsAndEvenSlopesRiversWindAndJoin) {
       EXPECT_EQ(rivers.dead_ends(), 0U);
     }
   }
+}
+
+TEST(EdgeRivers, KeepTheirBits) {
+  std::uint64_t hash = 0;
+  for (const GridShape shape : all_shapes) {
+    const Grid grid(shape, {70, 40}, Wrap::x);
+    const MapValues height = hills(grid, 1);
+    const auto result =
+        edge_rivers(grid, {height, below(height, -0.2F), below(hills(grid, 2), 0.2F)}, 3);
+    for (const detail::landform::Map& output : result.outputs) {
+      const MapValues values = output.flattened();
+      hash = detail::hash_bytes(std::as_bytes(std::span(values)), hash);
+    }
+  }
+  EXPECT_EQ(hash, 3687675204901177567U);
 }
 
 void follow_edits(const Grid& grid, float sea_level, float terraces, std::uint64_t edits) {
