@@ -48,11 +48,18 @@ struct GroundCell {
   Relief relief;
 };
 
-/// A straight piece of river, in pixels.
 struct RiverSegment {
-  Vec from;
-  Vec to;
-  float radius = 0;
+  Stroke stroke;
+  Rgb water;
+  /// Whether it runs on past the shore, and parts the foam there.
+  bool parts_foam = false;
+};
+
+struct RiverPixel {
+  /// Above 0.5 in a river, and from 0 to 0.5 on its bank.
+  float cover = 0;
+  Rgb water;
+  bool parts_foam = false;
 };
 
 /// The covers of the cells around a pixel, merged by index.
@@ -82,8 +89,8 @@ class Blend {
 /// The land and water under a window, ready to paint.
 class Ground {
  public:
-  Ground(const WorldView& world, const Layout& layout, const Window& window, Texture& texture,
-         Look look)
+  Ground(const WorldView& world, const Layout& layout, const Window& window,
+         std::span<const EdgeStrokes> edges, Texture& texture, Look look)
       : look_(look),
         layout_(layout),
         window_(window),
@@ -93,11 +100,11 @@ class Ground {
         cells_(window.size()) {
     read_covers(world);
     read_relief(world);
-    read_rivers(world);
+    read_rivers(world, edges);
   }
 
   void operator()(Canvas& canvas) const {
-    const std::vector<float> rivers = river_cover(canvas);
+    const std::vector<RiverPixel> rivers = river_pixels(canvas);
     Blend blend;
     for (int y = canvas.top(); y < canvas.bottom(); ++y) {
       for (int x = 0; x < canvas.width(); ++x) {
@@ -168,36 +175,45 @@ class Ground {
     });
   }
 
-  void read_rivers(const WorldView& world) {
+  void read_rivers(const WorldView& world, std::span<const EdgeStrokes> edges) {
+    const Rgb water = mix(shallow_, deep_, 0.1F);
     const Point origin = layout_.origin();
     const auto pixel = [&](const RiverPoint& point) {
       return layout_.to_pixel(offset(origin, point.position));
     };
     for (const RiverReach& reach : trace_rivers(world, window_.cells())) {
       for (std::size_t i = 1; i < reach.points.size(); ++i) {
-        rivers_.push_back({pixel(reach.points[i - 1]), pixel(reach.points[i]),
-                           0.5F * reach.points[i].width * layout_.scale()});
+        rivers_.push_back({{pixel(reach.points[i - 1]), pixel(reach.points[i]),
+                            0.5F * reach.points[i].width * layout_.scale()},
+                           water});
       }
+    }
+    for (const EdgeStrokes& kind : edges) {
+      if (kind.look != EdgeLook::river) continue;
+      // Without a colour of its own, a river has that of the water that it joins.
+      const Rgb color = kind.color == edge_style(kind.look).color ? water : to_rgb(kind.color);
+      for (const Stroke& stroke : kind.strokes) rivers_.push_back({stroke, color, true});
     }
   }
 
-  /// For each pixel: above 0.5 in a river, and from 0 to 0.5 on its bank.
-  [[nodiscard]] std::vector<float> river_cover(const Canvas& canvas) const {
-    std::vector<float> cover(canvas.pixels().size());
-    for (const RiverSegment& segment : rivers_) {
+  [[nodiscard]] std::vector<RiverPixel> river_pixels(const Canvas& canvas) const {
+    std::vector<RiverPixel> pixels(canvas.pixels().size());
+    for (const RiverSegment& river : rivers_) {
+      const Stroke& segment = river.stroke;
       const float outer = segment.radius + 1.5F;
       const Vec low = min(segment.from, segment.to) - Vec{outer, outer};
       const Vec high = max(segment.from, segment.to) + Vec{outer, outer};
       canvas.for_each_pixel(low, high, [&](int x, int y, Vec centre) {
         const float distance = distance_to_segment(centre, segment.from, segment.to);
-        float& most = cover[canvas.index(x, y)];
-        most = std::max(most, saturate(0.5F * (outer - distance)));
+        const float cover = saturate(0.5F * (outer - distance));
+        RiverPixel& pixel = pixels[canvas.index(x, y)];
+        if (cover > pixel.cover) pixel = {cover, river.water, river.parts_foam};
       });
     }
-    return cover;
+    return pixels;
   }
 
-  [[nodiscard]] Rgb color_at(int x, int y, float river, Blend& blend) const {
+  [[nodiscard]] Rgb color_at(int x, int y, const RiverPixel& river, Blend& blend) const {
     const Texture::Noise noise = texture_.noise(x, y);
     const Vec bent = layout_.position(x, y) + noise.warp;
     const LocalCell home = layout_.nearest(bent);
@@ -230,17 +246,18 @@ class Ground {
         look_ == Look::bare
             ? saturate(2.5F * relief.wet - 0.75F) * saturate(0.3F + 2 * relief.depth)
             : saturate(0.5F + 0.42F * relief.wet * std::max(layout_.scale(), 2.0F));
-    if (flooded == 1) return water_color(relief, noise.patches);
+    const float surf = river.parts_foam ? 1 - river.cover * saturate(1 - 2.5F * relief.wet) : 1;
+    if (flooded == 1) return water_color(relief, noise.patches, surf);
     const float damp = saturate(1 + 2.2F * relief.wet);
     Rgb land = lit(
         land_color(x, y, noise.patches, blend),
         relief.light + relief.rough * texture_.sample(Pattern::rock, x, y).light - 0.16F * damp);
-    if (river > 0) {
-      const Rgb water = lit(mix(shallow_, deep_, 0.1F), 0.3F * relief.light);
-      land = mix(lit(land, -0.5F * river), water, saturate(2 * river - 1));
+    if (river.cover > 0) {
+      const Rgb water = lit(river.water, 0.3F * relief.light);
+      land = mix(lit(land, -0.5F * river.cover), water, saturate(2 * river.cover - 1));
     }
     if (flooded == 0) return land;
-    return mix(land, water_color(relief, noise.patches), flooded);
+    return mix(land, water_color(relief, noise.patches, surf), flooded);
   }
 
   [[nodiscard]] Rgb land_color(int x, int y, Vec patches, const Blend& blend) const {
@@ -258,12 +275,12 @@ class Ground {
     return total > 0 ? sum * (1 / total) : covers_.front().color;
   }
 
-  [[nodiscard]] Rgb water_color(const Relief& relief, Vec patches) const {
+  [[nodiscard]] Rgb water_color(const Relief& relief, Vec patches, float surf) const {
     if (look_ == Look::bare) return mix(shallow_, deep_, saturate(1.3F * relief.depth));
     const float depth = saturate(1.3F * relief.depth * (1 + 0.05F * patches.x));
     const float shore = saturate(1 - 1.45F * relief.wet);
     const Rgb water = mix(shallow_, deep_, depth);
-    return mix(water, foam, 0.62F * shore * shore * saturate(layout_.scale() / 8));
+    return mix(water, foam, 0.62F * shore * shore * saturate(layout_.scale() / 8) * surf);
   }
 
   Look look_;
@@ -280,8 +297,8 @@ class Ground {
 }  // namespace
 
 Painter ground_painter(const WorldView& world, const Layout& layout, const Window& window,
-                       Texture& texture, Look look) {
-  return Ground(world, layout, window, texture, look);
+                       std::span<const EdgeStrokes> edges, Texture& texture, Look look) {
+  return Ground(world, layout, window, edges, texture, look);
 }
 
 }  // namespace ecotone::detail::exporting::picture

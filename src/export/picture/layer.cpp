@@ -41,16 +41,16 @@ Layer::Layer(const WorldView& world, const Layout& layout, std::string name)
       text_height_(std::clamp(std::floor(static_cast<float>(layout.width()) / 100), 8.0F, 64.0F)),
       legend_width_(std::max(static_cast<int>(layout.width()), least_legend_width)),
       legend_height_(static_cast<int>(9 * text_height_)) {
-  if (values_.is_biomes()) {
-    lay_out_keys(world.recipe());
+  if (values_.is_choice()) {
+    lay_out_keys();
   } else if (!values_.formula().empty()) {
     values_.check(world, layout.region());
   }
 }
 
-void Layer::lay_out_keys(const Recipe& recipe) {
+void Layer::lay_out_keys() {
   float widest = 0;
-  for (const BiomeInfo& biome : recipe.biomes()) {
+  for (const BiomeInfo& biome : values_.choices()) {
     Lettering name(biome.name, text_height_);
     // Its position in the recipe distinguishes names that the font cannot show.
     if (!name.whole()) name = {fmt::format("#{} {}", keys_.size() + 1, biome.name), text_height_};
@@ -70,14 +70,14 @@ void Layer::lay_out_keys(const Recipe& recipe) {
 }
 
 void Layer::fit_scale(const WorldView& world) {
-  if (values_.is_biomes()) return;
+  if (values_.is_choice()) return;
   const Recipe recipe = world.recipe();
   const auto layer = std::ranges::find(recipe.layers(), values_.name(), &LayerInfo::name);
   if (layer != recipe.layers().end()) {
     low_ = layer->min;
     high_ = layer->max;
   } else {
-    std::tie(low_, high_) = values_.minmax(world, layout_.region());
+    std::tie(low_, high_) = values_.minmax(world, layout_.region(), {}, world.known_by());
   }
   // A formula over influence is flat at first, but the later frames of an animation are not.
   if (high_ == low_) {
@@ -90,14 +90,12 @@ void Layer::fit_scale(const WorldView& world) {
 }
 
 std::vector<Rgb> Layer::read_colors(const WorldView& world, Region cells) const {
-  const bool biomes = values_.is_biomes();
+  const std::span<const BiomeInfo> choices = values_.choices();
   std::vector<Rgb> colors;
   colors.reserve(cells.area());
-  const Recipe recipe = world.recipe();
-  const auto infos = recipe.biomes();
   for (const float value : values_.read(world, cells)) {
-    colors.push_back(biomes ? to_rgb(infos[static_cast<std::size_t>(value)].color)
-                            : ramp((value - low_) / (high_ - low_)));
+    colors.push_back(choices.empty() ? ramp((value - low_) / (high_ - low_))
+                                     : to_rgb(choices[static_cast<std::size_t>(value)].color));
   }
   return colors;
 }
@@ -114,7 +112,7 @@ Painter Layer::cell_painter(const WorldView& world, const Window& window) const 
 }
 
 void Layer::paint_legend(Canvas& canvas) const {
-  if (!values_.is_biomes()) return paint_ramp(canvas);
+  if (!values_.is_choice()) return paint_ramp(canvas);
   const float half = std::floor(0.8F * text_height_);
   for (const Key& key : keys_) {
     const Pen pen(canvas, key.at);

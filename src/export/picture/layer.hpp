@@ -35,7 +35,7 @@ class Layer {
   };
 
   [[nodiscard]] std::vector<Rgb> read_colors(const WorldView& world, Region cells) const;
-  void lay_out_keys(const Recipe& recipe);
+  void lay_out_keys();
   void paint_ramp(Canvas& canvas) const;
 
   const Layout& layout_;

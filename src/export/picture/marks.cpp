@@ -226,13 +226,17 @@ Painter source_painter(const WorldView& world, const Layout& layout) {
   if (labels.size() > most_labels) labels.clear();
   std::ranges::stable_sort(pins, {}, [](const Pin& pin) { return pin.at.y; });
 
-  return [routes, roads, pins, labels, size = mark_size(layout)](Canvas& canvas) {
+  const float size = mark_size(layout);
+  // A pin is wider than its cell, and would hide the walls and roads there.
+  const float pin_size =
+      recipe.edges().empty() ? size : std::max(0.55F * size, std::min(size, 12.0F));
+  return [routes, roads, pins, labels, size, pin_size](Canvas& canvas) {
     const Pen pen(canvas);
     for (const auto& [from, to] : roads) pen.line(from, to, 0.17F * size, Ink{{104, 72, 46}});
     for (const auto& [from, to] : routes) {
       pen.line(mix(from, to, 0.28F), mix(from, to, 0.72F), 0.07F * size, Ink{paper});
     }
-    for (const Pin& pin : pins) paint_pin(canvas, pin, size);
+    for (const Pin& pin : pins) paint_pin(canvas, pin, pin_size);
     for (const Label& label : labels) paint_label(canvas, label, size);
   };
 }

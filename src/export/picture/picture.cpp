@@ -3,6 +3,7 @@
 #include "base/fail.hpp"
 #include "base/float_mode.hpp"
 #include "base/parallel.hpp"
+#include "export/picture/edges.hpp"
 #include "export/picture/marks.hpp"
 
 namespace ecotone::detail::exporting::picture {
@@ -63,9 +64,14 @@ Picture::Picture(const WorldView& world, ExportOptions options, const PictureFor
   if (options_.fog_player) static_cast<void>(world.read_fog(*options_.fog_player, {}));
 }
 
+Snapshot Picture::moment_to_draw(const WorldView& world) const {
+  const std::optional<int> player = options_.fog_player;
+  return player && options_.fog_remembers ? world.known_view(*player) : world.snapshot();
+}
+
 void Picture::draw(const WorldView& world, const RowSink& sink) {
   const StandardFloats floats;
-  const Snapshot moment = world.snapshot();
+  const Snapshot moment = moment_to_draw(world);
   if (moment.grid() != layout_.grid()) {
     fail(ErrorKind::argument, "all frames of an animation must be on the same grid");
   }
@@ -100,12 +106,15 @@ void Picture::draw(const WorldView& world, const RowSink& sink) {
 }
 
 std::vector<Painter> Picture::map_painters(const WorldView& world, const Window& window) {
+  if (layer_) return {layer_->cell_painter(world, window)};
+  edges_ = read_edge_strokes(world, layout_, window);
   std::vector<Painter> painters;
-  painters.push_back(layer_ ? layer_->cell_painter(world, window)
-                            : ground_painter(world, layout_, window, *texture_, look_));
-  if (layer_ || look_ == Look::bare) return painters;
-  painters.push_back(edge_painter(world, layout_, window));
-  painters.push_back(scatter_painter(world, layout_, window, sprites_));
+  painters.push_back(ground_painter(world, layout_, window, edges_, *texture_, look_));
+  if (look_ == Look::bare) return painters;
+  painters.push_back(outline_painter(world, layout_, window));
+  painters.push_back(road_painter(world, layout_, window, edges_));
+  painters.push_back(scatter_painter(world, layout_, window, edges_, sprites_));
+  painters.push_back(wall_painter(layout_, edges_));
   return painters;
 }
 

@@ -48,6 +48,8 @@ class Picture {
   void draw(const WorldView& world, const RowSink& sink);
 
  private:
+  /// The world, or what the player under fog knows of it.
+  [[nodiscard]] Snapshot moment_to_draw(const WorldView& world) const;
   /// From the back to the front.
   [[nodiscard]] std::vector<Painter> map_painters(const WorldView& world, const Window& window);
   [[nodiscard]] std::vector<Color> paint_rows(Executor& executor, int top, int bottom,
@@ -61,7 +63,9 @@ class Picture {
   std::optional<Layer> layer_;
   bool layer_has_scale_ = false;
   std::optional<Texture> texture_;
+  /// These two are for the band that is being drawn.
   Sprites sprites_;
+  std::vector<EdgeStrokes> edges_;
   Painter path_;
 };
 

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <span>
+
+#include "export/picture/edge_strokes.hpp"
 #include "export/picture/layout.hpp"
 #include "export/picture/sprites.hpp"
 #include "export/picture/texture.hpp"
@@ -16,11 +19,14 @@ enum class Look {
 
 /// Land, rivers and water.
 [[nodiscard]] Painter ground_painter(const WorldView& world, const Layout& layout,
-                                     const Window& window, Texture& texture, Look look);
-/// Cell edges, and the borders of the first layer that has owners.
-[[nodiscard]] Painter edge_painter(const WorldView& world, const Layout& layout,
-                                   const Window& window);
+                                     const Window& window, std::span<const EdgeStrokes> edges,
+                                     Texture& texture, Look look);
+/// The outlines of cells, and the borders of the first layer that has owners.
+[[nodiscard]] Painter outline_painter(const WorldView& world, const Layout& layout,
+                                      const Window& window);
+/// It leaves out the items that would stand on an edge.
 [[nodiscard]] Painter scatter_painter(const WorldView& world, const Layout& layout,
-                                      const Window& window, Sprites& sprites);
+                                      const Window& window, std::span<const EdgeStrokes> edges,
+                                      Sprites& sprites);
 
 }  // namespace ecotone::detail::exporting::picture

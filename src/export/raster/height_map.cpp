@@ -28,7 +28,7 @@ ValueRange range_over(float least, float most) {
 
 std::optional<ValueRange> range_of_world(const WorldView& world, const LayerValues& values,
                                          const Progress& progress) {
-  if (values.is_biomes()) return biome_range;
+  if (values.is_choice()) return biome_range;
   if (world.grid().finite()) {
     const auto [least, most] = values.minmax(world, world.grid().bounds(), progress);
     return range_over(least, most);
@@ -55,7 +55,7 @@ float nearest(std::span<const float> cells, const Raster::Sample& sample) {
 std::vector<float> sample_values(const WorldView& world, const LayerValues& values,
                                  const Raster& raster) {
   std::vector<float> pixels(static_cast<std::size_t>(raster.width()) * raster.height());
-  const bool blends = !values.is_biomes();
+  const bool blends = !values.is_choice();
   raster.for_each_band([&](const Raster::Band& band) {
     const std::vector<float> cells = values.read(world, band.cells);
     float* const out = &pixels[static_cast<std::size_t>(band.top) * raster.width()];
@@ -126,7 +126,7 @@ void write_height_map(const WorldView& world, const std::filesystem::path& file,
 
   std::optional<ValueRange> range = options.range;
   // An EXR holds the values themselves, and its range only describes them.
-  if (!range && (format != ExportFormat::exr || values.is_biomes())) {
+  if (!range && (format != ExportFormat::exr || values.is_choice())) {
     range = range_of_world(moment, values, options.progress);
   }
   std::vector<float> pixels = sample_values(moment, values, raster);
@@ -150,7 +150,8 @@ void write_height_map(const WorldView& world, const std::filesystem::path& file,
   sidecar["value"] = values.name();
   sidecar["min"] = range->min;
   sidecar["max"] = range->max;
-  if (values.is_biomes()) sidecar["biomes"] = names_of(recipe.biomes());
+  if (values.is_choice())
+    sidecar[values.is_biomes() ? "biomes" : "members"] = names_of(values.choices());
   files[1].write(json_text(sidecar, 2) + '\n');
   files.commit();
 }
