@@ -313,6 +313,44 @@ TEST(Save, HoldsOnlySetVariablesAndRefusesImpossibleOnes) {
   EXPECT_FALSE(survives(save_with({{0, 2.0F}, {0, 3.0F}})));
 }
 
+TEST(Save, RefusesImpossibleMemoryOfTheFog) {
+  World world = world_midway();
+  world.explore(1, std::vector<Cell>{{0, 0}});
+  const std::vector<Part> up_to_date = unpack(save_to_bytes(world));
+  EXPECT_EQ(std::ranges::count(up_to_date, "FOGM", &Part::tag), 0);
+  const auto remembering = [&](int kind, std::string_view name, float value, std::size_t cell = 0,
+                               int player = 1) {
+    detail::save::ByteWriter out;
+    for (const int number : {player, 0, 0}) out.integer(number);
+    out.natural(kind);
+    out.text(name);
+    std::vector<std::uint8_t> held(detail::chunk_cells);
+    held[cell] = 1;
+    detail::save::write_cells<std::uint8_t>(out, held);
+    detail::save::write_cells<float>(out, std::span(&value, 1));
+    std::vector<Part> parts = up_to_date;
+    parts.push_back({"FOGM", out.bytes()});
+    return pack(parts);
+  };
+  constexpr int push = 0;
+  constexpr int owner = 2;
+  constexpr int cover = 4;
+  constexpr int biome = 6;
+  EXPECT_EQ(load_from_bytes(remembering(owner, "power", 2)).known_view(1).owner("power", {}), 2);
+  EXPECT_EQ(load_from_bytes(remembering(biome, "", 1)).known_view(1).biome({}).name(), "farm");
+
+  for (const float value : {-1.0F, 4.0F, 0.5F, -0.0F, std::numeric_limits<float>::quiet_NaN()})
+    EXPECT_FALSE(survives(remembering(biome, "", value))) << value;
+  EXPECT_FALSE(survives(remembering(owner, "power", 3)));
+  EXPECT_FALSE(survives(remembering(owner, "decay", 0)));
+  EXPECT_FALSE(survives(remembering(owner, "unknown", 0)));
+  EXPECT_FALSE(survives(remembering(cover, "elevation", 2)));
+  EXPECT_FALSE(survives(remembering(push, "decay", 1e30F)));
+  EXPECT_FALSE(survives(remembering(14, "", 0)));
+  EXPECT_FALSE(survives(remembering(biome, "", 1, 1)));
+  EXPECT_FALSE(survives(remembering(biome, "", 1, 0, 0)));
+}
+
 #ifndef _WIN32
 /// The system ends a process whose file grows past its limit.
 void save_until_killed(const std::filesystem::path& file, rlim_t most_bytes) {
