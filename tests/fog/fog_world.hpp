@@ -60,11 +60,4 @@ inline World fog_world(const std::vector<std::string>& set = {}) {
   return World(Recipe::parse(fog_recipe, "recipe", {.set = set}));
 }
 
-inline std::vector<Cell> cells_of(Region region) {
-  std::vector<Cell> cells;
-  cells.reserve(region.area());
-  for (std::size_t i = 0; i < region.area(); ++i) cells.push_back(region.cell(i));
-  return cells;
-}
-
 }  // namespace ecotone::test

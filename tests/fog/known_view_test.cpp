@@ -9,6 +9,7 @@
 #include "ecotone/save.hpp"
 #include "ecotone/sight.hpp"
 #include "fog/fog_world.hpp"
+#include "grid/small_grids.hpp"
 #include "world/helpers.hpp"
 #include "world/value_bounds.hpp"
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <iterator>
 #include <map>
 #include <random>
 
@@ -265,6 +266,10 @@ TEST(RandomFog, MatchesPlainCopiesOnHexes) {
 
 TEST(RandomFog, MatchesPlainCopiesOnWrappedFlatHexes) {
   play_board({"world.grid=hex-flat", "world.wrap=x"}, {0, 0, 72, 10});
+}
+
+TEST(RandomFog, MatchesPlainCopiesWhereTwoDirectionsLeadToOneCell) {
+  play_board({"world.grid=square", "world.wrap=xy", "world.size=[24,2]"}, {0, 0, 24, 2});
 }
 
 TEST(RandomFog, MatchesPlainCopiesInAnInfiniteWorld) {
