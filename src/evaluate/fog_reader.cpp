@@ -144,12 +144,11 @@ void FogReader::keep_stored_edges(Chunk chunk, float* masks) const {
   clear_off_map(region_of(spec_.grid, chunk), masks);
 }
 
-std::vector<Chunk> with_edge_neighbours(const recipe::Spec& spec, std::vector<Chunk> chunks) {
-  for (std::size_t i = spec.edges.empty() ? 0 : chunks.size(); i-- > 0;) {
-    for (const Chunk near : chunks_near(spec.grid, chunks[i], 1)) chunks.push_back(near);
-  }
-  sort_unique(chunks);
-  return chunks;
+void add_chunks_touched(const recipe::Spec& spec, Chunk chunk, const state::CellMask& cells,
+                        std::vector<Chunk>& chunks) {
+  chunks.push_back(chunk);
+  if (spec.edges.empty() || !cells.any()) return;
+  for (const Chunk near : chunks_near(spec.grid, cells.bounds(chunk), 1)) chunks.push_back(near);
 }
 
 }  // namespace ecotone::detail::evaluate

@@ -60,8 +60,8 @@ class FogReader {
   return value.id.kind == recipe::MemoryKind::edges;
 }
 
-/// These chunks, with those that may share an edge with them if the recipe has edges. Sorted.
-[[nodiscard]] std::vector<Chunk> with_edge_neighbours(const recipe::Spec& spec,
-                                                      std::vector<Chunk> chunks);
+/// Adds the chunk to `chunks`, and any others that may share an edge with these cells of it.
+void add_chunks_touched(const recipe::Spec& spec, Chunk chunk, const state::CellMask& cells,
+                        std::vector<Chunk>& chunks);
 
 }  // namespace ecotone::detail::evaluate

@@ -16,13 +16,24 @@ using state::Knowledge;
 /// Those in which the fog or the memory differs, or in which the player sees the true world change.
 std::vector<Chunk> chunks_to_compare(const Knowledge& before, const Knowledge& after) {
   std::vector<Chunk> chunks;
-  if (before.truth != after.truth) chunks = after.fog->in_sight();
+  const auto add = [&](const state::FogChunk& fog) {
+    CellMask cells = fog.visible;
+    for (const state::Memory& memory : fog.memories) {
+      if (memory.id.kind == recipe::MemoryKind::edges) cells |= memory.plane->cells();
+    }
+    add_chunks_touched(after.truth->spec(), fog.chunk, cells, chunks);
+  };
+  if (before.truth != after.truth) {
+    for (const Chunk chunk : after.fog->in_sight()) add(after.fog->at(chunk));
+  }
   SharedMap<state::FogChunk>::compare(
       before.fog->chunks(), after.fog->chunks(),
       [&](std::uint64_t /*key*/, const state::FogChunk* a, const state::FogChunk* b) {
-        chunks.push_back((a != nullptr ? a : b)->chunk);
+        if (a != nullptr) add(*a);
+        if (b != nullptr) add(*b);
       });
-  return with_edge_neighbours(after.truth->spec(), std::move(chunks));
+  sort_unique(chunks);
+  return chunks;
 }
 
 /// Compares two known views in one chunk.

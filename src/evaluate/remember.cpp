@@ -44,9 +44,14 @@ class MemoryWriter {
     if (own == learnt.end() && !is_edges(value)) return;
     const FogReader::Values live = reader_.live(value, chunk_.chunk);
     if (!live && chunk_.memory(value.id) == nullptr) return;
-    recall(value);
-    if (!is_edges(value)) return write(value, own->second, (live ? live : generated_).get(), live);
+    if (!is_edges(value)) {
+      const FogReader::Values now = live ? live : reader_.generated(value, chunk_.chunk);
+      if (already_remembers(value, own->second, now.get())) return;
+      recall(value);
+      return write(value, own->second, now.get(), live);
+    }
 
+    recall(value);
     CellValues masks = remembered_;
     const auto seen = [&](Cell cell) {
       const auto found = learnt.find(chunk_of(cell));
@@ -54,8 +59,8 @@ class MemoryWriter {
     };
     reader_.see_edges(value, chunk_.chunk, seen, masks.data());
     reader_.keep_stored_edges(chunk_.chunk, masks.data());
-    write(value, state::unequal_cells(masks.data(), remembered_.data(), CellMask::all()),
-          masks.data());
+    const CellMask cells = state::unequal_cells(masks.data(), remembered_.data(), CellMask::all());
+    if (cells.any()) write(value, cells, masks.data());
   }
 
   void overwrite(const recipe::RememberedValue& value, const state::RememberedPlane& cells) {
@@ -71,6 +76,15 @@ class MemoryWriter {
   }
 
  private:
+  /// The usual case when a scout passes again, so it looks only at the rows of these cells.
+  bool already_remembers(const recipe::RememberedValue& value, const CellMask& cells,
+                         const float* values) {
+    state::copy_cells(reader_.generated(value, chunk_.chunk).get(), cells, remembered_.data());
+    if (const state::RememberedPlane* old = chunk_.memory(value.id))
+      old->unpack_rows(cells, remembered_.data());
+    return !state::unequal_cells(remembered_.data(), values, cells).any();
+  }
+
   void recall(const recipe::RememberedValue& value) {
     generated_ = reader_.generated(value, chunk_.chunk);
     std::memcpy(remembered_.data(), generated_.get(), sizeof(remembered_));
@@ -86,7 +100,6 @@ class MemoryWriter {
   /// Call it after `recall`. `shareable` is as for `RememberedPlane`.
   void write(const recipe::RememberedValue& value, const CellMask& cells, const float* values,
              const FogReader::Values& shareable = nullptr) {
-    if (!state::unequal_cells(remembered_.data(), values, cells).any()) return;
     state::copy_cells(values, cells, remembered_.data());
     CellMask kept = state::unequal_cells(values, generated_.get(), cells);
     if (const state::RememberedPlane* old = chunk_.memory(value.id))
@@ -109,12 +122,8 @@ class MemoryWriter {
 
 /// `fog` already has these cells as explored.
 void remember(const State& truth, const CellsByChunk& learnt, PlayerFog& fog) {
-  const recipe::Spec& spec = truth.spec();
   std::vector<Chunk> chunks;
-  for (const auto& [chunk, cells] : learnt) {
-    for (const Chunk near : chunks_near(spec.grid, cells.bounds(chunk), spec.edges.empty() ? 0 : 1))
-      chunks.push_back(near);
-  }
+  for (const auto& [chunk, cells] : learnt) add_chunks_touched(truth.spec(), chunk, cells, chunks);
   sort_unique(chunks);
   const recipe::RememberedValues& values = *truth.graph().remembered;
   std::erase_if(chunks, [&](Chunk chunk) {
@@ -189,7 +198,10 @@ SharedFog with_explored_cells(const State& truth, const SharedFog& fog,
 }
 
 std::vector<OutdatedMemory> outdated_memories(const State& truth, const PlayerFog& fog) {
-  const std::vector<Chunk> chunks = with_edge_neighbours(truth.spec(), fog.places());
+  std::vector<Chunk> chunks;
+  fog.chunks().for_each(
+      [&](const FogChunk& own) { add_chunks_touched(truth.spec(), own.chunk, own.seen, chunks); });
+  sort_unique(chunks);
   std::vector<std::vector<OutdatedMemory>> lists(chunks.size());
   parallel_for(truth.executor(), chunks.size(), [&](std::size_t i) {
     FogReader reader(truth, fog);

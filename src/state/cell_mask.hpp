@@ -18,6 +18,7 @@ class CellMask {
   void set(std::size_t cell) { rows_[cell / row_cells] |= std::uint64_t{1} << cell % row_cells; }
 
   [[nodiscard]] bool any() const { return *this != CellMask(); }
+  [[nodiscard]] bool any_in_row_of(std::size_t cell) const { return rows_[cell / row_cells] != 0; }
   [[nodiscard]] std::size_t count() const {
     std::size_t cells = 0;
     for (const std::uint64_t row : rows_) cells += static_cast<std::size_t>(std::popcount(row));

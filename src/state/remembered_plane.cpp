@@ -1,6 +1,7 @@
 #include "state/remembered_plane.hpp"
 
 #include <bit>
+#include <utility>
 
 namespace ecotone::detail::state {
 namespace {
@@ -98,26 +99,33 @@ bool RememberedPlane::pack_with_palette(const float* values, std::size_t count) 
 
   values_.assign(palette.data(), palette.data() + palette.size());
   index_bits_ = bits;
-  // With one value there are no indices, but `unpack` still reads a byte.
-  indices_.resize(index_bytes + 1);
+  indices_.resize(index_bytes);
   for (std::size_t i = 0; i < count && bits > 0; ++i)
     indices_[i * bits / 8] |= static_cast<std::uint8_t>(indices[i] << i * bits % 8);
   return true;
 }
 
-void RememberedPlane::unpack(float* values) const {
-  if (shared_) return copy_cells(shared_.get(), cells_, values);
-  std::size_t next = 0;
-  if (!has_palette_) {
-    return cells_.for_each_run([&](std::size_t first, std::size_t run) {
-      std::memcpy(values + first, &values_[next], run * sizeof(float));
-      next += run;
-    });
-  }
-  const unsigned index_mask = (1U << index_bits_) - 1;
-  cells_.for_each([&](std::size_t cell) {
-    set_bits_at(values, cell, values_[unsigned{indices_[next / 8]} >> next % 8 & index_mask]);
-    next += index_bits_;
+void RememberedPlane::unpack_rows(const CellMask& wanted, float* values) const {
+  // Local copies, which the compiler need not read again after each write to `values`.
+  const std::uint32_t* const stored = values_.data();
+  const std::uint8_t* const indices = indices_.data();
+  const std::size_t bits = index_bits_;
+  std::size_t passed = 0;
+  cells_.for_each_run([&](std::size_t first, std::size_t run) {
+    const std::size_t start = std::exchange(passed, passed + run);
+    if (!wanted.any_in_row_of(first)) return;
+    if (shared_) {
+      std::memcpy(values + first, shared_.get() + first, run * sizeof(float));
+    } else if (!has_palette_) {
+      std::memcpy(values + first, stored + start, run * sizeof(float));
+    } else if (bits == 0) {
+      for (std::size_t i = 0; i < run; ++i) set_bits_at(values, first + i, stored[0]);
+    } else {
+      for (std::size_t i = 0, at = start * bits; i < run; ++i, at += bits) {
+        const unsigned index = unsigned{indices[at / 8]} >> at % 8 & ((1U << bits) - 1);
+        set_bits_at(values, first + i, stored[index]);
+      }
+    }
   });
 }
 

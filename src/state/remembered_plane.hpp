@@ -40,7 +40,9 @@ class RememberedPlane {
 
   [[nodiscard]] const CellMask& cells() const { return cells_; }
   /// Leaves the other cells of `values` as they are.
-  void unpack(float* values) const;
+  void unpack(float* values) const { unpack_rows(CellMask::all(), values); }
+  /// The same for the rows that have any of the `wanted` cells.
+  void unpack_rows(const CellMask& wanted, float* values) const;
 
  private:
   [[nodiscard]] bool pack_with_palette(const float* values, std::size_t count);

@@ -149,7 +149,8 @@ std::vector<EdgeExplanation> explain_edges(const Snapshot& moment, Cell cell) {
       const std::optional<Cell> neighbour = spec.grid.neighbour(cell, direction);
       if (!neighbour || ((present | cleared) & bit) == 0) continue;
       EdgeCause cause = info.drainage ? EdgeCause::drainage : EdgeCause::rule;
-      if ((laid & bit) != 0) cause = EdgeCause::laid;
+      // Out of sight, a known view has no record of what was laid.
+      if ((laid & bit) != 0 || !info.has_rule()) cause = EdgeCause::laid;
       if ((cleared & bit) != 0) cause = EdgeCause::cleared;
       edges.push_back({info.name, *neighbour, cause});
     }
