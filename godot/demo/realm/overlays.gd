@@ -21,7 +21,7 @@ func _ready() -> void:
 	for button: Button in [hud.grid, hud.borders, hud.fog]:
 		button.toggled.connect(_apply.unbind(1))
 	hud.heat_maps.item_selected.connect(_apply.unbind(1))
-	world.fog_changed.connect(_hide_unseen.unbind(1))
+	world.fog_changed.connect(_hide_out_of_sight.unbind(1))
 
 
 ## Call this before the world is replaced: the next recipe may lack these names.
@@ -54,12 +54,12 @@ func _apply() -> void:
 	terrain.heat_map = _heat_maps[hud.heat_maps.selected]
 	if terrain.heat_map:
 		terrain.heat_range = _range_of(terrain.heat_map)
-	_hide_unseen()
+	_hide_out_of_sight()
 
 
-func _hide_unseen() -> void:
+func _hide_out_of_sight() -> void:
 	for building in buildings.get_all():
-		building.visible = terrain.fog_player < 0 or world.get_visibility(0, building.cell) != EcotoneWorld.Visibility.UNSEEN
+		building.visible = terrain.fog_player < 0 or world.get_visibility(0, building.cell) == EcotoneWorld.Visibility.VISIBLE
 
 
 # A layer states its range. A field's is taken from the land in sight.

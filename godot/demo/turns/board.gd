@@ -1,5 +1,5 @@
 extends Node2D
-## The rules of the 2D game: a scout, buildings that cost food, and a rival that spreads.
+## The rules of the 2D game: a scout, buildings that cost food, roads, and a rival that spreads.
 
 const Tools := preload("../tools.gd")
 const Token := preload("token.gd")
@@ -20,9 +20,13 @@ var food := 12
 var moves := _MOVES
 var scout := Vector2i(16, 38)
 
+# Where the scout is heading. It goes on at the start of each turn.
+var _goal := scout
+var _walk: Tween
 var _scout_token := Token.new("scout", EcotoneLook.get_faction_colors()[0].darkened(0.35))
 var _buildings: Dictionary[Vector2i, Token] = {}
 var _lookouts: Array[Vector2i] = []
+var _last_fortresses: Dictionary[int, Vector2i] = {}
 var _rival_frontier := Vector2i(24, 33)
 
 
@@ -33,12 +37,19 @@ func _ready() -> void:
 	add_child(_scout_token)
 	world.step(4 * TICKS_PER_TURN)
 	world.explore(0, world.get_grid().get_range(Vector2i(19, 38), 16.0))
+	# That map shows the rival's first fortress too.
+	_buildings[_rival_frontier].show()
 	_look()
 
 
-## The cells that the scout can still reach in this turn, each with its cost.
+## The cells that the scout can still reach in this turn.
 func get_reach() -> Dictionary:
-	return world.find_reach(Tools.MOVEMENT, scout, moves, {"occupied": _occupied()})
+	return world.find_turn_reach(Tools.MOVEMENT, scout, 1, _scout_rules())
+
+
+## The scout's steps to a cell, or as near to it as it can get, each with its turn.
+func get_way(goal: Vector2i) -> Array[Dictionary]:
+	return world.find_turn_path(Tools.MOVEMENT, scout, goal, _scout_rules().merged({"nearest": true}))
 
 
 ## The food that the player's land would yield now.
@@ -50,20 +61,21 @@ func get_harvest() -> int:
 	return ceili(total / _FOOD_PER_HARVEST)
 
 
-## Returns the reason on failure, or an empty string.
-func move_scout(goal: Vector2i) -> String:
-	var reach := get_reach()
-	if goal not in reach:
-		return "The scout cannot get there in this turn."
-	var cost: float = reach[goal]
-	moves = maxf(moves - cost, 0.0)
-	var way := world.find_path(Tools.MOVEMENT, scout, goal, {"occupied": _occupied()})
-	var walk := _scout_token.create_tween()
-	for cell in way:
-		walk.tween_property(_scout_token, "position", tiles.position_of(cell), 0.08)
-		scout = cell
+## Sends the scout to a cell, however many turns that takes.
+func move_scout(goal: Vector2i) -> void:
+	_goal = goal
+	var passed: Array[Vector2i] = []
+	# Each step may uncover a better way, or a sea.
+	var way := get_way(goal)
+	while way.size() > 1 and way[1]["turn"] == 1:
+		scout = way[1]["cell"]
+		moves = way[1]["moves_left"]
+		passed.append(scout)
 		_look()
-	return ""
+		way = get_way(goal)
+	if way.size() <= 1:
+		_goal = scout
+	_animate(passed)
 
 
 ## Returns the reason on failure, or an empty string.
@@ -76,6 +88,8 @@ func build(kind: String, cell: Vector2i) -> String:
 		return "That takes %d food. End the turn to harvest." % PRICES[kind]
 	food -= PRICES[kind]
 	_add_building(kind, cell, 0)
+	# Applies the events without a tick, so that a new road can be used at once.
+	world.step(0)
 	_look()
 	return ""
 
@@ -88,6 +102,17 @@ func end_turn() -> void:
 	food += get_harvest()
 	moves = _MOVES
 	_look()
+	move_scout(_goal)
+
+
+func _animate(passed: Array[Vector2i]) -> void:
+	if passed.is_empty():
+		return
+	if _walk != null:
+		_walk.kill()
+	_walk = _scout_token.create_tween()
+	for cell in passed:
+		_walk.tween_property(_scout_token, "position", tiles.position_of(cell), 0.08)
 
 
 func _expand_rival() -> void:
@@ -109,15 +134,26 @@ func _add_building(kind: String, cell: Vector2i, faction: int) -> void:
 	token.add_child(source)
 	add_child(token)
 	move_child(token, 0)
+	token.hide()
 	_buildings[cell] = token
+	if kind == "fortress":
+		if faction in _last_fortresses:
+			_join_by_road(cell, faction)
+		_last_fortresses[faction] = cell
 	if faction == 0:
 		_lookouts.append(cell)
 
 
-func _occupied() -> Array[Vector2i]:
-	var cells: Array[Vector2i] = []
-	cells.assign(_buildings.keys())
-	return cells
+func _join_by_road(fortress: Vector2i, faction: int) -> void:
+	var route := world.find_path(Tools.MOVEMENT, _last_fortresses[faction], fortress)
+	if route.size() > 1:
+		world.lay_edges("road", route)
+
+
+# The scout plans by what the player knows, so its paths give nothing away.
+func _scout_rules() -> Dictionary:
+	var known := _buildings.keys().filter(func(cell: Vector2i) -> bool: return _buildings[cell].visible)
+	return {"moves": _MOVES, "moves_left": moves, "occupied": known, "player": 0}
 
 
 func _look() -> void:
@@ -125,5 +161,7 @@ func _look() -> void:
 	for cell in _lookouts:
 		viewers.append({"at": cell, "radius": _SIGHT, "eye_height": 2.5})
 	world.reveal(0, viewers)
+	# Like the land, a building stays on the map once it has been seen.
 	for cell in _buildings:
-		_buildings[cell].visible = world.get_visibility(0, cell) != EcotoneWorld.Visibility.UNSEEN
+		if world.get_visibility(0, cell) == EcotoneWorld.Visibility.VISIBLE:
+			_buildings[cell].show()

@@ -63,9 +63,12 @@ func _on_button(button: MouseButton, cell: Vector2i) -> void:
 		_camera.zoom = (_camera.zoom * factor).clampf(0.25, 1.0)
 	elif button == MOUSE_BUTTON_LEFT and world.get_grid().has_cell(cell):
 		var kind := _tool_bar.tool.kind
-		var refusal := board.move_scout(cell) if kind == "scout" else board.build(kind, cell)
-		if refusal:
-			_tool_bar.announce(refusal)
+		if kind == "scout":
+			board.move_scout(cell)
+		else:
+			var refusal := board.build(kind, cell)
+			if refusal:
+				_tool_bar.announce(refusal)
 		_refresh()
 
 
@@ -106,6 +109,10 @@ func _refresh() -> void:
 
 
 func _describe(cell: Vector2i) -> void:
+	var way: Array[Dictionary] = []
+	if world.get_grid().has_cell(cell) and _tool_bar.tool.action == Tools.Action.WALK:
+		way = board.get_way(cell)
+	_marks.way = way
 	if world.get_grid().has_cell(cell) and world.get_visibility(0, cell) != EcotoneWorld.Visibility.UNSEEN:
 		_card.describe(world.get_known_view(0), cell)
 	else:
@@ -114,7 +121,7 @@ func _describe(cell: Vector2i) -> void:
 
 static func _priced_tools() -> Array[Tools.Tool]:
 	var tools: Array[Tools.Tool] = [Tools.named("scout")]
-	tools[0].hint = "Click a dot to move the scout. The land changes when you end the turn."
+	tools[0].hint = "Click to send the scout. Numbers count the turns. The land changes when you end the turn."
 	for kind in Board.PRICES:
 		tools.append(Tools.named(kind))
 		tools[-1].hint += " It takes %d food." % Board.PRICES[kind]

@@ -273,6 +273,15 @@ func test_the_2d_game_moves_builds_and_farms_turn_by_turn() -> void:
 	check_equal(ground.get_cell_tile_data(start).get_custom_data("name"), world.get_tile(start))
 	check_equal(ground.get_used_cells().size(), world.get_grid().get_bounds().get_area())
 	check_equal(world.get_sources().size(), 4, "the rival has built too")
+	var map := world.get_grid().get_bounds()
+	check(world.get_known_view(0).get_edges("road", map).size() >= 4, "a road joins the player's fortresses")
+
+	var far := Vector2i(40, 30)
+	game.board.move_scout(far)
+	var first_stop := game.board.scout
+	_press(KEY_SPACE)
+	var grid := world.get_grid()
+	check(grid.get_distance(game.board.scout, far) < grid.get_distance(first_stop, far), "the scout goes on")
 
 
 func _open(map := "living") -> void:
