@@ -39,6 +39,8 @@ class Cells {
   static constexpr int margin = mesh_reach - 1;
 
   Cells(const WorldView& world, const Layout& layout, const Block& patches);
+  /// The cells of some of another's patches.
+  Cells(const Cells& whole, const Block& patches);
 
   [[nodiscard]] const Layout& layout() const { return layout_; }
   [[nodiscard]] const Block& patches() const { return patches_; }

@@ -25,6 +25,8 @@ constexpr double tolerance = 1e-7;
 constexpr double rim_tolerance = 1e-4;
 /// Points within a square of this many patches share one lattice.
 constexpr int batch_shift = 6;
+/// The lattice of one patch takes about as long to build as this many patches of a large one.
+constexpr std::size_t lone_patch_cost = 16;
 /// How many cells of ground a ray is tested against at a time.
 constexpr double segment_cells = 6;
 /// Curves between cells overshoot by less than the heights' whole range.
@@ -296,8 +298,17 @@ std::vector<std::optional<SurfacePoint>> surface_at(const WorldView& world,
   std::vector<std::optional<SurfacePoint>> found(points.size());
   for (const auto& [key, batch] : batches) {
     const Cells cells(moment, layout, batch.patches);
-    const Surface surface(cells);
-    for (const std::size_t k : batch.points) found[k] = surface.at(points[k]);
+    const auto area = static_cast<std::size_t>(batch.patches.width) * batch.patches.height;
+    if (batch.points.size() * lone_patch_cost >= area) {
+      const Surface surface(cells);
+      for (const std::size_t k : batch.points) found[k] = surface.at(points[k]);
+      continue;
+    }
+    // A scattered army stands on few of the patches.
+    for (const std::size_t k : batch.points) {
+      const Cells under(cells, layout.patch_at(layout.place(points[k])).value_or(batch.patches));
+      found[k] = Surface(under).at(points[k]);
+    }
   }
   return found;
 }

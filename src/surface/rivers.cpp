@@ -4,12 +4,11 @@
 #include <array>
 #include <cmath>
 
-#include "base/fail.hpp"
 #include "base/float_mode.hpp"
 #include "base/hash.hpp"
-#include "ecotone/limits.hpp"
 #include "grid/clip.hpp"
 #include "grid/geometry.hpp"
+#include "surface/drawn_region.hpp"
 
 namespace ecotone {
 
@@ -138,16 +137,9 @@ class Tracer {
 }  // namespace
 
 std::vector<RiverReach> trace_rivers(const WorldView& world, Region region) {
-  if (region.width < 0 || region.height < 0) {
-    fail(ErrorKind::argument, "a region can't be {}x{}", region.width, region.height);
-  }
-  if (std::int64_t{region.width} * region.height > limits::map_cells) {
-    fail(ErrorKind::limit, "a region of {}x{} is too large: the limit is {} cells", region.width,
-         region.height, limits::map_cells);
-  }
   const StandardFloats floats;
   const Snapshot now = world.snapshot();
-  region = with_margin(now.grid(), region, 0);
+  region = surface::drawn_region(now.grid(), region);
   if (region.area() == 0) return {};
 
   // Reading in bands keeps each read within the size limit, and memory use low.
