@@ -10,6 +10,7 @@
 #include "ecotone/limits.hpp"
 #include "ecotone/look.hpp"
 #include "ecotone/mesh.hpp"
+#include "ecotone/navigation.hpp"
 #include "ecotone/patch.hpp"
 #include "ecotone/paths.hpp"
 #include "ecotone/placement.hpp"
@@ -21,4 +22,5 @@
 #include "ecotone/scenario.hpp"
 #include "ecotone/scene.hpp"
 #include "ecotone/sight.hpp"
+#include "ecotone/steering.hpp"
 #include "ecotone/world.hpp"

@@ -1,0 +1,60 @@
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include "base/float_mode.hpp"
+#include "ecotone/changes.hpp"
+#include "ecotone/navigation.hpp"
+#include "grid/clip.hpp"
+#include "strategy/movement.hpp"
+#include "strategy/walkable_cells.hpp"
+#include "surface/cells.hpp"
+#include "surface/stale.hpp"
+
+namespace ecotone {
+
+std::vector<Region> stale_navigation(const WorldView& before, const WorldView& after,
+                                     std::string_view movement, std::span<const Region> chunks) {
+  const Snapshot now = after.snapshot();
+  return stale_navigation(before, now, detail::strategy::movement_named(now.recipe(), movement),
+                          chunks);
+}
+
+std::vector<Region> stale_navigation(const WorldView& before, const WorldView& after,
+                                     const MovementInfo& movement, std::span<const Region> chunks) {
+  using namespace detail;
+  using strategy::WalkableCells;
+  const StandardFloats floats;
+  const Snapshot then = before.snapshot();
+  const Snapshot now = after.snapshot();
+  const Grid grid = now.grid();
+  const surface::Layout layout(grid);
+  const Changes changes = changes_between(then, now);
+  if (changes.everything) return {chunks.begin(), chunks.end()};
+  const std::optional<std::vector<Region>> steps = strategy::stale_steps(then, now, movement);
+
+  // Change lists only say where an input has changed, which in a living world is nearly everywhere
+  // at every tick. So they choose the chunks to compare.
+  const auto steps_differ = [&](Region chunk) {
+    const auto is_near = [&](Region cells) {
+      return surface::within_reach(grid, chunk, WalkableCells::margin, cells);
+    };
+    return (!steps || std::ranges::any_of(*steps, is_near)) &&
+           WalkableCells(then, movement, chunk) != WalkableCells(now, movement, chunk);
+  };
+  const auto surface_differs = [&](Region chunk, const surface::Block& patches) {
+    // On hexes a navigation mesh reaches into the patches after the chunk's.
+    const Region covered = with_margin(grid, chunk, 1);
+    const surface::Block read = patches.grown(0, layout.hex() ? 1 : 0);
+    return !stale_meshes(now, changes, {&covered, 1}, {}).empty() &&
+           !surface::Cells(then, layout, read).same_levels(surface::Cells(now, layout, read));
+  };
+  std::vector<Region> stale;
+  for (const Region chunk : chunks) {
+    const surface::Block patches = layout.patches_of(chunk);
+    if (surface_differs(chunk, patches) || steps_differ(chunk)) stale.push_back(chunk);
+  }
+  return stale;
+}
+
+}  // namespace ecotone
