@@ -28,6 +28,7 @@ const _DefaultScene := preload("default_scene.gd")
 const _FogWindow := preload("fog_window.gd")
 const _Looks := preload("looks.gd")
 const _Suns := preload("suns.gd")
+const _UnitSupport := preload("../navigation/unit_support.gd")
 const _Viewpoint := preload("viewpoint.gd")
 const _WorldLink := preload("world_link.gd")
 
@@ -163,6 +164,7 @@ const _WorldLink := preload("world_link.gd")
 @export var fog_color := Color("161b24")
 
 var _link := _WorldLink.new(self)
+var _units := _UnitSupport.new(self)
 var _grid := EcotoneGrid.new()
 # The cell at this node. Its coordinates are even, so that the offset rows of hexes stay aligned.
 var _origin := Vector2i.ZERO
@@ -290,6 +292,26 @@ func nearest_copy(point: Vector3, near: Vector3) -> Vector3:
 	var x := snappedf(apart.x, lap.x) if wrapping != "none" else 0.0
 	var z := snappedf(apart.z, lap.y) if wrapping == "xy" else 0.0
 	return point + _from_cells().basis * Vector3(x, 0.0, z)
+
+
+## The global y of the surface above or below each point, for many units in one call. A point off
+## the map keeps its own y.
+func heights_at(points: PackedVector3Array, on_water: bool = true) -> PackedFloat32Array:
+	return _units.heights_at(points, on_water)
+
+
+## A path of straight lines between two positions, with its corners on the surface; empty if there
+## is none. See [method EcotonePathfinder.find_smooth_path].
+func find_smooth_path(
+	movement: String, from: Vector3, to: Vector3, options: Dictionary = {}
+) -> PackedVector3Array:
+	return _units.find_smooth_path(movement, from, to, options)
+
+
+## The level direction in which a flow field leads from each position. See
+## [method EcotoneFlowField.get_direction].
+func directions_at(field: EcotoneFlowField, points: PackedVector3Array) -> PackedVector3Array:
+	return _units.directions_at(field, points)
 
 
 ## Sets one entry of [member shader_parameters].

@@ -68,6 +68,14 @@ func search_path(
 	return get_pathfinder(movement).search_path(get_view(), from, to, options)
 
 
+## A path of straight lines between any two map points, for units that move freely; empty if there
+## is none. See [method EcotonePathfinder.find_smooth_path].
+func find_smooth_path(
+	movement: String, from: Vector2, to: Vector2, options: Dictionary = {}
+) -> PackedVector2Array:
+	return get_pathfinder(movement).find_smooth_path(get_view(), from, to, options)
+
+
 ## Each cell that can be reached for at most [param budget], with its cost. Options are
 ## [method find_path]'s.
 func find_reach(
