@@ -106,7 +106,7 @@ class PathCommand final : public Command {
       throw UsageError("--moves-left, --overspend and --zone need --moves");
     }
     const World world = outputs_.open(world_, Reads::no_region, console);
-    const Snapshot searched = world.snapshot();
+    const Snapshot searched = outputs_.shown(world);
     const FoundPath found = find_path(searched);
     const PathResult& path = found.path;
     if (!path.exact) {

@@ -68,6 +68,8 @@ inline constexpr std::size_t id_bytes = 256;
 /// range exceeds ±16, the last two limits scale with the range.
 inline constexpr double strength = 1e6;
 
+/// The radius of a unit, in cells. Finding where it fits takes time by the square of that.
+inline constexpr int clearance = 32;
 /// How far past its ends a search of an infinite world looks, in cells.
 inline constexpr std::int32_t search_margin = 2048;
 

@@ -444,7 +444,7 @@ constexpr Key<MovementInfo> movement_keys[] = {
     {"river_cost", formula<&MovementInfo::river_cost>,
      "Added to a step from a cell without a river into a cell with one."},
     {"ends_turn", formula<&MovementInfo::ends_turn>, "Steps that use up the unit's turn."},
-    {"clearance", number<&MovementInfo::clearance>(up_to_limit(0, limits::radius)),
+    {"clearance", number<&MovementInfo::clearance>(up_to_limit(0, limits::clearance)),
      "The unit's radius in cells. Its centre keeps this far from all that blocks it."},
     {"unseen_cost", number<&MovementInfo::unseen_cost>({0.001, 1e6}),
      "What a step into an unseen cell costs, in a search of a player's known view."},

@@ -66,7 +66,7 @@ class RouterCache {
                                          const SearchOptions& options) const {
     MovementInfo movement = in_recipe_ ? movement_named(world.recipe(), movement_.name) : movement_;
     movement.clearance = options.clearance.value_or(movement.clearance);
-    require_between(movement.clearance, 0, limits::radius, "the clearance");
+    require_between(movement.clearance, 0, limits::clearance, "the clearance");
     require_cost(movement.unseen_cost, "the cost of an unseen cell");
     return movement;
   }
