@@ -64,6 +64,22 @@ TEST_P(Streaming, AfterAnyChangeASceneEqualsANewOne) {
   }
 }
 
+TEST_P(Streaming, ARoadClearsScatterOnBothSidesOfAChunksBorder) {
+  World world(hills_recipe(GetParam(), "[36, 6]", "none",
+                           {"edge.road.shape=link", "edge.road.look=road", "surface.height=1",
+                            "biome.mesa.when=0", "scatter.tree.density=12"}));
+  TerrainScene scene(world, {.threads = 0});
+  Renderer renderer;
+  renderer.run(scene, {});
+  world.queue(LayEdges{.kind = "road", .along = {{31, 2}, {32, 2}}});
+  world.step(0);
+  scene.set_world(world);
+  renderer.run(scene, {});
+  EXPECT_THAT(renderer.log, testing::UnorderedElementsAre(Renderer::Key{0, 0, Kind::scatter, 0},
+                                                          Renderer::Key{32, 0, Kind::scatter, 0}));
+  EXPECT_TRUE(renderer.shows_the_same(render(world, {})));
+}
+
 TEST_P(Streaming, ChunksInRangeComeNearestFirstAndLeaveWithTheCamera) {
   const World world(hills_recipe(GetParam(), "'infinite'"));
   const Point spacing = world.grid().spacing();
