@@ -13,14 +13,19 @@ var reach: Array[Vector2i] = []:
 var way: Array[Dictionary] = []:
 	set(value):
 		way = value
-		queue_redraw()
+		_over_fog.queue_redraw()
 var hovered := Vector2i(-1, -1):
 	set(value):
 		hovered = value
 		queue_redraw()
 
+var _over_fog := Node2D.new()
+
 
 func _ready() -> void:
+	_over_fog.z_index = 2
+	_over_fog.draw.connect(_draw_way)
+	add_child(_over_fog)
 	world.changed.connect(queue_redraw.unbind(1))
 	world.fog_changed.connect(queue_redraw.unbind(1))
 
@@ -44,7 +49,6 @@ func _draw() -> void:
 	for cell in reach:
 		draw_circle(ground.map_to_local(cell), 11.0, Color(0.0, 0.0, 0.0, 0.35), true, -1.0, true)
 		draw_circle(ground.map_to_local(cell), 8.0, Color(1.0, 1.0, 1.0, 0.9), true, -1.0, true)
-	_draw_way()
 	if grid.has_cell(hovered):
 		_outline(grid.get_corners(hovered), Color.WHITE, 5.0)
 
@@ -56,13 +60,13 @@ func _draw_way() -> void:
 		var cell: Vector2i = step["cell"]
 		line.append(ground.map_to_local(cell))
 	if line.size() > 1:
-		draw_polyline(line, Color.WHITE, 6.0, true)
+		_over_fog.draw_polyline(line, Color.WHITE, 6.0, true)
 	for index in range(1, way.size()):
 		if index == way.size() - 1 or way[index + 1]["turn"] != way[index]["turn"]:
-			draw_circle(line[index], 32.0, Color.WHITE, true, -1.0, true)
+			_over_fog.draw_circle(line[index], 32.0, Color.WHITE, true, -1.0, true)
 			var corner := line[index] + Vector2(-32.0, 15.0)
 			var turn := str(way[index]["turn"])
-			draw_string(ThemeDB.fallback_font, corner, turn, HORIZONTAL_ALIGNMENT_CENTER, 64.0, 42, Color.BLACK)
+			_over_fog.draw_string(ThemeDB.fallback_font, corner, turn, HORIZONTAL_ALIGNMENT_CENTER, 64.0, 42, Color.BLACK)
 
 
 func _outline(points: PackedVector2Array, color: Color, width: float) -> void:
