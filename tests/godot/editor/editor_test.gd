@@ -140,6 +140,14 @@ func test_the_brush_paints_on_a_terrain_in_3d() -> void:
 		await _drag_mouse(mouse, mouse)
 		check_equal(_world.edits[-1]["at"], cell, view)
 		check(_plugin.get_explanation().contains("tundra"), view)
+
+	_world.overrides = ["class.works.mine.when=0", "class.works.none.priority=0"]
+	await frames(2)
+	_plugin.bar.choose({"pin": "mine", "class": "works"})
+	await _drag_mouse(mouse, mouse)
+	var painted: Vector2i = _world.edits[-1]["at"]
+	check_equal(_world.get_cell_class("works", painted), "mine")
+	check_equal(_plugin.bar.get_dab(true), {"unpin": true, "class": "works", "radius": 2.0, "brush": "round"})
 	await _choose_view("Front View")
 	await until(terrain.is_settled)
 	check_equal(terrain.get_statistics()["pieces"], 4, "the terrain stays in sight")

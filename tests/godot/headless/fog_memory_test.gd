@@ -79,6 +79,11 @@ func test_a_layer_follows_the_fog_that_is_shown() -> void:
 		_check_town(map, "farmland", property)
 		node.set(property, before)
 		_check_town(map, "meadow", property + " again")
+	map.set_process_internal(false)
+	fogs[0].player = 1
+	await frames()
+	check_equal(_tile(map, TOWN), "farmland", "without waiting for its turn in the next frame")
+	fogs[0].player = 0
 	(map.get_parent() as TileMapLayer).hide()
 	_check_town(map, "meadow", "hidden with its fog")
 	for fog in fogs:

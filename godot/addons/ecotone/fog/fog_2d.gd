@@ -16,9 +16,15 @@ const _GROUP := &"_ecotone_fogs_2d"
 const _LONGEST_SIDE := 4096
 
 ## The player whose fog of war is drawn.
-@export_range(0, 255) var player := 0
+@export_range(0, 255) var player := 0:
+	set(value):
+		player = value
+		_tell_tile_maps()
 ## Lets tile maps show the land under this fog as it is now, and not as the player last saw it.
-@export var show_live_land := false
+@export var show_live_land := false:
+	set(value):
+		show_live_land = value
+		_tell_tile_maps()
 ## The colour drawn over cells that the player has never seen.
 @export var unseen_color := Color("161b24")
 ## The colour drawn over cells that the player has seen before, but does not see now.
@@ -44,11 +50,14 @@ func _notification(what: int) -> void:
 			_material.set_shader_parameter(&"ecotone_fog", _fog.texture)
 			material = _material
 			add_to_group(_GROUP)
+			_tell_tile_maps()
 			_found_world = null
 			# After the scripts that move units, so that the fog is never a frame late.
 			RenderingServer.frame_pre_draw.connect(update_now)
 			if get_parent() is not TileMapLayer:
 				push_error("%s: put this node under a TileMapLayer." % name)
+		NOTIFICATION_VISIBILITY_CHANGED:
+			_tell_tile_maps()
 		NOTIFICATION_EXIT_TREE:
 			RenderingServer.frame_pre_draw.disconnect(update_now)
 
@@ -104,6 +113,12 @@ static func _find_over(layer: TileMapLayer, shown: EcotoneWorld) -> EcotoneFog2D
 # when both come back.
 func _is_switched_off(layer: TileMapLayer) -> bool:
 	return not visible or (layer.is_visible_in_tree() and not is_visible_in_tree())
+
+
+# Their turn in this frame may be over, and they must not show another player's land for even one.
+func _tell_tile_maps() -> void:
+	if is_inside_tree():
+		get_tree().call_group_flags(SceneTree.GROUP_CALL_DEFERRED, EcotoneTileMap._GROUP, &"_on_fog_switched")
 
 
 func _get_world() -> EcotoneWorld:

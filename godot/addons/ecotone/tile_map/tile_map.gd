@@ -21,6 +21,7 @@ enum Content {
 
 const _Painter := preload("tile_painter.gd")
 const _TileLayout := preload("tile_layout.gd")
+const _GROUP := &"_ecotone_tile_maps"
 const _MAX_CELLS := 1 << 22
 const _NO_DEADLINE := 1 << 62
 
@@ -153,7 +154,9 @@ func _validate_property(property: Dictionary) -> void:
 
 
 func _class_names() -> PackedStringArray:
-	return _world._view.get_class_names() if is_instance_valid(_world) and _world._view.has_world() else PackedStringArray()
+	if not is_instance_valid(_world) or not _world._view.has_world():
+		return []
+	return _world._view.get_class_names()
 
 
 func _attach() -> void:
@@ -161,6 +164,7 @@ func _attach() -> void:
 	if not is_inside_tree():
 		return
 	set_process_internal(true)
+	add_to_group(_GROUP)
 	_layer = layer if is_instance_valid(layer) else get_parent() as TileMapLayer
 	_world = world if is_instance_valid(world) else EcotoneWorld.find(self)
 	if _world != null:
@@ -226,6 +230,11 @@ func _on_world_changed(changes: EcotoneChanges) -> void:
 		_painter.queue_changes(changes, _world._grid)
 
 
+func _on_fog_switched() -> void:
+	if _painter != null and _remembering_player() != _player:
+		update_now()
+
+
 func _update(until_usec: int) -> void:
 	if not is_instance_valid(_world) and EcotoneWorld.find(self) != null:
 		_attach()
@@ -268,7 +277,7 @@ func _queue_or_restart(changes: EcotoneChanges) -> void:
 
 
 func _remembering_player() -> int:
-	if show_live_land or Engine.is_editor_hint() or not is_instance_valid(_layer):
+	if show_live_land or Engine.is_editor_hint() or not is_instance_valid(_layer) or get_world() == null:
 		return -1
 	var over := fog if is_instance_valid(fog) else EcotoneFog2D._find_over(_layer, _world)
 	return -1 if over == null or over.show_live_land or over._is_switched_off(_layer) else over.player
