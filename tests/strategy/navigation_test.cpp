@@ -133,10 +133,12 @@ TEST(Navigation, ListsEveryChunkWhoseMeshHasChangedAndFewOthers) {
     for (int trial = 0; trial < 6; ++trial) {
       const Snapshot before = course.world.snapshot();
       const Cell cell = course.open_cell();
-      const std::array<Event, 3> events{LayEdges{.kind = "wall", .around = {cell}},
-                                        Edit{.name = "ground", .at = cell, .amount = 0.7F},
-                                        Edit{.name = "rock", .at = cell, .amount = 1}};
-      course.world.queue(events[trial % 3]);
+      if (trial % 3 == 0) {
+        course.world.queue(LayEdges{.kind = "wall", .around = {cell}});
+      } else {
+        const Edit edit{.name = trial % 3 == 1 ? "ground" : "rock", .at = cell, .amount = 1};
+        course.world.queue(edit);
+      }
       course.world.step(0);
       const std::vector<Region> stale = stale_navigation(before, course.world, "walker", chunks);
       EXPECT_LE(stale.size(), 4);

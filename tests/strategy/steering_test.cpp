@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 #include <numbers>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "strategy/obstacle_course.hpp"
@@ -197,6 +199,46 @@ TEST(FlowDirection, LeadsToAGoalWithoutCrossingABarrier) {
     }
   }
   EXPECT_GT(arrived, 90);
+}
+
+TEST(Steering, WorksOnTinyMapsFromTheCornersOfCells) {
+  for (const Grid& grid : grids_of({{1, 1}, {2, 2}, {1, 4}, {4, 3}})) {
+    SCOPED_TRACE(describe(grid));
+    const World world = world_on(grid, "[movement.walker]\ncost = '1 + random(1)'");
+    Pathfinder finder("walker");
+    const Cell goal{};
+    const FlowField field = finder.flow_field(world, {&goal, 1});
+    for (const Cell cell : cells_of(grid.bounds())) {
+      for (const Point from : grid.corners(cell)) {
+        const std::optional<double> cost = field.cost(grid.cell_at(from));
+        if (!cost) continue;
+        EXPECT_EQ(field.cost(grid.cell_at(follow_flow(field, from, 0.25).back())), 0);
+        const SmoothPath path = smooth_path(finder, world, from, {});
+        ASSERT_GE(path.points.size(), 2);
+        EXPECT_LE(path.cost, *cost);
+        EXPECT_EQ(grid.wrapped(grid.cell_at(path.points.back())), goal);
+      }
+    }
+  }
+}
+
+TEST(Steering, TakesDiagonalStepsThatHaveNoWayRound) {
+  const Grid grid(GridShape::square, {12, 12});
+  World world = world_on(grid, R"toml(
+[edge.rail]
+shape = "link"
+[movement.train]
+cost = "if(has_edge(rail), 1, 9)"
+blocked = "not has_edge(rail) and (x == from(x) or y == from(y))"
+)toml");
+  const std::vector<Cell> route{{1, 1}, {7, 7}, {7, 10}};
+  world.queue(LayEdges{.kind = "rail", .along = route});
+  world.step(0);
+  Pathfinder finder("train");
+  EXPECT_EQ(smooth_path(finder, world, {1, 1}, {7, 10}).points,
+            (std::vector<Point>{{1, 1}, {7, 7}, {7, 10}}));
+  const FlowField field = finder.flow_field(world, {&route.back(), 1});
+  EXPECT_EQ(grid.cell_at(follow_flow(field, {1.3, 0.8}, 0.07).back()), route.back());
 }
 
 TEST(FlowDirection, TurnsGraduallyOverOpenGround) {

@@ -1,6 +1,7 @@
 extends EcotoneTest
 ## Smooth paths, flow directions, navigation with the real server, and staying on the ground.
 
+const Fixtures := preload("../harness/fixtures.gd")
 const RECIPE := """
 [world]
 grid = "%s"
@@ -147,6 +148,19 @@ func test_a_follower_keeps_its_parent_on_the_ground() -> void:
 	follower.on_water = false
 	follower.snap()
 	check_near(unit.position.y, 3.0 - 8.0 * 2.0 + 0.5, 0.001, "on its bed")
+
+
+func test_a_tile_map_places_map_points_in_every_layout() -> void:
+	var layer := Fixtures.add_layer(self, "name", ["plain"])
+	layer.rotation = 0.3
+	var map := EcotoneTileMap.new()
+	layer.add_child(map)
+	for layout in Fixtures.tile_layouts():
+		_world.recipe = EcotoneRecipe.from_text(RECIPE % layout["grid"])
+		Fixtures.set_layout(layer.tile_set, layout)
+		for cell: Vector2i in [Vector2i(3, 5), Vector2i(8, 1), Vector2i(7, 4)]:
+			var placed := map.get_map_transform() * _world.get_grid().position_of(cell)
+			check(placed.distance_to(map.position_of(cell)) < 0.01, str(layout))
 
 
 # From the north border, along the seam between the two chunks.

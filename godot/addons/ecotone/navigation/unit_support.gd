@@ -81,7 +81,9 @@ func _add_parser() -> void:
 
 
 func _remove_parser() -> void:
-	NavigationServer3D.free_rid(_parser)
+	# There is none if the script was attached to a node that was in the tree already.
+	if _parser.is_valid():
+		NavigationServer3D.free_rid(_parser)
 
 
 # Godot calls this for every node of a bake. It finds no meshes in a terrain, which has no such nodes.

@@ -105,6 +105,20 @@ func position_of(cell: Vector2i) -> Vector2:
 	return _layer.to_global(_layer.map_to_local(to_layer_cell(cell)))
 
 
+## Takes map points, such as those of [method EcotoneStrategy.find_smooth_path], to global
+## positions. Its [method Transform2D.affine_inverse] takes them back.
+func get_map_transform() -> Transform2D:
+	var shown := get_world()
+	if shown == null or not is_instance_valid(_layer):
+		return Transform2D.IDENTITY
+	# Two cells on, because the odd rows or columns of hexes are shifted.
+	var span := 2.0 * shown.get_grid().get_spacing()
+	var first := position_of(Vector2i.ZERO)
+	var x := (position_of(Vector2i(2, 0)) - first) / span.x
+	var y := (position_of(Vector2i(0, 2)) - first) / span.y
+	return Transform2D(x, y, first)
+
+
 ## The layer's cell that shows a cell of the world, for calls such as
 ## [method TileMapLayer.get_cell_tile_data]. The two are equal on square tiles, on stacked hexagons
 ## and on isometric diamonds.
