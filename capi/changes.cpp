@@ -74,6 +74,17 @@ ecotone_status ecotone_changes_get_captures(const ecotone_changes* changes, ecot
   return list_changed(changes, &Changes::captures, out, capacity, count);
 }
 
+ecotone_status ecotone_changes_get_classes(const ecotone_changes* changes,
+                                           ecotone_class_change* out, size_t capacity,
+                                           size_t* count) {
+  return list_changed(changes, &Changes::classes, out, capacity, count);
+}
+
+ecotone_status ecotone_changes_get_edges(const ecotone_changes* changes, ecotone_edge_change* out,
+                                         size_t capacity, size_t* count) {
+  return list_changed(changes, &Changes::edges, out, capacity, count);
+}
+
 ecotone_status ecotone_changes_get_stale_materials(const ecotone_changes* changes,
                                                    ecotone_region* out, size_t capacity,
                                                    size_t* count) {
@@ -104,7 +115,9 @@ ecotone_status ecotone_changes_get_everywhere(const ecotone_changes* changes, in
            (stale.materials ? ECOTONE_EVERYWHERE_MATERIALS : 0) |
            (stale.heights ? ECOTONE_EVERYWHERE_HEIGHTS : 0) |
            (stale.water ? ECOTONE_EVERYWHERE_WATER : 0) |
-           (stale.scatter ? ECOTONE_EVERYWHERE_SCATTER : 0);
+           (stale.scatter ? ECOTONE_EVERYWHERE_SCATTER : 0) |
+           (stale.classes ? ECOTONE_EVERYWHERE_CLASSES : 0) |
+           (stale.edges ? ECOTONE_EVERYWHERE_EDGES : 0);
   });
 }
 

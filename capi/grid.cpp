@@ -34,6 +34,15 @@ ecotone_status ecotone_grid_neighbours(ecotone_grid grid, ecotone_cell cell, eco
   return list(out, capacity, count, [&] { return grid_of(grid).neighbours(from_c(cell)); });
 }
 
+ecotone_status ecotone_grid_neighbour(ecotone_grid grid, ecotone_cell cell, int32_t direction,
+                                      ecotone_cell* neighbour, ecotone_bool* found) {
+  return answer(found, "found", [&] {
+    const std::optional<Cell> next = grid_of(grid).neighbour(from_c(cell), direction);
+    required(neighbour, "neighbour") = next ? to_c(*next) : cell;
+    return next.has_value();
+  });
+}
+
 ecotone_status ecotone_grid_range(ecotone_grid grid, ecotone_cell centre, double radius,
                                   ecotone_cell* out, size_t capacity, size_t* count) {
   return list(out, capacity, count, [&] { return grid_of(grid).range(from_c(centre), radius); });

@@ -20,6 +20,7 @@ enum class Tag : std::uint32_t {
   patch_preview,
   scene,
   scene_update,
+  cell_data,
 };
 
 template <Tag Kind, class Value>
@@ -36,9 +37,10 @@ struct EventList {
 };
 
 struct AnyMesh {
-  /// Water keeps its origin, positions and indices here too.
+  /// Water and navigation meshes keep their origin, positions and indices here too.
   GroundMesh ground{};
   std::vector<float> depths{};
+  std::vector<NavigationLink> links{};
 };
 
 }  // namespace ecotone::c
@@ -52,6 +54,7 @@ struct ecotone_changes : ecotone::c::Handle<ecotone::c::Tag::changes, ecotone::C
 struct ecotone_mesh : ecotone::c::Handle<ecotone::c::Tag::mesh, ecotone::c::AnyMesh> {};
 struct ecotone_pathfinder : ecotone::c::Handle<ecotone::c::Tag::pathfinder, ecotone::Pathfinder> {};
 struct ecotone_flow_field : ecotone::c::Handle<ecotone::c::Tag::flow_field, ecotone::FlowField> {};
+struct ecotone_cell_data : ecotone::c::Handle<ecotone::c::Tag::cell_data, ecotone::Data> {};
 struct ecotone_patch_preview
     : ecotone::c::Handle<ecotone::c::Tag::patch_preview, ecotone::PatchPreview> {};
 

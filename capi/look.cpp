@@ -14,14 +14,6 @@ using namespace ecotone::c;
 
 namespace {
 
-template <class Info>
-const Info& recipe_entry(std::span<const Info> entries, std::int32_t index, const char* name) {
-  if (index < 0 || std::cmp_greater_equal(index, entries.size())) {
-    refuse("the recipe has no " + std::string(name) + " " + std::to_string(index));
-  }
-  return entries[index];
-}
-
 ScatterMesh mesh_of_scatter(const ecotone_recipe* recipe, std::int32_t scatter, bool clockwise) {
   const ScatterInfo& info = recipe_entry(held(recipe, "recipe").scatters(), scatter, "scatter");
   return scatter_mesh(info.shape, info.color, clockwise);
@@ -40,13 +32,41 @@ ecotone_status ecotone_get_faction_colors(ecotone_color* out, size_t capacity, s
 
 ecotone_status ecotone_place_scatter(const ecotone_world* world, ecotone_region region,
                                      ecotone_placed_item* out, size_t capacity, size_t* count) {
+  return list(out, capacity, count, [&] { return place_scatter(view_of(world), from_c(region)); });
+}
+
+ecotone_status ecotone_get_scatter_id(const ecotone_world* world, const ecotone_scatter_item* item,
+                                      char* out, size_t capacity, size_t* count) {
   return list(out, capacity, count, [&] {
-    std::vector<ecotone_placed_item> items;
-    for (const auto& [item, at, height, scale, tint, snow] :
-         place_scatter(view_of(world), from_c(region))) {
-      items.push_back({to_c(item), to_c(at), height, scale, {tint[0], tint[1], tint[2]}, snow});
+    const WorldView& view = view_of(world);
+    const ecotone_scatter_item& theirs = required(item, "item");
+    recipe_entry(view.recipe().scatters(), theirs.scatter, "scatter");
+    if (theirs.slot < 0 || theirs.slot >= limits::scatter_per_cell) {
+      refuse("no item has the slot " + std::to_string(theirs.slot));
     }
-    return items;
+    return scatter_id(view, {.cell = from_c(theirs.cell),
+                             .scatter = static_cast<std::uint8_t>(theirs.scatter),
+                             .slot = static_cast<std::uint8_t>(theirs.slot)}) +
+           '\0';
+  });
+}
+
+ecotone_status ecotone_find_scatter(const ecotone_world* world, const char* id,
+                                    ecotone_placed_item* item, ecotone_bool* found) {
+  return answer(found, "found", [&] {
+    const std::optional placed = find_scatter(view_of(world), text_of(id, "id"));
+    required(item, "item") = placed ? to_c(*placed) : ecotone_placed_item{};
+    return placed.has_value();
+  });
+}
+
+ecotone_status ecotone_get_scatter_near(const ecotone_world* world, ecotone_point point,
+                                        double radius, const char* const* scatters,
+                                        size_t scatter_count, ecotone_nearby_item* out,
+                                        size_t capacity, size_t* count) {
+  return list(out, capacity, count, [&] {
+    return scatter_near(view_of(world), from_c(point), radius,
+                        texts_of(scatters, scatter_count, "scatters", "a scatter's name"));
   });
 }
 

@@ -15,6 +15,16 @@ MeshOptions mesh_options(const ecotone_mesh_options* theirs) {
           .clockwise = options.clockwise != 0};
 }
 
+NavigationOptions navigation_options(const ecotone_navigation_options* theirs) {
+  const ecotone_navigation_options options = read_struct(theirs, "options");
+  NavigationOptions ours{.origin = from_c(options.origin),
+                         .on_water = options.under_water == 0,
+                         .clockwise = options.clockwise != 0};
+  ours.height_error = given(options.has_height_error, options.height_error, "height_error")
+                          .value_or(ours.height_error);
+  return ours;
+}
+
 template <class T, class Items>
 ecotone_status list_of_mesh(const ecotone_mesh* mesh, Items GroundMesh::* part, T* out,
                             std::size_t capacity, std::size_t* count) {
@@ -54,6 +64,21 @@ ecotone_status ecotone_make_water_mesh(const ecotone_world* world, ecotone_regio
   });
 }
 
+ecotone_status ecotone_make_navigation_mesh(const ecotone_world* world, const char* movement,
+                                            ecotone_region region,
+                                            const ecotone_navigation_options* options,
+                                            ecotone_mesh** mesh) {
+  return create(mesh, "mesh", [&] {
+    const NavigationOptions chosen = navigation_options(options);
+    NavigationMesh made =
+        navigation_mesh(view_of(world), text_of(movement, "movement"), from_c(region), chosen);
+    return AnyMesh{.ground = {.origin = chosen.origin,
+                              .positions = std::move(made.positions),
+                              .indices = std::move(made.indices)},
+                   .links = std::move(made.links)};
+  });
+}
+
 void ecotone_mesh_free(const ecotone_mesh* mesh) { destroy(mesh); }
 
 ecotone_status ecotone_mesh_get_origin(const ecotone_mesh* mesh, ecotone_point* origin) {
@@ -88,6 +113,21 @@ ecotone_status ecotone_mesh_get_materials(const ecotone_mesh* mesh, ecotone_mate
 ecotone_status ecotone_mesh_get_depths(const ecotone_mesh* mesh, float* out, size_t capacity,
                                        size_t* count) {
   return list(out, capacity, count, [&] { return std::span(held(mesh, "mesh").depths); });
+}
+
+ecotone_status ecotone_mesh_get_links(const ecotone_mesh* mesh, ecotone_navigation_link* out,
+                                      size_t capacity, size_t* count) {
+  return list(out, capacity, count, [&] { return std::span(held(mesh, "mesh").links); });
+}
+
+ecotone_status ecotone_get_stale_navigation(const ecotone_world* before, const ecotone_world* after,
+                                            const char* movement, const ecotone_region* baked,
+                                            size_t baked_count, ecotone_region* out,
+                                            size_t capacity, size_t* count) {
+  return list(out, capacity, count, [&] {
+    return stale_navigation(view_of(before, "before"), view_of(after, "after"),
+                            text_of(movement, "movement"), from_c(baked, baked_count, "baked"));
+  });
 }
 
 ecotone_status ecotone_get_stale_meshes(const ecotone_world* world, const ecotone_changes* changes,

@@ -12,7 +12,27 @@ SearchOptions search_options(const ecotone_search_options* theirs) {
   const ecotone_search_options options = read_struct(theirs, "options");
   return {.occupied = from_c(options.occupied, options.occupied_count, "occupied"),
           .max_cost = given(options.has_max_cost, options.max_cost, "max_cost").value_or(no_path),
-          .within = given(options.has_within, from_c(options.within), "within")};
+          .within = given(options.has_within, from_c(options.within), "within"),
+          .nearest = options.nearest != 0,
+          .clearance = given(options.has_clearance, options.clearance, "clearance"),
+          .player = given(options.has_player, options.player, "player")};
+}
+
+TurnRules turn_rules(const ecotone_turn_rules* theirs) {
+  const ecotone_turn_rules rules = read_struct(&required(theirs, "rules"), "rules");
+  return {.moves = rules.moves,
+          .moves_left = given(rules.has_moves_left, rules.moves_left, "moves_left"),
+          .overspend = rules.overspend != 0,
+          .zones_of_control = from_c(rules.zones_of_control, rules.zone_count, "zones_of_control")};
+}
+
+/// A caller who does not ask whether a search was exact must not take its limit for "no path".
+void report_exact(bool is_exact, bool found, ecotone_bool* exact) {
+  if (exact != nullptr) {
+    *exact = is_exact;
+  } else if (!is_exact && !found) {
+    refuse(PathResult().limit_message(), ECOTONE_ERROR_LIMIT);
+  }
 }
 
 PathResult search(ecotone_pathfinder* pathfinder, const ecotone_world* world, ecotone_cell from,
@@ -47,7 +67,7 @@ ecotone_status ecotone_find_path(ecotone_pathfinder* pathfinder, const ecotone_w
                                  ecotone_cell* out, size_t capacity, size_t* count) {
   return list(out, capacity, count, [&] {
     const PathResult found = search(pathfinder, world, from, to, options);
-    if (!found && !found.exact) refuse(found.limit_message(), ECOTONE_ERROR_LIMIT);
+    report_exact(found.exact, found.has_value(), nullptr);
     return cells_and_cost(found, cost);
   });
 }
@@ -72,6 +92,46 @@ ecotone_status ecotone_find_reach(ecotone_pathfinder* pathfinder, const ecotone_
   return list(out, capacity, count, [&] {
     return held(pathfinder, "pathfinder")
         .reach(view_of(world), from_c(from), budget, search_options(options));
+  });
+}
+
+ecotone_status ecotone_find_turn_path(ecotone_pathfinder* pathfinder, const ecotone_world* world,
+                                      ecotone_cell from, ecotone_cell to,
+                                      const ecotone_turn_rules* rules,
+                                      const ecotone_search_options* options, ecotone_bool* exact,
+                                      ecotone_turn_step* out, size_t capacity, size_t* count) {
+  return list(out, capacity, count, [&] {
+    TurnPath path = held(pathfinder, "pathfinder")
+                        .turn_path(view_of(world), from_c(from), from_c(to), turn_rules(rules),
+                                   search_options(options));
+    report_exact(path.exact, !path.steps.empty(), exact);
+    return std::move(path.steps);
+  });
+}
+
+ecotone_status ecotone_find_turn_reach(ecotone_pathfinder* pathfinder, const ecotone_world* world,
+                                       ecotone_cell from, int32_t turns,
+                                       const ecotone_turn_rules* rules,
+                                       const ecotone_search_options* options,
+                                       ecotone_turn_step* out, size_t capacity, size_t* count) {
+  return list(out, capacity, count, [&] {
+    return held(pathfinder, "pathfinder")
+        .turn_reach(view_of(world), from_c(from), turns, turn_rules(rules),
+                    search_options(options));
+  });
+}
+
+ecotone_status ecotone_find_smooth_path(ecotone_pathfinder* pathfinder, const ecotone_world* world,
+                                        ecotone_point from, ecotone_point to,
+                                        const ecotone_search_options* options, double* cost,
+                                        ecotone_bool* exact, ecotone_point* out, size_t capacity,
+                                        size_t* count) {
+  return list(out, capacity, count, [&] {
+    SmoothPath path = smooth_path(held(pathfinder, "pathfinder"), view_of(world), from_c(from),
+                                  from_c(to), search_options(options));
+    report_exact(path.exact, !path.points.empty(), exact);
+    if (cost != nullptr) *cost = path.points.empty() ? no_path : path.cost;
+    return std::move(path.points);
   });
 }
 
@@ -101,6 +161,17 @@ ecotone_status ecotone_flow_field_get_cost(const ecotone_flow_field* field, ecot
 ecotone_status ecotone_flow_field_is_exact(const ecotone_flow_field* field, ecotone_cell from,
                                            ecotone_bool* exact) {
   return answer(exact, "exact", [&] { return held(field, "field").exact(from_c(from)); });
+}
+
+ecotone_status ecotone_flow_field_get_directions(const ecotone_flow_field* field,
+                                                 const ecotone_point* points, size_t point_count,
+                                                 ecotone_point* out, size_t capacity) {
+  return guarded([&] {
+    const std::span room = room_for(point_count, out, capacity);
+    std::ranges::transform(
+        flow_directions(held(field, "field"), from_c(points, point_count, "points")), room.begin(),
+        [](Point direction) { return to_c(direction); });
+  });
 }
 
 void ecotone_flow_field_free(const ecotone_flow_field* field) { destroy(field); }

@@ -96,10 +96,38 @@ ecotone_status ecotone_read_tiles(const ecotone_world* world, ecotone_region reg
 
 ecotone_status ecotone_read_owners(const ecotone_world* world, const char* layer,
                                    ecotone_region region, int32_t* out, size_t capacity) {
-  return guarded([&] {
-    const std::span room = room_over(region, out, capacity);
-    std::ranges::copy(view_of(world).read_owners(text_of(layer, "layer"), from_c(region)),
-                      room.begin());
+  return fill_over(region, out, capacity, [&](Region cells) {
+    return view_of(world).read_owners(text_of(layer, "layer"), cells);
+  });
+}
+
+ecotone_status ecotone_get_claim(const ecotone_world* world, const char* layer, ecotone_cell cell,
+                                 int32_t* owner, ecotone_bool* claimed) {
+  return answer(claimed, "claimed", [&] {
+    const std::optional claim = view_of(world).claim(text_of(layer, "layer"), from_c(cell));
+    required(owner, "owner") = claim.value_or(nobody);
+    return claim.has_value();
+  });
+}
+
+ecotone_status ecotone_get_class(const ecotone_world* world, const char* cell_class,
+                                 ecotone_cell cell, int32_t* member) {
+  return answer(member, "member", [&] {
+    return view_of(world).class_of(text_of(cell_class, "cell_class"), from_c(cell)).index();
+  });
+}
+
+ecotone_status ecotone_read_class(const ecotone_world* world, const char* cell_class,
+                                  ecotone_region region, uint8_t* out, size_t capacity) {
+  return fill_over(region, out, capacity, [&](Region cells) {
+    return view_of(world).read_class(text_of(cell_class, "cell_class"), cells);
+  });
+}
+
+ecotone_status ecotone_read_class_tiles(const ecotone_world* world, const char* cell_class,
+                                        ecotone_region region, uint32_t* out, size_t capacity) {
+  return fill_over(region, out, capacity, [&](Region cells) {
+    return view_of(world).read_class_tiles(text_of(cell_class, "cell_class"), cells);
   });
 }
 

@@ -47,10 +47,16 @@ std::vector<ecotone_color> colors_in(const Items& items) {
 }
 
 const BiomeInfo& biome_in(const ecotone_recipe* recipe, std::int32_t index) {
-  const std::span biomes = held(recipe, "recipe").biomes();
-  if (index < 0 || index >= std::ssize(biomes))
-    refuse("the recipe has no biome " + std::to_string(index));
-  return biomes[static_cast<std::size_t>(index)];
+  return recipe_entry(held(recipe, "recipe").biomes(), index, "biome");
+}
+
+std::span<const BiomeInfo> members_in(const ecotone_recipe* recipe, std::int32_t cell_class) {
+  return recipe_entry(held(recipe, "recipe").classes(), cell_class, "class").members;
+}
+
+const BiomeInfo& member_in(const ecotone_recipe* recipe, std::int32_t cell_class,
+                           std::int32_t index) {
+  return recipe_entry(members_in(recipe, cell_class), index, "class member");
 }
 
 const Data* entry_of(const Data& data, std::string_view key) {
@@ -96,6 +102,12 @@ struct DataWriter {
     out.count = static_cast<std::int32_t>(count);
   }
 };
+
+void write_data(const Data& table, const char* key, ecotone_data* data) {
+  DataWriter writer;
+  if (const Data* found = find_data(table, text_of(key, "key"))) std::visit(writer, found->value);
+  write_struct(writer.out, data, "data");
+}
 
 }  // namespace
 
@@ -164,6 +176,8 @@ ecotone_status ecotone_recipe_get_names(const ecotone_recipe* recipe, int32_t li
       case ECOTONE_LIST_VARIABLES: return names_in(own.variables());
       case ECOTONE_LIST_INPUTS: return names_in(own.inputs());
       case ECOTONE_LIST_VALUES: return names_in(own.values());
+      case ECOTONE_LIST_CLASSES: return names_in(own.classes());
+      case ECOTONE_LIST_EDGE_KINDS: return names_in(own.edges());
       default: refuse("unknown list " + std::to_string(list));
     }
   });
@@ -178,6 +192,7 @@ ecotone_status ecotone_recipe_get_colors(const ecotone_recipe* recipe, int32_t l
       case ECOTONE_LIST_MATERIALS: return colors_in(own.materials());
       case ECOTONE_LIST_SCATTERS: return colors_in(own.scatters());
       case ECOTONE_LIST_RESOURCE_KINDS: return colors_in(own.resources());
+      case ECOTONE_LIST_EDGE_KINDS: return colors_in(own.edges());
       default: refuse("list " + std::to_string(list) + " has no colors");
     }
   });
@@ -190,11 +205,41 @@ ecotone_status ecotone_recipe_get_tile_names(const ecotone_recipe* recipe, int32
 
 ecotone_status ecotone_recipe_get_biome_data(const ecotone_recipe* recipe, int32_t biome,
                                              const char* key, ecotone_data* data) {
-  return guarded([&] {
-    DataWriter writer;
-    if (const Data* found = find_data(biome_in(recipe, biome).data, text_of(key, "key"))) {
-      std::visit(writer, found->value);
-    }
-    write_struct(writer.out, data, "data");
-  });
+  return guarded([&] { write_data(biome_in(recipe, biome).data, key, data); });
 }
+
+ecotone_status ecotone_recipe_get_member_names(const ecotone_recipe* recipe, int32_t cell_class,
+                                               const char** out, size_t capacity, size_t* count) {
+  return list(out, capacity, count, [&] { return names_in(members_in(recipe, cell_class)); });
+}
+
+ecotone_status ecotone_recipe_get_member_colors(const ecotone_recipe* recipe, int32_t cell_class,
+                                                ecotone_color* out, size_t capacity,
+                                                size_t* count) {
+  return list(out, capacity, count, [&] { return colors_in(members_in(recipe, cell_class)); });
+}
+
+ecotone_status ecotone_recipe_get_member_tile_names(const ecotone_recipe* recipe,
+                                                    int32_t cell_class, int32_t member,
+                                                    const char** out, size_t capacity,
+                                                    size_t* count) {
+  return list(out, capacity, count,
+              [&] { return names_in(member_in(recipe, cell_class, member).tiles); });
+}
+
+ecotone_status ecotone_recipe_get_member_data(const ecotone_recipe* recipe, int32_t cell_class,
+                                              int32_t member, const char* key, ecotone_data* data) {
+  return guarded([&] { write_data(member_in(recipe, cell_class, member).data, key, data); });
+}
+
+ecotone_status ecotone_get_cell_data(const ecotone_world* world, ecotone_cell cell,
+                                     ecotone_cell_data** table) {
+  return create(table, "table", [&] { return view_of(world).data(from_c(cell)); });
+}
+
+ecotone_status ecotone_cell_data_get(const ecotone_cell_data* table, const char* key,
+                                     ecotone_data* data) {
+  return guarded([&] { write_data(held(table, "table"), key, data); });
+}
+
+void ecotone_cell_data_free(const ecotone_cell_data* table) { destroy(table); }

@@ -64,6 +64,7 @@ ecotone_status ecotone_scene_set_overlays(ecotone_scene* scene,
                                           const ecotone_scene_overlays* overlays) {
   return guarded([&] {
     const ecotone_scene_overlays theirs = read_struct(overlays, "overlays");
+    if (theirs.reserved != 0) refuse("reserved must be 0");
     held(scene, "scene")
         .set_overlays(
             {.heat = theirs.heat != nullptr ? theirs.heat : "",
@@ -72,7 +73,8 @@ ecotone_status ecotone_scene_set_overlays(ecotone_scene* scene,
              .territory = theirs.territory != nullptr ? theirs.territory : "",
              .fog_player =
                  given(theirs.has_fog_player, theirs.fog_player, "fog_player").value_or(nobody),
-             .highlighted = from_c(theirs.highlighted, theirs.highlighted_count, "highlighted")});
+             .highlighted = from_c(theirs.highlighted, theirs.highlighted_count, "highlighted"),
+             .show_live_land = theirs.show_live_land != 0});
   });
 }
 

@@ -64,3 +64,12 @@ ecotone_status ecotone_read_fog(const ecotone_world* world, int32_t player, ecot
                            [](Visibility level) { return static_cast<std::uint8_t>(level); });
   });
 }
+
+ecotone_status ecotone_get_known_view(const ecotone_world* world, int32_t player,
+                                      const ecotone_world** view) {
+  return create(view, "view", [&] { return view_of(world).known_view(player); });
+}
+
+ecotone_status ecotone_get_known_by(const ecotone_world* world, int32_t* player) {
+  return answer(player, "player", [&] { return view_of(world).known_by().value_or(nobody); });
+}

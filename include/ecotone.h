@@ -62,6 +62,11 @@ typedef struct ecotone_cell {
   int32_t x, y;
 } ecotone_cell;
 
+/** The edge between two neighbouring cells. It has no direction. */
+typedef struct ecotone_edge {
+  ecotone_cell a, b;
+} ecotone_edge;
+
 /** Arrays over a region run row by row. */
 typedef struct ecotone_region {
   int32_t x, y, width, height;
@@ -155,7 +160,9 @@ enum {
   ECOTONE_LIST_PARAMS = 7,
   ECOTONE_LIST_INPUTS = 8,
   ECOTONE_LIST_VALUES = 9, /**< Noises, inputs, fields and layers. */
-  ECOTONE_LIST_VARIABLES = 10
+  ECOTONE_LIST_VARIABLES = 10,
+  ECOTONE_LIST_CLASSES = 11,
+  ECOTONE_LIST_EDGE_KINDS = 12
 };
 
 /** sRGB. */
@@ -166,7 +173,7 @@ typedef struct ecotone_color {
 ECOTONE_API ecotone_status ecotone_recipe_get_names(const ecotone_recipe* recipe, int32_t list,
                                                     const char** out, size_t capacity,
                                                     size_t* count);
-/** Of biomes, materials, scatters or kinds of resource. */
+/** Of biomes, materials, scatters, kinds of resource or kinds of edge. */
 ECOTONE_API ecotone_status ecotone_recipe_get_colors(const ecotone_recipe* recipe, int32_t list,
                                                      ecotone_color* out, size_t capacity,
                                                      size_t* count);
@@ -175,7 +182,7 @@ ECOTONE_API ecotone_status ecotone_recipe_get_tile_names(const ecotone_recipe* r
                                                          size_t capacity, size_t* count);
 
 enum {
-  ECOTONE_DATA_NONE = 0, /**< The biome has no such key. */
+  ECOTONE_DATA_NONE = 0, /**< There is no such key. */
   ECOTONE_DATA_BOOL = 1,
   ECOTONE_DATA_INTEGER = 2,
   ECOTONE_DATA_FLOAT = 3,
@@ -184,7 +191,7 @@ enum {
   ECOTONE_DATA_TABLE = 6
 };
 
-/** One entry of a biome's `data` table. Set `struct_size` before the call. */
+/** One entry of a `data` table. Set `struct_size` before the call. */
 typedef struct ecotone_data {
   size_t struct_size;
   int32_t type;
@@ -368,24 +375,33 @@ ECOTONE_API ecotone_status ecotone_get_territory(const ecotone_world* world, con
 /* ---- Events ----
  * They are checked at once, and apply in call order when the next step starts. */
 
-/** Each lists the fields that it uses, besides `tick`. */
+/** Each lists the fields that it uses, besides `tick`. "Stroke" stands for one of at, along and
+ * cells, with radius and brush. "Edges" stands for one of along, between and around. */
 enum {
   ECOTONE_EVENT_ADD = 1,    /**< name, id, at or along, owner, strength, radius */
   ECOTONE_EVENT_CHANGE = 2, /**< id, and what is given of at or along, owner, strength, radius */
   ECOTONE_EVENT_REMOVE = 3, /**< id */
   ECOTONE_EVENT_PULSE = 4,  /**< name, at or along, owner, strength, radius */
-  ECOTONE_EVENT_EDIT = 5,   /**< name, at, radius, mode, amount, falloff */
-  ECOTONE_EVENT_PIN = 6,    /**< name, at, radius */
-  ECOTONE_EVENT_UNPIN = 7,  /**< at, radius */
-  ECOTONE_EVENT_SET_VARIABLE = 8, /**< name, amount */
-  ECOTONE_EVENT_CLAIM = 9,
-  ECOTONE_EVENT_UNCLAIM = 10,
-  ECOTONE_EVENT_LAY = 11,
-  ECOTONE_EVENT_CLEAR = 12,
-  ECOTONE_EVENT_REMOVE_SCATTER = 13,
-  ECOTONE_EVENT_RESTORE_SCATTER = 14
+  ECOTONE_EVENT_EDIT = 5,   /**< name, stroke, mode, amount, falloff, end_amount */
+  ECOTONE_EVENT_PIN = 6,    /**< name, stroke, cell_class */
+  ECOTONE_EVENT_UNPIN = 7,  /**< stroke, cell_class */
+  ECOTONE_EVENT_SET_VARIABLE = 8,    /**< name, amount */
+  ECOTONE_EVENT_CLAIM = 9,           /**< name, stroke, owner */
+  ECOTONE_EVENT_UNCLAIM = 10,        /**< name, stroke */
+  ECOTONE_EVENT_LAY = 11,            /**< name, edges */
+  ECOTONE_EVENT_CLEAR = 12,          /**< name, edges, mode */
+  ECOTONE_EVENT_REMOVE_SCATTER = 13, /**< id, or name, at and slot; regrow */
+  ECOTONE_EVENT_RESTORE_SCATTER = 14 /**< id, or name, at and slot */
 };
 enum { ECOTONE_EDIT_SET = 0, ECOTONE_EDIT_ADD = 1, ECOTONE_EDIT_ERASE = 2 };
+enum {
+  ECOTONE_CLEAR_REMOVE = 0, /**< No edge is left, even where the kind's rule gives one. */
+  ECOTONE_CLEAR_RESET = 1   /**< Undoes laying and clearing, so that the kind's rule decides. */
+};
+enum {
+  ECOTONE_BRUSH_GRID = 0, /**< Measures in steps: a hexagon on hexes, an octagon on squares. */
+  ECOTONE_BRUSH_ROUND = 1
+};
 enum {
   ECOTONE_FALLOFF_CONSTANT = 0,
   ECOTONE_FALLOFF_LINEAR = 1,
@@ -399,9 +415,10 @@ typedef struct ecotone_event {
   ecotone_bool has_tick;
   /** It applies as the step from this tick starts; the next step unless given. */
   uint64_t tick;
-  /** The kind of source, the value to edit, the biome to pin, or the variable to set. */
+  /** The kind of source, the value to edit, the biome or member to pin, the variable to set, the
+   * layer to claim in, the kind of edge, or the scatter. */
   const char* name;
-  /** Of a source. Left null when adding, the world makes one. */
+  /** Of a source. Left null when adding, the world makes one. Or of a scattered item. */
   const char* id;
   ecotone_cell at;
   /** The waypoints of a route, in place of `at`. */
@@ -409,6 +426,7 @@ typedef struct ecotone_event {
   size_t along_count;
   /** Only a change needs this. */
   ecotone_bool has_at;
+  /** A claim does not need this. */
   ecotone_bool has_owner;
   ecotone_bool has_strength;
   /** Only sources and pulses need this. */
@@ -420,6 +438,26 @@ typedef struct ecotone_event {
   float amount;
   double strength;
   double radius;
+  /** Separate cells, in place of `at`. If this is null, `at` is used; else an empty list is an
+   * error. In a stroke, so it is with `along`. */
+  const ecotone_cell* cells;
+  size_t cell_count;
+  const ecotone_edge* between;
+  size_t between_count;
+  /** Cells whose outline gets the edges. Only for a kind whose shape is a border. */
+  const ecotone_cell* around;
+  size_t around_count;
+  /** The class of the member to pin, such as "feature". Null for biomes. */
+  const char* cell_class;
+  int32_t brush;
+  ecotone_bool has_end_amount;
+  /** With `along`, an edit slopes from `amount` to this. */
+  float end_amount;
+  /** As in ecotone_scatter_item. */
+  int32_t slot;
+  ecotone_bool has_regrow;
+  /** The ticks after which a removed item returns. Unless given, it is gone for good. */
+  int32_t regrow;
 } ecotone_event;
 
 /** Room for an id, with its ending zero. */
@@ -448,7 +486,8 @@ ECOTONE_API ecotone_status ecotone_get_queued_events(const ecotone_world* world,
 /** The current sources, by id, as the events that would add them. */
 ECOTONE_API ecotone_status ecotone_get_sources(const ecotone_world* world, ecotone_events** events);
 ECOTONE_API ecotone_status ecotone_events_get_count(const ecotone_events* events, size_t* count);
-/** Set the event's `struct_size` before the call. */
+/** Set the event's `struct_size` before the call. It is an error if the event needs the fields
+ * from `cells` on, and your struct ends before them. */
 ECOTONE_API ecotone_status ecotone_events_get(const ecotone_events* events, size_t index,
                                               ecotone_event* event);
 ECOTONE_API void ecotone_events_free(const ecotone_events* events);
@@ -515,7 +554,9 @@ enum {
   ECOTONE_EVERYWHERE_MATERIALS = 2,
   ECOTONE_EVERYWHERE_HEIGHTS = 4,
   ECOTONE_EVERYWHERE_WATER = 8,
-  ECOTONE_EVERYWHERE_SCATTER = 16
+  ECOTONE_EVERYWHERE_SCATTER = 16,
+  ECOTONE_EVERYWHERE_CLASSES = 32,
+  ECOTONE_EVERYWHERE_EDGES = 64
 };
 
 /** What a variable may have changed all over an infinite world, as a sum of the flags above. Read
@@ -579,8 +620,8 @@ typedef struct ecotone_patch_preview ecotone_patch_preview;
 
 /** State in the world that a patch would discard. */
 typedef struct ecotone_loss {
-  /** "pushes", "owners", "edits", "pins", "sources", "events", "resources", "input", "override"
-   * or "variables". */
+  /** "pushes", "owners", "edits", "pins", "sources", "events", "resources", "input", "override",
+   * "variables", "edges", "claims" or "scatter". */
   const char* kind;
   const char* name;
   /** For a person to read. */
@@ -728,6 +769,14 @@ typedef struct ecotone_search_options {
   double max_cost;
   /** Paths stay inside this region. */
   ecotone_region within;
+  /** If the goal is blocked or cannot be reached, a path ends at the nearest cell that can be. */
+  ecotone_bool nearest;
+  ecotone_bool has_clearance;
+  ecotone_bool has_player;
+  /** Searches the world as this player knows it. */
+  int32_t player;
+  /** The unit's radius in cells; the movement's `clearance` unless given. */
+  double clearance;
 } ecotone_search_options;
 
 typedef struct ecotone_reached_cell {

@@ -60,6 +60,10 @@ typedef struct ecotone_scene_overlays {
   int32_t fog_player;
   const ecotone_cell* highlighted;
   size_t highlighted_count;
+  /** Draws explored land as it is now, and not as `fog_player` last saw it. */
+  ecotone_bool show_live_land;
+  /** Must be 0. */
+  int32_t reserved;
 } ecotone_scene_overlays;
 
 ECOTONE_API ecotone_status ecotone_scene_create(const ecotone_world* world,

@@ -4,7 +4,8 @@ target_link_libraries(capi_tests PRIVATE ecotone::c)
 enable_language(C)
 add_executable(c_example ${PROJECT_SOURCE_DIR}/examples/c/fortress.c)
 add_executable(c_scene_example ${PROJECT_SOURCE_DIR}/examples/c/scene.c)
-foreach(example IN ITEMS c_example c_scene_example)
+add_executable(c_board_example ${PROJECT_SOURCE_DIR}/examples/c/board.c)
+foreach(example IN ITEMS c_example c_scene_example c_board_example)
   set_target_properties(${example} PROPERTIES
     C_STANDARD 99 C_EXTENSIONS OFF COMPILE_WARNING_AS_ERROR ${ECOTONE_WERROR} LINKER_LANGUAGE CXX)
   target_compile_options(${example} PRIVATE $<$<C_COMPILER_ID:GNU,Clang>:-Wall -Wextra -Wpedantic>)
@@ -14,6 +15,11 @@ endforeach()
 # The chunk's 32 by 24 cells have 18 triangles each, and the skirt has 6 for each of its columns.
 add_test(NAME capi.scene_example COMMAND c_scene_example)
 set_tests_properties(capi.scene_example PROPERTIES PASS_REGULAR_EXPRESSION "^chunk 32,32: 14016 triangles")
+
+# Six steps of road take a turn and a half. A step into forest needs a whole turn.
+add_test(NAME capi.board_example COMMAND c_board_example)
+set_tests_properties(capi.board_example PROPERTIES PASS_REGULAR_EXPRESSION
+  "^8,4 gives 1 food to faction 1\n.*turn 2: 8,4\nturn 3: 9,4\nturn 4: 10,4\n$")
 
 # Python cannot load a library that is built with sanitizers.
 if(NOT CMAKE_BUILD_TYPE STREQUAL "Sanitize")

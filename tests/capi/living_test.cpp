@@ -28,12 +28,6 @@ std::vector<std::uint8_t> as_c_bytes(const std::vector<std::byte>& bytes) {
   return {first, first + bytes.size()};
 }
 
-std::vector<ecotone_event> unpacked(const ecotone_events* events) {
-  std::vector all(got<std::size_t>(ecotone_events_get_count, events), sized<ecotone_event>());
-  for (std::size_t i = 0; i < all.size(); ++i) ok(ecotone_events_get(events, i, &all[i]));
-  return all;
-}
-
 class Living : public testing::Test, protected Twins {
  protected:
   Living() : Twins(small_living) {

@@ -117,13 +117,21 @@ TEST_F(Scenes, UpdatesAreTheLibrarys) {
   ok(ecotone_scene_set_world(c_scene.get(), c));
   cpp_scene.set_world(cpp);
   const ecotone_scene_overlays overlays{
-      sizeof overlays, "civilization", 0, 0, "civilization", 1, 1, seen, 1};
+      sizeof overlays, "civilization", 0, 0, "civilization", 1, 1, seen, 1, 0, 0};
   ok(ecotone_scene_set_overlays(c_scene.get(), &overlays));
   cpp_scene.set_overlays({.heat = "civilization",
                           .territory = "civilization",
                           .fog_player = 1,
                           .highlighted = {{30, 22}}});
   set_view(30, 0, 1);
+  compare_updates();
+  auto live = sized<ecotone_scene_overlays>();
+  live.has_fog_player = 1;
+  live.fog_player = 1;
+  live.show_live_land = 1;
+  ok(ecotone_scene_set_overlays(c_scene.get(), &live));
+  cpp_scene.set_overlays({.fog_player = 1, .show_live_land = true});
+  set_view(30, 0, 1.5);
   compare_updates();
   set_view(70, 0, 2);
   compare_updates();

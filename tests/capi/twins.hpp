@@ -9,6 +9,7 @@
 
 #include "ecotone.h"
 #include "ecotone/ecotone.hpp"
+#include "ecotone_board.h"
 
 namespace ecotone::test {
 
@@ -61,6 +62,12 @@ inline ecotone_event event(std::int32_t type, const char* name, ecotone_cell at)
   return result;
 }
 
+inline std::vector<ecotone_event> unpacked(const ecotone_events* events) {
+  std::vector all(got<std::size_t>(ecotone_events_get_count, events), sized<ecotone_event>());
+  for (std::size_t i = 0; i < all.size(); ++i) ok(ecotone_events_get(events, i, &all[i]));
+  return all;
+}
+
 inline bool same(ecotone_cell c, Cell cpp) { return c.x == cpp.x && c.y == cpp.y; }
 inline bool same(ecotone_point c, Point cpp) { return c.x == cpp.x && c.y == cpp.y; }
 inline bool same(ecotone_vec3 c, Vec3 cpp) { return Vec3{c.x, c.y, c.z} == cpp; }
@@ -72,6 +79,14 @@ inline bool same(const ecotone_material_mix& c, const MaterialMix& cpp) {
 }
 inline bool same(const ecotone_scored_cell& c, const ScoredCell& cpp) {
   return same(c.cell, cpp.cell) && c.score == cpp.score;
+}
+inline bool same(ecotone_edge c, Edge cpp) { return same(c.a, cpp.a) && same(c.b, cpp.b); }
+inline bool same(const ecotone_turn_step& c, const TurnStep& cpp) {
+  return TurnStep{{c.cell.x, c.cell.y}, c.turn, c.moves_left, c.cost} == cpp;
+}
+inline bool same(const ecotone_placed_item& c, const PlacedItem& cpp) {
+  return same(c.item.cell, cpp.item.cell) && c.item.slot == cpp.item.slot && same(c.at, cpp.at) &&
+         c.height == cpp.height;
 }
 
 /// `condition` compares `ours`, from C, with `theirs`. Empty lists would show nothing, so they
