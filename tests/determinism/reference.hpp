@@ -1,12 +1,14 @@
 #pragma once
 
-#include <bit>
 #include <cstdint>
 #include <filesystem>
 #include <map>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
+#include "determinism/board.hpp"
+#include "determinism/digest.hpp"
 #include "ecotone/ecotone.hpp"
 
 /// The worlds that every build must make. It uses only the public API, so it builds anywhere.
@@ -30,6 +32,9 @@ inline Hashes committed() {
       {"far out", 0xe6559d4833e27ff1},
       {"frontier", 0x74b08fd4c58c3d85},
       {"frontier in play", 0xcf6cb710f46f8fff},
+      {"known views on hex", 0x91c36d271bcbb410},
+      {"known views on hex-flat", 0x74f7ca8f8642d876},
+      {"known views on square", 0xeee449313ecbfe55},
       {"living", 0x3aadbee2fc701350},
       {"living water on hex", 0x2da74a93c5c97a6e},
       {"living water on hex-flat", 0x882ad15ecc4e82a8},
@@ -38,6 +43,12 @@ inline Hashes committed() {
       {"maths on hex-flat", 0x97f0800433337c82},
       {"maths on square", 0x6e32726be77c46c5},
       {"pangaea", 0xeec4c5aeae003b9a},
+      {"steering on hex", 0xbd86436a9f61525a},
+      {"steering on hex-flat", 0xfc6662927ec97273},
+      {"steering on square", 0x56691d552bb2f804},
+      {"the board on hex", 0x1f5dad98f45ffc26},
+      {"the board on hex-flat", 0xdb4a4b1c1264b4bb},
+      {"the board on square", 0x15e8efddb302a2e9},
       {"the example", 0x4ea5c1a66b10a05a},
       {"the long scenario", 0xeaa05861206033e6},
       {"the paths", 0x594290c345189376},
@@ -45,38 +56,10 @@ inline Hashes committed() {
       {"the resources", 0x034f0392fd6bad7c},
       {"the scatter", 0x11074871b7a9aaad},
       {"the starts", 0x0d20fa09924f5b30},
+      {"turns on hex", 0xe7958316e6930728},
+      {"turns on hex-flat", 0x0cc5f1294c6016db},
+      {"turns on square", 0xdeabf1c88b250f98},
   };
-}
-
-/// FNV-1a over whole numbers and the bits of floats.
-class Digest {
- public:
-  template <class... Parts>
-  void add(Parts... parts) {
-    (mix(parts), ...);
-  }
-  [[nodiscard]] std::uint64_t value() const { return value_; }
-
- private:
-  void mix(std::uint64_t bits) {
-    for (int shift = 0; shift < 64; shift += 8) {
-      value_ = (value_ ^ (bits >> shift & 0xff)) * 0x100000001b3;
-    }
-  }
-  void mix(int number) { mix(static_cast<std::uint64_t>(number)); }
-  void mix(float number) { mix(std::uint64_t{std::bit_cast<std::uint32_t>(number)}); }
-  void mix(double number) { mix(std::bit_cast<std::uint64_t>(number)); }
-  void mix(Cell cell) { add(cell.x, cell.y); }
-  void mix(Vec3 vector) { add(vector.x, vector.y, vector.z); }
-
-  std::uint64_t value_ = 0xcbf29ce484222325;
-};
-
-/// Of the cells, and of the state behind them.
-inline std::uint64_t whole_hash(const World& world) {
-  Digest digest;
-  digest.add(world.hash(world.grid().bounds()), world.state_hash());
-  return digest.value();
 }
 
 inline constexpr std::uint64_t history_ticks = 2000;
@@ -91,12 +74,16 @@ inline World history(const std::filesystem::path& checkout, const Runtime& runti
 
 inline constexpr std::uint64_t water_ticks = 12;
 
-/// The scenario of living water at tick 0. Each grid has another wrap.
+/// Overrides that give each grid another wrap.
+inline std::vector<std::string> on_grid(const std::string& grid) {
+  const std::string wrap = grid == "hex" ? "none" : (grid == "square" ? "xy" : "x");
+  return {"world.grid=" + grid, "world.wrap=" + wrap};
+}
+
+/// The scenario of living water at tick 0.
 inline World water_history(const std::filesystem::path& checkout, const Runtime& runtime,
                            const std::string& grid) {
-  const std::string wrap = grid == "hex" ? "none" : (grid == "square" ? "xy" : "x");
-  World world(Recipe::load(checkout / "tests/determinism/water.toml",
-                           {.set = {"world.grid=" + grid, "world.wrap=" + wrap}}),
+  World world(Recipe::load(checkout / "tests/determinism/water.toml", {.set = on_grid(grid)}),
               {.runtime = runtime});
   Scenario::load(checkout / "tests/determinism/water_history.toml").queue(world, water_ticks);
   return world;
@@ -233,6 +220,13 @@ inline Hashes computed(const std::filesystem::path& checkout, const Runtime& run
     World water = water_history(checkout, runtime, grid);
     water.step(water_ticks);
     hashes["living water on " + grid] = whole_hash(water);
+
+    World board = board_history(checkout, runtime, on_grid(grid));
+    play_board(board, board_ticks);
+    hashes["the board on " + grid] = board_hash(board);
+    hashes["known views on " + grid] = known_hash(board);
+    hashes["turns on " + grid] = turns_hash(board);
+    hashes["steering on " + grid] = steering_hash(board);
   }
   hashes["frontier in play"] = frontier_in_play(
       create(Recipe::preset("frontier", {.set = {"world.size=[96, 64]", "variables.winter=0"}})));

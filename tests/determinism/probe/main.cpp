@@ -2,7 +2,7 @@
 //
 //   ecotone_probe targets                             the instruction sets that it can run
 //   ecotone_probe hashes SIMD THREADS standard|flush  compares with the committed hashes
-//   ecotone_probe write NAME                          saves two scenarios before their ends
+//   ecotone_probe write NAME                          saves three scenarios before their ends
 //   ecotone_probe resume NAME...                      runs each save on to the committed hash
 //   ecotone_probe locked                              on Windows, replaces a file that is held open
 
@@ -26,6 +26,7 @@ namespace {
 constexpr std::array all_targets{Simd::scalar, Simd::neon, Simd::sse4, Simd::avx2, Simd::avx512};
 constexpr std::uint64_t saved_tick = 1950;
 constexpr std::uint64_t saved_water_tick = 8;
+constexpr std::uint64_t saved_board_tick = 8;
 
 /// No single Windows code page has all these letters.
 std::filesystem::path folder() { return u8"Sp\u00e4\u00dfe \u4e16\u754c"; }
@@ -90,6 +91,10 @@ void write_save(const std::string& name) {
   World water = water_history(folder(), {}, "square");
   water.step(saved_water_tick);
   save(water, save_file(name + " water"));
+
+  World board = board_history(folder(), {}, on_grid("hex-flat"));
+  play_board(board, saved_board_tick);
+  save(board, save_file(name + " board"));
 }
 
 bool resume(std::span<const std::string> names) {
@@ -103,6 +108,13 @@ bool resume(std::span<const std::string> names) {
     water.step(water_ticks - saved_water_tick);
     good &= same("the water in the save of " + name, whole_hash(water),
                  committed().at("living water on square"));
+
+    World board = load(save_file(name + " board"));
+    play_board(board, board_ticks);
+    good &= same("the board in the save of " + name, board_hash(board),
+                 committed().at("the board on hex-flat"));
+    good &= same("the known views in the save of " + name, known_hash(board),
+                 committed().at("known views on hex-flat"));
   }
   return good;
 }
