@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/file.hpp"
+#include "determinism/board.hpp"
 #include "ecotone/ecotone.hpp"
 #include "memory/allocator.hpp"
 #include "world/dense_world.hpp"
@@ -31,17 +32,24 @@ class FailedAllocation : public testing::TestWithParam<unsigned> {
     return world;
   }
 
+  /// Tells whether an action has taken effect.
+  [[nodiscard]] virtual std::uint64_t mark_of(const World& world) const {
+    return world.state_hash();
+  }
+  /// How many allocations to fail between the first ones and the last.
+  [[nodiscard]] virtual std::int64_t samples() const { return 200; }
+
   /// Lets memory run out all through an action. The world must then be as before it or as after
   /// it, and have the future of a world that never failed.
   void sweep(const Action& action) const {
     World unbroken = busy_world();
-    const std::uint64_t before = unbroken.state_hash();
+    const std::uint64_t before = mark_of(unbroken);
     World counted = busy_world();
     const std::int64_t first = allocations();
     action(counted);
     const std::int64_t count = allocations() - first;
     action(unbroken);
-    const std::uint64_t after = unbroken.state_hash();
+    const std::uint64_t after = mark_of(unbroken);
     const std::uint64_t future = future_of(unbroken);
 
     int failures = 0;
@@ -52,9 +60,9 @@ class FailedAllocation : public testing::TestWithParam<unsigned> {
         action(world);
       } catch (const std::bad_alloc&) {
         ++failures;
-        if (world.state_hash() == before) action(world);
+        if (mark_of(world) == before) action(world);
       }
-      ASSERT_EQ(world.state_hash(), after) << allowed << " of " << count;
+      ASSERT_EQ(mark_of(world), after) << allowed << " of " << count;
       ASSERT_EQ(future_of(world), future) << allowed << " of " << count;
     }
     EXPECT_GT(failures, 0);
@@ -64,18 +72,18 @@ class FailedAllocation : public testing::TestWithParam<unsigned> {
       dense_recipe, "dense", {.set = {"world.size=[80, 20]", "movement.foot.cost=1 + water"}});
 
  private:
-  static std::uint64_t future_of(World& world) {
+  std::uint64_t future_of(World& world) const {
     world.step(6);
-    return world.state_hash() ^ world.hash(world.grid().bounds());
+    return mark_of(world) ^ world.hash(world.grid().bounds());
   }
 
-  /// All of the first and the last, and some hundred between.
-  static std::set<std::int64_t> points_up_to(std::int64_t count) {
+  /// All of the first and the last, and some between.
+  [[nodiscard]] std::set<std::int64_t> points_up_to(std::int64_t count) const {
     std::set<std::int64_t> points;
-    for (std::int64_t i = 0; i < std::min<std::int64_t>(count, 40); ++i) {
+    for (std::int64_t i = 0; i < std::min<std::int64_t>(count, samples() / 5); ++i) {
       points.insert({i, count - 1 - i});
     }
-    for (std::int64_t i = 0; i < count; i += 1 + count / 200) points.insert(i);
+    for (std::int64_t i = 0; i < count; i += 1 + count / samples()) points.insert(i);
     return points;
   }
 };
@@ -163,6 +171,60 @@ TEST_P(FailedWaterUpdate, InAnAdHocRead) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Threads, FailedWaterUpdate, testing::Values(1U, 3U),
+                         testing::PrintToStringParamName());
+
+/// What players remember is outside the state hash, and must be left whole too.
+class FailedBoardUpdate : public FailedAllocation {
+ protected:
+  /// The next tick has events of the board, in sight and out of it.
+  [[nodiscard]] World busy_world() const override {
+    World world(board_, {.runtime = {.threads = GetParam()}});
+    history_.queue(world, reference::board_ticks);
+    reference::play_board(world, 4);
+    for (const Event& event :
+         std::vector<Event>{LayEdges{.kind = "wall", .around = {{20, 4}, {21, 4}}},
+                            Claim{.layer = "realm", .at = {63, 5}, .radius = 2, .owner = 1},
+                            RemoveScatter{"tree", {19, 3}, 0, 2}}) {
+      world.queue(event);
+    }
+    return world;
+  }
+  [[nodiscard]] std::uint64_t mark_of(const World& world) const override {
+    return world.state_hash() ^ reference::known_hash(world);
+  }
+  [[nodiscard]] std::int64_t samples() const override { return 50; }
+
+  const Recipe board_ = Recipe::load(ECOTONE_SOURCE_DIR "/tests/determinism/board.toml",
+                                     {.set = {"world.size=[70, 8]", "world.wrap=xy"}});
+  const Scenario history_ =
+      Scenario::load(ECOTONE_SOURCE_DIR "/tests/determinism/board_history.toml");
+};
+
+TEST_P(FailedBoardUpdate, InATick) {
+  sweep([](World& world) { world.step(); });
+}
+
+TEST_P(FailedBoardUpdate, InAReveal) {
+  sweep([](World& world) {
+    const Viewer scout{{64, 2}, 4};
+    reveal(world, 0, {&scout, 1});
+  });
+}
+
+TEST_P(FailedBoardUpdate, InAKnownViewAndItsPaths) {
+  const auto read = [](const World& world) {
+    const Snapshot known = world.known_view(0);
+    Pathfinder foot("foot");
+    return std::tuple{reference::seen_hash(known), trace_edges(known, "road", {16, 0, 12, 8}),
+                      foot.turn_path(known, {20, 4}, {30, 2}, {.moves = 3}, {.nearest = true}),
+                      smooth_path(foot, known, {18, 3}, {30, 2})};
+  };
+  sweep([&, expected = read(busy_world())](World& world) {
+    if (read(world) != expected) throw std::logic_error("a read went wrong");
+  });
+}
+
+INSTANTIATE_TEST_SUITE_P(Threads, FailedBoardUpdate, testing::Values(1U, 3U),
                          testing::PrintToStringParamName());
 
 }  // namespace

@@ -1,10 +1,13 @@
 // scripts/sanitize also runs these under ThreadSanitizer.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <atomic>
 #include <functional>
+#include <map>
 #include <thread>
 
+#include "determinism/board.hpp"
 #include "ecotone/ecotone.hpp"
 #include "world/living_water.hpp"
 
@@ -184,6 +187,89 @@ TEST(Sharing, WaterIsReadAndBranchedWhileItMoves) {
   };
   alongside(run, {read, read, what_if});
   EXPECT_TRUE(water_of(world) == expected.back());
+}
+
+World shared_board(const Runtime& runtime) {
+  return reference::board_history(ECOTONE_SOURCE_DIR, runtime,
+                                  {"world.size=[70, 24]", "world.wrap=xy"});
+}
+
+/// The board, what player 0 knows of it, and a path that is planned on that.
+auto board_of(const WorldView& world) {
+  return std::tuple{reference::seen_hash(world), reference::seen_hash(world.known_view(0)),
+                    Pathfinder("foot").turn_path(world, {20, 20}, {60, 10}, {.moves = 3},
+                                                 {.nearest = true, .player = 0})};
+}
+
+TEST(Sharing, KnownViewsAreReadWhileTheBoardChanges) {
+  // Player 0 looks once, and so comes to remember more with each tick.
+  const auto opened = [](const Runtime& runtime) {
+    World world = shared_board(runtime);
+    reference::play_board(world, 2);
+    return world;
+  };
+  World alone = opened({.threads = 1});
+  std::map<std::uint64_t, decltype(board_of(alone))> expected{{alone.tick(), board_of(alone)}};
+  while (alone.tick() < reference::board_ticks) {
+    alone.step();
+    expected[alone.tick()] = board_of(alone);
+  }
+
+  World world = opened({.threads = 3, .cache_bytes = 1'000'000});
+  std::atomic<std::uint64_t> reads = world.tick();
+  const auto read = [&] {
+    const Snapshot moment = world.snapshot();
+    EXPECT_TRUE(board_of(moment) == expected.at(moment.tick())) << moment.tick();
+    ++reads;
+  };
+  const auto run = [&] {
+    while (world.tick() < reference::board_ticks) {
+      while (reads < world.tick()) std::this_thread::yield();
+      world.step();
+    }
+  };
+  alongside(run, {read, read});
+  EXPECT_TRUE(board_of(world) == expected.at(reference::board_ticks));
+}
+
+TEST(Sharing, ARevealDuringAStepRemembersOneWholeTick) {
+  const Region town{18, 18, 5, 5};
+  const auto town_of = [&](const WorldView& view) {
+    return std::tuple{view.read_biomes(town), view.read_class("feature", town),
+                      view.read_heights(town), view.read_owners("realm", town),
+                      view.read_edge_masks("road", town)};
+  };
+  World alone = shared_board({.threads = 1});
+  std::vector expected{town_of(alone)};
+  while (alone.tick() < reference::board_ticks) {
+    alone.step();
+    expected.push_back(town_of(alone));
+  }
+
+  World world = shared_board({.threads = 3});
+  std::atomic<std::uint64_t> glances = 0;
+  const auto glance_of = [&](int player) {
+    return [&, player] {
+      const Viewer scout{{20, 20}, 5};
+      reveal(world, player, {&scout, 1});
+      // Walls hide some of the town from the scout.
+      const std::vector<Cell> cells = world.grid().range(scout.at, scout.radius);
+      world.set_visible_cells(player, cells);
+      const auto first = expected.begin() + static_cast<std::ptrdiff_t>(world.tick());
+      reveal(world, player, {});
+      const auto end = expected.begin() + static_cast<std::ptrdiff_t>(world.tick()) + 1;
+      EXPECT_TRUE(std::find(first, end, town_of(world.known_view(player))) != end);
+      ++glances;
+    };
+  };
+  const auto run = [&] {
+    while (world.tick() < reference::board_ticks) {
+      while (glances < 2 * world.tick()) std::this_thread::yield();
+      world.step();
+    }
+  };
+  alongside(run, {glance_of(0), glance_of(1)});
+  EXPECT_EQ(world.state_hash(), alone.state_hash());
 }
 
 TEST(Sharing, GeographyAndResourcesAreMadeOnceForAll) {
