@@ -3,6 +3,7 @@
 #include <map>
 #include <random>
 
+#include "api_board.hpp"
 #include "api_reads.hpp"
 #include "ecotone/sight.hpp"
 #include "oracles.hpp"
@@ -28,7 +29,8 @@ Overrides any_map(Choices& choose) {
       {"world.size=[10,8]", "world.wrap=xy"},
       {"world.size=[2,2]", "world.wrap=xy"},
       {"world.size=[1,1]"},
-      {"world.size=infinite", "fields.flow=0", "fields.pool=0", "fields.course=0"},
+      {"world.size=infinite", "fields.flow=0", "fields.pool=0", "fields.course=0",
+       "edge.brook=false"},
   });
   set.push_back(choose.word({"world.grid=hex", "world.grid=hex-flat", "world.grid=square"}));
   return set;
@@ -43,12 +45,17 @@ Overrides with_any_rules(Choices& choose, Overrides set) {
       {"influence.realm.resistance=1 + is(farm)", "world.settle=1", "surface.terrace=0.5"},
       {"variables.flood=0.1", "variables.season=0", "fields.ground=floor(3 * hills) / 3 + earth"},
       {"influence.realm.blocked=pool", "influence.earth.feed=-0.1 * upwind(flow > 5, 1, 0.5)"},
+      {"edge.ledge.when=is(bog) != from(is(bog))", "class.relief=false",
+       "movement.foot.clearance=0.7"},
+      {"edge.wall.when=owner(realm) == 1 and from(owner(realm)) != 1",
+       "edge.road.when=is(farm) and from(is(farm))", "source.fort.clears=3"},
   });
   set.insert(set.end(), rules.begin(), rules.end());
   return set;
 }
 
-Event any_event(Choices& choose) {
+Event any_event(Choices& choose, const Grid& grid) {
+  if (choose.flag()) return any_board_event(choose, grid);
   const auto id = [&] { return choose.word({"a", "b", "c", ""}); };
   const auto kind = [&] { return choose.word({"fort", "crypt", "fort", "crypt", "fork"}); };
   const auto owner = [&] { return choose.flag() ? choose.whole(4) : nobody; };
@@ -98,23 +105,34 @@ class Twins {
     switch (choose_.below(16)) {
       case 0:
       case 1:
-      case 2: return on_both([event = any_event(choose_)](World& world) { world.queue(event); });
+      case 2:
+        return on_both(
+            [event = any_event(choose_, world_.grid())](World& world) { world.queue(event); });
       case 3: {
         const TimedEvent timed{world_.tick() + static_cast<std::uint64_t>(choose_.whole(4)),
-                               any_event(choose_)};
+                               any_event(choose_, world_.grid())};
         return on_both([&](World& world) { world.queue(timed); });
       }
       case 4:
       case 5: return step();
-      case 6: return change_fog();
       case 7: return change_twin();
       case 8: return travel();
       case 9: {
         const Recipe& recipe = sample_with(with_any_rules(choose_, map_));
         PatchOptions options{.allow_loss = choose_.below(2) == 0};
         if (choose_.below(4) == 0) options.renames = {{"rot", "earth"}, {"farm", "bog"}};
+        if (choose_.below(8) == 0) options.renames = {{"wall", "ledge"}};
         if (choose_.below(2) == 0) options.reset = {"influence"};
         return on_both([&](World& world) { world.apply_recipe(recipe, {}, options); });
+      }
+      case 6:
+      case 10: return change_fog();
+      case 11: {
+        const int player = choose_.whole(2);
+        refusal([&] {
+          random_read(choose_, world_.known_view(player), twin_.known_view(player), pathfinder_);
+        });
+        return;
       }
       default: refusal([&] { random_read(choose_, world_, twin_, pathfinder_); });
     }
@@ -168,7 +186,7 @@ class Twins {
     switch (choose_.below(4)) {
       case 0: twin_ = World(now); break;
       case 1:
-        refusal([&] { twin_.queue(any_event(choose_)); });
+        refusal([&] { twin_.queue(any_event(choose_, world_.grid())); });
         refusal([&] { choose_.flag() ? (void)twin_.step(2) : (void)twin_.step_for({}); });
         twin_.restore(now);
         break;

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "api_board.hpp"
 #include "ecotone/changes.hpp"
 #include "ecotone/explain.hpp"
 #include "ecotone/placement.hpp"
@@ -16,7 +17,8 @@ std::string any_formula(Choices& choose) {
   return choose.word({"ground", "realm", "rot - earth", "blur(realm, 2)", "share(realm, 1)",
                       "distance_to(is(bog), 3)", "slope(ground)", "latitude", "1 +",
                       "flow + season", "upwind(rot, flood, 1)", "generated(pool)", "rank(ground)",
-                      "area_size(is(bog))", "water_surface(ground + rot, false)"});
+                      "area_size(is(bog))", "water_surface(ground + rot, false)",
+                      "edge_count(road) + is(feature, thicket)", "from(ground)"});
 }
 
 void read_grid(Choices& choose, const Grid& grid) {
@@ -93,10 +95,7 @@ void read_surface(Choices& choose, const WorldView& world, const WorldView& twin
 }
 
 void read_ways(Choices& choose, const WorldView& world, Pathfinder& pathfinder) {
-  SearchOptions options;
-  if (choose.flag()) options.occupied = choose.cells();
-  if (choose.flag()) options.max_cost = choose.number(20);
-  options.within = choose.maybe([&] { return choose.region(); });
+  const SearchOptions options = any_search(choose);
   const Cell from = choose.cell();
   switch (choose.below(4)) {
     case 0: {
@@ -144,11 +143,13 @@ void read_places(Choices& choose, const WorldView& world) {
 
 void random_read(Choices& choose, const WorldView& world, const WorldView& twin,
                  Pathfinder& pathfinder) {
-  switch (choose.below(6)) {
+  switch (choose.below(8)) {
     case 0: return read_grid(choose, world.grid());
     case 1: return read_surface(choose, world, twin);
     case 2: return read_ways(choose, world, pathfinder);
     case 3: return read_places(choose, world);
+    case 4: return read_board(choose, world, twin);
+    case 5: return read_moves(choose, world, twin, pathfinder);
     default: return read_cells(choose, world, twin);
   }
 }

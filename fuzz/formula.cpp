@@ -32,6 +32,18 @@ void run_formula(std::string_view formula) {
     refusal([&] { check_values(squares.read_values(formula, map)); });
   }
 
+  StepValues steps;
+  const auto refused_steps = refusal([&] { steps = widest.read_steps(formula, map); });
+  require(refused || !refused_steps, "any formula is a step formula");
+  if (!refused_steps) {
+    const Cell cell = map.cell(33);
+    const float value = steps.into(33, 0);
+    check_values({&value, 1});
+    require(narrow.step_value(formula, {cell.x + 1, cell.y}, cell) == value,
+            "a step agrees with its region");
+    refusal([&] { (void)squares.read_steps(formula, map); });
+  }
+
   // In a recipe, whole-map functions run as the world is generated.
   const std::string text =
       "world.size = [9, 6]\nparams.sea = -0.3\nnoise.hills.wavelength = 7\nbiome.plain = {}\n"
@@ -56,6 +68,10 @@ std::vector<std::string> formula_seeds() {
       "upwind(ground, 2 * hills, 0.8660254) + upwind(upwind(realm, 1, 1), -3e38, rot)",
       "Math.sin(x) % 2 && !land ? lerp(0, 1, 0.5f) : PI // 2",
       "area_sum(realm, land) + generated(ground) - lake_depth(ground + realm, not land)",
+      "edge_count(road) + blur(edge_count(brook), 1) * is(feature, thicket) + original(relief, "
+      "hill)",
+      "if(has_edge(road), 0.5, max(0, ground - from(ground))) + has_edge(ledge) * "
+      "from(slope(realm))",
       "rank(hills) + area_id(land) + area_size(land)",
       "erode(8 * hills, not land, softness = 0.2) - erosion_depth(hills, not land, 2, 1)",
       "water_flow(hills, not land, rainfall(hills, not land, latitude, reach = 9, shadow = 2))",

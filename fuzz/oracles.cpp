@@ -4,6 +4,7 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "board_oracles.hpp"
 #include "ecotone/explain.hpp"
 #include "ecotone/rivers.hpp"
 #include "ecotone/save.hpp"
@@ -86,12 +87,25 @@ void check_reads(const WorldView& world) {
   }
   check_mesh(ground_mesh(world, corner, {.materials = true}));
   check_mesh(water_mesh(world, corner));
+  for (const ClassInfo& info : recipe.classes()) {
+    require(std::ranges::max(world.read_class(info.name, corner)) < info.members.size(),
+            "members exist");
+    require(!world.class_tile(info.name, corner.cell(0)).empty(), "a member's tile has a name");
+  }
+  (void)world.data(corner.cell(0));
+  // A damaged save may give a player any memory, but never one that cannot be read.
+  if (world.known_by()) return;
+  check_edges(world, corner);
+  if (std::ranges::max(world.read_fog(1, corner)) != Visibility::unseen)
+    check_reads(world.known_view(1));
 }
 
 void check_same_cells(const WorldView& world, const WorldView& other) {
   const Grid grid = world.grid();
   const Region cells = grid.finite() ? grid.bounds() : corner_of(grid);
   require(world.hash(cells) == other.hash(cells), "the same state gives the same cells");
+  check_same_board(world, other, cells);
+  for (const int player : {0, 1}) check_same_knowledge(world, other, player, cells);
 }
 
 void check_changes(const WorldView& before, const WorldView& after, const Changes& changes) {
@@ -103,6 +117,8 @@ void check_changes(const WorldView& before, const WorldView& after, const Change
     biomes[map.index(change.cell)] = change.to.index();
   }
   require(biomes == after.read_biomes(map), "each change of biome is listed");
+  check_board_changes(before, after, changes);
+  check_edges(after, map);
 
   const std::vector<float> heights = before.read_heights(map);
   const std::vector<float> now = after.read_heights(map);
@@ -139,7 +155,9 @@ bool is_quick(const Recipe& recipe) {
   const auto reaches_far = [](const auto& leaf) {
     return leaf.second.kind == detail::recipe::LeafKind::nearby && leaf.second.numbers.front() > 16;
   };
-  const auto spreads_far = [](const SourceInfo& source) { return source.radius > 32; };
+  const auto spreads_far = [](const SourceInfo& source) {
+    return source.radius > 32 || source.clears > 32;
+  };
   const auto is_plenty = [](const ResourceInfo& resource) { return resource.count > 200; };
   return std::ranges::none_of(detail::Access::compiled(recipe).graph.leaves, reaches_far) &&
          (grid.finite() || std::ranges::none_of(recipe.source_kinds(), spreads_far)) &&

@@ -34,9 +34,10 @@ void check_mesh(const WaterMesh& mesh);
 
 /// Reads a corner of the world in every way.
 void check_reads(const WorldView& world);
-/// Compares every cell of a finite map, or a corner of an infinite one.
+/// Compares every cell of a finite map, or a corner of an infinite one, and what players 0 and 1
+/// know of them.
 void check_same_cells(const WorldView& world, const WorldView& other);
-/// The list must hold each biome that differs, and each height's chunk.
+/// The list must hold each biome, class, owner and edge that differs, and each height's chunk.
 void check_changes(const WorldView& before, const WorldView& after, const Changes& changes);
 /// The world, saved and loaded, with the same state hash and cells. A load computes the water
 /// afresh, so this also checks the updates that the world made to it.

@@ -38,6 +38,11 @@ void check_strategy(const World& world) {
     for (const ReachedCell& reached : Pathfinder(movement.name).reach(world, {0, 0}, 0.02)) {
       require(reached.cost <= 0.02, "a reach keeps to its budget");
     }
+    const Cell start{0, 0};
+    const SearchOptions near{.max_cost = 0.02, .nearest = true};
+    require(
+        !Pathfinder(movement.name).turn_path(world, start, start, {.moves = 2}, near).steps.empty(),
+        "a unit can stay where it is");
   }
   require(!field_of_view(world, {.at = {0, 0}, .radius = 3}).empty(), "a viewer sees its cell");
   if (!recipe.grid().finite() || recipe.starts().radius > 8) return;
@@ -67,6 +72,15 @@ void run_recipe(std::string_view input) {
       refusal([&] { world.queue(TimedEvent{tick, set}); });
     }
   }
+  const std::vector<Cell> near = recipe->grid().range({0, 0}, 1);
+  for (const EdgeInfo& kind : recipe->edges()) {
+    refusal(
+        [&] { world.queue(LayEdges{.kind = kind.name, .along = {near.front(), near.back()}}); });
+  }
+  for (const ClassInfo& info : recipe->classes()) {
+    world.queue(TimedEvent{1, Pin{.biome = info.members.back().name, .cell_class = info.name}});
+  }
+  world.explore(1, near);
   check_ticks(world, 1);
   check_reads(world);
   check_strategy(world);
@@ -88,6 +102,12 @@ std::vector<std::string> recipe_seeds() {
       ("extends = ['classic', 'part.toml']\nworld.size = [6, 6]\fextends = 'classic'\n"
        "variables = { v = 1, w = { value = 'v * cos(tick)', every = 3 } }\n"
        "fields.f = 'area_sum(upwind(x, w, 0), y > v) - generated(w)'"),
+      ("world = { size = [7, 6], grid = 'square', wrap = 'x' }\nbiome.a = {}\n[edge.w]\nheight = "
+       "1\n"
+       "[edge.r.drainage]\nheight = 'x * y'\nflow = 1\n[edge.l]\nshape = 'link'\nwhen = 'from(y) < "
+       "y'\n"
+       "[class.c.m]\nwhen = 'edge_count(r)'\n[class.c.n]\n[influence.i]\nbarriers = ['r', 'w']\n"
+       "[movement.m]\nends_turn = 'has_edge(r)'\nclearance = 0.6\nunseen_cost = 2"),
   };
   for (const PresetInfo& preset : presets()) {
     seeds.push_back(std::string(preset.text) + "\vworld.size=[12,8]");

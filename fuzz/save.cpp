@@ -140,6 +140,9 @@ fields.ground = "x"
 variables.flood = 0
 influence = { realm = { owners = 3, spread = 0.2 }, rot = { rise = 1 } }
 source = { fort.emits.realm = 9, crypt.emits.rot = 1 }
+edge = { road.shape = "link", wall = {}, ledge.when = "from(x) == 2" }
+class.feature = { thicket.when = "rot", none = {} }
+scatter.bush.density = 1
 biome = { farm.when = "rot", plain = {} })toml");
   WorldOptions options{.runtime = one_thread()};
   for (const std::string& name : recipe.inputs()) {
@@ -148,7 +151,10 @@ biome = { farm.when = "rot", plain = {} })toml");
   World world(recipe, std::move(options));
   Scenario::parse(sample_scenario).queue(world, UINT64_MAX);
   world.set_visible_cells(1, world.grid().range({2, 2}, 1));
-  world.step(ticks);
+  world.step(std::min<std::uint64_t>(ticks, 1));
+  // What changes from here on is out of sight, so the save holds the player's memory.
+  world.set_visible_cells(1, world.grid().range({6, 5}, 1));
+  world.step(ticks - world.tick());
   return save_to_bytes(world);
 }
 
