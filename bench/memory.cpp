@@ -17,7 +17,6 @@ double resident_bytes() {
   return resident_pages * static_cast<double>(sysconf(_SC_PAGESIZE));
 }
 
-/// Every kind of source stands in every chunk, once for each of `factions` owners.
 double bytes_per_cell(int factions) {
   const Recipe recipe = resized(Recipe::preset("living"), {1024, 1024});
   const Region map = recipe.grid().bounds();
@@ -27,19 +26,7 @@ double bytes_per_cell(int factions) {
   const double before = resident_bytes();
 
   World world(recipe, one_thread());
-  std::mt19937 random(1);
-  for (int y = 0; y < map.height; y += chunk_side) {
-    for (int x = 0; x < map.width; x += chunk_side) {
-      const int first_owner = x * 8 / map.width;
-      for (int faction = 0; faction < factions; ++faction) {
-        for (const SourceInfo& kind : recipe.source_kinds()) {
-          const Cell at =
-              Region{x, y, chunk_side, chunk_side}.cell(random() % (chunk_side * chunk_side));
-          world.add_source(kind.name, at, {.owner = (first_owner + faction) % 8});
-        }
-      }
-    }
-  }
+  add_every_source(world, factions, {});
   for (int tick = 0; tick < 20; ++tick) world.step();
   world.read_biomes(map, biomes);
   require_all_awake(world);

@@ -106,20 +106,6 @@ Case water_afresh(const World& world) {
   };
 }
 
-/// Random cells of those where a formula holds.
-std::vector<Cell> sites(const World& world, std::string_view where, std::size_t count) {
-  const Region map = world.grid().bounds();
-  const std::vector<float> allowed = world.read_values(where, map);
-  if (std::ranges::max(allowed) == 0) throw std::runtime_error("the map has no river");
-  std::mt19937 random(1);
-  std::vector<Cell> cells;
-  while (cells.size() < count) {
-    const Cell cell = random_cell(world.grid(), random);
-    if (allowed[map.index(cell)] != 0) cells.push_back(cell);
-  }
-  return cells;
-}
-
 /// As large as the preset's source `dam` grows, but all at once.
 double build_dam(World& world, Cell site) {
   const float flow = world.value("flow", site);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <stdexcept>
 #include <utility>
 
@@ -56,6 +57,37 @@ World awake_world(const Recipe& recipe, WorldOptions options) {
   return world;
 }
 
+Recipe living_board() {
+  return Recipe::parse(R"toml(
+extends = "living"
+edge.road = { shape = "link", look = "road" }
+edge.wall = { look = "wall" }
+edge.river = { look = "river", drainage = { height = "elevation", sea = "not land", flow = 12 } }
+class.relief = { hill = { when = "elevation > 0.9" }, flat = {} }
+class.feature = { wood = { when = "water > 0.56 and land" }, none = {} }
+influence.civilization.barriers = ["wall"]
+sight.barriers = ["wall"]
+surface.clear_scatter = "edge_count(road) > 0"
+)toml");
+}
+
+void add_every_source(World& world, int factions, SourceOptions options) {
+  const Recipe recipe = world.recipe();
+  const Size size = recipe.grid().size();
+  std::mt19937 random(1);
+  for (int y = 0; y < size.height; y += chunk_side) {
+    for (int x = 0; x < size.width; x += chunk_side) {
+      const Region chunk{x, y, chunk_side, chunk_side};
+      for (int faction = 0; faction < factions; ++faction) {
+        options.owner = (x * 8 / size.width + faction) % 8;
+        for (const SourceInfo& kind : recipe.source_kinds()) {
+          world.add_source(kind.name, chunk.cell(random() % chunk.area()), options);
+        }
+      }
+    }
+  }
+}
+
 void require_all_awake(const World& world) {
   const std::size_t chunks = world.grid().bounds().area() / (chunk_side * chunk_side);
   if (world.awake_chunks() != chunks) {
@@ -76,6 +108,19 @@ Case resting(World& world) {
 
 Cell random_cell(const Grid& grid, std::mt19937& random) {
   return grid.bounds().cell(random() % grid.bounds().area());
+}
+
+std::vector<Cell> sites(const World& world, std::string_view where, std::size_t count) {
+  const Region map = world.grid().bounds();
+  const std::vector<float> allowed = world.read_values(where, map);
+  if (std::ranges::max(allowed) == 0) throw std::runtime_error("the map has no river");
+  std::mt19937 random(1);
+  std::vector<Cell> cells;
+  while (cells.size() < count) {
+    const Cell cell = random_cell(world.grid(), random);
+    if (allowed[map.index(cell)] != 0) cells.push_back(cell);
+  }
+  return cells;
 }
 
 }  // namespace ecotone::bench

@@ -2,6 +2,8 @@
 
 #include <random>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "ecotone/world.hpp"
 #include "harness.hpp"
@@ -23,6 +25,12 @@ namespace ecotone::bench {
 /// A world of `eight_layers` in which every layer moves in every cell, for hundreds of ticks.
 [[nodiscard]] World awake_world(const Recipe& recipe, WorldOptions options);
 
+/// `living` with roads, walls, edge rivers and two classes.
+[[nodiscard]] Recipe living_board();
+
+/// Every kind of source stands in every chunk, once for each of `factions` owners.
+void add_every_source(World& world, int factions, SourceOptions options);
+
 /// Throws unless the next tick has to look at every chunk.
 void require_all_awake(const World& world);
 
@@ -30,5 +38,8 @@ void require_all_awake(const World& world);
 [[nodiscard]] Case resting(World& world);
 
 [[nodiscard]] Cell random_cell(const Grid& grid, std::mt19937& random);
+/// Random cells of those where a formula holds.
+[[nodiscard]] std::vector<Cell> sites(const World& world, std::string_view where,
+                                      std::size_t count);
 
 }  // namespace ecotone::bench
