@@ -8,6 +8,8 @@ namespace {
 constexpr PathCost farthest = std::numeric_limits<std::int16_t>::max();
 /// Once paths may have become cheaper by this many typical steps, a landmark is of little use.
 constexpr PathCost most_steps_saved = 128;
+/// Up to this many, it is nearly as good as new.
+constexpr PathCost few_steps_saved = 32;
 
 }  // namespace
 
@@ -29,6 +31,13 @@ void Landmarks::add(const StepGraph& graph, const Islands& islands, PathSearch& 
   }
   savings_[fresh_] = 0;
   measured_ = std::max(measured_, ++fresh_);
+  costlier_ = costlier_ && !complete();
+  if (fresh_ == measured_) cheaper_nodes_.clear();
+}
+
+bool Landmarks::nearly_fresh(const StepGraph& graph) const {
+  return measured_ == most && !costlier_ &&
+         std::ranges::max(savings_) < few_steps_saved << graph.typical_cost_bits();
 }
 
 Landmarks::Row Landmarks::goal_row(NodeIndex goal) const {
@@ -40,9 +49,24 @@ Landmarks::Row Landmarks::goal_row(NodeIndex goal) const {
   return row;
 }
 
+PathCost Landmarks::least_cost_by_cheaper_steps(NodeIndex from, NodeIndex to) const {
+  if (cheaper_nodes_.empty()) return no_path;
+  if (cheaper_nodes_.size() > LandChange::most_listed) return 0;
+  PathCost least = no_path;
+  for (const NodeIndex node : cheaper_nodes_) {
+    least = std::min(least, least_cost(from, rows_[node]) + least_cost(node, rows_[to]));
+  }
+  return least - std::ranges::max(std::span(savings_).first(measured_));
+}
+
 void Landmarks::invalidate(const StepGraph& graph, const LandChange& change) {
   if (change.saving > 0 || change.some_costlier) fresh_ = 0;
+  costlier_ |= change.some_costlier;
   if (change.saving == 0) return;
+  if (cheaper_nodes_.size() <= LandChange::most_listed) {
+    cheaper_nodes_.insert(cheaper_nodes_.end(), change.cheaper_nodes.begin(),
+                          change.cheaper_nodes.end());
+  }
   bool some_of_use = false;
   for (PathCost& saved : std::span(savings_).first(measured_)) {
     saved = std::min(saved + change.saving, no_path / 2);

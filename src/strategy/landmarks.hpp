@@ -23,8 +23,14 @@ class Landmarks {
 
   [[nodiscard]] bool empty() const { return measured_ == 0; }
   [[nodiscard]] bool complete() const { return fresh_ == most; }
+  /// Whether they are all there and only a little out of date, as after a short road is laid.
+  [[nodiscard]] bool nearly_fresh(const StepGraph& graph) const;
   /// What `least_cost` needs of a goal.
   [[nodiscard]] Row goal_row(NodeIndex goal) const;
+  /// The same, for the paths that take no step which has become cheaper. It gives a better bound.
+  [[nodiscard]] const Row& row_as_measured(NodeIndex goal) const { return rows_[goal]; }
+  /// A lower bound on the paths that do take such a step; `no_path` if there is no such step.
+  [[nodiscard]] PathCost least_cost_by_cheaper_steps(NodeIndex from, NodeIndex to) const;
 
   /// A lower bound on the cost from a node to the node whose `goal_row` is `to`.
   [[nodiscard]] PathCost least_cost(NodeIndex from, const Row& to) const {
@@ -47,10 +53,14 @@ class Landmarks {
   std::vector<Row> rows_;
   /// Since each landmark was measured.
   std::array<PathCost, most> savings_{};
+  /// As in `LandChange`, since the oldest was measured.
+  std::vector<NodeIndex> cheaper_nodes_;
   int unit_bits_ = 0;
   int measured_ = 0;
   /// How many were measured since the land last changed.
   int fresh_ = 0;
+  /// A step has become costlier since they were last complete.
+  bool costlier_ = false;
 };
 
 }  // namespace ecotone::detail::strategy

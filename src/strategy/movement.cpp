@@ -79,6 +79,15 @@ Region box_around(Region a, Region b) {
 
 }  // namespace
 
+void require_cost(double cost, std::string_view what) {
+  if (!(cost >= 0)) fail(ErrorKind::argument, "{} must be a number from 0 up, not {}", what, cost);
+}
+
+void require_between(double number, double least, double most, std::string_view what) {
+  if (number >= least && number <= most) return;
+  fail(ErrorKind::argument, "{} must be a number from {} to {}, not {}", what, least, most, number);
+}
+
 MovementInfo movement_named(const Recipe& recipe, std::string_view name) {
   if (recipe.movements().empty()) {
     fail(ErrorKind::argument, "unknown movement '{}'; the recipe has no [movement.NAME]", name);

@@ -10,6 +10,10 @@
 /// What a movement's rules read.
 namespace ecotone::detail::strategy {
 
+/// These check an argument of a search, which `what` names in the error.
+void require_cost(double cost, std::string_view what);
+void require_between(double number, double least, double most, std::string_view what);
+
 /// Throws if the recipe has none of that name.
 [[nodiscard]] MovementInfo movement_named(const Recipe& recipe, std::string_view name);
 

@@ -1,8 +1,7 @@
 #include "ecotone/paths.hpp"
 
-#include <algorithm>
+#include <array>
 #include <cmath>
-#include <list>
 
 #include "base/fail.hpp"
 #include "base/float_mode.hpp"
@@ -10,7 +9,7 @@
 #include "grid/checks.hpp"
 #include "strategy/movement.hpp"
 #include "strategy/path_access.hpp"
-#include "strategy/router.hpp"
+#include "strategy/router_cache.hpp"
 #include "strategy/search_window.hpp"
 
 namespace ecotone {
@@ -20,86 +19,10 @@ using namespace detail::strategy;
 
 namespace {
 
-void require_cost(double cost, std::string_view what) {
-  if (!(cost >= 0)) fail(ErrorKind::argument, "{} must be a number from 0 up, not {}", what, cost);
-}
-
-void require_between(double number, double least, double most, std::string_view what) {
-  if (number >= least && number <= most) return;
-  fail(ErrorKind::argument, "{} must be a number from {} to {}, not {}", what, least, most, number);
-}
-
 void check_turn_rules(const TurnRules& rules) {
   require_between(rules.moves, 0.001, greatest_cell_cost, "the moves of a turn");
   require_between(rules.moves_left.value_or(0), 0, greatest_cell_cost, "the moves left");
 }
-
-/// Keeps the routers of one movement between searches.
-class RouterCache {
- public:
-  RouterCache(MovementInfo movement, bool in_recipe)
-      : movement_(std::move(movement)), in_recipe_(in_recipe) {}
-
-  /// A router that is up to date. `round` counts how often the search has widened.
-  Router& router(const Snapshot& world, const SearchOptions& options, const MapRect& rect,
-                 std::size_t round) {
-    last_ = nullptr;
-    const Grid& grid = rect.grid();
-    const bool whole = grid.finite() && rect.region() == grid.bounds();
-    Routers& routers = routers_for(world.known_by(), options.clearance);
-    std::unique_ptr<Router>& kept =
-        whole ? routers.whole_map : routers.parts[std::min(round, routers.parts.size() - 1)];
-    // Moved out during the update, so that an exception leaves no half-updated router behind.
-    std::unique_ptr<Router> router = std::move(kept);
-    if (!router || router->rect() != rect || !router->update(world)) {
-      router = nullptr;
-      router = std::make_unique<Router>(world, movement_in(world, options), rect);
-    }
-    kept = std::move(router);
-    last_ = kept.get();
-    return *kept;
-  }
-
-  [[nodiscard]] Router& last_router() const { return *last_; }
-
-  [[nodiscard]] MovementInfo movement_in(const Snapshot& world,
-                                         const SearchOptions& options) const {
-    MovementInfo movement = in_recipe_ ? movement_named(world.recipe(), movement_.name) : movement_;
-    movement.clearance = options.clearance.value_or(movement.clearance);
-    require_between(movement.clearance, 0, limits::clearance, "the clearance");
-    require_cost(movement.unseen_cost, "the cost of an unseen cell");
-    return movement;
-  }
-
- private:
-  /// Each player and each clearance has its own, so that searches by turns do not rebuild them.
-  struct Routers {
-    std::optional<int> player{};
-    std::optional<double> clearance{};
-    std::unique_ptr<Router> whole_map{};
-    /// One for each of the first rounds of widening, so that a repeated search can reuse them.
-    std::array<std::unique_ptr<Router>, 4> parts{};
-  };
-  static constexpr std::size_t most_kept = 32;
-
-  Routers& routers_for(std::optional<int> player, std::optional<double> clearance) {
-    const auto found = std::ranges::find_if(kept_, [&](const Routers& routers) {
-      return routers.player == player && routers.clearance == clearance;
-    });
-    if (found != kept_.end()) {
-      kept_.splice(kept_.begin(), kept_, found);
-      return kept_.front();
-    }
-    if (kept_.size() == most_kept) kept_.pop_back();
-    return kept_.emplace_front(Routers{.player = player, .clearance = clearance});
-  }
-
-  MovementInfo movement_;
-  bool in_recipe_;
-  /// The last used is first.
-  std::list<Routers> kept_;
-  Router* last_ = nullptr;
-};
 
 /// One call's world and area. In an infinite world without `within`, the area can widen.
 class WideningSearch {

@@ -69,8 +69,11 @@ std::optional<Path> Router::path(Cell from, Cell to, const SearchOptions& option
   const NodeIndex goal = node(to);
   if (start == goal) return Path{{graph_.cell(start)}};
   if (!graph_.open(goal)) return std::nullopt;
-  // Add a landmark whenever searches have done as much work as adding one takes.
-  if (wants_landmark() && work_since_landmark_ > static_cast<std::size_t>(graph_.size())) {
+  // Add a landmark whenever searches have done as much work as adding one takes. Renewing one
+  // that is nearly as good as new can wait longer.
+  const std::size_t patience = landmarks_.nearly_fresh(graph_) ? 16 : 1;
+  if (wants_landmark() &&
+      work_since_landmark_ > patience * static_cast<std::size_t>(graph_.size())) {
     landmarks_.add(graph_, islands(), search_);
     work_since_landmark_ = 0;
   }
@@ -97,17 +100,24 @@ bool Router::search_path(const SearchEnds& ends) {
   const auto distance_bound = [this, goal = graph_.position(*ends.goal)](NodeIndex node) {
     return graph_.least_cost(node, goal);
   };
-  bool finished = false;
-  if (landmarks_.empty()) {
-    finished = search_.run(ends, steps, distance_bound);
-  } else {
-    finished =
-        search_.run(ends, steps, [&, goal = landmarks_.goal_row(*ends.goal)](NodeIndex node) {
-          return std::max(distance_bound(node), landmarks_.least_cost(node, goal));
-        });
-  }
-  work_since_landmark_ += search_.work();
-  return finished;
+  const auto run = [&](const SearchEnds& limits, auto estimate) {
+    const bool finished = search_.run(limits, steps, estimate);
+    work_since_landmark_ += search_.work();
+    return finished;
+  };
+  if (landmarks_.empty()) return run(ends, distance_bound);
+  const auto run_towards = [&](const SearchEnds& limits, const Landmarks::Row& row) {
+    return run(limits, [&](NodeIndex node) {
+      return std::max(distance_bound(node), landmarks_.least_cost(node, row));
+    });
+  };
+  // Most paths lie far from a new road, so first look among those that cannot have used it.
+  SearchEnds unchanged = ends;
+  unchanged.max_cost = std::min(
+      ends.max_cost, landmarks_.least_cost_by_cheaper_steps(ends.starts.front(), *ends.goal) - 1);
+  if (!run_towards(unchanged, landmarks_.row_as_measured(*ends.goal))) return false;
+  if (search_.cost(*ends.goal) != no_path || unchanged.max_cost == ends.max_cost) return true;
+  return run_towards(ends, landmarks_.goal_row(*ends.goal));
 }
 
 /// The search has the exact cost of every node on any cheapest path, whatever its heuristic. So the

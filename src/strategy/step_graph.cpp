@@ -199,7 +199,7 @@ void StepGraph::read_cells(const Snapshot& world, Region part, LandChange& chang
       const float was = std::exchange(costs_[node], cost);
       if (was == cost) continue;
       const auto now = static_cast<PathCost>(cost);
-      change.add_saving(at_most(change.note(static_cast<PathCost>(was), now)));
+      change.add_saving(node, at_most(change.note(static_cast<PathCost>(was), now)));
       if (now != 0) least_step_ = std::min(least_step_, now);
       greatest = std::max(greatest, now);
     }
@@ -241,7 +241,7 @@ void StepGraph::read_table(const Snapshot& world, Region part, LandChange& chang
                                    ? static_cast<PathCost>(static_cast<double>(now) * straightened)
                                    : now);
       }
-      change.add_saving(saving);
+      change.add_saving(node, saving);
     }
   }
 }

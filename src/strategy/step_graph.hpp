@@ -29,13 +29,20 @@ using Sides = std::bitset<4>;
 struct LandChange {
   /// No path has become cheaper by more than this; `no_path` if a step has become possible.
   PathCost saving = 0;
+  /// The nodes that the cheaper steps enter. It stops growing once it has more than `most_listed`.
+  std::vector<NodeIndex> cheaper_nodes{};
+  static constexpr std::size_t most_listed = 256;
   bool some_costlier = false;
   /// A step has become possible or impossible.
   bool barriers = false;
 
   /// Notes one cost's change, where 0 is impossible. Returns what that saves.
   PathCost note(PathCost was, PathCost now);
-  void add_saving(PathCost more) { saving = more < no_path - saving ? saving + more : no_path; }
+  void add_saving(NodeIndex entered, PathCost more) {
+    if (more == 0) return;
+    saving = more < no_path - saving ? saving + more : no_path;
+    if (cheaper_nodes.size() <= most_listed) cheaper_nodes.push_back(entered);
+  }
 };
 
 /// What each step within a rect costs one movement. If that depends only on the cell entered, it

@@ -79,19 +79,25 @@ TEST(StepFormulas, AnInfiniteSearchFindsTheFarRampOfAOneWayLedge) {
 TEST(StepFormulas, PathsDoNotDependOnLandmarksFromBeforeARoad) {
   std::mt19937 random(3);
   for (const GridShape shape : all_shapes) {
-    const Grid grid(shape, {30, 24});
+    const Grid grid(shape, {24, 20});
     World world = world_on(grid, board_land);
-    Pathfinder used("climber");
-    for (int i = 0; i < 12; ++i) {
-      if (i % 4 == 0) used.prepare(world);
-      const Cell from = any_cell(grid.bounds(), random);
-      const Cell to = any_cell(grid.bounds(), random);
-      if (const PathResult old = used.path(world, from, any_cell(grid.bounds(), random));
-          old && old->cells.size() > 1) {
-        world.queue(LayEdges{.kind = "road", .along = old->cells});
+    for (const std::string cost : {"if(has_edge(road), 0.25, rough + (level > from(level)))",
+                                   "if(edge_count(road) > 0, 0.25, rough)"}) {
+      const MovementInfo movement{.cost = cost, .blocked = "rock"};
+      Pathfinder used(movement);
+      for (int round = 0; round < 6; ++round) {
+        if (round % 3 == 0) used.prepare(world);
+        const Cell cell = any_cell(grid.bounds(), random);
+        world.queue(LayEdges{.kind = "road", .along = {cell, grid.ring(cell, 4).front()}});
+        world.step(0);
+        Pathfinder fresh(movement);
+        fresh.prepare(world);
+        for (int i = 0; i < 20; ++i) {
+          const Cell from = any_cell(grid.bounds(), random);
+          const Cell to = any_cell(grid.bounds(), random);
+          ASSERT_EQ(used.path(world, from, to), fresh.path(world, from, to));
+        }
       }
-      world.step(0);
-      EXPECT_EQ(used.path(world, from, to), Pathfinder("climber").path(world, from, to));
     }
   }
 }
