@@ -109,7 +109,7 @@ double bytes_after_exploring(const Recipe& recipe, int players) {
   const double before = heap_bytes();
   // The cache has a budget of its own, and is not what players remember.
   World world = changing_world(recipe, {.runtime = {.threads = 1, .cache_bytes = 1 << 20}});
-  const Edit uplift{"elevation", {fog_side / 2, fog_side / 2}, fog_side, EditMode::add, 0.001F};
+  Edit uplift{"elevation", {fog_side / 2, fog_side / 2}, fog_side, EditMode::add, 0.001F};
   for (std::int32_t walked = 0; walked < fog_side; walked += band) {
     for (int player = 0; player < players; ++player) {
       const Region seen{(walked + player * fog_side / fog_players) % fog_side, 0, band, fog_side};
@@ -122,15 +122,17 @@ double bytes_after_exploring(const Recipe& recipe, int players) {
     world.step();
   }
   for (int player = 0; player < players; ++player) world.set_visible_cells(player, {});
+  // More than any source has sunk the ground, so that no cell is back at a remembered height.
+  uplift.amount = 20;
   world.queue(uplift);
   world.step(2);
   read_to_draw(world);
   for (int player = 0; player < players; ++player) read_to_draw(world.known_view(player));
   const double bytes = heap_bytes() - before;
 
-  const std::vector<float> heights = world.read_heights(fog_map);
+  const std::vector<float> ground = world.read_values("elevation", fog_map);
   for (int player = 0; player < players; ++player) {
-    if (!std::ranges::equal(world.known_view(player).read_heights(fog_map), heights,
+    if (!std::ranges::equal(world.known_view(player).read_values("elevation", fog_map), ground,
                             std::not_equal_to{}) ||
         std::ranges::min(world.read_fog(player, fog_map)) != Visibility::explored) {
       throw std::runtime_error("a cell is unexplored, or has not changed since it was seen");
