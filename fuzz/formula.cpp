@@ -68,10 +68,9 @@ std::vector<std::string> formula_seeds() {
       "upwind(ground, 2 * hills, 0.8660254) + upwind(upwind(realm, 1, 1), -3e38, rot)",
       "Math.sin(x) % 2 && !land ? lerp(0, 1, 0.5f) : PI // 2",
       "area_sum(realm, land) + generated(ground) - lake_depth(ground + realm, not land)",
-      "edge_count(road) + blur(edge_count(brook), 1) * is(feature, thicket) + original(relief, "
-      "hill)",
-      "if(has_edge(road), 0.5, max(0, ground - from(ground))) + has_edge(ledge) * "
-      "from(slope(realm))",
+      "edge_count(road) + blur(edge_count(brook), 1) * is(feature, thicket)",
+      "if(has_edge(road), 0.5, max(0, ground - from(ground))) + original(relief, hill)",
+      "has_edge(ledge) * from(slope(realm))",
       "rank(hills) + area_id(land) + area_size(land)",
       "erode(8 * hills, not land, softness = 0.2) - erosion_depth(hills, not land, 2, 1)",
       "water_flow(hills, not land, rainfall(hills, not land, latitude, reach = 9, shadow = 2))",

@@ -110,9 +110,9 @@ inline std::uint64_t steering_hash(const World& world) {
   }
   const Cell goal{21, 21};
   const FlowField field = foot.flow_field(world, {&goal, 1}, {.within = Region{8, 8, 30, 30}});
-  std::vector<Point> points;
+  std::vector<Point> points(300);
   // Sums of sixteenths are exact in any rounding mode of the host.
-  for (int i = 0; i < 300; ++i) points.push_back({10 + i / 16.0, 12 + (i * 37 % 250) / 16.0});
+  for (int i = 0; i < 300; ++i) points[i] = {10 + i / 16.0, 12 + (i * 37 % 250) / 16.0};
   digest.add_all(flow_directions(field, points));
   return digest.value();
 }
