@@ -13,14 +13,14 @@ namespace ecotone::detail::strategy {
 namespace {
 
 /// Overwrites the calls in place, so that an error in the result has its position in the original.
-std::string without_calls(std::string_view text, bool edges_too) {
+std::string without_calls(std::string_view text, std::string_view function) {
   std::string result(text);
   const formula::Formula parsed = formula::standalone_formula(text);
   for (const formula::AstNode& node : parsed.ast()) {
-    if (node.syntax != formula::Syntax::call) continue;
-    if (node.word == "from") {
+    if (node.syntax != formula::Syntax::call || node.word != function) continue;
+    if (function == "from") {
       result.replace(result.find(node.word, node.begin), node.word.size(), node.word.size(), ' ');
-    } else if (edges_too && node.word == "has_edge") {
+    } else {
       const std::size_t length = node.end - node.begin;
       result.replace(node.begin, length, "(0" + std::string(length - 3, ' ') + ")");
     }
@@ -103,8 +103,9 @@ bool ends_turns(const MovementInfo& movement) {
 bool needs_clearance(const MovementInfo& movement) { return movement.clearance > 0.5; }
 
 bool is_step_formula(std::string_view formula) { return without_steps(formula) != formula; }
-std::string without_from(std::string_view formula) { return without_calls(formula, false); }
-std::string without_steps(std::string_view formula) { return without_calls(formula, true); }
+std::string without_from(std::string_view formula) { return without_calls(formula, "from"); }
+std::string without_edges(std::string_view formula) { return without_calls(formula, "has_edge"); }
+std::string without_steps(std::string_view formula) { return without_edges(without_from(formula)); }
 
 int step_reach(const Snapshot& world, const MovementInfo& movement) {
   const bool compares_cells = movement.blocked_by_cliffs || world.known_by() ||

@@ -27,7 +27,9 @@ void require_between(double number, double least, double most, std::string_view 
 [[nodiscard]] bool is_step_formula(std::string_view formula);
 /// The formula for a step from a cell that is just like the one entered.
 [[nodiscard]] std::string without_from(std::string_view formula);
-/// The same for a step that meets no edge, which is a formula of one cell.
+/// The formula for a step that meets no edge.
+[[nodiscard]] std::string without_edges(std::string_view formula);
+/// Both, which is a formula of one cell.
 [[nodiscard]] std::string without_steps(std::string_view formula);
 
 /// The steps into a cell depend on the movement's formulas up to this many columns and rows away.

@@ -37,6 +37,7 @@ class StepRules {
 
   void apply() {
     price_steps();
+    if (steps_.shape == GridShape::square) mark_steps_by_edge();
     if (has_rivers(movement_)) add_river_costs();
     if (has_roads(movement_)) follow_roads();
     if (ends_turns(movement_)) mark_turn_ends();
@@ -73,6 +74,18 @@ class StepRules {
       if (blocked(to, direction) != 0) return;
       steps_.into(to, direction) = step_cost(cost(to, direction), direction);
     });
+  }
+
+  void mark_steps_by_edge() {
+    const std::string edgeless = without_edges(movement_.blocked);
+    if (edgeless == movement_.blocked) return;
+    const StepPlanes blocked = read(edgeless);
+    for (int direction = 1; direction < steps_.directions; direction += 2) {
+      for (std::size_t to = 0; to < cells_; ++to) {
+        if (blocked(to, direction) == 0 || steps_.into(to, direction) == 0) continue;
+        add_direction(steps_.by_edge[to], direction);
+      }
+    }
   }
 
   /// For each river cell, the direction in which `[surface]` says that it flows, as a mask.
@@ -199,8 +212,9 @@ class StepRules {
       const float value = seen(to) ? std::max(cost(to, left), cost(to, right))
                                    : static_cast<float>(movement_.unseen_cost);
       steps_.into(to, direction) = barred ? 0 : step_cost(value, direction);
+      remove_direction(steps_.by_edge[to], direction);
       std::uint8_t& mask = steps_.ends_turn[to];
-      mask = static_cast<std::uint8_t>(mask & ~(1U << direction));
+      remove_direction(mask, direction);
       if (seen(to) && (ends(to, left) != 0 || ends(to, right) != 0)) add_direction(mask, direction);
     });
   }
@@ -250,6 +264,7 @@ StepCosts::StepCosts(const Grid& grid, Region covered)
       costs(covered.area() * static_cast<std::size_t>(directions)),
       off_map(covered.area()),
       ends_turn(covered.area()),
+      by_edge(covered.area()),
       open(covered.area()),
       tight(covered.area()) {
   // Only cells on the region's border can be on the map's.

@@ -32,6 +32,9 @@ constexpr bool has_direction(unsigned mask, int direction) { return (mask >> dir
 constexpr void add_direction(std::uint8_t& mask, int direction) {
   mask = static_cast<std::uint8_t>(mask | 1U << direction);
 }
+constexpr void remove_direction(std::uint8_t& mask, int direction) {
+  mask = static_cast<std::uint8_t>(mask & ~(1U << direction));
+}
 
 /// The steps into the cells of a region, while a movement's rules are applied to them one by one.
 /// As in `StepValues`, a step is named by the cell entered and the direction towards the cell left.
@@ -74,6 +77,8 @@ struct StepCosts {
   std::vector<std::uint8_t> off_map;
   /// The directions from which a step ends the turn.
   std::vector<std::uint8_t> ends_turn;
+  /// The diagonal directions from which `blocked` lets a step in only because of an edge.
+  std::vector<std::uint8_t> by_edge;
   /// Whether `blocked` lets any step in.
   std::vector<bool> open;
   /// Whether the unit's clearance does not fit.

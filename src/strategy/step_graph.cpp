@@ -74,6 +74,7 @@ StepGraph::StepGraph(const Snapshot& world, MovementInfo movement, const MapRect
       least_step_(static_cast<PathCost>(scaled_cost(greatest_cell_cost))) {
   if (needs_table(world, movement_)) table_.resize(slot(size(), 0));
   if (ends_turns(movement_)) ends_turn_.resize(costs_.size());
+  if (directions_ == 8 && !table_.empty()) by_edge_.resize(costs_.size());
   if (needs_clearance(movement_)) {
     clearance_.emplace(shape_, movement_.clearance);
     tight_.resize(costs_.size());
@@ -222,6 +223,11 @@ void StepGraph::read_table(const Snapshot& world, Region part, LandChange& chang
       PathCost saving = is_open == open(node) ? 0 : change.note(open(node), is_open);
       costs_[node] = is_open ? 1 : 0;
       if (!ends_turn_.empty()) ends_turn_[node] = steps.ends_turn[i];
+      if (!by_edge_.empty()) {
+        const unsigned was = std::exchange(by_edge_[node], steps.by_edge[i]);
+        if ((was & ~unsigned{steps.by_edge[i]}) != 0) change.note(1, 0);
+        if ((~was & steps.by_edge[i]) != 0) saving = change.note(0, 1);
+      }
       if (!tight_.empty()) tight_[node] = steps.tight[i];
       const NodeIndex* offsets = offsets_[kinds_[node]].data();
       for (int direction = 0; direction < directions_; ++direction) {

@@ -210,7 +210,13 @@ class StepGraph {
   /// depends on the `Occupation`.
   [[nodiscard]] bool cuts_corner(NodeIndex end, const NodeIndex* offsets, int direction) const {
     return diagonal(direction) &&
-           !(open(end + offsets[direction - 1]) && open(end + offsets[(direction + 1) % 8]));
+           !(open(end + offsets[direction - 1]) && open(end + offsets[(direction + 1) % 8])) &&
+           !follows_edge(end, end + offsets[direction], direction);
+  }
+  /// A rail or a bridge runs between cells that are blocked, so those must not stop a step on it.
+  [[nodiscard]] bool follows_edge(NodeIndex end, NodeIndex other, int direction) const {
+    return !by_edge_.empty() && (has_direction(by_edge_[end], direction) ||
+                                 has_direction(by_edge_[other], reverse(direction)));
   }
   [[nodiscard]] PathCost entry_cost(NodeIndex to, int direction) const {
     const auto straight = static_cast<PathCost>(costs_[to]);
@@ -253,6 +259,7 @@ class StepGraph {
   std::vector<std::uint16_t> high_bits_;
   /// As in `StepCosts`. Empty for a movement without the rule.
   std::vector<std::uint8_t> ends_turn_;
+  std::vector<std::uint8_t> by_edge_;
   std::vector<bool> tight_;
   /// Bounds that only widen, so that a small change needs no scan of the whole rect.
   PathCost least_step_;

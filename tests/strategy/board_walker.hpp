@@ -45,6 +45,9 @@ road = "has_edge(road)"
 road_cost = "2 / 3"
 river = "has_edge(brook)"
 river_cost = "from(rough)"
+[movement.tram]
+cost = "rough"
+blocked = "(rock or level < 0) and not has_edge(road)"
 )toml";
 
 /// Lays and clears edges at random, and changes the land.
@@ -77,10 +80,10 @@ class BoardWalker {
     bool ends_turn = false;
   };
 
-  BoardWalker(const WorldView& world, const std::string& name, Region region,
+  BoardWalker(const WorldView& world, std::string name, Region region,
               const SearchOptions& options = {})
       : grid_(world.grid()),
-        climber_(name == "climber"),
+        name_(std::move(name)),
         region_(region),
         known_(grid_.finite()
                    ? grid_.bounds()
@@ -184,14 +187,22 @@ class BoardWalker {
     });
   }
 
+  [[nodiscard]] bool needs_road(Cell cell) const {
+    return name_ == "tram" && (rock_[known_.index(cell)] != 0 || level_[known_.index(cell)] < 0);
+  }
+
   /// The movement's formulas for one step.
   [[nodiscard]] std::optional<Move> judge(Cell from, Cell to) const {
     const std::size_t a = known_.index(from);
     const std::size_t b = known_.index(to);
-    if (rock_[b] != 0) return std::nullopt;
     const double length = diagonal(from, to) ? std::numbers::sqrt2 : 1;
     const bool on_road = meets(road, from, to);
-    if (climber_) {
+    if (name_ == "tram") {
+      if (needs_road(to) && !on_road) return std::nullopt;
+      return Move{to, length * rough_[b]};
+    }
+    if (rock_[b] != 0) return std::nullopt;
+    if (name_ == "climber") {
       const double rise = level_[b] - level_[a];
       if (meets(wall, from, to) || rise > 1) return std::nullopt;
       return Move{to, length * (on_road ? 1.0 / 3 : rough_[b] + std::max(rise, 0.0) / 2),
@@ -214,7 +225,10 @@ class BoardWalker {
     std::vector<Move> list;
     for (const Cell to : grid_.range(from, 1.5)) {
       if (to == from || !region_.contains(to) || !free(to)) continue;
-      if (diagonal(from, to) && !(free({from.x, to.y}) && free({to.x, from.y}))) continue;
+      const bool by_edge = meets(road, from, to) && (needs_road(from) || needs_road(to));
+      if (diagonal(from, to) && !by_edge && !(free({from.x, to.y}) && free({to.x, from.y}))) {
+        continue;
+      }
       if (const std::optional<Move> step = judge(from, to)) list.push_back(*step);
     }
     return list;
@@ -269,7 +283,7 @@ class BoardWalker {
   }
 
   Grid grid_;
-  bool climber_;
+  std::string name_;
   Region region_;
   Region known_;
   std::vector<Cell> occupied_;

@@ -228,8 +228,7 @@ TEST(Steering, TakesDiagonalStepsThatHaveNoWayRound) {
 [edge.rail]
 shape = "link"
 [movement.train]
-cost = "if(has_edge(rail), 1, 9)"
-blocked = "not has_edge(rail) and (x == from(x) or y == from(y))"
+blocked = "not has_edge(rail)"
 )toml");
   const std::vector<Cell> route{{1, 1}, {7, 7}, {7, 10}};
   world.queue(LayEdges{.kind = "rail", .along = route});

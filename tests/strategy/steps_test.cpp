@@ -34,7 +34,7 @@ TEST(StepFormulas, CostWhatDijkstraSaysWhileEdgesAndLandChange) {
   // Two chunks wide.
   for (const Grid& grid : grids_of({{68, 8}, {4, 4}})) {
     World world = world_on(grid, board_land, random());
-    for (const std::string movement : {"climber", "carter"}) {
+    for (const std::string movement : {"climber", "carter", "tram"}) {
       SCOPED_TRACE(describe(grid) + ", " + movement);
       Pathfinder finder(movement);
       for (int round = 0; round < 3; ++round) {
