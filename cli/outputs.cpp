@@ -124,7 +124,7 @@ Options Outputs::options() {
          export_options_.fog_player = static_cast<int>(parse_number(text, 0, limits::owners - 1));
        }},
       {"--fog-live", "", "With --fog, show explored cells as they are now, not as last seen",
-       [this](const std::string&) { export_options_.fog_remembers = false; }},
+       [this](const std::string&) { export_options_.show_live_land = true; }},
   };
 }
 
@@ -137,7 +137,7 @@ void Outputs::add(const fs::path& path, const OutputFormat& format) {
 }
 
 World Outputs::open(WorldArguments arguments, Reads reads, Console& console) {
-  if (!export_options_.fog_remembers && !fog_player())
+  if (export_options_.show_live_land && !fog_player())
     throw UsageError("--fog-live goes with --fog PLAYER");
   for (const auto& [path, format] : files_) {
     check_writable(path);
@@ -178,10 +178,10 @@ void Outputs::note_what_fog_cannot_hide(Console& console) const {
       console.report("note",
                      fmt::format("'{}' holds the whole world, whatever --fog says", path.string()));
     } else if (std::ranges::count(without_holes, format->format) != 0) {
-      console.report(
-          "note",
-          fmt::format("'{}' cannot leave cells out, so it also holds unexplored land{}",
-                      path.string(), export_options_.fog_remembers ? ", as it was generated" : ""));
+      console.report("note",
+                     fmt::format("'{}' cannot leave cells out, so it also holds unexplored land{}",
+                                 path.string(),
+                                 export_options_.show_live_land ? "" : ", as it was generated"));
     }
   }
 }
@@ -193,7 +193,7 @@ bool Outputs::shows(const WorldView& world, Cell cell) const {
 
 Snapshot Outputs::shown(const WorldView& world) const {
   const std::optional<int> player = fog_player();
-  return player && export_options_.fog_remembers ? world.known_view(*player) : world.snapshot();
+  return player && !export_options_.show_live_land ? world.known_view(*player) : world.snapshot();
 }
 
 void Outputs::warn_of_own_range(const WorldView& world, Console& console) const {

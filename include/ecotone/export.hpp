@@ -75,8 +75,8 @@ struct ExportOptions {
   /// A model holds its scatter as EXT_mesh_gpu_instancing, which Godot 4.6 cannot read, and not as
   /// a node for each item.
   bool gpu_instancing = false;
-  /// With false, `fog_player` shows explored cells as they are now, and not as they were last seen.
-  bool fog_remembers = true;
+  /// With this, `fog_player` shows explored cells as they are now, and not as they were last seen.
+  bool show_live_land = false;
 };
 
 /// One row for each cell, under a header.

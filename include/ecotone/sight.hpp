@@ -43,8 +43,8 @@ struct Viewer {
 /// The cells within the viewer's radius that are `in_sight`, in the order of `Grid::range`.
 [[nodiscard]] std::vector<Cell> field_of_view(const WorldView& world, const Viewer& viewer);
 
-/// Sets a player's fog of war to what these viewers see together. Cells that the player saw before
-/// stay explored.
+/// Sets a player's fog of war to what these viewers see together. Cells that leave sight become
+/// explored, and are remembered as they are now.
 void reveal(World& world, int player, std::span<const Viewer> viewers);
 
 /// An earlier snapshot with the world's current fog, to draw while the next tick runs.

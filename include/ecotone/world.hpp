@@ -65,11 +65,11 @@ class World final : public WorldView {
   /// Fog of war. These take effect at once. Fog is in snapshots and saves but not in the state
   /// hash, so each peer may track only its own player's.
   ///
-  /// The player now sees exactly these cells; those seen before stay explored.
+  /// The player now sees exactly these cells. Those that leave sight are remembered as they are.
   void set_visible_cells(int player, std::span<const Cell> cells);
-  /// Marks cells as explored without seeing them, as a traded map does.
+  /// Makes unseen cells explored, as a traded map does. It does not refresh explored ones.
   void explore(int player, std::span<const Cell> cells);
-  /// Makes every cell unseen again.
+  /// Makes every cell unseen again, and forgets all.
   void reset_fog(int player);
 
   [[nodiscard]] Snapshot snapshot() const override;

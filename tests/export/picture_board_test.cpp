@@ -121,7 +121,7 @@ TEST_F(BoardPicture, WhatChangesOutOfSightChangesNoPixel) {
     if (busy.grid().shape() != GridShape::hex) continue;
     const Image remembered = draw(busy, {.fog_player = 0});
     EXPECT_EQ(draw(busy.known_view(0), {.fog_player = 0}), remembered);
-    EXPECT_NE(draw(busy, {.fog_player = 0, .fog_remembers = false}), remembered);
+    EXPECT_NE(draw(busy, {.fog_player = 0, .show_live_land = true}), remembered);
 
     // What the player sees once stays in the picture.
     for (World* world : {&quiet, &busy}) {

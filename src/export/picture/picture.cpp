@@ -66,7 +66,7 @@ Picture::Picture(const WorldView& world, ExportOptions options, const PictureFor
 
 Snapshot Picture::moment_to_draw(const WorldView& world) const {
   const std::optional<int> player = options_.fog_player;
-  return player && options_.fog_remembers ? world.known_view(*player) : world.snapshot();
+  return player && !options_.show_live_land ? world.known_view(*player) : world.snapshot();
 }
 
 void Picture::draw(const WorldView& world, const RowSink& sink) {
