@@ -43,10 +43,8 @@ class NameTable {
 
   void add_members(const ClassInfo& old, const std::string& new_name, const Spec& after) {
     const auto found = std::ranges::find(after.classes, new_name, &ClassInfo::name);
-    sections_.push_back({{Names::class_member, old.name},
-                         "class." + old.name,
-                         "class." + new_name,
-                         names_of(old.members),
+    const Namespace space{Names::class_member, old.name};
+    sections_.push_back({space, "class." + old.name, "class." + new_name, names_of(old.members),
                          found == after.classes.end() ? NameList() : names_of(found->members)});
   }
 
