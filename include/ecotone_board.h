@@ -252,7 +252,7 @@ typedef struct ecotone_navigation_options {
   /** Positions are measured from here. Meshes with the same origin share vertices exactly. */
   ecotone_point origin;
   ecotone_bool has_height_error;
-  /** Flat ground gets larger triangles while it stays about this near them; 0.125 unless given. */
+  /** Flat ground gets larger triangles while it stays about this near them; 0.25 unless given. */
   float height_error;
   /** The mesh lies on the ground under water, and not on the water. */
   ecotone_bool under_water;

@@ -39,13 +39,15 @@ struct ClassExplanation {
 };
 
 enum class EdgeCause {
-  rule,      ///< The kind's `when` is true.
-  drainage,  ///< The kind's `drainage` runs there.
-  laid,      ///< An event laid it.
-  cleared,   ///< An event cleared it, so there is no edge, whatever the rule says.
+  rule,        ///< The kind's `when` is true.
+  drainage,    ///< The kind's `drainage` runs there.
+  laid,        ///< An event laid it.
+  cleared,     ///< An event cleared it, so there is no edge, whatever the rule says.
+  remembered,  ///< A known view does not know the cause of an edge out of sight.
 };
 template <>
-inline constexpr auto enum_names<EdgeCause> = name_list("rule", "drainage", "laid", "cleared");
+inline constexpr auto enum_names<EdgeCause> =
+    name_list("rule", "drainage", "laid", "cleared", "remembered");
 
 struct EdgeExplanation {
   std::string kind{};
@@ -95,6 +97,8 @@ struct Explanation {
   std::vector<RemovedScatter> removed_scatter{};
   /// `clear_scatter`, or a source that `clears`, keeps all scatter off the cell.
   bool scatter_cleared = false;
+  /// The world is a known view whose player does not see the cell. Pins and settling are unknown.
+  bool out_of_sight = false;
 };
 
 [[nodiscard]] Explanation explain(const WorldView& world, Cell cell);

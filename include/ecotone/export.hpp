@@ -58,7 +58,7 @@ struct ExportOptions {
   /// Marks the recipe's resources with tokens in their colours.
   bool resources = false;
   /// Draws this player's `known_view`. It darkens what they do not see, and hides what they have
-  /// not explored. CSV and Tiled files leave those cells out.
+  /// not explored. CSV and Tiled files leave those cells out; other files hold them as generated.
   std::optional<int> fog_player{};
   /// How long an animation shows each frame. The last one stays for two seconds more.
   std::chrono::milliseconds frame_time{120};

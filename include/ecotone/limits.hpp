@@ -29,8 +29,8 @@ inline constexpr int octaves = 16;
 inline constexpr int radius = 256;
 /// The nesting depth of parentheses, calls and signs in a formula.
 inline constexpr int formula_nesting = 200;
-/// The nesting depth of `slope`, `blur` and `distance_to`, counted through fields too, then the sum
-/// of their radii.
+/// The nesting depth of `slope`, `blur`, `distance_to`, `from` and edge rules, counted through
+/// fields too, then the sum of their radii.
 inline constexpr int nearby_nesting = 16;
 inline constexpr int nearby_reach = 1024;
 
@@ -61,6 +61,8 @@ inline constexpr std::size_t queued_events = 2'000'000;
 inline constexpr std::int64_t route_cells = 65'536;
 /// For one edit, pin, claim or clearing: its cells times the square of its brush's width.
 inline constexpr std::int64_t brush_cells = std::int64_t{1} << 24;
+/// The chunks of 64 x 64 cells that one event's list of cells or edges may touch.
+inline constexpr std::size_t event_chunks = 4096;
 /// Ticks until a removed item of scatter regrows.
 inline constexpr int regrow_ticks = 1'000'000'000;
 inline constexpr std::size_t id_bytes = 256;

@@ -35,7 +35,7 @@ struct SearchOptions {
   /// widens until its answer is exact, up to `limits::search_margin` cells past its ends.
   std::optional<Region> within{};
   /// If the goal is blocked or cannot be reached, the path ends at the nearest cell that can be.
-  /// That may be the start. Only paths use this.
+  /// That may be the start. A flow field leads every cell in this way.
   bool nearest = false;
   /// Replaces the movement's `clearance`.
   std::optional<double> clearance{};

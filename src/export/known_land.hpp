@@ -7,8 +7,7 @@
 
 namespace ecotone::detail::exporting {
 
-/// What a table or a Tiled map may hold: the world, or what `ExportOptions::fog_player` knows of
-/// it.
+/// What a file may hold: the world, or what `ExportOptions::fog_player` knows of it.
 class KnownLand {
  public:
   KnownLand(const WorldView& world, const ExportOptions& options)

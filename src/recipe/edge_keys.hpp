@@ -30,7 +30,8 @@ template <class Info>
 constexpr Key<Info> barrier_list() {
   return custom<read_barriers<Info>, get_barriers<Info>>(
       R"("type": ["array", "boolean"], "uniqueItems": true, )"
-      R"("items": {"type": "string", "minLength": 1})");
+      R"("items": {"type": "string", "minLength": 1})",
+      {}, "edge");
 }
 
 }  // namespace ecotone::detail::recipe::key_rows

@@ -323,6 +323,14 @@ class Builder {
     const bool has_when = !spec_.edges[kind].when.empty();
     define_edges(graph_, spec_, kind,
                  has_when ? lower_steps(formulas.front(), spec_, graph_) : lower_all(formulas));
+    // A rule is also evaluated at the neighbours, so a chain of rules nests like calls of `blur`.
+    if (has_when && graph_.edges[kind].nearby_depth > limits::nearby_nesting) {
+      formulas.front().fail(0,
+                            fmt::format("edge rules and nearby-cell functions nest {} deep here; "
+                                        "the limit is {}",
+                                        graph_.edges[kind].nearby_depth, limits::nearby_nesting),
+                            ErrorKind::limit);
+    }
   }
 
   void add_outputs() {

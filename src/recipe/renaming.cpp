@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/fail.hpp"
+#include "recipe/override.hpp"
 
 namespace ecotone::detail::recipe {
 namespace {
@@ -207,6 +208,29 @@ struct ResolvedRenames {
   std::vector<ScopedRename> unused;
 };
 
+/// A member may have been renamed while its class had a name that neither recipe has. This spells
+/// such a rename with the class's name in the patch.
+std::string under_final_class(const std::string& name, std::span<const Rename> renames,
+                              const Spec& before, const Spec& after) {
+  constexpr std::string_view section = "class.";
+  const std::size_t dot = name.find('.', section.size());
+  if (!name.starts_with(section) || dot == std::string::npos) return name;
+  const auto plain = [&](const std::string& text) {
+    return text.substr(text.starts_with(section) ? section.size() : 0);
+  };
+  std::string cell_class = plain(name.substr(0, dot));
+  if (is_listed(names_of(before.classes), cell_class)) return name;
+  for (std::size_t step = 0; step < renames.size(); ++step) {
+    if (is_listed(names_of(after.classes), cell_class))
+      return fmt::format("{}{}{}", section, cell_class, name.substr(dot));
+    const auto next = std::ranges::find_if(
+        renames, [&](const Rename& rename) { return plain(rename.from) == cell_class; });
+    if (next == renames.end()) break;
+    cell_class = plain(next->to);
+  }
+  return name;
+}
+
 }  // namespace
 
 std::optional<Names> names_in_section(std::string_view section) {
@@ -214,8 +238,14 @@ std::optional<Names> names_in_section(std::string_view section) {
   return kind != nullptr ? kind->names : std::nullopt;
 }
 
-Renaming::Renaming(const Spec& before, const Spec& after, std::span<const Rename> renames) {
-  if (renames.empty()) return;
+Renaming::Renaming(const Spec& before, const Spec& after, std::span<const Rename> written) {
+  if (written.empty()) return;
+  std::vector<Rename> renames;
+  renames.reserve(written.size());
+  for (const auto& [from, to] : written) {
+    renames.push_back({under_final_class(from, written, before, after),
+                       under_final_class(to, written, before, after)});
+  }
   NameTable table(before, after);
   if (!before.classes.empty()) {
     // Which members a class has in the patch depends on what the class is called there.
@@ -249,6 +279,18 @@ std::vector<std::string> Renaming::key_path(std::vector<std::string> path) const
     path[depth + 1] = (*this)(*names_in_section(key->refers_to), path[depth + 1]);
   }
   return path;
+}
+
+std::string Renaming::key_value(std::span<const std::string> path, const std::string& value) const {
+  const auto [key, depth] = key_on_path(path);
+  if (empty() || key == nullptr || key->refers_to.empty() || depth + 1 != path.size()) return value;
+  TomlNode node = parse_override("value=" + value).children.front();
+  const auto rename = [&, names = *names_in_section(key->refers_to)](TomlNode& item) {
+    if (item.text() != nullptr) item.characters = (*this)(names, item.characters);
+  };
+  rename(node);
+  if (node.is_array()) std::ranges::for_each(node.children, rename);
+  return toml_value(node);
 }
 
 }  // namespace ecotone::detail::recipe

@@ -34,7 +34,7 @@ struct Namespace {
 class Renaming {
  public:
   /// Throws if a rename fits no namespace, or if it is unclear which.
-  Renaming(const Spec& before, const Spec& after, std::span<const Rename> renames);
+  Renaming(const Spec& before, const Spec& after, std::span<const Rename> written);
 
   /// The same name unless it was renamed. The other recipe may lack it. A member of a class is
   /// named with it, as `feature.forest`.
@@ -43,6 +43,9 @@ class Renaming {
   [[nodiscard]] std::string member(const std::string& cell_class, const std::string& name) const;
   /// The path of an override, such as `source.fort.emits.power`, with the new names.
   [[nodiscard]] std::vector<std::string> key_path(std::vector<std::string> path) const;
+  /// The override's value, as TOML. If the key names entries, as `barriers` does, they are renamed.
+  [[nodiscard]] std::string key_value(std::span<const std::string> path,
+                                      const std::string& value) const;
   [[nodiscard]] bool empty() const { return new_names_.empty(); }
 
  private:

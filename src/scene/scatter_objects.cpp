@@ -51,6 +51,10 @@ std::string scatter_id(const WorldView& world, const ScatterItem& item) {
   const Recipe recipe = world.recipe();
   if (item.scatter >= recipe.scatters().size())
     detail::fail(ErrorKind::argument, "the recipe has no scatter {}", int{item.scatter});
+  if (item.slot >= limits::scatter_per_cell) {
+    detail::fail(ErrorKind::argument, "the slot must be below {}, not {}", limits::scatter_per_cell,
+                 int{item.slot});
+  }
   return detail::scene::id_text(recipe.scatters()[item.scatter].name,
                                 detail::checked_cell(world.grid(), item.cell), item.slot);
 }

@@ -6,6 +6,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <set>
 #include <type_traits>
 #include <utility>
 
@@ -125,13 +126,31 @@ void check_rules(const AddSource& add, const recipe::Spec& spec) {
   check_clearing(add.route, kind, spec.grid);
 }
 
-void check_brush(const auto& event, const Grid& grid) {
-  if (!event.along && !event.cells) return;
-  const std::size_t origins = origins_of(grid, event).size();
-  if (origins <= most_origins(event.radius)) return;
+/// Each chunk that an event touches takes whole planes, however few of its cells change.
+void check_chunk_count(std::size_t chunks) {
+  if (chunks <= limits::event_chunks) return;
   fail(ErrorKind::limit,
-       "{} cells are past the limit of {} for a radius of {}; split them over several events",
-       origins, most_origins(event.radius), event.radius);
+       "the event touches more than the limit of {} chunks of 64 x 64 cells; split it over several "
+       "events",
+       limits::event_chunks);
+}
+
+void check_stroke(const Grid& grid, std::span<const Cell> origins, double radius) {
+  if (origins.size() > most_origins(radius)) {
+    fail(ErrorKind::limit,
+         "{} cells are past the limit of {} for a radius of {}; split them over several events",
+         origins.size(), most_origins(radius), radius);
+  }
+  std::set<Chunk> chunks;
+  for (const auto [x, y] : origins) {
+    for (const ChunkSlice& slice : slices_of(grid, {x, y, 1, 1}, static_cast<int>(radius)))
+      chunks.insert(slice.chunk);
+    check_chunk_count(chunks.size());
+  }
+}
+
+void check_brush(const auto& event, const Grid& grid) {
+  if (event.along || event.cells) check_stroke(grid, origins_of(grid, event), event.radius);
 }
 
 void check_rules(const Edit& edit, const recipe::Spec& spec) {
@@ -172,7 +191,9 @@ void check_rules(const Unclaim& unclaim, const recipe::Spec& spec) {
 
 void check_selection(const auto& event, const recipe::Spec& spec) {
   const EdgeInfo& kind = spec.edges[index_of(spec.edges, "edge", event.kind)];
-  (void)select_edges(spec.grid, kind, event.along, event.between, event.around);
+  const std::vector<Edge> edges =
+      select_edges(spec.grid, kind, event.along, event.between, event.around);
+  check_chunk_count(ends_of(spec.grid, kind.shape, edges).size());
 }
 
 void check_rules(const LayEdges& lay, const recipe::Spec& spec) { check_selection(lay, spec); }

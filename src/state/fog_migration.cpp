@@ -73,7 +73,15 @@ class FogMigration {
       // A layer's pushes are in fixed point only while it has no owners and a narrow range.
       if (id.kind <= MemoryKind::total_push && wanted.find(id) == nullptr)
         id.kind = id.kind == MemoryKind::push ? MemoryKind::total_push : MemoryKind::push;
-      if (wanted.find(id) != nullptr) routes_[old.id] = {id, conversion(old.id, id)};
+      const recipe::RememberedValue* found = wanted.find(id);
+      if (found == nullptr) continue;
+      // The patch may spell a call in a second way, and read it from that one's memory.
+      for (const recipe::RememberedValue& value : wanted.list) {
+        const bool twin = id.kind == MemoryKind::call && value.id.kind == id.kind &&
+                          value.term.live == found->term.live;
+        if (twin || value.id == id)
+          routes_[old.id].emplace_back(value.id, conversion(old.id, value.id));
+      }
     }
   }
 
@@ -82,11 +90,12 @@ class FogMigration {
     for (const Memory& memory : old.memories) {
       const auto route = routes_.find(memory.id);
       if (route == routes_.end()) continue;
-      const auto& [id, convert] = route->second;
-      std::shared_ptr<const RememberedPlane> plane = memory.plane;
-      if (convert || chunk.memory(id) != nullptr)
-        plane = converted(*plane, convert, chunk.memory(id));
-      chunk.set_memory(id, std::move(plane));
+      for (const auto& [id, convert] : route->second) {
+        std::shared_ptr<const RememberedPlane> plane = memory.plane;
+        if (convert || chunk.memory(id) != nullptr)
+          plane = converted(*plane, convert, chunk.memory(id));
+        chunk.set_memory(id, std::move(plane));
+      }
     }
     return chunk;
   }
@@ -173,7 +182,7 @@ class FogMigration {
   const recipe::Renaming& renamed_;
   std::map<MemoryKind, Renumbering> renumberings_;
   /// By old id.
-  std::map<MemoryId, std::pair<MemoryId, Conversion>> routes_;
+  std::map<MemoryId, std::vector<std::pair<MemoryId, Conversion>>> routes_;
 };
 
 }  // namespace

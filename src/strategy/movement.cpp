@@ -102,6 +102,13 @@ bool ends_turns(const MovementInfo& movement) {
 }
 bool needs_clearance(const MovementInfo& movement) { return movement.clearance > 0.5; }
 
+MovementInfo without_costs(const MovementInfo& movement) {
+  return {.name = movement.name,
+          .blocked = movement.blocked,
+          .blocked_by_cliffs = movement.blocked_by_cliffs,
+          .clearance = movement.clearance};
+}
+
 bool is_step_formula(std::string_view formula) { return without_steps(formula) != formula; }
 std::string without_from(std::string_view formula) { return without_calls(formula, "from"); }
 std::string without_edges(std::string_view formula) { return without_calls(formula, "has_edge"); }

@@ -23,6 +23,9 @@ void require_between(double number, double least, double most, std::string_view 
 /// A cell's own sides are half a cell away, so a smaller unit fits everywhere.
 [[nodiscard]] bool needs_clearance(const MovementInfo& movement);
 
+/// Only the rules that can make a step impossible.
+[[nodiscard]] MovementInfo without_costs(const MovementInfo& movement);
+
 /// Whether it calls `from()` or `has_edge()`.
 [[nodiscard]] bool is_step_formula(std::string_view formula);
 /// The formula for a step from a cell that is just like the one entered.

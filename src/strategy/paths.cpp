@@ -1,6 +1,5 @@
 #include "ecotone/paths.hpp"
 
-#include <array>
 #include <cmath>
 
 #include "base/fail.hpp"
@@ -22,6 +21,13 @@ namespace {
 void check_turn_rules(const TurnRules& rules) {
   require_between(rules.moves, 0.001, greatest_cell_cost, "the moves of a turn");
   require_between(rules.moves_left.value_or(0), 0, greatest_cell_cost, "the moves left");
+}
+
+/// The cells that a path's search must cover. With `nearest`, its goal may be off the map.
+std::vector<Cell> path_ends(const WorldView& world, Cell from, Cell to,
+                            const SearchOptions& options) {
+  if (options.nearest && !world.grid().wrapped(to)) return {from};
+  return {from, to};
 }
 
 /// One call's world and area. In an infinite world without `within`, the area can widen.
@@ -69,7 +75,8 @@ class WideningSearch {
   /// Sets `goals` to the cells that are as near to `to` as the result's end.
   [[nodiscard]] PathResult path(Cell from, Cell to, std::vector<Cell>& goals) {
     goals = {to};
-    PathResult direct = cheapest(from, to);
+    PathResult direct;
+    if (!options_.nearest || router_->graph().node(to)) direct = cheapest(from, to);
     if (direct || !options_.nearest) return direct;
     goals = router_->nearest_cells(from, to, options_);
     PathResult instead = cheapest(from, goals.front());
@@ -135,7 +142,8 @@ Pathfinder::~Pathfinder() = default;
 PathResult Pathfinder::path(const WorldView& world, Cell from, Cell to,
                             const SearchOptions& options) {
   std::vector<Cell> goals;
-  return WideningSearch(impl_->cache, world, std::array{from, to}, options).path(from, to, goals);
+  return WideningSearch(impl_->cache, world, path_ends(world, from, to, options), options)
+      .path(from, to, goals);
 }
 
 std::vector<ReachedCell> Pathfinder::reach(const WorldView& world, Cell from, double budget,
@@ -157,7 +165,7 @@ TurnPath Pathfinder::turn_path(const WorldView& world, Cell from, Cell to, const
   // Turns round costs to parts of a move, so a path that is just too costly here may fit there.
   SearchOptions lenient = options;
   lenient.max_cost *= 1 + 0x1p-20;
-  WideningSearch search(impl_->cache, world, std::array{from, to}, lenient);
+  WideningSearch search(impl_->cache, world, path_ends(world, from, to, options), lenient);
   // The cheapest path is quick to find. It settles what can be reached, and limits the turns.
   std::vector<Cell> goals;
   const PathResult cheapest = search.path(from, to, goals);
@@ -199,6 +207,7 @@ FlowField Pathfinder::flow_field(const WorldView& world, std::span<const Cell> g
         continue;
       search.router().mark_inexact(found, options);
     }
+    if (options.nearest) search.router().lead_to_nearest(found, goals, options);
     return FlowField(std::make_shared<const FlowField::Impl>(FlowField::Impl{std::move(found)}));
   }
 }

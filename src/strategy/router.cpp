@@ -6,6 +6,7 @@
 
 #include "base/fail.hpp"
 #include "grid/geometry.hpp"
+#include "strategy/substitute_goals.hpp"
 
 namespace ecotone::detail::strategy {
 namespace {
@@ -173,7 +174,8 @@ std::vector<ReachedCell> Router::nearest_in_rings(Cell from, Cell to,
 }
 
 std::vector<Cell> Router::nearest_cells(Cell from, Cell to, const SearchOptions& options) {
-  std::vector<ReachedCell> nearest = nearest_in_rings(from, to, options);
+  std::vector<ReachedCell> nearest;
+  if (rect().grid().wrapped(to)) nearest = nearest_in_rings(from, to, options);
   if (nearest.empty()) {
     flood(from, options.max_cost, options);
     double least = std::numeric_limits<double>::infinity();
@@ -275,6 +277,25 @@ Flows Router::flows(std::span<const Cell> goals, const SearchOptions& options) {
   const std::size_t area = rect().region().area();
   Flows flows{rect(), std::vector(area, std::numeric_limits<double>::infinity()),
               std::vector(area, -1), std::vector<FlowSteps>(area)};
+  record_flows(flows, {});
+  return flows;
+}
+
+void Router::lead_to_nearest(Flows& flows, std::span<const Cell> goals,
+                             const SearchOptions& options) {
+  const StepGraph::Occupation occupation(graph_, options.occupied);
+  const SubstituteGoals substitutes = substitute_goals(graph_, nodes(goals));
+  const auto steps = [&](NodeIndex to, auto visit) {
+    graph_.for_each_step_into(to, [&](NodeIndex from, PathCost cost) {
+      if (substitutes.groups[from] == substitutes.groups[to]) visit(from, cost);
+    });
+  };
+  search_.run({.starts = substitutes.goals, .max_cost = as_path_cost(options.max_cost)}, steps,
+              [](NodeIndex) { return PathCost{0}; });
+  record_flows(flows, substitutes.groups);
+}
+
+void Router::record_flows(Flows& flows, std::span<const std::int32_t> groups) const {
   const std::vector<NodeIndex> ends = goals_reached();
   for (const NodeIndex at : search_.reached()) {
     const std::optional<std::size_t> index = graph_.index(at);
@@ -288,6 +309,7 @@ Flows Router::flows(std::span<const Cell> goals, const SearchOptions& options) {
       const PathCost step = graph_.step_cost(at, direction);
       if (step == 0) continue;
       const NodeIndex next = graph_.neighbour(at, direction);
+      if (!groups.empty() && groups[next] != groups[at]) continue;
       const PathCost drop = search_.cost(at) - search_.cost(next);
       add_direction(steps.possible, direction);
       if (drop >= step / 3) add_direction(steps.downhill, direction);
@@ -299,7 +321,6 @@ Flows Router::flows(std::span<const Cell> goals, const SearchOptions& options) {
       flows.next[*index] = static_cast<std::int32_t>(*graph_.index(next));
     }
   }
-  return flows;
 }
 
 void Router::flood_towards(std::span<const NodeIndex> goals, PathCost max_cost) {

@@ -53,6 +53,8 @@ class Router {
   /// The cells that the last `flood` reached, row by row.
   [[nodiscard]] std::vector<ReachedCell> reached_cells() const;
   [[nodiscard]] Flows flows(std::span<const Cell> goals, const SearchOptions& options);
+  /// Leads the cells that can reach none of the goals to the nearest cells that they can reach.
+  void lead_to_nearest(Flows& flows, std::span<const Cell> goals, const SearchOptions& options);
   /// From the start of `some_path`, which ends at one of the goals. `least_step` is given if the
   /// rect is a window, as for `cheaper_exits`.
   [[nodiscard]] std::vector<TurnStep> turn_path(const Path& some_path, std::span<const Cell> goals,
@@ -86,6 +88,8 @@ class Router {
   [[nodiscard]] Exit nearest_exit() const;
   /// Finds the cost from each node to the nearest of these.
   void flood_towards(std::span<const NodeIndex> goals, PathCost max_cost);
+  /// Fills in the nodes that the last search reached. No step leads from one group into another.
+  void record_flows(Flows& flows, std::span<const std::int32_t> groups) const;
   [[nodiscard]] NodeIndex node(Cell cell) const;
   [[nodiscard]] std::vector<NodeIndex> nodes(std::span<const Cell> cells) const;
   /// Tries the cells round `to`, nearest first. Finds none if a flood would be quicker.

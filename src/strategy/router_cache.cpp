@@ -12,7 +12,10 @@ Router& RouterCache::router(const Snapshot& world, const SearchOptions& options,
   last_ = nullptr;
   const Grid& grid = rect.grid();
   const bool whole = grid.finite() && rect.region() == grid.bounds();
-  Routers& routers = routers_for(world.known_by(), options.clearance);
+  // All units that fit into one cell share their caches.
+  std::optional<double> clearance = options.clearance;
+  if (clearance >= 0 && !needs_clearance({.clearance = *clearance})) clearance = 0;
+  Routers& routers = routers_for(world.known_by(), clearance);
   std::unique_ptr<Router>& kept =
       whole ? routers.whole_map : routers.parts[std::min(round, routers.parts.size() - 1)];
   // Moved out during the update, so that an exception leaves no half-updated router behind.

@@ -9,9 +9,28 @@
 #include "strategy/movement.hpp"
 #include "strategy/walkable_cells.hpp"
 #include "surface/cells.hpp"
+#include "surface/cliffs.hpp"
 #include "surface/stale.hpp"
 
 namespace ecotone {
+namespace {
+
+/// Far quicker than comparing the steps that follow from them.
+bool inputs_differ(const Snapshot& then, const Snapshot& now, const MovementInfo& rules,
+                   Region region) {
+  using detail::surface::read_ground_levels;
+  // A known view's steps also depend on its fog.
+  if (now.known_by()) return true;
+  for (const std::string& formula :
+       {rules.blocked, detail::strategy::without_edges(rules.blocked)}) {
+    if (then.read_steps(formula, region).values != now.read_steps(formula, region).values)
+      return true;
+  }
+  return rules.blocked_by_cliffs &&
+         read_ground_levels(then, region) != read_ground_levels(now, region);
+}
+
+}  // namespace
 
 std::vector<Region> stale_navigation(const WorldView& before, const WorldView& after,
                                      std::string_view movement, std::span<const Region> chunks) {
@@ -31,7 +50,8 @@ std::vector<Region> stale_navigation(const WorldView& before, const WorldView& a
   const surface::Layout layout(grid);
   const Changes changes = changes_between(then, now);
   if (changes.everything) return {chunks.begin(), chunks.end()};
-  const std::optional<std::vector<Region>> steps = strategy::stale_steps(then, now, movement);
+  const MovementInfo rules = strategy::without_costs(movement);
+  const std::optional<std::vector<Region>> steps = strategy::stale_steps(then, now, rules);
 
   // Change lists only say where an input has changed, which in a living world is nearly everywhere
   // at every tick. So they choose the chunks to compare.
@@ -39,8 +59,11 @@ std::vector<Region> stale_navigation(const WorldView& before, const WorldView& a
     const auto is_near = [&](Region cells) {
       return surface::within_reach(grid, chunk, WalkableCells::margin, cells);
     };
-    return (!steps || std::ranges::any_of(*steps, is_near)) &&
-           WalkableCells(then, movement, chunk) != WalkableCells(now, movement, chunk);
+    if (steps && std::ranges::none_of(*steps, is_near)) return false;
+    const Region read =
+        with_margin(grid, chunk, WalkableCells::margin + strategy::step_reach(now, rules));
+    return inputs_differ(then, now, rules, read) &&
+           WalkableCells(then, rules, chunk) != WalkableCells(now, rules, chunk);
   };
   const auto surface_differs = [&](Region chunk, const surface::Block& patches) {
     // On hexes a navigation mesh reaches into the patches after the chunk's.

@@ -6,6 +6,7 @@
 #include "grid/geometry.hpp"
 #include "grid/map_rect.hpp"
 #include "grid/steps.hpp"
+#include "strategy/movement.hpp"
 #include "strategy/step_graph.hpp"
 
 namespace ecotone::detail::strategy {
@@ -17,7 +18,8 @@ WalkableCells::WalkableCells(const Snapshot& world, const MovementInfo& movement
       stored_{-margin, -margin, region.width + 2 * margin, region.height + 2 * margin},
       bits_(stored_.area()) {
   const auto on_map = [&](std::size_t i) { return cell_of(grid_.shape(), first_ + cell(i)); };
-  const StepGraph graph(world, movement, MapRect(grid_, on_map(0), on_map(size() - 1)));
+  const StepGraph graph(world, without_costs(movement),
+                        MapRect(grid_, on_map(0), on_map(size() - 1)));
   for (std::size_t i = 0; i < size(); ++i) {
     const std::optional<Cell> wrapped = wrap_cell(grid_, on_map(i));
     const std::optional<NodeIndex> node = wrapped ? graph.node(*wrapped) : std::nullopt;

@@ -134,6 +134,11 @@ ClassExplanation explain_choice(const Snapshot& moment, Cell cell, std::size_t s
   return result;
 }
 
+bool is_out_of_sight(const Snapshot& moment, Cell cell) {
+  const std::optional<int> player = moment.known_by();
+  return player && moment.visibility(*player, cell) != Visibility::visible;
+}
+
 std::vector<EdgeExplanation> explain_edges(const Snapshot& moment, Cell cell) {
   const auto state = Access::state(moment);
   const recipe::Spec& spec = state->spec();
@@ -149,9 +154,9 @@ std::vector<EdgeExplanation> explain_edges(const Snapshot& moment, Cell cell) {
       const std::optional<Cell> neighbour = spec.grid.neighbour(cell, direction);
       if (!neighbour || ((present | cleared) & bit) == 0) continue;
       EdgeCause cause = info.drainage ? EdgeCause::drainage : EdgeCause::rule;
-      // Out of sight, a known view has no record of what was laid.
-      if ((laid & bit) != 0 || !info.has_rule()) cause = EdgeCause::laid;
+      if ((laid & bit) != 0) cause = EdgeCause::laid;
       if ((cleared & bit) != 0) cause = EdgeCause::cleared;
+      if (is_out_of_sight(moment, cell)) cause = EdgeCause::remembered;
       edges.push_back({info.name, *neighbour, cause});
     }
   }
@@ -187,7 +192,8 @@ std::vector<RemovedScatter> explain_removals(const state::State& state, Cell cel
 }
 
 /// What follows the name of a cell's biome or member.
-std::string pin_or_settling(const ClassExplanation& choice) {
+std::string pin_or_settling(const ClassExplanation& choice, bool out_of_sight) {
+  if (out_of_sight) return ", as far as the player knows";
   if (choice.pinned) return ", pinned";
   if (choice.winner == choice.member) return {};
   return fmt::format(", and settling: {} has won {} ticks in a row", choice.winner.name(),
@@ -222,11 +228,11 @@ void describe_choices(const Explanation& explanation, std::string& text) {
                                explanation.wins,
                                explanation.lost};
   text += fmt::format("cell {},{} is {}{}\n\nrules\n", explanation.cell.x, explanation.cell.y,
-                      biome.member.name(), pin_or_settling(biome));
+                      biome.member.name(), pin_or_settling(biome, explanation.out_of_sight));
   describe_rules(biome, text);
   for (const ClassExplanation& choice : explanation.classes) {
-    text +=
-        fmt::format("\n{} is {}{}\n", choice.name, choice.member.name(), pin_or_settling(choice));
+    text += fmt::format("\n{} is {}{}\n", choice.name, choice.member.name(),
+                        pin_or_settling(choice, explanation.out_of_sight));
     describe_rules(choice, text);
   }
 }
@@ -236,6 +242,7 @@ std::string_view wording_of(EdgeCause cause) {
     case EdgeCause::rule: return "its 'when' is true";
     case EdgeCause::drainage: return "its 'drainage' runs there";
     case EdgeCause::laid: return "laid by an event";
+    case EdgeCause::remembered: return "as far as the player knows";
     case EdgeCause::cleared: break;
   }
   return "none, since an event cleared it";
@@ -297,7 +304,8 @@ Explanation explain(const WorldView& world, Cell cell) {
       .edges = explain_edges(moment, cell),
       .owners = explain_owners(moment, cell),
       .removed_scatter = explain_removals(*state, cell),
-      .scatter_cleared = clearings != 0 || moment.value(spec.surface.clear_scatter, cell) != 0};
+      .scatter_cleared = clearings != 0 || moment.value(spec.surface.clear_scatter, cell) != 0,
+      .out_of_sight = is_out_of_sight(moment, cell)};
   for (const ClassInfo& info : spec.classes) {
     const std::size_t set = result.classes.size() + 1;
     result.classes.push_back(explain_choice(moment, cell, set, moment.class_of(info.name, cell)));

@@ -58,7 +58,14 @@ void Migration::carry_sources() {
                       recipe::Names::source, renamed_);
   from_->sources.for_each([&](const state::Source& old) {
     const std::string& id = old.added.options.id;
-    if (const std::optional<std::size_t> kind = kinds[old.kind]) {
+    const std::optional<std::size_t> kind = kinds[old.kind];
+    if (kind &&
+        !state::clearing_fits(old.added.route, after_.spec.sources[*kind], after_.spec.grid)) {
+      losses_.add({LossKind::sources, "routes too long for the 'clears' of the kind", "source"},
+                  old.added.kind);
+      dropped_sources_.push_back(
+          fmt::format("'{}' was removed: its route is too long for its kind's 'clears'", id));
+    } else if (kind) {
       auto source = std::make_shared<state::Source>(state::Source{old.added, *kind});
       source->added.kind = after_.spec.sources[*kind].name;
       carried_.sources.set(state::source_key(id), std::move(source));

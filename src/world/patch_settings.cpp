@@ -36,7 +36,8 @@ class SettingsMigration {
     std::vector<recipe::Override> kept;
     std::set<KeyPath> carried;
     for (const recipe::Override& old : generator_.spec.overrides) {
-      recipe::Override set = {renamed_.key_path(old.path), old.value, old.adds};
+      recipe::Override set = {renamed_.key_path(old.path), renamed_.key_value(old.path, old.value),
+                              old.adds};
       if (is_reset(old) || is_reset(set) || patch_names(set)) continue;
       if (recipe::is_removal(set) && written().find_path(set.path) == nullptr) continue;
       const bool twice = set.value != "{}" && !carried.insert(set.path).second;

@@ -122,6 +122,14 @@ TEST_F(BoardPicture, WhatChangesOutOfSightChangesNoPixel) {
     const Image remembered = draw(busy, {.fog_player = 0});
     EXPECT_EQ(draw(busy.known_view(0), {.fog_player = 0}), remembered);
     EXPECT_NE(draw(busy, {.fog_player = 0, .show_live_land = true}), remembered);
+    for (const auto write : {&write_glb, &write_r16}) {
+      const auto bytes = [&](const World& world, const ExportOptions& options) {
+        write(world, folder / "map", options);
+        return read_bytes(folder / "map");
+      };
+      EXPECT_EQ(bytes(busy, {.fog_player = 0}), bytes(quiet, {.fog_player = 0}));
+      EXPECT_NE(bytes(busy, {}), bytes(quiet, {}));
+    }
 
     // What the player sees once stays in the picture.
     for (World* world : {&quiet, &busy}) {

@@ -18,6 +18,7 @@ namespace {
 
 using test::cells_of;
 using test::fog_world;
+using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 
 constexpr Region whole_map{0, 0, 72, 10};
@@ -243,6 +244,33 @@ TEST(FogMemory, FollowsRenamesOverAPatch) {
     EXPECT_EQ(after.read_values(name, far), before.read_values(name, far)) << name;
   EXPECT_EQ(load_from_bytes(save_to_bytes(world)).known_view(0).hash(whole_map),
             after.hash(whole_map));
+}
+
+TEST(FogMemory, OutlastsAPatchThatSpellsACallInASecondWay) {
+  const Recipe recipe = Recipe::parse(R"toml(
+    world.size = [12, 12]
+    fields = { ground = 0, soft = "blur(ground, 2)" }
+    biome.grass = {})toml");
+  World world(recipe);
+  world.queue(Edit{"ground", {5, 5}, 4, EditMode::set, 5});
+  world.step(0);
+  world.explore(0, cells_of(world.grid().bounds()));
+  const float soft = world.known_view(0).value("soft", {5, 5});
+  ASSERT_GT(soft, 1);
+  world.apply_recipe(recipe.with({"fields.alias=ground", "fields.other=blur(alias, 2)"}));
+  EXPECT_EQ(world.known_view(0).value("soft", {5, 5}), soft);
+}
+
+TEST(KnownView, ExplainsNoCauseThatThePlayerCannotKnow) {
+  World world = scouted_world();
+  build_out_of_sight(world);
+  world.step(0);
+  world.set_visible_cells(0, cells_of(whole_map));
+  EXPECT_THAT(to_string(explain(world.known_view(0), outpost)), HasSubstr("lake, pinned"));
+  world.set_visible_cells(0, cells_of(home));
+  const Explanation known = explain(world.known_view(0), outpost);
+  EXPECT_THAT(to_string(known), HasSubstr("lake, as far as the player knows"));
+  EXPECT_EQ(known.edges.at(0).cause, EdgeCause::remembered);
 }
 
 TEST(FogMemory, WhatAPatchRemovesReadsAsGenerated) {

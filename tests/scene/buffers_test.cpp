@@ -12,7 +12,7 @@ namespace {
 class Buffers : public testing::TestWithParam<const char*> {};
 INSTANTIATE_TEST_SUITE_P(Grids, Buffers, testing::Values("hex", "hex-flat", "square"));
 
-TEST_P(Buffers, TheTextureHoldsWhatTheWorldReads) {
+TEST_P(Buffers, TheTextureHoldsWhatThePlayerKnows) {
   World world(hills_recipe(GetParam(), "[40, 14]", "x"));
   world.add_source("fortress", {0, 5}, {.owner = 1});
   world.step(2);
@@ -20,6 +20,7 @@ TEST_P(Buffers, TheTextureHoldsWhatTheWorldReads) {
   world.set_visible_cells(3, world.grid().range({3, 6}, 2));
   const SceneOverlays overlays{"hills", -2, 2, "civilization", 3, {{-1, 4}, {6, 13}}};
   const Renderer renderer = render(world, {.view_distance = 9}, overlays);
+  const Snapshot known = world.known_view(3);
 
   for (const Cell chunk : {Cell{0, 0}, Cell{-32, 0}}) {
     const SceneTexture& texture = renderer.at(chunk, Kind::texture).texture;
@@ -30,15 +31,15 @@ TEST_P(Buffers, TheTextureHoldsWhatTheWorldReads) {
       const Cell local = window.cell(k);
       const Cell cell = *world.grid().wrapped({chunk.x + local.x, std::clamp(local.y, 0, 13)});
       const std::uint8_t* texel = texel_of(texture, 0, local);
-      const int owner = world.owner("civilization", cell);
+      const int owner = known.owner("civilization", cell);
       const bool lit = local.y == cell.y && (cell == Cell{39, 4} || cell == Cell{6, 13});
       const int darkness[] = {255, 128, 0};
       EXPECT_EQ(texel[0], darkness[static_cast<int>(world.visibility(3, cell))]);
       EXPECT_EQ(texel[1], (lit ? 1 : 0) + (owner != nobody ? 2 : 0));
       EXPECT_EQ(texel[2], std::max(owner, 0));
-      EXPECT_NEAR(texel[3], (world.value("hills", cell) + 2) / 4 * 255, 0.51);
+      EXPECT_NEAR(texel[3], (known.value("hills", cell) + 2) / 4 * 255, 0.51);
 
-      const MaterialMix mix = world.materials(cell);
+      const MaterialMix mix = known.materials(cell);
       std::vector<float> weights(8);
       for (std::size_t i = 0; i < 3; ++i) weights[mix.materials[i]] += mix.weights[i];
       for (int i = 0; i < 8; ++i) {

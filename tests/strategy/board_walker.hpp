@@ -106,6 +106,9 @@ class BoardWalker {
   [[nodiscard]] const std::vector<Move>& moves(Cell from) const {
     return moves_[region_.index(from)];
   }
+  [[nodiscard]] bool is_free(Cell cell) const {
+    return std::ranges::count(occupied_, cell) == 0 && enterable(cell);
+  }
   [[nodiscard]] Move move(Cell from, Cell to) const {
     const auto found = std::ranges::find(moves(from), to, &Move::to);
     return found == moves(from).end() ? Move{to, never} : *found;
@@ -219,14 +222,11 @@ class BoardWalker {
   }
 
   [[nodiscard]] std::vector<Move> list_moves(Cell from) const {
-    const auto free = [&](Cell cell) {
-      return std::ranges::count(occupied_, cell) == 0 && enterable(cell);
-    };
     std::vector<Move> list;
     for (const Cell to : grid_.range(from, 1.5)) {
-      if (to == from || !region_.contains(to) || !free(to)) continue;
+      if (to == from || !region_.contains(to) || !is_free(to)) continue;
       const bool by_edge = meets(road, from, to) && (needs_road(from) || needs_road(to));
-      if (diagonal(from, to) && !by_edge && !(free({from.x, to.y}) && free({to.x, from.y}))) {
+      if (diagonal(from, to) && !by_edge && !(is_free({from.x, to.y}) && is_free({to.x, from.y}))) {
         continue;
       }
       if (const std::optional<Move> step = judge(from, to)) list.push_back(*step);

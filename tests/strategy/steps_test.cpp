@@ -230,6 +230,47 @@ TEST(NearestCell, IsTheCheapestOfThoseNearestToTheGoal) {
   EXPECT_GT(elsewhere, 60);
 }
 
+TEST(NearestCell, IsWhereAFlowFieldLeadsThoseThatCannotReachItsGoal) {
+  std::mt19937 random(6);
+  int elsewhere = 0;
+  for (const Grid& grid : grids_of({{12, 8}})) {
+    const Region map = grid.bounds();
+    World world = world_on(grid, board_land, random());
+    world.apply_recipe(world.recipe().with({"params.rocks=0.3"}));
+    stir_board(world, map, random, 30);
+    const Cell goal = any_cell(map, random);
+    const SearchOptions options{.occupied = {any_cell(map, random)}, .nearest = true};
+    const BoardWalker plain(world, "climber", map, options);
+    const FlowField field = Pathfinder("climber").flow_field(world, {&goal, 1}, options);
+    // A diagonal is one step.
+    const auto steps_away = [&](Cell cell) { return grid.line(cell, goal).size(); };
+    for (const Cell from : cells_of(map)) {
+      if (!plain.is_free(from)) continue;
+      const std::vector<double> costs = plain.costs_from(from);
+      std::pair best{SIZE_MAX, never};
+      for (std::size_t at = 0; at < costs.size(); ++at) {
+        if (costs[at] != never) best = std::min(best, {steps_away(map.cell(at)), costs[at]});
+      }
+      Cell end = from;
+      while (const std::optional<Cell> next = field.next(end)) end = *next;
+      EXPECT_EQ(steps_away(end), best.first) << describe(grid);
+      EXPECT_NEAR(field.cost(from).value(), best.second, 1e-5) << describe(grid);
+      elsewhere += end != goal;
+    }
+  }
+  EXPECT_GT(elsewhere, 200);
+}
+
+TEST(NearestCell, MayBeNearAGoalOutsideTheSearch) {
+  const World world = world_on(Grid(GridShape::square, {9, 9}), "[movement.ant]");
+  Pathfinder ant("ant");
+  EXPECT_EQ(ant.path(world, {1, 1}, {12, 4}, {.nearest = true}).value().cells.back(), (Cell{8, 4}));
+  EXPECT_EQ(ant.turn_path(world, {1, 1}, {4, -1}, {}, {.nearest = true}).steps.back().cell,
+            (Cell{4, 0}));
+  const SearchOptions corner{.within = Region{0, 0, 4, 4}, .nearest = true};
+  EXPECT_EQ(ant.path(world, {1, 1}, {7, 2}, corner).value().cells.back(), (Cell{3, 2}));
+}
+
 TEST(NearestCell, IsTheShoreOfAnEndlessSea) {
   const World world = world_on(Grid(), "[movement.ant]\nblocked = 'x > 10'");
   const PathResult path = Pathfinder("ant").path(world, {0, 0}, {90, 0}, {.nearest = true});

@@ -78,6 +78,15 @@ TEST(BoardEvents, BadOnesAreRefusedAndChangeNothing) {
   EXPECT_EQ(world.state_hash(), hash);
 }
 
+TEST(BoardEvents, OneEventCannotTouchEndlessChunks) {
+  World world(province({"world.size=infinite"}));
+  Cells spread;
+  for (int i = 0; std::cmp_less(i, limits::event_chunks); ++i) spread.push_back({128 * i, 9});
+  world.queue(Edit{.name = "soil", .cells = spread});
+  EXPECT_ERROR(world.queue(Edit{.name = "soil", .radius = 1, .cells = spread}), "4096 chunks");
+  EXPECT_ERROR(world.queue(LayEdges{.kind = "wall", .around = spread}), "4096 chunks");
+}
+
 TEST(BoardEvents, BrushesCoverThePlainCellsOnTinyMapsAndAtTheEndOfTheWorld) {
   for (const std::string grid : {"hex", "hex-flat", "square"}) {
     for (const std::string size : {"[2, 2]", "[6, 4]", "infinite"}) {

@@ -182,6 +182,32 @@ TEST(BoardPatches, CarryOverridesOfMembers) {
                           "class.age.old={}"));
 }
 
+TEST(BoardPatches, RenameTheEdgesInAnOverride) {
+  World world(parish({}, {R"(sight.barriers=["fence"])"}));
+  world.apply_recipe(parish({{"fence", "hedge"}}), {}, {.renames = {{"fence", "hedge"}}});
+  EXPECT_THAT(world.recipe().overrides(), ElementsAre(R"(sight.barriers=["hedge"])"));
+}
+
+TEST(BoardPatches, FollowAMemberThatWasRenamedBetweenTwoRenamesOfItsClass) {
+  const ParishRewrites names{{"feature", "plants"}, {"forest", "woods"}};
+  World world = played_parish();
+  world.apply_recipe(parish(names), {},
+                     {.renames = {{"class.feature", "cover"},
+                                  {"class.cover.forest", "woods"},
+                                  {"class.cover", "plants"}}});
+  EXPECT_EQ(world.state_hash(), played_parish(names).state_hash());
+}
+
+TEST(BoardPatches, ARouteThatCannotClearSoMuchIsALoss) {
+  World world(parish());
+  world.add_route("keep", {{0, 0}, {69, 0}}, {.id = "highway", .owner = 0});
+  world.step(0);
+  const Recipe patch = parish({}, {"source.keep.clears=256"});
+  EXPECT_ERROR(world.apply_recipe(patch), "routes too long");
+  world.apply_recipe(patch, {}, {.allow_loss = true});
+  EXPECT_THAT(world.sources(), IsEmpty());
+}
+
 TEST(BoardExplanations, GiveTheCauseOfEachPart) {
   World world = played_parish();
   world.add_source("keep", {20, 5}, {.owner = 1});

@@ -149,6 +149,10 @@ TEST(Board, MisusedStepsAndClassesAreRefused) {
   EXPECT_ERROR(with("[class.c.some]\nwhen = 'is(c, none)'"), "cycle: class.c.some.when");
   EXPECT_ERROR(with("[edge.e]\nwhen = 'f'\n[fields]\nf = 'edge_count(e)'"),
                "cycle: f -> edge_count(e) -> edge.e.when");
+  std::string chain = "[edge.e0]\nwhen = 'random(1) > 0.5'\n";
+  for (int i = 1; i <= limits::nearby_nesting; ++i)
+    chain += fmt::format("[edge.e{}]\nwhen = 'edge_count(e{}) > 3'\n", i, i - 1);
+  EXPECT_ERROR(with(chain), "nest 17 deep");
 }
 
 /// A random connected shape, which touches itself at corners here and there.

@@ -5,6 +5,7 @@
 #include "base/fail.hpp"
 #include "base/float_mode.hpp"
 #include "ecotone/look.hpp"
+#include "export/known_land.hpp"
 #include "export/model/surface.hpp"
 #include "export/plans.hpp"
 #include "export/region.hpp"
@@ -159,7 +160,7 @@ void write_glb(const WorldView& world, const std::filesystem::path& file,
                const ExportOptions& options) {
   using namespace detail::exporting::model;
   const detail::StandardFloats floats;
-  const Snapshot moment = world.snapshot();
+  const Snapshot moment = detail::exporting::KnownLand(world, options).view();
   const Recipe recipe = moment.recipe();
   const Region region = check_model({recipe, file, options, &moment});
   const Point origin = moment.grid().position({region.x, region.y});

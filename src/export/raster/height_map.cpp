@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "base/float_mode.hpp"
+#include "export/known_land.hpp"
 #include "export/layer_values.hpp"
 #include "export/plans.hpp"
 #include "export/png_encoder.hpp"
@@ -118,7 +119,7 @@ void encode_exr(std::span<float> pixels, const Raster& raster, AtomicFile& file)
 void write_height_map(const WorldView& world, const std::filesystem::path& file,
                       const ExportOptions& options, ExportFormat format) {
   const StandardFloats floats;
-  const Snapshot moment = world.snapshot();
+  const Snapshot moment = KnownLand(world, options).view();
   const Recipe recipe = moment.recipe();
   FileSet files(plan_height_map({recipe, file, options, &moment}));
   const Raster raster(moment.grid(), options);

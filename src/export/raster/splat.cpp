@@ -5,6 +5,7 @@
 
 #include "base/float_mode.hpp"
 #include "export/covers.hpp"
+#include "export/known_land.hpp"
 #include "export/plans.hpp"
 #include "export/png_encoder.hpp"
 #include "export/raster/raster.hpp"
@@ -106,7 +107,7 @@ void write_splat(const WorldView& world, const std::filesystem::path& file,
   using namespace detail::exporting;
   using namespace detail::exporting::raster;
   const detail::StandardFloats floats;
-  const Snapshot moment = world.snapshot();
+  const Snapshot moment = KnownLand(world, options).view();
   const Paths paths = plan_splat({moment.recipe(), file, options});
   const Raster raster(moment.grid(), options);
   FileSet files(paths);

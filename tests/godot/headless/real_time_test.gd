@@ -95,6 +95,23 @@ func test_agents_go_round_a_wall_and_then_through_its_gate() -> void:
 		navigation.free()
 
 
+func test_a_bake_in_a_physics_frame_puts_regions_on_the_terrain() -> void:
+	var navigation := EcotoneNavigation3D.new()
+	await get_tree().physics_frame
+	add_child(navigation)
+	navigation.bake()
+	await until(_arrives.bind(WEST, EAST), "a path", 10.0)
+
+
+func test_a_players_smooth_path_keeps_to_the_known_ground() -> void:
+	var to := _terrain.position_of(EAST)
+	_world.edit("ground", EAST, 1.0, {"mode": "add"})
+	_world.step(0)
+	var from := _terrain.position_of(WEST)
+	check_near(_terrain.find_smooth_path("walker", from, to, {"player": 0})[-1].y, to.y, 0.001)
+	check(_terrain.find_smooth_path("walker", from, to)[-1].y > to.y + 0.5)
+
+
 func test_a_one_way_step_is_a_link() -> void:
 	var navigation := EcotoneNavigation3D.new()
 	navigation.movement = "jumper"

@@ -15,6 +15,7 @@ signal baked(chunks: Array[Rect2i])
 
 const _UnitSupport := preload("unit_support.gd")
 const _CHUNK_SIDE := 32
+const _CHUNKS_PER_CHECK := 8
 # All meshes share one origin, so that their seams match to the bit. It follows the terrain's origin
 # when that is this many cells away.
 const _ORIGIN_RANGE := 2048
@@ -50,7 +51,7 @@ const _ORIGIN_RANGE := 2048
 	set(value):
 		navigation_layers = value
 		_configure_all()
-## The time that baking may take in one frame. At least one chunk is baked.
+## The time that checking and baking chunks may take in one frame. Each frame does at least one job.
 @export_range(0.1, 16.0, 0.1, "or_greater", "suffix:ms") var frame_budget := 2.0
 
 ## The navigation map of the regions. Left empty, the default one. Each movement needs its own map,
@@ -67,6 +68,9 @@ var _transform := Transform3D()
 # A batch bakes one moment over several frames, and replaces its meshes together so that seams hold.
 var _view: EcotoneSnapshot
 var _cells := Rect2i()
+# These were baked from `_earlier`, and may be stale.
+var _unchecked: Array[Rect2i] = []
+var _earlier: EcotoneSnapshot
 var _waiting: Array[Rect2i] = []
 var _batch: Dictionary[Rect2i, Dictionary] = {}
 var _problem := ""
@@ -81,7 +85,7 @@ func bake() -> void:
 
 ## Whether every region shows the world as it is now.
 func is_baked() -> bool:
-	if not _find_terrain() or not _waiting.is_empty() or _problem != "":
+	if not _find_terrain() or _is_busy() or _problem != "":
 		return false
 	return _view != null and _view == _found._get_view() and _cells == _wanted_cells()
 
@@ -113,15 +117,36 @@ func _update(deadline_usec: float) -> void:
 		_clear()
 		return
 	_follow_terrain()
-	if _waiting.is_empty() and (view != _view or _cells != _wanted_cells()):
+	if not _is_busy() and (view != _view or _cells != _wanted_cells()):
 		_start_batch(view)
-	while not _waiting.is_empty():
-		var chunk: Rect2i = _waiting.pop_back()
-		_batch[chunk] = EcotoneNativeNavigation.bake(_view, _movement_in(_view), chunk, _origin, on_water)
+	while _is_busy():
 		if _waiting.is_empty():
+			_check_some()
+		else:
+			_bake_next()
+		if not _is_busy():
 			_finish_batch()
 		if Time.get_ticks_usec() > deadline_usec:
 			break
+
+
+func _is_busy() -> bool:
+	return not (_waiting.is_empty() and _unchecked.is_empty())
+
+
+func _check_some() -> void:
+	var chunks := _unchecked.slice(-_CHUNKS_PER_CHECK)
+	_unchecked.resize(_unchecked.size() - chunks.size())
+	_waiting.append_array(EcotoneNativeNavigation.find_stale(_earlier, _view, _movement_in(_view), chunks))
+
+
+func _bake_next() -> void:
+	var chunk: Rect2i = _waiting.pop_back()
+	_batch[chunk] = EcotoneNativeNavigation.bake(_view, _movement_in(_view), chunk, _origin, on_water)
+	# A new region has no old seams to keep, and installing all at once would take a long frame.
+	if not _regions.has(chunk) and not _batch[chunk].is_empty():
+		_install(chunk, _batch[chunk])
+		_batch[chunk] = {}
 
 
 func _follow_terrain() -> void:
@@ -151,7 +176,7 @@ static func _chunk_at(cell: Vector2i) -> Vector2i:
 
 
 func _start_batch(view: EcotoneSnapshot) -> void:
-	var before := _view
+	_earlier = _view
 	_view = view
 	_cells = _wanted_cells()
 	var problem := _find_problem(view)
@@ -159,23 +184,23 @@ func _start_batch(view: EcotoneSnapshot) -> void:
 		push_error(problem)
 	_problem = problem
 
-	var kept: Array[Rect2i] = []
 	var unwanted := _regions.duplicate()
 	var first := _chunk_at(_cells.position)
 	for y in range(first.y, _cells.end.y if problem == "" else first.y, _CHUNK_SIDE):
 		for x in range(first.x, _cells.end.x, _CHUNK_SIDE):
 			var chunk := Rect2i(x, y, _CHUNK_SIDE, _CHUNK_SIDE).intersection(_cells)
-			if unwanted.erase(chunk) and before != null:
-				kept.append(chunk)
+			if unwanted.erase(chunk) and _earlier != null:
+				_unchecked.append(chunk)
 			else:
 				_waiting.append(chunk)
 	for chunk: Rect2i in unwanted:
 		_remove(chunk)
-	if not kept.is_empty():
-		_waiting.append_array(EcotoneNativeNavigation.find_stale(before, view, _movement_in(view), kept))
 
 
 func _finish_batch() -> void:
+	_earlier = null
+	if _batch.is_empty():
+		return
 	var chunks: Array[Rect2i] = _batch.keys()
 	for chunk in chunks:
 		if not _batch[chunk].is_empty():
@@ -189,6 +214,8 @@ func _install(chunk: Rect2i, arrays: Dictionary) -> void:
 		_regions[chunk] = NavigationRegion3D.new()
 		# They would reach across the gap of a wall.
 		_regions[chunk].use_edge_connections = false
+		# In a physics frame, the server misses a move just after the region has entered the tree.
+		_regions[chunk].transform = _transform
 		add_child(_regions[chunk], false, Node.INTERNAL_MODE_BACK)
 	var region := _regions[chunk]
 	for old in region.get_children():
@@ -235,6 +262,7 @@ func _configure(region: NavigationRegion3D) -> void:
 # The old meshes serve until the new ones are ready.
 func _bake_all_again() -> void:
 	_view = null
+	_unchecked.clear()
 	_waiting.clear()
 	_batch.clear()
 	update_configuration_warnings()
