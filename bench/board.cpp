@@ -86,8 +86,11 @@ void time_edge_rivers() {
       {median(edits), median({afresh(), afresh(), afresh()})});
 
   World dry(recipe.with({"edge.river.drainage=false"}), one_thread());
-  print_cost("That edit against the same with no rule for rivers",
-             compare(edit, raising_hills(dry, banks), 49));
+  const Case dry_edit = raising_hills(dry, banks);
+  // The other world has each site's noise in its cache by now.
+  for (std::size_t site = 0; site < banks.size(); ++site) dry_edit();
+  print_cost("The same edits again, against those in a world with no rule for rivers",
+             compare(edit, dry_edit, 49));
 }
 
 void time_classes() {

@@ -116,8 +116,10 @@ func test_a_one_way_step_is_a_link() -> void:
 	var navigation := EcotoneNavigation3D.new()
 	navigation.movement = "jumper"
 	add_child(navigation)
-	await until(_arrives.bind(Vector2i(20, 5), Vector2i(3, 5)), "down the ledge", 10.0)
-	check(not _arrives(Vector2i(3, 5), Vector2i(20, 5)), "not back")
+	# For a few frames the server may still answer from the meshes of the test before.
+	var only_down := func() -> bool:
+		return _arrives(Vector2i(20, 5), Vector2i(3, 5)) and not _arrives(Vector2i(3, 5), Vector2i(20, 5))
+	await until(only_down, "down the ledge, and not back", 10.0)
 	navigation.movement = "ship"
 	await frames(3)
 	check_error("unknown movement 'ship'")
