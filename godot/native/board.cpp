@@ -37,6 +37,7 @@ std::vector<Variant> read_step_values(View self, Text formula, Region region) {
   const StepValues steps = self.get().read_steps(formula, region);
   const std::span<const float> values = steps.values;
   std::vector<Variant> planes;
+  planes.reserve(static_cast<std::size_t>(steps.directions));
   for (std::size_t plane = 0; plane < static_cast<std::size_t>(steps.directions); ++plane) {
     planes.emplace_back(values.subspan(plane * region.area(), region.area()));
   }

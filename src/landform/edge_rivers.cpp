@@ -231,7 +231,7 @@ WholeMapResult EdgeRiverFollower::follow(std::vector<Map> inputs, std::vector<Ma
 }  // namespace
 
 WholeMapResult run_edge_rivers(WholeMapCall call) {
-  const SharedPlane<float> zeros = copy_of<float>(nullptr);
+  SharedPlane<float> zeros = copy_of<float>(nullptr);
   const Map dry(call.layout(), *call.executor, [&](std::size_t /*chunk*/) { return zeros; });
   const auto follower = std::make_shared<EdgeRiverFollower>(call);
   WholeMapResult result{{dry, dry}};

@@ -97,7 +97,7 @@ std::optional<PlacedItem> find_scatter(const WorldView& world, std::string_view 
 std::vector<NearbyItem> scatter_near(const WorldView& world, Point point, double radius,
                                      const std::vector<std::string>& scatters) {
   using namespace detail;
-  if (!(radius >= 0 && radius <= limits::radius)) {
+  if (!(radius >= 0) || radius > limits::radius) {
     fail(radius > 0 ? ErrorKind::limit : ErrorKind::argument,
          "the radius must be from 0 to the limit of {}, not {}", limits::radius, radius);
   }

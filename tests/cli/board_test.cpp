@@ -77,6 +77,7 @@ TEST_F(BoardCommands, ListCountAndExplainThem) {
 TEST_F(BoardCommands, FogHidesWhatChangedOutOfSightFromEveryOutput) {
   World world = load(path("game.ecotone"));
   std::vector<Cell> explored;
+  explored.reserve(48);
   for (std::size_t i = 0; i < 48; ++i) explored.push_back(Region{0, 0, 8, 6}.cell(i));
   world.set_visible_cells(0, explored);
   world.set_visible_cells(0, std::vector<Cell>{{0, 0}});

@@ -88,7 +88,7 @@ TEST(SmoothPath, KeepsTheClearance) {
     ObstacleCourse course(grid, 5, 0.01);
     Pathfinder finder("walker");
     for (int trial = 0; trial < 60; ++trial) {
-      const double clearance = 0.8 + 0.45 * (trial / 20);
+      const double clearance = 0.8 + 0.45 * std::floor(trial / 20.0);
       const Point from = grid.position(course.open_cell());
       const Point to = grid.position(course.open_cell());
       if (std::min(course.room(from, from), course.room(to, to)) < clearance) continue;
