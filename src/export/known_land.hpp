@@ -12,9 +12,7 @@ class KnownLand {
  public:
   KnownLand(const WorldView& world, const ExportOptions& options)
       : player_(options.fog_player),
-        view_(player_ && !options.show_live_land && world.known_by() != player_
-                  ? world.known_view(*player_)
-                  : world.snapshot()) {}
+        view_(player_ && !options.show_live_land ? world.known_view(*player_) : world.snapshot()) {}
 
   [[nodiscard]] const Snapshot& view() const { return view_; }
 

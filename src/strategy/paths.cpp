@@ -36,9 +36,7 @@ class WideningSearch {
   WideningSearch(RouterCache& cache, const WorldView& world, std::span<const Cell> ends,
                  const SearchOptions& options)
       : cache_(cache),
-        world_(options.player && options.player != world.known_by()
-                   ? world.known_view(*options.player)
-                   : world.snapshot()),
+        world_(options.player ? world.known_view(*options.player) : world.snapshot()),
         options_(options) {
     const Grid grid = world_.grid();
     for (const Cell cell : ends) static_cast<void>(checked_cell(grid, cell));

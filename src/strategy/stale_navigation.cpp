@@ -21,11 +21,13 @@ bool inputs_differ(const Snapshot& then, const Snapshot& now, const MovementInfo
   using detail::surface::read_ground_levels;
   // A known view's steps also depend on its fog.
   if (now.known_by()) return true;
-  for (const std::string& formula :
-       {rules.blocked, detail::strategy::without_edges(rules.blocked)}) {
-    if (then.read_steps(formula, region).values != now.read_steps(formula, region).values)
-      return true;
-  }
+  const auto differs = [&](const std::string& formula) {
+    return then.read_steps(formula, region).values != now.read_steps(formula, region).values;
+  };
+  if (differs(rules.blocked)) return true;
+  // This decides which diagonal steps may pass between blocked cells.
+  const std::string edgeless = detail::strategy::without_edges(rules.blocked);
+  if (edgeless != rules.blocked && differs(edgeless)) return true;
   return rules.blocked_by_cliffs &&
          read_ground_levels(then, region) != read_ground_levels(now, region);
 }

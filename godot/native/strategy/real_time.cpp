@@ -47,9 +47,8 @@ std::vector<Vector3> path_on_surface(PathfinderObject& finder, View view, Cell o
   const std::vector<Point> points = smooth_points(finder, view, ends[0], ends[1], options);
   std::vector<Vector3> positions;
   positions.reserve(points.size());
-  const Snapshot ground = options.player && options.player != view.get().known_by()
-                              ? view.get().known_view(*options.player)
-                              : view.get().snapshot();
+  const Snapshot ground =
+      options.player ? view.get().known_view(*options.player) : view.get().snapshot();
   for (const std::optional<SurfacePoint>& point : surface_at(ground, points)) {
     const Point at = points[positions.size()];
     positions.push_back({static_cast<float>(at.x - centre.x),

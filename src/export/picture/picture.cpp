@@ -3,6 +3,7 @@
 #include "base/fail.hpp"
 #include "base/float_mode.hpp"
 #include "base/parallel.hpp"
+#include "export/known_land.hpp"
 #include "export/picture/edges.hpp"
 #include "export/picture/marks.hpp"
 
@@ -65,8 +66,7 @@ Picture::Picture(const WorldView& world, ExportOptions options, const PictureFor
 }
 
 Snapshot Picture::moment_to_draw(const WorldView& world) const {
-  const std::optional<int> player = options_.fog_player;
-  return player && !options_.show_live_land ? world.known_view(*player) : world.snapshot();
+  return KnownLand(world, options_).view();
 }
 
 void Picture::draw(const WorldView& world, const RowSink& sink) {
