@@ -92,8 +92,10 @@ void write_png(const WorldView& world, const std::filesystem::path& file,
                const ExportOptions& options = {});
 
 /// One PNG of `count` small pictures, each under its seed. It holds one world at a time.
+/// `starts_of`, if given, replaces the `starts` of the options in each picture.
 void write_contact_sheet(std::size_t count, const std::function<World(std::size_t)>& make_world,
-                         const std::filesystem::path& file, const ExportOptions& options = {});
+                         const std::filesystem::path& file, const ExportOptions& options = {},
+                         const std::function<std::vector<Cell>(std::size_t)>& starts_of = {});
 
 /// A binary glTF model: textured ground with its material weights, cliffs, water and scatter.
 void write_glb(const WorldView& world, const std::filesystem::path& file,

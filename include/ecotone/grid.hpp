@@ -99,6 +99,12 @@ enum class Wrap { none, x, xy };
 template <>
 inline constexpr auto enum_names<Wrap> = name_list("none", "x", "xy");
 
+/// Which cells of a generated map are equal. `mirror_x` swaps left and right.
+enum class Symmetry { none, half_turn, mirror_x, mirror_y, mirror_xy, third_turn, sixth_turn };
+template <>
+inline constexpr auto enum_names<Symmetry> =
+    name_list("none", "half-turn", "mirror-x", "mirror-y", "mirror-xy", "third-turn", "sixth-turn");
+
 /// The geometry of a map. Returned cells are wrapped and unique, and exclude those past an open
 /// border. Arguments may lie past a wrapped border.
 class Grid {

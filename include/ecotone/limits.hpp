@@ -50,6 +50,11 @@ inline constexpr std::size_t resources = 255;
 inline constexpr int resource_count = 100'000;
 /// Players in one set of fair starts.
 inline constexpr int starts = 256;
+/// Entries in `[require]`, and the maps that one seed may make to meet them.
+inline constexpr std::size_t requirements = 256;
+inline constexpr int tries = 1000;
+/// The count of one call of `regions`.
+inline constexpr int regions = 65'536;
 
 inline constexpr std::size_t layers = 64;
 inline constexpr int owners = 256;

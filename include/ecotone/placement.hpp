@@ -61,10 +61,12 @@ struct Resource {
 [[nodiscard]] std::vector<Resource> resources(const WorldView& world);
 
 struct Starts {
-  /// Row by row. Empty if no fair set was found.
+  /// By team, then row by row. Empty if no fair set was found.
   std::vector<ScoredCell> cells{};
   /// Why no fair set was found, as a sentence for the user.
   std::string failure{};
+  /// The team of each start, from 0. Empty if the rules have no teams.
+  std::vector<int> teams{};
 };
 
 /// A start for each player on a finite map, by the recipe's `[starts]`.

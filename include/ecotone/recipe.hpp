@@ -77,6 +77,11 @@ class Recipe {
 
   [[nodiscard]] const Grid& grid() const;
   [[nodiscard]] std::uint64_t seed() const;
+  [[nodiscard]] Symmetry symmetry() const;
+  /// The cell, then the cell that matches it in each other part of a symmetric map. The parts come
+  /// in the same order for every cell, so a cell on an axis is listed more than once. A cell that
+  /// is out of play gives an empty list.
+  [[nodiscard]] std::vector<Cell> symmetric_cells(Cell cell) const;
 
   /// The names of noises, inputs, fields and layers: in that order, each kind as written.
   [[nodiscard]] std::span<const std::string> values() const;

@@ -248,7 +248,18 @@ struct ResourceInfo {
   /// The kind of source that stands on each, as an index into `Recipe::source_kinds()`.
   std::optional<std::size_t> source{};
   Color color{};
+  /// In place of `count`: the fraction of the cells with a weight that get one.
+  std::optional<double> share{};
+  /// Every start has one within this grid distance.
+  std::optional<double> near_starts{};
+  /// If set, all of this kind lie where this formula has one value, of 0 or more.
+  std::string one_region{};
+  Data data{};
 };
+
+enum class Teammates { together, apart };
+template <>
+inline constexpr auto enum_names<Teammates> = name_list("together", "apart");
 
 struct StartsInfo {
   /// Empty means on dry ground that some movement can enter.
@@ -266,6 +277,17 @@ struct StartsInfo {
   std::optional<int> margin{};
   /// A movement by which all starts can reach each other, as an index into `Recipe::movements()`.
   std::optional<std::size_t> connected_by{};
+  /// A new map must have fair starts for this many players, or it is made again.
+  std::optional<int> players{};
+  /// If set, the connected areas where this is true get starts in proportion to their total score.
+  std::string landmasses{};
+  /// At least this many starts, or all of them, stand where `coast` is true.
+  int on_coast = 0;
+  /// Empty means beside a cell that is under water.
+  std::string coast{};
+  /// The players are divided into this many teams of equal size. 0 means no teams.
+  int teams = 0;
+  Teammates teammates = Teammates::together;
 };
 
 }  // namespace ecotone

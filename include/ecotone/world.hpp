@@ -27,6 +27,7 @@ struct WorldOptions {
 /// at a time. Events are checked at once, and apply in call order when the next step starts.
 class World final : public WorldView {
  public:
+  /// Throws if no map meets the recipe's requirements in `[world] tries`.
   explicit World(const Recipe& recipe, WorldOptions options = {});
   /// A second world that continues from the snapshot, for example to let an AI try out a move. It
   /// shares memory and threads with the first.

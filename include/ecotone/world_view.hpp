@@ -100,6 +100,8 @@ class WorldView {
   [[nodiscard]] Recipe recipe() const;
   [[nodiscard]] Grid grid() const;
   [[nodiscard]] std::uint64_t seed() const;
+  /// How many maps were made from the seed until one met the recipe's requirements; at least 1.
+  [[nodiscard]] int tries() const;
   [[nodiscard]] std::uint64_t tick() const;
   /// The instruction set in use.
   [[nodiscard]] Simd simd() const;

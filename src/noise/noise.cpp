@@ -177,6 +177,16 @@ struct Noise::Tables {
   std::optional<Ridges> ridges;
 };
 
+NoiseSettings in_cells(NoiseSettings settings, const Grid& grid) {
+  if (settings.units == Units::cells) return settings;
+  const StandardFloats standard;
+  const double side = std::sqrt(static_cast<double>(grid.bounds().area()));
+  settings.wavelength = std::min(settings.wavelength * side, 1e9);
+  settings.warp = std::min(settings.warp * side, 1e6);
+  settings.units = Units::cells;
+  return settings;
+}
+
 Noise::Noise(const NoiseSettings& settings, const Grid& grid, std::uint64_t seed, Simd simd) {
   const StandardFloats standard;
   tables_ =

@@ -12,6 +12,7 @@ namespace ecotone::detail::noise {
 
 enum class NoiseKind { gradient, simplex, cellular };
 enum class Fractal { fbm, ridged };
+enum class Units { cells, map };
 
 struct NoiseSettings {
   std::string name{};
@@ -26,7 +27,12 @@ struct NoiseSettings {
   double lacunarity = 2;
   /// The approximate maximum displacement of a sample, in cells, from 0 to 1e6.
   double warp = 0;
+  /// With `map`, `wavelength` and `warp` are fractions of a finite map's side, until `in_cells`.
+  Units units = Units::cells;
 };
+
+/// The side of a map that is not square counts as that of a square with as many cells.
+[[nodiscard]] NoiseSettings in_cells(NoiseSettings settings, const Grid& grid);
 
 /// One noise of one world. Its values depend only on the seed and its own settings.
 class Noise {

@@ -4,6 +4,7 @@
 
 #include "base/fail.hpp"
 #include "base/file.hpp"
+#include "grid/checks.hpp"
 #include "recipe/compiled_recipe.hpp"
 #include "recipe/keys.hpp"
 #include "recipe/named_files.hpp"
@@ -70,6 +71,17 @@ std::vector<std::string> Recipe::overrides() const {
 
 const Grid& Recipe::grid() const { return compiled_->spec.grid; }
 std::uint64_t Recipe::seed() const { return compiled_->spec.seed; }
+Symmetry Recipe::symmetry() const { return compiled_->spec.symmetry_kind; }
+
+std::vector<Cell> Recipe::symmetric_cells(Cell cell) const {
+  const MapSymmetry& symmetry = compiled_->spec.symmetry;
+  cell = checked_cell(grid(), cell);
+  std::vector<Cell> cells;
+  for (int part = 0; part < symmetry.parts() && symmetry.in_play(cell); ++part)
+    cells.push_back(symmetry.image(part, cell));
+  return cells;
+}
+
 std::span<const std::string> Recipe::values() const { return compiled_->values; }
 std::span<const std::string> Recipe::inputs() const { return compiled_->spec.inputs; }
 bool Recipe::has_image(const std::string& input) const {

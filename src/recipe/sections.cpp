@@ -20,6 +20,8 @@ inline constexpr auto enum_names<detail::noise::NoiseKind> =
 template <>
 inline constexpr auto enum_names<detail::noise::Fractal> = name_list("fbm", "ridged");
 template <>
+inline constexpr auto enum_names<detail::noise::Units> = name_list("cells", "map");
+template <>
 inline constexpr auto enum_names<detail::recipe::ImageFilter> = name_list("smooth", "nearest");
 template <>
 inline constexpr auto enum_names<detail::recipe::ByteOrder> = name_list("little", "big");
@@ -78,6 +80,11 @@ void finish_world(Section& section, Spec& spec) {
   }
   spec.grid = as_grid(*size, spec.grid_shape, spec.grid_wrap);
   section.note("size", hash_of(spec.grid.size().width, spec.grid.size().height));
+  try {
+    spec.symmetry = MapSymmetry(spec.grid, spec.symmetry_kind);
+  } catch (const Error& error) {
+    refuse_value(*section.table().find("symmetry"), error.cause());
+  }
 }
 
 constexpr std::string_view size_schema =
@@ -92,6 +99,9 @@ constexpr Key<Spec> world_keys[] = {
     {"size", read_last<Spec>(size_schema, side_bounds),
      R"([width, height] in cells, or "infinite".)"},
     {"wrap", choice<&Spec::grid_wrap>, "The directions in which a finite map wraps."},
+    {"symmetry", choice<&Spec::symmetry_kind>, "Which cells of the generated map are equal."},
+    {"tries", whole<&Spec::tries>(up_to_limit(1, limits::tries)),
+     "The most maps that one seed may make to meet [require]."},
     {"seed", custom<read_seed>(seed_schema),
      "A whole number below 2^64. From 2^63 up, write it as text."},
     {"settle", whole<&Spec::settle>(up_to_limit(0, limits::settle)),
@@ -120,7 +130,17 @@ constexpr Key<NoiseSettings> noise_keys[] = {
      "Each octave's frequency relative to the one before."},
     {"warp", number<&NoiseSettings::warp>(length),
      "Roughly the furthest that a sample is displaced, in cells."},
+    {"units", choice<&NoiseSettings::units>,
+     "With \"map\", 'wavelength' and 'warp' are fractions of the map's side."},
 };
+
+void finish_noise(Section& section, Spec& spec) {
+  if (spec.grid.finite() || spec.noises.back().units == noise::Units::cells) return;
+  refuse_value(*section.table().find("units"), "an infinite world has no size to measure noise by");
+}
+
+constexpr Key<FieldSpec> requirement_keys[] = {
+    {"value", formula<&FieldSpec::formula>, "A requirement.", required | compiled}};
 
 // [input.NAME]. Its keys say how to read an image; `import_images` reads it later.
 
@@ -350,14 +370,23 @@ Data get_tiles(const BiomeInfo& biome, const Spec& /*spec*/) {
   return {std::move(weights)};
 }
 
-void read_data(const KeyInput& input, BiomeInfo& biome) {
+template <class Info>
+void read_data(const KeyInput& input, Info& info) {
   const TomlNode& table = input.node;
   if (!table.is_table()) refuse_type(table, table.key, "a table like { food = 3 }");
-  biome.data = as_data(table);
+  info.data = as_data(table);
   if (!table.children.empty()) input.section.note(input.key.name, hash_data(table));
 }
 
-Data get_data(const BiomeInfo& biome, const Spec& /*spec*/) { return biome.data; }
+template <class Info>
+Data get_data(const Info& info, const Spec& /*spec*/) {
+  return info.data;
+}
+
+template <class Info>
+constexpr Key<Info> entry_data{
+    "data", custom<read_data<Info>, get_data<Info>>(R"("type": ["object", "boolean"])"),
+    "The game's own values, which Ecotone returns as written.", keeps_false_inside};
 
 constexpr Key<BiomeInfo> biome_keys[] = {
     entry_color<BiomeInfo>,
@@ -368,8 +397,7 @@ constexpr Key<BiomeInfo> biome_keys[] = {
      "Any height difference along its border is drawn as a cliff."},
     {"tiles", custom<read_tiles, get_tiles>(amounts_schema, {0, 1e9}),
      "Tiles to choose from, with weights: { wheat = 3, barley = 1 }."},
-    {"data", custom<read_data, get_data>(R"("type": ["object", "boolean"])"),
-     "The game's own values, which Ecotone returns as written.", keeps_false_inside},
+    entry_data<BiomeInfo>,
 };
 
 SectionLayout class_layout() {
@@ -473,6 +501,13 @@ constexpr Key<ResourceInfo> resource_keys[] = {
     {"spacing", number<&ResourceInfo::spacing>(length),
      "The minimum distance between two of this kind."},
     {"source", reference<&ResourceInfo::source>("source"), "The source that stands on each."},
+    {"share", number<&ResourceInfo::share>(fraction),
+     "In place of 'count': the fraction of the cells with a weight that get one."},
+    {"near_starts", number<&ResourceInfo::near_starts>(up_to_limit(1, limits::radius)),
+     "Every start has one within this distance."},
+    {"one_region", formula<&ResourceInfo::one_region>,
+     "All of this kind lie where this formula has one value, of 0 or more."},
+    entry_data<ResourceInfo>,
 };
 
 constexpr Key<StartsInfo> starts_keys[] = {
@@ -489,7 +524,30 @@ constexpr Key<StartsInfo> starts_keys[] = {
      "The minimum number of cells between a start and a border that does not wrap."},
     {"connected_by", reference<&StartsInfo::connected_by>("movement"),
      "A movement by which all starts can reach each other."},
+    {"players", whole<&StartsInfo::players>(up_to_limit(1, limits::starts)),
+     "A new map must have fair starts for this many players, or it is made again."},
+    {"landmasses", formula<&StartsInfo::landmasses>,
+     "The connected areas where this is true get starts in proportion to their total score."},
+    {"on_coast", whole<&StartsInfo::on_coast>(up_to_limit(0, limits::starts)),
+     "At least this many starts stand where 'coast' is true."},
+    {"coast", formula<&StartsInfo::coast>,
+     "Where a start counts as on the coast. The default is beside a cell under water."},
+    {"teams", whole<&StartsInfo::teams>(up_to_limit(0, limits::starts)),
+     "The players are divided into this many teams of equal size."},
+    {"teammates", choice<&StartsInfo::teammates>,
+     "Whether a team starts together, or mixed among its rivals."},
 };
+
+void finish_starts(Section& section, Spec& spec) {
+  const StartsInfo& starts = spec.starts;
+  if (!starts.players) return;
+  const TomlNode& players = *section.table().find("players");
+  if (!spec.grid.finite()) refuse_key(players, "an infinite world has no fair starts");
+  if (starts.teams > 0 && *starts.players % starts.teams != 0) {
+    refuse_value(players, fmt::format("{} players do not make {} teams of equal size",
+                                      *starts.players, starts.teams));
+  }
+}
 
 }  // namespace
 }  // namespace ecotone::detail::recipe::key_rows
@@ -501,7 +559,8 @@ std::span<const ecotone::detail::recipe::SectionKind> ecotone::detail::recipe::s
       {named<&Spec::params>(param_keys, SectionShape::values), "params", "param",
        "Named numbers, for formulas.", Names::value, limits::values},
       {named<&Spec::noises>(noise_keys), "noise", "noise",
-       "Noise from -1 to 1, which depends on the seed and its name.", Names::value, limits::values},
+       "Noise from -1 to 1, which depends on the seed and its name.", Names::value, limits::values,
+       finish_noise},
       {input_layout(), "input", "input", "A number for each cell, from an image or from the game.",
        Names::value, limits::values, finish_input},
       {named<&Spec::fields>(field_keys, SectionShape::values), "fields", "field",
@@ -538,7 +597,11 @@ std::span<const ecotone::detail::recipe::SectionKind> ecotone::detail::recipe::s
        "Something placed on a number of cells.", Names::resource, limits::resources,
        finish_resource},
       {single<&Spec::starts>(starts_keys), "starts", "starts",
-       "What makes start positions good and fair."},
+       "What makes start positions good and fair.", std::nullopt, 1, finish_starts},
+      {named<&Spec::requirements>(requirement_keys, SectionShape::values), "require", "requirement",
+       "What a new map must be, as formulas such as count(land) > 1200. A map that fails one is "
+       "made again.",
+       std::nullopt, limits::requirements},
   };
   return kinds;
 }

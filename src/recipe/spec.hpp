@@ -9,6 +9,7 @@
 
 #include "ecotone/error.hpp"
 #include "ecotone/recipe.hpp"
+#include "grid/symmetry.hpp"
 #include "noise/noise.hpp"
 #include "recipe/named_files.hpp"
 #include "recipe/override.hpp"
@@ -26,7 +27,12 @@ struct Spec {
   /// The keys that `grid` is made from, with `size`.
   GridShape grid_shape = GridShape::hex;
   Wrap grid_wrap = Wrap::none;
+  /// Made from `symmetry_kind` and the grid.
+  MapSymmetry symmetry;
+  Symmetry symmetry_kind = Symmetry::none;
   std::uint64_t seed = 0;
+  /// The most maps that one seed may make to meet the `requirements`.
+  int tries = 20;
   int settle = 0;
   /// The most chunks of an infinite world that a feed may spread to on its own.
   std::size_t max_live_chunks = 2048;
@@ -49,6 +55,7 @@ struct Spec {
   SurfaceInfo surface{};
   SightInfo sight{};
   StartsInfo starts{};
+  std::vector<FieldSpec> requirements{};
 
   /// Self-contained TOML that reads back to this spec.
   std::string text{};

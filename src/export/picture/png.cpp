@@ -81,7 +81,8 @@ void write_png(const WorldView& world, const std::filesystem::path& file,
 }
 
 void write_contact_sheet(std::size_t count, const std::function<World(std::size_t)>& make_world,
-                         const std::filesystem::path& file, const ExportOptions& options) {
+                         const std::filesystem::path& file, const ExportOptions& options,
+                         const std::function<std::vector<Cell>(std::size_t)>& starts_of) {
   using namespace detail::exporting::picture;
   if (count < 1 || count > limits::contact_sheet_worlds) {
     detail::fail(ErrorKind::limit, "a contact sheet holds 1 to {} worlds, not {}",
@@ -105,6 +106,7 @@ void write_contact_sheet(std::size_t count, const std::function<World(std::size_
     SheetRow row(width, slot);
     for (int index = start; index < std::min(start + columns, worlds); ++index) {
       if (index > 0) world = make_world(static_cast<std::size_t>(index));
+      if (starts_of) each.starts = starts_of(static_cast<std::size_t>(index));
       row.add(world, each);
       if (options.progress) options.progress("drawing", (index + 1.0) / worlds);
     }
