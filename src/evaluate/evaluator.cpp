@@ -5,6 +5,7 @@
 
 #include "evaluate/whole_maps.hpp"
 #include "grid/cell_random.hpp"
+#include "landform/symmetrize.hpp"
 #include "landform/upwind.hpp"
 #include "state/factions.hpp"
 #include "state/fog.hpp"
@@ -182,6 +183,8 @@ std::shared_ptr<const void> Evaluator::input(NodeId node, Chunk chunk, bool for_
     case LeafKind::edges:
     case LeafKind::neighbour:
     case LeafKind::live_rank:
+    case LeafKind::symmetric:
+    case LeafKind::in_play:
     case LeafKind::upwind:
     case LeafKind::nearby: return {std::shared_ptr<void>(), borrow(node, chunk)};
     case LeafKind::noise:
@@ -236,6 +239,14 @@ void Evaluator::compute_leaf(NodeId node, Chunk chunk, float* plane) {
     case LeafKind::noise: return generator_.noises[leaf.index].fill(chunk, plane);
     case LeafKind::map_input:
       return copy_from_map(spec.grid, generator_.inputs.at(spec.inputs[leaf.index]), chunk, plane);
+    case LeafKind::symmetric:
+      return landform::symmetrize(
+          static_cast<landform::Symmetrize>(leaf.index), {leaf.numbers[0], leaf.numbers[1]},
+          spec.grid, spec.symmetry, chunk,
+          [&](Chunk other) { return borrow(leaf.arguments[0], other); }, plane);
+    case LeafKind::in_play:
+      return fill_by_cell(chunk, plane,
+                          [&](Cell cell) { return spec.symmetry.in_play(cell) ? 1.0F : 0.0F; });
     case LeafKind::live_rank: return compute_rank(leaf, chunk, plane);
     case LeafKind::upwind:
       return landform::compute_upwind(spec.grid, chunk, window(leaf.arguments[0], chunk, 1),

@@ -29,10 +29,10 @@ void run_whole_map_functions(const State& state, const Progress& progress) {
 
 }  // namespace
 
-State generate(const Recipe& recipe, WorldOptions options) {
+State generate(const Recipe& recipe, WorldOptions options, int tries) {
   const StandardFloats floats;
   const Progress progress = options.runtime.progress;
-  const auto generator = std::make_shared<state::Generator>(recipe, std::move(options));
+  const auto generator = std::make_shared<state::Generator>(recipe, std::move(options), tries);
   State state{.generator = generator, .plan = generator->plan_for({})};
   run_whole_map_functions(state, progress);
   follow_whole_maps(state);

@@ -10,6 +10,7 @@ state::SharedResult run_afresh(const State& state, const state::Plan& plan,
   const Grid& grid = state.spec().grid;
   const landform::ChunkLayout layout(grid.size());
   landform::WholeMapCall call{grid, state.generator->seed, &executor, {}, run.settings, followed};
+  call.symmetry = state.spec().symmetry;
   for (const formula::NodeId input : run.inputs) {
     call.inputs.emplace_back(layout, executor, [&](std::size_t number) {
       Evaluator evaluator(state, plan);

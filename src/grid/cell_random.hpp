@@ -8,7 +8,15 @@
 namespace ecotone::detail::inline grid {
 
 /// Identifies a random stream, so that the different uses are uncorrelated.
-enum class Draw : std::uint8_t { formula = 1, tile = 2, scatter = 3, resource = 4 };
+enum class Draw : std::uint8_t {
+  formula = 1,
+  tile = 2,
+  scatter = 3,
+  resource = 4,
+  region = 5,
+  border = 6,
+  retry = 7
+};
 
 /// Random bits that belong to one cell of one stream.
 inline std::uint64_t cell_bits(std::uint64_t stream, Cell cell) {

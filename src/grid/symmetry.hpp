@@ -21,6 +21,14 @@ class PartList {
   void add_once(const T& item) {
     if (std::find(begin(), end(), item) == end()) push_back(item);
   }
+  /// Keeps the order of items with equal keys.
+  template <class Key>
+  void sort_by(Key key) {
+    for (std::size_t i = 1; i < count_; ++i) {
+      for (std::size_t k = i; k > 0 && key(items_[k]) < key(items_[k - 1]); --k)
+        std::swap(items_[k], items_[k - 1]);
+    }
+  }
   [[nodiscard]] std::size_t size() const { return count_; }
   [[nodiscard]] const T* begin() const { return items_.data(); }
   [[nodiscard]] const T* end() const { return items_.data() + count_; }

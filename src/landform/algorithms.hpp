@@ -45,14 +45,19 @@ inline HeightRange range_of(const Relief& relief, Part part) {
   return range;
 }
 
+/// Where water ends on a map with neither sea nor open border: the lowest cell, and its images that
+/// are as low. On other maps there is none.
+struct Sinks : PartList<CellIndex> {
+  [[nodiscard]] bool has(CellIndex cell) const { return std::find(begin(), end(), cell) != end(); }
+};
+
 struct WaterSurface {
   /// The ground's height where it is dry. The sea is level with its highest cell, or with the
   /// lowest land if that is lower.
   std::vector<float> level;
   /// No water is lower. It is the level of the sea, or of the lake around the sink.
   float base = 0;
-  /// Where water ends on a map with neither sea nor open border; otherwise -1.
-  CellIndex sink = -1;
+  Sinks sinks{};
 };
 
 /// Fills every hollow up to the lowest pass towards the sea or an open border.

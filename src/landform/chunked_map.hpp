@@ -58,6 +58,9 @@ class ChunkLayout {
             std::min(chunk_side, size_.height - origin.y)};
   }
 
+  [[nodiscard]] bool contains(Cell cell) const {
+    return Region{0, 0, size_.width, size_.height}.contains(cell);
+  }
   [[nodiscard]] CellIndex index(Cell cell) const { return cell.y * size_.width + cell.x; }
   [[nodiscard]] Cell cell(CellIndex index) const {
     return {index % size_.width, index / size_.width};
@@ -112,6 +115,20 @@ class ChunkedMap {
       });
       clear_off_map(layout.region(number), plane->data());
       return plane;
+    });
+  }
+
+  static ChunkedMap filled(const ChunkLayout& layout, Executor& executor, T value = {}) {
+    const auto plane_for = [&](std::size_t number) {
+      auto plane = new_plane<T>();
+      std::fill_n(plane->data(), chunk_cells, value);
+      clear_off_map(layout.region(number), plane->data());
+      return plane;
+    };
+    const SharedPlane<T> first = plane_for(0);
+    return ChunkedMap(layout, executor, [&](std::size_t number) -> SharedPlane<T> {
+      const bool same = value == T{} || layout.region(number).area() == chunk_cells;
+      return same ? first : plane_for(number);
     });
   }
 

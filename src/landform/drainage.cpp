@@ -20,7 +20,7 @@ Drainage route_water(const MapGraph& map, const Relief& relief, std::uint64_t se
   Drainage drainage{fill_depressions(map, relief), std::vector<CellIndex>(cells),
                     std::vector<std::int64_t>(cells)};
   const auto water_ends = [&](CellIndex cell) {
-    return relief.is_sea(cell) || map.on_open_border(cell) || cell == drainage.sink;
+    return relief.is_sea(cell) || map.on_open_border(cell) || drainage.sinks.has(cell);
   };
   const RoutingRules rules(map, seed);
   map.for_each_cell([&](CellIndex cell) {
@@ -52,7 +52,7 @@ void undo_crossings(const MapGraph& map, Drainage& drainage) {
       const std::int32_t right = x + 1 == width ? 0 : x + 1;
       const CellIndex one = flowing_between(down, top + x, bottom + right);
       const CellIndex other = flowing_between(down, top + right, bottom + x);
-      if (one < 0 || other < 0) continue;
+      if (one < 0 || other < 0 || !may_uncross(map, one, other)) continue;
       const CellIndex end_of_one = down[one];
       if (is_downhill(drainage.level, drainage.flat_costs, one, down[other]))
         down[one] = down[other];

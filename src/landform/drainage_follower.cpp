@@ -10,7 +10,13 @@ namespace ecotone::detail::landform {
 namespace {
 
 /// The positions in `WholeMapResult::outputs`.
-enum DrainageOutput : std::uint8_t { level_output, depth_output, column_output, row_output };
+enum DrainageOutput : std::uint8_t {
+  level_output,
+  depth_output,
+  column_output,
+  row_output,
+  forks_output
+};
 
 float depth_of(float level, float height, float sea) {
   return sea != 0 ? 0 : storable(static_cast<double>(level) - height);
@@ -54,7 +60,8 @@ class DrainageFollower final : public Follower {
 
   std::shared_ptr<const MapGraph> map;
   float base = 0;
-  Slot sink = -1;
+  /// By slot.
+  Sinks sinks;
   /// By chunk.
   std::vector<Shore> shores;
   /// As `route_water` gives them, before crossings are undone.
@@ -62,7 +69,7 @@ class DrainageFollower final : public Follower {
   ChunkedMap<std::int64_t> flat_costs;
 
  private:
-  /// Updates `shores`. Returns whether `base` and `sink` are certain to be as they were.
+  /// Updates `shores`. Returns whether `base` and `sinks` are certain to be as they were.
   bool keeps_base(const DrainageFollower& before, std::span<const Slot> changed);
 };
 
@@ -107,7 +114,8 @@ class RouteUpdate {
   std::vector<Slot> step_down_listed() {
     std::vector<Slot> disturbed;
     for (const Slot cell : listed_) {
-      const bool ends = after_.sea()[cell] != 0 || map_.on_open_border(cell) || cell == after_.sink;
+      const bool ends =
+          after_.sea()[cell] != 0 || map_.on_open_border(cell) || after_.sinks.has(cell);
       const Slot next = ends ? cell : rules_.step_down(level_, cell);
       const bool flat = next == cell && !ends;
       if (!flat) routes_.set(cell, next);
@@ -170,6 +178,10 @@ class RouteUpdate {
       columns.set(cell, static_cast<float>(to.x));
       rows.set(cell, static_cast<float>(to.y));
     }
+    if (!map_.symmetry().any()) return;
+    MapEditor<float> forks(outputs_[forks_output]);
+    for (const Slot cell : listed_)
+      forks.set(cell, forks_at(map_, level_, costs_, cell, routes_[cell]));
   }
 
   /// What `undo_crossings` does to one cell.
@@ -181,7 +193,8 @@ class RouteUpdate {
     if (from.x == to.x || from.y == to.y) return next;
     const Slot other =
         flowing_between(routes_, layout.slot({from.x, to.y}), layout.slot({to.x, from.y}));
-    return other >= 0 && is_downhill(level_, costs_, cell, routes_[other]) ? routes_[other] : next;
+    if (other < 0 || !may_uncross(map_, cell, other)) return next;
+    return is_downhill(level_, costs_, cell, routes_[other]) ? routes_[other] : next;
   }
 
   const DrainageFollower& before_;
@@ -214,9 +227,9 @@ bool DrainageFollower::keeps_base(const DrainageFollower& before, std::span<cons
   Shore whole;
   for (const Shore& shore : shores) whole.include(shore);
   if (whole.has_sea || !call.grid.wraps_y())
-    return sink < 0 && base == std::min(whole.highest_sea, whole.lowest_land);
+    return sinks.size() == 0 && base == std::min(whole.highest_sea, whole.lowest_land);
   // The sink and its lake depend only on the cells at or below the lake's level.
-  return sink >= 0 &&
+  return sinks.size() > 0 &&
          std::ranges::all_of(changed, [&](Slot cell) { return lower_height(cell) > base; });
 }
 
@@ -239,7 +252,7 @@ WholeMapResult DrainageFollower::follow(std::vector<Map> inputs, std::vector<Map
   }
 
   const Map old_level = outputs[level_output];
-  const ChangedRelief relief{next->height(), next->sea(), base, sink, new_heights, new_coasts};
+  const ChangedRelief relief{next->height(), next->sea(), base, sinks, new_heights, new_coasts};
   for (const Slot cell : update_levels(*map, relief, routes, outputs[level_output])) {
     if (next->height()[cell] == height()[cell]) changed.push_back(cell);
   }
@@ -254,7 +267,7 @@ WholeMapResult DrainageFollower::follow(std::vector<Map> inputs, std::vector<Map
 }  // namespace
 
 WholeMapResult run_drainage(WholeMapCall call) {
-  const MapGraph map(call.grid, *call.executor, Numbering::by_row, call.lattice);
+  const MapGraph map = call.graph();
   const ChunkLayout layout = call.layout();
   const std::vector<float> height = call.inputs[0].flattened();
   const std::vector<float> sea = call.inputs[1].flattened();
@@ -265,10 +278,9 @@ WholeMapResult run_drainage(WholeMapCall call) {
   if (call.followed) {
     const auto follower = std::make_shared<DrainageFollower>(call);
     const auto slot_of = [&](CellIndex cell) { return layout.slot(layout.cell(cell)); };
-    follower->map =
-        std::make_shared<MapGraph>(call.grid, *call.executor, Numbering::by_chunk, call.lattice);
+    follower->map = std::make_shared<MapGraph>(call.graph(Numbering::by_chunk));
     follower->base = drainage.base;
-    follower->sink = drainage.sink < 0 ? -1 : slot_of(drainage.sink);
+    for (const CellIndex sink : drainage.sinks) follower->sinks.push_back(slot_of(sink));
     follower->shores.resize(layout.count());
     parallel_for(*call.executor, layout.count(), [&](std::size_t chunk) {
       follower->shores[chunk] = shore_of(follower->height(), follower->sea(), chunk);
@@ -278,12 +290,16 @@ WholeMapResult run_drainage(WholeMapCall call) {
     follower->flat_costs = chunked(call, drainage.flat_costs);
     result.follower = follower;
   }
-  undo_crossings(map, drainage);
-  drainage.flat_costs = std::vector<std::int64_t>();
-
   const auto map_of = [&](auto value_at) {
     return Map::computed(layout, *call.executor, value_at);
   };
+  const auto fork_bits = [&](CellIndex cell) {
+    return forks_at(map, drainage.level, drainage.flat_costs, cell, drainage.downstream[cell]);
+  };
+  const Map forks = call.symmetry.any() ? map_of(fork_bits) : Map();
+  undo_crossings(map, drainage);
+  drainage.flat_costs = std::vector<std::int64_t>();
+
   const auto depth = [&](CellIndex cell) {
     return depth_of(drainage.level[cell], height[cell], sea[cell]);
   };
@@ -294,6 +310,7 @@ WholeMapResult run_drainage(WholeMapCall call) {
     return static_cast<float>(layout.cell(drainage.downstream[cell]).y);
   };
   result.outputs = {chunked(call, drainage.level), map_of(depth), map_of(column), map_of(row)};
+  if (call.symmetry.any()) result.outputs.push_back(forks);
   return result;
 }
 

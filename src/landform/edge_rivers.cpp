@@ -58,14 +58,24 @@ class CornerMap {
   /// The height is a mean of the cells'. Its weights vary a little, or an even slope along the
   /// grid's axes would give each corner one way down, and straight parallel rivers.
   [[nodiscard]] CornerValues values_at(Cell corner) const {
-    std::uint64_t bits = cell_bits(key_, corner);
+    const MapSymmetry& symmetry = call_.symmetry;
+    // The images of a corner add up the same cells in the same order, with the same weights.
+    const Corner own{corner.x, corner.y};
+    const Corner first = symmetry.any() ? symmetry.image(symmetry.part_to_first(own), own) : own;
+    PartList<Cell> cells;
+    for (const WideCell touching : CellsAt(shape_, own)) {
+      const std::optional<Cell> cell = wrap_cell(call_.grid, touching);
+      if (cell && (!symmetry.any() || symmetry.in_play(*cell))) cells.push_back(*cell);
+    }
+    if (symmetry.any())
+      cells.sort_by([&](Cell cell) { return cells_.index(symmetry.first(cell)); });
+    std::uint64_t bits =
+        cell_bits(key_, {static_cast<std::int32_t>(first.x), static_cast<std::int32_t>(first.y)});
     double heights = 0;
     double weights = 0;
     double rain = 0;
-    for (const WideCell touching : CellsAt(shape_, {corner.x, corner.y})) {
-      const std::optional<Cell> cell = wrap_cell(call_.grid, touching);
-      if (!cell) continue;
-      const Slot slot = cells_.slot(*cell);
+    for (const Cell cell : cells) {
+      const Slot slot = cells_.slot(cell);
       // Below all land, so that water of any height takes in the rivers that come near.
       if (call_.inputs[1][slot] != 0) return {std::numeric_limits<float>::lowest(), 1, 0};
       // Whole weights keep a plain exactly level.
@@ -126,6 +136,8 @@ struct CornerRivers {
   WholeMapResult drainage;
   WholeMapResult flow;
   float least_flow = 0;
+  /// Null unless the map is symmetric.
+  std::shared_ptr<const MapGraph> map;
 
   [[nodiscard]] const Map& columns() const { return drainage.outputs[2]; }
   [[nodiscard]] const Map& rows() const { return drainage.outputs[3]; }
@@ -134,6 +146,14 @@ struct CornerRivers {
   [[nodiscard]] Slot downstream(Slot corner) const {
     return columns().layout().slot(
         {static_cast<std::int32_t>(columns()[corner]), static_cast<std::int32_t>(rows()[corner])});
+  }
+  [[nodiscard]] const Map& forks() const { return drainage.outputs[4]; }
+  [[nodiscard]] float forks(Slot corner) const { return map ? forks()[corner] : 0; }
+  /// What `run_flow` takes.
+  [[nodiscard]] std::vector<Map> flow_inputs(const std::vector<Map>& corner_values) const {
+    std::vector<Map> inputs{columns(), rows(), corner_values[1], corner_values[2]};
+    if (map) inputs.push_back(forks());
+    return inputs;
   }
   /// Of the river that leaves the corner, as in `EdgeFlow`.
   [[nodiscard]] int size(Slot corner) const {
@@ -151,7 +171,15 @@ class RiverWriter {
   RiverWriter(const WholeMapCall& call, std::vector<Map>& outputs)
       : shape_(call.grid.shape()), corners_(call), masks_(outputs[0]), flows_(outputs[1]) {}
 
-  /// A size of 0 removes the river.
+  /// Writes the river that leaves a corner. A size of 0 removes it.
+  void write(const CornerRivers& rivers, Slot corner, int size) {
+    const Slot next = rivers.downstream(corner);
+    if (!rivers.map) return write(corner, next, size);
+    for (const Slot to : receivers_of(*rivers.map, corner, next, rivers.forks(corner)))
+      write(corner, to, size);
+  }
+
+ private:
   void write(Slot from, Slot to, int size) {
     corners_.for_each_bank(from, to, [&](Slot cell, int side, bool clockwise) {
       const unsigned bit = 1U << direction_of_side(shape_, side);
@@ -161,7 +189,6 @@ class RiverWriter {
     });
   }
 
- private:
   GridShape shape_;
   CornerMap corners_;
   MapEditor<float> masks_;
@@ -192,8 +219,8 @@ void EdgeRiverFollower::update_corners(std::span<const Slot> changed_cells) {
   }
   rivers.drainage = rivers.drainage.follower->follow({corner_values[0], corner_values[1]},
                                                      rivers.drainage.outputs);
-  rivers.flow = rivers.flow.follower->follow(
-      {rivers.columns(), rivers.rows(), corner_values[1], corner_values[2]}, rivers.flow.outputs);
+  rivers.flow =
+      rivers.flow.follower->follow(rivers.flow_inputs(corner_values), rivers.flow.outputs);
 }
 
 WholeMapResult EdgeRiverFollower::follow(std::vector<Map> inputs, std::vector<Map> outputs) const {
@@ -212,18 +239,20 @@ WholeMapResult EdgeRiverFollower::follow(std::vector<Map> inputs, std::vector<Ma
   now.columns().list_cells_unlike(rivers.columns(), corners);
   now.rows().list_cells_unlike(rivers.rows(), corners);
   now.gathered().list_cells_unlike(rivers.gathered(), corners);
+  if (now.map) now.forks().list_cells_unlike(rivers.forks(), corners);
   std::erase_if(corners, [&](Slot corner) {
     const int size = now.size(corner);
     return size == rivers.size(corner) &&
-           (size == 0 || now.downstream(corner) == rivers.downstream(corner));
+           (size == 0 || (now.downstream(corner) == rivers.downstream(corner) &&
+                          now.forks(corner) == rivers.forks(corner)));
   });
   // All the old go first, since a new river may run up the bed of an old one.
   RiverWriter writer(call, outputs);
   for (const Slot corner : corners) {
-    if (rivers.size(corner) > 0) writer.write(corner, rivers.downstream(corner), 0);
+    if (rivers.size(corner) > 0) writer.write(rivers, corner, 0);
   }
   for (const Slot corner : corners) {
-    if (const int size = now.size(corner)) writer.write(corner, now.downstream(corner), size);
+    if (const int size = now.size(corner)) writer.write(now, corner, size);
   }
   return {std::move(outputs), next};
 }
@@ -231,8 +260,7 @@ WholeMapResult EdgeRiverFollower::follow(std::vector<Map> inputs, std::vector<Ma
 }  // namespace
 
 WholeMapResult run_edge_rivers(WholeMapCall call) {
-  SharedPlane<float> zeros = copy_of<float>(nullptr);
-  const Map dry(call.layout(), *call.executor, [&](std::size_t /*chunk*/) { return zeros; });
+  const Map dry = Map::filled(call.layout(), *call.executor);
   const auto follower = std::make_shared<EdgeRiverFollower>(call);
   WholeMapResult result{{dry, dry}};
   if (call.followed) result.follower = follower;
@@ -246,13 +274,14 @@ WholeMapResult run_edge_rivers(WholeMapCall call) {
   CornerRivers& rivers = follower->rivers;
   rivers.least_flow = call.settings[0];
   rivers.drainage = run_drainage(with_inputs(on_corners, {values[0], values[1]}));
-  rivers.flow =
-      run_flow(with_inputs(on_corners, {rivers.columns(), rivers.rows(), values[1], values[2]}));
+  if (call.symmetry.any())
+    rivers.map = std::make_shared<MapGraph>(on_corners.graph(Numbering::by_chunk));
+  rivers.flow = run_flow(with_inputs(on_corners, rivers.flow_inputs(values)));
 
   RiverWriter writer(call, result.outputs);
   const auto slots = static_cast<Slot>(on_corners.layout().count() * chunk_cells);
   for (Slot corner = 0; corner < slots; ++corner) {
-    if (const int size = rivers.size(corner)) writer.write(corner, rivers.downstream(corner), size);
+    if (const int size = rivers.size(corner)) writer.write(rivers, corner, size);
   }
   return result;
 }

@@ -87,6 +87,9 @@ std::vector<float> erode(const MapGraph& map, const Relief& relief, ErosionSetti
       cut_valleys(map, worn, drainage, 0.55 * settings.strength, floor, height);
     }
     soften(map, relief, settings.softness, floor, height);
+    // Rounding differs between the parts of a map, and the next round would magnify that.
+    for (CellIndex cell = 0; cell < map.size() && map.symmetry().any(); ++cell)
+      height[cell] = height[map.first(cell)];
   }
   for (float& value : height) value = storable(value);
   return height;

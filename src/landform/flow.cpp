@@ -16,11 +16,16 @@ struct FlowInputs {
   [[nodiscard]] const Map& rows() const { return maps[1]; }
   [[nodiscard]] const Map& sea() const { return maps[2]; }
   [[nodiscard]] const Map& rain() const { return maps[3]; }
+  [[nodiscard]] bool has_forks() const { return maps.size() > 4; }
+  [[nodiscard]] const Map& forks() const { return maps[4]; }
 
   [[nodiscard]] Cell next_cell(Slot cell) const {
     return {static_cast<std::int32_t>(columns()[cell]), static_cast<std::int32_t>(rows()[cell])};
   }
   [[nodiscard]] Slot downstream(Slot cell) const { return sea().layout().slot(next_cell(cell)); }
+  [[nodiscard]] PartList<Slot> receivers(const MapGraph& map, Slot cell) const {
+    return receivers_of(map, cell, downstream(cell), has_forks() ? forks()[cell] : 0);
+  }
   [[nodiscard]] double own_rain(Slot cell) const { return std::max(rain()[cell], 0.0F); }
   [[nodiscard]] float flow(Slot cell, double gathered) const {
     return sea()[cell] != 0 ? 0 : storable(gathered);
@@ -40,10 +45,31 @@ class FlowFollower final : public Follower {
   /// order of a sum, and `upstream_first` adds a cell's tributaries in the order of this number.
   ChunkedMap<CellIndex> last_springs;
 
- private:
   /// Sums these cells again, and all that are downstream of them.
   void sum_downstream(std::span<const Slot> changed, Map& flow);
+
+ private:
+  /// The water that flows into a cell of a symmetric map, added from the smallest amount up, since
+  /// that order is the same for all of its images.
+  [[nodiscard]] double symmetric_inflow(Slot cell) const;
 };
+
+double FlowFollower::symmetric_inflow(Slot cell) const {
+  const FlowInputs in{call.inputs};
+  const std::span<const Link> links = map->links(cell);
+  std::array<double, 8> amounts{};
+  for (std::size_t i = 0; i < links.size(); ++i) {
+    const Slot other = cell + links[i].offset;
+    if (in.downstream(other) != cell && in.forks()[other] == 0) continue;
+    const PartList<Slot> receivers = in.receivers(*map, other);
+    // Across a narrow wrap, two links can lead to one cell.
+    if (std::ranges::count(links.first(i), links[i].offset, &Link::offset) == 0 &&
+        std::ranges::count(receivers, cell) > 0)
+      amounts[i] = gathered[other] / static_cast<double>(receivers.size());
+  }
+  std::ranges::sort(amounts);
+  return std::accumulate(amounts.begin(), amounts.end(), 0.0);
+}
 
 void FlowFollower::sum_downstream(std::span<const Slot> changed, Map& flow) {
   const FlowInputs in{call.inputs};
@@ -52,13 +78,21 @@ void FlowFollower::sum_downstream(std::span<const Slot> changed, Map& flow) {
   const auto count = [&](Slot cell, int more) {
     waiting.set(cell, static_cast<std::uint8_t>(waiting[cell] + more));
   };
+  std::vector<Slot> stack;
+  const auto pop = [&] {
+    const Slot cell = stack.back();
+    stack.pop_back();
+    return cell;
+  };
   for (const Slot start : changed) {
     if (waiting[start] != 0) continue;
     count(start, 1);
-    for (Slot cell = start, next = 0; (next = in.downstream(cell)) != cell; cell = next) {
-      const bool known = waiting[next] != 0;
-      count(next, known ? 1 : 2);
-      if (known) break;
+    for (stack.push_back(start); !stack.empty();) {
+      for (const Slot next : in.receivers(*map, pop())) {
+        const bool known = waiting[next] != 0;
+        count(next, known ? 1 : 2);
+        if (!known) stack.push_back(next);
+      }
     }
   }
 
@@ -67,6 +101,12 @@ void FlowFollower::sum_downstream(std::span<const Slot> changed, Map& flow) {
   MapEditor<float> flows(flow);
   std::vector<std::pair<CellIndex, double>> tributaries;
   const auto sum = [&](Slot cell) {
+    if (in.has_forks()) {
+      const double total = in.own_rain(cell) + symmetric_inflow(cell);
+      sums.set(cell, total);
+      // Each side's share, so that a river does not narrow where it forks and leaves the axis.
+      return flows.set(cell, in.flow(cell, total / map->parts_sharing(cell)));
+    }
     tributaries.clear();
     for (const Link link : map->links(cell)) {
       const Slot other = cell + link.offset;
@@ -80,13 +120,16 @@ void FlowFollower::sum_downstream(std::span<const Slot> changed, Map& flow) {
     springs.set(cell, tributaries.empty() ? map->row_index(cell) : tributaries.back().first);
     flows.set(cell, in.flow(cell, total));
   };
-  for (Slot cell : changed) {
-    while (waiting[cell] == 1) {
+  for (const Slot start : changed) {
+    if (waiting[start] == 1) stack.push_back(start);
+    while (!stack.empty()) {
+      const Slot cell = pop();
       sum(cell);
       count(cell, -1);
-      const Slot next = in.downstream(cell);
-      if (next != cell) count(next, -1);
-      cell = next;
+      for (const Slot next : in.receivers(*map, cell)) {
+        count(next, -1);
+        if (waiting[next] == 1) stack.push_back(next);
+      }
     }
   }
 }
@@ -99,22 +142,37 @@ WholeMapResult FlowFollower::follow(std::vector<Map> inputs, std::vector<Map> ou
   std::vector<Slot> turned;
   after.columns().list_cells_unlike(before.columns(), turned);
   after.rows().list_cells_unlike(before.rows(), turned);
+  if (after.has_forks()) after.forks().list_cells_unlike(before.forks(), turned);
   std::vector<Slot> changed;
   after.sea().list_cells_unlike(before.sea(), changed);
   after.rain().list_cells_unlike(before.rain(), changed);
   if (quicker_afresh(changed.size() + turned.size(), after.sea().layout()))
     return run_flow(next->call);
   for (const Slot cell : turned) {
-    changed.push_back(before.downstream(cell));
-    changed.push_back(after.downstream(cell));
+    for (const FlowInputs& in : {before, after})
+      std::ranges::copy(in.receivers(*map, cell), std::back_inserter(changed));
   }
   next->sum_downstream(changed, outputs[0]);
   return {std::move(outputs), next};
 }
 
+/// Rivers may fork, so this sums every cell as an update does.
+WholeMapResult run_symmetric_flow(const WholeMapCall& call) {
+  const ChunkLayout layout = call.layout();
+  const auto follower = std::make_shared<FlowFollower>(call);
+  follower->map = std::make_shared<MapGraph>(call.graph(Numbering::by_chunk));
+  follower->gathered = ChunkedMap<double>::filled(layout, *call.executor);
+  std::vector<Slot> cells(layout.cells());
+  for (CellIndex i = 0; i < std::ssize(cells); ++i) cells[i] = layout.slot(layout.cell(i));
+  Map flow = Map::filled(layout, *call.executor);
+  follower->sum_downstream(cells, flow);
+  return {{flow}, call.followed ? follower : nullptr};
+}
+
 }  // namespace
 
 WholeMapResult run_flow(WholeMapCall call) {
+  if (call.symmetry.any()) return run_symmetric_flow(call);
   const FlowInputs in{call.inputs};
   const ChunkLayout layout = call.layout();
   std::vector<CellIndex> downstream(layout.cells());
@@ -139,8 +197,7 @@ WholeMapResult run_flow(WholeMapCall call) {
   std::iota(last_springs.begin(), last_springs.end(), 0);
   for (const CellIndex cell : order) last_springs[downstream[cell]] = last_springs[cell];
   const auto follower = std::make_shared<FlowFollower>(std::move(call));
-  follower->map = std::make_shared<MapGraph>(follower->call.grid, *follower->call.executor,
-                                             Numbering::by_chunk, follower->call.lattice);
+  follower->map = std::make_shared<MapGraph>(follower->call.graph(Numbering::by_chunk));
   follower->gathered = chunked(follower->call, gathered);
   follower->last_springs = chunked(follower->call, last_springs);
   result.follower = follower;

@@ -6,9 +6,10 @@
 namespace ecotone::detail::landform {
 
 /// Takes the height and the sea. Gives the water level, lake depth, and downstream column and row.
+/// On a symmetric map it also gives the forks, as `receivers_of` takes them.
 [[nodiscard]] WholeMapResult run_drainage(WholeMapCall call);
 
-/// Takes the downstream column and row, the sea and the rain.
+/// Takes the downstream column and row, the sea and the rain. On a symmetric map, also the forks.
 [[nodiscard]] WholeMapResult run_flow(WholeMapCall call);
 
 /// Takes the height, the sea and the rain. Gives each cell's edge mask, and its `EdgeFlow`s.

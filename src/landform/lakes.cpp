@@ -20,10 +20,10 @@ struct Basins {
 /// Gives each cell its lowest neighbour, or itself in a pit, or -1 where water leaves. A tie goes
 /// to the first cell, so that a plain is not all pits.
 std::vector<CellIndex> steepest_descents(const MapGraph& map, const Relief& relief,
-                                         CellIndex sink) {
+                                         const Sinks& sinks) {
   std::vector<CellIndex> down(relief.height.size(), -1);
   map.for_each_cell([&](CellIndex cell) {
-    if (relief.is_sea(cell) || map.on_open_border(cell) || cell == sink) return;
+    if (relief.is_sea(cell) || map.on_open_border(cell) || sinks.has(cell)) return;
     CellIndex best = cell;
     float lowest = relief.height[cell];
     for (const Link link : map.links(cell)) {
@@ -120,11 +120,15 @@ WaterSurface fill_depressions(const MapGraph& map, const Relief& relief) {
   float& base = water.base;
   base = std::min(sea.highest, range_of(relief, Part::land).lowest);
   if (sea.empty() && map.grid().wraps_y()) {
-    water.sink = static_cast<CellIndex>(
+    const auto lowest = static_cast<CellIndex>(
         std::min_element(relief.height.begin(), relief.height.end()) - relief.height.begin());
+    for (int part = 0; part < map.symmetry().parts(); ++part) {
+      const CellIndex image = map.image(part, lowest);
+      if (relief.height[image] == relief.height[lowest]) water.sinks.add_once(image);
+    }
     base = sink_level(relief.height);
   }
-  const Basins basins = find_basins(steepest_descents(map, relief, water.sink));
+  const Basins basins = find_basins(steepest_descents(map, relief, water.sinks));
   const std::vector<float> spills = spill_levels(find_passes(map, relief, basins), basins.count);
   map.for_each_cell([&](CellIndex cell) {
     water.level[cell] = relief.is_sea(cell)

@@ -85,7 +85,7 @@ class LevelSweep {
 
   /// The lowest level that the cell can have by way of a neighbour that is not cut off.
   [[nodiscard]] float best_level(Slot cell) const {
-    float lowest = map_.on_open_border(cell) || cell == relief_.sink ? relief_.base : no_way;
+    float lowest = map_.on_open_border(cell) || relief_.sinks.has(cell) ? relief_.base : no_way;
     // The sea is at the base level, so it needs no rule of its own.
     for (const Link link : map_.links(cell)) {
       const Slot other = cell + link.offset;

@@ -3,17 +3,17 @@
 #include <span>
 #include <vector>
 
-#include "landform/map_graph.hpp"
+#include "landform/algorithms.hpp"
 #include "landform/whole_map.hpp"
 
 namespace ecotone::detail::landform {
 
-/// The land after a change that has left `WaterSurface::base` and `sink` as they were.
+/// The land after a change that has left `WaterSurface::base` and `sinks` as they were.
 struct ChangedRelief {
   const Map& height;
   const Map& sea;
   float base = 0;
-  Slot sink = -1;
+  const Sinks& sinks;
   std::span<const Slot> new_heights;
   /// The cells that have turned from land to sea, or back.
   std::span<const Slot> new_coasts;

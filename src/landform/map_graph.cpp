@@ -29,12 +29,14 @@ struct LineClasses {
 
 }  // namespace
 
-MapGraph::MapGraph(const Grid& grid, Executor& executor, Numbering numbering, Lattice lattice)
+MapGraph::MapGraph(const Grid& grid, Executor& executor, Numbering numbering, Lattice lattice,
+                   const MapSymmetry& symmetry)
     : grid_(grid),
       executor_(&executor),
       numbering_(numbering),
       lattice_(lattice),
       layout_(size_of(grid, lattice)),
+      symmetry_(symmetry),
       kind_of_(numbering == Numbering::by_row ? layout_.cells() : layout_.count() * chunk_cells) {
   const auto [width, height] = size_of(grid, lattice);
   const bool corners = lattice == Lattice::corners;
@@ -53,6 +55,88 @@ MapGraph::MapGraph(const Grid& grid, Executor& executor, Numbering numbering, La
                              });
     }
   }
+  if (symmetry.any()) open_around_play();
+}
+
+void MapGraph::open_around_play() {
+  const std::size_t plain_kinds = kinds_.size();
+  for (std::size_t i = 0; i < plain_kinds; ++i) kinds_.emplace_back(Kind(kinds_[i])).open = true;
+  const auto in_play = [&](WideCell wide) {
+    const std::optional<Cell> cell = wrap_cell(grid_, wide);
+    return cell && symmetry_.in_play(*cell);
+  };
+  const auto inside = [&](Cell at) {
+    if (lattice_ == Lattice::corners)
+      return std::ranges::all_of(CellsAt(grid_.shape(), {at.x, at.y}), in_play);
+    return symmetry_.in_play(at) &&
+           std::ranges::all_of(directions_from(grid_.shape(), at),
+                               [&](Step step) { return in_play({at.x + step.x, at.y + step.y}); });
+  };
+  const auto [width, height] = size_of(grid_, lattice_);
+  // Only a third or a sixth of a turn leaves out more than one row or column.
+  const bool turns = symmetry_.parts() % 3 == 0;
+  constexpr std::int32_t rim = 4;
+  for (std::int32_t y = 0; y < height; ++y) {
+    for (std::int32_t x = 0; x < width; ++x) {
+      const bool near_rim = std::min({x, y, width - 1 - x, height - 1 - y}) < rim;
+      if ((turns || near_rim) && !inside({x, y}))
+        kind_of_[number_of({x, y})] += static_cast<std::uint8_t>(plain_kinds);
+    }
+  }
+}
+
+CellIndex MapGraph::image(int part, CellIndex cell) const {
+  Cell at = place_of(cell);
+  if (lattice_ == Lattice::cells) {
+    at = symmetry_.image(part, at);
+  } else {
+    const Corner corner = symmetry_.image(part, Corner{at.x, at.y});
+    at = {static_cast<std::int32_t>(corner.x), static_cast<std::int32_t>(corner.y)};
+  }
+  return layout_.contains(at) ? number_of(at) : cell;
+}
+
+int MapGraph::part_to_first(CellIndex cell) const {
+  const Cell at = place_of(cell);
+  return lattice_ == Lattice::cells ? symmetry_.part_to_first(at)
+                                    : symmetry_.part_to_first(Corner{at.x, at.y});
+}
+
+CellIndex MapGraph::first(CellIndex cell) const {
+  if (!symmetry_.any()) return cell;
+  if (lattice_ == Lattice::cells) return number_of(symmetry_.first(place_of(cell)));
+  return image(part_to_first(cell), cell);
+}
+
+int MapGraph::parts_sharing(CellIndex cell) const {
+  if (!symmetry_.any()) return 1;
+  const Cell at = place_of(cell);
+  const Corner corner{at.x, at.y};
+  int sharing = 1;
+  for (int part = 1; part < symmetry_.parts(); ++part) {
+    const bool stays = lattice_ == Lattice::cells ? symmetry_.image(part, at) == at
+                                                  : symmetry_.image(part, corner) == corner;
+    sharing += stays ? 1 : 0;
+  }
+  return sharing;
+}
+
+std::span<const Link> MapGraph::matching_links(CellIndex cell, std::array<Link, 8>& room) const {
+  const std::span<const Link> own = links(cell);
+  const int part = part_to_first(cell);
+  // Each link takes the place of its image among the links of the first image of the cell.
+  const CellIndex first_cell = image(part, cell);
+  std::array<CellIndex, 8> images{};
+  for (std::size_t i = 0; i < own.size(); ++i) images[i] = image(part, cell + own[i].offset);
+  std::size_t count = 0;
+  for (const Link link : links(first_cell)) {
+    for (std::size_t i = 0; i < own.size(); ++i) {
+      if (images[i] != first_cell + link.offset || own[i].length != link.length) continue;
+      room[count++] = own[i];
+      break;
+    }
+  }
+  return {room.data(), count};
 }
 
 MapGraph::Kind MapGraph::kind_at(Cell cell) const {

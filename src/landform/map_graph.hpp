@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <span>
 #include <vector>
 
 #include "base/parallel.hpp"
 #include "ecotone/grid.hpp"
+#include "grid/symmetry.hpp"
 #include "landform/chunked_map.hpp"
 
 namespace ecotone::detail::landform {
@@ -26,7 +28,7 @@ enum class Numbering : bool { by_row, by_chunk };
 class MapGraph {
  public:
   MapGraph(const Grid& grid, Executor& executor, Numbering numbering = Numbering::by_row,
-           Lattice lattice = Lattice::cells);
+           Lattice lattice = Lattice::cells, const MapSymmetry& symmetry = {});
 
   [[nodiscard]] const Grid& grid() const { return grid_; }
   [[nodiscard]] Lattice lattice() const { return lattice_; }
@@ -46,7 +48,27 @@ class MapGraph {
   [[nodiscard]] std::span<const Link> sides(CellIndex cell) const {
     return {kind(cell).links.data(), kind(cell).sides};
   }
+  /// On a symmetric map this includes all that is out of play, and what touches it.
   [[nodiscard]] bool on_open_border(CellIndex cell) const { return kind(cell).open; }
+
+  [[nodiscard]] const MapSymmetry& symmetry() const { return symmetry_; }
+  /// The cell itself, if its image is off the map.
+  [[nodiscard]] CellIndex image(int part, CellIndex cell) const;
+  /// The image that stands for all of a cell's images.
+  [[nodiscard]] CellIndex first(CellIndex cell) const;
+  /// A way to break a tie between two cells that also picks the matching one of their images.
+  [[nodiscard]] bool wins_tie(CellIndex cell, CellIndex other) const {
+    return std::pair(first(cell), cell) < std::pair(first(other), other);
+  }
+  /// For a graph of cells.
+  [[nodiscard]] bool in_play(CellIndex cell) const {
+    return symmetry_.all_in_play() || symmetry_.in_play(place_of(cell));
+  }
+  /// How many parts of the symmetry leave a cell where it is: more than 1 on an axis.
+  [[nodiscard]] int parts_sharing(CellIndex cell) const;
+  /// `links`, in an order that matches between the images of a cell that is not on a border.
+  [[nodiscard]] std::span<const Link> matching_links(CellIndex cell,
+                                                     std::array<Link, 8>& room) const;
 
   /// Calls `visit(cell)` for every cell of a graph numbered by row, on all threads.
   template <class Visit>
@@ -73,6 +95,11 @@ class MapGraph {
   [[nodiscard]] const Kind& kind(CellIndex cell) const { return kinds_[kind_of_[cell]]; }
   [[nodiscard]] Kind kind_at(Cell cell) const;
   [[nodiscard]] Kind corner_kind_at(Cell corner) const;
+  void open_around_play();
+  [[nodiscard]] int part_to_first(CellIndex cell) const;
+  [[nodiscard]] Cell place_of(CellIndex cell) const {
+    return numbering_ == Numbering::by_row ? layout_.cell(cell) : layout_.cell_in(cell);
+  }
   [[nodiscard]] CellIndex number_of(Cell cell) const {
     return numbering_ == Numbering::by_row ? layout_.index(cell) : layout_.slot(cell);
   }
@@ -82,8 +109,20 @@ class MapGraph {
   Numbering numbering_;
   Lattice lattice_;
   ChunkLayout layout_;
+  MapSymmetry symmetry_;
   std::vector<Kind> kinds_;
   std::vector<std::uint8_t> kind_of_;
 };
+
+/// The cells to which one drains. `next` is the first. A cell on an axis may also drain to images
+/// of that one, and `forks` has a bit for the part of each.
+[[nodiscard]] inline PartList<CellIndex> receivers_of(const MapGraph& map, CellIndex cell,
+                                                      CellIndex next, float forks) {
+  PartList<CellIndex> receivers;
+  if (next != cell) receivers.push_back(next);
+  for (auto bits = static_cast<unsigned>(forks); bits != 0; bits &= bits - 1)
+    receivers.add_once(map.image(std::countr_zero(bits), next));
+  return receivers;
+}
 
 }  // namespace ecotone::detail::landform

@@ -29,7 +29,26 @@ class RoutingRules {
   /// point straight downhill on a plane of any orientation, on both hexes and squares.
   template <class Levels>
   [[nodiscard]] CellIndex step_down(const Levels& level, CellIndex cell) const {
-    const std::span<const Link> links = map_.links(cell);
+    if (!map_.symmetry().any()) return step_down(level, cell, map_.links(cell));
+    std::array<Link, 8> room{};
+    return step_down(level, cell, map_.matching_links(cell, room));
+  }
+
+  /// The cost of leaving a cell of a flat or a lake. It is noisy, so that streams wander and join,
+  /// and lower along the floor of a flooded valley.
+  template <class Heights>
+  [[nodiscard]] std::uint8_t flat_step_cost(const Heights& height, CellIndex cell) const {
+    const float here = height[cell];
+    int lower = 0;
+    for (const Link link : map_.sides(cell)) lower += height[cell + link.offset] < here ? 1 : 0;
+    const double drawn = roll(flat_key_, cell);
+    return static_cast<std::uint8_t>(3 + 4 * lower * lower + 100 * drawn * drawn);
+  }
+
+ private:
+  template <class Levels>
+  [[nodiscard]] CellIndex step_down(const Levels& level, CellIndex cell,
+                                    std::span<const Link> links) const {
     const float here = level[cell];
     std::array<double, 8> odds_up_to{};
     double total = 0;
@@ -45,20 +64,9 @@ class RoutingRules {
     return cell + links[chosen].offset;
   }
 
-  /// The cost of leaving a cell of a flat or a lake. It is noisy, so that streams wander and join,
-  /// and lower along the floor of a flooded valley.
-  template <class Heights>
-  [[nodiscard]] std::uint8_t flat_step_cost(const Heights& height, CellIndex cell) const {
-    const float here = height[cell];
-    int lower = 0;
-    for (const Link link : map_.sides(cell)) lower += height[cell + link.offset] < here ? 1 : 0;
-    const double drawn = roll(flat_key_, cell);
-    return static_cast<std::uint8_t>(3 + 4 * lower * lower + 100 * drawn * drawn);
-  }
-
- private:
   /// A number in [0, 1), hashed from the key and the cell.
   [[nodiscard]] double roll(std::uint64_t key, CellIndex cell) const {
+    if (map_.symmetry().any()) cell = map_.first(cell);
     return unit_float(cell_bits(key, {map_.row_index(cell), 0}));
   }
 
@@ -123,12 +131,43 @@ void route_flats(const MapGraph& map, std::span<const CellIndex> cells, const Le
       }
     }
   }
+  if (!map.symmetry().any()) return;
+  // The costs are symmetric, but the order of the search has broken the ties between ways.
+  std::array<Link, 8> room{};
+  for (const CellIndex cell : cells) {
+    for (const Link link : map.matching_links(cell, room)) {
+      const CellIndex to = cell + link.offset;
+      const auto step = static_cast<std::int64_t>(step_costs[cell] * link.length);
+      if (level[to] == level[cell] && costs[to] == costs[cell] - step) downstream.set(cell, to);
+    }
+  }
+}
+
+/// For a cell on an axis, a bit for each part that takes `next` to another way down that is just as
+/// good. The water takes them all, or one side of the map would get its river.
+template <class Levels, class Costs>
+float forks_at(const MapGraph& map, const Levels& level, const Costs& costs, CellIndex cell,
+               CellIndex next) {
+  unsigned forks = 0;
+  for (int part = 1; part < map.symmetry().parts(); ++part) {
+    if (next == cell || map.image(part, cell) != cell) continue;
+    const CellIndex other = map.image(part, next);
+    if (other != next && level[other] == level[next] &&
+        (level[next] < level[cell] || costs[other] == costs[next]))
+      forks |= 1U << part;
+  }
+  return static_cast<float>(forks);
 }
 
 /// The one of two cells that flows to the other, or -1.
 template <class Directions>
 CellIndex flowing_between(const Directions& down, CellIndex a, CellIndex b) {
   return a == b ? -1 : (down[a] == b ? a : (down[b] == a ? b : -1));
+}
+
+/// A flow that starts on an axis may fork, so it and those that cross it stay as they are.
+inline bool may_uncross(const MapGraph& map, CellIndex one, CellIndex other) {
+  return map.parts_sharing(one) == 1 && map.parts_sharing(other) == 1;
 }
 
 /// Where two diagonal flows cross, each takes the other's destination if that is downhill. For at

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "ecotone/limits.hpp"
 #include "landform/algorithms.hpp"
 #include "landform/followers.hpp"
+#include "landform/generated_only.hpp"
 #include "landform/storable.hpp"
 
 namespace ecotone::detail::landform {
@@ -37,7 +39,7 @@ WholeMapResult run_rainfall(WholeMapCall call) {
 
 WholeMapResult run_erosion(WholeMapCall call) {
   const auto inputs = take_inputs(call);
-  const MapGraph map(call.grid, *call.executor);
+  const MapGraph map = call.graph();
   const Relief relief{inputs[0], inputs[1]};
   const std::vector<float> height =
       erode(map, relief, {.strength = call.settings[0], .softness = call.settings[1]}, call.seed);
@@ -60,17 +62,25 @@ class IdentityFollower final : public Follower {
 
 std::vector<WholeMapFunction> make_table() {
   using enum OnChange;
+  using enum OnSymmetry;
   const std::vector<std::string_view> relief{"height", "sea"};
   const std::vector<WholeMapSetting> rain{{"reach", 64, 1, 4096}, {"shadow", 1, 0, 16}};
   const std::vector<WholeMapSetting> wear{{"strength", 0.5F, 0, 16}, {"softness", 0.5F, 0, 1}};
   const std::vector<std::string_view> downstream{"drain_x", "drain_y"};
   const std::vector<std::string_view> watered{"height", "sea", "rain"};
   const std::vector<WholeMapSetting> least{{"flow", 6, 0.001F, 1e9F}};
+  const std::vector<std::string_view> areas{"areas"};
+  const std::vector<std::string_view> valued{"value", "areas"};
+  const std::vector<std::string_view> counted{"value", "where"};
+  const std::vector<std::string_view> windswept{"height", "sea", "latitude"};
+  const std::vector<WholeMapSetting> count{{"count", 1, 1, limits::regions}};
+  const std::vector<WholeMapSetting> closed{{"closed", 0, 0, 1}};
   return {{"", "sorting", run_sorting, 0, stays, {"value"}},
           {"", "edge_rivers", run_edge_rivers, 0, follows, watered, least},
           {"", "edge_rivers", run_edge_rivers, 1, follows, watered, least},
+          {"", "drainage", run_drainage, 4, follows, relief},
           {"rank", "rank", run_rank, 0, looks_up_rank, {"value"}},
-          {"rainfall", "rainfall", run_rainfall, 0, refuses, {"height", "sea", "latitude"}, rain},
+          {"rainfall", "rainfall", run_rainfall, 0, refuses, windswept, rain, {}, blended},
           {"erode", "erosion", run_erosion, 0, adds_change, relief, wear},
           {"erosion_depth", "erosion", run_erosion, 1, stays, relief, wear},
           {"water_surface", "drainage", run_drainage, 0, follows, relief},
@@ -79,8 +89,19 @@ std::vector<WholeMapFunction> make_table() {
           {"drain_y", "drainage", run_drainage, 3, follows, relief},
           {"water_flow", "flow", run_flow, 0, follows, watered, {}, downstream},
           {"area_id", "area_id", run_area_id, 0, follows, {"value"}},
-          {"area_size", "area_size", run_area_size, 0, follows, {"value"}},
-          {"area_sum", "area_sum", run_area_sum, 0, follows, {"value", "areas"}}};
+          {"area_size", "area_size", run_area_size, 0, follows, {"value"}, {}, {}, copied},
+          {"area_sum", "area_sum", run_area_sum, 0, follows, valued, {}, {}, copied},
+          {"regions", "regions", run_regions, 0, refuses, {"cost"}, count, {}, itself, true},
+          {"border_distance", "borders", run_borders, 0, refuses, areas, {}, {}, copied},
+          {"border_rank", "borders", run_borders, 1, refuses, areas, {}, {}, copied},
+          {"centre_distance", "centres", run_centres, 0, refuses, areas, {}, {}, copied},
+          {"route_distance", "routes", run_routes, 0, refuses, areas, closed, {}, copied},
+          {"grow", "growth", run_growth, 0, refuses, valued, {}, {}, copied},
+          {"count", "totals", run_totals, 0, refuses, counted},
+          {"sum", "totals", run_totals, 1, refuses, counted},
+          {"mean", "totals", run_totals, 2, refuses, counted},
+          {"lowest", "totals", run_totals, 3, refuses, counted},
+          {"highest", "totals", run_totals, 4, refuses, counted}};
 }
 
 }  // namespace

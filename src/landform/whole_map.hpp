@@ -9,7 +9,7 @@
 
 #include "ecotone/grid.hpp"
 #include "ecotone/runtime.hpp"
-#include "landform/chunked_map.hpp"
+#include "landform/map_graph.hpp"
 
 namespace ecotone::detail::landform {
 
@@ -25,7 +25,11 @@ struct WholeMapCall {
   bool followed = false;
   /// Only drainage and flow can run on corners.
   Lattice lattice = Lattice::cells;
+  MapSymmetry symmetry{};
 
+  [[nodiscard]] MapGraph graph(Numbering numbering = Numbering::by_row) const {
+    return {grid, *executor, numbering, lattice, symmetry};
+  }
   [[nodiscard]] ChunkLayout layout() const { return ChunkLayout(size_of(grid, lattice)); }
 };
 
@@ -71,6 +75,16 @@ enum class OnChange : std::uint8_t {
   refuses,
 };
 
+/// What makes a function's result equal between the parts of a symmetric map.
+enum class OnSymmetry : std::uint8_t {
+  /// The algorithm, or nothing for numbers that must differ.
+  itself,
+  /// The algorithm, but for ties and rounding. The first part is copied to the others.
+  copied,
+  /// The parts are blended.
+  blended,
+};
+
 /// A constant argument, which a formula may leave out.
 struct WholeMapSetting {
   std::string_view name;
@@ -92,6 +106,12 @@ struct WholeMapFunction {
   std::vector<WholeMapSetting> settings{};
   /// Functions of this one's first inputs. The algorithm gets their results in place of the first.
   std::vector<std::string_view> uses{};
+  OnSymmetry on_symmetry = OnSymmetry::itself;
+  /// Its one setting is a whole number, which formulas must give, and before the inputs.
+  bool count_first = false;
+
+  /// Whether it gives one number for the whole map. Formulas may leave out its last input, `where`.
+  [[nodiscard]] bool is_total() const { return family == "totals"; }
 };
 
 [[nodiscard]] std::span<const WholeMapFunction> whole_map_functions();
@@ -102,6 +122,8 @@ inline constexpr std::size_t sorting_function = 0;
 /// and rain, and the setting `flow`. This one gives each cell's edge mask, and the next its
 /// `EdgeFlow`s.
 inline constexpr std::size_t edge_rivers_function = 1;
+/// The function that gives the forks of drainage on a symmetric map.
+inline constexpr std::size_t forks_function = 3;
 /// The share of the sorted values that are lower than this one.
 [[nodiscard]] float rank_among(const Map& sorted, float value);
 

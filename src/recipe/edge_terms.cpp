@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "grid/steps.hpp"
+#include "recipe/symmetric_terms.hpp"
 
 namespace ecotone::detail::recipe {
 namespace {
@@ -32,12 +33,13 @@ Term mask_where_true(Graph& graph, const Spec& spec, const EdgeInfo& info,
   for (int direction = 0; direction < direction_count(shape); ++direction) {
     if (info.shape == EdgeShape::border && is_diagonal(shape, direction)) continue;
     const Term leaving = at_neighbour(graph, entering(opposite(shape, direction)), direction);
-    const Term bit = at_neighbour(graph, graph.number(1 << direction), direction);
+    const Term bit =
+        at_neighbour(graph, where_in_play(graph, graph.number(1 << direction), 0), direction);
     const Term either_way = graph.call("or", {entering(direction), leaving});
     mask = graph.call("+", {mask, graph.call("if", {either_way, bit, graph.number(0)})});
   }
   mask.step = false;
-  return mask;
+  return where_in_play(graph, mask, 0);
 }
 
 /// The mask, then the other outputs of the drainage.
@@ -57,7 +59,7 @@ std::vector<Term> river_terms(Graph& graph, const DrainageInfo& drainage,
 
 Term at_neighbour(Graph& graph, const Term& value, int direction) {
   Term term = combined({value});
-  term.constant = false;
+  term.constant = term.uniform = false;
   term.nearby_depth += 1;
   term.nearby_reach += 1;
   for (NodeId Term::* node : {&Term::live, &Term::generated})

@@ -14,6 +14,7 @@
 #include "recipe/edge_terms.hpp"
 #include "recipe/keys.hpp"
 #include "recipe/remembered.hpp"
+#include "recipe/symmetric_terms.hpp"
 
 namespace ecotone::detail::recipe {
 namespace {
@@ -50,6 +51,7 @@ class Builder {
         first_edge_(first_set_ + choice_sets(spec)) {}
 
   Graph build() && {
+    graph_.symmetry = spec_.symmetry;
     graph_.edges.resize(spec_.edges.size());
     graph_.edge_rules.resize(spec_.edges.size());
     graph_.edge_flows.resize(spec_.edges.size());
@@ -236,9 +238,9 @@ class Builder {
   }
 
   void add_given_values() {
-    const auto add_leaf = [&](const std::string& name, LeafKind kind, std::size_t index) {
+    const auto leaf_term = [&](LeafKind kind, std::size_t index) {
       const NodeId node = graph_.leaf({kind, index});
-      graph_.values[name] = {.live = node, .generated = node};
+      return Term{node, node};
     };
     for (const ParamInfo& param : spec_.params) graph_.values[param.name] = number(param.value);
     for (std::size_t i = 0; i < spec_.variables.size(); ++i) {
@@ -246,13 +248,18 @@ class Builder {
           .live = graph_.leaf({LeafKind::variable, i}),
           .generated = graph_.leaf({LeafKind::starting_value, i}),
           .living = true,
-          .variable = i};
+          .variable = i,
+          .uniform = true};
     }
     for (std::size_t i = 0; i < spec_.noises.size(); ++i) {
-      add_leaf(spec_.noises[i].name, LeafKind::noise, i);
+      const auto wavelength =
+          static_cast<float>(noise::in_cells(spec_.noises[i], spec_.grid).wavelength);
+      graph_.values[spec_.noises[i].name] =
+          symmetric_term(graph_, leaf_term(LeafKind::noise, i), landform::Symmetrize::blend,
+                         {.band = wavelength, .alike_within = 0.35F * wavelength});
     }
     for (std::size_t i = 0; i < spec_.inputs.size(); ++i) {
-      add_leaf(spec_.inputs[i], LeafKind::map_input, i);
+      graph_.values[spec_.inputs[i]] = symmetric_term(graph_, leaf_term(LeafKind::map_input, i));
     }
   }
 
@@ -349,6 +356,11 @@ class Builder {
       const std::vector<Term> steps = lower_steps(parse(text, std::move(key)), spec_, graph_);
       outputs_.insert(outputs_.end(), steps.begin(), steps.end());
     }
+    for (const FieldSpec& written : spec_.requirements) {
+      const Requirement& requirement = graph_.requirements.emplace_back(
+          lower_requirement(parse(written.formula, {"require", written.name}), spec_, graph_));
+      outputs_.push_back(requirement.met);
+    }
     add_densities();
     for (const LayerInfo& layer : spec_.layers) graph_.layers.push_back(layer_nodes(layer));
     if (!spec_.materials.empty()) add_materials();
@@ -371,7 +383,8 @@ class Builder {
 
   LayerNodes layer_nodes(const LayerInfo& layer) {
     const Term resistance = add(layer.resistance, {"influence", layer.name, "resistance"});
-    const Term blocked = add(layer.blocked, {"influence", layer.name, "blocked"});
+    const Term blocked =
+        where_in_play(graph_, add(layer.blocked, {"influence", layer.name, "blocked"}), 1);
     const Term feed = add(layer.feed, {"influence", layer.name, "feed"});
     if (feed.variable && !spec_.grid.finite()) {
       parse(layer.feed, {"influence", layer.name, "feed"})
@@ -473,10 +486,11 @@ const Leaf* Graph::whole_map_at(NodeId node) const {
 }
 
 Term combined(const std::vector<Term>& terms) {
-  Term result{.constant = true};
+  Term result{.constant = true, .uniform = true};
   for (const Term& term : terms) {
     result.constant = result.constant && term.constant;
     result.living = result.living || term.living;
+    result.uniform = result.uniform && term.uniform;
     result.step = result.step || term.step;
     if (term.variable) result.variable = term.variable;
     result.nearby_depth = std::max(result.nearby_depth, term.nearby_depth);
@@ -500,7 +514,7 @@ Term Graph::call(std::string_view word, const std::vector<Term>& terms) {
 
 Term Graph::number(double value) {
   const NodeId node = nodes.constant(value);
-  return {.live = node, .generated = node, .constant = true};
+  return {.live = node, .generated = node, .constant = true, .uniform = true};
 }
 
 void Graph::note_twins(const Term& term) {

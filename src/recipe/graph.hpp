@@ -67,6 +67,9 @@ enum class LeafKind : std::uint8_t {
   variable,
   /// A variable in the generated world. As a constant it could be folded, which may change a bit.
   starting_value,
+  /// The argument, made equal between a cell's images by the `landform::Symmetrize` in `index`.
+  symmetric,
+  in_play,
 };
 
 /// An array that formulas read but do not compute.
@@ -94,6 +97,23 @@ struct Term {
   int nearby_reach = 0;
   /// Uses `from()` or `has_edge()`, so it holds for one direction.
   bool step = false;
+  /// The same in every cell.
+  bool uniform = false;
+};
+
+/// An entry of `[require]`, on the generated world.
+struct Requirement {
+  /// One whose sides are numbers for the whole map.
+  struct Comparison {
+    std::string left_text;
+    std::string sign;
+    Term left;
+    Term right;
+    Term holds;
+  };
+
+  Term met;
+  std::vector<Comparison> comparisons{};
 };
 
 struct LayerNodes {
@@ -144,6 +164,7 @@ struct MapStep {
 
 /// All the formulas of a recipe, as one graph of expressions.
 struct Graph {
+  MapSymmetry symmetry;
   formula::Expressions nodes;
   std::map<NodeId, Leaf> leaves;
   /// For each node.
@@ -182,6 +203,7 @@ struct Graph {
   std::vector<Term> materials;
   std::vector<Term> densities;
   std::vector<LayerNodes> layers;
+  std::vector<Requirement> requirements;
 
   /// The calls of `share`, nearby-cell functions and whole-map functions, by their text.
   std::map<std::string, Term, std::less<>> calls;
@@ -215,9 +237,11 @@ struct Graph {
 /// The flags of a term that reads all of these. Its nodes are not set.
 [[nodiscard]] Term combined(const std::vector<Term>& terms);
 
+/// `x`, `y`, `latitude` or `edge`. The last two need a finite map.
+[[nodiscard]] Term position_term(Graph& graph, const Grid& grid, std::string_view name);
+
 /// `function` is an index into `landform::whole_map_functions`.
-[[nodiscard]] Term whole_map_term(Graph& graph, std::size_t function,
-                                  const std::vector<Term>& inputs,
+[[nodiscard]] Term whole_map_term(Graph& graph, std::size_t function, std::vector<Term> inputs,
                                   const std::vector<float>& settings);
 
 /// Whether a function gives different values at different cells, even for constant arguments.
@@ -231,6 +255,10 @@ struct Graph {
 /// The same for a formula that may use `from()` and `has_edge()`. If it does, there is a term for
 /// each direction in which the cell left may lie. If not, there is one.
 [[nodiscard]] std::vector<Term> lower_steps(const formula::Formula& formula, const Spec& spec,
+                                            Graph& graph);
+
+/// The same for a formula that reads the generated world, and must give one answer for all of it.
+[[nodiscard]] Requirement lower_requirement(const formula::Formula& formula, const Spec& spec,
                                             Graph& graph);
 
 /// For each node, whether it names something other than a value, as in `is(forest)`.

@@ -7,7 +7,7 @@
 #include "base/fail.hpp"
 #include "formula/spelling.hpp"
 #include "recipe/edge_terms.hpp"
-#include "recipe/graph.hpp"
+#include "recipe/symmetric_terms.hpp"
 
 namespace ecotone::detail::recipe {
 namespace {
@@ -16,7 +16,7 @@ using formula::AstNode;
 using formula::Op;
 using formula::Syntax;
 
-constexpr std::array<formula::CellFunction, 13> terrain_functions{{
+constexpr std::array<formula::CellFunction, 17> terrain_functions{{
     {"is", "biome", 1, 2},
     {"original", "biome", 1, 2},
     {"from", "value", 1, 1},
@@ -30,6 +30,10 @@ constexpr std::array<formula::CellFunction, 13> terrain_functions{{
     {"distance_to", "mask, limit", 2, 2},
     {"upwind", "value, dx, dy", 3, 3},
     {"generated", "value", 1, 1},
+    {"symmetric", "value", 1, 1},
+    {"in_play", "", 0, 0},
+    {"map_width", "", 0, 0},
+    {"map_height", "", 0, 0},
 }};
 
 template <class Items>
@@ -59,9 +63,33 @@ class Lowering {
     const std::vector<bool> labels = find_labels(formula_);
     for (std::size_t i = 0; i < ast_.size(); ++i) {
       terms_.push_back(labels[i] ? Term{} : lower_phrase(ast_[i]));
+      if (only_generated_) terms_.back() = as_generated(terms_.back());
       graph_.note_twins(terms_.back());
     }
     return terms_.back();
+  }
+
+  Requirement run_requirement() {
+    only_generated_ = true;
+    Requirement requirement{run()};
+    if (!requirement.met.uniform) {
+      refuse(ast_.back(),
+             "a requirement is about the whole map, but this differs from cell to cell; put it "
+             "inside count(), sum(), mean(), lowest() or highest()");
+    }
+    for (std::size_t i = 0; i < ast_.size(); ++i) {
+      if (ast_[i].syntax != Syntax::comparison || !terms_[i].uniform) continue;
+      std::size_t left = ast_[i].operands[0];
+      std::size_t right = ast_[i].operands[1];
+      std::string sign = ast_[i].word;
+      if (terms_[left].constant) {
+        std::swap(left, right);
+        if (sign[0] == '<' || sign[0] == '>') sign[0] = sign[0] == '<' ? '>' : '<';
+      }
+      requirement.comparisons.push_back(
+          {std::string(formula_.text(ast_[left])), sign, terms_[left], terms_[right], terms_[i]});
+    }
+    return requirement;
   }
 
  private:
@@ -107,12 +135,9 @@ class Lowering {
     if (const auto found = graph_.values.find(name); found != graph_.values.end()) {
       return found->second;
     }
-    if (name == "x") return generated_term(graph_.leaf({.kind = LeafKind::column}));
-    if (name == "y") return generated_term(graph_.leaf({.kind = LeafKind::row}));
-    if (name == "latitude" || name == "edge") {
-      require_finite(ast_node, fmt::format("'{}'", name));
-      return generated_term(name == "edge" ? edge() : latitude());
-    }
+    if (name == "latitude" || name == "edge") require_finite(ast_node, fmt::format("'{}'", name));
+    if (name == "x" || name == "y" || name == "latitude" || name == "edge")
+      return position_term(graph_, spec_.grid, name);
     if (find_named(spec_.biomes, name) != nullptr) {
       refuse(ast_node, "'{0}' is a biome, not a value; write is({0}) or original({0})", name);
     }
@@ -139,34 +164,11 @@ class Lowering {
     refuse(ast_node, "{}", unknown_name(name, std::vector(known.begin(), known.end())));
   }
 
-  NodeId latitude() {
-    formula::Expressions& nodes = graph_.nodes;
-    const NodeId y = graph_.leaf({.kind = LeafKind::row});
-    const NodeId middle = nodes.apply(Op::add, {nodes.apply(Op::add, {y, y}), nodes.constant(1)});
-    const NodeId rows = nodes.constant(spec_.grid.size().height);
-    return nodes.apply(Op::subtract, {nodes.apply(Op::divide, {middle, rows}), nodes.constant(1)});
-  }
-
-  NodeId edge() {
-    formula::Expressions& nodes = graph_.nodes;
-    const auto inward = [&](LeafKind axis, std::int32_t size, bool wraps) {
-      if (wraps) return nodes.constant(1);
-      const NodeId at = graph_.leaf({.kind = axis});
-      const NodeId from_far_side = nodes.apply(Op::subtract, {nodes.constant(size - 1), at});
-      const std::int32_t to_middle = (size - 1) / 2;
-      return nodes.apply(Op::divide,
-                         {nodes.apply(Op::min, {at, from_far_side}), nodes.constant(to_middle)});
-    };
-    const Grid& grid = spec_.grid;
-    return nodes.apply(Op::min, {inward(LeafKind::column, grid.size().width, grid.wraps_x()),
-                                 inward(LeafKind::row, grid.size().height, grid.wraps_y())});
-  }
-
   Term call(const AstNode& ast_node) {
     const std::string& name = ast_node.word;
     if (const auto* function = find_named(landform::whole_map_functions(), name)) {
       refuse_steps_in(ast_node);
-      return noted(ast_node, whole_map(ast_node, *function));
+      return made_symmetric(*function, noted(ast_node, whole_map(ast_node, *function)));
     }
     if (const auto* function = find_named(formula::cell_functions(), name)) {
       check_arguments(ast_node, *function);
@@ -183,13 +185,33 @@ class Lowering {
       return count_edges(graph_, spec_, label(ast_node, spec_.edges, "edge"));
     refuse_steps_in(ast_node);
     if (name == "from" || name == "has_edge") return step(ast_node);
-    if (name != "random") return noted(ast_node, nearby(ast_node));
+    if (name == "in_play") return where_in_play(graph_, graph_.number(1), 0);
+    if (name == "map_width" || name == "map_height") {
+      require_finite(ast_node, fmt::format("{}()", name));
+      return graph_.number(name == "map_width" ? spec_.grid.size().width
+                                               : spec_.grid.size().height);
+    }
+    if (name == "symmetric") {
+      Term term = terms_[ast_node.operands[0]];
+      term.nearby_depth += 1;
+      check_nesting(ast_node, term);
+      return symmetric_term(graph_, term);
+    }
+    if (name != "random") return symmetric_term(graph_, noted(ast_node, nearby(ast_node)));
     const float salt = constant(ast_node.operands[0], "salt");
-    return generated_term(graph_.leaf({.kind = LeafKind::random, .numbers = {salt}}));
+    return symmetric_term(
+        graph_, generated_term(graph_.leaf({.kind = LeafKind::random, .numbers = {salt}})));
+  }
+
+  Term made_symmetric(const landform::WholeMapFunction& function, const Term& term) {
+    if (function.on_symmetry == landform::OnSymmetry::itself) return term;
+    if (function.on_symmetry == landform::OnSymmetry::copied) return symmetric_term(graph_, term);
+    const auto side = static_cast<float>(spec_.grid.size().height);
+    return symmetric_term(graph_, term, landform::Symmetrize::blend, {.band = side / 4});
   }
 
   Term noted(const AstNode& call, const Term& term) {
-    graph_.calls.insert_or_assign(std::string(formula_.text(call)), term);
+    if (!only_generated_) graph_.calls.insert_or_assign(std::string(formula_.text(call)), term);
     return term;
   }
 
@@ -295,7 +317,7 @@ class Lowering {
     } else if (nodes.original) {
       term = graph_.call("==", {*nodes.original, index});
     }
-    term.constant = false;
+    term.constant = term.uniform = false;
     term.living = true;
     return term;
   }
@@ -350,9 +372,11 @@ class Lowering {
                       ErrorKind::limit);
       }
     }
-    const std::vector<Term> operands = operands_of(ast_node);
+    std::vector<Term> operands = operands_of(ast_node);
+    if (function == landform::Nearby::distance_to)
+      operands[0] = where_in_play(graph_, operands[0], 0);
     Term term = combined(operands);
-    term.constant = false;
+    term.constant = term.uniform = false;
     term.nearby_depth += 1;
     term.nearby_reach += landform::margin_of(function, radius);
     check_nesting(ast_node, term);
@@ -368,9 +392,14 @@ class Lowering {
     return term;
   }
 
-  Term whole_map(const AstNode& ast_node, const landform::WholeMapFunction& function) {
+  Term whole_map(AstNode ast_node, const landform::WholeMapFunction& function) {
     require_finite(ast_node, fmt::format("{}() reads the whole map, so it", function.name));
     const std::size_t inputs = function.inputs.size();
+    if (function.count_first) {
+      if (ast_node.operands.size() != inputs + 1) refuse_arguments(ast_node, function);
+      if (ast_[ast_node.operands.back()].syntax != Syntax::setting)
+        std::ranges::rotate(ast_node.operands, ast_node.operands.begin() + 1);
+    }
     std::vector<Term> arguments;
     std::vector<float> numbers;
     numbers.reserve(function.settings.size());
@@ -398,9 +427,13 @@ class Lowering {
         refuse(ast_[operand], "'{}' must be from {} to {}, not {}", setting.name, setting.min,
                setting.max, number);
       }
+      if (function.count_first && number != std::floor(number))
+        refuse(ast_[operand], "'{}' must be a whole number, not {}; use round()", setting.name,
+               number);
       given[index] = true;
       numbers[index] = number;
     }
+    if (function.is_total() && ast_node.operands.size() == 1) arguments.push_back(graph_.number(1));
     if (arguments.size() < inputs) refuse_arguments(ast_node, function);
     return whole_map_term(graph_, &function - landform::whole_map_functions().data(), arguments,
                           numbers);
@@ -426,8 +459,13 @@ class Lowering {
                                      const landform::WholeMapFunction& function) const {
     std::string parameters;
     for (const std::string_view input : function.inputs) parameters += fmt::format(", {}", input);
+    if (function.is_total()) parameters += " = true";
     for (const landform::WholeMapSetting& setting : function.settings) {
-      parameters += fmt::format(", {} = {}", setting.name, setting.default_value);
+      if (function.count_first) {
+        parameters.insert(0, fmt::format(", {}", setting.name));
+      } else {
+        parameters += fmt::format(", {} = {}", setting.name, setting.default_value);
+      }
     }
     refuse(call, "these arguments do not fit {}({})", function.name, parameters.substr(2));
   }
@@ -437,6 +475,7 @@ class Lowering {
   const Spec& spec_;
   Graph& graph_;
   std::optional<int> direction_;
+  bool only_generated_ = false;
   std::vector<Term> terms_;
 };
 
@@ -451,6 +490,10 @@ std::vector<Term> lower_steps(const formula::Formula& formula, const Spec& spec,
   for (int direction = 1; direction < spec.grid.directions() && terms.front().step; ++direction)
     terms.push_back(Lowering(formula, spec, graph, direction).run());
   return terms;
+}
+
+Requirement lower_requirement(const formula::Formula& formula, const Spec& spec, Graph& graph) {
+  return Lowering(formula, spec, graph, std::nullopt).run_requirement();
 }
 
 bool reads_the_map(std::string_view function) {

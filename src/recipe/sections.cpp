@@ -486,6 +486,11 @@ constexpr Key<SightInfo> sight_keys[] = {
 };
 
 void finish_resource(Section& section, Spec& spec) {
+  const ResourceInfo& resource = spec.resources.back();
+  if (resource.near_starts && !resource.one_region.empty()) {
+    refuse_key(*section.table().find("one_region"),
+               "a resource that is 'near_starts' cannot also be kept to one region");
+  }
   if (spec.grid.finite()) return;
   refuse_key(section.table(),
              "resources are counted over the whole map, so an infinite world cannot have them; "

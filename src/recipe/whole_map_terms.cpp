@@ -1,8 +1,9 @@
 // Gives a whole-map function its nodes, for the generated world and for the world as it is now.
 #include <algorithm>
+#include <limits>
 
 #include "base/fail.hpp"
-#include "recipe/graph.hpp"
+#include "recipe/symmetric_terms.hpp"
 
 namespace ecotone::detail::recipe {
 namespace {
@@ -17,17 +18,27 @@ NodeId whole_map_leaf(Graph& graph, std::size_t function, std::vector<NodeId> ar
     const auto shared = std::span(arguments).first(functions[used].inputs.size());
     results.push_back(whole_map_leaf(graph, used, {shared.begin(), shared.end()}, {}));
   }
-  if (!results.empty())
+  if (!results.empty()) {
+    if (graph.symmetry.any()) {
+      const NodeId forks =
+          whole_map_leaf(graph, landform::forks_function, {arguments[0], arguments[1]}, {});
+      arguments.push_back(forks);
+    }
     arguments.insert(arguments.erase(arguments.begin()), results.begin(), results.end());
+  }
   return graph.leaf({LeafKind::whole_map, function, std::move(arguments), settings});
 }
 
 }  // namespace
 
-Term whole_map_term(Graph& graph, std::size_t function, const std::vector<Term>& inputs,
+Term whole_map_term(Graph& graph, std::size_t function, std::vector<Term> inputs,
                     const std::vector<float>& settings) {
   using enum landform::OnChange;
   const landform::WholeMapFunction& info = landform::whole_map_functions()[function];
+  // What is out of play joins no area that is in play, and adds to no total.
+  if (info.name.starts_with("area_"))
+    inputs.back() = where_in_play(graph, inputs.back(), std::numeric_limits<float>::lowest());
+  if (info.is_total()) inputs.back() = where_in_play(graph, inputs.back(), 0);
   std::vector<NodeId> live;
   std::vector<NodeId> generated;
   Term term;
@@ -37,11 +48,15 @@ Term whole_map_term(Graph& graph, std::size_t function, const std::vector<Term>&
     term.living = term.living || input.living;
   }
   term.live = term.generated = whole_map_leaf(graph, function, generated, settings);
-  if (info.on_change == stays || info.on_change == refuses) return {term.live, term.generated};
+  if (info.on_change == stays || info.on_change == refuses)
+    return {.live = term.live, .generated = term.generated, .uniform = info.is_total()};
 
   if (info.on_change == follows) {
     term.live = whole_map_leaf(graph, function, live, settings);
-    for (std::size_t i = 0; i < info.uses.size(); ++i) {
+    const std::size_t arguments = graph.leaves.at(term.live).arguments.size();
+    for (std::size_t i = 0; i < arguments; ++i) {
+      const bool forks = i == inputs.size() + 1;
+      if (i >= info.uses.size() && !forks) continue;
       graph.note_twins(
           {graph.leaves.at(term.live).arguments[i], graph.leaves.at(term.generated).arguments[i]});
     }

@@ -31,6 +31,7 @@ constexpr std::string_view shifts_tag = "SHFT";
 constexpr std::string_view resources_tag = "RSRC";
 constexpr std::string_view causes_tag = "CAUS";
 constexpr std::string_view variables_tag = "VARS";
+constexpr std::string_view tries_tag = "TRYS";
 
 /// The tags of the sections that hold channels, each once.
 std::vector<std::string_view> channel_sections() {
@@ -263,6 +264,10 @@ bool read_list(std::string_view tag, ByteReader& in, world::WorldParts& parts) {
     for (std::uint8_t& shift : parts.push_shifts) shift = in.fixed<std::uint8_t>();
   } else if (tag == resources_tag) {
     parts.resources = read_resources(in);
+  } else if (tag == tries_tag) {
+    const std::uint64_t tries = in.natural();
+    if (tries < 1 || tries > limits::tries) in.refuse("its number of tries is impossible");
+    parts.tries = static_cast<int>(tries);
   } else if (tag == causes_tag) {
     while (in.left() > 0) read_cause(in, parts.chunks);
   } else if (tag == variables_tag) {
@@ -285,7 +290,7 @@ std::vector<std::byte> save_to_bytes(const WorldView& world) {
   const state::Generator& generator = *now->generator;
   const auto chunks = sorted_by(now->chunks, &state::ChunkState::chunk);
   ByteWriter head;
-  head.natural(generator.seed);
+  head.natural(generator.given_seed);
   head.natural(now->tick);
   head.text(generator.recipe.text());
 
@@ -312,6 +317,11 @@ std::vector<std::byte> save_to_bytes(const WorldView& world) {
     ByteWriter out;
     write_resources(out, now->resources->list);
     archive.add(resources_tag, out.bytes());
+  }
+  if (generator.tries > 1) {
+    ByteWriter out;
+    out.natural(static_cast<std::uint64_t>(generator.tries));
+    archive.add(tries_tag, out.bytes());
   }
   return archive.finish();
 }

@@ -6,6 +6,7 @@
 #include "base/fail.hpp"
 #include "base/simd.hpp"
 #include "formula/program.hpp"
+#include "grid/cell_random.hpp"
 #include "state/access.hpp"
 
 namespace ecotone::detail::state {
@@ -65,11 +66,13 @@ std::uint64_t hash_origin(const recipe::Spec& spec, std::uint64_t seed, const In
 
 }  // namespace
 
-Generator::Generator(const Recipe& from, WorldOptions options)
+Generator::Generator(const Recipe& from, WorldOptions options, int map_number)
     : recipe(from),
       compiled(Access::compiled(recipe)),
       spec(compiled.spec),
-      seed(options.seed.value_or(spec.seed)),
+      given_seed(options.seed.value_or(spec.seed)),
+      tries(map_number),
+      seed(tries == 1 ? given_seed : hash_of(given_seed, Draw::retry, tries)),
       given_inputs(names_in(options.inputs)),
       inputs(checked(std::move(options.inputs), spec)),
       runtime(with_executor(std::move(options.runtime))),
@@ -77,7 +80,7 @@ Generator::Generator(const Recipe& from, WorldOptions options)
       hash(hash_origin(spec, seed, inputs)),
       cache(runtime.cache_bytes) {
   for (const noise::NoiseSettings& settings : spec.noises)
-    noises.emplace_back(settings, spec.grid, seed, simd);
+    noises.emplace_back(noise::in_cells(settings, spec.grid), spec.grid, seed, simd);
 }
 
 std::shared_ptr<const Plan> Generator::plan_for(const std::set<std::size_t>& edited) const {

@@ -18,7 +18,7 @@ namespace ecotone::detail::state {
 /// The generated world: a recipe with its seed and inputs, and the means to compute it.
 class Generator {
  public:
-  Generator(const Recipe& from, WorldOptions options);
+  Generator(const Recipe& from, WorldOptions options, int map_number);
 
   /// The plan that reads the edits of these values. Worlds that try out moves share it.
   [[nodiscard]] std::shared_ptr<const Plan> plan_for(const std::set<std::size_t>& edited) const;
@@ -26,6 +26,10 @@ class Generator {
   const Recipe recipe;
   const recipe::CompiledRecipe& compiled;
   const recipe::Spec& spec;
+  const std::uint64_t given_seed;
+  /// Which of that seed's maps this is, from 1.
+  const int tries;
+  /// What the map is made from. For the first map, it is `given_seed`.
   const std::uint64_t seed;
   /// The inputs whose values were given, and not read from an image of the recipe.
   const std::set<std::string> given_inputs;

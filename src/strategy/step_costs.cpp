@@ -42,6 +42,7 @@ class StepRules {
     if (has_roads(movement_)) follow_roads();
     if (ends_turns(movement_)) mark_turn_ends();
     if (std::ranges::find(fog_, Visibility::unseen) != fog_.end()) hide_unseen();
+    if (world_.recipe().symmetry() != Symmetry::none) bar_out_of_play();
     find_open_cells();
     if (movement_.blocked_by_cliffs) bar_cliffs();
   }
@@ -73,6 +74,13 @@ class StepRules {
     for_each_entry([&](std::size_t to, int direction) {
       if (blocked(to, direction) != 0) return;
       steps_.into(to, direction) = step_cost(cost(to, direction), direction);
+    });
+  }
+
+  void bar_out_of_play() {
+    const StepPlanes in_play = read("in_play()");
+    for_each_entry([&](std::size_t to, int direction) {
+      if (in_play(to, direction) == 0) steps_.into(to, direction) = 0;
     });
   }
 

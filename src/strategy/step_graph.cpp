@@ -186,7 +186,11 @@ void StepGraph::read_cells(const Snapshot& world, Region part, LandChange& chang
   const Region region{rect_.region().x + part.x, rect_.region().y + part.y, part.width,
                       part.height};
   const std::vector<float> costs = world.read_values(movement_.cost, region);
-  const std::vector<float> blocked = world.read_values(movement_.blocked, region);
+  std::vector<float> blocked = world.read_values(movement_.blocked, region);
+  if (world.recipe().symmetry() != Symmetry::none) {
+    const std::vector<float> in_play = world.read_values("in_play()", region);
+    for (std::size_t i = 0; i < blocked.size(); ++i) blocked[i] = in_play[i] != 0 ? blocked[i] : 1;
+  }
   // A path enters a cell once, at worst by a diagonal step, whose cost is rounded.
   const auto at_most = [&](PathCost cost) {
     return directions_ == 8 && cost != 0 ? diagonal_cost(cost) + 1 : cost;

@@ -8,6 +8,7 @@
 #include "base/hash.hpp"
 #include "grid/clip.hpp"
 #include "grid/geometry.hpp"
+#include "grid/symmetry.hpp"
 #include "surface/drawn_region.hpp"
 
 namespace ecotone {
@@ -93,7 +94,8 @@ std::vector<RiverPoint> curve(RiverPoint start, Point control, RiverPoint end, i
 /// smoothly.
 class Tracer {
  public:
-  Tracer(const Grid& grid, std::uint64_t seed) : grid_(grid), seed_(seed) {}
+  explicit Tracer(const WorldView& world)
+      : grid_(world.grid()), symmetry_(grid_, world.recipe().symmetry()), seed_(world.seed()) {}
 
   [[nodiscard]] RiverReach spring(const Outflow& out) const {
     const RiverPoint start{bend(out.from), out.width * spring_width};
@@ -117,13 +119,18 @@ class Tracer {
   }
 
   [[nodiscard]] Point bend(Cell cell) const {
-    const Cell named = *grid_.wrapped(cell);
+    const Cell wrapped = *grid_.wrapped(cell);
+    const Point centre = grid_.position(cell);
+    // A cell on an axis is its own image.
+    if (std::ssize(symmetry_.images(wrapped)) < symmetry_.parts()) return centre;
+    const int part = symmetry_.part_to_first(wrapped);
+    const Cell named = symmetry_.image(part, wrapped);
     const std::uint64_t bits = hash_of(seed_, named.x, named.y);
     const double x = static_cast<double>(bits & 0xffff) - 32767.5;
     const double y = static_cast<double>((bits >> 16) & 0xffff) - 32767.5;
     const double scale = bend_offset / std::sqrt(x * x + y * y);
-    const Point centre = grid_.position(cell);
-    return {centre.x + x * scale, centre.y + y * scale};
+    const Point offset = symmetry_.vector_before(part, {x * scale, y * scale});
+    return {centre.x + offset.x, centre.y + offset.y};
   }
 
   [[nodiscard]] RiverPoint crossing(const Outflow& step) const {
@@ -131,6 +138,7 @@ class Tracer {
   }
 
   Grid grid_;
+  MapSymmetry symmetry_;
   std::uint64_t seed_;
 };
 
@@ -155,7 +163,7 @@ std::vector<RiverReach> trace_rivers(const WorldView& world, Region region) {
   std::vector<Outflow> ins = outs;
   std::ranges::sort(ins, {}, [](const Outflow& in) { return sort_key(in.to, in.from); });
 
-  const Tracer tracer(now.grid(), now.seed());
+  const Tracer tracer(now);
   std::vector<RiverReach> reaches;
   for (const Outflow& out : outs) {
     if (!region.contains(out.from)) continue;

@@ -51,7 +51,8 @@ const std::string& tile_at(const State& state, std::size_t set, Cell cell) {
   const BiomeInfo& member = members_of(state.spec(), set)[member_at(state, set, cell)];
   const StandardFloats floats;
   if (member.tiles.empty()) return member.name;
-  return member.tiles[draw_tile(tile_stream(state, set), member, cell)].name;
+  return member.tiles[draw_tile(tile_stream(state, set), member, state.spec().symmetry.first(cell))]
+      .name;
 }
 
 void read_members(const State& state, std::size_t set, Region region, std::span<std::uint8_t> out) {
@@ -70,7 +71,8 @@ void read_member_tiles(const State& state, std::size_t set, Region region,
                 const SharedPlane<std::uint8_t> chosen = evaluator.choices(set, chunk);
                 auto tiles = new_plane<std::uint32_t>();
                 for (std::size_t i = 0; i < chunk_cells; ++i)
-                  tiles->data()[i] = draw_tile(stream, members[chosen->data()[i]], chunk.cell(i));
+                  tiles->data()[i] = draw_tile(stream, members[chosen->data()[i]],
+                                               state.spec().symmetry.first(chunk.cell(i)));
                 return tiles;
               });
 }

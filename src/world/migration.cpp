@@ -80,7 +80,8 @@ void Migration::carry_sources() {
 state::State Migration::new_state() {
   const state::Generator& generator = *from_->generator;
   const state::State generated = evaluate::generate(
-      settings_.recipe, {generator.seed, std::move(settings_.inputs), generator.runtime});
+      settings_.recipe, {generator.given_seed, std::move(settings_.inputs), generator.runtime},
+      generator.tries);
   unchanged_ = generated.generator->hash == generator.hash && renamed_.empty();
   state::State next = unchanged_ ? *from_ : carried_;
   next.generator = generated.generator;

@@ -8,95 +8,12 @@
 #include <span>
 
 #include "base/fail.hpp"
-#include "base/float_mode.hpp"
 #include "ecotone/placement.hpp"
-#include "evaluate/reading.hpp"
-#include "grid/cell_random.hpp"
-#include "grid/map_rect.hpp"
 #include "state/access.hpp"
 #include "state/events.hpp"
-#include "world/known_view.hpp"
 
 namespace ecotone::detail::world {
 namespace {
-
-struct Candidate {
-  float key;
-  std::uint32_t index;
-
-  /// Reversed, so that the lowest key comes to the top of a heap.
-  friend bool operator<(Candidate a, Candidate b) {
-    return a.key != b.key ? a.key > b.key : a.index > b.index;
-  }
-};
-
-/// A cell's key is a random number divided by its weight, so heavier cells tend to come first.
-std::vector<Candidate> draw_candidates(const state::State& state, const ResourceInfo& resource,
-                                       Region map) {
-  state::Query query = state.plan->query(resource.weight);
-  query.term.live = query.term.generated;
-  std::vector<float> weights(map.area());
-  evaluate::read_query(state, query, map, weights);
-  const std::uint64_t stream =
-      hash_text(resource.name, hash_of(state.generator->seed, Draw::resource));
-  std::vector<Candidate> candidates;
-  for (std::uint32_t i = 0; i < weights.size(); ++i) {
-    if (weights[i] <= 0) continue;
-    const auto bits = static_cast<std::uint32_t>(cell_bits(stream, map.cell(i)) >> 32);
-    candidates.push_back({static_cast<float>(bits * 0x1p-32 / weights[i]), i});
-  }
-  return candidates;
-}
-
-/// Adds up to `counts[kind]` of each kind to those that are there, on the generated world. Kinds go
-/// in the recipe's order. The result is in `listing_order`.
-std::vector<Resource> place_resources(const state::State& state, std::vector<Resource> placed,
-                                      std::span<const int> counts) {
-  std::ranges::sort(placed, {}, listing_order);
-  if (std::ranges::all_of(counts, [](int count) { return count <= 0; })) return placed;
-  const StandardFloats floats;
-  const recipe::Spec& spec = state.spec();
-  const Region map = spec.grid.bounds();
-  const MapRect rect(spec.grid, map);
-  std::vector<bool> used(map.area());
-  for (const Resource& earlier : placed) used[map.index(earlier.cell)] = true;
-  for (std::size_t kind = 0; kind < counts.size(); ++kind) {
-    if (counts[kind] <= 0) continue;
-    const ResourceInfo& resource = spec.resources[kind];
-    std::vector<bool> closed = used;
-    const auto close_around = [&](Cell cell) {
-      rect.for_each_nearer(cell, resource.spacing, [&](std::size_t near) { closed[near] = true; });
-    };
-    for (const Resource& earlier : placed) {
-      if (earlier.kind == kind) close_around(earlier.cell);
-    }
-    std::vector<Candidate> candidates = draw_candidates(state, resource, map);
-    std::make_heap(candidates.begin(), candidates.end());
-    for (int left = counts[kind]; !candidates.empty() && left > 0; candidates.pop_back()) {
-      std::pop_heap(candidates.begin(), candidates.end());
-      const std::uint32_t index = candidates.back().index;
-      if (closed[index]) continue;
-      placed.push_back({map.cell(index), kind});
-      used[index] = true;
-      close_around(map.cell(index));
-      --left;
-    }
-  }
-  std::ranges::sort(placed, {}, listing_order);
-  return placed;
-}
-
-std::vector<int> counts_of(const recipe::Spec& spec) {
-  std::vector<int> counts;
-  counts.reserve(spec.resources.size());
-  for (const ResourceInfo& resource : spec.resources) counts.push_back(resource.count);
-  return counts;
-}
-
-std::vector<Resource> resources_of(const state::State& state) {
-  if (state.resources) return state.resources->list;
-  return place_resources(state, {}, counts_of(state.spec()));
-}
 
 /// The sources that the recipe puts on these resources.
 std::vector<AddSource> sources_on(std::span<const Resource> resources, const recipe::Spec& spec) {
@@ -156,10 +73,9 @@ std::optional<std::size_t> own_events_before_play(const state::State& state,
 
 std::vector<AddSource> starting_sources(const state::State& state) {
   const recipe::Spec& spec = state.spec();
-  std::vector<int> counts = counts_of(spec);
-  // Later kinds never displace earlier ones, so those after the last with a source do not matter.
-  while (!counts.empty() && !spec.resources[counts.size() - 1].source) counts.pop_back();
-  return sources_on(place_resources(state, {}, counts), spec);
+  std::size_t kinds = spec.resources.size();
+  while (kinds > 0 && !spec.resources[kinds - 1].source) --kinds;
+  return sources_on(resources_of(state, kinds), spec);
 }
 
 ResourceMigration::ResourceMigration(const state::State& from, const state::EventQueue& queue,
@@ -196,15 +112,21 @@ std::vector<AddSource> ResourceMigration::place(state::State& to) const {
     if (before_.resources[old_kind].source) with_source.push_back({cell, *kind});
   }
 
-  // Only a higher count adds resources. More suitable cells alone do not.
-  std::vector<int> more(after.resources.size());
-  for (std::size_t kind = 0; kind < more.size(); ++kind) {
+  // Only a higher count or share adds resources. More suitable cells alone do not.
+  std::vector<std::optional<int>> had(present.begin(), present.end());
+  for (std::size_t kind = 0; kind < had.size(); ++kind) {
     int asked_before = 0;
-    for (std::size_t old = 0; old < kinds_.size(); ++old)
-      asked_before += kinds_[old] == kind ? before_.resources[old].count : 0;
-    more[kind] = after.resources[kind].count - std::max(asked_before, present[kind]);
+    std::optional<double> share_before;
+    for (std::size_t old = 0; old < kinds_.size(); ++old) {
+      if (kinds_[old] != kind) continue;
+      share_before = before_.resources[old].share;
+      asked_before += share_before ? 0 : before_.resources[old].count;
+    }
+    had[kind] = std::max(asked_before, present[kind]);
+    if (after.resources[kind].share && after.resources[kind].share <= share_before)
+      had[kind].reset();
   }
-  std::vector<Resource> all = place_resources(to, std::move(staying), more);
+  std::vector<Resource> all = place_resources(to, std::move(staying), had);
 
   std::ranges::sort(with_source, {}, listing_order);
   std::vector<Resource> without_source;
@@ -221,10 +143,5 @@ std::vector<AddSource> ResourceMigration::place(state::State& to) const {
 }  // namespace ecotone::detail::world
 
 std::vector<ecotone::Resource> ecotone::resources(const WorldView& world) {
-  const auto now = detail::Access::state(world);
-  std::vector<Resource> all = detail::world::resources_of(detail::world::truth_of(*now));
-  std::erase_if(all, [&](const Resource& resource) {
-    return now->known && now->known->fog->visibility(resource.cell) == Visibility::unseen;
-  });
-  return all;
+  return detail::world::known_resources(*detail::Access::state(world));
 }

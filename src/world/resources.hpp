@@ -1,19 +1,13 @@
 #pragma once
 
 #include <cstddef>
-#include <tuple>
 #include <vector>
 
 #include "state/event_queue.hpp"
 #include "state/migration.hpp"
-#include "state/state.hpp"
+#include "world/resource_placement.hpp"
 
 namespace ecotone::detail::world {
-
-/// By kind, then row by row.
-inline auto listing_order(const Resource& resource) {
-  return std::tuple(resource.kind, resource.cell.y, resource.cell.x);
-}
 
 /// The sources of a new world's resources. It starts with them queued.
 [[nodiscard]] std::vector<AddSource> starting_sources(const state::State& state);

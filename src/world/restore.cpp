@@ -69,8 +69,8 @@ void check_variable(std::size_t index, float value, const recipe::CompiledRecipe
 
 Snapshot assemble(WorldParts parts, const Runtime& runtime) {
   const StandardFloats floats;
-  auto state = std::make_shared<state::State>(
-      evaluate::generate(parts.recipe, {parts.seed, std::move(parts.inputs), runtime}));
+  auto state = std::make_shared<state::State>(evaluate::generate(
+      parts.recipe, {parts.seed, std::move(parts.inputs), runtime}, parts.tries));
   const recipe::CompiledRecipe& recipe = state->generator->compiled;
   require(std::in_range<std::int64_t>(parts.tick), "the tick is past the last");
   state->tick = parts.tick;

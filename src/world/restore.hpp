@@ -17,6 +17,7 @@ namespace ecotone::detail::world {
 struct WorldParts {
   Recipe recipe;
   std::uint64_t seed = 0;
+  int tries = 1;
   Inputs inputs{};
   std::uint64_t tick = 0;
   std::vector<AddSource> sources{};

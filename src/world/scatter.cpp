@@ -32,17 +32,22 @@ Point offset_in_cell(std::span<const Point> corners, std::uint64_t bits, std::ui
 void scatter_row(const state::Generator& generator, std::span<const Point> corners,
                  std::size_t scatter, Cell first, std::span<const float> densities,
                  std::vector<ScatterItem>& items) {
+  const MapSymmetry& symmetry = generator.spec.symmetry;
   const ScatterInfo& info = generator.spec.scatters[scatter];
   const std::uint64_t stream = hash_text(info.name, hash_of(generator.seed, Draw::scatter));
   for (std::size_t i = 0; i < densities.size(); ++i) {
     const float density = std::min<float>(densities[i], limits::scatter_per_cell);
     if (density <= 0) continue;
     const Cell cell{first.x + static_cast<std::int32_t>(i), first.y};
-    const std::uint64_t bits = cell_bits(stream, *generator.spec.grid.wrapped(cell));
+    const Cell wrapped = *generator.spec.grid.wrapped(cell);
+    const int part = symmetry.any() ? symmetry.part_to_first(wrapped) : 0;
+    const std::uint64_t bits =
+        cell_bits(stream, part == 0 ? wrapped : symmetry.image(part, wrapped));
     // One draw decides the fraction, so a rising density only ever adds items.
     const double drawn = unit_float(bits);
     for (std::uint32_t slot = 0; slot + drawn < density; ++slot) {
-      const Point offset = offset_in_cell(corners, scramble(bits), slot);
+      const Point offset =
+          symmetry.vector_before(part, offset_in_cell(corners, scramble(bits), slot));
       const std::uint64_t looks = hash_of(bits, slot);
       items.push_back(
           {.cell = cell,

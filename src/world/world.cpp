@@ -5,7 +5,6 @@
 
 #include "base/fail.hpp"
 #include "base/float_mode.hpp"
-#include "evaluate/generate.hpp"
 #include "evaluate/remember.hpp"
 #include "state/access.hpp"
 #include "state/events.hpp"
@@ -15,7 +14,6 @@
 #include "world/known_view.hpp"
 #include "world/migration.hpp"
 #include "world/pending_sources.hpp"
-#include "world/resources.hpp"
 
 namespace ecotone {
 
@@ -259,12 +257,7 @@ class World::Impl {
   std::uint64_t open_tick_ = 0;
 };
 
-World::World(const Recipe& recipe, WorldOptions options)
-    : World(Access::snapshot(
-          std::make_shared<state::State>(evaluate::generate(recipe, std::move(options))),
-          std::make_shared<state::EventQueue>(), std::make_shared<state::Fog>())) {
-  for (AddSource& source : starting_sources(*state())) queue(std::move(source));
-}
+// The constructor that makes a new world is in `setup/new_world.cpp`, since it needs fair starts.
 World::World(const Snapshot& snapshot) : impl_(std::make_unique<Impl>(snapshot)) {}
 World::World(World&&) noexcept = default;
 World& World::operator=(World&&) noexcept = default;

@@ -27,7 +27,8 @@ float value_at(const state::State& state, const state::Query& query, Cell cell) 
 
 Recipe WorldView::recipe() const { return state()->generator->recipe; }
 Grid WorldView::grid() const { return state()->spec().grid; }
-std::uint64_t WorldView::seed() const { return state()->generator->seed; }
+std::uint64_t WorldView::seed() const { return state()->generator->given_seed; }
+int WorldView::tries() const { return state()->generator->tries; }
 std::uint64_t WorldView::tick() const { return state()->tick; }
 Simd WorldView::simd() const { return state()->generator->simd; }
 std::shared_ptr<Executor> WorldView::executor() const {
