@@ -5,6 +5,7 @@
 #include <memory>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "console.hpp"
@@ -33,6 +34,7 @@ struct Option {
 using Options = std::vector<Option>;
 
 [[nodiscard]] Options joined(std::initializer_list<Options> groups);
+[[nodiscard]] Options picked(Options options, std::initializer_list<std::string_view> names);
 [[nodiscard]] Option json_option(bool& json);
 
 struct Syntax {

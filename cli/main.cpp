@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <csignal>
 #include <map>
 #include <new>
@@ -134,6 +135,12 @@ Options joined(std::initializer_list<Options> groups) {
   Options all;
   for (const Options& group : groups) all.insert(all.end(), group.begin(), group.end());
   return all;
+}
+
+Options picked(Options options, std::initializer_list<std::string_view> names) {
+  std::erase_if(options,
+                [&](const Option& option) { return std::ranges::count(names, option.name) == 0; });
+  return options;
 }
 
 Option json_option(bool& json) {

@@ -128,6 +128,16 @@ Options Outputs::options() {
   };
 }
 
+Options Outputs::sheet_options() {
+  const Option sheet{"-o,--output", "FILE", "Draw the maps side by side, as a PNG",
+                     [this](const std::string& text) { add(text, formats.front()); }};
+  return joined({{sheet}, picked(options(), {"--cell-pixels", "--resources"})});
+}
+
+void Outputs::check_writable_files() const {
+  for (const File& file : files_) check_writable(file.path);
+}
+
 void Outputs::add(const fs::path& path, const OutputFormat& format) {
   if (extension_of(path) != format.extension) {
     throw UsageError(fmt::format("the name must end in {}", format.extension));
@@ -139,9 +149,9 @@ void Outputs::add(const fs::path& path, const OutputFormat& format) {
 World Outputs::open(WorldArguments arguments, Reads reads, Console& console) {
   if (export_options_.show_live_land && !fog_player())
     throw UsageError("--fog-live goes with --fog PLAYER");
-  for (const auto& [path, format] : files_) {
-    check_writable(path);
-    if (format->kind != OutputFormat::save) reads = Reads::region;
+  check_writable_files();
+  for (const File& file : files_) {
+    if (file.format->kind != OutputFormat::save) reads = Reads::region;
   }
   export_options_.region = arguments.region;
   export_options_.layer = arguments.layer;
@@ -250,19 +260,21 @@ bool Outputs::replaces_input_save() const {
   return std::ranges::any_of(files_, [&](const File& file) { return replaces_input_save(file); });
 }
 
-void Outputs::write_contact_sheet(WorldArguments arguments, SeedRange seeds, Console& console) {
+void Outputs::write_contact_sheet(WorldArguments arguments, const std::vector<SheetSeed>& seeds,
+                                  Console& console) {
   if (files_.size() != 1 || files_[0].format != formats.data()) {
     throw UsageError("--seeds draws one picture: name it with -o FILE.png, and no other file");
   }
-  arguments.seed = seeds.first;
+  arguments.seed = seeds.front().seed;
   World first = open(arguments, Reads::region, console);
   const Recipe recipe = first.recipe();
   const Runtime runtime{.executor = first.executor()};
   const auto make_world = [&](std::size_t index) {
     if (index == 0) return std::move(first);
-    return World(recipe, {.seed = seeds.first + index, .runtime = runtime});
+    return World(recipe, {.seed = seeds[index].seed, .runtime = runtime});
   };
-  ecotone::write_contact_sheet(seeds.count, make_world, files_[0].path, export_options_);
+  ecotone::write_contact_sheet(seeds.size(), make_world, files_[0].path, export_options_,
+                               [&](std::size_t index) { return seeds[index].starts; });
 }
 
 void Outputs::add_frame(const WorldView& world) {

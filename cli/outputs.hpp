@@ -22,10 +22,20 @@ class OverwriteError : public Error {
   explicit OverwriteError(const std::string& cause) : Error(ErrorKind::file, cause) {}
 };
 
+/// One picture of a contact sheet.
+struct SheetSeed {
+  std::uint64_t seed = 0;
+  std::vector<Cell> starts{};
+};
+
 /// The files of `-o`. Call `open`, `add_frame` as often as wanted, and `write`.
 class Outputs {
  public:
   [[nodiscard]] Options options();
+  /// In place of `options`, for a command that writes only a contact sheet.
+  [[nodiscard]] Options sheet_options();
+  /// `open` does this too.
+  void check_writable_files() const;
 
   [[nodiscard]] bool empty() const { return files_.empty(); }
   [[nodiscard]] bool animated() const { return !animations_.empty(); }
@@ -58,7 +68,8 @@ class Outputs {
   /// replace WORLD.
   void keep_only_new_saves();
   /// In place of `open` and `write`.
-  void write_contact_sheet(WorldArguments arguments, SeedRange seeds, Console& console);
+  void write_contact_sheet(WorldArguments arguments, const std::vector<SheetSeed>& seeds,
+                           Console& console);
 
   /// "wrote FILE", a line for each.
   [[nodiscard]] std::string report() const;

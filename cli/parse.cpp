@@ -72,15 +72,13 @@ ValueRange parse_range(std::string_view text) {
   return range;
 }
 
-SeedRange parse_seeds(std::string_view text) {
+SeedRange parse_seeds(std::string_view text, std::size_t most) {
   const std::size_t dots = text.find("..");
   if (dots == std::string_view::npos) throw UsageError("expected FIRST..LAST, such as 1..16");
   const std::uint64_t first = parse_number(text.substr(0, dots));
   const std::uint64_t last = parse_number(text.substr(dots + 2));
   if (last < first) throw UsageError("FIRST must not be above LAST");
-  if (last - first >= limits::contact_sheet_worlds) {
-    throw UsageError(fmt::format("a sheet holds at most {} seeds", limits::contact_sheet_worlds));
-  }
+  if (last - first >= most) throw UsageError(fmt::format("there can be at most {} seeds", most));
   return {first, static_cast<std::size_t>(last - first) + 1};
 }
 

@@ -29,7 +29,7 @@ struct SeedRange {
   std::size_t count = 0;
 };
 /// FIRST..LAST
-[[nodiscard]] SeedRange parse_seeds(std::string_view text);
+[[nodiscard]] SeedRange parse_seeds(std::string_view text, std::size_t most);
 
 inline constexpr std::string_view save_extension = ".ecotone";
 

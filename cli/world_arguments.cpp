@@ -58,10 +58,11 @@ void check_layer(const WorldView& world, const std::string& layer) {
 }
 
 /// Checking a layer needs a world, and a large one is slow to create, so this uses a small one.
-/// A recipe with inputs cannot be resized, and is checked later.
+/// A recipe with inputs or requirements cannot be resized, and is checked later.
 void check_layer_on_small_world(const Recipe& recipe, const std::string& layer) {
   constexpr std::size_t large_cells = std::size_t{512} * 512;
-  if (layer.empty() || !recipe.inputs().empty() || !recipe.grid().finite() ||
+  if (layer.empty() || !recipe.inputs().empty() || !recipe.entries("require").empty() ||
+      recipe.starts().players || !recipe.grid().finite() ||
       recipe.grid().bounds().area() < large_cells) {
     return;
   }
@@ -173,6 +174,11 @@ Options WorldArguments::options() {
        [this](Text text) { threads = static_cast<unsigned>(parse_number(text, 0, most_threads)); }},
       json_option(json),
   };
+}
+
+Options WorldArguments::recipe_options() {
+  return picked(options(),
+                {"WORLD", "--seed", "--size", "--set", "--layer", "--threads", "--json"});
 }
 
 bool WorldArguments::names_save() const { return extension_of(name) == save_extension; }

@@ -29,6 +29,8 @@ struct WorldArguments {
   std::function<void(const Recipe& recipe)> on_recipe{};
 
   [[nodiscard]] Options options();
+  /// Without those for saves.
+  [[nodiscard]] Options recipe_options();
   [[nodiscard]] bool names_save() const;
 };
 

@@ -64,7 +64,9 @@ class GenerateCommand final : public Command {
         {"--watch", "", "Do it again whenever the recipe or one of its files is saved",
          [this](const std::string&) { watch_ = true; }},
         {"--seeds", "FIRST..LAST", "Draw these seeds side by side, to choose from",
-         [this](const std::string& text) { seeds_ = parse_seeds(text); }}};
+         [this](const std::string& text) {
+           seeds_ = parse_seeds(text, limits::contact_sheet_worlds);
+         }}};
     return {.name = "generate",
             .summary = "Make a world, and write it out or count its biomes",
             .examples = {"continents --seed 7 -o map.png",
@@ -87,7 +89,10 @@ class GenerateCommand final : public Command {
  private:
   void generate(Console& console) {
     if (seeds_) {
-      outputs_.write_contact_sheet(world_, *seeds_, console);
+      std::vector<SheetSeed> pictures(seeds_->count);
+      for (std::uint64_t seed = seeds_->first; SheetSeed & picture : pictures)
+        picture.seed = seed++;
+      outputs_.write_contact_sheet(world_, pictures, console);
       return console.print(outputs_.report());
     }
     const World world = outputs_.open(world_, summary_reads(world_, outputs_), console);

@@ -24,14 +24,20 @@ Json json_of(const WorldView& world, const Starts& starts, const Outputs& output
   const Json found = Json::array(known, [&](const Resource& placed) {
     return Json::object({{"cell", placed.cell}, {"kind", recipe.resources()[placed.kind].name}});
   });
-  return Json::object({{"starts", cells}, {"resources", found}});
+  if (starts.teams.empty()) return Json::object({{"starts", cells}, {"resources", found}});
+  return Json::object(
+      {{"starts", cells}, {"teams", Json::array(starts.teams)}, {"resources", found}});
 }
 
 std::string text_of(const WorldView& world, const Starts& starts) {
-  std::string text = fmt::format("{:<8}{:<14}{:<10}biome\n", "start", "cell", "score");
-  for (int player = 0; const auto& [cell, score] : starts.cells) {
-    text += fmt::format("{:<8}{:<14}{:<10.4g}{}\n", ++player, fmt::format("{},{}", cell.x, cell.y),
-                        score, world.biome(cell).name());
+  const bool teams = !starts.teams.empty();
+  std::string text =
+      fmt::format("{:<8}{}{:<14}{:<10}biome\n", "start", teams ? "team  " : "", "cell", "score");
+  for (std::size_t i = 0; i < starts.cells.size(); ++i) {
+    const auto [cell, score] = starts.cells[i];
+    text += fmt::format("{:<8}{}{:<14}{:<10.4g}{}\n", i + 1,
+                        teams ? fmt::format("{:<6}", starts.teams[i] + 1) : "",
+                        fmt::format("{},{}", cell.x, cell.y), score, world.biome(cell).name());
   }
   return text;
 }

@@ -70,6 +70,8 @@ class StartFinder {
     // The spacing at which each player has an equal share of the allowed cells.
     set_.wanted_spacing = std::sqrt(static_cast<double>(sites_.allowed_cells()) / players);
     set_.least_spacing = std::max(rules.spacing.value_or(std::floor(set_.wanted_spacing / 3)), 1.0);
+    // Starts may stand by the sea, so a landmass has room for wider spacing than its area suggests.
+    if (!rules.landmasses.empty()) set_.wanted_spacing *= 1.5;
   }
 
   Starts find(ResourceSupply supply) {
