@@ -15,7 +15,7 @@ foreach(folder IN LISTS folders)
     ecotone_target_options(${program})
     # Tests build much sooner without optimisation. These folders' plain references need some.
     set(level -O0)
-    if(folder MATCHES "^(formula|grid|landform|memory|mesh|noise|presets|strategy|world)$")
+    if(folder MATCHES "^(formula|grid|landform|maps|memory|mesh|noise|presets|strategy|world)$")
       set(level -O1)
     endif()
     target_compile_options(${program} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:${level}>)

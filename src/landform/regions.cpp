@@ -3,8 +3,9 @@
 //
 // On a symmetric map a region takes all the images of a cell at once. So it divides one part of the
 // map, whose edges it finds by itself, and its images divide the others.
+#include "landform/regions.hpp"
+
 #include <limits>
-#include <numeric>
 
 #include "base/apportion.hpp"
 #include "grid/cell_random.hpp"
@@ -18,7 +19,7 @@ namespace {
 /// Costs are whole numbers, with the median at `usual_cost`.
 constexpr double usual_cost = 16;
 constexpr std::int64_t highest_cost = 1023;
-constexpr int rounds_that_move_seeds = 3;
+constexpr int rounds_that_move_seeds = 5;
 constexpr int most_rounds = 24;
 /// A region within this fraction of its share is left as it is, so that its border may rest on a
 /// ridge.
@@ -37,17 +38,19 @@ struct RegionSeed {
 
 class RegionDivider {
  public:
-  explicit RegionDivider(const WholeMapCall& call)
-      : map_(call.graph()),
-        positions_(call.grid),
-        stream_(hash_of(call.seed, Draw::region, static_cast<int>(call.settings[0]))),
-        costs_(static_cast<std::size_t>(map_.size())) {
-    read_costs(call.inputs[0].flattened());
-    const int parts = map_.symmetry().parts();
-    place_seeds((static_cast<int>(call.settings[0]) + parts - 1) / parts);
+  RegionDivider(const MapGraph& map, std::span<const float> costs, std::uint64_t stream)
+      : map_(map), positions_(map.grid()), stream_(stream), costs_(costs.size()) {
+    read_costs(costs);
   }
 
-  std::vector<float> run() && {
+  RegionMap run(const ShareOut& share_out) && {
+    const std::vector<std::vector<CellIndex>> pieces = find_pieces();
+    const std::vector<int> shares = share_out(pieces);
+    for (std::size_t i = 0; i < pieces.size(); ++i) {
+      std::vector<CellIndex> cells = pieces[i];
+      const int count = std::min(shares[i], static_cast<int>(cells.size()));
+      if (count > 0) split(cells, count, static_cast<double>(cells.size()) / count);
+    }
     std::vector<RegionSeed> best;
     double least_error = std::numeric_limits<double>::max();
     for (int round = 0; round < most_rounds && least_error > tolerated_error; ++round) {
@@ -59,12 +62,17 @@ class RegionDivider {
       best = seeds_;
     }
     seeds_ = std::move(best);
+    RegionMap regions;
+    regions.middles.reserve(seeds_.size());
+    for (const RegionSeed& seed : seeds_)
+      regions.middles.push_back(positions_.middle_of(map_, seed.cells));
     adopt_islets();
-    return numbered();
+    regions.numbers = numbered();
+    return regions;
   }
 
  private:
-  void read_costs(const std::vector<float>& written) {
+  void read_costs(std::span<const float> written) {
     const auto cost = [&](CellIndex cell) {
       return map_.in_play(cell) ? written[map_.first(cell)] : 0;
     };
@@ -84,8 +92,6 @@ class RegionDivider {
     }
   }
 
-  /// The first images of the cells with a cost, by the piece of land that they or their images are
-  /// on.
   [[nodiscard]] std::vector<std::vector<CellIndex>> find_pieces() const {
     std::vector<float> usable(costs_.size());
     std::ranges::transform(costs_, usable.begin(), [](int cost) { return cost > 0 ? 1.0F : 0.0F; });
@@ -98,21 +104,8 @@ class RegionDivider {
         piece = std::min(piece, areas.of_cell[map_.image(part, cell)]);
       pieces[piece].push_back(cell);
     }
+    std::erase_if(pieces, [](const std::vector<CellIndex>& cells) { return cells.empty(); });
     return pieces;
-  }
-
-  void place_seeds(int count) {
-    std::vector<std::vector<CellIndex>> pieces = find_pieces();
-    std::vector<double> sizes;
-    sizes.reserve(pieces.size());
-    for (const std::vector<CellIndex>& cells : pieces)
-      sizes.push_back(static_cast<double>(cells.size()));
-    const double cells = std::accumulate(sizes.begin(), sizes.end(), 0.0);
-    const std::vector<int> shares =
-        apportion(sizes, static_cast<int>(std::min<double>(count, cells)));
-    for (std::size_t i = 0; i < pieces.size(); ++i) {
-      if (shares[i] > 0) split(pieces[i], shares[i], sizes[i] / shares[i]);
-    }
   }
 
   /// Cuts the cells in two, roughly across their length, until each piece is one region's.
@@ -253,7 +246,7 @@ class RegionDivider {
     return numbers;
   }
 
-  MapGraph map_;
+  const MapGraph& map_;
   CellPositions positions_;
   std::uint64_t stream_;
   /// 0 where no region goes.
@@ -266,9 +259,25 @@ class RegionDivider {
 
 }  // namespace
 
+RegionMap divide_into_regions(const MapGraph& map, std::span<const float> costs, std::uint64_t seed,
+                              const ShareOut& share_out) {
+  return RegionDivider(map, costs, hash_of(seed, Draw::region)).run(share_out);
+}
+
 // NOLINTNEXTLINE(performance-unnecessary-value-param): a `WholeMapAlgorithm` owns its call
 WholeMapResult run_regions(WholeMapCall call) {
-  return {{chunked(call, RegionDivider(call).run())}};
+  const auto count = static_cast<int>(call.settings[0]);
+  const auto by_size = [&](std::span<const std::vector<CellIndex>> pieces) {
+    std::vector<double> sizes;
+    sizes.reserve(pieces.size());
+    for (const std::vector<CellIndex>& cells : pieces)
+      sizes.push_back(static_cast<double>(cells.size()));
+    const int parts = call.symmetry.parts();
+    return apportion(sizes, (count + parts - 1) / parts);
+  };
+  return {{chunked(call, divide_into_regions(call.graph(), call.inputs[0].flattened(),
+                                             hash_of(call.seed, count), by_size)
+                             .numbers)}};
 }
 
 }  // namespace ecotone::detail::landform

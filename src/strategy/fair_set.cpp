@@ -47,7 +47,7 @@ class PartialSet {
 
   /// Checks its distance only from the chosen candidates from `first` on.
   [[nodiscard]] bool has_room_for(const StartCandidate& candidate, std::size_t first = 0) const {
-    if (quotas_[candidate.landmass] == 0) return false;
+    if (quotas_[candidate.quota] == 0) return false;
     if (!candidate.on_coast && lacks_coast() &&
         rules_.on_coast - on_coast_ == rules_.count - chosen_.size())
       return false;
@@ -62,11 +62,11 @@ class PartialSet {
   }
 
   void add(const StartCandidate& candidate) {
-    --quotas_[chosen_.emplace_back(candidate).landmass];
+    --quotas_[chosen_.emplace_back(candidate).quota];
     on_coast_ += candidate.on_coast ? 1 : 0;
   }
   void remove_last() {
-    ++quotas_[chosen_.back().landmass];
+    ++quotas_[chosen_.back().quota];
     on_coast_ -= chosen_.back().on_coast ? 1 : 0;
     chosen_.pop_back();
   }
@@ -140,15 +140,19 @@ class Packing {
 
 }  // namespace
 
-Candidates find_fair_set(const std::vector<Candidates>& groups, const FairSetRules& rules) {
+Candidates find_fair_set_quickly(const std::vector<Candidates>& groups, const FairSetRules& rules) {
   const std::vector<Band> bands = bands_of(groups, rules, 12);
   for (double spacing = rules.wanted_spacing;; spacing *= 0.9) {
     spacing = std::max(spacing, rules.least_spacing);
     for (const Band band : bands) {
       if (Candidates set = best_first(band, rules, spacing); !set.empty()) return set;
     }
-    if (spacing == rules.least_spacing) break;
+    if (spacing == rules.least_spacing) return {};
   }
+}
+
+Candidates find_fair_set(const std::vector<Candidates>& groups, const FairSetRules& rules) {
+  if (Candidates set = find_fair_set_quickly(groups, rules); !set.empty()) return set;
   const std::vector<Band> finer = bands_of(groups, rules, 128);
   for (const Band band : finer) {
     constexpr std::int64_t work_limit = 10'000'000;

@@ -11,8 +11,9 @@
 namespace ecotone::detail::strategy {
 
 struct StartCandidate : ScoredCell {
-  /// An index into `FairSetRules::quotas`.
   std::int32_t landmass = 0;
+  /// An index into `FairSetRules::quotas`.
+  std::int32_t quota = 0;
   bool on_coast = false;
 };
 
@@ -34,6 +35,10 @@ struct FairSetRules {
   /// Wider spacing is not tried: it would only drive the set to the far corners.
   double wanted_spacing = 0;
 };
+
+/// As `find_fair_set`, without the slow search that is its last resort.
+[[nodiscard]] Candidates find_fair_set_quickly(const std::vector<Candidates>& groups,
+                                               const FairSetRules& rules);
 
 /// A set from one of the groups, without its images. It prefers spacing up to `wanted_spacing`,
 /// then high scores. Empty if none is found; the search is exhaustive only for small groups.

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <map>
+#include <numbers>
 
 #include "base/fail.hpp"
 #include "base/hash.hpp"
 #include "landform/area_map.hpp"
+#include "landform/regions.hpp"
 #include "state/access.hpp"
 #include "strategy/islands.hpp"
 #include "strategy/movement.hpp"
@@ -171,8 +173,9 @@ std::vector<Candidates> StartSites::candidates(LeastScore least,
   std::map<std::int32_t, Candidates> by_island;
   for (const std::uint32_t i : cells) {
     if (thinning > 1 && random(map_.cell(i)) % thinning != 0) continue;
+    const std::int32_t own = landmass(map_.cell(i));
     by_island[islands_[i]].push_back(
-        {{map_.cell(i), scores_[i]}, landmass(map_.cell(i)), !coast_.empty() && coast_[i] != 0});
+        {{map_.cell(i), scores_[i]}, own, own, !coast_.empty() && coast_[i] != 0});
   }
   std::vector<Candidates> groups;
   for (auto& [island, candidates] : by_island) {
@@ -183,6 +186,41 @@ std::vector<Candidates> StartSites::candidates(LeastScore least,
     groups.push_back(std::move(candidates));
   }
   return groups;
+}
+
+Homelands StartSites::homelands(const std::vector<int>& quotas) const {
+  const bool symmetric = parts_.size() > 1;
+  if (landmasses_.empty() || (symmetric && std::ssize(parts_) != symmetry_.parts())) return {};
+  const landform::MapGraph graph(grid_, *world_.executor(), landform::Numbering::by_row,
+                                 landform::Lattice::cells, symmetric ? symmetry_ : MapSymmetry());
+  std::vector<float> costs(landmasses_.size());
+  for (std::size_t i = 0; i < costs.size(); ++i)
+    costs[i] = landmasses_[i] != landform::no_area && quotas[landmasses_[i]] > 0 ? 1 : 0;
+  const landform::RegionMap regions =
+      landform::divide_into_regions(graph, costs, seed_, [&](auto pieces) {
+        std::vector<int> shares;
+        shares.reserve(pieces.size());
+        for (const auto& cells : pieces) shares.push_back(quotas[landmasses_[cells.front()]]);
+        return shares;
+      });
+  Homelands homes{.count = regions.middles.size()};
+  homes.of_cell.resize(costs.size(), -1);
+  homes.off_middle.resize(costs.size());
+  const auto images = static_cast<std::int32_t>(parts_.size());
+  std::vector<double> sizes(homes.count);
+  for (std::size_t i = 0; i < costs.size(); ++i) {
+    if (costs[i] > 0) ++sizes[homes.of_cell[i] = static_cast<int>(regions.numbers[i]) / images];
+  }
+  const landform::CellPositions positions(grid_);
+  for (landform::CellIndex cell = 0; cell < graph.size(); ++cell) {
+    const std::int32_t home = homes.of_cell[cell];
+    if (home < 0) continue;
+    const int part = static_cast<int>(regions.numbers[cell]) % images;
+    const double radius = std::sqrt(sizes[home] / images / std::numbers::pi);
+    homes.off_middle[cell] = static_cast<float>(
+        positions.distance(cell, graph.image(part, regions.middles[home])) / radius);
+  }
+  return homes;
 }
 
 std::uint64_t StartSites::random(Cell cell) const { return hash_of(seed_, cell.x, cell.y); }

@@ -18,6 +18,14 @@ enum class LeastScore { above_median, median, any };
 /// Whether a start needs each resource that is `near_starts`, or only a cell that suits it.
 enum class ResourceSupply { as_placed, may_be_added };
 
+/// A share of its landmass for each start and its images.
+struct Homelands {
+  std::size_t count = 0;
+  /// By cell: its homeland or -1, and its distance from the middle of that, in radii.
+  std::vector<std::int32_t> of_cell{};
+  std::vector<float> off_middle{};
+};
+
 /// Scores the map's cells, and lists the candidates for a start.
 class StartSites {
  public:
@@ -35,6 +43,9 @@ class StartSites {
   /// A group for each island of `connected_by`, of the cells that are `supplied`.
   [[nodiscard]] std::vector<Candidates> candidates(LeastScore least,
                                                    const std::vector<bool>& supplied) const;
+  /// Divides each landmass into its quota of homelands. There are none without `landmasses`, or if
+  /// the starts have only some of the map's symmetry.
+  [[nodiscard]] Homelands homelands(const std::vector<int>& quotas) const;
 
  private:
   void read_landmasses(const std::string& formula, const std::string& worth);

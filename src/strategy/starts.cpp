@@ -70,8 +70,6 @@ class StartFinder {
     // The spacing at which each player has an equal share of the allowed cells.
     set_.wanted_spacing = std::sqrt(static_cast<double>(sites_.allowed_cells()) / players);
     set_.least_spacing = std::max(rules.spacing.value_or(std::floor(set_.wanted_spacing / 3)), 1.0);
-    // Starts may stand by the sea, so a landmass has room for wider spacing than its area suggests.
-    if (!rules.landmasses.empty()) set_.wanted_spacing *= 1.5;
   }
 
   Starts find(ResourceSupply supply) {
@@ -80,7 +78,8 @@ class StartFinder {
       const std::vector<Candidates> groups = sites_.candidates(least, supplied);
       for (const int unit : quota_units()) {
         set_.quotas = quotas(groups, unit);
-        const Candidates found = find_fair_set(groups, set_);
+        Candidates found = one_in_each_homeland(groups);
+        if (found.empty()) found = find_fair_set(groups, set_);
         if (!found.empty()) return listed(found);
       }
     }
@@ -102,6 +101,27 @@ class StartFinder {
     if (set_.on_coast > 0 || set_.symmetry.any() || guarantees_resources(recipe_))
       return {above_median, median, any};
     return {above_median, median};
+  }
+
+  /// Spacing alone would drive starts out to capes, where they have little land of their own.
+  [[nodiscard]] Candidates one_in_each_homeland(const std::vector<Candidates>& groups) const {
+    const Homelands homes = sites_.homelands(set_.quotas);
+    if (homes.count != set_.count) return {};
+    FairSetRules rules = set_;
+    rules.quotas.assign(homes.count, 1);
+    rules.least_spacing = std::max(set_.least_spacing, 0.7 * set_.wanted_spacing);
+    for (const float reach : {0.3F, 0.45F, 0.6F, 0.8F, 1.1F, 2.0F}) {
+      std::vector<Candidates> inner(groups.size());
+      for (std::size_t group = 0; group < groups.size(); ++group) {
+        for (const StartCandidate& candidate : groups[group]) {
+          const std::size_t cell = set_.grid.bounds().index(candidate.cell);
+          if (homes.of_cell[cell] < 0 || homes.off_middle[cell] > reach) continue;
+          inner[group].emplace_back(candidate).quota = homes.of_cell[cell];
+        }
+      }
+      if (Candidates found = find_fair_set_quickly(inner, rules); !found.empty()) return found;
+    }
+    return {};
   }
 
   /// Landmasses get whole teams if they can.
