@@ -46,9 +46,15 @@ void check_strategy(const World& world) {
   }
   require(!field_of_view(world, {.at = {0, 0}, .radius = 3}).empty(), "a viewer sees its cell");
   if (!recipe.grid().finite() || recipe.starts().radius > 8) return;
-  const Starts starts = fair_starts(world, 2);
+  const Starts starts = fair_starts(world, std::clamp(recipe.starts().teams, 2, limits::starts));
   require(starts.cells.empty() != starts.failure.empty(), "there are starts, or a reason");
   for (const ScoredCell& start : starts.cells) require(std::isfinite(start.score), "finite scores");
+}
+
+std::int64_t tries_of(const Recipe& recipe) {
+  const KeyValues keys = recipe.entries("world").front();
+  return std::get<std::int64_t>(
+      std::ranges::find(keys, "tries", &KeyValues::value_type::first)->second);
 }
 
 void run_recipe(std::string_view input) {
@@ -59,7 +65,14 @@ void run_recipe(std::string_view input) {
   for (const std::string& name : recipe->inputs()) {
     options.inputs[name].resize(recipe->grid().bounds().area(), 0.5F);
   }
-  World world(*recipe, std::move(options));
+  std::optional<World> made;
+  const auto make = [&] { made.emplace(*recipe, std::move(options)); };
+  if (recipe->entries("require").empty() && !recipe->starts().players) {
+    make();
+  } else if (tries_of(*recipe) > 20 || refusal(make)) {
+    return;
+  }
+  World& world = made.value();
   for (const SourceInfo& source : recipe->source_kinds()) world.add_source(source.name, {0, 0});
   // Each tick changes some fields and variables, so that whole-map functions have to follow.
   const std::vector<std::string> fields = recipe->fields();
@@ -108,6 +121,10 @@ std::vector<std::string> recipe_seeds() {
        "y'\n"
        "[class.c.m]\nwhen = 'edge_count(r)'\n[class.c.n]\n[influence.i]\nbarriers = ['r', 'w']\n"
        "[movement.m]\nends_turn = 'has_edge(r)'\nclearance = 0.6\nunseen_cost = 2"),
+      ("world = { size = [9, 8], symmetry = 'mirror-xy', tries = 3 }\nbiome.a = {}\n"
+       "fields.f = 'water_flow(route_distance(regions(4, 1 + random(1))), 0, 1)'\n"
+       "resource.r = { share = 0.1, near_starts = 2 }\nrequire.wet = 'mean(f) > 1'\n"
+       "starts = { players = 4, teams = 2, landmasses = 'f', margin = 0 }"),
   };
   for (const PresetInfo& preset : presets()) {
     seeds.push_back(std::string(preset.text) + "\vworld.size=[12,8]");

@@ -19,19 +19,40 @@ CellPositions::CellPositions(const Grid& grid) : positions_(grid.bounds().area()
   }
 }
 
+std::int32_t CellPositions::start_of(std::span<const CellIndex> cells,
+                                     std::int32_t Offset::* axis) const {
+  const std::int32_t period = period_.*axis;
+  if (period == 0) return 0;
+  const auto [low, high] = std::ranges::minmax(cells, {}, [&](CellIndex c) { return at(c).*axis; });
+  if (2 * (at(high).*axis - at(low).*axis) < period) return 0;
+  std::vector<bool> taken(static_cast<std::size_t>(period));
+  for (const CellIndex cell : cells) taken[at(cell).*axis] = true;
+  std::int32_t start = 0;
+  std::int32_t widest_gap = 0;
+  for (std::int32_t line = 0, last = at(high).*axis - period; line < period; ++line) {
+    if (!taken[line]) continue;
+    if (line - last > widest_gap) start = line;
+    widest_gap = std::max(widest_gap, line - std::exchange(last, line));
+  }
+  return start;
+}
+
 CellIndex CellPositions::middle_of(const MapGraph& map, std::span<const CellIndex> cells) const {
-  const CellIndex origin = std::ranges::min(cells);
+  const Offset start{start_of(cells, &Offset::x), start_of(cells, &Offset::y)};
+  const auto unwrapped = [&](CellIndex cell) {
+    const auto [x, y] = at(cell);
+    return Offset{x < start.x ? x + period_.x : x, y < start.y ? y + period_.y : y};
+  };
   std::int64_t sum_x = 0;
   std::int64_t sum_y = 0;
   for (const CellIndex cell : cells) {
-    const Offset offset = between(origin, cell);
-    sum_x += offset.x;
-    sum_y += offset.y;
+    sum_x += unwrapped(cell).x;
+    sum_y += unwrapped(cell).y;
   }
-  CellIndex best = origin;
+  CellIndex best = cells.front();
   double least = std::numeric_limits<double>::max();
   for (const CellIndex cell : cells) {
-    const Offset offset = between(origin, cell);
+    const Offset offset = unwrapped(cell);
     const double away = squared_length(static_cast<double>(offset.x * std::ssize(cells) - sum_x),
                                        static_cast<double>(offset.y * std::ssize(cells) - sum_y));
     if (away > least || (away == least && !map.wins_tie(cell, best))) continue;

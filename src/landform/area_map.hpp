@@ -42,6 +42,9 @@ class CellPositions {
   [[nodiscard]] CellIndex middle_of(const MapGraph& map, std::span<const CellIndex> cells) const;
 
  private:
+  /// Where the cells begin along an axis that wraps: after the widest gap between them.
+  [[nodiscard]] std::int32_t start_of(std::span<const CellIndex> cells,
+                                      std::int32_t Offset::* axis) const;
   /// A period of 0 means no wrap.
   static std::int32_t shorter(std::int32_t way, std::int32_t period) {
     return 2 * way > period ? way - period : (2 * way < -period ? way + period : way);
@@ -64,7 +67,8 @@ struct AreaMap {
 /// play has `no_area`.
 [[nodiscard]] AreaMap find_areas(const MapGraph& map, std::span<const float> values);
 
-/// For each cell, the source that is nearest in a straight line; -1 if there are none.
+/// For each cell, the source that is nearest in a straight line, give or take a third of a
+/// cell; -1 if there are none.
 [[nodiscard]] std::vector<CellIndex> nearest_sources(const MapGraph& map,
                                                      const CellPositions& positions,
                                                      std::vector<CellIndex> sources);

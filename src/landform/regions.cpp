@@ -20,7 +20,7 @@ namespace {
 constexpr double usual_cost = 16;
 constexpr std::int64_t highest_cost = 1023;
 constexpr int rounds_that_move_seeds = 5;
-constexpr int most_rounds = 24;
+constexpr int most_rounds = 36;
 /// A region within this fraction of its share is left as it is, so that its border may rest on a
 /// ridge.
 constexpr double tolerated_error = 0.15;
@@ -56,10 +56,12 @@ class RegionDivider {
     for (int round = 0; round < most_rounds && least_error > tolerated_error; ++round) {
       grow();
       const double error = adjust_delays();
-      if (round < rounds_that_move_seeds || round % 4 == 0) move_seeds();
-      if (round < rounds_that_move_seeds || error >= least_error) continue;
-      least_error = error;
-      best = seeds_;
+      if (round < rounds_that_move_seeds || round == 2 * rounds_that_move_seeds) move_seeds();
+      if (round >= rounds_that_move_seeds && error < least_error) {
+        least_error = error;
+        best = seeds_;
+      }
+      if (round >= 12 && round % 6 == 0 && least_error > 2 * tolerated_error) soften_costs();
     }
     seeds_ = std::move(best);
     RegionMap regions;
@@ -194,14 +196,24 @@ class RegionDivider {
     for (RegionSeed& seed : seeds_) {
       const double error = static_cast<double>(seed.cells.size()) / seed.wanted_size - 1;
       worst = std::max(worst, std::abs(error) - 1 / seed.wanted_size);
-      seed.gain = error * seed.error < 0 ? seed.gain * 0.6 : std::min(seed.gain * 1.2, 1.5);
-      seed.error = error;
       if (std::abs(error) < tolerated_error / 2) continue;
+      seed.gain = error * seed.error < 0 ? seed.gain * 0.5 : std::min(seed.gain * 1.25, 6.0);
+      seed.error = error;
       // A delay of the time that a region takes to reach its border changes its size by its whole.
       const double radius = usual_cost * std::sqrt(seed.wanted_size / 3);
       seed.delay += static_cast<std::int64_t>(seed.gain * std::min(error, 1.0) * radius);
     }
     return worst;
+  }
+
+  /// Behind a cheap corridor lies land that changes hands all at once, which no delay can divide.
+  void soften_costs() {
+    for (std::uint16_t& cost : costs_) {
+      if (cost < highest_cost)
+        cost = static_cast<std::uint16_t>(std::sqrt(usual_cost * cost) + 0.5);
+    }
+    move_seeds();
+    for (RegionSeed& seed : seeds_) seed = {seed.cell, seed.wanted_size};
   }
 
   void move_seeds() {

@@ -86,7 +86,7 @@ StartSites::StartSites(const Snapshot& world, const StartsInfo& rules, std::vect
   scores_ = world.read_values(fmt::format("blur({}, {})", enclosed(worth), rules.radius), map_);
   if (rules.on_coast > 0) {
     const std::string by_water =
-        fmt::format("distance_to(not ({}), 2) < 2", dry_ground(world.recipe()));
+        fmt::format("distance_to(not ({}), 2) <= 1", dry_ground(world.recipe()));
     coast_ = world.read_values(rules.coast.empty() ? by_water : rules.coast, map_);
   }
   if (!rules.landmasses.empty()) read_landmasses(rules.landmasses, worth);

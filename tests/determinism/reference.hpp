@@ -156,6 +156,15 @@ inline void add_surface(const World& world, Hashes& hashes) {
   hashes["the placed scatter"] = placed.value();
 }
 
+inline std::uint64_t starts_hash(const World& world, int players) {
+  Digest digest;
+  const StartsInfo in_teams = world.recipe().starts_with({{"teams", 2.0}});
+  for (const auto& [cell, score] : fair_starts(world, players, in_teams).cells)
+    digest.add(cell, score);
+  for (const Resource& resource : resources(world)) digest.add(resource.cell);
+  return digest.value();
+}
+
 /// A 16-bit image that has to be resampled, as a recipe's input.
 inline Recipe imported() {
   std::string pixels;
@@ -186,6 +195,8 @@ inline Hashes computed(const std::filesystem::path& checkout, const Runtime& run
     hashes[std::string(preset.name)] =
         world.hash(grid.finite() ? grid.bounds() : Region{-128, -80, 256, 160});
     if (preset.name == "continents") add_strategy(world, hashes);
+    if (preset.name == "empire") hashes["starts on empire"] = starts_hash(world, 8);
+    if (preset.name == "skirmish") hashes["starts on skirmish"] = starts_hash(world, 2);
     if (preset.name == "endless") hashes["far out"] = world.hash({999999990, -1000000010, 20, 20});
   }
 
@@ -228,6 +239,9 @@ inline Hashes computed(const std::filesystem::path& checkout, const Runtime& run
     hashes["turns on " + grid] = turns_hash(board);
     hashes["steering on " + grid] = steering_hash(board);
   }
+  hashes["a sixth of a turn"] = whole_hash(create(Recipe::preset(
+      "continents",
+      {.set = {"world.size=[44, 50]", "world.wrap=none", "world.symmetry=sixth-turn"}})));
   hashes["frontier in play"] = frontier_in_play(
       create(Recipe::preset("frontier", {.set = {"world.size=[96, 64]", "variables.winter=0"}})));
   return hashes;

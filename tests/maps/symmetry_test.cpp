@@ -316,8 +316,8 @@ TEST(Symmetry, NothingEntersACellThatIsOutOfPlay) {
 
 TEST(Symmetry, NoiseIsAsRoughAndAsStrongByTheAxesAsElsewhere) {
   for (const char* kind : {"half-turn", "mirror-xy", "sixth-turn"}) {
-    // Of steps along the row and to the next one, and of the values, by the middle row and away.
-    std::array<std::array<double, 3>, 2> sums{};
+    // Of the steps along a row and to the next, the values, and the bends. By the axis, and away.
+    std::array<std::array<double, 4>, 2> sums{};
     for (std::uint64_t seed = 1; seed <= 30; ++seed) {
       const Values noise(make("world.size=[97,98]\nnoise.n={wavelength=16,octaves=3}\nbiome.all={}",
                               seed, {fmt::format("world.symmetry={}", kind)}),
@@ -328,12 +328,15 @@ TEST(Symmetry, NoiseIsAsRoughAndAsStrongByTheAxesAsElsewhere) {
           sums[row][0] += std::abs(noise[cell] - noise[{x + 1, cell.y}]);
           sums[row][1] += std::abs(noise[cell] - noise[{x, cell.y + 1}]);
           sums[row][2] += std::abs(noise[cell]);
+          sums[row][3] +=
+              std::abs(noise[{x, cell.y - 2}] - 2 * noise[cell] + noise[{x, cell.y + 2}]);
         }
       }
     }
     // A mirror has no slope across its axis, which halves the steps to the next row of hexes.
     EXPECT_NEAR(sums[0][0] / sums[1][0], 1, 0.25) << kind;
-    EXPECT_NEAR(sums[0][1] / sums[1][1], 1, kind[0] == 'm' ? 0.4 : 0.15) << kind;
+    EXPECT_NEAR(sums[0][1] / sums[1][1], kind[0] == 'm' ? 0.5 : 1, 0.15) << kind;
+    EXPECT_LT(sums[0][3] / sums[1][3], 1.5) << kind;
     EXPECT_NEAR(sums[0][2] / sums[1][2], 1, 0.2) << kind;
   }
 }
