@@ -7,6 +7,7 @@
 #include "ecotone/explain.hpp"
 #include "ecotone/forecast.hpp"
 #include "ecotone/grid.hpp"
+#include "ecotone/level_tools.hpp"
 #include "ecotone/limits.hpp"
 #include "ecotone/look.hpp"
 #include "ecotone/mesh.hpp"

@@ -11,6 +11,7 @@
 #include "base/hash.hpp"
 #include "ecotone/limits.hpp"
 #include "recipe/edge_keys.hpp"
+#include "recipe/editor_keys.hpp"
 #include "recipe/key_rows.hpp"
 
 namespace ecotone {
@@ -602,6 +603,7 @@ std::span<const ecotone::detail::recipe::SectionKind> ecotone::detail::recipe::s
        "What a new map must be, as formulas such as count(land) > 1200. A map that fails one is "
        "made again.",
        std::nullopt, limits::requirements},
+      {editor_layout(), "editor", "editor", "What level editors work on. It changes no world."},
   };
   return kinds;
 }

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,6 +20,12 @@ namespace ecotone::detail::recipe {
 struct FieldSpec {
   std::string name{};
   std::string formula{};
+};
+
+/// What level editors work on. A key that is not set is derived from the formulas.
+struct EditorSpec {
+  std::string ground{};
+  std::optional<std::vector<std::string>> paint{};
 };
 
 /// A recipe after merging, in written order. Everything but the formulas has been checked.
@@ -56,6 +63,7 @@ struct Spec {
   SightInfo sight{};
   StartsInfo starts{};
   std::vector<FieldSpec> requirements{};
+  EditorSpec editor{};
 
   /// Self-contained TOML that reads back to this spec.
   std::string text{};
