@@ -1,20 +1,6 @@
 @tool
-extends EcotoneTest
+extends "editor_case.gd"
 ## Works the editor's tools as a user does, on a scene that is opened for each test.
-
-const Fixtures := preload("../harness/fixtures.gd")
-const Plugin := preload("res://addons/ecotone/editor/plugin.gd")
-const ViewportTools := preload("res://addons/ecotone/editor/viewport_tools.gd")
-const MAP := Fixtures.MAP
-const HOME := Fixtures.HOME
-const SCENE := "res://edited.tscn"
-const RECIPE := "res://edited.toml"
-const BASE := "res://edited_base.toml"
-
-var _plugin: ViewportTools
-var _world: EcotoneWorld
-var _layer: TileMapLayer
-var _map: EcotoneTileMap
 
 
 func test_the_preview_follows_the_inspector_and_the_files() -> void:
@@ -42,14 +28,14 @@ func test_the_preview_follows_the_inspector_and_the_files() -> void:
 func test_the_brush_paints_undoes_and_is_kept_with_the_scene() -> void:
 	await _open_scene()
 	var generated := _world.get_hash(MAP)
-	_plugin.bar.paint.button_pressed = true
+	_plugin.bar.buttons["paint"].button_pressed = true
 	_plugin.bar.explain.button_pressed = true
 	_plugin.bar.radius.value = 1
-	_plugin.bar.choose({"pin": "farmland"})
+	_plugin.bar.paint.choose({"pin": "farmland"})
 	await _drag(Vector2i(4, 4), Vector2i(13, 4))
 	await until(_shows.bind("farmland", 34), "the stroke has no gaps")
 	var pinned := _world.get_hash(MAP)
-	_plugin.bar.choose({"edit": "civilization"})
+	_plugin.bar.paint.choose({"edit": "civilization"})
 	_plugin.bar.radius.value = 4
 	await _drag(Vector2i(9, 12), Vector2i(9, 12))
 	check_equal(_world.get_biome(Vector2i(9, 12)), "farmland")
@@ -58,8 +44,7 @@ func test_the_brush_paints_undoes_and_is_kept_with_the_scene() -> void:
 	await _keep_screenshot("editor_2d")
 	var painted := _world.get_hash(MAP)
 
-	var manager := EditorInterface.get_editor_undo_redo()
-	var history := manager.get_history_undo_redo(manager.get_object_history_id(_world))
+	var history := _history()
 	for expected: String in [pinned, generated]:
 		history.undo()
 		await frames(2)
@@ -103,7 +88,7 @@ func test_the_brush_paints_on_a_terrain_in_3d() -> void:
 	var terrain: EcotoneTerrain3D = root.get_child(0)
 	await _select(terrain)
 	terrain.cast_shadows = false
-	check(_plugin.bar.paint.disabled, "the terrain's own world cannot keep paint")
+	check(_plugin.bar.buttons["paint"].disabled, "the terrain's own world cannot keep paint")
 
 	_world = EcotoneWorld.new()
 	_world.name = "World"
@@ -114,16 +99,18 @@ func test_the_brush_paints_on_a_terrain_in_3d() -> void:
 	terrain.position.y = -0.5
 	await until(func() -> bool: return terrain.get_world() == _world)
 	await _select(_world)
-	_plugin.bar.paint.button_pressed = true
+	_plugin.bar.buttons["paint"].button_pressed = true
 	_plugin.bar.explain.button_pressed = true
 	_plugin.bar.radius.value = 2
-	_plugin.bar.choose({"pin": "tundra"})
+	_plugin.bar.paint.choose({"pin": "tundra"})
+	# The bar has grown, and the viewport follows it.
+	await frames(3)
 	var viewport := EditorInterface.get_editor_viewport_3d()
 	var mouse := viewport.get_camera_3d().unproject_position(terrain.position_of(HOME))
 	mouse += (viewport.get_parent() as Control).global_position
 	get_window().warp_mouse(mouse)
 	await _drag_mouse(mouse, mouse)
-	check_equal(_world.edits, [{"pin": "tundra", "radius": 2.0, "brush": "round", "at": HOME}])
+	check_equal(_world.level.get_events(), [{"pin": "tundra", "radius": 2.0, "brush": "round", "along": [HOME]}])
 	check_equal(_world.get_biome(HOME), "tundra")
 	check(_plugin.get_explanation().contains("tundra"))
 	await until(terrain.is_settled)
@@ -134,20 +121,20 @@ func test_the_brush_paints_on_a_terrain_in_3d() -> void:
 	for view: String in ["Orthogonal", "Top View"]:
 		await _choose_view(view)
 		check_equal(camera.projection, Camera3D.PROJECTION_ORTHOGONAL, view)
-		var cell := HOME + Vector2i(_world.edits.size(), 0)
+		var cell := HOME + Vector2i(_world.level.get_events().size(), 0)
 		mouse = camera.unproject_position(terrain.position_of(cell))
 		mouse += (viewport.get_parent() as Control).global_position
 		await _drag_mouse(mouse, mouse)
-		check_equal(_world.edits[-1]["at"], cell, view)
+		check_equal(_world.level.get_events()[-1]["along"][0], cell, view)
 		check(_plugin.get_explanation().contains("tundra"), view)
 
 	_world.overrides = ["class.works.mine.when=0", "class.works.none.priority=0"]
 	await frames(2)
-	_plugin.bar.choose({"pin": "mine", "class": "works"})
+	_plugin.bar.paint.choose({"pin": "mine", "class": "works"})
 	await _drag_mouse(mouse, mouse)
-	var painted: Vector2i = _world.edits[-1]["at"]
+	var painted: Vector2i = _world.level.get_events()[-1]["along"][0]
 	check_equal(_world.get_cell_class("works", painted), "mine")
-	check_equal(_plugin.bar.get_dab(true), {"unpin": true, "class": "works", "radius": 2.0, "brush": "round"})
+	check_equal(_plugin.bar.get_action(true), {"unpin": true, "class": "works", "radius": 2.0, "brush": "round"})
 	await _choose_view("Front View")
 	await until(terrain.is_settled)
 	check_equal(terrain.get_statistics()["pieces"], 4, "the terrain stays in sight")
@@ -192,11 +179,11 @@ func test_the_brush_and_painted_inputs_follow_the_tile_sets_layout() -> void:
 	await _open_scene()
 	_layer.set_cell(Vector2i(-9, -9), 0, Vector2i.ZERO)
 	_layer.tile_set.tile_layout = TileSet.TILE_LAYOUT_DIAMOND_DOWN
-	_plugin.bar.paint.button_pressed = true
+	_plugin.bar.buttons["paint"].button_pressed = true
 	_plugin.bar.radius.value = 0
-	_plugin.bar.choose({"pin": "farmland"})
+	_plugin.bar.paint.choose({"pin": "farmland"})
 	await _drag(Vector2i(9, 6), Vector2i(9, 6))
-	check_equal(_world.edits[0]["at"], Vector2i(9, 6))
+	check_equal(_world.level.get_events()[0]["along"], [Vector2i(9, 6)])
 	_map.update_now()
 	var under_mouse := _layer.local_to_map(_map.position_of(Vector2i(9, 6)))
 	check_equal(Fixtures.tile_name(_layer, under_mouse), "farmland")
@@ -247,14 +234,6 @@ func test_every_class_has_help() -> void:
 		check(RegEx.create_from_string(r"(?m)^extends .*\n## ").search(source) != null, path)
 
 
-func _ready() -> void:
-	# A frame drawn in software takes a second, and only the screenshots need one.
-	RenderingServer.render_loop_enabled = false
-	for node in get_parent().get_parent().get_parent().get_children():
-		if node is Plugin:
-			_plugin = (node as Plugin).tools
-
-
 func _shows_text(panel: Control, text: String) -> bool:
 	for label: RichTextLabel in panel.find_children("", "RichTextLabel", true, false):
 		if text in label.get_parsed_text():
@@ -262,111 +241,8 @@ func _shows_text(panel: Control, text: String) -> bool:
 	return false
 
 
-func _open_scene() -> void:
-	Fixtures.write(BASE, FileAccess.get_file_as_string(Fixtures.PLAIN))
-	Fixtures.write(RECIPE, 'extends = "edited_base.toml"\n')
-	await _open(_tile_map_scene(), "2D")
-	var root := EditorInterface.get_edited_scene_root()
-	_world = root.get_node("World")
-	_layer = root.get_node("Layer")
-	_map = root.get_node("Layer/Map")
-	await _select(_world)
-
-
-func _open(root: Node, screen: String) -> void:
-	for node in root.find_children("", "Node", true, false):
-		node.owner = root
-	var scene := PackedScene.new()
-	scene.pack(root)
-	check_equal(ResourceSaver.save(scene, SCENE), OK)
-	root.free()
-	# The editor would bring back the view that the last test left.
-	var settings := EditorInterface.get_editor_paths().get_project_settings_dir()
-	for file in DirAccess.get_files_at(settings):
-		if file.begins_with(SCENE.get_file() + "-editstate"):
-			DirAccess.remove_absolute(settings.path_join(file))
-	EditorInterface.open_scene_from_path(SCENE)
-	await frames(2)
-	EditorInterface.set_main_screen_editor(screen)
-
-
-func _select(node: Node) -> void:
-	EditorInterface.get_selection().clear()
-	EditorInterface.get_selection().add_node(node)
-	await frames(2)
-	await until(func() -> bool: return _plugin.bar.is_visible_in_tree())
-
-
-func _tile_map_scene() -> Node:
-	var root := Node2D.new()
-	root.name = "Game"
-	var world := Fixtures.add_world(root)
-	world.recipe = ResourceLoader.load(RECIPE, "", ResourceLoader.CACHE_MODE_REPLACE)
-	var layer := Fixtures.add_layer(root, "name", ["scrub", "farmland", "marsh"])
-	layer.set_cell(Vector2i(-3, -3), 0, Vector2i.ZERO)
-	var map := EcotoneTileMap.new()
-	map.name = "Map"
-	layer.add_child(map)
-	return root
-
-
-func _close_scene() -> void:
-	EditorInterface.save_scene_as(SCENE, false)
-	EditorInterface.close_scene()
-	await frames(2)
-
-
-func _shows(biome: String, count: int) -> bool:
-	var column := ["scrub", "farmland", "marsh"].find(biome)
-	var cells := _layer.get_used_cells_by_id(0, Vector2i(column, 0))
-	return cells.filter(MAP.has_point).size() == count
-
-
 func _inspected_properties() -> PackedStringArray:
 	var names := PackedStringArray()
 	for row in EditorInterface.get_inspector().find_children("", "EditorProperty", true, false):
 		names.append((row as EditorProperty).get_edited_property())
 	return names
-
-
-func _choose_view(item: String) -> void:
-	var panel := EditorInterface.get_editor_viewport_3d().get_parent().get_parent()
-	var menu := (panel.find_children("", "MenuButton", true, false)[0] as MenuButton).get_popup()
-	for index in menu.item_count:
-		if menu.get_item_text(index) == item:
-			menu.id_pressed.emit(menu.get_item_id(index))
-	# The camera glides to its new place.
-	var camera := EditorInterface.get_editor_viewport_3d().get_camera_3d()
-	var before := Transform3D()
-	while not camera.transform.is_equal_approx(before):
-		before = camera.transform
-		await frames(3)
-
-
-func _drag(from: Vector2i, to: Vector2i) -> void:
-	var viewport := EditorInterface.get_editor_viewport_2d()
-	var corner := (viewport.get_parent() as Control).global_position
-	var to_window := viewport.global_canvas_transform.translated(corner)
-	await _drag_mouse(to_window * _map.position_of(from), to_window * _map.position_of(to))
-
-
-func _drag_mouse(from: Vector2, to: Vector2) -> void:
-	var press := InputEventMouseButton.new()
-	press.button_index = MOUSE_BUTTON_LEFT
-	var release: InputEventMouseButton = press.duplicate()
-	press.pressed = true
-	press.position = from
-	var motion := InputEventMouseMotion.new()
-	motion.button_mask = MOUSE_BUTTON_MASK_LEFT
-	motion.position = to
-	release.position = to
-	for event: InputEventMouse in [press, motion, release]:
-		event.global_position = event.position
-		get_window().push_input(event)
-	await frames(2)
-
-
-func _keep_screenshot(picture_name: String) -> void:
-	await frames()
-	RenderingServer.force_draw()
-	keep_picture(get_window().get_texture().get_image(), picture_name)

@@ -1,134 +1,144 @@
 @tool
-extends HFlowContainer
-# The tools under the viewport: explain, and the brush with its settings.
+extends VBoxContainer
+# The bar under the viewport: explain, the level tools and the paint brush, with their settings.
 
 signal tool_changed
 
-const _PAINT_HELP := "Paint on the world. Hold Shift to erase."
-const _NO_PAINT_HELP := "Add an EcotoneWorld to this scene to store the strokes."
-const _MODES: Array[String] = ["set", "add", "erase"]
-const _SHAPES: Array[String] = ["round", "grid"]
-const _FALLOFFS: Array[String] = ["smooth", "linear", "quadratic", "constant"]
+const PaintOptions := preload("paint_options.gd")
+const _Widgets := preload("widgets.gd")
+const _NO_WORLD_HELP := "Add an EcotoneWorld to this scene to store the strokes."
+const _PIN_NOTE := "A pin changes only the biome. To make water, use Lake."
+const _TOOLS: Dictionary[String, String] = {
+	"raise": "Raise the ground.",
+	"lower": "Lower the ground.",
+	"flatten": "Level the ground at the height where the stroke starts.",
+	"smooth": "Even out bumps and cliffs.",
+	"ramp": "Drag from one height to another, to join them with an even slope.",
+	"lake": "Dig a bed and fill it with water.",
+	"road": "Lay a road along the stroke.",
+	"wall": "Build a wall on the left of the stroke, or around one cell.",
+	"paint": "Paint a field, a layer, a biome or a class.",
+}
 
-var explain := _toggle("Explain", "Show the rules and values that decide the cell under the cursor.")
-var paint := _toggle("Paint", _PAINT_HELP)
-var target := OptionButton.new()
-var mode := _choice(_MODES, "Set blends towards the amount, Add adds it, and Erase restores the recipe's values.")
-var amount := _slider("Amount", -1.0, 1.0, 0.01, 1.0)
-var radius := _slider("Radius", 0.0, 32.0, 0.5, 3.0)
-var shape := _choice(_SHAPES, "Round paints a circle. Grid counts steps, so it paints a hexagon or an octagon.")
-var falloff := _choice(_FALLOFFS, "How the brush weakens towards its rim.")
+var explain := _Widgets.toggle("Explain", "Show the rules and values that decide the cell under the cursor.")
+var buttons: Dictionary[String, Button] = {}
+var radius := _Widgets.slider("Radius", 0.0, 32.0, 0.5, 3.0)
+var amount := _Widgets.slider("Height", 0.0, 4.0, 0.01, 0.5)
+var kind := _Widgets.choice([], "The kind of edge.")
+var mirror := _Widgets.check_box("Mirror", "")
 var clear := Button.new()
+var paint := PaintOptions.new()
+var message := Label.new()
+
+var _group := ButtonGroup.new()
+var _settings := HFlowContainer.new()
+# As EcotoneWorldView.get_level_tools gives it; empty without a world.
+var _offered := {}
+var _is_symmetric := false
 
 
 func _init() -> void:
-	target.tooltip_text = "The biome, class member, influence layer or field to paint."
-	target.fit_to_longest_item = false
+	var tools := HFlowContainer.new()
+	tools.add_child(explain)
+	tools.add_child(VSeparator.new())
+	_group.allow_unpress = true
+	for tool_name in _TOOLS:
+		var button := _Widgets.toggle(tool_name.capitalize(), "")
+		button.button_group = _group
+		button.toggled.connect(_refresh.unbind(1))
+		buttons[tool_name] = button
+		tools.add_child(button)
 	amount.allow_greater = true
-	amount.allow_lesser = true
+	mirror.button_pressed = true
 	clear.text = "Clear"
 	clear.tooltip_text = "Remove all strokes from this world."
-	for control: Control in [explain, paint, target, mode, amount, radius, shape, falloff, clear]:
-		add_child(control)
+	message.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
+	for control: Control in [radius, amount, kind, mirror, clear]:
+		_settings.add_child(control)
+	for row: Control in [tools, _settings, paint, message]:
+		add_child(row)
 	explain.toggled.connect(_refresh.unbind(1))
-	paint.toggled.connect(_refresh.unbind(1))
-	target.item_selected.connect(_refresh.unbind(1))
+	paint.changed.connect(_refresh)
 	_refresh()
 
 
-# Lists the world's biomes, classes, layers and fields, and keeps the selection if it still exists.
-func list_targets(view: EcotoneSnapshot) -> void:
-	var chosen := _chosen()
-	target.clear()
-	if view.has_world():
-		_add_targets("Biomes", "pin", view.get_biomes().map(_name_of))
-		for cell_class in view.get_class_names():
-			var members := view.get_class_members(cell_class).map(_name_of)
-			_add_targets(cell_class.capitalize(), "pin", members, {"class": cell_class})
-		_add_targets("Influence", "edit", view.get_layers().map(_name_of))
-		_add_targets("Fields", "edit", Array(view.get_field_names()))
-		target.select(1)
-	choose(chosen)
+func show_world(view: EcotoneSnapshot) -> void:
+	_offered = view.get_level_tools() if view.has_world() else {}
+	_is_symmetric = view.has_world() and view.get_symmetry() != "none"
+	if _is_symmetric:
+		mirror.tooltip_text = "Repeat each stroke in every part of this %s map." % view.get_symmetry()
+	paint.list_targets(view)
 
 
-func allow_paint(allowed: bool) -> void:
-	paint.disabled = not allowed
-	paint.button_pressed = paint.button_pressed and allowed
-	paint.tooltip_text = _PAINT_HELP if allowed else _NO_PAINT_HELP
+func allow_strokes(allowed: bool) -> void:
+	for tool_name in buttons:
+		var button := buttons[tool_name]
+		button.disabled = not allowed
+		button.button_pressed = button.button_pressed and allowed
+		button.tooltip_text = _TOOLS[tool_name] + " Hold Shift to erase." if allowed else _NO_WORLD_HELP
 
 
-# Selects a target by a partial event, such as {"pin": "forest"} or {"edit": "moisture"}.
-func choose(action: Dictionary) -> void:
-	for index in target.item_count:
-		if not target.is_item_separator(index) and target.get_item_metadata(index) == action:
-			target.select(index)
-	_refresh()
+# Empty if none is chosen.
+func get_tool() -> String:
+	var pressed := _group.get_pressed_button()
+	return "" if pressed == null else buttons.find_key(pressed)
 
 
-# The event for one dab of the brush, without its cell.
-func get_dab(erase: bool) -> Dictionary:
-	var dab := _chosen().merged({"radius": radius.value, "brush": _SHAPES[shape.selected]})
-	var how := "erase" if erase else _MODES[mode.selected]
-	if "pin" in dab:
-		if how == "erase":
-			dab.erase("pin")
-			dab["unpin"] = true
-		return dab
-	return dab.merged({"mode": how, "amount": amount.value, "falloff": _FALLOFFS[falloff.selected]})
+# A stroke for EcotoneWorldView.plan_stroke, or the paint brush's event. Both lack their cells.
+func get_action(erase: bool) -> Dictionary:
+	var action := {"radius": get_radius()}
+	if get_tool() == "paint":
+		return action.merged(paint.get_event(erase))
+	if kind.selected >= 0:
+		action["kind"] = kind.get_item_text(kind.selected)
+	return action.merged({"tool": get_tool(), "amount": amount.value, "erase": erase})
+
+
+func get_radius() -> float:
+	return 0.0 if get_tool() in ["", "road", "wall"] else radius.value
 
 
 func is_round() -> bool:
-	return _SHAPES[shape.selected] == "round"
+	return get_tool() != "paint" or paint.is_round()
 
 
-func _chosen() -> Dictionary:
-	return target.get_selected_metadata() if target.selected >= 0 else {}
+func is_mirroring() -> bool:
+	return _is_symmetric and mirror.button_pressed and not get_tool().is_empty()
 
 
-func _add_targets(heading: String, action: String, names: Array, other_keys := {}) -> void:
-	if not names.is_empty():
-		target.add_separator(heading)
-	for target_name: String in names:
-		target.add_item(target_name)
-		target.set_item_metadata(target.item_count - 1, {action: target_name}.merged(other_keys))
+# Says why the tool does nothing. Without a refusal, shows the tool's usual note, if it has one.
+func show_refusal(refusal: String) -> void:
+	var unavailable: Dictionary = _offered.get("unavailable", {})
+	var cause: String = unavailable.get(get_tool(), refusal)
+	message.text = _PIN_NOTE if get_tool() == "paint" and paint.pins_a_biome() else ""
+	message.remove_theme_color_override(&"font_color")
+	if cause:
+		message.text = "%s does nothing, because %s." % [get_tool().capitalize(), cause]
+		var color := EditorInterface.get_editor_theme().get_color(&"warning_color", &"Editor")
+		message.add_theme_color_override(&"font_color", color)
+	message.visible = not message.text.is_empty()
 
 
 func _refresh() -> void:
-	for control: Control in [target, mode, radius, shape, clear]:
-		control.visible = paint.button_pressed
-	for control: Control in [amount, falloff]:
-		control.visible = paint.button_pressed and "edit" in _chosen()
+	var chosen := get_tool()
+	_list_kinds(chosen)
+	_settings.visible = not chosen.is_empty()
+	radius.visible = chosen not in ["road", "wall"]
+	amount.visible = chosen in ["raise", "lower", "lake"]
+	amount.label = "Depth" if chosen == "lake" else "Height"
+	amount.queue_redraw()
+	mirror.visible = _is_symmetric
+	paint.visible = chosen == "paint"
+	show_refusal("")
 	tool_changed.emit()
 
 
-static func _name_of(entry: Dictionary) -> String:
-	return entry["name"]
-
-
-static func _toggle(label: String, help: String) -> Button:
-	var button := Button.new()
-	button.text = label
-	button.tooltip_text = help
-	button.toggle_mode = true
-	return button
-
-
-static func _choice(words: Array[String], help: String) -> OptionButton:
-	var button := OptionButton.new()
-	button.tooltip_text = help
-	for word in words:
-		button.add_item(word.capitalize())
-	return button
-
-
-static func _slider(
-	label: String, least: float, most: float, step: float, value: float
-) -> EditorSpinSlider:
-	var slider := EditorSpinSlider.new()
-	slider.label = label
-	slider.min_value = least
-	slider.max_value = most
-	slider.step = step
-	slider.value = value
-	slider.custom_minimum_size.x = 130.0 * EditorInterface.get_editor_scale()
-	return slider
+func _list_kinds(chosen: String) -> void:
+	var before := kind.get_item_text(kind.selected) if kind.selected >= 0 else ""
+	var kinds: PackedStringArray = _offered.get({"road": "roads", "wall": "walls"}.get(chosen), PackedStringArray())
+	kind.clear()
+	for kind_name in kinds:
+		kind.add_item(kind_name)
+	kind.visible = not kinds.is_empty()
+	if kind.visible:
+		kind.select(maxi(kinds.find(before), 0))

@@ -18,10 +18,10 @@ func _init(under_mouse: Vector2i, mouse_position: Vector2, project: Callable) ->
 	_project = project
 
 
-func draw_brush(overlay: Control, grid: EcotoneGrid, radius: float, is_round: bool) -> void:
+func draw_brush(overlay: Control, grid: EcotoneGrid, centre: Vector2i, radius: float, is_round: bool) -> void:
 	# A wrapped ring would be drawn at the far side of the map.
 	var endless := EcotoneGrid.create(grid.get_shape())
-	var rim := _round_rim(endless, radius) if is_round else endless.get_ring(cell, maxi(floori(radius), 0))
+	var rim := _round_rim(endless, centre, radius) if is_round else endless.get_ring(centre, maxi(floori(radius), 0))
 	var color := overlay.get_theme_color(&"accent_color", &"Editor")
 	for rim_cell in rim:
 		if grid.has_cell(rim_cell):
@@ -31,12 +31,12 @@ func draw_brush(overlay: Control, grid: EcotoneGrid, radius: float, is_round: bo
 
 
 # The cells within the radius, in a straight line, that have a neighbour outside it.
-func _round_rim(grid: EcotoneGrid, radius: float) -> Array[Vector2i]:
+func _round_rim(grid: EcotoneGrid, centre: Vector2i, radius: float) -> Array[Vector2i]:
 	var is_outside := func(other: Vector2i) -> bool:
-		return grid.position_of(other).distance_to(grid.position_of(cell)) > radius + 0.001
+		return grid.position_of(other).distance_to(grid.position_of(centre)) > radius + 0.001
 	var rim: Array[Vector2i] = []
 	# No cell is more than 1.16 steps away for each unit of distance.
-	for near in grid.get_range(cell, radius * 1.16):
+	for near in grid.get_range(centre, radius * 1.16):
 		if not is_outside.call(near) and grid.get_neighbours(near).any(is_outside):
 			rim.append(near)
 	return rim

@@ -1,45 +1,69 @@
 @tool
 extends RefCounted
-# One drag of the brush. It is previewed immediately, then added to the world's edits as one undo step.
+# One drag of a tool. It is previewed as it grows, then added to the world's level as one undo step.
+
+const _LevelHistory := preload("level_history.gd")
+
+# Why the stroke does nothing; empty if it works.
+var refusal := ""
 
 var _world: EcotoneWorld
-var _dab: Dictionary
+var _action: Dictionary
+var _mirror: bool
+# The whole stroke is planned again from here as it grows, so the speed of the mouse has no effect.
+var _before: EcotoneSnapshot
+var _route: Array[Vector2i] = []
 var _events: Array[Dictionary] = []
-var _last := Vector2i.ZERO
+var _abandoned := false
 
 
-func _init(world: EcotoneWorld, dab: Dictionary) -> void:
+func _init(world: EcotoneWorld, action: Dictionary, mirror: bool) -> void:
 	_world = world
-	_dab = dab
+	_action = action
+	_mirror = mirror
+	_before = world.get_view()
+	world.regenerated.connect(_abandon)
 
 
 func extend_to(cell: Vector2i) -> void:
-	if not is_instance_valid(_world) or not _world.get_grid().has_cell(cell):
+	if not _is_live() or not _world.get_grid().has_cell(cell):
 		return
-	var grid := _world.get_grid()
-	var cells: Array[Vector2i] = [grid.wrap_cell(cell)]
-	if not _events.is_empty():
-		cells = grid.get_line(_last, cell).slice(1)
-	for passed in cells:
-		var event := _dab.merged({"at": passed})
-		if _world.queue_event(event):
-			_events.append(event)
-	_last = cell
-	if not cells.is_empty():
-		_world.step(0)
+	cell = _world.get_grid().wrap_cell(cell)
+	if not _route.is_empty() and cell == _route[-1]:
+		return
+	# A step back takes the end off a road or a wall, where it would leave a spur.
+	if "kind" in _action and not _action["erase"] and _route.size() > 1 and cell == _route[-2]:
+		_route.pop_back()
+	else:
+		_route.append(cell)
+	var plan := _plan(_action.merged({"along": _route}))
+	_events = plan["events"]
+	refusal = _world._preview.show_stroke(_world, _before, _events)
+	if plan["refusal"]:
+		refusal = plan["refusal"]
 
 
 func commit(history: EditorUndoRedoManager) -> void:
-	if is_instance_valid(_world) and not _events.is_empty():
-		var edits := _world.edits.duplicate()
-		edits.append_array(_events)
-		replace_edits(history, "Paint the World", _world, edits)
+	if not _is_live():
+		return
+	_world._preview.outdated = true
+	if not refusal and not _events.is_empty():
+		var tool_name: String = _action.get("tool", "paint")
+		refusal = _LevelHistory.add(history, "Level Tool: " + tool_name.capitalize(), _world, _events)
 
 
-static func replace_edits(
-	history: EditorUndoRedoManager, title: String, world: EcotoneWorld, edits: Array[Dictionary]
-) -> void:
-	history.create_action(title, UndoRedo.MERGE_DISABLE, world)
-	history.add_do_property(world, &"edits", edits)
-	history.add_undo_property(world, &"edits", world.edits)
-	history.commit_action()
+func _plan(action: Dictionary) -> Dictionary:
+	if "tool" in action:
+		return _before.plan_stroke(action.merged({"mirror": _mirror}))
+	if _mirror:
+		return _before.plan_mirrored(action)
+	var events: Array[Dictionary] = [action]
+	return {"events": events, "refusal": ""}
+
+
+func _abandon() -> void:
+	_abandoned = true
+
+
+func _is_live() -> bool:
+	return is_instance_valid(_world) and not _abandoned

@@ -1,10 +1,11 @@
 @tool
 extends RefCounted
-# The brush and `explain`, in the 2D and 3D viewports, while a world or a node that shows one is
-# selected. The plugin forwards Godot's callbacks to this.
+# The level tools, the brush and `explain`, in the 2D and 3D viewports, while a world or a node that
+# shows one is selected. The plugin forwards Godot's callbacks to this.
 
 const BrushBar := preload("brush_bar.gd")
 const _Cursor := preload("cursor.gd")
+const _LevelHistory := preload("level_history.gd")
 const _Stroke := preload("stroke.gd")
 
 var bar := BrushBar.new()
@@ -20,7 +21,7 @@ func _init(plugin: EditorPlugin) -> void:
 	_plugin = plugin
 	bar.hide()
 	bar.tool_changed.connect(_plugin.update_overlays)
-	bar.clear.pressed.connect(_clear_edits)
+	bar.clear.pressed.connect(_clear_level)
 	_plugin.add_control_to_container(_bar_place, bar)
 	_plugin.main_screen_changed.connect(_move_bar)
 
@@ -48,13 +49,13 @@ func handles(object: Object) -> bool:
 func edit(object: Object) -> void:
 	_end_stroke()
 	if is_instance_valid(_world):
-		_world.regenerated.disconnect(_list_targets)
+		_world.regenerated.disconnect(_show_world)
 	_world = _world_of(object as Node)
 	_cursor = null
 	if _world != null:
-		_world.regenerated.connect(_list_targets)
-		_list_targets()
-		bar.allow_paint(_is_kept_with_scene(_world))
+		_world.regenerated.connect(_show_world)
+		_show_world()
+		bar.allow_strokes(_is_kept_with_scene(_world))
 	_plugin.update_overlays()
 
 
@@ -112,7 +113,7 @@ func _cursor_2d(mouse: Vector2) -> _Cursor:
 	return _Cursor.new(cell, mouse, project)
 
 
-# True if the brush consumed the event.
+# True if a tool consumed the event.
 func _use_tool(mouse: InputEventMouse) -> bool:
 	_plugin.update_overlays()
 	var button := mouse as InputEventMouseButton
@@ -121,8 +122,9 @@ func _use_tool(mouse: InputEventMouse) -> bool:
 	var was_painting := _stroke != null
 	if button != null and not button.pressed:
 		_end_stroke()
-	elif button != null and bar.paint.button_pressed and _cursor != null and not button.alt_pressed:
-		_stroke = _Stroke.new(_world, bar.get_dab(button.shift_pressed))
+	elif button != null and bar.get_tool() and _cursor != null and not button.alt_pressed:
+		_end_stroke()
+		_stroke = _Stroke.new(_world, bar.get_action(button.shift_pressed), bar.is_mirroring())
 	if _stroke != null and _cursor != null:
 		_stroke.extend_to(_cursor.cell)
 	return was_painting or _stroke != null
@@ -131,19 +133,24 @@ func _use_tool(mouse: InputEventMouse) -> bool:
 func _end_stroke() -> void:
 	if _stroke != null:
 		_stroke.commit(_plugin.get_undo_redo())
+		# Not earlier: a message makes the bar taller, which moves the map under the mouse.
+		bar.show_refusal(_stroke.refusal)
 	_stroke = null
 
 
-func _clear_edits() -> void:
+func _clear_level() -> void:
 	if _has_world():
-		_Stroke.replace_edits(_plugin.get_undo_redo(), "Clear the World's Paint", _world, [])
+		_LevelHistory.clear(_plugin.get_undo_redo(), _world)
 
 
 func _draw_tools(overlay: Control) -> void:
 	if _cursor == null or not _is_in_use():
 		return
-	var radius := bar.radius.value if bar.paint.button_pressed else 0.0
-	_cursor.draw_brush(overlay, _world.get_grid(), radius, bar.is_round())
+	var centres: Array[Vector2i] = [_cursor.cell]
+	if bar.is_mirroring() and _world.get_grid().has_cell(_cursor.cell):
+		centres.append_array(_world.get_symmetric_cells(_cursor.cell).slice(1))
+	for centre in centres:
+		_cursor.draw_brush(overlay, _world.get_grid(), centre, bar.get_radius(), bar.is_round())
 	var explanation := get_explanation()
 	if explanation:
 		_cursor.draw_text(overlay, explanation)
@@ -154,11 +161,11 @@ func _has_world() -> bool:
 
 
 func _is_in_use() -> bool:
-	return (bar.paint.button_pressed or bar.explain.button_pressed) and _has_world()
+	return (not bar.get_tool().is_empty() or bar.explain.button_pressed) and _has_world()
 
 
-func _list_targets() -> void:
-	bar.list_targets(_world.get_view())
+func _show_world() -> void:
+	bar.show_world(_world.get_view())
 
 
 func _move_bar(screen: String) -> void:

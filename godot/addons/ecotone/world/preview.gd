@@ -28,6 +28,20 @@ func update(world: EcotoneWorld) -> void:
 		_replay(world)
 
 
+# Shows a stroke that is still being drawn. Returns why the world refuses it; empty if it does not.
+func show_stroke(world: EcotoneWorld, before: EcotoneSnapshot, events: Array[Dictionary]) -> String:
+	world.finish_step()
+	var native := world._native
+	native.restore(before)
+	var refusal := ""
+	for event in events:
+		if not refusal:
+			refusal = native.offer(event)
+	native.step(0)
+	world._publish(native.snapshot().get_changes_since(world._view))
+	return refusal
+
+
 func _look_for_changes(world: EcotoneWorld) -> void:
 	if world.recipe != null:
 		world.recipe._refresh()

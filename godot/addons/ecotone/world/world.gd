@@ -7,7 +7,7 @@ extends EcotoneStrategy
 ## It draws nothing, so it also runs on a server: show it with an [EcotoneTerrain3D] or an
 ## [EcotoneTileMap]. Its reads are in [EcotoneWorldView]; its events, ticks, signals and saves are
 ## in [EcotoneSimulation]; its paths, sight, fog, starts and forecasts are in [EcotoneStrategy].
-## Changing the recipe, seed, size or inputs starts a new world.
+## Changing the recipe, seed, size, level or inputs starts a new world.
 ## [codeblock]
 ## world.biome_changed.connect(func(cell: Vector2i, _from: String, to: String) -> void:
 ##     print(cell, " became ", to))
@@ -66,6 +66,18 @@ const _MAX_BACKLOG_SECONDS := 0.1
 		if _settings.assign(&"overrides", value.duplicate()):
 			_on_recipe_changed()
 			_params.drop_overridden(added)
+## What the editor's level tools and brush have drawn. Each new world starts with it, and changing it
+## starts a new world. What no longer fits the map or the recipe is left out, but stays in the level.
+@export var level: EcotoneLevel:
+	set(value):
+		if value == level:
+			return
+		if level != null:
+			level.changed.disconnect(_on_strokes_changed)
+		level = value
+		if level != null:
+			level.changed.connect(_on_strokes_changed)
+		_on_strokes_changed()
 ## Painted maps. A layer gives each of the recipe's inputs that its [TileSet] has custom data of the
 ## same name for. Empty cells count as 0.
 @export var input_layers: Array[TileMapLayer] = []:
@@ -85,16 +97,13 @@ const _MAX_BACKLOG_SECONDS := 0.1
 ## The number of threads for the next world that is generated. 0 means one fewer than the cores.
 @export_range(0, 64) var threads := 0
 
-## The strokes of the editor's brush, as events. They apply to each new world.
+## Events that apply to each new world, before its [member level]. Release 0.1 stored brush strokes
+## here; the editor moves them into the level with the first new stroke.
 @export_storage var edits: Array[Dictionary] = []:
 	set(value):
 		edits = value
-		if not _settings.assign(&"edits", value.duplicate(true)):
-			return
-		if Engine.is_editor_hint():
-			_preview.outdated = true
-		else:
-			_outdate()
+		if _settings.assign(&"edits", value.duplicate(true)):
+			_on_strokes_changed()
 
 var _settings := _Settings.new()
 var _params := _Params.new()
@@ -281,6 +290,13 @@ func _on_recipe_changed() -> void:
 	notify_property_list_changed()
 
 
+func _on_strokes_changed() -> void:
+	if Engine.is_editor_hint():
+		_preview.outdated = true
+	else:
+		_outdate()
+
+
 # The world that properties show. Null in the editor and while a new world is due: they then show
 # what the next world gets.
 func _running_view() -> EcotoneSnapshot:
@@ -370,7 +386,10 @@ func _apply_edits(native: EcotoneNativeWorld) -> void:
 			refusal = native.offer(stroke)
 		if refusal and _edit_errors.is_empty():
 			_edit_errors.append("A brush stroke no longer fits, and is left out: " + refusal)
-	if not edits.is_empty():
+	if level != null:
+		for refusal in native.offer_level(level.data):
+			_edit_errors.append("A part of the level is left out: " + refusal)
+	if level != null or not edits.is_empty():
 		native.step(0)
 	_report_problems(_edit_errors)
 

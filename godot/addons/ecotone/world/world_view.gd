@@ -396,3 +396,39 @@ func get_territory(layer: String, faction: int) -> Array[Vector2i]:
 ## [method EcotoneGrid.position_of], and whether it is [code]closed[/code].
 func get_borders(layer: String, region: Rect2i) -> Array[Dictionary]:
 	return get_view().get_borders(layer, region)
+
+
+## The recipe's symmetry, such as [code]"half-turn"[/code], or [code]"none"[/code].
+func get_symmetry() -> String:
+	return get_view().get_symmetry()
+
+
+## The cell, then the cell that matches it in each other part of a symmetric map. A cell on an axis
+## is listed more than once, and one that is out of play gives an empty list.
+func get_symmetric_cells(cell: Vector2i) -> Array[Vector2i]:
+	return get_view().get_symmetric_cells(cell)
+
+
+## What the recipe offers to a level editor: its [code]ground[/code], the values to
+## [code]paint[/code], the kinds of edge for [code]roads[/code] and [code]walls[/code], and why each
+## tool that is [code]unavailable[/code] is so.
+func get_level_tools() -> Dictionary:
+	return get_view().get_level_tools()
+
+
+## The [code]events[/code] that make one stroke of a level tool, or the [code]refusal[/code] that
+## says why it cannot be made. It changes nothing, and logs no refusal. [param stroke] has:
+## [br]- [code]tool[/code]: [code]"raise"[/code], [code]"lower"[/code], [code]"flatten"[/code],
+## [code]"smooth"[/code], [code]"ramp"[/code], [code]"lake"[/code], [code]"road"[/code] or
+## [code]"wall"[/code].
+## [br]- [code]at[/code], a cell, or [code]along[/code], a route.
+## [br]- If needed: [code]radius[/code], [code]amount[/code], the [code]height[/code] to flatten to,
+## the [code]kind[/code] of edge, [code]erase[/code] and [code]mirror[/code].
+func plan_stroke(stroke: Dictionary) -> Dictionary:
+	return get_view().plan_stroke(stroke)
+
+
+## As [method plan_stroke], for an edit, pin, claim or edge event that is to be repeated in every
+## part of a symmetric map.
+func plan_mirrored(event: Dictionary) -> Dictionary:
+	return get_view().plan_mirrored(event)
