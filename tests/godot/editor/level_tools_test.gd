@@ -2,6 +2,7 @@
 extends "editor_case.gd"
 ## Draws levels with the mouse.
 
+const EdgeOverlay := preload("res://addons/ecotone/editor/edge_overlay.gd")
 const LEVEL := "res://edited_level.tres"
 const FLAT := """
 [world]
@@ -62,6 +63,24 @@ func test_every_tool_is_mirrored_and_undone() -> void:
 	await _close_scene()
 
 
+func test_roads_and_walls_show_where_they_lie() -> void:
+	await _open_flat_scene()
+	_plugin.bar.mirror.button_pressed = false
+	for tool_name: String in ["road", "wall"]:
+		await _choose_tool(tool_name)
+		await _drag(Vector2i(4, 4), Vector2i(5 if tool_name == "road" else 4, 4))
+	var overlay := EdgeOverlay.new(_world.get_grid(), _plugin._cursor)
+	var centre: Vector2 = _plugin._cursor.project.call(Vector2i(4, 4))
+	var road := overlay.get_lines(_world.get_view(), _world.get_edge_kinds()[0])
+	check(road.size() == 2 and centre in road)
+	var wall := overlay.get_lines(_world.get_view(), _world.get_edge_kinds()[1])
+	check_equal(wall.size(), 12)
+	for corner in wall:
+		check_near(corner.distance_to(centre) / road[0].distance_to(road[1]), 0.55, 0.06)
+	_plugin.bar.mirror.button_pressed = true
+	await _close_scene()
+
+
 func test_helpers_stay_out_of_the_list_until_asked_for() -> void:
 	await _open_flat_scene()
 	var paint := _plugin.bar.paint
@@ -87,8 +106,9 @@ func test_the_strokes_of_release_0_1_move_into_the_level() -> void:
 	check_equal(_world.get_value("helper", Vector2i(20, 2)), 7.0)
 	var kept := _world.level.get_events()
 	for index in edits.size():
-		check_equal(kept[index].merged(edits[index], true).keys(), kept[index].keys(), "also what does not fit")
-		check_equal(kept[index]["at"], edits[index]["at"])
+		var as_bytes := func(event: Dictionary) -> PackedByteArray:
+			return EcotoneWorld.encode_events([event.merged({"tick": 0})])
+		check_equal(as_bytes.call(kept[index]), as_bytes.call(edits[index]), "also what does not fit")
 	check("left out" in _world._get_configuration_warnings()[0])
 	_history().undo()
 	check_equal([_world.edits, _world.level], [edits, null])
@@ -124,16 +144,19 @@ func test_the_default_world_gets_a_lake_in_3d() -> void:
 	check_equal(_world.level, null)
 	await _keep_screenshot("level_tools_refusal")
 
+	_world.overrides = ["edge.road.shape=link", "edge.road.look=road", "edge.wall.look=wall"]
 	await _choose_tool("lake")
 	check(not _plugin.bar.mirror.visible and not _plugin.bar.message.visible)
-	var dry := Fixtures.cells_of(Rect2i(14, 14, 12, 12)).filter(_is_walkable)
-	var site: Vector2i = dry[dry.size() >> 1]
-	await _drag_terrain(site, site + Vector2i(3, 0))
+	var site := Vector2i(20, 32)
+	check(_is_walkable(site))
+	await _drag_terrain(site, site + Vector2i(3, 1))
 	check(_world.get_height(site) < 0.0 and not _is_walkable(site))
-	await _choose_tool("raise")
-	_plugin.bar.amount.value = 1.5
-	await _drag_terrain(site + Vector2i(-5, -7), site + Vector2i(4, -8))
-	_plugin.bar.amount.value = 0.5
+	await _choose_tool("road")
+	await _drag_terrain(Vector2i(13, 28), Vector2i(28, 28))
+	await _choose_tool("wall")
+	await _drag_terrain(Vector2i(25, 22), Vector2i(29, 26))
+	await _choose_tool("lake")
+	await frames(3)
 	await until(_terrain.is_settled)
 	await _keep_screenshot("level_tools_3d")
 	var drawn := _world.get_hash(_world.get_grid().get_bounds())
@@ -173,7 +196,8 @@ func _open_terrain_scene() -> void:
 	await _open(root, "3D")
 	_world = EditorInterface.get_edited_scene_root().get_node("World")
 	_terrain = EditorInterface.get_edited_scene_root().get_node("Terrain")
-	await _select(_terrain)
+	await _select(_world)
+	_plugin.bar.explain.button_pressed = false
 
 
 # The bar's height depends on the tool, and the viewport follows it.

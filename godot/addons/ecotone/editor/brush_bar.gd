@@ -94,6 +94,11 @@ func get_action(erase: bool) -> Dictionary:
 	return action.merged({"tool": get_tool(), "amount": amount.value, "erase": erase})
 
 
+# Those that Road and Wall can lay.
+func get_edge_kinds() -> PackedStringArray:
+	return _offered.get("roads", PackedStringArray()) + _offered.get("walls", PackedStringArray())
+
+
 func get_radius() -> float:
 	return 0.0 if get_tool() in ["", "road", "wall"] else radius.value
 
@@ -113,7 +118,7 @@ func show_refusal(refusal: String) -> void:
 	message.text = _PIN_NOTE if get_tool() == "paint" and paint.pins_a_biome() else ""
 	message.remove_theme_color_override(&"font_color")
 	if cause:
-		message.text = "%s does nothing, because %s." % [get_tool().capitalize(), cause]
+		message.text = "Cannot use %s: %s." % [get_tool().capitalize(), cause]
 		var color := EditorInterface.get_editor_theme().get_color(&"warning_color", &"Editor")
 		message.add_theme_color_override(&"font_color", color)
 	message.visible = not message.text.is_empty()

@@ -7,15 +7,14 @@ const _SMALLEST_FONT := 9
 
 var cell := Vector2i.ZERO
 var mouse := Vector2.ZERO
+# From a cell to its centre in the viewport, which is infinite behind the camera.
+var project: Callable
 
-# From a cell to its centre in the viewport.
-var _project: Callable
 
-
-func _init(under_mouse: Vector2i, mouse_position: Vector2, project: Callable) -> void:
+func _init(under_mouse: Vector2i, mouse_position: Vector2, to_viewport: Callable) -> void:
 	cell = under_mouse
 	mouse = mouse_position
-	_project = project
+	project = to_viewport
 
 
 func draw_brush(overlay: Control, grid: EcotoneGrid, centre: Vector2i, radius: float, is_round: bool) -> void:
@@ -24,8 +23,8 @@ func draw_brush(overlay: Control, grid: EcotoneGrid, centre: Vector2i, radius: f
 	var rim := _round_rim(endless, centre, radius) if is_round else endless.get_ring(centre, maxi(floori(radius), 0))
 	var color := overlay.get_theme_color(&"accent_color", &"Editor")
 	for rim_cell in rim:
-		if grid.has_cell(rim_cell):
-			var point: Vector2 = _project.call(rim_cell)
+		var point: Vector2 = project.call(rim_cell) if grid.has_cell(rim_cell) else Vector2.INF
+		if point.is_finite():
 			overlay.draw_circle(point, 4.0, Color(0.0, 0.0, 0.0, 0.6))
 			overlay.draw_circle(point, 2.5, color.lightened(0.5))
 

@@ -5,6 +5,7 @@ extends RefCounted
 
 const BrushBar := preload("brush_bar.gd")
 const _Cursor := preload("cursor.gd")
+const _EdgeOverlay := preload("edge_overlay.gd")
 const _LevelHistory := preload("level_history.gd")
 const _Stroke := preload("stroke.gd")
 
@@ -50,10 +51,12 @@ func edit(object: Object) -> void:
 	_end_stroke()
 	if is_instance_valid(_world):
 		_world.regenerated.disconnect(_show_world)
+		_world.changed.disconnect(_redraw)
 	_world = _world_of(object as Node)
 	_cursor = null
 	if _world != null:
 		_world.regenerated.connect(_show_world)
+		_world.changed.connect(_redraw)
 		_show_world()
 		bar.allow_strokes(_is_kept_with_scene(_world))
 	_plugin.update_overlays()
@@ -98,7 +101,8 @@ func _cursor_3d(camera: Camera3D, mouse: Vector2) -> _Cursor:
 	var near: Vector3 = hit["position"]
 	var under_mouse: Vector2i = hit["cell"]
 	var project := func(cell: Vector2i) -> Vector2:
-		return camera.unproject_position(terrain.nearest_copy(terrain.position_of(cell), near))
+		var point := terrain.nearest_copy(terrain.position_of(cell), near)
+		return Vector2.INF if camera.is_position_behind(point) else camera.unproject_position(point)
 	return _Cursor.new(under_mouse, mouse, project)
 
 
@@ -143,9 +147,14 @@ func _clear_level() -> void:
 		_LevelHistory.clear(_plugin.get_undo_redo(), _world)
 
 
+func _redraw(_changes: EcotoneChanges) -> void:
+	_plugin.update_overlays()
+
+
 func _draw_tools(overlay: Control) -> void:
 	if _cursor == null or not _is_in_use():
 		return
+	_EdgeOverlay.new(_world.get_grid(), _cursor).draw(overlay, _world.get_view(), bar.get_edge_kinds())
 	var centres: Array[Vector2i] = [_cursor.cell]
 	if bar.is_mirroring() and _world.get_grid().has_cell(_cursor.cell):
 		centres.append_array(_world.get_symmetric_cells(_cursor.cell).slice(1))

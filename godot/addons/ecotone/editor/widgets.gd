@@ -8,6 +8,10 @@ static func toggle(label: String, help: String) -> Button:
 	button.text = label
 	button.tooltip_text = help
 	button.toggle_mode = true
+	# The editor's theme barely tells a pressed button from the others.
+	var accent := EditorInterface.get_editor_theme().get_color(&"accent_color", &"Editor")
+	for state: StringName in [&"font_pressed_color", &"font_hover_pressed_color"]:
+		button.add_theme_color_override(state, accent)
 	return button
 
 
