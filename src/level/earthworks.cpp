@@ -236,12 +236,13 @@ void Earthworks::flood() {
   std::vector<Cell> dry = dry_cells();
   // The last switches come first: those are causes, such as a spring, and leave it to the recipe's
   // rules where the water stands once the land changes again.
-  for (auto name = ground_.switches.rbegin(); name != ground_.switches.rend(); ++name) {
+  const std::vector<std::string> switches(ground_.switches.rbegin(), ground_.switches.rend());
+  for (const std::string& name : switches) {
     for (const float amount : {1.0F, 0.0F}) {
       if (dry.empty()) return;
       const std::size_t start = events_.size();
-      const std::vector<float> values = values_at(result(), *name, dry);
-      set(*name, cells_where(dry, [&](std::size_t i) { return values[i] != amount; }), amount);
+      const std::vector<float> values = values_at(result(), name, dry);
+      set(name, cells_where(dry, [&](std::size_t i) { return values[i] != amount; }), amount);
       if (std::vector<Cell> left = dry_cells(); left.size() < dry.size()) {
         dry = std::move(left);
       } else {

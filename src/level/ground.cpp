@@ -110,7 +110,11 @@ Ground ground_of(const recipe::Spec& spec) {
   const Roles height(spec.surface.height);
   Ground ground{.field = spec.editor.ground};
   if (ground.field.empty()) ground.field = default_ground(fields, height);
-  ground.is_height = lists(height.results, ground.field);
+  const auto follows = [&](const std::string& name) {
+    return name == ground.field || fields.reads(name, ground.field);
+  };
+  ground.is_height =
+      lists(height.results, ground.field) || std::ranges::none_of(height.all, follows);
 
   const auto sort_in = [&](const NameList& names, bool may_be_mask) {
     for (const std::string& name : names) {

@@ -11,8 +11,8 @@ namespace ecotone::detail::level {
 struct Ground {
   /// Empty if the recipe neither marks one, nor has a height that reads a field.
   std::string field{};
-  /// Whether the surface shows the field as it is. If not, the tools search for the value that
-  /// gives the height they want.
+  /// Whether the field's values count as heights: the surface shows them as they are, or not at
+  /// all. If not, the tools search for the value that gives the height they want.
   bool is_height = false;
   /// Conditions of the height that do not follow the ground. One may divide land from sea.
   std::vector<std::string> masks{};

@@ -99,6 +99,12 @@ TEST(HeightTools, WorkOnTerraces) {
   for (const Cell cell : world.grid().range({16, 16}, 2)) EXPECT_EQ(world.height(cell), -1);
 }
 
+TEST(HeightTools, WorkOnAMarkedGroundThatTheSurfaceDoesNotShow) {
+  World world(small_recipe("x", {"surface.height=0", "editor.ground=ground"}));
+  use(world, {.tool = flatten, .along = {{5, 5}}});
+  EXPECT_EQ(world.value("ground", {7, 5}), 5);
+}
+
 TEST(HeightTools, SayWhyThereIsNoLake) {
   const World world(small_recipe("1", {"surface.height='max(0.5, ground)'"}));
   EXPECT_THAT(refusal_of([&] { return plan_stroke(world, {.tool = lake, .along = {{5, 5}}}); }),

@@ -149,8 +149,13 @@ func test_the_default_world_gets_a_lake_in_3d() -> void:
 	check(not _plugin.bar.mirror.visible and not _plugin.bar.message.visible)
 	var site := Vector2i(20, 32)
 	check(_is_walkable(site))
+	var route := [site, site + Vector2i(3, 1)]
+	var events: Array = _world.plan_stroke({"tool": "lake", "along": route, "radius": 3})["events"]
 	await _drag_terrain(site, site + Vector2i(3, 1))
 	check(_world.get_height(site) < 0.0 and not _is_walkable(site))
+	var planned := EcotoneLevel.new()
+	planned.add_events(events)
+	check_equal(_world.level.data, planned.data, "the stroke ends where the mouse pointed")
 	await _choose_tool("road")
 	await _drag_terrain(Vector2i(13, 28), Vector2i(28, 28))
 	await _choose_tool("wall")

@@ -6,12 +6,12 @@ const _LevelHistory := preload("level_history.gd")
 
 # Why the stroke does nothing; empty if it works.
 var refusal := ""
+# The whole stroke is planned again from here as it grows, so the speed of the mouse has no effect.
+var before: EcotoneSnapshot
 
 var _world: EcotoneWorld
 var _action: Dictionary
 var _mirror: bool
-# The whole stroke is planned again from here as it grows, so the speed of the mouse has no effect.
-var _before: EcotoneSnapshot
 var _route: Array[Vector2i] = []
 var _events: Array[Dictionary] = []
 var _abandoned := false
@@ -21,7 +21,7 @@ func _init(world: EcotoneWorld, action: Dictionary, mirror: bool) -> void:
 	_world = world
 	_action = action
 	_mirror = mirror
-	_before = world.get_view()
+	before = world.get_view()
 	world.regenerated.connect(_abandon)
 
 
@@ -38,7 +38,7 @@ func extend_to(cell: Vector2i) -> void:
 		_route.append(cell)
 	var plan := _plan(_action.merged({"along": _route}))
 	_events = plan["events"]
-	refusal = _world._preview.show_stroke(_world, _before, _events)
+	refusal = _world._preview.show_stroke(_world, before, _events)
 	if plan["refusal"]:
 		refusal = plan["refusal"]
 
@@ -54,9 +54,9 @@ func commit(history: EditorUndoRedoManager) -> void:
 
 func _plan(action: Dictionary) -> Dictionary:
 	if "tool" in action:
-		return _before.plan_stroke(action.merged({"mirror": _mirror}))
+		return before.plan_stroke(action.merged({"mirror": _mirror}))
 	if _mirror:
-		return _before.plan_mirrored(action)
+		return before.plan_mirrored(action)
 	var events: Array[Dictionary] = [action]
 	return {"events": events, "refusal": ""}
 

@@ -95,7 +95,9 @@ func _cursor_3d(camera: Camera3D, mouse: Vector2) -> _Cursor:
 	var terrain := _world.cell_from_3d.get_object() as EcotoneTerrain3D
 	if terrain == null:
 		return null
-	var hit := terrain.pick(camera.project_ray_origin(mouse), camera.project_ray_normal(mouse))
+	# On the live ground, a stroke would wander as it digs the cell under the mouse away.
+	var ground: EcotoneSnapshot = null if _stroke == null else _stroke.before
+	var hit := terrain.pick(camera.project_ray_origin(mouse), camera.project_ray_normal(mouse), true, INF, ground)
 	if hit.is_empty():
 		return null
 	var near: Vector3 = hit["position"]
