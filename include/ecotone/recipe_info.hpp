@@ -207,7 +207,7 @@ struct SourceInfo {
 };
 
 /// How one kind of unit moves. Its formulas may use `from()` and `has_edge()`. `docs/movement.md`
-/// describes it, and `docs/strategy.md` the three below.
+/// describes it, `docs/strategy.md` sight, and `docs/starts.md` resources and starts.
 struct MovementInfo {
   std::string name{};
   /// What a step into the cell costs.

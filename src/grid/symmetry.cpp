@@ -64,7 +64,8 @@ MapSymmetry::MapSymmetry(const Grid& grid, Symmetry kind) : grid_(grid), kind_(k
   all_in_play_ = false;
   bool all = true;
   for (const std::int32_t y : {0, std::min(1, height - 1), height - 1}) {
-    for (const std::int32_t x : {0, std::min(1, width - 1), width - 1}) all = all && in_play({x, y});
+    for (const std::int32_t x : {0, std::min(1, width - 1), width - 1})
+      all = all && in_play({x, y});
   }
   all_in_play_ = all;
 }

@@ -65,6 +65,7 @@ TEST(Keys, EveryFormulaIsCheckedWhereItIsWritten) {
     std::string table(kind.name);
     if (kind.shape == recipe::SectionShape::groups) table += ".cover";
     if (kind.names) table += "." + member_of<std::string>(valid.entries(kind.name).at(0), "name");
+    if (kind.name == "require") table += ".any";
     for (const recipe::KeySpec& key : kind.keys) {
       if (key.type != recipe::KeyType::formula) continue;
       const std::string set = kind.holds_formulas() ? fmt::format("{}=zetta", table)
