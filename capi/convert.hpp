@@ -8,6 +8,7 @@
 #include "boundary.hpp"
 #include "ecotone/ecotone.hpp"
 #include "ecotone_board.h"
+#include "ecotone_setup.h"
 
 /// Plain values, between the two languages.
 namespace ecotone::c {
@@ -167,6 +168,17 @@ ecotone_status list(T* out, std::size_t capacity, std::size_t* count, const Find
       }
     });
   });
+}
+
+inline std::vector<ecotone_border_point> border_points(const std::vector<Border>& borders) {
+  std::vector<ecotone_border_point> points;
+  std::int32_t index = 0;
+  for (const Border& border : borders) {
+    for (const Point point : border.points) points.push_back({to_c(point), index, border.owner});
+    if (border.closed) points.push_back({to_c(border.points.front()), index, border.owner});
+    ++index;
+  }
+  return points;
 }
 
 }  // namespace ecotone::c

@@ -21,6 +21,7 @@ enum class Tag : std::uint32_t {
   scene,
   scene_update,
   cell_data,
+  provinces,
 };
 
 template <Tag Kind, class Value>
@@ -55,6 +56,8 @@ struct ecotone_mesh : ecotone::c::Handle<ecotone::c::Tag::mesh, ecotone::c::AnyM
 struct ecotone_pathfinder : ecotone::c::Handle<ecotone::c::Tag::pathfinder, ecotone::Pathfinder> {};
 struct ecotone_flow_field : ecotone::c::Handle<ecotone::c::Tag::flow_field, ecotone::FlowField> {};
 struct ecotone_cell_data : ecotone::c::Handle<ecotone::c::Tag::cell_data, ecotone::Data> {};
+struct ecotone_provinces
+    : ecotone::c::Handle<ecotone::c::Tag::provinces, std::vector<ecotone::Province>> {};
 struct ecotone_patch_preview
     : ecotone::c::Handle<ecotone::c::Tag::patch_preview, ecotone::PatchPreview> {};
 

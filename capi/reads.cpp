@@ -16,6 +16,10 @@ ecotone_status ecotone_get_seed(const ecotone_world* world, uint64_t* seed) {
   return answer(seed, "seed", [&] { return view_of(world).seed(); });
 }
 
+ecotone_status ecotone_get_tries(const ecotone_world* world, int32_t* tries) {
+  return answer(tries, "tries", [&] { return view_of(world).tries(); });
+}
+
 ecotone_status ecotone_get_tick(const ecotone_world* world, uint64_t* tick) {
   return answer(tick, "tick", [&] { return view_of(world).tick(); });
 }
@@ -155,14 +159,7 @@ ecotone_status ecotone_get_borders(const ecotone_world* world, const char* layer
                                    ecotone_region region, ecotone_border_point* out,
                                    size_t capacity, size_t* count) {
   return list(out, capacity, count, [&] {
-    std::vector<ecotone_border_point> points;
-    std::int32_t index = 0;
-    for (const Border& border : view_of(world).borders(text_of(layer, "layer"), from_c(region))) {
-      for (const Point point : border.points) points.push_back({to_c(point), index, border.owner});
-      if (border.closed) points.push_back({to_c(border.points.front()), index, border.owner});
-      ++index;
-    }
-    return points;
+    return border_points(view_of(world).borders(text_of(layer, "layer"), from_c(region)));
   });
 }
 

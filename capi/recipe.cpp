@@ -243,3 +243,10 @@ ecotone_status ecotone_cell_data_get(const ecotone_cell_data* table, const char*
 }
 
 void ecotone_cell_data_free(const ecotone_cell_data* table) { destroy(table); }
+
+ecotone_status ecotone_recipe_get_symmetric_cells(const ecotone_recipe* recipe, ecotone_cell cell,
+                                                  ecotone_cell* out, size_t capacity,
+                                                  size_t* count) {
+  return list(out, capacity, count,
+              [&] { return held(recipe, "recipe").symmetric_cells(from_c(cell)); });
+}

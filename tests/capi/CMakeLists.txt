@@ -5,7 +5,8 @@ enable_language(C)
 add_executable(c_example ${PROJECT_SOURCE_DIR}/examples/c/fortress.c)
 add_executable(c_scene_example ${PROJECT_SOURCE_DIR}/examples/c/scene.c)
 add_executable(c_board_example ${PROJECT_SOURCE_DIR}/examples/c/board.c)
-foreach(example IN ITEMS c_example c_scene_example c_board_example)
+add_executable(c_provinces_example ${PROJECT_SOURCE_DIR}/examples/c/provinces.c)
+foreach(example IN ITEMS c_example c_scene_example c_board_example c_provinces_example)
   set_target_properties(${example} PROPERTIES
     C_STANDARD 99 C_EXTENSIONS OFF COMPILE_WARNING_AS_ERROR ${ECOTONE_WERROR} LINKER_LANGUAGE CXX)
   target_compile_options(${example} PRIVATE $<$<C_COMPILER_ID:GNU,Clang>:-Wall -Wextra -Wpedantic>)
@@ -20,6 +21,10 @@ set_tests_properties(capi.scene_example PROPERTIES PASS_REGULAR_EXPRESSION "^chu
 add_test(NAME capi.board_example COMMAND c_board_example)
 set_tests_properties(capi.board_example PROPERTIES PASS_REGULAR_EXPRESSION
   "^8,4 gives 1 food to faction 1\n.*turn 2: 8,4\nturn 3: 9,4\nturn 4: 10,4\n$")
+
+add_test(NAME capi.provinces_example COMMAND c_provinces_example)
+set_tests_properties(capi.provinces_example PROPERTIES PASS_REGULAR_EXPRESSION
+  "^province 0 has [0-9]+ cells around [0-9]+,[0-9]+, and borders( [1-5])+\n.*province 5 ")
 
 # Python cannot load a library that is built with sanitizers.
 if(NOT CMAKE_BUILD_TYPE STREQUAL "Sanitize")
