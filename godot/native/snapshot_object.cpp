@@ -67,6 +67,7 @@ void declare_world() {
     return self.valid() ? GridObject(self.get().grid()) : GridObject();
   });
   view_method("get_seed()", [](View self) { return self.get().seed(); });
+  view_method("get_tries()", [](View self) { return self.get().tries(); });
   view_method("get_tick()", [](View self) { return self.get().tick(); });
   view_method("get_variable(variable)",
               [](View self, Text name) { return self.get().variable(name); });

@@ -1,6 +1,7 @@
 #include "ecotone/placement.hpp"
 
 #include "describe.hpp"
+#include "ecotone/provinces.hpp"
 #include "keys.hpp"
 #include "objects.hpp"
 
@@ -15,14 +16,30 @@ Dictionary starts_for(View self, int players, const Dictionary& rules) {
   const Starts starts =
       fair_starts(self.get(), players, self.get().recipe().starts_with(to_key_values(rules)));
   const std::vector<float> scores = collect(starts.cells, &ScoredCell::score);
-  return {{"cells", cells_of(starts.cells)}, {"scores", scores}, {"failure", starts.failure}};
+  return {{"cells", cells_of(starts.cells)},
+          {"scores", scores},
+          {"teams", starts.teams},
+          {"failure", starts.failure}};
 }
 
 std::vector<Dictionary> describe_resources(View self) {
   const Recipe recipe = self.get().recipe();
   return collect(resources(self.get()), [&](const Resource& placed) -> Dictionary {
     const ResourceInfo& info = recipe.resources()[placed.kind];
-    return {{"kind", info.name}, {"cell", placed.cell}, {"color", info.color}};
+    return {{"kind", info.name},
+            {"cell", placed.cell},
+            {"color", info.color},
+            {"data", describe(info.data)}};
+  });
+}
+
+std::vector<Dictionary> describe_provinces(View self, const std::string& formula) {
+  return collect(provinces(self.get(), formula), [](const Province& province) -> Dictionary {
+    return {{"id", province.id},
+            {"cells", province.cells},
+            {"centre", province.centre},
+            {"neighbours", province.neighbours},
+            {"outlines", describe_each(province.outlines)}};
   });
 }
 
@@ -45,6 +62,8 @@ const Declaration placement_declaration([] {
   view.method("get_resources()", "See [method EcotoneStrategy.get_resources].", describe_resources);
   view.method("get_fair_starts(players, rules)", "See [method EcotoneStrategy.get_fair_starts].",
               starts_for, {Dictionary()});
+  view.method("get_provinces(formula)", "See [method EcotoneStrategy.get_provinces].",
+              describe_provinces);
 });
 
 }  // namespace

@@ -154,11 +154,43 @@ func test_best_cells_resources_and_starts() -> void:
 	for resource in _world.get_resources():
 		var cell: Vector2i = resource["cell"]
 		check_equal([resource["kind"], resource["color"], cell.x], ["iron", Color.RED, 10])
+		check_equal(resource["data"], {"production": 2})
 	var starts := _world.get_fair_starts(2, {"connected_by": "infantry", "spacing": 9})
 	var cells: Array[Vector2i] = starts["cells"]
 	check(cells.size() == 2 and _world.get_grid().get_distance(cells[0], cells[1]) >= 9.0)
 	var failure: String = _world.get_fair_starts(2, {"spacing": 99})["failure"]
 	check("no fair starts" in failure, failure)
+
+
+func test_starts_have_teams_if_the_rules_do() -> void:
+	check_equal(_world.get_fair_starts(4, {"teams": 2})["teams"], PackedInt32Array([0, 0, 1, 1]))
+	check_equal(_world.get_fair_starts(4)["teams"], PackedInt32Array())
+
+
+func test_provinces_have_centres_neighbours_and_outlines() -> void:
+	var stripes := "2 * floor(x / 6) - 2"
+	var provinces := _world.get_provinces(stripes)
+	check_equal(provinces.map(func(province: Dictionary) -> int: return province["id"]), [0, 2, 4])
+	var middle := provinces[1]
+	var centre: Vector2i = middle["centre"]
+	var outlines: Array = middle["outlines"]
+	check_equal([middle["cells"], middle["neighbours"]], [96, PackedInt32Array([0, 4])])
+	check_equal(_world.get_value(stripes, centre), 2.0)
+	check_equal([outlines.size(), outlines[0]["owner"], outlines[0]["closed"]], [1, 2, true])
+	var points: PackedVector2Array = outlines[0]["points"]
+	check(Geometry2D.is_point_in_polygon(_world.get_grid().position_of(centre), points))
+
+
+func test_maps_are_made_until_one_meets_the_requirements() -> void:
+	check_equal(_world.get_tries(), 1)
+	_world.overrides = ["world.tries=500", "require.luck='mean(random(1)) > 0.525'"]
+	check(_world.get_tries() > 1)
+	var lucky := _world.get_state_hash()
+	_world.overrides = ["require.too_wide='highest(x) > 99'"]
+	check(not _world.generate())
+	check_error("'too_wide' failed most often")
+	check("'too_wide'" in _world._get_configuration_warnings()[0])
+	check_equal(_world.get_state_hash(), lucky, "the old world stays")
 
 
 func test_mistakes_are_named() -> void:

@@ -263,6 +263,16 @@ func test_arrays_from_untyped_scripts_are_taken() -> void:
 	check_error("Vector2i")
 
 
+func test_the_strategy_presets_can_be_chosen() -> void:
+	var is_preset := func(property: Dictionary) -> bool: return property["name"] == "preset"
+	var offered: String = _world.get_property_list().filter(is_preset)[0]["hint_string"]
+	_world.recipe = null
+	for preset: String in ["empire", "skirmish"]:
+		check(preset in offered.split(","), offered)
+		_world.preset = preset
+		check_equal(_world.get_fair_starts(2)["failure"], "", preset)
+
+
 func test_a_preset_changes_nothing_while_there_is_a_recipe() -> void:
 	_world.step(3)
 	_world.preset = "classic"

@@ -188,8 +188,8 @@ func get_best_cells_in(formula: String, region: Rect2i, options: Dictionary = {}
 	return get_view().get_best_cells_in(formula, region, options)
 
 
-## The recipe's resources: each one's [code]kind[/code], [code]cell[/code] and [code]color[/code].
-## Once play has begun they stay where they are, whatever changes the land or the recipe.
+## The recipe's resources: each one's [code]kind[/code], [code]cell[/code], [code]color[/code] and
+## [code]data[/code]. Once play has begun they stay where they are, whatever changes the land or the recipe.
 func get_resources() -> Array[Dictionary]:
 	return get_view().get_resources()
 
@@ -197,8 +197,22 @@ func get_resources() -> Array[Dictionary]:
 ## A start for each player on a finite map, in [code]cells[/code] and [code]scores[/code]. If no
 ## fair set is found those are empty, and [code]failure[/code] says why. [param rules] overrides keys
 ## of the recipe's starts table, such as [code]{"connected_by": "infantry"}[/code].
+## [br][br]With a rule such as [code]{"teams": 2}[/code] the starts are sorted by team, and
+## [code]teams[/code] has each one's team, from 0. Otherwise it is empty.
 func get_fair_starts(players: int, rules: Dictionary = {}) -> Dictionary:
 	return get_view().get_fair_starts(players, rules)
+
+
+## The provinces that a formula such as [code]regions(40, land)[/code] numbers on a finite map, in the
+## order of their ids. Values are rounded down, and cells below 0 belong to none. Each has:
+## [br]- [code]id[/code]: the formula's value there.
+## [br]- [code]cells[/code]: how many cells it has.
+## [br]- [code]centre[/code]: the cell that is furthest from its border, for a capital or a label.
+## [br]- [code]neighbours[/code]: the ids of the provinces that share a side of a cell with it.
+## [br]- [code]outlines[/code]: as from [method EcotoneWorldView.get_borders], with the id as their
+## owner. Where the map wraps, an outline is cut into open lines.
+func get_provinces(formula: String) -> Array[Dictionary]:
+	return get_view().get_provinces(formula)
 
 
 ## What the land will be some ticks after some events, which are [method queue_event]'s dictionaries

@@ -42,6 +42,11 @@ func get_seed() -> int:
 	return get_view().get_seed()
 
 
+## How many maps were made from the seed until one met the recipe's requirements; at least 1.
+func get_tries() -> int:
+	return get_view().get_tries()
+
+
 ## How many ticks have run.
 func get_tick() -> int:
 	return get_view().get_tick()
