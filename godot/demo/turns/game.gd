@@ -1,167 +1,172 @@
-extends Node2D
-## The rules of the 2D game: a scout, buildings that cost food, roads, and a rival that spreads.
+extends Node
+## The state of the 2D game, and what the player's orders do to the world. It draws nothing.
 
-const Tools := preload("../tools.gd")
-const Token := preload("token.gd")
+## Anything that the player sees may differ.
+signal changed
+## The settler has taken a step.
+signal stepped(cell: Vector2i)
+## An order could not be carried out.
+signal refused(reason: String)
 
-const PRICES: Dictionary[String, int] = {
-	"fortress": 10, "necromancer_tower": 6, "oasis": 3, "frost_well": 3
-}
-const TICKS_PER_TURN := 25
-const _MOVES := 5.0
-const _SIGHT := 7.0
-const _FOOD_PER_HARVEST := 60.0
+const Rules := preload("rules.gd")
+const Cities := preload("cities.gd")
+const Rival := preload("rival.gd")
+const Settler := preload("settler.gd")
+const Yields := preload("yields.gd")
+
+const PLAYERS := 4
+const TURNS_PER_RIVAL_CITY := 8
+const _SIGHT := 4.0
+const _KNOWN_AT_START := 8.0
 
 @export var world: EcotoneWorld
-@export var tiles: EcotoneTileMap
 
 var turn := 1
-var food := 12
-var moves := _MOVES
-var scout := Vector2i(16, 38)
+var stock: Dictionary[String, int] = {}
+var settler: Settler
+var yields: Yields
 
-# Where the scout is heading. It goes on at the start of each turn.
-var _goal := scout
-var _walk: Tween
-var _scout_token := Token.new("scout", EcotoneLook.get_faction_colors()[0].darkened(0.35))
-var _buildings: Dictionary[Vector2i, Token] = {}
-var _lookouts: Array[Vector2i] = []
-var _last_fortresses: Dictionary[int, Vector2i] = {}
-var _rival_frontier := Vector2i(24, 33)
+var _starts: Array[Vector2i] = []
 
 
-func _ready() -> void:
-	_add_building("fortress", Vector2i(11, 42), 0)
-	_add_building("fortress", _rival_frontier, 1)
-	_scout_token.position = tiles.position_of(scout)
-	add_child(_scout_token)
-	world.step(4 * TICKS_PER_TURN)
-	world.explore(0, world.get_grid().get_range(Vector2i(19, 38), 16.0))
-	# That map shows the rival's first fortress too.
-	_buildings[_rival_frontier].show()
+## Starts a game on a new map.
+func start(map_seed: int) -> void:
+	# The world makes maps from the seed until one has fair starts for so many.
+	world.overrides = ["starts.players=%d" % PLAYERS]
+	world.seed = map_seed
+	world.generate()
+	_starts = world.get_fair_starts(PLAYERS)["cells"]
+	# They come row by row, and the player should not always begin in the far north.
+	for _shift in map_seed % PLAYERS:
+		_starts.push_back(_starts.pop_front())
+	for rival in range(1, PLAYERS):
+		Cities.found(world, rival, _starts[rival])
+	turn = 1
+	stock = Rules.FIRST_STOCK.duplicate()
+	settler = Settler.new(world, _starts[Rules.PLAYER])
+	yields = Yields.new(world)
+	world.explore(Rules.PLAYER, world.get_grid().get_range(settler.cell, _KNOWN_AT_START))
 	_look()
+	changed.emit()
 
 
-## The cells that the scout can still reach in this turn.
-func get_reach() -> Dictionary:
-	return world.find_turn_reach(Tools.MOVEMENT, scout, 1, _scout_rules())
+## The world as the player last saw it. All that is shown comes from here.
+func get_known() -> EcotoneSnapshot:
+	return world.get_known_view(Rules.PLAYER)
 
 
-## The scout's steps to a cell, or as near to it as it can get, each with its turn.
-func get_way(goal: Vector2i) -> Array[Dictionary]:
-	return world.find_turn_path(Tools.MOVEMENT, scout, goal, _scout_rules().merged({"nearest": true}))
+func has_seen(cell: Vector2i) -> bool:
+	return world.get_visibility(Rules.PLAYER, cell) != EcotoneWorld.Visibility.UNSEEN
 
 
-## The food that the player's land would yield now.
-func get_harvest() -> int:
-	var total := 0.0
-	for cell in world.get_territory("civilization", 0):
-		var yielded: float = world.get_biome_data(cell).get("food", 0.0)
-		total += yielded
-	return ceili(total / _FOOD_PER_HARVEST)
+## What the player's land yields each turn.
+func get_income() -> Dictionary[String, int]:
+	return yields.of(world.get_view(), world.get_territory(Rules.LAYER, Rules.PLAYER))
 
 
-## Sends the scout to a cell, however many turns that takes.
-func move_scout(goal: Vector2i) -> void:
-	_goal = goal
-	var passed: Array[Vector2i] = []
-	# Each step may uncover a better way, or a sea.
-	var way := get_way(goal)
-	while way.size() > 1 and way[1]["turn"] == 1:
-		scout = way[1]["cell"]
-		moves = way[1]["moves_left"]
-		passed.append(scout)
-		_look()
-		way = get_way(goal)
-	if way.size() <= 1:
-		_goal = scout
-	_animate(passed)
-
-
-## Returns the reason on failure, or an empty string.
-func build(kind: String, cell: Vector2i) -> String:
-	if world.get_visibility(0, cell) != EcotoneWorld.Visibility.VISIBLE:
-		return "You can build only where you see."
-	if cell in _buildings or cell == scout or not world.get_value(Tools.BUILDABLE, cell):
-		return "There is no room to build there."
-	if food < PRICES[kind]:
-		return "That takes %d food. End the turn to harvest." % PRICES[kind]
-	food -= PRICES[kind]
-	_add_building(kind, cell, 0)
-	# Applies the events without a tick, so that a new road can be used at once.
-	world.step(0)
-	_look()
-	return ""
+## Buys a tile at once, or sends the settler to it to "move", lay a "road" on the way, found a "city",
+## "chop", or build a "farm" or a "mine". Returns whether the order was accepted.
+func give_order(order: String, cell: Vector2i) -> bool:
+	if order != "move" and not has_seen(cell):
+		refused.emit("Explore that tile first.")
+		return false
+	if not _check(get_known(), order, cell):
+		return false
+	if order == "buy":
+		_work(order, cell)
+	else:
+		settler.order = order
+		settler.goal = cell
+		_follow_order()
+	changed.emit()
+	return true
 
 
 func end_turn() -> void:
-	if turn % 4 == 0:
-		_expand_rival()
-	world.step(TICKS_PER_TURN)
+	var income := get_income()
+	for kind in stock:
+		stock[kind] += income[kind]
+	if turn % TURNS_PER_RIVAL_CITY == 0:
+		for rival in range(1, PLAYERS):
+			Rival.expand(world, rival, _starts[rival], settler.cell)
 	turn += 1
-	food += get_harvest()
-	moves = _MOVES
+	settler.moves = Settler.MOVES
 	_look()
-	move_scout(_goal)
+	_follow_order()
+	changed.emit()
 
 
-func _animate(passed: Array[Vector2i]) -> void:
-	if passed.is_empty():
-		return
-	if _walk != null:
-		_walk.kill()
-	_walk = _scout_token.create_tween()
-	for cell in passed:
-		_walk.tween_property(_scout_token, "position", tiles.position_of(cell), 0.08)
-
-
-func _expand_rival() -> void:
-	var options := {"count": 8, "spacing": 2.0, "where": Tools.BUILDABLE + " and civilization < 0.1"}
-	for cell in world.get_best_cells("water - 2 * decay", _rival_frontier, 11.0, options):
-		if cell not in _buildings and cell != scout:
-			_rival_frontier = cell
-			_add_building("fortress", cell, 1)
+func _follow_order() -> void:
+	while settler.order and settler.cell != settler.goal:
+		# Each step may uncover a better way, or a mountain.
+		var way := settler.get_way(settler.order, settler.goal)
+		if way.size() < 2:
+			settler.order = ""
+			refused.emit("The settler finds no way there.")
+		elif way[1]["turn"] > 1:
 			return
+		else:
+			_take_step(way[1])
+	if settler.order in ["move", "road"]:
+		settler.order = ""
+	elif settler.order and settler.moves > 0.0:
+		# A rival may have come first.
+		if _check(world.get_view(), settler.order, settler.goal):
+			settler.moves = 0.0
+			_work(settler.order, settler.goal)
+		settler.order = ""
 
 
-func _add_building(kind: String, cell: Vector2i, faction: int) -> void:
-	var color := EcotoneLook.get_faction_colors()[faction] if kind == "fortress" else Tools.named(kind).color.darkened(0.45)
-	var token := Token.new(kind, color)
-	token.position = tiles.position_of(cell)
-	var source := EcotoneSource2D.new()
-	source.kind = kind
-	source.faction = faction
-	token.add_child(source)
-	add_child(token)
-	move_child(token, 0)
-	token.hide()
-	_buildings[cell] = token
-	if kind == "fortress":
-		if faction in _last_fortresses:
-			_join_by_road(cell, faction)
-		_last_fortresses[faction] = cell
-	if faction == 0:
-		_lookouts.append(cell)
+func _take_step(step: Dictionary) -> void:
+	var next: Vector2i = step["cell"]
+	var needs_road := "from(dry_land) and not has_edge(road)"
+	if settler.order == "road" and world.get_step_value(needs_road, settler.cell, next):
+		if not _check(world.get_view(), "road", next):
+			settler.order = ""
+			return
+		_work("road", next)
+	settler.cell = next
+	settler.moves = step["moves_left"]
+	_look()
+	stepped.emit(next)
 
 
-func _join_by_road(fortress: Vector2i, faction: int) -> void:
-	var route := world.find_path(Tools.MOVEMENT, _last_fortresses[faction], fortress)
-	if route.size() > 1:
-		world.lay_edges("road", route)
+# Whether the land allows the order and the player can pay. If not, it tells the player why.
+func _check(view: EcotoneSnapshot, order: String, cell: Vector2i) -> bool:
+	var reason := Rules.explain_refusal(view, order, cell)
+	var cost: Array = Rules.COSTS.get(order, [])
+	if not reason and cost and stock[cost[0]] < cost[1]:
+		reason = "That takes %d %s. Your land yields more each turn." % [cost[1], cost[0]]
+	if reason:
+		refused.emit(reason)
+	return reason.is_empty()
 
 
-# The scout plans by what the player knows, so its paths give nothing away.
-func _scout_rules() -> Dictionary:
-	var known := _buildings.keys().filter(func(cell: Vector2i) -> bool: return _buildings[cell].visible)
-	return {"moves": _MOVES, "moves_left": moves, "occupied": known, "player": 0}
+func _work(order: String, cell: Vector2i) -> void:
+	if order in Rules.COSTS:
+		stock[Rules.COSTS[order][0]] -= Rules.COSTS[order][1]
+	match order:
+		"city":
+			Cities.found(world, Rules.PLAYER, cell)
+		"buy":
+			world.claim(Rules.LAYER, Rules.PLAYER, cell)
+		"road":
+			world.lay_edges("road", [settler.cell, cell])
+		"chop":
+			world.pin_class("feature", "none", cell)
+			stock["production"] += Rules.TIMBER
+		"farm", "mine":
+			world.pin_class("improvement", order, cell)
+	# Applies the events now, so that the player sees them in this turn.
+	world.step(0)
+	_look()
 
 
 func _look() -> void:
-	var viewers: Array[Dictionary] = [{"at": scout, "radius": _SIGHT}]
-	for cell in _lookouts:
-		viewers.append({"at": cell, "radius": _SIGHT, "eye_height": 2.5})
-	world.reveal(0, viewers)
-	# Like the land, a building stays on the map once it has been seen.
-	for cell in _buildings:
-		if world.get_visibility(0, cell) == EcotoneWorld.Visibility.VISIBLE:
-			_buildings[cell].show()
+	var viewers: Array[Dictionary] = [{"at": settler.cell, "radius": _SIGHT}]
+	for cell in Cities.of(world, Rules.PLAYER):
+		viewers.append({"at": cell, "radius": _SIGHT, "eye_height": 2.0})
+	# Or a tile that was bought behind a mountain would not show its new owner.
+	for cell in world.get_territory(Rules.LAYER, Rules.PLAYER):
+		viewers.append({"at": cell, "radius": 1.0})
+	world.reveal(Rules.PLAYER, viewers)

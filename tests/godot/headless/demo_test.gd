@@ -1,8 +1,8 @@
 extends EcotoneTest
-## Plays both demo scenes with the keys and the mouse.
+## Plays the 3D demo with the keys and the mouse.
 
+const UserInput := preload("../harness/user_input.gd")
 const Realm := preload("res://demo/realm/realm.gd")
-const Turns := preload("res://demo/turns/turns.gd")
 const Waterworks := preload("res://demo/realm/waterworks.gd")
 const PLAIN := Vector2i(-15, 15)
 
@@ -246,44 +246,6 @@ func test_buildings_keep_their_cells_on_a_long_flight() -> void:
 	check_equal(_realm.world.get_sources(), sources)
 
 
-func test_the_2d_game_moves_builds_and_farms_turn_by_turn() -> void:
-	var game: Turns = (load("res://demo/turns/turns.tscn") as PackedScene).instantiate()
-	add_child(game)
-	await frames(2)
-	var world := game.world
-	var start := game.board.scout
-	var reach := game.board.get_reach()
-	var goal: Vector2i = reach.keys()[-1]
-	_click(game.get_canvas_transform() * game.tiles.position_of(goal))
-	check_equal(game.board.scout, goal)
-	check(game.board.get_reach().size() < reach.size(), "moves are spent")
-
-	var food := game.board.food
-	_press(KEY_2)
-	_click(game.get_canvas_transform() * game.tiles.position_of(start))
-	check_equal(game.board.food, food - 10)
-	check(game.board.build("oasis", Vector2i(70, 10)).contains("see"), "not in the fog")
-	check(world.get_biome(start) != "farmland")
-	for _turn in 5:
-		_press(KEY_SPACE)
-	game.tiles.update_now()
-	await frames(2)
-	check_equal(world.get_biome(start), "farmland")
-	var ground: TileMapLayer = game.get_node("Ground")
-	check_equal(ground.get_cell_tile_data(start).get_custom_data("name"), world.get_tile(start))
-	check_equal(ground.get_used_cells().size(), world.get_grid().get_bounds().get_area())
-	check_equal(world.get_sources().size(), 4, "the rival has built too")
-	var map := world.get_grid().get_bounds()
-	check(world.get_known_view(0).get_edges("road", map).size() >= 4, "a road joins the player's fortresses")
-
-	var far := Vector2i(40, 30)
-	game.board.move_scout(far)
-	var first_stop := game.board.scout
-	_press(KEY_SPACE)
-	var grid := world.get_grid()
-	check(grid.get_distance(game.board.scout, far) < grid.get_distance(first_stop, far), "the scout goes on")
-
-
 func _open(map := "living") -> void:
 	_realm = (load("res://demo/realm/realm.tscn") as PackedScene).instantiate()
 	_realm.map = map
@@ -328,17 +290,8 @@ func _click_cell(cell: Vector2i) -> void:
 
 
 func _press(key: Key) -> void:
-	var event := InputEventKey.new()
-	event.physical_keycode = key
-	event.keycode = key
-	event.pressed = true
-	get_viewport().push_input(event)
+	UserInput.press(get_viewport(), key)
 
 
 func _click(pixel: Vector2) -> void:
-	for pressed: bool in [true, false]:
-		var event := InputEventMouseButton.new()
-		event.button_index = MOUSE_BUTTON_LEFT
-		event.position = pixel
-		event.pressed = pressed
-		get_viewport().push_input(event, true)
+	UserInput.click(get_viewport(), pixel)
