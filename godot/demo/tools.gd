@@ -51,18 +51,31 @@ static func entry(entries: Array[Dictionary], entry_name: String) -> Dictionary:
 
 ## The cell nearest to [param centre] where a formula holds; the centre itself if none is in reach.
 static func nearest(world: EcotoneWorld, formula: String, centre: Vector2i, reach: int) -> Vector2i:
+	var region := _around(world, centre, reach)
+	return _nearest_in([world.read_values(formula, region)], region, centre)
+
+
+## As [method nearest], for a formula that holds for some step into the cell.
+static func nearest_by_step(world: EcotoneWorld, formula: String, centre: Vector2i, reach: int) -> Vector2i:
+	var region := _around(world, centre, reach)
+	return _nearest_in(world.read_step_values(formula, region), region, centre)
+
+
+static func _around(world: EcotoneWorld, centre: Vector2i, reach: int) -> Rect2i:
 	var region := Rect2i(centre, Vector2i.ONE).grow(reach)
-	if world.get_grid().is_finite():
-		region = region.intersection(world.get_grid().get_bounds())
-	var values := world.read_values(formula, region)
+	return region.intersection(world.get_grid().get_bounds()) if world.get_grid().is_finite() else region
+
+
+static func _nearest_in(planes: Array, region: Rect2i, centre: Vector2i) -> Vector2i:
 	var best := centre
 	var least := INF
-	for index in values.size():
-		@warning_ignore("integer_division")
-		var cell := region.position + Vector2i(index % region.size.x, index / region.size.x)
-		if values[index] != 0.0 and cell.distance_to(centre) < least:
-			best = cell
-			least = cell.distance_to(centre)
+	for values: PackedFloat32Array in planes:
+		for index in values.size():
+			@warning_ignore("integer_division")
+			var cell := region.position + Vector2i(index % region.size.x, index / region.size.x)
+			if values[index] != 0.0 and cell.distance_to(centre) < least:
+				best = cell
+				least = cell.distance_to(centre)
 	return best
 
 

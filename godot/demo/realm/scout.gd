@@ -60,7 +60,7 @@ func place(near: Vector2i) -> void:
 	if visible:
 		_cost_formula = movement["cost"]
 		_blocked_formula = movement["blocked"]
-		cell = Tools.nearest(world, "not (%s)" % _blocked_formula, near, 48)
+		cell = Tools.nearest_by_step(world, "not (%s)" % _blocked_formula, near, 48)
 		_came_from = cell
 		_draw_route()
 		_look()
@@ -86,7 +86,7 @@ func advance(seconds: float) -> void:
 	_came_from = cell
 	cell = route.pop_front()
 	_step_done = 0.0
-	_step_cost = maxf(world.get_value(_cost_formula, cell), 0.25)
+	_step_cost = maxf(world.get_step_value(_cost_formula, _came_from, cell), 0.25)
 	_draw_route()
 	_look()
 
@@ -97,11 +97,16 @@ func _on_world_changed(_changes: EcotoneChanges) -> void:
 	var goal := get_goal()
 	var walking := not route.is_empty()
 	# A lake has risen over it, or the ice has melted.
-	if world.get_value(_blocked_formula, cell):
+	if world.get_grid().get_neighbours(cell).all(_is_blocked_from):
 		place(cell)
 	if walking:
 		walk_to(goal)
 	_look()
+
+
+# A movement's formulas describe steps, since they may read a wall or a road between two cells.
+func _is_blocked_from(neighbour: Vector2i) -> bool:
+	return world.get_step_value(_blocked_formula, neighbour, cell) != 0.0
 
 
 func _look() -> void:

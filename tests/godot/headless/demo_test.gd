@@ -222,7 +222,11 @@ func test_every_preset_takes_every_key() -> void:
 		for key: Key in [KEY_H, KEY_G, KEY_B, KEY_F, KEY_I, KEY_C, KEY_1, KEY_2, KEY_6, KEY_R, KEY_T, KEY_X]:
 			await _use(key, cell)
 		check(_realm.hud.heat_maps.item_count > 1, "it has heat maps")
-		check_equal(_realm.buildings.get_all().is_empty(), _realm.world.get_source_kinds().is_empty())
+		var kinds := _realm.world.get_source_kinds().map(func(kind: Dictionary) -> String: return kind["name"])
+		check_equal(_realm.buildings.get_all().is_empty(), "fortress" not in kinds)
+		if _realm.scout.visible:
+			var reach := _realm.world.find_reach("infantry", _realm.scout.cell, 9.0)
+			check(reach.size() > 1, "the scout can walk on " + _realm.map)
 	check_equal(recipes.size(), EcotoneRecipe.get_preset_names().size())
 
 
