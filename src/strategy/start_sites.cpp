@@ -12,6 +12,7 @@
 #include "strategy/islands.hpp"
 #include "strategy/movement.hpp"
 #include "strategy/step_graph.hpp"
+#include "world/known_view.hpp"
 #include "world/resource_placement.hpp"
 
 namespace ecotone::detail::strategy {
@@ -130,7 +131,7 @@ std::vector<bool> StartSites::near_resources(ResourceSupply supply) const {
   const std::vector<ResourceInfo>& kinds = state->spec().resources;
   std::size_t needed_kinds = kinds.size();
   while (needed_kinds > 0 && !kinds[needed_kinds - 1].near_starts) --needed_kinds;
-  const std::vector<Resource> placed = world::known_resources(*state, needed_kinds);
+  const std::vector<Resource> placed = world::resources_of(world::truth_of(*state), needed_kinds);
   std::vector<bool> near_all(map_.area(), true);
   for (std::size_t kind = 0; kind < needed_kinds; ++kind) {
     const std::optional<double> reach = kinds[kind].near_starts;

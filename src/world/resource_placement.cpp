@@ -8,8 +8,6 @@
 #include "evaluate/reading.hpp"
 #include "grid/cell_random.hpp"
 #include "grid/map_rect.hpp"
-#include "state/fog.hpp"
-#include "world/known_view.hpp"
 
 namespace ecotone::detail::world {
 namespace {
@@ -194,14 +192,6 @@ std::vector<Resource> resources_of(const state::State& state, std::size_t kinds)
   std::vector<Resource> kept = state.resources->list;
   std::erase_if(kept, [&](const Resource& resource) { return resource.kind >= kinds; });
   return kept;
-}
-
-std::vector<Resource> known_resources(const state::State& state, std::size_t kinds) {
-  std::vector<Resource> all = resources_of(truth_of(state), kinds);
-  std::erase_if(all, [&](const Resource& resource) {
-    return state.known && state.known->fog->visibility(resource.cell) == Visibility::unseen;
-  });
-  return all;
 }
 
 std::vector<bool> suitable_cells(const state::State& state, std::size_t kind) {

@@ -26,9 +26,6 @@ inline auto listing_order(const Resource& resource) {
 /// A world's resources of the first `kinds`. Later kinds never displace earlier ones.
 [[nodiscard]] std::vector<Resource> resources_of(const state::State& state,
                                                  std::size_t kinds = SIZE_MAX);
-/// The same, without those that a known view's player has not seen.
-[[nodiscard]] std::vector<Resource> known_resources(const state::State& state,
-                                                    std::size_t kinds = SIZE_MAX);
 
 /// For each cell of the map, whether a resource of this kind may lie there.
 [[nodiscard]] std::vector<bool> suitable_cells(const state::State& state, std::size_t kind);

@@ -105,6 +105,7 @@ TEST(StartRules, StartsAreChosenNearTheResourcesThatTheyNeed) {
         make(strips, seed, {"resource.iron={weight='land', count=14, spacing=9, near_starts=2}"});
     const std::vector<Resource> placed = resources(world);
     EXPECT_EQ(placed.size(), 14U);
+    EXPECT_EQ(fair_starts(world.known_view(0), 6).cells, fair_starts(world, 6).cells);
     const Starts starts = fair_starts(world, 6);
     ASSERT_EQ(starts.cells.size(), 6U);
     for (const Cell start : cells_of(starts))
