@@ -58,16 +58,21 @@ void check_layer(const WorldView& world, const std::string& layer) {
 }
 
 /// Checking a layer needs a world, and a large one is slow to create, so this uses a small one.
-/// A recipe with inputs or requirements cannot be resized, and is checked later.
+/// A recipe that does not work at that size is checked later.
 void check_layer_on_small_world(const Recipe& recipe, const std::string& layer) {
   constexpr std::size_t large_cells = std::size_t{512} * 512;
-  if (layer.empty() || !recipe.inputs().empty() || !recipe.entries("require").empty() ||
-      recipe.starts().players || !recipe.grid().finite() ||
+  if (layer.empty() || !recipe.inputs().empty() || !recipe.grid().finite() ||
       recipe.grid().bounds().area() < large_cells) {
     return;
   }
-  const World small_world(recipe.with({size_override({128, 128})}), {.runtime = {.threads = 1}});
-  check_layer(small_world, layer);
+  std::optional<World> small_world;
+  try {
+    small_world.emplace(recipe.with({size_override({128, 128}), "world.tries=1"}),
+                        WorldOptions{.runtime = {.threads = 1}});
+  } catch (const Error&) {
+    return;
+  }
+  check_layer(*small_world, layer);
 }
 
 World generate_world(const WorldArguments& arguments, Reads reads, const Runtime& runtime) {

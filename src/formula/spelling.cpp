@@ -29,6 +29,7 @@ constexpr auto spellings = std::to_array<Spelling>({
     {{"=<"}, {}, "write '<='"},
     {{"%", "mod"}, {"fposmod", "posmod", "modulo", "repeat"}, "write mod(a, b)"},
     {{}, {"fmod", "rem"}, "write mod(a, b), whose result has the sign of b"},
+    {{}, {"avg", "average"}, "write mean(value) for the whole map, or blur(value, radius)"},
     {{"**", "^"}, {"power"}, "write pow(a, b)"},
     {{"//", "div"}, {}, "write floor(a / b) to divide, or '#' to start a comment"},
     {{"/*"}, {}, "write '#' to start a comment"},

@@ -27,6 +27,17 @@ struct AreaBorder {
 /// The borders from this rank up join all areas.
 constexpr float joining_rank = 0.5F;
 
+/// An area that is its own image has a centre, and a peak, in each part.
+PartList<CellIndex> images_in_area(const MapGraph& map, const AreaMap& areas, CellIndex cell) {
+  PartList<CellIndex> images;
+  images.push_back(cell);
+  for (int part = 1; part < map.symmetry().parts(); ++part) {
+    const CellIndex image = map.image(part, cell);
+    if (areas.of_cell[image] == areas.of_cell[cell]) images.add_once(image);
+  }
+  return images;
+}
+
 class AreaShapes {
  public:
   explicit AreaShapes(const WholeMapCall& call)
@@ -75,7 +86,7 @@ class AreaShapes {
     }
     const ChunkLayout layout = call_.layout();
     for (const CellIndex centre : centres) {
-      for (const CellIndex twin : images_in_area(centre)) {
+      for (const CellIndex twin : images_in_area(map_, areas_, centre)) {
         for (const Cell cell : call_.grid.line(layout.cell(centre), layout.cell(twin)))
           mark(layout.index(cell));
       }
@@ -96,16 +107,6 @@ class AreaShapes {
 
   [[nodiscard]] std::int32_t area(CellIndex cell) const { return areas_.of_cell[cell]; }
 
-  /// An area that is its own image has a centre in each part.
-  [[nodiscard]] PartList<CellIndex> images_in_area(CellIndex cell) const {
-    PartList<CellIndex> images;
-    for (int part = 0; part < map_.symmetry().parts(); ++part) {
-      const CellIndex image = map_.image(part, cell);
-      if (area(image) == area(cell)) images.add_once(image);
-    }
-    return images;
-  }
-
   [[nodiscard]] Map distances(const std::vector<CellIndex>& to, double more) const {
     const auto beyond_all = static_cast<float>(call_.grid.size().width + call_.grid.size().height);
     return Map::computed(call_.layout(), *call_.executor, [&](CellIndex cell) {
@@ -119,7 +120,8 @@ class AreaShapes {
               std::vector<std::int32_t>(areas_.of_cell.size())};
     std::vector<CellIndex> found;
     for (const CellIndex centre : centres) {
-      for (const CellIndex cell : images_in_area(centre)) found.push_back(ways.centre[cell] = cell);
+      for (const CellIndex cell : images_in_area(map_, areas_, centre))
+        found.push_back(ways.centre[cell] = cell);
     }
     for (std::size_t i = 0; i < found.size(); ++i) {
       const CellIndex cell = found[i];
@@ -132,7 +134,7 @@ class AreaShapes {
       }
     }
     for (const CellIndex cell : found) {
-      for (const CellIndex twin : images_in_area(ways.centre[cell])) {
+      for (const CellIndex twin : images_in_area(map_, areas_, ways.centre[cell])) {
         if (positions_.squared_distance(cell, twin) <
             positions_.squared_distance(cell, ways.centre[cell]))
           ways.centre[cell] = twin;
@@ -236,29 +238,37 @@ WholeMapResult run_growth(WholeMapCall call) {
   const MapGraph map = call.graph();
   const std::vector<float> values = call.inputs[0].flattened();
   const AreaMap areas = find_areas(map, call.inputs[1].flattened());
+  // Ties go the same way in matching areas.
+  const auto priority = [&](CellIndex cell) {
+    return std::tuple(values[cell], map.first(cell), cell);
+  };
   std::vector<CellIndex> peaks(areas.sizes.size(), -1);
   for (CellIndex cell = 0; cell < map.size(); ++cell) {
     const std::int32_t area = areas.of_cell[cell];
-    if (area != no_area && (peaks[area] < 0 || values[cell] > values[peaks[area]]))
+    if (area != no_area && (peaks[area] < 0 || priority(cell) > priority(peaks[area])))
       peaks[area] = cell;
   }
   constexpr float unreached = 1;
   std::vector<float> order(values.size(), unreached);
-  std::priority_queue<std::pair<float, CellIndex>> shore;
+  std::priority_queue<std::tuple<float, CellIndex, CellIndex>> shore;
+  const auto reach = [&](CellIndex cell) {
+    for (const CellIndex image : images_in_area(map, areas, cell)) order[image] = 0;
+    shore.push(priority(cell));
+  };
   for (const CellIndex peak : peaks) {
     const std::int32_t area = areas.of_cell[peak];
-    order[peak] = 0;
-    shore.emplace(values[peak], peak);
-    for (std::int32_t taken = 0; !shore.empty(); ++taken) {
-      const CellIndex cell = shore.top().second;
+    reach(peak);
+    for (double taken = 0; !shore.empty();) {
+      const CellIndex cell = std::get<2>(shore.top());
       shore.pop();
-      order[cell] = std::min(static_cast<float>(static_cast<double>(taken) / areas.sizes[area]),
-                             std::nextafter(unreached, 0.0F));
+      const float share = std::min(static_cast<float>(taken / areas.sizes[area]), 0x1.fffffep-1F);
+      for (const CellIndex image : images_in_area(map, areas, cell)) {
+        order[image] = share;
+        ++taken;
+      }
       for (const Link link : map.sides(cell)) {
         const CellIndex other = cell + link.offset;
-        if (order[other] != unreached || areas.of_cell[other] != area) continue;
-        order[other] = 0;
-        shore.emplace(values[other], other);
+        if (order[other] == unreached && areas.of_cell[other] == area) reach(other);
       }
     }
   }

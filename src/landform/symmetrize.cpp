@@ -133,6 +133,11 @@ void symmetrize(Symmetrize method, BlendSettings settings, const Grid& grid,
   const auto value_at = [&](Cell cell) {
     if (method == Symmetrize::blend) return blend(cell, read);
     if (method == Symmetrize::copy) return read(0, symmetry.first(cell));
+    if (method == Symmetrize::copy_if_close) {
+      const float own = read(0, cell);
+      const float first = read(1, symmetry.first(cell));
+      return std::abs(double{own} - first) <= 1e-5 * std::abs(first) ? first : own;
+    }
     float lowest = read(0, cell);
     for (int part = 1; part < symmetry.parts(); ++part)
       lowest = std::min(lowest, read(part, symmetry.image(part, cell)));

@@ -12,6 +12,8 @@ namespace ecotone::detail::landform {
 enum class Symmetrize : std::uint8_t {
   /// The value at the first of them. It leaves a seam unless the values are almost equal already.
   copy,
+  /// The same, but only where the two are equal except for rounding.
+  copy_if_close,
   lowest,
   /// One part of the map keeps its values, and fades into its images across the axes.
   blend,

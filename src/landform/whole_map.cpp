@@ -62,7 +62,7 @@ class IdentityFollower final : public Follower {
 
 std::vector<WholeMapFunction> make_table() {
   using enum OnChange;
-  using enum OnSymmetry;
+  using enum Symmetrize;
   const std::vector<std::string_view> relief{"height", "sea"};
   const std::vector<WholeMapSetting> rain{{"reach", 64, 1, 4096}, {"shadow", 1, 0, 16}};
   const std::vector<WholeMapSetting> wear{{"strength", 0.5F, 0, 16}, {"softness", 0.5F, 0, 1}};
@@ -80,7 +80,7 @@ std::vector<WholeMapFunction> make_table() {
           {"", "edge_rivers", run_edge_rivers, 1, follows, watered, least},
           {"", "drainage", run_drainage, 4, follows, relief},
           {"rank", "rank", run_rank, 0, looks_up_rank, {"value"}},
-          {"rainfall", "rainfall", run_rainfall, 0, refuses, windswept, rain, {}, blended},
+          {"rainfall", "rainfall", run_rainfall, 0, refuses, windswept, rain, {}, blend},
           {"erode", "erosion", run_erosion, 0, adds_change, relief, wear},
           {"erosion_depth", "erosion", run_erosion, 1, stays, relief, wear},
           {"water_surface", "drainage", run_drainage, 0, follows, relief},
@@ -89,14 +89,14 @@ std::vector<WholeMapFunction> make_table() {
           {"drain_y", "drainage", run_drainage, 3, follows, relief},
           {"water_flow", "flow", run_flow, 0, follows, watered, {}, downstream},
           {"area_id", "area_id", run_area_id, 0, follows, {"value"}},
-          {"area_size", "area_size", run_area_size, 0, follows, {"value"}, {}, {}, copied},
-          {"area_sum", "area_sum", run_area_sum, 0, follows, valued, {}, {}, copied},
-          {"regions", "regions", run_regions, 0, refuses, {"cost"}, count, {}, itself, true},
-          {"border_distance", "borders", run_borders, 0, refuses, areas, {}, {}, copied},
-          {"border_rank", "borders", run_borders, 1, refuses, areas, {}, {}, copied},
-          {"centre_distance", "centres", run_centres, 0, refuses, areas, {}, {}, copied},
-          {"route_distance", "routes", run_routes, 0, refuses, areas, closed, {}, copied},
-          {"grow", "growth", run_growth, 0, refuses, valued, {}, {}, copied},
+          {"area_size", "area_size", run_area_size, 0, follows, {"value"}},
+          {"area_sum", "area_sum", run_area_sum, 0, follows, valued, {}, {}, copy_if_close},
+          {"regions", "regions", run_regions, 0, refuses, {"cost"}, count, {}, {}, true},
+          {"border_distance", "borders", run_borders, 0, refuses, areas, {}, {}, copy},
+          {"border_rank", "borders", run_borders, 1, refuses, areas, {}, {}, copy},
+          {"centre_distance", "centres", run_centres, 0, refuses, areas, {}, {}, copy},
+          {"route_distance", "routes", run_routes, 0, refuses, areas, closed, {}, copy},
+          {"grow", "growth", run_growth, 0, refuses, valued, {}, {}, copy},
           {"count", "totals", run_totals, 0, refuses, counted},
           {"sum", "totals", run_totals, 1, refuses, counted},
           {"mean", "totals", run_totals, 2, refuses, counted},

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -10,6 +11,7 @@
 #include "ecotone/grid.hpp"
 #include "ecotone/runtime.hpp"
 #include "landform/map_graph.hpp"
+#include "landform/symmetrize.hpp"
 
 namespace ecotone::detail::landform {
 
@@ -75,16 +77,6 @@ enum class OnChange : std::uint8_t {
   refuses,
 };
 
-/// What makes a function's result equal between the parts of a symmetric map.
-enum class OnSymmetry : std::uint8_t {
-  /// The algorithm, or nothing for numbers that must differ.
-  itself,
-  /// The algorithm, but for ties and rounding. The first part is copied to the others.
-  copied,
-  /// The parts are blended.
-  blended,
-};
-
 /// A constant argument, which a formula may leave out.
 struct WholeMapSetting {
   std::string_view name;
@@ -106,7 +98,8 @@ struct WholeMapFunction {
   std::vector<WholeMapSetting> settings{};
   /// Functions of this one's first inputs. The algorithm gets their results in place of the first.
   std::vector<std::string_view> uses{};
-  OnSymmetry on_symmetry = OnSymmetry::itself;
+  /// What makes its result equal between the parts of a symmetric map, if its algorithm does not.
+  std::optional<Symmetrize> symmetrize{};
   /// Its one setting is a whole number, which formulas must give, and before the inputs.
   bool count_first = false;
 

@@ -72,6 +72,12 @@ class Lowering {
   Requirement run_requirement() {
     only_generated_ = true;
     Requirement requirement{run()};
+    if (const AstNode& root = ast_.back();
+        root.syntax == Syntax::number && root.number != 0 && root.number != 1) {
+      refuse(root,
+             "a requirement is a condition, such as count(land) > 1200, not a number; "
+             "the number of tries is world.tries");
+    }
     if (!requirement.met.uniform) {
       refuse(ast_.back(),
              "a requirement is about the whole map, but this differs from cell to cell; put it "
@@ -82,7 +88,7 @@ class Lowering {
       std::size_t left = ast_[i].operands[0];
       std::size_t right = ast_[i].operands[1];
       std::string sign = ast_[i].word;
-      if (terms_[left].constant) {
+      if (terms_[left].constant && !terms_[right].constant) {
         std::swap(left, right);
         if (sign[0] == '<' || sign[0] == '>') sign[0] = sign[0] == '<' ? '>' : '<';
       }
@@ -195,7 +201,7 @@ class Lowering {
       Term term = terms_[ast_node.operands[0]];
       term.nearby_depth += 1;
       check_nesting(ast_node, term);
-      return symmetric_term(graph_, term);
+      return symmetric_term(graph_, term, landform::Symmetrize::lowest);
     }
     if (name != "random") return symmetric_term(graph_, noted(ast_node, nearby(ast_node)));
     const float salt = constant(ast_node.operands[0], "salt");
@@ -204,10 +210,9 @@ class Lowering {
   }
 
   Term made_symmetric(const landform::WholeMapFunction& function, const Term& term) {
-    if (function.on_symmetry == landform::OnSymmetry::itself) return term;
-    if (function.on_symmetry == landform::OnSymmetry::copied) return symmetric_term(graph_, term);
+    if (!function.symmetrize) return term;
     const auto side = static_cast<float>(spec_.grid.size().height);
-    return symmetric_term(graph_, term, landform::Symmetrize::blend, {.band = side / 4});
+    return symmetric_term(graph_, term, *function.symmetrize, {.band = side / 4});
   }
 
   Term noted(const AstNode& call, const Term& term) {
@@ -260,6 +265,10 @@ class Lowering {
       }
     }
     const std::size_t count = ast_node.operands.size();
+    if (count == 1 && (function.name == "min" || function.name == "max")) {
+      refuse(ast_node, "{}({}) cannot take 1 argument; for the whole map, write {}()",
+             function.name, function.parameters, function.name == "min" ? "lowest" : "highest");
+    }
     if (count < function.fewest_arguments || count > function.most_arguments) {
       refuse(ast_node, "{}({}) cannot take {} argument{}", function.name, function.parameters,
              count, count == 1 ? "" : "s");

@@ -13,7 +13,9 @@ Term symmetric_term(Graph& graph, const Term& term, landform::Symmetrize method,
                                                {settings.band, settings.alike_within}});
   if (term.live == term.generated) return result;
   const NodeId unchanged = graph.nodes.apply(formula::Op::equal, {term.live, term.generated});
-  result.live = graph.nodes.call("if", std::array{unchanged, result.generated, term.live});
+  const NodeId shift = graph.nodes.apply(formula::Op::subtract, {result.generated, term.generated});
+  const NodeId changed = graph.nodes.apply(formula::Op::add, {term.live, shift});
+  result.live = graph.nodes.call("if", std::array{unchanged, result.generated, changed});
   graph.note_twins(result);
   return result;
 }

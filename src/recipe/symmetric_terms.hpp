@@ -7,8 +7,8 @@
 /// change nothing.
 namespace ecotone::detail::recipe {
 
-/// Where the term's value has changed since generation, it is left as it is: what players do is not
-/// mirrored.
+/// A change of the term's value since generation is added at its own cell alone: what players do is
+/// not mirrored.
 [[nodiscard]] Term symmetric_term(Graph& graph, const Term& term,
                                   landform::Symmetrize method = landform::Symmetrize::copy,
                                   landform::BlendSettings settings = {});

@@ -26,9 +26,10 @@ std::string prepare_for_players(state::State& map, int players) {
   std::vector<Cell> cells;
   cells.reserve(starts.cells.size());
   for (const ScoredCell& start : starts.cells) cells.push_back(start.cell);
-  std::optional<std::vector<Resource>> all = world::resources_for_starts(map, cells);
+  const std::vector<Resource> usual = world::resources_of(map);
+  std::optional<std::vector<Resource>> all = world::resources_for_starts(map, usual, cells);
   if (!all) return "a start had no free cell for a resource that is 'near_starts'";
-  map.resources = std::make_shared<state::KeptResources>(std::move(*all));
+  if (*all != usual) map.resources = std::make_shared<state::KeptResources>(std::move(*all));
   return {};
 }
 

@@ -22,13 +22,17 @@ bool RequirementLog::check(const state::State& map) {
     all_met = false;
     double gap = 0;
     std::string numbers;
+    // If all of its comparisons hold, a `not` has made it fail.
+    const bool negated = std::ranges::all_of(
+        requirement.comparisons, [&](const auto& each) { return number(each.holds) != 0; });
     for (const auto& [left_text, sign, left_term, right_term, holds] : requirement.comparisons) {
-      if (number(holds) != 0) continue;
+      if (!negated && number(holds) != 0) continue;
       const float left = number(left_term);
       const float right = number(right_term);
       gap += std::abs(double{left} - right) / (right != 0 ? std::abs(right) : 1);
-      numbers += fmt::format("{}{} was {}, and must be {} {}", numbers.empty() ? "at best " : "; ",
-                             left_text, left, sign, right);
+      numbers +=
+          fmt::format("{}{} was {}, and must {}be {} {}", numbers.empty() ? "at best " : "; ",
+                      left_text, left, negated ? "not " : "", sign, right);
     }
     Failures& failures = failures_[i];
     ++failures.count;

@@ -140,19 +140,31 @@ class Packing {
 
 }  // namespace
 
-Candidates find_fair_set_quickly(const std::vector<Candidates>& groups, const FairSetRules& rules) {
+Candidates find_central_set(const std::vector<Candidates>& groups, const FairSetRules& rules) {
+  Candidates best;
+  double least = 0;
+  for (const Band band : bands_of(groups, rules, 16)) {
+    Candidates inner_first(band.begin(), band.end());
+    std::ranges::stable_sort(inner_first, {}, &StartCandidate::off_middle);
+    Candidates set = best_first(inner_first, rules, rules.least_spacing);
+    double off = 0;
+    for (const StartCandidate& start : set) off += double{start.off_middle} * start.off_middle;
+    if (set.empty() || (!best.empty() && off >= least)) continue;
+    best = std::move(set);
+    least = off;
+  }
+  return best;
+}
+
+Candidates find_fair_set(const std::vector<Candidates>& groups, const FairSetRules& rules) {
   const std::vector<Band> bands = bands_of(groups, rules, 12);
   for (double spacing = rules.wanted_spacing;; spacing *= 0.9) {
     spacing = std::max(spacing, rules.least_spacing);
     for (const Band band : bands) {
       if (Candidates set = best_first(band, rules, spacing); !set.empty()) return set;
     }
-    if (spacing == rules.least_spacing) return {};
+    if (spacing == rules.least_spacing) break;
   }
-}
-
-Candidates find_fair_set(const std::vector<Candidates>& groups, const FairSetRules& rules) {
-  if (Candidates set = find_fair_set_quickly(groups, rules); !set.empty()) return set;
   const std::vector<Band> finer = bands_of(groups, rules, 128);
   for (const Band band : finer) {
     constexpr std::int64_t work_limit = 10'000'000;

@@ -15,6 +15,8 @@ struct StartCandidate : ScoredCell {
   /// An index into `FairSetRules::quotas`.
   std::int32_t quota = 0;
   bool on_coast = false;
+  /// As in `Homelands`.
+  float off_middle = 0;
 };
 
 /// Cells that may be combined in one set, best first. All score above 0.
@@ -36,9 +38,9 @@ struct FairSetRules {
   double wanted_spacing = 0;
 };
 
-/// As `find_fair_set`, without the slow search that is its last resort.
-[[nodiscard]] Candidates find_fair_set_quickly(const std::vector<Candidates>& groups,
-                                               const FairSetRules& rules);
+/// The set at `least_spacing` whose candidates are least `off_middle`, or nothing.
+[[nodiscard]] Candidates find_central_set(const std::vector<Candidates>& groups,
+                                          const FairSetRules& rules);
 
 /// A set from one of the groups, without its images. It prefers spacing up to `wanted_spacing`,
 /// then high scores. Empty if none is found; the search is exhaustive only for small groups.

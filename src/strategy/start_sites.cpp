@@ -1,6 +1,7 @@
 #include "strategy/start_sites.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <map>
 #include <numbers>
 
@@ -50,18 +51,23 @@ std::vector<std::int32_t> read_islands(const Snapshot& world, const StartsInfo& 
 }
 
 /// For each cell, whether one of the `marked` is within a grid distance.
-std::vector<bool> cells_within(const Grid& grid, const std::vector<bool>& marked, double reach) {
-  const Region map = grid.bounds();
-  const MapRect rect(grid, map);
-  std::vector<bool> within = marked;
-  for (std::size_t i = 0; i < marked.size(); ++i) {
-    if (!marked[i]) continue;
-    // A cell inside a marked patch reaches nothing that the patch's rim does not.
-    const auto is_marked = [&](Cell next) { return marked[map.index(next)]; };
-    if (std::ranges::all_of(grid.neighbours(map.cell(i)), is_marked)) continue;
-    rect.for_each_nearer(map.cell(i), reach + 1e-9, [&](std::size_t near) { within[near] = true; });
+std::vector<bool> cells_within(const landform::MapGraph& map, std::vector<bool> marked,
+                               double reach) {
+  std::vector<double> distances(marked.size(), reach + 1e-4);
+  std::deque<landform::CellIndex> waiting;
+  for (landform::CellIndex cell = 0; cell < map.size(); ++cell) {
+    if (marked[cell]) distances[waiting.emplace_back(cell)] = 0;
   }
-  return within;
+  for (; !waiting.empty(); waiting.pop_front()) {
+    const landform::CellIndex cell = waiting.front();
+    for (const landform::Link link : map.links(cell)) {
+      const landform::CellIndex other = cell + link.offset;
+      if (distances[cell] + link.length >= distances[other]) continue;
+      distances[waiting.emplace_back(other)] = distances[cell] + link.length;
+      marked[other] = true;
+    }
+  }
+  return marked;
 }
 
 }  // namespace
@@ -142,7 +148,8 @@ std::vector<bool> StartSites::near_resources(ResourceSupply supply) const {
     for (const Resource& resource : placed) {
       if (resource.kind == kind) has[map_.index(resource.cell)] = true;
     }
-    const std::vector<bool> near = cells_within(grid_, has, *reach);
+    const std::vector<bool> near =
+        cells_within({grid_, *world_.executor()}, std::move(has), *reach);
     for (std::size_t i = 0; i < near.size(); ++i) near_all[i] = near_all[i] && near[i];
   }
   return near_all;
@@ -210,7 +217,8 @@ Homelands StartSites::homelands(const std::vector<int>& quotas) const {
   const auto images = static_cast<std::int32_t>(parts_.size());
   std::vector<double> sizes(homes.count);
   for (std::size_t i = 0; i < costs.size(); ++i) {
-    if (costs[i] > 0) ++sizes[homes.of_cell[i] = static_cast<int>(regions.numbers[i]) / images];
+    if (regions.numbers[i] >= 0)
+      ++sizes[homes.of_cell[i] = static_cast<int>(regions.numbers[i]) / images];
   }
   const landform::CellPositions positions(grid_);
   for (landform::CellIndex cell = 0; cell < graph.size(); ++cell) {

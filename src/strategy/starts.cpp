@@ -83,7 +83,7 @@ class StartFinder {
         if (!found.empty()) return listed(found);
       }
     }
-    return {.failure = why_none(supply)};
+    return {.failure = why_none()};
   }
 
   [[nodiscard]] bool has_resources(const Starts& starts) const {
@@ -110,18 +110,16 @@ class StartFinder {
     FairSetRules rules = set_;
     rules.quotas.assign(homes.count, 1);
     rules.least_spacing = std::max(set_.least_spacing, 0.7 * set_.wanted_spacing);
-    for (const float reach : {0.3F, 0.45F, 0.6F, 0.8F, 1.1F, 2.0F}) {
-      std::vector<Candidates> inner(groups.size());
-      for (std::size_t group = 0; group < groups.size(); ++group) {
-        for (const StartCandidate& candidate : groups[group]) {
-          const std::size_t cell = set_.grid.bounds().index(candidate.cell);
-          if (homes.of_cell[cell] < 0 || homes.off_middle[cell] > reach) continue;
-          inner[group].emplace_back(candidate).quota = homes.of_cell[cell];
-        }
+    std::vector<Candidates> at_home(groups.size());
+    for (std::size_t group = 0; group < groups.size(); ++group) {
+      for (StartCandidate candidate : groups[group]) {
+        const std::size_t cell = set_.grid.bounds().index(candidate.cell);
+        candidate.quota = homes.of_cell[cell];
+        candidate.off_middle = homes.off_middle[cell];
+        if (candidate.quota >= 0) at_home[group].push_back(candidate);
       }
-      if (Candidates found = find_fair_set_quickly(inner, rules); !found.empty()) return found;
     }
-    return {};
+    return find_central_set(at_home, rules);
   }
 
   /// Landmasses get whole teams if they can.
@@ -163,11 +161,15 @@ class StartFinder {
     return starts;
   }
 
-  [[nodiscard]] std::string why_none(ResourceSupply supply) const {
+  [[nodiscard]] std::string why_none() const {
     const std::string head =
         fmt::format("found no fair starts for {} player{}", players_, players_ == 1 ? "" : "s");
     if (sites_.allowed_cells() == 0)
       return head + ": no cell of the map can hold one; see starts.where";
+    if (sites_.allowed_cells() < static_cast<std::size_t>(players_)) {
+      return fmt::format("{}: only {} of the map's cells can hold one; see starts.where", head,
+                         sites_.allowed_cells());
+    }
     const std::vector<bool> anywhere(set_.grid.bounds().area(), true);
     if (set_.parts.size() == 1 && sites_.candidates(score_limits().back(), anywhere).empty()) {
       return fmt::format(
@@ -187,7 +189,7 @@ class StartFinder {
         rules += fmt::format(", within {:g} of '{}'", *kind.near_starts, kind.name);
     }
     const std::string more_resources =
-        guarantees_resources(recipe_) && supply == ResourceSupply::as_placed
+        guarantees_resources(recipe_) && recipe_.starts().players != players_
             ? fmt::format(". With starts.players = {}, a new map gets the resources that they lack",
                           players_)
             : "";

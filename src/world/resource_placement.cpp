@@ -80,10 +80,11 @@ class ResourcePlacer {
       std::pop_heap(candidates.begin(), candidates.end());
       if (closed[candidates.back().index]) continue;
       const PartList<Cell> cells = spec_.symmetry.images(map_.cell(candidates.back().index));
-      const auto crowds_first = [&](Cell image) {
-        return spec_.grid.distance(*cells.begin(), image) < resource.spacing;
+      const auto is_crowded = [&](Cell image) {
+        return closed[map_.index(image)] ||
+               spec_.grid.distance(*cells.begin(), image) < resource.spacing;
       };
-      if (std::any_of(cells.begin() + 1, cells.end(), crowds_first)) continue;
+      if (std::any_of(cells.begin() + 1, cells.end(), is_crowded)) continue;
       for (const Cell cell : cells) {
         add(cell, kind);
         close_around(cell);
@@ -205,9 +206,10 @@ std::vector<bool> suitable_cells(const state::State& state, std::size_t kind) {
 }
 
 std::optional<std::vector<Resource>> resources_for_starts(const state::State& state,
+                                                          std::vector<Resource> placed,
                                                           std::span<const Cell> starts) {
   const StandardFloats floats;
-  ResourcePlacer placer(state, resources_of(state));
+  ResourcePlacer placer(state, std::move(placed));
   for (std::size_t kind = 0; kind < state.spec().resources.size(); ++kind) {
     const std::optional<double> reach = state.spec().resources[kind].near_starts;
     if (reach && !placer.place_near(kind, starts, *reach)) return std::nullopt;

@@ -30,9 +30,9 @@ inline auto listing_order(const Resource& resource) {
 /// For each cell of the map, whether a resource of this kind may lie there.
 [[nodiscard]] std::vector<bool> suitable_cells(const state::State& state, std::size_t kind);
 
-/// The world's resources, and as many more as give every start all that is `near_starts`. Nothing
+/// Those that are `placed`, and as many more as give every start all that is `near_starts`. Nothing
 /// if there is no room for one.
 [[nodiscard]] std::optional<std::vector<Resource>> resources_for_starts(
-    const state::State& state, std::span<const Cell> starts);
+    const state::State& state, std::vector<Resource> placed, std::span<const Cell> starts);
 
 }  // namespace ecotone::detail::world

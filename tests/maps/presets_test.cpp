@@ -188,6 +188,12 @@ TEST(Skirmish, BothSidesAreEqualAndJoinedWithNoSeamBetweenThem) {
   }
 }
 
+TEST(Skirmish, APatchBeforePlayMovesTheMinesWithTheBases) {
+  World world = from(Recipe::preset("skirmish"), 1);
+  world.apply_recipe(world.recipe().with({"params.zone_size=400"}));
+  EXPECT_EQ(fair_starts(world, 2).failure, "");
+}
+
 TEST(Skirmish, WorksForMorePlayersAndAtOtherSizes) {
   using Set = std::vector<std::string>;
   for (const auto& [set, players] : {std::pair(Set{"world.symmetry=mirror-xy"}, 4),

@@ -113,6 +113,10 @@ TEST(Require, AFormulaOfOneCellIsRefusedWithItsPlace) {
   EXPECT_ERROR(with("flat = 'shape < 0.5'"), "recipe:16:9: a requirement is about the whole map");
   EXPECT_ERROR(with("flat = 'count(lnad) > 1'"), "did you mean 'land'");
   EXPECT_ERROR(with("flat = 'count() > 1'"), "do not fit count(value, where = true)");
+  EXPECT_ERROR(with("tries = 50"), "world.tries");
+  EXPECT_ERROR(with("low = 'max(shape) < 1'"), "write highest()");
+  EXPECT_ERROR(make(demanding, 1, {"require.none=not count(1) > 5"}),
+               "was 1400, and must not be > 5");
   EXPECT_ERROR(make(demanding, 1, {"world.tries=1001"}), "1000");
 }
 

@@ -183,6 +183,22 @@ TEST(ResourceRules, AShareFollowsTheSuitableCellsAndOnlyAHigherOneAddsInPlay) {
   EXPECT_EQ(resources(world).size(), 240U);
 }
 
+TEST(ResourceRules, APatchThatAddsSymmetryPutsNoTwoOnOneCell) {
+  World world = make(strips, 1, {"resource.iron={weight=1, count=900}"});
+  world.step(1);
+  world.apply_recipe(world.recipe().with({"world.symmetry=half-turn", "resource.iron.count=1800"}));
+  const std::vector<Resource> placed = resources(world);
+  EXPECT_EQ(placed.size(), 1800U);
+  EXPECT_EQ(std::ranges::adjacent_find(placed), placed.end());
+}
+
+TEST(StartRules, ASymmetricMapWhoseLandHasChangedOnOneSideStillHasStarts) {
+  const World world = make(strips, 1,
+                           {"fields.strip=if(x == 10 and y == 5, -1, 0)",
+                            "world.symmetry=half-turn", "starts.landmasses=land"});
+  EXPECT_EQ(fair_starts(world, 4).cells.size(), 4U);
+}
+
 TEST(Report, CountsWhatAPlainSearchDoes) {
   const World world = make(strips, 2,
                            {"starts.landmasses=land", "starts.teams=3", "starts.teammates=apart",

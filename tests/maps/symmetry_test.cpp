@@ -65,7 +65,7 @@ fairness = 1
 const std::vector<std::string> generated_values{
     "fields.soft=blur(ground, 3) + slope(ground) + upwind(ground, 1, 0.3)",
     "fields.volume=area_sum(ground, sea)",
-    "fields.zone=area_sum(random(2), regions(12, 2 + shape))",
+    "fields.zone=area_sum(random(2), symmetric(regions(12, 2 + shape)))",
     "fields.shapes=border_distance(zone) + border_rank(zone) + centre_distance(zone)",
     "fields.routes=route_distance(zone, 0.2) + grow(shape, zone) + symmetric(x)"};
 
@@ -272,6 +272,39 @@ TEST(Symmetry, WhatAPlayerDoesIsNotMirrored) {
   for (const char* name : {"ground", "soft", "level"}) {
     EXPECT_GT(world.value(name, {8, 6}), before.value(name, {8, 6}));
     EXPECT_EQ(world.value(name, {31, 23}), before.value(name, {31, 23}));
+  }
+}
+
+TEST(Symmetry, ASmallEditMakesASmallChange) {
+  World world =
+      make(everything, 3,
+           SymmetricMap{"hex", "half-turn", "none", {40, 30}}.overrides(generated_values));
+  const Values before(world, "soft");
+  world.queue(
+      Edit{.name = "ground", .at = {20, 24}, .radius = 5, .mode = EditMode::add, .amount = 0.001F});
+  world.step(0);
+  const Values after(world, "soft");
+  EXPECT_NE(after.all, before.all);
+  for (std::size_t i = 0; i < after.all.size(); ++i)
+    ASSERT_NEAR(after.all[i], before.all[i], 0.004);
+}
+
+TEST(Symmetry, AreaFunctionsStayTrueOfEachArea) {
+  for (const SymmetricMap& map : symmetric_maps()) {
+    const World world = make(everything, 1, map.overrides());
+    for (const std::string areas :
+         {"regions(12, 2 + shape)", "symmetric(regions(12, 2 + shape))", "x < 10"}) {
+      const Values size(world, "area_size(" + areas + ")");
+      const Values sum(world, "area_sum(2, " + areas + ")");
+      const Values named(world, "if(in_play(), " + areas + ", -1)");
+      for (const auto& cells : pieces_of(world.grid(), named, [](float id) { return id >= 0; })) {
+        for (const Cell cell : cells) {
+          ASSERT_EQ(size[cell], cells.size()) << map.name() << ' ' << areas;
+          ASSERT_EQ(sum[cell], 2 * cells.size()) << map.name() << ' ' << areas;
+        }
+      }
+    }
+    EXPECT_NEAR(world.value("mean(grow(shape, 1) < 0.4)", {}), 0.4, 0.01) << map.name();
   }
 }
 
