@@ -45,7 +45,7 @@ class ImageBlender {
                 grid.wraps_y() ? grid.size().height * grid.spacing().y : 0},
         band_(
             std::max(2.0, std::min<double>(settings.band,
-                                           std::min(grid.size().width, grid.size().height) / 3.0))),
+                                           std::min(grid.size().width, grid.size().height) / 2.0))),
         alike_within_(settings.alike_within) {}
 
   /// All images of a cell do the same arithmetic, because each starts from the first of them.

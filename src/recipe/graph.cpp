@@ -254,9 +254,10 @@ class Builder {
     for (std::size_t i = 0; i < spec_.noises.size(); ++i) {
       const auto wavelength =
           static_cast<float>(noise::in_cells(spec_.noises[i], spec_.grid).wavelength);
+      // A narrower fade would itself add slopes that show along the axis.
       graph_.values[spec_.noises[i].name] =
           symmetric_term(graph_, leaf_term(LeafKind::noise, i), landform::Symmetrize::blend,
-                         {.band = wavelength, .alike_within = 0.35F * wavelength});
+                         {.band = 2 * wavelength, .alike_within = 0.35F * wavelength});
     }
     for (std::size_t i = 0; i < spec_.inputs.size(); ++i) {
       graph_.values[spec_.inputs[i]] = symmetric_term(graph_, leaf_term(LeafKind::map_input, i));
