@@ -210,7 +210,7 @@ class RegionDivider {
   void soften_costs() {
     for (std::uint16_t& cost : costs_) {
       if (cost < highest_cost)
-        cost = static_cast<std::uint16_t>(std::sqrt(usual_cost * cost) + 0.5);
+        cost = static_cast<std::uint16_t>(std::lround(std::sqrt(usual_cost * cost)));
     }
     move_seeds();
     for (RegionSeed& seed : seeds_) seed = {seed.cell, seed.wanted_size};
