@@ -83,8 +83,8 @@ class ImageBlender {
     return period > 0 ? period / 4 - std::abs(within_period(way + period / 4, period)) : -way;
   }
 
-  [[nodiscard]] double fade(double depth) const {
-    const double t = std::clamp(0.5 + depth / band_, 0.0, 1.0);
+  static double fade(double depth, double band) {
+    const double t = std::clamp(0.5 + depth / band, 0.0, 1.0);
     return t * t * (3 - 2 * t);
   }
 
@@ -92,13 +92,16 @@ class ImageBlender {
   [[nodiscard]] double weight_at(Point from_centre) const {
     const auto [x, y] = from_centre;
     const Symmetry kind = symmetry_.kind();
-    if (kind == Symmetry::mirror_x) return fade(depth_before(x, period_.x));
-    const double above = fade(depth_before(y, period_.y));
-    if (kind == Symmetry::mirror_xy) return above * fade(depth_before(x, period_.x));
-    // A wedge that runs clockwise from the west.
-    if (kind == Symmetry::third_turn) return above * fade(-hex_pitch * x - y / 2);
-    if (kind == Symmetry::sixth_turn) return above * fade(-hex_pitch * x + y / 2);
-    return above;
+    if (kind == Symmetry::third_turn || kind == Symmetry::sixth_turn) {
+      // A wedge that runs clockwise from the west. The fade narrows with it, towards the centre.
+      const double band = std::clamp(std::sqrt(x * x + y * y), 2.0, band_);
+      return fade(-y, band) *
+             fade(-hex_pitch * x + (kind == Symmetry::third_turn ? -y : y) / 2, band);
+    }
+    const double left = fade(depth_before(x, period_.x), band_);
+    const double above = fade(depth_before(y, period_.y), band_);
+    if (kind == Symmetry::mirror_xy) return left * above;
+    return kind == Symmetry::mirror_x ? left : above;
   }
 
   /// The standard deviation of the weighted sum, relative to that of one sample.

@@ -38,7 +38,9 @@ Term position_term(Graph& graph, const Grid& grid, std::string_view name) {
   const NodeId node = name == "edge" ? edge_node(graph, grid) : latitude_node(graph, grid);
   // The lowest of the images has no seam. It puts a pole at each end of the map.
   const Term term = symmetric_term(graph, {node, node}, landform::Symmetrize::lowest);
-  return name == "edge" ? where_in_play(graph, term, 0) : term;
+  if (name == "edge") return where_in_play(graph, term, 0);
+  // The corners that a third or a sixth of a turn leaves out lie beyond the poles.
+  return graph.symmetry.parts() % 3 == 0 ? where_in_play(graph, term, -1) : term;
 }
 
 }  // namespace ecotone::detail::recipe

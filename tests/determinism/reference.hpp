@@ -22,7 +22,7 @@ inline Hashes committed() {
   return {
       {"a field of view", 0x08ce169e64162fa8},
       {"a mesh", 0x7b0a2481f49d0e76},
-      {"a sixth of a turn", 0x09ecbe72079c0c29},
+      {"a sixth of a turn", 0xe4974a258336d29b},
       {"an import", 0xb09a2f32691a6127},
       {"archipelago", 0xf70dc7529b55017d},
       {"arithmetic on hex-flat", 0xa5d21945fb34c8cb},
