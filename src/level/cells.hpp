@@ -5,17 +5,13 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "ecotone/level_tools.hpp"
+#include "grid/row_order.hpp"
 
 /// The cells of a stroke: which they are, how to read them, and how to write them as events.
 namespace ecotone::detail::level {
-
-struct RowOrder {
-  bool operator()(Cell a, Cell b) const { return std::pair(a.y, a.x) < std::pair(b.y, b.x); }
-};
 
 template <class T>
 using CellMap = std::map<Cell, T, RowOrder>;

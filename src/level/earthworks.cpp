@@ -193,7 +193,7 @@ void Earthworks::move_coast(std::span<const float> heights) {
     const std::vector<Cell> dry = dry_cells();
     const std::vector<Cell> sunk = cells_where(cells_, [&](std::size_t i) {
       if (!is_low_land(i)) return false;
-      if (has_water_biome(cells_[i]) && !std::ranges::binary_search(dry, cells_[i], RowOrder()))
+      if (has_water_biome(cells_[i]) && !std::ranges::binary_search(dry, cells_[i], row_order))
         return false;
       mask[i] = 1 - coast_->land;
       return true;
@@ -206,7 +206,7 @@ void Earthworks::move_coast(std::span<const float> heights) {
 void Earthworks::pin_sea() {
   const std::vector<Cell> dry = dry_cells();
   const std::vector<Cell> sunk = cells_where(cells_, [&](std::size_t i) {
-    return !std::ranges::binary_search(dry, cells_[i], RowOrder()) && !has_water_biome(cells_[i]);
+    return !std::ranges::binary_search(dry, cells_[i], row_order) && !has_water_biome(cells_[i]);
   });
   unpin_sea(dry);
   append_in_parts(events_, Pin{.biome = coast_->sea_biome}, &Pin::cells, sunk);

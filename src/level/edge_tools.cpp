@@ -11,7 +11,7 @@ namespace {
 
 std::vector<Edge> each_once(std::vector<Edge> edges) {
   for (Edge& edge : edges) {
-    if (RowOrder()(edge.b, edge.a)) edge = {edge.b, edge.a};
+    if (row_order(edge.b, edge.a)) edge = {edge.b, edge.a};
   }
   std::ranges::sort(edges, {}, [](Edge e) { return std::tuple(e.a.y, e.a.x, e.b.y, e.b.x); });
   edges.erase(std::unique(edges.begin(), edges.end()), edges.end());

@@ -114,7 +114,7 @@ std::optional<Event> mirror_event(const Recipe& recipe, Event event) {
       held.around.clear();
       return !held.between.empty();
     } else if constexpr (requires { held.brush; }) {
-      std::set<Cell, level::RowOrder> origins;
+      std::set<Cell, RowOrder> origins;
       for (const Cell cell : state::origins_of(recipe.grid(), held)) {
         for (const Cell copy : recipe.symmetric_cells(cell)) origins.insert(copy);
       }

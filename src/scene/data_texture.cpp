@@ -5,6 +5,7 @@
 #include <span>
 #include <utility>
 
+#include "grid/row_order.hpp"
 #include "scene/look_math.hpp"
 #include "scene/window.hpp"
 

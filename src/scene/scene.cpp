@@ -17,6 +17,7 @@
 #endif
 
 #include "base/fail.hpp"
+#include "grid/row_order.hpp"
 #include "scene/chunk_builder.hpp"
 #include "scene/drawn_world.hpp"
 #include "scene/staleness.hpp"

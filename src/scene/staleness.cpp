@@ -5,6 +5,7 @@
 #include <iterator>
 
 #include "ecotone/changes.hpp"
+#include "grid/row_order.hpp"
 #include "scene/window.hpp"
 #include "surface/stale.hpp"
 

@@ -36,8 +36,6 @@ template <class Read>
   return padded;
 }
 
-[[nodiscard]] inline bool row_order(Cell a, Cell b) { return a.y != b.y ? a.y < b.y : a.x < b.x; }
-
 /// Without a player, every cell is visible.
 [[nodiscard]] inline std::vector<Visibility> read_visibility(const WorldView& world, int player,
                                                              Region region) {

@@ -19,10 +19,10 @@ Snapshot snapshot_of(state::State map) {
 
 /// Gives the map the resources that its starts lack. Returns why it cannot, or nothing.
 std::string prepare_for_players(state::State& map, int players) {
-  const Starts starts = strategy::starts_of_new_map(snapshot_of(map), players);
+  const Snapshot snapshot = snapshot_of(map);
+  const Starts starts = strategy::starts_of_new_map(snapshot, players);
   if (starts.cells.empty()) return starts.failure;
-  const auto is_guaranteed = [](const ResourceInfo& kind) { return kind.near_starts.has_value(); };
-  if (std::ranges::none_of(map.spec().resources, is_guaranteed)) return {};
+  if (!strategy::guarantees_resources(snapshot.recipe())) return {};
   std::vector<Cell> cells;
   cells.reserve(starts.cells.size());
   for (const ScoredCell& start : starts.cells) cells.push_back(start.cell);

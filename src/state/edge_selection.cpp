@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/fail.hpp"
+#include "grid/row_order.hpp"
 #include "grid/steps.hpp"
 #include "influence/footprint.hpp"
 
@@ -16,8 +17,6 @@ std::uint8_t edge_directions(const Grid& grid, EdgeShape shape, Cell from, Cell 
   return shape == EdgeShape::link ? all : all & side_directions(grid.shape());
 }
 
-bool in_row_order(Cell a, Cell b) { return std::pair(a.y, a.x) < std::pair(b.y, b.x); }
-
 std::vector<Edge> edges_along(const Grid& grid, EdgeShape shape, std::span<const Cell> waypoints) {
   const std::vector<Cell> route = influence::route_cells(grid, waypoints);
   if (route.size() < 2)
@@ -26,7 +25,7 @@ std::vector<Edge> edges_along(const Grid& grid, EdgeShape shape, std::span<const
   edges.reserve(route.size());
   for (std::size_t i = 1; i < route.size(); ++i) {
     // Ordered, so that a route and its reverse go the same way round a corner.
-    const auto [first, second] = std::minmax(route[i - 1], route[i], in_row_order);
+    const auto [first, second] = std::minmax(route[i - 1], route[i], row_order);
     if (edge_directions(grid, shape, first, second) != 0) {
       edges.push_back({first, second});
     } else {
@@ -40,11 +39,11 @@ std::vector<Edge> edges_along(const Grid& grid, EdgeShape shape, std::span<const
 
 std::vector<Edge> edges_around(const Grid& grid, std::span<const Cell> cells) {
   std::vector<Cell> inside(cells.begin(), cells.end());
-  std::ranges::sort(inside, in_row_order);
+  std::ranges::sort(inside, row_order);
   std::vector<Edge> edges;
   for (const Cell cell : inside) {
     for (const Cell next : grid.neighbours(cell)) {
-      if (!std::ranges::binary_search(inside, next, in_row_order)) edges.push_back({cell, next});
+      if (!std::ranges::binary_search(inside, next, row_order)) edges.push_back({cell, next});
     }
   }
   return edges;

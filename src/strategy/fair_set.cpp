@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "grid/geometry.hpp"
+#include "grid/row_order.hpp"
 
 namespace ecotone::detail::strategy {
 namespace {
@@ -106,7 +107,7 @@ class Packing {
 
   Candidates run(Band band) && {
     Candidates cells = fitting(band, 0);
-    std::ranges::sort(cells, {}, [](const ScoredCell& a) { return std::pair(a.cell.y, a.cell.x); });
+    std::ranges::sort(cells, row_order, &ScoredCell::cell);
     return complete(cells) ? set_.chosen() : Candidates{};
   }
 

@@ -7,6 +7,7 @@
 #include "base/fail.hpp"
 #include "base/float_mode.hpp"
 #include "ecotone/limits.hpp"
+#include "grid/row_order.hpp"
 #include "strategy/start_sites.hpp"
 #include "strategy/teams.hpp"
 
@@ -46,11 +47,6 @@ std::vector<int> parts_for(const MapSymmetry& symmetry, int players) {
   const std::vector<std::vector<int>> groups = symmetry.subgroups();
   return *std::ranges::find_if(
       groups, [&](const std::vector<int>& parts) { return players % std::ssize(parts) == 0; });
-}
-
-bool guarantees_resources(const Recipe& recipe) {
-  return std::ranges::any_of(recipe.resources(),
-                             [](const ResourceInfo& kind) { return kind.near_starts.has_value(); });
 }
 
 class StartFinder {
@@ -147,7 +143,7 @@ class StartFinder {
       for (const int part : set_.parts)
         all.emplace_back(candidate).cell = set_.symmetry.image(part, candidate.cell);
     }
-    std::ranges::sort(all, {}, [](const ScoredCell& a) { return std::pair(a.cell.y, a.cell.x); });
+    std::ranges::sort(all, row_order, &ScoredCell::cell);
     if (rules_.teams == 0) return {.cells = {all.begin(), all.end()}};
     const std::vector<int> teams = assign_teams(all, set_, rules_.teams, rules_.teammates);
     Starts starts;
@@ -208,6 +204,11 @@ class StartFinder {
 };
 
 }  // namespace
+
+bool guarantees_resources(const Recipe& recipe) {
+  return std::ranges::any_of(recipe.resources(),
+                             [](const ResourceInfo& kind) { return kind.near_starts.has_value(); });
+}
 
 Starts starts_of_new_map(const Snapshot& world, int players) {
   const StandardFloats floats;

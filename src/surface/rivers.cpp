@@ -8,6 +8,7 @@
 #include "base/hash.hpp"
 #include "grid/clip.hpp"
 #include "grid/geometry.hpp"
+#include "grid/row_order.hpp"
 #include "grid/symmetry.hpp"
 #include "surface/drawn_region.hpp"
 
@@ -31,8 +32,6 @@ struct Outflow {
   Cell to;
   float width;
 };
-
-bool row_by_row(Cell a, Cell b) { return std::pair(a.y, a.x) < std::pair(b.y, b.x); }
 
 std::array<std::int32_t, 4> sort_key(Cell first, Cell then) {
   return {first.y, first.x, then.y, then.x};
@@ -167,13 +166,13 @@ std::vector<RiverReach> trace_rivers(const WorldView& world, Region region) {
   std::vector<RiverReach> reaches;
   for (const Outflow& out : outs) {
     if (!region.contains(out.from)) continue;
-    const auto branches = std::ranges::equal_range(ins, out.from, row_by_row, &Outflow::to);
+    const auto branches = std::ranges::equal_range(ins, out.from, row_order, &Outflow::to);
     if (branches.empty()) reaches.push_back(tracer.spring(out));
     const auto widest = std::ranges::max_element(branches, {}, &Outflow::width);
     for (const Outflow& in : branches) reaches.push_back(tracer.passage(in, out, &in == &*widest));
   }
   for (const Outflow& in : ins) {
-    const bool goes_on = std::ranges::binary_search(outs, in.to, row_by_row, &Outflow::from);
+    const bool goes_on = std::ranges::binary_search(outs, in.to, row_order, &Outflow::from);
     if (region.contains(in.to) && !goes_on) reaches.push_back(tracer.mouth(in));
   }
   std::ranges::sort(reaches, {},

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
+#include <tuple>
 
 #include "base/float_mode.hpp"
 #include "evaluate/reading.hpp"
@@ -137,7 +139,7 @@ class ResourcePlacer {
   }
 
   /// The region is the one where the kind lies already. Otherwise it is the one that has the fewest
-  /// other such kinds for its size, among those that suit this kind well.
+  /// other such kinds, among those with at least a third as much room for it as the roomiest.
   void keep_one_region(std::size_t kind, std::vector<Candidate>& candidates) {
     const std::string& formula = spec_.resources[kind].one_region;
     std::vector<float>& regions = regions_[formula];
