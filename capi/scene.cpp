@@ -137,7 +137,8 @@ ecotone_status ecotone_scene_update_get(const ecotone_scene_update* update,
         .rgba = buffer_as<std::uint8_t>(ours.texture.rgba),
         .width = ours.texture.size.width,
         .height = ours.texture.size.height,
-        .weight_planes = ours.texture.weight_planes,
+        .material_bits = ours.texture.material_bits,
+        .has_edges = ours.texture.has_edges,
         .has_rivers = ours.texture.has_rivers,
         .instances = buffer_as<ecotone_scene_instance>(ours.scatter.instances),
         .instance_count = ours.scatter.instances.size(),
@@ -146,7 +147,8 @@ ecotone_status ecotone_scene_update_get(const ecotone_scene_update* update,
         .max_scale = ours.scatter.max_scale,
         .fades = ours.fades,
         .has_old_rivers = ours.texture.has_old_rivers,
-        .water_moves = buffer_as<ecotone_scene_water_move>(ours.mesh.water_moves)};
+        .water_moves = buffer_as<ecotone_scene_water_move>(ours.mesh.water_moves),
+        .peaks = buffer_as<float>(ours.mesh.peaks)};
     write_struct(theirs, &required(buffers, "buffers"), "buffers");
   });
 }

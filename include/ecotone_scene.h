@@ -144,7 +144,8 @@ typedef struct ecotone_scene_buffers {
 
   const uint8_t* rgba;
   int32_t width, height;
-  int32_t weight_planes;
+  int32_t material_bits;
+  ecotone_bool has_edges;
   ecotone_bool has_rivers;
 
   const ecotone_scene_instance* instances;
@@ -160,6 +161,8 @@ typedef struct ecotone_scene_buffers {
   ecotone_bool has_old_rivers;
   /** Two for each vertex of water that is rising or falling; null for a mesh at rest. */
   const ecotone_scene_water_move* water_moves;
+  /** For each vertex of ground that has mountains: 0 at their foot, and about 1 at a summit. */
+  const float* peaks;
 } ecotone_scene_buffers;
 
 /** The next update for the renderer, or null if none waits. A mesh with more than `max_vertices`

@@ -65,9 +65,9 @@ struct Changes {
 
   /// The chunks to read again, because one of their inputs has changed.
   std::vector<Region> stale_materials{};
-  /// Height or water level.
+  /// Height, hills, mountains or water level.
   std::vector<Region> stale_heights{};
-  /// The water level, or the width or course of a river.
+  /// The water level, or the width or course of a river, through cells or along edges.
   std::vector<Region> stale_water{};
   /// For `WorldView::read_scatter`.
   std::vector<Region> stale_scatter{};

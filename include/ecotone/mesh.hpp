@@ -45,6 +45,10 @@ struct GroundMesh {
   /// Neighbouring vertices may list different materials: merge by id before you interpolate.
   std::vector<MaterialMix> materials{};
   std::vector<std::uint32_t> indices{};
+  /// How much bare rock shows, from 0 to 1: on cliffs, at their lips and on mountains.
+  std::vector<float> rock{};
+  /// From 0 at a mountain's foot to about 1 at its summit. Empty if the mesh has no mountain.
+  std::vector<float> peaks{};
 
   friend bool operator==(const GroundMesh&, const GroundMesh&) = default;
 };
@@ -96,6 +100,9 @@ struct SurfacePoint {
   std::optional<float> water{};
   /// The nearest cell, in wrapped coordinates.
   Cell cell{};
+  /// As in `GroundMesh`.
+  float rock = 0;
+  float peak = 0;
 };
 
 /// Nothing past the rim of the map.

@@ -132,7 +132,8 @@ struct MaterialInfo {
   Pattern pattern = Pattern::plain;
 };
 
-/// The built-in look of scattered items, in pictures and default meshes.
+/// The built-in look of scattered items, in pictures and default meshes. A `mountain` is drawn as
+/// part of the ground.
 enum class ScatterShape { tree, conifer, palm, dead_tree, bush, cactus, rock, mountain, house };
 template <>
 inline constexpr auto enum_names<ScatterShape> = name_list(
@@ -145,7 +146,18 @@ struct ScatterInfo {
   Color color{};
   float min_scale = 0.8F;
   float max_scale = 1.2F;
+  /// A cell's first item stands at its centre, and is not turned.
+  bool centered = false;
 };
+
+/// How cells are drawn. `docs/styles.md` shows each.
+enum class SurfaceStyle {
+  natural,  ///< A cell blends into its neighbours.
+  board,    ///< A cell is level, shows its own materials, and blends only at its rim.
+  prism,    ///< A cell is a flat top with straight walls, in one material.
+};
+template <>
+inline constexpr auto enum_names<SurfaceStyle> = name_list("natural", "board", "prism");
 
 /// Heights are in cells: a rise of 1 between neighbours is a slope of 45°.
 struct SurfaceInfo {
@@ -166,6 +178,13 @@ struct SurfaceInfo {
   std::string downstream_y = "y";
   /// Cells where this is true have no scatter of any kind.
   std::string clear_scatter = "0";
+  SurfaceStyle style = SurfaceStyle::natural;
+  /// How high the hill, or the mountain, on a cell stands above `height`. Both are only drawn:
+  /// paths and sight do not read them. A scatter with the shape `mountain` also raises mountains.
+  std::string hills = "0";
+  std::string mountains = "0";
+  /// Where a river is drawn shallow and stony.
+  std::string ford = "0";
 };
 
 struct LayerInfo {

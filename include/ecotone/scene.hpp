@@ -91,16 +91,20 @@ struct SceneMesh {
   std::vector<std::uint32_t> indices{};
   /// For each vertex of water that is rising or falling; empty for a mesh at rest.
   std::vector<SceneWaterMoves> water_moves{};
+  /// For each vertex of ground that has mountains, as in `GroundMesh`.
+  std::vector<float> peaks{};
 
   friend bool operator==(const SceneMesh&, const SceneMesh&) = default;
 };
 
-/// A chunk's overlays, material weights and rivers, in one linear RGBA8 image.
+/// A chunk's overlays, materials, roads and rivers, in one linear RGBA8 image.
 struct SceneTexture {
   Size size{};
   std::vector<std::uint8_t> rgba{};
-  /// The number of planes that hold the current weights, at four materials each.
-  int weight_planes = 0;
+  /// The size of a material's index in a cell's texel.
+  int material_bits = 0;
+  /// Some road or line is near.
+  bool has_edges = false;
   bool has_rivers = false;
   /// It also holds the rivers as they were before the last change.
   bool has_old_rivers = false;

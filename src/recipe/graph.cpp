@@ -347,7 +347,9 @@ class Builder {
     graph_.water_level = add(surface.water_level, {"surface", "water_level"});
     graph_.rivers = {add(surface.river, {"surface", "river"}),
                      add(surface.downstream_x, {"surface", "downstream_x"}),
-                     add(surface.downstream_y, {"surface", "downstream_y"})};
+                     add(surface.downstream_y, {"surface", "downstream_y"}),
+                     add(surface.ford, {"surface", "ford"})};
+    add_relief();
     // Others read these by their text. Adding them checks them, and runs their whole-map functions.
     for (auto& [text, key] : formulas_in(spec_)) {
       if (key.front() != "movement") {
@@ -365,6 +367,20 @@ class Builder {
     add_densities();
     for (const LayerInfo& layer : spec_.layers) graph_.layers.push_back(layer_nodes(layer));
     if (!spec_.materials.empty()) add_materials();
+  }
+
+  void add_relief() {
+    graph_.hills = add(spec_.surface.hills, {"surface", "hills"});
+    graph_.mountains = add(spec_.surface.mountains, {"surface", "mountains"});
+    for (const ScatterInfo& scatter : spec_.scatters) {
+      if (scatter.shape != ScatterShape::mountain) continue;
+      // One item in three cells is enough for a range without gaps.
+      const Term density = add(scatter.density, {"scatter", scatter.name, "density"});
+      const Term cover = call("min", {call("*", {density, number(3)}), number(1)});
+      const Term height =
+          call("*", {cover, number(0.31 * (scatter.min_scale + scatter.max_scale))});
+      graph_.mountains = outputs_.emplace_back(call("max", {graph_.mountains, height}));
+    }
   }
 
   void add_densities() {

@@ -197,8 +197,11 @@ struct Graph {
   std::vector<std::vector<Term>> edge_flows;
   Term height;
   Term water_level;
-  /// `river`, `downstream_x` and `downstream_y`.
+  /// `river`, `downstream_x`, `downstream_y` and `ford`.
   std::vector<Term> rivers;
+  /// The heights of hills and of mountains, with those that scatters raise.
+  Term hills;
+  Term mountains;
   /// Three materials' indices, then their weights. Empty if the recipe has none.
   std::vector<Term> materials;
   std::vector<Term> densities;

@@ -411,6 +411,8 @@ constexpr Key<ScatterInfo> scatter_keys[] = {
      interval<&ScatterInfo::min_scale, &ScatterInfo::max_scale>({"min_scale", "max_scale"},
                                                                 {0.001, 1000}),
      "The scale of the smallest and largest item, or one number."},
+    {"centered", boolean<&ScatterInfo::centered>,
+     "A cell's first item stands at its centre, and is not turned."},
 };
 
 constexpr Key<SurfaceInfo> surface_keys[] = {
@@ -431,6 +433,12 @@ constexpr Key<SurfaceInfo> surface_keys[] = {
     {"downstream_y", formula<&SurfaceInfo::downstream_y>, "The row of the cell downstream."},
     {"clear_scatter", formula<&SurfaceInfo::clear_scatter>,
      "Cells that have no scatter of any kind.", compiled},
+    {"style", choice<&SurfaceInfo::style>, "How cells are drawn."},
+    {"hills", formula<&SurfaceInfo::hills>, "The height of the hill that is drawn on the cell.",
+     compiled},
+    {"mountains", formula<&SurfaceInfo::mountains>,
+     "The height of the mountain that is drawn on the cell.", compiled},
+    {"ford", formula<&SurfaceInfo::ford>, "Where a river is drawn shallow and stony.", compiled},
 };
 
 }  // namespace

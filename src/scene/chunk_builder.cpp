@@ -102,18 +102,18 @@ SceneMesh finish_ground(GroundMesh ground, const WorldView& world, Region chunk,
       return std::min(skirt_bottom, ground.positions[vertex].y - min_skirt_height);
     });
     ground.normals.resize(ground.positions.size(), rim.outward);
-    ground.cliffs.resize(ground.positions.size(), 1);
+    ground.rock.resize(ground.positions.size(), 1);
+    if (!ground.peaks.empty()) ground.peaks.resize(ground.positions.size());
   }
-  SceneMesh mesh{
-      std::move(ground.positions), std::move(ground.normals), {}, std::move(ground.indices)};
+  SceneMesh mesh{.positions = std::move(ground.positions),
+                 .normals = std::move(ground.normals),
+                 .indices = std::move(ground.indices),
+                 .peaks = std::move(ground.peaks)};
   const std::vector<Vec3>& positions = mesh.positions;
   const MeanHeights means(world, chunk);
   mesh.uvs.reserve(positions.size());
   for (std::size_t k = 0; k < positions.size(); ++k) {
-    // Some rock shows at a cliff's lip and foot too, where the next vertex is the cliff's copy.
-    const bool beside_cliff = k + 1 < positions.size() && positions[k + 1] == positions[k];
-    const float rock = ground.cliffs[k] != 0 ? 1 : (beside_cliff ? 0.7F : 0);
-    mesh.uvs.push_back({rock, positions[k].y - means.at(positions[k])});
+    mesh.uvs.push_back({ground.rock[k], positions[k].y - means.at(positions[k])});
   }
   return mesh;
 }
@@ -200,7 +200,7 @@ bool ChunkBuilder::build_texture(const BuildRequest& request, Updates& out) {
   const Snapshot& world = request.world->drawn();
   bool new_rivers = false;
   if (stale(part::rivers)) {
-    std::vector<RiverReach> traced = trace_rivers(world, window_of(chunk_));
+    std::vector<surface::RiverSegment> traced = surface::river_segments(world, window_of(chunk_));
     new_rivers = traced != rivers_;
     rivers_ = std::move(traced);
   }
@@ -266,7 +266,7 @@ void ChunkBuilder::send_if_new(QueuedUpdate entry, Updates& out) {
   const SceneUpdate& update = entry.update;
   const SceneMesh& mesh = update.mesh;
   const std::uint64_t hash = hash_buffers(mesh.positions, mesh.normals, mesh.uvs, mesh.indices,
-                                          mesh.water_moves, update.scatter.instances);
+                                          mesh.water_moves, mesh.peaks, update.scatter.instances);
   if (std::exchange(sent_[{update.kind, update.index}], hash) == hash) return;
   entry.vertices = mesh.positions.size();
   out.push_back(std::move(entry));

@@ -7,7 +7,6 @@
 #include <utility>
 #include <vector>
 
-#include "ecotone/rivers.hpp"
 #include "ecotone/scene.hpp"
 #include "scene/data_texture.hpp"
 #include "scene/drawn_world.hpp"
@@ -76,7 +75,7 @@ class ChunkBuilder {
   /// Found with the ground's mesh, which is built before the water's.
   std::vector<Rim> rims_;
   /// Traced once for the texture and the scatter.
-  std::vector<RiverReach> rivers_;
+  std::vector<surface::RiverSegment> rivers_;
   DataTexture texture_;
   Instances instances_;
   /// Hashes of the buffers that were sent, by kind and index.

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <vector>
 
-#include "ecotone/rivers.hpp"
 #include "ecotone/scene.hpp"
+#include "scene/cell_planes.hpp"
+#include "scene/river_field.hpp"
 
 namespace ecotone::detail::scene {
 
@@ -16,26 +16,28 @@ class DataTexture {
   explicit DataTexture(Region chunk) : chunk_(chunk) {}
 
   // Each returns whether its part of the texture has changed.
-  /// The highlighted cells must be wrapped, and in row order.
+  /// Also the roads. The highlighted cells must be wrapped, and in row order.
   bool update_overlays(const WorldView& world, const SceneOverlays& overlays);
   /// Materials and rivers share one cross-fade, so a change of either starts it anew for both.
-  /// Leaves the weights as they are without a `world`, and the rivers without `rivers`.
-  bool update_ground(const WorldView* world, const std::vector<RiverReach>* rivers, Point origin,
-                     bool fades);
+  /// Leaves the materials as they are without a `world`, and the rivers without `rivers`.
+  bool update_ground(const WorldView* world, const std::vector<surface::RiverSegment>* rivers,
+                     Point origin, bool fades);
 
-  [[nodiscard]] bool empty() const { return weights_.empty(); }
+  [[nodiscard]] bool empty() const { return materials_.empty(); }
   [[nodiscard]] SceneTexture pack() const;
 
  private:
   Region chunk_;
-  std::vector<std::uint8_t> overlays_;
-  std::vector<std::uint8_t> weights_;
-  /// What the weights cross-fade from.
-  std::vector<std::uint8_t> old_weights_;
+  Plane overlays_;
+  Plane edges_;
+  Plane materials_;
+  int material_bits_ = 0;
+  /// What the materials cross-fade from.
+  Plane old_materials_;
   /// Empty if there are none.
-  std::vector<std::uint8_t> rivers_;
+  RiverField rivers_;
   /// Nothing unless the last cross-fade changes the rivers.
-  std::optional<std::vector<std::uint8_t>> old_rivers_;
+  std::optional<RiverField> old_rivers_;
 };
 
 }  // namespace ecotone::detail::scene

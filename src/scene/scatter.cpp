@@ -21,7 +21,7 @@ namespace ecotone {
 namespace detail::scene {
 namespace {
 
-/// The least y of the ground's normal on which anything but a mountain stands: a slope of 52°.
+/// The least y of the ground's normal on which anything stands: a slope of 52°.
 constexpr float least_normal_y = 0.62F;
 /// The bare strip on each side of a river, a road or a wall, in cells.
 constexpr double verge_width = 0.14;
@@ -38,22 +38,36 @@ bool on_strip_or_verge(Point from, Point to, float from_width, float to_width, P
   return gap.x * gap.x + gap.y * gap.y < radius * radius;
 }
 
-/// Reaches are listed row by row, and only those in the 3 × 3 cells around `cell` can cover it.
-bool on_river_or_bank(std::span<const RiverReach> rivers, Cell cell, Point point) {
-  using Key = std::pair<std::int64_t, std::int64_t>;
-  const auto key = [](const RiverReach& reach) { return Key(reach.cell.y, reach.cell.x); };
-  const auto covers = [&](const RiverPoint& from, const RiverPoint& to) {
-    return on_strip_or_verge(from.position, to.position, from.width, to.width, point);
-  };
-  const std::int64_t x = cell.x;
-  for (std::int64_t y = std::int64_t{cell.y} - 1; y <= std::int64_t{cell.y} + 1; ++y) {
-    for (auto reach = std::ranges::lower_bound(rivers, Key(y, x - 1), {}, key);
-         reach != rivers.end() && key(*reach) <= Key(y, x + 1); ++reach) {
-      if (std::ranges::adjacent_find(reach->points, covers) != reach->points.end()) return true;
-    }
+/// The rivers around some cells, sorted so that those near a point are quick to find.
+class RiverStrips {
+ public:
+  explicit RiverStrips(std::span<const surface::RiverSegment> rivers)
+      : rivers_(rivers.begin(), rivers.end()) {
+    std::ranges::sort(rivers_, {}, key);
   }
-  return false;
-}
+
+  [[nodiscard]] bool cover(Point point) const {
+    // More than a segment's length, half its width and a verge together.
+    constexpr double reach = 1.5;
+    for (auto row = std::llround(point.y - reach); row <= std::llround(point.y + reach); ++row) {
+      for (auto river = std::ranges::lower_bound(rivers_, Key(row, point.x - reach), {}, key);
+           river != rivers_.end() && key(*river) <= Key(row, point.x + reach); ++river) {
+        const auto& [from, to] = *river;
+        if (on_strip_or_verge(from.at, to.at, from.width, to.width, point)) return true;
+      }
+    }
+    return false;
+  }
+
+ private:
+  using Key = std::pair<std::int64_t, double>;
+
+  static Key key(const surface::RiverSegment& river) {
+    return {std::llround(river.from.at.y), river.from.at.x};
+  }
+
+  std::vector<surface::RiverSegment> rivers_;
+};
 
 /// The edges around some cells that take up room on the ground.
 class EdgeStrips {
@@ -62,7 +76,9 @@ class EdgeStrips {
       : plane_(world.grid().shape()), window_(with_margin(world.grid(), cells, 1)) {
     const Recipe recipe = world.recipe();
     for (const EdgeInfo& info : recipe.edges()) {
-      if (info.look == EdgeLook::line || info.look == EdgeLook::none) continue;
+      if (info.look == EdgeLook::line || info.look == EdgeLook::river ||
+          info.look == EdgeLook::none)
+        continue;
       std::vector<std::uint8_t> masks = world.read_edge_masks(info.name, window_);
       if (std::ranges::any_of(masks, [](std::uint8_t mask) { return mask != 0; }))
         kinds_.push_back({info.shape, edge_style(info.look).widest, std::move(masks)});
@@ -161,7 +177,7 @@ struct Placement {
 /// over those and at least one cell more.
 std::vector<Placement> place_items(const WorldView& world, Region cells,
                                    std::span<const ScatterItem> items,
-                                   std::span<const RiverReach> rivers) {
+                                   std::span<const surface::RiverSegment> rivers) {
   if (items.empty()) return {};
   const StandardFloats floats;
   const Recipe recipe = world.recipe();
@@ -175,6 +191,7 @@ std::vector<Placement> place_items(const WorldView& world, Region cells,
   const auto grounds = surface_at(world, points);
   const std::vector<float> snow = read_snow_cover(world, cells);
   const EdgeStrips edges(world, cells);
+  const RiverStrips banks(rivers);
 
   std::vector<Placement> placements(items.size());
   for (std::size_t k = 0; k < items.size(); ++k) {
@@ -182,15 +199,13 @@ std::vector<Placement> place_items(const WorldView& world, Region cells,
     const std::optional<SurfacePoint>& ground = grounds[k];
     if (!ground) continue;
     const ScatterShape shape = recipe.scatters()[item.scatter].shape;
-    const bool mountain = shape == ScatterShape::mountain;
-    const bool steep = !mountain && (ground->cliff || ground->normal.y < least_normal_y);
-    placements[k].drawn = !steep && !ground->water &&
-                          !on_river_or_bank(rivers, item.cell, points[k]) && !edges.cover(item);
-    // Unless it is sunk, a mountain on a slope stands out like a tower.
-    const float sunk = mountain ? 0.4F * item.scale * (1 - ground->normal.y) : 0;
+    const bool steep = ground->cliff || ground->normal.y < least_normal_y;
+    // A mountain is part of the ground.
+    placements[k].drawn = shape != ScatterShape::mountain && !steep && !ground->water &&
+                          !banks.cover(points[k]) && !edges.cover(item);
     placements[k].placed = {.item = item,
                             .at = points[k],
-                            .height = ground->height - sunk,
+                            .height = ground->height,
                             .vertical_scale = item.scale * (1 + 0.12F * variation_of(item, 53)),
                             .tint = tint_of(item, shape),
                             .snow = snow.empty() ? 0 : snow[cells.index(item.cell)]};
@@ -250,8 +265,8 @@ void Instances::track(const std::vector<ScatterItem>& items, FadeClock clock) {
 }
 
 std::vector<SceneScatter> Instances::update(const WorldView& world, Region chunk,
-                                            std::span<const RiverReach> rivers, int fog_player,
-                                            FadeClock clock) {
+                                            std::span<const surface::RiverSegment> rivers,
+                                            int fog_player, FadeClock clock) {
   const std::vector<Visibility> fog = read_visibility(world, fog_player, chunk);
   std::vector<ScatterItem> items = world.read_scatter(chunk);
   std::erase_if(items, [&](const ScatterItem& item) {
@@ -317,7 +332,8 @@ std::vector<PlacedItem> place_scatter(const WorldView& world, Region region) {
     std::vector<ScatterItem> own;
     own.reserve(square.indices.size());
     for (const std::size_t k : square.indices) own.push_back(items[k]);
-    const auto rivers = trace_rivers(moment, detail::with_margin(moment.grid(), square.cells, 1));
+    const auto rivers = detail::surface::river_segments(
+        moment, detail::with_margin(moment.grid(), square.cells, 1));
     const auto found = place_items(moment, square.cells, own, rivers);
     for (std::size_t k = 0; k < found.size(); ++k) {
       if (found[k].drawn) placed[square.indices[k]] = found[k].placed;

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "ecotone/rivers.hpp"
 #include "ecotone/scene.hpp"
+#include "surface/river_segments.hpp"
 
 namespace ecotone::detail::scene {
 
@@ -22,8 +22,8 @@ class Instances {
  public:
   /// Returns the instances of each of the recipe's scatters.
   [[nodiscard]] std::vector<SceneScatter> update(const WorldView& world, Region chunk,
-                                                 std::span<const RiverReach> rivers, int fog_player,
-                                                 FadeClock clock);
+                                                 std::span<const surface::RiverSegment> rivers,
+                                                 int fog_player, FadeClock clock);
   [[nodiscard]] bool any_shrinking() const { return any_shrinking_; }
 
  private:

@@ -52,11 +52,10 @@ void Staleness::compare(const WorldView& before, const WorldView& after,
   };
 
   constexpr unsigned shape = part::ground | part::scatter | part::colliders;
-  add_list(changes.stale_heights, everywhere.heights, shape | part::water);
+  add_list(changes.stale_heights, everywhere.heights, shape | part::water | part::rivers);
   if (surface::reshapes_ground(everywhere, recipe)) everywhere_ |= shape;
-  add_list(changes.stale_water, everywhere.water, part::rivers | part::scatter);
-  // Coarse ground keeps its detail along the shore.
-  if (everywhere.water) everywhere_ |= part::ground | part::water;
+  add_list(changes.stale_water, everywhere.water, part::rivers | shape);
+  if (everywhere.water) everywhere_ |= part::water;
   add_list(changes.stale_materials, everywhere.materials, part::weights | part::scatter);
   // Not `stale_placed_scatter`, which rounds the reach of the ground up to whole world chunks.
   add_list(changes.stale_scatter, everywhere.scatter, part::scatter);
@@ -67,9 +66,10 @@ void Staleness::compare(const WorldView& before, const WorldView& after,
     const unsigned parts = of_biomes | (surface::moves_cliffs(change) ? shape : 0);
     if (parts != 0) add(change.cell, parts);
   }
-  // Scatter keeps off roads, walls and rivers.
-  if (everywhere.edges) everywhere_ |= part::scatter;
-  for (const EdgeChange& change : changes.edges) add(change.edge.a, part::scatter);
+  // Roads are in the texture, and scatter keeps off them.
+  constexpr unsigned of_edges = part::overlays | part::scatter;
+  if (everywhere.edges) everywhere_ |= of_edges;
+  for (const EdgeChange& change : changes.edges) add(change.edge.a, of_edges);
   if (overlays.fog_player != nobody) {
     add(fog_between(before, after, overlays.fog_player), part::overlays | part::scatter);
   }

@@ -10,6 +10,7 @@
 #include "strategy/walkable_cells.hpp"
 #include "surface/cells.hpp"
 #include "surface/cliffs.hpp"
+#include "surface/detail.hpp"
 #include "surface/stale.hpp"
 
 namespace ecotone {
@@ -71,8 +72,10 @@ std::vector<Region> stale_navigation(const WorldView& before, const WorldView& a
     // On hexes a navigation mesh reaches into the patches after the chunk's.
     const Region covered = with_margin(grid, chunk, 1);
     const surface::Block read = patches.grown(0, layout.hex() ? 1 : 0);
-    return !stale_meshes(now, changes, {&covered, 1}, {}).empty() &&
-           !surface::Cells(then, layout, read).same_levels(surface::Cells(now, layout, read));
+    if (stale_meshes(now, changes, {&covered, 1}, {}).empty()) return false;
+    const surface::Cells cells(now, layout, read);
+    return !cells.same_levels(surface::Cells(then, layout, read)) ||
+           surface::rivers_over(then, cells) != surface::rivers_over(now, cells);
   };
   std::vector<Region> stale;
   for (const Region chunk : chunks) {

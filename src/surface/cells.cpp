@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "evaluate/reading.hpp"
+#include "state/access.hpp"
+
 namespace ecotone::detail::surface {
 namespace {
 
@@ -23,6 +26,22 @@ AxisRead read_along(const Axis& axis, std::int64_t first, int count) {
   return read;
 }
 
+/// A prism shows its hill or mountain by standing this share of it higher.
+constexpr float prism_relief = 0.7F;
+constexpr float tallest_relief = 64;
+
+/// Empty if the recipe has none.
+std::vector<float> read_relief(const WorldView& world, recipe::Term recipe::Graph::* which,
+                               Region region) {
+  const auto state = Access::state(world);
+  const recipe::Term& term = state->graph().*which;
+  if (state->graph().nodes.constant_value(term.live) == 0.0F) return {};
+  std::vector<float> heights(region.area());
+  evaluate::read_query(*state, state->plan->query(term), region, heights);
+  for (float& height : heights) height = height > 1e-3F ? std::min(height, tallest_relief) : 0;
+  return heights;
+}
+
 }  // namespace
 
 BlockReader::BlockReader(const Layout& layout, const Block& cells) {
@@ -40,20 +59,37 @@ Cells::Cells(const WorldView& world, const Layout& layout, const Block& patches)
     : layout_(layout),
       patches_(patches),
       stride_(static_cast<std::size_t>(patches.width) + 2 * margin + 1),
-      cliffs_(world.recipe().surface()) {
+      cliffs_(world.recipe().surface()),
+      style_(world.recipe().surface().style) {
   const Block block = patches.grown(margin, margin + 1);
   const BlockReader reader(layout, block);
   const std::vector<GroundLevel> levels = read_ground_levels(world, reader.region());
+  const std::vector<float> hills = read_relief(world, &recipe::Graph::hills, reader.region());
+  const std::vector<float> mountains =
+      read_relief(world, &recipe::Graph::mountains, reader.region());
+  const auto on_map = [](const Axis& axis, std::int64_t at) {
+    return axis.wraps || axis.nearest(at) == at;
+  };
 
   cells_.reserve(stride_ * block.height);
   for (int v = 0; v < block.height; ++v) {
     for (int u = 0; u < block.width; ++u) {
-      const GroundLevel& level = levels[reader.index(u, v)];
+      const std::size_t k = reader.index(u, v);
       const GridPoint offset = layout.offset(block.u + u, block.v + v);
-      cells_.push_back({level, static_cast<float>(u - margin + offset.u),
-                        static_cast<float>(v - margin + offset.v)});
-      lowest_ = std::min(lowest_, level.height);
-      highest_ = std::max({highest_, level.height, level.water_level});
+      GroundCell cell{levels[k], static_cast<float>(u - margin + offset.u),
+                      static_cast<float>(v - margin + offset.v)};
+      const float hill = hills.empty() || cell.wet() ? 0 : hills[k];
+      const float mountain = mountains.empty() || cell.wet() ? 0 : mountains[k];
+      if (style_ == SurfaceStyle::prism) {
+        cell.height += prism_relief * std::max(hill, mountain);
+      } else if (on_map(layout.along(), block.u + u) && on_map(layout.across(), block.v + v)) {
+        cell.hill = hill;
+        cell.mountain = mountain;
+      }
+      lowest_ = std::min(lowest_, cell.height);
+      highest_ = std::max({highest_, cell.height, cell.water_level});
+      tallest_ = std::max({tallest_, cell.hill, cell.mountain});
+      cells_.push_back(cell);
     }
   }
 }
@@ -63,6 +99,7 @@ Cells::Cells(const Cells& whole, const Block& patches)
       patches_(patches),
       stride_(static_cast<std::size_t>(patches.width) + 2 * margin + 1),
       cliffs_(whole.cliffs_),
+      style_(whole.style_),
       lowest_(whole.lowest_),
       highest_(whole.highest_) {
   const auto left = static_cast<int>(patches.u - whole.patches_.u);
@@ -73,6 +110,7 @@ Cells::Cells(const Cells& whole, const Block& patches)
       GroundCell& cell = cells_.emplace_back(whole.at(left + u, top + v));
       cell.u -= static_cast<float>(left);
       cell.v -= static_cast<float>(top);
+      tallest_ = std::max({tallest_, cell.hill, cell.mountain});
     }
   }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <vector>
 
@@ -28,8 +29,12 @@ struct GroundCell : GroundLevel {
   /// The centre, measured from the first patch.
   float u = 0;
   float v = 0;
+  /// How high its hill and its mountain stand. A prism's are part of its `height`.
+  float hill = 0;
+  float mountain = 0;
 
   [[nodiscard]] bool wet() const { return water_level > height; }
+  friend bool operator==(const GroundCell&, const GroundCell&) = default;
 };
 
 /// The cells that decide the surface of a block of patches. (0, 0) is the first patch's first cell.
@@ -47,29 +52,47 @@ class Cells {
   [[nodiscard]] const GroundCell& at(int u, int v) const {
     return cells_[static_cast<std::size_t>(v + margin) * stride_ + u + margin];
   }
-  /// Whether another moment of the same patches has the same ground and water.
-  [[nodiscard]] bool same_levels(const Cells& other) const {
-    return std::ranges::equal(cells_, other.cells_,
-                              [](const GroundLevel& a, const GroundLevel& b) { return a == b; });
-  }
+  /// Whether another moment of the same patches has the same ground, relief and water.
+  [[nodiscard]] bool same_levels(const Cells& other) const { return cells_ == other.cells_; }
+  [[nodiscard]] SurfaceStyle style() const { return style_; }
+  [[nodiscard]] bool has_relief() const { return tallest_ > 0; }
   [[nodiscard]] bool odd_row(int v) const { return ((patches_.v + v) & 1) != 0; }
+
+  /// A patch, and how far along its sides a place lies, from 0 to 1.
+  struct Location {
+    int u;
+    int v;
+    float s;
+    float t;
+  };
+  /// Of a place that is measured from the first patch. One on the block's far side is in the patch
+  /// past it, as it is for the next block.
+  [[nodiscard]] Location locate(float place_u, float place_v) const {
+    const int v = static_cast<int>(std::floor(place_v));
+    const float t = place_v - static_cast<float>(v);
+    const float along = place_u - (layout_.hex() ? (odd_row(v) ? 1 - t : t) / 2 : 0);
+    const int u = std::clamp(static_cast<int>(std::floor(along)), 0, patches_.width);
+    return {u, v, std::clamp(along - static_cast<float>(u), 0.0F, 1.0F), t};
+  }
 
   [[nodiscard]] bool cliff_between(const GroundCell& a, const GroundCell& b) const {
     return cliffs_.parts(a, b);
   }
   /// Lower and upper bounds on the height of all ground and water over the patches. Curves
-  /// overshoot the cells by less than the heights' whole range.
-  [[nodiscard]] float floor() const { return lowest_ - (highest_ - lowest_); }
-  [[nodiscard]] float ceiling() const { return highest_ + (highest_ - lowest_); }
+  /// overshoot the cells by less than the heights' whole range, and no river bed is 1 deep.
+  [[nodiscard]] float floor() const { return lowest_ - (highest_ - lowest_) - 1; }
+  [[nodiscard]] float ceiling() const { return highest_ + (highest_ - lowest_) + 3 * tallest_; }
 
  private:
   Layout layout_;
   Block patches_;
   std::size_t stride_;
   CliffRule cliffs_;
+  SurfaceStyle style_;
   std::vector<GroundCell> cells_;
   float lowest_ = std::numeric_limits<float>::max();
   float highest_ = std::numeric_limits<float>::lowest();
+  float tallest_ = 0;
 };
 
 }  // namespace ecotone::detail::surface

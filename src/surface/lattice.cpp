@@ -37,15 +37,6 @@ float curve_at_third(float from, float to, float from_slope, float to_slope) {
 
 Vec3 plus(Vec3 a, Vec3 b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
 
-/// Its length is twice the triangle's area.
-Vec3 face_normal(const LatticeNode& a, const LatticeNode& b, const LatticeNode& c,
-                 float row_spacing) {
-  const LatticeNode p{b.u - a.u, b.v - a.v, b.height - a.height};
-  const LatticeNode q{c.u - a.u, c.v - a.v, c.height - a.height};
-  return {(p.height * q.v - p.v * q.height) * row_spacing, (p.v * q.u - p.u * q.v) * row_spacing,
-          p.u * q.height - p.height * q.u};
-}
-
 }  // namespace
 
 class Lattice::Builder {
@@ -70,9 +61,6 @@ class Lattice::Builder {
  private:
   /// Of a patch, row by row.
   using Corners = std::array<const Corner*, 4>;
-  /// For each node of a patch, the corner on whose side of any cliff it lies.
-  using Sides = std::array<std::array<int, cuts + 1>, cuts + 1>;
-  static constexpr Sides quarters{{{0, 0, 1, 1}, {0, 0, 1, 1}, {2, 2, 3, 3}, {2, 2, 3, 3}}};
 
   LatticeNode& node(int i, int j) { return lattice_.nodes_[lattice_.id(i, j)]; }
   /// The node next to `from` on the way to its neighbour `to`.
@@ -266,7 +254,6 @@ class Lattice::Builder {
     return mark_cliffs(diagonals, pairs, quarters);
   }
 
-  static unsigned pair_bits(int a, int b) { return 1U << (a * 4 + b) | 1U << (b * 4 + a); }
   [[nodiscard]] unsigned cliff_bits(const Corners& corners, int a, int b) const {
     return cliff_between(*corners[a], *corners[b]) ? pair_bits(a, b) : 0;
   }
@@ -275,47 +262,64 @@ class Lattice::Builder {
            cliff_bits(corners, 2, 3);
   }
 
-  /// A triangle is a cliff if it joins two cells that have a cliff between them.
-  static Patch mark_cliffs(std::uint32_t diagonals, unsigned pairs, const Sides& sides) {
-    Patch patch{.diagonals = diagonals};
-    if (pairs == 0) return patch;
-    const auto joins = [pairs](int a, int b, int c) {
-      return std::uint32_t{(pairs & (pair_bits(a, b) | pair_bits(b, c) | pair_bits(c, a))) != 0};
-    };
-    for (int quad = 0; quad < cuts * cuts; ++quad) {
-      const int i = quad % cuts;
-      const int j = quad / cuts;
-      const int a = sides[j][i];
-      const int b = sides[j][i + 1];
-      const int c = sides[j + 1][i];
-      const int d = sides[j + 1][i + 1];
-      const bool falling = (diagonals >> quad & 1) != 0;
-      patch.cliffs |= (joins(a, c, falling ? d : b) | joins(b, falling ? a : c, d) << 1)
-                      << 2 * quad;
-    }
-    return patch;
-  }
-
   const Cells& cells_;
   Lattice& lattice_;
 };
+
+Lattice::Patch Lattice::mark_cliffs(std::uint32_t diagonals, unsigned pairs, const Sides& sides) {
+  Patch patch{.diagonals = diagonals};
+  if (pairs == 0) return patch;
+  const auto joins = [pairs](int a, int b, int c) {
+    return std::uint32_t{(pairs & (pair_bits(a, b) | pair_bits(b, c) | pair_bits(c, a))) != 0};
+  };
+  for (int quad = 0; quad < cuts * cuts; ++quad) {
+    const int i = quad % cuts;
+    const int j = quad / cuts;
+    const int a = sides[j][i];
+    const int b = sides[j][i + 1];
+    const int c = sides[j + 1][i];
+    const int d = sides[j + 1][i + 1];
+    const bool falling = (diagonals >> quad & 1) != 0;
+    patch.cliffs |= (joins(a, c, falling ? d : b) | joins(b, falling ? a : c, d) << 1) << 2 * quad;
+  }
+  return patch;
+}
 
 Lattice::Lattice(const Cells& cells)
     : width_(cells.patches().width),
       height_(cells.patches().height),
       stride_((width_ + 2) * cuts + 1),
-      nodes_(static_cast<std::size_t>(stride_) * ((height_ + 2) * cuts + 1)),
+      hex_tops_(cells.layout().hex() && cells.style() != SurfaceStyle::natural),
+      grid_nodes_(static_cast<std::size_t>(stride_) * ((height_ + 2) * cuts + 1)),
       patches_(static_cast<std::size_t>(width_ + 2) * (height_ + 2)) {
-  Builder(cells, *this).run();
+  nodes_.resize(grid_nodes_ + (hex_tops_ ? 4 * patches_.size() : 0));
+  if (cells.style() == SurfaceStyle::natural) {
+    Builder(cells, *this).run();
+  } else {
+    build_tiles(cells);
+  }
   const auto row_spacing = static_cast<float>(cells.layout().row_spacing());
   sum_normals(row_spacing, false, normals_);
   if (std::ranges::any_of(patches_, &Patch::cliffs)) sum_normals(row_spacing, true, cliff_normals_);
+}
+
+void Lattice::sum_hex_top_normals(float row_spacing, bool cliff, std::vector<Vec3>& sums) const {
+  for (int v = -1; v <= height_; ++v) {
+    for (int u = -1; u <= width_; ++u) {
+      for_each_hex_top_triangle(u, v, [&](NodeId a, NodeId b, NodeId c, bool on_cliff) {
+        if (on_cliff != cliff) return;
+        const Vec3 face = face_normal(nodes_[a], nodes_[b], nodes_[c], row_spacing);
+        for (const NodeId corner : {a, b, c}) sums[corner] = plus(sums[corner], face);
+      });
+    }
+  }
 }
 
 // Sweeps each row of quads with the sums for the next two nodes in registers, which is far faster
 // than adding every triangle to its three nodes in memory.
 void Lattice::sum_normals(float row_spacing, bool cliff, std::vector<Vec3>& sums) const {
   sums.resize(nodes_.size());
+  if (hex_tops_) return sum_hex_top_normals(row_spacing, cliff, sums);
   for (int j = 0; j < (height_ + 2) * cuts; ++j) {
     NodeId a = id(-cuts, j - cuts);
     Vec3 upper;

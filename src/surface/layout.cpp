@@ -78,6 +78,19 @@ std::optional<Block> Layout::patches_between(GridPoint a, GridPoint b) const {
                   patches_within(across_, std::min(a.v, b.v), std::max(a.v, b.v)));
 }
 
+Region Layout::region_of(const Block& cells) const {
+  const auto clipped = [](const Axis& axis, std::int64_t first, int count) {
+    const std::int64_t low = axis.wraps ? CellLimits::min() : axis.first;
+    const std::int64_t high = axis.wraps ? CellLimits::max() : axis.last;
+    const std::int64_t start = std::max(first, low);
+    return std::pair{static_cast<std::int32_t>(start),
+                     static_cast<std::int32_t>(std::min(first + count - 1, high) - start + 1)};
+  };
+  const auto [u, width] = clipped(along_, cells.u, cells.width);
+  const auto [v, height] = clipped(across_, cells.v, cells.height);
+  return swapped_ ? Region{v, u, height, width} : Region{u, v, width, height};
+}
+
 std::optional<Block> Layout::patch_at(GridPoint place) const {
   const auto row = patches_within(across_, place.v, place.v);
   if (!row) return std::nullopt;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <optional>
 
@@ -58,8 +59,18 @@ class Layout {
   [[nodiscard]] Block patches_of(Region region) const;
   /// The patches that touch the box between two points; nothing if it misses the map.
   [[nodiscard]] std::optional<Block> patches_between(GridPoint a, GridPoint b) const;
+  /// A block of cells, without those past an open border.
+  [[nodiscard]] Region region_of(const Block& cells) const;
   /// The patch under a point, if any.
   [[nodiscard]] std::optional<Block> patch_at(GridPoint place) const;
+
+  /// How much each corner of a patch counts at a place in it, row by row. `s` and `t` go from 0 to
+  /// 1 along its sides.
+  [[nodiscard]] std::array<float, 4> corner_shares(float s, float t, bool odd_row) const {
+    float last = s * t;
+    if (hex_) last = odd_row ? std::min(s, t) : std::max(0.0F, s + t - 1);
+    return {1 - s - t + last, s - last, t - last, last};
+  }
 
   /// How far a cell's centre lies from (u, v). The cells just past an open border are moved inward,
   /// so that the map ends in a straight line.

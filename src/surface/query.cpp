@@ -1,15 +1,17 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <initializer_list>
 #include <limits>
 #include <map>
 #include <utility>
+#include <vector>
 
 #include "base/fail.hpp"
 #include "base/float_mode.hpp"
 #include "ecotone/limits.hpp"
 #include "ecotone/mesh.hpp"
-#include "surface/lattice.hpp"
+#include "surface/detail.hpp"
 #include "surface/water.hpp"
 
 namespace ecotone {
@@ -53,6 +55,19 @@ Barycentric barycentric_at(const Triangle& triangle, GridPoint place) {
 }
 
 bool inside(const Barycentric& shares) { return std::ranges::min(shares) >= -tolerance; }
+
+/// About how far a point is from the triangle's nearest side; negative outside it.
+double distance_inside(const Triangle& triangle, GridPoint place) {
+  double least = std::numeric_limits<double>::max();
+  for (std::size_t k = 0; k < triangle.size(); ++k) {
+    const LatticeNode& from = triangle[k];
+    const double du = triangle[(k + 1) % 3].u - from.u;
+    const double dv = triangle[(k + 1) % 3].v - from.v;
+    least = std::min(
+        least, ((place.u - from.u) * dv - (place.v - from.v) * du) / (std::abs(du) + std::abs(dv)));
+  }
+  return least;
+}
 
 double height_at(const Triangle& triangle, const Barycentric& shares) {
   return triangle[0].height * shares[0] + triangle[1].height * shares[1] +
@@ -166,10 +181,25 @@ class RayWalk {
   int segments_ = 0;
 };
 
+/// Whether the straight way between two places may pass over a triangle.
+bool may_cross(const Triangle& triangle, GridPoint from, GridPoint to) {
+  const auto& [a, b, c] = triangle;
+  const auto apart = [](std::initializer_list<double> ours, double p, double q) {
+    return std::min(ours) > std::max(p, q) + rim_tolerance ||
+           std::max(ours) < std::min(p, q) - rim_tolerance;
+  };
+  const auto side = [&](const LatticeNode& node) {
+    return (node.u - from.u) * (to.v - from.v) - (node.v - from.v) * (to.u - from.u);
+  };
+  return !apart({a.u, b.u, c.u}, from.u, to.u) && !apart({a.v, b.v, c.v}, from.v, to.v) &&
+         !apart({side(a), side(b), side(c)}, 0, 0);
+}
+
 /// Ground and water over a block of patches.
 class Surface {
  public:
-  explicit Surface(const Cells& cells) : cells_(cells), lattice_(cells) {}
+  Surface(const WorldView& world, const Cells& cells, std::span<const RiverSegment> rivers)
+      : cells_(cells), lattice_(cells), detail_(world, cells, lattice_, rivers) {}
 
   [[nodiscard]] std::optional<SurfacePoint> at(Point point) const {
     const Layout& layout = cells_.layout();
@@ -181,23 +211,38 @@ class Surface {
     const int v = std::clamp(static_cast<int>(patch->v - block.v), 0, block.height - 1);
 
     std::optional<SurfacePoint> found;
-    double deepest = -rim_tolerance;
-    lattice_.for_each_triangle(u, v, [&](NodeId a, NodeId b, NodeId c, bool cliff) {
-      if (deepest >= 0) return;
-      const Triangle triangle = ground(a, b, c);
-      const Barycentric shares = barycentric_at(triangle, local(place));
-      if (std::ranges::min(shares) <= deepest) return;
-      deepest = std::ranges::min(shares);
-      found = {.at = point,
-               .height = static_cast<float>(height_at(triangle, shares)),
-               .normal = layout.unswapped(normal_at({a, b, c}, shares, cliff)),
-               .cliff = cliff,
-               .cell = layout.cell_at(place)};
-    });
+    double deepest = -std::numeric_limits<double>::max();
+    const GridPoint here = local(place);
+    const auto near = [&](const Triangle& triangle) {
+      return deepest < 0 && may_cross(triangle, here, here) &&
+             distance_inside(triangle, here) > -rim_tolerance;
+    };
+    for_each_ground_triangle(
+        u, v, near, [&](const auto& a, const auto& b, const auto& c, bool cliff) {
+          const Triangle triangle{a, b, c};
+          const double depth = distance_inside(triangle, here);
+          if (depth <= deepest) return;
+          deepest = depth;
+          const Barycentric shares = barycentric_at(triangle, here);
+          const auto mix = [&](auto value) {
+            return static_cast<float>(value(a) * shares[0] + value(b) * shares[1] +
+                                      value(c) * shares[2]);
+          };
+          const Vec3 normal{mix([](auto& at) { return at.normal.x; }),
+                            mix([](auto& at) { return at.normal.y; }),
+                            mix([](auto& at) { return at.normal.z; })};
+          found = {.at = point,
+                   .height = static_cast<float>(height_at(triangle, shares)),
+                   .normal = layout.unswapped(unit_vector(normal)),
+                   .cliff = cliff,
+                   .cell = layout.cell_at(place),
+                   .rock = mix([](auto& at) { return at.rock; }),
+                   .peak = mix([](auto& at) { return at.peak; })};
+        });
     if (!found) return std::nullopt;
     for_each_water_triangle(cells_, u, v, [&](auto a, auto b, auto c) {
       const Triangle triangle = water(a, b, c);
-      const Barycentric shares = barycentric_at(triangle, local(place));
+      const Barycentric shares = barycentric_at(triangle, here);
       const auto level = static_cast<float>(height_at(triangle, shares));
       if (inside(shares) && level > found->height) found->water = level;
     });
@@ -220,10 +265,14 @@ class Surface {
       if (inside(barycentric_at(triangle, path.place_at(t))))
         nearest = std::min(t, nearest.value_or(t));
     };
+    const auto under_path = [&](const Triangle& triangle) {
+      return may_cross(triangle, path.place_at(start), path.place_at(end));
+    };
     for (int v = 0; v < cells_.patches().height; ++v) {
       for (int u = 0; u < cells_.patches().width; ++u) {
-        lattice_.for_each_triangle(
-            u, v, [&](NodeId a, NodeId b, NodeId c, bool) { test(ground(a, b, c)); });
+        for_each_ground_triangle(
+            u, v, under_path,
+            [&](const auto& a, const auto& b, const auto& c, bool) { test({a, b, c}); });
         if (!stops_at_water) continue;
         for_each_water_triangle(cells_, u, v,
                                 [&](auto a, auto b, auto c) { test(water(a, b, c)); });
@@ -235,31 +284,34 @@ class Surface {
  private:
   using At = std::array<int, 2>;
 
+  /// Calls `visit(a, b, c, cliff)` for those of a patch's finest triangles that are `wanted`.
+  template <class Wanted, class Visit>
+  void for_each_ground_triangle(int u, int v, Wanted wanted, Visit visit) const {
+    using Corner = const GroundVertex&;
+    lattice_.for_each_triangle(u, v, [&](NodeId a, NodeId b, NodeId c, bool cliff) {
+      if (!wanted({lattice_.node(a), lattice_.node(b), lattice_.node(c)})) return;
+      const std::array corners{detail_.vertex(a, cliff), detail_.vertex(b, cliff),
+                               detail_.vertex(c, cliff)};
+      if (!detail_.reaches(u, v)) return visit(corners[0], corners[1], corners[2], cliff);
+      refine(
+          corners, [&](Corner p, Corner q, int) { return detail_.split(p, q); },
+          [&](Corner p, Corner q, Corner r) { return wanted({p, q, r}); },
+          [&](Corner p, Corner q, Corner r) { visit(p, q, r, cliff); });
+    });
+  }
+
   [[nodiscard]] GridPoint local(GridPoint place) const {
     return {place.u - static_cast<double>(cells_.patches().u),
             place.v - static_cast<double>(cells_.patches().v)};
-  }
-  [[nodiscard]] Triangle ground(NodeId a, NodeId b, NodeId c) const {
-    return {lattice_.node(a), lattice_.node(b), lattice_.node(c)};
   }
   [[nodiscard]] Triangle water(At a, At b, At c) const {
     return {water_node(cells_, a[0], a[1]), water_node(cells_, b[0], b[1]),
             water_node(cells_, c[0], c[1])};
   }
-  [[nodiscard]] Vec3 normal_at(std::array<NodeId, 3> ids, const Barycentric& shares,
-                               bool cliff) const {
-    Vec3 sum;
-    for (std::size_t k = 0; k < ids.size(); ++k) {
-      const Vec3 normal = lattice_.normal(ids[k], cliff);
-      const auto share = static_cast<float>(shares[k]);
-      sum = {sum.x + normal.x * share, sum.y + normal.y * share, sum.z + normal.z * share};
-    }
-    const float length = std::sqrt(sum.x * sum.x + sum.y * sum.y + sum.z * sum.z);
-    return {sum.x / length, sum.y / length, sum.z / length};
-  }
 
   const Cells& cells_;
   Lattice lattice_;
+  Detail detail_;
 };
 
 Block joined(const Block& a, const Block& b) {
@@ -298,16 +350,17 @@ std::vector<std::optional<SurfacePoint>> surface_at(const WorldView& world,
   std::vector<std::optional<SurfacePoint>> found(points.size());
   for (const auto& [key, batch] : batches) {
     const Cells cells(moment, layout, batch.patches);
+    const std::vector<RiverSegment> rivers = rivers_over(moment, cells);
     const auto area = static_cast<std::size_t>(batch.patches.width) * batch.patches.height;
     if (batch.points.size() * lone_patch_cost >= area) {
-      const Surface surface(cells);
+      const Surface surface(moment, cells, rivers);
       for (const std::size_t k : batch.points) found[k] = surface.at(points[k]);
       continue;
     }
     // A scattered army stands on few of the patches.
     for (const std::size_t k : batch.points) {
       const Cells under(cells, layout.patch_at(layout.place(points[k])).value_or(batch.patches));
-      found[k] = Surface(under).at(points[k]);
+      found[k] = Surface(moment, under, rivers).at(points[k]);
     }
   }
   return found;
@@ -326,7 +379,7 @@ std::optional<SurfacePoint> pick(const WorldView& world, const Ray& ray) {
       const auto [low, high] = std::minmax({path.height_at(start), path.height_at(end)});
       clearance = std::max(low - cells.ceiling(), cells.floor() - high);
       if (clearance <= 0) {
-        const Surface surface(cells);
+        const Surface surface(moment, cells, rivers_over(moment, cells));
         if (const auto t = surface.first_hit(path, start, end, ray.stops_at_water)) {
           return surface.at(layout.point(path.place_at(*t)));
         }

@@ -48,6 +48,7 @@ bool all_stale(const WorldView& world, const Changes& changes, const MeshOptions
 template <class Mark>
 void for_each_mesh_change(const Changes& changes, const MeshOptions& options, Mark mark) {
   for (const Region cells : changes.stale_heights) mark(cells, mesh_reach, mesh_reach);
+  for (const Region cells : changes.stale_water) mark(cells, mesh_reach, mesh_reach);
   for (const BiomeChange& change : changes.biomes) {
     if (moves_cliffs(change)) mark({change.cell.x, change.cell.y, 1, 1}, mesh_reach, mesh_reach);
   }

@@ -20,7 +20,9 @@ std::optional<float> water_height(const Cells& cells, int u, int v) {
   }
   if (level == no_water) return std::nullopt;
   // Where a lake spills over, its surface comes down to the ground and does not hang above it.
-  return std::min(level, cell.height);
+  // On a level top it must be under the ground by the cell's side.
+  const float spill = cells.style() == SurfaceStyle::natural ? 0 : level - cell.height;
+  return level > cell.height ? cell.height - spill : level;
 }
 
 LatticeNode water_node(const Cells& cells, int u, int v) {

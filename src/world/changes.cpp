@@ -1,9 +1,11 @@
 #include "ecotone/changes.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <iterator>
 #include <map>
+#include <set>
 
 #include "base/parallel.hpp"
 #include "ecotone/mesh.hpp"
@@ -101,19 +103,25 @@ struct Readers {
   recipe::Dependency biomes;
   recipe::Dependency materials;
   recipe::Dependency heights;
+  recipe::Dependency relief;
   recipe::Dependency water;
   recipe::Dependency scatter;
   recipe::Dependency classes;
   /// By kind.
   std::vector<recipe::Dependency> edges;
 
-  void include(const recipe::Graph& graph) {
+  void include(const recipe::Spec& spec, const recipe::Graph& graph) {
     const auto of = [&](const recipe::Term& term) { return graph.dependencies[term.live]; };
     for (std::size_t set = 0; set < graph.choices.size(); ++set)
       (set == recipe::biome_set ? biomes : classes).include(of(graph.choices[set].current));
     edges.resize(graph.edges.size());
-    for (std::size_t kind = 0; kind < edges.size(); ++kind)
+    for (std::size_t kind = 0; kind < edges.size(); ++kind) {
       edges[kind].include(of(graph.edges[kind]));
+      if (spec.edges[kind].look != EdgeLook::river) continue;
+      water.include(of(graph.edges[kind]));
+      for (const recipe::Term& term : graph.edge_flows[kind]) water.include(of(term));
+    }
+    for (const recipe::Term& term : {graph.hills, graph.mountains}) relief.include(of(term));
     for (const recipe::Term& term : graph.materials) materials.include(of(term));
     for (const recipe::Term& term : {graph.height, graph.water_level}) heights.include(of(term));
     for (const recipe::Term& term : graph.rivers) water.include(of(term));
@@ -125,6 +133,7 @@ struct Readers {
   [[nodiscard]] recipe::Dependency placed_scatter(const recipe::Spec& spec) const {
     if (spec.scatters.empty()) return {};
     recipe::Dependency ground = heights;
+    ground.include(relief);
     ground.include(water);
     if (std::ranges::any_of(spec.biomes, &BiomeInfo::cliff)) ground.include(biomes);
     for (std::size_t kind = 0; kind < edges.size(); ++kind) {
@@ -142,6 +151,37 @@ std::vector<Region> stale_regions(const Grid& grid, const state::Difference& dif
                                   const recipe::Dependency& dependency) {
   std::vector<Region> regions;
   for (const Chunk chunk : difference.stale(dependency)) regions.push_back(region_of(grid, chunk));
+  return regions;
+}
+
+bool same_relief(const state::State& before, const state::State& after, Chunk chunk) {
+  const auto plane = [&](const state::State& state, recipe::Term recipe::Graph::* term) {
+    evaluate::Evaluator evaluator(state);
+    return evaluator.values(evaluator.node_for(state.graph().*term, chunk), chunk,
+                            evaluate::Keep::no);
+  };
+  return std::ranges::all_of(
+      std::array{&recipe::Graph::hills, &recipe::Graph::mountains}, [&](auto term) {
+        const SharedPlane<float> was = plane(before, term);
+        const SharedPlane<float> now = plane(after, term);
+        return was == now ||
+               std::equal(data_or_zeros(was), data_or_zeros(was) + chunk_cells, data_or_zeros(now));
+      });
+}
+
+/// Relief often reads the biomes, which in a living world change at nearly every tick. So its
+/// values are compared, and a new farm rebuilds no mesh.
+std::vector<Region> stale_ground(const state::State& before, const state::State& after,
+                                 const state::Difference& difference, const Readers& readers) {
+  const std::vector<Chunk> moved = difference.stale(readers.heights);
+  const std::set<Chunk> certain(moved.begin(), moved.end());
+  recipe::Dependency either = readers.heights;
+  either.include(readers.relief);
+  std::vector<Region> regions;
+  for (const Chunk chunk : difference.stale(either)) {
+    if (certain.contains(chunk) || !same_relief(before, after, chunk))
+      regions.push_back(region_of(after.spec().grid, chunk));
+  }
   return regions;
 }
 
@@ -175,12 +215,12 @@ Changes changes_between(const WorldView& before, const WorldView& after) {
   const state::Difference difference = evaluate::difference_between(*from, *to);
   if (difference.empty()) return {};
   Readers readers;
-  readers.include(from->graph());
-  if (to->plan != from->plan) readers.include(to->graph());
+  readers.include(from->spec(), from->graph());
+  if (to->plan != from->plan) readers.include(to->spec(), to->graph());
   const Everywhere everywhere{
       .biomes = difference.unbounded(readers.biomes),
       .materials = difference.unbounded(readers.materials),
-      .heights = difference.unbounded(readers.heights),
+      .heights = difference.unbounded(readers.heights) || difference.unbounded(readers.relief),
       .water = difference.unbounded(readers.water),
       .scatter = difference.unbounded(readers.scatter),
       .classes = difference.unbounded(readers.classes),
@@ -212,7 +252,7 @@ Changes changes_between(const WorldView& before, const WorldView& after) {
           .classes = joined(by_chunk, &Changes::classes),
           .edges = joined(by_edge_chunk, &Changes::edges),
           .stale_materials = stale(readers.materials),
-          .stale_heights = stale(readers.heights),
+          .stale_heights = stale_ground(*from, *to, difference, readers),
           .stale_water = stale(readers.water),
           .stale_scatter = stale(readers.scatter),
           .stale_placed_scatter = stale(readers.placed_scatter(to->spec())),

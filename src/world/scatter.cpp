@@ -46,8 +46,10 @@ void scatter_row(const state::Generator& generator, std::span<const Point> corne
     // One draw decides the fraction, so a rising density only ever adds items.
     const double drawn = unit_float(bits);
     for (std::uint32_t slot = 0; slot + drawn < density; ++slot) {
+      const bool centered = info.centered && slot == 0;
       const Point offset =
-          symmetry.vector_before(part, offset_in_cell(corners, scramble(bits), slot));
+          centered ? Point{}
+                   : symmetry.vector_before(part, offset_in_cell(corners, scramble(bits), slot));
       const std::uint64_t looks = hash_of(bits, slot);
       items.push_back(
           {.cell = cell,
@@ -55,7 +57,7 @@ void scatter_row(const state::Generator& generator, std::span<const Point> corne
            .slot = static_cast<std::uint8_t>(slot),
            .offset_x = static_cast<float>(offset.x),
            .offset_y = static_cast<float>(offset.y),
-           .rotation = unit_float(looks) * 2 * std::numbers::pi_v<float>,
+           .rotation = centered ? 0 : unit_float(looks) * 2 * std::numbers::pi_v<float>,
            .scale = info.min_scale + (info.max_scale - info.min_scale) * unit_float(looks << 24)});
     }
   }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "binding/class.hpp"
+#include "ecotone/edges.hpp"
 #include "ecotone/look.hpp"
 
 namespace ecotone::godot {
@@ -55,6 +56,8 @@ const Declaration look_declaration([] {
   Class<LookObject> look("The built-in faction colours, scatter meshes and ground textures.");
   look.static_method("get_faction_colors()", "The default colour of each owner.",
                      [] { return to_rgba(faction_colors); });
+  look.static_method("get_edge_width(look)", "How wide an edge with that look is drawn, in cells.",
+                     [](EdgeLook edge_look) { return edge_style(edge_look).width; });
   look.static_method("make_scatter_mesh(shape, color)",
                      "The [code]positions[/code], [code]normals[/code], [code]colors[/code] and "
                      "[code]indices[/code] of a shape, and its simpler [code]far_indices[/code].",

@@ -11,11 +11,10 @@
 
 #include "binding/class.hpp"
 #include "binding/convert.hpp"
-#include "describe.hpp"
 #include "ecotone/error.hpp"
-#include "ecotone/scatter.hpp"
 #include "ecotone/scene.hpp"
 #include "objects.hpp"
+#include "terrain/queries.hpp"
 
 namespace ecotone::godot {
 namespace {
@@ -58,6 +57,10 @@ Dictionary mesh_arrays(const SceneMesh& mesh) {
   // The two layouts match, and the span is only copied as bytes.
   const std::span uvs(reinterpret_cast<const Vector2*>(mesh.uvs.data()), mesh.uvs.size());
   if (!uvs.empty()) arrays.set("uvs", uvs);
+  std::vector<Vector2> peaks;
+  peaks.reserve(mesh.peaks.size());
+  for (const float peak : mesh.peaks) peaks.push_back({peak, 0});
+  if (!peaks.empty()) arrays.set("peaks", peaks);
   if (!mesh.water_moves.empty()) add_water_moves(mesh, arrays);
   return arrays;
 }
@@ -89,7 +92,8 @@ Dictionary scatter_arrays(const SceneScatter& scatter) {
 Dictionary texture_arrays(const SceneTexture& texture) {
   return {{"rgba", texture.rgba},
           {"size", texture.size},
-          {"weight_planes", texture.weight_planes},
+          {"material_bits", texture.material_bits},
+          {"has_edges", texture.has_edges},
           {"has_rivers", texture.has_rivers},
           {"has_old_rivers", texture.has_old_rivers}};
 }
@@ -129,39 +133,6 @@ struct TerrainObject : Object {
 };
 
 using Self = TerrainObject&;
-
-Point map_point(const Grid& grid, Cell origin, Vector3 position) {
-  const Point centre = grid.position(origin);
-  return {centre.x + position.x, centre.y + position.z};
-}
-
-Dictionary describe(const Grid& grid, Cell origin, const std::optional<SurfacePoint>& point,
-                    bool on_water) {
-  if (!point) return {};
-  const Point centre = grid.position(origin);
-  const float height = on_water ? point->water.value_or(point->height) : point->height;
-  const Vec3 normal = on_water && point->water ? Vec3{0, 1, 0} : point->normal;
-  return {{"position", Vector3{static_cast<float>(point->at.x - centre.x), height,
-                               static_cast<float>(point->at.y - centre.y)}},
-          {"normal", Vector3{normal.x, normal.y, normal.z}},
-          {"cell", point->cell},
-          {"cliff", point->cliff},
-          {"water", point->water.has_value()}};
-}
-
-std::vector<Dictionary> scatter_around(View view, Cell origin, Vector3 position, double radius,
-                                       const std::vector<std::string>& scatters) {
-  const Grid grid = view.get().grid();
-  const Point centre = grid.position(origin);
-  const auto items = scatter_near(view.get(), map_point(grid, origin, position), radius, scatters);
-  return collect(items, [&](const NearbyItem& item) {
-    const PlacedItem& placed = item.placed;
-    Dictionary described = describe_item(view.get(), item);
-    described.set("position", Vector3{static_cast<float>(placed.at.x - centre.x), placed.height,
-                                      static_cast<float>(placed.at.y - centre.y)});
-    return described;
-  });
-}
 
 void advance(Self self, double now, Cell origin, Vector3 eye, Vector3 focus,
              std::span<const float> distances, double fade_seconds, double water_seconds) {
@@ -227,23 +198,10 @@ void declare_streaming(Class<TerrainObject>& terrain) {
 }
 
 void declare_queries(Class<TerrainObject>& terrain) {
-  terrain.static_method("surface_at(view, origin, position, on_water)", "",
-                        [](View view, Cell origin, Vector3 position, bool on_water) {
-                          const Grid grid = view.get().grid();
-                          const Point at = map_point(grid, origin, position);
-                          return describe(grid, origin, surface_at(view.get(), at), on_water);
-                        });
-  terrain.static_method(
-      "pick(view, origin, from, direction, length, on_water)", "",
-      [](View view, Cell origin, Vector3 from, Vector3 direction, double length, bool on_water) {
-        const Grid grid = view.get().grid();
-        const Ray ray{.from = map_point(grid, origin, from),
-                      .height = from.y,
-                      .direction = {direction.x, direction.y, direction.z},
-                      .length = length,
-                      .stops_at_water = on_water};
-        return describe(grid, origin, pick(view.get(), ray), on_water);
-      });
+  terrain.static_method("surface_at(view, origin, position, on_water, look)", "", &describe_surface,
+                        {Dictionary()});
+  terrain.static_method("pick(view, origin, from, direction, length, on_water, look)", "",
+                        &describe_hit, {Dictionary()});
   terrain.static_method("scatter_near(view, origin, position, radius, scatters)", "",
                         &scatter_around);
   terrain.static_method(

@@ -50,6 +50,7 @@ var _transform := Transform3D.IDENTITY
 var _ground: ShaderMaterial
 var _water: ShaderMaterial
 var _texture: ImageTexture
+var _texture_contents := []
 var _instances: Dictionary[int, RID] = {}
 # A mesh or a multimesh for each instance.
 var _bases: Dictionary[int, RID] = {}
@@ -103,11 +104,12 @@ func set_texture(update: Dictionary, now: float) -> void:
 	else:
 		_texture = ImageTexture.create_from_image(image)
 		_ground.set_shader_parameter(&"ecotone_piece", _texture)
-		_ground.set_shader_parameter(&"ecotone_weight_planes", update["weight_planes"])
-		_ground.set_shader_parameter(&"ecotone_has_rivers", update["has_rivers"])
-		_ground.set_shader_parameter(&"ecotone_has_old_rivers", update["has_old_rivers"])
 		if _water != null:
 			_water.set_shader_parameter(&"ecotone_piece", _texture)
+	var contents := [size, update["material_bits"], update["has_edges"]]
+	if contents != _texture_contents:
+		_texture_contents = contents
+		Looks.describe_texture(_ground, update)
 	if update["fades"]:
 		_ground.set_shader_parameter(&"ecotone_changed_at", fmod(now, Looks.CLOCK_PERIOD))
 
@@ -123,6 +125,7 @@ func set_mesh(update: Dictionary) -> void:
 	arrays[Mesh.ARRAY_VERTEX] = positions
 	arrays[Mesh.ARRAY_NORMAL] = update.get("normals")
 	arrays[Mesh.ARRAY_TEX_UV] = update.get("uvs")
+	arrays[Mesh.ARRAY_TEX_UV2] = update.get("peaks")
 	arrays[Mesh.ARRAY_INDEX] = update["indices"]
 	if key == WATER and _water == null:
 		_water = _shared.looks.make_material(_cell, true)

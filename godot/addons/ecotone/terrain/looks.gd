@@ -9,13 +9,14 @@ const ScatterShapes := preload("scatter_shapes.gd")
 const GROUND_SHADER := preload("shaders/ground.gdshader")
 const WATER_SHADER := preload("shaders/water.gdshader")
 const GRIDS: Array[String] = ["hex", "hex-flat", "square"]
+const STYLES: Array[String] = ["natural", "board", "prism"]
 ## As in [code]common.gdshaderinc[/code].
 const CLOCK_PERIOD := 32768.0
 ## The shaders' noise and textures all repeat after this many repeats of a material.
 const TEXTURE_PERIOD := 256.0
 const SCATTER_UNIFORMS: Array[StringName] = [
 	&"ecotone_table", &"ecotone_noise", &"ecotone_dimming",
-	&"ecotone_albedos", &"ecotone_normals", &"ecotone_cliff_layer",
+	&"ecotone_albedos", &"ecotone_normals", &"ecotone_cliff_layer", &"ecotone_layers",
 ]
 
 var _ground_shader: Shader
@@ -82,6 +83,14 @@ func make_material(cell: Vector2i, water: bool) -> ShaderMaterial:
 	return material
 
 
+## Tells a chunk's ground material what its data texture holds.
+static func describe_texture(material: ShaderMaterial, update: Dictionary) -> void:
+	material.set_shader_parameter(&"ecotone_material_bits", update["material_bits"])
+	material.set_shader_parameter(&"ecotone_has_edges", update["has_edges"])
+	material.set_shader_parameter(&"ecotone_has_rivers", update["has_rivers"])
+	material.set_shader_parameter(&"ecotone_has_old_rivers", update["has_old_rivers"])
+
+
 func forget(material: ShaderMaterial) -> void:
 	if material != null:
 		_materials.erase(material)
@@ -115,11 +124,14 @@ func set_textures(
 	var deep: Color = surface["deep_color"]
 	_share(&"ecotone_shallow_color", _rgb(shallow))
 	_share(&"ecotone_deep_color", _rgb(deep))
+	_share(&"ecotone_style", STYLES.find(surface["style"]))
+	_table.set_edges(view.get_edge_kinds())
 	if DisplayServer.get_name() != "headless":
 		_textures.update(view, albedo_maps, normal_maps, watch)
 		_share(&"ecotone_albedos", _textures.albedos)
 		_share(&"ecotone_normals", _textures.normals)
 		_share(&"ecotone_cliff_layer", _textures.cliff_layer)
+		_share(&"ecotone_layers", _textures.get_summaries())
 	_share_with_scatter()
 
 

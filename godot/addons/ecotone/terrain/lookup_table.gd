@@ -1,9 +1,9 @@
 @tool
 extends RefCounted
-## The clocks and the overlays' colours, in one small texture that all of a terrain's materials
+## The clocks and the colours of overlays and roads, in one small texture that all of a terrain's materials
 ## share. Uniforms would have to be set on every chunk. [code]common.gdshaderinc[/code] has its rows.
 
-enum Row { CLOCK, HEAT, OWNERS }
+enum Row { CLOCK, HEAT, OWNERS, EDGES }
 
 ## A column for each owner that a layer can have.
 const WIDTH := 256
@@ -44,6 +44,14 @@ func set_colors(heat: Gradient, owners: PackedColorArray) -> void:
 		var owner := Color.TRANSPARENT if owners.is_empty() else owners[column % owners.size()]
 		_image.set_pixel(column, Row.HEAT, heat.sample(column / (WIDTH - 1.0)).clamp())
 		_image.set_pixel(column, Row.OWNERS, owner.clamp())
+	_upload()
+
+
+func set_edges(kinds: Array[Dictionary]) -> void:
+	for column in kinds.size():
+		var color: Color = kinds[column]["color"]
+		var look: String = kinds[column]["look"]
+		_image.set_pixel(column, Row.EDGES, Color(color, EcotoneLook.get_edge_width(look)))
 	_upload()
 
 

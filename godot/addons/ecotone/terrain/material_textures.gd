@@ -5,6 +5,8 @@ extends RefCounted
 const ChangeWatch := preload("change_watch.gd")
 const DEFAULT_CLIFF := {"name": "", "pattern": "rock", "color": Color("857d73")}
 const LARGEST_SIDE := 2048
+## As in [code]materials.gdshaderinc[/code].
+const KINDS: Dictionary[String, int] = {"plain": 1, "field": 2, "snow": 4, "ice": 4}
 
 var albedos: Texture2DArray
 var normals: Texture2DArray
@@ -18,6 +20,7 @@ var _albedos: Array[Image] = []
 var _normals: Array[Image] = []
 # For each layer, the side that its albedo needs and the side that its normal map needs.
 var _sides: Array[Vector2i] = []
+var _summaries := PackedInt32Array()
 
 
 ## The recipe's materials; its biomes if it has none.
@@ -58,8 +61,26 @@ func update(
 		_draw(all)
 		albedos = _stack(_albedos, _common_sides().x)
 		normals = _stack(_normals, _common_sides().y)
+	_summaries.resize(256)
+	for index in _albedos.size():
+		_summaries[_drawn[index]] = _summary_of(_layers[_drawn[index]], _albedos[index])
 	_albedos.clear()
 	_normals.clear()
+
+
+## What the shaders know of each layer without a texture read: their [code]ecotone_layers[/code].
+func get_summaries() -> PackedInt32Array:
+	return _summaries.duplicate()
+
+
+static func _summary_of(layer: Array, albedo: Image) -> int:
+	# The smallest mipmap is the mean.
+	var mean := albedo.get_data().slice(-4)
+	var kind: int = KINDS.get(layer[0], 0) | (KINDS["plain"] if layer[2] != null else 0)
+	var bits := kind | mean[3] << 3
+	for channel in 3:
+		bits |= roundi(mean[channel] * 127.0 / 255.0) << (11 + 7 * channel)
+	return bits
 
 
 # Redraws only these layers, because redrawing all is too slow while a texture is being edited.

@@ -238,13 +238,13 @@ func surface_at(point: Vector3, on_water: bool = true, view: EcotoneSnapshot = n
 	view = _or_live(view)
 	if view == null:
 		return {}
-	return _to_global(EcotoneNativeTerrain.surface_at(view, _origin, _to_cells() * point, on_water))
+	return _to_global(EcotoneNativeTerrain.surface_at(view, _origin, _to_cells() * point, on_water, _ground_look()))
 
 
 ## Where a ray meets the ground or, with [param on_water], the water. It needs no collider, and
 ## sees the world as it is now. Empty for a miss; else with [code]position[/code],
-## [code]normal[/code], [code]cell[/code], and whether it is a [code]cliff[/code] and has
-## [code]water[/code]. [param length] limits how far it looks, in cells.
+## [code]normal[/code], [code]cell[/code], the name of the [code]material[/code] that is drawn there,
+## and whether it is a [code]cliff[/code] and has [code]water[/code]. [param length] limits how far it looks, in cells.
 ## [br][br]Fog hides nothing from it, so for the mouse use [method pick_screen]. To look at another
 ## [param view] of the world, pass [method get_drawn_view] or a player's known view.
 func pick(
@@ -255,7 +255,7 @@ func pick(
 		return {}
 	var start := _to_cells() * from
 	var heading := _to_cells().basis * direction
-	return _to_global(EcotoneNativeTerrain.pick(view, _origin, start, heading, length, on_water))
+	return _to_global(EcotoneNativeTerrain.pick(view, _origin, start, heading, length, on_water, _ground_look()))
 
 
 ## What the player sees at a point of the viewport, such as the mouse's position, as [method pick]
@@ -560,6 +560,12 @@ func _from_cells() -> Transform3D:
 
 func _to_cells() -> Transform3D:
 	return _from_cells().affine_inverse()
+
+
+# What decides which material is drawn where.
+func _ground_look() -> Dictionary:
+	var own := albedo_maps.keys().filter(func(material: String) -> bool: return albedo_maps[material] != null)
+	return shader_parameters.merged({"texture_cells": texture_cells, "own_textures": own}, true)
 
 
 func _to_global(hit: Dictionary) -> Dictionary:

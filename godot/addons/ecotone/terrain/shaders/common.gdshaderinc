@@ -17,6 +17,8 @@ const int ECOTONE_CLOCK_ROW = 0;
 // Colours for each of the 256 values of a byte.
 const int ECOTONE_HEAT_ROW = 1;
 const int ECOTONE_OWNER_ROW = 2;
+// The colour and the width of each kind of edge.
+const int ECOTONE_EDGE_ROW = 3;
 const float ECOTONE_CLOCK_PERIOD = 32768.0;
 
 vec4 ecotone_look_up(int row, int column) {

@@ -2,18 +2,14 @@
 #ifndef ECOTONE_GROUND_INCLUDED
 #define ECOTONE_GROUND_INCLUDED
 
-#include "materials.gdshaderinc"
+#include "blending.gdshaderinc"
 #include "rivers.gdshaderinc"
+#include "roads.gdshaderinc"
 
-// From plane 1 on, this many hold every material's weight, four to a plane. As many more hold the
-// weights that they are fading from.
-uniform int ecotone_weight_planes;
 uniform float ecotone_changed_at;
 
 // How far noise moves the borders between materials, in cells up to 1.
 uniform float border_roughness = 0.45;
-// 0 blends materials evenly. More lets the one whose relief is higher show through.
-uniform float blend_sharpness = 1.0;
 // Broad patches of light and dark, and shade in hollows.
 uniform float variation = 1.0;
 uniform float bump_strength = 1.0;
@@ -22,38 +18,34 @@ uniform float rock_slope = 43.0;
 
 varying vec3 ecotone_position;
 varying vec3 ecotone_normal;
-// How near this is to being a cliff, and how far it stands out of its surroundings.
-varying vec2 ecotone_lie;
+// How much bare rock shows, how far this stands out of its surroundings, and how near a summit it is.
+varying vec3 ecotone_lie;
+varying vec3 ecotone_broad;
 varying flat float ecotone_progress;
 
-// The weighted mean of the materials of the cells around a point. Weights are merged by material
-// and none is cut off, so that no edge shows however many meet.
-EcotoneTexel ecotone_blend(vec2 point, vec2 dx, vec2 dy) {
-	EcotoneTaps taps = ecotone_taps(ecotone_roughen(point, clamp(border_roughness, 0.0, 1.0)));
-	vec2 uv = ecotone_uv(point);
-	EcotoneTexel sum = EcotoneTexel(vec3(0.0), 0.0, vec2(0.0), 0.0);
-	float total = 1e-30;
-	for (int plane = 0; plane < ecotone_weight_planes; plane++) {
-		vec4 weights = ecotone_read(taps, 1 + plane);
-		if (ecotone_progress < 1.0) {
-			weights = mix(ecotone_read(taps, 1 + ecotone_weight_planes + plane), weights, ecotone_progress);
-		}
-		for (int channel = 0; channel < 4; channel++) {
-			if (weights[channel] > 0.002) {
-				EcotoneTexel texel = ecotone_material(plane * 4 + channel, uv, dx, dy);
-				// Only materials with relief crowd each other out: flat ones keep their plain mean.
-				float lead = 13.0 * blend_sharpness * texel.relief * min(weights[channel] * 3.0, 1.0);
-				// At any sharpness the sum neither overflows nor vanishes.
-				float weight = weights[channel] * exp2(clamp(lead, -60.0, 60.0));
-				sum.color += texel.color * weight;
-				sum.relief += texel.relief * weight;
-				sum.slope += texel.slope * weight;
-				sum.roughness += texel.roughness * weight;
-				total += weight;
-			}
-		}
+// The materials, cross-faded after a change.
+EcotoneTexel ecotone_top(EcotonePlace place, vec2 uv, vec2 dx, vec2 dy, out vec2 frozen) {
+	EcotoneTexel top = EcotoneTexel(vec3(0.0), 0.0, vec2(0.0), 0.0, 0.0);
+	frozen = vec2(0.0);
+	for (int age = 0; age < (ecotone_progress < 1.0 ? 2 : 1); age++) {
+		float share = age == 0 ? ecotone_progress : 1.0 - ecotone_progress;
+		vec2 cold;
+		EcotoneTexel texel = ecotone_blend(ECOTONE_MATERIALS + age, place, uv, dx, dy, cold);
+		top.color += texel.color * share;
+		top.relief += texel.relief * share;
+		top.slope += texel.slope * share;
+		top.roughness += texel.roughness * share;
+		frozen += cold * share;
 	}
-	return EcotoneTexel(sum.color / total, sum.relief / total, sum.slope / total, sum.roughness / total);
+	return top;
+}
+
+// The cut through the land at an open border: layers of soil over dark stone, like a model's base.
+vec3 ecotone_rim(float height, vec4 noise) {
+	float layer = height * 5.0 + noise.b * 2.5;
+	float band = fract(sin(floor(layer) * 12.9898) * 43.7585);
+	vec3 soil = mix(vec3(0.42, 0.33, 0.25), vec3(0.58, 0.5, 0.4), band);
+	return mix(vec3(0.2, 0.19, 0.2), soil, smoothstep(-2.2, -0.3, height)) * (1.0 + 0.5 * noise.a);
 }
 
 // Call from fragment(). `normal` comes back in the space of the vertices.
@@ -61,46 +53,81 @@ EcotoneLook ecotone_ground(out vec3 normal, float time) {
 	vec2 point = ecotone_position.xz;
 	vec3 dx = dFdx(ecotone_position) / texture_cells;
 	vec3 dy = dFdy(ecotone_position) / texture_cells;
+	float pixel = max(length(dx.xz), length(dy.xz)) * texture_cells;
 	vec2 uv = ecotone_uv(point);
-	vec4 broad = texture(ecotone_noise, uv / 16.0) - 0.5;
-	normal = normalize(ecotone_normal);
+	vec4 coarse = textureLod(ecotone_noise, uv * 0.25, 0.0) - 0.5;
+	vec4 fine = texture(ecotone_noise, mat2(vec2(1.25, -0.5), vec2(0.5, 1.25)) * uv) - 0.5;
+	vec3 plain = normalize(ecotone_normal);
+	bool natural = ecotone_style == ECOTONE_NATURAL;
+	float peak = ecotone_lie.z;
 
-	EcotoneTexel top = ecotone_blend(point, dx.xz, dy.xz);
+	vec2 push = clamp(coarse.ba * 2.5, -1.0, 1.0) * clamp(border_roughness, 0.0, 1.0);
+	// A prism's wall belongs to the cell on top of it.
+	push = ecotone_style == ECOTONE_PRISM ? plain.xz * -0.05 * step(plain.y, 0.9999) : push * (natural ? 1.0 : 0.15);
+	float bell = (fine.b + 0.45 * coarse.a) * 5.6;
+	float choice = clamp(0.5 + 0.56 * bell * inversesqrt(1.0 + bell * bell), 0.0, 1.0);
+	// From afar the grain is finer than a pixel, which then shows the plain mean.
+	float softness = natural ? smoothstep(0.004, 0.02, pixel / texture_cells) : 1.0;
+	vec2 frozen;
+	EcotonePlace place = EcotonePlace(point + push, plain.y, peak + 0.5 * peak * fine.a, choice, softness);
+	EcotoneTexel top = ecotone_top(place, uv, dx.xz, dy.xz, frozen);
 	EcotoneLook look = EcotoneLook(top.color, 0.0, 1.0, top.roughness, 0.15);
-	vec3 bump = vec3(top.slope.x, 0.0, top.slope.y);
-	// Gentle hills are shaded as if steeper, and plains as if they rolled.
-	bump.xz += (normal.xz * normal.y * 0.6 + broad.rg * 0.3) * variation;
-	float steepness = degrees(acos(clamp(normal.y, -1.0, 1.0))) - 30.0 * top.relief;
-	float rock = smoothstep(-4.0, 4.0, steepness - rock_slope);
-	float ragged = texture(ecotone_noise, uv * 0.5).a * 2.0 - 1.0;
-	float lip = ecotone_lie.x * (1.0 - 1.2 * min(ragged + top.relief, 0.3));
-	// Turf darkens towards a cliff's edge, which keeps a low one crisp.
-	look.albedo *= 1.0 - 0.22 * smoothstep(0.3, 0.58, lip);
-	rock = max(rock, smoothstep(0.56, 0.62, lip));
+
+	// Gentle hills are shaded as if steeper and furrowed, and plains as if they rolled.
+	vec2 shading = plain.xz * plain.y * 0.7 * (1.0 - smoothstep(0.0, 0.3, peak));
+	if (natural) {
+		shading += ecotone_broad.rg * 0.3 + coarse.rg * min(length(plain.xz) * 2.2, 0.6);
+	}
+	vec2 tilt = top.slope * (natural ? 1.0 : 0.6) + shading * variation;
+	vec3 bump = vec3(tilt.x, 0.0, tilt.y);
+
+	float steepness = degrees(acos(clamp(plain.y, -1.0, 1.0))) - 20.0 * top.relief;
+	float lip = ecotone_lie.x * (1.0 - 1.2 * min(fine.a + coarse.b + top.relief, 0.25));
+	// Turf darkens towards a cliff's edge, which keeps it crisp, also from behind.
+	look.albedo *= 1.0 - 0.25 * smoothstep(0.2, 0.46, lip) * (1.0 - frozen.y * step(0.01, peak));
+	float rock = max(natural ? smoothstep(-4.0, 4.0, steepness - rock_slope) : 0.0, smoothstep(0.46, 0.53, lip));
+	rock *= 1.0 - frozen.y * smoothstep(0.38, 0.52, plain.y + 0.5 * fine.a);
 	if (rock > 0.0) {
 		vec3 crags;
 		vec3 at = vec3(uv.x, ecotone_position.y / texture_cells, uv.y);
 		vec3 weathered = mix(vec3(1.0), vec3(0.99, 0.95, 0.89), step(0.9, ecotone_lie.x) * variation);
-		look.albedo = mix(look.albedo, ecotone_rock(at, dx, dy, normal, crags) * weathered, rock);
+		look.albedo = mix(look.albedo, ecotone_rock(at, dx, dy, plain, crags) * weathered * (1.0 + 0.35 * coarse.b), rock);
 		look.roughness = mix(look.roughness, 0.9, rock);
 		bump = mix(bump, crags, rock);
 	}
 	float standing = clamp(ecotone_lie.y * 1.6, -1.0, 1.0);
-	look.albedo *= 1.0 + variation * (0.1 * broad.b + standing * (standing < 0.0 ? 0.2 : 0.12));
-	normal = ecotone_bumped(normal, bump * bump_strength);
-
-	if (ecotone_has_rivers) {
-		ecotone_rivers(look, normal, point, dx.xz, dy.xz, time, ecotone_progress);
+	look.albedo *= 1.0 + variation * (0.1 * ecotone_broad.b + standing * (standing < 0.0 ? 0.2 : 0.12));
+	if (ecotone_style == ECOTONE_PRISM && plain.y < 0.9999) {
+		// Seen from above, the texture would run down a wall in streaks.
+		look.albedo = ecotone_wall_color(place.point) * 0.82;
+		bump = vec3(0.0);
 	}
-	ecotone_overlay(look, point, max(length(dx.xz), length(dy.xz)) * texture_cells, ecotone_normal.y);
+	normal = ecotone_bumped(plain, bump * bump_strength);
+
+	if (plain.y < 1e-4) {
+		look.albedo = ecotone_rim(ecotone_position.y, coarse);
+	} else {
+		float water = 0.0;
+		if (ecotone_has_rivers) {
+			water = ecotone_rivers(look, normal, EcotoneBed(point, dx.xz, dy.xz, plain, fine.b, frozen.x), time, ecotone_progress);
+		}
+		if (ecotone_has_edges) {
+			ecotone_roads(look, normal, plain, point, fine.a, water, frozen.x, pixel);
+		}
+	}
+	ecotone_overlay(look, point, pixel, plain.y);
 	return look;
 }
 
-// Goes in vertex().
-#define ECOTONE_GROUND_VERTEX \
-	ecotone_position = VERTEX; \
-	ecotone_normal = NORMAL; \
-	ecotone_lie = UV; \
+// Goes in vertex(), for a mesh that does not hold these in the usual places.
+#define ECOTONE_GROUND_INPUTS(position, normal, uv, peak) \
+	ecotone_position = position; \
+	ecotone_normal = normal; \
+	ecotone_lie = vec3(uv, peak); \
+	ecotone_broad = textureLod(ecotone_noise, ecotone_uv(ecotone_position.xz) / 16.0, 2.0).rgb - 0.5; \
 	ecotone_progress = ecotone_fade(ecotone_changed_at)
+
+// Goes in vertex().
+#define ECOTONE_GROUND_VERTEX ECOTONE_GROUND_INPUTS(VERTEX, NORMAL, UV, UV2.x)
 
 #endif

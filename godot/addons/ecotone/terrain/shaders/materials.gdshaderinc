@@ -7,6 +7,14 @@ uniform sampler2DArray ecotone_albedos : filter_linear_mipmap_anisotropic, repea
 // A normal's x and y, roughness, and how much of the texture is laid over itself enlarged.
 uniform sampler2DArray ecotone_normals : filter_linear_mipmap_anisotropic, repeat_enable;
 uniform int ecotone_cliff_layer;
+// For each layer, from the lowest bit: 3 bits for its kind, 8 for its mean relief, and 7 each for
+// its mean red, green and blue. Here they cost no texture read.
+uniform ivec4 ecotone_layers[64];
+
+// It has no built-in pattern, and blends evenly or by its own height map.
+const int ECOTONE_SOFT = 1;
+const int ECOTONE_FIELD = 2;
+const int ECOTONE_FROZEN = 4;
 
 // Hides the repeats: the same texture turned and enlarged.
 const mat2 ECOTONE_ENLARGE = mat2(vec2(0.1875, 0.125), vec2(-0.125, 0.1875));
@@ -18,32 +26,44 @@ struct EcotoneTexel {
 	// Along u and v.
 	vec2 slope;
 	float roughness;
+	// How much of an enlarged copy may be laid over it.
+	float enlarged;
 };
 
-EcotoneTexel ecotone_material(int index, vec2 uv, vec2 dx, vec2 dy) {
-	float layer = float(index);
-	vec3 large_uv = vec3(ECOTONE_ENLARGE * uv, layer);
-	vec2 large_dx = ECOTONE_ENLARGE * dx;
-	vec2 large_dy = ECOTONE_ENLARGE * dy;
-	vec4 mean = textureLod(ecotone_albedos, vec3(0.5, 0.5, layer), 16.0);
-	vec4 albedo = textureGrad(ecotone_albedos, vec3(uv, layer), dx, dy);
-	vec4 normal = textureGrad(ecotone_normals, vec3(uv, layer), dx, dy);
-	vec4 large = textureGrad(ecotone_albedos, large_uv, large_dx, large_dy);
-	vec2 large_normal = textureGrad(ecotone_normals, large_uv, large_dx, large_dy).rg;
-
-	vec2 flip = vec2(2.0, -2.0);
-	vec2 large_slope = ((large_normal - 0.502) * flip) * ECOTONE_ENLARGE * 4.0;
-	return EcotoneTexel(
-		albedo.rgb * mix(vec3(1.0), large.rgb / max(mean.rgb, 0.02), 0.6 * normal.a),
-		albedo.a - mean.a + (large.a - mean.a) * normal.a,
-		(normal.rg - 0.502) * flip * 0.8 + large_slope * normal.a,
-		normal.b);
+int ecotone_layer_bits(int index) {
+	return ecotone_layers[(index >> 2) & 63][index & 3];
 }
 
-// The cliffs' material, projected along all three axes. `at` is in repeats of the texture, and `dx`
-// and `dy` are its derivatives.
+int ecotone_material_kind(int index) {
+	return ecotone_layer_bits(index) & 7;
+}
+
+// The mean colour and relief.
+vec4 ecotone_material_mean(int index) {
+	ivec4 bits = ivec4(ecotone_layer_bits(index)) >> ivec4(11, 18, 25, 3);
+	return vec4(bits & ivec4(127, 127, 127, 255)) / vec4(127.0, 127.0, 127.0, 255.0);
+}
+
+EcotoneTexel ecotone_material(int index, vec2 uv, vec2 dx, vec2 dy) {
+	vec4 albedo = textureGrad(ecotone_albedos, vec3(uv, float(index)), dx, dy);
+	vec4 normal = textureGrad(ecotone_normals, vec3(uv, float(index)), dx, dy);
+	vec2 slope = (normal.rg - 0.502) * vec2(1.6, -1.6);
+	return EcotoneTexel(albedo.rgb, albedo.a - ecotone_material_mean(index).a, slope, normal.b, normal.a);
+}
+
+void ecotone_hide_repeats(inout EcotoneTexel texel, int index, float share, vec2 uv, vec2 dx, vec2 dy) {
+	vec4 mean = ecotone_material_mean(index);
+	vec4 large = textureGrad(ecotone_albedos, vec3(ECOTONE_ENLARGE * uv, float(index)), ECOTONE_ENLARGE * dx, ECOTONE_ENLARGE * dy);
+	texel.color *= 1.0 + (large.rgb - mean.rgb) / max(mean.rgb, 0.1) * (0.6 * share * texel.enlarged);
+	texel.relief += (large.a - mean.a) * share * texel.enlarged;
+}
+
+// The cliffs' material, projected along the axes that it faces most. `at` is in repeats of the
+// texture, and `dx` and `dy` are its derivatives.
 vec3 ecotone_rock(vec3 at, vec3 dx, vec3 dy, vec3 normal, out vec3 bump) {
 	vec3 shares = pow(abs(normal) * vec3(1.0, 0.7, 1.0) + 1e-3, vec3(4.0));
+	// The weakest is always left out, which saves its reads.
+	shares -= min(shares.x, min(shares.y, shares.z)) - vec3(1e-7, 0.0, 0.0);
 	shares = max(shares / (shares.x + shares.y + shares.z) - 0.15, 0.0);
 	shares /= shares.x + shares.y + shares.z;
 	vec3 color = vec3(0.0);

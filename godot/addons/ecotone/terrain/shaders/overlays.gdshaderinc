@@ -6,7 +6,6 @@
 
 // The chunk's first plane has for each cell: fog (0 visible, half explored, 1 unseen), flags,
 // owner, and heat.
-const int ECOTONE_MARKS = 0;
 const int ECOTONE_HIGHLIGHTED = 1;
 const int ECOTONE_OWNED = 2;
 
@@ -48,8 +47,7 @@ void ecotone_paint(inout EcotoneLook look, vec3 color, float cover, float unlit)
 
 // 1 for a highlighted cell, else 0; and its owner, or -1.
 ivec2 ecotone_marks_of(vec2 cell) {
-	vec4 texel = texelFetch(ecotone_piece, clamp(ivec2(cell) + ECOTONE_MARGIN, 0, ECOTONE_WINDOW - 1), 0);
-	ivec2 bytes = ivec2(round(texel.gb * 255.0));
+	ivec2 bytes = ecotone_cell_bytes(ECOTONE_MARKS, cell).gb;
 	return ivec2(bytes.x & ECOTONE_HIGHLIGHTED, (bytes.x & ECOTONE_OWNED) != 0 ? bytes.y : -1);
 }
 
@@ -58,29 +56,62 @@ float ecotone_line(float away, float width, float pixel) {
 	return 1.0 - smoothstep(-0.5, 0.5, (away - width) / max(pixel, 1e-6));
 }
 
+// A band along the inside of a territory's border: its colour, with a pale line within.
+void ecotone_border(inout EcotoneLook look, int owner, float away, float pixel, float level) {
+	vec4 color = ecotone_look_up(ECOTONE_OWNER_ROW, owner);
+	// On a cliff's face a band would run from top to bottom.
+	color.a *= smoothstep(0.3, 0.5, level);
+	float width = max(border_width * level, pixel * 1.8);
+	float haze = max(1.0 - 2.2 * away, 0.0);
+	float inside = ecotone_line(-away, 0.0, pixel);
+	ecotone_paint(look, color.rgb, color.a * inside * 0.35 * haze * haze, 0.55);
+	float pale = 1.0 - ecotone_line(away, max(width * 0.7, pixel * 1.8), pixel);
+	ecotone_paint(look, mix(color.rgb, vec3(1.0), 0.65 * pale), color.a * inside * ecotone_line(away, width, pixel), 0.55);
+}
+
 void ecotone_outlines(inout EcotoneLook look, vec2 point, float pixel, float level) {
 	vec4 cell = ecotone_cell(point);
 	ivec2 own = ecotone_marks_of(cell.xy);
-	// To the nearest edge: of any cell, of the highlight, and of the territory.
-	vec3 edge = vec3(1e3);
-	int sides = ecotone_grid == 2 ? 4 : 6;
+	// To the nearest edge: of any cell, and of the highlight.
+	vec2 edge = vec2(1e3);
+	// Each cell pulls the point towards its owner, by a weight that falls off with the square of the
+	// distance. Where the sums are equal lies the border, with its corners rounded. These are the
+	// pulls of this cell's owner, of the nearest other owner, and of all the rest.
+	float rounding = ecotone_style == ECOTONE_PRISM ? 60.0 : 9.0;
+	vec3 pulls = vec3(1.0, 0.0, 0.0);
+	int rival = -1;
+	float nearest = 1e3;
+	int sides = ecotone_grid == 2 ? 8 : 6;
 	for (int side = 0; side < sides; side++) {
 		float angle = TAU * float(side) / float(sides);
-		vec2 outward = ecotone_swap(vec2(cos(angle), sin(angle)));
-		ivec2 other = ecotone_marks_of(ecotone_cell(point - cell.zw + outward).xy);
-		float away = 0.5 - dot(cell.zw, outward);
-		edge = min(edge, vec3(away, other.x != own.x ? away : 1e3, other.y != own.y ? away : 1e3));
+		vec2 way = ecotone_swap(vec2(cos(angle), sin(angle)));
+		way = ecotone_grid == 2 ? round(way) : way;
+		ivec2 other = ecotone_marks_of(ecotone_cell(point - cell.zw + way).xy);
+		float away = 0.5 * dot(way, way) - dot(cell.zw, way);
+		if (dot(way, way) < 1.5) {
+			edge = min(edge, vec2(away, other.x != own.x ? away : 1e3));
+		}
+		float pull = exp(-rounding * away);
+		if (other.y != own.y && other.y != rival && away < nearest) {
+			pulls = vec3(pulls.x, 0.0, pulls.y + pulls.z);
+			rival = other.y;
+		}
+		nearest = other.y != own.y ? min(nearest, away) : nearest;
+		pulls += other.y == own.y ? vec3(pull, 0.0, 0.0) : (other.y == rival ? vec3(0.0, pull, 0.0) : vec3(0.0, 0.0, pull));
 	}
 	// From afar the grid fades away, while outlines keep a width that shows.
 	float drawn = max(grid_width * 0.5, pixel * 0.6);
 	float thinned = sqrt(max(grid_width * 0.5 / max(drawn, 1e-6), 0.0));
 	float grid = ecotone_line(edge.x, drawn, pixel) * thinned * (1.0 - smoothstep(0.08, 0.3, pixel));
 	ecotone_paint(look, ecotone_grid_color.rgb, ecotone_grid_color.a * grid, 0.0);
-	if (own.y >= 0) {
-		vec4 color = ecotone_look_up(ECOTONE_OWNER_ROW, own.y);
-		float line = ecotone_line(edge.z, max(border_width * level, pixel * 1.8), pixel);
-		float haze = max(1.0 - 2.0 * edge.z, 0.0);
-		ecotone_paint(look, color.rgb, color.a * max(line, 0.45 * haze * haze), 0.55);
+	if (nearest < 1e3) {
+		pulls += 1e-30;
+		if (own.y >= 0) {
+			ecotone_border(look, own.y, log(pulls.x / (pulls.y + pulls.z)) / rounding, pixel, level);
+		}
+		if (rival >= 0 && pulls.y > 0.3 * pulls.x) {
+			ecotone_border(look, rival, log(pulls.y / (pulls.x + pulls.z)) / rounding, pixel, level);
+		}
 	}
 	if (own.x == 1) {
 		float line = ecotone_line(edge.y, max(border_width * level * 0.6, pixel * 1.4), pixel);

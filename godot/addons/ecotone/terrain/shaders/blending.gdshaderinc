@@ -1,0 +1,172 @@
+// Blends the materials of the cells around a point. The library's `material_at` repeats these
+// choices for hits: change the two together.
+#ifndef ECOTONE_BLENDING_INCLUDED
+#define ECOTONE_BLENDING_INCLUDED
+
+#include "cells.gdshaderinc"
+#include "materials.gdshaderinc"
+
+// The size of a material's index in a cell's texel.
+uniform int ecotone_material_bits = 1;
+// 0 blends materials evenly. More narrows the borders between cells, and lets the material whose
+// relief is higher show through.
+uniform float blend_sharpness = 1.0;
+
+// What decides the mix at a point.
+struct EcotonePlace {
+	// Moved by noise.
+	vec2 point;
+	// The y of the normal, and how near a summit it is.
+	float up;
+	float peak;
+	// Noise that is evenly spread from 0 to 1, and how much is blended around it: 1 is everything.
+	float choice;
+	float softness;
+};
+
+// A column for each of the four cells around a point, and a row for each of their three materials.
+struct EcotoneCorners {
+	vec4 first;
+	vec4 second;
+	vec4 third;
+	vec4 first_weights;
+	vec4 second_weights;
+	vec4 third_weights;
+};
+
+// A cell's three materials, and their weights.
+vec3 ecotone_cell_materials(int plane, vec2 cell, out vec3 weights) {
+	uvec4 bytes = uvec4(ecotone_cell_bytes(plane, cell));
+	uint bits = bytes.r | bytes.g << 8u | bytes.b << 16u | bytes.a << 24u;
+	uint size = uint(ecotone_material_bits);
+	uint weight_size = min((32u - 3u * size) / 2u, 8u);
+	uint most = (1u << weight_size) - 1u;
+	uvec2 shares = uvec2(bits >> (3u * size), bits >> (3u * size + weight_size)) & uvec2(most);
+	weights.yz = vec2(shares) / (vec2(2.0, 3.0) * float(most));
+	weights.x = 1.0 - weights.y - weights.z;
+	if (ecotone_style == ECOTONE_BOARD) {
+		// A cell must show what it is, so its strongest material gains.
+		weights *= weights / dot(weights, weights);
+	}
+	return vec3(uvec3(bits, bits >> size, bits >> (2u * size)) & uvec3((1u << size) - 1u));
+}
+
+// Returns false if all have the same one material, which is then `corners.first.x`.
+bool ecotone_corners(int plane, vec2 point, out EcotoneCorners corners) {
+	vec4 shares;
+	vec2 cell = ecotone_patch(point, shares);
+	if (ecotone_style == ECOTONE_PRISM) {
+		cell = ecotone_cell(point).xy;
+	}
+	vec3 wa;
+	vec3 a = ecotone_cell_materials(plane, cell, wa);
+	corners.first = vec4(a.x);
+	if (ecotone_style == ECOTONE_PRISM || a.x == a.y && wa.x == 1.0) {
+		return false;
+	}
+	vec3 wb;
+	vec3 wc;
+	vec3 wd;
+	vec3 b = ecotone_cell_materials(plane, cell + ecotone_swap(vec2(1.0, 0.0)), wb);
+	vec3 c = ecotone_cell_materials(plane, cell + ecotone_swap(vec2(0.0, 1.0)), wc);
+	vec3 d = ecotone_cell_materials(plane, cell + 1.0, wd);
+	// Favouring the nearest cell lets a material fill its own hex.
+	float power = ecotone_style == ECOTONE_BOARD ? 8.0 : 1.0 + clamp(blend_sharpness, 0.0, 16.0);
+	shares = pow(max(shares, 1e-9) / max(max(shares.x, shares.y), max(shares.z, shares.w)), vec4(power));
+	shares *= step(1e-3, shares);
+	corners = EcotoneCorners(
+		vec4(a.x, b.x, c.x, d.x), vec4(a.y, b.y, c.y, d.y), vec4(a.z, b.z, c.z, d.z),
+		vec4(wa.x, wb.x, wc.x, wd.x) * shares, vec4(wa.y, wb.y, wc.y, wd.y) * shares, vec4(wa.z, wb.z, wc.z, wd.z) * shares);
+	return true;
+}
+
+// The mean colour of the strongest material of the cell under a point.
+vec3 ecotone_wall_color(vec2 point) {
+	vec3 weights;
+	return ecotone_material_mean(int(ecotone_cell_materials(ECOTONE_MATERIALS, ecotone_cell(point).xy, weights).x)).rgb;
+}
+
+const float ECOTONE_NO_MATERIAL = 1e3;
+
+// The material with the lowest index above `after`, and its weight at that place.
+vec2 ecotone_next_material(EcotoneCorners corners, float after, EcotonePlace place) {
+	vec4 none = vec4(ECOTONE_NO_MATERIAL);
+	vec4 zero = vec4(0.0);
+	vec4 lowest = min(
+		corners.first + none * max(step(corners.first, vec4(after)), step(corners.first_weights, zero)),
+		min(corners.second + none * max(step(corners.second, vec4(after)), step(corners.second_weights, zero)),
+			corners.third + none * max(step(corners.third, vec4(after)), step(corners.third_weights, zero))));
+	vec4 index = vec4(min(min(lowest.x, lowest.y), min(lowest.z, lowest.w)));
+	float weight = dot(vec4(equal(corners.first, index)), corners.first_weights)
+		+ dot(vec4(equal(corners.second, index)), corners.second_weights)
+		+ dot(vec4(equal(corners.third, index)), corners.third_weights);
+	int kind = ecotone_material_kind(int(index.x));
+	// Nobody ploughs a steep slope, and a mountain's snow gathers at its top.
+	if ((kind & ECOTONE_FIELD) != 0) {
+		weight *= 0.002 + smoothstep(0.86, 0.95, place.up);
+	}
+	if ((kind & ECOTONE_FROZEN) != 0) {
+		weight *= 1.0 - 0.9 * smoothstep(0.0, 0.2, place.peak) + 40.0 * smoothstep(0.5, 0.8, place.peak);
+	}
+	return vec2(index.x, weight);
+}
+
+// The weights are laid end to end, and a pixel shows those that lie near its `choice`. So each
+// material gets its share of the pixels, and few need their textures read. `frozen` comes back with
+// the share of snow and ice: around the point, and in this pixel.
+EcotoneTexel ecotone_blend(int plane, EcotonePlace place, vec2 uv, vec2 dx, vec2 dy, out vec2 frozen) {
+	EcotoneCorners corners;
+	bool mixed = ecotone_corners(plane, place.point, corners);
+	vec2 next = vec2(corners.first.x, 1.0);
+	float total = 1.0;
+	float softness = 1.0;
+	if (mixed) {
+		total = 1e-30;
+		float soft = 0.0;
+		next = ecotone_next_material(corners, -1.0, place);
+		for (vec2 each = next; each.x < ECOTONE_NO_MATERIAL; each = ecotone_next_material(corners, each.x, place)) {
+			total += each.y;
+			soft += (ecotone_material_kind(int(each.x)) & ECOTONE_SOFT) != 0 ? each.y : 0.0;
+		}
+		softness = mix(0.17, 1.0, clamp(max(max(soft / total, place.softness), 1.0 - blend_sharpness), 0.0, 1.0));
+	}
+	vec2 window = clamp(place.choice + vec2(-softness, softness), 0.0, 1.0);
+
+	EcotoneTexel sum = EcotoneTexel(vec3(0.0), 0.0, vec2(0.0), 0.0, 0.0);
+	float shown = 1e-30;
+	float start = 0.0;
+	// The material that shows most, its weight, and that of the next.
+	vec3 strongest = vec3(next.x, 0.0, 0.0);
+	frozen = vec2(0.0);
+	while (next.x < ECOTONE_NO_MATERIAL) {
+		int kind = ecotone_material_kind(int(next.x));
+		float end = start + next.y / total;
+		float weight = (min(end, window.y) - max(start, window.x)) / (window.y - window.x);
+		float is_frozen = (kind & ECOTONE_FROZEN) != 0 ? 1.0 : 0.0;
+		frozen.x += is_frozen * (end - start);
+		if (weight > 0.002) {
+			EcotoneTexel texel = ecotone_material(int(next.x), uv, dx, dy);
+			// A game's own height maps decide alone. The built-in ones only fray the borders.
+			float strength = (kind & ECOTONE_SOFT) != 0 ? 13.0 : (ecotone_style == ECOTONE_BOARD ? 1.5 : 5.0);
+			float lead = strength * blend_sharpness * texel.relief * min(weight * 3.0, 1.0);
+			// At any sharpness the sum neither overflows nor vanishes.
+			weight *= exp2(clamp(lead, -60.0, 60.0));
+			sum.color += texel.color * weight;
+			sum.relief += texel.relief * weight;
+			sum.slope += texel.slope * weight;
+			sum.roughness += texel.roughness * weight;
+			sum.enlarged += texel.enlarged * weight;
+			shown += weight;
+			frozen.y += is_frozen * weight;
+			strongest = weight > strongest.y ? vec3(next.x, weight, strongest.y) : vec3(strongest.xy, max(strongest.z, weight));
+		}
+		start = end;
+		next = mixed ? ecotone_next_material(corners, next.x, place) : vec2(ECOTONE_NO_MATERIAL);
+	}
+	frozen.y /= shown;
+	EcotoneTexel top = EcotoneTexel(sum.color / shown, sum.relief / shown, sum.slope / shown, sum.roughness / shown, sum.enlarged / shown);
+	ecotone_hide_repeats(top, int(strongest.x), (strongest.y - strongest.z) / shown, uv, dx, dy);
+	return top;
+}
+
+#endif
