@@ -84,8 +84,8 @@ bool is_frozen(const MaterialInfo& material) {
 
 /// From 0 to 1, and about evenly spread.
 float choice_at(double u, double v) {
-  const float fine = noise_at(u * 1.25 + v * 0.5, v * 1.25 - u * 0.5, 2);
-  const float bell = (fine + 0.45F * noise_at(u / 4, v / 4, 3)) * 5.6F;
+  const float fine = noise_at(u * 2.25 + v, v * 2.25 - u, 2);
+  const float bell = (fine + 0.3F * noise_at(u / 4, v / 4, 3)) * 5.6F;
   return std::clamp(0.5F + 0.56F * bell / std::sqrt(1 + bell * bell), 0.0F, 1.0F);
 }
 
@@ -131,10 +131,10 @@ std::optional<std::size_t> material_at(const WorldView& world, const SurfacePoin
   const float roughness = look.border_roughness > 0 ? std::min(look.border_roughness, 1.0F) : 0;
   const auto push = [&](int channel) {
     return std::clamp(noise_at(u / 4, v / 4, channel) * 2.5F, -1.0F, 1.0F) * roughness *
-           (board ? 0.15F : 1);
+           (board ? 0.2F : 1);
   };
   Weights weights = weights_around(moment, {point.at.x + push(2), point.at.y + push(3)},
-                                   board ? 8 : 1 + sharpness, board);
+                                   board ? 6 : 1 + sharpness, board);
   const float up = point.normal.y;
   const float peak = point.peak;
   float total = 0;
@@ -142,7 +142,7 @@ std::optional<std::size_t> material_at(const WorldView& world, const SurfacePoin
   for (auto& [index, weight] : weights) {
     if (materials[index].pattern == Pattern::field) weight *= 0.002F + smoothstep(0.86F, 0.95F, up);
     if (is_frozen(materials[index]))
-      weight *= 1 - 0.9F * smoothstep(0, 0.2F, peak) + 40 * smoothstep(0.5F, 0.8F, peak);
+      weight *= 1 - 0.5F * smoothstep(0, 0.2F, peak) + 40 * smoothstep(0.42F, 0.9F, peak);
     total += weight;
     if (materials[index].pattern == Pattern::plain ||
         std::ranges::count(look.own_textures, index) > 0)

@@ -17,19 +17,18 @@ namespace {
 struct Proportions {
   /// How far a summit may lie from its cell's centre.
   float shift;
-  /// Of a peak at the side of a range, and of the highest inside one.
+  /// Of a peak at the side of a range, and of one that stands over its neighbours inside.
   float radius;
   float inner_radius;
-  /// A peak's height is its cell's, times a random number in this range.
-  float lowest;
-  float highest;
+  /// As shares of the cell's mountain: a peak on the flank of a higher one, and one on its own.
+  float lesser_peak;
+  float peak;
+  float ridge;
   float ridge_radius;
   float hill_radius;
 };
-constexpr Proportions natural_relief{0.16F, 0.84F, 1.33F, 0.6F, 1.45F, 0.62F, 0.84F};
-constexpr Proportions board_relief{0.08F, 0.68F, 0.8F, 0.85F, 1.12F, 0.5F, 0.64F};
-/// A ridge's height, as a share of the lower of the two peaks.
-constexpr float ridge_height = 0.66F;
+constexpr Proportions natural_relief{0.16F, 0.84F, 1.33F, 0.3F, 0.8F, 0.52F, 0.68F, 0.84F};
+constexpr Proportions board_relief{0.1F, 0.72F, 0.8F, 0.85F, 1, 0.6F, 0.5F, 0.66F};
 
 }  // namespace
 
@@ -50,14 +49,12 @@ class Relief::Builder {
         const GroundCell& cell = cells_.at(u, v);
         if (cell.mountain <= 0 && cell.hill <= 0) continue;
         const Site own = site(u, v);
-        const bool inner = u >= -1 && v >= -1 && u <= patches.width + 1 && v <= patches.height + 1;
-        if (inner && cell.hill > 0) add_hill(own);
+        if (inner(u, v) && cell.hill > 0) add_hill(own);
         if (cell.mountain <= 0) continue;
-        if (inner) add_peak(own, enclosed(u, v));
+        if (inner(u, v)) add_peak(own);
         for (const auto [du, dv] : later_neighbours(v)) {
-          const bool known = u + du >= -Cells::margin && u + du <= patches.width + Cells::margin &&
-                             v + dv <= patches.height + Cells::margin;
-          if (known && cells_.at(u + du, v + dv).mountain > 0) add_ridge(own, site(u + du, v + dv));
+          if ((inner(u, v) || inner(u + du, v + dv)) && cells_.at(u + du, v + dv).mountain > 0)
+            add_ridge(own, site(u + du, v + dv));
         }
       }
     }
@@ -66,15 +63,23 @@ class Relief::Builder {
  private:
   /// A cell's random draws, which its mirror images share.
   struct Site {
+    int u;
+    int v;
     const GroundCell& cell;
     std::uint64_t bits;
     /// Two unit vectors at right angles.
     Offset x;
     Offset y;
     Offset shift;
-    /// From 0 to 1, and mostly low, so that a few peaks stand out.
+    /// From 0 to 1.
     float size;
   };
+
+  /// Whether a cell is near enough to reach the patches. All of its neighbours are then known.
+  [[nodiscard]] bool inner(int u, int v) const {
+    const Block& patches = cells_.patches();
+    return u >= -1 && v >= -1 && u <= patches.width + 1 && v <= patches.height + 1;
+  }
 
   [[nodiscard]] Site site(int u, int v) const {
     const Layout& layout = cells_.layout();
@@ -94,9 +99,8 @@ class Relief::Builder {
     const double y = static_cast<double>(bits >> 8 & 0xff) - 127.5;
     const Offset ahead = unit(x, y);
     const float shift = sizes_.shift * (0.4F + 0.6F * unit_float(bits << 24));
-    const float size = unit_float(bits);
-    return {cells_.at(u, v), scramble(bits), ahead, unit(-y, x), {ahead.x * shift, ahead.y * shift},
-            size * size};
+    return {u,     v,           cells_.at(u, v),      scramble(bits),
+            ahead, unit(-y, x), scaled(ahead, shift), unit_float(bits)};
   }
 
   /// One of each pair of opposite neighbours, as steps in u and v.
@@ -106,19 +110,15 @@ class Relief::Builder {
     return std::span(steps).subspan(cells_.odd_row(v) ? 1 : 0, 3);
   }
 
-  /// Whether all cells that touch this one have mountains.
-  [[nodiscard]] bool enclosed(int u, int v) const {
+  /// Calls `visit(u, v)` for the cells that touch one.
+  template <class Visit>
+  void for_each_touching(int u, int v, Visit visit) const {
     const int skipped = cells_.layout().hex() ? (cells_.odd_row(v) ? -1 : 1) : 2;
     for (int dv = -1; dv <= 1; ++dv) {
       for (int du = -1; du <= 1; ++du) {
-        if ((dv == 0 || du != skipped) && cells_.at(u + du, v + dv).mountain <= 0) return false;
+        if (dv == 0 ? du != 0 : du != skipped) visit(u + du, v + dv);
       }
     }
-    return true;
-  }
-
-  [[nodiscard]] float peak_height(const Site& site) const {
-    return site.cell.mountain * (sizes_.lowest + (sizes_.highest - sizes_.lowest) * site.size);
   }
 
   static Offset scaled(Offset way, float by) { return {way.x * by, way.y * by}; }
@@ -135,13 +135,55 @@ class Relief::Builder {
               site.cell.hill * (0.9F + 0.25F * site.size), 0);
   }
 
-  void add_peak(const Site& site, bool enclosed) {
-    const float grown = enclosed ? 0.3F + 0.7F * site.size : 0;
-    const float radius = sizes_.radius + (sizes_.inner_radius - sizes_.radius) * grown;
-    const float spread = radius / sizes_.radius;
-    add_round(ReliefKind::peak, site, site.shift, radius,
-              peak_height(site) * (0.35F + 0.65F * spread) * (enclosed ? 1 : 0.9F),
-              1 / site.cell.mountain);
+  /// Few cells stand over all their neighbours. Those get the great peaks, which gives a range
+  /// summits and shoulders where equal peaks would look like an egg carton.
+  void add_peak(const Site& own) {
+    const auto standing = [](const Site& of) { return of.cell.height + 0.7F * of.size; };
+    bool enclosed = true;
+    float below = -1;
+    for_each_touching(own.u, own.v, [&](int u, int v) {
+      enclosed = enclosed && cells_.at(u, v).mountain > 0;
+      if (cells_.at(u, v).mountain > 0)
+        below = std::max(below, standing(site(u, v)) - standing(own));
+    });
+    const float great = 1 - ease(-0.05F, 0.35F, {below}).value;
+    const float radius =
+        sizes_.radius +
+        (enclosed ? (sizes_.inner_radius - sizes_.radius) * (0.4F + 0.6F * great) : 0);
+    const float height = (sizes_.lesser_peak + (sizes_.peak - sizes_.lesser_peak) * great) *
+                         (0.85F + 0.25F * own.size) * radius / sizes_.radius;
+    add_round(ReliefKind::peak, own, own.shift, radius, own.cell.mountain * height,
+              1 / own.cell.mountain);
+  }
+
+  /// From 0 to 1. Ridges run along a crest or down a slope, and not across one.
+  [[nodiscard]] float ridge_strength(const Site& a, const Site& b) const {
+    const Site& near = inner(a.u, a.v) ? a : b;
+    const Site& far = inner(a.u, a.v) ? b : a;
+    std::array<float, 2> sides{};
+    const float way_u = far.cell.u - near.cell.u;
+    const float way_v = far.cell.v - near.cell.v;
+    const auto add_side = [&](int u, int v, float share) {
+      const GroundCell& cell = cells_.at(u, v);
+      const float side = (cell.u - near.cell.u) * way_v - (cell.v - near.cell.v) * way_u;
+      sides[side > 0 ? 0 : 1] += cell.height * share;
+    };
+    if (cells_.layout().hex()) {
+      for_each_touching(near.u, near.v, [&](int u, int v) {
+        for_each_touching(far.u, far.v, [&](int i, int j) {
+          if (i == u && j == v) add_side(u, v, 1);
+        });
+      });
+    } else {
+      for (const Site* end : {&a, &b}) {
+        for (const int sign : {-1, 1})
+          add_side(end->u + sign * (b.v - a.v), end->v + sign * (b.u - a.u), 0.5F);
+      }
+    }
+    const float along = a.cell.height - b.cell.height;
+    const float across = (sides[0] - sides[1]) / 1.8F;
+    const float share = (along * along + 0.03F) / (along * along + across * across + 0.03F);
+    return share * share;
   }
 
   void add_ridge(const Site& first, const Site& second) {
@@ -153,8 +195,12 @@ class Relief::Builder {
     const float length = std::sqrt(way.x * way.x + way.y * way.y);
     const float hand = a.x.x * a.y.y > a.x.y * a.y.x ? 1 : -1;
     const std::uint64_t bits = hash_of(a.bits, b.bits);
-    const float height = std::min(peak_height(a), peak_height(b)) * ridge_height *
-                         (0.75F + 0.45F * unit_float(bits));
+    const float random = unit_float(bits);
+    const float size = cells_.style() == SurfaceStyle::natural
+                           ? (0.35F + 0.9F * random) * ridge_strength(a, b)
+                           : 0.75F + 0.4F * random;
+    if (size < 0.2F) return;
+    const float height = std::min(a.cell.mountain, b.cell.mountain) * sizes_.ridge * size;
     add({&relief_shape(ReliefKind::ridge, bits),
          a.cell.u,
          a.cell.v,

@@ -61,7 +61,7 @@ class Crests {
     for (int step = 1; step <= steps; ++step, side = -side) {
       heading = heading.turned(dice(-0.35F, 0.35F));
       const float left = 1 - static_cast<float>(step) / steps;
-      const float drop = left * (0.62F + 0.38F * left) * dice(0.88F, 1.14F);
+      const float drop = left * (0.8F + 0.2F * left) * dice(0.88F, 1.14F);
       const CrestPoint to{from.x + heading.x * length / steps, from.y + heading.y * length / steps,
                           top * drop};
       join(from, to);
@@ -83,7 +83,7 @@ class Crests {
       const float off_y = y - a.y - dy * t;
       const float crest = a.height + (b.height - a.height) * t;
       // High crests are sharper than low ones, which run out into foothills.
-      const float slope = 0.7F + 1.9F * crest;
+      const float slope = 0.9F + 1.4F * crest;
       highest = std::max(highest, crest - slope * std::sqrt(off_x * off_x + off_y * off_y));
     }
     return highest;
@@ -122,7 +122,7 @@ ReliefShape make_peak(std::uint64_t seed) {
   }
   return bake([&](float x, float y, float radius) {
     // Scree fills the bottoms of the gullies.
-    return std::max(crests.height_at(x, y), 0.72F * (1 - radius) * (1 - radius));
+    return std::max(crests.height_at(x, y), 0.8F * (1 - radius) * (1 - radius));
   });
 }
 

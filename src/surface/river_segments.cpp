@@ -29,13 +29,22 @@ RiverNode between(const RiverNode& a, const RiverNode& b, float t) {
 class Beds {
  public:
   Beds(const WorldView& world, Region cells)
-      : window_(with_margin(world.grid(), cells, 1)),
+      : grid_(world.grid()),
+        window_(with_margin(world.grid(), cells, 1)),
         cliffs_(world.recipe().surface()),
         levels_(read_ground_levels(world, window_)),
         fords_(world.read_values(world.recipe().surface().ford, window_)) {}
 
-  [[nodiscard]] bool wet(Cell cell) const {
-    return window_.contains(cell) && level(cell).water_level > level(cell).height;
+  /// The cell under a point, if it is known and under water.
+  [[nodiscard]] std::optional<Cell> water_at(Point at) const {
+    // From a cell nearby, since the point may lie past the last `Cell`. An even one shifts no row.
+    const Cell near{window_.x & ~1, window_.y & ~1};
+    const Point origin = grid_.position(near);
+    const Cell offset = grid_.cell_at({at.x - origin.x, at.y - origin.y});
+    const Cell inside{offset.x - (window_.x & 1), offset.y - (window_.y & 1)};
+    if (!Region{0, 0, window_.width, window_.height}.contains(inside)) return std::nullopt;
+    const Cell cell{window_.x + inside.x, window_.y + inside.y};
+    return wet(cell) ? std::optional(cell) : std::nullopt;
   }
   [[nodiscard]] bool cliff_between(Cell a, Cell b) const {
     return cliffs_.parts(level(a), level(b));
@@ -54,7 +63,9 @@ class Beds {
 
  private:
   [[nodiscard]] const GroundLevel& level(Cell cell) const { return levels_[window_.index(cell)]; }
+  [[nodiscard]] bool wet(Cell cell) const { return level(cell).water_level > level(cell).height; }
 
+  Grid grid_;
   Region window_;
   CliffRule cliffs_;
   std::vector<GroundLevel> levels_;
@@ -87,8 +98,7 @@ void add_reach(const RiverReach& reach, const Beds& beds, std::vector<RiverSegme
 }
 
 /// Rounds a line's corners, in curves that pass through the middle of each edge.
-void add_line(const EdgeLine& line, const Grid& grid, const Beds& beds,
-              std::vector<RiverSegment>& segments) {
+void add_line(const EdgeLine& line, const Beds& beds, std::vector<RiverSegment>& segments) {
   const std::size_t count = line.edges.size();
   const auto middle = [&](std::size_t i) {
     const std::size_t next = (i + 1) % line.points.size();
@@ -133,9 +143,9 @@ void add_line(const EdgeLine& line, const Grid& grid, const Beds& beds,
     const Point ahead{end.at.x + way.x * scale, end.at.y + way.y * scale};
     // On squares, two cells lie ahead.
     for (const double side : {-0.1, 0.1}) {
-      const Cell cell = grid.cell_at({ahead.x - way.y * side, ahead.y + way.x * side});
-      if (!beds.wet(cell)) continue;
-      const RiverNode mouth = beds.node(cell, ahead, end.width * 1.3F);
+      const auto cell = beds.water_at({ahead.x - way.y * side, ahead.y + way.x * side});
+      if (!cell) continue;
+      const RiverNode mouth = beds.node(*cell, ahead, end.width * 1.3F);
       segments.push_back(source ? RiverSegment{mouth, end} : RiverSegment{end, mouth});
       break;
     }
@@ -146,8 +156,7 @@ void add_line(const EdgeLine& line, const Grid& grid, const Beds& beds,
 
 std::vector<RiverSegment> river_segments(const WorldView& world, Region cells) {
   const Recipe recipe = world.recipe();
-  const Grid grid = world.grid();
-  cells = with_margin(grid, cells, 0);
+  cells = with_margin(world.grid(), cells, 0);
   std::vector<RiverSegment> segments;
   std::optional<Beds> read;
   const auto beds = [&]() -> const Beds& { return read ? *read : read.emplace(world, cells); };
@@ -157,7 +166,7 @@ std::vector<RiverSegment> river_segments(const WorldView& world, Region cells) {
   for (const EdgeInfo& kind : recipe.edges()) {
     if (kind.look != EdgeLook::river) continue;
     for (const EdgeLine& line : trace_edges(world, kind.name, cells)) {
-      add_line(line, grid, beds(), segments);
+      add_line(line, beds(), segments);
     }
   }
   return segments;

@@ -2,72 +2,15 @@
 #include <cmath>
 #include <map>
 #include <set>
-#include <tuple>
 
 #include "ecotone/error.hpp"
-#include "mesh/rugged.hpp"
+#include "mesh/welder.hpp"
 
 namespace ecotone::test {
 namespace {
 
 class Meshes : public Rugged {};
 INSTANTIATE_TEST_SUITE_P(Grids, Meshes, testing::Values("hex", "hex-flat", "square"));
-
-std::vector<Region> chunks_of(Region map, int side) {
-  std::vector<Region> chunks;
-  for (int y = 0; y < map.height; y += side) {
-    for (int x = 0; x < map.width; x += side) {
-      chunks.push_back(
-          {map.x + x, map.y + y, std::min(side, map.width - x), std::min(side, map.height - y)});
-    }
-  }
-  return chunks;
-}
-
-template <class Mesh>
-Vector face_normal(const Mesh& mesh, std::size_t first) {
-  const Vector a = corner(mesh, first);
-  return (corner(mesh, first + 1) - a).cross(corner(mesh, first + 2) - a);
-}
-
-/// Joins meshes where their vertices coincide, over a wrap too, and counts directed edges.
-class Welder {
- public:
-  using Key = std::tuple<std::int64_t, std::int64_t, float>;
-
-  explicit Welder(const Grid& grid) : grid_(grid) {}
-
-  [[nodiscard]] Key key(Vector at) const {
-    const auto along = [](double position, double spacing, std::int64_t cells, bool wraps) {
-      const std::int64_t steps = std::llround(position / spacing * 1024);
-      return wraps ? (steps + cells * 1024) % (cells * 1024) : steps;
-    };
-    return {along(at.x, grid_.spacing().x, grid_.size().width, grid_.wraps_x()),
-            along(at.z, grid_.spacing().y, grid_.size().height, grid_.wraps_y()),
-            static_cast<float>(at.y)};
-  }
-
-  template <class Mesh>
-  void add(const Mesh& mesh) {
-    for (std::size_t k = 0; k < mesh.indices.size(); ++k) {
-      const std::size_t next = k % 3 == 2 ? k - 2 : k + 1;
-      EXPECT_TRUE(edges_.emplace(key(corner(mesh, k)), key(corner(mesh, next))).second);
-    }
-  }
-
-  /// The start of each edge that has no twin.
-  [[nodiscard]] std::vector<Key> open_edges() const {
-    std::vector<Key> open;
-    for (const auto& [from, to] : edges_) {
-      if (!edges_.contains({to, from})) open.push_back(from);
-    }
-    return open;
-  }
-
- private:
-  Grid grid_;
-  std::set<std::pair<Key, Key>> edges_;
-};
 
 TEST_P(Meshes, ATorusOfMixedLevelsHasNoOpenEdge) {
   for (const char* terrace : {"surface.terrace=0", "surface.terrace=0.4"}) {
@@ -300,8 +243,8 @@ TEST_P(Meshes, WaterEndsOnlyUnderTheGround) {
   ASSERT_FALSE(open.empty());
   const Point spacing = world.grid().spacing();
   for (const auto& [x, y, level] : open) {
-    const Point at{static_cast<double>(x) * spacing.x / 1024,
-                   static_cast<double>(y) * spacing.y / 1024};
+    const Point at{static_cast<double>(x) * spacing.x / 4096,
+                   static_cast<double>(y) * spacing.y / 4096};
     EXPECT_EQ(level, -0.3F);
     EXPECT_GE(surface_at(world, at)->height, level);
   }

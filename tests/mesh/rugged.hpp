@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include <array>
 #include <cstddef>
 #include <random>
 #include <string>
@@ -37,6 +38,21 @@ water_level = "-0.3"
 cliff_height = 0.6
 cliff_material = "rock"
 )toml";
+
+/// Overrides that add hills, mountains, and rivers through cells and along edges.
+inline std::vector<std::string> with_detail(const std::string& style) {
+  return {"surface.style=" + style,
+          "surface.hills=0.25 * (random(8) < 0.2)",
+          "surface.mountains=0.9 * (hills + lift + 0.5 * random(9) > 0.5)",
+          "surface.river=(0.1 + 0.9 * random(10)) * (random(11) + lift < 0.15)",
+          "surface.downstream_x=x + 1",
+          "surface.downstream_y=y + (random(12) < 0.3)",
+          "surface.ford=random(13) < 0.3",
+          "edge.brook.look=river",
+          "edge.brook.when=random(14) + from(random(14)) + lift > 1.6"};
+}
+
+inline constexpr std::array styles{"natural", "board", "prism"};
 
 /// A world with hills, cliffs, pits and water, on the grid that the parameter names.
 class Rugged : public testing::TestWithParam<const char*> {

@@ -1,5 +1,6 @@
 #include <array>
 #include <cmath>
+#include <cstring>
 #include <set>
 
 #include "ecotone/look.hpp"
@@ -24,8 +25,8 @@ TEST_P(Buffers, TheTextureHoldsWhatThePlayerKnows) {
 
   for (const Cell chunk : {Cell{0, 0}, Cell{-32, 0}}) {
     const SceneTexture& texture = renderer.at(chunk, Kind::texture).texture;
-    ASSERT_EQ(texture.weight_planes, 2);
-    ASSERT_EQ(texture.size, (Size{152, 2 * 38 + 144}));
+    ASSERT_EQ(texture.material_bits, 3);
+    ASSERT_EQ(texture.size, (Size{152, 38 + 72 + 144}));
     const Region window{-3, -3, 38, 38};
     for (std::size_t k = 0; k < window.area(); k += 3) {
       const Cell local = window.cell(k);
@@ -42,10 +43,15 @@ TEST_P(Buffers, TheTextureHoldsWhatThePlayerKnows) {
       const MaterialMix mix = known.materials(cell);
       std::vector<float> weights(8);
       for (std::size_t i = 0; i < 3; ++i) weights[mix.materials[i]] += mix.weights[i];
-      for (int i = 0; i < 8; ++i) {
-        const int stored = texel_of(texture, 1 + i / 4, local)[i % 4];
-        EXPECT_NEAR(stored, weights[i] * 255, 0.51);
-      }
+      std::uint32_t bits = 0;
+      std::memcpy(&bits, texel_of(texture, 1, local), sizeof bits);
+      const double second = (bits >> 9 & 255) / 510.0;
+      const double third = (bits >> 17 & 255) / 765.0;
+      std::vector<double> stored(8);
+      stored[bits & 7] += 1 - second - third;
+      stored[bits >> 3 & 7] += second;
+      stored[bits >> 6 & 7] += third;
+      for (int i = 0; i < 8; ++i) EXPECT_NEAR(stored[i] * 255, weights[i] * 255, 0.51);
     }
   }
 }
@@ -128,8 +134,8 @@ TEST_P(Buffers, CollidersHaveTheTrianglesOfTheFinestMesh) {
   const World world(hills_recipe(GetParam(), "[43, 9]"));
   const Renderer renderer = render(world, {.view_distance = 0, .collision_distance = 99});
   using Triangles = std::multiset<std::vector<long>>;
-  // Vertices lie on a lattice of 256ths of a column and a row.
-  const Point step{world.grid().spacing().x / 256, world.grid().spacing().y / 256};
+  // Vertices lie on a lattice of 2,048ths of a column and a row.
+  const Point step{world.grid().spacing().x / 2048, world.grid().spacing().y / 2048};
   const auto add = [step](Triangles& triangles, const auto& mesh, Point origin) {
     for (std::size_t k = 0; k < mesh.indices.size(); k += 3) {
       std::vector<long> corners;

@@ -150,11 +150,9 @@ class Renderer {
 
   static SceneUpdate settled(SceneUpdate update) {
     SceneTexture& texture = update.texture;
-    for (int plane = 1 + texture.weight_planes; plane <= 2 * texture.weight_planes; ++plane) {
-      for (int y = -3; y < 35; ++y) {
-        const auto first = texel_of(texture, plane, {-3, y}) - texture.rgba.data();
-        std::fill_n(texture.rgba.begin() + first, 38 * 4, 0);
-      }
+    for (int y = -3; y < 35 && !texture.rgba.empty(); ++y) {
+      const auto first = texel_of(texture, 2, {-3, y}) - texture.rgba.data();
+      std::fill_n(texture.rgba.begin() + first, 38 * 4, 0);
     }
     return update;
   }

@@ -71,7 +71,7 @@ bool ecotone_corners(int plane, vec2 point, out EcotoneCorners corners) {
 	vec3 c = ecotone_cell_materials(plane, cell + ecotone_swap(vec2(0.0, 1.0)), wc);
 	vec3 d = ecotone_cell_materials(plane, cell + 1.0, wd);
 	// Favouring the nearest cell lets a material fill its own hex.
-	float power = ecotone_style == ECOTONE_BOARD ? 8.0 : 1.0 + clamp(blend_sharpness, 0.0, 16.0);
+	float power = ecotone_style == ECOTONE_BOARD ? 6.0 : 1.0 + clamp(blend_sharpness, 0.0, 16.0);
 	shares = pow(max(shares, 1e-9) / max(max(shares.x, shares.y), max(shares.z, shares.w)), vec4(power));
 	shares *= step(1e-3, shares);
 	corners = EcotoneCorners(
@@ -106,7 +106,7 @@ vec2 ecotone_next_material(EcotoneCorners corners, float after, EcotonePlace pla
 		weight *= 0.002 + smoothstep(0.86, 0.95, place.up);
 	}
 	if ((kind & ECOTONE_FROZEN) != 0) {
-		weight *= 1.0 - 0.9 * smoothstep(0.0, 0.2, place.peak) + 40.0 * smoothstep(0.5, 0.8, place.peak);
+		weight *= 1.0 - 0.5 * smoothstep(0.0, 0.2, place.peak) + 40.0 * smoothstep(0.42, 0.9, place.peak);
 	}
 	return vec2(index.x, weight);
 }

@@ -56,18 +56,18 @@ EcotoneLook ecotone_ground(out vec3 normal, float time) {
 	float pixel = max(length(dx.xz), length(dy.xz)) * texture_cells;
 	vec2 uv = ecotone_uv(point);
 	vec4 coarse = textureLod(ecotone_noise, uv * 0.25, 0.0) - 0.5;
-	vec4 fine = texture(ecotone_noise, mat2(vec2(1.25, -0.5), vec2(0.5, 1.25)) * uv) - 0.5;
+	vec4 fine = texture(ecotone_noise, mat2(vec2(2.25, -1.0), vec2(1.0, 2.25)) * uv) - 0.5;
 	vec3 plain = normalize(ecotone_normal);
 	bool natural = ecotone_style == ECOTONE_NATURAL;
 	float peak = ecotone_lie.z;
 
 	vec2 push = clamp(coarse.ba * 2.5, -1.0, 1.0) * clamp(border_roughness, 0.0, 1.0);
 	// A prism's wall belongs to the cell on top of it.
-	push = ecotone_style == ECOTONE_PRISM ? plain.xz * -0.05 * step(plain.y, 0.9999) : push * (natural ? 1.0 : 0.15);
-	float bell = (fine.b + 0.45 * coarse.a) * 5.6;
+	push = ecotone_style == ECOTONE_PRISM ? plain.xz * -0.05 * step(plain.y, 0.9999) : push * (natural ? 1.0 : 0.2);
+	float bell = (fine.b + 0.3 * coarse.a) * 5.6;
 	float choice = clamp(0.5 + 0.56 * bell * inversesqrt(1.0 + bell * bell), 0.0, 1.0);
 	// From afar the grain is finer than a pixel, which then shows the plain mean.
-	float softness = natural ? smoothstep(0.004, 0.02, pixel / texture_cells) : 1.0;
+	float softness = natural ? smoothstep(0.0, 0.012, pixel / texture_cells) : 1.0;
 	vec2 frozen;
 	EcotonePlace place = EcotonePlace(point + push, plain.y, peak + 0.5 * peak * fine.a, choice, softness);
 	EcotoneTexel top = ecotone_top(place, uv, dx.xz, dy.xz, frozen);
@@ -96,7 +96,9 @@ EcotoneLook ecotone_ground(out vec3 normal, float time) {
 		bump = mix(bump, crags, rock);
 	}
 	float standing = clamp(ecotone_lie.y * 1.6, -1.0, 1.0);
-	look.albedo *= 1.0 + variation * (0.1 * ecotone_broad.b + standing * (standing < 0.0 ? 0.2 : 0.12));
+	look.albedo *= 1.0 + variation * (0.1 * ecotone_broad.b + standing * (standing < 0.0 ? 0.2 : 0.12) * (1.0 - min(peak * 4.0, 1.0)));
+	// Gullies are darker than crests, also in the shade.
+	look.albedo *= 1.0 + variation * min(peak * 6.0, 1.0) * (0.42 * peak - 0.17) * (1.0 - 0.7 * frozen.y);
 	if (ecotone_style == ECOTONE_PRISM && plain.y < 0.9999) {
 		// Seen from above, the texture would run down a wall in streaks.
 		look.albedo = ecotone_wall_color(place.point) * 0.82;

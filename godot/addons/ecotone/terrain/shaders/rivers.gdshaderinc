@@ -77,16 +77,16 @@ float ecotone_river(inout EcotoneLook look, inout vec3 normal, vec4 texel, float
 		return 0.0;
 	}
 
-	float rapids = smoothstep(0.25, 0.65, fall);
-	vec2 drift = way * (0.5 + rapids) * (1.0 - ice) * 2.0 / texture_cells;
-	vec4 current = ecotone_current(ecotone_uv(bed.point) * 2.0, bed.dx * 2.0, bed.dy * 2.0, drift, time);
+	float rapids = smoothstep(0.35, 0.75, fall);
+	vec2 drift = way * (0.5 + rapids) * (1.0 - ice) * 3.0 / texture_cells;
+	vec4 current = ecotone_current(ecotone_uv(bed.point) * 3.0, bed.dx * 3.0, bed.dy * 3.0, drift, time);
 	float depth = smoothstep(0.0, 0.05 + 0.3 * texel.a, pixel * 0.6 - bank) * (1.0 - 0.72 * ford);
 	vec3 color = mix(ecotone_shallow_color, ecotone_deep_color, 0.1 + 0.42 * depth + 0.25 * current.b);
 	// The bed shows through shallow water, and a ford's stones stand out of it.
 	color = mix(color, gravel * mix(vec3(1.0), ecotone_shallow_color, 0.4), 0.6 * exp2(-4.0 * depth));
 	float stones = ford * smoothstep(0.07, 0.1, bed.grain);
-	float foam = rapids * 0.55 + ford * 0.25 + 0.22 * (1.0 - depth);
-	color = mix(color, vec3(0.92, 0.96, 0.98), 0.85 * smoothstep(0.3, 0.62, foam + current.a * 1.3));
+	float foam = rapids * 0.6 + ford * 0.28 + 0.2 * (1.0 - depth);
+	color = mix(color, vec3(0.92, 0.96, 0.98), 0.85 * smoothstep(0.22, 0.8, foam + current.a * (0.6 + foam)));
 	color = mix(color, gravel * 0.8, stones);
 	color = mix(color, vec3(0.72, 0.84, 0.92) * (1.0 + 0.3 * bed.grain), ice);
 	look.albedo = mix(look.albedo, color, water);

@@ -78,7 +78,7 @@ void ecotone_strip(inout EcotoneLook look, inout vec3 normal, vec3 plain_normal,
 		color = mix(color, vec3(0.8, 0.8, 0.82), 0.45 * frozen * (1.0 - rut));
 		away += grain * 0.03 * (1.0 - water);
 		// A dark verge sets it off from ground of any colour.
-		ecotone_paint(look, color * 0.5, 0.55 * ecotone_line(away, half_width + 0.016, max(pixel, 0.016)), 0.0);
+		ecotone_paint(look, color * 0.42, 0.7 * ecotone_line(away, half_width + 0.016, max(pixel, 0.016)), 0.0);
 	}
 	float cover = ecotone_line(away, half_width, pixel);
 	look.albedo = mix(look.albedo, color, cover);
