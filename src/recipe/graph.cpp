@@ -370,7 +370,10 @@ class Builder {
   }
 
   void add_relief() {
-    graph_.hills = add(spec_.surface.hills, {"surface", "hills"});
+    const bool by_name = spec_.surface.hills == SurfaceInfo().hills &&
+                         std::ranges::count(spec_.biomes, "hills", &BiomeInfo::name) > 0;
+    // A recipe that says nothing of hills, but has a biome of that name, expects to see them there.
+    graph_.hills = add(by_name ? "0.27 * is(hills)" : spec_.surface.hills, {"surface", "hills"});
     graph_.mountains = add(spec_.surface.mountains, {"surface", "mountains"});
     for (const ScatterInfo& scatter : spec_.scatters) {
       if (scatter.shape != ScatterShape::mountain) continue;

@@ -5,6 +5,8 @@
 #include <array>
 #include <cmath>
 #include <map>
+#include <span>
+#include <vector>
 
 #include "base/float_mode.hpp"
 #include "ecotone/look.hpp"
@@ -89,6 +91,31 @@ float choice_at(double u, double v) {
   return std::clamp(0.5F + 0.56F * bell / std::sqrt(1 + bell * bell), 0.0F, 1.0F);
 }
 
+/// From 0 for materials that lie side by side in a grain, to 1 for those that mix evenly.
+float evenness(const Weights& weights, std::span<const MaterialInfo> materials,
+               const GroundLook& look) {
+  float total = 0;
+  float soft = 0;
+  float pairs = 0;
+  float distances = 0;
+  for (const auto& [index, weight] : weights) {
+    total += weight;
+    const bool own = std::ranges::count(look.own_textures, index) > 0;
+    if (own || materials[index].pattern == Pattern::plain) soft += weight;
+    for (const auto& [other, other_weight] : weights) {
+      if (other == index) continue;
+      const Color a = materials[index].color;
+      const Color b = materials[other].color;
+      const int squared =
+          (a.r - b.r) * (a.r - b.r) + (a.g - b.g) * (a.g - b.g) + (a.b - b.b) * (a.b - b.b);
+      pairs += weight * other_weight;
+      distances += weight * other_weight * static_cast<float>(squared);
+    }
+  }
+  const float contrast = std::sqrt(distances / std::max(pairs, 1e-9F)) / 255;
+  return std::max(soft / total, 0.45F * (1 - smoothstep(0.25F, 0.5F, contrast)));
+}
+
 /// Lays the weights end to end, and keeps the part of each that lies near `choice`.
 void keep_near_choice(Weights& weights, float choice, float softness) {
   float total = 0;
@@ -137,24 +164,19 @@ std::optional<std::size_t> material_at(const WorldView& world, const SurfacePoin
                                    board ? 6 : 1 + sharpness, board);
   const float up = point.normal.y;
   const float peak = point.peak;
-  float total = 0;
-  float soft = 0;
   for (auto& [index, weight] : weights) {
     if (materials[index].pattern == Pattern::field) weight *= 0.002F + smoothstep(0.86F, 0.95F, up);
     if (is_frozen(materials[index]))
       weight *= 1 - 0.5F * smoothstep(0, 0.2F, peak) + 40 * smoothstep(0.42F, 0.9F, peak);
-    total += weight;
-    if (materials[index].pattern == Pattern::plain ||
-        std::ranges::count(look.own_textures, index) > 0)
-      soft += weight;
   }
-  const float even = board ? 1 : std::max(soft / total, 1 - sharpness);
+  const float even = std::max({evenness(weights, materials, look), 1 - sharpness,
+                               board ? 1 - smoothstep(0.04F, 0.25F, peak) : 0});
   keep_near_choice(weights, choice_at(u, v), 0.17F + 0.83F * even);
 
   const auto most = std::ranges::max_element(weights, {}, &Weights::value_type::second);
   const bool steep = !board && up < cosine(look.rock_slope * (tau / 360));
   const bool snow_lies = is_frozen(materials[most->first]) && up > 0.45F;
-  if ((steep || point.rock > 0.5F) && !snow_lies) return recipe.surface().cliff_material;
+  if ((steep || point.rock > 0.4F) && !snow_lies) return recipe.surface().cliff_material;
   return most->first;
 }
 

@@ -9,9 +9,9 @@
 
 namespace ecotone::detail::surface {
 
-/// Groups patches into tiles, and covers each with few triangles. Tiles with a shore, a hill or a
-/// mountain keep the lattice's triangles, and so do those with a cliff at level 1 or on prisms. A
-/// side next to such a tile or on the mesh's outline keeps every node, so there are no cracks
+/// Groups patches into tiles, and covers each with few triangles. Tiles with a shore or with
+/// bold relief keep the lattice's triangles, and so do those with a cliff at level 1 or on prisms.
+/// A side next to such a tile or on the mesh's outline keeps every node, so there are no cracks
 /// between tiles or between levels.
 class CoarseTiles {
  public:
@@ -26,8 +26,9 @@ class CoarseTiles {
     for (int row = 0; row < rows_; ++row) {
       for (int column = 0; column < columns_; ++column) {
         const Block patches = tile(column, row);
-        fine_.push_back(has_shore(patches) || (keeps_cliffs && has_cliff(patches)) ||
-                        any_in(patches, [&](int u, int v) { return detail.has_relief(u, v); }));
+        fine_.push_back(
+            has_shore(patches) || (keeps_cliffs && has_cliff(patches)) ||
+            any_in(patches, [&](int u, int v) { return detail.shows_from_afar(u, v); }));
       }
     }
   }

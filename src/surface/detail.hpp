@@ -50,7 +50,11 @@ class Detail {
   [[nodiscard]] bool reaches(int u, int v) const {
     return relief_.reaches(u, v) || beds_.reaches(u, v);
   }
-  [[nodiscard]] bool has_relief(int u, int v) const { return relief_.reaches(u, v); }
+  /// Whether the patch has a mountain, or a hill that tells what a board's cell is.
+  [[nodiscard]] bool shows_from_afar(int u, int v) const {
+    return cells_.style() == SurfaceStyle::board ? relief_.reaches(u, v)
+                                                 : relief_.has_mountain(u, v);
+  }
 
   [[nodiscard]] GroundVertex vertex(NodeId id, bool cliff) const;
   /// The middle of an edge, if a straight edge would miss it by more than `slack` times the least

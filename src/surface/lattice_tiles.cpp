@@ -12,8 +12,11 @@ namespace {
 constexpr int prism_reach = 63;
 constexpr int board_reach = 51;
 constexpr int board_reach_at_cliff = 57;
+/// At a shore the land reaches out, so that the sea's floor comes up as a beach.
+constexpr int board_reach_of_land = 57;
+constexpr int board_reach_of_water = 46;
 /// On a board each side moves in or out by up to this, so that coasts do not look ruled.
-constexpr int board_jitter = 2;
+constexpr int board_jitter = 3;
 
 }  // namespace
 
@@ -43,7 +46,9 @@ class Lattice::TileBuilder {
     const std::uint64_t bits = hash_of(layout.along().nearest(cells_.patches().u + u_ + from % 2),
                                        layout.across().nearest(cells_.patches().v + v_ + from / 2),
                                        to % 2 - from % 2, to / 2 - from / 2);
-    return (wall_between(from, to) ? board_reach_at_cliff : board_reach) - board_jitter +
+    int usual = corner(from).wet() ? board_reach_of_water : board_reach_of_land;
+    if (corner(from).wet() == corner(to).wet()) usual = board_reach;
+    return (wall_between(from, to) ? board_reach_at_cliff : usual) - board_jitter +
            static_cast<int>(bits % (2 * board_jitter + 1));
   }
 

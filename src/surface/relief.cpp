@@ -26,9 +26,10 @@ struct Proportions {
   float ridge;
   float ridge_radius;
   float hill_radius;
+  float inner_hill_radius;
 };
-constexpr Proportions natural_relief{0.16F, 0.84F, 1.33F, 0.3F, 0.8F, 0.52F, 0.68F, 0.84F};
-constexpr Proportions board_relief{0.1F, 0.72F, 0.8F, 0.85F, 1, 0.6F, 0.5F, 0.66F};
+constexpr Proportions natural_relief{0.16F, 0.84F, 1.33F, 0.3F, 0.8F, 0.52F, 0.68F, 0.84F, 1.45F};
+constexpr Proportions board_relief{0.1F, 0.72F, 0.8F, 0.85F, 1, 0.6F, 0.5F, 0.66F, 0.7F};
 
 }  // namespace
 
@@ -130,29 +131,43 @@ class Relief::Builder {
         radius);
   }
 
-  void add_hill(const Site& site) {
-    add_round(ReliefKind::hill, site, {}, sizes_.hill_radius,
-              site.cell.hill * (0.9F + 0.25F * site.size), 0);
-  }
+  struct Standing {
+    /// 1 if it stands over all its neighbours, and 0 if it lies well below one.
+    float great = 1;
+    /// From 0, if a neighbour is plain ground, to 1.
+    float room = 0;
+  };
 
-  /// Few cells stand over all their neighbours. Those get the great peaks, which gives a range
-  /// summits and shoulders where equal peaks would look like an egg carton.
-  void add_peak(const Site& own) {
-    const auto standing = [](const Site& of) { return of.cell.height + 0.7F * of.size; };
+  /// Few cells stand over all their neighbours. Those get the great peaks and hills, which gives a
+  /// range summits and shoulders where equal ones would look like an egg carton.
+  [[nodiscard]] Standing standing(const Site& own, float GroundCell::* kind) const {
+    const auto top = [](const Site& of) { return of.cell.height + 0.7F * of.size; };
     bool enclosed = true;
     float below = -1;
     for_each_touching(own.u, own.v, [&](int u, int v) {
-      enclosed = enclosed && cells_.at(u, v).mountain > 0;
-      if (cells_.at(u, v).mountain > 0)
-        below = std::max(below, standing(site(u, v)) - standing(own));
+      const GroundCell& next = cells_.at(u, v);
+      enclosed = enclosed && (next.*kind > 0 || next.mountain > 0);
+      if (next.*kind > 0) below = std::max(below, top(site(u, v)) - top(own));
     });
     const float great = 1 - ease(-0.05F, 0.35F, {below}).value;
+    return {great, enclosed ? 0.4F + 0.6F * great : 0};
+  }
+
+  void add_hill(const Site& own) {
+    const auto [great, room] = standing(own, &GroundCell::hill);
     const float radius =
-        sizes_.radius +
-        (enclosed ? (sizes_.inner_radius - sizes_.radius) * (0.4F + 0.6F * great) : 0);
-    const float height = (sizes_.lesser_peak + (sizes_.peak - sizes_.lesser_peak) * great) *
-                         (0.85F + 0.25F * own.size) * radius / sizes_.radius;
-    add_round(ReliefKind::peak, own, own.shift, radius, own.cell.mountain * height,
+        sizes_.hill_radius + (sizes_.inner_hill_radius - sizes_.hill_radius) * room;
+    const float share = sizes_.lesser_peak + (1 - sizes_.lesser_peak) * great;
+    add_round(ReliefKind::hill, own, {}, radius,
+              own.cell.hill * share * (0.95F + 0.15F * own.size) * radius / sizes_.hill_radius, 0);
+  }
+
+  void add_peak(const Site& own) {
+    const auto [great, room] = standing(own, &GroundCell::mountain);
+    const float radius = sizes_.radius + (sizes_.inner_radius - sizes_.radius) * room;
+    const float share = sizes_.lesser_peak + (sizes_.peak - sizes_.lesser_peak) * great;
+    add_round(ReliefKind::peak, own, own.shift, radius,
+              own.cell.mountain * share * (0.85F + 0.25F * own.size) * radius / sizes_.radius,
               1 / own.cell.mountain);
   }
 
@@ -234,6 +249,10 @@ Relief::Relief(const WorldView& world, const Cells& cells)
   if (!cells.has_relief()) return;
   Builder(world, cells, *this).run();
   index_.finish();
+}
+
+bool Relief::has_mountain(int u, int v) const {
+  return std::ranges::any_of(index_.at(u, v), [&](std::uint32_t k) { return stamps_[k].peak > 0; });
 }
 
 Relief::Rise Relief::at(int u, int v, float place_u, float place_v) const {

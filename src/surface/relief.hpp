@@ -23,6 +23,7 @@ class Relief {
   Relief(const WorldView& world, const Cells& cells);
 
   [[nodiscard]] bool reaches(int u, int v) const { return !index_.at(u, v).empty(); }
+  [[nodiscard]] bool has_mountain(int u, int v) const;
   /// At a place in patch (u, v), measured from the first patch.
   [[nodiscard]] Rise at(int u, int v, float place_u, float place_v) const;
 

@@ -113,7 +113,7 @@ TEST_P(Styles, ACellOfABoardOrAPrismIsLevelAndKeepsItsWater) {
       const Cell cell = world.grid().bounds().cell(k);
       const Point centre = world.grid().position(cell);
       const bool at_rim = cell.x == 0 || cell.y == 0 || cell.x == 13 || cell.y == 11;
-      const double share = style == "prism" && !at_rim ? 0.96 : 0.7;
+      const double share = style == "prism" && !at_rim ? 0.96 : 0.6;
       for (const Point tip : world.grid().corners(cell)) {
         const auto point = surface_at(
             world, {centre.x + (tip.x - centre.x) * share, centre.y + (tip.y - centre.y) * share});
@@ -122,7 +122,7 @@ TEST_P(Styles, ACellOfABoardOrAPrismIsLevelAndKeepsItsWater) {
         ASSERT_EQ(point->water.has_value(), world.height(cell) < -0.3F);
       }
       for (const Cell next : world.grid().neighbours(cell)) {
-        ASSERT_FLOAT_EQ(surface_at(world, between(world, cell, next, 0.37))->height,
+        ASSERT_FLOAT_EQ(surface_at(world, between(world, cell, next, 1.0 / 3))->height,
                         world.height(cell));
       }
     }

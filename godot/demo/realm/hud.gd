@@ -8,12 +8,15 @@ const CellCard := preload("../ui/cell_card.gd")
 const Calendar := preload("calendar.gd")
 const ForecastCard := preload("forecast_card.gd")
 
+const STYLES: Array[String] = ["natural", "board", "prism"]
+
 var tool_bar := ToolBar.new(Tools.all())
 var card := CellCard.new()
 var calendar := Calendar.new()
 var forecast := ForecastCard.new()
 var maps: OptionButton
 var heat_maps: OptionButton
+var styles: OptionButton
 var faction: Button
 var flood: Button
 var reseed: Button
@@ -68,6 +71,11 @@ func _add_help_panel(column: Control) -> void:
 	column.add_child(calendar)
 	flood = _switch(column, "Raise the sea", KEY_L)
 	faction = Widgets.button(column, "Building for Crimson", KEY_C)
+	var row := HBoxContainer.new()
+	column.add_child(row)
+	styles = Widgets.chooser(row, "Style", KEY_Y)
+	for style in STYLES:
+		styles.add_item(style.capitalize())
 	var table := GridContainer.new()
 	table.columns = 2
 	table.add_theme_constant_override("h_separation", 10)

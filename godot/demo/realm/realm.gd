@@ -52,6 +52,7 @@ func _ready() -> void:
 		get_viewport().msaa_3d = Viewport.MSAA_4X
 	var presets := EcotoneRecipe.get_preset_names()
 	hud.maps.item_selected.connect(func(index: int) -> void: start(presets[index]))
+	hud.styles.item_selected.connect(func(index: int) -> void: _set_style(Hud.STYLES[index]))
 	hud.reseed.pressed.connect(func() -> void: start(map, randi() % 100000))
 	hud.save.pressed.connect(save_game)
 	hud.restore.pressed.connect(load_game)
@@ -149,6 +150,7 @@ func _enter(preset: String, view: Vector2i, scout_cell: Vector2i) -> void:
 	dam_walls.rebuild()
 	scout.place(scout_cell)
 	hud.maps.select(EcotoneRecipe.get_preset_names().find(preset))
+	hud.styles.select(Hud.STYLES.find(world.get_surface()["style"]))
 	hud.tool_bar.fit(world)
 	hud.card.fit(world)
 	hud.faction.visible = Tools.named("fortress").fits(world)
@@ -172,6 +174,15 @@ func _find_start() -> Vector2i:
 
 func _set_paused(paused: bool) -> void:
 	world.ticks_per_second = 0.0 if paused else _TICKS_PER_SECOND
+
+
+# The style is part of the recipe. A patch changes it, and keeps the game.
+func _set_style(style: String) -> void:
+	world.apply_recipe(EcotoneRecipe.from_text(world.get_recipe_text()), {"set": ["surface.style=" + style]})
+	buildings.match_world()
+	dam_walls.rebuild()
+	scout.place(scout.cell)
+	preview.clear()
 
 
 func _set_flood(on: bool) -> void:

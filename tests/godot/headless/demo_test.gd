@@ -230,6 +230,19 @@ func test_every_preset_takes_every_key() -> void:
 	check_equal(recipes.size(), EcotoneRecipe.get_preset_names().size())
 
 
+func test_the_style_changes_and_the_game_goes_on() -> void:
+	await _open()
+	_realm.world.step(5)
+	var before := [_realm.world.get_tick(), _realm.world.get_sources(), _realm.world.read_biomes(Rect2i(0, 0, 64, 64))]
+	for style: String in ["board", "prism", "natural"]:
+		_press(KEY_Y)
+		check_equal(_realm.world.get_surface()["style"], style)
+		check_equal([_realm.world.get_tick(), _realm.world.get_sources(), _realm.world.read_biomes(Rect2i(0, 0, 64, 64))], before)
+		check_near(_realm.scout.position.y, _realm.terrain.position_of(_realm.scout.cell).y, 0.01, "the scout")
+	_realm.start("empire")
+	check_equal(_realm.hud.styles.text, "Board")
+
+
 func test_a_new_seed_is_another_land_with_buildings() -> void:
 	await _open()
 	var heights := _realm.world.read_heights(Rect2i(0, 0, 8, 8))

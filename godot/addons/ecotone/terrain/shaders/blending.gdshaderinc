@@ -111,6 +111,26 @@ vec2 ecotone_next_material(EcotoneCorners corners, float after, EcotonePlace pla
 	return vec2(index.x, weight);
 }
 
+// How much is blended around `place.choice`. Materials of unlike colours, such as snow and grass, lie
+// side by side in a fine grain. Like ones would look spotted that way, so they mix.
+float ecotone_softness(EcotoneCorners corners, vec2 first, EcotonePlace place, out float total) {
+	total = 1e-30;
+	float soft = 0.0;
+	float squares = 0.0;
+	// The sums of the colours, and of their squares.
+	vec4 colors = vec4(0.0);
+	for (vec2 each = first; each.x < ECOTONE_NO_MATERIAL; each = ecotone_next_material(corners, each.x, place)) {
+		vec3 color = ecotone_material_mean(int(each.x)).rgb;
+		colors += vec4(color, dot(color, color)) * each.y;
+		total += each.y;
+		squares += each.y * each.y;
+		soft += (ecotone_material_kind(int(each.x)) & ECOTONE_SOFT) != 0 ? each.y : 0.0;
+	}
+	float contrast = sqrt(max(2.0 * (colors.a * total - dot(colors.rgb, colors.rgb)) / max(total * total - squares, 1e-4), 0.0));
+	float even = max(max(soft / total, 0.45 * (1.0 - smoothstep(0.25, 0.5, contrast))), max(place.softness, 1.0 - blend_sharpness));
+	return mix(0.17, 1.0, min(even, 1.0));
+}
+
 // The weights are laid end to end, and a pixel shows those that lie near its `choice`. So each
 // material gets its share of the pixels, and few need their textures read. `frozen` comes back with
 // the share of snow and ice: around the point, and in this pixel.
@@ -121,14 +141,8 @@ EcotoneTexel ecotone_blend(int plane, EcotonePlace place, vec2 uv, vec2 dx, vec2
 	float total = 1.0;
 	float softness = 1.0;
 	if (mixed) {
-		total = 1e-30;
-		float soft = 0.0;
 		next = ecotone_next_material(corners, -1.0, place);
-		for (vec2 each = next; each.x < ECOTONE_NO_MATERIAL; each = ecotone_next_material(corners, each.x, place)) {
-			total += each.y;
-			soft += (ecotone_material_kind(int(each.x)) & ECOTONE_SOFT) != 0 ? each.y : 0.0;
-		}
-		softness = mix(0.17, 1.0, clamp(max(max(soft / total, place.softness), 1.0 - blend_sharpness), 0.0, 1.0));
+		softness = ecotone_softness(corners, next, place, total);
 	}
 	vec2 window = clamp(place.choice + vec2(-softness, softness), 0.0, 1.0);
 
@@ -147,7 +161,7 @@ EcotoneTexel ecotone_blend(int plane, EcotonePlace place, vec2 uv, vec2 dx, vec2
 		if (weight > 0.002) {
 			EcotoneTexel texel = ecotone_material(int(next.x), uv, dx, dy);
 			// A game's own height maps decide alone. The built-in ones only fray the borders.
-			float strength = (kind & ECOTONE_SOFT) != 0 ? 13.0 : (ecotone_style == ECOTONE_BOARD ? 1.5 : 5.0);
+			float strength = (kind & ECOTONE_SOFT) != 0 ? 13.0 : 2.0;
 			float lead = strength * blend_sharpness * texel.relief * min(weight * 3.0, 1.0);
 			// At any sharpness the sum neither overflows nor vanishes.
 			weight *= exp2(clamp(lead, -60.0, 60.0));

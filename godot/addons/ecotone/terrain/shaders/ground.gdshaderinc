@@ -67,7 +67,10 @@ EcotoneLook ecotone_ground(out vec3 normal, float time) {
 	float bell = (fine.b + 0.3 * coarse.a) * 5.6;
 	float choice = clamp(0.5 + 0.56 * bell * inversesqrt(1.0 + bell * bell), 0.0, 1.0);
 	// From afar the grain is finer than a pixel, which then shows the plain mean.
-	float softness = natural ? smoothstep(0.0, 0.012, pixel / texture_cells) : 1.0;
+	float softness = smoothstep(0.007, 0.025, pixel / texture_cells);
+	// A board is calm, except on its mountains.
+	float craggy = natural ? 0.0 : smoothstep(0.04, 0.25, peak);
+	softness = natural ? softness : mix(1.0, softness, craggy);
 	vec2 frozen;
 	EcotonePlace place = EcotonePlace(point + push, plain.y, peak + 0.5 * peak * fine.a, choice, softness);
 	EcotoneTexel top = ecotone_top(place, uv, dx.xz, dy.xz, frozen);
@@ -84,16 +87,21 @@ EcotoneLook ecotone_ground(out vec3 normal, float time) {
 	float steepness = degrees(acos(clamp(plain.y, -1.0, 1.0))) - 20.0 * top.relief;
 	float lip = ecotone_lie.x * (1.0 - 1.2 * min(fine.a + coarse.b + top.relief, 0.25));
 	// Turf darkens towards a cliff's edge, which keeps it crisp, also from behind.
-	look.albedo *= 1.0 - 0.25 * smoothstep(0.2, 0.46, lip) * (1.0 - frozen.y * step(0.01, peak));
-	float rock = max(natural ? smoothstep(-4.0, 4.0, steepness - rock_slope) : 0.0, smoothstep(0.46, 0.53, lip));
+	look.albedo *= 1.0 - 0.25 * smoothstep(0.08, 0.36, lip) * (1.0 - frozen.y * step(0.01, peak));
+	float rock = max(natural ? smoothstep(-4.0, 4.0, steepness - rock_slope) : 0.0, smoothstep(0.36, 0.43, lip));
 	rock *= 1.0 - frozen.y * smoothstep(0.38, 0.52, plain.y + 0.5 * fine.a);
-	if (rock > 0.0) {
+	craggy *= 1.0 - 0.7 * frozen.y;
+	if (rock + craggy > 0.0) {
 		vec3 crags;
 		vec3 at = vec3(uv.x, ecotone_position.y / texture_cells, uv.y);
+		// A board's mountains are small, so their rock is finer. They keep their own colour.
+		float scale = natural || rock > 0.0 ? 1.0 : 2.0;
+		vec3 stone = ecotone_rock(at * scale, dx * scale, dy * scale, plain, crags);
+		look.albedo *= mix(1.0, stone.g / max(ecotone_material_mean(ecotone_cliff_layer).g, 0.1), craggy);
 		vec3 weathered = mix(vec3(1.0), vec3(0.99, 0.95, 0.89), step(0.9, ecotone_lie.x) * variation);
-		look.albedo = mix(look.albedo, ecotone_rock(at, dx, dy, plain, crags) * weathered * (1.0 + 0.35 * coarse.b), rock);
+		look.albedo = mix(look.albedo, stone * weathered * (1.0 + 0.35 * coarse.b), rock);
 		look.roughness = mix(look.roughness, 0.9, rock);
-		bump = mix(bump, crags, rock);
+		bump = mix(bump, crags, max(rock, craggy));
 	}
 	float standing = clamp(ecotone_lie.y * 1.6, -1.0, 1.0);
 	look.albedo *= 1.0 + variation * (0.1 * ecotone_broad.b + standing * (standing < 0.0 ? 0.2 : 0.12) * (1.0 - min(peak * 4.0, 1.0)));

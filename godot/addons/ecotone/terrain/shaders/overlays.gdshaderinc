@@ -15,9 +15,13 @@ uniform bool ecotone_has_fog;
 uniform vec4 ecotone_grid_color;
 uniform vec4 ecotone_highlight_color;
 uniform vec3 ecotone_fog_color;
+// The least and the greatest x and z of the map. A border that wraps is very far away.
+uniform vec4 ecotone_bounds = vec4(-1e9, -1e9, 1e9, 1e9);
 // In cells.
 uniform float grid_width = 0.025;
 uniform float border_width = 0.1;
+// The frame along the open borders of the map.
+uniform float frame_width = 0.14;
 // How much clouds mottle what has never been seen.
 uniform float fog_clouds = 0.8;
 
@@ -128,6 +132,13 @@ void ecotone_overlay(inout EcotoneLook look, vec2 point, float pixel, float leve
 	}
 	if (ecotone_has_outlines) {
 		ecotone_outlines(look, point, pixel, level);
+	}
+	vec4 inside = vec4(point - ecotone_bounds.xy, ecotone_bounds.zw - point);
+	float to_rim = min(min(inside.x, inside.y), min(inside.z, inside.w));
+	float frame = max(frame_width, min(pixel * 3.0, frame_width * 4.0));
+	if (to_rim < frame + pixel && frame_width > 0.0 && level > 1e-4) {
+		vec3 color = mix(vec3(0.78, 0.68, 0.48), vec3(0.2, 0.17, 0.15), ecotone_line(to_rim, frame * 0.72, pixel));
+		ecotone_paint(look, color, ecotone_line(to_rim, frame, pixel), 0.3);
 	}
 	if (ecotone_has_fog) {
 		float fog = ecotone_read(ecotone_taps(ecotone_roughen(point, 0.25)), ECOTONE_MARKS).r;

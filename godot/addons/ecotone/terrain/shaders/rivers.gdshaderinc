@@ -68,7 +68,7 @@ float ecotone_river(inout EcotoneLook look, inout vec3 normal, vec4 texel, float
 
 	bank += bed.grain * min(texel.a * 0.2, 0.05);
 	float water = smoothstep(0.0, 1.0, (0.006 + pixel * 0.7 - bank) / (0.012 + pixel)) * reached;
-	float ice = smoothstep(0.45, 0.7, bed.frozen + 0.3 * bed.grain - 0.5 * bank - 0.5 * smoothstep(0.4, 0.7, fall));
+	float ice = smoothstep(0.55, 0.65, bed.frozen + 0.1 * bed.grain + 0.5 * bank - 0.5 * smoothstep(0.4, 0.7, fall));
 	float bare = reached * (1.0 - 0.75 * ice);
 	vec3 gravel = vec3(0.66, 0.6, 0.47) * (1.0 + 0.9 * bed.grain);
 	look.albedo *= mix(vec3(1.0), vec3(0.8, 0.88, 0.76), bare * (1.0 - smoothstep(0.04, 0.22, bank)));
