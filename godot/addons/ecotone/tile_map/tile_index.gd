@@ -1,50 +1,42 @@
 @tool
 extends RefCounted
-# The tiles of a TileSet, by the name in their custom data.
+# Describes a TileSet to the library, which chooses tiles by their index.
 
-const _HASH_RANGE := float(1 << 32)
+const TileLayout := preload("tile_layout.gd")
+const _EMPTY := Vector4i(-1, -1, -1, -1)
 
+# The source, atlas column, atlas row and alternative for each index. The last entry erases a cell, and
+# serves the index -1.
+var tiles: Array[Vector4i] = []
+var matcher := EcotoneNativeTileMatcher.new()
 
-# The tiles that share a name.
-class Variants:
-	var _tiles: Array[Vector4i] = []
-	# For each tile, the sum of the probabilities up to and including its own.
-	var _sums := PackedFloat64Array()
-	var _equally_likely := true
-
-	func add(tile: Vector4i, probability: float) -> void:
-		var chance := probability if probability > 0.0 else 0.0
-		if not _tiles.is_empty():
-			_equally_likely = _equally_likely and chance == _sums[0]
-			chance += _sums[-1]
-		_tiles.append(tile)
-		_sums.append(chance)
-
-	# Tiles that all have a probability of 0 count as equally likely: a hole would be worse.
-	func choose(cell: Vector2i) -> Vector4i:
-		if _equally_likely:
-			return _tiles[hash(cell) % _tiles.size()]
-		var index := _sums.bsearch(hash(cell) / _HASH_RANGE * _sums[-1], false)
-		return _tiles[mini(index, _tiles.size() - 1)]
+# The library numbers the terrains of all sets in one list. The key is the set and the terrain.
+var _terrain_numbers: Dictionary[Vector2i, int] = {}
 
 
-var _variants: Dictionary[String, Variants] = {}
-
-
-func _init(tile_set: TileSet, data_layer: String) -> void:
-	if tile_set == null or not tile_set.has_custom_data_layer_by_name(data_layer):
-		return
-	var tiles := list_tiles(tile_set)
-	for tile in tiles:
-		var tile_name := str(tiles[tile].get_custom_data(data_layer))
-		if tile_name:
-			var variants: Variants = _variants.get_or_add(tile_name, Variants.new())
-			variants.add(tile, tiles[tile].probability)
+func _init(map: EcotoneTileMap, tile_set: TileSet, view: EcotoneSnapshot) -> void:
+	var terrains := _number_terrains(tile_set)
+	var neighbours := TileLayout.peering_bits(tile_set)
+	var has_names := tile_set.has_custom_data_layer_by_name(map.custom_data_layer)
+	var descriptions: Array[Dictionary] = []
+	var all := list_tiles(tile_set)
+	for tile in all:
+		var data := all[tile]
+		tiles.append(tile)
+		descriptions.append({
+			"name": str(data.get_custom_data(map.custom_data_layer)) if has_names else "",
+			"probability": data.probability,
+			"terrain": _number_of(data, data.terrain),
+			"peering_bits": _peering_bits_of(data, neighbours),
+		})
+	tiles.append(_EMPTY)
+	var content: String = EcotoneTileMap.Content.find_key(map.content)
+	matcher.set_up(view, terrains, descriptions, content.to_lower(), map.cell_class, map.edge_kind)
 
 
 # Every atlas tile, by its source, atlas column, atlas row and alternative.
 static func list_tiles(tile_set: TileSet) -> Dictionary[Vector4i, TileData]:
-	var tiles: Dictionary[Vector4i, TileData] = {}
+	var found: Dictionary[Vector4i, TileData] = {}
 	for source_index in tile_set.get_source_count():
 		var source := tile_set.get_source_id(source_index)
 		var atlas := tile_set.get_source(source) as TileSetAtlasSource
@@ -54,14 +46,32 @@ static func list_tiles(tile_set: TileSet) -> Dictionary[Vector4i, TileData]:
 			var at := atlas.get_tile_id(index)
 			for alternative_index in atlas.get_alternative_tiles_count(at):
 				var alternative := atlas.get_alternative_tile_id(at, alternative_index)
-				tiles[Vector4i(source, at.x, at.y, alternative)] = atlas.get_tile_data(at, alternative)
-	return tiles
+				found[Vector4i(source, at.x, at.y, alternative)] = atlas.get_tile_data(at, alternative)
+	return found
 
 
-func has(tile_name: String) -> bool:
-	return tile_name in _variants
+func _number_terrains(tile_set: TileSet) -> Array[Dictionary]:
+	var terrains: Array[Dictionary] = []
+	for terrain_set in tile_set.get_terrain_sets_count():
+		for terrain in tile_set.get_terrains_count(terrain_set):
+			_terrain_numbers[Vector2i(terrain_set, terrain)] = terrains.size()
+			terrains.append({
+				"name": tile_set.get_terrain_name(terrain_set, terrain),
+				"set": terrain_set,
+				"mode": tile_set.get_terrain_set_mode(terrain_set),
+			})
+	return terrains
 
 
-# The tile of that name for a cell of the world, which always gets the same one.
-func choose(tile_name: String, cell: Vector2i) -> Vector4i:
-	return _variants[tile_name].choose(cell)
+# A tile may still name a terrain that has been removed.
+func _number_of(data: TileData, terrain: int) -> int:
+	return _terrain_numbers.get(Vector2i(data.terrain_set, terrain), -1)
+
+
+func _peering_bits_of(data: TileData, neighbours: Array[TileSet.CellNeighbor]) -> PackedInt32Array:
+	var bits := PackedInt32Array()
+	if data.terrain_set >= 0:
+		for neighbour in neighbours:
+			var is_used := data.is_valid_terrain_peering_bit(neighbour)
+			bits.append(_number_of(data, data.get_terrain_peering_bit(neighbour)) if is_used else -1)
+	return bits

@@ -14,6 +14,13 @@ const _SWAPPED_LAYOUTS: Dictionary[TileSet.TileLayout, TileSet.TileLayout] = {
 	TileSet.TILE_LAYOUT_DIAMOND_DOWN: TileSet.TILE_LAYOUT_DIAMOND_RIGHT,
 }
 
+# Values of TileSet.CellNeighbor, for peering_bits().
+const _SQUARE_BITS := [0, 3, 4, 7, 8, 11, 12, 15]
+const _DIAMOND_DOWN_BITS := [2, 5, 6, 9, 10, 13, 14, 1]
+const _DIAMOND_RIGHT_BITS := [14, 1, 2, 5, 6, 9, 10, 13]
+const _POINTY_BITS := [0, 3, 2, 5, 6, 7, 8, 11, 10, 13, 14, 15]
+const _FLAT_BITS := [2, 3, 4, 7, 6, 9, 10, 11, 12, 15, 14, 1]
+
 # The recipe grid that these tiles can display.
 var grid_shape := "square"
 
@@ -76,6 +83,21 @@ func explain_mismatch(shape: String) -> String:
 		'The TileSet cannot show a "%s" grid. Give it %s, or set the recipe\'s grid to "%s".'
 		% [shape, needed, grid_shape]
 	)
+
+
+# A tile's sides and corners in the library's order: the side towards each of a cell's neighbours in the
+# world, each followed by the next corner clockwise.
+static func peering_bits(tile_set: TileSet) -> Array[TileSet.CellNeighbor]:
+	var bits: Array[TileSet.CellNeighbor] = []
+	match tile_set.tile_shape:
+		TileSet.TILE_SHAPE_SQUARE:
+			bits.assign(_SQUARE_BITS)
+		TileSet.TILE_SHAPE_ISOMETRIC:
+			var right := tile_set.tile_layout == TileSet.TILE_LAYOUT_DIAMOND_RIGHT
+			bits.assign(_DIAMOND_RIGHT_BITS if right else _DIAMOND_DOWN_BITS)
+		_:
+			bits.assign(_FLAT_BITS if tile_set.tile_offset_axis == TileSet.TILE_OFFSET_AXIS_VERTICAL else _POINTY_BITS)
+	return bits
 
 
 # A region of the world, clipped to the borders that do not wrap.

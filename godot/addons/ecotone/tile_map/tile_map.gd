@@ -6,9 +6,10 @@ extends Node
 ##
 ## Add it under the layer. In the layer's [TileSet], add a custom data layer of type String, called
 ## [code]name[/code], and give tiles the names of the recipe's biomes, tiles, scatters or class
-## members. Tiles that share a name are mixed by their [member TileData.probability]. What the editor
-## shows is a preview, and is not saved with the scene. Under an [EcotoneFog2D] it shows the land as the
-## player last saw it.
+## members. Tiles that share a name are mixed by their [member TileData.probability]. Or give those
+## names to the [TileSet]'s terrains: each cell then gets the tile that joins its neighbours, and so do
+## roads and rivers. What the editor shows is a preview, and is not saved with the scene. Under an
+## [EcotoneFog2D] it shows the land as the player last saw it.
 ##
 ## Methods take and return world cells. In most layouts the layer numbers its cells differently: see
 ## [method to_layer_cell].
@@ -17,6 +18,8 @@ enum Content {
 	BIOMES,  ## The tile named after each cell's biome.
 	TILES,  ## One of the biome's [code]tiles[/code], or else the one named after the biome.
 	SCATTER,  ## The tile named after the cell's first scatter. Cells without scatter stay empty.
+	EDGES,  ## The roads, walls or rivers of [member edge_kind], from the terrain named after that kind.
+	RIVERS,  ## The rivers of the recipe's [code][lb]surface[rb][/code], from the terrain named "river".
 }
 
 const _Painter := preload("tile_painter.gd")
@@ -31,10 +34,15 @@ const _NO_DEADLINE := 1 << 62
 		content = value
 		_outdate()
 ## One of the recipe's classes, whose members are shown in place of the biomes. A cell whose member has
-## no tile stays empty. It has no effect on scatter.
+## no tile stays empty. It has no effect on scatter, edges or rivers.
 @export var cell_class := "":
 	set(value):
 		cell_class = value
+		_outdate()
+## The kind of edge that [constant EDGES] shows, such as "road".
+@export var edge_kind := "":
+	set(value):
+		edge_kind = value
 		_outdate()
 ## The custom data layer of the [TileSet] that holds the tiles' names.
 @export var custom_data_layer := "name":
@@ -162,15 +170,21 @@ func _notification(what: int) -> void:
 
 
 func _validate_property(property: Dictionary) -> void:
-	if property["name"] == "cell_class" and Engine.is_editor_hint():
+	if property["name"] in ["cell_class", "edge_kind"] and Engine.is_editor_hint():
 		property["hint"] = PROPERTY_HINT_ENUM_SUGGESTION
-		property["hint_string"] = ",".join(_class_names())
+		property["hint_string"] = ",".join(_class_names() if property["name"] == "cell_class" else _edge_kinds())
 
 
 func _class_names() -> PackedStringArray:
 	if not is_instance_valid(_world) or not _world._view.has_world():
 		return []
 	return _world._view.get_class_names()
+
+
+func _edge_kinds() -> PackedStringArray:
+	if not is_instance_valid(_world) or not _world._view.has_world():
+		return []
+	return _world._view.get_edge_kinds().map(func(kind: Dictionary) -> String: return kind["name"])
 
 
 func _attach() -> void:
@@ -241,7 +255,7 @@ func _end_preview() -> void:
 
 func _on_world_changed(changes: EcotoneChanges) -> void:
 	if _painting and _player < 0:
-		_painter.queue_changes(changes, _world._grid)
+		_painter.queue_changes(changes)
 
 
 func _on_fog_switched() -> void:
@@ -287,7 +301,7 @@ func _queue_or_restart(changes: EcotoneChanges) -> void:
 	if changes.is_everything():
 		_outdate()
 	else:
-		_painter.queue_changes(changes, _world._grid)
+		_painter.queue_changes(changes)
 
 
 func _remembering_player() -> int:
@@ -330,16 +344,24 @@ func _setup_error() -> String:
 	if not is_instance_valid(_world):
 		return "There is no EcotoneWorld in the scene."
 	var tile_set := _layer.tile_set
-	if tile_set == null or not tile_set.has_custom_data_layer_by_name(custom_data_layer):
-		return "The layer needs a TileSet with a custom data layer '%s'." % custom_data_layer
+	var has_terrains := tile_set != null and tile_set.get_terrain_sets_count() > 0
+	if tile_set == null or not (has_terrains or tile_set.has_custom_data_layer_by_name(custom_data_layer)):
+		return "The layer needs a TileSet with a custom data layer '%s', or with terrains." % custom_data_layer
 	if not _world.has_world():
 		return ""
-	if cell_class and content != Content.SCATTER and cell_class not in _class_names():
-		var others := ", ".join(_class_names())
-		return "The recipe has no class '%s'. It has %s." % [cell_class, others if others else "none"]
+	if content not in Content.values():
+		return "%d is not a value of EcotoneTileMap.Content." % content
+	if cell_class and content in [Content.BIOMES, Content.TILES] and cell_class not in _class_names():
+		return "The recipe has no class '%s'. It has %s." % [cell_class, _listed(_class_names())]
+	if content == Content.EDGES and edge_kind not in _edge_kinds():
+		return "Set edge_kind to one of the recipe's kinds of edge. It has %s." % _listed(_edge_kinds())
 	if not _area().has_area():
 		return "Choose a region on the map, of at most %d cells." % _MAX_CELLS
 	return _TileLayout.new(tile_set).explain_mismatch(_world._grid.get_shape())
+
+
+static func _listed(names: PackedStringArray) -> String:
+	return ", ".join(names) if names else "none"
 
 
 func _get_configuration_warnings() -> PackedStringArray:
