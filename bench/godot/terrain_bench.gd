@@ -6,7 +6,8 @@ extends SceneTree
 
 const ScriptMesher := preload("script_mesher.gd")
 const SourceLoading := preload("source_loading.gd")
-const BENCHMARKS: Array[String] = ["meshing", "flight", "sources", "loading", "rest", "empty", "memory"]
+const TileFilling := preload("tile_filling.gd")
+const BENCHMARKS: Array[String] = ["meshing", "flight", "sources", "loading", "rest", "empty", "memory", "tiles"]
 const FRAME_USEC := 16667
 const FRAMES := 1200
 ## Native meshes are timed in batches that take about as long as one of the script's.
@@ -36,6 +37,10 @@ func _run() -> void:
 		await call("_" + benchmark)
 		_scene.free()
 	quit()
+
+
+func _tiles() -> void:
+	TileFilling.run(_scene)
 
 
 func _meshing() -> void:

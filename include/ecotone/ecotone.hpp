@@ -7,6 +7,7 @@
 #include "ecotone/explain.hpp"
 #include "ecotone/forecast.hpp"
 #include "ecotone/grid.hpp"
+#include "ecotone/ground_material.hpp"
 #include "ecotone/level_tools.hpp"
 #include "ecotone/limits.hpp"
 #include "ecotone/look.hpp"
@@ -26,4 +27,5 @@
 #include "ecotone/scene.hpp"
 #include "ecotone/sight.hpp"
 #include "ecotone/steering.hpp"
+#include "ecotone/tiles.hpp"
 #include "ecotone/world.hpp"

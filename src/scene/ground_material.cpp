@@ -87,8 +87,7 @@ bool is_frozen(const MaterialInfo& material) {
 /// From 0 to 1, and about evenly spread.
 float choice_at(double u, double v) {
   const float fine = noise_at(u * 2.25 + v, v * 2.25 - u, 2);
-  const float bell = (fine + 0.3F * noise_at(u / 4, v / 4, 3)) * 5.6F;
-  return std::clamp(0.5F + 0.56F * bell / std::sqrt(1 + bell * bell), 0.0F, 1.0F);
+  return smoothstep(-0.32F, 0.32F, fine + 0.15F * noise_at(u / 8, v / 8, 3));
 }
 
 /// From 0 for materials that lie side by side in a grain, to 1 for those that mix evenly.
@@ -157,7 +156,7 @@ std::optional<std::size_t> material_at(const WorldView& world, const SurfacePoin
   const double v = point.at.y / repeat;
   const float roughness = look.border_roughness > 0 ? std::min(look.border_roughness, 1.0F) : 0;
   const auto push = [&](int channel) {
-    return std::clamp(noise_at(u / 4, v / 4, channel) * 2.5F, -1.0F, 1.0F) * roughness *
+    return std::clamp(noise_at(u / 8, v / 8, channel) * 2.5F, -1.0F, 1.0F) * roughness *
            (board ? 0.2F : 1);
   };
   Weights weights = weights_around(moment, {point.at.x + push(2), point.at.y + push(3)},

@@ -72,6 +72,7 @@ func test_sources_show_their_work_and_their_mistakes() -> void:
 	source.global_position = _map.position_of(Vector2i(50, 30))
 	await until(func() -> bool: return _world.get_biome(Vector2i(50, 30)) == "farmland")
 	check_equal(_world.get_tick(), 5)
+	_map.update_now()
 	source.kind = "fortres"
 	await until(_shows.bind("farmland", 0))
 	check("fortress" in source._get_configuration_warnings()[0])

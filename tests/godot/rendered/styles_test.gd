@@ -17,23 +17,36 @@ func test_each_cell_of_a_board_or_a_prism_shows_its_own_material() -> void:
 			]
 			await _render()
 			var colors := {"red": RED, "green": GREEN, "white": WHITE}
-			_check_cells(Rect2i(2, 2, 12, 12), func(color: Color) -> String:
+			_check_cells(Rect2i(2, 2, 12, 12), func(point: Vector3) -> String:
+				var color := _color_at(point)
 				return "water" if color.b > color.r + 0.15 and color.b > color.g else _nearest(color, colors), style + " " + grid)
 
 
+# Its materials are too alike to tell from one pixel, so three at a time are made red, green and blue.
 func test_the_cells_of_empire_show_their_own_material() -> void:
-	_resize(1024, 56.0)
-	# Only so can the ground be told by its colour: light and shade are for the eye.
+	_resize(768, 40.0)
 	_terrain.scatter_distance = 0.0
-	_terrain.detail_distance = 200.0
 	for style: String in ["board", "prism"]:
 		_start_empire(EMPIRE_SEEDS[0], style)
-		var colors := {}
-		for material in _world.get_materials():
-			colors[material["name"]] = material["color"]
-		await _render()
-		_check_cells(Rect2i(16, 1, 52, 52), func(color: Color) -> String:
-			return "water" if color.b > color.r + 0.14 else _nearest(color, colors), style)
+		var names: Array = _world.get_materials().map(func(material: Dictionary) -> String: return material["name"])
+		names.append("water")
+		var pictures: Array[Image] = []
+		for first in range(0, names.size(), 3):
+			var overrides := PackedStringArray(["surface.style=" + style])
+			for index in names.size():
+				var color := "#" + Color(float(index == first), float(index == first + 1), float(index == first + 2)).to_html(false)
+				for key: String in ["surface.shallow_color", "surface.deep_color"] if names[index] == "water" else ["material.%s.color" % names[index]]:
+					overrides.append(key + "=" + color)
+			_world.overrides = overrides
+			await _render()
+			pictures.append(_image)
+		_check_cells(Rect2i(23, 5, 38, 42), func(point: Vector3) -> String:
+			var pixel := Vector2i(_camera.unproject_position(point))
+			var shares: Array[float] = []
+			for picture in pictures:
+				var color := picture.get_pixelv(pixel)
+				shares.append_array([color.r, color.g, color.b])
+			return names[shares.find(shares.max())], style)
 
 
 func test_the_passable_cells_of_empire_are_in_view_at_50_degrees() -> void:
@@ -141,11 +154,16 @@ func test_a_strip_at_five_to_one_is_unbroken() -> void:
 			"material.green.weight=1", "material.green.pattern=grass",
 		]
 		await _render()
-		for y in 256:
-			var red := 0
-			for x in range(96, 170):
-				red += int(_image.get_pixel(x, y).r > _image.get_pixel(x, y).g)
-			check(red >= 6, "%s: row %d has %d pixels of the strip" % [grid, y, red])
+		var is_strip := func(color: Color) -> bool: return color.r > color.g
+		var start := _pixel_of(MIDDLE)
+		while not is_strip.call(_image.get_pixelv(start)):
+			start.y += 1
+		var rows := {}
+		var strip := _flood(start, is_strip)
+		for pixel: Vector2i in strip:
+			rows[pixel.y] = true
+		check_equal(rows.size(), 256, grid + ": the rows that one piece reaches")
+		check(strip.size() / 256.0 > 0.6 * 256.0 / 12.0, "%s: it has %d pixels" % [grid, strip.size()])
 
 
 func test_without_roughness_a_material_fills_its_hex() -> void:
@@ -300,7 +318,7 @@ func _check_cells(region: Rect2i, classify: Callable, what: String) -> void:
 		var all_right := true
 		for next: Vector2i in _world.get_grid().get_neighbours(cell) + [cell]:
 			var way := _world.get_grid().position_of(next) - _world.get_grid().position_of(cell)
-			var found: String = classify.call(_color_at(centre + Vector3(way.x, 0.0, way.y) / 3.0))
+			var found: String = classify.call(centre + Vector3(way.x, 0.0, way.y) / 3.0)
 			swapped += int((found == "water") != (expected == "water"))
 			if found != expected and all_right:
 				all_right = false

@@ -55,7 +55,7 @@ EcotoneLook ecotone_ground(out vec3 normal, float time) {
 	vec3 dy = dFdy(ecotone_position) / texture_cells;
 	float pixel = max(length(dx.xz), length(dy.xz)) * texture_cells;
 	vec2 uv = ecotone_uv(point);
-	vec4 coarse = textureLod(ecotone_noise, uv * 0.25, 0.0) - 0.5;
+	vec4 coarse = textureLod(ecotone_noise, uv * 0.125, 0.0) - 0.5;
 	vec4 fine = texture(ecotone_noise, mat2(vec2(2.25, -1.0), vec2(1.0, 2.25)) * uv) - 0.5;
 	vec3 plain = normalize(ecotone_normal);
 	bool natural = ecotone_style == ECOTONE_NATURAL;
@@ -64,8 +64,8 @@ EcotoneLook ecotone_ground(out vec3 normal, float time) {
 	vec2 push = clamp(coarse.ba * 2.5, -1.0, 1.0) * clamp(border_roughness, 0.0, 1.0);
 	// A prism's wall belongs to the cell on top of it.
 	push = ecotone_style == ECOTONE_PRISM ? plain.xz * -0.05 * step(plain.y, 0.9999) : push * (natural ? 1.0 : 0.2);
-	float bell = (fine.b + 0.3 * coarse.a) * 5.6;
-	float choice = clamp(0.5 + 0.56 * bell * inversesqrt(1.0 + bell * bell), 0.0, 1.0);
+	// This curve spreads the noise's values evenly.
+	float choice = smoothstep(-0.32, 0.32, fine.b + 0.15 * coarse.a);
 	// From afar the grain is finer than a pixel, which then shows the plain mean.
 	float softness = smoothstep(0.007, 0.025, pixel / texture_cells);
 	// A board is calm, except on its mountains.
