@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "convert.hpp"
+#include "ecotone/structures.hpp"
 #include "ecotone_look.h"
 #include "handles.hpp"
 
@@ -17,6 +18,16 @@ namespace {
 ScatterMesh mesh_of_scatter(const ecotone_recipe* recipe, std::int32_t scatter, bool clockwise) {
   const ScatterInfo& info = recipe_entry(held(recipe, "recipe").scatters(), scatter, "scatter");
   return scatter_mesh(info.shape, info.color, clockwise);
+}
+
+template <class Mesh>
+std::vector<ecotone_scatter_vertex> vertices_of(const Mesh& mesh) {
+  std::vector<ecotone_scatter_vertex> vertices;
+  for (std::size_t k = 0; k < mesh.positions.size(); ++k) {
+    const auto [r, g, b] = mesh.colors[k];
+    vertices.push_back({to_c(mesh.positions[k]), to_c(mesh.normals[k]), {r, g, b}});
+  }
+  return vertices;
 }
 
 }  // namespace
@@ -80,15 +91,7 @@ ecotone_status ecotone_changes_get_stale_placed_scatter(const ecotone_changes* c
 ecotone_status ecotone_get_scatter_vertices(const ecotone_recipe* recipe, int32_t scatter,
                                             ecotone_scatter_vertex* out, size_t capacity,
                                             size_t* count) {
-  return list(out, capacity, count, [&] {
-    const ScatterMesh mesh = mesh_of_scatter(recipe, scatter, false);
-    std::vector<ecotone_scatter_vertex> vertices;
-    for (std::size_t k = 0; k < mesh.positions.size(); ++k) {
-      const auto [r, g, b] = mesh.colors[k];
-      vertices.push_back({to_c(mesh.positions[k]), to_c(mesh.normals[k]), {r, g, b}});
-    }
-    return vertices;
-  });
+  return list(out, capacity, count, [&] { return vertices_of(mesh_of_scatter(recipe, scatter, false)); });
 }
 
 ecotone_status ecotone_get_scatter_indices(const ecotone_recipe* recipe, int32_t scatter,
@@ -98,6 +101,14 @@ ecotone_status ecotone_get_scatter_indices(const ecotone_recipe* recipe, int32_t
     ScatterMesh mesh = mesh_of_scatter(recipe, scatter, clockwise != 0);
     return std::move(distant != 0 ? mesh.far_indices : mesh.indices);
   });
+}
+
+ecotone_status ecotone_get_structure_vertices(const ecotone_world* world, ecotone_region region, ecotone_scatter_vertex* out, size_t capacity, size_t* count) {
+  return list(out, capacity, count, [&] { return vertices_of(structure_mesh(view_of(world), from_c(region))); });
+}
+
+ecotone_status ecotone_get_structure_indices(const ecotone_world* world, ecotone_region region, ecotone_bool clockwise, uint32_t* out, size_t capacity, size_t* count) {
+  return list(out, capacity, count, [&] { return structure_mesh(view_of(world), from_c(region), clockwise != 0).indices; });
 }
 
 ecotone_status ecotone_get_material_textures(const ecotone_recipe* recipe, int32_t material,

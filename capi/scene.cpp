@@ -17,7 +17,9 @@ namespace {
 
 static_assert(ECOTONE_SCENE_CHUNK_SIDE == scene_chunk_side);
 static_assert(ECOTONE_SCENE_REMOVE_CHUNK == static_cast<int>(SceneUpdateKind::remove_chunk));
+static_assert(ECOTONE_SCENE_STRUCTURES == static_cast<int>(SceneUpdateKind::structures));
 // These buffers go to the caller as they are.
+static_assert(sizeof(ecotone_color) == sizeof(Color));
 static_assert(sizeof(ecotone_vec3) == sizeof(Vec3));
 static_assert(sizeof(ecotone_scene_instance) == sizeof(SceneInstance));
 static_assert(offsetof(ecotone_scene_instance, growth) == offsetof(SceneInstance, growth));
@@ -148,7 +150,8 @@ ecotone_status ecotone_scene_update_get(const ecotone_scene_update* update,
         .fades = ours.fades,
         .has_old_rivers = ours.texture.has_old_rivers,
         .water_moves = buffer_as<ecotone_scene_water_move>(ours.mesh.water_moves),
-        .peaks = buffer_as<float>(ours.mesh.peaks)};
+        .peaks = buffer_as<float>(ours.mesh.peaks),
+ .colors = buffer_as<ecotone_color>(ours.mesh.colors)};
     write_struct(theirs, &required(buffers, "buffers"), "buffers");
   });
 }

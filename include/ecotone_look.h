@@ -16,7 +16,7 @@ ECOTONE_API ecotone_status ecotone_get_faction_colors(ecotone_color* out, size_t
 typedef struct ecotone_placed_item {
   ecotone_scatter_item item;
   ecotone_point at;
-  /** On the ground of mesh level 0. A mountain on a slope is sunk into it. */
+  /** On the ground of mesh level 0. */
   float height;
   /** The scale along y. `item.scale` is the scale along x and z. */
   float vertical_scale;
@@ -27,8 +27,8 @@ typedef struct ecotone_placed_item {
 } ecotone_placed_item;
 
 /** The items that are drawn: those of ecotone_read_scatter, in its order, without any that are
- *  under water, in a river or on its bank, or (except for mountains) on a cliff or a steep slope.
- */
+ *  under water, on or beside a river, road, wall or fence, or on a cliff or a steep slope.
+ *  Mountains are ground, and are not listed. */
 ECOTONE_API ecotone_status ecotone_place_scatter(const ecotone_world* world, ecotone_region region,
                                                  ecotone_placed_item* out, size_t capacity,
                                                  size_t* count);
@@ -53,6 +53,12 @@ ECOTONE_API ecotone_status ecotone_get_scatter_indices(const ecotone_recipe* rec
                                                        int32_t scatter, ecotone_bool distant,
                                                        ecotone_bool clockwise, uint32_t* out,
                                                        size_t capacity, size_t* count);
+
+/** The walls, fences and bridges of a region, measured from the centre of its first cell. Regions
+ *  that tile the map give each piece once. */
+ECOTONE_API ecotone_status ecotone_get_structure_vertices(const ecotone_world* world, ecotone_region region, ecotone_scatter_vertex* out, size_t capacity, size_t* count);
+/** Their triangles. `clockwise` is as in a mesh's options. */
+ECOTONE_API ecotone_status ecotone_get_structure_indices(const ecotone_world* world, ecotone_region region, ecotone_bool clockwise, uint32_t* out, size_t capacity, size_t* count);
 
 /** Draws the built-in RGBA textures of one of the recipe's materials, `side` texels square (1 to
  *  4,096). Each of the two buffers holds `capacity` bytes, and needs 4 * side * side. */

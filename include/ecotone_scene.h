@@ -100,7 +100,8 @@ enum {
   ECOTONE_SCENE_SCATTER = 3,          /**< `index` is into ECOTONE_LIST_SCATTERS. */
   ECOTONE_SCENE_COLLIDER = 4,         /**< positions, indices. `index` numbers the chunk's. */
   ECOTONE_SCENE_REMOVE_COLLIDERS = 5, /**< Free all of the chunk's colliders. */
-  ECOTONE_SCENE_REMOVE_CHUNK = 6      /**< Free all that the chunk has, which may be nothing. */
+  ECOTONE_SCENE_REMOVE_CHUNK = 6,     /**< Free all that the chunk has, which may be nothing. */
+  ECOTONE_SCENE_STRUCTURES = 7 /**< Walls and bridges: positions, normals, colors, indices */
 };
 
 typedef struct ecotone_scene_instance {
@@ -163,6 +164,8 @@ typedef struct ecotone_scene_buffers {
   const ecotone_scene_water_move* water_moves;
   /** For each vertex of ground that has mountains: 0 at their foot, and about 1 at a summit. */
   const float* peaks;
+  /** For each vertex of structures. */
+  const ecotone_color* colors;
 } ecotone_scene_buffers;
 
 /** The next update for the renderer, or null if none waits. A mesh with more than `max_vertices`

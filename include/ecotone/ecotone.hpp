@@ -26,4 +26,5 @@
 #include "ecotone/scene.hpp"
 #include "ecotone/sight.hpp"
 #include "ecotone/steering.hpp"
+#include "ecotone/structures.hpp"
 #include "ecotone/world.hpp"

@@ -26,9 +26,10 @@ inline constexpr std::array<Color, 8> faction_colors{{{0x2f, 0x7d, 0xe1},
 /// A scattered item as it is drawn. Its mesh is scaled, turned by `item.rotation` about y
 /// (counter-clockwise from above), and moved to `at` and `height`.
 struct PlacedItem {
+  /// With the offset and scale at which it is drawn.
   ScatterItem item{};
   Point at{};
-  /// On the ground of mesh level 0. A mountain on a slope is sunk into it.
+  /// On the ground of mesh level 0.
   float height = 0;
   /// The scale along y. `item.scale` is the scale along x and z.
   float vertical_scale = 1;
@@ -41,11 +42,14 @@ struct PlacedItem {
 };
 
 /// The items that are drawn: those of `WorldView::read_scatter`, in its order, without any that
-/// are under water, on or beside a river, road, wall or fence, or (except for mountains) on a cliff
-/// or a steep slope. An item's result does not depend on the region that is asked for.
+/// are under water, on or beside a river, road, wall or fence, or on a cliff or a steep slope.
+/// Mountains are ground, and are not listed. Plants shrink where they lack room, and in the styles
+/// `board` and `prism` items are fitted into their cells. An item's result does not depend on the
+/// region that is asked for.
 [[nodiscard]] std::vector<PlacedItem> place_scatter(const WorldView& world, Region region);
 
 /// One unit is one cell. The item stands on the origin, and reaches a little below it for slopes.
+/// A `tree`, `conifer` or `bush` is a clump of several plants.
 struct ScatterMesh {
   std::vector<Vec3> positions{};
   std::vector<Vec3> normals{};

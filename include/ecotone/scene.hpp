@@ -83,7 +83,7 @@ using SceneWaterMoves = std::array<SceneWaterMove, 2>;
 
 struct SceneMesh {
   std::vector<Vec3> positions{};
-  /// Only the ground has normals.
+  /// Only the ground and structures have normals.
   std::vector<Vec3> normals{};
   /// Ground: how much bare rock shows, from 0 to 1, and the height above the surrounding land.
   /// Water: the depth, and 0.
@@ -93,6 +93,8 @@ struct SceneMesh {
   std::vector<SceneWaterMoves> water_moves{};
   /// For each vertex of ground that has mountains, as in `GroundMesh`.
   std::vector<float> peaks{};
+  /// For each vertex of structures.
+  std::vector<Color> colors{};
 
   friend bool operator==(const SceneMesh&, const SceneMesh&) = default;
 };
@@ -132,6 +134,9 @@ struct SceneScatter {
   Vec3 bounds_min{};
   Vec3 bounds_max{};
   float max_scale = 0;
+  /// If it has variants, `instances` has those of the first, then those of the second, and so on.
+  /// This counts each.
+  std::vector<std::uint32_t> variant_counts{};
 
   friend bool operator==(const SceneScatter&, const SceneScatter&) = default;
 };
@@ -144,6 +149,8 @@ enum class SceneUpdateKind {
   collider,          ///< Fills `mesh`. `index` numbers the chunk's small collision meshes.
   remove_colliders,  ///< Free all of the chunk's colliders.
   remove_chunk,      ///< Free all that the chunk has, which may be nothing yet.
+  structures,        ///< Fills `mesh`, as `structure_mesh` does, but hidden and dimmed by fog.
+  cell_models,       ///< Fills `scatter`. `index` is into `SceneModels::cells`.
 };
 
 /// Replaces the earlier update with the same chunk, kind and index. Empty buffers remove it.
@@ -163,6 +170,24 @@ struct SceneUpdate {
   std::any converted{};
 };
 
+/// Asks for an instance on each cell of one biome, or of one member of a class. It stands unturned
+/// at the cell's centre, on the ground or on the water over it.
+struct SceneCellModel {
+  /// Empty for a biome.
+  std::string cell_class{};
+  std::string member{};
+  /// The weight of each variant; empty for none.
+  std::vector<double> variants{};
+};
+
+/// What the renderer has models for. An instance's variant follows from the seed, its name, cell
+/// and slot, and the weights, so it is the same on every peer.
+struct SceneModels {
+  /// By scatter, the weight of each variant. Empty or missing for one that has none.
+  std::vector<std::vector<double>> scatter_variants{};
+  std::vector<SceneCellModel> cells{};
+};
+
 struct SceneOptions {
   /// Background threads; by default half the cores, from 1 to 4. With 0, call `work` yourself.
   std::optional<unsigned> threads{};
@@ -171,6 +196,7 @@ struct SceneOptions {
   /// Turns each update into your engine's format on the thread that built it, and may move its
   /// buffers away. Several threads may call it at once.
   std::function<std::any(SceneUpdate&)> convert{};
+  SceneModels models{};
 };
 
 /// Decides which chunks are in range and which are stale, and builds them, nearest first. It reads

@@ -7,6 +7,7 @@
 #include "base/float_mode.hpp"
 #include "base/hash.hpp"
 #include "scene/staleness.hpp"
+#include "scene/structures.hpp"
 #include "scene/window.hpp"
 
 namespace ecotone::detail::scene {
@@ -157,8 +158,8 @@ std::uint64_t hash_buffers(const std::vector<Items>&... buffers) {
 
 }  // namespace
 
-ChunkBuilder::ChunkBuilder(const Grid& grid, Region chunk)
-    : chunk_(chunk), origin_(grid.position({chunk.x, chunk.y})), texture_(chunk) {}
+ChunkBuilder::ChunkBuilder(const Grid& grid, Region chunk, const SceneModels& models)
+    : chunk_(chunk), origin_(grid.position({chunk.x, chunk.y})), models_(models), texture_(chunk) {}
 
 QueuedUpdate ChunkBuilder::blank(SceneUpdateKind kind, std::size_t index) const {
   return {{.kind = kind, .chunk = {chunk_.x, chunk_.y}, .origin = origin_, .index = index}};
@@ -191,6 +192,7 @@ void ChunkBuilder::build(const BuildRequest& request, Updates& out) {
     send_if_new(std::move(entry), out);
   }
   if ((request.parts & part::scatter) != 0 || new_rivers) build_scatter(request, out);
+  if ((request.parts & (part::scatter | part::ground)) != 0 || new_rivers) build_structures(request, out);
   if ((request.parts & part::colliders) != 0) build_colliders(request, out);
 }
 
@@ -221,7 +223,7 @@ bool ChunkBuilder::build_texture(const BuildRequest& request, Updates& out) {
 void ChunkBuilder::build_scatter(const BuildRequest& request, Updates& out) {
   std::vector<SceneScatter> scatters(request.world->live().recipe().scatters().size());
   if (request.lod.scatter) {
-    scatters = instances_.update(request.world->drawn(), chunk_, rivers_,
+    scatters = instances_.update(request.world->drawn(), chunk_, rivers_, models_.scatter_variants,
                                  request.overlays->fog_player, request.clock);
   } else {
     instances_ = {};
@@ -232,6 +234,28 @@ void ChunkBuilder::build_scatter(const BuildRequest& request, Updates& out) {
       return instance.growth != 0 && request.clock.still_fading(instance.fade_start);
     });
     entry.update.scatter = std::move(scatters[index]);
+    send_if_new(std::move(entry), out);
+  }
+}
+
+void ChunkBuilder::build_structures(const BuildRequest& request, Updates& out) {
+  StructureMesh mesh;
+  std::vector<SceneScatter> models(models_.cells.size());
+  if (request.lod.drawn()) {
+    const Snapshot& world = request.world->drawn();
+    const int player = request.overlays->fog_player;
+    mesh = structures_under_fog(world, chunk_, player, request.clockwise);
+    models = cell_instances(world, chunk_, models_.cells, player);
+  }
+  QueuedUpdate structures = blank(SceneUpdateKind::structures);
+  structures.update.mesh = {.positions = std::move(mesh.positions),
+                            .normals = std::move(mesh.normals),
+                            .indices = std::move(mesh.indices),
+                            .colors = std::move(mesh.colors)};
+  send_if_new(std::move(structures), out);
+  for (std::size_t index = 0; index < models.size(); ++index) {
+    QueuedUpdate entry = blank(SceneUpdateKind::cell_models, index);
+    entry.update.scatter = std::move(models[index]);
     send_if_new(std::move(entry), out);
   }
 }
@@ -266,7 +290,7 @@ void ChunkBuilder::send_if_new(QueuedUpdate entry, Updates& out) {
   const SceneUpdate& update = entry.update;
   const SceneMesh& mesh = update.mesh;
   const std::uint64_t hash = hash_buffers(mesh.positions, mesh.normals, mesh.uvs, mesh.indices,
-                                          mesh.water_moves, mesh.peaks, update.scatter.instances);
+                                          mesh.water_moves, mesh.peaks, mesh.colors, update.scatter.instances, update.scatter.variant_counts);
   if (std::exchange(sent_[{update.kind, update.index}], hash) == hash) return;
   entry.vertices = mesh.positions.size();
   out.push_back(std::move(entry));

@@ -10,8 +10,8 @@
 #include "ecotone/scene.hpp"
 #include "scene/data_texture.hpp"
 #include "scene/drawn_world.hpp"
+#include "scene/instances.hpp"
 #include "scene/lod.hpp"
-#include "scene/scatter.hpp"
 #include "scene/water_motion.hpp"
 
 namespace ecotone::detail::scene {
@@ -26,7 +26,7 @@ struct QueuedUpdate {
   bool new_ground = false;
   bool is_converted = false;
 
-  [[nodiscard]] bool is_drawn() const { return update.kind < SceneUpdateKind::collider; }
+  [[nodiscard]] bool is_drawn() const { return update.kind < SceneUpdateKind::collider || update.kind > SceneUpdateKind::remove_chunk; }
 };
 
 struct BuildRequest {
@@ -52,7 +52,8 @@ struct Rim {
 /// Builds the parts of one chunk, and leaves out those that equal what it sent before.
 class ChunkBuilder {
  public:
-  ChunkBuilder(const Grid& grid, Region chunk);
+  /// `models` must outlive it.
+  ChunkBuilder(const Grid& grid, Region chunk, const SceneModels& models);
 
   /// Appends to `out`, so that a failure loses none of the parts that were finished.
   void build(const BuildRequest& request, std::vector<QueuedUpdate>& out);
@@ -67,11 +68,14 @@ class ChunkBuilder {
   /// Returns whether the rivers have changed.
   bool build_texture(const BuildRequest& request, Updates& out);
   void build_scatter(const BuildRequest& request, Updates& out);
+  /// Walls, fences, bridges and cell models, which are drawn as far as the ground is.
+  void build_structures(const BuildRequest& request, Updates& out);
   void build_colliders(const BuildRequest& request, Updates& out);
   void send_if_new(QueuedUpdate entry, Updates& out);
 
   Region chunk_;
   Point origin_;
+  const SceneModels& models_;
   /// Found with the ground's mesh, which is built before the water's.
   std::vector<Rim> rims_;
   /// Traced once for the texture and the scatter.

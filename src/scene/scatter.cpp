@@ -1,21 +1,26 @@
 #include "scene/scatter.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <map>
-#include <numbers>
-#include <tuple>
+#include <optional>
 #include <utility>
 
 #include "base/float_mode.hpp"
 #include "base/parallel.hpp"
 #include "ecotone/edges.hpp"
-#include "ecotone/look.hpp"
+#include "grid/checks.hpp"
 #include "grid/clip.hpp"
-#include "grid/steps.hpp"
+#include "grid/corners.hpp"
+#include "scene/cell_cover.hpp"
+#include "scene/cell_outline.hpp"
 #include "scene/look_math.hpp"
-#include "scene/window.hpp"
+#include "scene/scatter_room.hpp"
+#include "scene/shapes.hpp"
+#include "state/access.hpp"
+#include "state/state.hpp"
 
 namespace ecotone {
 namespace detail::scene {
@@ -23,135 +28,15 @@ namespace {
 
 /// The least y of the ground's normal on which anything stands: a slope of 52°.
 constexpr float least_normal_y = 0.62F;
-/// The bare strip on each side of a river, a road or a wall, in cells.
-constexpr double verge_width = 0.14;
-constexpr float explored_brightness = 0.55F;
+/// The bare strip on each side of a river, a road or a wall, in cells. Items on a board are smaller.
+constexpr double natural_verge = 0.14;
+constexpr double board_verge = 0.09;
+/// From a side of a cell on a board, so that a wall there hides nothing.
+constexpr double room_for_wall = edge_style(EdgeLook::wall).width / 2 + board_verge + 0.005;
+/// A plant beside a cell without its scatter shrinks no further than to this radius.
+constexpr double least_plant_radius = 0.14;
 
-/// For a straight strip whose width changes from one end to the other.
-bool on_strip_or_verge(Point from, Point to, float from_width, float to_width, Point point) {
-  const Point way{to.x - from.x, to.y - from.y};
-  const Point offset{point.x - from.x, point.y - from.y};
-  const double squared_length = std::max(way.x * way.x + way.y * way.y, 1e-12);
-  const double t = std::clamp((offset.x * way.x + offset.y * way.y) / squared_length, 0.0, 1.0);
-  const Point gap{offset.x - way.x * t, offset.y - way.y * t};
-  const double radius = (from_width + (to_width - from_width) * t) / 2 + verge_width;
-  return gap.x * gap.x + gap.y * gap.y < radius * radius;
-}
-
-/// The rivers around some cells, sorted so that those near a point are quick to find.
-class RiverStrips {
- public:
-  explicit RiverStrips(std::span<const surface::RiverSegment> rivers)
-      : rivers_(rivers.begin(), rivers.end()) {
-    std::ranges::sort(rivers_, {}, key);
-  }
-
-  [[nodiscard]] bool cover(Point point) const {
-    // More than a segment's length, half its width and a verge together.
-    constexpr double reach = 1.5;
-    for (auto row = std::llround(point.y - reach); row <= std::llround(point.y + reach); ++row) {
-      for (auto river = std::ranges::lower_bound(rivers_, Key(row, point.x - reach), {}, key);
-           river != rivers_.end() && key(*river) <= Key(row, point.x + reach); ++river) {
-        const auto& [from, to] = *river;
-        if (on_strip_or_verge(from.at, to.at, from.width, to.width, point)) return true;
-      }
-    }
-    return false;
-  }
-
- private:
-  using Key = std::pair<std::int64_t, double>;
-
-  static Key key(const surface::RiverSegment& river) {
-    return {std::llround(river.from.at.y), river.from.at.x};
-  }
-
-  std::vector<surface::RiverSegment> rivers_;
-};
-
-/// The edges around some cells that take up room on the ground.
-class EdgeStrips {
- public:
-  EdgeStrips(const WorldView& world, Region cells)
-      : plane_(world.grid().shape()), window_(with_margin(world.grid(), cells, 1)) {
-    const Recipe recipe = world.recipe();
-    for (const EdgeInfo& info : recipe.edges()) {
-      if (info.look == EdgeLook::line || info.look == EdgeLook::river ||
-          info.look == EdgeLook::none)
-        continue;
-      std::vector<std::uint8_t> masks = world.read_edge_masks(info.name, window_);
-      if (std::ranges::any_of(masks, [](std::uint8_t mask) { return mask != 0; }))
-        kinds_.push_back({info.shape, edge_style(info.look).widest, std::move(masks)});
-    }
-    for (const Step step : directions_from(plane_.shape(), {0, 0}))
-      ways_.push_back(plane_.position({step.x, step.y}));
-  }
-
-  /// An edge of a neighbour can touch a corner of the item's cell, so those count too.
-  [[nodiscard]] bool cover(const ScatterItem& item) const {
-    const Point offset{item.offset_x, item.offset_y};
-    const std::span<const Step> steps = directions_from(plane_.shape(), item.cell);
-    for (const Kind& kind : kinds_) {
-      if (cover(kind, item.cell, offset)) return true;
-      for (std::size_t i = 0; i < steps.size(); ++i) {
-        const std::optional<Cell> next = take_step(plane_, item.cell, steps[i]);
-        if (next && cover(kind, *next, {offset.x - ways_[i].x, offset.y - ways_[i].y})) return true;
-      }
-    }
-    return false;
-  }
-
- private:
-  struct Kind {
-    EdgeShape shape;
-    float width;
-    std::vector<std::uint8_t> masks;
-  };
-
-  /// `offset` is from the centre of `cell`.
-  [[nodiscard]] bool cover(const Kind& kind, Cell cell, Point offset) const {
-    const unsigned mask = window_.contains(cell) ? kind.masks[window_.index(cell)] : 0;
-    const double half_side =
-        plane_.shape() == GridShape::square ? 0.5 : std::numbers::inv_sqrt3 / 2;
-    for (std::size_t i = 0; mask >> i != 0; ++i) {
-      if ((mask >> i & 1U) == 0) continue;
-      const Point middle{ways_[i].x / 2, ways_[i].y / 2};
-      const Point side{-ways_[i].y * half_side, ways_[i].x * half_side};
-      const bool link = kind.shape == EdgeShape::link;
-      const Point from = link ? Point{} : Point{middle.x - side.x, middle.y - side.y};
-      const Point to = link ? middle : Point{middle.x + side.x, middle.y + side.y};
-      if (on_strip_or_verge(from, to, kind.width, kind.width, offset)) return true;
-    }
-    return false;
-  }
-
-  /// The map's grid without borders or wraps, since items are in the coordinates of their region.
-  Grid plane_;
-  Region window_;
-  std::vector<Kind> kinds_;
-  /// From a centre to its neighbour's, by direction.
-  std::vector<Point> ways_;
-};
-
-/// In steps, so that a slow thaw seldom changes an item. Empty if the recipe has no snow or ice.
-std::vector<float> read_snow_cover(const WorldView& world, Region cells) {
-  const Recipe recipe = world.recipe();
-  const auto frozen = [](const MaterialInfo& material) {
-    return material.pattern == Pattern::snow || material.pattern == Pattern::ice;
-  };
-  const auto materials = recipe.materials();
-  if (std::ranges::none_of(materials, frozen)) return {};
-  std::vector<float> snow;
-  snow.reserve(cells.area());
-  for (const MaterialMix& mix : world.read_materials(cells)) {
-    float cover = 0;
-    for (std::size_t k = 0; k < mix.weights.size(); ++k) {
-      if (frozen(materials[mix.materials[k]])) cover += mix.weights[k];
-    }
-    snow.push_back(std::floor(cover * 8 + 0.5F) / 8);
-  }
-  return snow;
-}
+bool is_plant(ScatterShape shape) { return shape <= ScatterShape::cactus; }
 
 /// A number in [-1, 1] that is fixed for an item. Different salts give unrelated numbers.
 float variation_of(const ScatterItem& item, float salt) {
@@ -160,21 +45,57 @@ float variation_of(const ScatterItem& item, float salt) {
 }
 
 std::array<float, 3> tint_of(const ScatterItem& item, ScatterShape shape) {
-  const bool plant = shape <= ScatterShape::cactus;
   const float light = 1 + 0.13F * variation_of(item, 97);
-  const float warmth = (plant ? 0.12F : 0.04F) * variation_of(item, 31);
+  const float warmth = (is_plant(shape) ? 0.08F : 0.04F) * variation_of(item, 31);
   return {light * (1 + warmth), light, light * (1 - warmth)};
 }
 
-struct Placement {
-  PlacedItem placed{};
-  /// By the rule of `place_scatter`: it is on the map, and not in water, on an edge or on steep
-  /// ground.
-  bool drawn = false;
-};
+/// A unit vector from the centre of an item's cell. The first slots go towards the corners, where
+/// there is most room and no road, and the next go between those.
+Point bearing_of(const state::Generator& generator, const ScatterItem& item) {
+  const Grid& grid = generator.spec.grid;
+  const MapSymmetry& symmetry = generator.spec.symmetry;
+  const Cell cell = checked_cell(grid, item.cell);
+  const int part = symmetry.any() ? symmetry.part_to_first(cell) : 0;
+  const std::uint64_t stream = hash_text(generator.spec.scatters[item.scatter].name, generator.seed);
+  const std::uint64_t bits = cell_bits(stream, part == 0 ? cell : symmetry.image(part, cell));
+  const int corners = side_count(grid.shape());
+  // Every other corner first, so that a few items spread evenly too.
+  const int place = item.slot % corners;
+  const int corner = static_cast<int>(bits % 12) + 2 * place + (2 * place < corners ? 0 : 1);
+  const bool halfway = (item.slot / corners % 2 == 1) == (grid.shape() == GridShape::hex_flat);
+  const float steps = static_cast<float>(corner) + (halfway ? 0.5F : 0) + 0.13F * variation_of(item, 41);
+  const float angle = tau * steps / static_cast<float>(corners);
+  return symmetry.vector_before(part, {cosine(angle), sine(angle)});
+}
 
-/// Stands each item on the ground. The items' cells must be in `cells`, and `rivers` must be traced
-/// over those and at least one cell more.
+/// Moves an item to where it neither hides its cell's centre nor reaches over a side, and scales it
+/// down until there is such a place.
+ScatterItem fit_in_cell(ScatterItem item, const state::Generator& generator, const CellOutline& outline) {
+  const ScatterInfo& info = generator.spec.scatters[item.scatter];
+  const Footprint footprint = footprint_of(info.shape);
+  const Point outward = bearing_of(generator, item);
+  double to_side = 0;
+  for (int direction = 0; direction < outline.directions(); ++direction) {
+    if (outline.has_side(direction))
+      to_side = std::max(to_side, dot_product(outward, outline.way(direction)));
+  }
+  const double largest = 0.5 / (footprint.radius + footprint.hidden * to_side);
+  // Later items are smaller and stand further in, so that a forest is not a ring.
+  const bool is_later = item.slot >= side_count(generator.spec.grid.shape());
+  item.scale *= static_cast<float>(std::min(1.0, (is_later ? 0.75 : 1) * largest / info.max_scale));
+  const double inner = footprint.hidden * item.scale;
+  const double to_rim = std::max<double>(footprint.radius * item.scale, room_for_wall);
+  const double outer = std::max((0.5 - to_rim) / to_side, inner);
+  const double share = (1 + variation_of(item, 71)) / 4 + (is_later ? 0 : 0.5);
+  const Point moved = outward * (inner + (outer - inner) * (is_later ? share / 2 : share));
+  item.offset_x = static_cast<float>(moved.x);
+  item.offset_y = static_cast<float>(moved.y);
+  return item;
+}
+
+}  // namespace
+
 std::vector<Placement> place_items(const WorldView& world, Region cells,
                                    std::span<const ScatterItem> items,
                                    std::span<const surface::RiverSegment> rivers) {
@@ -182,123 +103,54 @@ std::vector<Placement> place_items(const WorldView& world, Region cells,
   const StandardFloats floats;
   const Recipe recipe = world.recipe();
   const Grid grid = world.grid();
+  const bool natural = recipe.surface().style == SurfaceStyle::natural;
+  const auto is_centred = [&](const ScatterItem& item) {
+    return item.slot == 0 && recipe.scatters()[item.scatter].centered;
+  };
+  const auto state = Access::state(world);
+  const CellOutline outline(grid.shape());
+  std::vector<Placement> placements(items.size());
   std::vector<Point> points;
   points.reserve(items.size());
-  for (const ScatterItem& item : items) {
-    const Point centre = grid.position(item.cell);
-    points.push_back({centre.x + item.offset_x, centre.y + item.offset_y});
+  for (std::size_t k = 0; k < items.size(); ++k) {
+    ScatterItem& item = placements[k].placed.item = items[k];
+    if (!natural && !is_centred(item))
+      item = fit_in_cell(item, *state->generator, outline);
+    points.push_back(grid.position(item.cell) + Point{item.offset_x, item.offset_y});
   }
   const auto grounds = surface_at(world, points);
   const std::vector<float> snow = read_snow_cover(world, cells);
-  const EdgeStrips edges(world, cells);
-  const RiverStrips banks(rivers);
+  ScatterRoom room(world, cells, rivers);
 
-  std::vector<Placement> placements(items.size());
   for (std::size_t k = 0; k < items.size(); ++k) {
-    const ScatterItem& item = items[k];
+    ScatterItem item = placements[k].placed.item;
     const std::optional<SurfacePoint>& ground = grounds[k];
-    if (!ground) continue;
     const ScatterShape shape = recipe.scatters()[item.scatter].shape;
-    const bool steep = ground->cliff || ground->normal.y < least_normal_y;
     // A mountain is part of the ground.
-    placements[k].drawn = shape != ScatterShape::mountain && !steep && !ground->water &&
-                          !banks.cover(points[k]) && !edges.cover(item);
-    placements[k].placed = {.item = item,
-                            .at = points[k],
-                            .height = ground->height,
-                            .vertical_scale = item.scale * (1 + 0.12F * variation_of(item, 53)),
-                            .tint = tint_of(item, shape),
-                            .snow = snow.empty() ? 0 : snow[cells.index(item.cell)]};
+    if (!ground || shape == ScatterShape::mountain) continue;
+    const bool centred = is_centred(item);
+    double gap = room.gap_to_rivers(points[k]);
+    // Roads lead to the building at a cell's centre.
+    if (!centred || is_plant(shape)) gap = std::min(gap, room.gap_to_edges(item));
+    const double verge = natural ? natural_verge : board_verge;
+    placements[k].drawn =
+        !ground->cliff && ground->normal.y >= least_normal_y && !ground->water && gap >= verge;
+    if (is_plant(shape) && !centred) {
+      if (natural) gap = std::min(gap, std::max(room.gap_to_bare_cells(item), least_plant_radius));
+      // In steps, so that rounding cannot give the copies of a wrapped map different sizes.
+      const auto radius = static_cast<float>(std::floor(std::max(gap, verge) * 256) / 256);
+      if (gap < ScatterRoom::plenty)
+        item.scale = std::min(item.scale, radius / footprint_of(shape).radius);
+    }
+    placements[k].placed = {
+        .item = item,
+        .at = points[k],
+        .height = ground->height,
+        .vertical_scale = item.scale * (centred ? 1 : 1 + height_variation * variation_of(item, 53)),
+        .tint = centred ? std::array{1.0F, 1.0F, 1.0F} : tint_of(item, shape),
+        .snow = snow[cells.index(item.cell)]};
   }
   return placements;
-}
-
-/// The order of `read_scatter`.
-auto order_of(const ScatterItem& item) {
-  return std::tie(item.scatter, item.cell.y, item.cell.x, item.slot);
-}
-
-SceneInstance& add_instance(SceneScatter& scatter, const PlacedItem& placed, Point origin) {
-  const Vec3 at{static_cast<float>(placed.at.x - origin.x), placed.height,
-                static_cast<float>(placed.at.y - origin.y)};
-  Vec3& low = scatter.bounds_min;
-  Vec3& high = scatter.bounds_max;
-  if (scatter.instances.empty()) low = high = at;
-  low = {std::min(low.x, at.x), std::min(low.y, at.y), std::min(low.z, at.z)};
-  high = {std::max(high.x, at.x), std::max(high.y, at.y), std::max(high.z, at.z)};
-  scatter.max_scale = std::max({scatter.max_scale, placed.item.scale, placed.vertical_scale});
-
-  const float c = cosine(placed.item.rotation) * placed.item.scale;
-  const float s = sine(placed.item.rotation) * placed.item.scale;
-  return scatter.instances.emplace_back(
-      SceneInstance{.transform = {c, 0, s, at.x, 0, placed.vertical_scale, 0, at.y, -s, 0, c, at.z},
-                    .snow = placed.snow});
-}
-
-}  // namespace
-
-void Instances::track(const std::vector<ScatterItem>& items, FadeClock clock) {
-  const bool grow = tracked_ && clock.duration > 0;
-  const std::vector<Tracked> known = std::move(tracked_).value_or(std::vector<Tracked>{});
-  tracked_.emplace().reserve(items.size());
-  any_shrinking_ = false;
-  // A fade that is reversed halfway goes on from the item's current size.
-  const auto heading = [&](Tracked entry, int growth) {
-    if (entry.growth == growth || (entry.growth == 0 && growth > 0)) return entry;
-    const double left = entry.growth == 0 ? 0 : entry.fade_start + clock.duration - clock.now;
-    return Tracked{entry.item, growth, clock.now - std::max(left, 0.0)};
-  };
-  const auto shrink = [&](const Tracked& entry) {
-    const Tracked shrinking = heading(entry, -1);
-    if (!clock.still_fading(shrinking.fade_start)) return;
-    tracked_->push_back(shrinking);
-    any_shrinking_ = true;
-  };
-  const Tracked added = grow ? Tracked{.growth = 1, .fade_start = clock.now} : Tracked{};
-  auto old = known.begin();
-  for (const ScatterItem& item : items) {
-    while (old != known.end() && order_of(old->item) < order_of(item)) shrink(*old++);
-    const bool was_there = old != known.end() && order_of(old->item) == order_of(item);
-    tracked_->emplace_back(was_there ? heading(*old++, 1) : added).item = item;
-  }
-  std::for_each(old, known.end(), shrink);
-}
-
-std::vector<SceneScatter> Instances::update(const WorldView& world, Region chunk,
-                                            std::span<const surface::RiverSegment> rivers,
-                                            int fog_player, FadeClock clock) {
-  const std::vector<Visibility> fog = read_visibility(world, fog_player, chunk);
-  std::vector<ScatterItem> items = world.read_scatter(chunk);
-  std::erase_if(items, [&](const ScatterItem& item) {
-    return fog[chunk.index(item.cell)] == Visibility::unseen;
-  });
-  std::vector<Placement> standing = place_items(world, chunk, items, rivers);
-  std::erase_if(standing, [](const Placement& placement) { return !placement.drawn; });
-  items.clear();
-  for (const Placement& placement : standing) items.push_back(placement.placed.item);
-  track(items, clock);
-  // Shrinking items are placed too, so that they follow ground that moves, also under water.
-  items.clear();
-  for (const Tracked& entry : *tracked_) {
-    if (entry.growth < 0) items.push_back(entry.item);
-  }
-  const std::vector<Placement> shrinking = place_items(world, chunk, items, rivers);
-
-  const Point origin = world.grid().position({chunk.x, chunk.y});
-  std::vector<SceneScatter> scatters(world.recipe().scatters().size());
-  auto next_standing = standing.cbegin();
-  auto next_shrinking = shrinking.cbegin();
-  for (const auto& [item, growth, fade_start] : *tracked_) {
-    const PlacedItem& placed = (growth < 0 ? next_shrinking++ : next_standing++)->placed;
-    const float light =
-        fog[chunk.index(item.cell)] == Visibility::visible ? 1 : explored_brightness;
-    const auto [red, green, blue] = placed.tint;
-    SceneInstance& instance = add_instance(scatters[item.scatter], placed, origin);
-    instance.tint = {red * light, green * light, blue * light, 1};
-    instance.growth = static_cast<float>(growth);
-    instance.fade_start = fade_start;
-  }
-  return scatters;
 }
 
 }  // namespace detail::scene
@@ -333,7 +185,7 @@ std::vector<PlacedItem> place_scatter(const WorldView& world, Region region) {
     own.reserve(square.indices.size());
     for (const std::size_t k : square.indices) own.push_back(items[k]);
     const auto rivers = detail::surface::river_segments(
-        moment, detail::with_margin(moment.grid(), square.cells, 1));
+        moment, detail::with_margin(moment.grid(), square.cells, 2));
     const auto found = place_items(moment, square.cells, own, rivers);
     for (std::size_t k = 0; k < found.size(); ++k) {
       if (found[k].drawn) placed[square.indices[k]] = found[k].placed;

@@ -1,44 +1,24 @@
 #pragma once
 
-#include <optional>
 #include <span>
 #include <vector>
 
-#include "ecotone/scene.hpp"
+#include "ecotone/look.hpp"
 #include "surface/river_segments.hpp"
 
 namespace ecotone::detail::scene {
 
-/// In seconds.
-struct FadeClock {
-  double now = 0;
-  double duration = 0;
-
-  [[nodiscard]] bool still_fading(double start) const { return now < start + duration; }
+struct Placement {
+  PlacedItem placed{};
+  /// By the rule of `place_scatter`: it is on the map, and not in water, on an edge or on steep
+  /// ground.
+  bool drawn = false;
 };
 
-/// Follows a chunk's scattered items from build to build, so that they grow in and shrink away.
-class Instances {
- public:
-  /// Returns the instances of each of the recipe's scatters.
-  [[nodiscard]] std::vector<SceneScatter> update(const WorldView& world, Region chunk,
-                                                 std::span<const surface::RiverSegment> rivers,
-                                                 int fog_player, FadeClock clock);
-  [[nodiscard]] bool any_shrinking() const { return any_shrinking_; }
-
- private:
-  struct Tracked {
-    ScatterItem item{};
-    /// As in `SceneInstance`.
-    int growth = 0;
-    double fade_start = 0;
-  };
-
-  void track(const std::vector<ScatterItem>& items, FadeClock clock);
-
-  /// Nothing before the first update, whose items do not grow in.
-  std::optional<std::vector<Tracked>> tracked_;
-  bool any_shrinking_ = false;
-};
+/// Stands each item on the ground. The items' cells must be in `cells`, and `rivers` must be traced
+/// over those and at least two cells more.
+[[nodiscard]] std::vector<Placement> place_items(const WorldView& world, Region cells,
+                                   std::span<const ScatterItem> items,
+                                   std::span<const surface::RiverSegment> rivers);
 
 }  // namespace ecotone::detail::scene

@@ -77,6 +77,7 @@ class Streamer {
       : grid_(world.grid()),
         options_(std::move(options)),
         world_(std::make_shared<DrawnWorld>(world, SceneOverlays{})) {
+    check_models(world.recipe(), options_.models);
     const unsigned count =
         options_.threads.value_or(std::clamp(std::thread::hardware_concurrency() / 2, 1U, 4U));
     if (count > max_scene_threads) {
@@ -214,7 +215,7 @@ class Streamer {
 
  private:
   struct Slot {
-    Slot(const Grid& grid, Region cells) : region(cells), builder(grid, cells) {}
+    Slot(const Grid& grid, Region cells, const SceneModels& models) : region(cells), builder(grid, cells, models) {}
 
     Region region;
     /// Only the thread that has set `busy` builds with it.
@@ -272,7 +273,7 @@ class Streamer {
       if (slots_.contains({chunk.y, chunk.x})) continue;
       const ChunkLod lod = choose_lod(grid_, view_, chunk, {});
       if (!lod.needed()) continue;
-      const auto slot = slots_[{chunk.y, chunk.x}] = std::make_shared<Slot>(grid_, chunk);
+      const auto slot = slots_[{chunk.y, chunk.x}] = std::make_shared<Slot>(grid_, chunk, options_.models);
       set_lod(*slot, lod);
     }
   }

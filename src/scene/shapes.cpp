@@ -1,4 +1,7 @@
+#include "scene/shapes.hpp"
+
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <functional>
@@ -8,6 +11,7 @@
 #include "base/float_mode.hpp"
 #include "ecotone/look.hpp"
 #include "scene/look_math.hpp"
+#include "scene/mesh_math.hpp"
 
 namespace ecotone {
 
@@ -15,26 +19,6 @@ using namespace detail;
 using namespace detail::scene;
 
 namespace {
-
-Vec3 operator+(Vec3 a, Vec3 b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
-Vec3 operator-(Vec3 a, Vec3 b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
-Vec3 operator*(Vec3 a, float times) { return {a.x * times, a.y * times, a.z * times}; }
-float squared_length(Vec3 a) { return a.x * a.x + a.y * a.y + a.z * a.z; }
-Vec3 unit_vector(Vec3 a) { return a * (1 / std::sqrt(squared_length(a))); }
-Vec3 cross_product(Vec3 a, Vec3 b) {
-  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
-float fraction(int part, int whole) { return static_cast<float>(part) / static_cast<float>(whole); }
-
-Color mixed(Color from, Color to, float t) {
-  const auto channel = [t](float a, float b) {
-    return static_cast<std::uint8_t>(std::lround(a + (b - a) * t));
-  };
-  return {channel(from.r, to.r), channel(from.g, to.g), channel(from.b, to.b)};
-}
-Color darker(Color color, float by) { return mixed(color, {}, by); }
-Color lighter(Color color, float by) { return mixed(color, {255, 255, 255}, by); }
 
 /// The triangles between rings of vertices. An end that is a point needs only half of them.
 std::vector<std::uint32_t> join_rings(std::uint32_t rings, std::uint32_t sides, bool pointed_foot,
@@ -205,44 +189,70 @@ Vec3 on_circle(float radians, float radius, float height) {
   return {cosine(radians) * radius, height, sine(radians) * radius};
 }
 
-void add_foliage(ShapeBuilder& mesh, Color color, Vec3 centre, float radius, int clumps) {
-  const Color shade = darker(color, 0.3F);
+/// One plant of a clump.
+struct Plant {
+  Vec3 foot;
+  float size;
+};
+
+/// The tallest stands on the origin, so that an item's position is always that of a trunk.
+constexpr std::array<Plant, 5> clump{{{{0, 0, 0}, 1},
+                                      {{0.175F, 0, 0.03F}, 0.84F},
+                                      {{-0.03F, 0, -0.18F}, 0.76F},
+                                      {{-0.165F, 0, 0.05F}, 0.86F},
+                                      {{0.02F, 0, 0.185F}, 0.68F}}};
+
+/// Plants of one clump differ a little in colour, so that their crowns do not merge.
+Color leaves_of(Color color, std::size_t plant) {
+  constexpr std::array<float, 5> warmth{0.1F, 0, 0.17F, -0.1F, 0.05F};
+  return warmth[plant] < 0 ? darker(color, -warmth[plant])
+                           : mixed(color, sunlit_leaves, warmth[plant]);
+}
+
+void add_crown(ShapeBuilder& mesh, Color color, const At& at) {
   const Color light = mixed(color, sunlit_leaves, 0.3F);
-  mesh.jitter = 0.14F;
-  mesh.lod = Lod::far_only;
-  mesh.sphere(2, 5, At(centre, Vec3{1.15F, 0.9F, 1.15F} * radius), shade, light);
+  mesh.jitter = 0.12F;
   mesh.lod = Lod::near_only;
-  mesh.sphere(3, 7, At(centre + Vec3{0, 0.3F * radius, 0}, Vec3{0.7F, 0.7F, 0.7F} * radius), shade,
-              light);
-  for (int clump = 0; clump < clumps; ++clump) {
-    const auto k = static_cast<float>(clump);
-    const Vec3 offset = on_circle(tau * k / static_cast<float>(clumps) + sine(k * 5) * 0.3F, 0.58F,
-                                  cosine(k * 2.6F) * 0.2F - 0.15F);
-    const Vec3 size = Vec3{1, 0.88F, 1} * (radius * (0.52F + 0.07F * sine(k * 3.3F)));
-    mesh.sphere(3, 6, At(centre + offset * radius, size, k), shade,
-                mixed(color, light, static_cast<float>(clump % 3) / 2));
+  // Cameras look down on it, so it has no underside.
+  mesh.lathe({{1, -0.6F}, {0.86F, 0.45F}, {0, 1}}, 6, at, darker(color, 0.25F), light);
+  mesh.jitter = 0;
+  mesh.lod = Lod::far_only;
+  mesh.lathe({{1.2F, -0.5F}, {0, 1}}, 4, at, darker(color, 0.1F), mixed(color, light, 0.6F));
+}
+
+void add_trees(ShapeBuilder& mesh, Color color) {
+  for (std::size_t k = 0; k < clump.size(); ++k) {
+    const auto [foot, size] = clump[k];
+    const Vec3 middle = foot + Vec3{0, 0.2F * size, 0};
+    mesh.lod = Lod::near_only;
+    // Long enough for the downhill side of a slope.
+    mesh.lathe({{0.026F, -0.16F}, {0, middle.y + 0.06F}}, 3, At(foot), darker(bark, 0.2F), bark);
+    add_crown(mesh, leaves_of(color, k),
+              At(middle, Vec3{0.142F, 0.145F, 0.142F} * size, static_cast<float>(k)));
   }
 }
 
-void add_tree(ShapeBuilder& mesh, Color color) {
-  mesh.lod = Lod::near_only;
-  mesh.stick({0, -0.08F, 0}, {0.01F, 0.3F, 0}, 0.04F, 0.022F, bark, 5);
-  add_foliage(mesh, color, {0, 0.36F, 0}, 0.25F, 5);
+void add_conifers(ShapeBuilder& mesh, Color color) {
+  for (std::size_t k = 0; k < 4; ++k) {
+    const auto [foot, size] = clump[k];
+    const At at(Vec3{foot.x * 0.85F, 0, foot.z * 0.85F}, Vec3{1, 1, 1} * size,
+                static_cast<float>(k));
+    const Color leaves = leaves_of(color, k);
+    const Color light = mixed(leaves, sunlit_leaves, 0.22F);
+    mesh.lod = Lod::near_only;
+    mesh.lathe({{0.16F, -0.02F}, {0, 0.32F}}, 5, at, darker(leaves, 0.3F), leaves);
+    mesh.lathe({{0.12F, 0.17F}, {0, 0.44F}}, 4, at, leaves, light);
+    mesh.lod = Lod::far_only;
+    if (k != 2) mesh.lathe({{0.21F, -0.02F}, {0, 0.44F}}, 3, at, darker(leaves, 0.2F), light);
+  }
 }
 
-void add_conifer(ShapeBuilder& mesh, Color color) {
-  const Color shade = darker(color, 0.25F);
-  const Color light = mixed(color, sunlit_leaves, 0.24F);
-  mesh.lod = Lod::far_only;
-  mesh.lathe({{0.2F, 0.08F}, {0, 0.74F}}, 5, At(), shade, light);
-  mesh.lod = Lod::near_only;
-  mesh.stick({0, -0.08F, 0}, {0, 0.2F, 0}, 0.03F, 0.022F, bark);
-  mesh.jitter = 0.2F;
-  mesh.faceted = true;
-  for (const float tier : {0.0F, 1.0F, 2.0F, 3.0F}) {
-    mesh.lathe({{0.21F - 0.042F * tier, 0}, {0, 0.25F}}, 7,
-               At({0, 0.1F + 0.135F * tier, 0}, {1, 1, 1}, tier * 1.3F),
-               mixed(color, light, 0.25F + 0.25F * tier), mixed(shade, light, tier / 3));
+void add_bushes(ShapeBuilder& mesh, Color color) {
+  for (std::size_t k = 1; k < 4; ++k) {
+    const auto [foot, size] = clump[k];
+    add_crown(mesh, leaves_of(color, k),
+              At(foot * 0.42F + Vec3{0, 0.025F, 0}, Vec3{0.1F, 0.09F, 0.1F} * size,
+                 static_cast<float>(k)));
   }
 }
 
@@ -354,23 +364,42 @@ ScatterMesh scatter_mesh(ScatterShape shape, Color color, bool clockwise) {
   const StandardFloats floats;
   ShapeBuilder builder;
   switch (shape) {
-    case ScatterShape::tree: add_tree(builder, color); break;
-    case ScatterShape::conifer: add_conifer(builder, color); break;
+    case ScatterShape::tree: add_trees(builder, color); break;
+    case ScatterShape::conifer: add_conifers(builder, color); break;
     case ScatterShape::palm: add_palm(builder, color); break;
     case ScatterShape::dead_tree: add_dead_tree(builder, color); break;
-    case ScatterShape::bush: add_foliage(builder, color, {0, 0.05F, 0}, 0.125F, 3); break;
+    case ScatterShape::bush: add_bushes(builder, color); break;
     case ScatterShape::cactus: add_cactus(builder, color); break;
     case ScatterShape::rock: add_rock(builder, color); break;
     case ScatterShape::mountain: add_mountain(builder, color); break;
     case ScatterShape::house: add_house(builder, color); break;
   }
   ScatterMesh mesh = std::move(builder).finish();
-  if (!clockwise) return mesh;
-  for (std::vector<std::uint32_t>* indices : {&mesh.indices, &mesh.far_indices}) {
-    for (std::size_t k = 0; k < indices->size(); k += 3)
-      std::swap((*indices)[k + 1], (*indices)[k + 2]);
+  if (clockwise) {
+    reverse_winding(mesh.indices);
+    reverse_winding(mesh.far_indices);
   }
   return mesh;
+}
+
+Footprint detail::scene::footprint_of(ScatterShape shape) {
+  static const auto footprints = [] {
+    const StandardFloats floats;
+    // The tangent of 50°.
+    constexpr float sight_slope = 1.19F;
+    std::array<Footprint, enum_names<ScatterShape>.size()> all{};
+    for (std::size_t k = 0; k < all.size(); ++k) {
+      const ScatterMesh mesh = scatter_mesh(static_cast<ScatterShape>(k), {});
+      for (const std::uint32_t vertex : mesh.indices) {
+        const Vec3 at = mesh.positions[vertex];
+        const float radius = std::sqrt(at.x * at.x + at.z * at.z);
+        const float hidden = radius + at.y * (1 + height_variation) / sight_slope;
+        all[k] = {std::max(all[k].radius, radius), std::max(all[k].hidden, hidden)};
+      }
+    }
+    return all;
+  }();
+  return footprints[static_cast<std::size_t>(shape)];
 }
 
 }  // namespace ecotone

@@ -60,13 +60,15 @@ void Staleness::compare(const WorldView& before, const WorldView& after,
   // Not `stale_placed_scatter`, which rounds the reach of the ground up to whole world chunks.
   add_list(changes.stale_scatter, everywhere.scatter, part::scatter);
 
-  const unsigned of_biomes = recipe.materials().empty() ? part::weights : 0;
+  // Cell models follow biomes and classes, and are built with the scatter.
+  const unsigned of_biomes = part::scatter | (recipe.materials().empty() ? part::weights : 0);
   if (everywhere.biomes) everywhere_ |= of_biomes;
   for (const BiomeChange& change : changes.biomes) {
-    const unsigned parts = of_biomes | (surface::moves_cliffs(change) ? shape : 0);
-    if (parts != 0) add(change.cell, parts);
+    add(change.cell, of_biomes | (surface::moves_cliffs(change) ? shape : 0));
   }
-  // Roads are in the texture, and scatter keeps off them.
+  if (everywhere.classes) everywhere_ |= part::scatter;
+  for (const ClassChange& change : changes.classes) add(change.cell, part::scatter);
+  // Roads are in the texture, and scatter keeps off them. Structures are built with it.
   constexpr unsigned of_edges = part::overlays | part::scatter;
   if (everywhere.edges) everywhere_ |= of_edges;
   for (const EdgeChange& change : changes.edges) add(change.edge.a, of_edges);

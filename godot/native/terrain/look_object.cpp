@@ -1,11 +1,12 @@
 #include <algorithm>
 #include <cmath>
-#include <span>
+#include <cstdint>
 #include <vector>
 
 #include "binding/class.hpp"
 #include "ecotone/edges.hpp"
 #include "ecotone/look.hpp"
+#include "terrain/colors.hpp"
 
 namespace ecotone::godot {
 namespace {
@@ -19,13 +20,6 @@ Color from_rgba(Rgba color) {
     return static_cast<std::uint8_t>(value > 0 ? std::lround(std::min(value, 1.0F) * 255) : 0);
   };
   return {channel(color.r), channel(color.g), channel(color.b)};
-}
-
-std::vector<Rgba> to_rgba(std::span<const Color> colors) {
-  std::vector<Rgba> converted;
-  converted.reserve(colors.size());
-  for (const auto& [r, g, b] : colors) converted.push_back({r / 255.0F, g / 255.0F, b / 255.0F});
-  return converted;
 }
 
 Dictionary make_scatter_mesh(ScatterShape shape, Rgba color) {
@@ -52,6 +46,30 @@ std::vector<std::uint8_t> pack_normal_map(std::vector<std::uint8_t> rgba) {
   return rgba;
 }
 
+using Bytes = std::vector<std::uint8_t>;
+
+void check_same_size(const Bytes& texture, const Bytes& map) {
+  if (texture.size() != map.size() || texture.size() % 4 != 0)
+    refuse("the two images must have four bytes for each pixel, and the same size");
+}
+
+Bytes pack_roughness(Bytes normal, const Bytes& map) {
+  check_same_size(normal, map);
+  for (std::size_t k = 0; k < normal.size(); k += 4) normal[k + 2] = map[k + 1];
+  return normal;
+}
+
+Bytes pack_occlusion(Bytes albedo, const Bytes& map) {
+  check_same_size(albedo, map);
+  for (std::size_t k = 0; k < albedo.size(); k += 4) {
+    // The map scales light, and the albedo is sRGB, which is about light's square root.
+    const float shade = std::sqrt(map[k] / 255.0F);
+    for (std::size_t i = k; i < k + 3; ++i)
+      albedo[i] = static_cast<std::uint8_t>(std::lround(albedo[i] * shade));
+  }
+  return albedo;
+}
+
 const Declaration look_declaration([] {
   Class<LookObject> look("The built-in faction colours, scatter meshes and ground textures.");
   look.static_method("get_faction_colors()", "The default colour of each owner.",
@@ -70,6 +88,14 @@ const Declaration look_declaration([] {
                      "Gives an ordinary normal map the blue and alpha that the ground's shader "
                      "expects of the [code]normal[/code] texture.",
                      &pack_normal_map);
+  look.static_method("pack_roughness(normal, map)",
+                     "Copies the green of an RGBA roughness map into the blue of a "
+                     "[code]normal[/code] texture of the same size.",
+                     &pack_roughness);
+  look.static_method("pack_occlusion(albedo, map)",
+                     "Darkens an [code]albedo[/code] texture by the red of an RGBA occlusion map "
+                     "of the same size.",
+                     &pack_occlusion);
   look.static_method(
       "make_noise_texture()",
       "The RGBA [code]bytes[/code] and the [code]width[/code] of the shaders' noise.",

@@ -14,6 +14,7 @@
 #include "ecotone/error.hpp"
 #include "ecotone/scene.hpp"
 #include "objects.hpp"
+#include "terrain/colors.hpp"
 #include "terrain/queries.hpp"
 
 namespace ecotone::godot {
@@ -61,6 +62,7 @@ Dictionary mesh_arrays(const SceneMesh& mesh) {
   peaks.reserve(mesh.peaks.size());
   for (const float peak : mesh.peaks) peaks.push_back({peak, 0});
   if (!peaks.empty()) arrays.set("peaks", peaks);
+  if (!mesh.colors.empty()) arrays.set("colors", to_rgba(mesh.colors));
   if (!mesh.water_moves.empty()) add_water_moves(mesh, arrays);
   return arrays;
 }
@@ -86,7 +88,7 @@ Dictionary scatter_arrays(const SceneScatter& scatter) {
                                  instance.snow});
   }
   const Aabb bounds = box_between(scatter.bounds_min, scatter.bounds_max);
-  return {{"instances", buffer}, {"bounds", bounds}, {"max_scale", scatter.max_scale}};
+  return {{"instances", buffer}, {"variant_counts", scatter.variant_counts}, {"bounds", bounds}, {"max_scale", scatter.max_scale}};
 }
 
 Dictionary texture_arrays(const SceneTexture& texture) {
@@ -102,7 +104,9 @@ Dictionary take_buffers(SceneUpdate& update) {
   switch (update.kind) {
     case SceneUpdateKind::texture: return texture_arrays(std::exchange(update.texture, {}));
     case SceneUpdateKind::ground:
+    case SceneUpdateKind::structures:
     case SceneUpdateKind::water: return mesh_arrays(std::exchange(update.mesh, {}));
+    case SceneUpdateKind::cell_models:
     case SceneUpdateKind::scatter: return scatter_arrays(std::exchange(update.scatter, {}));
     case SceneUpdateKind::collider: return collider_arrays(std::exchange(update.mesh, {}));
     default: return {};
@@ -130,6 +134,8 @@ struct TerrainObject : Object {
 
   std::optional<TerrainScene> scene;
   Grid grid;
+  /// Collected before the start.
+  SceneModels models;
 };
 
 using Self = TerrainObject&;
@@ -181,8 +187,15 @@ Dictionary check_overlays(View view, const std::string& heat, const std::string&
 }
 
 void declare_streaming(Class<TerrainObject>& terrain) {
+  terrain.method("add_scatter_variants(weights)", "", [](Self self, std::span<const float> weights) {
+    self.models.scatter_variants.emplace_back(weights.begin(), weights.end());
+  });
+  terrain.method("add_cell_model(cell_class, member, weights)", "",
+                 [](Self self, const std::string& cell_class, const std::string& member, std::span<const float> weights) {
+    self.models.cells.push_back({cell_class, member, {weights.begin(), weights.end()}});
+  });
   terrain.method("start(view)", "", [](Self self, View view) {
-    self.scene.emplace(view.get(), SceneOptions{.clockwise = true, .convert = convert_update});
+    self.scene.emplace(view.get(), SceneOptions{.clockwise = true, .convert = convert_update, .models = self.models});
     self.grid = view.get().grid();
   });
   terrain.method("set_world(view)", "",

@@ -68,6 +68,8 @@ static func _resources_in(values: Array, found: Array[Resource] = []) -> Array[R
 			found.append(resource)
 			if resource is Texture:
 				_resources_in(_objects_in_inspector(resource), found)
+			elif resource is EcotoneModelVariants:
+				_resources_in((resource as EcotoneModelVariants).models, found)
 	return found
 
 

@@ -3,30 +3,31 @@ extends RefCounted
 ## What the rendering and physics servers hold for one chunk of terrain. Call [method release].
 
 ## As [code]SceneUpdateKind[/code] in the C++ library.
-enum Kind { TEXTURE, GROUND, WATER, SCATTER, COLLIDER, REMOVE_COLLIDERS, REMOVE_CHUNK }
+enum Kind { TEXTURE, GROUND, WATER, SCATTER, COLLIDER, REMOVE_COLLIDERS, REMOVE_CHUNK, STRUCTURES, CELL_MODELS }
 
 const Looks := preload("looks.gd")
+const Models := preload("models.gd")
 const FLOATS_PER_ITEM := 20
 const MOVES_FORMAT := (
 	Mesh.ARRAY_CUSTOM_RGB_FLOAT << Mesh.ARRAY_FORMAT_CUSTOM0_SHIFT
 	| Mesh.ARRAY_CUSTOM_RGB_FLOAT << Mesh.ARRAY_FORMAT_CUSTOM1_SHIFT
 )
-# Instances are keyed by the index of their scatter, or by one of these.
-const GROUND := -2
-const WATER := -1
 
 
 ## What all chunks of a terrain share.
 class Shared:
 	var looks: Looks
-	var scatter_meshes: Array[Mesh] = []
+	var scatters: Array[Models.Choice] = []
+	var cell_models: Array[Models.Choice] = []
 	var owner_id := 0
 	var cell_size := 1.0
 	var scenario := RID()
 	var space := RID()
 	var visible := true
 	var cast_shadows := true
+	var show_ground := true
 	var layers := 1
+	var scatter_layers := 1
 	var collision_layer := 1
 
 	## Returns whether anything has changed.
@@ -36,12 +37,17 @@ class Shared:
 		space = terrain.get_world_3d().space
 		visible = terrain.is_visible_in_tree()
 		cast_shadows = terrain.cast_shadows
+		show_ground = terrain.show_ground
 		layers = terrain.layers
+		scatter_layers = terrain.scatter_layers if terrain.scatter_layers != 0 else layers
 		collision_layer = terrain.collision_layer
 		return before != _settings()
 
+	func choice_of(key: Vector3i) -> Models.Choice:
+		return (scatters if key.x == Kind.SCATTER else cell_models)[key.y]
+
 	func _settings() -> Array:
-		return [scenario, space, visible, cast_shadows, layers, collision_layer]
+		return [scenario, space, visible, cast_shadows, show_ground, layers, scatter_layers, collision_layer]
 
 
 var _shared: Shared
@@ -51,12 +57,13 @@ var _ground: ShaderMaterial
 var _water: ShaderMaterial
 var _texture: ImageTexture
 var _texture_contents := []
-var _instances: Dictionary[int, RID] = {}
+# By the kind of update, its index, and the variant.
+var _instances: Dictionary[Vector3i, RID] = {}
 # A mesh or a multimesh for each instance.
-var _bases: Dictionary[int, RID] = {}
-# By scatter: the box around its items' positions, and the scale of the largest.
-var _bounds: Dictionary[int, AABB] = {}
-var _max_scales: Dictionary[int, float] = {}
+var _bases: Dictionary[Vector3i, RID] = {}
+# For each multimesh: the box around its items' positions, and the scale of the largest.
+var _bounds: Dictionary[Vector3i, AABB] = {}
+var _max_scales: Dictionary[Vector3i, float] = {}
 var _body := RID()
 # The index of each collider, in the order of the body's shapes.
 var _collider_indices: Array[int] = []
@@ -69,7 +76,7 @@ func _init(shared: Shared, cell: Vector2i) -> void:
 
 
 func release() -> void:
-	for key: int in _instances.keys():
+	for key: Vector3i in _instances.keys():
 		_erase(key)
 	release_colliders()
 	_shared.looks.forget(_ground)
@@ -115,7 +122,8 @@ func set_texture(update: Dictionary, now: float) -> void:
 
 
 func set_mesh(update: Dictionary) -> void:
-	var key := GROUND if update["kind"] == Kind.GROUND else WATER
+	var kind: Kind = update["kind"]
+	var key := Vector3i(kind, 0, 0)
 	var positions: PackedVector3Array = update["positions"]
 	_erase(key)
 	if positions.is_empty():
@@ -124,15 +132,16 @@ func set_mesh(update: Dictionary) -> void:
 	arrays.resize(Mesh.ARRAY_MAX)
 	arrays[Mesh.ARRAY_VERTEX] = positions
 	arrays[Mesh.ARRAY_NORMAL] = update.get("normals")
+	arrays[Mesh.ARRAY_COLOR] = update.get("colors")
 	arrays[Mesh.ARRAY_TEX_UV] = update.get("uvs")
 	arrays[Mesh.ARRAY_TEX_UV2] = update.get("peaks")
 	arrays[Mesh.ARRAY_INDEX] = update["indices"]
-	if key == WATER and _water == null:
+	if kind == Kind.WATER and _water == null:
 		_water = _shared.looks.make_material(_cell, true)
 		_water.set_shader_parameter(&"ecotone_piece", _texture)
 	var mesh := RenderingServer.mesh_create()
 	var moves := update.has("first_moves")
-	if key == WATER:
+	if kind == Kind.WATER:
 		_water.set_shader_parameter(&"ecotone_water_moves", moves)
 	if moves:
 		var bounds: AABB = update["bounds"]
@@ -141,34 +150,37 @@ func set_mesh(update: Dictionary) -> void:
 		RenderingServer.mesh_set_custom_aabb(mesh, bounds)
 	var format := (MOVES_FORMAT if moves else 0) as RenderingServer.ArrayFormat
 	RenderingServer.mesh_add_surface_from_arrays(mesh, RenderingServer.PRIMITIVE_TRIANGLES, arrays, [], {}, format)
-	RenderingServer.mesh_surface_set_material(mesh, 0, (_water if key == WATER else _ground).get_rid())
+	var material := _shared.looks.structure_material
+	if kind != Kind.STRUCTURES:
+		material = _water if kind == Kind.WATER else _ground
+	RenderingServer.mesh_surface_set_material(mesh, 0, material.get_rid())
 	_show(key, mesh)
 
 
-func set_scatter(update: Dictionary) -> void:
+## For scatter and cell models.
+func set_items(update: Dictionary) -> void:
+	var kind: Kind = update["kind"]
 	var index: int = update["index"]
+	var key := Vector3i(kind, index, 0)
 	var items: PackedFloat32Array = update["instances"]
+	var counts: PackedInt32Array = update["variant_counts"]
 	if items.is_empty():
-		_erase(index)
-		return
-	_bounds[index] = update["bounds"]
-	_max_scales[index] = update["max_scale"]
-	@warning_ignore("integer_division")
-	var count := items.size() / FLOATS_PER_ITEM
-	var fresh := not _bases.has(index)
-	var multimesh := RenderingServer.multimesh_create() if fresh else _bases[index]
-	var format := RenderingServer.MULTIMESH_TRANSFORM_3D
-	RenderingServer.multimesh_allocate_data(multimesh, count, format, true, true)
-	_set_scatter_mesh(index, multimesh, _shared.scatter_meshes[index])
-	RenderingServer.multimesh_set_buffer(multimesh, items)
-	if fresh:
-		_show(index, multimesh)
+		for variant in _shared.choice_of(key).meshes.size():
+			_erase(Vector3i(kind, index, variant))
+	elif counts.is_empty():
+		_set_multimesh(key, items, update)
+	var first := 0
+	for count in counts:
+		var end := first + count * FLOATS_PER_ITEM
+		_set_multimesh(key, items.slice(first, end), update)
+		first = end
+		key.z += 1
 
 
-func set_scatter_meshes(meshes: Array[Mesh]) -> void:
-	for index in meshes.size():
-		if _bases.has(index):
-			_set_scatter_mesh(index, _bases[index], meshes[index])
+## Takes the meshes that are shared now.
+func update_models() -> void:
+	for key in _bounds:
+		_set_model(key, _bases[key])
 
 
 func set_collider(update: Dictionary) -> void:
@@ -202,14 +214,33 @@ func release_colliders() -> void:
 	_collider_indices.clear()
 
 
-func _set_scatter_mesh(index: int, multimesh: RID, mesh: Mesh) -> void:
+func _set_multimesh(key: Vector3i, items: PackedFloat32Array, update: Dictionary) -> void:
+	if items.is_empty():
+		_erase(key)
+		return
+	_bounds[key] = update["bounds"]
+	_max_scales[key] = update["max_scale"]
+	@warning_ignore("integer_division")
+	var count := items.size() / FLOATS_PER_ITEM
+	var fresh := not _bases.has(key)
+	var multimesh := RenderingServer.multimesh_create() if fresh else _bases[key]
+	var format := RenderingServer.MULTIMESH_TRANSFORM_3D
+	RenderingServer.multimesh_allocate_data(multimesh, count, format, true, true)
+	_set_model(key, multimesh)
+	RenderingServer.multimesh_set_buffer(multimesh, items)
+	if fresh:
+		_show(key, multimesh)
+
+
+func _set_model(key: Vector3i, multimesh: RID) -> void:
+	var mesh := _shared.choice_of(key).meshes[key.z]
 	var box := mesh.get_aabb()
-	var reach := box.position.abs().max(box.end.abs()).length() * _max_scales[index]
-	RenderingServer.multimesh_set_custom_aabb(multimesh, _bounds[index].grow(reach))
+	var reach := box.position.abs().max(box.end.abs()).length() * _max_scales[key]
+	RenderingServer.multimesh_set_custom_aabb(multimesh, _bounds[key].grow(reach))
 	RenderingServer.multimesh_set_mesh(multimesh, mesh.get_rid())
 
 
-func _show(key: int, base: RID) -> void:
+func _show(key: Vector3i, base: RID) -> void:
 	_bases[key] = base
 	_instances[key] = RenderingServer.instance_create()
 	RenderingServer.instance_set_base(_instances[key], base)
@@ -217,23 +248,26 @@ func _show(key: int, base: RID) -> void:
 	_configure_instance(key)
 
 
-func _configure_instance(key: int) -> void:
+func _configure_instance(key: Vector3i) -> void:
 	var instance := _instances[key]
 	var shadows := RenderingServer.SHADOW_CASTING_SETTING_OFF
-	if _shared.cast_shadows and key != WATER:
+	if _shared.cast_shadows and key.x != Kind.WATER:
 		shadows = RenderingServer.SHADOW_CASTING_SETTING_ON
 	RenderingServer.instance_set_scenario(instance, _shared.scenario)
-	RenderingServer.instance_set_visible(instance, _shared.visible)
-	RenderingServer.instance_set_layer_mask(instance, _shared.layers)
+	var is_ground := key.x == Kind.GROUND or key.x == Kind.WATER
+	var stands := key.x == Kind.SCATTER or key.x == Kind.STRUCTURES
+	RenderingServer.instance_set_visible(instance, _shared.visible and (_shared.show_ground or not is_ground))
+	RenderingServer.instance_set_layer_mask(instance, _shared.scatter_layers if stands else _shared.layers)
 	RenderingServer.instance_geometry_set_cast_shadows_setting(instance, shadows)
 
 
-func _erase(key: int) -> void:
+func _erase(key: Vector3i) -> void:
 	if _instances.has(key):
 		RenderingServer.free_rid(_instances[key])
 		RenderingServer.free_rid(_bases[key])
 		_instances.erase(key)
 		_bases.erase(key)
+		_bounds.erase(key)
 
 
 func _scaled() -> Transform3D:

@@ -3,6 +3,7 @@ extends RefCounted
 ## A terrain's chunks. Uploads the native scene's updates to them, within the frame's budget.
 
 const Looks := preload("looks.gd")
+const Models := preload("models.gd")
 const Chunk := preload("chunk.gd")
 ## The second of the two queues of updates. The first is for the renderer.
 const COLLIDERS := 1
@@ -66,11 +67,14 @@ func place(origin: Vector2i) -> void:
 			_chunks[cell].configure()
 
 
-func set_scatter_meshes(meshes: Array[Mesh]) -> void:
+func set_models(models: Models) -> void:
+	# The old meshes may be freed only once no chunk shows them.
+	var old := _shared.scatters + _shared.cell_models
+	_shared.scatters = models.scatters
+	_shared.cell_models = models.cells
 	for chunk: Chunk in _chunks.values():
-		chunk.set_scatter_meshes(meshes)
-	# Only now may the old meshes be freed.
-	_shared.scatter_meshes = meshes
+		chunk.update_models()
+	old.clear()
 	has_uploaded = true
 
 
@@ -128,11 +132,11 @@ func _apply(update: Dictionary, now: float) -> void:
 			if _chunks.has(cell):
 				_chunks[cell].release()
 				_chunks.erase(cell)
-		Chunk.Kind.GROUND, Chunk.Kind.WATER:
+		Chunk.Kind.GROUND, Chunk.Kind.WATER, Chunk.Kind.STRUCTURES:
 			_chunk_at(cell).set_mesh(update)
 			_uploads["meshes"] += 1
-		Chunk.Kind.SCATTER:
-			_chunk_at(cell).set_scatter(update)
+		Chunk.Kind.SCATTER, Chunk.Kind.CELL_MODELS:
+			_chunk_at(cell).set_items(update)
 			_uploads["scatters"] += 1
 		Chunk.Kind.COLLIDER:
 			_chunk_at(cell).set_collider(update)

@@ -1,13 +1,13 @@
 @tool
 extends RefCounted
-## A terrain's materials and meshes, and the uniforms that all of its chunks share.
+## A terrain's materials, and the uniforms that all of its chunks share.
 
 const ChangeWatch := preload("change_watch.gd")
 const LookupTable := preload("lookup_table.gd")
 const MaterialTextures := preload("material_textures.gd")
-const ScatterShapes := preload("scatter_shapes.gd")
 const GROUND_SHADER := preload("shaders/ground.gdshader")
 const WATER_SHADER := preload("shaders/water.gdshader")
+const STRUCTURE_SHADER := preload("shaders/structure.gdshader")
 const GRIDS: Array[String] = ["hex", "hex-flat", "square"]
 const STYLES: Array[String] = ["natural", "board", "prism"]
 ## As in [code]common.gdshaderinc[/code].
@@ -19,6 +19,8 @@ const SCATTER_UNIFORMS: Array[StringName] = [
 	&"ecotone_albedos", &"ecotone_normals", &"ecotone_cliff_layer", &"ecotone_layers",
 ]
 
+var structure_material := ShaderMaterial.new()
+
 var _ground_shader: Shader
 var _water_shader: Shader
 var _fit := []
@@ -28,7 +30,6 @@ var _textures := MaterialTextures.new()
 var _shared: Dictionary[StringName, Variant] = {}
 var _user_parameters: Array[String] = []
 var _materials: Dictionary[ShaderMaterial, bool] = {}
-var _built_in_meshes: Dictionary[String, Mesh] = {}
 var _scatter_materials: Array[ShaderMaterial] = []
 var _scatter_distance := -1.0
 var _table := LookupTable.new()
@@ -61,7 +62,6 @@ func start(view: EcotoneSnapshot, ground: Shader, water: Shader, texture_cells: 
 	if not _shared.has(&"ecotone_noise"):
 		_share(&"ecotone_noise", MaterialTextures.noise())
 	_share(&"texture_cells", texture_cells)
-	_built_in_meshes.clear()
 
 
 ## Whether chunks that were built for the last world can show this one.
@@ -117,7 +117,9 @@ func set_textures(
 	view: EcotoneSnapshot,
 	albedo_maps: Dictionary[String, Texture2D],
 	normal_maps: Dictionary[String, Texture2D],
-	watch: ChangeWatch
+	watch: ChangeWatch,
+	roughness_maps: Dictionary[String, Texture2D] = {},
+	occlusion_maps: Dictionary[String, Texture2D] = {}
 ) -> void:
 	var surface := view.get_surface()
 	var shallow: Color = surface["shallow_color"]
@@ -127,7 +129,7 @@ func set_textures(
 	_share(&"ecotone_style", STYLES.find(surface["style"]))
 	_table.set_edges(view.get_edge_kinds())
 	if DisplayServer.get_name() != "headless":
-		_textures.update(view, albedo_maps, normal_maps, watch)
+		_textures.update(view, albedo_maps, normal_maps, watch, roughness_maps, occlusion_maps)
 		_share(&"ecotone_albedos", _textures.albedos)
 		_share(&"ecotone_normals", _textures.normals)
 		_share(&"ecotone_cliff_layer", _textures.cliff_layer)
@@ -155,31 +157,13 @@ func set_overlays(terrain: EcotoneTerrain3D, heat: bool, territory: bool) -> voi
 		_share(parameter, parameters[parameter])
 
 
-## A mesh for each of the recipe's scatters. Their materials get the shared uniforms from now on.
-func choose_scatter_meshes(view: EcotoneSnapshot, own_meshes: Dictionary[String, Mesh]) -> Array[Mesh]:
-	var meshes: Array[Mesh] = []
-	_scatter_materials.clear()
+## The materials of scatters and cell models, which get the shared uniforms from now on.
+func set_model_materials(materials: Array[ShaderMaterial]) -> void:
+	structure_material.shader = STRUCTURE_SHADER
+	_scatter_materials = materials
+	_scatter_materials.append(structure_material)
 	_scatter_distance = -1.0
-	for scatter in view.get_scatters():
-		var mesh: Mesh = own_meshes.get(scatter["name"])
-		if mesh == null:
-			mesh = _built_in_mesh(scatter)
-		meshes.append(mesh)
-		for surface in mesh.get_surface_count():
-			var material := mesh.surface_get_material(surface) as ShaderMaterial
-			if material != null:
-				_scatter_materials.append(material)
 	_share_with_scatter()
-	return meshes
-
-
-func _built_in_mesh(scatter: Dictionary) -> Mesh:
-	var scatter_name: String = scatter["name"]
-	if scatter_name not in _built_in_meshes:
-		var shape: String = scatter["shape"]
-		var color: Color = scatter["color"]
-		_built_in_meshes[scatter_name] = ScatterShapes.make(shape, color)
-	return _built_in_meshes[scatter_name]
 
 
 func _share(uniform: StringName, value: Variant) -> void:

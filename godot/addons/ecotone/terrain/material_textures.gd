@@ -12,12 +12,15 @@ var albedos: Texture2DArray
 var normals: Texture2DArray
 var cliff_layer := 0
 
-# For each layer: pattern, colour, the user's two textures, and their versions.
+# For each layer: pattern, colour, the user's albedo, normal, roughness and occlusion maps, and their
+# versions.
 var _layers: Array[Array] = []
 # The indices of the layers that are being drawn, and their images.
 var _drawn: Array[int] = []
 var _albedos: Array[Image] = []
 var _normals: Array[Image] = []
+var _roughnesses: Array[Image] = []
+var _occlusions: Array[Image] = []
 # For each layer, the side that its albedo needs and the side that its normal map needs.
 var _sides: Array[Vector2i] = []
 var _summaries := PackedInt32Array()
@@ -39,7 +42,9 @@ func update(
 	view: EcotoneSnapshot,
 	albedo_maps: Dictionary[String, Texture2D],
 	normal_maps: Dictionary[String, Texture2D],
-	watch: ChangeWatch
+	watch: ChangeWatch,
+	roughness_maps: Dictionary[String, Texture2D] = {},
+	occlusion_maps: Dictionary[String, Texture2D] = {}
 ) -> void:
 	var materials := palette(view)
 	var cliff: Variant = view.get_surface()["cliff_material"]
@@ -48,10 +53,10 @@ func update(
 		materials.append(DEFAULT_CLIFF)
 	var layers: Array[Array] = []
 	for material in materials:
-		var albedo: Texture2D = albedo_maps.get(material["name"])
-		var normal: Texture2D = normal_maps.get(material["name"])
-		var versions := [watch.version_of(albedo), watch.version_of(normal)]
-		layers.append([material.get("pattern", "plain"), material["color"], albedo, normal, versions])
+		var own := [albedo_maps, normal_maps, roughness_maps, occlusion_maps].map(
+			func(maps: Dictionary) -> Texture2D: return maps.get(material["name"])
+		)
+		layers.append([material.get("pattern", "plain"), material["color"]] + own + own.map(watch.version_of))
 	var before := _layers
 	_layers = layers
 	var all := range(layers.size())
@@ -102,8 +107,12 @@ func _draw(indices: Array) -> void:
 	_drawn.assign(indices)
 	_albedos.assign(_drawn.map(func(index: int) -> Image: return _read(_layers[index][2])))
 	_normals.assign(_drawn.map(func(index: int) -> Image: return _read(_layers[index][3])))
+	_roughnesses.assign(_drawn.map(func(index: int) -> Image: return _read(_layers[index][4])))
+	_occlusions.assign(_drawn.map(func(index: int) -> Image: return _read(_layers[index][5])))
 	var task := WorkerThreadPool.add_group_task(_draw_layer, _drawn.size(), -1, true)
 	WorkerThreadPool.wait_for_group_task_completion(task)
+	_roughnesses.clear()
+	_occlusions.clear()
 	for index in _drawn.size():
 		_sides[_drawn[index]] = Vector2i(_side_for(_albedos[index]), _side_for(_normals[index]))
 
@@ -129,6 +138,19 @@ func _draw_layer(index: int) -> void:
 		var own := _normals[index]
 		var bytes := EcotoneLook.pack_normal_map(own.get_data())
 		own.set_data(own.get_width(), own.get_height(), false, Image.FORMAT_RGBA8, bytes)
+	_pack(_normals[index], _roughnesses[index], EcotoneLook.pack_roughness)
+	_pack(_albedos[index], _occlusions[index], EcotoneLook.pack_occlusion)
+
+
+# The ground's shader has no sampler to spare, so a further map goes into one of the two images.
+static func _pack(image: Image, map: Image, pack: Callable) -> void:
+	if map == null:
+		return
+	var side := maxi(_side_for(image), _side_for(map))
+	image.resize(side, side)
+	map.resize(side, side)
+	var bytes: PackedByteArray = pack.call(image.get_data(), map.get_data())
+	image.set_data(side, side, false, Image.FORMAT_RGBA8, bytes)
 
 
 static func _read(value: Variant) -> Image:

@@ -22,11 +22,13 @@ signal origin_shifted(offset: Vector3)
 ## The [Node3D]s in this group move with the terrain when its origin shifts.
 const SHIFTED_GROUP := &"ecotone_shifted"
 
+const _Art := preload("art.gd")
 const _ChangeWatch := preload("change_watch.gd")
 const _Chunks := preload("chunks.gd")
 const _DefaultScene := preload("default_scene.gd")
 const _FogWindow := preload("fog_window.gd")
 const _Looks := preload("looks.gd")
+const _ProblemReport := preload("problem_report.gd")
 const _Suns := preload("suns.gd")
 const _UnitSupport := preload("../navigation/unit_support.gd")
 const _Viewpoint := preload("viewpoint.gd")
@@ -85,15 +87,36 @@ const _WorldLink := preload("world_link.gd")
 @export var albedo_maps: Dictionary[String, Texture2D] = {}:
 	set(value):
 		albedo_maps = value
-		_texture_watch.touch_all()
+		_art.texture_watch.touch_all()
 ## Normal maps as in OpenGL, by the name of a material.
 @export var normal_maps: Dictionary[String, Texture2D] = {}:
 	set(value):
 		normal_maps = value
-		_texture_watch.touch_all()
+		_art.texture_watch.touch_all()
+## Roughness maps, by the name of a material. Green is read, so a packed ORM texture fits too.
+@export var roughness_maps: Dictionary[String, Texture2D] = {}:
+	set(value):
+		roughness_maps = value
+		_art.texture_watch.touch_all()
+## Ambient occlusion maps, by the name of a material. Red is read, so a packed ORM texture fits too.
+@export var occlusion_maps: Dictionary[String, Texture2D] = {}:
+	set(value):
+		occlusion_maps = value
+		_art.texture_watch.touch_all()
 ## Meshes in place of the built-in ones, by the name of a scatter. One unit is one cell. A mesh with
 ## no surface hides its scatter.
 @export var scatter_meshes: Dictionary[String, Mesh] = {}
+## A [Mesh], a [PackedScene] or an [EcotoneModelVariants], by the name of a scatter. It comes before
+## [member scatter_meshes]. Only the meshes of a scene are used.
+@export var scatter_models: Dictionary[String, Resource] = {}
+## The same kinds of model, to stand on each cell of a biome, such as [code]"desert"[/code], or of a
+## class's member, such as [code]"relief/hills"[/code].
+@export var cell_models: Dictionary[String, Resource] = {}
+## Whether ground and water are drawn. Turn it off if [member cell_models] take their place.
+@export var show_ground := true:
+	set(value):
+		show_ground = value
+		_place()
 ## How many cells one repeat of a material's textures covers.
 @export_range(0.25, 32.0, 0.25, "suffix:cells") var texture_cells := 4.0:
 	set(value):
@@ -129,6 +152,11 @@ const _WorldLink := preload("world_link.gd")
 @export_flags_3d_render var layers := 1:
 	set(value):
 		layers = value
+		_place()
+## The render layers of scatter, walls, fences and bridges. With none, they are in [member layers].
+@export_flags_3d_render var scatter_layers := 0:
+	set(value):
+		scatter_layers = value
 		_place()
 
 @export_group("Overlays")
@@ -171,14 +199,11 @@ var _origin := Vector2i.ZERO
 var _native: EcotoneNativeTerrain
 var _chunks: _Chunks
 var _looks := _Looks.new()
-var _looks_stale := true
+var _art := _Art.new(self)
+var _report := _ProblemReport.new()
 var _overlays_stale := true
-var _meshes_stale := true
-var _logged := {}
 var _had_own_colors := false
-var _texture_watch := _ChangeWatch.new()
 var _overlay_watch := _ChangeWatch.new()
-var _mesh_watch := _ChangeWatch.new()
 var _default_scene: _DefaultScene
 var _suns: _Suns
 # Null until someone asks for its texture.
@@ -186,7 +211,6 @@ var _fog_window: _FogWindow
 var _shown: EcotoneSnapshot
 var _clock := 0.0
 var _frame_usec := 0
-var _warnings := PackedStringArray()
 
 
 ## The world that is shown; null outside the tree.
@@ -322,7 +346,7 @@ func set_shader_parameter(parameter: String, value: Variant) -> void:
 ## Whether everything in range is built and up to date, and the water has reached its level.
 func is_settled() -> bool:
 	_notice_changes()
-	var current := _get_view() == _shown and not (_overlays_stale or _looks_stale or _meshes_stale)
+	var current := _get_view() == _shown and not (_overlays_stale or _art.textures_stale or _art.models_stale)
 	return current and _native != null and not _chunks.has_uploaded and _native.is_idle()
 
 
@@ -384,23 +408,24 @@ func _process_frame(deadline: int) -> void:
 	if view == null:
 		_restart()
 		return
-	if _native == null:
-		_start(view)
+	_notice_changes()
+	if _native == null or _art.models_stale:
+		_overlays_stale = true
+		# Other weights or other members need other instances.
+		if not _art.update_models(view, _looks):
+			_restart()
+		if _native == null:
+			_start(view)
+		_chunks.set_models(_art.models)
 	if view != _shown:
 		_shown = view
 		_native.set_world(view)
-	_notice_changes()
-	if _meshes_stale:
-		_meshes_stale = false
+	if _art.textures_stale:
 		_overlays_stale = true
-		_chunks.set_scatter_meshes(_looks.choose_scatter_meshes(view, scatter_meshes))
-	if _looks_stale:
-		_looks_stale = false
-		_overlays_stale = true
-		_looks.set_textures(view, albedo_maps, normal_maps, _texture_watch)
+		_art.update_textures(view, _looks)
 	if _overlays_stale:
 		_overlays_stale = false
-		_report(_send_overlays(view), view)
+		_report.update(self, _send_overlays(view).merged(_art.models.problems), _art.find_unknown_names.bind(view))
 
 	var viewpoint := _Viewpoint.new(self, _to_cells())
 	_update_fog_window(view, viewpoint)
@@ -419,10 +444,7 @@ func _process_frame(deadline: int) -> void:
 
 
 func _notice_changes() -> void:
-	if _texture_watch.has_changed([albedo_maps, normal_maps]):
-		_looks_stale = true
-	if _mesh_watch.has_changed([scatter_meshes]):
-		_meshes_stale = true
+	_art.notice_changes()
 	var overlays := [
 		show_grid, grid_color, highlighted_cells, highlight_color, territory_layer, owner_colors,
 		heat_map, heat_range, heat_colors, fog_player, show_live_land, fog_color, shader_parameters,
@@ -450,14 +472,14 @@ func _update_fog_window(view: EcotoneSnapshot, viewpoint: _Viewpoint) -> void:
 
 func _start(view: EcotoneSnapshot) -> void:
 	_native = EcotoneNativeTerrain.new()
+	_art.models.describe_to(_native)
 	_native.start(view)
 	_shown = view
 	if _suns == null:
 		_suns = _Suns.new(get_tree())
 	_looks.start(view, ground_shader, water_shader, texture_cells)
 	_chunks = _Chunks.new(self, _looks, _grid)
-	_looks_stale = true
-	_meshes_stale = true
+	_art.textures_stale = true
 	_place()
 	if fill_empty_scene and _default_scene == null and _DefaultScene.is_wanted():
 		_default_scene = _DefaultScene.new()
@@ -491,7 +513,8 @@ func _on_regenerated() -> void:
 		_native.set_world(view)
 		# Overlays that no longer fit are reported in the next frame, so a script can still correct them.
 		_send_overlays(view)
-		_looks_stale = true
+		_art.textures_stale = true
+		_art.models_stale = true
 	else:
 		_restart()
 	_place()
@@ -505,20 +528,6 @@ func _send_overlays(view: EcotoneSnapshot) -> Dictionary:
 	_native.set_overlays(heat, heat_range, territory, fog_player, highlighted_cells, show_live_land)
 	_looks.set_overlays(self, not heat.is_empty(), not territory.is_empty())
 	return problems
-
-
-# The editor shows problems on the node. A game logs them once.
-func _report(problems: Dictionary, view: EcotoneSnapshot) -> void:
-	var materials := albedo_maps.keys() + normal_maps.keys()
-	if Engine.is_editor_hint():
-		_warnings = _Looks.unknown_names(view, materials, scatter_meshes.keys())
-		update_configuration_warnings.call_deferred()
-	for property: String in problems:
-		if Engine.is_editor_hint():
-			_warnings.append("%s: %s" % [property, problems[property]])
-		elif problems[property] != _logged.get(property):
-			push_error("%s: %s" % [property, problems[property]])
-	_logged = problems
 
 
 func _place() -> void:
@@ -578,4 +587,4 @@ func _to_global(hit: Dictionary) -> Dictionary:
 
 
 func _get_configuration_warnings() -> PackedStringArray:
-	return _warnings
+	return _report.warnings
