@@ -259,6 +259,9 @@ void add_bushes(ShapeBuilder& mesh, Color color) {
 void add_palm(ShapeBuilder& mesh, Color color) {
   const Color trunk = lighter(bark, 0.25F);
   const Vec3 top{0.09F, 0.44F, 0};
+  mesh.lod = Lod::far_only;
+  mesh.lathe({{0.2F, -0.1F}, {0, 0.05F}}, 4, At(top), darker(color, 0.2F), color);
+  mesh.lod = Lod::near_only;
   mesh.stick({0, -0.05F, 0}, {0.025F, 0.22F, 0}, 0.028F, 0.019F, trunk);
   mesh.stick({0.024F, 0.21F, 0}, top, 0.019F, 0.014F, trunk);
   for (int frond = 0; frond < 9; ++frond) {

@@ -87,15 +87,16 @@ class PieceBuilder {
 
   void add_post(const Station& at, float thickness) {
     const float half = 0.7F * thickness * half_width_of(StructurePart::post);
-    Station front = at;
-    Station back = at;
-    front.at = at.at + at.along * half;
-    back.at = at.at - at.along * half;
-    const float top = at.high + (0.6F + 0.4F * thickness) * fence_style.height;
-    const auto section = [&](const Station&) {
-      return CrossSection{-half, half, at.low - foundation, top};
-    };
-    add_block(back, front, section, darker(piece_.color, 0.1F));
+    add_box(at, half, half, (0.6F + 0.4F * thickness) * fence_style.height, darker(piece_.color, 0.1F));
+  }
+
+  /// It stands in a wall, and is shut.
+  void add_gate() {
+    const Station& at = stations_.front();
+    const float half = half_width_of(StructurePart::gate);
+    const float road = edge_style(EdgeLook::road).width / 2;
+    add_box(at, road + 0.03F, half, 0.68F * wall_style.height, lighter(piece_.color, 0.1F));
+    add_box(at, road - 0.015F, half + 0.004F, 0.42F * wall_style.height, darker(fence_style.color, 0.3F));
   }
 
   /// A humped deck between two parapets, on an arch.
@@ -174,6 +175,18 @@ class PieceBuilder {
     add_beam(a, b, section, color, color, true);
   }
 
+  /// From the ground up, about a station.
+  void add_box(const Station& at, float half_length, float half_width, float height, Color color) {
+    Station front = at;
+    Station back = at;
+    front.at = at.at + at.along * half_length;
+    back.at = at.at - at.along * half_length;
+    const auto section = [&](const Station&) {
+      return CrossSection{-half_width, half_width, at.low - foundation, at.high + height};
+    };
+    add_block(back, front, section, color);
+  }
+
   /// Joins two circles about a station.
   void add_band(const Station& at, Circle from, Circle to, Color color) {
     constexpr int sides = 8;
@@ -197,6 +210,7 @@ class PieceBuilder {
 float half_width_of(StructurePart part) {
   switch (part) {
     case StructurePart::wall: return 0.27F * wall_style.width;
+    case StructurePart::gate: return 0.37F * wall_style.width;
     case StructurePart::tower: return wall_style.width / 2;
     case StructurePart::fence:
     case StructurePart::post: return fence_style.width / 2;
@@ -210,6 +224,7 @@ void add_structure(const StructurePiece& piece, StructureMesh& mesh) {
   switch (piece.part) {
     case StructurePart::wall: return builder.add_wall();
     case StructurePart::tower: return builder.add_tower();
+    case StructurePart::gate: return builder.add_gate();
     case StructurePart::fence: return builder.add_fence();
     case StructurePart::post: return builder.add_post(piece.stations.front(), 1);
     case StructurePart::bridge: return builder.add_bridge();

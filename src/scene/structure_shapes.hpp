@@ -18,7 +18,7 @@ struct Station {
   float high = 0;
 };
 
-enum class StructurePart { wall, tower, fence, post, bridge };
+enum class StructurePart { wall, tower, gate, fence, post, bridge };
 
 struct StructurePiece {
   StructurePart part = StructurePart::wall;
@@ -26,7 +26,7 @@ struct StructurePiece {
   float brightness = 1;
   /// As in `PlacedItem`.
   float snow = 0;
-  /// One for a tower or a post.
+  /// One for a tower, a gate or a post.
   std::vector<Station> stations{};
 };
 

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <map>
 #include <optional>
@@ -48,13 +49,8 @@ class StructurePlanner {
     for (const EdgeInfo& kind : recipe.edges()) {
       if (kind.look == EdgeLook::wall || kind.look == EdgeLook::fence) add_barriers(kind);
     }
-    std::map<std::size_t, std::vector<std::uint8_t>> roads;
-    for (const Bridge& bridge : find_bridges(world_, region_)) {
-      const EdgeInfo& kind = recipe.edges()[bridge.kind];
-      std::vector<std::uint8_t>& links = roads[bridge.kind];
-      if (links.empty()) links = world_.read_edge_masks(kind.name, window_);
-      add_bridge(bridge, kind.color, links);
-    }
+    for (const Bridge& bridge : find_bridges(world_, region_))
+      add_bridge(bridge, recipe.edges()[bridge.kind].color);
     stand_on_ground();
     return std::move(pieces_);
   }
@@ -75,6 +71,19 @@ class StructurePlanner {
   Visibility fog_at(Cell cell) {
     if (fog_.empty()) fog_ = read_visibility(world_, fog_player_, window_);
     return fog_[window_.index(cell)];
+  }
+
+  /// The links of all kinds of road.
+  unsigned roads_at(Cell cell) {
+    if (roads_.empty()) {
+      roads_.resize(window_.area());
+      const Recipe recipe = world_.recipe();
+      for (const EdgeInfo& kind : recipe.edges()) {
+        if (kind.look != EdgeLook::road || kind.shape != EdgeShape::link) continue;
+        std::ranges::transform(roads_, world_.read_edge_masks(kind.name, window_), roads_.begin(), std::bit_or<std::uint8_t>());
+      }
+    }
+    return roads_[window_.index(cell)];
   }
 
   /// Null if the piece is another region's, or is hidden.
@@ -112,6 +121,10 @@ class StructurePlanner {
         const Visibility fog = std::max(fog_at(cell), fog_at(*other));
         const auto [from, to] = outline_.side(direction);
         add_run(kind, here + from, here + to, owner, fog);
+        if (kind.look == EdgeLook::wall && (roads_at(cell) >> direction & 1U) != 0) {
+          if (StructurePiece* gate = add_piece(StructurePart::gate, kind.color, owner, fog))
+            gate->stations = {{here + (from + to) * 0.5, unit_vector(to - from)}};
+        }
         const int side = direction * side_count(shape) / direction_count(shape);
         for (const int end : {0, 1}) {
           const Corner corner = corner_of(shape, {cell.x, cell.y}, side + end);
@@ -138,7 +151,7 @@ class StructurePlanner {
       piece->stations.push_back({from + way * fraction(step, steps), unit_vector(way)});
   }
 
-  void add_bridge(const Bridge& bridge, Color color, const std::vector<std::uint8_t>& links) {
+  void add_bridge(const Bridge& bridge, Color color) {
     const Edge road = bridge.road;
     StructurePiece* piece = add_piece(StructurePart::bridge, color, road.a,
                                       std::max(fog_at(road.a), fog_at(road.b)));
@@ -148,7 +161,7 @@ class StructurePlanner {
     // The road as it is drawn, at a distance from the middle of the link.
     const auto on_road = [&](double along) {
       const Cell cell = along < 0 ? road.a : road.b;
-      std::optional<RoadBend> bend = outline_.bend(links[window_.index(cell)]);
+      std::optional<RoadBend> bend = outline_.bend(roads_at(cell));
       const double t = std::abs(along) / length_of(half) / 2;
       if (!bend) return middle + bridge.direction * along;
       const Point entry = middle - centre(cell);
@@ -209,6 +222,7 @@ class StructurePlanner {
   /// Read when they are first needed, since most regions have no structure.
   std::vector<Visibility> fog_;
   std::vector<float> snow_;
+  std::vector<std::uint8_t> roads_;
   std::vector<StructurePiece> pieces_;
 };
 
