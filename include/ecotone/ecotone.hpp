@@ -28,4 +28,7 @@
 #include "ecotone/sight.hpp"
 #include "ecotone/steering.hpp"
 #include "ecotone/tiles.hpp"
+== == == =
+#include "ecotone/structures.hpp"
+             >>>>>>> art
 #include "ecotone/world.hpp"
