@@ -27,8 +27,6 @@
 #include "ecotone/scene.hpp"
 #include "ecotone/sight.hpp"
 #include "ecotone/steering.hpp"
-#include "ecotone/tiles.hpp"
-== == == =
 #include "ecotone/structures.hpp"
-             >>>>>>> art
+#include "ecotone/tiles.hpp"
 #include "ecotone/world.hpp"

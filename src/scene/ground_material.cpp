@@ -86,8 +86,8 @@ bool is_frozen(const MaterialInfo& material) {
 
 /// From 0 to 1, and about evenly spread.
 float choice_at(double u, double v) {
-  const float fine = noise_at(u * 2.25 + v, v * 2.25 - u, 2);
-  return smoothstep(-0.32F, 0.32F, fine + 0.15F * noise_at(u / 8, v / 8, 3));
+  const float fine = noise_at(u * 3.25 + v * 1.5, v * 3.25 - u * 1.5, 2);
+  return smoothstep(-0.32F, 0.32F, fine + 0.35F * noise_at(u / 8, v / 8, 3));
 }
 
 /// From 0 for materials that lie side by side in a grain, to 1 for those that mix evenly.
@@ -170,7 +170,7 @@ std::optional<std::size_t> material_at(const WorldView& world, const SurfacePoin
   }
   const float even = std::max({evenness(weights, materials, look), 1 - sharpness,
                                board ? 1 - smoothstep(0.04F, 0.25F, peak) : 0});
-  keep_near_choice(weights, choice_at(u, v), 0.17F + 0.83F * even);
+  keep_near_choice(weights, choice_at(u, v), 0.22F + 0.78F * even);
 
   const auto most = std::ranges::max_element(weights, {}, &Weights::value_type::second);
   const bool steep = !board && up < cosine(look.rock_slope * (tau / 360));

@@ -91,6 +91,8 @@ void add_reach(const RiverReach& reach, const Beds& beds, std::vector<RiverSegme
     return mixed;
   };
   RiverNode from = node(0);
+  // A spring starts as a trickle.
+  if (reach.upstream == reach.cell) from.width /= 2;
   for (std::size_t i = 1; i < reach.points.size(); ++i) {
     segments.push_back({from, node(i)});
     from = segments.back().to;

@@ -128,7 +128,7 @@ float ecotone_softness(EcotoneCorners corners, vec2 first, EcotonePlace place, o
 	}
 	float contrast = sqrt(max(2.0 * (colors.a * total - dot(colors.rgb, colors.rgb)) / max(total * total - squares, 1e-4), 0.0));
 	float even = max(max(soft / total, 0.45 * (1.0 - smoothstep(0.25, 0.5, contrast))), max(place.softness, 1.0 - blend_sharpness));
-	return mix(0.17, 1.0, min(even, 1.0));
+	return mix(0.22, 1.0, min(even, 1.0));
 }
 
 // The weights are laid end to end, and a pixel shows those that lie near its `choice`. So each

@@ -8,10 +8,6 @@
 uniform bool ecotone_has_rivers;
 uniform bool ecotone_has_old_rivers;
 
-// The sizes of the two fields in docs/scene.md.
-const int ECOTONE_BANK_SIDE = 144;
-const int ECOTONE_FLOW_SIDE = 72;
-
 // What a river needs to know of the ground under it.
 struct EcotoneBed {
 	vec2 point;
@@ -24,19 +20,6 @@ struct EcotoneBed {
 	// The share of snow and ice around.
 	float frozen;
 };
-
-// The vector to the nearest river's middle, the distance to its bank, and its width. `age` is 1 for
-// the rivers before the last change.
-vec4 ecotone_river_field(vec2 point, int age) {
-	ivec2 corner = ivec2(0, ECOTONE_WINDOW + ECOTONE_FLOW_SIDE + ECOTONE_BANK_SIDE * age);
-	return ecotone_read_square(corner, ECOTONE_BANK_SIDE, (point + 2.0) * 4.0);
-}
-
-// Negative in the water.
-float ecotone_to_bank(vec4 texel) {
-	// Between two rivers the way to the middle passes through zero, and the distance rules that out.
-	return max(length(texel.rg * 2.0 - 1.0) - texel.a * 0.5, texel.b - 0.64);
-}
 
 // The bank of a river that has lost a share of its width, except where the other one covers it.
 float ecotone_narrowed(vec4 texel, vec4 other, float share) {
@@ -81,7 +64,7 @@ float ecotone_river(inout EcotoneLook look, inout vec3 normal, vec4 texel, float
 	vec2 drift = way * (0.5 + rapids) * (1.0 - ice) * 3.0 / texture_cells;
 	vec4 current = ecotone_current(ecotone_uv(bed.point) * 3.0, bed.dx * 3.0, bed.dy * 3.0, drift, time);
 	float depth = smoothstep(0.0, 0.05 + 0.3 * texel.a, pixel * 0.6 - bank) * (1.0 - 0.72 * ford);
-	vec3 color = mix(ecotone_shallow_color, ecotone_deep_color, 0.1 + 0.42 * depth + 0.25 * current.b);
+	vec3 color = mix(ecotone_shallow_color, ecotone_deep_color, 0.05 + 0.33 * depth + 0.25 * current.b);
 	// The bed shows through shallow water, and a ford's stones stand out of it.
 	color = mix(color, gravel * mix(vec3(1.0), ecotone_shallow_color, 0.4), 0.6 * exp2(-4.0 * depth));
 	float stones = ford * smoothstep(0.07, 0.1, bed.grain);

@@ -60,13 +60,15 @@ void fragment() {
 	float wet = smoothstep(0.0, 0.012, depth);
 	depth = max(depth - 0.045 * smoothstep(0.25, 0.8, lapping), 0.0);
 
+	float shore = depth < 0.3 ? ecotone_open_shore(position.xz) : 1.0;
+
 	vec3 color = mix(ecotone_deep_color, ecotone_shallow_color, exp(-depth / max(color_depth, 1e-4)));
 	color *= 1.0 + 0.12 * currents + 0.5 * waves.y;
 	EcotoneLook look = EcotoneLook(color, 0.0, 1.0 - 0.55 * exp(-depth * 9.0), 0.22, 0.3);
-	ecotone_paint(look, vec3(0.95, 0.98, 1.0), foam(uv, depth, TIME), 0.0);
+	ecotone_paint(look, vec3(0.95, 0.98, 1.0), foam(uv, depth, TIME) * shore, 0.0);
 	float covered = smoothstep(0.0, 0.008, depth);
 	look.albedo = mix(vec3(0.36, 0.3, 0.2), look.albedo, covered);
-	look.alpha = mix(0.3, look.alpha, covered) * wet;
+	look.alpha = mix(0.3 * shore, look.alpha, covered) * wet * mix(smoothstep(0.0, 0.05, depth), 1.0, shore);
 	ecotone_overlay(look, position.xz, max(length(dx), length(dy)) * texture_cells, 1.0);
 
 	ALBEDO = ecotone_albedo(look);
