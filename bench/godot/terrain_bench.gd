@@ -44,7 +44,7 @@ func _tiles() -> void:
 
 
 func _meshing() -> void:
-	_add_world("endless", ["world.grid=hex", "surface.cliff_height=1000"])
+	_add_world("endless", ["world.grid=hex", "surface.cliff_height=1000", "scatter.peak=false"])
 	var region := Rect2i(16, 16, 32, 32)
 	var view := _world.get_view()
 	var mesher := ScriptMesher.new()

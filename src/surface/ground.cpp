@@ -2,7 +2,6 @@
 #include <array>
 #include <limits>
 #include <optional>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -25,57 +24,108 @@ class MeshBuilder {
  public:
   using Index = std::uint32_t;
 
-  MeshBuilder(const Cells& cells, const Lattice& lattice, const Detail& detail, int level,
-              bool reversed)
+  MeshBuilder(const Cells& cells, const Lattice& lattice, const Detail& detail, GridPoint origin,
+              const MeshOptions& options)
       : cells_(cells),
         lattice_(lattice),
         detail_(detail),
-        level_(level),
-        reversed_(reversed),
+        space_(cells.layout(), cells.patches(), origin),
+        level_(options.level),
+        reversed_(options.clockwise != cells.layout().swapped()),
+        keeps_vertices_(options.materials || !detail.empty()),
+        mesh_{.origin = cells.layout().point(origin)},
         of_node_(2 * lattice.size(), none) {
-    if (level > 0) return;
-    vertices.reserve(lattice.size());
-    indices.reserve(6 * lattice.size());
+    const std::size_t expected = lattice.size() >> level_;
+    make_room(expected);
+    mesh_.indices.resize(6 * expected);
+    if (keeps_vertices_) vertices_.reserve(2 * expected);
   }
 
   /// Adds one of the lattice's triangles, or a coarse one between its nodes.
   void add(NodeId a, NodeId b, NodeId c, bool cliff, bool has_detail) {
     if (cliff && cells_.style() == SurfaceStyle::prism) return add_wall({a, b, c});
     const std::array corners{vertex_of(a, cliff), vertex_of(b, cliff), vertex_of(c, cliff)};
-    if (!has_detail) return add_triangle(corners[0], corners[1], corners[2]);
-    refine(
-        corners, [&](Index p, Index q, int depth) { return split(p, q, depth); },
-        [](Index, Index, Index) { return true; },
-        [&](Index p, Index q, Index r) { add_triangle(p, q, r); });
+    if (has_detail) return add_refined(corners);
+    add_triangle(corners[0], corners[1], corners[2]);
   }
 
-  std::vector<GroundVertex> vertices;
-  std::vector<std::uint8_t> cliffs;
-  std::vector<Index> indices;
+  [[nodiscard]] GroundMesh finish(const WorldView& world, bool materials) && {
+    make_room(vertex_count_);
+    mesh_.indices.resize(index_count_);
+    if (std::ranges::any_of(vertices_, [](const GroundVertex& at) { return at.peak > 0; })) {
+      for (const GroundVertex& vertex : vertices_) mesh_.peaks.push_back(vertex.peak);
+    }
+    if (materials) mesh_.materials = vertex_materials(world, cells_, vertices_);
+    return std::move(mesh_);
+  }
 
  private:
   static constexpr Index none = std::numeric_limits<Index>::max();
+  /// At level 1 an edge may miss the ground by this many times as much.
+  static constexpr float coarse_slack = 3;
 
-  Index add_vertex(const GroundVertex& vertex, bool cliff, unsigned sides) {
-    vertices.push_back(vertex);
-    cliffs.push_back(cliff ? 1 : 0);
-    sides_.push_back(static_cast<std::uint8_t>(sides));
-    return static_cast<Index>(vertices.size() - 1);
+  /// An edge that has been tried, in a list that starts at its end with the lower index.
+  struct TriedEdge {
+    Index other_end = none;
+    Index middle = none;
+    Index next = none;
+  };
+  struct VertexLinks {
+    Index first_edge = none;
+    /// As `Lattice::outline_sides`.
+    unsigned sides = 0;
+  };
+
+  void make_room(std::size_t vertices) {
+    mesh_.positions.resize(vertices);
+    mesh_.normals.resize(vertices);
+    mesh_.cliffs.resize(vertices);
+    mesh_.rock.resize(vertices);
   }
 
-  Index vertex_of(NodeId id, bool cliff) {
-    Index& index = of_node_[2 * std::size_t{id} + (cliff ? 1 : 0)];
-    if (index == none) {
-      const unsigned sides = level_ > 0 ? lattice_.outline_sides(id) : 0;
-      index = add_vertex(detail_.vertex(id, cliff), cliff, sides);
+  Index add_vertex(const GroundVertex& vertex, bool cliff, unsigned sides) {
+    const Index index = vertex_count_++;
+    if (index == mesh_.rock.size()) make_room(2 * std::size_t{index});
+    mesh_.positions[index] = space_.position(vertex.u, vertex.v, vertex.height);
+    mesh_.normals[index] = cells_.layout().unswapped(vertex.normal);
+    mesh_.rock[index] = vertex.rock;
+    if (cliff) mesh_.cliffs[index] = 1;
+    if (keeps_vertices_) {
+      vertices_.push_back(vertex);
+      links_.push_back({.sides = sides});
     }
     return index;
   }
 
+  Index vertex_of(NodeId id, bool cliff) {
+    Index& index = of_node_[2 * std::size_t{id} + (cliff ? 1 : 0)];
+    if (index == none) index = add_node(id, cliff);
+    return index;
+  }
+
+  Index add_node(NodeId id, bool cliff) {
+    return add_vertex(detail_.vertex(id, cliff), cliff,
+                      level_ > 0 ? lattice_.outline_sides(id) : 0);
+  }
+
   void add_triangle(Index a, Index b, Index c) {
-    indices.push_back(a);
-    indices.push_back(reversed_ ? c : b);
-    indices.push_back(reversed_ ? b : c);
+    if (index_count_ == mesh_.indices.size()) mesh_.indices.resize(2 * index_count_);
+    Index* corners = &mesh_.indices[index_count_];
+    corners[0] = a;
+    corners[1] = reversed_ ? c : b;
+    corners[2] = reversed_ ? b : c;
+    index_count_ += 3;
+  }
+
+  void add_refined(const std::array<Index, 3>& corners) {
+    refine(
+        corners,
+        [&](Index a, Index b, int depth) {
+          const Index middle = split(std::min(a, b), std::max(a, b), depth);
+          return middle == none ? std::nullopt : std::optional(middle);
+        },
+        [](Index, Index, Index) { return true; },
+        [&](Index a, Index b, Index c) { add_triangle(a, b, c); });
   }
 
   /// A prism's walls meet in sharp corners, so each triangle has vertices of its own.
@@ -83,38 +133,44 @@ class MeshBuilder {
     const auto row_spacing = static_cast<float>(cells_.layout().row_spacing());
     const Vec3 normal = unit_vector(face_normal(lattice_.node(ids[0]), lattice_.node(ids[1]),
                                                 lattice_.node(ids[2]), row_spacing));
-    const auto first = static_cast<Index>(vertices.size());
+    const Index first = vertex_count_;
     for (const NodeId id : ids) add_vertex({lattice_.node(id), normal}, true, 0);
     add_triangle(first, first + 1, first + 2);
   }
 
   /// The outline is cut as at level 0, so that meshes of any two levels meet.
-  std::optional<Index> split(Index a, Index b, int depth) {
-    const unsigned sides = sides_[a] & sides_[b];
+  Index split(Index a, Index b, int depth) {
+    const unsigned sides = links_[a].sides & links_[b].sides;
     const int level = sides != 0 ? 0 : level_;
-    if (depth + level >= Detail::most_splits) return std::nullopt;
-    const std::uint64_t key = std::uint64_t{std::min(a, b)} << 32 | std::max(a, b);
-    const auto [entry, is_new] = middles_.try_emplace(key);
-    if (!is_new) return entry->second;
-    if (const auto middle = detail_.split(vertices[a], vertices[b], level == 0 ? 1 : coarse_slack))
-      entry->second = add_vertex(*middle, cliffs[a] != 0, sides);
-    return entry->second;
+    if (depth + level >= Detail::most_splits) return none;
+    for (Index edge = links_[a].first_edge; edge != none; edge = edges_[edge].next) {
+      if (edges_[edge].other_end == b) return edges_[edge].middle;
+    }
+    const auto found = detail_.split(vertices_[a], vertices_[b], level == 0 ? 1 : coarse_slack);
+    const Index middle = found ? add_vertex(*found, mesh_.cliffs[a] != 0, sides) : none;
+    edges_.push_back({b, middle, links_[a].first_edge});
+    links_[a].first_edge = static_cast<Index>(edges_.size() - 1);
+    return middle;
   }
-
-  /// At level 1 an edge may miss the ground by this many times as much.
-  static constexpr float coarse_slack = 3;
 
   const Cells& cells_;
   const Lattice& lattice_;
   const Detail& detail_;
+  MeshSpace space_;
   int level_;
   bool reversed_;
+  /// Plain ground needs no `vertices_` or `links_`, and is built much sooner without.
+  bool keeps_vertices_;
+
+  /// Its buffers grow ahead of these two counts.
+  GroundMesh mesh_;
+  Index vertex_count_ = 0;
+  std::size_t index_count_ = 0;
   /// Two for each node: one for the ground, and one for a cliff's face.
   std::vector<Index> of_node_;
-  /// For each vertex, as `Lattice::outline_sides`.
-  std::vector<std::uint8_t> sides_;
-  /// By the two ends of an edge.
-  std::unordered_map<std::uint64_t, std::optional<Index>> middles_;
+  std::vector<GroundVertex> vertices_;
+  std::vector<VertexLinks> links_;
+  std::vector<TriedEdge> edges_;
 };
 
 }  // namespace
@@ -132,7 +188,7 @@ GroundMesh ground_mesh(const WorldView& world, Region region, const MeshOptions&
   const Lattice lattice(cells);
   const Detail detail(moment, cells, lattice, rivers_over(moment, cells));
 
-  MeshBuilder builder(cells, lattice, detail, options.level, options.clockwise != layout.swapped());
+  MeshBuilder builder(cells, lattice, detail, origin_of(layout, region), options);
   if (options.level == 0) {
     for (int v = 0; v < patches.height; ++v) {
       for (int u = 0; u < patches.width; ++u) {
@@ -148,24 +204,7 @@ GroundMesh ground_mesh(const WorldView& world, Region region, const MeshOptions&
           builder.add(a, b, c, cliff, !detail.empty());
         });
   }
-
-  const GridPoint origin = origin_of(layout, region);
-  const MeshSpace space(layout, patches, origin);
-  GroundMesh mesh{.origin = layout.point(origin),
-                  .cliffs = std::move(builder.cliffs),
-                  .indices = std::move(builder.indices)};
-  const auto from_vertices = [&](auto& values, auto value_of) {
-    values.resize(builder.vertices.size());
-    std::ranges::transform(builder.vertices, values.begin(), value_of);
-  };
-  from_vertices(mesh.positions,
-                [&](const GroundVertex& at) { return space.position(at.u, at.v, at.height); });
-  from_vertices(mesh.normals, [&](const GroundVertex& at) { return layout.unswapped(at.normal); });
-  from_vertices(mesh.rock, &GroundVertex::rock);
-  if (std::ranges::any_of(builder.vertices, [](const GroundVertex& at) { return at.peak > 0; }))
-    from_vertices(mesh.peaks, &GroundVertex::peak);
-  if (options.materials) mesh.materials = vertex_materials(moment, cells, builder.vertices);
-  return mesh;
+  return std::move(builder).finish(moment, options.materials);
 }
 
 }  // namespace ecotone

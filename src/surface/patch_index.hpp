@@ -20,14 +20,14 @@ class PatchIndex {
         lean_(layout.hex() ? 0.5F : 0),
         row_spacing_(static_cast<float>(layout.row_spacing())) {}
 
-  /// The item reaches `radius` cells around a place that is measured from the first patch. Returns
-  /// false if it misses the block.
-  bool add(std::uint32_t item, float u, float v, float radius) {
+  /// The item reaches that many cells along the rows and across them, from a place that is measured
+  /// from the first patch. Returns false if it misses the block.
+  bool add(std::uint32_t item, float u, float v, float along, float across) {
     const auto whole = [](float at) { return static_cast<int>(std::floor(at)); };
-    const int left = std::max(whole(u - radius - lean_), 0);
-    const int right = std::min(whole(u + radius), width_ - 1);
-    const int top = std::max(whole(v - radius / row_spacing_), 0);
-    const int bottom = std::min(whole(v + radius / row_spacing_), height_ - 1);
+    const int left = std::max(whole(u - along - lean_), 0);
+    const int right = std::min(whole(u + along), width_ - 1);
+    const int top = std::max(whole(v - across / row_spacing_), 0);
+    const int bottom = std::min(whole(v + across / row_spacing_), height_ - 1);
     for (int row = top; row <= bottom; ++row) {
       for (int column = left; column <= right; ++column)
         added_.emplace_back(row * width_ + column, item);

@@ -29,6 +29,8 @@ constexpr double rim_tolerance = 1e-4;
 constexpr int batch_shift = 6;
 /// The lattice of one patch takes about as long to build as this many patches of a large one.
 constexpr std::size_t lone_patch_cost = 16;
+/// The same for reading the cells and rivers of one patch from the world.
+constexpr std::size_t lone_read_cost = 48;
 /// How many cells of ground a ray is tested against at a time.
 constexpr double segment_cells = 6;
 /// Curves between cells overshoot by less than the heights' whole range.
@@ -349,9 +351,17 @@ std::vector<std::optional<SurfacePoint>> surface_at(const WorldView& world,
 
   std::vector<std::optional<SurfacePoint>> found(points.size());
   for (const auto& [key, batch] : batches) {
+    const auto area = static_cast<std::size_t>(batch.patches.width) * batch.patches.height;
+    if (batch.points.size() * lone_read_cost < area) {
+      for (const std::size_t k : batch.points) {
+        const Cells under(moment, layout,
+                          layout.patch_at(layout.place(points[k])).value_or(batch.patches));
+        found[k] = Surface(moment, under, rivers_over(moment, under)).at(points[k]);
+      }
+      continue;
+    }
     const Cells cells(moment, layout, batch.patches);
     const std::vector<RiverSegment> rivers = rivers_over(moment, cells);
-    const auto area = static_cast<std::size_t>(batch.patches.width) * batch.patches.height;
     if (batch.points.size() * lone_patch_cost >= area) {
       const Surface surface(moment, cells, rivers);
       for (const std::size_t k : batch.points) found[k] = surface.at(points[k]);

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <span>
+#include <utility>
 
 #include "base/hash.hpp"
 #include "grid/cell_random.hpp"
@@ -127,8 +128,7 @@ class Relief::Builder {
   void add_round(ReliefKind kind, const Site& site, Offset shift, float radius, float height,
                  float peak) {
     add({&relief_shape(kind, site.bits), site.cell.u, site.cell.v, shift,
-         scaled(site.x, 1 / radius), scaled(site.y, 1 / radius), height, peak},
-        radius);
+         scaled(site.x, 1 / radius), scaled(site.y, 1 / radius), height, peak});
   }
 
   struct Standing {
@@ -223,14 +223,17 @@ class Relief::Builder {
          scaled(way, 1 / (length * length)),
          scaled({-way.y, way.x}, hand / (length * sizes_.ridge_radius)),
          height,
-         1 / std::max(a.cell.mountain, b.cell.mountain)},
-        length);
+         1 / std::max(a.cell.mountain, b.cell.mountain)});
   }
 
-  void add(const Stamp& stamp, float radius) {
+  void add(const Stamp& stamp) {
+    // The box around the ellipse that the shape's disc becomes.
+    const auto [to_x, to_y] = std::pair(stamp.to_x, stamp.to_y);
+    const float scale = 1 / std::abs(to_x.x * to_y.y - to_x.y * to_y.x);
     if (relief_.index_.add(static_cast<std::uint32_t>(relief_.stamps_.size()),
                            stamp.u + stamp.shift.x, stamp.v + stamp.shift.y / relief_.row_spacing_,
-                           radius)) {
+                           std::sqrt(to_x.y * to_x.y + to_y.y * to_y.y) * scale,
+                           std::sqrt(to_x.x * to_x.x + to_y.x * to_y.x) * scale)) {
       relief_.stamps_.push_back(stamp);
     }
   }
@@ -266,9 +269,10 @@ Relief::Rise Relief::at(int u, int v, float place_u, float place_v) const {
     const Stamp& stamp = stamps_[k];
     const float x = place_u - stamp.u - stamp.shift.x;
     const float y = (place_v - stamp.v) * row_spacing_ - stamp.shift.y;
-    const Sloped own =
-        stamp.shape->at(x * stamp.to_x.x + y * stamp.to_x.y, x * stamp.to_y.x + y * stamp.to_y.y) *
-        stamp.height;
+    const float across = x * stamp.to_x.x + y * stamp.to_x.y;
+    const float down = x * stamp.to_y.x + y * stamp.to_y.y;
+    if (across * across + down * down >= ReliefShape::reach * ReliefShape::reach) continue;
+    const Sloped own = stamp.shape->at(across, down) * stamp.height;
     if (own.value <= 0) continue;
     const double cube = double{own.value} * own.value * own.value;
     sum += cube * own.value;

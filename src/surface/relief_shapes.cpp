@@ -196,7 +196,6 @@ ReliefShape::ReliefShape(const std::vector<float>& heights) : texels_(heights.si
 }
 
 Sloped ReliefShape::at(float x, float y) const {
-  if (x * x + y * y >= 0.99F) return {};
   const float across = (x + 1) * texels_per_unit;
   const float down = (y + 1) * texels_per_unit;
   const int column = static_cast<int>(across);

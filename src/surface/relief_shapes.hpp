@@ -11,10 +11,13 @@ namespace ecotone::detail::surface {
 class ReliefShape {
  public:
   static constexpr int side = 48;
+  /// It is 0 from here on.
+  static constexpr float reach = 0.99F;
 
   /// Row by row, from -1 to 1.
   explicit ReliefShape(const std::vector<float>& heights);
 
+  /// Within `reach` of the centre.
   [[nodiscard]] Sloped at(float x, float y) const;
 
  private:

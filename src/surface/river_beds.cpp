@@ -25,15 +25,23 @@ RiverBeds::RiverBeds(const Cells& cells, std::span<const RiverSegment> rivers)
     const GridPoint place = cells.layout().place(node.at);
     return End{snapped(place.u, patches.u), snapped(place.v, patches.v), node.width / 2, node.bed};
   };
+  // No segment is this long, with its valley.
+  constexpr double far = 3;
+  const auto corner = [&](std::int64_t u, std::int64_t v, double margin) {
+    return cells.layout().point({static_cast<double>(u) + margin, static_cast<double>(v) + margin});
+  };
+  const Point low = corner(patches.u, patches.v, -far);
+  const Point high = corner(patches.u + patches.width, patches.v + patches.height, far);
   for (const RiverSegment& river : rivers) {
+    const Point at = river.from.at;
+    if (at.y < low.y || at.y > high.y || at.x < low.x || at.x > high.x) continue;
     End a = end_at(river.from);
     End b = end_at(river.to);
     // A line that was laid has no direction, and is traced from either end.
     if (std::tie(b.v, b.u) < std::tie(a.v, a.u)) std::swap(a, b);
-    const float radius = valley_radius(std::max(a.half_width, b.half_width)) +
-                         std::max(std::abs(b.u - a.u), std::abs(b.v - a.v)) / 2;
+    const float radius = valley_radius(std::max(a.half_width, b.half_width));
     if (index_.add(static_cast<std::uint32_t>(channels_.size()), (a.u + b.u) / 2, (a.v + b.v) / 2,
-                   radius)) {
+                   radius + std::abs(b.u - a.u) / 2, radius + (b.v - a.v) / 2)) {
       channels_.push_back({a, b});
     }
   }
@@ -58,9 +66,9 @@ std::optional<RiverBeds::Cut> RiverBeds::at(int u, int v, float place_u, float p
     const float off_y = y - way_y * t;
     const float half_width = a.half_width + (b.half_width - a.half_width) * t;
     const float valley = valley_radius(half_width);
-    const float length = std::sqrt(off_x * off_x + off_y * off_y);
-    if (length >= valley) continue;
+    if (off_x * off_x + off_y * off_y >= valley * valley) continue;
 
+    const float length = std::sqrt(off_x * off_x + off_y * off_y);
     const float scale = 1 / std::max(length, 1e-6F);
     const Sloped away{length, off_x * scale, off_y * scale};
     const float fall = (b.bed - a.bed) / squared;
