@@ -181,7 +181,8 @@ struct SurfaceInfo {
   SurfaceStyle style = SurfaceStyle::natural;
   /// How high the hill, or the mountain, on a cell stands above `height`. Both are only drawn:
   /// paths and sight do not read them. A scatter with the shape `mountain` also raises mountains.
-  std::string hills = "0";
+  /// If `hills` is empty, a biome that is named "hills" has them.
+  std::string hills{};
   std::string mountains = "0";
   /// Where a river is drawn shallow and stony.
   std::string ford = "0";

@@ -370,10 +370,11 @@ class Builder {
   }
 
   void add_relief() {
-    const bool by_name = spec_.surface.hills == SurfaceInfo().hills &&
-                         std::ranges::count(spec_.biomes, "hills", &BiomeInfo::name) > 0;
+    std::string hills = spec_.surface.hills;
     // A recipe that says nothing of hills, but has a biome of that name, expects to see them there.
-    graph_.hills = add(by_name ? "0.27 * is(hills)" : spec_.surface.hills, {"surface", "hills"});
+    const bool named = std::ranges::count(spec_.biomes, "hills", &BiomeInfo::name) > 0;
+    if (hills.empty()) hills = named ? "0.27 * is(hills)" : "0";
+    graph_.hills = add(hills, {"surface", "hills"});
     graph_.mountains = add(spec_.surface.mountains, {"surface", "mountains"});
     for (const ScatterInfo& scatter : spec_.scatters) {
       if (scatter.shape != ScatterShape::mountain) continue;

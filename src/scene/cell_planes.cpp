@@ -45,7 +45,7 @@ std::uint32_t pack_mix(const MaterialMix& mix, int bits) {
     return static_cast<std::uint32_t>(std::floor(std::min(share, 1.0F) * most + 0.5F));
   };
   const std::uint32_t second = rounded(mix.weights[1] * 2);
-  const std::uint32_t third = rounded(mix.weights[2] * 3);
+  const std::uint32_t third = second > 0 ? rounded(mix.weights[2] * 3) : 0;
   std::uint32_t packed = third << weight_bits | second;
   packed = packed << bits | mix.materials[third > 0 ? 2 : 0];
   packed = packed << bits | mix.materials[second > 0 ? 1 : 0];

@@ -173,6 +173,11 @@ TEST_P(Styles, AMountainScatterRaisesTheGroundAndAHillIsLower) {
   EXPECT_EQ(world.height({4, 8}), 1) << "the rules of the game read the plain height";
 }
 
+TEST_P(Styles, ABiomeNamedHillsHasThemUnlessTheRecipeSaysOtherwise) {
+  EXPECT_GT(height_of(plain("board", {"biome.hills.when=x == 4"}), {4, 8}), 1.1);
+  EXPECT_EQ(height_of(plain("board", {"biome.hills.when=x == 4", "surface.hills=0"}), {4, 8}), 1);
+}
+
 TEST_P(Styles, ARiverLiesInALevelBedThatIsShallowerAtAFord) {
   const World world = plain("natural", {"fields.ground=1 + 0.1 * y", "surface.river=0.5 * (y == 8)",
                                         "surface.downstream_x=x + 1", "surface.ford=x > 8"});
