@@ -77,12 +77,13 @@ class Scenes : public testing::Test, protected Twins {
     EXPECT_EQ(ours.index_count, mesh.indices.size());
     EXPECT_TRUE(same_buffer(ours.positions, mesh.positions) &&
                 same_buffer(ours.normals, mesh.normals) && same_buffer(ours.uvs, mesh.uvs) &&
-                same_buffer(ours.indices, mesh.indices) &&
+                same_buffer(ours.indices, mesh.indices) && same_buffer(ours.colors, mesh.colors) &&
                 same_buffer(ours.water_moves, mesh.water_moves));
 
     const SceneTexture& texture = theirs->texture;
     EXPECT_EQ((Size{ours.width, ours.height}), texture.size);
-    EXPECT_EQ(ours.weight_planes, texture.weight_planes);
+    EXPECT_EQ(ours.material_bits, texture.material_bits);
+    EXPECT_EQ(ours.has_edges != 0, texture.has_edges);
     EXPECT_EQ(ours.has_rivers != 0, texture.has_rivers);
     EXPECT_EQ(ours.has_old_rivers != 0, texture.has_old_rivers);
     EXPECT_TRUE(same_buffer(ours.rgba, texture.rgba));
@@ -100,6 +101,21 @@ class Scenes : public testing::Test, protected Twins {
     return true;
   }
 };
+
+class WalledScenes : public Scenes {
+ protected:
+  WalledScenes() : Scenes(R"toml(
+    world.size = [32, 32]
+    biome.only = {}
+    edge.wall = { look = "wall", when = "x == 28 and y == 20" }
+  )toml") {}
+};
+
+TEST_F(WalledScenes, StructuresAreTheLibrarys) {
+  set_view(30, 0, 0);
+  compare_updates();
+  EXPECT_TRUE(kinds.contains(ECOTONE_SCENE_STRUCTURES));
+}
 
 TEST_F(Scenes, UpdatesAreTheLibrarys) {
   set_view(30, 4, 0);

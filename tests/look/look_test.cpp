@@ -12,6 +12,7 @@
 
 #include "capi/twins.hpp"
 #include "ecotone_look.h"
+#include "look/triangles.hpp"
 
 namespace ecotone::test {
 namespace {
@@ -64,24 +65,28 @@ TEST(PlacedScatter, KeepsExactlyTheItemsThatTheManualSaysAndStandsThemOnTheGroun
     for (const ScatterItem& item : world.read_scatter(map)) {
       const Point centre = world.grid().position(item.cell);
       const Point at{centre.x + item.offset_x, centre.y + item.offset_y};
-      const bool kept = next != placed.end() && next->item == item;
+      const bool kept = next != placed.end() && next->item.cell == item.cell &&
+                        next->item.scatter == item.scatter && next->item.slot == item.slot;
       const auto ground = surface_at(world, at);
-      if (!ground) {
+      // A mountain is ground.
+      if (!ground || item.scatter == 1) {
         ASSERT_FALSE(kept);
         continue;
       }
-      const bool peak = item.scatter == 1;
       const double gap = gap_to_bank(rivers, at);
       const std::array hidden{ground->water.has_value(), gap < 0.14,
-                              !peak && (ground->cliff || ground->normal.y < 0.62F)};
+                              ground->cliff || ground->normal.y < 0.62F};
       for (std::size_t k = 0; k < hidden.size(); ++k) reasons[k] += hidden[k] ? 1 : 0;
       if (std::abs(gap - 0.14) > 0.02) {
         ASSERT_EQ(kept, hidden == (std::array<bool, 3>{})) << grid << " " << at.x << "," << at.y;
       }
       if (!kept) continue;
       EXPECT_EQ(next->at, at);
-      EXPECT_LE(next->height, ground->height);
-      EXPECT_NEAR(next->height, ground->height, peak ? 0.5 : 0);
+      EXPECT_EQ(next->height, ground->height);
+      EXPECT_LE(next->item.scale, item.scale);
+      if (gap > 0.42) {
+        EXPECT_EQ(next->item, item);
+      }
       const MaterialMix mix = world.materials(item.cell);
       EXPECT_NEAR(next->snow, mix.weights[mix.materials[0] == 1 ? 0 : 1], 0.063);
       ++next;
@@ -161,14 +166,8 @@ TEST(ScatterMeshes, AreAboutACellInSizeAndWindAsTheirNormalsFace) {
         ASSERT_FALSE(indices.empty());
         for (std::size_t k = 0; k < indices.size(); k += 3) {
           const Vec3 a = mesh.positions.at(indices[k]);
-          const Vec3 b = mesh.positions.at(indices.at(k + 1));
-          const Vec3 c = mesh.positions.at(indices.at(k + 2));
           const Vec3 n = mesh.normals.at(indices[k]);
-          const Vec3 u{b.x - a.x, b.y - a.y, b.z - a.z};
-          const Vec3 v{c.x - a.x, c.y - a.y, c.z - a.z};
-          const float facing = (u.y * v.z - u.z * v.y) * n.x + (u.z * v.x - u.x * v.z) * n.y +
-                               (u.x * v.y - u.y * v.x) * n.z;
-          ASSERT_GT(clockwise ? -facing : facing, 0);
+          ASSERT_GT(facing(mesh, indices, k) * (clockwise ? -1 : 1), 0);
           ASSERT_NEAR(std::hypot(n.x, n.y, n.z), 1, 1e-5);
           ASSERT_LT(std::hypot(a.x, a.z), 1.25);
         }

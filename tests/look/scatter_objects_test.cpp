@@ -155,6 +155,25 @@ double gap_to_edge(const Grid& grid, Edge edge, EdgeShape shape, Point at) {
   return gap;
 }
 
+/// From closely spaced points along a line that is rounded between the middles of its edges.
+double gap_to_curve(const EdgeLine& line, Point at) {
+  const auto mix = [](Point a, Point b, double t) {
+    return Point{std::lerp(a.x, b.x, t), std::lerp(a.y, b.y, t)};
+  };
+  const std::vector<Point>& points = line.points;
+  double gap = 9;
+  for (std::size_t k = 0; k < points.size(); ++k) {
+    const Point entry = mix(points[k == 0 ? 0 : k - 1], points[k], 0.5);
+    const Point exit = mix(points[k], points[std::min(k + 1, points.size() - 1)], 0.5);
+    for (int step = 0; step <= 50; ++step) {
+      const double t = step / 50.0;
+      const Point on = mix(mix(entry, points[k], t), mix(points[k], exit, t), t);
+      gap = std::min(gap, std::hypot(on.x - at.x, on.y - at.y));
+    }
+  }
+  return gap;
+}
+
 TEST(ScatterObjects, ItemsKeepOffEdgesThatAreDrawn) {
   for (const std::string shape : {"hex", "hex-flat", "square"}) {
     for (std::size_t kind = 0; kind < 4; ++kind) {
@@ -169,12 +188,19 @@ TEST(ScatterObjects, ItemsKeepOffEdgesThatAreDrawn) {
       EXPECT_EQ(drawn.size() == before.size(), info.look == EdgeLook::none);
       if (info.look == EdgeLook::none) continue;
       const std::vector<Edge> edges = world.edges(info.name, grid.bounds());
+      const std::vector<EdgeLine> lines = trace_edges(world, info.name, grid.bounds());
       for (const PlacedItem& placed : before) {
         double gap = 9;
         for (const Edge edge : edges)
           gap = std::min(gap, gap_to_edge(grid, edge, info.shape, placed.at));
-        gap -= edge_style(info.look).widest / 2 + 0.14;
-        if (std::abs(gap) < 0.002) continue;
+        if (edge_style(info.look).rounded) {
+          gap = 9;
+          for (const EdgeLine& line : lines) gap = std::min(gap, gap_to_curve(line, placed.at));
+        }
+        const bool river = info.look == EdgeLook::river;
+        gap -= (river ? lines.at(0).widths.at(0) : edge_style(info.look).width) / 2 + 0.14;
+        // Curves are drawn in straight parts.
+        if (std::abs(gap) < (edge_style(info.look).rounded ? 0.015 : 0.002)) continue;
         const std::string id = scatter_id(world, placed.item);
         ASSERT_EQ(drawn.contains(id), gap > 0) << shape << " " << info.name << " " << id;
         if (gap < 0) {
