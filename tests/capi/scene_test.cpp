@@ -104,7 +104,8 @@ class Scenes : public testing::Test, protected Twins {
 
 class WalledScenes : public Scenes {
  protected:
-  WalledScenes() : Scenes(R"toml(
+  WalledScenes()
+      : Scenes(R"toml(
     world.size = [32, 32]
     biome.only = {}
     edge.wall = { look = "wall", when = "x == 28 and y == 20" }

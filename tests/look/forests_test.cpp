@@ -79,7 +79,9 @@ TEST(Forests, LeaveTheCentresOfEmpireInView) {
     const Cell cell = inner.cell(k);
     ++passable;
     hidden += is_hidden(drawn_scatter(world, {cell.x - 1, cell.y, 3, 2}),
-                        *surface_at(world, grid.position(cell)), std::numbers::pi / 2) ? 1 : 0;
+                        *surface_at(world, grid.position(cell)), std::numbers::pi / 2)
+                  ? 1
+                  : 0;
   }
   EXPECT_GT(passable, 200);
   EXPECT_LE(hidden, passable / 100);
@@ -124,7 +126,8 @@ TEST(Forests, OnASymmetricBoardAreSymmetric) {
   const Point far_corner = world.grid().position({7, 5});
   for (const PlacedItem& placed : place_scatter(world, {0, 0, 8, 3})) {
     const auto [x, y] = placed.item.cell;
-    const auto image = find_scatter(world, fmt::format("tree@{},{}/{}", 7 - x, 5 - y, placed.item.slot));
+    const auto image =
+        find_scatter(world, fmt::format("tree@{},{}/{}", 7 - x, 5 - y, placed.item.slot));
     ASSERT_TRUE(image);
     EXPECT_NEAR(placed.at.x + image->at.x, far_corner.x, 1e-5);
     EXPECT_NEAR(placed.at.y + image->at.y, far_corner.y, 1e-5);
@@ -134,13 +137,14 @@ TEST(Forests, OnASymmetricBoardAreSymmetric) {
 TEST(CenteredScatter, PutsTheFirstItemOnTheCentreInEveryStyleAlsoAtARoadsEnd) {
   for (const std::string style : {"natural", "board", "prism"}) {
     for (const std::string shape : {"house", "tree"}) {
-      World world = forest({"surface.style=" + style, "scatter.tree.shape=" + shape,
-                            "scatter.tree.density=2", "scatter.tree.centered=true",
-                            "scatter.tree.scale=[2, 2]"});
+      World world =
+          forest({"surface.style=" + style, "scatter.tree.shape=" + shape, "scatter.tree.density=2",
+                  "scatter.tree.centered=true", "scatter.tree.scale=[2, 2]"});
       const std::vector<PlacedItem> items = place_scatter(world, {3, 3, 1, 1});
       ASSERT_EQ(items.size(), 2U);
       const Point centre = world.grid().position({3, 3});
-      const PlacedItem upright{.item = {.cell = {3, 3}, .scale = 2}, .at = centre, .height = 1, .vertical_scale = 2};
+      const PlacedItem upright{
+          .item = {.cell = {3, 3}, .scale = 2}, .at = centre, .height = 1, .vertical_scale = 2};
       EXPECT_EQ(items[0], upright);
       EXPECT_NE(items[1].at, centre);
       world.queue(LayEdges{.kind = "road", .along = {{0, 3}, {3, 3}}});

@@ -54,12 +54,13 @@ TEST(Structures, WallsAndFencesFollowTheirEdgesAndTheGroundWithoutAGap) {
     for (const std::string kind : {"wall", "fence", "rampart", "hedge"}) {
       for (const std::string style : {"natural", "board"}) {
         SCOPED_TRACE(fmt::format("{} {} {}", grid, kind, style));
-        const World world = world_with({kind}, {"world.grid=" + grid, "surface.style=" + style,
-                                                "surface.height=2 + 0.3 * n"});
+        const World world = world_with(
+            {kind}, {"world.grid=" + grid, "surface.style=" + style, "surface.height=2 + 0.3 * n"});
         const Region map = world.grid().bounds();
         const Triangles triangles(structure_mesh(world, map));
         const double height =
-            edge_style(kind == "wall" || kind == "rampart" ? EdgeLook::wall : EdgeLook::fence).height;
+            edge_style(kind == "wall" || kind == "rampart" ? EdgeLook::wall : EdgeLook::fence)
+                .height;
         const std::vector<EdgeLine> lines = trace_edges(world, kind, map);
         ASSERT_GT(lines.size(), 2U);
         for (const EdgeLine& line : lines) {
@@ -160,7 +161,8 @@ TEST(Structures, AreTheSameInC) {
   const Twins twins(walled);
   const StructureMesh mesh = structure_mesh(twins.cpp, {1, 2, 9, 7}, true);
   const ecotone_region region{1, 2, 9, 7};
-  const auto vertices = listed<ecotone_scatter_vertex>(ecotone_get_structure_vertices, twins.c, region);
+  const auto vertices =
+      listed<ecotone_scatter_vertex>(ecotone_get_structure_vertices, twins.c, region);
   EXPECT_ALIKE(vertices, mesh.positions, same(ours.position, theirs));
   EXPECT_ALIKE(vertices, mesh.colors, (Color{ours.color.r, ours.color.g, ours.color.b} == theirs));
   EXPECT_EQ(listed<std::uint32_t>(ecotone_get_structure_indices, twins.c, region, 1), mesh.indices);

@@ -73,6 +73,8 @@ class Triangles {
         const auto [at, height] = corners_[k + i % 3];
         return Point{at.x - point.x - lean.x * height, at.y - point.y - lean.y * height};
       };
+      // No triangle is a cell wide.
+      if (std::abs(seen(0).x) > 1 || std::abs(seen(0).y) > 1) continue;
       std::array<double, 3> shares{};
       for (std::size_t i = 0; i < 3; ++i)
         shares[i] = seen(i + 1).x * seen(i + 2).y - seen(i + 1).y * seen(i + 2).x;

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <map>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <utility>
 #include <vector>
@@ -50,7 +50,8 @@ struct Shown {
   }
 
   /// By the x and z of each instance.
-  [[nodiscard]] std::map<std::pair<float, float>, std::size_t> variants(Kind kind, Cell chunk = {}) const {
+  [[nodiscard]] std::map<std::pair<float, float>, std::size_t> variants(Kind kind,
+                                                                        Cell chunk = {}) const {
     const SceneScatter& scatter = renderer.at(chunk, kind).scatter;
     std::map<std::pair<float, float>, std::size_t> found;
     auto next = scatter.instances.begin();
@@ -73,7 +74,7 @@ TEST(SceneStructures, FollowEdgesTheGroundAndWhatAPlayerRemembers) {
   const auto mesh = [&] { return shown.renderer.at({}, Kind::structures).mesh; };
   world.queue(LayEdges{.kind = "wall", .between = {{{4, 4}, {5, 4}}}});
   shown.follow(world);
-  world.queue(Edit{.field = "lift", .at = Cell{4, 4}, .amount = 0.5});
+  world.queue(Edit{.name = "lift", .at = Cell{4, 4}, .amount = 0.5});
   shown.follow(world);
   const StructureMesh built = structure_mesh(world, {0, 0, 32, 32});
   EXPECT_EQ(mesh().positions, built.positions);
@@ -102,7 +103,8 @@ TEST(SceneModels, VariantsFollowTheirWeightsAndStayWithTheirItems) {
   const SceneModels models{.scatter_variants = {{6, 0, 3, 1}}};
   World world = kit_world({"world.wrap=x"});
   Shown shown(world, models);
-  const std::vector<std::uint32_t> counts = shown.renderer.at({}, Kind::scatter).scatter.variant_counts;
+  const std::vector<std::uint32_t> counts =
+      shown.renderer.at({}, Kind::scatter).scatter.variant_counts;
   ASSERT_EQ(counts.size(), 4U);
   EXPECT_EQ(counts[1], 0U);
   for (std::size_t k = 0; k < counts.size(); ++k)
@@ -128,9 +130,12 @@ TEST(SceneModels, StandOnTheCellsOfTheirMemberAndFollowPinsAndFog) {
 
   world.queue(Pin{.biome = "farm", .at = Cell{20, 9}, .cell_class = "site"});
   shown.follow(world);
-  const auto farm = [&] { return shown.renderer.at({}, Kind::cell_models, 1).scatter.instances.at(0); };
+  const auto farm = [&] {
+    return shown.renderer.at({}, Kind::cell_models, 1).scatter.instances.at(0);
+  };
   const std::array<float, 12> upright{1, 0, 0, 20, 0, 1, 0, 1, 0, 0, 1, 9};
-  for (std::size_t k = 0; k < upright.size(); ++k) EXPECT_NEAR(farm().transform[k], upright[k], 1e-5);
+  for (std::size_t k = 0; k < upright.size(); ++k)
+    EXPECT_NEAR(farm().transform[k], upright[k], 1e-5);
   world.queue(Pin{.biome = "sand", .at = Cell{20, 9}});
   shown.follow(world);
   EXPECT_EQ(shown.variants(Kind::cell_models).size(), sand.size() + 1);
@@ -146,7 +151,9 @@ TEST(SceneModels, StandOnTheCellsOfTheirMemberAndFollowPinsAndFog) {
 
 TEST(SceneModels, AreChecked) {
   const World world = kit_world();
-  const auto start = [&](SceneModels models) { return Shown(world, std::move(models)).has(Kind::ground); };
+  const auto start = [&](SceneModels models) {
+    return Shown(world, std::move(models)).has(Kind::ground);
+  };
   EXPECT_ERROR(start({.cells = {{"", "send"}}}), "did you mean 'sand'?");
   EXPECT_ERROR(start({.cells = {{"side", "farm"}}}), "did you mean 'site'?");
   EXPECT_ERROR(start({.cells = {{"site", "form"}}}), "did you mean 'farm'?");

@@ -33,6 +33,29 @@ func test_one_node_shows_a_world_until_the_scene_has_its_own() -> void:
 	check_equal(world.get_sources().size(), 1)
 
 
+func test_models_that_cannot_be_drawn_are_reported_once() -> void:
+	var terrain := _add_terrain([])
+	var biome: String = terrain.get_world().get_biomes()[0]["name"]
+	var empty := PackedScene.new()
+	var root := Node3D.new()
+	empty.pack(root)
+	root.free()
+	var wrong: Array[Array] = [
+		["nowhere/land", BoxMesh.new(), "no such biome or member"],
+		[biome, Gradient.new(), "a Mesh or a PackedScene, not a Gradient"],
+		[biome, empty, "no visible MeshInstance3D"],
+		[biome, EcotoneModelVariants.of([BoxMesh.new()], [-1]), "the weights must be"],
+	]
+	for entry in wrong:
+		var key: String = entry[0]
+		var reason: String = entry[2]
+		terrain.cell_models = {key: entry[1]}
+		await _settle(terrain)
+		terrain.show_grid = not terrain.show_grid
+		await _settle(terrain)
+		check_error(reason)
+
+
 func test_cells_and_positions_agree_however_the_node_is_placed() -> void:
 	for grid in GRIDS:
 		var terrain := _add_terrain(["world.grid=" + grid])
