@@ -135,8 +135,9 @@ TEST_P(FarChanges, AVariableRenewsWhatReadsItInTheLoadedChunksOfAnInfiniteWorld)
   const std::vector<std::pair<const char*, std::set<Kind>>> cases{
       {"cold", {Kind::texture}},
       {"growth", {Kind::scatter}},
-      {"stream", {Kind::texture, Kind::scatter}},
-      {"tide", {Kind::water, Kind::scatter}},
+      // A river has a bed, which lies no lower than the sea.
+      {"stream", {Kind::texture, Kind::ground, Kind::scatter, Kind::collider}},
+      {"tide", {Kind::ground, Kind::water, Kind::scatter, Kind::collider}},
       {"uplift", {Kind::ground, Kind::water, Kind::scatter, Kind::collider}},
       {"mesas", {Kind::ground, Kind::scatter, Kind::collider}}};
   for (const auto& [name, kinds] : cases) {

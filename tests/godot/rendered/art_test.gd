@@ -87,8 +87,7 @@ func test_cell_models_follow_pins_and_fog() -> void:
 	await _render()
 	_check_cell(MIDDLE, WHITE * 0.55, "explored", 0.03)
 	_check_cell(Vector2i(7, 9), GREEN, "visible")
-	var background := RenderingServer.get_default_clear_color()
-	_check_cell(Vector2i(7, 6), background, "unseen, and without ground")
+	_check_cell(Vector2i(7, 6), Color.BLACK, "unseen, and without ground")
 
 
 func test_ground_and_scatter_have_their_own_layers() -> void:
