@@ -117,7 +117,7 @@ std::optional<std::size_t> member_of(const Recipe& recipe, const SceneCellModel&
 
 void check_variant_weights(std::span<const double> weights) {
   const double sum = std::accumulate(weights.begin(), weights.end(), 0.0);
-  if (!weights.empty() && !(std::ranges::min(weights) >= 0 && sum > 0 && std::isfinite(sum))) {
+  if (!weights.empty() && (!std::isfinite(sum) || sum <= 0 || std::ranges::min(weights) < 0)) {
     fail(ErrorKind::argument, "the weights of variants must be finite, 0 or more, and not all 0");
   }
 }

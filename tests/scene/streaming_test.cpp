@@ -76,7 +76,9 @@ TEST_P(Streaming, ARoadClearsScatterOnBothSidesOfAChunksBorder) {
   scene.set_world(world);
   renderer.run(scene, {});
   EXPECT_THAT(renderer.log, testing::UnorderedElementsAre(Renderer::Key{0, 0, Kind::scatter, 0},
-                                                          Renderer::Key{32, 0, Kind::scatter, 0}, Renderer::Key{0, 0, Kind::texture, 0}, Renderer::Key{32, 0, Kind::texture, 0}));
+                                                          Renderer::Key{32, 0, Kind::scatter, 0},
+                                                          Renderer::Key{0, 0, Kind::texture, 0},
+                                                          Renderer::Key{32, 0, Kind::texture, 0}));
   EXPECT_TRUE(renderer.shows_the_same(render(world, {})));
 }
 
