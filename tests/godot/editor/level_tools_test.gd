@@ -132,6 +132,45 @@ func test_a_level_with_its_own_file_is_saved_and_undone_with_the_scene() -> void
 	check(LEVEL in FileAccess.get_file_as_string(SCENE))
 
 
+func test_the_tools_and_sources_work_on_a_2d_terrain() -> void:
+	var root := Node2D.new()
+	root.name = "Game"
+	Fixtures.add_world(root)
+	var terrain := EcotoneTerrain2D.new()
+	terrain.name = "Terrain"
+	terrain.cell_size = 16.0
+	root.add_child(terrain)
+	var minimap := EcotoneMinimap.new()
+	minimap.name = "Minimap"
+	minimap.size = Vector2(192.0, 84.0)
+	root.add_child(minimap)
+	await _open(root, "2D")
+	root = EditorInterface.get_edited_scene_root()
+	_world = root.get_node("World")
+	terrain = root.get_node("Terrain")
+	minimap = root.get_node("Minimap")
+	await _select(terrain)
+	_plugin.bar.explain.button_pressed = false
+	await _choose_tool("paint")
+	_plugin.bar.paint.choose({"pin": "farmland"})
+	var viewport := EditorInterface.get_editor_viewport_2d()
+	var to_window := viewport.global_canvas_transform.translated((viewport.get_parent() as Control).global_position)
+	await _drag_mouse(to_window * terrain.position_of(Vector2i(6, 12)), to_window * terrain.position_of(Vector2i(16, 12)))
+	check_equal([_world.get_biome(Vector2i(3, 12)), _world.get_biome(Vector2i(19, 12))], ["farmland", "farmland"])
+	check(_world.get_biome(Vector2i(20, 12)) != "farmland")
+
+	var source := EcotoneSource2D.new()
+	source.position = terrain.position_of(Vector2i(26, 8))
+	root.add_child(source)
+	_world.preview_ticks = 5
+	await until(func() -> bool: return _world.get_biome(Vector2i(26, 8)) == "farmland", "the source's work")
+	await until(func() -> bool: return terrain.is_settled() and minimap.is_settled())
+	var corner := viewport.global_canvas_transform.affine_inverse() * Vector2(viewport.size)
+	check(terrain.get_visible_region().has_point(terrain.cell_at(corner).min(Vector2i(95, 47))), "it follows the view")
+	await _keep_screenshot("level_tools_2d")
+	await _close_scene()
+
+
 func test_the_default_world_gets_a_lake_in_3d() -> void:
 	await _open_terrain_scene()
 	await _choose_tool("paint")

@@ -9,6 +9,8 @@ var cell := Vector2i.ZERO
 var mouse := Vector2.ZERO
 # From a cell to its centre in the viewport, which is infinite behind the camera.
 var project: Callable
+# The node under the mouse may not draw roads and walls itself.
+var needs_edges := false
 
 
 func _init(under_mouse: Vector2i, mouse_position: Vector2, to_viewport: Callable) -> void:

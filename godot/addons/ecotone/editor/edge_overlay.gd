@@ -1,6 +1,6 @@
 @tool
 extends RefCounted
-# Draws the roads and walls around the cursor over a viewport, since terrains and tile maps show none.
+# Draws the roads and walls around the cursor over a viewport, where the map may not show them.
 
 const _Cursor := preload("cursor.gd")
 const _REACH := 64
@@ -21,7 +21,7 @@ func _init(grid: EcotoneGrid, cursor: _Cursor) -> void:
 func draw(overlay: Control, view: EcotoneSnapshot, kinds: PackedStringArray) -> void:
 	for kind in view.get_edge_kinds():
 		var kind_name: String = kind["name"]
-		if kind_name not in kinds:
+		if kind_name not in kinds or not (_cursor.needs_edges or kind["look"] == "none"):
 			continue
 		var ends := get_lines(view, kind)
 		if not ends.is_empty():

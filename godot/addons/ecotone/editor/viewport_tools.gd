@@ -44,7 +44,7 @@ func get_explanation() -> String:
 
 
 func handles(object: Object) -> bool:
-	return object is EcotoneWorld or object is EcotoneTerrain3D or object is EcotoneTileMap
+	return object is EcotoneWorld or _shows_world(object)
 
 
 func edit(object: Object) -> void:
@@ -109,14 +109,20 @@ func _cursor_3d(camera: Camera3D, mouse: Vector2) -> _Cursor:
 
 
 func _cursor_2d(mouse: Vector2) -> _Cursor:
-	var map := _world.cell_from_2d.get_object() as EcotoneTileMap
-	if map == null:
+	var map := _world.cell_from_2d.get_object()
+	if not _shows_world(map):
 		return null
 	var viewport := EditorInterface.get_editor_viewport_2d()
+	var near := viewport.global_canvas_transform.affine_inverse() * mouse
 	var project := func(cell: Vector2i) -> Vector2:
-		return viewport.global_canvas_transform * map.position_of(cell)
-	var cell := map.cell_at(viewport.global_canvas_transform.affine_inverse() * mouse)
-	return _Cursor.new(cell, mouse, project)
+		var point: Vector2 = map.call(&"position_of", cell)
+		if map is EcotoneTerrain2D:
+			point = (map as EcotoneTerrain2D).nearest_copy(point, near)
+		return viewport.global_canvas_transform * point
+	var under_mouse: Vector2i = map.call(&"cell_at", near)
+	var cursor := _Cursor.new(under_mouse, mouse, project)
+	cursor.needs_edges = map is EcotoneTileMap
+	return cursor
 
 
 # True if a tool consumed the event.
@@ -188,11 +194,13 @@ func _move_bar(screen: String) -> void:
 	_cursor = null
 
 
+static func _shows_world(object: Object) -> bool:
+	return object is EcotoneTerrain3D or object is EcotoneTerrain2D or object is EcotoneTileMap
+
+
 func _world_of(node: Node) -> EcotoneWorld:
-	if node is EcotoneTileMap:
-		return (node as EcotoneTileMap).get_world()
-	if node is EcotoneTerrain3D:
-		return (node as EcotoneTerrain3D).get_world()
+	if _shows_world(node):
+		return node.call(&"get_world")
 	return node as EcotoneWorld
 
 

@@ -108,6 +108,20 @@ int ecotone_visibility_2d(vec2 at) {
 	return ecotone_visibility_3d(vec3(at, 0.0));
 }
 
+// How much the cells around a point are unseen, explored and visible.
+vec3 ecotone_fog_shares(EcotoneFogMap map, vec2 axial, int if_outside) {
+	vec2 part = fract(axial);
+	// The share of the last of the four cells. Between hexes, only three have one.
+	float last = (map.flags & ECOTONE_FOG_HEX) != 0 ? max(part.x + part.y - 1.0, 0.0) : part.x * part.y;
+	vec4 shares = vec4(1.0 - part.x - part.y + last, part.x - last, part.y - last, last);
+	vec3 sums = vec3(0.0);
+	for (int corner = 0; corner < 4; corner++) {
+		vec2 cell = ecotone_fog_cell(map, floor(axial) + vec2(ivec2(corner % 2, corner / 2)));
+		sums += shares[corner] * vec3(equal(ivec3(ecotone_fog_read(map, cell, if_outside)), ivec3(0, 1, 2)));
+	}
+	return sums;
+}
+
 // From 0 for unseen to 1 for visible, in sRGB, blended between the centres of the cells.
 float ecotone_fog_blend(vec3 at) {
 	EcotoneFogMap map = ecotone_fog_map();
@@ -117,17 +131,7 @@ float ecotone_fog_blend(vec3 at) {
 	vec2 axial = ecotone_fog_axial(at);
 	// Stands in for cells off the map, so that its rim is no darker than the rest.
 	int own = ecotone_fog_read(map, ecotone_fog_cell(map, ecotone_fog_nearest(map, axial)), ECOTONE_UNSEEN);
-	vec2 part = fract(axial);
-	// The share of the last of the four cells. Between hexes, only three have one.
-	float last = (map.flags & ECOTONE_FOG_HEX) != 0 ? max(part.x + part.y - 1.0, 0.0) : part.x * part.y;
-	vec4 shares = vec4(1.0 - part.x - part.y + last, part.x - last, part.y - last, last);
-	vec3 levels = vec3(0.0, ecotone_explored_brightness, 1.0);
-	float sum = 0.0;
-	for (int corner = 0; corner < 4; corner++) {
-		vec2 cell = ecotone_fog_cell(map, floor(axial) + vec2(ivec2(corner % 2, corner / 2)));
-		sum += shares[corner] * levels[ecotone_fog_read(map, cell, own)];
-	}
-	return sum;
+	return dot(ecotone_fog_shares(map, axial, own), vec3(0.0, ecotone_explored_brightness, 1.0));
 }
 
 // Multiply ALBEDO and EMISSION by this: 1 in sight, less on explored land, and 0 where unseen.

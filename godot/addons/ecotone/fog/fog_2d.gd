@@ -1,26 +1,27 @@
 @icon("../icons/fog_2d.svg")
 class_name EcotoneFog2D
 extends Node2D
-## Draws a player's fog of war over a [TileMapLayer].
+## Draws a player's fog of war over a [TileMapLayer] or an [EcotoneTerrain2D].
 ##
-## Add it under the layer; it needs no tiles of its own. It covers whatever is drawn before it, so
+## Add it under that node; it needs no tiles of its own. It covers whatever is drawn before it, so
 ## raise its [member CanvasItem.z_index] to hide other layers and units too. The fog comes from
 ## [method EcotoneStrategy.reveal], and is not shown in the editor.
-## [br][br]While it is visible, the [EcotoneTileMap]s of its world and viewport show explored land as the
-## player last saw it.
+## [br][br]While it is visible, the tile maps and 2D terrains of its world and viewport show explored land
+## as the player last saw it.
 
 const _FogTexture := preload("fog_texture.gd")
 const _TileLayout := preload("../tile_map/tile_layout.gd")
 const _SHADER := preload("fog_2d.gdshader")
 const _GROUP := &"_ecotone_fogs_2d"
 const _LONGEST_SIDE := 4096
+const _CORNERS: Array[Vector2i] = [Vector2i.ZERO, Vector2i.RIGHT, Vector2i.ONE, Vector2i.DOWN]
 
 ## The player whose fog of war is drawn.
 @export_range(0, 255) var player := 0:
 	set(value):
 		player = value
 		_tell_tile_maps()
-## Lets tile maps show the land under this fog as it is now, and not as the player last saw it.
+## Lets tile maps and terrains show the land under this fog as it is now, and not as the player last saw it.
 @export var show_live_land := false:
 	set(value):
 		show_live_land = value
@@ -30,7 +31,8 @@ const _LONGEST_SIDE := 4096
 ## The colour drawn over cells that the player has seen before, but does not see now.
 @export var explored_color := Color("161b24", 0.55)
 ## The cells to cover, up to 4096 along each side. If empty, the whole map is covered or, in an infinite
-## world, the part of the layer that has tiles. The region may cross the border of a wrapping map.
+## world, the part of the layer that has tiles; of a terrain, all that is in view. The region may cross the
+## border of a wrapping map.
 @export var region := Rect2i()
 ## The world to read the fog from. If empty, the nearest world in the tree is used.
 @export var world: EcotoneWorld
@@ -54,8 +56,8 @@ func _notification(what: int) -> void:
 			_found_world = null
 			# After the scripts that move units, so that the fog is never a frame late.
 			RenderingServer.frame_pre_draw.connect(update_now)
-			if get_parent() is not TileMapLayer:
-				push_error("%s: put this node under a TileMapLayer." % name)
+			if get_parent() is not TileMapLayer and get_parent() is not EcotoneTerrain2D:
+				push_error("%s: put this node under a TileMapLayer or an EcotoneTerrain2D." % name)
 		NOTIFICATION_VISIBILITY_CHANGED:
 			_tell_tile_maps()
 		NOTIFICATION_EXIT_TREE:
@@ -66,22 +68,16 @@ func _notification(what: int) -> void:
 func update_now() -> void:
 	RenderingServer.canvas_item_clear(get_canvas_item())
 	var layer := get_parent() as TileMapLayer
+	var terrain := get_parent() as EcotoneTerrain2D
 	var source := _get_world()
-	var has_cells := layer != null and layer.tile_set != null and source != null and source.has_world()
-	if not has_cells or not _fits(source.get_grid(), layer.tile_set):
+	if source == null or not source.has_world():
 		_fog.turn_off()
-		return
-	var area := _area_on(source.get_grid(), layer)
-	var held := _FogTexture.from_even_cell(area)
-	var to_axial := _axial_axes(layer, held.position).affine_inverse()
-	var from_global := to_axial * layer.global_transform.affine_inverse() if _is_texture_used else to_axial
-	var half_offset := layer.tile_set.tile_shape == TileSet.TILE_SHAPE_HALF_OFFSET_SQUARE
-	if _is_switched_off(layer):
-		_fog.turn_off()
+	elif terrain != null and terrain._get_view() != null:
+		_cover_terrain(terrain, source)
+	elif layer != null and layer.tile_set != null and _fits(source.get_grid(), layer.tile_set):
+		_cover_layer(layer, source)
 	else:
-		_fog.update(source.get_view(), player, held, _in_3d(from_global), half_offset)
-	_material.set_shader_parameter(&"first_cell", Vector2(area.position - held.position))
-	_draw_fog(layer, area, to_axial)
+		_fog.turn_off()
 
 
 ## The fog for shaders of your own that include [code]fog/fog.gdshaderinc[/code]. Set their
@@ -92,8 +88,8 @@ func get_fog_texture() -> Texture2D:
 	return _fog.texture
 
 
-# The fog that covers a layer: the nearest in the tree of those that are drawn with it. Null if there is none.
-static func _find_over(layer: TileMapLayer, shown: EcotoneWorld) -> EcotoneFog2D:
+# The fog that covers a layer or a terrain: the nearest in the tree of those that are drawn with it. Null if there is none.
+static func _find_over(layer: Node2D, shown: EcotoneWorld) -> EcotoneFog2D:
 	if not layer.is_inside_tree():
 		return null
 	var fogs: Array[EcotoneFog2D] = []
@@ -111,7 +107,7 @@ static func _find_over(layer: TileMapLayer, shown: EcotoneWorld) -> EcotoneFog2D
 
 # A fog that is only hidden together with the layer still counts, or the layer would give the land away
 # when both come back.
-func _is_switched_off(layer: TileMapLayer) -> bool:
+func _is_switched_off(layer: Node2D) -> bool:
 	return not visible or (layer.is_visible_in_tree() and not is_visible_in_tree())
 
 
@@ -124,6 +120,8 @@ func _tell_tile_maps() -> void:
 func _get_world() -> EcotoneWorld:
 	if is_instance_valid(world):
 		return world
+	if get_parent() is EcotoneTerrain2D:
+		return (get_parent() as EcotoneTerrain2D).get_world()
 	if not is_instance_valid(_found_world):
 		_found_world = EcotoneWorld.find(self)
 	return _found_world
@@ -143,6 +141,10 @@ func _area_on(grid: EcotoneGrid, layer: TileMapLayer) -> Rect2i:
 	var area := region
 	if not area.has_area():
 		area = grid.get_bounds() if grid.is_finite() else _tiled_area(layer)
+	return _clipped(area, grid)
+
+
+static func _clipped(area: Rect2i, grid: EcotoneGrid) -> Rect2i:
 	area = _TileLayout.clip_to_map(area, grid)
 	return Rect2i(area.position, area.size.mini(_LONGEST_SIDE))
 
@@ -166,22 +168,40 @@ static func _axial_axes(layer: TileMapLayer, even: Vector2i) -> Transform2D:
 	return Transform2D(right, down, origin)
 
 
-static func _in_3d(flat: Transform2D) -> Transform3D:
-	var turned := Basis(Vector3(flat.x.x, flat.x.y, 0.0), Vector3(flat.y.x, flat.y.y, 0.0), Vector3.BACK)
-	return Transform3D(turned, Vector3(flat.origin.x, flat.origin.y, 0.0))
-
-
-# One polygon over all the cells. The shader finds the cell under each pixel.
-func _draw_fog(layer: TileMapLayer, area: Rect2i, to_axial: Transform2D) -> void:
-	if not area.has_area():
-		return
+func _cover_layer(layer: TileMapLayer, source: EcotoneWorld) -> void:
+	var area := _area_on(source.get_grid(), layer)
 	var layout := _TileLayout.new(layer.tile_set)
 	var box := area.grow(2)
 	var corners := PackedVector2Array()
-	for corner: Vector2i in [Vector2i.ZERO, Vector2i.RIGHT, Vector2i.ONE, Vector2i.DOWN]:
+	for corner in _CORNERS:
 		corners.append(layer.map_to_local(layout.to_layer(box.position + box.size * corner)))
+	var axes := _axial_axes(layer, _FogTexture.from_even_cell(area).position)
+	_cover(source, area, axes, corners, layer.tile_set.tile_shape == TileSet.TILE_SHAPE_HALF_OFFSET_SQUARE)
+
+
+func _cover_terrain(terrain: EcotoneTerrain2D, source: EcotoneWorld) -> void:
+	var area := _clipped(region, source.get_grid()) if region.has_area() else terrain._get_fog_area()
+	var box := terrain._get_ground_rect(area)
+	var corners := PackedVector2Array()
+	for corner in _CORNERS:
+		corners.append(box.position + box.size * Vector2(corner))
+	_cover(source, area, terrain._get_axial_axes(_FogTexture.from_even_cell(area).position), corners, false)
+
+
+# One polygon over all the cells. The shader finds the cell under each pixel.
+func _cover(source: EcotoneWorld, area: Rect2i, axes: Transform2D, corners: PackedVector2Array, half_offset: bool) -> void:
+	var map: Node2D = get_parent()
+	var held := _FogTexture.from_even_cell(area)
+	var to_axial := axes.affine_inverse()
+	var from_global := to_axial * map.global_transform.affine_inverse() if _is_texture_used else to_axial
+	if _is_switched_off(map):
+		_fog.turn_off()
+	else:
+		_fog.update(source.get_view(), player, held, _FogTexture.in_3d(from_global), half_offset)
+	if not area.has_area():
+		return
+	_material.set_shader_parameter(&"first_cell", Vector2(area.position - held.position))
+	_material.set_shader_parameter(&"is_soft", map is EcotoneTerrain2D)
 	_material.set_shader_parameter(&"unseen_color", unseen_color)
 	_material.set_shader_parameter(&"explored_color", explored_color)
-	RenderingServer.canvas_item_add_polygon(
-		get_canvas_item(), corners, [Color.WHITE], to_axial * corners
-	)
+	RenderingServer.canvas_item_add_polygon(get_canvas_item(), corners, [Color.WHITE], to_axial * corners)

@@ -31,6 +31,12 @@ static func from_even_cell(area: Rect2i) -> Rect2i:
 	return area.grow_individual(area.position.x & 1, area.position.y & 1, 0, 0)
 
 
+# A transform of the canvas, as `update` takes it.
+static func in_3d(flat: Transform2D) -> Transform3D:
+	var turned := Basis(Vector3(flat.x.x, flat.x.y, 0.0), Vector3(flat.y.x, flat.y.y, 0.0), Vector3.BACK)
+	return Transform3D(turned, Vector3(flat.origin.x, flat.origin.y, 0.0))
+
+
 # Shaders then take every cell as visible.
 func turn_off() -> void:
 	var header := PackedByteArray([0, 0, 0, 0])

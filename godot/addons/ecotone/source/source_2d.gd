@@ -6,7 +6,7 @@ extends Node2D
 ##
 ## The source is added when this node enters the tree, moves with it from cell to cell, and is removed
 ## with it. Off the map it has no effect. After a load, the node takes over its saved source.
-## It needs an [EcotoneTileMap], which tells it where the cells are.
+## It needs an [EcotoneTerrain2D] or an [EcotoneTileMap], which tells it where the cells are.
 
 const _SourceLink := preload("source_link.gd")
 
@@ -97,4 +97,4 @@ class _Link:
 	func setup_problem() -> String:
 		if world.cell_from_2d.is_valid():
 			return ""
-		return "A source in 2D needs an EcotoneTileMap, or the world's cell_from_2d."
+		return "A source in 2D needs an EcotoneTerrain2D, an EcotoneTileMap, or the world's cell_from_2d."

@@ -48,7 +48,8 @@ var cell_from_3d := Callable():
 		if value != cell_from_3d:
 			cell_from_3d = value
 			_sources.touch_all()
-## Turns a global [Vector2] into a cell, for [EcotoneSource2D]. [EcotoneTileMap] sets it.
+## Turns a global [Vector2] into a cell, for [EcotoneSource2D]. [EcotoneTerrain2D] or
+## [EcotoneTileMap] sets it.
 var cell_from_2d := Callable():
 	set(value):
 		var differs := value != cell_from_2d

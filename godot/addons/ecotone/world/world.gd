@@ -4,9 +4,10 @@ class_name EcotoneWorld
 extends EcotoneStrategy
 ## A living world, made from a recipe and a seed.
 ##
-## It draws nothing, so it also runs on a server: show it with an [EcotoneTerrain3D] or an
-## [EcotoneTileMap]. Its reads are in [EcotoneWorldView]; its events, ticks, signals and saves are
-## in [EcotoneSimulation]; its paths, sight, fog, starts and forecasts are in [EcotoneStrategy].
+## It draws nothing, so it also runs on a server: show it with an [EcotoneTerrain3D], an
+## [EcotoneTerrain2D] or an [EcotoneTileMap]. Its reads are in [EcotoneWorldView]; its events, ticks,
+## signals and saves are in [EcotoneSimulation]; its paths, sight, fog, starts and forecasts are in
+## [EcotoneStrategy].
 ## Changing the recipe, seed, size, level or inputs starts a new world.
 ## [codeblock]
 ## world.biome_changed.connect(func(cell: Vector2i, _from: String, to: String) -> void:

@@ -13,6 +13,8 @@ extends Node
 ## The owner of a source or a cell that belongs to no faction.
 const NOBODY := -1
 
+const _Picture := preload("../minimap/picture.gd")
+
 
 ## The moment that reads show. It costs nothing to get, and can be read from any thread.
 @abstract func get_view() -> EcotoneSnapshot
@@ -349,6 +351,14 @@ func make_ground_mesh(region: Rect2i, level: int = 0) -> Dictionary:
 ## [code]indices[/code], and each vertex's height over the ground in [code]depths[/code].
 func make_water_mesh(region: Rect2i) -> Dictionary:
 	return get_view().make_water_mesh(region)
+
+
+## A picture of a region as it is now, or of the whole map if the region is empty. It needs no renderer.
+## [param options] may hold [code]pixels_per_cell[/code] (4), and [code]territory_layer[/code],
+## [code]owner_colors[/code], [code]fog_player[/code], [code]show_live_land[/code] and [code]fog_color[/code]
+## as on a terrain. Null after an error.
+func make_image(region := Rect2i(), options := {}) -> Image:
+	return _Picture.paint_now(get_view(), region, options)
 
 
 ## Covers every value of the region. The command line prints the same for the same world.
