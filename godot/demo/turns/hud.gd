@@ -11,6 +11,7 @@ const YieldRow := preload("yield_row.gd")
 
 var tool_bar := ToolBar.new(_make_tools())
 var card := TileCard.new()
+var minimap := EcotoneMinimap.new()
 var new_map: Button
 var leave: Button
 var find_settler: Button
@@ -32,7 +33,10 @@ func _ready() -> void:
 	row.add_child(VSeparator.new())
 	_status = Widgets.label(row, "")
 	end_turn = Widgets.button(row, "End turn", KEY_SPACE)
-	Widgets.label(Widgets.panel(sheet, Vector2i(-1, 1)), "WASD or right-drag pans\nThe wheel zooms", Widgets.DIM, 11)
+	var column := Widgets.panel(sheet, Vector2i(-1, 1), true)
+	minimap.custom_minimum_size = Vector2(252.0, 140.0)
+	column.add_child(minimap)
+	Widgets.label(column, "WASD or right-drag pans. The wheel zooms.", Widgets.DIM, 11)
 	Widgets.dock(sheet, tool_bar, Vector2i(0, 1))
 	Widgets.dock(sheet, card, Vector2i(1, 1))
 

@@ -1,5 +1,5 @@
 extends Node2D
-## Draws a badge on each resource, and the name of each city, that the player has seen.
+## Draws a badge on each resource and mine, and the name of each city and wonder, that the player has seen.
 
 const Icons := preload("../ui/icons.gd")
 const Widgets := preload("../ui/widgets.gd")
@@ -8,6 +8,7 @@ const MapView := preload("map_view.gd")
 const Rules := preload("rules.gd")
 const _NAME_OFFSET := Vector2(0.0, -54.0)
 const _BADGE_OFFSET := Vector2(-27.0, -24.0)
+const _MINE_COLOR := Color("f0a05a")
 const _FONT_SIZE := 26
 
 @export var game: Game
@@ -26,10 +27,28 @@ func _draw() -> void:
 		if game.has_seen(cell):
 			_draw_badge(game.yields.resources[cell], map.position_of(cell) + _BADGE_OFFSET)
 	var known := game.get_known()
+	for cell in _seen_cells(known, "is(improvement, mine)"):
+		_draw_badge({"kind": "mine", "color": _MINE_COLOR}, map.position_of(cell) - _BADGE_OFFSET)
+	for cell in _seen_cells(known, "not is(wonder, none)"):
+		_draw_name(known.get_cell_class("wonder", cell).capitalize(), Widgets.GOLD, map.position_of(cell) + _NAME_OFFSET)
 	for city in game.world.get_sources():
 		var cell: Vector2i = city["at"]
 		if known.get_cell_class("improvement", cell) == "city":
 			_draw_name(str(city["id"]), Rules.FACTION_COLORS[city["owner"]], map.position_of(cell) + _NAME_OFFSET)
+
+
+# Those on the screen where a formula holds.
+func _seen_cells(known: EcotoneSnapshot, formula: String) -> Array[Vector2i]:
+	var cells: Array[Vector2i] = []
+	var values := known.read_values(formula, map.region) if map.region.has_area() else PackedFloat32Array()
+	var index := values.find(1.0)
+	while index >= 0:
+		@warning_ignore("integer_division")
+		var cell := map.region.position + Vector2i(index % map.region.size.x, index / map.region.size.x)
+		if game.has_seen(cell):
+			cells.append(cell)
+		index = values.find(1.0, index + 1)
+	return cells
 
 
 func _draw_badge(resource: Dictionary, centre: Vector2) -> void:

@@ -55,7 +55,7 @@ func _draw_way(way: Array[Dictionary], color: Color) -> void:
 	var line := PackedVector2Array()
 	for step in way:
 		var cell: Vector2i = step["cell"]
-		line.append(map.copy_near(map.position_of(cell), line[-1] if line else map.camera.position))
+		line.append(map.terrain.nearest_copy(map.position_of(cell), line[-1] if line else map.camera.position))
 	draw_polyline(line, color, 5.0, true)
 	for index in range(1, way.size()):
 		if index == way.size() - 1 or way[index + 1]["turn"] != way[index]["turn"]:
@@ -68,7 +68,7 @@ func _draw_way(way: Array[Dictionary], color: Color) -> void:
 func _outline(cell: Vector2i, share: float) -> PackedVector2Array:
 	var centre := map.position_of(cell)
 	var points := PackedVector2Array()
-	for corner in map.get_map_transform() * game.world.get_grid().get_corners(cell):
-		points.append(centre.lerp(map.copy_near(corner, centre), share))
+	for corner in map.terrain.get_map_transform() * game.world.get_grid().get_corners(cell):
+		points.append(centre.lerp(map.terrain.nearest_copy(corner, centre), share))
 	points.append(points[0])
 	return points

@@ -24,7 +24,7 @@ func _ready() -> void:
 
 func _process(delta: float) -> void:
 	var goal := map.position_of(_ahead[0])
-	position = map.copy_near(position, goal).move_toward(goal, _PIXELS_PER_SECOND * delta)
+	position = map.terrain.nearest_copy(position, goal).move_toward(goal, _PIXELS_PER_SECOND * delta)
 	if position != goal:
 		return
 	var on_water := not game.world.get_value("dry_land", _ahead[0])

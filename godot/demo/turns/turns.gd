@@ -33,7 +33,6 @@ func _ready() -> void:
 	hud.new_map.pressed.connect(func() -> void: start(randi() % 100000))
 	hud.find_settler.pressed.connect(func() -> void: map.look_at_cell(game.settler.cell))
 	hud.leave.pressed.connect(get_tree().change_scene_to_file.bind("res://demo/realm/realm.tscn"))
-	map.make_tiles()
 	start(first_seed)
 
 

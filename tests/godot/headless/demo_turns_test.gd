@@ -44,7 +44,7 @@ func test_a_city_earns_the_gold_that_buys_a_tile() -> void:
 	check_equal(_world.get_sources_near(_home, 0.0)[0]["add"], "city")
 	check_equal(_world.get_territory("civilization", 0).size(), 7)
 	check_equal([_game.stock["food"], _game.settler.moves], [0, 0.0])
-	check_equal(await _tile_shown("Improvement", _home), "city")
+	check_equal(_member_shown("improvement", _home), "city")
 
 	var ring := _world.get_grid().get_ring(_home, 2)
 	_order(KEY_7, _world.get_grid().get_ring(_home, 3)[0])
@@ -82,10 +82,10 @@ func test_a_road_costs_production_and_makes_steps_cheap() -> void:
 func test_a_chopped_forest_gives_production_once() -> void:
 	var forest := _nearest("is(feature, forest) and " + FREE_LAND)
 	_walk_to(forest)
-	check_equal(await _tile_shown("Feature", forest), "forest")
+	check_equal(_member_shown("feature", forest), "forest")
 	_order(KEY_4, forest)
 	check_equal(_world.get_cell_class("feature", forest), "none")
-	check_equal(await _tile_shown("Feature", forest), "")
+	check_equal(_member_shown("feature", forest), "none")
 	_press(KEY_SPACE)
 	_order(KEY_4, forest)
 	_check_refused("no forest")
@@ -154,7 +154,17 @@ func test_the_map_goes_on_past_its_border() -> void:
 	check(_scene.token.position.is_equal_approx(here - around), "the settler is here too")
 	UserInput.click(get_viewport(), get_viewport().get_visible_rect().get_center())
 	check_equal(_world.get_cell_class("improvement", _home), "city")
-	check_equal(await _tile_shown("Improvement", _home), "city")
+	check_equal(_member_shown("improvement", _home), "city")
+
+
+func test_the_minimap_moves_the_camera_and_gives_no_order() -> void:
+	var minimap := _scene.hud.minimap
+	await until(minimap.is_settled)
+	var far := _world.get_grid().wrap_cell(_home + Vector2i(30, 0))
+	UserInput.click(get_viewport(), minimap.global_position + minimap.position_of(far))
+	await frames(2)
+	check_equal(_scene.map.cell_under(get_viewport().get_visible_rect().get_center()), far)
+	check_equal([_game.settler.order, _refusals], ["", PackedStringArray()])
 
 
 # The cell nearest to the settler where a formula holds.
@@ -190,10 +200,7 @@ func _check_refused(reason: String) -> void:
 	_refusals.clear()
 
 
-# The tile on the copy of the cell that is on the screen.
-func _tile_shown(layer_name: String, cell: Vector2i) -> String:
-	await frames(2)
-	var layer: TileMapLayer = _scene.map.get_node(layer_name)
-	(layer.get_node("Tiles") as EcotoneTileMap).update_now()
-	var tile := layer.get_cell_tile_data(layer.local_to_map(_scene.map.position_of(cell)))
-	return "" if tile == null else tile.get_custom_data("name")
+# What the terrain draws on the copy of the cell that is on the screen.
+func _member_shown(cell_class: String, cell: Vector2i) -> String:
+	var terrain := _scene.map.terrain
+	return terrain.get_drawn_view().get_cell_class(cell_class, terrain.cell_at(_scene.map.position_of(cell)))
