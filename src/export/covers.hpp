@@ -19,6 +19,12 @@ namespace ecotone::detail::exporting {
   return covers;
 }
 
+/// What cliffs and mountains are made of.
+[[nodiscard]] inline MaterialInfo bare_rock_of(const Recipe& recipe) {
+  if (const auto index = recipe.surface().cliff_material) return recipe.materials()[*index];
+  return {.color = {0x85, 0x7d, 0x73}, .pattern = Pattern::rock};
+}
+
 [[nodiscard]] inline std::vector<MaterialMix> read_cover_mixes(const WorldView& world,
                                                                Region region) {
   if (!world.recipe().materials().empty()) return world.read_materials(region);

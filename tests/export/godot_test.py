@@ -16,7 +16,9 @@ class Godot(InFolder):
         self.assertNotRegex((self.home / ".log").read_text("utf-8"), "ERROR|WARNING")
 
     def test_it_imports_the_model_and_reads_the_heights_exactly(self):
-        self.ecotone("generate classic --size 40x30 --cell-pixels 1 -o map.glb -o map.exr -o map.csv")
+        walls = "--set edge.wall.look=wall --set edge.wall.when=x+from(x)==9"
+        files = "-o map.glb -o map.exr -o map.csv"
+        self.ecotone(f"generate classic --size 40x30 --cell-pixels 1 {walls} {files}")
         heights = [float(row["height"]) for row in self.cells("map.csv").values()]
         (self.home / "map.csv").unlink()
         self.write("project.godot", "")
@@ -27,7 +29,7 @@ class Godot(InFolder):
         seen = self.json("seen.json")
         for way in ["loaded", "imported"]:
             self.assertEqual(seen[way], struct.pack("<1200f", *heights).hex(), way)
-        for word in ["Ground", "Water", " item "]:
+        for word in ["Ground", "Water", "Structures", " item "]:
             self.assertTrue(any(word in name for name in seen["meshes"]), word)
         self.assertTrue(seen["textured"])
         self.assertGreater(len(set(seen["ids"])), 3)

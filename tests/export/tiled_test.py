@@ -108,6 +108,20 @@ class Tiled(InFolder):
             self.assertLess(math.dist(min(points), ends[0]), 0.05, grid)
             self.assertLess(math.dist(max(points), ends[-1]), 0.05, grid)
 
+    def test_a_member_whose_cells_are_mountains_has_one_on_its_tile(self):
+        self.write("my.toml", """
+            world = { size = [2, 1], grid = "square" }
+            biome.plain.color = "#00ff00"
+            class.relief = { peak = { when = "x == 1", color = "#ff0000" }, flat = {} }
+        """)
+        for mountains, colors in [("0", {"green", "red"}), ("x", {"green", "grey"})]:
+            self.ecotone(f"generate my.toml --set surface.mountains={mountains} -o map.tmx")
+            self.tiled("tmxrasterizer", "map.tmx", "theirs.png")
+            image = self.image("theirs.png")
+            pixels = [image.at(x, y)[:3] for x in range(32, 64) for y in range(32)]
+            names = ["grey" if max(p) - min(p) < 60 else nearest_color(p) for p in pixels]
+            self.assertEqual({name for name in names if names.count(name) > 40}, colors)
+
     def test_starts_and_resources_are_objects_on_their_cells(self):
         line = "starts continents --size 96x60 --players 3 --json -o map.tmx -o map.tmj"
         starts = [start["cell"] for start in json.loads(self.ecotone(line))["starts"]]

@@ -5,6 +5,7 @@
 #include "base/fail.hpp"
 #include "base/float_mode.hpp"
 #include "ecotone/look.hpp"
+#include "ecotone/structures.hpp"
 #include "export/known_land.hpp"
 #include "export/model/surface.hpp"
 #include "export/plans.hpp"
@@ -89,16 +90,42 @@ void check_scatter_count(const WorldView& world, std::span<const Region> chunks,
   if (candidates > most_items(gpu_instancing)) gather_scatter(world, chunks, {}, gpu_instancing);
 }
 
+/// For a mesh whose colours are in its vertices.
+template <class Mesh>
+tinygltf::Primitive add_colored(Gltf& gltf, const Mesh& mesh, int material) {
+  std::vector<Float4> colors;
+  colors.reserve(mesh.colors.size());
+  for (const Color color : mesh.colors) colors.push_back(linear(picture::to_rgb(color)));
+  tinygltf::Primitive faces =
+      gltf.add_triangles(mesh.positions, mesh.normals, mesh.indices, material);
+  faces.attributes["COLOR_0"] = gltf.add_floats(colors);
+  return faces;
+}
+
+/// Walls, fences and bridges.
+void add_structures(Gltf& gltf, int parent, const WorldView& world, std::span<const Region> chunks,
+                    Point origin) {
+  int group = -1;
+  int material = -1;
+  for (const Region chunk : chunks) {
+    const StructureMesh mesh = structure_mesh(world, chunk);
+    if (mesh.indices.empty()) continue;
+    if (group < 0) {
+      group = gltf.add_node(parent, "Structures");
+      material = gltf.add_material("Structures", 0.9);
+    }
+    const std::string name = fmt::format("Structures {},{}", chunk.x, chunk.y);
+    const int node =
+        gltf.add_node(group, name, gltf.add_mesh(name, {add_colored(gltf, mesh, material)}));
+    gltf.node(node).translation = {mesh.origin.x - origin.x, 0, mesh.origin.y - origin.y};
+  }
+}
+
 void add_instances(Gltf& gltf, int parent, int material, const ScatterInfo& info,
                    const Instances& items, bool gpu_instancing) {
   using tinygltf::Value;
-  const ScatterMesh shape = scatter_mesh(info.shape, info.color);
-  std::vector<Float4> colors;
-  colors.reserve(shape.colors.size());
-  for (const Color color : shape.colors) colors.push_back(linear(picture::to_rgb(color)));
-  tinygltf::Primitive faces =
-      gltf.add_triangles(shape.positions, shape.normals, shape.indices, material);
-  faces.attributes["COLOR_0"] = gltf.add_floats(colors);
+  const tinygltf::Primitive faces =
+      add_colored(gltf, scatter_mesh(info.shape, info.color), material);
   // Names get a suffix, because Godot imports one that ends in "_wheel" as a vehicle's wheel.
   const int mesh = gltf.add_mesh(info.name + " shape", {faces});
   const int group = gltf.add_node(parent, info.name + " items", gpu_instancing ? mesh : -1);
@@ -174,6 +201,7 @@ void write_glb(const WorldView& world, const std::filesystem::path& file,
   const int root = gltf.add_node(-1, "Terrain");
   gltf.node(root).extras = describe_model(recipe, region, origin);
   add_surface(gltf, root, moment, region, chunks, options);
+  add_structures(gltf, root, moment, chunks, origin);
   add_scatter(gltf, root, recipe, scatter, options.gpu_instancing);
   gltf.write(out);
   out.commit();

@@ -7,6 +7,7 @@
 #include "base/fail.hpp"
 #include "export/covers.hpp"
 #include "export/picture/picture.hpp"
+#include "export/picture/relief.hpp"
 #include "export/png_encoder.hpp"
 #include "grid/clip.hpp"
 
@@ -159,7 +160,8 @@ class SurfaceBuilder {
     std::vector<tinygltf::Primitive> primitives;
     for (const bool cliffs : {false, true}) {
       const auto of_kind = [&](std::uint32_t index) { return (mesh.cliffs[index] != 0) == cliffs; };
-      if (std::ranges::any_of(mesh.indices, of_kind)) primitives.push_back(add_faces(mesh, cliffs));
+      if (std::ranges::any_of(mesh.indices, of_kind))
+        primitives.push_back(add_faces(mesh, cliffs, chunk));
     }
     add_piece(ground_, fmt::format("Ground {},{}", chunk.x, chunk.y), mesh.origin,
               std::move(primitives));
@@ -190,18 +192,58 @@ class SurfaceBuilder {
  private:
   int cliff_material() {
     if (cliff_material_ >= 0) return cliff_material_;
-    const MaterialInfo& rock = recipe_.materials()[recipe_.surface().cliff_material.value()];
-    const int texture = gltf_.add_texture("cliff", cliff_texture(rock), true);
+    const int texture = gltf_.add_texture("cliff", cliff_texture(bare_rock_of(recipe_)), true);
     return cliff_material_ = gltf_.add_material("Cliff", 1, texture);
   }
 
-  tinygltf::Primitive add_faces(const GroundMesh& mesh, bool cliffs) {
+  int wall_material() {
+    if (wall_material_ < 0) wall_material_ = gltf_.add_material("Prism wall", 1);
+    return wall_material_;
+  }
+
+  /// For each vertex, the colour of the cell on top of its wall. No two walls share a vertex.
+  [[nodiscard]] std::vector<Float4> wall_colors(const GroundMesh& mesh, const Faces& faces,
+                                                Region chunk) const {
+    const Region cells = with_margin(world_.grid(), chunk, 1);
+    const std::vector<MaterialInfo> covers = covers_of(recipe_);
+    const std::vector<MaterialMix> mixes = read_cover_mixes(world_, cells);
+    const picture::Layout& layout = picture_.layout();
+    const picture::LocalCell first = layout.to_local({cells.x, cells.y});
+    const Vec shift = picture::offset(layout.origin(), mesh.origin);
+    const std::vector<picture::CellLevel> levels = picture::read_cell_levels(world_, cells);
+    const auto index_at = [&](picture::LocalCell cell) {
+      return std::clamp(cell.row - first.row, 0, cells.height - 1) * cells.width +
+             std::clamp(cell.column - first.column, 0, cells.width - 1);
+    };
+    const auto position = [&](std::uint32_t k) { return mesh.positions[faces.vertices[k].source]; };
+    std::vector<Float4> colors(faces.vertices.size());
+    for (std::size_t k = 0; k < faces.indices.size(); k += 3) {
+      const auto corners = std::span(faces.indices).subspan(k, 3);
+      const Vec3 top =
+          position(std::ranges::max(corners, {}, [&](std::uint32_t i) { return position(i).y; }));
+      // At the map's rim, the nearest cell may not be the one that has the wall.
+      const picture::LocalCell nearest = layout.nearest(shift + Vec{top.x, top.z});
+      int index = index_at(nearest);
+      for (const picture::Step& step : layout.steps(nearest)) {
+        const int other = index_at(nearest + step);
+        if (levels[index].height != top.y && levels[other].height == top.y) index = other;
+      }
+      const Color color = covers[mixes[index].materials[0]].color;
+      for (const std::uint32_t corner : corners) colors[corner] = linear(picture::to_rgb(color));
+    }
+    return colors;
+  }
+
+  tinygltf::Primitive add_faces(const GroundMesh& mesh, bool cliffs, Region chunk) {
     const Faces faces(mesh, cliffs, recipe_.materials().size());
-    const bool rocky = cliffs && recipe_.surface().cliff_material;
+    const bool walls = cliffs && recipe_.surface().style == SurfaceStyle::prism;
+    const bool rocky = cliffs && !walls;
+    const int material = walls ? wall_material() : (rocky ? cliff_material() : ground_material_);
     tinygltf::Primitive primitive =
         gltf_.add_triangles(faces.each([&](auto vertex) { return mesh.positions[vertex.source]; }),
                             faces.each([&](auto vertex) { return mesh.normals[vertex.source]; }),
-                            faces.indices, rocky ? cliff_material() : ground_material_);
+                            faces.indices, material);
+    if (walls) primitive.attributes["COLOR_0"] = gltf_.add_floats(wall_colors(mesh, faces, chunk));
     const auto add_set = [&](int set, const auto& make) {
       return primitive.attributes[fmt::format("TEXCOORD_{}", set)] =
                  gltf_.add_floats(faces.each(make));
@@ -255,6 +297,7 @@ class SurfaceBuilder {
   int water_ = -1;
   int ground_material_ = -1;
   int cliff_material_ = -1;
+  int wall_material_ = -1;
   int water_material_ = -1;
 };
 

@@ -48,6 +48,9 @@ struct Rgb {
 inline constexpr Rgb paper{246, 242, 230};
 inline constexpr Rgb night{24, 28, 36};
 
+/// The direction of sunlight, which comes from the north-west.
+inline constexpr Vec sunlight{0.78F, 0.62F};
+
 inline Rgb to_rgb(Color color) {
   return {static_cast<float>(color.r), static_cast<float>(color.g), static_cast<float>(color.b)};
 }

@@ -27,8 +27,7 @@ struct EdgeStrokes {
   std::vector<Vec> ends{};
 };
 
-/// Every kind that is drawn, in written order. Rivers are carried on into the water that they
-/// reach.
+/// Every kind that is drawn, in written order.
 [[nodiscard]] std::vector<EdgeStrokes> read_edge_strokes(const WorldView& world,
                                                          const Layout& layout,
                                                          const Window& window);

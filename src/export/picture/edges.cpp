@@ -181,10 +181,11 @@ void paint_wall(Canvas& canvas, std::span<const Stroke> strokes, std::span<const
 }  // namespace
 
 Painter road_painter(const WorldView& world, const Layout& layout, const Window& window,
-                     std::span<const EdgeStrokes> kinds) {
+                     std::span<const EdgeStrokes> kinds, Look look) {
   const float scale = layout.scale();
   std::vector<Stroke> decks;
-  if (scale >= least_scale_for_detail) decks = read_decks(world, layout, window, kinds);
+  if (look == Look::map && scale >= least_scale_for_detail)
+    decks = read_decks(world, layout, window, kinds);
   return [kinds, scale, bridges = std::move(decks)](Canvas& canvas) {
     for (const EdgeStrokes& kind : kinds) {
       if (kind.look == EdgeLook::road)

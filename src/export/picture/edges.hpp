@@ -8,9 +8,10 @@
 /// ground, and are painted with it.
 namespace ecotone::detail::exporting::picture {
 
-/// What lies flat: roads, their bridges, and plain lines.
+/// What lies flat: roads, plain lines and, on a `Look::map`, bridges.
 [[nodiscard]] Painter road_painter(const WorldView& world, const Layout& layout,
-                                   const Window& window, std::span<const EdgeStrokes> kinds);
+                                   const Window& window, std::span<const EdgeStrokes> kinds,
+                                   Look look);
 /// What stands: fences and walls, seen from the south as scatter is.
 [[nodiscard]] Painter wall_painter(const Layout& layout, std::span<const EdgeStrokes> kinds);
 

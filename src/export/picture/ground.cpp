@@ -1,21 +1,22 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
-#include "base/parallel.hpp"
 #include "ecotone/limits.hpp"
-#include "ecotone/rivers.hpp"
 #include "export/covers.hpp"
+#include "export/picture/relief.hpp"
+#include "export/picture/rivers.hpp"
+#include "export/picture/shading.hpp"
 #include "export/picture/terrain.hpp"
 
 namespace ecotone::detail::exporting::picture {
 namespace {
 
-/// The direction of sunlight, which comes from the north-west.
-constexpr Vec sunlight{0.78F, 0.62F};
 constexpr Rgb foam{226, 242, 240};
-/// Heights are clamped to this, so that their sums and squares stay finite.
-constexpr float tallest = 1e6F;
+constexpr Rgb river_ice{184, 214, 232};
+/// On a board, a cell blends with its neighbour up to this far from their side.
+constexpr float board_rim = 0.13F;
 
 /// Directions a golden angle apart, so that covers near each other in the recipe differ most.
 Vec next_direction(Vec way) {
@@ -23,43 +24,14 @@ Vec next_direction(Vec way) {
   return {way.x * turn.x - way.y * turn.y, way.x * turn.y + way.y * turn.x};
 }
 
-float softly_limited(float value) { return value / std::sqrt(1 + value * value); }
-
 /// A material, or a biome where the recipe has no materials.
 struct Cover {
   Rgb color;
   Pattern pattern = Pattern::plain;
   /// Picks this cover's patches out of `Texture::Noise::patches`.
   Vec patches;
-};
 
-/// What is blended between cells.
-struct Relief {
-  /// Positive under water and negative on land, about 1 in size.
-  float wet = 0;
-  float depth = 0;
-  float light = 0;
-  /// How much of the rock pattern's relief shows, on steep ground of any material.
-  float rough = 0;
-};
-
-struct GroundCell {
-  MaterialMix covers;
-  Relief relief;
-};
-
-struct RiverSegment {
-  Stroke stroke;
-  Rgb water;
-  /// Whether it runs on past the shore, and parts the foam there.
-  bool parts_foam = false;
-};
-
-struct RiverPixel {
-  /// Above 0.5 in a river, and from 0 to 0.5 on its bank.
-  float cover = 0;
-  Rgb water;
-  bool parts_foam = false;
+  [[nodiscard]] bool frozen() const { return pattern == Pattern::snow || pattern == Pattern::ice; }
 };
 
 /// The covers of the cells around a pixel, merged by index.
@@ -97,14 +69,18 @@ class Ground {
         texture_(texture),
         shallow_(to_rgb(world.recipe().surface().shallow_color)),
         deep_(to_rgb(world.recipe().surface().deep_color)),
-        cells_(window.size()) {
+        style_(world.recipe().surface().style),
+        rim_(style_ == SurfaceStyle::board ? std::max(board_rim, 0.7F / layout.scale())
+                                           : 0.7F / layout.scale()),
+        mixes_(window.size()),
+        cells_(world, layout, window, look),
+        relief_(world, layout, window, cells_.levels(), look),
+        rivers_(world, layout, window, edges) {
     read_covers(world);
-    read_relief(world);
-    read_rivers(world, edges);
   }
 
   void operator()(Canvas& canvas) const {
-    const std::vector<RiverPixel> rivers = river_pixels(canvas);
+    const std::vector<RiverPixel> rivers = rivers_.pixels(canvas);
     Blend blend;
     for (int y = canvas.top(); y < canvas.bottom(); ++y) {
       for (int x = 0; x < canvas.width(); ++x) {
@@ -120,6 +96,8 @@ class Ground {
       covers_.push_back({to_rgb(cover.color), cover.pattern, patches});
       patches = next_direction(patches);
     }
+    const MaterialInfo rock = bare_rock_of(world.recipe());
+    rock_ = {to_rgb(rock.color), rock.pattern, {}};
     const std::vector<MaterialMix> mixes = read_cover_mixes(world, window_.cells());
 
     Texture::Patterns needed;
@@ -130,157 +108,157 @@ class Ground {
     }
     // All steep ground shows the rock's relief.
     needed[static_cast<std::size_t>(Pattern::rock)] = true;
+    needed[static_cast<std::size_t>(rock_.pattern)] = true;
     texture_.prepare(needed, *world.executor());
 
     for (LocalCell local{0, window_.first_row()}; local.row < window_.end_row(); ++local.row) {
       for (local.column = 0; local.column < window_.columns(); ++local.column) {
-        cells_[window_.index(local)].covers = mixes[window_.cell_index(local)];
+        MaterialMix& covers = mixes_[window_.index(local)];
+        covers = mixes[window_.cell_index(local)];
+        if (style_ == SurfaceStyle::prism) covers.weights = {1, 0, 0};
       }
     }
   }
 
-  void read_relief(const WorldView& world) {
-    const std::vector<float> heights = world.read_heights(window_.cells());
-    const std::vector<float> levels =
-        world.read_values(world.recipe().surface().water_level, window_.cells());
-    const auto top = [&](LocalCell local) {
-      const std::size_t index = window_.cell_index(local);
-      return std::clamp(std::max(heights[index], levels[index]), -tallest, tallest);
-    };
-    const auto edges = static_cast<float>(layout_.edges());
-    // A pattern with fewer pixels has gentler slopes, so it needs more weight.
-    const float roughness = std::min(1.1F, 3.4F / std::sqrt(layout_.scale()));
-
-    const int inner_rows = window_.end_row() - window_.first_row() - 2;
-    parallel_for(*world.executor(), inner_rows, [&](std::size_t i) {
-      for (LocalCell local{1, window_.first_row() + 1 + static_cast<int>(i)};
-           local.column + 1 < window_.columns(); ++local.column) {
-        Vec slope;
-        float hollow = 0;
-        for (const Step& step : layout_.steps(local).first(layout_.edges())) {
-          const float rise = top(local + step) - top(local);
-          slope = slope + step.way * (2 * rise / edges);
-          hollow += rise / edges;
-        }
-        const std::size_t index = window_.cell_index(local);
-        const float depth = std::clamp(levels[index] - heights[index], -tallest, tallest);
-        const float size = 0.7F + 0.3F * saturate(std::abs(depth) * 8);
-        Relief& relief = cells_[window_.index(local)].relief;
-        relief.wet = depth > 0 ? size : -size;
-        relief.depth = depth > 0 ? depth / (depth + 0.8F) : 0;
-        relief.rough = roughness * saturate(2.2F * length(slope) - 0.1F);
-        const float sun = look_ == Look::bare ? 0 : 1.9F * dot(slope, sunlight);
-        relief.light = depth > 0 ? 0 : 0.62F * softly_limited(sun - 1.1F * hollow);
-      }
-    });
-  }
-
-  void read_rivers(const WorldView& world, std::span<const EdgeStrokes> edges) {
-    const Rgb water = mix(shallow_, deep_, 0.1F);
-    const Point origin = layout_.origin();
-    const auto pixel = [&](const RiverPoint& point) {
-      return layout_.to_pixel(offset(origin, point.position));
-    };
-    for (const RiverReach& reach : trace_rivers(world, window_.cells())) {
-      for (std::size_t i = 1; i < reach.points.size(); ++i) {
-        rivers_.push_back({{pixel(reach.points[i - 1]), pixel(reach.points[i]),
-                            0.5F * reach.points[i].width * layout_.scale()},
-                           water});
-      }
+  /// Calls `add(index, share)` for the cells that show at a point, which is `from_home` from the
+  /// centre of the nearest. Returns the sum of the shares.
+  template <class Add>
+  float blend_cells(LocalCell home, Vec from_home, const Add& add) const {
+    const bool natural = style_ == SurfaceStyle::natural;
+    // A cell's weight falls to 0 just before a cell outside `steps` would have any.
+    const float tightness = natural ? (layout_.edges() == 6 ? 0.75F : 0.62F) : 0.5F / rim_;
+    const float to_home = dot(from_home, from_home);
+    // A level top has its full weight right up to its side.
+    const float full = natural ? 1 : 1 + tightness * to_home;
+    const float own = full - tightness * to_home;
+    float total = own * own;
+    add(window_.index(home), total);
+    if (!natural && rim_ < 0.5F && to_home < (0.5F - rim_) * (0.5F - rim_)) return total;
+    for (const Step& step : layout_.steps(home)) {
+      const Vec away = from_home - step.way;
+      const float closeness = full - tightness * dot(away, away);
+      if (closeness <= 0) continue;
+      add(window_.index(home + step), closeness * closeness);
+      total += closeness * closeness;
     }
-    for (const EdgeStrokes& kind : edges) {
-      if (kind.look != EdgeLook::river) continue;
-      // Without a colour of its own, a river has that of the water that it joins.
-      const Rgb color = kind.color == edge_style(kind.look).color ? water : to_rgb(kind.color);
-      for (const Stroke& stroke : kind.strokes) rivers_.push_back({stroke, color, true});
-    }
-  }
-
-  [[nodiscard]] std::vector<RiverPixel> river_pixels(const Canvas& canvas) const {
-    std::vector<RiverPixel> pixels(canvas.pixels().size());
-    for (const RiverSegment& river : rivers_) {
-      const Stroke& segment = river.stroke;
-      const float outer = segment.radius + 1.5F;
-      const Vec low = min(segment.from, segment.to) - Vec{outer, outer};
-      const Vec high = max(segment.from, segment.to) + Vec{outer, outer};
-      canvas.for_each_pixel(low, high, [&](int x, int y, Vec centre) {
-        const float distance = distance_to_segment(centre, segment.from, segment.to);
-        const float cover = saturate(0.5F * (outer - distance));
-        RiverPixel& pixel = pixels[canvas.index(x, y)];
-        if (cover > pixel.cover) pixel = {cover, river.water, river.parts_foam};
-      });
-    }
-    return pixels;
+    return total;
   }
 
   [[nodiscard]] Rgb color_at(int x, int y, const RiverPixel& river, Blend& blend) const {
+    const bool natural = style_ == SurfaceStyle::natural;
     const Texture::Noise noise = texture_.noise(x, y);
-    const Vec bent = layout_.position(x, y) + noise.warp;
+    ReliefPixel relief = relief_.at(x, y);
+    const float bend = natural ? 1 : (style_ == SurfaceStyle::board ? 0.12F : 0);
+    const Vec bent = layout_.position(x, y) + noise.warp * bend + Vec{0, relief.lean};
     const LocalCell home = layout_.nearest(bent);
     const Vec from_home = bent - layout_.centre(home);
-    // A cell's weight falls to 0 just before a cell outside `steps` would have any.
-    const float tightness = layout_.edges() == 6 ? 0.75F : 0.62F;
-
-    Relief relief;
-    float total = 0;
+    const ShadedCell& own = cells_[window_.index(home)];
+    Shading shading;
+    if (own.open_water && !own.has_sides) {
+      const float total = blend_cells(home, from_home, [&](std::size_t cell, float share) {
+        shading.depth += cells_[cell].shading.depth * share;
+      });
+      return open_water_color(shading.depth / total, noise.patches);
+    }
     blend.clear();
-    const auto add = [&](const Step& step) {
-      const Vec away = from_home - step.way;
-      const float closeness = 1 - tightness * dot(away, away);
-      if (closeness <= 0) return;
-      const float share = closeness * closeness;
-      const GroundCell& cell = cells_[window_.index(home + step)];
-      relief.wet += share * cell.relief.wet;
-      relief.depth += share * cell.relief.depth;
-      relief.light += share * cell.relief.light;
-      relief.rough += share * cell.relief.rough;
-      total += share;
-      if (cell.relief.wet < 0 || look_ == Look::bare) blend.add(cell.covers, share);
-    };
-    add({});
-    for (const Step& step : layout_.steps(home)) add(step);
-    relief = {relief.wet / total, relief.depth / total, relief.light / total, relief.rough / total};
+    const float total = blend_cells(home, from_home, [&](std::size_t cell, float share) {
+      shading = shading + cells_[cell].shading * share;
+      if (cells_[cell].shading.wet < 0 || look_ == Look::bare) blend.add(mixes_[cell], share);
+    });
+    shading = shading * (1 / total);
+    const float sides = own.has_sides ? cells_.light_at_sides(home, from_home) : 0;
 
     // A model's water has its own shoreline, so its texture turns blue only further out.
+    const float to_shore = shading.wet * (natural ? 0.42F : rim_);
     const float flooded =
         look_ == Look::bare
-            ? saturate(2.5F * relief.wet - 0.75F) * saturate(0.3F + 2 * relief.depth)
-            : saturate(0.5F + 0.42F * relief.wet * std::max(layout_.scale(), 2.0F));
-    const float surf = river.parts_foam ? 1 - river.cover * saturate(1 - 2.5F * relief.wet) : 1;
-    if (flooded == 1) return water_color(relief, noise.patches, surf);
-    const float damp = saturate(1 + 2.2F * relief.wet);
-    Rgb land = lit(
-        land_color(x, y, noise.patches, blend),
-        relief.light + relief.rough * texture_.sample(Pattern::rock, x, y).light - 0.16F * damp);
-    if (river.cover > 0) {
-      const Rgb water = lit(river.water, 0.3F * relief.light);
-      land = mix(lit(land, -0.5F * river.cover), water, saturate(2 * river.cover - 1));
+            ? saturate(2.5F * shading.wet - 0.75F) * saturate(0.3F + 2 * shading.depth)
+            : saturate(0.5F + to_shore * std::max(layout_.scale(), 2.0F));
+    const auto water = [&] {
+      const float surf = 1 - river.cover * saturate(1 - 2.5F * shading.wet);
+      return lit(water_color(shading, noise.patches, surf), 0.5F * sides - 0.2F * relief.shadow);
+    };
+    if (flooded == 1) return water();
+
+    float light = (shading.light + sides) * (1 - relief.cover) + relief.light;
+    light += 0.15F * shading.light * saturate(4 * relief.peak) - 0.36F * relief.shadow;
+    if (shading.mountain > 0) {
+      // Noise stands in for the peaks.
+      const float crag = texture_.sample(Pattern::rock, x, y).light;
+      relief.rock = natural ? shading.mountain : 0;
+      relief.peak = shading.mountain * (0.42F + 0.12F * noise.patches.y + 0.3F * crag);
+      light += shading.mountain * (0.5F * crag - 0.1F);
     }
-    if (flooded == 0) return land;
-    return mix(land, water_color(relief, noise.patches, surf), flooded);
+    const float rough = shading.rough * (1 - 0.75F * std::max(relief.cover, shading.mountain));
+    const float damp = natural ? saturate(1 + 2.2F * shading.wet) : 0;
+    const auto [ground, frozen] = land_color(x, y, noise.patches, blend, relief);
+    Rgb land = lit(ground, std::max(light, -0.8F) +
+                               rough * texture_.sample(Pattern::rock, x, y).light - 0.16F * damp);
+    if (river.cover > 0) {
+      const Rgb flowing = mix(river.water, river_ice, 0.7F * saturate(4 * frozen - 2));
+      land = mix(lit(land, -0.5F * river.cover), lit(flowing, 0.3F * shading.light),
+                 saturate(2 * river.cover - 1));
+    }
+    return flooded == 0 ? land : mix(land, water(), flooded);
   }
 
-  [[nodiscard]] Rgb land_color(int x, int y, Vec patches, const Blend& blend) const {
+  /// With the share of snow and ice in the cells around.
+  [[nodiscard]] std::pair<Rgb, float> land_color(int x, int y, Vec patches, const Blend& blend,
+                                                 const ReliefPixel& relief) const {
+    const bool natural = style_ == SurfaceStyle::natural;
+    // A bold pattern would hide the shape of a mountain, or pass for a hill on a board.
+    const float boldness = (natural ? 1 : 0.7F) * (1 - 0.7F * saturate(8 * relief.peak));
+    const auto color_of = [&](const Cover& cover) {
+      return mix(cover.color, texture_.sample(cover.pattern, x, y).on(cover.color), boldness);
+    };
     Rgb sum;
     float total = 0;
+    float all = 0;
+    float frozen = 0;
+    Rgb snow;
     for (const std::uint8_t index : blend.present()) {
       const Cover& cover = covers_[index];
-      // Cubing lets the stronger cover show in patches, where a plain mean would turn muddy.
-      const float strength =
-          blend.weight(index) * std::max(0.2F, 1 + 0.5F * dot(cover.patches, patches));
-      const float weight = strength * strength * strength;
-      sum = sum + texture_.sample(cover.pattern, x, y).on(cover.color) * weight;
+      float strength = blend.weight(index) *
+                       std::max(0.2F, 1 + (natural ? 0.5F : 0.1F) * dot(cover.patches, patches));
+      all += blend.weight(index);
+      if (cover.frozen()) {
+        frozen += blend.weight(index);
+        snow = snow + cover.color * blend.weight(index);
+        // A mountain's snow gathers at its top.
+        strength *= 1 - 0.8F * saturate(5 * relief.peak);
+      }
+      // Cubing lets the stronger cover show in patches, where a plain mean would turn muddy. A
+      // board's cell has one even colour, in which a weaker cover still shows.
+      const float weight = strength * strength * (natural ? strength : 1);
+      sum = sum + color_of(cover) * weight;
       total += weight;
     }
-    return total > 0 ? sum * (1 / total) : covers_.front().color;
+    if (total == 0) return {covers_.front().color, 0};
+    Rgb color = sum * (1 / total);
+    const float cold = frozen / all;
+    if (relief.rock > 0) {
+      const float bare = saturate(0.5F + 4 * (relief.rock * (1 + 0.15F * patches.y) - 0.5F));
+      color = mix(color, color_of(rock_), bare);
+    }
+    if (relief.peak > 0 && frozen > 0) {
+      // The snow line sinks as the snow grows.
+      const float line = 0.68F - 0.56F * std::sqrt(cold) - 0.3F * cold * cold + 0.05F * patches.x;
+      color = mix(color, snow * (1 / frozen),
+                  saturate(0.5F + 9 * (relief.peak - line)) * saturate(30 * cold) *
+                      saturate(40 * relief.peak));
+    }
+    return {color, cold};
   }
 
-  [[nodiscard]] Rgb water_color(const Relief& relief, Vec patches, float surf) const {
-    if (look_ == Look::bare) return mix(shallow_, deep_, saturate(1.3F * relief.depth));
-    const float depth = saturate(1.3F * relief.depth * (1 + 0.05F * patches.x));
-    const float shore = saturate(1 - 1.45F * relief.wet);
-    const Rgb water = mix(shallow_, deep_, depth);
-    return mix(water, foam, 0.62F * shore * shore * saturate(layout_.scale() / 8) * surf);
+  [[nodiscard]] Rgb open_water_color(float depth, Vec patches) const {
+    return mix(shallow_, deep_, saturate(1.3F * depth * (1 + 0.05F * patches.x)));
+  }
+
+  [[nodiscard]] Rgb water_color(const Shading& shading, Vec patches, float surf) const {
+    if (look_ == Look::bare) return mix(shallow_, deep_, saturate(1.3F * shading.depth));
+    const float shore = saturate(1 - (style_ == SurfaceStyle::natural ? 1.45F : 1) * shading.wet);
+    return mix(open_water_color(shading.depth, patches), foam,
+               0.62F * shore * shore * saturate(layout_.scale() / 8) * surf);
   }
 
   Look look_;
@@ -289,9 +267,16 @@ class Ground {
   Texture& texture_;
   Rgb shallow_;
   Rgb deep_;
+  SurfaceStyle style_;
+  /// How far from its side a level top blends with the next, in cells.
+  float rim_;
   std::vector<Cover> covers_;
-  std::vector<GroundCell> cells_;
-  std::vector<RiverSegment> rivers_;
+  Cover rock_;
+  /// Over the window.
+  std::vector<MaterialMix> mixes_;
+  CellShading cells_;
+  ReliefImage relief_;
+  Rivers rivers_;
 };
 
 }  // namespace

@@ -102,7 +102,9 @@ bool Layout::in_region(LocalCell local) const {
 }
 
 Window::Window(const Layout& layout, int top, int bottom)
-    : columns_(layout.nearest(layout.position(static_cast<int>(layout.width()), top)).column +
+    : top_(top),
+      bottom_(bottom),
+      columns_(layout.nearest(layout.position(static_cast<int>(layout.width()), top)).column +
                Layout::margin + 1),
       first_row_(layout.nearest(layout.position(0, top)).row - Layout::margin),
       end_row_(layout.nearest(layout.position(0, bottom)).row + Layout::margin + 1) {

@@ -11,6 +11,12 @@
 
 namespace ecotone::detail::exporting::picture {
 
+enum class Look {
+  map,
+  /// The texture of a model, which has its own lighting, water and scatter.
+  bare,
+};
+
 /// A cell relative to a corner just above and left of the picture. The corner's coordinates are
 /// even, which keeps hex parity, and local coordinates stay small a billion cells out.
 struct LocalCell {
@@ -127,6 +133,9 @@ class Window {
  public:
   Window(const Layout& layout, int top, int bottom);
 
+  /// In pixels.
+  [[nodiscard]] int top() const { return top_; }
+  [[nodiscard]] int bottom() const { return bottom_; }
   /// The part that is on the map.
   [[nodiscard]] Region cells() const { return cells_; }
   [[nodiscard]] int columns() const { return columns_; }
@@ -148,6 +157,8 @@ class Window {
   }
 
  private:
+  int top_;
+  int bottom_;
   int columns_;
   int first_row_;
   int end_row_;

@@ -110,9 +110,9 @@ std::vector<Painter> Picture::map_painters(const WorldView& world, const Window&
   edges_ = read_edge_strokes(world, layout_, window);
   std::vector<Painter> painters;
   painters.push_back(ground_painter(world, layout_, window, edges_, *texture_, look_));
+  if (look_ == Look::map) painters.push_back(outline_painter(world, layout_, window));
+  painters.push_back(road_painter(world, layout_, window, edges_, look_));
   if (look_ == Look::bare) return painters;
-  painters.push_back(outline_painter(world, layout_, window));
-  painters.push_back(road_painter(world, layout_, window, edges_));
   painters.push_back(scatter_painter(world, layout_, window, edges_, sprites_));
   painters.push_back(wall_painter(layout_, edges_));
   return painters;

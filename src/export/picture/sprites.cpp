@@ -8,6 +8,7 @@
 
 #include "base/parallel.hpp"
 #include "ecotone/look.hpp"
+#include "export/picture/rasterize.hpp"
 
 namespace ecotone::detail::exporting::picture {
 namespace {
@@ -38,7 +39,7 @@ std::vector<SpriteVertex> project(const ScatterMesh& mesh, ScatterShape shape, f
   const bool thin = shape == ScatterShape::dead_tree || shape == ScatterShape::cactus ||
                     shape == ScatterShape::palm;
   // As on any map, small things are exaggerated so that they can be recognised.
-  const float enlarged = mountain ? 1 : (thin || shape == ScatterShape::house ? 1.4F : 1.2F);
+  const float enlarged = mountain ? 1 : (thin ? 1.8F : (rocky ? 1.2F : 1.4F));
   const float thickened = thin ? 0.008F : 0;
   const float cosine = std::cos(rotation);
   const float sine = std::sin(rotation);
@@ -76,41 +77,6 @@ std::vector<SpriteVertex> project(const ScatterMesh& mesh, ScatterShape shape, f
   return vertices;
 }
 
-/// Calls `visit(x, y, weights)` for each sample whose centre is in a triangle that winds
-/// counter-clockwise as seen. The corners must not be negative.
-template <class Visit>
-void rasterize(Vec a, Vec b, Vec c, const Visit& visit) {
-  const auto cross = [](Vec u, Vec v) { return u.y * v.x - u.x * v.y; };
-  const float area = cross(b - a, c - a);
-  if (area <= 0) return;
-  const std::array<Vec, 3> corners{a, b, c};
-  const std::array per_x{(c.y - b.y) / area, (a.y - c.y) / area, (b.y - a.y) / area};
-  const auto [top, bottom] = std::minmax({a.y, b.y, c.y});
-  for (auto y = static_cast<int>(std::ceil(top - 0.5F)); static_cast<float>(y) + 0.5F < bottom;
-       ++y) {
-    const float middle = static_cast<float>(y) + 0.5F;
-    float left = std::numeric_limits<float>::max();
-    float right = 0;
-    for (std::size_t k = 0; k < corners.size(); ++k) {
-      // From the upper end, so that two triangles agree on the edge that they share.
-      const auto [from, to] = std::ranges::minmax({corners[k], corners[(k + 1) % 3]}, {}, &Vec::y);
-      if (middle < from.y || middle >= to.y) continue;
-      const float x = from.x + (to.x - from.x) * (middle - from.y) / (to.y - from.y);
-      left = std::min(left, x);
-      right = std::max(right, x);
-    }
-    if (left > right) continue;
-    const auto first = static_cast<int>(std::ceil(left - 0.5F));
-    const Vec start{static_cast<float>(first) + 0.5F, middle};
-    std::array weights{cross(b - start, c - start) / area, cross(c - start, a - start) / area,
-                       cross(a - start, b - start) / area};
-    for (int x = first; static_cast<float>(x) + 0.5F < right; ++x) {
-      visit(x, y, weights);
-      for (std::size_t k = 0; k < weights.size(); ++k) weights[k] += per_x[k];
-    }
-  }
-}
-
 struct SpriteSample {
   float nearness = std::numeric_limits<float>::lowest();
   Color color{};
@@ -130,10 +96,10 @@ std::vector<SpriteSample> draw_samples(std::span<const SpriteVertex> vertices,
     const auto blend = [&](auto member, const std::array<float, 3>& weights) {
       return a.*member * weights[0] + b.*member * weights[1] + c.*member * weights[2];
     };
-    rasterize(a.shadow, b.shadow, c.shadow, [&](int x, int y, const auto& weights) {
+    rasterize(a.shadow, b.shadow, c.shadow, size, [&](int x, int y, const auto& weights) {
       samples[y * size.width + x].shadowed |= blend(&SpriteVertex::height, weights) > 0;
     });
-    rasterize(a.at, b.at, c.at, [&](int x, int y, const auto& weights) {
+    rasterize(a.at, b.at, c.at, size, [&](int x, int y, const auto& weights) {
       SpriteSample& sample = samples[y * size.width + x];
       const float nearness = blend(&SpriteVertex::nearness, weights);
       const float alpha = saturate(1 + blend(&SpriteVertex::height, weights) / fade);

@@ -61,7 +61,7 @@ void paint_outlines(Canvas& canvas, const Layout& layout, const Window& window,
   }
 }
 
-/// `foot` and `size` are as in `SpriteItem`. A mountain stays, since its cell would look flat.
+/// `foot` and `size` are as in `SpriteItem`.
 bool hides_an_edge(const StrokeIndex& edges, ScatterShape shape, Vec foot, float size) {
   const auto covers = [&](float up, float radius) {
     const Vec point = foot - Vec{0, up * size};
@@ -70,7 +70,7 @@ bool hides_an_edge(const StrokeIndex& edges, ScatterShape shape, Vec foot, float
   };
   const bool low =
       shape == ScatterShape::bush || shape == ScatterShape::rock || shape == ScatterShape::house;
-  return shape != ScatterShape::mountain && (covers(0, 0.1F) || (!low && covers(0.45F, 0.16F)));
+  return covers(0, 0.1F) || (!low && covers(0.45F, 0.16F));
 }
 
 }  // namespace

@@ -11,12 +11,6 @@
 /// and keeps references to all its arguments but the world.
 namespace ecotone::detail::exporting::picture {
 
-enum class Look {
-  map,
-  /// The texture of a model, which has its own lighting, water and scatter.
-  bare,
-};
-
 /// Land, rivers and water.
 [[nodiscard]] Painter ground_painter(const WorldView& world, const Layout& layout,
                                      const Window& window, std::span<const EdgeStrokes> edges,

@@ -34,6 +34,8 @@ struct TileTotals {
   double plain_cells = 0;
   std::array<double, enum_names<Pattern>.size()> patterns{};
   std::array<double, limits::scatters> items{};
+  /// The dry cells on which `[surface] mountains` raises one.
+  double mountains = 0;
 };
 
 /// The biomes, then the members of each class.
@@ -49,6 +51,7 @@ std::vector<TileTotals> total_by_choice(const WorldView& world, Region region) {
     const std::vector<MaterialMix> mixes = read_cover_mixes(world, piece);
     const std::vector<float> heights = world.read_heights(piece);
     const std::vector<float> levels = world.read_values(recipe.surface().water_level, piece);
+    const std::vector<float> mountains = world.read_values(recipe.surface().mountains, piece);
     std::vector<std::size_t> shown(biomes.begin(), biomes.end());
     for (std::size_t first = recipe.biomes().size(); const ClassInfo& info : recipe.classes()) {
       const std::vector<std::uint8_t> members = world.read_class(info.name, piece);
@@ -63,6 +66,7 @@ std::vector<TileTotals> total_by_choice(const WorldView& world, Region region) {
       if (levels[i] > heights[i]) ++all[biomes[i]].wet;
       if (shown[i] == several) continue;
       ++all[shown[i]].plain_cells;
+      if (mountains[i] > 0 && levels[i] <= heights[i]) ++all[shown[i]].mountains;
       ++all[shown[i]].patterns[static_cast<std::size_t>(covers[mixes[i].materials[0]].pattern)];
     }
     for (const ScatterItem& item : world.read_scatter(piece)) {
@@ -123,6 +127,10 @@ std::vector<TileLook> tile_looks(const WorldView& world, Region region) {
                   static_cast<Pattern>(pattern),
                   2 * totals.wet > totals.cells,
                   {}};
+    if (2 * totals.mountains > totals.plain_cells) {
+      look.items.push_back(
+          {.shape = ScatterShape::mountain, .color = bare_rock_of(recipe).color, .snow = 0.25F});
+    }
     // A tile shows about three times the items of a cell, since they are drawn small.
     while (look.items.size() < 3) {
       const auto most = std::ranges::max_element(totals.items);
