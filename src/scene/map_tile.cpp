@@ -12,6 +12,7 @@
 #include "grid/steps.hpp"
 #include "scene/look_math.hpp"
 #include "scene/window.hpp"
+#include "surface/cells.hpp"
 #include "surface/cliffs.hpp"
 #include "surface/river_segments.hpp"
 
@@ -52,8 +53,8 @@ class CellPainter {
   [[nodiscard]] std::vector<MapCell> paint(const MapImageOptions& options) && {
     paint_ground();
     paint_scatter();
-    add_relief(recipe_.surface().hills, 1.6F, 0.4F);
-    add_relief(recipe_.surface().mountains, 1.5F, 1);
+    add_relief(surface::read_hills, 1.6F, 0.4F);
+    add_relief(surface::read_mountains, 1.5F, 1);
     paint_water_and_slopes();
     const auto fog =
         read([&](Region area) { return read_visibility(world_, options.fog_player, area); });
@@ -100,7 +101,6 @@ class CellPainter {
     const std::vector<float> cleared = values(recipe_.surface().clear_scatter);
     for (const ScatterInfo& scatter : recipe_.scatters()) {
       const bool mountain = scatter.shape == ScatterShape::mountain;
-      if (mountain) add_relief(scatter.density, 1.5F, 1);
       const bool large =
           mountain || scatter.shape <= ScatterShape::palm || scatter.shape == ScatterShape::house;
       const Paint color = paint_of(scatter.color) * (mountain ? 1 : 0.85F);
@@ -113,8 +113,9 @@ class CellPainter {
     }
   }
 
-  void add_relief(const std::string& formula, float gain, float most) {
-    const std::vector<float> heights = values(formula);
+  void add_relief(std::vector<float> (*read_heights)(const WorldView&, Region), float gain,
+                  float most) {
+    const auto heights = read([&](Region area) { return read_heights(world_, area); });
     for (std::size_t k = 0; k < cells_.size(); ++k) {
       cells_[k].relief = std::max(cells_[k].relief, std::min(share_of(heights[k] * gain), most));
     }

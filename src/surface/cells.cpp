@@ -30,19 +30,26 @@ AxisRead read_along(const Axis& axis, std::int64_t first, int count) {
 constexpr float prism_relief = 0.7F;
 constexpr float tallest_relief = 64;
 
-/// Empty if the recipe has none.
 std::vector<float> read_relief(const WorldView& world, recipe::Term recipe::Graph::* which,
                                Region region) {
   const auto state = Access::state(world);
   const recipe::Term& term = state->graph().*which;
-  if (state->graph().nodes.constant_value(term.live) == 0.0F) return {};
   std::vector<float> heights(region.area());
+  if (state->graph().nodes.constant_value(term.live) == 0.0F) return heights;
   evaluate::read_query(*state, state->plan->query(term), region, heights);
   for (float& height : heights) height = height > 1e-3F ? std::min(height, tallest_relief) : 0;
   return heights;
 }
 
 }  // namespace
+
+std::vector<float> read_hills(const WorldView& world, Region region) {
+  return read_relief(world, &recipe::Graph::hills, region);
+}
+
+std::vector<float> read_mountains(const WorldView& world, Region region) {
+  return read_relief(world, &recipe::Graph::mountains, region);
+}
 
 BlockReader::BlockReader(const Layout& layout, const Block& cells) {
   AxisRead along = read_along(layout.along(), cells.u, cells.width);
@@ -64,9 +71,8 @@ Cells::Cells(const WorldView& world, const Layout& layout, const Block& patches)
   const Block block = patches.grown(margin, margin + 1);
   const BlockReader reader(layout, block);
   const std::vector<GroundLevel> levels = read_ground_levels(world, reader.region());
-  const std::vector<float> hills = read_relief(world, &recipe::Graph::hills, reader.region());
-  const std::vector<float> mountains =
-      read_relief(world, &recipe::Graph::mountains, reader.region());
+  const std::vector<float> hills = read_hills(world, reader.region());
+  const std::vector<float> mountains = read_mountains(world, reader.region());
   const auto on_map = [](const Axis& axis, std::int64_t at) {
     return axis.wraps || axis.nearest(at) == at;
   };
@@ -78,8 +84,8 @@ Cells::Cells(const WorldView& world, const Layout& layout, const Block& patches)
       const GridPoint offset = layout.offset(block.u + u, block.v + v);
       GroundCell cell{levels[k], static_cast<float>(u - margin + offset.u),
                       static_cast<float>(v - margin + offset.v)};
-      const float hill = hills.empty() || cell.wet() ? 0 : hills[k];
-      const float mountain = mountains.empty() || cell.wet() ? 0 : mountains[k];
+      const float hill = cell.wet() ? 0 : hills[k];
+      const float mountain = cell.wet() ? 0 : mountains[k];
       if (style_ == SurfaceStyle::prism) {
         cell.height += prism_relief * std::max(hill, mountain);
       } else if (on_map(layout.along(), block.u + u) && on_map(layout.across(), block.v + v)) {

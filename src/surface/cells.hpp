@@ -25,6 +25,10 @@ class BlockReader {
   std::vector<std::size_t> across_;
 };
 
+/// How high the hill, or the mountain, stands on each cell.
+[[nodiscard]] std::vector<float> read_hills(const WorldView& world, Region region);
+[[nodiscard]] std::vector<float> read_mountains(const WorldView& world, Region region);
+
 struct GroundCell : GroundLevel {
   /// The centre, measured from the first patch.
   float u = 0;

@@ -108,7 +108,9 @@ class Relief::Builder {
   /// One of each pair of opposite neighbours, as steps in u and v.
   [[nodiscard]] std::span<const std::array<int, 2>> later_neighbours(int v) const {
     static constexpr std::array<std::array<int, 2>, 4> steps{{{-1, 1}, {1, 0}, {0, 1}, {1, 1}}};
-    if (!cells_.layout().hex()) return std::span(steps).subspan(1, 2);
+    if (!cells_.layout().hex()) {
+      return cells_.style() == SurfaceStyle::natural ? steps : std::span(steps).subspan(1, 2);
+    }
     return std::span(steps).subspan(cells_.odd_row(v) ? 1 : 0, 3);
   }
 
@@ -189,6 +191,11 @@ class Relief::Builder {
           if (i == u && j == v) add_side(u, v, 1);
         });
       });
+    } else if (a.u != b.u && a.v != b.v) {
+      // A diagonal ridge covers the corners of two more cells.
+      if (cells_.at(a.u, b.v).mountain <= 0 || cells_.at(b.u, a.v).mountain <= 0) return 0;
+      add_side(a.u, b.v, 1.5F);
+      add_side(b.u, a.v, 1.5F);
     } else {
       for (const Site* end : {&a, &b}) {
         for (const int sign : {-1, 1})

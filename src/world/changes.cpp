@@ -141,7 +141,8 @@ struct Readers {
       if (look != EdgeLook::none && look != EdgeLook::line) ground.include(edges[kind]);
     }
     recipe::Dependency placed = ground.grown(mesh_reach);
-    placed.include(scatter);
+    // Plants clump with those of the cells around.
+    placed.include(scatter.grown(1));
     placed.include(materials);
     return placed;
   }

@@ -131,8 +131,17 @@ TEST_P(Buffers, MeshesAreTheLibrarysWithASkirtThatClosesThem) {
 }
 
 TEST_P(Buffers, CollidersHaveTheTrianglesOfTheFinestMesh) {
-  const World world(hills_recipe(GetParam(), "[43, 9]"));
-  const Renderer renderer = render(world, {.view_distance = 0, .collision_distance = 99});
+  World world(hills_recipe(GetParam(), "[43, 9]", "none", {"surface.mountains=x < 9 or lift > 0"}));
+  const SceneView view{.view_distance = 0, .collision_distance = 99};
+  TerrainScene scene(world, {.threads = 0});
+  Renderer renderer;
+  // A range comes and goes, so that some cells need fewer meshes than before.
+  for (const float amount : {1.0F, 0.0F}) {
+    world.queue(Edit{.name = "lift", .at = {20, 4}, .radius = 4, .amount = amount});
+    world.step(0);
+    scene.set_world(world);
+    renderer.run(scene, view);
+  }
   using Triangles = std::multiset<std::vector<long>>;
   // Vertices lie on a lattice of 2,048ths of a column and a row.
   const Point step{world.grid().spacing().x / 2048, world.grid().spacing().y / 2048};
@@ -149,7 +158,10 @@ TEST_P(Buffers, CollidersHaveTheTrianglesOfTheFinestMesh) {
     }
   };
   Triangles colliders;
-  for (const auto& [key, update] : renderer.held) add(colliders, update.mesh, update.origin);
+  for (const auto& [key, update] : renderer.held) {
+    add(colliders, update.mesh, update.origin);
+    EXPECT_LE(update.mesh.indices.size(), 3U * 900);
+  }
   Triangles whole;
   add(whole, ground_mesh(world, world.grid().bounds()), {});
   EXPECT_TRUE(colliders == whole);

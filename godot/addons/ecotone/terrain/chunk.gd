@@ -196,6 +196,13 @@ func set_collider(update: Dictionary) -> void:
 	if _shared.cell_size != 1.0:
 		faces = Transform3D.IDENTITY.scaled(Vector3.ONE * _shared.cell_size) * faces
 	var known := _collider_indices.find(index)
+	if faces.is_empty():
+		if known >= 0:
+			PhysicsServer3D.body_remove_shape(_body, known)
+			PhysicsServer3D.free_rid(_shapes[known])
+			_shapes.remove_at(known)
+			_collider_indices.remove_at(known)
+		return
 	var shape := _shapes[known] if known >= 0 else PhysicsServer3D.concave_polygon_shape_create()
 	PhysicsServer3D.shape_set_data(shape, {"faces": faces, "backface_collision": false})
 	if known < 0:

@@ -24,6 +24,7 @@ var structure_material := ShaderMaterial.new()
 var _ground_shader: Shader
 var _water_shader: Shader
 var _fit := []
+var _grid: EcotoneGrid
 # From cells to repeats of the textures.
 var _spacing := PackedFloat64Array([1.0, 1.0])
 var _textures := MaterialTextures.new()
@@ -57,6 +58,7 @@ func start(view: EcotoneSnapshot, ground: Shader, water: Shader, texture_cells: 
 	_spacing = [1.0 / texture_cells, 1.0 / texture_cells]
 	if grid < 2:
 		_spacing[1 - grid] *= sqrt(0.75)
+	_grid = view.get_grid()
 	_share(&"ecotone_grid", grid)
 	_share(&"ecotone_table", _table.texture)
 	if not _shared.has(&"ecotone_noise"):
@@ -79,6 +81,8 @@ func make_material(cell: Vector2i, water: bool) -> ShaderMaterial:
 	var x := fposmod(cell.x * _spacing[0], TEXTURE_PERIOD)
 	var y := fposmod(cell.y * _spacing[1], TEXTURE_PERIOD)
 	material.set_shader_parameter(&"ecotone_origin", Vector2(x, y))
+	if _grid.is_finite():
+		material.set_shader_parameter(&"ecotone_bounds", _rim_from(cell))
 	_materials[material] = true
 	return material
 
@@ -164,6 +168,17 @@ func set_model_materials(materials: Array[ShaderMaterial]) -> void:
 	_scatter_materials.append(structure_material)
 	_scatter_distance = -1.0
 	_share_with_scatter()
+
+
+# Where the ground's mesh ends, from the centre of a cell. A border that wraps is far away.
+func _rim_from(cell: Vector2i) -> Vector4:
+	var shape := _grid.get_shape()
+	var before := Vector2(1.0 if shape == "hex-flat" else 0.5, 1.0 if shape == "hex" else 0.5)
+	var after := Vector2.ONE * (0.5 if shape == "square" else 0.0)
+	var low := (Vector2(-cell) - before) * _grid.get_spacing()
+	var high := (Vector2(_grid.get_size() - cell) - after) * _grid.get_spacing()
+	var far := Vector2(float(_grid.get_wrap() != "none"), float(_grid.get_wrap() == "xy")) * 1e9
+	return Vector4(low.x - far.x, low.y - far.y, high.x + far.x, high.y + far.y)
 
 
 func _share(uniform: StringName, value: Variant) -> void:

@@ -111,10 +111,10 @@ void ecotone_outlines(inout EcotoneLook look, vec2 point, float pixel, float lev
 	if (nearest < 1e3) {
 		pulls += 1e-30;
 		if (own.y >= 0) {
-			ecotone_border(look, own.y, log(pulls.x / (pulls.y + pulls.z)) / rounding, pixel, level);
+			ecotone_border(look, own.y, log(max(pulls.x / (pulls.y + pulls.z), 1e-30)) / rounding, pixel, level);
 		}
 		if (rival >= 0 && pulls.y > 0.3 * pulls.x) {
-			ecotone_border(look, rival, log(pulls.y / (pulls.x + pulls.z)) / rounding, pixel, level);
+			ecotone_border(look, rival, log(max(pulls.y / (pulls.x + pulls.z), 1e-30)) / rounding, pixel, level);
 		}
 	}
 	if (own.x == 1) {

@@ -23,7 +23,7 @@ vec4 ecotone_river_field(vec2 point, int age) {
 // Negative in the water.
 float ecotone_to_bank(vec4 texel) {
 	// Between two rivers the way to the middle passes through zero, and the distance rules that out.
-	return max(length(texel.rg * 2.0 - 1.0) - texel.a * 0.5, texel.b - 0.64);
+	return max(length(texel.rg * 2.0 - 1.0) - texel.a * 0.5, texel.b - 0.6);
 }
 
 // 1 away from rivers, and 0 where one flows in: there the shore has no surf.

@@ -55,7 +55,7 @@ float ecotone_river(inout EcotoneLook look, inout vec3 normal, vec4 texel, float
 	float bare = reached * (1.0 - 0.75 * ice);
 	vec3 gravel = vec3(0.66, 0.6, 0.47) * (1.0 + 0.9 * bed.grain);
 	look.albedo *= mix(vec3(1.0), vec3(0.8, 0.88, 0.76), bare * (1.0 - smoothstep(0.04, 0.22, bank)));
-	look.albedo = mix(look.albedo, gravel * mix(0.72, 1.0, smoothstep(0.0, 0.025, bank)), 0.75 * bare * (1.0 - smoothstep(0.02, 0.06 + 0.08 * ford, bank)));
+	look.albedo = mix(look.albedo, gravel * mix(0.72, 1.0, smoothstep(0.0, 0.025, bank)), 0.75 * bare * (1.0 - smoothstep(0.02, 0.06, bank / (1.0 + 1.3 * ford))));
 	if (water <= 0.0) {
 		return 0.0;
 	}
@@ -63,7 +63,7 @@ float ecotone_river(inout EcotoneLook look, inout vec3 normal, vec4 texel, float
 	float rapids = smoothstep(0.35, 0.75, fall);
 	vec2 drift = way * (0.5 + rapids) * (1.0 - ice) * 3.0 / texture_cells;
 	vec4 current = ecotone_current(ecotone_uv(bed.point) * 3.0, bed.dx * 3.0, bed.dy * 3.0, drift, time);
-	float depth = smoothstep(0.0, 0.05 + 0.3 * texel.a, pixel * 0.6 - bank) * (1.0 - 0.72 * ford);
+	float depth = smoothstep(0.0, 1.0, (pixel * 0.6 - bank) / (0.05 + 0.3 * texel.a)) * (1.0 - 0.72 * ford);
 	vec3 color = mix(ecotone_shallow_color, ecotone_deep_color, 0.05 + 0.33 * depth + 0.25 * current.b);
 	// The bed shows through shallow water, and a ford's stones stand out of it.
 	color = mix(color, gravel * mix(vec3(1.0), ecotone_shallow_color, 0.4), 0.6 * exp2(-4.0 * depth));
