@@ -34,7 +34,7 @@ struct EdgeStyle {
     case EdgeLook::fence:
       return {.color = {0x8a, 0x62, 0x3c}, .width = 0.05F, .widest = 0.05F, .height = 0.14F};
     case EdgeLook::river:
-      return {.color = {0x3f, 0x8f, 0xc4}, .width = 0.13F, .widest = 0.28F, .rounded = true};
+      return {.color = {0x3f, 0x8f, 0xc4}, .width = 0.12F, .widest = 0.28F, .rounded = true};
     case EdgeLook::line:
     case EdgeLook::none: break;
   }

@@ -179,7 +179,9 @@ struct SurfaceInfo {
   /// Cells where this is true have no scatter of any kind.
   std::string clear_scatter = "0";
   SurfaceStyle style = SurfaceStyle::natural;
-  /// How high the hill, or the mountain, on a cell stands above `height`. Both are only drawn:
+  /// Where dry ground is drawn, if not at `height`. Paths, sight and level tools keep to `height`.
+  std::string drawn_height{};
+  /// How high the hill, or the mountain, on a cell stands above that. Both are only drawn:
   /// paths and sight do not read them. A scatter with the shape `mountain` also raises mountains.
   /// If `hills` is empty, a biome that is named "hills" has them.
   std::string hills{};

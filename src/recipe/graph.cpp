@@ -370,6 +370,8 @@ class Builder {
   }
 
   void add_relief() {
+    const std::string& drawn = spec_.surface.drawn_height;
+    graph_.drawn_height = drawn.empty() ? graph_.height : add(drawn, {"surface", "drawn_height"});
     std::string hills = spec_.surface.hills;
     // A recipe that says nothing of hills, but has a biome of that name, expects to see them there.
     const bool named = std::ranges::count(spec_.biomes, "hills", &BiomeInfo::name) > 0;

@@ -199,6 +199,8 @@ struct Graph {
   Term water_level;
   /// `river`, `downstream_x`, `downstream_y` and `ford`.
   std::vector<Term> rivers;
+  /// `height`, unless the recipe draws dry ground elsewhere.
+  Term drawn_height;
   /// The heights of hills and of mountains, with those that scatters raise.
   Term hills;
   Term mountains;

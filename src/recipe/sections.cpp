@@ -434,6 +434,8 @@ constexpr Key<SurfaceInfo> surface_keys[] = {
     {"clear_scatter", formula<&SurfaceInfo::clear_scatter>,
      "Cells that have no scatter of any kind.", compiled},
     {"style", choice<&SurfaceInfo::style>, "How cells are drawn."},
+    {"drawn_height", formula<&SurfaceInfo::drawn_height>,
+     "Where dry ground is drawn, if not at 'height'.", compiled},
     {"hills", formula<&SurfaceInfo::hills>, "The height of the hill that is drawn on the cell.",
      compiled},
     {"mountains", formula<&SurfaceInfo::mountains>,

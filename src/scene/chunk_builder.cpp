@@ -9,6 +9,7 @@
 #include "scene/staleness.hpp"
 #include "scene/structures.hpp"
 #include "scene/window.hpp"
+#include "surface/cliffs.hpp"
 
 namespace ecotone::detail::scene {
 namespace {
@@ -63,12 +64,13 @@ class MeanHeights {
  public:
   MeanHeights(const WorldView& world, Region chunk) : spacing_(world.grid().spacing()) {
     const Region window = window_of(chunk, window_margin + 1);
-    const std::vector<float> heights =
-        read_window(world.grid(), window, [&](Region area) { return world.read_heights(area); });
+    const auto levels = read_window(
+        world.grid(), window, [&](Region area) { return surface::read_drawn_levels(world, area); });
     for (int y = 0; y < window_side; ++y) {
       for (int x = 0; x < window_side; ++x) {
         float sum = 0;
-        for (int k = 0; k < 9; ++k) sum += heights[(y + k / 3) * window.width + x + k % 3] / 9;
+        for (int k = 0; k < 9; ++k)
+          sum += levels[(y + k / 3) * window.width + x + k % 3].height / 9;
         means_.push_back(sum);
       }
     }

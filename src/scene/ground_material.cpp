@@ -84,10 +84,20 @@ bool is_frozen(const MaterialInfo& material) {
   return material.pattern == Pattern::snow || material.pattern == Pattern::ice;
 }
 
+/// On slopes and mountains, snow lies on ledges and at summits.
+float snow_gathered(float up, float peak) {
+  const float ledge = 2.8284F * raised(0.5F, 1.5F - std::clamp(16 * (up - 0.78F), -5.0F, 1.5F));
+  const float rugged = std::max(smoothstep(0, 0.1F, peak), 1 - smoothstep(0.7F, 0.9F, up));
+  return 1 + (ledge - 1) * rugged + 40 * smoothstep(0.42F, 0.9F, peak);
+}
+
 /// From 0 to 1, and about evenly spread.
 float choice_at(double u, double v) {
-  const float fine = noise_at(u * 3.25 + v * 1.5, v * 3.25 - u * 1.5, 2);
-  return smoothstep(-0.32F, 0.32F, fine + 0.35F * noise_at(u / 8, v / 8, 3));
+  const auto fine = [&](int channel) {
+    return noise_at(u * 1.75 + v * 0.75, v * 1.75 - u * 0.75, channel);
+  };
+  return smoothstep(-0.32F, 0.32F,
+                    0.5F * fine(2) + 0.75F * fine(1) + 0.6F * noise_at(u / 8, v / 8, 3));
 }
 
 /// From 0 for materials that lie side by side in a grain, to 1 for those that mix evenly.
@@ -165,8 +175,7 @@ std::optional<std::size_t> material_at(const WorldView& world, const SurfacePoin
   const float peak = point.peak;
   for (auto& [index, weight] : weights) {
     if (materials[index].pattern == Pattern::field) weight *= 0.002F + smoothstep(0.86F, 0.95F, up);
-    if (is_frozen(materials[index]))
-      weight *= 1 - 0.5F * smoothstep(0, 0.2F, peak) + 40 * smoothstep(0.42F, 0.9F, peak);
+    if (is_frozen(materials[index])) weight *= snow_gathered(up, peak);
   }
   const float even = std::max({evenness(weights, materials, look), 1 - sharpness,
                                board ? 1 - smoothstep(0.04F, 0.25F, peak) : 0});

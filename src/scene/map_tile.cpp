@@ -123,8 +123,7 @@ class CellPainter {
 
   /// The light comes from the north-west. The outermost cells are never drawn.
   void paint_water_and_slopes() {
-    const auto levels =
-        read([&](Region area) { return surface::read_ground_levels(world_, area); });
+    const auto levels = read([&](Region area) { return surface::read_drawn_levels(world_, area); });
     const auto top = [&](std::size_t k) {
       return std::max(levels[k].height, levels[k].water_level);
     };

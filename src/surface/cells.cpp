@@ -70,7 +70,7 @@ Cells::Cells(const WorldView& world, const Layout& layout, const Block& patches)
       style_(world.recipe().surface().style) {
   const Block block = patches.grown(margin, margin + 1);
   const BlockReader reader(layout, block);
-  const std::vector<GroundLevel> levels = read_ground_levels(world, reader.region());
+  const std::vector<GroundLevel> levels = read_drawn_levels(world, reader.region());
   const std::vector<float> hills = read_hills(world, reader.region());
   const std::vector<float> mountains = read_mountains(world, reader.region());
   const auto on_map = [](const Axis& axis, std::int64_t at) {

@@ -37,4 +37,20 @@ std::vector<GroundLevel> read_ground_levels(const WorldView& world, Region regio
   return levels;
 }
 
+std::vector<GroundLevel> read_drawn_levels(const WorldView& world, Region region) {
+  std::vector<GroundLevel> levels = read_ground_levels(world, region);
+  const Recipe recipe = world.recipe();
+  const SurfaceInfo& surface = recipe.surface();
+  if (surface.drawn_height.empty()) return levels;
+  const std::vector<float> heights = world.read_values(surface.drawn_height, region);
+  for (std::size_t i = 0; i < levels.size(); ++i) {
+    GroundLevel& level = levels[i];
+    if (level.water_level > level.height) continue;
+    level.height = std::max(bounded(heights[i]), level.water_level);
+    if (surface.terrace > 0)
+      level.height = bounded(terraced(level.height, level.water_level, surface.terrace));
+  }
+  return levels;
+}
+
 }  // namespace ecotone::detail::surface

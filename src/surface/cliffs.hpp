@@ -25,6 +25,8 @@ struct GroundLevel {
 };
 
 [[nodiscard]] std::vector<GroundLevel> read_ground_levels(const WorldView& world, Region region);
+/// The same, with dry ground at its `drawn_height`.
+[[nodiscard]] std::vector<GroundLevel> read_drawn_levels(const WorldView& world, Region region);
 
 class CliffRule {
  public:

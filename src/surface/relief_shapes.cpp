@@ -66,8 +66,8 @@ class Crests {
                           top * drop};
       join(from, to);
       if (branchings > 0 && step < steps) {
-        add_spur(to, heading.turned(side * dice(0.7F, 1.1F)), length * left * dice(0.5F, 0.75F),
-                 branchings - 1);
+        const Heading aside = heading.turned(side * dice(0.7F, 1.1F));
+        add_spur(to, aside, length * left * dice(0.5F, 0.75F), branchings - 1);
       }
       from = to;
     }

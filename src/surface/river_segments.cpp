@@ -32,7 +32,7 @@ class Beds {
       : grid_(world.grid()),
         window_(with_margin(world.grid(), cells, 1)),
         cliffs_(world.recipe().surface()),
-        levels_(read_ground_levels(world, window_)),
+        levels_(read_drawn_levels(world, window_)),
         fords_(world.read_values(world.recipe().surface().ford, window_)) {}
 
   /// The cell under a point, if it is known and under water.
@@ -91,8 +91,6 @@ void add_reach(const RiverReach& reach, const Beds& beds, std::vector<RiverSegme
     return mixed;
   };
   RiverNode from = node(0);
-  // A spring starts as a trickle.
-  if (reach.upstream == reach.cell) from.width /= 2;
   for (std::size_t i = 1; i < reach.points.size(); ++i) {
     segments.push_back({from, node(i)});
     from = segments.back().to;

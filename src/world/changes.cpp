@@ -123,7 +123,8 @@ struct Readers {
     }
     for (const recipe::Term& term : {graph.hills, graph.mountains}) relief.include(of(term));
     for (const recipe::Term& term : graph.materials) materials.include(of(term));
-    for (const recipe::Term& term : {graph.height, graph.water_level}) heights.include(of(term));
+    for (const recipe::Term& term : {graph.height, graph.drawn_height, graph.water_level})
+      heights.include(of(term));
     for (const recipe::Term& term : graph.rivers) water.include(of(term));
     water.include(of(graph.water_level));
     for (const recipe::Term& term : graph.densities) scatter.include(of(term));

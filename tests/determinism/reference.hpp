@@ -21,7 +21,7 @@ using Hashes = std::map<std::string, std::uint64_t>;
 inline Hashes committed() {
   return {
       {"a field of view", 0x08ce169e64162fa8},
-      {"a mesh", 0x7b0a2481f49d0e76},
+      {"a mesh", 0x2f33921dca4d9fa0},
       {"a sixth of a turn", 0xe4974a258336d29b},
       {"an import", 0xb09a2f32691a6127},
       {"archipelago", 0xf70dc7529b55017d},
@@ -29,7 +29,7 @@ inline Hashes committed() {
       {"arithmetic on square", 0x3848dd4292719711},
       {"classic", 0xe6a7a720811253c4},
       {"continents", 0x4ac53e949ae9b83d},
-      {"empire", 0x54a887cc6b8f85d1},
+      {"empire", 0x852ec8bf12d69de4},
       {"endless", 0x5d70f0542c8c49c4},
       {"far out", 0xe6559d4833e27ff1},
       {"frontier", 0x74b08fd4c58c3d85},
@@ -44,6 +44,7 @@ inline Hashes committed() {
       {"maths on hex", 0x390d1f27e6f2b681},
       {"maths on hex-flat", 0x97f0800433337c82},
       {"maths on square", 0x6e32726be77c46c5},
+      {"mountains and river beds", 0x4c4e0ada21deb87f},
       {"pangaea", 0xeec4c5aeae003b9a},
       {"skirmish", 0xe39acbc7ec62e5c2},
       {"starts on empire", 0x8147be9ac30d0fef},
@@ -57,7 +58,7 @@ inline Hashes committed() {
       {"the example", 0x4ea5c1a66b10a05a},
       {"the long scenario", 0xeaa05861206033e6},
       {"the paths", 0x594290c345189376},
-      {"the placed scatter", 0x17adb58f8057cb31},
+      {"the placed scatter", 0x9818b6c08d0bf07a},
       {"the resources", 0x034f0392fd6bad7c},
       {"the scatter", 0x11074871b7a9aaad},
       {"the starts", 0x0d20fa09924f5b30},
@@ -147,6 +148,16 @@ inline void add_surface(const World& world, Hashes& hashes) {
   for (const Vec3 position : mesh.positions) surface.add(position);
   for (const Vec3 normal : mesh.normals) surface.add(normal);
   hashes["a mesh"] = surface.value();
+
+  Digest styled;
+  for (const std::string style : {"natural", "board", "prism"}) {
+    const World empire(
+        Recipe::preset("empire", {.set = {"surface.style=" + style, "world.size=[48, 30]"}}));
+    const GroundMesh board = ground_mesh(empire, empire.grid().bounds());
+    for (const Vec3 position : board.positions) styled.add(position);
+    for (const Vec3 normal : board.normals) styled.add(normal);
+  }
+  hashes["mountains and river beds"] = styled.value();
 
   Digest scatter;
   for (const ScatterItem& item : world.read_scatter(region)) {

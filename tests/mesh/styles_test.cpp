@@ -5,6 +5,7 @@
 
 #include "ecotone/edges.hpp"
 #include "ecotone/rivers.hpp"
+#include "ecotone/sight.hpp"
 #include "mesh/welder.hpp"
 
 namespace ecotone::test {
@@ -171,6 +172,15 @@ TEST_P(Styles, AMountainScatterRaisesTheGroundAndAHillIsLower) {
   EXPECT_NEAR(height_of(world, {10, 8}), 1.2, 0.1);
   EXPECT_EQ(height_of(world, {7, 8}), 1);
   EXPECT_EQ(world.height({4, 8}), 1) << "the rules of the game read the plain height";
+}
+
+TEST_P(Styles, ADrawnHeightMovesDryGroundButNeitherTheShoreNorSight) {
+  const World world = plain("board", {"fields.ground=if(x < 3, -1, 1 + 4 * (x == 8))",
+                                      "surface.drawn_height=if(x > 12, -5, 0.2)"});
+  EXPECT_EQ(height_of(world, {1, 8}), -1);
+  EXPECT_EQ(height_of(world, {8, 8}), 0.2F);
+  EXPECT_FALSE(surface_at(world, world.grid().position({14, 8}))->water);
+  EXPECT_EQ(std::ranges::count(field_of_view(world, {.at = {6, 8}, .radius = 5}), Cell{10, 8}), 0);
 }
 
 TEST_P(Styles, ABiomeNamedHillsHasThemUnlessTheRecipeSaysOtherwise) {

@@ -179,9 +179,6 @@ func _set_paused(paused: bool) -> void:
 # The style is part of the recipe. A patch changes it, and keeps the game.
 func _set_style(style: String) -> void:
 	world.apply_recipe(EcotoneRecipe.from_text(world.get_recipe_text()), {"set": ["surface.style=" + style]})
-	buildings.match_world()
-	dam_walls.rebuild()
-	scout.place(scout.cell)
 	preview.clear()
 
 

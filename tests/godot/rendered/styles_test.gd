@@ -123,7 +123,7 @@ func test_picks_heights_colliders_and_the_drawn_depth_agree() -> void:
 
 
 func test_the_share_of_pixels_follows_the_weights_and_a_hit_names_what_is_drawn() -> void:
-	_resize(384, 6.0)
+	_resize(1024, 14.0)
 	var colors := {"green": GREEN, "white": WHITE}
 	for weight: float in [0.2, 1.0, 3.0, 8.0]:
 		_world.overrides = [
@@ -135,7 +135,7 @@ func test_the_share_of_pixels_follows_the_weights_and_a_hit_names_what_is_drawn(
 		var named := 0
 		var whiteness := 0.0
 		for index in 1600:
-			var pixel := _cell_in(Rect2i(0, 0, 40, 40), index) * 9 + Vector2i(10, 10)
+			var pixel := _cell_in(Rect2i(0, 0, 40, 40), index) * 25 + Vector2i(10, 10)
 			var color := _image.get_pixelv(pixel)
 			white += int(_nearest(color, colors) == "white")
 			whiteness += inverse_lerp(GREEN.b, WHITE.b, color.b)

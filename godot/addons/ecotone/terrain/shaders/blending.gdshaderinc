@@ -101,12 +101,13 @@ vec2 ecotone_next_material(EcotoneCorners corners, float after, EcotonePlace pla
 		+ dot(vec4(equal(corners.second, index)), corners.second_weights)
 		+ dot(vec4(equal(corners.third, index)), corners.third_weights);
 	int kind = ecotone_material_kind(int(index.x));
-	// Nobody ploughs a steep slope, and a mountain's snow gathers at its top.
+	// Nobody ploughs a steep slope, and a mountain's snow gathers on ledges and at its top.
 	if ((kind & ECOTONE_FIELD) != 0) {
 		weight *= 0.002 + smoothstep(0.86, 0.95, place.up);
 	}
 	if ((kind & ECOTONE_FROZEN) != 0) {
-		weight *= 1.0 - 0.5 * smoothstep(0.0, 0.2, place.peak) + 40.0 * smoothstep(0.42, 0.9, place.peak);
+		float ledge = exp2(clamp(16.0 * (place.up - 0.78), -5.0, 1.5));
+		weight *= mix(1.0, ledge, max(smoothstep(0.0, 0.1, place.peak), 1.0 - smoothstep(0.7, 0.9, place.up))) + 40.0 * smoothstep(0.42, 0.9, place.peak);
 	}
 	return vec2(index.x, weight);
 }

@@ -56,7 +56,7 @@ EcotoneLook ecotone_ground(out vec3 normal, float time) {
 	float pixel = max(length(dx.xz), length(dy.xz)) * texture_cells;
 	vec2 uv = ecotone_uv(point);
 	vec4 coarse = textureLod(ecotone_noise, uv * 0.125, 0.0) - 0.5;
-	vec4 fine = texture(ecotone_noise, mat2(vec2(3.25, -1.5), vec2(1.5, 3.25)) * uv) - 0.5;
+	vec4 fine = texture(ecotone_noise, mat2(vec2(1.75, -0.75), vec2(0.75, 1.75)) * uv) - 0.5;
 	vec3 plain = normalize(ecotone_normal);
 	bool natural = ecotone_style == ECOTONE_NATURAL;
 	float peak = ecotone_lie.z;
@@ -65,9 +65,9 @@ EcotoneLook ecotone_ground(out vec3 normal, float time) {
 	// A prism's wall belongs to the cell on top of it.
 	push = ecotone_style == ECOTONE_PRISM ? plain.xz * -0.05 * step(plain.y, 0.9999) : push * (natural ? 1.0 : 0.2);
 	// This curve spreads the noise's values evenly.
-	float choice = smoothstep(-0.32, 0.32, fine.b + 0.35 * coarse.a);
+	float choice = smoothstep(-0.32, 0.32, 0.5 * fine.b + 0.75 * fine.g + 0.6 * coarse.a);
 	// From afar the grain is finer than a pixel, which then shows the plain mean.
-	float softness = smoothstep(0.004, 0.02, pixel / texture_cells);
+	float softness = smoothstep(0.002, 0.016, pixel / texture_cells);
 	// A board is calm, except on its mountains.
 	float craggy = natural ? 0.0 : smoothstep(0.04, 0.25, peak);
 	softness = natural ? softness : mix(1.0, softness, craggy);

@@ -69,7 +69,9 @@ void fragment() {
 	float covered = smoothstep(0.0, 0.008, depth);
 	look.albedo = mix(vec3(0.36, 0.3, 0.2), look.albedo, covered);
 	look.alpha = mix(0.3 * shore, look.alpha, covered) * wet * mix(smoothstep(0.0, 0.05, depth), 1.0, shore);
-	ecotone_overlay(look, position.xz, max(length(dx), length(dy)) * texture_cells, 1.0);
+	// The side of the sea, at the rim of the map, is not level.
+	float level = step(1e-7, abs(dx.x * dy.y - dx.y * dy.x) / max(length(dx) * length(dy), 1e-12) - 1e-3);
+	ecotone_overlay(look, position.xz, max(length(dx), length(dy)) * texture_cells, level);
 
 	ALBEDO = ecotone_albedo(look);
 	EMISSION = ecotone_emission(look);
