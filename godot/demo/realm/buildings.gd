@@ -152,7 +152,7 @@ func _add(kind: String, cell: Vector2i, faction: int) -> Building:
 
 
 func _on_world_changed(changes: EcotoneChanges) -> void:
-	if not changes.get_stale_heights().is_empty():
+	if changes.is_everything() or changes.get_stale_heights() or changes.get_stale_water():
 		seat()
 
 

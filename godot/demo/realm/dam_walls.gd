@@ -17,7 +17,7 @@ func _ready() -> void:
 
 
 func _on_world_changed(changes: EcotoneChanges) -> void:
-	if _find_dams() != _dams or not changes.get_stale_heights().is_empty():
+	if _find_dams() != _dams or changes.is_everything() or not changes.get_stale_heights().is_empty():
 		rebuild()
 
 

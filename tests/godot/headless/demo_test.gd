@@ -233,12 +233,13 @@ func test_every_preset_takes_every_key() -> void:
 func test_the_style_changes_and_the_game_goes_on() -> void:
 	await _open()
 	_realm.world.step(5)
-	var game := func() -> Array: return [_realm.world.get_tick(), _realm.world.get_sources(), _realm.world.read_biomes(Rect2i(0, 0, 64, 64))]
+	var game := func() -> Array: return [_realm.world.get_tick(), _realm.world.get_sources(), _realm.world.read_values("civilization", Rect2i(0, 0, 64, 64))]
 	var before: Array = game.call()
 	for style: String in ["board", "prism", "natural"]:
 		_press(KEY_Y)
 		check_equal(_realm.world.get_surface()["style"], style)
-		check_equal(game.call(), before)
+		for part in before.size():
+			check_equal(game.call()[part], before[part], "part %d" % part)
 		for building in _realm.buildings.get_all():
 			check_near(building.position.y, _realm.terrain.position_of(building.cell).y, 0.05, "a building")
 	_realm.start("empire")
