@@ -179,7 +179,9 @@ std::optional<std::size_t> material_at(const WorldView& world, const SurfacePoin
   }
   const float even = std::max({evenness(weights, materials, look), 1 - sharpness,
                                board ? 1 - smoothstep(0.04F, 0.25F, peak) : 0});
-  keep_near_choice(weights, choice_at(u, v), 0.22F + 0.78F * even);
+  const float choice = choice_at(u, v);
+  const float least = std::min(0.56F - std::abs(choice - 0.5F), 0.22F);
+  keep_near_choice(weights, choice, least + (1 - least) * even);
 
   const auto most = std::ranges::max_element(weights, {}, &Weights::value_type::second);
   const bool steep = !board && up < cosine(look.rock_slope * (tau / 360));

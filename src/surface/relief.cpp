@@ -29,7 +29,7 @@ struct Proportions {
   float hill_radius;
   float inner_hill_radius;
 };
-constexpr Proportions natural_relief{0.16F, 0.84F, 1.33F, 0.3F, 0.8F, 0.52F, 0.68F, 0.84F, 1.45F};
+constexpr Proportions natural_relief{0.16F, 0.84F, 1.33F, 0.42F, 0.88F, 0.52F, 0.68F, 0.84F, 1.45F};
 constexpr Proportions board_relief{0.1F, 0.72F, 0.8F, 0.85F, 1, 0.6F, 0.5F, 0.66F, 0.7F};
 
 }  // namespace

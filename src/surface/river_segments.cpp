@@ -145,7 +145,7 @@ void add_line(const EdgeLine& line, const Beds& beds, std::vector<RiverSegment>&
     for (const double side : {-0.1, 0.1}) {
       const auto cell = beds.water_at({ahead.x - way.y * side, ahead.y + way.x * side});
       if (!cell) continue;
-      const RiverNode mouth = beds.node(*cell, ahead, end.width * 1.3F);
+      const RiverNode mouth = beds.node(*cell, ahead, end.width * 1.15F);
       segments.push_back(source ? RiverSegment{mouth, end} : RiverSegment{end, mouth});
       break;
     }

@@ -24,7 +24,7 @@ constexpr double bend_offset = 0.26;
 /// Straight segments in a reach that crosses a whole cell.
 constexpr int segments_per_cell = 8;
 /// The width at a spring, as a share of the cell's.
-constexpr float spring_width = 0.4F;
+constexpr float spring_width = 0.2F;
 
 /// A river's step from one cell to a touching one.
 struct Outflow {

@@ -129,7 +129,8 @@ float ecotone_softness(EcotoneCorners corners, vec2 first, EcotonePlace place, o
 	}
 	float contrast = sqrt(max(2.0 * (colors.a * total - dot(colors.rgb, colors.rgb)) / max(total * total - squares, 1e-4), 0.0));
 	float even = max(max(soft / total, 0.45 * (1.0 - smoothstep(0.25, 0.5, contrast))), max(place.softness, 1.0 - blend_sharpness));
-	return mix(0.22, 1.0, min(even, 1.0));
+	// Narrower near the ends, so that a rare material still gets pixels of its own.
+	return mix(min(0.56 - abs(place.choice - 0.5), 0.22), 1.0, min(even, 1.0));
 }
 
 // The weights are laid end to end, and a pixel shows those that lie near its `choice`. So each

@@ -84,11 +84,11 @@ EcotoneLook ecotone_ground(out vec3 normal, float time) {
 	vec2 tilt = top.slope * (natural ? 1.0 : 0.6) + shading * variation;
 	vec3 bump = vec3(tilt.x, 0.0, tilt.y);
 
-	float steepness = degrees(acos(clamp(plain.y, -1.0, 1.0))) - 20.0 * top.relief;
+	float steepness = degrees(acos(clamp(plain.y, -1.0, 1.0))) - 20.0 * top.relief + 14.0 * fine.a;
 	float lip = ecotone_lie.x * (1.0 - 1.2 * min(fine.a + coarse.b + top.relief, 0.25));
 	// Turf darkens towards a cliff's edge, which keeps it crisp, also from behind.
 	look.albedo *= 1.0 - 0.25 * smoothstep(0.08, 0.36, lip) * (1.0 - frozen.y * step(0.01, peak));
-	float rock = max(natural ? smoothstep(-4.0, 4.0, steepness - rock_slope) : 0.0, smoothstep(0.36, 0.43, lip));
+	float rock = max(natural ? smoothstep(-1.5, 1.5, steepness - rock_slope) : 0.0, smoothstep(0.36, 0.43, lip));
 	rock *= 1.0 - frozen.y * smoothstep(0.38, 0.52, plain.y + 0.5 * fine.a);
 	craggy *= 1.0 - 0.7 * frozen.y;
 	if (rock + craggy > 0.0) {
@@ -105,6 +105,8 @@ EcotoneLook ecotone_ground(out vec3 normal, float time) {
 	}
 	float standing = clamp(ecotone_lie.y * 1.6, -1.0, 1.0);
 	look.albedo *= 1.0 + variation * (0.1 * ecotone_broad.b + standing * (standing < 0.0 ? 0.2 : 0.12) * (1.0 - min(peak * 4.0, 1.0)));
+	// Snow would burn out in the sun, and hide the shape of the land.
+	look.albedo *= 1.0 - variation * frozen.y * (1.0 - min(peak * 3.0, 1.0)) * vec3(0.12, 0.1, 0.07);
 	// Gullies are darker than crests, also in the shade.
 	look.albedo *= 1.0 + variation * min(peak * 6.0, 1.0) * (0.42 * peak - 0.17) * (1.0 - 0.7 * frozen.y);
 	if (ecotone_style == ECOTONE_PRISM && plain.y < 0.9999) {

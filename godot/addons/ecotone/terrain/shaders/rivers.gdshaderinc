@@ -49,7 +49,7 @@ float ecotone_river(inout EcotoneLook look, inout vec3 normal, vec4 texel, float
 	float sideways = abs(dot(bed.normal.xz, vec2(-way.y, way.x)));
 	float reached = 1.0 - smoothstep(0.75, 0.9, sideways) * (1.0 - smoothstep(0.3, 0.5, abs(fall)));
 
-	bank += bed.grain * min(texel.a * 0.2, 0.05);
+	bank += bed.grain * min(texel.a * 0.1, 0.05);
 	float water = smoothstep(0.0, 1.0, (0.006 + pixel * 0.7 - bank) / (0.012 + pixel)) * reached;
 	float ice = smoothstep(0.55, 0.65, bed.frozen + 0.1 * bed.grain + 0.5 * bank - 0.5 * smoothstep(0.4, 0.7, fall));
 	float bare = reached * (1.0 - 0.75 * ice);
