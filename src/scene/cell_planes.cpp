@@ -17,10 +17,23 @@ constexpr std::size_t plane_bytes = window_cells * 4;
 
 constexpr std::uint8_t highlighted_flag = 1;
 constexpr std::uint8_t owned_flag = 2;
+/// Saves a shader from reading the cells around all the others.
+constexpr std::uint8_t border_flag = 4;
 
 std::uint8_t darkness_of(Visibility visibility) {
   if (visibility == Visibility::visible) return 0;
   return visibility == Visibility::explored ? 128 : 255;
+}
+
+/// Among the three by three cells around one of a window.
+bool has_other_owner_near(const std::vector<int>& owners, std::size_t cell) {
+  const Region window{0, 0, window_side, window_side};
+  const Cell middle = window.cell(cell);
+  for (int k = 0; k < 9; ++k) {
+    const Cell other{middle.x + k % 3 - 1, middle.y + k / 3 - 1};
+    if (window.contains(other) && owners[window.index(other)] != owners[cell]) return true;
+  }
+  return false;
 }
 
 std::vector<MaterialMix> read_mixes(const WorldView& world, Region window) {
@@ -100,6 +113,7 @@ Plane overlay_plane(const WorldView& world, Region window, const SceneOverlays& 
     const auto owners = read_window(
         grid, window, [&](Region area) { return world.read_owners(overlays.territory, area); });
     for (std::size_t k = 0; k < window_cells; ++k) {
+      if (has_other_owner_near(owners, k)) texels[k * 4 + 1] |= border_flag;
       if (owners[k] == nobody) continue;
       texels[k * 4 + 1] |= owned_flag;
       texels[k * 4 + 2] = static_cast<std::uint8_t>(owners[k]);

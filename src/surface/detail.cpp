@@ -11,8 +11,6 @@ constexpr float allowed_miss = 0.011F;
 constexpr float allowed_miss_on_mountains = 0.02F;
 /// Longer edges belong to a coarse mesh.
 constexpr float longest_split = 0.75F;
-/// Some rock shows at a cliff's lip and foot too.
-constexpr float rock_beside_cliff = 0.7F;
 
 }  // namespace
 
@@ -29,19 +27,6 @@ Detail::Detail(const WorldView& world, const Cells& cells, const Lattice& lattic
       relief_(world, cells),
       beds_(cells, rivers),
       any_(cells.has_relief() || !rivers.empty()) {}
-
-GroundVertex Detail::vertex(NodeId id, bool cliff) const {
-  const LatticeNode& node = lattice_.node(id);
-  GroundVertex vertex{node, lattice_.normal(id, cliff)};
-  if (cells_.style() != SurfaceStyle::prism && lattice_.on_cliff(id)) {
-    vertex.rock = cliff ? 1 : rock_beside_cliff;
-  }
-  vertex.plain_height = vertex.height;
-  vertex.plain_normal = vertex.normal;
-  vertex.plain_rock = vertex.rock;
-  if (any_) shape(vertex);
-  return vertex;
-}
 
 std::optional<GroundVertex> Detail::split(const GroundVertex& a, const GroundVertex& b,
                                           float slack) const {

@@ -56,13 +56,24 @@ class Detail {
                                                  : relief_.has_mountain(u, v);
   }
 
-  [[nodiscard]] GroundVertex vertex(NodeId id, bool cliff) const;
+  [[nodiscard]] GroundVertex vertex(NodeId id, bool cliff) const {
+    const LatticeNode& node = lattice_.node(id);
+    const Vec3 normal = lattice_.normal(id, cliff);
+    const bool bare = lattice_.on_cliff(id) && cells_.style() != SurfaceStyle::prism;
+    const float rock = bare ? (cliff ? 1 : rock_beside_cliff) : 0;
+    GroundVertex made{node, normal, rock, 0, node.height, normal, rock};
+    if (any_) shape(made);
+    return made;
+  }
   /// The middle of an edge, if a straight edge would miss it by more than `slack` times the least
   /// that counts.
   [[nodiscard]] std::optional<GroundVertex> split(const GroundVertex& a, const GroundVertex& b,
                                                   float slack = 1) const;
 
  private:
+  /// Some rock shows at a cliff's lip and foot too.
+  static constexpr float rock_beside_cliff = 0.7F;
+
   void shape(GroundVertex& vertex) const;
 
   const Cells& cells_;

@@ -35,7 +35,11 @@ class MeshBuilder {
         keeps_vertices_(options.materials || !detail.empty()),
         mesh_{.origin = cells.layout().point(origin)},
         of_node_(2 * lattice.size(), none) {
-    const std::size_t expected = lattice.size() >> level_;
+    const Block& patches = cells.patches();
+    const auto nodes = [](int count) {
+      return static_cast<std::size_t>(count) * Lattice::cuts + 1;
+    };
+    const std::size_t expected = nodes(patches.width) * nodes(patches.height) >> level_;
     make_room(expected);
     mesh_.indices.resize(6 * expected);
     if (keeps_vertices_) vertices_.reserve(2 * expected);
@@ -85,7 +89,7 @@ class MeshBuilder {
 
   Index add_vertex(const GroundVertex& vertex, bool cliff, unsigned sides) {
     const Index index = vertex_count_++;
-    if (index == mesh_.rock.size()) make_room(2 * std::size_t{index});
+    if (index == mesh_.rock.size()) make_room(std::size_t{index} * 5 / 4 + 16);
     mesh_.positions[index] = space_.position(vertex.u, vertex.v, vertex.height);
     mesh_.normals[index] = cells_.layout().unswapped(vertex.normal);
     mesh_.rock[index] = vertex.rock;
@@ -109,7 +113,8 @@ class MeshBuilder {
   }
 
   void add_triangle(Index a, Index b, Index c) {
-    if (index_count_ == mesh_.indices.size()) mesh_.indices.resize(2 * index_count_);
+    if (index_count_ == mesh_.indices.size())
+      mesh_.indices.resize(index_count_ + (index_count_ / 12 + 16) * 3);
     Index* corners = &mesh_.indices[index_count_];
     corners[0] = a;
     corners[1] = reversed_ ? c : b;

@@ -36,7 +36,11 @@ TEST_P(Buffers, TheTextureHoldsWhatThePlayerKnows) {
       const bool lit = local.y == cell.y && (cell == Cell{39, 4} || cell == Cell{6, 13});
       const int darkness[] = {255, 128, 0};
       EXPECT_EQ(texel[0], darkness[static_cast<int>(world.visibility(3, cell))]);
-      EXPECT_EQ(texel[1], (lit ? 1 : 0) + (owner != nobody ? 2 : 0));
+      EXPECT_EQ(texel[1] & 3, (lit ? 1 : 0) + (owner != nobody ? 2 : 0));
+      if (local.y == cell.y && Region{-2, -2, 36, 36}.contains(local)) {
+        for (const Cell next : world.grid().neighbours(cell))
+          EXPECT_TRUE(texel[1] >= 4 || known.owner("civilization", next) == owner);
+      }
       EXPECT_EQ(texel[2], std::max(owner, 0));
       EXPECT_NEAR(texel[3], (known.value("hills", cell) + 2) / 4 * 255, 0.51);
 

@@ -16,13 +16,22 @@ uniform float blend_sharpness = 1.0;
 struct EcotonePlace {
 	// Moved by noise.
 	vec2 point;
-	// The y of the normal, and how near a summit it is.
-	float up;
-	float peak;
+	// What the weights of fields, and of snow and ice, are multiplied by.
+	float field;
+	float snow;
 	// Noise that is evenly spread from 0 to 1, and how much is blended around it: 1 is everything.
 	float choice;
 	float softness;
 };
+
+// `up` is the y of the normal. Nobody ploughs a steep slope, and a mountain's snow gathers on ledges
+// and at its top.
+EcotonePlace ecotone_place(vec2 point, float up, float peak, float choice, float softness) {
+	float ledge = exp2(clamp(16.0 * (up - 0.78), -5.0, 1.5));
+	float rugged = max(smoothstep(0.0, 0.1, peak), 1.0 - smoothstep(0.7, 0.9, up));
+	float snow = mix(1.0, ledge, rugged) + 40.0 * smoothstep(0.42, 0.9, peak);
+	return EcotonePlace(point, 0.002 + smoothstep(0.86, 0.95, up), snow, choice, softness);
+}
 
 // A column for each of the four cells around a point, and a row for each of their three materials.
 struct EcotoneCorners {
@@ -88,8 +97,15 @@ vec3 ecotone_wall_color(vec2 point) {
 
 const float ECOTONE_NO_MATERIAL = 1e3;
 
+struct EcotoneEntry {
+	float index;
+	float weight;
+	// As in `ecotone_layers`.
+	int bits;
+};
+
 // The material with the lowest index above `after`, and its weight at that place.
-vec2 ecotone_next_material(EcotoneCorners corners, float after, EcotonePlace place) {
+EcotoneEntry ecotone_next_material(EcotoneCorners corners, float after, EcotonePlace place) {
 	vec4 none = vec4(ECOTONE_NO_MATERIAL);
 	vec4 zero = vec4(0.0);
 	vec4 lowest = min(
@@ -100,32 +116,25 @@ vec2 ecotone_next_material(EcotoneCorners corners, float after, EcotonePlace pla
 	float weight = dot(vec4(equal(corners.first, index)), corners.first_weights)
 		+ dot(vec4(equal(corners.second, index)), corners.second_weights)
 		+ dot(vec4(equal(corners.third, index)), corners.third_weights);
-	int kind = ecotone_material_kind(int(index.x));
-	// Nobody ploughs a steep slope, and a mountain's snow gathers on ledges and at its top.
-	if ((kind & ECOTONE_FIELD) != 0) {
-		weight *= 0.002 + smoothstep(0.86, 0.95, place.up);
-	}
-	if ((kind & ECOTONE_FROZEN) != 0) {
-		float ledge = exp2(clamp(16.0 * (place.up - 0.78), -5.0, 1.5));
-		weight *= mix(1.0, ledge, max(smoothstep(0.0, 0.1, place.peak), 1.0 - smoothstep(0.7, 0.9, place.up))) + 40.0 * smoothstep(0.42, 0.9, place.peak);
-	}
-	return vec2(index.x, weight);
+	int bits = ecotone_layer_bits(int(index.x));
+	weight *= ((bits & ECOTONE_FIELD) != 0 ? place.field : 1.0) * ((bits & ECOTONE_FROZEN) != 0 ? place.snow : 1.0);
+	return EcotoneEntry(index.x, weight, bits);
 }
 
 // How much is blended around `place.choice`. Materials of unlike colours, such as snow and grass, lie
 // side by side in a fine grain. Like ones would look spotted that way, so they mix.
-float ecotone_softness(EcotoneCorners corners, vec2 first, EcotonePlace place, out float total) {
+float ecotone_softness(EcotoneCorners corners, EcotoneEntry first, EcotonePlace place, out float total) {
 	total = 1e-30;
 	float soft = 0.0;
 	float squares = 0.0;
 	// The sums of the colours, and of their squares.
 	vec4 colors = vec4(0.0);
-	for (vec2 each = first; each.x < ECOTONE_NO_MATERIAL; each = ecotone_next_material(corners, each.x, place)) {
-		vec3 color = ecotone_material_mean(int(each.x)).rgb;
-		colors += vec4(color, dot(color, color)) * each.y;
-		total += each.y;
-		squares += each.y * each.y;
-		soft += (ecotone_material_kind(int(each.x)) & ECOTONE_SOFT) != 0 ? each.y : 0.0;
+	for (EcotoneEntry each = first; each.index < ECOTONE_NO_MATERIAL; each = ecotone_next_material(corners, each.index, place)) {
+		vec3 color = ecotone_mean_of(each.bits).rgb;
+		colors += vec4(color, dot(color, color)) * each.weight;
+		total += each.weight;
+		squares += each.weight * each.weight;
+		soft += (each.bits & ECOTONE_SOFT) != 0 ? each.weight : 0.0;
 	}
 	float contrast = sqrt(max(2.0 * (colors.a * total - dot(colors.rgb, colors.rgb)) / max(total * total - squares, 1e-4), 0.0));
 	float even = max(max(soft / total, 0.45 * (1.0 - smoothstep(0.25, 0.5, contrast))), max(place.softness, 1.0 - blend_sharpness));
@@ -139,31 +148,36 @@ float ecotone_softness(EcotoneCorners corners, vec2 first, EcotonePlace place, o
 EcotoneTexel ecotone_blend(int plane, EcotonePlace place, vec2 uv, vec2 dx, vec2 dy, out vec2 frozen) {
 	EcotoneCorners corners;
 	bool mixed = ecotone_corners(plane, place.point, corners);
-	vec2 next = vec2(corners.first.x, 1.0);
-	float total = 1.0;
-	float softness = 1.0;
+	EcotoneEntry next = EcotoneEntry(corners.first.x, 1.0, ecotone_layer_bits(int(corners.first.x)));
+	// An even blend takes every weight whole, and needs no pass to add them up first.
+	vec2 window = vec2(0.0, 1e3);
+	float whole = 1.0;
 	if (mixed) {
 		next = ecotone_next_material(corners, -1.0, place);
-		softness = ecotone_softness(corners, next, place, total);
+		if (place.softness < 1.0) {
+			float total;
+			float softness = ecotone_softness(corners, next, place, total);
+			window = clamp(place.choice + vec2(-softness, softness), 0.0, 1.0) * total;
+			whole = window.y - window.x;
+		}
 	}
-	vec2 window = clamp(place.choice + vec2(-softness, softness), 0.0, 1.0);
 
 	EcotoneTexel sum = EcotoneTexel(vec3(0.0), 0.0, vec2(0.0), 0.0, 0.0);
 	float shown = 1e-30;
 	float start = 0.0;
 	// The material that shows most, its weight, and that of the next.
-	vec3 strongest = vec3(next.x, 0.0, 0.0);
+	vec3 strongest = vec3(next.index, 0.0, 0.0);
 	frozen = vec2(0.0);
-	while (next.x < ECOTONE_NO_MATERIAL) {
-		int kind = ecotone_material_kind(int(next.x));
-		float end = start + next.y / total;
-		float weight = (min(end, window.y) - max(start, window.x)) / (window.y - window.x);
-		float is_frozen = (kind & ECOTONE_FROZEN) != 0 ? 1.0 : 0.0;
-		frozen.x += is_frozen * (end - start);
-		if (weight > 0.002) {
-			EcotoneTexel texel = ecotone_material(int(next.x), uv, dx, dy);
+	while (next.index < ECOTONE_NO_MATERIAL) {
+		float end = start + next.weight;
+		float weight = (min(end, window.y) - max(start, window.x)) / whole;
+		float is_frozen = (next.bits & ECOTONE_FROZEN) != 0 ? 1.0 : 0.0;
+		frozen.x += is_frozen * next.weight;
+		if (weight > 0.001) {
+			EcotoneTexel texel = ecotone_material(int(next.index), uv, dx, dy);
+			texel.relief -= ecotone_mean_of(next.bits).a;
 			// A game's own height maps decide alone. The built-in ones only fray the borders.
-			float strength = (kind & ECOTONE_SOFT) != 0 ? 13.0 : 2.0;
+			float strength = (next.bits & ECOTONE_SOFT) != 0 ? 13.0 : 2.0;
 			float lead = strength * blend_sharpness * texel.relief * min(weight * 3.0, 1.0);
 			// At any sharpness the sum neither overflows nor vanishes.
 			weight *= exp2(clamp(lead, -60.0, 60.0));
@@ -174,12 +188,15 @@ EcotoneTexel ecotone_blend(int plane, EcotonePlace place, vec2 uv, vec2 dx, vec2
 			sum.enlarged += texel.enlarged * weight;
 			shown += weight;
 			frozen.y += is_frozen * weight;
-			strongest = weight > strongest.y ? vec3(next.x, weight, strongest.y) : vec3(strongest.xy, max(strongest.z, weight));
+			strongest = weight > strongest.y ? vec3(next.index, weight, strongest.y) : vec3(strongest.xy, max(strongest.z, weight));
 		}
 		start = end;
-		next = mixed ? ecotone_next_material(corners, next.x, place) : vec2(ECOTONE_NO_MATERIAL);
+		if (!mixed) {
+			break;
+		}
+		next = ecotone_next_material(corners, next.index, place);
 	}
-	frozen.y /= shown;
+	frozen /= vec2(start, shown);
 	EcotoneTexel top = EcotoneTexel(sum.color / shown, sum.relief / shown, sum.slope / shown, sum.roughness / shown, sum.enlarged / shown);
 	ecotone_hide_repeats(top, int(strongest.x), (strongest.y - strongest.z) / shown, uv, dx, dy);
 	return top;

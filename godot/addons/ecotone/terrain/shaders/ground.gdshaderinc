@@ -6,7 +6,8 @@
 #include "rivers.gdshaderinc"
 #include "roads.gdshaderinc"
 
-uniform float ecotone_changed_at;
+// Long ago at first, since a fade blends everything twice.
+uniform float ecotone_changed_at = -16384.0;
 
 // How far noise moves the borders between materials, in cells up to 1.
 uniform float border_roughness = 0.45;
@@ -72,7 +73,7 @@ EcotoneLook ecotone_ground(out vec3 normal, float time) {
 	float craggy = natural ? 0.0 : smoothstep(0.04, 0.25, peak);
 	softness = natural ? softness : mix(1.0, softness, craggy);
 	vec2 frozen;
-	EcotonePlace place = EcotonePlace(point + push, plain.y, peak + 0.5 * peak * fine.a, choice, softness);
+	EcotonePlace place = ecotone_place(point + push, plain.y, peak + 0.5 * peak * fine.a, choice, softness);
 	EcotoneTexel top = ecotone_top(place, uv, dx.xz, dy.xz, frozen);
 	EcotoneLook look = EcotoneLook(top.color, 0.0, 1.0, top.roughness, 0.15);
 

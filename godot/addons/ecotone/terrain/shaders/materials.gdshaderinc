@@ -21,7 +21,7 @@ const mat2 ECOTONE_ENLARGE = mat2(vec2(0.1875, 0.125), vec2(-0.125, 0.1875));
 
 struct EcotoneTexel {
 	vec3 color;
-	// Around 0.
+	// From 0 to 1 in a texture, and around 0 in a blend.
 	float relief;
 	// Along u and v.
 	vec2 slope;
@@ -34,21 +34,21 @@ int ecotone_layer_bits(int index) {
 	return ecotone_layers[(index >> 2) & 63][index & 3];
 }
 
-int ecotone_material_kind(int index) {
-	return ecotone_layer_bits(index) & 7;
+// The mean colour and relief, from a layer's bits.
+vec4 ecotone_mean_of(int layer_bits) {
+	ivec4 bits = ivec4(layer_bits) >> ivec4(11, 18, 25, 3);
+	return vec4(bits & ivec4(127, 127, 127, 255)) / vec4(127.0, 127.0, 127.0, 255.0);
 }
 
-// The mean colour and relief.
 vec4 ecotone_material_mean(int index) {
-	ivec4 bits = ivec4(ecotone_layer_bits(index)) >> ivec4(11, 18, 25, 3);
-	return vec4(bits & ivec4(127, 127, 127, 255)) / vec4(127.0, 127.0, 127.0, 255.0);
+	return ecotone_mean_of(ecotone_layer_bits(index));
 }
 
 EcotoneTexel ecotone_material(int index, vec2 uv, vec2 dx, vec2 dy) {
 	vec4 albedo = textureGrad(ecotone_albedos, vec3(uv, float(index)), dx, dy);
 	vec4 normal = textureGrad(ecotone_normals, vec3(uv, float(index)), dx, dy);
 	vec2 slope = (normal.rg - 0.502) * vec2(1.6, -1.6);
-	return EcotoneTexel(albedo.rgb, albedo.a - ecotone_material_mean(index).a, slope, normal.b, normal.a);
+	return EcotoneTexel(albedo.rgb, albedo.a, slope, normal.b, normal.a);
 }
 
 void ecotone_hide_repeats(inout EcotoneTexel texel, int index, float share, vec2 uv, vec2 dx, vec2 dy) {

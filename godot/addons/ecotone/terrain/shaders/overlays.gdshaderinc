@@ -8,6 +8,8 @@
 // owner, and heat.
 const int ECOTONE_HIGHLIGHTED = 1;
 const int ECOTONE_OWNED = 2;
+// A cell that touches it has another owner.
+const int ECOTONE_AT_BORDER = 4;
 
 uniform bool ecotone_has_heat;
 uniform bool ecotone_has_outlines;
@@ -73,11 +75,25 @@ void ecotone_border(inout EcotoneLook look, int owner, float away, float pixel, 
 	ecotone_paint(look, mix(color.rgb, vec3(1.0), 0.65 * pale), color.a * inside * ecotone_line(away, width, pixel), 0.55);
 }
 
+void ecotone_grid_lines(inout EcotoneLook look, vec2 offset, float pixel) {
+	vec2 out_by = abs(ecotone_swap(offset));
+	float away = 0.5 - max(out_by.x, ecotone_grid == 2 ? out_by.y : dot(out_by, vec2(0.5, ECOTONE_ROW)));
+	// From afar the grid fades away, while outlines keep a width that shows.
+	float drawn = max(grid_width * 0.5, pixel * 0.6);
+	float thinned = sqrt(max(grid_width * 0.5 / max(drawn, 1e-6), 0.0));
+	float grid = ecotone_line(away, drawn, pixel) * thinned * (1.0 - smoothstep(0.08, 0.3, pixel));
+	ecotone_paint(look, ecotone_grid_color.rgb, ecotone_grid_color.a * grid, 0.0);
+}
+
 void ecotone_outlines(inout EcotoneLook look, vec2 point, float pixel, float level) {
 	vec4 cell = ecotone_cell(point);
+	ecotone_grid_lines(look, cell.zw, pixel);
+	int flags = ecotone_cell_bytes(ECOTONE_MARKS, cell.xy).g;
+	if ((flags & (ECOTONE_AT_BORDER | ECOTONE_HIGHLIGHTED)) == 0) {
+		return;
+	}
 	ivec2 own = ecotone_marks_of(cell.xy);
-	// To the nearest edge: of any cell, and of the highlight.
-	vec2 edge = vec2(1e3);
+	float to_unlit = 1e3;
 	// Each cell pulls the point towards its owner, by a weight that falls off with the square of the
 	// distance. Where the sums are equal lies the border, with its corners rounded. These are the
 	// pulls of this cell's owner, of the nearest other owner, and of all the rest.
@@ -92,8 +108,8 @@ void ecotone_outlines(inout EcotoneLook look, vec2 point, float pixel, float lev
 		way = ecotone_grid == 2 ? round(way) : way;
 		ivec2 other = ecotone_marks_of(ecotone_cell(point - cell.zw + way).xy);
 		float away = 0.5 * dot(way, way) - dot(cell.zw, way);
-		if (dot(way, way) < 1.5) {
-			edge = min(edge, vec2(away, other.x != own.x ? away : 1e3));
+		if (dot(way, way) < 1.5 && other.x != own.x) {
+			to_unlit = min(to_unlit, away);
 		}
 		float pull = exp(-rounding * away);
 		if (other.y != own.y && other.y != rival && away < nearest) {
@@ -103,11 +119,6 @@ void ecotone_outlines(inout EcotoneLook look, vec2 point, float pixel, float lev
 		nearest = other.y != own.y ? min(nearest, away) : nearest;
 		pulls += other.y == own.y ? vec3(pull, 0.0, 0.0) : (other.y == rival ? vec3(0.0, pull, 0.0) : vec3(0.0, 0.0, pull));
 	}
-	// From afar the grid fades away, while outlines keep a width that shows.
-	float drawn = max(grid_width * 0.5, pixel * 0.6);
-	float thinned = sqrt(max(grid_width * 0.5 / max(drawn, 1e-6), 0.0));
-	float grid = ecotone_line(edge.x, drawn, pixel) * thinned * (1.0 - smoothstep(0.08, 0.3, pixel));
-	ecotone_paint(look, ecotone_grid_color.rgb, ecotone_grid_color.a * grid, 0.0);
 	if (nearest < 1e3) {
 		pulls += 1e-30;
 		if (own.y >= 0) {
@@ -118,7 +129,7 @@ void ecotone_outlines(inout EcotoneLook look, vec2 point, float pixel, float lev
 		}
 	}
 	if (own.x == 1) {
-		float line = ecotone_line(edge.y, max(border_width * level * 0.6, pixel * 1.4), pixel);
+		float line = ecotone_line(to_unlit, max(border_width * level * 0.6, pixel * 1.4), pixel);
 		ecotone_paint(look, ecotone_highlight_color.rgb, max(ecotone_highlight_color.a, line), 0.6);
 	}
 }
