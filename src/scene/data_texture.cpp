@@ -20,11 +20,6 @@ void copy_square(const std::vector<std::uint8_t>& square, std::size_t side, Scen
   }
 }
 
-const RiverField& or_dry(const RiverField& field) {
-  static const RiverField dry = river_field({}, {});
-  return field.banks.empty() ? dry : field;
-}
-
 }  // namespace
 
 bool DataTexture::update_overlays(const WorldView& world, const SceneOverlays& overlays) {
@@ -68,13 +63,15 @@ SceneTexture DataTexture::pack() const {
     copy_square(*plane, window_side, texture, x, 0);
     x += window_side;
   }
-  const auto copy_field = [&](const RiverField& field, std::size_t place) {
+  const auto copy_field = [&](const RiverField& rivers, std::size_t place) {
+    static const RiverField dry = river_field({}, {});
+    const RiverField& field = rivers.banks.empty() ? dry : rivers;
     copy_square(field.flow, RiverField::flow_side, texture, place * RiverField::flow_side,
                 window_side);
     copy_square(field.banks, RiverField::side, texture, 0, first_field + place * RiverField::side);
   };
-  if (texture.has_rivers) copy_field(or_dry(rivers_), 0);
-  if (old_rivers_) copy_field(or_dry(*old_rivers_), 1);
+  if (texture.has_rivers) copy_field(rivers_, 0);
+  if (old_rivers_) copy_field(*old_rivers_, 1);
   return texture;
 }
 
