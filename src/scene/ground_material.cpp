@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "base/fail.hpp"
 #include "base/float_mode.hpp"
 #include "ecotone/look.hpp"
 #include "scene/look_math.hpp"
@@ -148,6 +149,11 @@ std::optional<std::size_t> material_at(const WorldView& world, const SurfacePoin
   const detail::StandardFloats floats;
   const Snapshot moment = world.snapshot();
   const Recipe recipe = moment.recipe();
+  const detail::surface::Layout layout(recipe.grid());
+  if (!layout.patch_at(layout.place(point.at)) ||
+      !std::isfinite(point.normal.x + point.normal.y + point.normal.z + point.peak))
+    detail::fail(ErrorKind::argument,
+                 "material_at needs a point that surface_at or pick has given");
   const auto materials = recipe.materials();
   if (materials.empty()) return std::nullopt;
   const SurfaceStyle style = recipe.surface().style;
@@ -155,7 +161,6 @@ std::optional<std::size_t> material_at(const WorldView& world, const SurfacePoin
   if (style == SurfaceStyle::prism) {
     // A wall belongs to the cell on top of it.
     const Point inside{point.at.x - 0.05 * point.normal.x, point.at.y - 0.05 * point.normal.z};
-    const detail::surface::Layout layout(recipe.grid());
     const Cell cell = layout.cell_at(layout.place(inside));
     return moment.read_materials({cell.x, cell.y, 1, 1}).front().materials[0];
   }

@@ -138,6 +138,7 @@ class Relief::Builder {
     float great = 1;
     /// From 0, if a neighbour is plain ground, to 1.
     float room = 0;
+    bool by_water = false;
   };
 
   /// Few cells stand over all their neighbours. Those get the great peaks and hills, which gives a
@@ -145,18 +146,20 @@ class Relief::Builder {
   [[nodiscard]] Standing standing(const Site& own, float GroundCell::* kind) const {
     const auto top = [](const Site& of) { return of.cell.height + 0.7F * of.size; };
     bool enclosed = true;
+    bool by_water = false;
     float below = -1;
     for_each_touching(own.u, own.v, [&](int u, int v) {
       const GroundCell& next = cells_.at(u, v);
       enclosed = enclosed && (next.*kind > 0 || next.mountain > 0);
+      by_water = by_water || next.wet();
       if (next.*kind > 0) below = std::max(below, top(site(u, v)) - top(own));
     });
     const float great = 1 - ease(-0.05F, 0.35F, {below}).value;
-    return {great, enclosed ? 0.4F + 0.6F * great : 0};
+    return {great, enclosed ? 0.4F + 0.6F * great : 0, by_water};
   }
 
   void add_hill(const Site& own) {
-    const auto [great, room] = standing(own, &GroundCell::hill);
+    const auto [great, room, by_water] = standing(own, &GroundCell::hill);
     const float radius =
         sizes_.hill_radius + (sizes_.inner_hill_radius - sizes_.hill_radius) * room;
     const float share = sizes_.lesser_peak + (1 - sizes_.lesser_peak) * great;
@@ -165,10 +168,13 @@ class Relief::Builder {
   }
 
   void add_peak(const Site& own) {
-    const auto [great, room] = standing(own, &GroundCell::mountain);
+    const auto [great, room, by_water] = standing(own, &GroundCell::mountain);
     const float radius = sizes_.radius + (sizes_.inner_radius - sizes_.radius) * room;
     const float share = sizes_.lesser_peak + (sizes_.peak - sizes_.lesser_peak) * great;
-    add_round(ReliefKind::peak, own, own.shift, radius,
+    // On a board, a mountain's foot must not rise out of the shallow cell beside it.
+    const bool narrow = by_water && cells_.style() == SurfaceStyle::board;
+    add_round(ReliefKind::peak, own, narrow ? Offset{} : own.shift,
+              narrow ? sizes_.hill_radius : radius,
               own.cell.mountain * share * (0.85F + 0.25F * own.size) * radius / sizes_.radius,
               1 / own.cell.mountain);
   }

@@ -4,6 +4,8 @@
 #include <map>
 
 #include "ecotone/edges.hpp"
+#include "ecotone/error.hpp"
+#include "ecotone/ground_material.hpp"
 #include "ecotone/rivers.hpp"
 #include "ecotone/sight.hpp"
 #include "mesh/welder.hpp"
@@ -140,6 +142,33 @@ TEST_P(Styles, ALakeDoesNotFloodTheLowerCellBesideIt) {
       EXPECT_TRUE(surface_at(world, between(world, next, shore, 1.0 / 3))->water);
     }
   }
+}
+
+TEST_P(Styles, NoHillOrMountainOfABoardRisesOutOfShallowWater) {
+  const World world = plain("board", {"fields.ground=if(random(8) < 0.4, -0.32, -0.2)",
+                                      "surface.hills=0.3", "surface.mountains=random(9) < 0.7"});
+  for (std::size_t k = 0; k < world.grid().bounds().area(); ++k) {
+    const Cell cell = world.grid().bounds().cell(k);
+    if (world.height(cell) > -0.3F) continue;
+    for (const Cell next : world.grid().neighbours(cell))
+      ASSERT_TRUE(surface_at(world, between(world, cell, next, 1.0 / 3))->water)
+          << cell.x << "," << cell.y;
+  }
+}
+
+TEST_P(Styles, TheMaterialAtAPointIsRockOnACliffAndFollowsTheWeightsElsewhere) {
+  const World world =
+      make("[40, 40]", "none",
+           {"fields.ground=1 + 2 * (x > 35)", "biome.mesa=false", "material.rock.weight=0",
+            "material.sand.weight=0", "material.grass.weight=1", "material.grass.pattern=grass",
+            "material.grass.color=#60a040", "material.snow.weight=3", "material.snow.pattern=snow",
+            "material.snow.color=#f0f0f0"});
+  int snow = 0;
+  for (int k = 0; k < 1000; ++k)
+    snow += material_at(world, *surface_at(world, {uniform(0, 28), uniform(0, 32)})) == 2U ? 1 : 0;
+  EXPECT_NEAR(snow, 750, 60);
+  EXPECT_EQ(material_at(world, *surface_at(world, between(world, {35, 8}, {36, 8}, 0.5))), 3U);
+  EXPECT_THROW((void)material_at(world, {.at = {std::nan(""), 0}}), Error);
 }
 
 TEST_P(Styles, MountainsJoinInARidgeAndLeaveTheirNeighboursAlone) {
