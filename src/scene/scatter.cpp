@@ -36,6 +36,8 @@ constexpr double board_verge = 0.09;
 constexpr double room_for_wall = edge_style(EdgeLook::wall).width / 2 + board_verge + 0.005;
 /// A plant beside a cell without its scatter shrinks no further than to this radius.
 constexpr double least_plant_radius = 0.14;
+/// Below this density, trees that left a board's centres in view would not look like a forest.
+constexpr float thin_wood = 2.5F;
 
 bool is_plant(ScatterShape shape) { return shape <= ScatterShape::cactus; }
 
@@ -75,9 +77,11 @@ Point bearing_of(const state::Generator& generator, const ScatterItem& item) {
 /// Moves an item to where it neither hides its cell's centre nor reaches over a side, and scales it
 /// down until there is such a place.
 ScatterItem fit_in_cell(ScatterItem item, const state::Generator& generator,
-                        const CellOutline& outline) {
+                        const CellOutline& outline, ScatterRoom& room) {
   const ScatterInfo& info = generator.spec.scatters[item.scatter];
-  const Footprint footprint = footprint_of(info.shape);
+  Footprint footprint = footprint_of(info.shape);
+  if (info.shape <= ScatterShape::conifer && room.density_at(item) < thin_wood)
+    footprint.hidden = footprint.radius / 4;
   const Point outward = bearing_of(generator, item);
   double to_side = 0;
   for (int direction = 0; direction < outline.directions(); ++direction) {
@@ -113,17 +117,17 @@ std::vector<Placement> place_items(const WorldView& world, Region cells,
   };
   const auto state = Access::state(world);
   const CellOutline outline(grid.shape());
+  ScatterRoom room(world, cells, rivers);
   std::vector<Placement> placements(items.size());
   std::vector<Point> points;
   points.reserve(items.size());
   for (std::size_t k = 0; k < items.size(); ++k) {
     ScatterItem& item = placements[k].placed.item = items[k];
-    if (!natural && !is_centred(item)) item = fit_in_cell(item, *state->generator, outline);
+    if (!natural && !is_centred(item)) item = fit_in_cell(item, *state->generator, outline, room);
     points.push_back(grid.position(item.cell) + Point{item.offset_x, item.offset_y});
   }
   const auto grounds = surface_at(world, points);
   const std::vector<float> snow = read_snow_cover(world, cells);
-  ScatterRoom room(world, cells, rivers);
 
   for (std::size_t k = 0; k < items.size(); ++k) {
     ScatterItem item = placements[k].placed.item;

@@ -101,14 +101,23 @@ double ScatterRoom::gap_in_cell(const EdgeKind& kind, Cell cell, Point offset) c
   return gap;
 }
 
-double ScatterRoom::gap_to_bare_cells(const ScatterItem& item) {
-  std::vector<float>& densities = densities_[item.scatter];
+const std::vector<float>& ScatterRoom::densities_of(std::size_t scatter) {
+  std::vector<float>& densities = densities_[scatter];
   if (densities.empty()) {
     densities.resize(window_.area());
     const auto state = Access::state(world_);
-    evaluate::read_query(*state, state->plan->query(state->graph().densities[item.scatter]),
-                         window_, densities);
+    evaluate::read_query(*state, state->plan->query(state->graph().densities[scatter]), window_,
+                         densities);
   }
+  return densities;
+}
+
+float ScatterRoom::density_at(const ScatterItem& item) {
+  return densities_of(item.scatter)[window_.index(item.cell)];
+}
+
+double ScatterRoom::gap_to_bare_cells(const ScatterItem& item) {
+  const std::vector<float>& densities = densities_of(item.scatter);
   const Point offset{item.offset_x, item.offset_y};
   double gap = plenty;
   for (int direction = 0; direction < outline_.directions(); ++direction) {

@@ -25,6 +25,8 @@ class ScatterRoom {
   [[nodiscard]] double gap_to_edges(const ScatterItem& item) const;
   /// To the cells in which its scatter has no density, such as building sites and fields.
   [[nodiscard]] double gap_to_bare_cells(const ScatterItem& item);
+  /// Of its scatter, in its cell.
+  [[nodiscard]] float density_at(const ScatterItem& item);
 
  private:
   struct EdgeKind {
@@ -36,6 +38,7 @@ class ScatterRoom {
 
   /// `offset` is from the centre of `cell`.
   [[nodiscard]] double gap_in_cell(const EdgeKind& kind, Cell cell, Point offset) const;
+  [[nodiscard]] const std::vector<float>& densities_of(std::size_t scatter);
 
   const WorldView& world_;
   CellOutline outline_;

@@ -60,7 +60,7 @@ class Detail {
     const LatticeNode& node = lattice_.node(id);
     const Vec3 normal = lattice_.normal(id, cliff);
     const bool bare = lattice_.on_cliff(id) && cells_.style() != SurfaceStyle::prism;
-    const float rock = bare ? (cliff ? 1 : rock_beside_cliff) : 0;
+    const float rock = bare ? (cliff ? 1 : rock_beside_cliff()) : 0;
     GroundVertex made{node, normal, rock, 0, node.height, normal, rock};
     if (any_) shape(made);
     return made;
@@ -71,9 +71,10 @@ class Detail {
                                                   float slack = 1) const;
 
  private:
-  /// Some rock shows at a cliff's lip and foot too.
-  static constexpr float rock_beside_cliff = 0.7F;
-
+  /// Some rock shows at a cliff's lip and foot too: little on a board, whose cells must show.
+  [[nodiscard]] float rock_beside_cliff() const {
+    return cells_.style() == SurfaceStyle::board ? 0.3F : 0.7F;
+  }
   void shape(GroundVertex& vertex) const;
 
   const Cells& cells_;

@@ -67,6 +67,19 @@ TEST(Forests, OnABoardEveryShapeStaysInItsCellAndLeavesTheCentreInView) {
   }
 }
 
+TEST(Forests, OnABoardAThinWoodHasLargerTreesThatStayInTheirCells) {
+  const World thin = forest({"surface.style=board", "scatter.tree.density=2"});
+  const World dense = forest({"surface.style=board", "scatter.tree.density=3"});
+  for (int x = 1; x < 7; ++x) {
+    const Region cell{x, 2, 1, 1};
+    EXPECT_GT(place_scatter(thin, cell).at(0).item.scale,
+              1.3 * place_scatter(dense, cell).at(0).item.scale);
+    const Triangles trees = drawn_scatter(thin, cell);
+    for (const Triangles::Corner& corner : trees.corners())
+      ASSERT_EQ(thin.grid().cell_at(corner.at), (Cell{x, 2}));
+  }
+}
+
 TEST(Forests, LeaveTheCentresOfEmpireInView) {
   const World world(Recipe::parse("extends = 'empire'"), {.seed = 11});
   const Grid grid = world.grid();

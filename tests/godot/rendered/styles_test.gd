@@ -13,7 +13,7 @@ func test_each_cell_of_a_board_or_a_prism_shows_its_own_material() -> void:
 				"world.grid=" + grid, "surface.style=" + style, "surface.height=if(random(5) < 0.25, -0.4, random(6))",
 				"surface.hills=0.25 * (random(7) < 0.2)", "surface.mountains=0.8 * (random(8) < 0.1)",
 				"material.red.weight=2 * (random(1) < 0.33) + 0.5", "material.green.weight=2 * (random(1) > 0.66)",
-				"material.white.weight=1.2",
+				"material.white.weight=1.2", "surface.cliff_height=0.6", "surface.cliff_material=red",
 			]
 			await _render()
 			var colors := {"red": RED, "green": GREEN, "white": WHITE}
