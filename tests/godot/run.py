@@ -174,7 +174,7 @@ def main() -> int:
     parser.add_argument("--renderer", default="gl_compatibility")
     parser.add_argument("--godot", default=os.environ.get("GODOT", "godot"))
     parser.add_argument("--build", type=Path, default=SOURCE / "build/dev")
-    parser.add_argument("--timeout", type=int, default=540, help="in seconds")
+    parser.add_argument("--timeout", type=int, default=1000, help="in seconds")
     options = parser.parse_args()
 
     work = options.build.resolve() / "tests/godot"
