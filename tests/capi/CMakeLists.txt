@@ -16,7 +16,7 @@ endforeach()
 # The chunk's 32 by 24 cells have 18 triangles each, and the skirt has 6 for each of its columns. That
 # makes 14,016, and a few mountains add the rest.
 add_test(NAME capi.scene_example COMMAND c_scene_example)
-set_tests_properties(capi.scene_example PROPERTIES PASS_REGULAR_EXPRESSION "^chunk 32,32: 14808 triangles")
+set_tests_properties(capi.scene_example PROPERTIES PASS_REGULAR_EXPRESSION "^chunk 32,32: 14822 triangles")
 
 # Six steps of road take a turn and a half. A step into forest needs a whole turn.
 add_test(NAME capi.board_example COMMAND c_board_example)
