@@ -11,6 +11,7 @@
 #include "base/fail.hpp"
 #include "base/float_mode.hpp"
 #include "ecotone/look.hpp"
+#include "scene/cell_cover.hpp"
 #include "scene/look_math.hpp"
 #include "surface/cells.hpp"
 
@@ -79,10 +80,6 @@ Weights weights_around(const WorldView& world, Point point, float power, bool sq
     }
   }
   return weights;
-}
-
-bool is_frozen(const MaterialInfo& material) {
-  return material.pattern == Pattern::snow || material.pattern == Pattern::ice;
 }
 
 /// On slopes and mountains, snow lies on ledges and at summits.
@@ -180,7 +177,7 @@ std::optional<std::size_t> material_at(const WorldView& world, const SurfacePoin
   const float peak = point.peak;
   for (auto& [index, weight] : weights) {
     if (materials[index].pattern == Pattern::field) weight *= 0.002F + smoothstep(0.86F, 0.95F, up);
-    if (is_frozen(materials[index])) weight *= snow_gathered(up, peak);
+    if (is_frozen(materials[index].pattern)) weight *= snow_gathered(up, peak);
   }
   const float even = std::max({evenness(weights, materials, look), 1 - sharpness,
                                board ? 1 - smoothstep(0.04F, 0.25F, peak) : 0});
@@ -190,7 +187,7 @@ std::optional<std::size_t> material_at(const WorldView& world, const SurfacePoin
 
   const auto most = std::ranges::max_element(weights, {}, &Weights::value_type::second);
   const bool steep = !board && up < cosine(look.rock_slope * (tau / 360));
-  const bool snow_lies = is_frozen(materials[most->first]) && up > 0.45F;
+  const bool snow_lies = is_frozen(materials[most->first].pattern) && up > 0.45F;
   if ((steep || point.rock > 0.4F) && !snow_lies) return recipe.surface().cliff_material;
   return most->first;
 }

@@ -10,6 +10,7 @@
 #include "base/float_mode.hpp"
 #include "ecotone/edges.hpp"
 #include "grid/steps.hpp"
+#include "scene/cell_outline.hpp"
 #include "scene/look_math.hpp"
 #include "scene/window.hpp"
 #include "surface/cells.hpp"
@@ -173,14 +174,13 @@ class TilePainter {
   TilePainter(const WorldView& world, const MapTile& tile, const MapFrame& frame,
               const MapImageOptions& options)
       : plane_(world.grid().shape()),
+        outline_(plane_.shape()),
         style_(world.recipe().surface().style),
         area_(tile.pixels),
         window_{tile.cells.x - window_margin, tile.cells.y - window_margin,
                 tile.cells.width + 2 * window_margin, tile.cells.height + 2 * window_margin},
         frame_(frame),
         cells_(CellPainter(world, window_).paint(options)) {
-    for (const Step step : directions_from(plane_.shape(), {0, 0}))
-      ways_.push_back(plane_.position({step.x, step.y}));
     pixels_.reserve(area_.area());
     for (std::size_t k = 0; k < area_.area(); ++k)
       pixels_.push_back(blend(frame.centre_of(area_.cell(k))));
@@ -280,8 +280,9 @@ class TilePainter {
     add(*pixel.own, offset, true);
     const std::span<const Step> steps = directions_from(plane_.shape(), home);
     for (std::size_t i = 0; i < steps.size(); ++i) {
+      const Point way = outline_.way(static_cast<int>(i));
       add(cells_[window_.index({home.x + steps[i].x, home.y + steps[i].y})],
-          {offset.x - ways_[i].x, offset.y - ways_[i].y}, false);
+          {offset.x - way.x, offset.y - way.y}, false);
     }
     const float total = weights[0] + weights[1];
     const double sharpness =
@@ -295,13 +296,12 @@ class TilePainter {
 
   /// The map's grid without borders or wraps.
   Grid plane_;
+  CellOutline outline_;
   SurfaceStyle style_;
   Region area_;
   Region window_;
   MapFrame frame_;
   std::vector<MapCell> cells_;
-  /// From a centre to its neighbour's, by direction.
-  std::vector<Point> ways_;
   std::vector<Pixel> pixels_;
   std::vector<float> covers_;
 };

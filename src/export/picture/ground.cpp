@@ -9,6 +9,7 @@
 #include "export/picture/rivers.hpp"
 #include "export/picture/shading.hpp"
 #include "export/picture/terrain.hpp"
+#include "scene/cell_cover.hpp"
 
 namespace ecotone::detail::exporting::picture {
 namespace {
@@ -30,8 +31,6 @@ struct Cover {
   Pattern pattern = Pattern::plain;
   /// Picks this cover's patches out of `Texture::Noise::patches`.
   Vec patches;
-
-  [[nodiscard]] bool frozen() const { return pattern == Pattern::snow || pattern == Pattern::ice; }
 };
 
 /// The covers of the cells around a pixel, merged by index.
@@ -221,7 +220,7 @@ class Ground {
       float strength = blend.weight(index) *
                        std::max(0.2F, 1 + (natural ? 0.5F : 0.1F) * dot(cover.patches, patches));
       all += blend.weight(index);
-      if (cover.frozen()) {
+      if (scene::is_frozen(cover.pattern)) {
         frozen += blend.weight(index);
         snow = snow + cover.color * blend.weight(index);
         // A mountain's snow gathers at its top.

@@ -11,8 +11,8 @@
 #include "export/picture/rasterize.hpp"
 #include "export/region.hpp"
 #include "grid/clip.hpp"
+#include "scene/mesh_math.hpp"
 #include "surface/cells.hpp"
-#include "surface/detail.hpp"
 
 namespace ecotone::detail::exporting::picture {
 namespace {
@@ -42,10 +42,8 @@ float light_on_mountain(Vec3 normal) {
 }
 
 Vec3 face_normal(Vec3 a, Vec3 b, Vec3 c) {
-  const Vec3 p{b.x - a.x, b.y - a.y, b.z - a.z};
-  const Vec3 q{c.x - a.x, c.y - a.y, c.z - a.z};
-  return surface::unit_vector(
-      {p.y * q.z - p.z * q.y, p.z * q.x - p.x * q.z, p.x * q.y - p.y * q.x});
+  using scene::operator-;
+  return scene::unit_vector(scene::cross_product(b - a, c - a));
 }
 
 /// Unlike `std::floor`, it is no call into the C library on a plain x86-64.

@@ -142,23 +142,15 @@ func set_textures(
 
 
 func set_overlays(terrain: EcotoneTerrain3D, heat: bool, territory: bool) -> void:
-	var grid := terrain.grid_color if terrain.show_grid else Color.TRANSPARENT
-	var highlight := not terrain.highlighted_cells.is_empty()
-	_share(&"ecotone_has_heat", heat)
-	_share(&"ecotone_has_outlines", terrain.show_grid or territory or highlight)
-	_share(&"ecotone_has_fog", terrain.fog_player >= 0)
-	_share(&"ecotone_grid_color", _rgba(grid))
-	_share(&"ecotone_highlight_color", _rgba(terrain.highlight_color))
-	_share(&"ecotone_fog_color", _rgb(terrain.fog_color))
+	_share_overlays({
+		&"ecotone_has_heat": heat,
+		&"ecotone_has_outlines": terrain.show_grid or territory or not terrain.highlighted_cells.is_empty(),
+		&"ecotone_has_fog": terrain.fog_player >= 0,
+		&"ecotone_grid_color": _rgba(terrain.grid_color if terrain.show_grid else Color.TRANSPARENT),
+		&"ecotone_highlight_color": _rgba(terrain.highlight_color),
+		&"ecotone_fog_color": _rgb(terrain.fog_color),
+	}, terrain.shader_parameters)
 	_table.set_colors(terrain.heat_colors, terrain.owner_colors)
-	for parameter in _user_parameters:
-		if not terrain.shader_parameters.has(parameter):
-			_share(parameter, null)
-	_user_parameters.assign(terrain.shader_parameters.keys())
-	# Copies, so that an array that is changed in place differs from the one that was shared.
-	var parameters := terrain.shader_parameters.duplicate(true)
-	for parameter in _user_parameters:
-		_share(parameter, parameters[parameter])
 
 
 ## The materials of scatters and cell models, which get the shared uniforms from now on.
@@ -188,6 +180,17 @@ func _share(uniform: StringName, value: Variant) -> void:
 	_shared[uniform] = value
 	for material in _materials:
 		material.set_shader_parameter(uniform, value)
+
+
+# The user's parameters win over the uniforms, and one that has been removed returns to its default.
+func _share_overlays(uniforms: Dictionary, user_parameters: Dictionary) -> void:
+	for dropped in _user_parameters:
+		uniforms[StringName(dropped)] = null
+	# Copies, so that an array that is changed in place differs from the one that was shared.
+	uniforms.merge(user_parameters.duplicate(true), true)
+	_user_parameters.assign(user_parameters.keys())
+	for uniform: StringName in uniforms:
+		_share(uniform, uniforms[uniform])
 
 
 func _share_with_scatter() -> void:

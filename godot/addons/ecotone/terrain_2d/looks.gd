@@ -39,12 +39,7 @@ func set_canvas_overlays(terrain: EcotoneTerrain2D, overlays: Dictionary) -> voi
 		&"ecotone_highlight_color": _rgba(terrain.highlight_color),
 		&"ecotone_fog_color": _rgb(terrain.fog_color),
 	}
-	for dropped in _user_parameters:
-		uniforms[StringName(dropped)] = null
-	uniforms.merge(terrain.shader_parameters.duplicate(true), true)
-	_user_parameters.assign(terrain.shader_parameters.keys())
-	for uniform: StringName in uniforms:
-		_share(uniform, uniforms[uniform])
+	_share_overlays(uniforms, terrain.shader_parameters)
 	var owners := terrain.owner_colors
 	_table.set_colors(terrain.heat_colors, EcotoneLook.get_faction_colors() if owners.is_empty() else owners)
 
