@@ -64,6 +64,9 @@ struct SceneOverlays {
   std::vector<Cell> highlighted{};
   /// Shows the land under the fog as it is now, and not as the player last saw it.
   bool show_live_land = false;
+  /// Darkens the scatter, structures and models of explored cells. Turn it off if you draw the fog
+  /// over them.
+  bool dim_explored = true;
 };
 
 /// A vertex of water rises at a steady speed, in the time of `TerrainScene::water_clock`. Draw it

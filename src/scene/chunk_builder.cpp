@@ -243,7 +243,7 @@ void ChunkBuilder::build_scatter(const BuildRequest& request, Updates& out) {
   std::vector<SceneScatter> scatters(request.world->live().recipe().scatters().size());
   if (request.lod.scatter) {
     scatters = instances_.update(request.world->drawn(), chunk_, rivers_, models_.scatter_variants,
-                                 request.overlays->fog_player, request.clock);
+                                 *request.overlays, request.clock);
   } else {
     instances_ = {};
   }
@@ -262,9 +262,8 @@ void ChunkBuilder::build_structures(const BuildRequest& request, Updates& out) {
   std::vector<SceneScatter> models(models_.cells.size());
   if (request.lod.drawn()) {
     const Snapshot& world = request.world->drawn();
-    const int player = request.overlays->fog_player;
-    mesh = structures_under_fog(world, chunk_, player, request.clockwise);
-    models = cell_instances(world, chunk_, models_.cells, player);
+    mesh = structures_under_fog(world, chunk_, *request.overlays, request.clockwise);
+    models = cell_instances(world, chunk_, models_.cells, *request.overlays);
   }
   QueuedUpdate structures = blank(SceneUpdateKind::structures);
   structures.update.mesh = {.positions = std::move(mesh.positions),

@@ -154,8 +154,8 @@ void Instances::track(const std::vector<ScatterItem>& items, FadeClock clock) {
 std::vector<SceneScatter> Instances::update(const WorldView& world, Region chunk,
                                             std::span<const surface::RiverSegment> rivers,
                                             std::span<const std::vector<double>> variants,
-                                            int fog_player, FadeClock clock) {
-  const std::vector<Visibility> fog = read_visibility(world, fog_player, chunk);
+                                            const SceneOverlays& overlays, FadeClock clock) {
+  const std::vector<Visibility> fog = read_item_fog(world, overlays, chunk);
   std::vector<ScatterItem> known = world.read_scatter(chunk);
   std::erase_if(known, [&](const ScatterItem& item) {
     return fog[chunk.index(item.cell)] == Visibility::unseen;
@@ -192,11 +192,12 @@ std::vector<SceneScatter> Instances::update(const WorldView& world, Region chunk
 }
 
 std::vector<SceneScatter> cell_instances(const WorldView& world, Region chunk,
-                                         std::span<const SceneCellModel> models, int fog_player) {
+                                         std::span<const SceneCellModel> models,
+                                         const SceneOverlays& overlays) {
   if (models.empty()) return {};
   const Recipe recipe = world.recipe();
   const Grid grid = world.grid();
-  const std::vector<Visibility> fog = read_visibility(world, fog_player, chunk);
+  const std::vector<Visibility> fog = read_item_fog(world, overlays, chunk);
   const std::vector<float> snow = read_snow_cover(world, chunk);
   std::vector<Point> centres(chunk.area());
   for (std::size_t k = 0; k < centres.size(); ++k) centres[k] = grid.position(chunk.cell(k));

@@ -24,7 +24,7 @@ class Instances {
   [[nodiscard]] std::vector<SceneScatter> update(const WorldView& world, Region chunk,
                                                  std::span<const surface::RiverSegment> rivers,
                                                  std::span<const std::vector<double>> variants,
-                                                 int fog_player, FadeClock clock);
+                                                 const SceneOverlays& overlays, FadeClock clock);
   [[nodiscard]] bool any_shrinking() const { return any_shrinking_; }
 
  private:
@@ -45,7 +45,7 @@ class Instances {
 /// The instances of each of the `models` in a chunk.
 [[nodiscard]] std::vector<SceneScatter> cell_instances(const WorldView& world, Region chunk,
                                                        std::span<const SceneCellModel> models,
-                                                       int fog_player);
+                                                       const SceneOverlays& overlays);
 
 /// Throws for a name that the recipe lacks, and for weights that cannot choose a variant.
 void check_models(const Recipe& recipe, const SceneModels& models);

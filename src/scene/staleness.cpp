@@ -87,6 +87,7 @@ void Staleness::compare(const WorldView& before, const WorldView& after,
 Staleness::Staleness(const Grid& grid, const SceneOverlays& before, const SceneOverlays& after)
     : grid_(grid) {
   if (before.fog_player != after.fog_player) everywhere_ |= part::overlays | part::scatter;
+  if (before.dim_explored != after.dim_explored) everywhere_ |= part::scatter;
   if (remembering_player(before) != remembering_player(after)) {
     everywhere_ |= part::drawn;
     unrelated_ = true;

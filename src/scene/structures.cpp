@@ -35,14 +35,15 @@ constexpr double bridge_ramp = 0.12;
 
 class StructurePlanner {
  public:
-  StructurePlanner(const Snapshot& world, Region region, Point origin, int fog_player)
+  StructurePlanner(const Snapshot& world, Region region, Point origin,
+                   const SceneOverlays& overlays)
       : world_(world),
         grid_(world.grid()),
         outline_(grid_.shape()),
         region_(region),
         window_(with_margin(grid_, region, 2)),
         origin_(origin),
-        fog_player_(fog_player) {}
+        overlays_(overlays) {}
 
   std::vector<StructurePiece> plan() && {
     const Recipe recipe = world_.recipe();
@@ -69,7 +70,7 @@ class StructurePlanner {
   [[nodiscard]] Point centre(Cell cell) const { return grid_.position(cell) - origin_; }
 
   Visibility fog_at(Cell cell) {
-    if (fog_.empty()) fog_ = read_visibility(world_, fog_player_, window_);
+    if (fog_.empty()) fog_ = read_item_fog(world_, overlays_, window_);
     return fog_[window_.index(cell)];
   }
 
@@ -219,7 +220,7 @@ class StructurePlanner {
   /// Has both cells of every edge that ends at one of the region's corners.
   Region window_;
   Point origin_;
-  int fog_player_;
+  const SceneOverlays& overlays_;
   /// Read when they are first needed, since most regions have no structure.
   std::vector<Visibility> fog_;
   std::vector<float> snow_;
@@ -229,15 +230,15 @@ class StructurePlanner {
 
 }  // namespace
 
-StructureMesh structures_under_fog(const WorldView& world, Region region, int fog_player,
-                                   bool clockwise) {
+StructureMesh structures_under_fog(const WorldView& world, Region region,
+                                   const SceneOverlays& overlays, bool clockwise) {
   const StandardFloats floats;
   const Snapshot moment = world.snapshot();
   StructureMesh mesh{.origin = moment.grid().position({region.x, region.y})};
   region = surface::drawn_region(moment.grid(), region);
   if (region.area() == 0) return mesh;
   for (const StructurePiece& piece :
-       StructurePlanner(moment, region, mesh.origin, fog_player).plan()) {
+       StructurePlanner(moment, region, mesh.origin, overlays).plan()) {
     add_structure(piece, mesh);
   }
   if (clockwise) reverse_winding(mesh.indices);
@@ -247,7 +248,7 @@ StructureMesh structures_under_fog(const WorldView& world, Region region, int fo
 }  // namespace detail::scene
 
 StructureMesh structure_mesh(const WorldView& world, Region region, bool clockwise) {
-  return detail::scene::structures_under_fog(world, region, nobody, clockwise);
+  return detail::scene::structures_under_fog(world, region, {}, clockwise);
 }
 
 }  // namespace ecotone

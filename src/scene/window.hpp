@@ -43,4 +43,13 @@ template <class Read>
                           : world.read_fog(player, region);
 }
 
+/// For what stands on cells. Explored ones count as visible if they are not to be dimmed.
+[[nodiscard]] inline std::vector<Visibility> read_item_fog(const WorldView& world,
+                                                           const SceneOverlays& overlays,
+                                                           Region region) {
+  std::vector<Visibility> fog = read_visibility(world, overlays.fog_player, region);
+  if (!overlays.dim_explored) std::ranges::replace(fog, Visibility::explored, Visibility::visible);
+  return fog;
+}
+
 }  // namespace ecotone::detail::scene

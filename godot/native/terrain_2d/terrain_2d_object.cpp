@@ -74,6 +74,7 @@ void set_canvas_overlays(Terrain2DObject& self, const Dictionary& entries) {
   keys.take("fog_player", overlays.fog_player);
   keys.take("highlighted_cells", overlays.highlighted);
   keys.take("show_live_land", overlays.show_live_land);
+  keys.take("dim_explored", overlays.dim_explored);
   keys.refuse_unread();
   if (range.x != range.y && std::isfinite(range.y - range.x)) {
     overlays.heat_min = range.x;

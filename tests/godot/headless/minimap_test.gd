@@ -66,6 +66,67 @@ func test_it_takes_the_terrains_fog_and_uploads_only_what_the_player_sees_change
 	check(_minimap.get_texture() != texture, "the last player's map is gone")
 
 
+func test_the_fog_stays_whichever_node_places_the_sources() -> void:
+	var gone := EcotoneTerrain3D.new()
+	_viewport.add_child(gone)
+	await frames(2)
+	_viewport.remove_child(gone)
+	var layer := Fixtures.add_layer(_viewport, "name", ["scrub"])
+	layer.hide()
+	layer.add_child(EcotoneTileMap.new())
+	var terrain := _add_terrain_2d()
+	terrain.fog_player = 1
+	await until(_minimap.is_settled)
+	check_equal(_minimap._settings[2]["fog_player"], 1)
+	for node: Node in [gone, layer, terrain]:
+		node.free()
+	_world.step()
+	await until(_minimap.is_settled)
+	check_equal(_minimap._settings[2]["fog_player"], 1, "with no terrain left")
+
+
+func test_it_shows_the_world_of_the_terrain_that_it_is_given() -> void:
+	await until(_minimap.is_settled)
+	var terrain := _add_terrain_2d()
+	terrain.world = Fixtures.add_world(self)
+	terrain.world.size = Vector2i(32, 32)
+	_minimap.terrain = terrain
+	await until(_minimap.is_settled)
+	check_equal(_minimap.get_shown_region(), Rect2i(0, 0, 32, 32))
+
+
+func test_pictures_keep_coming_while_the_region_moves_in_every_frame() -> void:
+	_minimap.region = Rect2i(0, 0, 32, 32)
+	await until(func() -> bool:
+		_minimap.region.position.x += 1
+		return _minimap.get_texture() != null and _minimap.get_shown_region().position.x > 5
+	)
+	check(_minimap.get_shown_region().position.x > 5)
+
+
+func test_the_picture_stays_up_until_that_of_a_new_map_is_ready() -> void:
+	await until(_minimap.is_settled)
+	var first := _minimap.get_texture()
+	for map_seed in 5:
+		_world.seed = map_seed
+		await frames()
+		check(_minimap.get_texture() != null)
+	await until(_minimap.is_settled)
+	check(_minimap.get_texture() != first)
+
+
+func test_it_paints_while_the_game_keeps_the_worker_pool_busy() -> void:
+	var finish := Semaphore.new()
+	var tasks: Array[int] = []
+	for _task in OS.get_processor_count():
+		tasks.append(WorkerThreadPool.add_task(finish.wait))
+	await until(_minimap.is_settled)
+	check(_minimap.get_texture() != null)
+	finish.post(tasks.size())
+	for task in tasks:
+		WorkerThreadPool.wait_for_task_completion(task)
+
+
 func test_a_click_and_a_drag_move_a_2d_camera_the_short_way() -> void:
 	var terrain := _add_terrain_2d()
 	var camera := _viewport.get_camera_2d()
@@ -109,6 +170,8 @@ func test_a_click_moves_the_camera_over_a_tile_map() -> void:
 	await until(_minimap.is_settled)
 	_click(HOME)
 	check_equal(map.cell_at(camera.position), HOME)
+	_click(Vector2i(90, 20))
+	check(camera.position.distance_to(map.position_of(Vector2i(90, 20))) < 1.0, "where the tiles are")
 
 
 func test_in_an_infinite_world_it_follows_the_camera() -> void:
@@ -131,8 +194,12 @@ func test_a_wrong_layer_is_reported_once() -> void:
 	_minimap.size /= 2.0
 	await frames(2)
 	check_error("did you mean 'civilization'")
-	_minimap.territory_layer = ""
 	await until(_minimap.is_settled)
+	_minimap.territory_layer = ""
+	_add_terrain_2d().territory_layer = "realm"
+	await frames(2)
+	await until(_minimap.is_settled)
+	check_error("realm")
 
 
 func _add_terrain_2d() -> EcotoneTerrain2D:

@@ -100,6 +100,14 @@ func test_colliders_go_and_come_back_with_their_distance() -> void:
 		check_equal(hit.is_empty(), distance == 0.0)
 
 
+func test_a_shader_parameter_that_is_reset_leaves_picking_alone() -> void:
+	var terrain := _add_terrain()
+	var hit := terrain.pick(Vector3.UP * 50.0, Vector3.DOWN)
+	terrain.set_shader_parameter("rock_slope", null)
+	check(hit.has("material"))
+	check_equal(terrain.pick(Vector3.UP * 50.0, Vector3.DOWN), hit)
+
+
 func test_a_resting_world_uploads_nothing_and_new_materials_need_no_mesh() -> void:
 	var terrain := _add_terrain()
 	var world := terrain.get_world()

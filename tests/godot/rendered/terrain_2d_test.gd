@@ -200,6 +200,36 @@ func test_fog_hides_and_remembers() -> void:
 	check(_is_near(_at(Vector2i(9, 11)), RED), "no fog")
 
 
+func test_under_a_fog_node_scatter_is_dimmed_once_and_follows_modulate() -> void:
+	var picture := Image.create_empty(4, 4, false, Image.FORMAT_RGBA8)
+	picture.fill(GREEN)
+	_terrain.scatter_textures["boulder"] = ImageTexture.create_from_image(picture)
+	_world.overrides = ["scatter.boulder.density=x == 8 and y == 8", "scatter.boulder.centered=true", "scatter.boulder.scale=2"]
+	_world.explore(0, _world.get_grid().get_range(HOME, 4))
+	await _draw()
+	var plain := _at(HOME, Vector2(0.0, -0.7)).g
+	var fog := EcotoneFog2D.new()
+	fog.explored_color = Color.TRANSPARENT
+	_terrain.add_child(fog)
+	_terrain.modulate = Color(0.5, 0.5, 0.5)
+	await _draw()
+	check(plain > 0.6)
+	check_near(_at(HOME, Vector2(0.0, -0.7)).g, plain / 2.0, 0.03)
+
+
+func test_sorted_children_stay_over_the_ground() -> void:
+	_terrain.origin_cell = HOME
+	_terrain.y_sort_enabled = true
+	_camera.position = _terrain.position_of(HOME)
+	var unit := Polygon2D.new()
+	unit.polygon = [Vector2(-9.0, -9.0), Vector2(9.0, -9.0), Vector2(9.0, 9.0), Vector2(-9.0, 9.0)]
+	unit.color = GREEN
+	unit.position = _terrain.position_of(Vector2i(8, 6))
+	_terrain.add_child(unit)
+	await _draw()
+	check(_is_near(_at(Vector2i(8, 6)), GREEN) and _is_near(_at(HOME), RED))
+
+
 func test_a_sprite_reads_the_fog_texture() -> void:
 	_world.set_visible_cells(0, [HOME])
 	_terrain.fog_player = 0

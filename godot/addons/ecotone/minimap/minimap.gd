@@ -13,10 +13,12 @@ signal cell_picked(cell: Vector2i)
 
 const _CameraLink := preload("camera_link.gd")
 const _Picture := preload("picture.gd")
+const _ProblemReport := preload("../terrain/problem_report.gd")
+const _TerrainLink := preload("terrain_link.gd")
 const _TileLayout := preload("../tile_map/tile_layout.gd")
 const _WorldWatch := preload("../world/world_watch.gd")
 
-## Left empty, the nearest [EcotoneWorld] in the tree.
+## Left empty, that of [member terrain], or else the nearest [EcotoneWorld] in the tree.
 @export var world: EcotoneWorld:
 	set(value):
 		world = value
@@ -52,6 +54,10 @@ var _grid := EcotoneGrid.new()
 var _picture: _Picture
 var _next: _Picture
 var _settings := []
+var _is_world_new := false
+# Kept while there is no terrain, so that taking one out of the tree does not lift the fog.
+var _terrain_overlays := {}
+var _report := _ProblemReport.new()
 var _around_camera := Rect2i()
 var _outline := PackedVector2Array()
 var _next_update_msec := 0
@@ -65,6 +71,11 @@ static func make_image(view: EcotoneSnapshot, cells := Rect2i(), options := {}) 
 
 ## The world that is shown, or null.
 func get_world() -> EcotoneWorld:
+	var named := _TerrainLink.as_terrain(terrain)
+	if named != null and not is_instance_valid(world):
+		var shown: EcotoneWorld = named.call(&"get_world")
+		if shown != null and shown != _watch.peek():
+			_watch.choose(shown)
 	return _watch.find()
 
 
@@ -93,7 +104,7 @@ func position_of(cell: Vector2i) -> Vector2:
 func get_shown_region() -> Rect2i:
 	if _picture != null:
 		return _picture.region
-	return _choose_region() if _watch.get_view() != null else Rect2i()
+	return _choose_region() if _get_view() != null else Rect2i()
 
 
 ## The part of this control that the map fills.
@@ -110,7 +121,7 @@ func get_texture() -> Texture2D:
 
 ## Whether the picture shows the world as it is now.
 func is_settled() -> bool:
-	var view := _watch.get_view()
+	var view := _get_view()
 	return view != null and _next == null and _picture != null and _picture.shows(view) and _settings == _choose_settings()
 
 
@@ -150,24 +161,29 @@ func _gui_input(event: InputEvent) -> void:
 func _get_configuration_warnings() -> PackedStringArray:
 	if get_world() == null:
 		return ["There is no EcotoneWorld in the scene."]
-	return [_next.error] if _next != null and _next.error else []
+	return _report.warnings
+
+
+func _get_view() -> EcotoneSnapshot:
+	return _watch.get_view() if get_world() != null else null
 
 
 func _process_frame() -> void:
-	var view := _watch.get_view()
+	var view := _get_view()
 	if view == null:
 		_drop_pictures()
 		return
 	var settings := _choose_settings()
-	if settings != _settings:
+	# One player's picture must not stay up while another's is painted.
+	if _settings and settings[2] != _settings[2]:
+		_drop_pictures()
+	_receive()
+	# A picture that is under way is finished first, or none would appear during an animation.
+	if (_is_world_new or settings != _settings) and not (_next != null and _next.is_busy()):
 		_start(view, settings)
 	if not is_visible_in_tree():
 		return
 	var current := _next if _next != null else _picture
-	if current.receive():
-		_picture = current
-		_next = null
-		queue_redraw()
 	if Time.get_ticks_msec() >= _next_update_msec and current.start(view):
 		_next_update_msec = Time.get_ticks_msec() + roundi(update_seconds * 1000.0)
 	var link := _link_camera()
@@ -176,23 +192,31 @@ func _process_frame() -> void:
 		queue_redraw()
 
 
+func _receive() -> void:
+	var current := _next if _next != null else _picture
+	if current != null and current.receive():
+		_picture = current
+		_next = null
+		queue_redraw()
+
+
 func _start(view: EcotoneSnapshot, settings: Array) -> void:
-	# One player's picture must not stay up while another's is painted.
-	if _settings and settings[2] != _settings[2]:
-		_drop_pictures()
-	for picture: _Picture in [_picture, _next]:
-		if picture != null:
-			picture.cancel()
+	if _picture != null:
+		_picture.cancel()
 	_settings = settings.duplicate(true)
+	_is_world_new = false
 	var cells: Rect2i = settings[0]
 	var overlays: Dictionary = settings[2]
-	var error_before := _next.error if _next != null else ""
-	_next = _Picture.new(view, cells, overlays.merged({"pixels_per_cell": settings[1]}))
+	var layer: String = overlays.get("territory_layer", "")
+	var problems := EcotoneNativeTerrain.check_overlays(view, "", layer)
+	_next = _Picture.new(view, cells, overlays.merged({"pixels_per_cell": settings[1], "territory_layer": "" if problems else layer}, true))
 	_next_update_msec = 0
-	if Engine.is_editor_hint():
-		update_configuration_warnings.call_deferred()
-	elif _next.error and _next.error != error_before:
-		push_error("%s: %s" % [name, _next.error])
+	# The terrain reports a wrong layer of its own.
+	if not territory_layer:
+		problems.clear()
+	if _next.error:
+		problems[String(name)] = _next.error
+	_report.update(self, problems, func() -> PackedStringArray: return [])
 
 
 func _drop_pictures() -> void:
@@ -205,9 +229,13 @@ func _drop_pictures() -> void:
 	_settings = []
 
 
+# With the same cells, the old picture stays up until the new one replaces it.
 func _on_world_replaced() -> void:
-	_grid = _watch.peek()._grid
-	_drop_pictures()
+	var grid := _watch.peek()._grid
+	if [grid.get_shape(), grid.get_size(), grid.get_wrap()] != [_grid.get_shape(), _grid.get_size(), _grid.get_wrap()]:
+		_drop_pictures()
+	_grid = grid
+	_is_world_new = true
 
 
 # The region, the pixels for each cell, and the overlays.
@@ -219,18 +247,10 @@ func _choose_settings() -> Array:
 
 
 func _choose_overlays() -> Dictionary:
-	var overlays := {}
 	var shown := _find_terrain()
-	if shown is EcotoneTerrain2D or shown is EcotoneTerrain3D:
-		for property: String in ["territory_layer", "owner_colors", "fog_player", "show_live_land", "fog_color"]:
-			overlays[property] = shown.get(property)
-	if shown is EcotoneTerrain2D:
-		overlays.merge((shown as EcotoneTerrain2D)._get_fog_settings(), true)
-	elif shown is EcotoneTileMap and is_instance_valid((shown as EcotoneTileMap)._layer):
-		var map: EcotoneTileMap = shown
-		var fog := map.fog if is_instance_valid(map.fog) else EcotoneFog2D._find_over(map._layer, get_world())
-		if fog != null and fog.visible and not Engine.is_editor_hint():
-			overlays = {"fog_player": fog.player, "show_live_land": fog.show_live_land, "fog_color": fog.unseen_color}
+	if shown != null:
+		_terrain_overlays = _TerrainLink.overlays_of(shown)
+	var overlays := _terrain_overlays.duplicate()
 	if territory_layer:
 		overlays["territory_layer"] = territory_layer
 	if owner_colors:
@@ -259,11 +279,10 @@ func _choose_region() -> Rect2i:
 
 
 func _find_terrain() -> Node:
-	var shown := get_world()
-	for node: Variant in [terrain, shown.cell_from_3d.get_object(), shown.cell_from_2d.get_object()]:
-		if is_instance_valid(node) and (node is EcotoneTerrain3D or node is EcotoneTerrain2D or node is EcotoneTileMap):
-			return node
-	return null
+	var named := _TerrainLink.as_terrain(terrain)
+	if named != null:
+		return named if named.is_inside_tree() else null
+	return _TerrainLink.find(get_tree(), get_world()) if is_inside_tree() else null
 
 
 func _link_camera() -> _CameraLink:
@@ -274,7 +293,11 @@ func _pick(point: Vector2) -> void:
 	if moves_camera:
 		var link := _link_camera()
 		var target := _to_cells(point)
-		link.centre_on(target + _whole_laps(link.centre - target), camera_rig)
+		var map := _find_terrain() as EcotoneTileMap
+		# Without a region, a tile map fills one copy of a map that wraps.
+		if map == null or map.region.has_area():
+			target += _whole_laps(link.centre - target)
+		link.centre_on(target, camera_rig)
 	cell_picked.emit(cell_at(point))
 
 

@@ -36,6 +36,10 @@ static func paint_now(view: EcotoneSnapshot, cells: Rect2i, options: Dictionary)
 	return _image_of(native)
 
 
+func is_busy() -> bool:
+	return _task >= 0
+
+
 func shows(view: EcotoneSnapshot) -> bool:
 	return _task < 0 and _painted == view
 
@@ -45,7 +49,8 @@ func start(view: EcotoneSnapshot) -> bool:
 	if error or _task >= 0 or _painted == view:
 		return false
 	_painted = view
-	_task = WorkerThreadPool.add_task(_paint.bind(view))
+	# At a low priority it would queue behind the game's long tasks, and so would `cancel`.
+	_task = WorkerThreadPool.add_task(_paint.bind(view), true)
 	return true
 
 

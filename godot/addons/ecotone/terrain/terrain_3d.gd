@@ -22,6 +22,7 @@ signal origin_shifted(offset: Vector3)
 ## The [Node3D]s in this group move with the terrain when its origin shifts.
 const SHIFTED_GROUP := &"ecotone_shifted"
 
+const _GROUP := &"_ecotone_terrains_3d"
 const _Art := preload("art.gd")
 const _ChangeWatch := preload("change_watch.gd")
 const _Chunks := preload("chunks.gd")
@@ -381,6 +382,7 @@ func _property_get_revert(property: StringName) -> Variant:
 func _notification(what: int) -> void:
 	match what:
 		NOTIFICATION_ENTER_TREE:
+			add_to_group(_GROUP)
 			set_notify_transform(true)
 			set_process_internal(true)
 			if not _link.switched.is_connected(_on_switched):
@@ -573,8 +575,16 @@ func _to_cells() -> Transform3D:
 
 # What decides which material is drawn where.
 func _ground_look() -> Dictionary:
-	var own := albedo_maps.keys().filter(func(material: String) -> bool: return albedo_maps[material] != null)
-	return shader_parameters.merged({"texture_cells": texture_cells, "own_textures": own}, true)
+	var own: Array[String] = []
+	for material in albedo_maps:
+		if albedo_maps[material] != null:
+			own.append(material)
+	var look := {"texture_cells": texture_cells, "own_textures": own}
+	for parameter: String in ["border_roughness", "blend_sharpness", "rock_slope"]:
+		# Anything else, such as null, leaves the shader at its default.
+		if typeof(shader_parameters.get(parameter)) in [TYPE_FLOAT, TYPE_INT]:
+			look[parameter] = shader_parameters[parameter]
+	return look
 
 
 func _to_global(hit: Dictionary) -> Dictionary:

@@ -62,6 +62,11 @@ func place(origin: Vector2i, cell_size: float, light_mask: int) -> void:
 		_chunks[cell].place(_grid.position_of(cell - _origin), _light_mask)
 
 
+## Among sorted children the ground would count as standing at y = 0, and cover those above that.
+func set_y_sorted(is_sorted: bool) -> void:
+	RenderingServer.canvas_item_set_z_index(_root, -1 if is_sorted else 0)
+
+
 ## Uploads one update, and more until [param deadline], in microseconds.
 func receive(native: EcotoneNativeTerrain2D, now: float, fade_seconds: float, deadline: int) -> void:
 	var scattered: Array[Chunk] = []

@@ -34,7 +34,6 @@ func set_canvas_overlays(terrain: EcotoneTerrain2D, overlays: Dictionary) -> voi
 		&"ecotone_has_heat": overlays["heat_map"] != "",
 		&"ecotone_has_outlines": outlines or overlays["territory_layer"] != "",
 		&"ecotone_has_fog": overlays["fog_player"] >= 0 and not is_covered,
-		&"ecotone_is_covered": is_covered,
 		&"ecotone_grid_color": _rgba(Color(terrain.grid_color, terrain.grid_color.a * float(terrain.show_grid))),
 		&"ecotone_highlight_color": _rgba(terrain.highlight_color),
 		&"ecotone_fog_color": _rgb(terrain.fog_color),

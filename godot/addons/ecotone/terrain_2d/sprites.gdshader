@@ -12,8 +12,6 @@ uniform vec4 ecotone_frames[256];
 // Items fade out as the cells get small.
 uniform float ecotone_opacity = 1.0;
 uniform float ecotone_enlargement = 1.0;
-// An EcotoneFog2D dims explored land, so the items' tints must not do that again.
-uniform bool ecotone_is_covered;
 
 varying flat float sheet;
 varying flat float snow;
@@ -27,7 +25,6 @@ void vertex() {
 	snow = smoothstep(2.0, 7.0, float(codes.y & 15));
 	UV = (VERTEX + vec2(float(codes.y >> 4), 0.0)) / vec2(4.0, 2.0);
 	VERTEX = mix(frame.xy, frame.zw, VERTEX) * smoothstep(0.0, 1.0, growth == 0 ? 1.0 : (growth > 0 ? progress : 1.0 - progress));
-	COLOR.rgb /= ecotone_is_covered ? max(COLOR.g, 1e-3) : 1.0;
 }
 
 void fragment() {

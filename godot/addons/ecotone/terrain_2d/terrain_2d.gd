@@ -19,6 +19,7 @@ const _FogTexture := preload("../fog/fog_texture.gd")
 const _Looks := preload("looks.gd")
 const _TileLayout := preload("../tile_map/tile_layout.gd")
 const _WorldWatch := preload("../world/world_watch.gd")
+const _GROUP := &"_ecotone_terrains_2d"
 const _GROUND_SHADER := preload("ground.gdshader")
 const _SHADE_SHADER := preload("shade.gdshader")
 ## Scatter fades in while a cell grows from the first of these sizes to the second, in pixels.
@@ -228,6 +229,7 @@ func get_statistics() -> Dictionary:
 func _notification(what: int) -> void:
 	match what:
 		NOTIFICATION_POST_ENTER_TREE:
+			add_to_group(_GROUP)
 			set_process_internal(true)
 			if not _watch.replaced.is_connected(_on_world_replaced):
 				_watch.replaced.connect(_on_world_replaced)
@@ -278,15 +280,18 @@ func _process_frame(deadline: int) -> void:
 
 
 func _apply_settings(view: EcotoneSnapshot) -> void:
-	if _texture_watch.has_changed([albedo_maps, normal_maps, occlusion_maps, scatter_textures, light_mask]) or _are_looks_stale:
+	if _texture_watch.has_changed([albedo_maps, normal_maps, occlusion_maps, scatter_textures, light_mask, y_sort_enabled]) or _are_looks_stale:
 		_are_looks_stale = true
 		_looks.set_textures(view, albedo_maps, normal_maps, _texture_watch, {}, occlusion_maps)
 		_looks.set_sprites(view, scatter_textures, _texture_watch)
+		_chunks.set_y_sorted(y_sort_enabled)
 		_chunks.place(_origin, cell_size, light_mask)
 	var overlays := {
 		"heat_map": heat_map, "heat_range": heat_range, "territory_layer": territory_layer,
 		"highlighted_cells": highlighted_cells,
 	}.merged(_get_fog_settings())
+	# Otherwise an EcotoneFog2D has chosen the player, and lies over the scatter too.
+	overlays["dim_explored"] = overlays["fog_player"] == fog_player
 	var looks := [show_grid, grid_color, highlight_color, owner_colors, heat_colors, fog_color, fog_player]
 	if not _overlay_watch.has_changed([overlays, shader_parameters] + looks) and not _are_looks_stale:
 		return
