@@ -30,6 +30,8 @@ inline constexpr std::size_t contact_sheet_worlds = 256;
 inline constexpr std::int64_t raster_pixels = std::int64_t{1} << 26;
 inline constexpr std::int64_t tiled_cells = std::int64_t{1} << 22;
 inline constexpr std::int64_t model_cells = std::int64_t{1} << 20;
+/// Of its meshes and textures. A GLB file, with the text that lists its nodes, cannot reach 4 GiB.
+inline constexpr std::size_t model_bytes = std::size_t{3} << 30;
 inline constexpr std::int32_t model_texture_side = 16'384;
 /// Scattered items in a model: as nodes, and with `gpu_instancing`.
 inline constexpr std::size_t model_nodes = 500'000;

@@ -173,9 +173,17 @@ std::vector<Region> MapImage::paint(std::size_t max_tiles) {
   std::vector<Region> changed;
   for (; max_tiles > 0 && !parts.queue.empty(); --max_tiles) {
     const detail::scene::MapTile& tile = parts.tiles[parts.queue.front()];
-    const auto painted =
-        detail::scene::paint_map_tile(parts.world->drawn(), tile, parts.frame, options);
-    if (parts.copy(painted, tile.pixels)) changed.push_back(tile.pixels);
+    // In bands, since a pixel takes over ten times its own size while it is painted.
+    const std::int32_t rows = (1 << 18) / tile.pixels.width;
+    bool differs = false;
+    for (std::int32_t y = 0; y < tile.pixels.height; y += rows) {
+      const Region band{tile.pixels.x, tile.pixels.y + y, tile.pixels.width,
+                        std::min(rows, tile.pixels.height - y)};
+      const auto painted = detail::scene::paint_map_tile(parts.world->drawn(), {tile.cells, band},
+                                                         parts.frame, options);
+      differs = parts.copy(painted, band) || differs;
+    }
+    if (differs) changed.push_back(tile.pixels);
     parts.waits[parts.queue.front()] = false;
     parts.queue.pop_front();
   }

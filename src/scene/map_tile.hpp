@@ -21,7 +21,7 @@ struct MapFrame {
   }
 };
 
-/// Up to a scene's chunk of cells, and the pixels whose centres lie over it.
+/// Up to a scene's chunk of cells, and pixels whose centres lie over it.
 struct MapTile {
   Region cells{};
   Region pixels{};

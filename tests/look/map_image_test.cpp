@@ -154,6 +154,18 @@ TEST(MapImage, ItMayHaveFewerPixelsThanTiles) {
   EXPECT_EQ(color_at(image, {250, 60}), meadow_green);
 }
 
+TEST(MapImage, ALargeTileEqualsItsPartsPaintedAlone) {
+  const World world = patchwork({"world.grid=square"});
+  const MapImage whole = painted(world, {0, 0, 32, 4}, {.pixels_per_cell = 50});
+  std::vector<std::uint8_t> rows;
+  for (int y = 0; y < 4; ++y) {
+    const MapImage row = painted(world, {0, y, 32, 1}, {.pixels_per_cell = 50});
+    rows.insert(rows.end(), row.rgba().begin(), row.rgba().end());
+  }
+  EXPECT_TRUE(std::ranges::equal(
+      whole.rgba(), rows, [](int ours, int theirs) { return std::abs(ours - theirs) <= 1; }));
+}
+
 TEST(MapImage, BadInputIsRefused) {
   const World world = patchwork();
   const Region all = world.grid().bounds();

@@ -193,7 +193,7 @@ void write_glb(const WorldView& world, const std::filesystem::path& file,
   const Point origin = moment.grid().position({region.x, region.y});
   detail::AtomicFile out(file);
 
-  // Scatter comes first, because it is the only part that can still exceed a limit.
+  // Scatter comes first, so that too many items are refused before the slow meshing.
   const std::vector<Region> chunks = chunks_of(region);
   const auto scatter = gather_scatter(moment, chunks, origin, options.gpu_instancing);
 

@@ -3,6 +3,9 @@
 #include <bit>
 #include <ostream>
 
+#include "base/fail.hpp"
+#include "ecotone/export.hpp"
+
 namespace ecotone::detail::exporting::model {
 namespace {
 
@@ -51,6 +54,11 @@ int Gltf::add_view(std::span<const std::byte> bytes, int target) {
   view.byteOffset = (data.size() + 3) / 4 * 4;
   view.byteLength = bytes.size();
   view.target = target;
+  if (view.byteOffset + bytes.size() > limits::model_bytes) {
+    fail(ErrorKind::limit,
+         "the model's meshes and textures are past the limit of {} GiB; export a smaller region",
+         limits::model_bytes >> 30);
+  }
   data.resize(view.byteOffset + bytes.size());
   std::memcpy(&data[view.byteOffset], bytes.data(), bytes.size());
   return append(model_.bufferViews, std::move(view));
