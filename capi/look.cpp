@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "convert.hpp"
+#include "ecotone/ground_material.hpp"
 #include "ecotone/structures.hpp"
 #include "ecotone_look.h"
 #include "handles.hpp"
@@ -116,6 +117,16 @@ ecotone_status ecotone_get_structure_indices(const ecotone_world* world, ecotone
                                              size_t* count) {
   return list(out, capacity, count, [&] {
     return structure_mesh(view_of(world), from_c(region), clockwise != 0).indices;
+  });
+}
+
+ecotone_status ecotone_get_material_at(const ecotone_world* world, ecotone_point point,
+                                       int32_t* material) {
+  return answer(material, "material", [&] {
+    const Snapshot moment = view_of(world).snapshot();
+    const std::optional surface = surface_at(moment, from_c(point));
+    const std::optional index = surface ? material_at(moment, *surface) : std::nullopt;
+    return index ? static_cast<std::int32_t>(*index) : -1;
   });
 }
 

@@ -110,6 +110,16 @@ ecotone_status ecotone_mesh_get_materials(const ecotone_mesh* mesh, ecotone_mate
   return list_of_mesh(mesh, &GroundMesh::materials, out, capacity, count);
 }
 
+ecotone_status ecotone_mesh_get_rock(const ecotone_mesh* mesh, float* out, size_t capacity,
+                                     size_t* count) {
+  return list_of_mesh(mesh, &GroundMesh::rock, out, capacity, count);
+}
+
+ecotone_status ecotone_mesh_get_peaks(const ecotone_mesh* mesh, float* out, size_t capacity,
+                                      size_t* count) {
+  return list_of_mesh(mesh, &GroundMesh::peaks, out, capacity, count);
+}
+
 ecotone_status ecotone_mesh_get_depths(const ecotone_mesh* mesh, float* out, size_t capacity,
                                        size_t* count) {
   return list(out, capacity, count, [&] { return std::span(held(mesh, "mesh").depths); });

@@ -693,7 +693,7 @@ ECOTONE_API ecotone_status ecotone_mesh_get_positions(const ecotone_mesh* mesh, 
 /** Three for each triangle. */
 ECOTONE_API ecotone_status ecotone_mesh_get_indices(const ecotone_mesh* mesh, uint32_t* out,
                                                     size_t capacity, size_t* count);
-/** Only the ground has these three. `cliffs` is 1 on a cliff's face. */
+/** Only the ground has these five. `cliffs` is 1 on a cliff's face. */
 ECOTONE_API ecotone_status ecotone_mesh_get_normals(const ecotone_mesh* mesh, ecotone_vec3* out,
                                                     size_t capacity, size_t* count);
 ECOTONE_API ecotone_status ecotone_mesh_get_cliffs(const ecotone_mesh* mesh, uint8_t* out,
@@ -701,6 +701,12 @@ ECOTONE_API ecotone_status ecotone_mesh_get_cliffs(const ecotone_mesh* mesh, uin
 ECOTONE_API ecotone_status ecotone_mesh_get_materials(const ecotone_mesh* mesh,
                                                       ecotone_material_mix* out, size_t capacity,
                                                       size_t* count);
+/** How much bare rock shows at each vertex, from 0 to 1. */
+ECOTONE_API ecotone_status ecotone_mesh_get_rock(const ecotone_mesh* mesh, float* out,
+                                                 size_t capacity, size_t* count);
+/** From 0 at a mountain's foot to about 1 at its summit. Empty if the mesh has no mountain. */
+ECOTONE_API ecotone_status ecotone_mesh_get_peaks(const ecotone_mesh* mesh, float* out,
+                                                  size_t capacity, size_t* count);
 /** Only water has these: how far the ground lies below each vertex. */
 ECOTONE_API ecotone_status ecotone_mesh_get_depths(const ecotone_mesh* mesh, float* out,
                                                    size_t capacity, size_t* count);

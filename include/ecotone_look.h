@@ -66,6 +66,11 @@ ECOTONE_API ecotone_status ecotone_get_structure_indices(const ecotone_world* wo
                                                          ecotone_bool clockwise, uint32_t* out,
                                                          size_t capacity, size_t* count);
 
+/** The material that the built-in look shows most at a point, for footsteps and dust. It is -1 past
+ *  the rim, if the recipe has no materials, or on bare rock without a `cliff_material`. */
+ECOTONE_API ecotone_status ecotone_get_material_at(const ecotone_world* world, ecotone_point point,
+                                                   int32_t* material);
+
 /** Draws the built-in RGBA textures of one of the recipe's materials, `side` texels square (1 to
  *  4,096). Each of the two buffers holds `capacity` bytes, and needs 4 * side * side. */
 ECOTONE_API ecotone_status ecotone_get_material_textures(const ecotone_recipe* recipe,

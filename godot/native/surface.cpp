@@ -28,6 +28,8 @@ Dictionary describe_ground(View self, Region region, int level) {
   described.set("normals", mesh.normals);
   described.set("indices", mesh.indices);
   described.set("cliffs", mesh.cliffs);
+  described.set("rock", mesh.rock);
+  described.set("peaks", mesh.peaks);
   return described;
 }
 

@@ -106,6 +106,9 @@ TEST_F(Map, MeshesAreTheLibrarys) {
               mesh.materials);
   EXPECT_EQ(listed<std::uint32_t>(ecotone_mesh_get_indices, ground.get()), mesh.indices);
   EXPECT_EQ(listed<std::uint8_t>(ecotone_mesh_get_cliffs, ground.get()), mesh.cliffs);
+  EXPECT_EQ(listed<float>(ecotone_mesh_get_rock, ground.get()), mesh.rock);
+  EXPECT_FALSE(mesh.peaks.empty());
+  EXPECT_EQ(listed<float>(ecotone_mesh_get_peaks, ground.get()), mesh.peaks);
   const auto water = made(ecotone_mesh_free, ecotone_make_water_mesh, c, c_part, nullptr);
   EXPECT_ALIKE(listed<float>(ecotone_mesh_get_depths, water.get()), water_mesh(cpp, part).depths,
                ours == theirs);

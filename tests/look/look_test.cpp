@@ -7,10 +7,12 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "capi/twins.hpp"
+#include "ecotone/ground_material.hpp"
 #include "ecotone_look.h"
 #include "look/triangles.hpp"
 
@@ -226,6 +228,18 @@ TEST(LookInC, IsTheLibrarys) {
   EXPECT_ALIKE(vertices, peak.colors, (Color{ours.color.r, ours.color.g, ours.color.b} == theirs));
   EXPECT_EQ(listed<std::uint32_t>(ecotone_get_scatter_indices, recipe, 1, 0, 1), peak.indices);
   EXPECT_EQ(listed<std::uint32_t>(ecotone_get_scatter_indices, recipe, 1, 1, 1), peak.far_indices);
+
+  std::set<std::int32_t> shown;
+  for (int k = 0; k < 100; ++k) {
+    const Point at = twins.cpp.grid().position({k % 10, k / 10});
+    const auto index = material_at(twins.cpp, surface_at(twins.cpp, at).value());
+    const auto ours =
+        got<std::int32_t>(ecotone_get_material_at, twins.c, ecotone_point{at.x, at.y});
+    EXPECT_EQ(ours, index ? static_cast<std::int32_t>(*index) : -1);
+    shown.insert(ours);
+  }
+  EXPECT_TRUE(shown.contains(0) && shown.contains(1));
+  EXPECT_EQ(got<std::int32_t>(ecotone_get_material_at, twins.c, ecotone_point{-9, 0}), -1);
 
   std::vector<std::uint8_t> albedo(256);
   std::vector<std::uint8_t> normal(256);

@@ -47,6 +47,8 @@ func test_the_ground_faces_up_and_meets_each_cell_at_its_height() -> void:
 		check_near(hit.y, _world.get_height(cell), 0.01)
 	var weights: PackedFloat32Array = ground["weights"]
 	check_equal(weights.size(), 3 * mesh.surface_get_array_len(0))
+	var rock: PackedFloat32Array = ground["rock"]
+	check_equal(rock.size(), mesh.surface_get_array_len(0))
 	var coarse: PackedInt32Array = _world.make_ground_mesh(REGION, 2)["indices"]
 	check(coarse.size() < mesh.surface_get_array_index_len(0))
 
