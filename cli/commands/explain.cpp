@@ -66,6 +66,7 @@ Json json_of(const Explanation& explanation) {
                        {"variables", Json::by_name(explanation.variables)},
                        {"values", Json::by_name(explanation.values)},
                        {"height", explanation.height},
+                       {"drawn", Json::by_name(explanation.drawn)},
                        {"materials", Json::by_name(explanation.materials)},
                        {"sources", Json::array(explanation.sources, share_json)}});
 }

@@ -150,6 +150,7 @@ Dictionary describe(const Explanation& explanation) {
           {"values", by_name(explanation.values)},
           {"variables", by_name(explanation.variables)},
           {"height", explanation.height},
+          {"drawn", by_name(explanation.drawn)},
           {"materials", by_name(explanation.materials)},
           {"sources", describe_each(explanation.sources)},
           {"classes", describe_classes(explanation.classes)},

@@ -84,6 +84,9 @@ struct Explanation {
   std::vector<LostRule> lost{};
   std::vector<NamedValue> values{};
   float height = 0;
+  /// The values of `[surface]` that change only what is drawn: `drawn_height` where it differs from
+  /// `height`, and `hills`, `mountains` and `ford` where they are not 0.
+  std::vector<NamedValue> drawn{};
   /// Materials that have any weight, strongest first.
   std::vector<NamedValue> materials{};
   std::vector<SourceShare> sources{};

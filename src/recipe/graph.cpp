@@ -380,9 +380,13 @@ class Builder {
     graph_.mountains = add(spec_.surface.mountains, {"surface", "mountains"});
     for (const ScatterInfo& scatter : spec_.scatters) {
       if (scatter.shape != ScatterShape::mountain) continue;
-      // One item in three cells is enough for a range without gaps.
-      const Term density = add(scatter.density, {"scatter", scatter.name, "density"});
-      const Term cover = call("min", {call("*", {density, number(3)}), number(1)});
+      const KeyPath key{"scatter", scatter.name, "density"};
+      const Term density = call("max", {add(scatter.density, key), number(0)});
+      // Lone peaks are as many as the items, and one item in three cells makes a range without
+      // gaps.
+      const Term share =
+          call("*", {density, call("+", {call("*", {density, number(6)}), number(1)})});
+      const Term cover = call("<", {add("random(7919)", key), share});
       const Term height =
           call("*", {cover, number(0.31 * (scatter.min_scale + scatter.max_scale))});
       graph_.mountains = outputs_.emplace_back(call("max", {graph_.mountains, height}));

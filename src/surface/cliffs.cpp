@@ -14,16 +14,23 @@ float terraced(float height, float water_level, double terrace) {
   return static_cast<float>(steps * terrace);
 }
 
-}  // namespace
-
-std::vector<GroundLevel> read_ground_levels(const WorldView& world, Region region) {
+/// `drawn_height` is a formula for dry ground, or empty to leave it at its height.
+std::vector<GroundLevel> read_levels(const WorldView& world, Region region,
+                                     const std::string& drawn_height) {
   const Recipe recipe = world.recipe();
   const SurfaceInfo& surface = recipe.surface();
   const std::vector<float> heights = world.read_heights(region);
   const std::vector<float> water = world.read_values(surface.water_level, region);
+  const auto drawn =
+      drawn_height.empty() ? std::vector<float>() : world.read_values(drawn_height, region);
   std::vector<GroundLevel> levels(heights.size());
   for (std::size_t i = 0; i < levels.size(); ++i) {
     GroundLevel& level = levels[i] = {bounded(heights[i]), bounded(water[i])};
+    if (!drawn.empty() && level.water_level <= level.height) {
+      // A level that lies on the ground, as that of `water_surface` does, moves with it.
+      if (level.water_level == level.height) level.water_level = bounded(drawn[i]);
+      level.height = std::max(bounded(drawn[i]), level.water_level);
+    }
     if (surface.terrace > 0) {
       level.height = bounded(terraced(level.height, level.water_level, surface.terrace));
     }
@@ -37,20 +44,15 @@ std::vector<GroundLevel> read_ground_levels(const WorldView& world, Region regio
   return levels;
 }
 
+}  // namespace
+
+std::vector<GroundLevel> read_ground_levels(const WorldView& world, Region region) {
+  return read_levels(world, region, "");
+}
+
 std::vector<GroundLevel> read_drawn_levels(const WorldView& world, Region region) {
-  std::vector<GroundLevel> levels = read_ground_levels(world, region);
   const Recipe recipe = world.recipe();
-  const SurfaceInfo& surface = recipe.surface();
-  if (surface.drawn_height.empty()) return levels;
-  const std::vector<float> heights = world.read_values(surface.drawn_height, region);
-  for (std::size_t i = 0; i < levels.size(); ++i) {
-    GroundLevel& level = levels[i];
-    if (level.water_level > level.height) continue;
-    level.height = std::max(bounded(heights[i]), level.water_level);
-    if (surface.terrace > 0)
-      level.height = bounded(terraced(level.height, level.water_level, surface.terrace));
-  }
-  return levels;
+  return read_levels(world, region, recipe.surface().drawn_height);
 }
 
 }  // namespace ecotone::detail::surface

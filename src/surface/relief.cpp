@@ -32,6 +32,9 @@ struct Proportions {
 constexpr Proportions natural_relief{0.16F, 0.84F, 1.33F, 0.42F, 0.88F, 0.52F, 0.68F, 0.84F, 1.45F};
 constexpr Proportions board_relief{0.1F, 0.72F, 0.8F, 0.85F, 1, 0.6F, 0.5F, 0.66F, 0.7F};
 
+/// A low bump, such as the tail of a formula leaves, has no summit of rock and snow.
+float peak_scale(float mountain) { return 1 / std::max(mountain, 0.4F); }
+
 }  // namespace
 
 class Relief::Builder {
@@ -176,7 +179,7 @@ class Relief::Builder {
     add_round(ReliefKind::peak, own, narrow ? Offset{} : own.shift,
               narrow ? sizes_.hill_radius : radius,
               own.cell.mountain * share * (0.85F + 0.25F * own.size) * radius / sizes_.radius,
-              1 / own.cell.mountain);
+              peak_scale(own.cell.mountain));
   }
 
   /// From 0 to 1. Ridges run along a crest or down a slope, and not across one.
@@ -236,7 +239,7 @@ class Relief::Builder {
          scaled(way, 1 / (length * length)),
          scaled({-way.y, way.x}, hand / (length * sizes_.ridge_radius)),
          height,
-         1 / std::max(a.cell.mountain, b.cell.mountain)});
+         peak_scale(std::max(a.cell.mountain, b.cell.mountain))});
   }
 
   void add(const Stamp& stamp) {

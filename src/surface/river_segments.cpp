@@ -55,9 +55,10 @@ class Beds {
     const GroundLevel& ground = level(cell);
     const float ford = fords_[window_.index(cell)] != 0 ? 1 : 0;
     const float depth = (0.045F + 0.08F * width) * (1 - 0.6F * ford);
-    const float lowest = std::min(ground.water_level + 0.005F, ground.height);
-    const float bed =
-        wet(cell) ? ground.water_level - depth : std::max(ground.height - depth, lowest);
+    float bed = std::max(ground.height, ground.water_level) - depth;
+    // A level that lies on the ground, as that of `water_surface` does, is not the sea's.
+    if (ground.water_level < ground.height)
+      bed = std::max(bed, std::min(ground.water_level + 0.005F, ground.height));
     return {at, width, bed, ford};
   }
 

@@ -191,6 +191,22 @@ std::vector<RemovedScatter> explain_removals(const state::State& state, Cell cel
   return items;
 }
 
+/// Reads the graph, since scatters and a biome's name can raise relief that no key mentions.
+std::vector<NamedValue> explain_drawn(const state::State& state, Cell cell, float height) {
+  std::vector<NamedValue> drawn;
+  const auto add = [&](std::string name, const recipe::Term& term, float usual) {
+    float value = 0;
+    evaluate::read_query(state, state.plan->query(term), {cell.x, cell.y, 1, 1}, {&value, 1});
+    if (value != usual) drawn.push_back({std::move(name), value});
+  };
+  const recipe::Graph& graph = state.graph();
+  if (!state.spec().surface.drawn_height.empty()) add("drawn_height", graph.drawn_height, height);
+  add("hills", graph.hills, 0);
+  add("mountains", graph.mountains, 0);
+  add("ford", graph.rivers.back(), 0);
+  return drawn;
+}
+
 /// What follows the name of a cell's biome or member.
 std::string pin_or_settling(const ClassExplanation& choice, bool out_of_sight) {
   if (out_of_sight) return ", as far as the player knows";
@@ -306,6 +322,7 @@ Explanation explain(const WorldView& world, Cell cell) {
       .removed_scatter = explain_removals(*state, cell),
       .scatter_cleared = clearings != 0 || moment.value(spec.surface.clear_scatter, cell) != 0,
       .out_of_sight = is_out_of_sight(moment, cell)};
+  result.drawn = explain_drawn(*state, cell, result.height);
   for (const ClassInfo& info : spec.classes) {
     const std::size_t set = result.classes.size() + 1;
     result.classes.push_back(explain_choice(moment, cell, set, moment.class_of(info.name, cell)));
@@ -329,7 +346,9 @@ std::string to_string(const Explanation& explanation) {
   describe_board(explanation, text);
   describe_values("variables", explanation.variables, text);
   describe_values("values", explanation.values, text);
-  describe_values("surface", {{"height", explanation.height}}, text);
+  std::vector<NamedValue> surface = explanation.drawn;
+  surface.insert(surface.begin(), {"height", explanation.height});
+  describe_values("surface", surface, text);
   describe_values("materials", explanation.materials, text);
   if (!explanation.sources.empty()) text += "\nsources\n";
   for (const SourceShare& share : explanation.sources) {

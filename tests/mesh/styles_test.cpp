@@ -1,10 +1,13 @@
 // The three styles, and the hills, mountains and river beds that are finer than a cell.
+#include <gmock/gmock.h>
+
 #include <algorithm>
 #include <cmath>
 #include <map>
 
 #include "ecotone/edges.hpp"
 #include "ecotone/error.hpp"
+#include "ecotone/explain.hpp"
 #include "ecotone/ground_material.hpp"
 #include "ecotone/rivers.hpp"
 #include "ecotone/sight.hpp"
@@ -203,6 +206,32 @@ TEST_P(Styles, AMountainScatterRaisesTheGroundAndAHillIsLower) {
   EXPECT_EQ(world.height({4, 8}), 1) << "the rules of the game read the plain height";
 }
 
+TEST_P(Styles, ASparseMountainScatterGivesLonePeaksOfFullHeight) {
+  const World world = make("[40, 40]", "none",
+                           {"fields.ground=1", "biome.mesa=false", "scatter.peak.shape=mountain",
+                            "scatter.peak.density=0.02", "scatter.peak.scale=1.5"});
+  int peaks = 0;
+  int level = 0;
+  for (std::size_t k = 0; k < 1600; ++k) {
+    const float height = height_of(world, world.grid().bounds().cell(k));
+    peaks += height > 1.3 ? 1 : 0;
+    level += height == 1 ? 1 : 0;
+  }
+  EXPECT_NEAR(peaks, 32, 16);
+  EXPECT_GT(level, 1500);
+}
+
+TEST_P(Styles, ATinyMountainIsNotBareRock) {
+  const World world = plain("natural", {"surface.mountains=0.01"});
+  EXPECT_LT(std::ranges::max(ground_mesh(world, {4, 4, 8, 8}).rock), 0.1);
+}
+
+TEST_P(Styles, ADrawnHeightLowersGroundOnWhichTheWaterLevelLies) {
+  const World world = plain("board", {"surface.water_level=1", "surface.drawn_height=0.2"});
+  EXPECT_EQ(height_of(world, {8, 8}), 0.2F);
+  EXPECT_FALSE(surface_at(world, world.grid().position({8, 8}))->water);
+}
+
 TEST_P(Styles, ADrawnHeightMovesDryGroundButNeitherTheShoreNorSight) {
   const World world = plain("board", {"fields.ground=if(x < 3, -1, 1 + 4 * (x == 8))",
                                       "surface.drawn_height=if(x > 12, -5, 0.2)"});
@@ -215,6 +244,18 @@ TEST_P(Styles, ADrawnHeightMovesDryGroundButNeitherTheShoreNorSight) {
 TEST_P(Styles, ABiomeNamedHillsHasThemUnlessTheRecipeSaysOtherwise) {
   EXPECT_GT(height_of(plain("board", {"biome.hills.when=x == 4"}), {4, 8}), 1.1);
   EXPECT_EQ(height_of(plain("board", {"biome.hills.when=x == 4", "surface.hills=0"}), {4, 8}), 1);
+}
+
+TEST_P(Styles, AnExplanationListsWhatIsOnlyDrawn) {
+  const World world =
+      plain("board", {"scatter.peak.shape=mountain", "scatter.peak.density=x == 4",
+                      "scatter.peak.scale=2", "biome.hills.when=x == 6",
+                      "surface.drawn_height=1 - (x == 6) / 2", "surface.ford=y == 2"});
+  EXPECT_TRUE(explain(world, {9, 8}).drawn.empty());
+  EXPECT_THAT(to_string(explain(world, {4, 8})),
+              testing::HasSubstr("surface\n  height     1\n  mountains  1.24\n"));
+  EXPECT_THAT(to_string(explain(world, {6, 2})),
+              testing::HasSubstr("  drawn_height  0.5\n  hills         0.27\n  ford          1\n"));
 }
 
 TEST_P(Styles, ARiverLiesInALevelBedThatIsShallowerAtAFord) {
@@ -232,6 +273,18 @@ TEST_P(Styles, ARiverLiesInALevelBedThatIsShallowerAtAFord) {
   }
   EXPECT_GT(depths[0], 0.06);
   EXPECT_LT(depths[1], 0.6 * depths[0]);
+}
+
+TEST_P(Styles, ARiversBedStaysAboveTheSeaButNotAboveALevelThatLiesOnTheGround) {
+  const auto bed_with = [&](const std::string& level) {
+    const World world =
+        plain("board", {"surface.water_level=" + level, "surface.downstream_x=x + 1",
+                        "surface.river=0.5 * (y == 8)"});
+    return surface_at(world, trace_rivers(world, {5, 8, 1, 1}).at(0).points[4].position)->height;
+  };
+  EXPECT_NEAR(bed_with("0"), 0.915, 0.015);
+  EXPECT_GT(bed_with("0.97"), 0.97);
+  EXPECT_EQ(bed_with("1"), bed_with("0"));
 }
 
 TEST_P(Styles, ARiverAlongEdgesCutsThroughARidge) {

@@ -214,8 +214,8 @@ func get_material_mix(cell: Vector2i) -> Dictionary:
 ## [code]biome[/code], [code]winner[/code], [code]pinned[/code], [code]wins[/code],
 ## [code]lost[/code], [code]values[/code], [code]variables[/code], [code]height[/code],
 ## [code]materials[/code] and [code]sources[/code]. The rest of the cell is in [code]classes[/code] (by
-## name), [code]edges[/code], [code]owners[/code], [code]removed_scatter[/code] and
-## [code]scatter_cleared[/code].
+## name), [code]edges[/code], [code]owners[/code], [code]removed_scatter[/code],
+## [code]scatter_cleared[/code] and [code]drawn[/code] (its hill, mountain, ford and drawn height).
 func explain(cell: Vector2i) -> Dictionary:
 	return get_view().explain(cell)
 
@@ -340,8 +340,9 @@ func trace_rivers(region: Rect2i) -> Array[Dictionary]:
 
 ## The ground's triangles, for a navigation mesh or a renderer of your own: [code]positions[/code],
 ## [code]normals[/code] and [code]indices[/code], as an [ArrayMesh] takes them. Each vertex has a
-## flag in [code]cliffs[/code], and three entries in [code]materials[/code] and
-## [code]weights[/code]. Positions are in cells from [code]origin[/code], the centre of the region's
+## flag in [code]cliffs[/code], its share of bare [code]rock[/code], and three entries in
+## [code]materials[/code] and [code]weights[/code]. If there are mountains, [code]peaks[/code] runs
+## from 0 at their foot to about 1 at a summit. Positions are in cells from [code]origin[/code], the centre of the region's
 ## first cell. [param level] runs from 0, the finest, to 2.
 func make_ground_mesh(region: Rect2i, level: int = 0) -> Dictionary:
 	return get_view().make_ground_mesh(region, level)
