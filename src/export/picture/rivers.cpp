@@ -92,8 +92,8 @@ std::vector<RiverPixel> Rivers::pixels(const Canvas& canvas) const {
       if (cover > pixels[k].cover) pixels[k] = {cover, channel.water};
     });
   }
-  for (const Stroke& stone : stones_) {
-    for_each_pixel_near(canvas, stone, 0.5F, [&](std::size_t k, float distance) {
+  for (const Stroke& pebble : stones_) {
+    for_each_pixel_near(canvas, pebble, 0.5F, [&](std::size_t k, float distance) {
       pixels[k].water = mix(pixels[k].water, ford_stone, saturate(0.5F - distance));
     });
   }
