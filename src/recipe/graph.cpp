@@ -382,8 +382,8 @@ class Builder {
       if (scatter.shape != ScatterShape::mountain) continue;
       const KeyPath key{"scatter", scatter.name, "density"};
       const Term density = call("max", {add(scatter.density, key), number(0)});
-      // Lone peaks are as many as the items, and one item in three cells makes a range without
-      // gaps.
+      // The share of cells with a mountain is about the density where that is low, and reaches 1 at
+      // a density of 1/3. Any constant serves as the salt.
       const Term share =
           call("*", {density, call("+", {call("*", {density, number(6)}), number(1)})});
       const Term cover = call("<", {add("random(7919)", key), share});

@@ -27,7 +27,7 @@ std::vector<GroundLevel> read_levels(const WorldView& world, Region region,
   for (std::size_t i = 0; i < levels.size(); ++i) {
     GroundLevel& level = levels[i] = {bounded(heights[i]), bounded(water[i])};
     if (!drawn.empty() && level.water_level <= level.height) {
-      // A level that lies on the ground, as that of `water_surface` does, moves with it.
+      // On dry land `water_surface` equals the height. Such a water level moves with the ground.
       if (level.water_level == level.height) level.water_level = bounded(drawn[i]);
       level.height = std::max(bounded(drawn[i]), level.water_level);
     }

@@ -56,7 +56,7 @@ class Beds {
     const float ford = fords_[window_.index(cell)] != 0 ? 1 : 0;
     const float depth = (0.045F + 0.08F * width) * (1 - 0.6F * ford);
     float bed = std::max(ground.height, ground.water_level) - depth;
-    // A level that lies on the ground, as that of `water_surface` does, is not the sea's.
+    // On dry land `water_surface` equals the height, so only a lower water level is the sea's.
     if (ground.water_level < ground.height)
       bed = std::max(bed, std::min(ground.water_level + 0.005F, ground.height));
     return {at, width, bed, ford};

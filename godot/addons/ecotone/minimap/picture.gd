@@ -41,12 +41,12 @@ func is_busy() -> bool:
 
 
 func shows(view: EcotoneSnapshot) -> bool:
-	return _task < 0 and _painted == view
+	return not is_busy() and _painted == view
 
 
 ## Starts to paint this moment, unless it is still busy with an earlier one. Returns whether it did.
 func start(view: EcotoneSnapshot) -> bool:
-	if error or _task >= 0 or _painted == view:
+	if error or is_busy() or _painted == view:
 		return false
 	_painted = view
 	# At a low priority it would queue behind the game's long tasks, and so would `cancel`.
@@ -56,7 +56,7 @@ func start(view: EcotoneSnapshot) -> bool:
 
 ## Returns whether the texture has changed.
 func receive() -> bool:
-	if _task < 0 or not WorkerThreadPool.is_task_completed(_task):
+	if not is_busy() or not WorkerThreadPool.is_task_completed(_task):
 		return false
 	_wait()
 	if _image == null:
@@ -76,7 +76,7 @@ func cancel() -> void:
 
 
 func _wait() -> void:
-	if _task >= 0:
+	if is_busy():
 		WorkerThreadPool.wait_for_task_completion(_task)
 	_task = -1
 

@@ -42,7 +42,7 @@ static func overlays_of(terrain: Node) -> Dictionary:
 static func _fog_of(map: EcotoneTileMap) -> Dictionary:
 	if not is_instance_valid(map._layer) or Engine.is_editor_hint():
 		return {}
-	var fog := map.fog if is_instance_valid(map.fog) else EcotoneFog2D._find_over(map._layer, map.get_world())
+	var fog := map._find_fog()
 	if fog == null or not fog.visible:
 		return {}
 	return {"fog_player": fog.player, "show_live_land": fog.show_live_land, "fog_color": fog.unseen_color}

@@ -27,13 +27,11 @@ func _init() -> void:
 
 
 func set_canvas_overlays(terrain: EcotoneTerrain2D, overlays: Dictionary) -> void:
-	# By an EcotoneFog2D, which has chosen the player.
-	var is_covered: bool = terrain.fog_player != overlays["fog_player"]
 	var outlines := terrain.show_grid or not terrain.highlighted_cells.is_empty()
 	var uniforms := {
 		&"ecotone_has_heat": overlays["heat_map"] != "",
 		&"ecotone_has_outlines": outlines or overlays["territory_layer"] != "",
-		&"ecotone_has_fog": overlays["fog_player"] >= 0 and not is_covered,
+		&"ecotone_has_fog": overlays["fog_player"] >= 0 and overlays["dim_explored"],
 		&"ecotone_grid_color": _rgba(Color(terrain.grid_color, terrain.grid_color.a * float(terrain.show_grid))),
 		&"ecotone_highlight_color": _rgba(terrain.highlight_color),
 		&"ecotone_fog_color": _rgb(terrain.fog_color),

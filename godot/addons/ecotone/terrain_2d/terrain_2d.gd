@@ -290,7 +290,7 @@ func _apply_settings(view: EcotoneSnapshot) -> void:
 		"heat_map": heat_map, "heat_range": heat_range, "territory_layer": territory_layer,
 		"highlighted_cells": highlighted_cells,
 	}.merged(_get_fog_settings())
-	# Otherwise an EcotoneFog2D has chosen the player, and lies over the scatter too.
+	# False under an EcotoneFog2D, which chooses the player and draws the fog over ground and scatter.
 	overlays["dim_explored"] = overlays["fog_player"] == fog_player
 	var looks := [show_grid, grid_color, highlight_color, owner_colors, heat_colors, fog_color, fog_player]
 	if not _overlay_watch.has_changed([overlays, shader_parameters] + looks) and not _are_looks_stale:

@@ -307,8 +307,12 @@ func _queue_or_restart(changes: EcotoneChanges) -> void:
 func _remembering_player() -> int:
 	if show_live_land or Engine.is_editor_hint() or not is_instance_valid(_layer) or get_world() == null:
 		return -1
-	var over := fog if is_instance_valid(fog) else EcotoneFog2D._find_over(_layer, _world)
+	var over := _find_fog()
 	return -1 if over == null or over.show_live_land or over._is_switched_off(_layer) else over.player
+
+
+func _find_fog() -> EcotoneFog2D:
+	return fog if is_instance_valid(fog) else EcotoneFog2D._find_over(_layer, get_world())
 
 
 func _restart(view: EcotoneSnapshot) -> void:

@@ -342,8 +342,8 @@ func trace_rivers(region: Rect2i) -> Array[Dictionary]:
 ## [code]normals[/code] and [code]indices[/code], as an [ArrayMesh] takes them. Each vertex has a
 ## flag in [code]cliffs[/code], its share of bare [code]rock[/code], and three entries in
 ## [code]materials[/code] and [code]weights[/code]. If there are mountains, [code]peaks[/code] runs
-## from 0 at their foot to about 1 at a summit. Positions are in cells from [code]origin[/code], the centre of the region's
-## first cell. [param level] runs from 0, the finest, to 2.
+## from 0 at their foot to about 1 at a summit. Positions are in cells from [code]origin[/code], the
+## centre of the region's first cell. [param level] runs from 0, the finest, to 2.
 func make_ground_mesh(region: Rect2i, level: int = 0) -> Dictionary:
 	return get_view().make_ground_mesh(region, level)
 

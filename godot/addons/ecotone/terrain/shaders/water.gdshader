@@ -68,7 +68,7 @@ void fragment() {
 	ecotone_paint(look, vec3(0.95, 0.98, 1.0), foam(uv, depth, TIME) * shore, 0.0);
 	float covered = smoothstep(0.0, 0.008, depth);
 	look.albedo = mix(vec3(0.36, 0.3, 0.2), look.albedo, covered);
-	// In a river's bed the mesh ends above the ground, where the depth of its vertices has run out.
+	// The mesh's edge hangs above a river's bed. UV.x, the depth at the vertices, fades it out first.
 	float over_river = smoothstep(0.0, 0.05, min(depth, UV.x));
 	look.alpha = mix(0.3 * shore, look.alpha, covered) * wet * mix(over_river, 1.0, shore);
 	// The side of the sea, at the rim of the map, is not level.
