@@ -214,6 +214,8 @@ func _install(chunk: Rect2i, arrays: Dictionary) -> void:
 		_regions[chunk] = NavigationRegion3D.new()
 		# They would reach across the gap of a wall.
 		_regions[chunk].use_edge_connections = false
+		# On a busy machine, the server can lose a mesh that is set while it builds the last one.
+		NavigationServer3D.region_set_use_async_iterations(_regions[chunk].get_rid(), false)
 		# In a physics frame, the server misses a move just after the region has entered the tree.
 		_regions[chunk].transform = _transform
 		add_child(_regions[chunk], false, Node.INTERNAL_MODE_BACK)
