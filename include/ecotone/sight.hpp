@@ -1,7 +1,9 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "ecotone/grid.hpp"
@@ -43,8 +45,28 @@ struct Viewer {
 /// The cells within the viewer's radius that are `in_sight`, in the order of `Grid::range`.
 [[nodiscard]] std::vector<Cell> field_of_view(const WorldView& world, const Viewer& viewer);
 
-/// Sets a player's fog of war to what these viewers see together. Cells that leave sight become
-/// explored, and are remembered as they are now.
+/// What some viewers see together, ready for `reveal`. It never changes, and copies share it.
+class VisibleCells {
+ private:
+  struct Impl;
+  explicit VisibleCells(std::shared_ptr<const Impl> impl) : impl_(std::move(impl)) {}
+
+  friend VisibleCells visible_cells(const WorldView& world, int player,
+                                    std::span<const Viewer> viewers);
+  friend void reveal(World& world, int player, const VisibleCells& cells);
+
+  std::shared_ptr<const Impl> impl_;
+};
+
+/// The costly half of `reveal`. It changes no fog, and is safe on any thread. The player's fields
+/// of view are kept for the next call, which reuses those that are still right.
+[[nodiscard]] VisibleCells visible_cells(const WorldView& world, int player,
+                                         std::span<const Viewer> viewers);
+
+/// Sets a player's fog of war to these cells, which may come from an earlier snapshot, but not from
+/// another grid. Cells that leave sight become explored, and are remembered as they are now.
+void reveal(World& world, int player, const VisibleCells& cells);
+/// The same with what these viewers see now.
 void reveal(World& world, int player, std::span<const Viewer> viewers);
 
 /// An earlier snapshot with the world's current fog, to draw while the next tick runs.

@@ -9,7 +9,6 @@
 #include "state/chunk_state.hpp"
 
 namespace ecotone::detail::state {
-namespace {
 
 void check_player(int player) {
   if (player < 0 || player >= limits::owners) {
@@ -17,8 +16,6 @@ void check_player(int player) {
          player);
   }
 }
-
-}  // namespace
 
 const RememberedPlane* FogChunk::memory(recipe::MemoryId id) const {
   const auto at = std::ranges::lower_bound(memories, id, std::less(), &Memory::id);

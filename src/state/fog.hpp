@@ -61,6 +61,9 @@ class PlayerFog {
   std::vector<Chunk> in_sight_;
 };
 
+/// Throws unless a player can have this number.
+void check_player(int player);
+
 /// The fog of all players. It belongs to a state whose plan has every edited value that the states
 /// which it remembers had.
 class Fog {

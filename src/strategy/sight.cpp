@@ -13,6 +13,7 @@
 #include "grid/map_rect.hpp"
 #include "grid/steps.hpp"
 #include "state/access.hpp"
+#include "state/fog.hpp"
 #include "surface/cliffs.hpp"
 
 namespace ecotone {
@@ -197,14 +198,31 @@ std::vector<Cell> field_of_view(const WorldView& world, const Viewer& viewer) {
   return cells;
 }
 
-void reveal(World& world, int player, std::span<const Viewer> viewers) {
+struct VisibleCells::Impl {
+  Grid grid;
+  std::vector<Cell> cells;
+};
+
+VisibleCells visible_cells(const WorldView& world, int player, std::span<const Viewer> viewers) {
+  state::check_player(player);
   const Snapshot snapshot = world.snapshot();
   std::vector<std::vector<Cell>> views(viewers.size());
   parallel_for(*snapshot.executor(), viewers.size(),
                [&](std::size_t i) { views[i] = field_of_view(snapshot, viewers[i]); });
   std::vector<Cell> seen;
   for (const std::vector<Cell>& view : views) seen.insert(seen.end(), view.begin(), view.end());
-  world.set_visible_cells(player, seen);
+  return VisibleCells(std::make_shared<const VisibleCells::Impl>(
+      VisibleCells::Impl{snapshot.grid(), std::move(seen)}));
+}
+
+void reveal(World& world, int player, const VisibleCells& cells) {
+  if (!cells.impl_ || cells.impl_->grid != world.grid())
+    fail(ErrorKind::argument, "these visible cells were found on another grid");
+  world.set_visible_cells(player, cells.impl_->cells);
+}
+
+void reveal(World& world, int player, std::span<const Viewer> viewers) {
+  reveal(world, player, visible_cells(world, player, viewers));
 }
 
 }  // namespace ecotone
