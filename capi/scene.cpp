@@ -120,6 +120,22 @@ ecotone_status ecotone_scene_take_collider(ecotone_scene* scene, ecotone_scene_u
   return take_update(scene, update, [](TerrainScene& ours) { return ours.take_collider(); });
 }
 
+ecotone_status ecotone_scene_require_colliders(
+    ecotone_scene* scene, const ecotone_point* points, size_t point_count, double radius,
+    double seconds, void (*receive)(void* context, ecotone_scene_update* update), void* context) {
+  return guarded([&] {
+    const auto& deliver = required(receive, "receive");
+    std::vector<CollisionArea> areas;
+    for (const Point at : from_c(points, point_count, "points"))
+      areas.push_back({at, radius, seconds});
+    for (SceneUpdate& update : held(scene, "scene").require_colliders(areas)) {
+      auto handle = std::make_unique<ecotone_scene_update>();
+      handle->value = std::move(update);
+      deliver(context, handle.release());
+    }
+  });
+}
+
 ecotone_status ecotone_scene_update_get(const ecotone_scene_update* update,
                                         ecotone_scene_buffers* buffers) {
   return guarded([&] {

@@ -175,6 +175,13 @@ ECOTONE_API ecotone_status ecotone_scene_take(ecotone_scene* scene, size_t max_v
 /** The same for physics. ECOTONE_SCENE_REMOVE_CHUNK may come from either function. */
 ECOTONE_API ecotone_status ecotone_scene_take_collider(ecotone_scene* scene,
                                                        ecotone_scene_update** update);
+/** Calls `receive` with each update that physics still lacks for its colliders within `radius`
+ * cells (at most 64) of these points to match the latest world. It builds on this thread what is
+ * not ready, and keeps those colliders for `seconds`. Either kind of removal may come too. Free
+ * each update as usual. */
+ECOTONE_API ecotone_status ecotone_scene_require_colliders(
+    ecotone_scene* scene, const ecotone_point* points, size_t point_count, double radius,
+    double seconds, void (*receive)(void* context, ecotone_scene_update* update), void* context);
 /** Set the `struct_size` of `buffers` before the call. Nothing is copied. */
 ECOTONE_API ecotone_status ecotone_scene_update_get(const ecotone_scene_update* update,
                                                     ecotone_scene_buffers* buffers);

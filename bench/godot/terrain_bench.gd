@@ -4,10 +4,14 @@ extends SceneTree
 ## A frame's time is all that the main thread does, the engine's own work and physics included,
 ## apart from this script's. Where Linux tells, time spent waiting for a core is left out.
 
+const BattleFrames := preload("battle_frames.gd")
+const RtsCalls := preload("rts_calls.gd")
 const ScriptMesher := preload("script_mesher.gd")
 const SourceLoading := preload("source_loading.gd")
 const TileFilling := preload("tile_filling.gd")
-const BENCHMARKS: Array[String] = ["meshing", "flight", "sources", "loading", "rest", "empty", "memory", "tiles"]
+const BENCHMARKS: Array[String] = [
+	"army", "battle", "meshing", "flight", "sources", "loading", "rest", "empty", "memory", "tiles",
+]
 const FRAME_USEC := 16667
 const FRAMES := 1200
 ## Native meshes are timed in batches that take about as long as one of the script's.
@@ -37,6 +41,14 @@ func _run() -> void:
 		await call("_" + benchmark)
 		_scene.free()
 	quit()
+
+
+func _army() -> void:
+	RtsCalls.new().run(_scene)
+
+
+func _battle() -> void:
+	await BattleFrames.run(_scene)
 
 
 func _tiles() -> void:

@@ -107,9 +107,13 @@ struct SurfacePoint {
 
 /// Nothing past the rim of the map.
 [[nodiscard]] std::optional<SurfacePoint> surface_at(const WorldView& world, Point at);
-/// Much faster than one call for each, if the points lie close together.
+/// Faster than one call for each.
 [[nodiscard]] std::vector<std::optional<SurfacePoint>> surface_at(const WorldView& world,
                                                                   std::span<const Point> points);
+/// Only the `height` of each point, or with `on_water` its `water` if it has any. Faster still.
+[[nodiscard]] std::vector<std::optional<float>> heights_at(const WorldView& world,
+                                                           std::span<const Point> points,
+                                                           bool on_water = true);
 
 struct Ray {
   Point from{};

@@ -8,6 +8,7 @@
 #include <limits>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -49,6 +50,18 @@ struct SceneView {
 
   friend bool operator==(const SceneView&, const SceneView&) = default;
 };
+
+/// Where a game needs colliders at once, as under a body or along a ray.
+struct CollisionArea {
+  Point at{};
+  /// In cells, up to `max_collision_radius`.
+  double radius = 0;
+  /// For this long they are kept and follow the ground, and those around are made in the
+  /// background.
+  double seconds = 2;
+};
+
+inline constexpr double max_collision_radius = 64;
 
 /// Game state to write into the chunks' textures. An empty name turns an overlay off.
 struct SceneOverlays {
@@ -228,6 +241,9 @@ class TerrainScene {
       std::size_t max_vertices = std::numeric_limits<std::size_t>::max());
   /// The next update for physics, nearest to the focus first. `remove_chunk` may come from either.
   [[nodiscard]] std::optional<SceneUpdate> take_collider();
+  /// The updates that physics still lacks for its colliders in these areas to match the latest
+  /// world. It builds on this thread what is not ready. Call it every frame for areas that move.
+  [[nodiscard]] std::vector<SceneUpdate> require_colliders(std::span<const CollisionArea> areas);
   /// Does one background job on this thread. Returns false if none can be done now.
   bool work();
   /// Whether everything in range is built, up to date and taken, and the water is at rest.

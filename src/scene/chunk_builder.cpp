@@ -5,7 +5,7 @@
 #include <span>
 
 #include "base/float_mode.hpp"
-#include "base/hash.hpp"
+#include "scene/buffer_hash.hpp"
 #include "scene/staleness.hpp"
 #include "scene/structures.hpp"
 #include "scene/window.hpp"
@@ -14,9 +14,6 @@
 namespace ecotone::detail::scene {
 namespace {
 
-/// Physics engines often build a mesh's search tree on the main thread, so each must be small.
-constexpr Size collider_cells{8, 4};
-constexpr std::size_t collider_triangles = 900;
 constexpr float skirt_bottom = -2.5F;
 constexpr float min_skirt_height = 0.5F;
 
@@ -140,40 +137,6 @@ SceneMesh finish_water(MovingWater moving, std::span<const Rim> rims) {
   return mesh;
 }
 
-/// The finest triangles of some cells, measured from `origin`. Mountains need several meshes.
-std::vector<SceneMesh> collision_meshes(const WorldView& world, Region cells, Point origin,
-                                        bool clockwise) {
-  const GroundMesh ground = ground_mesh(world, cells, {.clockwise = clockwise});
-  const std::size_t triangles = ground.indices.size() / 3;
-  std::vector<SceneMesh> meshes((triangles + collider_triangles - 1) / collider_triangles);
-  for (std::size_t piece = 0; piece < meshes.size(); ++piece) {
-    SceneMesh& mesh = meshes[piece];
-    // One more than each vertex's index in this mesh.
-    std::vector<std::uint32_t> copies(ground.positions.size());
-    const std::size_t end = triangles * (piece + 1) / meshes.size() * 3;
-    for (std::size_t k = triangles * piece / meshes.size() * 3; k < end; ++k) {
-      std::uint32_t& copy = copies[ground.indices[k]];
-      if (copy == 0) {
-        const Vec3 at = ground.positions[ground.indices[k]];
-        mesh.positions.push_back({static_cast<float>(at.x + (ground.origin.x - origin.x)), at.y,
-                                  static_cast<float>(at.z + (ground.origin.y - origin.y))});
-        copy = static_cast<std::uint32_t>(mesh.positions.size());
-      }
-      mesh.indices.push_back(copy - 1);
-    }
-  }
-  return meshes;
-}
-
-/// 0 only if all are empty.
-template <class... Items>
-std::uint64_t hash_buffers(const std::vector<Items>&... buffers) {
-  if ((buffers.empty() && ...)) return 0;
-  std::uint64_t hash = 0;
-  ((hash = hash_bytes(std::as_bytes(std::span(buffers)), hash)), ...);
-  return hash | 1;
-}
-
 }  // namespace
 
 ChunkBuilder::ChunkBuilder(const Grid& grid, Region chunk, const SceneModels& models)
@@ -212,7 +175,6 @@ void ChunkBuilder::build(const BuildRequest& request, Updates& out) {
   if ((request.parts & part::scatter) != 0 || new_rivers) build_scatter(request, out);
   if ((request.parts & (part::scatter | part::ground)) != 0 || new_rivers)
     build_structures(request, out);
-  if ((request.parts & part::colliders) != 0) build_colliders(request, out);
 }
 
 bool ChunkBuilder::build_texture(const BuildRequest& request, Updates& out) {
@@ -275,40 +237,6 @@ void ChunkBuilder::build_structures(const BuildRequest& request, Updates& out) {
     QueuedUpdate entry = blank(SceneUpdateKind::cell_models, index);
     entry.update.scatter = std::move(models[index]);
     send_if_new(std::move(entry), out);
-  }
-}
-
-void ChunkBuilder::build_colliders(const BuildRequest& request, Updates& out) {
-  if (!request.lod.colliders) {
-    const auto is_collider = [](const auto& sent) {
-      return sent.first.first == SceneUpdateKind::collider;
-    };
-    if (std::erase_if(sent_, is_collider) > 0) {
-      out.push_back(blank(SceneUpdateKind::remove_colliders));
-    }
-    return;
-  }
-  const Snapshot& world = request.world->live();
-  const Grid grid = world.grid();
-  constexpr std::size_t blocks =
-      scene_chunk_side * scene_chunk_side / (collider_cells.width * collider_cells.height);
-  std::size_t block = 0;
-  for (int y = 0; y < chunk_.height; y += collider_cells.height) {
-    for (int x = 0; x < chunk_.width; x += collider_cells.width) {
-      const Region cells{chunk_.x + x, chunk_.y + y,
-                         std::min(collider_cells.width, chunk_.width - x),
-                         std::min(collider_cells.height, chunk_.height - y)};
-      std::vector<SceneMesh> meshes = collision_meshes(world, cells, origin_, request.clockwise);
-      // Empty updates remove the further meshes that these cells had before.
-      for (std::size_t piece = 0, index = block++;
-           piece < meshes.size() || sent_.contains({SceneUpdateKind::collider, index});
-           ++piece, index += blocks) {
-        QueuedUpdate entry = blank(SceneUpdateKind::collider, index);
-        if (piece < meshes.size()) entry.update.mesh = std::move(meshes[piece]);
-        entry.centre = grid.position({cells.x + cells.width / 2, cells.y + cells.height / 2});
-        send_if_new(std::move(entry), out);
-      }
-    }
   }
 }
 

@@ -20,14 +20,15 @@ namespace ecotone::detail::scene {
 struct QueuedUpdate {
   SceneUpdate update{};
   std::size_t vertices = 0;
-  /// The middle of a collider.
-  Point centre{};
   /// A texture has new material weights or rivers.
   bool new_ground = false;
   bool is_converted = false;
 
-  [[nodiscard]] bool is_drawn() const {
-    return update.kind < SceneUpdateKind::collider || update.kind > SceneUpdateKind::remove_chunk;
+  [[nodiscard]] bool is_drawn() const { return update.kind != SceneUpdateKind::remove_chunk; }
+  /// Only the first call does anything.
+  void convert(const SceneOptions& options) {
+    if (options.convert && !std::exchange(is_converted, true))
+      update.converted = options.convert(update);
   }
 };
 
@@ -51,7 +52,7 @@ struct Rim {
   [[nodiscard]] float distance_of(Vec3 at) const { return at.x * outward.x + at.z * outward.z; }
 };
 
-/// Builds the parts of one chunk, and leaves out those that equal what it sent before.
+/// Builds what is drawn of one chunk, and leaves out the parts that equal what it sent before.
 class ChunkBuilder {
  public:
   /// `models` must outlive it.
@@ -72,7 +73,6 @@ class ChunkBuilder {
   void build_scatter(const BuildRequest& request, Updates& out);
   /// Walls, fences, bridges and cell models, which are drawn as far as the ground is.
   void build_structures(const BuildRequest& request, Updates& out);
-  void build_colliders(const BuildRequest& request, Updates& out);
   void send_if_new(QueuedUpdate entry, Updates& out);
 
   Region chunk_;

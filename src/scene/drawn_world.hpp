@@ -19,13 +19,11 @@ class DrawnWorld {
   DrawnWorld(Snapshot live, const SceneOverlays& overlays)
       : live_(std::move(live)), player_(remembering_player(overlays)) {}
 
-  /// Colliders are made from this: physics must not depend on who is looking.
   [[nodiscard]] const Snapshot& live() const { return live_; }
-  [[nodiscard]] bool is_remembered() const { return player_ != nobody; }
 
   /// The known view is made by the first worker that needs it, and so never during a frame.
   [[nodiscard]] const Snapshot& drawn() const {
-    if (!is_remembered()) return live_;
+    if (player_ == nobody) return live_;
     const std::scoped_lock lock(mutex_);
     if (!known_) known_ = live_.known_view(player_);
     return *known_;

@@ -84,7 +84,7 @@ struct MapImage::Parts {
         usable.show_live_land != overlays.show_live_land) {
       mark([](Region) { return true; });
     } else {
-      const detail::scene::Staleness staleness(*world, *drawn, usable, false);
+      const detail::scene::Staleness staleness(world->drawn(), drawn->drawn(), usable);
       mark([&](Region cells) { return staleness.parts_of(cells) != 0; });
     }
     world = std::move(drawn);

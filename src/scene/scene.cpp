@@ -19,6 +19,7 @@
 #include "base/fail.hpp"
 #include "grid/row_order.hpp"
 #include "scene/chunk_builder.hpp"
+#include "scene/colliders.hpp"
 #include "scene/drawn_world.hpp"
 #include "scene/staleness.hpp"
 #include "scene/update_queue.hpp"
@@ -76,6 +77,7 @@ class Streamer {
   Streamer(const Snapshot& world, SceneOptions options)
       : grid_(world.grid()),
         options_(std::move(options)),
+        colliders_(world, options_),
         world_(std::make_shared<DrawnWorld>(world, SceneOverlays{})) {
     check_models(world.recipe(), options_.models);
     const unsigned count =
@@ -107,6 +109,7 @@ class Streamer {
         world.recipe().scatters().size() != world_->live().recipe().scatters().size()) {
       fail(ErrorKind::argument, "a scene's world must keep its grid and its number of scatters");
     }
+    colliders_.set_world(world);
     if (&Access::compiled(world.recipe()) == &Access::compiled(world_->live().recipe())) {
       const Snapshot& latest = next_world_ ? *next_world_ : world_->live();
       if (Access::state(world) != Access::state(latest) ||
@@ -167,14 +170,15 @@ class Streamer {
            seconds);
     }
     advance_water(seconds - std::exchange(now_, seconds));
-    if (view_changed(checked, view_)) {
+    const bool freed = colliders_.set_focus(checked.focus, checked.collision_distance, now_);
+    if (freed || view_changed(checked, view_)) {
       view_ = checked;
       choose_chunks();
     }
-    const bool has_work =
-        next_world_ || !garbage_.empty() || std::ranges::any_of(slots_, [this](const auto& entry) {
-          return ready_parts(*entry.second) != 0;
-        });
+    const bool has_work = next_world_ || !garbage_.empty() || !colliders_.idle() ||
+                          std::ranges::any_of(slots_, [this](const auto& entry) {
+                            return ready_parts(*entry.second) != 0;
+                          });
     lock.unlock();
     if (has_work) wake_.notify_all();
   }
@@ -183,18 +187,31 @@ class Streamer {
     Lock lock(mutex_, std::try_to_lock);
     if (!lock) return std::nullopt;
     if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
-    auto entry = collider ? queue_.pop_collider(view_.focus) : queue_.pop(max_vertices);
+    auto entry = collider && !queue_.has_removal() ? colliders_.take() : queue_.pop(max_vertices);
     if (!entry) return std::nullopt;
-    SceneUpdate& update = entry->update;
-    if (entry->is_drawn()) {
-      Slot& slot = *slots_.at({update.chunk.y, update.chunk.x});
-      --slot.waiting;
-      if (entry->new_ground) slot.fade_end = now_ + view_.fade_seconds;
-      if (update.kind == SceneUpdateKind::water) slot.built_water_due = never;
-    }
+    note_taken(*entry);
     lock.unlock();
-    convert(*entry);  // No worker has seen a chunk's removal.
-    return std::move(update);
+    entry->convert(options_);  // No worker has seen a removal.
+    return std::move(entry->update);
+  }
+
+  std::vector<SceneUpdate> require_colliders(std::span<const CollisionArea> areas) {
+    std::ranges::for_each(areas, Colliders::check);
+    std::vector<QueuedUpdate> entries;
+    // A chunk's removal would later free what is sent now, so it has to go first.
+    for (const Lock lock(mutex_); queue_.has_removal();)
+      note_taken(entries.emplace_back(queue_.pop(0).value_or(QueuedUpdate{})));
+    for (QueuedUpdate& entry : colliders_.require(areas)) {
+      const Lock lock(mutex_);
+      note_taken(entries.emplace_back(std::move(entry)));
+    }
+    std::vector<SceneUpdate> updates;
+    updates.reserve(entries.size());
+    for (QueuedUpdate& entry : entries) {
+      entry.convert(options_);
+      updates.push_back(std::move(entry.update));
+    }
+    return updates;
   }
 
   bool work() {
@@ -208,7 +225,7 @@ class Streamer {
     if (view_skipped_) return false;
     const Lock lock(mutex_);
     return !next_world_ && !comparing_ && !failure_ && queue_.empty() && water_->empty() &&
-           std::ranges::none_of(slots_, [](const auto& entry) {
+           colliders_.idle() && std::ranges::none_of(slots_, [](const auto& entry) {
              return entry.second->busy || entry.second->stale != 0;
            });
   }
@@ -249,19 +266,34 @@ class Streamer {
     for (std::thread& worker : workers_) worker.join();
   }
 
+  void note_taken(QueuedUpdate& entry) {
+    SceneUpdate& update = entry.update;
+    if (update.kind == SceneUpdateKind::collider) return;
+    if (update.kind == SceneUpdateKind::remove_chunk) return colliders_.forget(update.chunk);
+    const auto found = slots_.find({update.chunk.y, update.chunk.x});
+    if (update.kind == SceneUpdateKind::remove_colliders) {
+      if (found == slots_.end()) update.kind = SceneUpdateKind::remove_chunk;
+      return;
+    }
+    Slot& slot = *found->second;
+    --slot.waiting;
+    if (entry.new_ground) slot.fade_end = now_ + view_.fade_seconds;
+    if (update.kind == SceneUpdateKind::water) slot.built_water_due = never;
+  }
+
   void choose_chunks() {
     const auto set_lod = [](Slot& slot, const ChunkLod& lod) {
-      if (lod.drawn() && !slot.lod.drawn()) slot.stale |= part::drawn;
+      if (lod.drawn() && !slot.lod.drawn()) slot.stale |= part::all;
       if (lod.level != slot.lod.level) slot.stale |= part::ground;
       if (lod.drawn() != slot.lod.drawn()) slot.stale |= part::water;
       if (lod.scatter != slot.lod.scatter) slot.stale |= part::scatter;
-      if (lod.colliders != slot.lod.colliders) slot.stale |= part::colliders;
       slot.lod = lod;
     };
     for (auto entry = slots_.begin(); entry != slots_.end();) {
       Slot& slot = *entry->second;
       set_lod(slot, choose_lod(grid_, view_, slot.region, slot.lod));
-      if (slot.lod.needed()) {
+      // A removal would free the colliders too.
+      if (slot.lod.drawn() || colliders_.holds({slot.region.x, slot.region.y})) {
         ++entry;
         continue;
       }
@@ -270,10 +302,10 @@ class Streamer {
       garbage_.push_back(std::move(entry->second));
       entry = slots_.erase(entry);
     }
-    for (const Region chunk : chunks_around(grid_, view_)) {
+    for (const Region chunk : chunks_around(grid_, view_.focus, view_.view_distance)) {
       if (slots_.contains({chunk.y, chunk.x})) continue;
       const ChunkLod lod = choose_lod(grid_, view_, chunk, {});
-      if (!lod.needed()) continue;
+      if (!lod.drawn()) continue;
       const auto slot = slots_[{chunk.y, chunk.x}] =
           std::make_shared<Slot>(grid_, chunk, options_.models);
       set_lod(*slot, lod);
@@ -309,10 +341,8 @@ class Streamer {
 
   /// The stale parts that may be built now.
   [[nodiscard]] unsigned ready_parts(const Slot& slot) const {
-    if (slot.busy) return 0;
+    if (slot.busy || slot.waiting > 0 || queue_.full()) return 0;
     unsigned parts = slot.stale;
-    if (queue_.colliders_full()) parts &= ~part::colliders;
-    if (slot.waiting > 0 || queue_.visuals_full()) return parts & part::colliders;
     // The world has moved on, but the water's way there is not known yet.
     if (planned_start_ != never) parts &= ~(part::water | part::ground);
     // Water is quick to build, and all the rest of it stands still until this arrives.
@@ -351,7 +381,14 @@ class Streamer {
       run_unlocked(lock, [&] { garbage.clear(); });
     } else if (next_world_ && !comparing_ && now_ >= next_comparison_) {
       find_stale(lock);
-    } else if (const auto slot = most_urgent()) {
+    } else if (colliders_.has_work(Colliders::Job::extend)) {
+      run_unlocked(lock, [&] { colliders_.work(Colliders::Job::extend); });
+    } else if (const auto slot = most_urgent();
+               (!slot || colliders_turn_) && colliders_.has_work(Colliders::Job::update)) {
+      colliders_turn_ = false;
+      run_unlocked(lock, [&] { colliders_.work(Colliders::Job::update); });
+    } else if (slot) {
+      colliders_turn_ = true;
       build(lock, *slot);
     } else {
       return false;
@@ -395,15 +432,13 @@ class Streamer {
     std::vector<Found> found;
     found.reserve(slots_.size());
     for (const auto& [key, slot] : slots_) found.push_back({slot, slot->lod.drawn()});
-    const bool has_colliders =
-        std::ranges::any_of(slots_, [](const auto& entry) { return entry.second->lod.colliders; });
     const auto old_water = water_;
     const WaterTiming timing = next_water_timing();
     auto water = std::make_shared<WaterMotion>();
     comparing_ = true;
     if (timing.duration > 0) planned_start_ = timing.start;
     run_unlocked(lock, [&] {
-      const Staleness staleness(*before, *after, *overlays, has_colliders);
+      const Staleness staleness(before->drawn(), after->drawn(), *overlays);
       std::vector<Region> chunks;
       for (auto& [slot, drawn, parts] : found) {
         parts = staleness.parts_of(slot->region);
@@ -447,7 +482,7 @@ class Streamer {
       slot.builder.build(*request, built);
       // This may be the last owner of an old tick, which is slow to free.
       request.reset();
-      for (QueuedUpdate& entry : built) convert(entry);
+      for (QueuedUpdate& entry : built) entry.convert(options_);
     });
     slot.busy = false;
     if (slot.removed) return;
@@ -458,18 +493,15 @@ class Streamer {
     };
     if (has_water && std::ranges::none_of(built, is_water)) slot.built_water_due = never;
     for (QueuedUpdate& entry : built) {
-      slot.waiting += entry.is_drawn() ? 1 : 0;
+      ++slot.waiting;
       queue_.push(std::move(entry));
     }
   }
 
-  void convert(QueuedUpdate& entry) const {
-    if (!options_.convert || std::exchange(entry.is_converted, true)) return;
-    entry.update.converted = options_.convert(entry.update);
-  }
-
   const Grid grid_;
   const SceneOptions options_;
+  /// It may be called with `mutex_` held.
+  Colliders colliders_;
   /// The last `set_view` found the mutex taken.
   std::atomic<bool> view_skipped_ = false;
   /// Held from checking overlays against the world until they are set, which is too slow for
@@ -485,6 +517,8 @@ class Streamer {
   double now_ = 0;
   double next_comparison_ = 0;
   bool comparing_ = false;
+  /// Colliders and visuals take turns to follow the ground, so that neither starves the other.
+  bool colliders_turn_ = true;
   bool stopping_ = false;
   /// Ends at the levels of `world_`, except during a comparison.
   std::shared_ptr<const WaterMotion> water_ = std::make_shared<WaterMotion>();
@@ -521,6 +555,9 @@ std::optional<SceneUpdate> TerrainScene::take(std::size_t max_vertices) {
   return streamer_->take(false, max_vertices);
 }
 std::optional<SceneUpdate> TerrainScene::take_collider() { return streamer_->take(true, 0); }
+std::vector<SceneUpdate> TerrainScene::require_colliders(std::span<const CollisionArea> areas) {
+  return streamer_->require_colliders(areas);
+}
 double TerrainScene::water_clock() const { return streamer_->water_clock(); }
 bool TerrainScene::work() { return streamer_->work(); }
 bool TerrainScene::idle() const { return streamer_->idle(); }

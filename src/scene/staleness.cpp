@@ -17,27 +17,8 @@ constexpr std::int64_t chunk_reach = window_margin + 2;
 
 }  // namespace
 
-Staleness::Staleness(const DrawnWorld& before, const DrawnWorld& after,
-                     const SceneOverlays& overlays, bool has_colliders)
-    : grid_(after.live().grid()) {
-  compare(before.drawn(), after.drawn(), overlays);
-  if (!after.is_remembered()) return;
-  keep_only(part::drawn);
-  if (!has_colliders) return;
-  Staleness live(grid_);
-  live.compare(before.live(), after.live(), {});
-  live.keep_only(part::colliders);
-  everywhere_ |= live.everywhere_;
-  entries_.insert(entries_.end(), live.entries_.begin(), live.entries_.end());
-}
-
-void Staleness::keep_only(unsigned parts) {
-  everywhere_ &= parts;
-  for (Entry& entry : entries_) entry.parts &= parts;
-}
-
-void Staleness::compare(const WorldView& before, const WorldView& after,
-                        const SceneOverlays& overlays) {
+Staleness::Staleness(const WorldView& before, const WorldView& after, const SceneOverlays& overlays)
+    : grid_(after.grid()) {
   const Changes changes = changes_between(before, after);
   if (changes.everything) {
     everywhere_ = part::all;
@@ -51,7 +32,7 @@ void Staleness::compare(const WorldView& before, const WorldView& after,
     everywhere_ |= parts;
   };
 
-  constexpr unsigned shape = part::ground | part::scatter | part::colliders;
+  constexpr unsigned shape = part::ground | part::scatter;
   add_list(changes.stale_heights, everywhere.heights, shape | part::water | part::rivers);
   if (surface::reshapes_ground(everywhere, recipe)) everywhere_ |= shape;
   add_list(changes.stale_water, everywhere.water, part::rivers | shape);
@@ -89,7 +70,7 @@ Staleness::Staleness(const Grid& grid, const SceneOverlays& before, const SceneO
   if (before.fog_player != after.fog_player) everywhere_ |= part::overlays | part::scatter;
   if (before.dim_explored != after.dim_explored) everywhere_ |= part::scatter;
   if (remembering_player(before) != remembering_player(after)) {
-    everywhere_ |= part::drawn;
+    everywhere_ |= part::all;
     unrelated_ = true;
   }
   if (before.heat != after.heat || before.heat_min != after.heat_min ||

@@ -14,18 +14,14 @@ inline constexpr unsigned weights = 2;
 inline constexpr unsigned rivers = 4;
 inline constexpr unsigned ground = 8;
 inline constexpr unsigned scatter = 16;
-inline constexpr unsigned colliders = 32;
-inline constexpr unsigned water = 64;
-inline constexpr unsigned all = 127;
-inline constexpr unsigned drawn = all & ~colliders;
+inline constexpr unsigned water = 32;
+inline constexpr unsigned all = 63;
 }  // namespace part
 
 /// Which parts of which chunks a change makes stale.
 class Staleness {
  public:
-  /// Without `has_colliders` it may leave those out, which saves a second comparison under fog.
-  Staleness(const DrawnWorld& before, const DrawnWorld& after, const SceneOverlays& overlays,
-            bool has_colliders);
+  Staleness(const WorldView& before, const WorldView& after, const SceneOverlays& overlays);
   /// The highlighted cells of both must be in row order.
   Staleness(const Grid& grid, const SceneOverlays& before, const SceneOverlays& after);
 
@@ -41,10 +37,6 @@ class Staleness {
     unsigned parts;
   };
 
-  explicit Staleness(const Grid& grid) : grid_(grid) {}
-
-  void compare(const WorldView& before, const WorldView& after, const SceneOverlays& overlays);
-  void keep_only(unsigned parts);
   void add(Cell cell, unsigned parts);
   void add(const std::vector<Region>& regions, unsigned parts);
 

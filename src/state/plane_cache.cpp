@@ -11,6 +11,13 @@ std::shared_ptr<const void> PlaneCache::find(PlaneKey key, std::uint64_t version
   return found->second->plane;
 }
 
+std::shared_ptr<const void> PlaneCache::find_any(PlaneKey key) {
+  Shard& shard = shard_of(key);
+  const std::lock_guard lock(shard.mutex);
+  const auto found = shard.entries.find(key);
+  return found == shard.entries.end() ? nullptr : found->second->plane;
+}
+
 void PlaneCache::store(PlaneKey key, std::uint64_t version, std::shared_ptr<const void> plane,
                        std::size_t bytes) {
   // Entries are made before the lock is taken, and freed after it is released.
@@ -20,9 +27,9 @@ void PlaneCache::store(PlaneKey key, std::uint64_t version, std::shared_ptr<cons
   std::list<Entry>& order = shard.newest_first;
   const auto [slot, added] = shard.entries.try_emplace(key, outside.begin());
   order.splice(order.begin(), outside);
-  if (added) {
-    shard.bytes += bytes;
-  } else {
+  shard.bytes += bytes;
+  if (!added) {
+    shard.bytes -= slot->second->bytes;
     outside.splice(outside.end(), order, slot->second);
     slot->second = order.begin();
   }

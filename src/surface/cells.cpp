@@ -100,25 +100,4 @@ Cells::Cells(const WorldView& world, const Layout& layout, const Block& patches)
   }
 }
 
-Cells::Cells(const Cells& whole, const Block& patches)
-    : layout_(whole.layout_),
-      patches_(patches),
-      stride_(static_cast<std::size_t>(patches.width) + 2 * margin + 1),
-      cliffs_(whole.cliffs_),
-      style_(whole.style_),
-      lowest_(whole.lowest_),
-      highest_(whole.highest_) {
-  const auto left = static_cast<int>(patches.u - whole.patches_.u);
-  const auto top = static_cast<int>(patches.v - whole.patches_.v);
-  cells_.reserve(stride_ * (patches.height + 2 * margin + 1));
-  for (int v = -margin; v <= patches.height + margin; ++v) {
-    for (int u = -margin; u <= patches.width + margin; ++u) {
-      GroundCell& cell = cells_.emplace_back(whole.at(left + u, top + v));
-      cell.u -= static_cast<float>(left);
-      cell.v -= static_cast<float>(top);
-      tallest_ = std::max({tallest_, cell.hill, cell.mountain});
-    }
-  }
-}
-
 }  // namespace ecotone::detail::surface

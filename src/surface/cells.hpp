@@ -48,8 +48,6 @@ class Cells {
   static constexpr int margin = mesh_reach - 1;
 
   Cells(const WorldView& world, const Layout& layout, const Block& patches);
-  /// The cells of some of another's patches.
-  Cells(const Cells& whole, const Block& patches);
 
   [[nodiscard]] const Layout& layout() const { return layout_; }
   [[nodiscard]] const Block& patches() const { return patches_; }
@@ -58,6 +56,7 @@ class Cells {
   }
   /// Whether another moment of the same patches has the same ground, relief and water.
   [[nodiscard]] bool same_levels(const Cells& other) const { return cells_ == other.cells_; }
+  [[nodiscard]] std::size_t bytes() const { return bytes_of(cells_); }
   [[nodiscard]] SurfaceStyle style() const { return style_; }
   [[nodiscard]] bool has_relief() const { return tallest_ > 0; }
   [[nodiscard]] bool odd_row(int v) const { return ((patches_.v + v) & 1) != 0; }

@@ -46,6 +46,7 @@ class Detail {
          std::span<const RiverSegment> rivers);
 
   [[nodiscard]] bool empty() const { return !any_; }
+  [[nodiscard]] std::size_t bytes() const { return relief_.bytes() + beds_.bytes(); }
   /// If not, the patch is the lattice's.
   [[nodiscard]] bool reaches(int u, int v) const {
     return relief_.reaches(u, v) || beds_.reaches(u, v);

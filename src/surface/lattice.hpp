@@ -41,6 +41,9 @@ class Lattice {
   explicit Lattice(const Cells& cells);
 
   [[nodiscard]] std::size_t size() const { return nodes_.size(); }
+  [[nodiscard]] std::size_t bytes() const {
+    return bytes_of(nodes_, patches_, normals_, cliff_normals_);
+  }
   /// Node (0, 0) is the centre of the first patch's first cell.
   [[nodiscard]] NodeId id(int i, int j) const {
     return static_cast<NodeId>((j + cuts) * stride_ + i + cuts);

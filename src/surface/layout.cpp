@@ -26,14 +26,18 @@ std::optional<Run> patches_of_cells(const Axis& axis, std::int64_t first, int co
   return first == axis.first ? Run{first - 1, count + 1} : Run{first, count};
 }
 
-std::optional<Run> patches_within(const Axis& axis, double low, double high) {
+inline std::optional<Run> patches_within(const Axis& axis, double low, double high) {
   const auto first = static_cast<double>(axis.wraps ? CellLimits::min() : axis.first - 1);
   const auto last = static_cast<double>(axis.wraps ? CellLimits::max() : axis.last);
   const bool overlaps = high >= first && low <= last + 1;
   if (!overlaps) return std::nullopt;
-  const double from = std::clamp(std::floor(low), first, last);
-  const double to = std::clamp(std::floor(high), first, last);
-  return Run{static_cast<std::int64_t>(from), static_cast<int>(to - from) + 1};
+  // Without SSE4, `std::floor` takes longer than all the rest.
+  const auto patch = [&](double at) {
+    at = std::clamp(at, first, last);
+    const auto whole = static_cast<std::int64_t>(at);
+    return static_cast<double>(whole) > at ? whole - 1 : whole;
+  };
+  return Run{patch(low), static_cast<int>(patch(high) - patch(low)) + 1};
 }
 
 std::optional<Block> block_of(std::optional<Run> along, std::optional<Run> across) {

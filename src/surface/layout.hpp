@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "ecotone/mesh.hpp"
 
@@ -11,6 +12,12 @@
 /// are pointy ones with x and y swapped. A patch is the quad between the centres of cells (u, v)
 /// and (u + 1, v + 1); on hexes it leans, and its short diagonal joins two neighbours.
 namespace ecotone::detail::surface {
+
+/// The heap memory that some vectors hold.
+template <class... Items>
+[[nodiscard]] std::size_t bytes_of(const std::vector<Items>&... lists) {
+  return ((lists.capacity() * sizeof(Items)) + ...);
+}
 
 /// A rectangle of patches, or of cells.
 struct Block {

@@ -43,9 +43,10 @@ class PatchIndex {
     for (std::size_t k = 1; k < starts_.size(); ++k) starts_[k] += starts_[k - 1];
     items_.resize(added_.size());
     for (const auto& [patch, item] : added_) items_[starts_[patch + 1]++] = item;
-    added_ = {};
+    added_ = decltype(added_)();
   }
 
+  [[nodiscard]] std::size_t bytes() const { return bytes_of(added_, starts_, items_); }
   [[nodiscard]] bool empty() const { return items_.empty(); }
   [[nodiscard]] std::span<const std::uint32_t> at(int u, int v) const {
     if (empty()) return {};

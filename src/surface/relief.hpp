@@ -22,6 +22,7 @@ class Relief {
 
   Relief(const WorldView& world, const Cells& cells);
 
+  [[nodiscard]] std::size_t bytes() const { return bytes_of(stamps_) + index_.bytes(); }
   [[nodiscard]] bool reaches(int u, int v) const { return !index_.at(u, v).empty(); }
   [[nodiscard]] bool has_mountain(int u, int v) const;
   /// At a place in patch (u, v), measured from the first patch.

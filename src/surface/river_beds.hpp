@@ -26,6 +26,7 @@ class RiverBeds {
 
   RiverBeds(const Cells& cells, std::span<const RiverSegment> rivers);
 
+  [[nodiscard]] std::size_t bytes() const { return bytes_of(channels_) + index_.bytes(); }
   [[nodiscard]] bool reaches(int u, int v) const { return !index_.at(u, v).empty(); }
   /// At a place in patch (u, v), measured from the first patch. Nothing away from rivers.
   [[nodiscard]] std::optional<Cut> at(int u, int v, float place_u, float place_v, Sloped ground,

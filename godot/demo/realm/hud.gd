@@ -23,6 +23,7 @@ var reseed: Button
 var save: Button
 var restore: Button
 var turns: Button
+var battle: Button
 var pause: Button
 var fly: Button
 var grid: Button
@@ -56,6 +57,7 @@ func _add_game_panel(row: Control) -> void:
 	restore = Widgets.button(row, "Load", KEY_F9)
 	pause = _switch(row, "Pause", KEY_P)
 	turns = Widgets.button(row, "2D game", KEY_F2)
+	battle = Widgets.button(row, "Battle", KEY_F3)
 
 
 func _add_view_panel(row: Control) -> void:

@@ -61,6 +61,7 @@ func _ready() -> void:
 	hud.fly.toggled.connect(func(on: bool) -> void: rig.flying = on)
 	hud.faction.pressed.connect(func() -> void: _set_faction(1 - hand.faction))
 	hud.turns.pressed.connect(get_tree().change_scene_to_file.bind("res://demo/turns/turns.tscn"))
+	hud.battle.pressed.connect(get_tree().change_scene_to_file.bind("res://demo/battle/battle.tscn"))
 	scout.stuck.connect(hud.tool_bar.announce.bind("The scout finds no way there."))
 	world.ticked.connect(func(_tick: int) -> void: hud.calendar.show_date(world))
 	_set_faction(0)

@@ -1,4 +1,7 @@
+#include <cmath>
 #include <cstddef>
+#include <cstdint>
+#include <limits>
 #include <optional>
 #include <span>
 #include <string>
@@ -26,10 +29,6 @@ std::vector<Point> map_points(Point origin, std::span<const Vector3> positions) 
   return points;
 }
 
-float surface_height(const SurfacePoint& point, bool on_water) {
-  return on_water ? point.water.value_or(point.height) : point.height;
-}
-
 std::vector<Point> smooth_points(PathfinderObject& self, View view, Point from, Point to,
                                  const SearchOptions& options) {
   const SmoothPath path = self.use(
@@ -49,13 +48,25 @@ std::vector<Vector3> path_on_surface(PathfinderObject& finder, View view, Cell o
   positions.reserve(points.size());
   const Snapshot ground =
       options.player ? view.get().known_view(*options.player) : view.get().snapshot();
-  for (const std::optional<SurfacePoint>& point : surface_at(ground, points)) {
+  for (const std::optional<float> height : heights_at(ground, points)) {
     const Point at = points[positions.size()];
-    positions.push_back({static_cast<float>(at.x - centre.x),
-                         point ? surface_height(*point, true) : 0,
+    positions.push_back({static_cast<float>(at.x - centre.x), height.value_or(0),
                          static_cast<float>(at.y - centre.y)});
   }
   return positions;
+}
+
+/// As the terrain's `cell_at`.
+std::vector<Cell> cells_under(View view, Cell origin, std::span<const Vector3> positions) {
+  constexpr std::int32_t lost = std::numeric_limits<std::int32_t>::min();
+  const Grid grid = view.get().grid();
+  std::vector<Cell> cells;
+  cells.reserve(positions.size());
+  for (const Point at : map_points(grid.position(origin), positions)) {
+    const Cell cell = std::abs(at.x) < 1.8e9 && std::abs(at.y) < 1.8e9 ? grid.cell_at(at) : Cell{lost, lost};
+    cells.push_back(cell.x == lost ? cell : grid.wrapped(cell).value_or(cell));
+  }
+  return cells;
 }
 
 /// `up` and `lift` give a position's global y.
@@ -64,9 +75,9 @@ std::vector<float> global_heights(View view, Cell origin, std::span<const Vector
   const std::vector<Point> points = map_points(view.get().grid().position(origin), positions);
   std::vector<float> heights;
   heights.reserve(points.size());
-  for (const std::optional<SurfacePoint>& point : surface_at(view.get(), points)) {
+  for (const std::optional<float> found : heights_at(view.get(), points, on_water)) {
     const Vector3 at = positions[heights.size()];
-    const float height = point ? surface_height(*point, on_water) : at.y;
+    const float height = found.value_or(at.y);
     heights.push_back(up.x * at.x + up.y * height + up.z * at.z + lift);
   }
   return heights;
@@ -128,6 +139,7 @@ void declare_steering() {
 
 void declare_navigation() {
   Class<NavigationObject> native("Internal: moves units over an [EcotoneTerrain3D].");
+  native.static_method("cells_at(view, origin, positions)", "", cells_under);
   native.static_method("heights_at(view, origin, positions, on_water, up, lift)", "",
                        global_heights);
   native.static_method("find_smooth_path(finder, view, origin, from, to, options)", "",

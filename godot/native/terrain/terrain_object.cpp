@@ -174,6 +174,19 @@ Dictionary take_update(Self self, bool collider, double max_vertices) {
   return update ? std::any_cast<Dictionary>(std::move(update->converted)) : Dictionary();
 }
 
+std::vector<Dictionary> require_colliders(Self self, Cell origin,
+                                          std::span<const Vector3> positions, double radius,
+                                          double seconds) {
+  std::vector<CollisionArea> areas;
+  areas.reserve(positions.size());
+  for (const Vector3 at : positions)
+    areas.push_back({map_point(self.grid, origin, at), radius, seconds});
+  std::vector<Dictionary> updates;
+  for (SceneUpdate& update : self.get().require_colliders(areas))
+    updates.push_back(std::any_cast<Dictionary>(std::move(update.converted)));
+  return updates;
+}
+
 /// Why the heat map or the territory cannot be drawn, by the name of its property.
 Dictionary check_overlays(View view, const std::string& heat, const std::string& territory) {
   Dictionary problems;
@@ -214,6 +227,7 @@ void declare_streaming(Class<TerrainObject>& terrain) {
                  &advance, {0.0});
   terrain.method("get_water_clock()", "", [](Self self) { return self.get().water_clock(); });
   terrain.method("take(collider, max_vertices)", "", &take_update);
+  terrain.method("require_colliders(origin, positions, radius, seconds)", "", &require_colliders);
   terrain.static_method("check_overlays(view, heat, territory)", "", &check_overlays);
   terrain.method("is_idle()", "", [](Self self) { return self.get().idle(); });
 }

@@ -43,7 +43,7 @@ func snap() -> void:
 		_found = _UnitSupport.find_terrain(self, terrain)
 	if _found == null or _placed == _inputs(parent):
 		return
-	var hit := _found.surface_at(parent.global_position, on_water)
+	var hit := _found._units.ground_at(parent.global_position, on_water)
 	if not hit.is_empty():
 		var up := _found.global_basis.y.normalized()
 		var ground: Vector3 = hit["position"]

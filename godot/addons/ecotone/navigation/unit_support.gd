@@ -32,6 +32,19 @@ static func find_terrain(node: Node, given: EcotoneTerrain3D) -> EcotoneTerrain3
 	return null
 
 
+func cells_at(points: PackedVector3Array) -> Array[Vector2i]:
+	var view := _terrain._get_view()
+	var cells: Array[Vector2i] = []
+	if view != null:
+		cells = EcotoneNativeNavigation.cells_at(view, _terrain._origin, _terrain._to_cells() * points)
+	# Also with no world, so that a caller's loop over its units stays in range.
+	cells.resize(points.size())
+	var lost := cells.find(Vector2i.MIN)
+	if lost >= 0:
+		push_error("no cell lies at the position %s" % points[lost])
+	return cells
+
+
 func heights_at(points: PackedVector3Array, on_water: bool) -> PackedFloat32Array:
 	var view := _terrain._get_view()
 	if view == null:
@@ -43,6 +56,15 @@ func heights_at(points: PackedVector3Array, on_water: bool) -> PackedFloat32Arra
 	var local := _terrain._to_cells() * points
 	var up := placed.basis.transposed().y
 	return EcotoneNativeNavigation.heights_at(view, _terrain._origin, local, on_water, up, placed.origin.y)
+
+
+## As [method EcotoneTerrain3D.surface_at], without the material, which costs more than the rest.
+func ground_at(point: Vector3, on_water: bool) -> Dictionary:
+	var view := _terrain._get_view()
+	if view == null:
+		return {}
+	var local := _terrain._to_cells() * point
+	return _terrain._to_global(EcotoneNativeTerrain.surface_at(view, _terrain._origin, local, on_water))
 
 
 func find_smooth_path(movement: String, from: Vector3, to: Vector3, options: Dictionary) -> PackedVector3Array:

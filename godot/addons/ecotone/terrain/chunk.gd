@@ -88,8 +88,13 @@ func place(transform: Transform3D) -> void:
 	var scaled := _scaled()
 	for instance: RID in _instances.values():
 		RenderingServer.instance_set_transform(instance, scaled)
+	flush_colliders()
+
+
+## Godot Physics takes up new shapes at its next step, or when their body is placed.
+func flush_colliders() -> void:
 	if _body.is_valid():
-		PhysicsServer3D.body_set_state(_body, PhysicsServer3D.BODY_STATE_TRANSFORM, transform)
+		PhysicsServer3D.body_set_state(_body, PhysicsServer3D.BODY_STATE_TRANSFORM, _transform)
 
 
 func configure() -> void:

@@ -111,6 +111,18 @@ func receive(native: EcotoneNativeTerrain, now: float, fade_seconds: float, dead
 		_fading = now < _fades_end
 
 
+## Applies them whatever the budget, so that physics queries find them in this frame.
+func apply_colliders(updates: Array[Dictionary]) -> void:
+	var cells: Dictionary[Vector2i, bool] = {}
+	for update in updates:
+		_apply(update, 0.0)
+		cells[update["chunk"]] = true
+	for cell in cells:
+		if _chunks.has(cell):
+			_chunks[cell].flush_colliders()
+	has_uploaded = true
+
+
 func _learn_cost(update: Dictionary, queue: int, usec: int) -> void:
 	# An update that took longer than this was most likely interrupted.
 	var spent := clampf(usec, 1.0, 1000.0)

@@ -21,11 +21,15 @@ signal origin_shifted(offset: Vector3)
 
 ## The [Node3D]s in this group move with the terrain when its origin shifts.
 const SHIFTED_GROUP := &"ecotone_shifted"
+## The ground around each [Node3D] in this group has colliders before the node moves, however far it is
+## from the camera. See [member body_collision_distance].
+const BODIES_GROUP := &"ecotone_bodies"
 
 const _GROUP := &"_ecotone_terrains_3d"
 const _Art := preload("art.gd")
 const _ChangeWatch := preload("change_watch.gd")
 const _Chunks := preload("chunks.gd")
+const _Collision := preload("collision.gd")
 const _DefaultScene := preload("default_scene.gd")
 const _FogWindow := preload("fog_window.gd")
 const _Looks := preload("looks.gd")
@@ -75,8 +79,13 @@ const _WorldLink := preload("world_link.gd")
 @export_range(0.1, 16.0, 0.1, "or_greater", "suffix:ms") var frame_budget := 0.8
 
 @export_group("Collision")
-## How far from the focus the ground has colliders. At 0, it has none.
+## How far from the focus the ground has colliders. At 0, it has them only where they are asked for.
 @export_range(0.0, 1024.0, 1.0, "suffix:cells") var collision_distance := 32.0
+## How far from each node in [constant BODIES_GROUP] the ground is sure to have colliders. Make it more
+## than a body's size plus the way that it goes in one physics frame.
+@export_range(0.0, 64.0, 0.5, "suffix:cells") var body_collision_distance := 2.0:
+	set(value):
+		body_collision_distance = clampf(value, 0.0, 64.0)
 ## The physics layers that the ground is in.
 @export_flags_3d_physics var collision_layer := 1:
 	set(value):
@@ -194,6 +203,7 @@ const _WorldLink := preload("world_link.gd")
 
 var _link := _WorldLink.new(self)
 var _units := _UnitSupport.new(self)
+var _collision := _Collision.new(self)
 var _grid := EcotoneGrid.new()
 # The cell at this node. Its coordinates are even, so that the offset rows of hexes stay aligned.
 var _origin := Vector2i.ZERO
@@ -319,6 +329,11 @@ func nearest_copy(point: Vector3, near: Vector3) -> Vector3:
 	return point + _from_cells().basis * Vector3(x, 0.0, z)
 
 
+## [method cell_at] for many units in one call.
+func cells_at(points: PackedVector3Array) -> Array[Vector2i]:
+	return _units.cells_at(points)
+
+
 ## The global y of the surface above or below each point, for many units in one call. A point off
 ## the map keeps its own y.
 func heights_at(points: PackedVector3Array, on_water: bool = true) -> PackedFloat32Array:
@@ -337,6 +352,13 @@ func find_smooth_path(
 ## [method EcotoneFlowField.get_direction].
 func directions_at(field: EcotoneFlowField, points: PackedVector3Array) -> PackedVector3Array:
 	return _units.directions_at(field, points)
+
+
+## Makes sure that the ground within [param radius] cells of a position, up to 64, has colliders that
+## match the world now. Call it before a ray or a shape query far from the camera. They stay for at
+## least [param seconds]. Those that are not ready are built during the call.
+func require_colliders(point: Vector3, radius := 2.0, seconds := 2.0) -> void:
+	_collision.require([point], radius, seconds)
 
 
 ## Sets one entry of [member shader_parameters].
@@ -406,22 +428,10 @@ func _notification(what: int) -> void:
 func _process_frame(deadline: int) -> void:
 	if origin_shift_distance > 0.0 and _native != null and not Engine.is_editor_hint():
 		_shift_origin(_Viewpoint.new(self, _to_cells()))
-	var view := _get_view()
-	if view == null:
-		_restart()
-		return
 	_notice_changes()
-	if _native == null or _art.models_stale:
-		_overlays_stale = true
-		# Other weights or other members need other instances.
-		if not _art.update_models(view, _looks):
-			_restart()
-		if _native == null:
-			_start(view)
-		_chunks.set_models(_art.models)
-	if view != _shown:
-		_shown = view
-		_native.set_world(view)
+	var view := _follow_world()
+	if view == null:
+		return
 	if _art.textures_stale:
 		_overlays_stale = true
 		_art.update_textures(view, _looks)
@@ -438,11 +448,33 @@ func _process_frame(deadline: int) -> void:
 	var reach := 0.0 if Engine.is_editor_hint() else collision_distance
 	var distances := PackedFloat32Array([view_distance, detail_distance, scatter_distance, reach])
 	_native.advance(_clock, _origin, viewpoint.eye, viewpoint.focus, distances, fade_seconds, water_seconds)
+	if reach > 0.0:
+		_collision.require_at_focus(viewpoint.focus, reach)
 	_chunks.receive(_native, _clock, fade_seconds, deadline)
 
 	if _chunks.has_uploaded and not _chunks.is_busy() and _native.is_idle():
 		_chunks.has_uploaded = false
 		settled.emit()
+
+
+# Starts the native terrain if it has to, and gives it the world as it is now. Null if there is none.
+func _follow_world() -> EcotoneSnapshot:
+	var view := _get_view()
+	if view == null:
+		_restart()
+		return null
+	if _native == null or _art.models_stale:
+		_overlays_stale = true
+		# Other weights or other members need other instances.
+		if not _art.update_models(view, _looks):
+			_restart()
+		if _native == null:
+			_start(view)
+		_chunks.set_models(_art.models)
+	if view != _shown:
+		_shown = view
+		_native.set_world(view)
+	return view
 
 
 func _notice_changes() -> void:

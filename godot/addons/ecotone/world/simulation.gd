@@ -38,6 +38,7 @@ signal _view_changed(changes: EcotoneChanges)
 signal _regenerated_for_one
 
 const _Places := preload("places.gd")
+const _Requests := preload("requests.gd")
 const _SignalQueue := preload("signal_queue.gd")
 const _SourceSet := preload("../source/source_set.gd")
 
@@ -61,12 +62,17 @@ var _native := EcotoneNativeWorld.new()
 var _view := EcotoneSnapshot.new()
 var _grid := EcotoneGrid.new()
 var _sources := _SourceSet.new()
+var _requests := _Requests.new()
 var _signals := _SignalQueue.new()
 # The world is made when it is first needed, so that setting five properties makes it once.
 var _outdated := true
 var _stepping := false
 # The ticks of a background step that has yet to start; -1 if there is none.
 var _waiting_ticks := -1
+# A step in the background stops at the tick of a request. These are the ticks that it has left then.
+var _later_ticks := 0
+# The tick at which the running part ends.
+var _step_end := 0
 
 
 ## Generates a new world immediately. False if the recipe has an error; the old world then stays.
@@ -247,9 +253,18 @@ func get_queued_events() -> Array[Dictionary]:
 
 ## Runs ticks now, and returns what changed; null if it failed. 0 only applies the events.
 func step(ticks: int = 1) -> EcotoneChanges:
-	var changes := _synchronized().step(ticks)
+	var native := _synchronized()
+	var start := _view
+	var first := _requests.limit_ticks(start.get_tick(), ticks)
+	var changes := native.step(first)
 	_publish(changes if changes != null else _changes_until_failure())
-	return changes
+	if changes == null or first == ticks:
+		return changes
+	var end := start.get_tick() + ticks
+	while native == _current() and _view.get_tick() < end:
+		if step(_requests.limit_ticks(_view.get_tick(), end - _view.get_tick())) == null:
+			return null
+	return _view.get_changes_since(start)
 
 
 ## Runs ticks in the background. [signal changed] comes when they are done. Called by a listener, it
@@ -290,14 +305,8 @@ func is_stepping() -> bool:
 func finish_step() -> void:
 	_signals.finish_regenerated(self)
 	_start_waiting_step()
-	if not _stepping:
-		return
-	_stepping = false
-	var changes := _native.finish_step()
-	if changes == null:
-		_on_step_failed()
-		changes = _changes_until_failure()
-	_publish(changes)
+	while _stepping and _finish_part():
+		pass
 
 
 ## How many chunks the next tick has to look at. A world at rest has none, and its ticks are free.
@@ -319,7 +328,10 @@ func snapshot() -> EcotoneSnapshot:
 ## Goes back, or forward, to a snapshot.
 func restore(moment: EcotoneSnapshot) -> bool:
 	finish_step()
-	return _publish_restore_or_patch(_current().restore(moment))
+	var changes := _current().restore(moment)
+	if changes != null:
+		_requests.cancel_all()
+	return _publish_restore_or_patch(changes)
 
 
 ## Saves the world with its recipe. The file, such as [code]user://slot1.ecotone[/code], is replaced
@@ -377,6 +389,9 @@ func _current() -> EcotoneNativeWorld:
 func _synchronized() -> EcotoneNativeWorld:
 	_current()
 	finish_step()
+	# A listener may step the world before the results of its tick have come.
+	_requests.deliver_due(_view.get_tick() if _view.has_world() else 0)
+	finish_step()
 	_sources.follow_all(_current(), _view)
 	return _native
 
@@ -393,7 +408,54 @@ func _start_waiting_step() -> void:
 	var ticks := _waiting_ticks
 	_waiting_ticks = -1
 	_sources.follow_all(_native, _view)
-	_stepping = _native.start_step(ticks)
+	_start_ticks(ticks)
+
+
+func _start_ticks(ticks: int) -> void:
+	var first := _requests.limit_ticks(_view.get_tick(), ticks)
+	_stepping = _native.start_step(first)
+	_step_end = _view.get_tick() + first
+	_later_ticks = ticks - first
+
+
+# Waits for the ticks that are running, and sends their signals. True if it has started more.
+func _finish_part() -> bool:
+	_stepping = false
+	var native := _native
+	var later := _later_ticks
+	var changes := native.finish_step()
+	if changes == null:
+		later = 0
+		_on_step_failed()
+		changes = _changes_until_failure()
+	_publish(changes)
+	if later == 0 or native != _current():
+		return false
+	# Listeners may have asked for ticks of their own.
+	if _stepping and _waiting_ticks < 0:
+		_later_ticks += later
+	else:
+		_waiting_ticks = maxi(_waiting_ticks, 0) + later
+		_start_waiting_step()
+	return true
+
+
+# Starts some work in the background. [param options] may hold the tick of its result.
+func _request(work: Callable, options: Dictionary, player := -1, apply := Callable()) -> EcotoneRequest:
+	var request := EcotoneRequest.new()
+	request._work = work
+	request._player = player
+	request._apply = apply
+	if options.has("tick"):
+		var running := _stepping and _waiting_ticks < 0
+		var earliest := maxi(_step_end if running else 0, get_tick() + 1)
+		if options["tick"] is not int or options["tick"] < earliest:
+			push_error("a result's tick must be a whole number from %d, not %s" % [earliest, options["tick"]])
+			request.cancel()
+			return request
+		request._tick = options["tick"]
+	_requests.add(request)
+	return request
 
 
 # A step that fails keeps the ticks before the one that did.
@@ -410,6 +472,7 @@ func _replace(native: EcotoneNativeWorld) -> void:
 	_outdated = false
 	_stepping = false
 	_waiting_ticks = -1
+	_requests.cancel_all()
 	_native = native
 	_view = native.snapshot()
 	_grid = _view.get_grid()
@@ -448,4 +511,8 @@ func _publish(changes: EcotoneChanges) -> void:
 	else:
 		_view_changed.emit(changes)
 	_signals.add(changes, variables_before, variables_after, _view.get_tick())
+	var requests := _requests
+	var tick := _view.get_tick()
 	_signals.send(self)
+	# A listener may have freed this node.
+	requests.deliver_due(tick)

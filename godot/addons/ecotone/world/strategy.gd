@@ -6,8 +6,8 @@ extends EcotoneSimulation
 ## forecasts.
 ##
 ## Results are for the current terrain, so ask again when [signal EcotoneSimulation.changed]
-## comes. To work on another thread, use an [EcotonePathfinder] and the same methods of
-## [method EcotoneWorldView.get_view].
+## comes. The methods whose names end in [code]_async[/code] work in the background. On a thread of
+## your own, use an [EcotonePathfinder] and the same methods of [method EcotoneWorldView.get_view].
 ## [codeblock]
 ## var path := world.find_path("infantry", unit.cell, target, {"occupied": other_units})
 ## world.reveal(0, [{"at": unit.cell, "radius": 7}])
@@ -26,6 +26,8 @@ enum Visibility {
 }
 
 var _pathfinders: Dictionary[String, EcotonePathfinder] = {}
+# The main thread must never wait for a search in the background, so those have their own.
+var _background_pathfinders: Dictionary[String, EcotonePathfinder] = {}
 var _forecaster := EcotoneForecaster.new()
 
 
@@ -117,7 +119,45 @@ func make_flow_field(movement: String, goals: Array, options: Dictionary = {}) -
 	return get_pathfinder(movement).make_flow_field(get_view(), goals, options)
 
 
-## The pathfinder that the methods above use, for [method EcotonePathfinder.prepare].
+## The same as a new [method make_flow_field] with the goals and options of [param field], which stays
+## as it is. It searches only where the land has changed, and so is much faster.
+func repair_flow_field(movement: String, field: EcotoneFlowField) -> EcotoneFlowField:
+	return get_pathfinder(movement).repair_flow_field(get_view(), field)
+
+
+## [method find_path] in the background, on the world as it is now. The result comes in a later frame,
+## while the node is in the tree. A new world, a load or a restore cancels the request.
+## [br][br]For a lockstep game, [param options] may also hold a later [code]tick[/code]. The result
+## then comes exactly at that tick, after its other signals: a step of several ticks stops there, and
+## waits if the search is not done.
+## [codeblock]
+## var request := world.find_path_async("infantry", from, to, {"tick": world.get_tick() + 2})
+## unit.follow(await request.finished)
+## [/codeblock]
+func find_path_async(
+	movement: String, from: Vector2i, to: Vector2i, options: Dictionary = {}
+) -> EcotoneRequest:
+	return _search_async(movement, &"find_path", [from, to, _without_tick(options)], options)
+
+
+## [method find_paths] in the background, as in [method find_path_async].
+func find_paths_async(movement: String, from: Array, to: Array, options: Dictionary = {}) -> EcotoneRequest:
+	return _search_async(movement, &"find_paths", [from.duplicate(), to.duplicate(), _without_tick(options)], options)
+
+
+## [method make_flow_field] in the background, as in [method find_path_async].
+func make_flow_field_async(movement: String, goals: Array, options: Dictionary = {}) -> EcotoneRequest:
+	return _search_async(movement, &"make_flow_field", [goals.duplicate(), _without_tick(options)], options)
+
+
+## [method repair_flow_field] in the background, as in [method find_path_async]. Its only option is
+## the [code]tick[/code].
+func repair_flow_field_async(movement: String, field: EcotoneFlowField, options: Dictionary = {}) -> EcotoneRequest:
+	_report_unknown(options)
+	return _search_async(movement, &"repair_flow_field", [field], options)
+
+
+## The pathfinder of the methods above that answer at once, for [method EcotonePathfinder.prepare].
 func get_pathfinder(movement: String) -> EcotonePathfinder:
 	_current()
 	if not _pathfinders.has(movement):
@@ -142,12 +182,20 @@ func get_field_of_view(cell: Vector2i, radius: float, options: Dictionary = {}) 
 ## [br][br]Players count from 0. Fog changes at once and is saved with the world. It is not in the
 ## state hash, so a lockstep peer may keep its own player's alone.
 func reveal(player: int, viewers: Array) -> bool:
-	return _publish_fog(player, _current().reveal(player, viewers))
+	return _publish_fog(player, _with_fog_settled(player).reveal(player, viewers))
+
+
+## [method reveal] in the background, as in [method find_path_async]. The viewers look at the world as
+## it is now, and the fog changes just before the result comes. Its only option is the [code]tick[/code].
+func reveal_async(player: int, viewers: Array, options: Dictionary = {}) -> EcotoneRequest:
+	_report_unknown(options)
+	var work := _call_on.bind(get_view(), &"find_visible_cells", [player, viewers.duplicate(true)])
+	return _request(work, options, maxi(player, 0), _apply_visible_cells.bind(player))
 
 
 ## As [method reveal], for a game with its own rules of sight.
 func set_visible_cells(player: int, cells: Array) -> bool:
-	return _publish_fog(player, _current().set_visible_cells(player, cells))
+	return _publish_fog(player, _with_fog_settled(player).set_visible_cells(player, cells))
 
 
 ## Marks cells as explored without seeing them, as a traded map does.
@@ -157,7 +205,7 @@ func explore(player: int, cells: Array) -> bool:
 
 ## Makes every cell unseen again.
 func reset_fog(player: int) -> bool:
-	return _publish_fog(player, _current().reset_fog(player))
+	return _publish_fog(player, _with_fog_settled(player).reset_fog(player))
 
 
 ## How much the player knows of the cell.
@@ -246,6 +294,46 @@ func is_forecasting() -> bool:
 	return _forecaster.is_busy()
 
 
+func _search_async(movement: String, method: StringName, arguments: Array, options: Dictionary) -> EcotoneRequest:
+	var view := get_view()
+	if not _background_pathfinders.has(movement):
+		_background_pathfinders[movement] = EcotonePathfinder.create(movement)
+	return _request(_call_on.bind(_background_pathfinders[movement], method, [view] + arguments), options)
+
+
+# A callable does not keep its object alive, but it does keep what is bound to it.
+static func _call_on(target: RefCounted, method: StringName, arguments: Array) -> Variant:
+	return target.callv(method, arguments)
+
+
+# A deep copy, because the game may change its own while the work runs.
+static func _without_tick(options: Dictionary) -> Dictionary:
+	var others := options.duplicate(true)
+	others.erase("tick")
+	return others
+
+
+static func _report_unknown(options: Dictionary) -> void:
+	for key: Variant in _without_tick(options):
+		push_error("unknown option '%s': the only one is 'tick'" % str(key))
+
+
+func _apply_visible_cells(cells: EcotoneNativeVisibleCells, player: int) -> bool:
+	return cells != null and _publish_fog(player, _native.reveal_cells(player, cells))
+
+
+func _with_fog_settled(player: int) -> EcotoneNativeWorld:
+	_current()
+	_requests.finish_fog(player)
+	return _current()
+
+
+func _send_results() -> void:
+	# A new world that is due cancels the requests.
+	if not _outdated:
+		_requests.deliver_done()
+
+
 func _send_forecast() -> void:
 	if not is_forecasting():
 		return
@@ -258,6 +346,7 @@ func _send_forecast() -> void:
 
 func _replace(native: EcotoneNativeWorld) -> void:
 	_pathfinders.clear()
+	_background_pathfinders.clear()
 	# Its baseline would keep the old world in memory.
 	_forecaster = EcotoneForecaster.new()
 	super(native)

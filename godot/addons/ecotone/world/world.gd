@@ -234,6 +234,7 @@ func _notification(what: int) -> void:
 			_sources.notify_waiting_nodes(get_tree())
 		NOTIFICATION_PREDELETE:
 			_sources.release()
+			_requests.close()
 		NOTIFICATION_READY:
 			_current()
 		NOTIFICATION_INTERNAL_PROCESS:
@@ -242,6 +243,7 @@ func _notification(what: int) -> void:
 			else:
 				_tick_by_clock(get_process_delta_time())
 			_send_forecast()
+			_send_results()
 
 
 static func _depth_of(node: Node) -> int:
@@ -250,14 +252,17 @@ static func _depth_of(node: Node) -> int:
 
 func _tick_by_clock(delta: float) -> void:
 	if _stepping and not _current().is_busy():
-		finish_step()
+		_signals.finish_regenerated(self)
+		_start_waiting_step()
+		if _stepping:
+			_finish_part()
 	if not ticks_per_second > 0.0 or not has_world():
 		return
 	var ticks := delta * ticks_per_second
 	_sources.follow_some(_native, _view, ticks)
 	_pending_ticks = minf(_pending_ticks + ticks, 1.0 + _MAX_BACKLOG_SECONDS * minf(ticks_per_second, 1e4))
 	if not _stepping and _pending_ticks >= 1.0:
-		_stepping = _native.start_step(floori(_pending_ticks))
+		_start_ticks(floori(_pending_ticks))
 		_pending_ticks -= floorf(_pending_ticks)
 
 

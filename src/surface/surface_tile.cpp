@@ -1,0 +1,125 @@
+#include "surface/surface_tile.hpp"
+
+#include <cmath>
+#include <functional>
+#include <limits>
+
+namespace ecotone::detail::surface {
+namespace {
+
+/// About how far a point is from the triangle's nearest side; negative outside it.
+double distance_inside(const Triangle& triangle, GridPoint place) {
+  double least = std::numeric_limits<double>::max();
+  for (std::size_t k = 0; k < triangle.size(); ++k) {
+    const LatticeNode& from = triangle[k];
+    const double du = triangle[(k + 1) % 3].u - from.u;
+    const double dv = triangle[(k + 1) % 3].v - from.v;
+    least = std::min(
+        least, ((place.u - from.u) * dv - (place.v - from.v) * du) / (std::abs(du) + std::abs(dv)));
+  }
+  return least;
+}
+
+bool in_box(const LatticeNode& a, const LatticeNode& b, const LatticeNode& c, GridPoint place) {
+  const auto within = [](float p, float q, float r, double at) {
+    return std::min(p, std::min(q, r)) <= at + rim_tolerance &&
+           std::max(p, std::max(q, r)) >= at - rim_tolerance;
+  };
+  return within(a.v, b.v, c.v, place.v) && within(a.u, b.u, c.u, place.u);
+}
+
+/// Finds the triangle that a place lies deepest in, and stops at the first that it is inside.
+class TriangleSearch {
+ public:
+  explicit TriangleSearch(GridPoint place) : place_(place) {}
+
+  /// Whether a triangle is worth an `offer`.
+  bool operator()(const LatticeNode& a, const LatticeNode& b, const LatticeNode& c) const {
+    return deepest_ < 0 && in_box(a, b, c, place_) &&
+           distance_inside({a, b, c}, place_) > -rim_tolerance;
+  }
+  /// Whether it is the best so far.
+  bool offer(const Triangle& triangle) {
+    const double depth = distance_inside(triangle, place_);
+    return depth > std::exchange(deepest_, std::max(deepest_, depth));
+  }
+
+ private:
+  GridPoint place_;
+  double deepest_ = -std::numeric_limits<double>::max();
+};
+
+}  // namespace
+
+std::optional<SurfacePoint> SurfaceTile::at(Point point, const Spot& spot) const {
+  const Layout& layout = cells_.layout();
+  const Spot here = local(spot);
+  std::optional<SurfacePoint> found;
+  TriangleSearch search(here.place);
+  for_each_ground_triangle(static_cast<int>(here.u), static_cast<int>(here.v), std::cref(search),
+                           [&](const auto& a, const auto& b, const auto& c, bool cliff) {
+                             const Triangle triangle{a, b, c};
+                             if (!search.offer(triangle)) return;
+                             const Barycentric shares = barycentric_at(triangle, here.place);
+                             const auto mix = [&](auto value) {
+                               return static_cast<float>(value(a) * shares[0] +
+                                                         value(b) * shares[1] +
+                                                         value(c) * shares[2]);
+                             };
+                             const Vec3 normal{mix([](auto& at) { return at.normal.x; }),
+                                               mix([](auto& at) { return at.normal.y; }),
+                                               mix([](auto& at) { return at.normal.z; })};
+                             found = {.at = point,
+                                      .height = static_cast<float>(height_at(triangle, shares)),
+                                      .normal = layout.unswapped(unit_vector(normal)),
+                                      .cliff = cliff,
+                                      .cell = layout.cell_at(spot.place),
+                                      .rock = mix([](auto& at) { return at.rock; }),
+                                      .peak = mix([](auto& at) { return at.peak; })};
+                           });
+  if (found) found->water = water_over(here, found->height);
+  return found;
+}
+
+std::optional<float> SurfaceTile::height(const Spot& spot, bool on_water) const {
+  const Spot here = local(spot);
+  const auto u = static_cast<int>(here.u);
+  const auto v = static_cast<int>(here.v);
+  std::optional<float> found;
+  TriangleSearch search(here.place);
+  const auto visit = [&](const LatticeNode& a, const LatticeNode& b, const LatticeNode& c, bool) {
+    const Triangle triangle{a, b, c};
+    if (search.offer(triangle))
+      found = static_cast<float>(height_at(triangle, barycentric_at(triangle, here.place)));
+  };
+  if (detail_.reaches(u, v)) {
+    for_each_ground_triangle(u, v, std::cref(search), visit);
+  } else {
+    // Plain ground is the lattice itself.
+    lattice_.for_each_triangle(u, v, [&](NodeId a, NodeId b, NodeId c, bool cliff) {
+      if (search(lattice_.node(a), lattice_.node(b), lattice_.node(c)))
+        visit(lattice_.node(a), lattice_.node(b), lattice_.node(c), cliff);
+    });
+  }
+  return found && on_water ? water_over(here, *found).value_or(*found) : found;
+}
+
+Spot SurfaceTile::local(const Spot& spot) const {
+  return {{spot.place.u - static_cast<double>(patches().u),
+           spot.place.v - static_cast<double>(patches().v)},
+          spot.u - patches().u,
+          spot.v - patches().v};
+}
+
+std::optional<float> SurfaceTile::water_over(const Spot& here, float ground) const {
+  std::optional<float> water;
+  for_each_water_triangle(static_cast<int>(here.u), static_cast<int>(here.v),
+                          [&](const Triangle& triangle) {
+                            const Barycentric shares = barycentric_at(triangle, here.place);
+                            const auto level = static_cast<float>(height_at(triangle, shares));
+                            if (inside(shares) && level > ground) water = level;
+                          });
+  return water;
+}
+
+}  // namespace ecotone::detail::surface
