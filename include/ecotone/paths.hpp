@@ -180,6 +180,12 @@ class Pathfinder {
   [[nodiscard]] PathResult path(const WorldView& world, Cell from, Cell to,
                                 const SearchOptions& options = {});
 
+  /// What `path` gives for each `from[i]` and `to[i]`, which must be equally many. Searches whose
+  /// goals are the same or close together share their work.
+  [[nodiscard]] std::vector<PathResult> paths(const WorldView& world, std::span<const Cell> from,
+                                              std::span<const Cell> to,
+                                              const SearchOptions& options = {});
+
   /// The cells that can be reached for at most `budget`, row by row, with `from` among them.
   /// Throws an `Error` of kind `limit` if they go past `limits::search_margin`.
   [[nodiscard]] std::vector<ReachedCell> reach(const WorldView& world, Cell from, double budget,
@@ -200,6 +206,11 @@ class Pathfinder {
   /// the goals with at least 64 cells all round.
   [[nodiscard]] FlowField flow_field(const WorldView& world, std::span<const Cell> goals,
                                      const SearchOptions& options = {});
+
+  /// What `flow_field` gives in this world for the goals and options of `kept`, which stays as it
+  /// is. If this pathfinder made `kept` and little has changed since, it searches only the cells
+  /// that the changes affect.
+  [[nodiscard]] FlowField repair(const WorldView& world, const FlowField& kept);
 
   /// Precomputes, for a finite map, the data that long searches would otherwise build gradually.
   void prepare(const WorldView& world);

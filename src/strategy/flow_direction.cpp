@@ -77,14 +77,10 @@ class FlowSteering {
   }
 
   [[nodiscard]] FlowCell look_up(std::optional<Cell> cell) const {
-    const std::optional<std::size_t> index = cell ? flows_.rect.index(*cell) : std::nullopt;
-    if (!cell || !index) return {cell};
-    FlowCell found{cell, flows_.steps[*index], flows_.costs[*index] == 0};
-    if (flows_.next[*index] < 0 || found.steps.best == 0) return found;
-    const Cell next = flows_.rect.cell(static_cast<std::size_t>(flows_.next[*index]));
-    const unsigned best = found.steps.best;
-    found.next = std::countr_zero(
-        std::has_single_bit(best) ? best : best & directions_between(grid_, *cell, next));
+    const std::optional<NodeIndex> node = cell ? flows_.node(*cell) : std::nullopt;
+    if (!cell || !node) return {cell};
+    FlowCell found{cell, flows_.steps[*node], flows_.costs[*node] == 0};
+    if (found.steps.next != 0) found.next = std::countr_zero(found.steps.next);
     return found;
   }
 

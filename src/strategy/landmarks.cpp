@@ -15,7 +15,7 @@ constexpr PathCost few_steps_saved = 32;
 
 void Landmarks::add(const StepGraph& graph, const Islands& islands, PathSearch& search) {
   if (empty()) rows_.assign(graph.size(), {});
-  search.flood(graph, {.starts = remotest(islands)});
+  search.flood({.starts = remotest(islands)});
   if (empty()) {
     // Walls of huge cost must not make the unit coarse; costs beyond them are capped instead.
     PathCost highest = 0;

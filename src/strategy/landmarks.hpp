@@ -43,6 +43,17 @@ class Landmarks {
     return PathCost{lead - 1} << unit_bits_;
   }
 
+  /// The same for a `uniform` graph, in which a landmark beyond the goal gives a bound too.
+  [[nodiscard]] PathCost least_cost_both_ways(NodeIndex from, const Row& to) const {
+    const Row& here = rows_[from];
+    std::int16_t lead = 1;
+    for (int i = 0; i < most; ++i) {
+      const auto ahead = static_cast<std::int16_t>(to.costs[i] - here.costs[i]);
+      lead = std::max(lead, std::max(ahead, static_cast<std::int16_t>(-ahead)));
+    }
+    return PathCost{lead - 1} << unit_bits_;
+  }
+
   /// Measures one more landmark on every mainland. This searches the whole graph once.
   void add(const StepGraph& graph, const Islands& islands, PathSearch& search);
   void invalidate(const StepGraph& graph, const LandChange& change);

@@ -6,8 +6,10 @@
 
 #include "base/fail.hpp"
 #include "ecotone/changes.hpp"
+#include "evaluate/known_difference.hpp"
 #include "formula/syntax.hpp"
 #include "grid/chunk.hpp"
+#include "state/access.hpp"
 
 namespace ecotone::detail::strategy {
 namespace {
@@ -40,44 +42,55 @@ std::vector<std::string_view> formulas_read(const SurfaceInfo& surface,
   return formulas;
 }
 
-std::optional<std::vector<Region>> stale_inputs(const Snapshot& before, const Snapshot& after,
-                                                const MovementInfo& movement) {
-  const std::optional<int> player = after.known_by();
-  if (before.known_by() != player) return std::nullopt;
-  const Recipe recipe = after.recipe();
-  std::vector<Region> all;
-  const auto add = [&](const std::vector<Region>& more) {
-    all.insert(all.end(), more.begin(), more.end());
-  };
+/// The state that a movement's steps are computed from, in one of a world's plans.
+recipe::Dependency state_read(const state::State& state, const Recipe& recipe,
+                              const MovementInfo& movement) {
+  recipe::Dependency read;
   for (const std::string_view text : formulas_read(recipe.surface(), movement)) {
-    const std::optional<std::vector<Region>> stale = stale_between(before, after, text);
-    if (!stale) return std::nullopt;
-    add(*stale);
+    const state::Query query = state.plan->step_query(text);
+    const auto& dependencies = query.plan->graph().dependencies;
+    read.include(dependencies[query.term.live]);
+    for (const recipe::Term& step : query.steps) read.include(dependencies[step.live]);
   }
-  if (player) add(fog_between(before, after, *player));
-  if (movement.blocked_by_cliffs) {
-    const Changes changes = changes_between(before, after);
-    if (changes.everything || changes.everywhere.heights ||
-        (changes.everywhere.biomes && std::ranges::any_of(recipe.biomes(), &BiomeInfo::cliff))) {
-      return std::nullopt;
-    }
-    add(changes.stale_heights);
-    for (const auto& [cell, from, to] : changes.biomes) {
-      if (from.info().cliff || to.info().cliff) all.push_back({cell.x, cell.y, 1, 1});
-    }
+  if (!movement.blocked_by_cliffs) return read;
+  const recipe::Graph& graph = state.graph();
+  read.include(graph.dependencies[graph.height.live]);
+  read.include(graph.dependencies[graph.water_level.live]);
+  if (std::ranges::any_of(recipe.biomes(), &BiomeInfo::cliff)) {
+    read.include(graph.dependencies[graph.choices[recipe::biome_set].current.live]);
   }
-  return all;
+  return read;
 }
 
-/// For two regions of one chunk.
+/// Compares no cells of the true world, so that it stays quick where a tick changes every chunk.
+std::optional<std::vector<Region>> stale_inputs(const Snapshot& before, const Snapshot& after,
+                                                const MovementInfo& movement) {
+  const auto from = Access::state(before);
+  const auto to = Access::state(after);
+  if (from->generator->hash != to->generator->hash || !evaluate::have_one_viewer(*from, *to)) {
+    return std::nullopt;
+  }
+  const Recipe recipe = after.recipe();
+  recipe::Dependency read = state_read(*to, recipe, movement);
+  if (from->plan != to->plan) read.include(state_read(*from, recipe, movement));
+  const state::Difference difference = evaluate::difference_between(*from, *to);
+  if (difference.unbounded(read)) return std::nullopt;
+  std::vector<Region> stale;
+  if (const std::optional<int> player = after.known_by()) {
+    stale = fog_between(before, after, *player);
+  }
+  for (const Chunk chunk : difference.stale(read)) stale.push_back(region_of(recipe.grid(), chunk));
+  return stale;
+}
+
+}  // namespace
+
 Region box_around(Region a, Region b) {
   const std::int32_t x = std::min(a.x, b.x);
   const std::int32_t y = std::min(a.y, b.y);
   return {x, y, std::max(a.x - x + a.width, b.x - x + b.width),
           std::max(a.y - y + a.height, b.y - y + b.height)};
 }
-
-}  // namespace
 
 void require_cost(double cost, std::string_view what) {
   if (!(cost >= 0)) fail(ErrorKind::argument, "{} must be a number from 0 up, not {}", what, cost);

@@ -38,6 +38,9 @@ void require_between(double number, double least, double most, std::string_view 
 /// The steps into a cell depend on the movement's formulas up to this many columns and rows away.
 [[nodiscard]] int step_reach(const Snapshot& world, const MovementInfo& movement);
 
+/// For two regions of one chunk.
+[[nodiscard]] Region box_around(Region a, Region b);
+
 /// The cells whose incoming steps may differ between two moments, as at most one region in each
 /// chunk, in the order of chunks. Nothing if any cell's may.
 [[nodiscard]] std::optional<std::vector<Region>> stale_steps(const Snapshot& before,

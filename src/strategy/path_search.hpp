@@ -1,124 +1,140 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <vector>
 
+#include "strategy/bucket_queue.hpp"
 #include "strategy/step_graph.hpp"
 
 namespace ecotone::detail::strategy {
 
 struct SearchEnds {
   std::span<const NodeIndex> starts{};
-  /// The search ends once every cheapest path to this node is known.
-  std::optional<NodeIndex> goal{};
+  /// If there are any, the search ends once every cheapest path to each is known.
+  std::span<const NodeIndex> goals{};
   PathCost max_cost = no_path / 2;
   /// The search gives up after expanding about this many nodes.
   std::size_t work_limit = SIZE_MAX;
+  /// Follows steps against their direction, which finds the costs to the starts.
+  bool backward = false;
+  /// If given, a backward search takes no step from one group of nodes into another.
+  std::span<const std::int32_t> groups{};
 };
 
-/// A* with a bucket queue instead of a heap. A bucket's nodes are expanded in arrival order, and
-/// again if their cost improves, so the costs are exact whatever the bucket width and heuristic.
+/// A* with a bucket queue instead of a heap. A bucket's nodes are expanded together, and again if
+/// their cost improves, so the costs are exact whatever the bucket width and heuristic.
 class PathSearch {
  public:
   explicit PathSearch(const StepGraph& graph)
-      : costs_(graph.size(), no_path), width_bits_(std::max(graph.typical_cost_bits() - 1, 0)) {}
+      : graph_(graph),
+        costs_(graph.size(), no_path),
+        width_bits_(std::max(graph.typical_cost_bits() - 1, 0)) {}
 
-  /// `for_each_step(node, visit)` lists the steps to follow, and `estimate(node)` is never more
-  /// than the cost from there to the goal. Returns false if it hit the work limit.
-  template <class Steps, class Estimate>
-  bool run(const SearchEnds& ends, Steps for_each_step, Estimate estimate) {
-    clear();
-    PathCost* const costs = costs_.data();
-    const PathCost max_cost = ends.max_cost;
-    const auto arrive = [&](NodeIndex node, PathCost cost) {
-      const PathCost total = cost + estimate(node);
-      if (total > max_cost) return;
-      if (costs[node] == no_path) reached_.push_back(node);
-      costs[node] = cost;
-      push({cost, node}, total >> width_bits_);
-    };
-    for (const NodeIndex start : ends.starts) {
-      if (costs[start] != no_path) continue;
-      reached_.push_back(start);
-      costs[start] = 0;
-      push({0, start}, 0);
+  /// `estimate(node)` is never more than the cost from there to a goal, nor than `no_path`. Returns
+  /// false if it hit the work limit.
+  template <class Estimate>
+  bool run(const SearchEnds& ends, Estimate estimate) {
+    for (;; width_bits_ = std::max(width_bits_ - 4, 0)) {
+      start(ends);
+      const Outcome outcome = spread(ends, no_path, estimate);
+      if (outcome != Outcome::too_wide) return outcome == Outcome::finished;
     }
-    for (; next_bucket(); ++current_) {
-      if (ends.goal && current_ > costs[*ends.goal] >> width_bits_) break;
-      std::vector<Entry>& bucket = buckets_[current_ - first_];
-      // NOLINTNEXTLINE(modernize-loop-convert): the bucket grows meanwhile.
-      for (std::size_t i = 0; i < bucket.size(); ++i) {
-        if (too_wide(work_ + i)) {
-          width_bits_ = std::max(width_bits_ - 4, 0);
-          return run(ends, for_each_step, estimate);
-        }
-        const Entry entry = bucket[i];
-        if (entry.cost != costs[entry.node]) continue;
-        for_each_step(entry.node, [&](NodeIndex next, PathCost step) {
-          if (entry.cost + step < costs[next]) arrive(next, entry.cost + step);
-        });
-      }
-      work_ += bucket.size();
-      waiting_ -= bucket.size();
-      bucket.clear();
-      if (work_ > ends.work_limit) return false;
-    }
-    return true;
   }
 
-  /// Runs outward from the starts, with no goal.
-  void flood(const StepGraph& graph, const SearchEnds& ends);
+  /// Runs outward from the starts, with no estimate.
+  void flood(const SearchEnds& ends);
+  /// Floods on from the seeds, over the `costs` of an earlier flood, and lowers those where it can.
+  /// `reached` then lists what it lowered, with repeats, but for the seeds. False as for `run`.
+  [[nodiscard]] bool lower(std::vector<PathCost>& costs, std::span<const SearchEntry> seeds,
+                           const SearchEnds& ends);
 
   /// `no_path` for a node that the last search did not reach.
   [[nodiscard]] PathCost cost(NodeIndex node) const { return costs_[node]; }
-  [[nodiscard]] std::span<const NodeIndex> reached() const { return reached_; }
+  [[nodiscard]] const std::vector<PathCost>& costs() const { return costs_; }
+  [[nodiscard]] std::span<const NodeIndex> reached() const { return {reached_.data(), count_}; }
+  /// The last flood knows every cost that is less than this.
+  [[nodiscard]] PathCost exact_below() const { return exact_below_; }
+  /// Whether `max_cost` kept the last search from any node.
+  [[nodiscard]] bool hit_max_cost() const { return hit_max_cost_; }
   /// About how many nodes the last search expanded.
   [[nodiscard]] std::size_t work() const { return work_; }
 
  private:
-  static constexpr std::int64_t bucket_count = 256;
+  enum class Outcome : std::uint8_t { finished, over_limit, too_wide };
 
-  struct Entry {
-    PathCost cost;
-    NodeIndex node;
-  };
-  struct Postponed {
-    std::int64_t bucket;
-    Entry entry;
-
-    /// The earliest comes to the top of a heap.
-    friend bool operator<(const Postponed& a, const Postponed& b) { return a.bucket > b.bucket; }
-  };
-
-  /// A node has at most eight neighbours, so more work than that comes from expanding nodes again.
-  /// That happens where steps cost far less than a bucket's width, as on roads through costly land.
-  [[nodiscard]] bool too_wide(std::size_t work) const {
-    return work > 8 * reached_.size() && width_bits_ > 0;
+  /// An arrival is listed in `reached` if the node's cost was `unlisted` or more.
+  template <class Estimate>
+  [[gnu::flatten]] Outcome spread(const SearchEnds& ends, PathCost unlisted, Estimate estimate) {
+    const PathCost* const costs = costs_.data();
+    const PathCost max_cost = ends.max_cost;
+    const int width_bits = width_bits_;
+    std::span<const NodeIndex> goals = ends.goals;
+    hit_max_cost_ = false;
+    exact_below_ = max_cost + 1;
+    while (queue_.take(wave_)) {
+      while (!goals.empty() && queue_.current() > costs[goals.front()] >> width_bits) {
+        goals = goals.subspan(1);
+      }
+      if (goals.empty() && !ends.goals.empty()) {
+        exact_below_ = queue_.current() << width_bits;
+        break;
+      }
+      if (work_ > ends.work_limit) return Outcome::over_limit;
+      // A node has at most eight neighbours, so more work comes from expanding nodes again. That
+      // happens where steps cost far less than a bucket's width, as on roads through costly land.
+      if (work_ + wave_.size() > 8 * count_ && width_bits > 0 && unlisted == no_path) {
+        return Outcome::too_wide;
+      }
+      for (const SearchEntry& entry : expand(ends, unlisted)) {
+        const PathCost total = entry.cost + estimate(entry.node);
+        if (total <= max_cost) {
+          queue_.push(entry, total >> width_bits);
+        } else {
+          hit_max_cost_ = true;
+        }
+      }
+    }
+    if (hit_max_cost_) {
+      forget([&](NodeIndex node) {
+        return costs[node] != 0 &&
+               (costs[node] == no_path || costs[node] + estimate(node) > max_cost);
+      });
+    }
+    return Outcome::finished;
   }
 
-  void push(Entry entry, std::int64_t bucket) {
-    bucket = std::max(bucket, current_);
-    if (bucket - first_ >= bucket_count) return postpone({bucket, entry});
-    buckets_[bucket - first_].push_back(entry);
-    ++waiting_;
+  template <class Predicate>
+  void forget(Predicate unwanted) {
+    std::size_t kept = 0;
+    for (const NodeIndex node : reached()) {
+      if (unwanted(node)) {
+        costs_[node] = no_path;
+      } else {
+        reached_[kept++] = node;
+      }
+    }
+    count_ = kept;
   }
-  void postpone(const Postponed& postponed);
-  /// Moves on to the next bucket that holds anything, if one does.
-  bool next_bucket();
+
   void clear();
+  void start(const SearchEnds& ends);
+  /// Takes the steps from the nodes of `wave_`, and returns the arrivals that lowered a cost.
+  [[gnu::noinline]] std::span<const SearchEntry> expand(const SearchEnds& ends, PathCost unlisted);
 
+  const StepGraph& graph_;
   std::vector<PathCost> costs_;
+  /// Only the first `count_` are in use.
   std::vector<NodeIndex> reached_;
+  std::size_t count_ = 0;
   int width_bits_;
-  /// These hold the buckets from `first_` on, and `postponed_` those past them.
-  std::array<std::vector<Entry>, bucket_count> buckets_;
-  std::vector<Postponed> postponed_;
-  std::int64_t first_ = 0;
-  std::int64_t current_ = 0;
-  std::size_t waiting_ = 0;
+  BucketQueue queue_;
+  std::vector<SearchEntry> wave_;
+  std::vector<SearchEntry> arrivals_;
+  PathCost exact_below_ = 0;
+  bool hit_max_cost_ = false;
   std::size_t work_ = 0;
 };
 

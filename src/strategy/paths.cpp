@@ -1,6 +1,8 @@
 #include "ecotone/paths.hpp"
 
+#include <bit>
 #include <cmath>
+#include <mutex>
 
 #include "base/fail.hpp"
 #include "base/float_mode.hpp"
@@ -82,6 +84,28 @@ class WideningSearch {
     return instead;
   }
 
+  /// For a search that is not `unbounded`.
+  [[nodiscard]] std::vector<PathResult> paths(std::span<const Cell> from,
+                                              std::span<const Cell> to) {
+    // With `nearest`, a goal may lie outside the area. Its search then only checks the start.
+    const auto outside = [&](Cell goal) { return options_.nearest && !router_->graph().node(goal); };
+    std::vector<Cell> goals(to.begin(), to.end());
+    for (std::size_t i = 0; i < from.size(); ++i) {
+      if (outside(to[i])) goals[i] = from[i];
+    }
+    std::vector<std::optional<Path>> direct = router_->paths(from, goals, options_);
+    std::vector<PathResult> found;
+    found.reserve(from.size());
+    for (std::size_t i = 0; i < from.size(); ++i) {
+      if (options_.nearest && (!direct[i] || outside(to[i]))) {
+        const Cell nearest = router_->nearest_cells(from[i], to[i], options_).front();
+        direct[i] = router_->path(from[i], nearest, options_);
+      }
+      found.emplace_back(std::move(direct[i]));
+    }
+    return found;
+  }
+
   /// A bound that holds outside the area too; nothing if the search stays inside.
   [[nodiscard]] std::optional<PathCost> least_step() const {
     if (!window_) return std::nullopt;
@@ -127,7 +151,17 @@ class Pathfinder::Impl {
   RouterCache cache;
 };
 
-struct FlowField::Impl : Flows {};
+struct FlowField::Impl {
+  Impl(Flows found, std::span<const Cell> cells, SearchOptions given)
+      : flows(std::move(found)), goals(cells.begin(), cells.end()), options(std::move(given)) {}
+
+  Flows flows;
+  std::vector<Cell> goals;
+  SearchOptions options;
+  /// What `costs` returns. Few games ask for it, so it is made by the first call.
+  mutable std::vector<double> numbers;
+  mutable std::mutex numbers_mutex;
+};
 
 Pathfinder::Pathfinder(std::string movement)
     : impl_(std::make_unique<Impl>(MovementInfo{.name = std::move(movement)}, true)) {}
@@ -142,6 +176,27 @@ PathResult Pathfinder::path(const WorldView& world, Cell from, Cell to,
   std::vector<Cell> goals;
   return WideningSearch(impl_->cache, world, path_ends(world, from, to, options), options)
       .path(from, to, goals);
+}
+
+std::vector<PathResult> Pathfinder::paths(const WorldView& world, std::span<const Cell> from,
+                                          std::span<const Cell> to, const SearchOptions& options) {
+  if (from.size() != to.size()) {
+    fail(ErrorKind::argument, "each start needs a goal, but 'from' has {} cells and 'to' has {}",
+         from.size(), to.size());
+  }
+  const Snapshot snapshot = world.snapshot();
+  if (from.empty() || (!options.within && !snapshot.grid().finite())) {
+    // Each search of an infinite world has a window of its own, on which its answer depends.
+    std::vector<PathResult> found;
+    found.reserve(from.size());
+    for (std::size_t i = 0; i < from.size(); ++i) {
+      found.push_back(path(snapshot, from[i], to[i], options));
+    }
+    return found;
+  }
+  std::vector<Cell> ends(from.begin(), from.end());
+  if (!options.nearest) ends.insert(ends.end(), to.begin(), to.end());
+  return WideningSearch(impl_->cache, snapshot, ends, options).paths(from, to);
 }
 
 std::vector<ReachedCell> Pathfinder::reach(const WorldView& world, Cell from, double budget,
@@ -206,8 +261,21 @@ FlowField Pathfinder::flow_field(const WorldView& world, std::span<const Cell> g
       search.router().mark_inexact(found, options);
     }
     if (options.nearest) search.router().lead_to_nearest(found, goals, options);
-    return FlowField(std::make_shared<const FlowField::Impl>(FlowField::Impl{std::move(found)}));
+    return FlowField(std::make_shared<const FlowField::Impl>(std::move(found), goals, options));
   }
+}
+
+FlowField Pathfinder::repair(const WorldView& world, const FlowField& kept) {
+  const FlowField::Impl& old = *kept.impl_;
+  // Which cells are nearest, and how far a window reaches, can change far from what changed.
+  if (!old.options.nearest && (old.options.within || world.grid().finite())) {
+    const WideningSearch search(impl_->cache, world, old.goals, old.options);
+    if (std::optional<Flows> found = search.router().repair(old.flows, old.goals, old.options)) {
+      return FlowField(
+          std::make_shared<const FlowField::Impl>(std::move(*found), old.goals, old.options));
+    }
+  }
+  return flow_field(world, old.goals, old.options);
 }
 
 void Pathfinder::prepare(const WorldView& world) {
@@ -219,26 +287,46 @@ StepGraph& PathAccess::last_graph(Pathfinder& finder) {
   return finder.impl_->cache.last_router().graph();
 }
 
-const Flows& PathAccess::flows(const FlowField& field) { return *field.impl_; }
+const Flows& PathAccess::flows(const FlowField& field) { return field.impl_->flows; }
 
 std::optional<Cell> FlowField::next(Cell from) const {
-  const std::optional<std::size_t> index = impl_->rect.index(from);
-  if (!index || impl_->next[*index] < 0) return std::nullopt;
-  return impl_->rect.cell(impl_->next[*index]);
+  const Flows& flows = impl_->flows;
+  const std::optional<NodeIndex> node = flows.node(from);
+  if (!node || flows.steps[*node].next == 0) return std::nullopt;
+  const Grid& grid = flows.rect.grid();
+  const Cell cell = *grid.wrapped(from);
+  const auto direction = static_cast<std::size_t>(std::countr_zero(flows.steps[*node].next));
+  return take_step(grid, cell, directions_from(grid.shape(), cell)[direction]);
 }
 
 std::optional<double> FlowField::cost(Cell from) const {
-  const std::optional<std::size_t> index = impl_->rect.index(from);
-  if (!index || std::isinf(impl_->costs[*index])) return std::nullopt;
-  return impl_->costs[*index];
+  const std::optional<NodeIndex> node = impl_->flows.node(from);
+  if (!node || impl_->flows.costs[*node] == no_path) return std::nullopt;
+  const StandardFloats floats;
+  return as_number(impl_->flows.costs[*node]);
 }
 
 bool FlowField::exact(Cell from) const {
-  const std::optional<std::size_t> index = impl_->rect.index(from);
-  return impl_->inexact.empty() || (index && !impl_->inexact[*index]);
+  const std::optional<NodeIndex> node = impl_->flows.node(from);
+  return impl_->flows.inexact.empty() || (node && !impl_->flows.inexact[*node]);
 }
 
-Region FlowField::region() const { return impl_->rect.region(); }
-std::span<const double> FlowField::costs() const { return impl_->costs; }
+Region FlowField::region() const { return impl_->flows.rect.region(); }
+
+std::span<const double> FlowField::costs() const {
+  const std::scoped_lock lock(impl_->numbers_mutex);
+  if (!impl_->numbers.empty()) return impl_->numbers;
+  const StandardFloats floats;
+  const Region cells = region();
+  impl_->numbers.reserve(cells.area());
+  for (NodeIndex row = 1; row <= cells.height; ++row) {
+    const auto first = static_cast<std::size_t>(row * (cells.width + 2) + 1);
+    for (const PathCost cost : std::span(impl_->flows.costs).subspan(first, cells.width)) {
+      impl_->numbers.push_back(cost == no_path ? std::numeric_limits<double>::infinity()
+                                               : as_number(cost));
+    }
+  }
+  return impl_->numbers;
+}
 
 }  // namespace ecotone

@@ -6,7 +6,7 @@
 
 #include "base/fail.hpp"
 #include "grid/geometry.hpp"
-#include "strategy/substitute_goals.hpp"
+#include "strategy/trace_back.hpp"
 
 namespace ecotone::detail::strategy {
 namespace {
@@ -15,12 +15,8 @@ namespace {
 constexpr NodeIndex most_nodes_with_landmarks = 5'000'000;
 /// Further from the goal, a flood is the quicker way to find the nearest cell.
 constexpr int most_rings = 32;
-
-PathCost as_path_cost(double cost) {
-  return static_cast<PathCost>(std::min(cost * path_cost_unit, static_cast<double>(no_path >> 1)));
-}
-
-double as_number(PathCost cost) { return static_cast<double>(cost) / path_cost_unit; }
+/// How far past a search's nodes their steps, and the lines of a smooth path, read the graph.
+constexpr std::int32_t read_margin = 3;
 
 /// `Grid::distance`, for a caller that has set the float mode.
 double cells_apart(const Grid& grid, Cell a, Cell b) {
@@ -29,13 +25,40 @@ double cells_apart(const Grid& grid, Cell a, Cell b) {
 
 }  // namespace
 
-bool Router::update(const Snapshot& world) {
-  const std::optional<LandChange> change = graph_.update(world);
-  if (!change) return false;
-  if (change->barriers) islands_.reset();
-  if (change->saving > 0) work_since_landmark_ = 0;
-  landmarks_.invalidate(graph_, *change);
-  return true;
+void Router::refresh(NodeIndex centre, std::int32_t radius) {
+  if (!graph_.stale()) return;
+  const LandChange change = graph_.refresh(centre, radius + read_margin);
+  if (change.barriers) islands_.reset();
+  if (change.saving > 0) work_since_landmark_ = 0;
+  landmarks_.invalidate(graph_, change);
+}
+
+/// Nothing is known of the stale land, not even its least cost. But a path to the goal takes its
+/// last `radius` steps over land that has been reread, which gives an estimate that always holds.
+bool Router::search_nearby(NodeIndex centre, const SearchEnds& ends, const SearchOptions& options) {
+  const StepGraph::Position middle = graph_.position(centre);
+  const std::int64_t apart = graph_.steps_apart(ends.starts.front(), middle);
+  for (auto radius = static_cast<std::int32_t>(2 * apart + 4);
+       graph_.stale() && 16 * std::int64_t{radius} * radius < graph_.size(); radius *= 3) {
+    refresh(centre, radius);
+    const StepGraph::Occupation occupation(graph_, options.occupied);
+    if (!ends.goals.empty() && !graph_.open(centre)) {
+      search_.flood({});
+      return true;
+    }
+    const PathCost most = ends.goals.empty() ? 0 : radius * graph_.least_step();
+    bool escaped = false;
+    search_.run(ends, [&](NodeIndex node) {
+      if (graph_.steps_apart(node, middle) <= radius) {
+        return std::min(graph_.least_cost(node, middle), most);
+      }
+      escaped |= search_.cost(node) <= ends.max_cost - most;
+      return no_path;
+    });
+    if (!escaped) return true;
+  }
+  refresh_all();
+  return false;
 }
 
 NodeIndex Router::node(Cell cell) const {
@@ -61,6 +84,7 @@ bool Router::wants_landmark() const {
 }
 
 void Router::prepare() {
+  refresh_all();
   islands();
   while (wants_landmark()) landmarks_.add(graph_, islands(), search_);
 }
@@ -68,7 +92,16 @@ void Router::prepare() {
 std::optional<Path> Router::path(Cell from, Cell to, const SearchOptions& options) {
   const NodeIndex start = node(from);
   const NodeIndex goal = node(to);
-  if (start == goal) return Path{{graph_.cell(start)}};
+  if (start == goal) {
+    refresh(start, 0);
+    return Path{{graph_.cell(start)}};
+  }
+  SearchEnds ends{
+      .starts = {&start, 1}, .goals = {&goal, 1}, .max_cost = as_path_cost(options.max_cost)};
+  if (search_nearby(goal, ends, options)) {
+    const StepGraph::Occupation occupation(graph_, options.occupied);
+    return path_found(graph_, search_, start, goal);
+  }
   if (!graph_.open(goal)) return std::nullopt;
   // Add a landmark whenever searches have done as much work as adding one takes. Renewing one
   // that is nearly as good as new can wait longer.
@@ -79,17 +112,13 @@ std::optional<Path> Router::path(Cell from, Cell to, const SearchOptions& option
     work_since_landmark_ = 0;
   }
 
-  SearchEnds ends{.starts = {&start, 1}, .goal = goal, .max_cost = as_path_cost(options.max_cost)};
   while (!islands_ || islands_->may_join(graph_, start, goal)) {
     // Try a limited search first: a short path is quicker to find than the islands.
     ends.work_limit = islands_ ? SIZE_MAX : graph_.size() / 16;
     {
       const StepGraph::Occupation occupation(graph_, options.occupied);
       if (!graph_.open(goal)) break;
-      if (search_path(ends)) {
-        if (search_.cost(goal) == no_path) break;
-        return trace_back(start, goal);
-      }
+      if (search_path(ends)) return path_found(graph_, search_, start, goal);
     }
     islands();
   }
@@ -97,16 +126,21 @@ std::optional<Path> Router::path(Cell from, Cell to, const SearchOptions& option
 }
 
 bool Router::search_path(const SearchEnds& ends) {
-  const auto steps = [this](NodeIndex node, auto visit) { graph_.for_each_step_from(node, visit); };
-  const auto distance_bound = [this, goal = graph_.position(*ends.goal)](NodeIndex node) {
-    return graph_.least_cost(node, goal);
+  const NodeIndex goal = ends.goals.front();
+  const auto distance_bound = [this, target = graph_.position(goal)](NodeIndex node) {
+    return graph_.least_cost(node, target);
   };
   const auto run = [&](const SearchEnds& limits, auto estimate) {
-    const bool finished = search_.run(limits, steps, estimate);
+    const bool finished = search_.run(limits, estimate);
     work_since_landmark_ += search_.work();
     return finished;
   };
   if (landmarks_.empty()) return run(ends, distance_bound);
+  if (graph_.uniform()) {
+    return run(ends, [&, row = landmarks_.goal_row(goal)](NodeIndex node) {
+      return std::max(distance_bound(node), landmarks_.least_cost_both_ways(node, row));
+    });
+  }
   const auto run_towards = [&](const SearchEnds& limits, const Landmarks::Row& row) {
     return run(limits, [&](NodeIndex node) {
       return std::max(distance_bound(node), landmarks_.least_cost(node, row));
@@ -115,33 +149,10 @@ bool Router::search_path(const SearchEnds& ends) {
   // Most paths lie far from a new road, so first look among those that cannot have used it.
   SearchEnds unchanged = ends;
   unchanged.max_cost = std::min(
-      ends.max_cost, landmarks_.least_cost_by_cheaper_steps(ends.starts.front(), *ends.goal) - 1);
-  if (!run_towards(unchanged, landmarks_.row_as_measured(*ends.goal))) return false;
-  if (search_.cost(*ends.goal) != no_path || unchanged.max_cost == ends.max_cost) return true;
-  return run_towards(ends, landmarks_.goal_row(*ends.goal));
-}
-
-/// The search has the exact cost of every node on any cheapest path, whatever its heuristic. So the
-/// choice among those paths depends only on the land, and not on the landmarks.
-Path Router::trace_back(NodeIndex from, NodeIndex to) const {
-  const StepGraph::Position goal = graph_.position(to);
-  const StepGraph::Position line = graph_.between(goal, graph_.position(from));
-  Path path{{graph_.cell(to)}, as_number(search_.cost(to))};
-  for (NodeIndex at = to; at != from;) {
-    NodeIndex best = at;
-    std::int64_t least_aside = std::numeric_limits<std::int64_t>::max();
-    graph_.for_each_step_into(at, [&](NodeIndex before, PathCost step) {
-      if (search_.cost(before) + step != search_.cost(at)) return;
-      const std::int64_t aside = graph_.distance_from_line(before, goal, line);
-      if (aside >= least_aside) return;
-      least_aside = aside;
-      best = before;
-    });
-    at = best;
-    path.cells.push_back(graph_.cell(at));
-  }
-  std::ranges::reverse(path.cells);
-  return path;
+      ends.max_cost, landmarks_.least_cost_by_cheaper_steps(ends.starts.front(), goal) - 1);
+  if (!run_towards(unchanged, landmarks_.row_as_measured(goal))) return false;
+  if (search_.cost(goal) != no_path || unchanged.max_cost == ends.max_cost) return true;
+  return run_towards(ends, landmarks_.goal_row(goal));
 }
 
 std::vector<ReachedCell> Router::nearest_in_rings(Cell from, Cell to,
@@ -151,6 +162,11 @@ std::vector<ReachedCell> Router::nearest_in_rings(Cell from, Cell to,
   std::vector<ReachedCell> found;
   for (int radius = 1; radius <= most_rings && found.empty(); ++radius) {
     std::vector<Cell> ring = grid.ring(to, radius);
+    if (const std::optional<NodeIndex> centre = graph_.node(to)) {
+      refresh(*centre, radius);
+    } else {
+      refresh_all();
+    }
     {
       const StepGraph::Occupation occupation(graph_, options.occupied);
       std::erase_if(ring, [&](Cell cell) {
@@ -198,6 +214,7 @@ std::vector<Cell> Router::nearest_cells(Cell from, Cell to, const SearchOptions&
 std::vector<TurnStep> Router::turn_path(const Path& some_path, std::span<const Cell> goals,
                                         const TurnRules& rules, const SearchOptions& options,
                                         std::optional<PathCost> least_step) {
+  refresh_all();
   const std::vector<NodeIndex> path_nodes = nodes(some_path.cells);
   const std::vector<NodeIndex> goal_nodes = nodes(goals);
   TurnEnds ends{.start = path_nodes.front(),
@@ -222,6 +239,7 @@ std::vector<TurnStep> Router::turn_path(const Path& some_path, std::span<const C
 std::vector<TurnStep> Router::turn_reach(Cell from, int turns, const TurnRules& rules,
                                          const SearchOptions& options) {
   const NodeIndex start = node(from);
+  refresh_all();
   const StepGraph::Occupation occupation(graph_, options.occupied);
   turn_search_.run(graph_, rules,
                    {.start = start, .last_turn = turns, .max_cost = options.max_cost});
@@ -230,9 +248,11 @@ std::vector<TurnStep> Router::turn_reach(Cell from, int turns, const TurnRules& 
 
 void Router::flood(Cell from, double budget, const SearchOptions& options) {
   const NodeIndex start = node(from);
+  const SearchEnds ends{.starts = {&start, 1},
+                        .max_cost = as_path_cost(std::min(budget, options.max_cost))};
+  if (search_nearby(start, ends, options)) return;
   const StepGraph::Occupation occupation(graph_, options.occupied);
-  search_.flood(graph_, {.starts = {&start, 1},
-                         .max_cost = as_path_cost(std::min(budget, options.max_cost))});
+  search_.flood(ends);
 }
 
 std::vector<ReachedCell> Router::reached_cells() const {
@@ -245,89 +265,36 @@ std::vector<ReachedCell> Router::reached_cells() const {
   return cells;
 }
 
-template <class Visit>
-void Router::for_each_best_step(NodeIndex from, Visit visit) const {
-  graph_.for_each_step_from(from, [&](NodeIndex next, PathCost step) {
-    if (search_.cost(next) + step == search_.cost(from)) visit(next);
-  });
-}
-
-/// For each node that can reach a goal, the goal of one of its cheapest paths.
-std::vector<NodeIndex> Router::goals_reached() const {
-  std::vector<NodeIndex> goals(graph_.size());
-  std::vector<NodeIndex> trail;
-  for (NodeIndex at : search_.reached()) {
-    if (!graph_.index(at)) continue;
-    while (goals[at] == 0 && search_.cost(at) != 0) {
-      trail.push_back(at);
-      for_each_best_step(trail.back(), [&](NodeIndex next) { at = next; });
-    }
-    if (goals[at] == 0) goals[at] = at;
-    for (const NodeIndex passed : trail) goals[passed] = goals[at];
-    trail.clear();
-  }
-  return goals;
-}
-
 Flows Router::flows(std::span<const Cell> goals, const SearchOptions& options) {
   const std::vector<NodeIndex> starts = nodes(goals);
+  refresh_all();
   const StepGraph::Occupation occupation(graph_, options.occupied);
   flood_towards(starts, as_path_cost(options.max_cost));
+  Flows flows = flows_of(graph_, search_.costs(), starts);
+  flows.made = graph_.log().mark();
+  return flows;
+}
 
-  const std::size_t area = rect().region().area();
-  Flows flows{rect(), std::vector(area, std::numeric_limits<double>::infinity()),
-              std::vector(area, -1), std::vector<FlowSteps>(area)};
-  record_flows(flows, {});
+std::optional<Flows> Router::repair(const Flows& kept, std::span<const Cell> goals,
+                                    const SearchOptions& options) {
+  refresh_all();
+  const auto changed = graph_.log().since(kept.made);
+  if (!changed) return std::nullopt;
+  const StepGraph::Occupation occupation(graph_, options.occupied);
+  std::optional<Flows> flows =
+      repaired(graph_, search_, kept, *changed, nodes(goals), as_path_cost(options.max_cost));
+  if (flows) flows->made = graph_.log().mark();
   return flows;
 }
 
 void Router::lead_to_nearest(Flows& flows, std::span<const Cell> goals,
                              const SearchOptions& options) {
   const StepGraph::Occupation occupation(graph_, options.occupied);
-  const SubstituteGoals substitutes = substitute_goals(graph_, nodes(goals));
-  const auto steps = [&](NodeIndex to, auto visit) {
-    graph_.for_each_step_into(to, [&](NodeIndex from, PathCost cost) {
-      if (substitutes.groups[from] == substitutes.groups[to]) visit(from, cost);
-    });
-  };
-  search_.run({.starts = substitutes.goals, .max_cost = as_path_cost(options.max_cost)}, steps,
-              [](NodeIndex) { return PathCost{0}; });
-  record_flows(flows, substitutes.groups);
-}
-
-void Router::record_flows(Flows& flows, std::span<const std::int32_t> groups) const {
-  const std::vector<NodeIndex> ends = goals_reached();
-  for (const NodeIndex at : search_.reached()) {
-    const std::optional<std::size_t> index = graph_.index(at);
-    if (!index) continue;
-    flows.costs[*index] = as_number(search_.cost(at));
-    // Among equally cheap steps, take the one that ends closest to the goal.
-    const StepGraph::Position goal = graph_.position(ends[at]);
-    std::int64_t nearest = std::numeric_limits<std::int64_t>::max();
-    FlowSteps& steps = flows.steps[*index];
-    for (int direction = 0; direction < graph_.directions(); ++direction) {
-      const PathCost step = graph_.step_cost(at, direction);
-      if (step == 0) continue;
-      const NodeIndex next = graph_.neighbour(at, direction);
-      if (!groups.empty() && groups[next] != groups[at]) continue;
-      const PathCost drop = search_.cost(at) - search_.cost(next);
-      add_direction(steps.possible, direction);
-      if (drop >= step / 3) add_direction(steps.downhill, direction);
-      if (drop != step) continue;
-      add_direction(steps.best, direction);
-      const std::int64_t left = graph_.squared_length(graph_.between(graph_.position(next), goal));
-      if (left >= nearest) continue;
-      nearest = left;
-      flows.next[*index] = static_cast<std::int32_t>(*graph_.index(next));
-    }
-  }
+  strategy::lead_to_nearest(graph_, search_, nodes(goals), as_path_cost(options.max_cost), flows);
 }
 
 void Router::flood_towards(std::span<const NodeIndex> goals, PathCost max_cost) {
-  search_.run(
-      {.starts = goals, .max_cost = max_cost},
-      [this](NodeIndex node, auto visit) { graph_.for_each_step_into(node, visit); },
-      [](NodeIndex) { return PathCost{0}; });
+  search_.flood({.starts = goals, .max_cost = max_cost, .backward = true});
 }
 
 Router::Exit Router::nearest_exit() const {
@@ -347,12 +314,12 @@ Sides Router::cheaper_exits(Cell from, Cell to, const std::optional<Path>& found
                             const SearchOptions& options, PathCost least_step) {
   const NodeIndex start = node(from);
   const NodeIndex goal = node(to);
+  refresh_all();
   const StepGraph::Occupation occupation(graph_, options.occupied);
   if (start == goal || !graph_.open(goal)) return {};
   const PathCost most = found ? as_path_cost(found->cost) - 1 : as_path_cost(options.max_cost);
   search_.run(
       {.starts = {&start, 1}, .max_cost = most},
-      [this](NodeIndex node, auto visit) { graph_.for_each_step_from(node, visit); },
       [&, target = graph_.position(goal)](NodeIndex node) {
         return graph_.least_cost(node, target, least_step);
       });
@@ -373,16 +340,14 @@ void Router::mark_inexact(Flows& flows, const SearchOptions& options) {
     if (graph_.borders(at).none()) continue;
     if (graph_.open(at)) {
       border.push_back(at);
-    } else if (const std::optional<std::size_t> index = graph_.index(at)) {
+    } else {
       // No path leads through a blocked cell, but a unit that stands on one may step out.
-      flows.inexact[*index] = as_number(back.least_cost) < flows.costs[*index];
+      flows.inexact[at] = back.least_cost < flows.costs[at];
     }
   }
   flood_towards(border, as_path_cost(options.max_cost) - back.least_cost);
   for (const NodeIndex at : search_.reached()) {
-    const std::optional<std::size_t> index = graph_.index(at);
-    if (index && as_number(search_.cost(at) + back.least_cost) < flows.costs[*index])
-      flows.inexact[*index] = true;
+    if (search_.cost(at) + back.least_cost < flows.costs[at]) flows.inexact[at] = true;
   }
 }
 

@@ -6,32 +6,13 @@
 #include <vector>
 
 #include "ecotone/paths.hpp"
+#include "strategy/flows.hpp"
 #include "strategy/islands.hpp"
 #include "strategy/landmarks.hpp"
+#include "strategy/shared_search.hpp"
 #include "strategy/turn_search.hpp"
 
 namespace ecotone::detail::strategy {
-
-/// The steps from one cell of a flow field, with a bit for each direction.
-struct FlowSteps {
-  std::uint8_t possible = 0;
-  /// Those that lower the remaining cost by at least a third of their own.
-  std::uint8_t downhill = 0;
-  /// Those that start a cheapest path.
-  std::uint8_t best = 0;
-};
-
-/// A flow field's arrays, over a rect.
-struct Flows {
-  MapRect rect;
-  std::vector<double> costs{};
-  /// An index over the rect, or -1.
-  std::vector<std::int32_t> next{};
-  /// All zero where there is no path.
-  std::vector<FlowSteps> steps{};
-  /// The cells from which a path that leaves the rect may be cheaper. Empty if there are none.
-  std::vector<bool> inexact{};
-};
 
 /// Runs the searches of one movement within one rect, and keeps their caches.
 class Router {
@@ -39,13 +20,20 @@ class Router {
   Router(const Snapshot& world, const MovementInfo& movement, const MapRect& rect)
       : graph_(world, movement, rect), search_(graph_) {}
 
-  /// Updates the caches. False if any chunk may differ, as in another world, which needs a new
-  /// router.
-  [[nodiscard]] bool update(const Snapshot& world);
+  Router(const Router&) = delete;
+  Router& operator=(const Router&) = delete;
+
+  /// Notes what has changed, which each search rereads as far as it needs to. False if any chunk
+  /// may differ, as in another world, which needs a new router.
+  [[nodiscard]] bool update(const Snapshot& world) { return graph_.update(world); }
   [[nodiscard]] const MapRect& rect() const { return graph_.rect(); }
   [[nodiscard]] StepGraph& graph() { return graph_; }
 
   [[nodiscard]] std::optional<Path> path(Cell from, Cell to, const SearchOptions& options);
+  /// What `path` gives for each pair.
+  [[nodiscard]] std::vector<std::optional<Path>> paths(std::span<const Cell> from,
+                                                       std::span<const Cell> to,
+                                                       const SearchOptions& options);
   /// Of the cells that `from` can reach, all that are nearest to `to`, which it cannot reach. The
   /// cheapest is first.
   [[nodiscard]] std::vector<Cell> nearest_cells(Cell from, Cell to, const SearchOptions& options);
@@ -53,6 +41,10 @@ class Router {
   /// The cells that the last `flood` reached, row by row.
   [[nodiscard]] std::vector<ReachedCell> reached_cells() const;
   [[nodiscard]] Flows flows(std::span<const Cell> goals, const SearchOptions& options);
+  /// What `flows` gives, from what it gave earlier for the same goals and options. Nothing if that
+  /// cannot be repaired, or a new search would be quicker.
+  [[nodiscard]] std::optional<Flows> repair(const Flows& kept, std::span<const Cell> goals,
+                                            const SearchOptions& options);
   /// Leads the cells that can reach none of the goals to the nearest cells that they can reach.
   void lead_to_nearest(Flows& flows, std::span<const Cell> goals, const SearchOptions& options);
   /// From the start of `some_path`, which ends at one of the goals. `least_step` is given if the
@@ -79,17 +71,24 @@ class Router {
   void mark_inexact(Flows& flows, const SearchOptions& options);
 
  private:
+  class Groups;
+
   /// The border cells that the last search reached.
   struct Exit {
     Sides sides;
     PathCost least_cost = no_path;
   };
 
+  /// Rereads what is stale within `radius` steps of a node, and a little further.
+  void refresh(NodeIndex centre, std::int32_t radius);
+  void refresh_all() { refresh(0, limits::map_side); }
+  /// Runs a search that rereads only the land round `centre`, which is its goal or its start. False
+  /// if it leads too far for that to pay; then everything has been reread.
+  [[nodiscard]] bool search_nearby(NodeIndex centre, const SearchEnds& ends,
+                                   const SearchOptions& options);
   [[nodiscard]] Exit nearest_exit() const;
   /// Finds the cost from each node to the nearest of these.
   void flood_towards(std::span<const NodeIndex> goals, PathCost max_cost);
-  /// Fills in the nodes that the last search reached. No step leads from one group into another.
-  void record_flows(Flows& flows, std::span<const std::int32_t> groups) const;
   [[nodiscard]] NodeIndex node(Cell cell) const;
   [[nodiscard]] std::vector<NodeIndex> nodes(std::span<const Cell> cells) const;
   /// Tries the cells round `to`, nearest first. Finds none if a flood would be quicker.
@@ -99,14 +98,10 @@ class Router {
   const Islands& islands();
   /// False if the search hit its work limit.
   bool search_path(const SearchEnds& ends);
-  [[nodiscard]] Path trace_back(NodeIndex from, NodeIndex to) const;
-  /// Calls `visit(next)` for each first step of a cheapest path to a goal.
-  template <class Visit>
-  void for_each_best_step(NodeIndex from, Visit visit) const;
-  [[nodiscard]] std::vector<NodeIndex> goals_reached() const;
 
   StepGraph graph_;
   PathSearch search_;
+  std::optional<SharedSearch> shared_;
   TurnSearch turn_search_;
   std::optional<Islands> islands_;
   Landmarks landmarks_;

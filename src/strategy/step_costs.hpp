@@ -24,6 +24,13 @@ inline float scaled_cost(float cost, float least = least_cell_cost) {
   return std::clamp(cost, least, greatest_cell_cost) * path_cost_unit;
 }
 
+/// For a limit that a caller gives, which may be infinite.
+inline PathCost as_path_cost(double cost) {
+  return static_cast<PathCost>(std::min(cost * path_cost_unit, static_cast<double>(no_path >> 1)));
+}
+
+inline double as_number(PathCost cost) { return static_cast<double>(cost) / path_cost_unit; }
+
 inline PathCost diagonal_cost(PathCost straight) {
   return static_cast<PathCost>(static_cast<double>(straight) * std::numbers::sqrt2);
 }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <functional>
 #include <memory>
 #include <numbers>
 
@@ -71,7 +70,9 @@ StepGraph::StepGraph(const Snapshot& world, MovementInfo movement, const MapRect
       directions_(direction_count(shape_)),
       kinds_(static_cast<std::size_t>(stride_) * (rect.region().height + 2)),
       costs_(kinds_.size()),
-      least_step_(static_cast<PathCost>(scaled_cost(greatest_cell_cost))) {
+      least_step_(static_cast<PathCost>(scaled_cost(greatest_cell_cost))),
+      stale_(rect_),
+      log_(std::max<std::size_t>(kinds_.size() / 16, 64)) {
   if (needs_table(world, movement_)) table_.resize(slot(size(), 0));
   if (ends_turns(movement_)) ends_turn_.resize(costs_.size());
   if (directions_ == 8 && !table_.empty()) by_edge_.resize(costs_.size());
@@ -79,7 +80,8 @@ StepGraph::StepGraph(const Snapshot& world, MovementInfo movement, const MapRect
     clearance_.emplace(shape_, movement_.clearance);
     tight_.resize(costs_.size());
   }
-  if (directions_ == 6) layout_ = table_.empty() ? Layout::hex_cells : Layout::hex_steps;
+  if (directions_ == 6) layout_ = table_.empty() ? StepLayout::hex_cells : StepLayout::hex_steps;
+  if (directions_ == 8 && table_.empty()) layout_ = StepLayout::square_cells;
   link_nodes();
   LandChange change;
   read(world, {0, 0, rect.region().width, rect.region().height}, change);
@@ -106,17 +108,25 @@ void StepGraph::link_nodes() {
       offsets_[kind][i] = y * stride_ + x;
     }
   }
+  const std::span<const Step> steps = directions_from(shape_, {0, 0});
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    const auto [x, y] = steps[i];
+    moves_[i] = {x, y};
+    if (shape_ == GridShape::hex) moves_[i] = {2 * x + (y & 1), y};
+    if (shape_ == GridShape::hex_flat) moves_[i] = {2 * y + (x & 1), x};
+  }
   constexpr std::int32_t never = 1 << 24;
   period_ = {rect_.wraps_x() ? width : never, rect_.wraps_y() ? height : never};
   if (shape_ == GridShape::hex_flat) std::swap(period_.along, period_.across);
   if (shape_ != GridShape::square) period_.along *= 2;
 }
 
-std::optional<NodeIndex> StepGraph::node(Cell cell) const {
-  const std::optional<std::size_t> at = rect_.index(cell);
+std::optional<NodeIndex> StepGraph::node(const MapRect& rect, Cell cell) {
+  const std::optional<std::size_t> at = rect.index(cell);
   if (!at) return std::nullopt;
   const auto index = static_cast<NodeIndex>(*at);
-  return index + index / (stride_ - 2) * 2 + stride_ + 1;
+  const std::int32_t width = rect.region().width;
+  return index + index / width * 2 + width + 3;
 }
 
 std::optional<std::size_t> StepGraph::index(NodeIndex node) const {
@@ -124,12 +134,6 @@ std::optional<std::size_t> StepGraph::index(NodeIndex node) const {
   const Cell at{node % stride_ - 1, node / stride_ - 1};
   if (!nodes.contains(at)) return std::nullopt;
   return nodes.index(at);
-}
-
-std::int64_t StepGraph::squared_length(Position offset) const {
-  const std::int64_t along = std::int64_t{offset.along} * offset.along;
-  const std::int64_t across = std::int64_t{offset.across} * offset.across;
-  return shape_ == GridShape::square ? 4 * (along + across) : along + 3 * across;
 }
 
 bool StepGraph::has_one_way_steps() const {
@@ -147,27 +151,19 @@ bool StepGraph::has_one_way_steps() const {
   return false;
 }
 
-std::optional<LandChange> StepGraph::update(const Snapshot& world) {
-  LandChange change;
-  if (same_moment(world_, world)) return change;
-  const std::optional<std::vector<Region>> stale = stale_steps(world_, world, movement_);
-  if (!stale) return std::nullopt;
-  if (!stale->empty()) {
-    const auto chunk = [](Region box) { return chunk_of({box.x, box.y}); };
-    for (const ChunkSlice& slice : slices_of(rect_.grid(), rect_.region())) {
-      const auto box = std::ranges::lower_bound(*stale, slice.chunk, std::less<>(), chunk);
-      if (box == stale->end() || chunk(*box) != slice.chunk) continue;
-      // The box, counted from the slice's first cell.
-      const std::int32_t x = box->x - slice.chunk.origin().x - slice.chunk_x;
-      const std::int32_t y = box->y - slice.chunk.origin().y - slice.chunk_y;
-      const Region part{slice.window_x + std::max(x, 0), slice.window_y + std::max(y, 0),
-                        std::min(x + box->width, slice.width) - std::max(x, 0),
-                        std::min(y + box->height, slice.height) - std::max(y, 0)};
-      if (part.width > 0 && part.height > 0) read(world, part, change);
-    }
-  }
+bool StepGraph::update(const Snapshot& world) {
+  if (same_moment(world_, world)) return true;
+  const std::optional<std::vector<Region>> boxes = stale_steps(world_, world, movement_);
+  if (!boxes) return false;
+  stale_.add(*boxes);
   world_ = world;
-  return change;
+  return true;
+}
+
+LandChange StepGraph::refresh(NodeIndex centre, std::int32_t radius) {
+  stale_.take_near({centre % stride_ - 1, centre / stride_ - 1}, radius,
+                   [&](Region part) { read(world_, part, unreported_); });
+  return std::exchange(unreported_, {});
 }
 
 void StepGraph::read(const Snapshot& world, Region part, LandChange& change) {
@@ -191,18 +187,15 @@ void StepGraph::read_cells(const Snapshot& world, Region part, LandChange& chang
     const std::vector<float> in_play = world.read_values("in_play()", region);
     for (std::size_t i = 0; i < blocked.size(); ++i) blocked[i] = in_play[i] != 0 ? blocked[i] : 1;
   }
-  // A path enters a cell once, at worst by a diagonal step, whose cost is rounded.
-  const auto at_most = [&](PathCost cost) {
-    return directions_ == 8 && cost != 0 ? diagonal_cost(cost) + 1 : cost;
-  };
   PathCost greatest = 0;
   std::size_t i = 0;
   for (std::int32_t row = part.y + 1; row <= part.y + part.height; ++row) {
     const NodeIndex first = row * stride_ + part.x + 1;
     for (NodeIndex node = first; node < first + part.width; ++node, ++i) {
       const float cost = blocked[i] != 0 ? 0 : scaled_cost(costs[i]);
+      if (costs_[node] == cost) continue;
+      log_.add(node);
       const float was = std::exchange(costs_[node], cost);
-      if (was == cost) continue;
       const auto now = static_cast<PathCost>(cost);
       change.add_saving(node, at_most(change.note(static_cast<PathCost>(was), now)));
       if (now != 0) least_step_ = std::min(least_step_, now);
@@ -225,10 +218,12 @@ void StepGraph::read_table(const Snapshot& world, Region part, LandChange& chang
       const bool is_open = steps.open[i];
       // A path enters a cell once, so only the greatest saving of the steps into it counts.
       PathCost saving = is_open == open(node) ? 0 : change.note(open(node), is_open);
+      bool changed = is_open != open(node);
       costs_[node] = is_open ? 1 : 0;
       if (!ends_turn_.empty()) ends_turn_[node] = steps.ends_turn[i];
       if (!by_edge_.empty()) {
         const unsigned was = std::exchange(by_edge_[node], steps.by_edge[i]);
+        changed |= was != steps.by_edge[i];
         if ((was & ~unsigned{steps.by_edge[i]}) != 0) change.note(1, 0);
         if ((~was & steps.by_edge[i]) != 0) saving = change.note(0, 1);
       }
@@ -240,6 +235,7 @@ void StepGraph::read_table(const Snapshot& world, Region part, LandChange& chang
         const PathCost now =
             has_direction(steps.off_map[i], direction) ? 0 : steps.into(i, direction);
         if (was == now) continue;
+        changed = true;
         set_table_cost(at, now);
         saving = std::max(saving, change.note(was, now));
         if (now == 0) continue;
@@ -251,6 +247,7 @@ void StepGraph::read_table(const Snapshot& world, Region part, LandChange& chang
                                    ? static_cast<PathCost>(static_cast<double>(now) * straightened)
                                    : now);
       }
+      if (changed) log_.add(node);
       change.add_saving(node, saving);
     }
   }
@@ -261,7 +258,7 @@ void StepGraph::set_table_cost(std::size_t at, PathCost cost) {
   if (high_bits_.empty()) {
     if (cost >> 32 == 0) return;
     high_bits_.resize(table_.size());
-    layout_ = Layout::other;
+    layout_ = StepLayout::other;
   }
   high_bits_[at] = static_cast<std::uint16_t>(cost >> 32);
 }

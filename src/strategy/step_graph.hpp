@@ -11,7 +11,9 @@
 
 #include "ecotone/world_view.hpp"
 #include "grid/map_rect.hpp"
+#include "strategy/change_log.hpp"
 #include "strategy/clearance.hpp"
+#include "strategy/stale_parts.hpp"
 #include "strategy/step_costs.hpp"
 
 namespace ecotone::detail::strategy {
@@ -45,6 +47,9 @@ struct LandChange {
   }
 };
 
+/// How a graph keeps its steps. The commonest cases have loops of their own.
+enum class StepLayout : std::uint8_t { hex_cells, hex_steps, square_cells, other };
+
 /// What each step within a rect costs one movement. If that depends only on the cell entered, it
 /// keeps a cost for each cell. Otherwise it keeps a table of steps, which may be one-way.
 class StepGraph {
@@ -57,12 +62,19 @@ class StepGraph {
 
   StepGraph(const Snapshot& world, MovementInfo movement, const MapRect& rect);
 
-  /// Rereads what differs in the snapshot. Nothing if it is of another world: build a new graph.
-  [[nodiscard]] std::optional<LandChange> update(const Snapshot& world);
+  /// Notes what differs in the snapshot, but leaves it stale until it is refreshed. False if the
+  /// snapshot is of another world: build a new graph.
+  [[nodiscard]] bool update(const Snapshot& world);
+  [[nodiscard]] bool stale() const { return !stale_.empty(); }
+  /// Rereads the steps into the nodes within `radius` columns and rows of this one.
+  [[nodiscard]] LandChange refresh(NodeIndex centre, std::int32_t radius);
+  [[nodiscard]] ChangeLog& log() { return log_; }
 
   [[nodiscard]] const MapRect& rect() const { return rect_; }
   [[nodiscard]] NodeIndex size() const { return static_cast<NodeIndex>(costs_.size()); }
-  [[nodiscard]] std::optional<NodeIndex> node(Cell cell) const;
+  [[nodiscard]] std::optional<NodeIndex> node(Cell cell) const { return node(rect_, cell); }
+  /// The same for a graph that is gone.
+  [[nodiscard]] static std::optional<NodeIndex> node(const MapRect& rect, Cell cell);
   /// Where a node lies in arrays over the rect; nothing on the rim.
   [[nodiscard]] std::optional<std::size_t> index(NodeIndex node) const;
   [[nodiscard]] Cell cell(NodeIndex node) const { return rect_.cell(*index(node)); }
@@ -81,10 +93,19 @@ class StepGraph {
   /// No step costs less, and none more.
   [[nodiscard]] PathCost least_step() const { return least_step_; }
   [[nodiscard]] PathCost greatest_step() const { return greatest_step_; }
+  /// Whether all straight steps have always cost the same, so that each path costs as much both ways.
+  [[nodiscard]] bool uniform() const {
+    return table_.empty() && greatest_step_ == at_most(least_step_);
+  }
   /// Between open nodes.
   [[nodiscard]] bool has_one_way_steps() const;
 
+  [[nodiscard]] StepLayout layout() const { return layout_; }
   [[nodiscard]] int directions() const { return directions_; }
+  [[nodiscard]] int reverse(int direction) const {
+    const int half = directions_ / 2;
+    return direction < half ? direction + half : direction - half;
+  }
   /// It may be on the rim.
   [[nodiscard]] NodeIndex neighbour(NodeIndex node, int direction) const {
     return node + offsets_[kinds_[node]][direction];
@@ -106,12 +127,12 @@ class StepGraph {
   void for_each_step_from(NodeIndex from, Visit visit) const {
     const NodeIndex* offsets = offsets_[kinds_[from]].data();
     const float* costs = costs_.data();
-    if (layout_ == Layout::hex_cells) {
+    if (layout_ == StepLayout::hex_cells) {
       for (int i = 0; i < 6; ++i) {
         const NodeIndex to = from + offsets[i];
         if (const float cost = costs[to]; cost != 0) visit(to, static_cast<PathCost>(cost));
       }
-    } else if (layout_ == Layout::hex_steps) {
+    } else if (layout_ == StepLayout::hex_steps) {
       const std::uint32_t* steps = &table_[slot(from, 0)];
       for (int i = 0; i < 6; ++i) {
         const NodeIndex to = from + offsets[i];
@@ -156,8 +177,16 @@ class StepGraph {
     return {shortest(to.along - from.along, period_.along),
             shortest(to.across - from.across, period_.across)};
   }
+  /// The position one step on. It is not wrapped, which `between` allows for.
+  [[nodiscard]] Position moved(Position from, int direction) const {
+    return {from.along + moves_[direction].along, from.across + moves_[direction].across};
+  }
   /// The square of an offset's length on the map, times four.
-  [[nodiscard]] std::int64_t squared_length(Position offset) const;
+  [[nodiscard]] std::int64_t squared_length(Position offset) const {
+    const std::int64_t along = std::int64_t{offset.along} * offset.along;
+    const std::int64_t across = std::int64_t{offset.across} * offset.across;
+    return shape_ == GridShape::square ? 4 * (along + across) : along + 3 * across;
+  }
   /// Proportional to a node's distance from the line that leaves `origin` along `line`.
   [[nodiscard]] std::int64_t distance_from_line(NodeIndex node, Position origin,
                                                 Position line) const {
@@ -166,6 +195,10 @@ class StepGraph {
                     std::int64_t{offset.across} * line.along);
   }
 
+  /// How many steps it takes from a node to a position, with nothing in the way.
+  [[nodiscard]] std::int64_t steps_apart(NodeIndex from, Position to) const {
+    return least_cost(from, to, 1);
+  }
   /// A lower bound on the cost from a node to a position.
   [[nodiscard]] PathCost least_cost(NodeIndex from, Position to) const {
     return least_cost(from, to, least_step_);
@@ -193,18 +226,18 @@ class StepGraph {
   };
 
  private:
+  template <StepLayout, int>
+  friend class StepLists;
+
   /// The bits of a node's kind, which decides where its neighbours are.
   enum Kind : std::uint8_t { shifted = 1, west = 2, east = 4, north = 8, south = 16 };
-
-  /// The commonest cases have loops of their own.
-  enum class Layout : std::uint8_t { hex_cells, hex_steps, other };
 
   [[nodiscard]] bool diagonal(int direction) const {
     return directions_ == 8 && direction % 2 != 0;
   }
-  [[nodiscard]] int reverse(int direction) const {
-    const int half = directions_ / 2;
-    return direction < half ? direction + half : direction - half;
+  /// A path enters a cell once, at worst by a diagonal step, whose cost is rounded.
+  [[nodiscard]] PathCost at_most(PathCost straight) const {
+    return directions_ == 8 && straight != 0 ? diagonal_cost(straight) + 1 : straight;
   }
   /// Whether a diagonal step passes a blocked cell. The table leaves this out, because it also
   /// depends on the `Occupation`.
@@ -246,10 +279,11 @@ class StepGraph {
   std::int32_t stride_;
   double per_stride_;
   int directions_;
-  Layout layout_ = Layout::other;
+  StepLayout layout_ = StepLayout::other;
   /// Far more than the rect's size where it does not wrap.
   Position period_;
   std::array<std::array<NodeIndex, 8>, 32> offsets_{};
+  std::array<Position, 8> moves_{};
   std::vector<std::uint8_t> kinds_;
   /// In `path_cost_unit`s; 0 where blocked. With a table, 1 wherever it is open.
   std::vector<float> costs_;
@@ -265,6 +299,10 @@ class StepGraph {
   PathCost least_step_;
   PathCost greatest_step_ = 0;
   int typical_cost_bits_ = 0;
+  StaleParts stale_;
+  /// What `refresh` has read and not yet returned, which an exception must not lose.
+  LandChange unreported_;
+  ChangeLog log_;
 };
 
 }  // namespace ecotone::detail::strategy

@@ -208,7 +208,7 @@ TEST(Paths, TakeLittleWorkWhereRoadsAreFarCheaperThanTheLand) {
         detail::MapRect(world.grid(), world.grid().bounds()));
     const detail::strategy::NodeIndex start = *graph.node({0, 0});
     detail::strategy::PathSearch search(graph);
-    search.flood(graph, {.starts = {&start, 1}});
+    search.flood({.starts = {&start, 1}});
     EXPECT_LE(search.work(), 8 * world.grid().bounds().area());
     return search.cost(*graph.node({119, 119}));
   };

@@ -1,0 +1,67 @@
+#include "strategy/shared_search.hpp"
+
+#include "strategy/step_lists.hpp"
+#include "strategy/trace_back.hpp"
+
+namespace ecotone::detail::strategy {
+namespace {
+
+/// Follows every step that starts a cheapest path, from the first `count` nodes of the list on.
+template <class Lists>
+[[gnu::flatten]] void mark_paths(Lists lists, const PathCost* costs, std::uint8_t* marks,
+                                 std::vector<NodeIndex>& listed, std::size_t& count) {
+  for (std::size_t done = 0; done < count; ++done) {
+    if (listed.size() < count + Lists::directions) listed.resize(2 * count + Lists::directions);
+    NodeIndex* const list = listed.data();
+    const PathCost here = costs[list[done]];
+    const auto others = lists.neighbours(list[done]);
+    const auto steps = lists.from(list[done]);
+    std::size_t end = count;
+    for (int i = 0; i < Lists::directions; ++i) {
+      const auto best = static_cast<std::uint8_t>(here - costs[others[i]] == steps[i]);
+      const std::uint8_t marked = marks[others[i]];
+      marks[others[i]] = marked | best;
+      list[end] = others[i];
+      end += static_cast<std::size_t>(best > marked);
+    }
+    count = end;
+  }
+}
+
+}  // namespace
+
+void SharedSearch::flood(NodeIndex goal, std::span<const NodeIndex> ends, PathCost max_cost) {
+  goal_ = goal;
+  max_cost_ = max_cost;
+  flood_.flood({.starts = {&goal, 1}, .goals = ends, .max_cost = max_cost, .backward = true});
+}
+
+std::optional<Path> SharedSearch::path(NodeIndex from, NodeIndex to, PathSearch& search) {
+  if (to == goal_) return serves(from) ? std::optional(path_to_goal(from)) : std::nullopt;
+  // The triangle inequality, as for a landmark.
+  const auto estimate = [costs = flood_.costs().data(), known = flood_.exact_below(),
+                         rest = flood_.cost(to)](NodeIndex node) {
+    return std::max<PathCost>(std::min(costs[node], known) - rest, 0);
+  };
+  // Where the flood found no way to its goal, there is none to a node that leads there.
+  if (!serves(from) && !flood_.hit_max_cost()) return std::nullopt;
+  search.run({.starts = {&from, 1}, .goals = {&to, 1}, .max_cost = max_cost_}, estimate);
+  return path_found(graph_, search, from, to);
+}
+
+Path SharedSearch::path_to_goal(NodeIndex from) {
+  for (const NodeIndex node : std::span(listed_).first(count_)) on_path_[node] = 0;
+  if (listed_.empty()) listed_.resize(1);
+  listed_.front() = from;
+  count_ = 1;
+  on_path_[from] = 1;
+  const PathCost* const costs = flood_.costs().data();
+  with_step_lists(graph_,
+                  [&](auto lists) { mark_paths(lists, costs, on_path_.data(), listed_, count_); });
+  return trace_back(graph_, from, goal_, costs[from],
+                    [&](NodeIndex before, PathCost step, NodeIndex at) {
+                      return on_path_[before] != 0 && costs[before] == costs[at] + step;
+                    });
+}
+
+}  // namespace ecotone::detail::strategy
