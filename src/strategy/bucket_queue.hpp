@@ -14,8 +14,6 @@ namespace ecotone::detail::strategy {
 struct SearchEntry {
   PathCost cost;
   NodeIndex node;
-  /// 1 if the search had not reached it before.
-  std::int32_t first = 0;
 };
 
 /// A priority queue of numbered buckets, which are emptied in rising order.

@@ -1,98 +1,102 @@
 #include <algorithm>
 #include <cstdint>
-#include <cstring>
 #include <utility>
 #include <vector>
 
+#include "base/sort_unique.hpp"
 #include "strategy/flows.hpp"
 #include "strategy/step_lists.hpp"
 
 namespace ecotone::detail::strategy {
 namespace {
 
-/// The method of Ramalingam and Reps (1996): discard the costs that no step supports any more, and
-/// flood on from the nodes that can then do better.
-template <class Lists>
-class FlowRepair {
+/// The nodes whose steps must be recorded again, as one run in each row.
+class TouchedRows {
  public:
-  FlowRepair(const StepGraph& graph, Lists lists, Flows& flows)
-      : graph_(graph), lists_(lists), flows_(flows), touched_(flows.costs.size()) {}
+  explicit TouchedRows(const StepGraph& graph)
+      : graph_(graph), columns_(graph.size() / graph.stride(), {graph.stride(), 0}) {}
 
-  /// Returns where to flood on from.
-  [[nodiscard]] std::vector<SearchEntry> discard(std::span<const NodeIndex> changed,
-                                                 PathCost max_cost) {
-    touch(changed);
-    const std::vector<NodeIndex> near = touched_nodes();
-    const std::vector<NodeIndex> lost = discard_unsupported(near);
-    touch(lost);
-    std::vector<SearchEntry> seeds;
-    add_seeds(lost, max_cost, seeds);
-    add_seeds(near, max_cost, seeds);
-    return seeds;
+  /// Those next to it count too.
+  void add(NodeIndex node) {
+    const std::int32_t row = graph_.row(node);
+    const NodeIndex column = node - row * graph_.stride();
+    NodeRun& run = columns_[row];
+    if (column < run.first) run.first = column;
+    if (column >= run.end) run.end = column + 1;
+  }
+  void add(std::span<const NodeIndex> nodes) {
+    for (const NodeIndex node : nodes) add(node);
   }
 
-  /// Notes that the steps of these nodes, and of those next to them, must be recorded again.
-  [[gnu::flatten]] void touch(std::span<const NodeIndex> nodes) {
-    const Lists lists = lists_;
-    Touched* const touched = touched_.data();
-    for (const NodeIndex node : nodes) {
-      touched[node] = Touched::yes;
-      // The rim has no neighbours.
-      if (!graph_.open(node) && !graph_.index(node)) continue;
-      for (const NodeIndex other : lists.neighbours(node)) touched[other] = Touched::yes;
-    }
-  }
-
-  /// Row by row, without the rim.
-  [[nodiscard]] std::vector<NodeIndex> touched_nodes() const {
-    const auto [left, top, width, height] = graph_.rect().region();
-    std::vector<NodeIndex> nodes;
+  [[nodiscard]] std::vector<NodeRun> runs() const {
+    const MapRect& rect = graph_.rect();
+    const auto [left, top, width, height] = rect.region();
+    std::vector<NodeRun> found;
     for (NodeIndex row = 1; row <= height; ++row) {
-      const Touched* const end = touched_.data() + row * (width + 2) + 1 + width;
-      for (const Touched* at = end - width; at < end;) {
-        at = static_cast<const Touched*>(std::memchr(at, 1, static_cast<std::size_t>(end - at)));
-        if (at == nullptr) break;
-        for (; at < end && *at == Touched::yes; ++at) {
-          nodes.push_back(static_cast<NodeIndex>(at - touched_.data()));
-        }
-      }
+      const NodeIndex above = row == 1 && rect.wraps_y() ? height : row - 1;
+      const NodeIndex below = row == height && rect.wraps_y() ? 1 : row + 1;
+      NodeIndex first = std::min({columns_[above].first, columns_[row].first, columns_[below].first});
+      NodeIndex end = std::max({columns_[above].end, columns_[row].end, columns_[below].end});
+      if (first >= end) continue;
+      const bool wraps = rect.wraps_x() && (first == 1 || end == width + 1);
+      first = wraps ? 1 : std::max(first - 1, 1);
+      end = wraps ? width + 1 : std::min(end + 1, width + 1);
+      found.push_back({row * graph_.stride() + first, row * graph_.stride() + end});
     }
-    return nodes;
+    return found;
   }
 
  private:
-  enum class Touched : std::uint8_t { no, yes };
+  const StepGraph& graph_;
+  std::vector<NodeRun> columns_;
+};
 
-  /// A node keeps its cost while one of its best steps leads to a node that keeps its own.
-  [[gnu::flatten]] std::vector<NodeIndex> discard_unsupported(std::span<const NodeIndex> near) {
-    const Lists lists = lists_;
+/// The nodes whose outgoing steps may differ.
+std::vector<NodeIndex> with_neighbours(const StepGraph& graph, std::span<const NodeIndex> changed) {
+  std::vector<NodeIndex> near(changed.begin(), changed.end());
+  for (const NodeIndex node : changed) {
+    for (int direction = 0; direction < graph.directions(); ++direction) {
+      near.push_back(graph.neighbour(node, direction));
+    }
+  }
+  sort_unique(near);
+  std::erase_if(near, [&](NodeIndex node) { return !graph.index(node); });
+  return near;
+}
+
+/// The first half of the method of Ramalingam and Reps (1996): discards the costs that no step
+/// supports any more, and finds the nodes that can then do better.
+template <class Lists>
+class FlowRepair {
+ public:
+  FlowRepair(Lists lists, Flows& flows) : lists_(lists), flows_(flows) {}
+
+  /// A node keeps its cost while one of its best steps leads to a node that keeps its own. Returns
+  /// those that do not.
+  [[nodiscard]] std::vector<NodeIndex> discard_unsupported(std::span<const NodeIndex> near) {
     PathCost* const costs = flows_.costs.data();
     FlowSteps* const recorded = flows_.steps.data();
     std::vector<NodeIndex> lost;
     for (const NodeIndex node : near) {
       if (costs[node] == 0 || costs[node] == no_path) continue;
-      const auto others = lists.neighbours(node);
-      const auto steps = lists.from(node);
+      const auto others = lists_.neighbours(node);
+      const auto steps = lists_.from(node);
       recorded[node].best = 0;
       for (int i = 0; i < Lists::directions; ++i) {
         if (steps[i] <= costs[node] - costs[others[i]]) add_direction(recorded[node].best, i);
       }
       if (recorded[node].best == 0) lost.push_back(node);
     }
-    std::size_t count = lost.size();
-    for (std::size_t done = 0; done < count; ++done) {
-      if (lost.size() < count + Lists::directions) lost.resize(2 * count + Lists::directions);
-      NodeIndex* const list = lost.data();
-      costs[list[done]] = no_path;
-      const auto others = lists.neighbours(list[done]);
-      for (int i = 0; i < Lists::directions; ++i) {
+    lost.resize(spread_list(lists_, lost, lost.size(), [=](NodeIndex node, const auto& others) {
+      costs[node] = no_path;
+      unsigned unsupported = 0;
+      for (int i = Lists::directions - 1; i >= 0; --i) {
         std::uint8_t& best = recorded[others[i]].best;
-        list[count] = others[i];
-        count += static_cast<std::size_t>(best == 1U << Lists::reverse(i));
+        unsupported += unsupported + (best == 1U << Lists::reverse(i));
         remove_direction(best, Lists::reverse(i));
       }
-    }
-    lost.resize(count);
+      return unsupported;
+    }));
     return lost;
   }
 
@@ -115,10 +119,9 @@ class FlowRepair {
     }
   }
 
-  const StepGraph& graph_;
+ private:
   Lists lists_;
   Flows& flows_;
-  std::vector<Touched> touched_;
 };
 
 }  // namespace
@@ -127,16 +130,21 @@ std::optional<Flows> repaired(const StepGraph& graph, PathSearch& search, const 
                               std::span<const NodeIndex> changed, std::span<const NodeIndex> goals,
                               PathCost max_cost) {
   std::optional<Flows> flows = kept;
+  const std::vector<NodeIndex> near = with_neighbours(graph, changed);
+  TouchedRows touched(graph);
+  touched.add(near);
+  std::vector<SearchEntry> seeds;
   with_step_lists(graph, [&](auto lists) {
-    FlowRepair repair(graph, lists, *flows);
-    const std::vector<SearchEntry> seeds = repair.discard(changed, max_cost);
-    const SearchEnds ends{
-        .max_cost = max_cost, .work_limit = 4 * kept.costs.size(), .backward = true};
-    if (!search.lower(flows->costs, seeds, ends)) return flows.reset();
-    for (const SearchEntry& seed : seeds) repair.touch({&seed.node, 1});
-    repair.touch(search.reached());
-    record_steps(graph, repair.touched_nodes(), goals, *flows);
+    FlowRepair repair(lists, *flows);
+    const std::vector<NodeIndex> lost = repair.discard_unsupported(near);
+    touched.add(lost);
+    repair.add_seeds(lost, max_cost, seeds);
+    repair.add_seeds(near, max_cost, seeds);
   });
+  const SearchEnds ends{.max_cost = max_cost, .work_limit = 4 * kept.costs.size(), .backward = true};
+  if (!search.lower(flows->costs, seeds, ends)) return std::nullopt;
+  touched.add(search.reached());
+  record_steps(graph, touched.runs(), goals, *flows);
   return flows;
 }
 

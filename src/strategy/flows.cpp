@@ -4,27 +4,11 @@
 #include <limits>
 #include <utility>
 
-#include "strategy/step_lists.hpp"
+#include "strategy/flow_rows.hpp"
 #include "strategy/substitute_goals.hpp"
 
 namespace ecotone::detail::strategy {
 namespace {
-
-/// All of a node's `FlowSteps` but `next`.
-template <class Lists>
-FlowSteps steps_down(const Lists& lists, const PathCost* costs, NodeIndex node) {
-  const auto others = lists.neighbours(node);
-  const auto steps = lists.from(node);
-  unsigned possible = 0, downhill = 0, best = 0;
-  for (int i = Lists::directions - 1; i >= 0; --i) {
-    const PathCost drop = costs[node] - costs[others[i]];
-    possible = 2 * possible + (steps[i] != no_path);
-    downhill = 2 * downhill + (drop >= static_cast<PathCost>(static_cast<std::uint64_t>(steps[i]) / 3));
-    best = 2 * best + (drop == steps[i]);
-  }
-  return {static_cast<std::uint8_t>(possible), static_cast<std::uint8_t>(downhill & possible),
-          static_cast<std::uint8_t>(best)};
-}
 
 std::uint8_t closest_step(const StepGraph& graph, NodeIndex node, unsigned best,
                           StepGraph::Position goal) {
@@ -81,62 +65,88 @@ void pass_end_on(const StepGraph& graph, NodeIndex first, std::vector<NodeIndex>
   }
 }
 
-template <class Lists>
-[[gnu::flatten]] void record_all(const StepGraph& graph, Lists lists,
-                                 std::span<const NodeIndex> nodes,
-                                 std::span<const NodeIndex> goals, Flows& flows) {
-  const PathCost* const costs = flows.costs.data();
-  FlowSteps* const recorded = flows.steps.data();
-  const bool one_goal = goals.size() == 1;
-  const StepGraph::Position goal = one_goal ? graph.position(goals.front()) : StepGraph::Position();
-  for (const NodeIndex node : nodes) {
-    FlowSteps steps = costs[node] == no_path ? FlowSteps() : steps_down(lists, costs, node);
-    if (one_goal) steps.next = closest_step(graph, node, steps.best, goal);
-    recorded[node] = steps;
+FlowSteps steps_down(const StepGraph& graph, const PathCost* costs, NodeIndex node,
+                     StepGraph::Position goal) {
+  FlowSteps steps;
+  if (costs[node] == no_path) return steps;
+  for (int direction = 0; direction < graph.directions(); ++direction) {
+    const PathCost step = graph.step_cost(node, direction);
+    if (step == 0) continue;
+    const PathCost drop = costs[node] - costs[graph.neighbour(node, direction)];
+    add_direction(steps.possible, direction);
+    steps.downhill |= static_cast<std::uint8_t>(unsigned{drop >= step / 3} << direction);
+    steps.best |= static_cast<std::uint8_t>(unsigned{drop == step} << direction);
+  }
+  steps.next = closest_step(graph, node, steps.best, goal);
+  return steps;
+}
+
+/// With several goals, `next` is still to be chosen afterwards.
+void record_runs(const StepGraph& graph, std::span<const NodeRun> runs,
+                 std::span<const NodeIndex> goals, Flows& flows) {
+  const StepGraph::Position goal = graph.position(goals.empty() ? 0 : goals.front());
+  const Simd simd = graph.simd();
+  const auto record = [&](NodeIndex node) {
+    flows.steps[node] = steps_down(graph, flows.costs.data(), node, goal);
+  };
+  for (auto [first, end] : runs) {
+    // Steps from the first and last columns may wrap.
+    if (first % graph.stride() == 1) record(first++);
+    if (first < end && (end + 1) % graph.stride() == 0) record(--end);
+    if (end - first >= least_flow_run && graph.layout() != StepLayout::other) {
+      record_run(graph, simd, first, end - first, goal, flows.costs.data(), flows.steps.data());
+    } else {
+      for (; first < end; ++first) record(first);
+    }
   }
 }
 
-/// Records each node of the rect that has a path.
-Flows recorded_flows(const StepGraph& graph, std::vector<PathCost> costs,
-                     std::span<const NodeIndex> goals, std::vector<NodeIndex>& nodes) {
-  Flows flows{graph.rect(), std::move(costs), std::vector<FlowSteps>(graph.size())};
-  const auto [left, top, width, height] = graph.rect().region();
-  nodes.resize(flows.costs.size());
-  std::size_t count = 0;
-  for (NodeIndex row = 1; row <= height; ++row) {
-    for (NodeIndex node = row * (width + 2) + 1, end = node + width; node < end; ++node) {
-      nodes[count] = node;
-      count += static_cast<std::size_t>(flows.costs[node] != no_path);
+std::vector<NodeRun> all_rows(const StepGraph& graph) {
+  std::vector<NodeRun> runs;
+  for (NodeIndex row = 1; row <= graph.rect().region().height; ++row) {
+    runs.push_back({row * graph.stride() + 1, (row + 1) * graph.stride() - 1});
+  }
+  return runs;
+}
+
+std::vector<NodeIndex> nodes_with_paths(std::span<const NodeRun> runs, const Flows& flows) {
+  std::vector<NodeIndex> nodes;
+  for (const NodeRun run : runs) {
+    for (NodeIndex node = run.first; node < run.end; ++node) {
+      if (flows.costs[node] != no_path) nodes.push_back(node);
     }
   }
-  nodes.resize(count);
-  with_step_lists(graph, [&](auto lists) { record_all(graph, lists, nodes, goals, flows); });
-  if (goals.size() == 1) return flows;
-  flows.ends.resize(flows.costs.size());
-  find_ends(graph, nodes, flows);
-  return flows;
+  return nodes;
 }
 
 }  // namespace
 
 Flows flows_of(const StepGraph& graph, std::vector<PathCost> costs,
                std::span<const NodeIndex> goals) {
-  std::vector<NodeIndex> nodes;
-  Flows flows = recorded_flows(graph, std::move(costs), goals, nodes);
-  if (goals.size() == 1) return flows;
+  Flows flows{graph.rect(), std::move(costs), std::vector<FlowSteps>(graph.size())};
+  const std::vector<NodeRun> rows = all_rows(graph);
+  record_runs(graph, rows, goals, flows);
+  if (goals.size() < 2) return flows;
+  const std::vector<NodeIndex> nodes = nodes_with_paths(rows, flows);
+  flows.ends.resize(flows.costs.size());
+  find_ends(graph, nodes, flows);
   for (const NodeIndex node : nodes) choose_step(graph, node, flows);
   return flows;
 }
 
-void record_steps(const StepGraph& graph, std::span<const NodeIndex> nodes,
+void record_steps(const StepGraph& graph, std::span<const NodeRun> runs,
                   std::span<const NodeIndex> goals, Flows& flows) {
-  with_step_lists(graph, [&](auto lists) { record_all(graph, lists, nodes, goals, flows); });
-  if (goals.size() == 1) return;
+  record_runs(graph, runs, goals, flows);
+  if (goals.size() < 2) return;
+  const std::vector<NodeIndex> nodes = nodes_with_paths(runs, flows);
+  std::vector<NodeIndex> old_ends;
+  old_ends.reserve(nodes.size());
+  for (const NodeIndex node : nodes) old_ends.push_back(flows.ends[node]);
   find_ends(graph, nodes, flows);
   std::vector<NodeIndex> waiting;
-  for (const NodeIndex node : nodes) {
-    choose_step(graph, node, flows);
-    pass_end_on(graph, node, waiting, flows);
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    choose_step(graph, nodes[i], flows);
+    if (flows.ends[nodes[i]] != old_ends[i]) pass_end_on(graph, nodes[i], waiting, flows);
   }
 }
 
@@ -144,9 +154,9 @@ void lead_to_nearest(const StepGraph& graph, PathSearch& search, std::span<const
                      PathCost max_cost, Flows& flows) {
   const auto [substitutes, groups] = substitute_goals(graph, goals);
   search.flood({.starts = substitutes, .max_cost = max_cost, .backward = true, .groups = groups});
-  std::vector<NodeIndex> nodes;
-  Flows instead = recorded_flows(graph, search.costs(), substitutes, nodes);
-  for (const NodeIndex node : nodes) {
+  if (substitutes.empty()) return;
+  const Flows instead = flows_of(graph, search.costs(), substitutes);
+  for (const NodeIndex node : nodes_with_paths(all_rows(graph), instead)) {
     FlowSteps steps = instead.steps[node];
     for (int direction = 0; direction < graph.directions(); ++direction) {
       if (groups[graph.neighbour(node, direction)] == groups[node]) continue;

@@ -39,13 +39,19 @@ struct Flows {
   }
 };
 
+/// Nodes that follow each other in one row.
+struct NodeRun {
+  NodeIndex first = 0;
+  NodeIndex end = 0;
+};
+
 /// For the costs that a backward flood from these goals has found.
 [[nodiscard]] Flows flows_of(const StepGraph& graph, std::vector<PathCost> costs,
                              std::span<const NodeIndex> goals);
 
 /// Sets the `steps` and `ends` of these nodes from the `costs`, and passes new `ends` on to the
-/// nodes that lead through them. The rim is left out.
-void record_steps(const StepGraph& graph, std::span<const NodeIndex> nodes,
+/// nodes that lead through them. None may be on the rim.
+void record_steps(const StepGraph& graph, std::span<const NodeRun> runs,
                   std::span<const NodeIndex> goals, Flows& flows);
 
 /// Leads the nodes that can reach none of the goals to the nearest nodes that they can reach.

@@ -1,5 +1,8 @@
 #include "strategy/path_search.hpp"
 
+#include <array>
+#include <bit>
+
 #include "strategy/step_lists.hpp"
 
 namespace ecotone::detail::strategy {
@@ -7,20 +10,45 @@ namespace {
 
 constexpr auto no_estimate = [](NodeIndex /*node*/) { return PathCost{0}; };
 
-/// Writes every arrival, and moves on only past those that lower a cost, which takes no branch.
-template <class Lists, class Steps>
-[[gnu::flatten]] SearchEntry* relax(Lists lists, std::span<const SearchEntry> wave, Steps steps_of,
-                                    PathCost* costs, PathCost unlisted, SearchEntry* out) {
-  for (const SearchEntry& entry : wave) {
-    const PathCost here = entry.cost;
-    const auto others = lists.neighbours(entry.node);
-    const auto steps = steps_of(lists, entry.node);
-    for (int i = 0; i < Lists::directions; ++i) {
-      const PathCost cost = here + steps[i];
-      const PathCost was = costs[others[i]];
-      costs[others[i]] = std::min(cost, was);
-      *out = {cost, others[i], was >= unlisted};
-      out += static_cast<std::uint64_t>(cost - was) >> 63;
+/// Where a wave's results go.
+struct Arrivals {
+  PathCost* costs;
+  PathCost unlisted;
+  SearchEntry* entries;
+  NodeIndex* reached;
+};
+
+/// Which steps lower a cost cannot be predicted, so this takes no branch on it. It first finds them
+/// for a batch of nodes without writing a cost, so that the processor can overlap the reads.
+template <bool backward, class Lists, class Steps>
+[[gnu::flatten]] Arrivals relax(Lists lists, std::span<const SearchEntry> wave, Steps steps_of,
+                                Arrivals out) {
+  constexpr std::size_t batch = 64 / Lists::directions;
+  std::array<PathCost, 64> offers;
+  std::array<NodeIndex, 64> nodes;
+  for (std::size_t first = 0; first < wave.size(); first += batch) {
+    std::uint64_t lower = 0;
+    std::size_t count = 0;
+    for (const SearchEntry& entry : wave.subspan(first, std::min(batch, wave.size() - first))) {
+      if (entry.cost != out.costs[entry.node] || (backward && !lists.open(entry.node))) continue;
+      const auto others = lists.neighbours(entry.node);
+      const auto steps = steps_of(lists, entry.node);
+      for (int i = 0; i < Lists::directions; ++i, ++count) {
+        const PathCost offer = entry.cost + steps[i];
+        offers[count] = offer;
+        nodes[count] = others[i];
+        lower += lower + (static_cast<std::uint64_t>(offer) <
+                          static_cast<std::uint64_t>(out.costs[others[i]]));
+      }
+    }
+    for (; lower != 0; lower &= lower - 1) {
+      const std::size_t i = count - 1 - static_cast<std::size_t>(std::countr_zero(lower));
+      const PathCost was = out.costs[nodes[i]];
+      out.costs[nodes[i]] = std::min(offers[i], was);
+      *out.entries = {offers[i], nodes[i]};
+      *out.reached = nodes[i];
+      out.entries += static_cast<std::uint64_t>(offers[i] - was) >> 63;
+      out.reached += was >= out.unlisted;
     }
   }
   return out;
@@ -49,17 +77,19 @@ bool PathSearch::lower(std::vector<PathCost>& costs, std::span<const SearchEntry
 }
 
 void PathSearch::clear() {
-  if (count_ > costs_.size() / 8) {
+  if (written_ && count_ > costs_.size() / 8) {
     std::ranges::fill(costs_, no_path);
-  } else {
+  } else if (written_) {
     for (const NodeIndex node : reached()) costs_[node] = no_path;
   }
+  written_ = false;
   count_ = work_ = 0;
   queue_.clear();
 }
 
 void PathSearch::start(const SearchEnds& ends) {
   clear();
+  written_ = true;
   if (reached_.size() < ends.starts.size()) reached_.resize(ends.starts.size());
   for (const NodeIndex node : ends.starts) {
     if (costs_[node] != no_path) continue;
@@ -71,21 +101,14 @@ void PathSearch::start(const SearchEnds& ends) {
 
 std::span<const SearchEntry> PathSearch::expand(const SearchEnds& ends, PathCost unlisted) {
   work_ += wave_.size();
-  PathCost* const costs = costs_.data();
-  std::size_t live = 0;
-  const bool forward = !ends.backward;
-  for (const SearchEntry entry : wave_) {
-    wave_[live] = entry;
-    // No step leads into a blocked node, but one may leave it.
-    live += static_cast<std::size_t>(entry.cost == costs[entry.node]) &
-            static_cast<std::size_t>(forward || graph_.open(entry.node));
+  const std::size_t most = 8 * wave_.size() + 1;
+  if (totals_.size() < most) {
+    arrivals_.resize(2 * most);
+    totals_.resize(2 * most);
   }
-  const std::span<const SearchEntry> wave(wave_.data(), live);
-  const std::size_t most = 8 * live + 1;
-  if (arrivals_.size() < most) arrivals_.resize(2 * most);
   if (reached_.size() < count_ + most) reached_.resize(count_ + count_ / 2 + most);
 
-  SearchEntry* end = arrivals_.data();
+  Arrivals out{costs_.data(), unlisted, arrivals_.data(), reached_.data() + count_};
   with_step_lists(graph_, [&](auto lists) {
     const auto from = [](const auto& all, NodeIndex node) { return all.from(node); };
     const auto into = [](const auto& all, NodeIndex node) { return all.into(node); };
@@ -96,25 +119,16 @@ std::span<const SearchEntry> PathSearch::expand(const SearchEnds& ends, PathCost
       }
       return steps;
     };
-    if (forward) {
-      end = relax(lists, wave, from, costs, unlisted, end);
+    if (!ends.backward) {
+      out = relax<false>(lists, wave_, from, out);
     } else if (ends.groups.empty()) {
-      end = relax(lists, wave, into, costs, unlisted, end);
+      out = relax<true>(lists, wave_, into, out);
     } else {
-      end = relax(lists, wave, in_group, costs, unlisted, end);
+      out = relax<true>(lists, wave_, in_group, out);
     }
   });
-
-  std::size_t count = count_;
-  live = 0;
-  for (const SearchEntry entry : std::span(arrivals_.data(), end)) {
-    reached_[count] = entry.node;
-    count += static_cast<std::size_t>(entry.first);
-    arrivals_[live] = entry;
-    live += static_cast<std::size_t>(entry.cost == costs[entry.node]);
-  }
-  count_ = count;
-  return {arrivals_.data(), live};
+  count_ = static_cast<std::size_t>(out.reached - reached_.data());
+  return {arrivals_.data(), out.entries};
 }
 
 }  // namespace ecotone::detail::strategy

@@ -88,10 +88,15 @@ class PathSearch {
       if (work_ + wave_.size() > 8 * count_ && width_bits > 0 && unlisted == no_path) {
         return Outcome::too_wide;
       }
-      for (const SearchEntry& entry : expand(ends, unlisted)) {
-        const PathCost total = entry.cost + estimate(entry.node);
-        if (total <= max_cost) {
-          queue_.push(entry, total >> width_bits);
+      const std::span<const SearchEntry> arrivals = expand(ends, unlisted);
+      // In a loop of their own, several estimates are computed at once.
+      PathCost* const totals = totals_.data();
+      for (std::size_t i = 0; i < arrivals.size(); ++i) {
+        totals[i] = arrivals[i].cost + estimate(arrivals[i].node);
+      }
+      for (std::size_t i = 0; i < arrivals.size(); ++i) {
+        if (totals[i] <= max_cost) {
+          queue_.push(arrivals[i], totals[i] >> width_bits);
         } else {
           hit_max_cost_ = true;
         }
@@ -129,10 +134,14 @@ class PathSearch {
   /// Only the first `count_` are in use.
   std::vector<NodeIndex> reached_;
   std::size_t count_ = 0;
+  /// Whether `costs_` holds costs for those.
+  bool written_ = false;
   int width_bits_;
   BucketQueue queue_;
   std::vector<SearchEntry> wave_;
   std::vector<SearchEntry> arrivals_;
+  /// For each arrival, its cost and estimate.
+  std::vector<PathCost> totals_;
   PathCost exact_below_ = 0;
   bool hit_max_cost_ = false;
   std::size_t work_ = 0;

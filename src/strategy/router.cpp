@@ -137,7 +137,8 @@ bool Router::search_path(const SearchEnds& ends) {
   };
   if (landmarks_.empty()) return run(ends, distance_bound);
   if (graph_.uniform()) {
-    return run(ends, [&, row = landmarks_.goal_row(goal)](NodeIndex node) {
+    const Landmarks::Row row = landmarks_.goal_row(goal);
+    return run(ends, [&](NodeIndex node) {
       return std::max(distance_bound(node), landmarks_.least_cost_both_ways(node, row));
     });
   }

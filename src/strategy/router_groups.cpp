@@ -54,7 +54,7 @@ class Router::Groups {
 
  private:
   [[nodiscard]] std::vector<GoalGroup*> groups_near(NodeIndex goal, std::int64_t reach) {
-    const NodeIndex stride = graph_.rect().region().width + 2;
+    const NodeIndex stride = graph_.stride();
     const auto rows = static_cast<NodeIndex>(reach);
     std::vector<GoalGroup*> near;
     for (NodeIndex middle = goal - rows * stride; middle <= goal + rows * stride; middle += stride) {

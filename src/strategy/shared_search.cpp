@@ -4,31 +4,6 @@
 #include "strategy/trace_back.hpp"
 
 namespace ecotone::detail::strategy {
-namespace {
-
-/// Follows every step that starts a cheapest path, from the first `count` nodes of the list on.
-template <class Lists>
-[[gnu::flatten]] void mark_paths(Lists lists, const PathCost* costs, std::uint8_t* marks,
-                                 std::vector<NodeIndex>& listed, std::size_t& count) {
-  for (std::size_t done = 0; done < count; ++done) {
-    if (listed.size() < count + Lists::directions) listed.resize(2 * count + Lists::directions);
-    NodeIndex* const list = listed.data();
-    const PathCost here = costs[list[done]];
-    const auto others = lists.neighbours(list[done]);
-    const auto steps = lists.from(list[done]);
-    std::size_t end = count;
-    for (int i = 0; i < Lists::directions; ++i) {
-      const auto best = static_cast<std::uint8_t>(here - costs[others[i]] == steps[i]);
-      const std::uint8_t marked = marks[others[i]];
-      marks[others[i]] = marked | best;
-      list[end] = others[i];
-      end += static_cast<std::size_t>(best > marked);
-    }
-    count = end;
-  }
-}
-
-}  // namespace
 
 void SharedSearch::flood(NodeIndex goal, std::span<const NodeIndex> ends, PathCost max_cost) {
   goal_ = goal;
@@ -50,14 +25,27 @@ std::optional<Path> SharedSearch::path(NodeIndex from, NodeIndex to, PathSearch&
 }
 
 Path SharedSearch::path_to_goal(NodeIndex from) {
+  // An exception may have left marks that are not listed.
+  if (count_ == 0) std::ranges::fill(on_path_, 0);
   for (const NodeIndex node : std::span(listed_).first(count_)) on_path_[node] = 0;
+  count_ = 0;
   if (listed_.empty()) listed_.resize(1);
   listed_.front() = from;
-  count_ = 1;
   on_path_[from] = 1;
   const PathCost* const costs = flood_.costs().data();
-  with_step_lists(graph_,
-                  [&](auto lists) { mark_paths(lists, costs, on_path_.data(), listed_, count_); });
+  with_step_lists(graph_, [&, marks = on_path_.data()](auto lists) {
+    count_ = spread_list(lists, listed_, 1, [=](NodeIndex node, const auto& others) {
+      const auto steps = lists.from(node);
+      unsigned unmarked = 0;
+      for (int i = lists.directions - 1; i >= 0; --i) {
+        const auto best = static_cast<std::uint8_t>(costs[node] - costs[others[i]] == steps[i]);
+        const std::uint8_t marked = marks[others[i]];
+        marks[others[i]] = marked | best;
+        unmarked += unmarked + (best > marked);
+      }
+      return unmarked;
+    });
+  });
   return trace_back(graph_, from, goal_, costs[from],
                     [&](NodeIndex before, PathCost step, NodeIndex at) {
                       return on_path_[before] != 0 && costs[before] == costs[at] + step;

@@ -136,6 +136,8 @@ std::optional<std::size_t> StepGraph::index(NodeIndex node) const {
   return nodes.index(at);
 }
 
+Simd StepGraph::simd() const { return Access::state(world_)->generator->simd; }
+
 bool StepGraph::has_one_way_steps() const {
   if (table_.empty()) return false;
   for (NodeIndex node = 0; node < size(); ++node) {

@@ -75,6 +75,13 @@ class StepGraph {
   [[nodiscard]] std::optional<NodeIndex> node(Cell cell) const { return node(rect_, cell); }
   /// The same for a graph that is gone.
   [[nodiscard]] static std::optional<NodeIndex> node(const MapRect& rect, Cell cell);
+  /// The nodes of a row, with the rim.
+  [[nodiscard]] NodeIndex stride() const { return stride_; }
+  /// The rim's is 0.
+  [[nodiscard]] std::int32_t row(NodeIndex node) const {
+    // Exact, and quicker than dividing: the error is far below half a column.
+    return static_cast<std::int32_t>((node + 0.5) * per_stride_);
+  }
   /// Where a node lies in arrays over the rect; nothing on the rim.
   [[nodiscard]] std::optional<std::size_t> index(NodeIndex node) const;
   [[nodiscard]] Cell cell(NodeIndex node) const { return rect_.cell(*index(node)); }
@@ -100,6 +107,7 @@ class StepGraph {
   /// Between open nodes.
   [[nodiscard]] bool has_one_way_steps() const;
 
+  [[nodiscard]] Simd simd() const;
   [[nodiscard]] StepLayout layout() const { return layout_; }
   [[nodiscard]] int directions() const { return directions_; }
   [[nodiscard]] int reverse(int direction) const {
@@ -159,8 +167,7 @@ class StepGraph {
   }
 
   [[nodiscard]] Position position(NodeIndex node) const {
-    // Exact, and quicker than dividing: the error is far below half a column.
-    const auto row = static_cast<std::int32_t>((node + 0.5) * per_stride_);
+    const std::int32_t row = this->row(node);
     const std::int32_t column = node - row * stride_;
     const std::int32_t shift = kinds_[node] & shifted;
     if (shape_ == GridShape::square) return {column, row};
@@ -228,6 +235,7 @@ class StepGraph {
  private:
   template <StepLayout, int>
   friend class StepLists;
+  friend struct StepRow;
 
   /// The bits of a node's kind, which decides where its neighbours are.
   enum Kind : std::uint8_t { shifted = 1, west = 2, east = 4, north = 8, south = 16 };

@@ -1,7 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <bit>
+#include <cstddef>
 #include <cstdint>
+#include <vector>
 
 #include "strategy/step_graph.hpp"
 
@@ -32,6 +36,8 @@ class StepLists {
     for (int i = 0; i < count; ++i) found[i] = node + offsets[i];
     return found;
   }
+
+  [[nodiscard]] bool open(NodeIndex node) const { return costs_[node] > 0; }
 
   /// The steps from a node, which may be blocked but is not on the rim.
   [[nodiscard]] Costs from(NodeIndex node) const {
@@ -89,6 +95,28 @@ class StepLists {
   const float* costs_;
   const std::uint32_t* table_;
 };
+
+/// Appends to the first `count` of `list` each neighbour for which `takes(node, neighbours)` sets the
+/// direction's bit, and so on from those. Returns the new count. `list` may grow past it.
+template <class Lists, class Takes>
+[[gnu::flatten]] std::size_t spread_list(Lists lists, std::vector<NodeIndex>& list,
+                                         std::size_t count, Takes takes) {
+  // In batches, so that the processor can overlap the reads for several nodes.
+  std::array<NodeIndex, 64> met;
+  for (std::size_t done = 0; done < count;) {
+    if (list.size() < count + met.size()) list.resize(2 * count + met.size());
+    NodeIndex* const nodes = list.data();
+    const std::size_t end = std::min(count, done + met.size() / Lists::directions);
+    std::uint64_t taken = 0;
+    for (int slot = 0; done < end; ++done, slot += Lists::directions) {
+      const auto others = lists.neighbours(nodes[done]);
+      std::ranges::copy(others, met.begin() + slot);
+      taken |= std::uint64_t{takes(nodes[done], others)} << slot;
+    }
+    for (; taken != 0; taken &= taken - 1) nodes[count++] = met[std::countr_zero(taken)];
+  }
+  return count;
+}
 
 /// Calls `use(lists)` with the `StepLists` for a graph's layout.
 template <class Use>
