@@ -55,8 +55,8 @@ class Mark:
 static func run(scene: Node) -> void:
 	var battle: Battle = (load("res://demo/battle/battle.tscn") as PackedScene).instantiate()
 	battle.get_node("Soldiers").set_script(TimedSoldiers)
-	var first := Mark.new(-1 << 30)
-	var last := Mark.new(1 << 30)
+	var first := Mark.new(-1000000)
+	var last := Mark.new(1000000)
 	for node: Node in [battle, first, last]:
 		scene.add_child(node)
 	var soldiers := battle.soldiers as TimedSoldiers

@@ -49,6 +49,22 @@ class Scenes : public testing::Test, protected Twins {
     }
   }
 
+  /// Returns how many updates came.
+  std::size_t compare_required(Point at, double radius, double seconds) {
+    std::vector<ecotone_scene_update*> received;
+    const ecotone_point point{at.x, at.y};
+    const auto receive = [](void* list, ecotone_scene_update* update) {
+      static_cast<decltype(received)*>(list)->push_back(update);
+    };
+    ok(ecotone_scene_require_colliders(c_scene.get(), &point, 1, radius, seconds, receive,
+                                       &received));
+    const CollisionArea area{at, radius, seconds};
+    const std::vector<SceneUpdate> expected = cpp_scene.require_colliders({&area, 1});
+    EXPECT_EQ(received.size(), expected.size());
+    for (std::size_t k = 0; k < received.size(); ++k) compare(received[k], expected.at(k));
+    return received.size();
+  }
+
   std::shared_ptr<ecotone_scene> c_scene;
   TerrainScene cpp_scene;
   std::set<std::int32_t> kinds;
@@ -149,6 +165,8 @@ TEST_F(Scenes, UpdatesAreTheLibrarys) {
   ok(ecotone_scene_set_overlays(c_scene.get(), &live));
   cpp_scene.set_overlays({.fog_player = 1, .show_live_land = true});
   set_view(30, 0, 1.5);
+  compare_updates();
+  EXPECT_GT(compare_required({5, 9}, 3, 0.2), 1U);
   compare_updates();
   set_view(70, 0, 2);
   compare_updates();

@@ -451,10 +451,15 @@ func _request(work: Callable, options: Dictionary, player := -1, apply := Callab
 		var earliest := maxi(_step_end if running else 0, get_tick() + 1)
 		if options["tick"] is not int or options["tick"] < earliest:
 			push_error("a result's tick must be a whole number from %d, not %s" % [earliest, options["tick"]])
-			request.cancel()
-			return request
+			return _refused_request()
 		request._tick = options["tick"]
 	_requests.add(request)
+	return request
+
+
+static func _refused_request() -> EcotoneRequest:
+	var request := EcotoneRequest.new()
+	request.cancel()
 	return request
 
 

@@ -153,7 +153,8 @@ func make_flow_field_async(movement: String, goals: Array, options: Dictionary =
 ## [method repair_flow_field] in the background, as in [method find_path_async]. Its only option is
 ## the [code]tick[/code].
 func repair_flow_field_async(movement: String, field: EcotoneFlowField, options: Dictionary = {}) -> EcotoneRequest:
-	_report_unknown(options)
+	if not _has_only_tick(options):
+		return _refused_request()
 	return _search_async(movement, &"repair_flow_field", [field], options)
 
 
@@ -188,7 +189,8 @@ func reveal(player: int, viewers: Array) -> bool:
 ## [method reveal] in the background, as in [method find_path_async]. The viewers look at the world as
 ## it is now, and the fog changes just before the result comes. Its only option is the [code]tick[/code].
 func reveal_async(player: int, viewers: Array, options: Dictionary = {}) -> EcotoneRequest:
-	_report_unknown(options)
+	if not _has_only_tick(options):
+		return _refused_request()
 	var work := _call_on.bind(get_view(), &"find_visible_cells", [player, viewers.duplicate(true)])
 	return _request(work, options, maxi(player, 0), _apply_visible_cells.bind(player))
 
@@ -313,9 +315,11 @@ static func _without_tick(options: Dictionary) -> Dictionary:
 	return others
 
 
-static func _report_unknown(options: Dictionary) -> void:
+static func _has_only_tick(options: Dictionary) -> bool:
 	for key: Variant in _without_tick(options):
 		push_error("unknown option '%s': the only one is 'tick'" % str(key))
+		return false
+	return true
 
 
 func _apply_visible_cells(cells: EcotoneNativeVisibleCells, player: int) -> bool:
