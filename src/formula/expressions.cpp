@@ -106,9 +106,11 @@ std::optional<float> Expressions::constant_value(NodeId id) const {
 }
 
 NodeId Expressions::intern(const Node& node) {
-  const auto [entry, added] = by_key_.try_emplace(node.key, static_cast<NodeId>(nodes_.size()));
-  if (added) nodes_.push_back(node);
-  return entry->second;
+  if (const auto known = by_key_.find(node.key); known != by_key_.end()) return known->second;
+  const auto id = static_cast<NodeId>(nodes_.size());
+  nodes_.push_back(node);
+  by_key_.add(node.key, id);
+  return id;
 }
 
 /// Folding runs the real evaluator, so it gives the same bits as evaluating per cell.

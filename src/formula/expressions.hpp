@@ -10,6 +10,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "base/layered.hpp"
 #include "formula/program.hpp"
 
 namespace ecotone::detail::formula {
@@ -61,6 +62,12 @@ class Expressions {
   [[nodiscard]] std::size_t size() const { return nodes_.size(); }
   [[nodiscard]] std::optional<float> constant_value(NodeId id) const;
 
+  /// Makes later copies share the nodes so far.
+  void share() {
+    nodes_.share();
+    by_key_.share();
+  }
+
   /// Compiles the outputs. Nodes for which `supplied` is true become inputs instead.
   [[nodiscard]] Routine compile(std::span<const NodeId> outputs,
                                 const std::function<bool(NodeId)>& supplied) const;
@@ -70,8 +77,8 @@ class Expressions {
   [[nodiscard]] float fold(const Node& node) const;
   NodeId smoothstep(NodeId from, NodeId to, NodeId value);
 
-  std::vector<Node> nodes_;
-  std::unordered_map<std::uint64_t, NodeId> by_key_;
+  LayeredVector<Node> nodes_;
+  LayeredMap<std::unordered_map<std::uint64_t, NodeId>> by_key_;
 };
 
 }  // namespace ecotone::detail::formula

@@ -100,7 +100,7 @@ void define_edges(Graph& graph, const Spec& spec, std::size_t kind, const std::v
     graph.edge_flows[kind].assign(outputs.begin() + 1, outputs.end());
   } else if (!rule.empty()) {
     mask = mask_where_true(graph, spec, info, rule);
-    graph.named.insert(mask.generated);
+    graph.named.add(mask.generated);
   }
   graph.edge_rules[kind] = mask;
   mask.live = graph.leaf({LeafKind::edges, kind, {mask.live}});

@@ -80,6 +80,7 @@ class Builder {
     for (const auto& entry : graph_.values) outputs_.push_back(entry.second);
     graph_.plan_maps(outputs_);
     list_remembered(graph_, spec_, outputs_);
+    graph_.share();
     return std::move(graph_);
   }
 
@@ -242,25 +243,26 @@ class Builder {
       const NodeId node = graph_.leaf({kind, index});
       return Term{node, node};
     };
-    for (const ParamInfo& param : spec_.params) graph_.values[param.name] = number(param.value);
+    for (const ParamInfo& param : spec_.params) graph_.values.set(param.name, number(param.value));
     for (std::size_t i = 0; i < spec_.variables.size(); ++i) {
-      graph_.values[spec_.variables[i].name] = {
-          .live = graph_.leaf({LeafKind::variable, i}),
-          .generated = graph_.leaf({LeafKind::starting_value, i}),
-          .living = true,
-          .variable = i,
-          .uniform = true};
+      graph_.values.set(spec_.variables[i].name,
+                        Term{.live = graph_.leaf({LeafKind::variable, i}),
+                             .generated = graph_.leaf({LeafKind::starting_value, i}),
+                             .living = true,
+                             .variable = i,
+                             .uniform = true});
     }
     for (std::size_t i = 0; i < spec_.noises.size(); ++i) {
       const auto wavelength =
           static_cast<float>(noise::in_cells(spec_.noises[i], spec_.grid).wavelength);
       // A narrower fade would itself add slopes that show along the axis.
-      graph_.values[spec_.noises[i].name] =
+      graph_.values.set(
+          spec_.noises[i].name,
           symmetric_term(graph_, leaf_term(LeafKind::noise, i), landform::Symmetrize::blend,
-                         {.band = 2 * wavelength, .alike_within = 0.35F * wavelength});
+                         {.band = 2 * wavelength, .alike_within = 0.35F * wavelength}));
     }
     for (std::size_t i = 0; i < spec_.inputs.size(); ++i) {
-      graph_.values[spec_.inputs[i]] = symmetric_term(graph_, leaf_term(LeafKind::map_input, i));
+      graph_.values.set(spec_.inputs[i], symmetric_term(graph_, leaf_term(LeafKind::map_input, i)));
     }
   }
 
@@ -269,7 +271,7 @@ class Builder {
     if (definition >= first_set_) return define_choice(definition - first_set_);
     Term term = lower(definitions_[definition].formulas.front(), spec_, graph_);
     term.constant = false;
-    graph_.named.insert(term.generated);
+    graph_.named.add(term.generated);
     formula::Expressions& nodes = graph_.nodes;
     if (edited_.contains(definition)) {
       const NodeId cover = graph_.leaf({LeafKind::edit_cover, definition});
@@ -278,7 +280,7 @@ class Builder {
                                         graph_.leaf({LeafKind::edit_addition, definition})});
     }
     if (definition >= spec_.fields.size()) term = pushed(term, definition - spec_.fields.size());
-    graph_.values[names_[definition]] = term;
+    graph_.values.set(names_[definition], term);
   }
 
   Term pushed(Term base, std::size_t index) {
@@ -499,7 +501,7 @@ std::uint64_t Graph::hash_arguments(std::uint64_t seed, const Leaf& leaf) const 
 
 NodeId Graph::leaf(Leaf leaf) {
   const NodeId id = nodes.input(hash_arguments(hash_of(leaf.kind, leaf.index), leaf));
-  leaves[id] = std::move(leaf);
+  leaves.add(id, std::move(leaf));
   return id;
 }
 
@@ -546,7 +548,17 @@ Term Graph::number(double value) {
 
 void Graph::note_twins(const Term& term) {
   // A step term is never followed: it would take a map for each direction.
-  if (term.live != term.generated && !term.step) twins.try_emplace(term.live, term.generated);
+  if (term.live != term.generated && !term.step) twins.add(term.live, term.generated);
+}
+
+void Graph::share() {
+  nodes.share();
+  leaves.share();
+  dependencies.share();
+  named.share();
+  twins.share();
+  values.share();
+  calls.share();
 }
 
 Graph build_graph(const Spec& spec, const std::set<std::size_t>& edited) {

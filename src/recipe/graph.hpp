@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/layered.hpp"
 #include "formula/expressions.hpp"
 #include "formula/syntax.hpp"
 #include "landform/nearby.hpp"
@@ -166,16 +167,16 @@ struct MapStep {
 struct Graph {
   MapSymmetry symmetry;
   formula::Expressions nodes;
-  std::map<NodeId, Leaf> leaves;
+  LayeredMap<std::map<NodeId, Leaf>> leaves;
   /// For each node.
-  std::vector<Dependency> dependencies;
+  LayeredVector<Dependency> dependencies;
   /// Nodes that the recipe names. Their generated values are cached, not computed every tick.
-  std::set<NodeId> named;
+  LayeredMap<std::set<NodeId>> named;
   /// For each node, whether one of the recipe's own formulas reads it.
   std::vector<bool> used;
 
   /// The generated node of each live one that a formula spells out.
-  std::map<NodeId, NodeId> twins;
+  LayeredMap<std::map<NodeId, NodeId>> twins;
   /// For a live `rank` or `erode`, its input. The limits on nested nearby-cell functions start
   /// again at such a call, so the input is kept, and a read goes no deeper.
   std::map<NodeId, NodeId> passed_through;
@@ -186,7 +187,7 @@ struct Graph {
   StateParts maps_read_nearby;
 
   /// Params, variables, noises, inputs, fields and layers.
-  std::map<std::string, Term, std::less<>> values;
+  LayeredMap<std::map<std::string, Term, std::less<>>> values;
   /// By choice set.
   std::vector<ChoiceNodes> choices;
   /// The choice sets, each after those that its rules read. The biomes come as early as they can.
@@ -211,7 +212,7 @@ struct Graph {
   std::vector<Requirement> requirements;
 
   /// The calls of `share`, nearby-cell functions and whole-map functions, by their text.
-  std::map<std::string, Term, std::less<>> calls;
+  LayeredMap<std::map<std::string, Term, std::less<>>> calls;
   std::shared_ptr<const RememberedValues> remembered;
   /// Whether this is a `known_graph`.
   bool known = false;
@@ -234,6 +235,8 @@ struct Graph {
   void plan_maps(const std::vector<Term>& outputs);
   /// Fills in `dependencies` for the nodes that a query has added.
   void trace_dependencies();
+  /// Makes later copies share the large tables, so that extending a copy for a query is cheap.
+  void share();
 
  private:
   [[nodiscard]] std::uint64_t hash_arguments(std::uint64_t seed, const Leaf& leaf) const;

@@ -219,7 +219,7 @@ class Lowering {
   }
 
   Term noted(const AstNode& call, const Term& term) {
-    if (!only_generated_) graph_.calls.insert_or_assign(std::string(formula_.text(call)), term);
+    if (!only_generated_) graph_.calls.set(std::string(formula_.text(call)), term);
     return term;
   }
 

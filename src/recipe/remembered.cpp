@@ -125,6 +125,7 @@ Graph known_graph(Graph graph) {
   graph.followed.clear();
   graph.dependencies.clear();
   graph.trace_dependencies();
+  graph.share();
   return graph;
 }
 

@@ -12,7 +12,7 @@ const landform::WholeMapFunction& function_of(const Leaf& leaf) {
   return landform::whole_map_functions()[leaf.index];
 }
 
-Dependency dependency_of(const Leaf& leaf, const std::vector<Dependency>& known) {
+Dependency dependency_of(const Leaf& leaf, const LayeredVector<Dependency>& known) {
   Dependency arguments;
   for (const NodeId argument : leaf.arguments) arguments.include(known[argument]);
   switch (leaf.kind) {

@@ -67,10 +67,11 @@ Variables::Variables(const Spec& spec) : starts_(spec.variables.size()) {
   if (starts_.empty()) return;
   const StandardFloats floats;
   Graph graph;
-  for (const ParamInfo& param : spec.params) graph.values[param.name] = graph.number(param.value);
+  for (const ParamInfo& param : spec.params)
+    graph.values.set(param.name, graph.number(param.value));
   const auto add_input = [&](const std::string& name, std::size_t index) {
     const NodeId node = graph.leaf({LeafKind::variable, index});
-    graph.values[name] = {.live = node, .generated = node};
+    graph.values.set(name, Term{.live = node, .generated = node});
   };
   add_input("tick", starts_.size());
   std::vector<formula::Formula> formulas;

@@ -18,15 +18,30 @@ Plan::Plan(Recipe recipe, std::set<std::size_t> edited, std::optional<recipe::Gr
 }
 
 Query Plan::find(std::string_view formula, bool may_step) const {
-  constexpr std::size_t most_remembered = 256;
+  constexpr std::size_t most_weight = 4096;
   if (const auto named = graph_->values.find(formula); named != graph_->values.end())
     return query(named->second);
+  const std::uint64_t key = hash_text(formula);
   const std::lock_guard lock(mutex_);
-  if (const auto known = queries_.find(formula);
-      known != queries_.end() && (may_step || known->second.steps.empty()))
-    return known->second;
-  if (queries_.size() >= most_remembered) queries_.clear();
-  return queries_.emplace(formula, extend(formula, may_step)).first->second;
+  if (const auto known = queries_.find(key); known != queries_.end() &&
+                                             known->second.formula == formula &&
+                                             (may_step || known->second.query.steps.empty()))
+    return known->second.query;
+
+  const Query made = extend(formula, may_step);
+  const std::size_t added_nodes = made.plan->graph().nodes.size() - graph_->nodes.size();
+  const std::size_t weight = 1 + added_nodes / 16 + formula.size() / 4096;
+  // The next hash picks a victim at random. Dropping the oldest would miss on every read of a game
+  // that goes round a few more formulas than fit.
+  while (!queries_.empty() && queries_weight_ + weight > most_weight) {
+    auto victim = queries_.lower_bound(key);
+    if (victim == queries_.end()) victim = queries_.begin();
+    queries_weight_ -= victim->second.weight;
+    queries_.erase(victim);
+  }
+  if (queries_.emplace(key, KeptQuery{std::string(formula), made, weight}).second)
+    queries_weight_ += weight;
+  return made;
 }
 
 Query Plan::extend(std::string_view formula, bool may_step) const {

@@ -45,6 +45,13 @@ class Plan {
   [[nodiscard]] std::shared_ptr<const Plan> for_known_view() const;
 
  private:
+  struct KeptQuery {
+    std::string formula;
+    Query query;
+    /// Grows with the memory that it takes; 1 for a short formula.
+    std::size_t weight = 0;
+  };
+
   [[nodiscard]] Query find(std::string_view formula, bool may_step) const;
   [[nodiscard]] Query extend(std::string_view formula, bool may_step) const;
 
@@ -55,7 +62,9 @@ class Plan {
 
   mutable std::mutex mutex_;
   mutable std::unordered_map<std::uint64_t, formula::Routine> routines_;
-  mutable std::map<std::string, Query, std::less<>> queries_;
+  /// By the hash of the formula.
+  mutable std::map<std::uint64_t, KeptQuery> queries_;
+  mutable std::size_t queries_weight_ = 0;
   mutable std::shared_ptr<const Plan> for_known_view_;
 };
 
