@@ -11,6 +11,7 @@
 #include "recipe/compiled_recipe.hpp"
 #include "state/plan.hpp"
 #include "state/plane_cache.hpp"
+#include "state/source_index.hpp"
 #include "state/whole_map_cache.hpp"
 
 namespace ecotone::detail::state {
@@ -44,6 +45,7 @@ class Generator {
   influence::UniformFootprints uniform_footprints;
   mutable PlaneCache cache;
   mutable WholeMapCache whole_maps;
+  mutable SourceIndex source_index;
 
  private:
   mutable std::mutex plans_mutex_;

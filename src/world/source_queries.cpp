@@ -22,16 +22,23 @@ bool is_listed(const state::State& state, const state::Source& source) {
   });
 }
 
-template <class Wanted>
-std::vector<const state::Source*> sources_where(const state::State& state, Wanted wanted) {
-  std::vector<const state::Source*> found;
-  world::truth_of(state).sources.for_each([&](const state::Source& source) {
-    if (wanted(source) && is_listed(state, source)) found.push_back(&source);
-  });
+/// Those that this state may list, by id.
+std::vector<const state::Source*> listed(const state::State& state,
+                                         std::vector<const state::Source*> found) {
+  std::erase_if(found, [&](const state::Source* source) { return !is_listed(state, *source); });
   std::sort(found.begin(), found.end(), [](const state::Source* a, const state::Source* b) {
     return a->added.options.id < b->added.options.id;
   });
   return found;
+}
+
+template <class Wanted>
+std::vector<const state::Source*> sources_where(const state::State& state, Wanted wanted) {
+  std::vector<const state::Source*> found;
+  world::truth_of(state).sources.for_each([&](const state::Source& source) {
+    if (wanted(source)) found.push_back(&source);
+  });
+  return listed(state, std::move(found));
 }
 
 std::vector<AddSource> as_events(const std::vector<const state::Source*>& sources) {
@@ -39,25 +46,6 @@ std::vector<AddSource> as_events(const std::vector<const state::Source*>& source
   events.reserve(sources.size());
   for (const state::Source* source : sources) events.push_back(source->added);
   return events;
-}
-
-bool stands_within(const Grid& grid, const state::Source& source, Cell centre, double radius) {
-  const std::vector<Cell>& route = source.added.route;
-  const auto near = [&](Cell cell) { return grid.distance(cell, centre) <= radius; };
-  return route.size() == 1 ? near(route.front())
-                           : std::ranges::any_of(influence::route_cells(grid, route), near);
-}
-
-/// A grid distance that the source cannot reach past, even at the lowest resistance.
-double furthest_reach(const state::State& state, const state::Source& source) {
-  const SourceInfo& kind = state.spec().sources[source.kind];
-  const recipe::Graph& graph = state.graph();
-  float easiest = limits::radius;
-  for (const Emission& emission : kind.emits) {
-    easiest = std::min(easiest,
-                       graph.nodes.constant_value(graph.layers[emission.layer].cost).value_or(0));
-  }
-  return source.added.options.radius.value_or(kind.radius) / std::max(easiest, 0.1F) + 1;
 }
 
 }  // namespace
@@ -81,7 +69,7 @@ std::vector<AddSource> WorldView::sources_near(Cell centre, double radius) const
   centre = checked_cell(grid, centre);
   const StandardFloats floats;
   return as_events(sources_where(*now, [&](const state::Source& source) {
-    return stands_within(grid, source, centre, radius);
+    return state::stands_within(grid, source, centre, radius);
   }));
 }
 
@@ -90,11 +78,9 @@ std::vector<SourceShare> WorldView::sources_reaching(Cell cell) const {
   const recipe::Spec& spec = now->spec();
   cell = checked_cell(spec.grid, cell);
   const StandardFloats floats;
-  const auto may_reach = [&](const state::Source& source) {
-    return stands_within(spec.grid, source, cell, furthest_reach(*now, source));
-  };
+  auto near = now->generator->source_index.may_reach(world::truth_of(*now), cell);
   std::vector<SourceShare> shares;
-  for (const state::Source* source : sources_where(*now, may_reach)) {
+  for (const state::Source* source : listed(*now, std::move(near))) {
     const AddSource& added = source->added;
     for (const tick::LayerFootprint& emitted :
          tick::emit(*now, source->kind, added.route, added.options)) {
