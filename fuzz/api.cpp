@@ -83,6 +83,23 @@ Event any_event(Choices& choose, const Grid& grid) {
   }
 }
 
+/// Views that `reveal` has kept must be the fresh ones, and those the cells that are `in_sight`.
+void check_revealed(World& world, int player, std::span<const Viewer> viewers) {
+  const Snapshot revealed = world.snapshot();
+  std::vector<Cell> seen;
+  for (const Viewer& viewer : viewers) {
+    const std::vector<Cell> view = field_of_view(world, viewer);
+    seen.insert(seen.end(), view.begin(), view.end());
+    // Following every line of a wider one takes too long.
+    if (viewer.radius > 12) continue;
+    std::vector<Cell> cells = world.grid().range(viewer.at, viewer.radius);
+    std::erase_if(cells, [&](Cell cell) { return !in_sight(world, viewer.at, cell); });
+    require(view == cells, "a field of view is the cells in sight");
+  }
+  world.set_visible_cells(player, seen);
+  require(fog_between(revealed, world, player).empty(), "kept views are as fresh ones");
+}
+
 class Twins {
  public:
   explicit Twins(std::string_view input)
@@ -172,12 +189,18 @@ class Twins {
   void change_fog() {
     const int player = choose_.whole(2);
     const std::vector<Cell> cells = choose_.cells();
-    const Viewer viewer{choose_.cell(), choose_.number(4)};
+    // One viewer is replaced, and the rest stand still while the land changes.
+    std::vector<Viewer> viewers = viewers_;
+    if (viewers.size() == 3) viewers.erase(viewers.begin());
+    viewers.push_back({choose_.cell(), choose_.number(4)});
     on_both([&, way = choose_.below(4)](World& world) {
       if (way == 0) world.set_visible_cells(player, cells);
       if (way == 1) world.explore(player, cells);
       if (way == 2) world.reset_fog(player);
-      if (way == 3) reveal(world, player, {&viewer, 1});
+      if (way != 3) return;
+      reveal(world, player, viewers);
+      check_revealed(world, player, viewers);
+      viewers_ = viewers;
     });
   }
 
@@ -208,6 +231,7 @@ class Twins {
   World world_;
   World twin_;
   Snapshot kept_;
+  std::vector<Viewer> viewers_;
   Pathfinder pathfinder_{"foot"};
 };
 

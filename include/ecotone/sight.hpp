@@ -13,6 +13,10 @@
 /// Line of sight, over the ground, the water and the obstacles of the recipe's `[sight]`.
 namespace ecotone {
 
+namespace detail::state {
+struct GridCells;
+}
+
 /// Heights above the ground or the water. Both are the recipe's `eye_height` unless set, and sight
 /// between equal heights is mutual.
 struct SightOptions {
@@ -48,14 +52,14 @@ struct Viewer {
 /// What some viewers see together, ready for `reveal`. It never changes, and copies share it.
 class VisibleCells {
  private:
-  struct Impl;
-  explicit VisibleCells(std::shared_ptr<const Impl> impl) : impl_(std::move(impl)) {}
+  explicit VisibleCells(std::shared_ptr<const detail::state::GridCells> cells)
+      : cells_(std::move(cells)) {}
 
   friend VisibleCells visible_cells(const WorldView& world, int player,
                                     std::span<const Viewer> viewers);
   friend void reveal(World& world, int player, const VisibleCells& cells);
 
-  std::shared_ptr<const Impl> impl_;
+  std::shared_ptr<const detail::state::GridCells> cells_;
 };
 
 /// The costly half of `reveal`. It changes no fog, and is safe on any thread. The player's fields

@@ -16,6 +16,8 @@
 
 namespace ecotone {
 
+class VisibleCells;
+
 struct WorldOptions {
   /// The recipe's seed unless set.
   std::optional<std::uint64_t> seed{};
@@ -83,6 +85,8 @@ class World final : public WorldView {
   Changes apply_recipe(const Recipe& recipe, Inputs inputs = {}, const PatchOptions& options = {});
 
  private:
+  friend void reveal(World& world, int player, const VisibleCells& cells);
+
   class Impl;
   [[nodiscard]] std::shared_ptr<const detail::state::State> state() const override;
 

@@ -83,7 +83,10 @@ void FogReader::see_cells(const Value& value, Chunk chunk, state::CellMask state
     const auto seen = [&](Cell cell) {
       return (fog_.at(chunk_of(cell)).*cells)[index_in_chunk(cell)];
     };
-    return see_edges(value, chunk, seen, out);
+    Values now = live(value, chunk);
+    if (!now) now = generated(value, chunk);
+    clear_off_map(region_of(spec_.grid, chunk), out);
+    return see_edges(chunk, state::CellMask::all(), now.get(), seen, out);
   }
   const state::CellMask& seen = fog_.at(chunk).*cells;
   if (!seen.any()) return;
@@ -91,17 +94,14 @@ void FogReader::see_cells(const Value& value, Chunk chunk, state::CellMask state
   state::copy_cells((now ? now : generated(value, chunk)).get(), seen, out);
 }
 
-void FogReader::see_edges(const Value& edges, Chunk chunk, const std::function<bool(Cell)>& seen,
-                          float* masks) {
-  Values now = live(edges, chunk);
-  if (!now) now = generated(edges, chunk);
+void FogReader::see_edges(Chunk chunk, const state::CellMask& cells, const float* now,
+                          const std::function<bool(Cell)>& seen, float* masks) const {
   const Grid& grid = spec_.grid;
   const Region on_map = region_of(grid, chunk);
-  clear_off_map(on_map, masks);
-  state::unequal_cells(masks, now.get(), state::CellMask::all()).for_each([&](std::size_t i) {
+  state::unequal_cells(masks, now, cells).for_each([&](std::size_t i) {
     const Cell cell = chunk.cell(i);
     if (!on_map.contains(cell)) return;
-    const auto truth = static_cast<unsigned>(now.get()[i]);
+    const auto truth = static_cast<unsigned>(now[i]);
     const unsigned unlike = truth ^ static_cast<unsigned>(masks[i]);
     for (int direction = 0; unlike >> direction != 0; ++direction) {
       if ((unlike >> direction & 1U) == 0) continue;
@@ -138,9 +138,7 @@ void FogReader::recall_edges(const Value& edges, Chunk chunk, float* masks) cons
 }
 
 void FogReader::keep_stored_edges(Chunk chunk, float* masks) const {
-  const int stored = (1 << spec_.grid.directions() / 2) - 1;
-  for (std::size_t i = 0; i < chunk_cells; ++i)
-    masks[i] = static_cast<float>(static_cast<int>(masks[i]) & stored);
+  for (std::size_t i = 0; i < chunk_cells; ++i) masks[i] = stored_edges(masks[i]);
   clear_off_map(region_of(spec_.grid, chunk), masks);
 }
 

@@ -18,7 +18,11 @@ class FogReader {
   using Values = std::shared_ptr<const float>;
 
   FogReader(const State& truth, const state::PlayerFog& fog)
-      : graph_(truth.graph()), spec_(truth.spec()), fog_(fog), evaluator_(truth) {}
+      : graph_(truth.graph()),
+        spec_(truth.spec()),
+        fog_(fog),
+        evaluator_(truth),
+        stored_directions_((1 << spec_.grid.directions() / 2) - 1) {}
 
   /// Changes whenever what the player knows of the value in this chunk may; 0 if that is all as
   /// generated.
@@ -35,9 +39,14 @@ class FogReader {
   /// Null if the true world is known to be as generated there.
   [[nodiscard]] Values live(const Value& value, Chunk chunk);
 
-  /// In `masks`, makes the edges that have a cell that is `seen` as they are in the true world.
-  void see_edges(const Value& edges, Chunk chunk, const std::function<bool(Cell)>& seen,
-                 float* masks);
+  /// In the `masks` of these cells, makes the edges that have a cell that is `seen` as they are
+  /// `now`.
+  void see_edges(Chunk chunk, const state::CellMask& cells, const float* now,
+                 const std::function<bool(Cell)>& seen, float* masks) const;
+  /// The bits of an edge mask that memory holds.
+  [[nodiscard]] float stored_edges(float mask) const {
+    return static_cast<float>(static_cast<int>(mask) & stored_directions_);
+  }
   /// Keeps the bits of edge masks that memory holds, and clears those off the map.
   void keep_stored_edges(Chunk chunk, float* masks) const;
 
@@ -53,6 +62,7 @@ class FogReader {
   const recipe::Spec& spec_;
   const state::PlayerFog& fog_;
   Evaluator evaluator_;
+  int stored_directions_;
 };
 
 /// An edge is seen from either of its cells, so edges have rules of their own.

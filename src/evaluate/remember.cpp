@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstring>
 #include <iterator>
-#include <map>
 #include <optional>
 #include <utility>
 
@@ -15,28 +14,35 @@ namespace ecotone::detail::evaluate {
 namespace {
 
 using state::CellMask;
+using state::CellsByChunk;
 using state::CellValues;
 using state::FogChunk;
 using state::PlayerFog;
-using CellsByChunk = std::map<Chunk, CellMask>;
 
-CellsByChunk by_chunk(const Grid& grid, std::span<const Cell> cells) {
-  CellsByChunk masks;
-  auto last = masks.end();
-  for (const Cell given : cells) {
-    const Cell cell = checked_cell(grid, given);
-    if (last == masks.end() || last->first != chunk_of(cell))
-      last = masks.try_emplace(chunk_of(cell)).first;
-    last->second.set(index_in_chunk(cell));
+/// The cells of a chunk that may have an edge to any of these cells, of this chunk or another.
+CellMask cells_beside(const Grid& grid, Chunk chunk, const CellsByChunk& cells) {
+  const Region on_map = region_of(grid, chunk);
+  const auto rows = static_cast<std::size_t>(on_map.height);
+  const std::uint64_t columns = ~std::uint64_t{0} >> (chunk_side - on_map.width);
+  const auto own = cells.find(chunk);
+  CellMask beside;
+  for (std::size_t y = 0; y < rows; ++y) {
+    // The rim may lie beside anything.
+    const bool rim = y == 0 || y + 1 == rows;
+    beside.add_to_row(y, rim ? columns : (columns ^ columns >> 1) | 1U);
+    if (rim || own == cells.end()) continue;
+    const std::uint64_t near = own->second.row(y - 1) | own->second.row(y) | own->second.row(y + 1);
+    beside.add_to_row(y, (near | near << 1 | near >> 1) & columns);
   }
-  return masks;
+  return beside;
 }
 
-/// Changes the memory of one chunk.
+/// Changes the memory of one chunk. It looks only at the cells that are learnt, since a moving army
+/// leaves a few cells of every chunk at each step.
 class MemoryWriter {
  public:
   MemoryWriter(const State& truth, const PlayerFog& fog, Chunk chunk)
-      : reader_(truth, fog), chunk_(fog.copy_of(chunk)) {}
+      : grid_(truth.spec().grid), reader_(truth, fog), chunk_(fog.copy_of(chunk)) {}
 
   /// `learnt` holds the cells to copy from the true world, in this chunk and in others.
   void learn(const recipe::RememberedValue& value, const CellsByChunk& learnt) {
@@ -44,30 +50,19 @@ class MemoryWriter {
     if (own == learnt.end() && !is_edges(value)) return;
     const FogReader::Values live = reader_.live(value, chunk_.chunk);
     if (!live && chunk_.memory(value.id) == nullptr) return;
-    if (!is_edges(value)) {
-      const FogReader::Values now = live ? live : reader_.generated(value, chunk_.chunk);
-      if (already_remembers(value, own->second, now.get())) return;
-      recall(value);
-      return write(value, own->second, now.get(), live);
-    }
-
-    recall(value);
-    CellValues masks = remembered_;
-    const auto seen = [&](Cell cell) {
-      const auto found = learnt.find(chunk_of(cell));
-      return found != learnt.end() && found->second[index_in_chunk(cell)];
-    };
-    reader_.see_edges(value, chunk_.chunk, seen, masks.data());
-    reader_.keep_stored_edges(chunk_.chunk, masks.data());
-    const CellMask cells = state::unequal_cells(masks.data(), remembered_.data(), CellMask::all());
-    if (cells.any()) write(value, cells, masks.data());
+    const FogReader::Values generated = reader_.generated(value, chunk_.chunk);
+    const float* now = (live ? live : generated).get();
+    if (is_edges(value)) return learn_edges(value, learnt, now, generated.get());
+    write(value, own->second, now, generated.get(), live);
   }
 
   void overwrite(const recipe::RememberedValue& value, const state::RememberedPlane& cells) {
     CellValues values;
     cells.unpack(values.data());
-    recall(value);
-    write(value, cells.cells(), values.data());
+    CellValues generated;
+    std::memcpy(generated.data(), reader_.generated(value, chunk_.chunk).get(), sizeof(generated));
+    if (is_edges(value)) reader_.keep_stored_edges(chunk_.chunk, generated.data());
+    write(value, cells.cells(), values.data(), generated.data());
   }
 
   /// Nothing if it has not changed.
@@ -76,48 +71,59 @@ class MemoryWriter {
   }
 
  private:
-  /// The usual case when a scout passes again, so it looks only at the rows of these cells.
-  bool already_remembers(const recipe::RememberedValue& value, const CellMask& cells,
-                         const float* values) {
-    state::copy_cells(reader_.generated(value, chunk_.chunk).get(), cells, remembered_.data());
-    if (const state::RememberedPlane* old = chunk_.memory(value.id))
-      old->unpack_rows(cells, remembered_.data());
-    return !state::unequal_cells(remembered_.data(), values, cells).any();
+  void learn_edges(const recipe::RememberedValue& value, const CellsByChunk& learnt,
+                   const float* all_now, const float* all_generated) {
+    const state::RememberedPlane* old = chunk_.memory(value.id);
+    const CellMask beside = cells_beside(grid_, chunk_.chunk, learnt);
+    CellMask cells = state::unequal_cells(all_now, all_generated, beside);
+    if (old != nullptr) cells |= beside.within(old->cells());
+    CellValues now;
+    CellValues generated;
+    CellValues masks;
+    cells.for_each([&](std::size_t i) {
+      now[i] = reader_.stored_edges(all_now[i]);
+      masks[i] = generated[i] = reader_.stored_edges(all_generated[i]);
+    });
+    if (old != nullptr) old->unpack(cells, masks.data());
+    const CellMask outdated = state::unequal_cells(masks.data(), now.data(), cells);
+    const auto seen = [&](Cell cell) {
+      const auto found = learnt.find(chunk_of(cell));
+      return found != learnt.end() && found->second[index_in_chunk(cell)];
+    };
+    reader_.see_edges(chunk_.chunk, outdated, now.data(), seen, masks.data());
+    write(value, outdated, masks.data(), generated.data());
   }
 
-  void recall(const recipe::RememberedValue& value) {
-    generated_ = reader_.generated(value, chunk_.chunk);
-    std::memcpy(remembered_.data(), generated_.get(), sizeof(remembered_));
-    if (is_edges(value)) {
-      reader_.keep_stored_edges(chunk_.chunk, remembered_.data());
-      const auto stored = std::make_shared<const CellValues>(remembered_);
-      generated_ = {stored, stored->data()};
-    }
-    if (const state::RememberedPlane* old = chunk_.memory(value.id))
-      old->unpack(remembered_.data());
-  }
-
-  /// Call it after `recall`. `shareable` is as for `RememberedPlane`.
+  /// It reads the arrays only at these cells. `shareable` is as for `RememberedPlane`.
   void write(const recipe::RememberedValue& value, const CellMask& cells, const float* values,
-             const FogReader::Values& shareable = nullptr) {
-    state::copy_cells(values, cells, remembered_.data());
-    CellMask kept = state::unequal_cells(values, generated_.get(), cells);
-    if (const state::RememberedPlane* old = chunk_.memory(value.id))
-      kept |= old->cells().without(cells);
-    // A visible cell is written again when it leaves sight.
-    kept = kept.without(chunk_.visible);
-    chunk_.set_memory(value.id, kept.any() ? std::make_shared<const state::RememberedPlane>(
-                                                 kept, remembered_.data(), shareable)
-                                           : nullptr);
+             const float* generated, const FogReader::Values& shareable = nullptr) {
+    using state::RememberedPlane;
+    const CellMask changed = state::unequal_cells(values, generated, cells);
+    const RememberedPlane* old = chunk_.memory(value.id);
+    if (old == nullptr) {
+      if (changed.any()) set(value, RememberedPlane(changed, values, shareable));
+      return;
+    }
+    const CellMask dropped = cells.without(changed).within(old->cells());
+    CellValues remembered;
+    old->unpack(changed, remembered.data());
+    CellMask written =
+        state::unequal_cells(values, remembered.data(), changed.within(old->cells()));
+    written |= changed.without(old->cells());
+    if (written.any() || dropped.any()) set(value, old->with(written, values, dropped));
+  }
+
+  void set(const recipe::RememberedValue& value, state::RememberedPlane plane) {
+    const bool any = plane.cells().any();
+    chunk_.set_memory(
+        value.id, any ? std::make_shared<const state::RememberedPlane>(std::move(plane)) : nullptr);
     changed_ = true;
   }
 
+  const Grid& grid_;
   FogReader reader_;
   FogChunk chunk_;
   bool changed_ = false;
-  /// Of the value being written.
-  FogReader::Values generated_;
-  CellValues remembered_{};
 };
 
 /// `fog` already has these cells as explored.
@@ -183,11 +189,21 @@ void list_outdated(FogReader& reader, const recipe::RememberedValue& value, Chun
 
 }  // namespace
 
-SharedFog with_visible_cells(const State& truth, const SharedFog& fog,
-                             std::span<const Cell> cells) {
-  CellsByChunk given = by_chunk(truth.spec().grid, cells);
-  for (const Chunk chunk : fog->in_sight()) given.try_emplace(chunk);
-  return changed_fog(truth, fog, given,
+CellsByChunk by_chunk(const Grid& grid, std::span<const Cell> cells) {
+  CellsByChunk masks;
+  auto last = masks.end();
+  for (const Cell given : cells) {
+    const Cell cell = checked_cell(grid, given);
+    if (last == masks.end() || last->first != chunk_of(cell))
+      last = masks.try_emplace(chunk_of(cell)).first;
+    last->second.set(index_in_chunk(cell));
+  }
+  return masks;
+}
+
+SharedFog with_visible_cells(const State& truth, const SharedFog& fog, CellsByChunk cells) {
+  for (const Chunk chunk : fog->in_sight()) cells.try_emplace(chunk);
+  return changed_fog(truth, fog, cells,
                      [](FogChunk& chunk, const CellMask& visible) { chunk.visible = visible; });
 }
 

@@ -12,9 +12,12 @@ namespace ecotone::detail::evaluate {
 
 using SharedFog = std::shared_ptr<const state::PlayerFog>;
 
+/// Throws if one is off the map.
+[[nodiscard]] state::CellsByChunk by_chunk(const Grid& grid, std::span<const Cell> cells);
+
 /// These two give back `fog` itself if nothing changes.
 [[nodiscard]] SharedFog with_visible_cells(const state::State& truth, const SharedFog& fog,
-                                           std::span<const Cell> cells);
+                                           state::CellsByChunk cells);
 [[nodiscard]] SharedFog with_explored_cells(const state::State& truth, const SharedFog& fog,
                                             std::span<const Cell> cells);
 

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 
 #include "grid/chunk.hpp"
 
@@ -17,8 +18,11 @@ class CellMask {
   }
   void set(std::size_t cell) { rows_[cell / row_cells] |= std::uint64_t{1} << cell % row_cells; }
 
+  /// Bit `x` is the cell in column `x`.
+  [[nodiscard]] std::uint64_t row(std::size_t y) const { return rows_[y]; }
+  void add_to_row(std::size_t y, std::uint64_t columns) { rows_[y] |= columns; }
+
   [[nodiscard]] bool any() const { return *this != CellMask(); }
-  [[nodiscard]] bool any_in_row_of(std::size_t cell) const { return rows_[cell / row_cells] != 0; }
   [[nodiscard]] std::size_t count() const {
     std::size_t cells = 0;
     for (const std::uint64_t row : rows_) cells += static_cast<std::size_t>(std::popcount(row));
@@ -29,6 +33,7 @@ class CellMask {
     for (std::size_t y = 0; y < rows_.size(); ++y) rows_[y] |= other.rows_[y];
     return *this;
   }
+  [[nodiscard]] CellMask within(const CellMask& other) const { return without(without(other)); }
   [[nodiscard]] CellMask without(const CellMask& other) const {
     CellMask rest = *this;
     for (std::size_t y = 0; y < rows_.size(); ++y) rest.rows_[y] &= ~other.rows_[y];
@@ -51,9 +56,10 @@ class CellMask {
   }
   template <class Visit>
   void for_each(Visit visit) const {
-    for_each_run([&](std::size_t first, std::size_t cells) {
-      for (std::size_t i = first; i < first + cells; ++i) visit(i);
-    });
+    for (std::size_t y = 0; y < rows_.size(); ++y) {
+      for (std::uint64_t row = rows_[y]; row != 0; row &= row - 1)
+        visit(y * row_cells + static_cast<std::size_t>(std::countr_zero(row)));
+    }
   }
 
   /// The smallest region that holds the cells, if they lie in this chunk. There must be some.
@@ -81,6 +87,14 @@ class CellMask {
   static_assert(row_cells == chunk_side);
 
   std::array<std::uint64_t, row_cells> rows_{};
+};
+
+using CellsByChunk = std::map<Chunk, CellMask>;
+
+/// Some cells of one grid.
+struct GridCells {
+  Grid grid;
+  CellsByChunk masks{};
 };
 
 }  // namespace ecotone::detail::state

@@ -13,6 +13,7 @@ std::shared_ptr<const void> PlaneCache::find(PlaneKey key, std::uint64_t version
 
 void PlaneCache::store(PlaneKey key, std::uint64_t version, std::shared_ptr<const void> plane,
                        std::size_t bytes) {
+  if (bytes > shard_bytes_) return;
   // Entries are made before the lock is taken, and freed after it is released.
   std::list<Entry> outside{{key, version, std::move(plane), bytes}};
   Shard& shard = shard_of(key);
@@ -20,9 +21,9 @@ void PlaneCache::store(PlaneKey key, std::uint64_t version, std::shared_ptr<cons
   std::list<Entry>& order = shard.newest_first;
   const auto [slot, added] = shard.entries.try_emplace(key, outside.begin());
   order.splice(order.begin(), outside);
-  if (added) {
-    shard.bytes += bytes;
-  } else {
+  shard.bytes += bytes;
+  if (!added) {
+    shard.bytes -= slot->second->bytes;
     outside.splice(outside.end(), order, slot->second);
     slot->second = order.begin();
   }

@@ -29,8 +29,8 @@ void copy_cells(const float* from, const CellMask& cells, float* to);
 /// Those of `cells` at which the two differ.
 [[nodiscard]] CellMask unequal_cells(const float* a, const float* b, const CellMask& cells);
 
-/// The values of some of a chunk's cells, in the least room: as indices into a palette where few
-/// are distinct, else one after another, or as a share of a plane that exists anyway.
+/// The values of some of a chunk's cells, in little room: as indices into a palette where few are
+/// distinct, else one after another, or as a share of a plane that exists anyway.
 class RememberedPlane {
  public:
   /// `existing`, unless null, is a whole plane that is kept in place of a copy if it has the same
@@ -40,12 +40,24 @@ class RememberedPlane {
 
   [[nodiscard]] const CellMask& cells() const { return cells_; }
   /// Leaves the other cells of `values` as they are.
-  void unpack(float* values) const { unpack_rows(CellMask::all(), values); }
-  /// The same for the rows that have any of the `wanted` cells.
-  void unpack_rows(const CellMask& wanted, float* values) const;
+  void unpack(float* values) const;
+  /// The same for only those of its cells that are `wanted`.
+  void unpack(const CellMask& wanted, float* values) const;
+
+  /// A copy without the `dropped` cells, and with `values` at the `written` ones, which are others.
+  /// It seldom packs the rest again, so that a few cells are quick to change.
+  [[nodiscard]] RememberedPlane with(const CellMask& written, const float* values,
+                                     const CellMask& dropped) const;
 
  private:
+  explicit RememberedPlane(const CellMask& cells) : cells_(cells) {}
+
   [[nodiscard]] bool pack_with_palette(const float* values, std::size_t count);
+  [[nodiscard]] bool write_with_palette(const CellMask& written, const float* values);
+  [[nodiscard]] std::size_t index_at(std::size_t cell) const;
+  void set_index(std::size_t cell, std::size_t index);
+  /// Fills `values_` from those of `old`, which has no palette.
+  void splice(const RememberedPlane& old, const CellMask& written, const float* values);
 
   CellMask cells_;
   std::shared_ptr<const float> shared_;
@@ -54,6 +66,7 @@ class RememberedPlane {
   bool has_palette_ = false;
   /// 0, 1, 2, 4 or 8, so that no index lies across two bytes.
   std::size_t index_bits_ = 0;
+  /// For every cell of the chunk, so that adding a cell moves no other.
   std::vector<std::uint8_t> indices_;
 };
 

@@ -108,14 +108,12 @@ void check_events(const WorldView& world, std::span<const Event> events) {
   const StandardFloats floats;
   const Snapshot now = world.snapshot();
   const auto moment = Access::state(now);
-  detail::world::PendingSources sources;
-  for (const TimedEvent& queued : now.queued_events())
-    sources.record(queued.tick, queued.event, moment->spec());
+  state::EventQueue queue = *Access::queue(now);
   for (const Event& event : events) {
     TimedEvent timed{moment->tick, event};
     state::check_event(timed.event, moment->generator->compiled);
-    sources.check(timed, *moment);
-    sources.record(timed.tick, timed.event, moment->spec());
+    detail::world::PendingSources(*moment, queue).check(timed);
+    queue.push(std::move(timed));
   }
 }
 

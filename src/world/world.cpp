@@ -5,6 +5,7 @@
 
 #include "base/fail.hpp"
 #include "base/float_mode.hpp"
+#include "ecotone/sight.hpp"
 #include "evaluate/remember.hpp"
 #include "state/access.hpp"
 #include "state/events.hpp"
@@ -49,18 +50,16 @@ class World::Impl {
            timed.tick, open_tick_);
     }
     state::check_event(timed.event, state_->generator->compiled);
-    pending_sources_.check(timed, *state_);
+    PendingSources(*state_, *queue_).check(timed);
     const std::string* id = state::id_of(timed.event);
     std::string result = id != nullptr ? *id : "";
-    pending_sources_.make_room(timed.event);
-    const std::uint64_t when = timed.tick;
-    pending_sources_.record(when, unshared(queue_).push(std::move(timed)), state_->spec());
+    unshared(queue_).push(std::move(timed));
     return result;
   }
 
   [[nodiscard]] bool has_source(const std::string& id) const {
     const std::lock_guard lock(mutex_);
-    return pending_sources_.kind_at(id, open_tick_, *state_).has_value();
+    return PendingSources(*state_, *queue_).kind_at(id, open_tick_).has_value();
   }
 
   /// `change(state, fog)` gives the player's new fog. It evaluates the land, so it runs under no
@@ -163,14 +162,8 @@ class World::Impl {
 
   /// The caller holds both locks.
   void adopt(const Snapshot& snapshot) {
-    auto state = Access::state(snapshot);
-    auto queue = std::make_shared<state::EventQueue>(*Access::queue(snapshot));
-    PendingSources pending;
-    for (const TimedEvent& timed : queue->all())
-      pending.record(timed.tick, timed.event, state->spec());
-    state_ = std::move(state);
-    queue_ = std::move(queue);
-    pending_sources_ = std::move(pending);
+    queue_ = std::make_shared<state::EventQueue>(*Access::queue(snapshot));
+    state_ = Access::state(snapshot);
     fog_ = Access::fog(snapshot);
     ++adoptions_;
     open_tick_ = state_->tick;
@@ -221,11 +214,7 @@ class World::Impl {
     auto state = std::make_shared<const state::State>(std::move(result.state));
     dropped_events_.reserve(dropped_events_.size() + result.dropped_events.size());
     const std::lock_guard lock(mutex_);
-    if (const auto applied = queue_->at(state_->tick)) {
-      unshared(queue_).drop(state_->tick, result.events_applied);
-      for (std::size_t i = 0; i < result.events_applied; ++i)
-        pending_sources_.forget(applied->events[i]);
-    }
+    if (result.events_applied > 0) unshared(queue_).drop(state_->tick, result.events_applied);
     state_.swap(state);
     std::ranges::move(result.dropped_events, std::back_inserter(dropped_events_));
     awake_chunks_ = simulator().awake_chunks();
@@ -249,7 +238,6 @@ class World::Impl {
   mutable std::mutex mutex_;
   std::shared_ptr<const state::State> state_;
   std::shared_ptr<state::EventQueue> queue_;
-  PendingSources pending_sources_;
   std::shared_ptr<const state::Fog> fog_;
   /// Counts restores and changes of recipe.
   std::uint64_t adoptions_ = 0;
@@ -294,7 +282,14 @@ std::size_t World::awake_chunks() const { return impl_->awake_chunks(); }
 
 void World::set_visible_cells(int player, std::span<const Cell> cells) {
   impl_->change_fog(player, [&](const state::State& truth, const evaluate::SharedFog& fog) {
-    return evaluate::with_visible_cells(truth, fog, cells);
+    return evaluate::with_visible_cells(truth, fog, evaluate::by_chunk(truth.spec().grid, cells));
+  });
+}
+void reveal(World& world, int player, const VisibleCells& cells) {
+  world.impl_->change_fog(player, [&](const state::State& truth, const evaluate::SharedFog& fog) {
+    if (!cells.cells_ || cells.cells_->grid != truth.spec().grid)
+      fail(ErrorKind::argument, "these visible cells were found on another grid");
+    return evaluate::with_visible_cells(truth, fog, cells.cells_->masks);
   });
 }
 void World::explore(int player, std::span<const Cell> cells) {

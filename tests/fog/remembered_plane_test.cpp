@@ -31,5 +31,37 @@ TEST(RememberedPlane, GivesBackItsCellsAndLeavesTheRest) {
   }
 }
 
+TEST(RememberedPlane, FollowsAPlainArrayThroughSmallChanges) {
+  std::mt19937 random(4);
+  for (const unsigned distinct : {1U, 2U, 9U, 300U, 100'000U}) {
+    CellValues plain{};
+    CellMask held;
+    RememberedPlane plane(held, plain.data());
+    for (unsigned round = 0; round < 60; ++round) {
+      CellValues values{};
+      CellMask written;
+      CellMask dropped;
+      // It fills up, then empties.
+      for (int i = 0; i < 200; ++i) {
+        const std::size_t cell = random() % chunk_cells;
+        (random() % 60 > round ? written : dropped).set(cell);
+        set_bits_at(values.data(), cell, random() % distinct + round / 20);
+      }
+      dropped = dropped.without(written);
+      plane = plane.with(written, values.data(), dropped);
+      copy_cells(values.data(), written, plain.data());
+      held = held.without(dropped);
+      held |= written;
+
+      ASSERT_TRUE(plane.cells() == held);
+      CellValues got{};
+      plane.unpack(written, got.data());
+      ASSERT_FALSE(unequal_cells(got.data(), plain.data(), written).any());
+      plane.unpack(got.data());
+      ASSERT_FALSE(unequal_cells(got.data(), plain.data(), held).any());
+    }
+  }
+}
+
 }  // namespace
 }  // namespace ecotone::detail::state

@@ -71,6 +71,116 @@ TEST(Sight, IsMutualAndTheFieldOfViewIsExactlyTheCellsInSight) {
   EXPECT_GT(hidden, 1000);
 }
 
+/// With low walls, walls of any height, and a `ground` that edits can raise.
+World walled_world(const Grid& grid, const std::string& ground) {
+  return world_on(grid, fmt::format(R"toml(
+[noise.hills]
+wavelength = 9
+[fields]
+ground = "{}"
+[edge.fence]
+height = 1
+[edge.wall]
+[surface]
+height = "ground"
+[sight]
+obstacle = "random(1) < 0.02"
+barriers = ["fence", "wall"]
+)toml",
+                                    ground));
+}
+
+void lay_any_barrier(World& world, std::mt19937& random) {
+  const Cell cell = any_cell(world.grid().bounds(), random);
+  const std::optional<Cell> other = world.grid().neighbour(
+      cell, static_cast<int>(world.grid().shape() == GridShape::square ? random() % 4 * 2
+                                                                       : random() % 6));
+  if (other)
+    world.queue(
+        LayEdges{.kind = random() % 4 == 0 ? "wall" : "fence", .between = {{cell, *other}}});
+}
+
+TEST(Sight, AWideViewIsExactlyTheCellsInSightEvenWhereLinesGrazeTheLand) {
+  constexpr std::array grounds{"0", "floor(4 * hills) / 2", "3 * hills", "x / 2",
+                               "1e5 + hills / 20"};
+  constexpr std::array heights{0.0F, 0.1F, 1.0F, 6.0F, 1e-41F, 3e38F};
+  std::mt19937 random(8);
+  for (const Grid& grid : grids_of({{70, 30}})) {
+    for (const char* ground : grounds) {
+      SCOPED_TRACE(describe(grid) + ", " + ground);
+      World world = walled_world(grid, ground);
+      for (int round = 0; round < 3; ++round) {
+        const float eye = heights.at(random() % heights.size());
+        const float target = random() % 2 == 0 ? eye : heights.at(random() % heights.size());
+        const Viewer viewer{any_cell(grid.bounds(), random),
+                            0.37 * static_cast<double>(random() % 100),
+                            {eye, target}};
+        std::vector<Cell> expected = grid.range(viewer.at, viewer.radius);
+        std::erase_if(expected,
+                      [&](Cell cell) { return !in_sight(world, viewer.at, cell, viewer.options); });
+        ASSERT_EQ(field_of_view(world, viewer), expected);
+        for (int i = 0; i < 80; ++i) lay_any_barrier(world, random);
+        world.step();
+      }
+    }
+  }
+}
+
+TEST(Fog, KeptViewsAreAlwaysWhatLinesOfSightGiveNow) {
+  for (const Grid& grid : grids_of({{72, 14}})) {
+    SCOPED_TRACE(describe(grid));
+    World world = walled_world(grid, "hills");
+    std::mt19937 random(9);
+    std::vector<Viewer> viewers(8);
+    for (Viewer& viewer : viewers) viewer = {any_cell(grid.bounds(), random), 4};
+    Snapshot earlier = world.snapshot();
+    for (int round = 0; round < 30; ++round) {
+      Viewer& changed = viewers[random() % viewers.size()];
+      switch (random() % 8) {
+        case 0: changed.at = any_cell(grid.bounds(), random); break;
+        case 1: changed.radius += 0.5; break;
+        case 2: changed.options.eye_height = random() % 3; break;
+        case 3: changed.options.target_height = random() % 3; break;
+        case 4: world.restore(std::exchange(earlier, world.snapshot())); break;
+        case 5:
+          world.queue(Edit{"ground", any_cell(grid.bounds(), random), 1, EditMode::add, 3});
+          break;
+        default:
+          for (int i = 0; i < 10; ++i) lay_any_barrier(world, random);
+      }
+      world.step();
+      const Snapshot seen = round % 5 == 4 ? world.known_view(0) : world.snapshot();
+      reveal(world, 0, visible_cells(seen, 0, viewers));
+
+      std::vector<bool> expected(grid.bounds().area());
+      for (const Viewer& viewer : viewers) {
+        for (const Cell cell : grid.range(viewer.at, viewer.radius)) {
+          if (in_sight(seen, viewer.at, cell, viewer.options))
+            expected[grid.bounds().index(cell)] = true;
+        }
+      }
+      std::vector<bool> visible;
+      for (const Visibility cell : world.read_fog(0, grid.bounds()))
+        visible.push_back(cell == Visibility::visible);
+      ASSERT_EQ(visible, expected) << "in round " << round;
+    }
+  }
+}
+
+TEST(Fog, VisibleCellsChangeNothingUntilRevealedAndFitOnlyTheirGrid) {
+  World world = world_on(Grid(GridShape::hex, {9, 9}), "");
+  const std::vector<Viewer> viewers{{{4, 4}, 2}};
+  const VisibleCells cells = visible_cells(world.snapshot(), 0, viewers);
+  EXPECT_EQ(world.visibility(0, {4, 4}), Visibility::unseen);
+  world.step();
+  reveal(world, 0, cells);
+  EXPECT_EQ(world.visibility(0, {4, 4}), Visibility::visible);
+
+  World other = world_on(Grid(GridShape::hex, {9, 8}), "");
+  EXPECT_TRUE(refused("another grid", [&] { reveal(other, 0, cells); }));
+  EXPECT_TRUE(refused("players are numbered", [&] { (void)visible_cells(world, -1, viewers); }));
+}
+
 TEST(Sight, FollowsTheGridsOwnLineWhereThatHasNoTies) {
   for (const Grid& grid : grids_of({{16, 12}})) {
     const World world = world_on(grid, hills);

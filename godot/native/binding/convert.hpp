@@ -196,12 +196,15 @@ struct Convert<std::vector<T>> {
   static constexpr Type type{GDEXTENSION_VARIANT_TYPE_ARRAY, Convert<T>::type.id,
                              Convert<T>::type.class_name};
   static std::vector<T> from(const Variant& value) {
-    std::vector<T> items;
-    for (const Variant& item :
-         std::span(static_cast<const Variant*>(value.elements()), value.size())) {
-      items.push_back(item.as<T>());
+    const std::span given(static_cast<const Variant*>(value.elements()), value.size());
+    if constexpr (requires { Convert<T>::from_each(given); }) {
+      return Convert<T>::from_each(given);
+    } else {
+      std::vector<T> items;
+      items.reserve(given.size());
+      for (const Variant& item : given) items.push_back(item.as<T>());
+      return items;
     }
-    return items;
   }
   static Variant to(const std::vector<T>& items) {
     Variant array = Variant::array(type, items.size());

@@ -73,8 +73,8 @@ GDExtensionMethodBindPtr class_method(const std::string& owner, const std::strin
   return required(find.class_method(Name(owner).get(), Name(name).get(), hash), owner + "." + name);
 }
 
-GDExtensionPtrBuiltInMethod array_method(GDExtensionVariantType type, const std::string& owner,
-                                         const std::string& name, GDExtensionInt hash) {
+GDExtensionPtrBuiltInMethod builtin_method(GDExtensionVariantType type, const std::string& owner,
+                                           const std::string& name, GDExtensionInt hash) {
   return required(find.builtin_method(type, Name(name).get(), hash), owner + "." + name);
 }
 
@@ -131,9 +131,11 @@ void load_methods() {
   }
   required(engine.destroy[GDEXTENSION_VARIANT_TYPE_STRING_NAME], "StringName's destructor");
   for (const auto& [type, name] : arrays) {
-    engine.size[type] = array_method(type, name, "size", size_hash);
-    engine.resize[type] = array_method(type, name, "resize", resize_hash);
+    engine.size[type] = builtin_method(type, name, "size", size_hash);
+    engine.resize[type] = builtin_method(type, name, "resize", resize_hash);
   }
+  engine.size[GDEXTENSION_VARIANT_TYPE_DICTIONARY] =
+      builtin_method(GDEXTENSION_VARIANT_TYPE_DICTIONARY, "dictionary", "size", size_hash);
   engine.notification = class_method("Object", "notification", notification_hash);
   engine.unreference = class_method("RefCounted", "unreference", unreference_hash);
 }

@@ -112,9 +112,7 @@ Dictionary::Dictionary(std::initializer_list<std::pair<std::string_view, Variant
 }
 
 Dictionary Dictionary::of(const Variant& dictionary) {
-  Dictionary result;
-  result.variant_ = dictionary.coerced(GDEXTENSION_VARIANT_TYPE_DICTIONARY);
-  return result;
+  return {Adopted(), dictionary.coerced(GDEXTENSION_VARIANT_TYPE_DICTIONARY)};
 }
 
 void Dictionary::set(std::string_view key, const Variant& value) {
@@ -123,12 +121,14 @@ void Dictionary::set(std::string_view key, const Variant& value) {
   engine.variant_set_keyed(&variant_, &name, &value, &valid);
 }
 
-Variant Dictionary::get(std::string_view key) const {
-  const Variant name = key;
+Variant Dictionary::get(std::string_view key) const { return find(key).value_or(Variant()); }
+
+std::optional<Variant> Dictionary::find(const Variant& key) const {
   Variant value;
   GDExtensionBool valid = 0;
-  engine.variant_get_keyed(&variant_, &name, &value, &valid);
-  return value;
+  engine.variant_get_keyed(&variant_, &key, &value, &valid);
+  if (valid == 0) return std::nullopt;
+  return std::optional<Variant>(std::in_place, std::move(value));
 }
 
 std::vector<std::string> Dictionary::keys() const {

@@ -102,11 +102,17 @@ class Dictionary {
   void set(std::string_view key, const Variant& value);
   /// Null if absent. `String` and `StringName` keys are the same.
   [[nodiscard]] Variant get(std::string_view key) const;
+  /// Nothing if absent.
+  [[nodiscard]] std::optional<Variant> find(const Variant& key) const;
+  [[nodiscard]] std::size_t size() const { return variant_.size(); }
   /// Throws if one is not text.
   [[nodiscard]] std::vector<std::string> keys() const;
   [[nodiscard]] const Variant& variant() const { return variant_; }
 
  private:
+  struct Adopted {};
+  Dictionary(Adopted /*tag*/, Variant dictionary) : variant_(std::move(dictionary)) {}
+
   Variant variant_;
 };
 

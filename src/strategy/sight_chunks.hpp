@@ -1,0 +1,67 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "state/state.hpp"
+
+namespace ecotone::detail::strategy {
+
+struct SightCell {
+  /// The ground or the water, whichever is higher.
+  float floor;
+  /// With the obstacle that stands on it.
+  float top;
+};
+
+/// All that lines of sight read of one chunk.
+class SightChunk {
+ public:
+  SightChunk(const Snapshot& world, Chunk chunk);
+
+  [[nodiscard]] const SightCell* cells() const { return cells_.data(); }
+  /// The edge masks of one of the recipe's `barriers`; null if the chunk has no such edge.
+  [[nodiscard]] const std::uint8_t* barriers(std::size_t number) const {
+    return barriers_[number].empty() ? nullptr : barriers_[number].data();
+  }
+  /// A hash of all that the slice's cells hold, in constant time.
+  [[nodiscard]] std::uint64_t hash(const ChunkSlice& slice) const;
+  [[nodiscard]] std::size_t bytes() const;
+
+ private:
+  static constexpr std::size_t corners = chunk_side + 1;
+
+  void sum_hashes() const;
+
+  std::array<SightCell, chunk_cells> cells_{};
+  std::vector<std::vector<std::uint8_t>> barriers_;
+  mutable std::mutex summing_;
+  mutable std::atomic<bool> summed_ = false;
+  /// For each corner, the sum of the hashes of the cells above it and to its left.
+  mutable std::vector<std::uint64_t> sums_;
+};
+
+/// Gets a snapshot's `SightChunk`s through the world's cache. Use it for one job, on one thread.
+class SightReader {
+ public:
+  explicit SightReader(const Snapshot& world);
+
+  [[nodiscard]] const recipe::Spec& spec() const { return state_->spec(); }
+  [[nodiscard]] Simd simd() const { return state_->generator->simd; }
+  /// Valid until the next call.
+  [[nodiscard]] const SightChunk& at(Chunk chunk);
+
+ private:
+  Snapshot world_;
+  std::shared_ptr<const state::State> state_;
+  std::uint64_t cache_key_;
+  recipe::Dependency dependency_;
+  std::map<Chunk, std::shared_ptr<const SightChunk>> held_;
+};
+
+}  // namespace ecotone::detail::strategy
