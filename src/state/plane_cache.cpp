@@ -20,6 +20,7 @@ std::shared_ptr<const void> PlaneCache::find_any(PlaneKey key) {
 
 void PlaneCache::store(PlaneKey key, std::uint64_t version, std::shared_ptr<const void> plane,
                        std::size_t bytes) {
+  if (bytes > shard_bytes_) return;
   // Entries are made before the lock is taken, and freed after it is released.
   std::list<Entry> outside{{key, version, std::move(plane), bytes}};
   Shard& shard = shard_of(key);
