@@ -133,17 +133,21 @@ std::optional<Flows> repaired(const StepGraph& graph, PathSearch& search, const 
   const std::vector<NodeIndex> near = with_neighbours(graph, changed);
   TouchedRows touched(graph);
   touched.add(near);
+  std::vector<NodeIndex> lost;
   std::vector<SearchEntry> seeds;
   with_step_lists(graph, [&](auto lists) {
     FlowRepair repair(lists, *flows);
-    const std::vector<NodeIndex> lost = repair.discard_unsupported(near);
-    touched.add(lost);
+    lost = repair.discard_unsupported(near);
     repair.add_seeds(lost, max_cost, seeds);
     repair.add_seeds(near, max_cost, seeds);
   });
   const SearchEnds ends{.max_cost = max_cost, .work_limit = 4 * kept.costs.size(), .backward = true};
   if (!search.lower(flows->costs, seeds, ends)) return std::nullopt;
   touched.add(search.reached());
+  for (const SearchEntry& seed : seeds) touched.add(seed.node);
+  for (const NodeIndex node : lost) {
+    if (flows->costs[node] == no_path) touched.add(node);
+  }
   record_steps(graph, touched.runs(), goals, *flows);
   return flows;
 }

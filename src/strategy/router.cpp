@@ -31,6 +31,7 @@ void Router::refresh(NodeIndex centre, std::int32_t radius) {
   if (change.barriers) islands_.reset();
   if (change.saving > 0) work_since_landmark_ = 0;
   landmarks_.invalidate(graph_, change);
+  if (!landmarks_.complete()) subgoals_.reset();
 }
 
 /// Nothing is known of the stale land, not even its least cost. But a path to the goal takes its
@@ -83,10 +84,17 @@ bool Router::wants_landmark() const {
   return !landmarks_.complete() && graph_.size() <= most_nodes_with_landmarks;
 }
 
+void Router::add_landmark() {
+  landmarks_.add(graph_, islands(), search_);
+  work_since_landmark_ = 0;
+  if (!landmarks_.complete() || !SubgoalGraph::suits(graph_)) return;
+  if (!subgoals_.emplace(graph_, landmarks_).usable()) subgoals_.reset();
+}
+
 void Router::prepare() {
   refresh_all();
   islands();
-  while (wants_landmark()) landmarks_.add(graph_, islands(), search_);
+  while (wants_landmark()) add_landmark();
 }
 
 std::optional<Path> Router::path(Cell from, Cell to, const SearchOptions& options) {
@@ -108,11 +116,13 @@ std::optional<Path> Router::path(Cell from, Cell to, const SearchOptions& option
   const std::size_t patience = landmarks_.nearly_fresh(graph_) ? 16 : 1;
   if (wants_landmark() &&
       work_since_landmark_ > patience * static_cast<std::size_t>(graph_.size())) {
-    landmarks_.add(graph_, islands(), search_);
-    work_since_landmark_ = 0;
+    add_landmark();
   }
 
   while (!islands_ || islands_->may_join(graph_, start, goal)) {
+    if (subgoals_ && options.occupied.empty() && graph_.open(start)) {
+      return subgoals_->path(start, goal, ends.max_cost);
+    }
     // Try a limited search first: a short path is quicker to find than the islands.
     ends.work_limit = islands_ ? SIZE_MAX : graph_.size() / 16;
     {

@@ -10,6 +10,7 @@
 #include "strategy/islands.hpp"
 #include "strategy/landmarks.hpp"
 #include "strategy/shared_search.hpp"
+#include "strategy/subgoal_graph.hpp"
 #include "strategy/turn_search.hpp"
 
 namespace ecotone::detail::strategy {
@@ -95,6 +96,7 @@ class Router {
   [[nodiscard]] std::vector<ReachedCell> nearest_in_rings(Cell from, Cell to,
                                                           const SearchOptions& options);
   [[nodiscard]] bool wants_landmark() const;
+  void add_landmark();
   const Islands& islands();
   /// False if the search hit its work limit.
   bool search_path(const SearchEnds& ends);
@@ -105,6 +107,8 @@ class Router {
   TurnSearch turn_search_;
   std::optional<Islands> islands_;
   Landmarks landmarks_;
+  /// Only while the landmarks are complete.
+  std::optional<SubgoalGraph> subgoals_;
   /// The work of searches since the last landmark, or since the land changed.
   std::size_t work_since_landmark_ = 0;
 };

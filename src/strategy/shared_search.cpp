@@ -47,9 +47,8 @@ Path SharedSearch::path_to_goal(NodeIndex from) {
     });
   });
   return trace_back(graph_, from, goal_, costs[from],
-                    [&](NodeIndex before, PathCost step, NodeIndex at) {
-                      return on_path_[before] != 0 && costs[before] == costs[at] + step;
-                    });
+[&](NodeIndex node, PathCost cost) {
+ return costs[from] - costs[node] == cost && on_path_[node] != 0; });
 }
 
 }  // namespace ecotone::detail::strategy

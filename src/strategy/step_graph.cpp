@@ -90,6 +90,9 @@ StepGraph::StepGraph(const Snapshot& world, MovementInfo movement, const MapRect
 
 void StepGraph::link_nodes() {
   const auto [left, top, width, height] = rect_.region();
+  const Grid& grid = rect_.grid();
+  crosses_border_ =
+      grid.finite() && (left + width > grid.size().width || top + height > grid.size().height);
   for (std::int32_t y = 0; y < height; ++y) {
     const int row = (y == 0 ? north : 0) | (y == height - 1 ? south : 0);
     for (std::int32_t x = 0; x < width; ++x) {

@@ -84,7 +84,12 @@ class StepGraph {
   }
   /// Where a node lies in arrays over the rect; nothing on the rim.
   [[nodiscard]] std::optional<std::size_t> index(NodeIndex node) const;
-  [[nodiscard]] Cell cell(NodeIndex node) const { return rect_.cell(*index(node)); }
+  [[nodiscard]] Cell cell(NodeIndex node) const {
+    const std::int32_t y = row(node) - 1;
+    const std::int32_t x = node - (y + 1) * stride_ - 1;
+    const Cell unwrapped{rect_.region().x + x, rect_.region().y + y};
+    return crosses_border_ ? *rect_.grid().wrapped(unwrapped) : unwrapped;
+  }
 
   [[nodiscard]] bool open(NodeIndex node) const { return costs_[node] != 0; }
   /// Whether a node is open, and the unit's clearance fits there.
@@ -283,6 +288,8 @@ class StepGraph {
   MovementInfo movement_;
   MapRect rect_;
   GridShape shape_;
+  /// Whether the rect goes on past a wrapping border of the map.
+  bool crosses_border_ = false;
   std::optional<Clearance> clearance_;
   std::int32_t stride_;
   double per_stride_;

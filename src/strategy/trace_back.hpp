@@ -9,25 +9,27 @@
 
 namespace ecotone::detail::strategy {
 
-/// Of the cheapest paths, takes one near the straight line. `leads(before, step, at)` says whether a
-/// step into a node of one of those paths is part of one too.
-template <class Leads>
+/// Of the cheapest paths, takes one near the straight line. `costs_so(node, cost)` is asked of a node
+/// with a step onto one of those paths, and says whether the way there from the start costs that.
+template <class CostsSo>
 [[nodiscard]] Path trace_back(const StepGraph& graph, NodeIndex from, NodeIndex to, PathCost cost,
-                              Leads leads) {
+                              CostsSo costs_so) {
   const StepGraph::Position goal = graph.position(to);
   const StepGraph::Position line = graph.between(goal, graph.position(from));
   Path path{{}, as_number(cost)};
   path.cells.reserve(static_cast<std::size_t>(graph.steps_apart(from, goal) * 3 / 2 + 1));
   path.cells.push_back(graph.cell(to));
   for (NodeIndex at = to; at != from;) {
+    const PathCost here = cost;
     NodeIndex best = at;
     std::int64_t least_aside = std::numeric_limits<std::int64_t>::max();
     graph.for_each_step_into(at, [&](NodeIndex before, PathCost step) {
-      if (!leads(before, step, at)) return;
+      if (step > here || !costs_so(before, here - step)) return;
       const std::int64_t aside = graph.distance_from_line(before, goal, line);
       if (aside >= least_aside) return;
       least_aside = aside;
       best = before;
+      cost = here - step;
     });
     at = best;
     path.cells.push_back(graph.cell(at));
@@ -43,9 +45,7 @@ template <class Leads>
                                                     NodeIndex to) {
   if (search.cost(to) == no_path) return std::nullopt;
   return trace_back(graph, from, to, search.cost(to),
-                    [&](NodeIndex before, PathCost step, NodeIndex at) {
-                      return search.cost(before) + step == search.cost(at);
-                    });
+[&](NodeIndex node, PathCost cost) { return search.cost(node) == cost; });
 }
 
 }  // namespace ecotone::detail::strategy

@@ -2,6 +2,7 @@
 
 #include <limits>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "describe.hpp"
@@ -24,28 +25,28 @@ PathResult search(Self self, View view, Cell from, Cell to, const SearchOptions&
   return self.use([&](Pathfinder& finder) { return finder.path(view.get(), from, to, options); });
 }
 
-Path find_path(Self self, View view, Cell from, Cell to, const SearchOptions& options) {
-  const PathResult found = search(self, view, from, to, options);
-  if (!found && !found.exact) {
+Path path_or_none(PathResult found) {
+  if (found) return std::move(*found);
+  if (!found.exact) {
     // Logged and not thrown, since a failed call would return a cost of 0.
     const std::string cause =
         found.limit_message() + "; give it a \"max_cost\", or use search_path()";
     engine.print_error(cause.c_str(), "find_path", "ecotone", 0, 0);
   }
-  return found.value_or(Path{{}, no_path});
+  return {{}, no_path};
+}
+
+Path find_path(Self self, View view, Cell from, Cell to, const SearchOptions& options) {
+  return path_or_none(search(self, view, from, to, options));
 }
 
 std::vector<Variant> find_paths(Self self, View view, const std::vector<Cell>& from,
                                 const std::vector<Cell>& to, const SearchOptions& options) {
-  if (from.size() != to.size()) {
-    refuse("each start needs a goal, but 'from' has " + std::to_string(from.size()) +
-           " cells and 'to' has " + std::to_string(to.size()));
-  }
+  std::vector<PathResult> found =
+      self.use([&](Pathfinder& finder) { return finder.paths(view.get(), from, to, options); });
   std::vector<Variant> paths;
-  paths.reserve(from.size());
-  for (std::size_t i = 0; i < from.size(); ++i) {
-    paths.emplace_back(find_path(self, view, from[i], to[i], options).cells);
-  }
+  paths.reserve(found.size());
+  for (PathResult& path : found) paths.emplace_back(path_or_none(std::move(path)).cells);
   return paths;
 }
 
@@ -115,6 +116,12 @@ FlowFieldObject make_flow_field(Self self, View view, const std::vector<Cell>& g
   return made;
 }
 
+FlowFieldObject repair_flow_field(Self self, View view, const FlowFieldObject& kept) {
+  FlowFieldObject made;
+  made.field = self.use([&](Pathfinder& finder) { return finder.repair(view.get(), kept.get()); });
+  return made;
+}
+
 void declare_pathfinder() {
   Class<PathfinderObject> finder(
       "Finds the cheapest paths for one movement, in any [EcotoneSnapshot] and on any thread.\n"
@@ -151,6 +158,11 @@ void declare_pathfinder() {
                 "See [method EcotoneStrategy.find_turn_reach].", find_turn_reach);
   finder.method("make_flow_field(view, goals, options)",
                 "See [method EcotoneStrategy.make_flow_field].", make_flow_field, {Dictionary()});
+  finder.method("repair_flow_field(view, field)",
+                "A new field with the goals and options of this one, the same as [method "
+                "make_flow_field] would give. It is quicker if this pathfinder made the field, and "
+                "little has changed since.",
+                repair_flow_field);
   finder.method(
       "prepare(view)",
       "Precomputes, for a finite map, the data that long searches would otherwise build "
