@@ -11,13 +11,6 @@ std::shared_ptr<const void> PlaneCache::find(PlaneKey key, std::uint64_t version
   return found->second->plane;
 }
 
-std::shared_ptr<const void> PlaneCache::find_any(PlaneKey key) {
-  Shard& shard = shard_of(key);
-  const std::lock_guard lock(shard.mutex);
-  const auto found = shard.entries.find(key);
-  return found == shard.entries.end() ? nullptr : found->second->plane;
-}
-
 void PlaneCache::store(PlaneKey key, std::uint64_t version, std::shared_ptr<const void> plane,
                        std::size_t bytes) {
   if (bytes > shard_bytes_) return;

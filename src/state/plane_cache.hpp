@@ -33,8 +33,6 @@ class PlaneCache {
   explicit PlaneCache(std::size_t bytes) : shard_bytes_(bytes / shard_count) {}
 
   [[nodiscard]] std::shared_ptr<const void> find(PlaneKey key, std::uint64_t version);
-  /// Whatever its version, for a caller that can tell whether it is still right.
-  [[nodiscard]] std::shared_ptr<const void> find_any(PlaneKey key);
   void store(PlaneKey key, std::uint64_t version, std::shared_ptr<const void> plane,
              std::size_t bytes);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/hash.hpp"
+#include "base/prefetch.hpp"
 
 namespace ecotone::detail::surface {
 namespace {
@@ -301,6 +302,16 @@ Lattice::Lattice(const Cells& cells)
   const auto row_spacing = static_cast<float>(cells.layout().row_spacing());
   sum_normals(row_spacing, false, normals_);
   if (std::ranges::any_of(patches_, &Patch::cliffs)) sum_normals(row_spacing, true, cliff_normals_);
+}
+
+void Lattice::prefetch(int u, int v, bool with_normals) const {
+  prefetch_address(&patches_[patch_index(u, v)]);
+  for (int j = v * cuts; j <= (v + 1) * cuts; ++j) {
+    for (const NodeId end : {id(u * cuts, j), id((u + 1) * cuts, j)}) {
+      prefetch_address(&nodes_[end]);
+      if (with_normals) prefetch_address(&normals_[end]);
+    }
+  }
 }
 
 void Lattice::sum_hex_top_normals(float row_spacing, bool cliff, std::vector<Vec3>& sums) const {

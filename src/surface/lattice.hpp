@@ -68,6 +68,8 @@ class Lattice {
   [[nodiscard]] bool on_cliff(NodeId id) const {
     return !cliff_normals_.empty() && cliff_normals_[id].y > 0;
   }
+  /// Starts to load a patch's nodes into the processor's cache.
+  void prefetch(int u, int v, bool with_normals) const;
   [[nodiscard]] bool has_cliff(int u, int v) const { return patch(u, v).cliffs != 0; }
 
   /// Calls `visit(a, b, c, cliff)` for a patch's triangles, counter-clockwise from above.

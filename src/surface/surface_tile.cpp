@@ -4,6 +4,8 @@
 #include <functional>
 #include <limits>
 
+#include "base/prefetch.hpp"
+
 namespace ecotone::detail::surface {
 namespace {
 
@@ -51,6 +53,39 @@ class TriangleSearch {
 
 }  // namespace
 
+SurfaceTile::SurfaceTile(const WorldView& world, Cells cells, std::span<const RiverSegment> rivers,
+                         std::uint64_t signature)
+    : patches_(cells.patches()),
+      lattice_(cells),
+      cells_(std::move(cells)),
+      detail_(world, cells_, lattice_, rivers),
+      signature_(signature) {
+  for (int v = 0; v < patches_.height; ++v) {
+    for (int u = 0; u < patches_.width; ++u) {
+      const bool wet = cells_.at(u, v).wet() || cells_.at(u + 1, v).wet() ||
+                       cells_.at(u, v + 1).wet() || cells_.at(u + 1, v + 1).wet();
+      detailed_[v] |= static_cast<std::uint16_t>(int{detail_.reaches(u, v)} << u);
+      wet_[v] |= static_cast<std::uint16_t>(int{wet} << u);
+    }
+  }
+}
+
+void SurfaceTile::prefetch() const {
+  constexpr std::size_t line = 64;
+  const auto* bytes = reinterpret_cast<const std::byte*>(this);
+  for (std::size_t at = 0; at < sizeof(*this); at += line) prefetch_address(bytes + at);
+}
+
+void SurfaceTile::prefetch(const Spot& spot) const {
+  const auto u = static_cast<int>(spot.u - patches_.u);
+  const auto v = static_cast<int>(spot.v - patches_.v);
+  const bool detailed = (detailed_[v] >> u & 1) != 0;
+  lattice_.prefetch(u, v, detailed);
+  if (detailed) prefetch_address(&detail_);
+  if ((wet_[v] >> u & 1) == 0) return;
+  for (int row = v - 1; row <= v + 2; ++row) prefetch_address(&cells_.at(u, row));
+}
+
 std::optional<SurfacePoint> SurfaceTile::at(Point point, const Spot& spot) const {
   const Layout& layout = cells_.layout();
   const Spot here = local(spot);
@@ -92,7 +127,7 @@ std::optional<float> SurfaceTile::height(const Spot& spot, bool on_water) const 
     if (search.offer(triangle))
       found = static_cast<float>(height_at(triangle, barycentric_at(triangle, here.place)));
   };
-  if (detail_.reaches(u, v)) {
+  if ((detailed_[v] >> u & 1) != 0) {
     for_each_ground_triangle(u, v, std::cref(search), visit);
   } else {
     // Plain ground is the lattice itself.
@@ -113,6 +148,7 @@ Spot SurfaceTile::local(const Spot& spot) const {
 
 std::optional<float> SurfaceTile::water_over(const Spot& here, float ground) const {
   std::optional<float> water;
+  if ((wet_[here.v] >> here.u & 1) == 0) return water;
   for_each_water_triangle(static_cast<int>(here.u), static_cast<int>(here.v),
                           [&](const Triangle& triangle) {
                             const Barycentric shares = barycentric_at(triangle, here.place);

@@ -56,24 +56,27 @@ struct Spot {
 /// Ground and water over a block of patches, ready for queries. It never changes.
 class SurfaceTile {
  public:
+  /// A tile is this many patches a side, unless the map's rim cuts it short.
+  static constexpr int shift = 4;
+  static constexpr int side = 1 << shift;
+
   SurfaceTile(const WorldView& world, Cells cells, std::span<const RiverSegment> rivers,
-              std::uint64_t signature)
-      : cells_(std::move(cells)),
-        lattice_(cells_),
-        detail_(world, cells_, lattice_, rivers),
-        signature_(signature) {}
+              std::uint64_t signature);
   SurfaceTile(const SurfaceTile&) = delete;
   SurfaceTile& operator=(const SurfaceTile&) = delete;
   ~SurfaceTile() = default;
 
-  [[nodiscard]] const Block& patches() const { return cells_.patches(); }
+  [[nodiscard]] const Block& patches() const { return patches_; }
   /// A hash of all that decides its shape.
   [[nodiscard]] std::uint64_t signature() const { return signature_; }
   [[nodiscard]] std::size_t bytes() const {
     return sizeof(*this) + cells_.bytes() + lattice_.bytes() + detail_.bytes();
   }
 
-  /// The spot's patch must be one of this tile's.
+  /// Starts to load this object into the processor's cache.
+  void prefetch() const;
+  /// The same for what the two below will read. The spot's patch must be one of this tile's.
+  void prefetch(const Spot& spot) const;
   [[nodiscard]] std::optional<SurfacePoint> at(Point point, const Spot& spot) const;
   /// The same as the `height` of that, or its `water`, in less time.
   [[nodiscard]] std::optional<float> height(const Spot& spot, bool on_water) const;
@@ -108,8 +111,13 @@ class SurfaceTile {
   [[nodiscard]] Spot local(const Spot& spot) const;
   [[nodiscard]] std::optional<float> water_over(const Spot& here, float ground) const;
 
-  Cells cells_;
+  // Most queries read only these, and a few of the lattice's nodes.
+  Block patches_;
+  /// For each row, a bit for each patch that has detail, and for each that may have water.
+  std::array<std::uint16_t, side> detailed_{};
+  std::array<std::uint16_t, side> wet_{};
   Lattice lattice_;
+  Cells cells_;
   Detail detail_;
   std::uint64_t signature_;
 };

@@ -13,10 +13,10 @@ namespace {
 
 /// The tile's patches along one axis. The rim is the patch before the first cell.
 std::pair<std::int64_t, int> tile_run(const Axis& axis, std::int64_t patch) {
-  const std::int64_t start = patch & -TileReader::tile_side;
-  if (axis.wraps) return {start, TileReader::tile_side};
+  const std::int64_t start = patch & -SurfaceTile::side;
+  if (axis.wraps) return {start, SurfaceTile::side};
   const std::int64_t first = std::max(start, axis.first - 1);
-  return {first, static_cast<int>(std::min(start + TileReader::tile_side, axis.last + 1) - first)};
+  return {first, static_cast<int>(std::min(start + SurfaceTile::side, axis.last + 1) - first)};
 }
 
 std::uint64_t signature_of(const Cells& cells, const std::vector<RiverSegment>& rivers,
@@ -53,32 +53,50 @@ std::optional<SurfacePoint> TileReader::surface_at(Point point) {
 }
 
 const SurfaceTile& TileReader::tile_at(std::int64_t u, std::int64_t v) {
-  const auto [left, width] = tile_run(layout_.along(), u);
-  const auto [top, height] = tile_run(layout_.across(), v);
-  if (last_ && last_->patches().u == left && last_->patches().v == top) return *last_;
-
-  const Block patches{left, top, width, height};
-  const state::Generator& generator = *state_->generator;
-  // Players and the true world would otherwise evict one another's tiles.
-  const int viewer = state_->known ? state_->known->player : nobody;
-  constexpr std::uint64_t of_tiles = hash_of('t', 'i', 'l', 'e');
-  const state::PlaneKey key{hash_of(of_tiles, viewer),
-                            {.y = static_cast<std::int32_t>(v >> tile_shift),
-                             .x = static_cast<std::int32_t>(u >> tile_shift)}};
-  const std::uint64_t version = version_of(patches);
-  std::shared_ptr<const void> held = generator.cache.find(key, version);
-  if (!held) {
-    // A chunk has many tiles, and a change to it seldom reaches them all.
-    Cells cells(world_, layout_, patches);
-    const std::vector<RiverSegment> rivers = rivers_over(world_, cells);
-    const std::uint64_t signature = signature_of(cells, rivers, generator.hash);
-    held = generator.cache.find_any(key);
-    if (!held || static_cast<const SurfaceTile*>(held.get())->signature() != signature)
-      held = std::make_shared<const SurfaceTile>(world_, std::move(cells), rivers, signature);
-    generator.cache.store(key, version, held, static_cast<const SurfaceTile*>(held.get())->bytes());
+  if (!group_ || group_place_ != group_of(u, v)) {
+    group_place_ = group_of(u, v);
+    group_ = std::static_pointer_cast<const Group>(
+        state_->generator->cache.find(key_of(group_place_), 0));
+    if (!group_) group_ = std::make_shared<const Group>();
+    checked_ = 0;
   }
-  last_ = std::static_pointer_cast<const SurfaceTile>(std::move(held));
-  return *last_;
+  const auto within = [](std::int64_t at) { return at >> SurfaceTile::shift & (group_side - 1); };
+  const auto index = static_cast<std::size_t>(within(v) * group_side + within(u));
+  if ((checked_ >> index & 1) == 0) {
+    const Entry& entry = (*group_)[index];
+    if (entry.tile) entry.tile->prefetch();
+    const auto [left, width] = tile_run(layout_.along(), u);
+    const auto [top, height] = tile_run(layout_.across(), v);
+    const Block patches{left, top, width, height};
+    const std::uint64_t version = version_of(patches);
+    if (!entry.tile || entry.version != version) renew(index, patches, version);
+    checked_ |= 1U << index;
+  }
+  return *(*group_)[index].tile;
+}
+
+state::PlaneKey TileReader::key_of(Chunk group) const {
+  constexpr std::uint64_t of_tiles = hash_of('t', 'i', 'l', 'e');
+  // Players and the true world would otherwise evict one another's tiles.
+  return {hash_of(of_tiles, state_->known ? state_->known->player : nobody), group};
+}
+
+void TileReader::renew(std::size_t index, const Block& patches, std::uint64_t version) {
+  const state::Generator& generator = *state_->generator;
+  Cells cells(world_, layout_, patches);
+  const std::vector<RiverSegment> rivers = rivers_over(world_, cells);
+  const std::uint64_t signature = signature_of(cells, rivers, generator.hash);
+  // A copy, because other threads may be reading the group.
+  auto group = std::make_shared<Group>(*group_);
+  Entry& entry = (*group)[index];
+  // A chunk has many tiles, and a change to it seldom reaches them all.
+  if (!entry.tile || entry.tile->signature() != signature)
+    entry.tile = std::make_shared<const SurfaceTile>(world_, std::move(cells), rivers, signature);
+  entry.version = version;
+  std::size_t bytes = sizeof(Group);
+  for (const Entry& held : *group) bytes += held.tile ? held.tile->bytes() : 0;
+  generator.cache.store(key_of(group_place_), 0, group, bytes);
+  group_ = std::move(group);
 }
 
 std::uint64_t TileReader::version_of(const Block& patches) {

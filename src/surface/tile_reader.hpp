@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -15,28 +17,44 @@ namespace ecotone::detail::surface {
 /// one thread under `StandardFloats`.
 class TileReader {
  public:
-  /// A tile is this many patches a side, unless the map's rim cuts it short.
-  static constexpr int tile_shift = 4;
-  static constexpr int tile_side = 1 << tile_shift;
-
   explicit TileReader(const WorldView& world);
 
   [[nodiscard]] const Snapshot& world() const { return world_; }
   [[nodiscard]] const Layout& layout() const { return layout_; }
 
-  /// The tile that has this patch of the map. It stays valid until the next call.
+  /// The tile that has this patch of the map. It stays valid for as long as this reader
+  /// is asked only for tiles of the same `group_of`.
   [[nodiscard]] const SurfaceTile& tile_at(std::int64_t u, std::int64_t v);
+  /// Tiles are cached in groups, so that an army takes few searches of the cache.
+  [[nodiscard]] static Chunk group_of(std::int64_t u, std::int64_t v) {
+    return {.y = static_cast<std::int32_t>(v >> (SurfaceTile::shift + group_shift)),
+            .x = static_cast<std::int32_t>(u >> (SurfaceTile::shift + group_shift))};
+  }
   /// Nothing past the rim of the map.
   [[nodiscard]] std::optional<SurfacePoint> surface_at(Point point);
 
  private:
+  static constexpr int group_shift = 2;
+  static constexpr int group_side = 1 << group_shift;
+
+  struct Entry {
+    std::shared_ptr<const SurfaceTile> tile{};
+    std::uint64_t version = 0;
+  };
+  using Group = std::array<Entry, std::size_t{group_side} * group_side>;
+
+  [[nodiscard]] state::PlaneKey key_of(Chunk group) const;
+  void renew(std::size_t index, const Block& patches, std::uint64_t version);
   [[nodiscard]] std::uint64_t version_of(const Block& patches);
   [[nodiscard]] std::uint64_t version_of(Chunk chunk);
 
   Snapshot world_;
   std::shared_ptr<const state::State> state_;
   Layout layout_;
-  std::shared_ptr<const SurfaceTile> last_;
+  std::shared_ptr<const Group> group_;
+  Chunk group_place_;
+  /// A bit for each of its tiles that is right for this moment.
+  unsigned checked_ = 0;
   std::unordered_map<Chunk, std::uint64_t, ChunkHash> versions_;
 };
 

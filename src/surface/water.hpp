@@ -39,9 +39,7 @@ void for_each_water_triangle(const Cells& cells, int u, int v, IsWet is_wet, Vis
 
 template <class Visit>
 void for_each_water_triangle(const Cells& cells, int u, int v, Visit visit) {
-  const auto is_wet = [&](int i, int j) { return cells.at(i, j).wet(); };
-  if (is_wet(u, v) || is_wet(u + 1, v) || is_wet(u, v + 1) || is_wet(u + 1, v + 1))
-    for_each_water_triangle(cells, u, v, is_wet, visit);
+  for_each_water_triangle(cells, u, v, [&](int i, int j) { return cells.at(i, j).wet(); }, visit);
 }
 
 /// The water of `region`, whose patches `cells` must hold, around the cells for which

@@ -36,4 +36,6 @@ func _await(request: EcotoneRequest) -> void:
 
 
 func _on_planned(planned: EcotoneFlowField) -> void:
-	field = planned
+	# A cancelled request brings none.
+	if planned != null:
+		field = planned

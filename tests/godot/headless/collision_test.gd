@@ -13,7 +13,8 @@ class Runner:
 
 	func _physics_process(_delta: float) -> void:
 		position.x += 3.0
-		frames_in_the_air += int(not test_move(global_transform, Vector3.DOWN * 200.0))
+		var ray := PhysicsRayQueryParameters3D.create(position, position + Vector3.DOWN * 200.0, 1, [get_rid()])
+		frames_in_the_air += int(get_world_3d().direct_space_state.intersect_ray(ray).is_empty())
 
 
 func _ready() -> void:

@@ -29,7 +29,7 @@ func test_each_result_is_that_of_the_plain_call_on_the_world_as_it_was() -> void
 	options["occupied"] = [PASS]
 	_world.add_source("rockfall", PASS)
 	_world.step()
-	check(requests[0].is_pending() and requests[0].get_result() == null)
+	check_equal([requests[0].is_pending(), requests[0].get_result()], [true, []])
 	var found: EcotoneFlowField = await requests[2].finished
 	check_equal([requests[0].get_result(), requests[1].get_result()], [path, paths])
 	check_equal(found.read_costs(), field.read_costs())
@@ -75,7 +75,7 @@ func test_a_result_comes_at_its_tick_however_the_world_is_stepped() -> void:
 			while world.get_tick() < 9:
 				world.step_for(1),
 		func(world: EcotoneWorld) -> void:
-			world.ticked.connect(func(tick: int) -> void: world.step(int(tick < 9) * (9 - tick)))
+			world.ticked.connect(func(_tick: int) -> void: world.step(9 - world.get_tick()))
 			world.step(3),
 	]
 	var expected := _make_world()
@@ -108,47 +108,45 @@ func test_a_clock_that_runs_many_ticks_at_once_stops_for_a_result() -> void:
 	check_equal(_log, [5, 6, 41])
 
 
-func test_a_cancelled_request_is_silent_and_frees_what_awaits_it() -> void:
+func test_a_cancelled_request_ends_with_no_answer() -> void:
 	var start := _world.snapshot()
 	var endings: Array[Callable] = [
 		func(request: EcotoneRequest) -> void: request.cancel(),
 		func(_request: EcotoneRequest) -> void: _world.restore(start),
-		func(_request: EcotoneRequest) -> void: _world.seed += 1,
+		func(_request: EcotoneRequest) -> void: _world.seed = 77,
 		func(_request: EcotoneRequest) -> void: _world.load_from_bytes(_world.save_to_bytes()),
 		func(_request: EcotoneRequest) -> void: _world.free(),
 	]
 	for ending in endings:
 		var request := _world.reveal_async(0, [{"at": FROM, "radius": 2}])
-		var held := RefCounted.new()
-		var watched: WeakRef = weakref(held)
-		_wait_for(request, held)
-		held = null
+		_log.clear()
+		_wait_for(request)
 		ending.call(request)
 		await frames(3)
-		check(not request.is_pending() and watched.get_ref() == null, str(endings.find(ending)))
+		check_equal([request.is_pending(), request.is_cancelled(), _log], [false, true, [false]], str(endings.find(ending)))
 		if is_instance_valid(_world):
 			check_equal(_world.get_visibility(0, FROM), EcotoneWorld.Visibility.UNSEEN)
-	check_equal(_log, [])
 
 
 func test_bad_requests_say_why() -> void:
 	_world.step(4)
 	for tick: Variant in [4, -1, 6.5, "soon"]:
-		check(not _world.find_path_async("infantry", FROM, TO, {"tick": tick}).is_pending())
+		var path: Array[Vector2i] = await _world.find_path_async("infantry", FROM, TO, {"tick": tick}).finished
+		check(path.is_empty())
 		check_error("tick must be a whole number from 5")
 	_world.step_async(3)
 	check(not _world.reveal_async(0, [], {"tick": 6}).is_pending())
 	check_error("from 7")
 	check(not _world.reveal_async(0, [], {"tik": 9}).is_pending())
 	check_error("tik")
-	check_equal(await _world.make_flow_field_async("cavalry", [TO]).finished, null)
+	check(await _world.make_flow_field_async("cavalry", [TO]).finished == null)
 	check_error("cavalry")
 	check_equal(await _world.reveal_async(0, [{"at": FROM}]).finished, false)
 	check_error("radius")
 
 
-func _wait_for(request: EcotoneRequest, held: RefCounted) -> void:
-	_log.append([await request.finished, held])
+func _wait_for(request: EcotoneRequest) -> void:
+	_log.append(await request.finished)
 
 
 static func _make_world() -> EcotoneWorld:

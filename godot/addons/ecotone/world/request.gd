@@ -9,12 +9,10 @@ extends RefCounted
 ## var path: Array[Vector2i] = await world.find_path_async("infantry", from, to).finished
 ## [/codeblock]
 
-## Brings what the plain method would have returned. It comes once, on the main thread, and never
-## during the call that made the request.
+## Brings what the plain method would have returned. It always comes once, on the main thread, and never
+## during the call that made the request. If that was cancelled, it brings an empty array, null or false.
 signal finished(result: Variant)
 
-# Runs on another thread.
-var _work: Callable
 # Runs on the world's thread, and turns what the work gave into the result. It may be unset.
 var _apply: Callable
 # -1 for as soon as it is done.
@@ -22,41 +20,54 @@ var _tick := -1
 # Whose fog it sets, or -1.
 var _player := -1
 var _pending := true
+var _cancelled := false
+# Until the work is delivered, what stands for a failure.
 var _result: Variant
-# Held by whichever thread does the work.
+# Held by whichever thread does the work. It guards the two below.
 var _mutex := Mutex.new()
+var _work: Callable
+var _answer: Variant
 
 
-## Whether [signal finished] has yet to come.
+## Whether it has neither finished nor been cancelled.
 func is_pending() -> bool:
 	return _pending
 
 
-## What [signal finished] brought; null before that.
+## Whether it was dropped: by [method cancel], a new world, a load or a restore, or for a wrong option.
+func is_cancelled() -> bool:
+	return _cancelled
+
+
+## What [signal finished] brought. Before that, an empty array, null or false.
 func get_result() -> Variant:
-	return null if _pending else _result
+	return _result
 
 
-## Drops the request. Its signal does not come, so a function that awaits it ends there.
+## Drops the request, unless it has finished. [signal finished] comes at the end of the frame, with no answer.
 func cancel() -> void:
 	if not _pending:
 		return
 	_pending = false
-	# A function that waits for the signal and holds this request would keep both alive for ever.
-	for connection: Dictionary in finished.get_connections():
-		var listener: Callable = connection["callable"]
-		finished.disconnect(listener)
+	_cancelled = true
 	if _mutex.try_lock():
 		_work = Callable()
-		_result = null
+		_answer = null
 		_mutex.unlock()
+	# Godot never frees the variables of a function that awaits a signal in vain.
+	_announce.call_deferred(self)
+
+
+# Static, so that the call keeps the request alive.
+static func _announce(request: EcotoneRequest) -> void:
+	request.finished.emit(request._result)
 
 
 # Returns once the work is done, by this thread or another.
 func _run() -> void:
 	_mutex.lock()
 	if not _work.is_null():
-		_result = _work.call()
+		_answer = _work.call()
 		_work = Callable()
 	_mutex.unlock()
 
@@ -72,7 +83,6 @@ func _is_done() -> bool:
 func _deliver() -> void:
 	_run()
 	_pending = false
-	if not _apply.is_null():
-		_result = _apply.call(_result)
-		_apply = Callable()
-	finished.emit(_result)
+	_result = _answer if _apply.is_null() else _apply.call(_answer)
+	_answer = null
+	_announce(self)

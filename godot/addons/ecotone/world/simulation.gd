@@ -440,26 +440,18 @@ func _finish_part() -> bool:
 	return true
 
 
-# Starts some work in the background. [param options] may hold the tick of its result.
-func _request(work: Callable, options: Dictionary, player := -1, apply := Callable()) -> EcotoneRequest:
-	var request := EcotoneRequest.new()
-	request._work = work
-	request._player = player
-	request._apply = apply
+# Starts some work in the background, unless the tick in the options is wrong.
+func _start_request(request: EcotoneRequest, options: Dictionary) -> EcotoneRequest:
 	if options.has("tick"):
 		var running := _stepping and _waiting_ticks < 0
 		var earliest := maxi(_step_end if running else 0, get_tick() + 1)
-		if options["tick"] is not int or options["tick"] < earliest:
+		if options["tick"] is int and options["tick"] >= earliest:
+			request._tick = options["tick"]
+		else:
 			push_error("a result's tick must be a whole number from %d, not %s" % [earliest, options["tick"]])
-			return _refused_request()
-		request._tick = options["tick"]
-	_requests.add(request)
-	return request
-
-
-static func _refused_request() -> EcotoneRequest:
-	var request := EcotoneRequest.new()
-	request.cancel()
+			request.cancel()
+	if request.is_pending():
+		_requests.add(request)
 	return request
 
 

@@ -137,25 +137,25 @@ func repair_flow_field(movement: String, field: EcotoneFlowField) -> EcotoneFlow
 func find_path_async(
 	movement: String, from: Vector2i, to: Vector2i, options: Dictionary = {}
 ) -> EcotoneRequest:
-	return _search_async(movement, &"find_path", [from, to, _without_tick(options)], options)
+	var none: Array[Vector2i] = []
+	return _start_request(_search(movement, &"find_path", [from, to, _without_tick(options)], none), options)
 
 
 ## [method find_paths] in the background, as in [method find_path_async].
 func find_paths_async(movement: String, from: Array, to: Array, options: Dictionary = {}) -> EcotoneRequest:
-	return _search_async(movement, &"find_paths", [from.duplicate(), to.duplicate(), _without_tick(options)], options)
+	var arguments := [from.duplicate(), to.duplicate(), _without_tick(options)]
+	return _start_request(_search(movement, &"find_paths", arguments, []), options)
 
 
 ## [method make_flow_field] in the background, as in [method find_path_async].
 func make_flow_field_async(movement: String, goals: Array, options: Dictionary = {}) -> EcotoneRequest:
-	return _search_async(movement, &"make_flow_field", [goals.duplicate(), _without_tick(options)], options)
+	return _start_request(_search(movement, &"make_flow_field", [goals.duplicate(), _without_tick(options)]), options)
 
 
 ## [method repair_flow_field] in the background, as in [method find_path_async]. Its only option is
 ## the [code]tick[/code].
 func repair_flow_field_async(movement: String, field: EcotoneFlowField, options: Dictionary = {}) -> EcotoneRequest:
-	if not _has_only_tick(options):
-		return _refused_request()
-	return _search_async(movement, &"repair_flow_field", [field], options)
+	return _start_with_tick_only(_search(movement, &"repair_flow_field", [field]), options)
 
 
 ## The pathfinder of the methods above that answer at once, for [method EcotonePathfinder.prepare].
@@ -189,10 +189,12 @@ func reveal(player: int, viewers: Array) -> bool:
 ## [method reveal] in the background, as in [method find_path_async]. The viewers look at the world as
 ## it is now, and the fog changes just before the result comes. Its only option is the [code]tick[/code].
 func reveal_async(player: int, viewers: Array, options: Dictionary = {}) -> EcotoneRequest:
-	if not _has_only_tick(options):
-		return _refused_request()
-	var work := _call_on.bind(get_view(), &"find_visible_cells", [player, viewers.duplicate(true)])
-	return _request(work, options, maxi(player, 0), _apply_visible_cells.bind(player))
+	var request := EcotoneRequest.new()
+	request._work = _call_on.bind(get_view(), &"find_visible_cells", [player, viewers.duplicate(true)])
+	request._apply = _apply_visible_cells.bind(player)
+	request._player = maxi(player, 0)
+	request._result = false
+	return _start_with_tick_only(request, options)
 
 
 ## As [method reveal], for a game with its own rules of sight.
@@ -296,11 +298,14 @@ func is_forecasting() -> bool:
 	return _forecaster.is_busy()
 
 
-func _search_async(movement: String, method: StringName, arguments: Array, options: Dictionary) -> EcotoneRequest:
+func _search(movement: String, method: StringName, arguments: Array, failure: Variant = null) -> EcotoneRequest:
 	var view := get_view()
 	if not _background_pathfinders.has(movement):
 		_background_pathfinders[movement] = EcotonePathfinder.create(movement)
-	return _request(_call_on.bind(_background_pathfinders[movement], method, [view] + arguments), options)
+	var request := EcotoneRequest.new()
+	request._work = _call_on.bind(_background_pathfinders[movement], method, [view] + arguments)
+	request._result = failure
+	return request
 
 
 # A callable does not keep its object alive, but it does keep what is bound to it.
@@ -315,11 +320,11 @@ static func _without_tick(options: Dictionary) -> Dictionary:
 	return others
 
 
-static func _has_only_tick(options: Dictionary) -> bool:
+func _start_with_tick_only(request: EcotoneRequest, options: Dictionary) -> EcotoneRequest:
 	for key: Variant in _without_tick(options):
 		push_error("unknown option '%s': the only one is 'tick'" % str(key))
-		return false
-	return true
+		request.cancel()
+	return _start_request(request, options)
 
 
 func _apply_visible_cells(cells: EcotoneNativeVisibleCells, player: int) -> bool:
