@@ -4,6 +4,8 @@
 #include <array>
 #include <cstring>
 
+#include "influence/window_flood.hpp"
+
 namespace ecotone::detail::tick {
 namespace {
 
@@ -18,10 +20,15 @@ influence::Footprint footprint_on(const State& state, const recipe::LayerNodes& 
       return std::move(*shape);
   }
   evaluate::Evaluator evaluator(state);
-  return influence::flood(grid, influence::route_cells(grid, route), reach, [&](Chunk chunk) {
+  const influence::TerrainOf terrain_of = [&](Chunk chunk) {
     return influence::Terrain{evaluator.borrow(layer.cost, chunk),
                               barriers ? evaluator.borrow(layer.barriers, chunk) : nullptr};
-  });
+  };
+  if (route.size() == 1) {
+    if (auto found = influence::flood_window(grid, route.front(), reach, terrain_of, generator.simd))
+      return std::move(*found);
+  }
+  return influence::flood(grid, influence::route_cells(grid, route), reach, terrain_of);
 }
 
 /// All that the shape of a footprint depends on, in the order of `ActiveChunk::costs`.
