@@ -278,29 +278,122 @@ void add_at_centres(const Octave& octave, const NoisePatch& patch, typename Form
   }
 }
 
+#if HWY_TARGET != HWY_SCALAR
+/// The 16-bit keys of the lattice lines that one tile's samples lie between. They are hashed once,
+/// one interval in each lane, and looked up.
+class TileKeys {
+ public:
+  /// Returns whether the lanes cover the range.
+  HWY_INLINE bool set(const LocalAxis& axis, SampleRange range) {
+    const Floats first = hn::Floor(all(axis.place(range.low)));
+    const Words label = axis.label(first + counting_from(0));
+    keys_ = column_key(label) | row_key(axis.next(label));
+    to_lane_ = all(0x1.8p23F) - first;
+    return axis.place(range.high) < hn::GetLane(first) + lanes;
+  }
+
+  /// What `ShortFormat::columns` gives. The halves of the vector may lie in different tiles.
+  static HWY_INLINE KeyedInterval<ShortFormat> at(const LocalAxis& axis, const float* cells,
+                                                  const TileKeys& left, const TileKeys& right) {
+    constexpr auto tag = ShortFormat::tag;
+    const auto [left_keys, left_t] = left.half(axis, cells);
+    const auto [right_keys, right_t] = right.half(axis, cells + lanes);
+    return {hn::ConcatEven(tag, right_keys, left_keys), hn::ConcatOdd(tag, right_keys, left_keys),
+            hn::ConcatEven(tag, right_t, left_t)};
+  }
+
+ private:
+  struct Half {
+    ShortFormat::Vector keys, t;
+  };
+
+  [[nodiscard]] HWY_INLINE Half half(const LocalAxis& axis, const float* cells) const {
+    const Floats place = axis.place(hn::Load(floats, cells));
+    const Floats line = hn::Floor(place);
+    const auto from = lanes_named(words, hn::BitCast(words, line + to_lane_));
+    return {hn::BitCast(ShortFormat::tag, hn::TableLookupLanes(keys_, from)),
+            hn::BitCast(ShortFormat::tag, rounded_bits((place - line) * all(short_unit - 1)))};
+  }
+
+  /// The key before each interval in the low half, and the key after it in the high half.
+  Words keys_;
+  /// Added to a line, this leaves its lane in the low bits.
+  Floats to_lane_;
+};
+#endif
+
+/// Warped noise, a strip one vector wide and one tile high at a time.
+template <class Format>
+class SampleStrips {
+ public:
+  static constexpr std::size_t width = hn::MaxLanes(Format::tag);
+
+  SampleStrips(const Octave& octave, const NoisePatch& patch)
+      : samples_(*patch.samples),
+        across_(octave.x, patch.origin.x, samples_.reach.x),
+        down_(octave.y, patch.origin.y, samples_.reach.y) {}
+
+  /// Two short loops overlap better in the processor than one long one.
+  HWY_INLINE void add(std::size_t x, std::size_t top, typename Format::Vector amplitude,
+                      typename Format::Number* HWY_RESTRICT sum) const {
+    const std::size_t first = top * side + x;
+    Intervals columns, rows;
+    if (!look_up(x, top, columns, rows)) {
+      for (std::size_t y = 0; y < tile_side; ++y) {
+        columns[y].assign(Format::columns(across_, &samples_.x[first + y * side]));
+        rows[y].assign(Format::rows(down_, &samples_.y[first + y * side]));
+      }
+    }
+    for (std::size_t y = 0; y < tile_side; ++y) {
+      Strip<Format> strip;
+      strip.set(columns[y], amplitude);
+      const Band<Format> band(strip.along(rows[y].before), strip.along(rows[y].after));
+      const auto v = Format::faded(rows[y].t);
+      const auto run = Format::times(rows[y].t, v);
+      band.add(v, rows[y].t - run, run - v, sum + first + y * side);
+    }
+  }
+
+ private:
+  using Intervals = std::array<KeyedInterval<Format>, tile_side>;
+
+  /// Returns false if the keys have to be hashed for each sample.
+  HWY_INLINE bool look_up([[maybe_unused]] std::size_t x, [[maybe_unused]] std::size_t top,
+                          [[maybe_unused]] Intervals& columns,
+                          [[maybe_unused]] Intervals& rows) const {
+#if HWY_TARGET != HWY_SCALAR
+    if constexpr (std::is_same_v<Format, ShortFormat>) {
+      const std::size_t left = top / tile_side * tiles_across + x / tile_side;
+      const std::size_t right = left + lanes / tile_side;
+      TileKeys left_x, left_y, right_x, right_y;
+      if (!left_x.set(across_, samples_.x_ranges[left]) ||
+          !left_y.set(down_, samples_.y_ranges[left]) ||
+          !right_x.set(across_, samples_.x_ranges[right]) ||
+          !right_y.set(down_, samples_.y_ranges[right])) {
+        return false;
+      }
+      for (std::size_t y = 0, i = top * side + x; y < tile_side; ++y, i += side) {
+        columns[y].assign(TileKeys::at(across_, &samples_.x[i], left_x, right_x));
+        rows[y].assign(TileKeys::at(down_, &samples_.y[i], left_y, right_y));
+      }
+      return true;
+    }
+#endif
+    return false;
+  }
+
+  const Samples& samples_;
+  LocalAxis across_;
+  LocalAxis down_;
+};
+
 template <class Format>
 void add_at_samples(const Octave& octave, const NoisePatch& patch,
                     typename Format::Number* HWY_RESTRICT sum) {
-  constexpr std::size_t width = hn::MaxLanes(Format::tag);
-  const Samples& samples = *patch.samples;
-  const LocalAxis across(octave.x, patch.origin.x, samples.reach.x);
-  const LocalAxis down(octave.y, patch.origin.y, samples.reach.y);
+  const SampleStrips<Format> strips(octave, patch);
   const auto amplitude = amplitude_of<Format>(octave);
-  // Short loops over a row overlap better in the processor than one long one.
-  std::array<KeyedInterval<Format>, side / width> columns, rows;
-  for (std::size_t first = 0; first < chunk_cells; first += side) {
-    for (std::size_t i = 0; i < columns.size(); ++i) {
-      columns[i].assign(Format::columns(across, &samples.x[first + i * width]));
-      rows[i].assign(Format::rows(down, &samples.y[first + i * width]));
-    }
-    for (std::size_t i = 0; i < columns.size(); ++i) {
-      Strip<Format> strip;
-      strip.set(columns[i], amplitude);
-      const Band<Format> band(strip.along(rows[i].before), strip.along(rows[i].after));
-      const auto v = Format::faded(rows[i].t);
-      const auto run = Format::times(rows[i].t, v);
-      band.add(v, rows[i].t - run, run - v, sum + first + i * width);
-    }
+  for (std::size_t top = 0; top < side; top += tile_side) {
+    for (std::size_t x = 0; x < side; x += strips.width) strips.add(x, top, amplitude, sum);
   }
 }
 

@@ -19,11 +19,12 @@ void add_gradient(Simd simd, const Octave& octave, const NoisePatch& patch, std:
 /// `cell_border` is 0 on the borders; the others have a mean of 0.
 enum class NoisePattern { simplex, cell_distance, cell_border };
 
-/// Adds an octave. The patch must have samples.
+/// Adds an octave.
 void add_pattern(Simd simd, NoisePattern pattern, const Octave& octave, const NoisePatch& patch,
                  float* sum);
 
-/// Converts offsets from the cells' centres, in units of `reach`, to positions.
+/// Converts offsets from the cells' centres, in units of `reach`, to positions, and finds their
+/// ranges.
 void place_samples(Simd simd, bool staggered, Samples& samples);
 
 /// The combined standard deviation of all octaves, before `soft_clip` widens it to about 0.35.

@@ -31,12 +31,25 @@ struct Octave {
 template <class T>
 struct alignas(64) NoisePlane : std::array<T, chunk_cells> {};
 
+/// The side of the squares of cells whose samples are bounded together.
+inline constexpr std::size_t tile_side = 16;
+inline constexpr std::size_t tiles_across = chunk_side / tile_side;
+
+/// The least and the greatest coordinate of a tile's samples.
+struct SampleRange {
+  float low;
+  float high;
+};
+
 /// Where each sample lies, in columns and rows from its patch's origin.
 struct Samples {
   NoisePlane<float> x;
   NoisePlane<float> y;
   /// The maximum distance of a sample from its cell's centre, in columns and in rows.
   Point reach;
+  /// For each tile, row by row.
+  std::array<SampleRange, tiles_across * tiles_across> x_ranges;
+  std::array<SampleRange, tiles_across * tiles_across> y_ranges;
 };
 
 /// A chunk as the kernels see it: flat hexes are transposed into pointy ones.

@@ -36,6 +36,17 @@ HWY_INLINE Floats fade(Floats t) { return t * t * t * (t * (t * all(6) - all(15)
 inline constexpr std::uint32_t rounding_offset = 0x4b400000;
 HWY_INLINE Words rounded_bits(Floats value) { return hn::BitCast(words, value + all(0x1.8p23F)); }
 
+/// For `TableLookupLanes`: the lanes named by the low bits of each number.
+template <class D>
+HWY_INLINE auto lanes_named(D d, Words numbers) {
+#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3
+  // These permutes ignore the high bits by themselves.
+  return decltype(hn::IndicesFromVec(d, numbers)){numbers.raw};
+#else
+  return hn::IndicesFromVec(d, numbers & all_words(lanes - 1));
+#endif
+}
+
 /// A cheap hash. Only its high half is well mixed.
 HWY_INLINE Words hashed(Words label) { return hn::ShiftRight<16>(label) * label; }
 
@@ -76,6 +87,8 @@ class LocalAxis {
   [[nodiscard]] HWY_INLINE Floats place(Floats cells) const {
     return cells * all(frequency_) + all(start_);
   }
+
+  [[nodiscard]] HWY_INLINE float place(float cells) const { return cells * frequency_ + start_; }
 
   [[nodiscard]] HWY_INLINE Words label(Floats line) const {
     if (wraps_) {

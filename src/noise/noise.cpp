@@ -131,14 +131,9 @@ struct Noise::Tables {
   }
 
   void fill(NoisePatch patch, float* plane) const {
-    if (!warp && !pattern) return combine(patch, plane);
+    if (!warp) return combine(patch, plane);
     Samples samples;
-    if (warp) {
-      warp->shift(simd, patch, samples);
-    } else {
-      samples.x.fill(0);
-      samples.y.fill(0);
-    }
+    warp->shift(simd, patch, samples);
     place_samples(simd, patch.staggered, samples);
     patch.samples = &samples;
     combine(patch, plane);

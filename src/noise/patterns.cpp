@@ -1,4 +1,4 @@
-// Simplex and cellular noise, which are computed sample by sample.
+// Simplex and cellular noise.
 
 #include "base/simd.hpp"
 #include "noise/kernels.hpp"
@@ -20,16 +20,70 @@ struct Simplex {
   static constexpr float row_height = 0.8660254F;
   static constexpr float deviation = 0.046F * random_range;
 
-  static HWY_INLINE Floats point(Words label, Floats dx, Floats dy, Floats near) {
+  struct Gradient {
+    Floats x, y;
+  };
+
+  /// The gradients at a triangle's corners.
+  struct Triangle {
+    Gradient upper_left, lower_right, third;
+  };
+
+  /// The labels of a triangle's corners.
+  struct Corners {
+    Words upper_left, lower_right, third;
+
+    [[nodiscard]] HWY_INLINE Triangle gradients() const {
+      return {gradient(upper_left), gradient(lower_right), gradient(third)};
+    }
+  };
+
+  static HWY_INLINE Gradient gradient(Words label) {
     const Words bits = hashed(label);
-    near = hn::Max(near, all(0));
-    return near * near *
-           (near * (signed_random(bits) * dx + signed_random(hn::ShiftLeft<10>(bits)) * dy));
+    return {signed_random(bits), signed_random(hn::ShiftLeft<10>(bits))};
   }
 
-  /// The triangle around each sample: its corners' labels, and the offset from the upper left one.
+  /// A row of the lattice and a diagonal hold two triangles, one of which points down.
+  static HWY_INLINE void find_corners(const LocalAxis& across, const LocalAxis& down, Floats row,
+                                      Floats diagonal, hn::Mask<decltype(floats)> points_down,
+                                      Corners& corners) {
+    const Words upper = down.label(row);
+    const Words lower = down.next(upper);
+    const Words lower_left = across.label(diagonal + diagonal - row - all(1));
+    const Words upper_left = across.next(lower_left);
+    const Words lower_right = across.next(upper_left);
+    const Words upper_right = across.next(lower_right);
+
+    corners.upper_left = upper_left + upper;
+    corners.lower_right = lower_right + lower;
+    corners.third =
+        hn::IfThenElse(hn::RebindMask(words, points_down), upper_right + upper, lower_left + lower);
+  }
+
+  static HWY_INLINE Floats point(Gradient gradient, Floats dx, Floats dy, Floats near) {
+    near = hn::Max(near, all(0));
+    return near * near * (near * (gradient.x * dx + gradient.y * dy));
+  }
+
+  /// `tu` and `tv` are the offset from the upper left corner, along the row and the diagonal.
+  static HWY_INLINE Floats value_in(const Triangle& triangle, Floats tu, Floats tv) {
+    const Floats dx = tu - tv * all(0.5F);
+    const Floats dy = tv * all(row_height);
+    const Floats dy_lower = dy - all(row_height);
+    const auto points_down = tu > tv;
+    // 0.75 minus the squared distance to one corner. The other two differ by linear terms.
+    const Floats near = all(0.75F) - dx * dx - dy * dy;
+    const Floats beyond = near - all(1);
+    const Floats most = hn::Max(tu, tv);
+    const Floats both = tu + tv;
+    return point(triangle.upper_left, dx, dy, near) +
+           point(triangle.lower_right, dx - all(0.5F), dy_lower, beyond + both) +
+           point(triangle.third, dx + hn::IfThenElse(points_down, all(-1), all(0.5F)),
+                 hn::IfThenElse(points_down, dy, dy_lower), beyond - both + all(3) * most);
+  }
+
   struct Lookup {
-    Words upper_left, lower_right, third;
+    Corners corners;
     Floats tu, tv;
   };
 
@@ -41,35 +95,93 @@ struct Simplex {
     const Floats diagonal = hn::Floor(u);
     lookup.tu = u - diagonal;
     lookup.tv = v - row;
-
-    const Words upper = down.label(row);
-    const Words lower = down.next(upper);
-    const Words lower_left = across.label(diagonal + diagonal - row - all(1));
-    const Words upper_left = across.next(lower_left);
-    const Words lower_right = across.next(upper_left);
-    const Words upper_right = across.next(lower_right);
-
-    lookup.upper_left = upper_left + upper;
-    lookup.lower_right = lower_right + lower;
-    lookup.third = hn::IfThenElse(hn::RebindMask(words, lookup.tu > lookup.tv), upper_right + upper,
-                                  lower_left + lower);
+    find_corners(across, down, row, diagonal, lookup.tu > lookup.tv, lookup.corners);
   }
 
   static HWY_INLINE Floats value(const Lookup& lookup) {
-    const Floats dx = lookup.tu - lookup.tv * all(0.5F);
-    const Floats dy = lookup.tv * all(row_height);
-    const Floats dy_lower = dy - all(row_height);
-    const auto points_down = lookup.tu > lookup.tv;
-    // 0.75 minus the squared distance to one corner. The other two differ by linear terms.
-    const Floats near = all(0.75F) - dx * dx - dy * dy;
-    const Floats beyond = near - all(1);
-    const Floats most = hn::Max(lookup.tu, lookup.tv);
-    const Floats both = lookup.tu + lookup.tv;
-    return point(lookup.upper_left, dx, dy, near) +
-           point(lookup.lower_right, dx - all(0.5F), dy_lower, beyond + both) +
-           point(lookup.third, dx + hn::IfThenElse(points_down, all(-1), all(0.5F)),
-                 hn::IfThenElse(points_down, dy, dy_lower), beyond - both + all(3) * most);
+    return value_in(lookup.corners.gradients(), lookup.tu, lookup.tv);
   }
+};
+
+/// Simplex noise at the cells' centres. Between two lattice rows, a strip one vector wide meets few
+/// triangles. So their gradients are computed once, one triangle in each lane, and looked up.
+class SimplexAtCentres {
+ public:
+  /// Whether a strip's triangles fit in a vector. Its samples are up to `lanes - 0.5` cells apart,
+  /// and the diagonals move by half of their spacing from one lattice row to the next.
+  static bool suits(const Octave& octave) {
+    const double diagonals = ((lanes - 0.5) * octave.x.frequency + 1) / 2;
+    // The margin is for rounding.
+    return diagonals + 1.01 < lanes / 2.0 && octave.y.frequency < 0.5;
+  }
+
+  SimplexAtCentres(const Octave& octave, const NoisePatch& patch)
+      : across_(octave.x, patch.origin.x, 0),
+        down_(octave.y, patch.origin.y, 0),
+        amplitude_(octave.deviation / Simplex::deviation),
+        stagger_(patch.staggered ? 1 : 0) {
+    for (std::size_t i = 0; i < chunk_side; i += lanes) {
+      const Floats v = down_.place(counting_from(i));
+      hn::Store(hn::Floor(v), floats, &rows_[i]);
+      hn::Store(v - hn::Floor(v), floats, &tv_[i]);
+      hn::Store(v * all(0.5F), floats, &half_v_[i]);
+      for (std::size_t shifted = 0; shifted < 2; ++shifted) {
+        hn::Store(across_.place(hn::LoadU(floats, &centres[shifted][i])) * all(0.5F), floats,
+                  &half_x_[shifted][i]);
+      }
+    }
+  }
+
+  HWY_INLINE void add(float* HWY_RESTRICT sum) const {
+    for (std::size_t top = 0, end = 0; top < chunk_side; top = end) {
+      while (end < chunk_side && rows_[end] == rows_[top]) ++end;
+      for (std::size_t x = 0; x < chunk_side; x += lanes) add_strip(x, top, end, sum);
+    }
+  }
+
+ private:
+  using Row = std::array<float, chunk_side>;
+
+  HWY_INLINE void add_strip(std::size_t x, std::size_t top, std::size_t end,
+                            float* HWY_RESTRICT sum) const {
+    // Lanes 2n and 2n + 1 hold the triangles of the nth diagonal; the second points down.
+    const Floats first = hn::Floor(all(half_x_[0][x] + half_v_[top]));
+    const Floats pairs = counting_from(0) * all(0.5F);
+    Simplex::Corners corners;
+    Simplex::find_corners(across_, down_, all(rows_[top]), first + hn::Floor(pairs),
+                          pairs > hn::Floor(pairs), corners);
+    const Simplex::Triangle table = corners.gradients();
+    // Added to a diagonal, these leave the triangle's lane in the low bits.
+    const Floats to_up_lane = all(0x1.8p22F) - first;
+    const Floats to_down_lane = to_up_lane + all(0.5F);
+    const Floats amplitude = all(amplitude_);
+    for (std::size_t y = top; y < end; ++y) {
+      const Floats u = hn::Load(floats, &half_x_[y & stagger_][x]) + all(half_v_[y]);
+      const Floats diagonal = hn::Floor(u);
+      const Floats tu = u - diagonal;
+      const Floats tv = all(tv_[y]);
+      const Floats lane = diagonal + hn::IfThenElse(tu > tv, to_down_lane, to_up_lane);
+      const auto from = lanes_named(floats, hn::BitCast(words, lane));
+      const auto pick = [&](Simplex::Gradient each) HWY_ATTR {
+        return Simplex::Gradient{hn::TableLookupLanes(each.x, from),
+                                 hn::TableLookupLanes(each.y, from)};
+      };
+      const Floats value = Simplex::value_in(
+          {pick(table.upper_left), pick(table.lower_right), pick(table.third)}, tu, tv);
+      float* const to = sum + y * chunk_side + x;
+      hn::Store(hn::Load(floats, to) + amplitude * value, floats, to);
+    }
+  }
+
+  /// Halving is exact, so the sum of these halves is the `u` of `Simplex::locate`.
+  alignas(64) std::array<Row, 2> half_x_;
+  alignas(64) Row half_v_;
+  alignas(64) Row rows_;
+  alignas(64) Row tv_;
+  LocalAxis across_;
+  LocalAxis down_;
+  float amplitude_;
+  std::size_t stagger_;
 };
 
 /// After Worley, "A Cellular Texture Basis Function" (1996): a point anywhere in each lattice cell.
@@ -129,16 +241,21 @@ struct Cellular {
 
 template <class Kind>
 void add_kind(const Octave& octave, const NoisePatch& patch, float* HWY_RESTRICT sum) {
-  const Samples& samples = *patch.samples;
-  const LocalAxis across(octave.x, patch.origin.x, samples.reach.x);
-  const LocalAxis down(octave.y, patch.origin.y, samples.reach.y);
+  const Samples* const samples = patch.samples;
+  const Point reach = samples != nullptr ? samples->reach : Point{};
+  const LocalAxis across(octave.x, patch.origin.x, reach.x);
+  const LocalAxis down(octave.y, patch.origin.y, reach.y);
   const Floats amplitude = all(octave.deviation / Kind::deviation);
   // Short loops over a row overlap better in the processor than one long one.
   std::array<typename Kind::Lookup, chunk_side / lanes> lookups;
   for (std::size_t first = 0; first < chunk_cells; first += chunk_side) {
+    const std::size_t y = first / chunk_side;
+    const float* const xs =
+        samples != nullptr ? &samples->x[first] : centres[patch.staggered ? y % 2 : 0].data();
     for (std::size_t i = 0; i < lookups.size(); ++i) {
-      Kind::locate(across, down, hn::Load(floats, &samples.x[first + i * lanes]),
-                   hn::Load(floats, &samples.y[first + i * lanes]), lookups[i]);
+      const Floats ys = samples != nullptr ? hn::Load(floats, &samples->y[first + i * lanes])
+                                           : all(centres[0][y]);
+      Kind::locate(across, down, hn::LoadU(floats, xs + i * lanes), ys, lookups[i]);
     }
     for (std::size_t i = 0; i < lookups.size(); ++i) {
       float* const to = sum + first + i * lanes;
@@ -150,7 +267,10 @@ void add_kind(const Octave& octave, const NoisePatch& patch, float* HWY_RESTRICT
 void add_any_pattern(NoisePattern pattern, const Octave& octave, const NoisePatch& patch,
                      float* sum) {
   switch (pattern) {
-    case NoisePattern::simplex: return add_kind<Simplex>(octave, patch, sum);
+    case NoisePattern::simplex:
+      if (patch.samples == nullptr && SimplexAtCentres::suits(octave))
+        return SimplexAtCentres(octave, patch).add(sum);
+      return add_kind<Simplex>(octave, patch, sum);
     case NoisePattern::cell_distance: return add_kind<Cellular<false>>(octave, patch, sum);
     case NoisePattern::cell_border: return add_kind<Cellular<true>>(octave, patch, sum);
   }
@@ -159,14 +279,32 @@ void add_any_pattern(NoisePattern pattern, const Octave& octave, const NoisePatc
 void offsets_to_positions(bool staggered, Samples& samples) {
   const Floats columns = all(static_cast<float>(samples.reach.x));
   const Floats rows = all(static_cast<float>(samples.reach.y));
-  for (std::size_t y = 0; y < chunk_side; ++y) {
-    const auto& row = centres[staggered ? y % 2 : 0];
-    for (std::size_t x = 0; x < chunk_side; x += lanes) {
-      float* const xs = &samples.x[y * chunk_side + x];
-      float* const ys = &samples.y[y * chunk_side + x];
-      hn::Store(hn::LoadU(floats, &row[x]) + columns * hn::Load(floats, xs), floats, xs);
-      hn::Store(all(centres[0][y]) + rows * hn::Load(floats, ys), floats, ys);
+  const auto range = [](Floats low, Floats high) HWY_ATTR {
+    return SampleRange{hn::GetLane(hn::MinOfLanes(floats, low)),
+                       hn::GetLane(hn::MaxOfLanes(floats, high))};
+  };
+  for (std::size_t tile = 0; tile < samples.x_ranges.size(); ++tile) {
+    const std::size_t left = tile % tiles_across * tile_side;
+    const std::size_t top = tile / tiles_across * tile_side;
+    Floats low_x = all(hwy::HighestValue<float>()), low_y = low_x;
+    Floats high_x = all(hwy::LowestValue<float>()), high_y = high_x;
+    for (std::size_t y = top; y < top + tile_side; ++y) {
+      const auto& row = centres[staggered ? y % 2 : 0];
+      for (std::size_t x = left; x < left + tile_side; x += lanes) {
+        float* const xs = &samples.x[y * chunk_side + x];
+        float* const ys = &samples.y[y * chunk_side + x];
+        const Floats across = hn::LoadU(floats, &row[x]) + columns * hn::Load(floats, xs);
+        const Floats down = all(centres[0][y]) + rows * hn::Load(floats, ys);
+        hn::Store(across, floats, xs);
+        hn::Store(down, floats, ys);
+        low_x = hn::Min(low_x, across);
+        high_x = hn::Max(high_x, across);
+        low_y = hn::Min(low_y, down);
+        high_y = hn::Max(high_y, down);
+      }
     }
+    samples.x_ranges[tile] = range(low_x, high_x);
+    samples.y_ranges[tile] = range(low_y, high_y);
   }
 }
 

@@ -57,6 +57,14 @@ bool overlaps(const std::array<std::uint64_t, chunk_side>& rows, Region cells) {
                      [&](std::uint64_t row) { return (row & columns) != 0; });
 }
 
+/// Has the next update add the stamp to the chunk's target, unless summing afresh is quicker.
+void change_target(ActiveChunk& active, const Stamp& stamp, const influence::Footprint& footprint) {
+  Workspace& work = *active.workspace;
+  if (work.saturated[stamp.layer] || work.target_changes.size() >= active.stamps.size())
+    active.due.targets.set(stamp.layer);
+  if (!active.due.targets[stamp.layer]) work.target_changes.push_back({stamp, footprint.weights});
+}
+
 }  // namespace
 
 influence::Contribution LayerFootprint::contribution(const State& state,
@@ -110,16 +118,21 @@ void SourceFootprints::stamp(std::size_t job, const State& state, Schedule& sche
     for (const LayerFootprint& emitted : source) {
       const LayerSet layer = LayerSet().set(emitted.layer);
       for (const influence::FootprintSlice& slice : emitted.footprint.slices) {
-        visit(schedule.wake(slice.chunk, {.pushes = layer, .targets = layer}), emitted, slice);
+        visit(schedule.wake(slice.chunk, {.pushes = layer}), emitted, slice);
       }
     }
   };
 
   std::vector<LayerFootprint>& placed = placed_[key];
-  for_each_patch(placed, [&](ActiveChunk& active, const LayerFootprint& /*emitted*/,
+  for_each_patch(placed, [&](ActiveChunk& active, const LayerFootprint& emitted,
                              const influence::FootprintSlice& /*slice*/) {
+    Stamp& old = *std::ranges::find_if(active.stamps, [&](const Stamp& each) {
+      return each.source == key && each.layer == emitted.layer;
+    });
+    old.contribution.amount = -old.contribution.amount;
+    change_target(active, old, emitted.footprint);
     // Sums are exact, so stamps need no order.
-    *std::ranges::find(active.stamps, key, &Stamp::source) = active.stamps.back();
+    old = active.stamps.back();
     active.stamps.pop_back();
   });
   placed = std::move(jobs_[job].second);
@@ -128,6 +141,7 @@ void SourceFootprints::stamp(std::size_t job, const State& state, Schedule& sche
                              const influence::FootprintSlice& slice) {
     active.stamps.push_back(
         {key, emitted.layer, emitted.owner, emitted.contribution(state, slice)});
+    change_target(active, active.stamps.back(), emitted.footprint);
     const auto inputs = flood_inputs(graph.layers[emitted.layer]);
     for (std::size_t i = 0; i < inputs.size(); ++i) {
       if (!graph.dependencies[inputs.at(i)].live()) continue;

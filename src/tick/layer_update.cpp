@@ -29,6 +29,9 @@ class LayerUpdate {
   }
 
   bool run(std::size_t layer, ChunkState& next) {
+    if (!active_.due.targets[layer]) apply_target_changes(layer);
+    std::erase_if(work_.target_changes,
+                  [&](const TargetChange& change) { return change.stamp.layer == layer; });
     const bool keep_targets = !active_.due.targets[layer] || sum_targets(layer) > few_cells;
     const LayerInfo& info = generator_.spec.layers[layer];
     bool changed = false;
@@ -125,9 +128,37 @@ class LayerUpdate {
     return owners_;
   }
 
+  /// Sets a target to the sum of `start` and `contributions_`.
+  void set_target(std::size_t layer, int owner, const SharedPlane<std::int32_t>& start) {
+    auto target = pool_.take();
+    if (influence::sum_contributions(data_or_zeros(start), contributions_, generator_.simd,
+                                     target->data())) {
+      saturated_.set(layer);
+      work_.saturated.set(layer);
+    }
+    work_.targets.set_push(layer, owner, std::move(target));
+  }
+
+  void apply_target_changes(std::size_t layer) {
+    owners_.clear();
+    for (const TargetChange& change : work_.target_changes) {
+      if (change.stamp.layer == layer) owners_.push_back(change.stamp.owner);
+    }
+    sort_unique(owners_);
+    for (const int owner : owners_) {
+      contributions_.clear();
+      for (const TargetChange& change : work_.target_changes) {
+        if (change.stamp.layer == layer && change.stamp.owner == owner)
+          contributions_.push_back(change.stamp.contribution);
+      }
+      set_target(layer, owner, work_.targets.push(layer, owner));
+    }
+  }
+
   /// Returns the number of cells that were summed.
   std::size_t sum_targets(std::size_t layer) {
     drop_targets(layer);
+    work_.saturated.reset(layer);
     std::size_t cells = 0;
     owners_.assign(1, nobody);
     for (const Stamp& stamp : active_.stamps) {
@@ -152,12 +183,7 @@ class LayerUpdate {
       if (contributions_.empty()) continue;
       for (const influence::Contribution& contribution : contributions_)
         cells += contribution.slice.cells.area();
-      auto target = pool_.take();
-      if (influence::sum_contributions(data_or_zeros<std::int32_t>(nullptr), contributions_,
-                                       generator_.simd, target->data())) {
-        saturated_.set(layer);
-      }
-      work_.targets.set_push(layer, owner, std::move(target));
+      set_target(layer, owner, nullptr);
     }
     // A feed that adds nothing still takes work to compute.
     return cells + (fed_here ? few_cells + 1 : 0);

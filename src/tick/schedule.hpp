@@ -44,12 +44,24 @@ struct Stamp {
   influence::Contribution contribution;
 };
 
+/// A stamp that has come or gone since the targets were summed. One that has gone has the opposite
+/// amount, which cancels it exactly.
+struct TargetChange {
+  Stamp stamp;
+  /// Keeps the stamp's weights alive.
+  std::shared_ptr<const std::vector<float>> weights;
+};
+
 /// Working data of an awake chunk. It is freed when the chunk sleeps.
 struct Workspace {
   /// The slices of the chunk and of the ring of cells around it.
   std::vector<ChunkSlice> ring;
   /// The values that the pushes move towards. Only `targets.pushes` is used.
   ChunkState targets;
+  /// What the targets lack. It does not apply to the layers whose targets are due to be summed.
+  std::vector<TargetChange> target_changes;
+  /// The layers in which a target was cut off at the largest push, and so is not an exact sum.
+  LayerSet saturated;
   /// The layers whose targets include a feed.
   LayerSet fed;
   /// By the keys of `blocked` and `barriers`; null if every cell is linked to all its neighbours.
