@@ -151,9 +151,14 @@ class Strip {
 
  public:
   HWY_INLINE void set(const KeyedInterval<Format>& x, Vector amplitude) {
+    set(x, amplitude, Format::times(amplitude, Format::faded(x.t)));
+  }
+
+  /// `right` is the right line's share of the amplitude.
+  HWY_INLINE void set(const KeyedInterval<Format>& x, Vector amplitude, Vector right) {
     left_key_ = x.before;
     right_key_ = x.after;
-    right_ = Format::times(amplitude, Format::faded(x.t));
+    right_ = right;
     left_ = amplitude - right_;
     left_run_ = Format::times(left_, x.t);
     right_run_ = Format::times(right_, Format::one_less(x.t));
@@ -333,7 +338,7 @@ class SampleStrips {
         across_(octave.x, patch.origin.x, samples_.reach.x),
         down_(octave.y, patch.origin.y, samples_.reach.y) {}
 
-  /// Two short loops overlap better in the processor than one long one.
+  /// Short loops overlap better in the processor than one long one.
   HWY_INLINE void add(std::size_t x, std::size_t top, typename Format::Vector amplitude,
                       typename Format::Number* HWY_RESTRICT sum) const {
     const std::size_t first = top * side + x;
@@ -344,11 +349,16 @@ class SampleStrips {
         rows[y].assign(Format::rows(down_, &samples_.y[first + y * side]));
       }
     }
+    std::array<typename Format::Vector, tile_side> rights, fades;
+    for (std::size_t y = 0; y < tile_side; ++y) {
+      rights[y] = Format::times(amplitude, Format::faded(columns[y].t));
+      fades[y] = Format::faded(rows[y].t);
+    }
     for (std::size_t y = 0; y < tile_side; ++y) {
       Strip<Format> strip;
-      strip.set(columns[y], amplitude);
+      strip.set(columns[y], amplitude, rights[y]);
       const Band<Format> band(strip.along(rows[y].before), strip.along(rows[y].after));
-      const auto v = Format::faded(rows[y].t);
+      const auto v = fades[y];
       const auto run = Format::times(rows[y].t, v);
       band.add(v, rows[y].t - run, run - v, sum + first + y * side);
     }

@@ -1,5 +1,7 @@
 // Simplex and cellular noise.
 
+#include <span>
+
 #include "base/simd.hpp"
 #include "noise/kernels.hpp"
 
@@ -65,21 +67,39 @@ struct Simplex {
     return near * near * (near * (gradient.x * dx + gradient.y * dy));
   }
 
-  /// `tu` and `tv` are the offset from the upper left corner, along the row and the diagonal.
-  static HWY_INLINE Floats value_in(const Triangle& triangle, Floats tu, Floats tv) {
-    const Floats dx = tu - tv * all(0.5F);
+  /// What depends on the offset `tv` from the upper lattice row alone.
+  template <class Number>
+  struct Depth {
+    Number tv, half_tv, dy, dy_lower, dy_squared;
+  };
+
+  static HWY_INLINE Depth<Floats> depth_at(Floats tv) {
     const Floats dy = tv * all(row_height);
-    const Floats dy_lower = dy - all(row_height);
-    const auto points_down = tu > tv;
-    // 0.75 minus the squared distance to one corner. The other two differ by linear terms.
-    const Floats near = all(0.75F) - dx * dx - dy * dy;
+    return {tv, tv * all(0.5F), dy, dy - all(row_height), dy * dy};
+  }
+
+  /// 0.75 minus the squared distance to each corner.
+  struct Nearness {
+    Floats dx, upper_left, lower_right, third;
+  };
+
+  /// `tu` is the offset from the upper left corner along the row.
+  static HWY_INLINE Nearness nearness(Floats tu, const Depth<Floats>& depth) {
+    const Floats dx = tu - depth.half_tv;
+    const Floats near = all(0.75F) - dx * dx - depth.dy_squared;
+    // The other two differ by linear terms.
     const Floats beyond = near - all(1);
-    const Floats most = hn::Max(tu, tv);
-    const Floats both = tu + tv;
-    return point(triangle.upper_left, dx, dy, near) +
-           point(triangle.lower_right, dx - all(0.5F), dy_lower, beyond + both) +
-           point(triangle.third, dx + hn::IfThenElse(points_down, all(-1), all(0.5F)),
-                 hn::IfThenElse(points_down, dy, dy_lower), beyond - both + all(3) * most);
+    const Floats both = tu + depth.tv;
+    return {dx, near, beyond + both, beyond - both + all(3) * hn::Max(tu, depth.tv)};
+  }
+
+  static HWY_INLINE Floats value_in(const Triangle& triangle, const Nearness& near,
+                                    const Depth<Floats>& depth,
+                                    hn::Mask<decltype(floats)> points_down) {
+    return point(triangle.upper_left, near.dx, depth.dy, near.upper_left) +
+           point(triangle.lower_right, near.dx - all(0.5F), depth.dy_lower, near.lower_right) +
+           point(triangle.third, near.dx + hn::IfThenElse(points_down, all(-1), all(0.5F)),
+                 hn::IfThenElse(points_down, depth.dy, depth.dy_lower), near.third);
   }
 
   struct Lookup {
@@ -99,7 +119,9 @@ struct Simplex {
   }
 
   static HWY_INLINE Floats value(const Lookup& lookup) {
-    return value_in(lookup.corners.gradients(), lookup.tu, lookup.tv);
+    const Depth<Floats> depth = depth_at(lookup.tv);
+    return value_in(lookup.corners.gradients(), nearness(lookup.tu, depth), depth,
+                    lookup.tu > lookup.tv);
   }
 };
 
@@ -123,7 +145,12 @@ class SimplexAtCentres {
     for (std::size_t i = 0; i < chunk_side; i += lanes) {
       const Floats v = down_.place(counting_from(i));
       hn::Store(hn::Floor(v), floats, &rows_[i]);
-      hn::Store(v - hn::Floor(v), floats, &tv_[i]);
+      const Simplex::Depth<Floats> depth = Simplex::depth_at(v - hn::Floor(v));
+      hn::Store(depth.tv, floats, &depths_.tv[i]);
+      hn::Store(depth.half_tv, floats, &depths_.half_tv[i]);
+      hn::Store(depth.dy, floats, &depths_.dy[i]);
+      hn::Store(depth.dy_lower, floats, &depths_.dy_lower[i]);
+      hn::Store(depth.dy_squared, floats, &depths_.dy_squared[i]);
       hn::Store(v * all(0.5F), floats, &half_v_[i]);
       for (std::size_t shifted = 0; shifted < 2; ++shifted) {
         hn::Store(across_.place(hn::LoadU(floats, &centres[shifted][i])) * all(0.5F), floats,
@@ -133,43 +160,72 @@ class SimplexAtCentres {
   }
 
   HWY_INLINE void add(float* HWY_RESTRICT sum) const {
-    for (std::size_t top = 0, end = 0; top < chunk_side; top = end) {
-      while (end < chunk_side && rows_[end] == rows_[top]) ++end;
-      for (std::size_t x = 0; x < chunk_side; x += lanes) add_strip(x, top, end, sum);
+    std::array<std::size_t, chunk_side> band_ends;
+    std::size_t bands = 0;
+    for (std::size_t y = 1; y < chunk_side; ++y) {
+      band_ends[bands] = y;
+      bands += rows_[y] > rows_[y - 1] ? 1 : 0;
     }
+    band_ends[bands++] = chunk_side;
+    for (std::size_t x = 0; x < chunk_side; x += lanes)
+      add_strip(x, std::span(band_ends).first(bands), sum + x);
   }
 
  private:
   using Row = std::array<float, chunk_side>;
 
-  HWY_INLINE void add_strip(std::size_t x, std::size_t top, std::size_t end,
-                            float* HWY_RESTRICT sum) const {
-    // Lanes 2n and 2n + 1 hold the triangles of the nth diagonal; the second points down.
-    const Floats first = hn::Floor(all(half_x_[0][x] + half_v_[top]));
-    const Floats pairs = counting_from(0) * all(0.5F);
+  [[nodiscard]] HWY_INLINE Simplex::Depth<Floats> depth_of(std::size_t y) const {
+    return {all(depths_.tv[y]), all(depths_.half_tv[y]), all(depths_.dy[y]),
+            all(depths_.dy_lower[y]), all(depths_.dy_squared[y])};
+  }
+
+  /// Each lane has the triangle, from `first` diagonal on, whose `lane_of` names that lane.
+  [[nodiscard]] HWY_INLINE Simplex::Triangle triangles(Floats row, Floats first) const {
+    const Words ahead = (hn::Iota(words, 0) - lane_of(first)) & all_words(lanes - 1);
+    const Floats halves = hn::ConvertTo(floats, hn::BitCast(ints, ahead)) * all(0.5F);
     Simplex::Corners corners;
-    Simplex::find_corners(across_, down_, all(rows_[top]), first + hn::Floor(pairs),
-                          pairs > hn::Floor(pairs), corners);
-    const Simplex::Triangle table = corners.gradients();
-    // Added to a diagonal, these leave the triangle's lane in the low bits.
-    const Floats to_up_lane = all(0x1.8p22F) - first;
-    const Floats to_down_lane = to_up_lane + all(0.5F);
-    const Floats amplitude = all(amplitude_);
-    for (std::size_t y = top; y < end; ++y) {
+    Simplex::find_corners(across_, down_, row, first + hn::Floor(halves),
+                          halves > hn::Floor(halves), corners);
+    return corners.gradients();
+  }
+
+  /// Twice the diagonal, in the low bits. A triangle that points down has the next lane.
+  static HWY_INLINE Words lane_of(Floats diagonal, Floats offset = all(up)) {
+    return hn::BitCast(words, diagonal + offset);
+  }
+  static constexpr float up = 0x1.8p22F;
+
+  /// Short loops overlap better in the processor than one long one.
+  HWY_INLINE void add_strip(std::size_t x, std::span<const std::size_t> band_ends,
+                            float* HWY_RESTRICT sum) const {
+    std::array<Floats, chunk_side> tus;
+    std::array<Words, chunk_side> from;
+    for (std::size_t y = 0; y < chunk_side; ++y) {
       const Floats u = hn::Load(floats, &half_x_[y & stagger_][x]) + all(half_v_[y]);
       const Floats diagonal = hn::Floor(u);
-      const Floats tu = u - diagonal;
-      const Floats tv = all(tv_[y]);
-      const Floats lane = diagonal + hn::IfThenElse(tu > tv, to_down_lane, to_up_lane);
-      const auto from = lanes_named(floats, hn::BitCast(words, lane));
-      const auto pick = [&](Simplex::Gradient each) HWY_ATTR {
-        return Simplex::Gradient{hn::TableLookupLanes(each.x, from),
-                                 hn::TableLookupLanes(each.y, from)};
-      };
-      const Floats value = Simplex::value_in(
-          {pick(table.upper_left), pick(table.lower_right), pick(table.third)}, tu, tv);
-      float* const to = sum + y * chunk_side + x;
-      hn::Store(hn::Load(floats, to) + amplitude * value, floats, to);
+      tus[y] = u - diagonal;
+      from[y] = lane_of(diagonal,
+                        hn::IfThenElse(tus[y] > all(depths_.tv[y]), all(up + 0.5F), all(up)));
+    }
+    const Floats amplitude = all(amplitude_);
+    std::size_t y = 0;
+    for (const std::size_t end : band_ends) {
+      const Simplex::Triangle table =
+          triangles(all(rows_[y]), hn::Floor(all(half_x_[0][x] + half_v_[y])));
+      for (; y < end; ++y) {
+        const auto named = lanes_named(floats, from[y]);
+        const auto pick = [&](Simplex::Gradient each) HWY_ATTR {
+          return Simplex::Gradient{hn::TableLookupLanes(each.x, named),
+                                   hn::TableLookupLanes(each.y, named)};
+        };
+        const Simplex::Depth<Floats> depth = depth_of(y);
+        const Floats value =
+            Simplex::value_in({pick(table.upper_left), pick(table.lower_right), pick(table.third)},
+                              Simplex::nearness(tus[y], depth),
+depth, tus[y] > depth.tv);
+        float* const to = sum + y * chunk_side;
+        hn::Store(hn::Load(floats, to) + amplitude * value, floats, to);
+      }
     }
   }
 
@@ -177,7 +233,7 @@ class SimplexAtCentres {
   alignas(64) std::array<Row, 2> half_x_;
   alignas(64) Row half_v_;
   alignas(64) Row rows_;
-  alignas(64) Row tv_;
+  alignas(64) Simplex::Depth<Row> depths_;
   LocalAxis across_;
   LocalAxis down_;
   float amplitude_;
