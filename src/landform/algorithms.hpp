@@ -12,10 +12,10 @@
 namespace ecotone::detail::landform {
 
 /// The indices of the values from lowest to highest. A stable sort, in linear time.
-[[nodiscard]] std::vector<std::uint32_t> ascending_order(std::span<const float> values);
+[[nodiscard]] CellArray<std::uint32_t> ascending_order(std::span<const float> values, Executor& executor);
 
 /// For each value, the share of the values that are lower.
-[[nodiscard]] std::vector<float> ranks_of(std::span<const float> values);
+[[nodiscard]] CellArray<float> ranks_of(std::span<const float> values, Executor& executor);
 
 /// The heights of a whole map, and which of its cells are sea.
 struct Relief {
@@ -31,19 +31,18 @@ struct HeightRange {
   float highest = std::numeric_limits<float>::lowest();
 
   [[nodiscard]] bool empty() const { return lowest > highest; }
+  void include(HeightRange other) {
+    lowest = std::min(lowest, other.lowest);
+    highest = std::max(highest, other.highest);
+  }
 };
 
-enum class Part { land, sea };
+struct ReliefRanges {
+  HeightRange land;
+  HeightRange sea;
+};
 
-inline HeightRange range_of(const Relief& relief, Part part) {
-  HeightRange range;
-  for (std::size_t cell = 0; cell < relief.height.size(); ++cell) {
-    if (relief.is_sea(cell) != (part == Part::sea)) continue;
-    range.lowest = std::min(range.lowest, relief.height[cell]);
-    range.highest = std::max(range.highest, relief.height[cell]);
-  }
-  return range;
-}
+[[nodiscard]] ReliefRanges ranges_of(const Relief& relief, Executor& executor);
 
 /// Where water ends on a map with neither sea nor open border: the lowest cell, and its images that
 /// are as low. On other maps there is none.
@@ -54,7 +53,7 @@ struct Sinks : PartList<CellIndex> {
 struct WaterSurface {
   /// The ground's height where it is dry. The sea is level with its highest cell, or with the
   /// lowest land if that is lower.
-  std::vector<float> level;
+  CellArray<float> level;
   /// No water is lower. It is the level of the sea, or of the lake around the sink.
   float base = 0;
   Sinks sinks{};
@@ -67,25 +66,15 @@ struct WaterSurface {
 struct Drainage : WaterSurface {
   /// An adjacent cell, or the cell itself at an outlet: in the sea, on a border that does not wrap,
   /// or at the lowest point of a map that has neither.
-  std::vector<CellIndex> downstream;
+  CellArray<CellIndex> downstream;
   /// On flats and lakes, the cost of the way to an outlet; elsewhere 0.
-  std::vector<std::int64_t> flat_costs{};
+  CellArray<std::int64_t> flat_costs{};
 };
 
 /// On squares, two diagonal flows may still cross.
 [[nodiscard]] Drainage route_water(const MapGraph& map, const Relief& relief, std::uint64_t seed);
 /// Redirects the flows that cross.
 void undo_crossings(const MapGraph& map, Drainage& drainage);
-
-/// The cells that drain to another, each after all those that drain to it.
-[[nodiscard]] std::vector<CellIndex> upstream_first(const std::vector<CellIndex>& downstream);
-
-/// Adds to each cell's amount the amounts of all cells upstream.
-template <class Number>
-void accumulate(const std::vector<CellIndex>& downstream, const std::vector<CellIndex>& order,
-                std::vector<Number>& amounts) {
-  for (const CellIndex cell : order) amounts[downstream[cell]] += amounts[cell];
-}
 
 struct ErosionSettings {
   float strength = 0;
@@ -94,7 +83,7 @@ struct ErosionSettings {
 
 /// The heights after rivers have cut valleys and slopes have worn down. No cell rises, the sea
 /// stays as it is, and no land sinks below the lowest land.
-[[nodiscard]] std::vector<float> erode(const MapGraph& map, const Relief& relief,
+[[nodiscard]] CellArray<float> erode(const MapGraph& map, const Relief& relief,
                                        ErosionSettings settings, std::uint64_t seed);
 
 struct RainSettings {
@@ -104,7 +93,7 @@ struct RainSettings {
 };
 
 /// Rain from 0 to 1, brought from the sea by the winds of each cell's latitude.
-[[nodiscard]] std::vector<float> rainfall(const Grid& grid, Executor& executor,
+[[nodiscard]] CellArray<float> rainfall(const Grid& grid, Executor& executor,
                                           const Relief& relief, std::span<const float> latitude,
                                           RainSettings settings);
 

@@ -10,6 +10,7 @@
 #include "base/parallel.hpp"
 #include "grid/corners.hpp"
 #include "grid/plane.hpp"
+#include "landform/cell_array.hpp"
 
 namespace ecotone::detail::landform {
 
@@ -135,11 +136,15 @@ class ChunkedMap {
   /// The values row by row.
   [[nodiscard]] std::vector<T> flattened() const {
     std::vector<T> values(layout_.cells());
-    for (std::size_t number = 0; number < planes_->size(); ++number) {
-      layout_.for_each_row(number, [&](CellIndex first, std::size_t in_chunk, std::int32_t length) {
-        std::copy_n(plane(number)->data() + in_chunk, length, &values[first]);
-      });
-    }
+    for (std::size_t number = 0; number < planes_->size(); ++number)
+      copy_rows(number, values.data());
+    return values;
+  }
+  /// The same on all threads.
+  [[nodiscard]] CellArray<T> flattened(Executor& executor) const {
+    CellArray<T> values(layout_.cells());
+    parallel_for(executor, planes_->size(),
+                 [&](std::size_t number) { copy_rows(number, values.data()); });
     return values;
   }
 
@@ -187,6 +192,12 @@ class ChunkedMap {
   }
 
  private:
+  void copy_rows(std::size_t number, T* values) const {
+    layout_.for_each_row(number, [&](CellIndex first, std::size_t in_chunk, std::int32_t length) {
+      std::copy_n(plane(number)->data() + in_chunk, length, values + first);
+    });
+  }
+
   template <class Visit>
   void for_each_cell_unlike(const ChunkedMap& other, std::size_t number, Visit visit) const {
     const T* ours = plane(number)->data();

@@ -1,3 +1,5 @@
+#include <bit>
+
 #include "landform/algorithms.hpp"
 #include "landform/routing.hpp"
 
@@ -7,36 +9,49 @@ namespace {
 /// A whole map in one array, with the interface of a `MapEditor`.
 template <class T>
 struct ArrayEditor {
-  std::vector<T>& values;
+  CellArray<T>& values;
 
   T operator[](CellIndex cell) const { return values[cell]; }
   void set(CellIndex cell, T value) { values[cell] = value; }
 };
 
+/// Cells of flats and lakes, in groups that can be routed at once. All of one flat is in one group.
+using FlatGroups = std::array<std::vector<CellIndex>, 16>;
+
+std::size_t flat_group(float level) {
+  // Adding 0 turns -0 into 0.
+  return std::bit_cast<std::uint32_t>(level + 0.0F) * 0x9e3779b1U >> 28;
+}
+
 }  // namespace
 
 Drainage route_water(const MapGraph& map, const Relief& relief, std::uint64_t seed) {
   const std::size_t cells = relief.height.size();
-  Drainage drainage{fill_depressions(map, relief), std::vector<CellIndex>(cells),
-                    std::vector<std::int64_t>(cells)};
-  const auto water_ends = [&](CellIndex cell) {
-    return relief.is_sea(cell) || map.on_open_border(cell) || drainage.sinks.has(cell);
-  };
+  Drainage drainage{fill_depressions(map, relief), CellArray<CellIndex>(cells),
+                    CellArray<std::int64_t>(cells)};
   const RoutingRules rules(map, seed);
-  map.for_each_cell([&](CellIndex cell) {
-    drainage.downstream[cell] = water_ends(cell) ? cell : rules.step_down(drainage.level, cell);
+  CellArray<std::uint8_t> step_costs(cells);
+  const std::vector<FlatGroups> flats = map.for_each_band([&](CellIndex first, CellIndex end) {
+    FlatGroups groups;
+    for (CellIndex cell = first; cell < end; ++cell) {
+      const bool ends = relief.is_sea(cell) || map.on_open_border(cell) || drainage.sinks.has(cell);
+      drainage.downstream[cell] = ends ? cell : rules.step_down(drainage.level, cell);
+      drainage.flat_costs[cell] = 0;
+      if (ends || drainage.downstream[cell] != cell) continue;
+      groups[flat_group(drainage.level[cell])].push_back(cell);
+      step_costs[cell] = rules.flat_step_cost(relief.height, cell);
+    }
+    return groups;
   });
 
-  std::vector<CellIndex> flat_cells;
-  std::vector<std::uint8_t> step_costs(cells);
-  for (CellIndex cell = 0; cell < map.size(); ++cell) {
-    if (drainage.downstream[cell] != cell || water_ends(cell)) continue;
-    flat_cells.push_back(cell);
-    step_costs[cell] = rules.flat_step_cost(relief.height, cell);
-  }
-  ArrayEditor<std::int64_t> costs{drainage.flat_costs};
-  ArrayEditor<CellIndex> downstream{drainage.downstream};
-  route_flats(map, flat_cells, drainage.level, step_costs, costs, downstream);
+  parallel_for(map.executor(), std::tuple_size_v<FlatGroups>, [&](std::size_t group) {
+    std::vector<CellIndex> flat_cells;
+    for (const FlatGroups& band : flats)
+      flat_cells.insert(flat_cells.end(), band[group].begin(), band[group].end());
+    ArrayEditor<std::int64_t> costs{drainage.flat_costs};
+    ArrayEditor<CellIndex> downstream{drainage.downstream};
+    route_flats(map, flat_cells, drainage.level, step_costs, costs, downstream);
+  });
   return drainage;
 }
 
@@ -44,7 +59,7 @@ void undo_crossings(const MapGraph& map, Drainage& drainage) {
   const Grid& grid = map.grid();
   if (!map.has_diagonals()) return;
   const auto [width, height] = grid.size();
-  std::vector<CellIndex>& down = drainage.downstream;
+  CellArray<CellIndex>& down = drainage.downstream;
   for (std::int32_t y = 0; y < (grid.wraps_y() ? height : height - 1); ++y) {
     const CellIndex top = y * width;
     const CellIndex bottom = (y + 1) % height * width;
@@ -60,23 +75,6 @@ void undo_crossings(const MapGraph& map, Drainage& drainage) {
         down[other] = end_of_one;
     }
   }
-}
-
-std::vector<CellIndex> upstream_first(const std::vector<CellIndex>& downstream) {
-  constexpr std::uint8_t listed = 0xff;
-  // Topological sort. An outlet drains to itself, so its count stays above 0 and it is not listed.
-  std::vector<std::uint8_t> waits_for(downstream.size());
-  for (const CellIndex cell : downstream) ++waits_for[cell];
-  std::vector<CellIndex> order;
-  order.reserve(downstream.size());
-  for (CellIndex start = 0; start < static_cast<CellIndex>(downstream.size()); ++start) {
-    for (CellIndex cell = start; waits_for[cell] == 0; --waits_for[cell]) {
-      order.push_back(cell);
-      waits_for[cell] = listed;
-      cell = downstream[cell];
-    }
-  }
-  return order;
 }
 
 }  // namespace ecotone::detail::landform

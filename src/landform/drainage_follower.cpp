@@ -269,8 +269,8 @@ WholeMapResult DrainageFollower::follow(std::vector<Map> inputs, std::vector<Map
 WholeMapResult run_drainage(WholeMapCall call) {
   const MapGraph map = call.graph();
   const ChunkLayout layout = call.layout();
-  const std::vector<float> height = call.inputs[0].flattened();
-  const std::vector<float> sea = call.inputs[1].flattened();
+  const CellArray<float> height = call.inputs[0].flattened(*call.executor);
+  const CellArray<float> sea = call.inputs[1].flattened(*call.executor);
   if (!call.followed) call.inputs.clear();
   Drainage drainage = route_water(map, {height, sea}, call.seed);
 
@@ -298,7 +298,7 @@ WholeMapResult run_drainage(WholeMapCall call) {
   };
   const Map forks = call.symmetry.any() ? map_of(fork_bits) : Map();
   undo_crossings(map, drainage);
-  drainage.flat_costs = std::vector<std::int64_t>();
+  drainage.flat_costs = CellArray<std::int64_t>();
 
   const auto depth = [&](CellIndex cell) {
     return depth_of(drainage.level[cell], height[cell], sea[cell]);

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "landform/algorithms.hpp"
+#include "landform/catchments.hpp"
 #include "landform/storable.hpp"
 
 namespace ecotone::detail::landform {
@@ -17,41 +18,49 @@ constexpr double cells_past_border = 24;
 /// The stream power law, solved implicitly from the mouths upward (Braun and Willett, 2013): a cell
 /// is lowered towards its downstream neighbour, at a rate set by the root of its drainage area.
 void cut_valleys(const MapGraph& map, const Relief& relief, const Drainage& drainage, double rate,
-                 float floor, std::vector<float>& height) {
-  std::vector<CellIndex> order = upstream_first(drainage.downstream);
-  std::vector<std::int32_t> area(height.size(), 1);
-  accumulate(drainage.downstream, order, area);
-  const auto cut = [&](CellIndex cell, double towards, double distance) {
-    if (area[cell] <= least_stream || towards >= height[cell]) return;
-    const double pull = rate * (std::sqrt(area[cell]) - std::sqrt(least_stream));
-    const double left = (height[cell] - towards) * (distance / (distance + pull));
-    height[cell] = std::min(height[cell], static_cast<float>(towards + left));
-  };
-  map.for_each_cell([&](CellIndex cell) {
-    if (drainage.downstream[cell] == cell && !relief.is_sea(cell)) {
-      cut(cell, floor, cells_past_border);
-    }
-  });
-  std::reverse(order.begin(), order.end());
-  for (const CellIndex cell : order) {
+                 float floor, CellArray<float>& height) {
+  const auto cut = [&](CellIndex cell, std::int32_t area) {
     const CellIndex next = drainage.downstream[cell];
-    double distance = 1;
+    double distance = next == cell ? cells_past_border : 1;
     for (const Link link : map.links(cell).subspan(map.sides(cell).size())) {
       if (cell + link.offset == next) distance = link.length;
     }
-    cut(cell, relief.is_sea(next) ? floor : height[next], distance);
-  }
+    const double towards = next == cell || relief.is_sea(next) ? floor : height[next];
+    if (towards >= height[cell]) return;
+    const double pull = rate * (std::sqrt(area) - std::sqrt(least_stream));
+    const double left = (height[cell] - towards) * (distance / (distance + pull));
+    height[cell] = std::min(height[cell], static_cast<float>(towards + left));
+  };
+  const auto is_mouth = [&](CellIndex cell) {
+    const CellIndex next = drainage.downstream[cell];
+    return !relief.is_sea(cell) && (next == cell || relief.is_sea(next));
+  };
+  for_each_catchment(map, drainage.downstream, is_mouth, [&](const Catchments& cells) {
+    // Sums of the areas from each place to the last, so that a cell's tributaries take one
+    // subtraction. They may wrap around, but their differences are exact.
+    CellArray<std::uint32_t> sums(cells.size() + 1);
+    sums.back() = 0;
+    for (std::size_t i = cells.size(); i-- > 0;) {
+      sums[i] =
+          sums[i + 1] + 1 + sums[cells.first_tributary(i)] - sums[cells.first_tributary(i + 1)];
+    }
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      const auto area = static_cast<std::int32_t>(sums[i] - sums[i + 1]);
+      if (area > least_stream) cut(cells[i], area);
+    }
+  });
 }
 
 /// Lowers banks beside a cut, which widens gorges into valleys, and smooths cells that stand above
 /// their neighbours. `original` is the land before any erosion.
-void soften(const MapGraph& map, const Relief& original, double softness, float floor,
-            std::vector<float>& height) {
-  const std::vector<float> before = height;
+CellArray<float> softened(const MapGraph& map, const Relief& original, double softness, float floor,
+            const CellArray<float>& before) {
+  CellArray<float> height(before.size());
   // The share of a neighbour's cut that a bank follows, across an edge and across a corner.
   const double follows = 0.8 * std::sqrt(softness);
   const double follows_diagonally = follows * (0.6 + 0.4 * follows);
   map.for_each_cell([&](CellIndex cell) {
+    height[cell] = before[cell];
     if (original.is_sea(cell) || map.links(cell).empty()) return;
     const double here = before[cell];
     double slumped = here;
@@ -70,28 +79,30 @@ void soften(const MapGraph& map, const Relief& original, double softness, float 
     }
     height[cell] = static_cast<float>(std::min(slumped, here - 0.7 * softness * excess / weights));
   });
+  return height;
 }
 
 }  // namespace
 
-std::vector<float> erode(const MapGraph& map, const Relief& relief, ErosionSettings settings,
+CellArray<float> erode(const MapGraph& map, const Relief& relief, ErosionSettings settings,
                          std::uint64_t seed) {
-  std::vector<float> height(relief.height.begin(), relief.height.end());
-  const Relief worn{height, relief.sea};
-  const float floor = range_of(relief, Part::land).lowest;
+  CellArray<float> height(relief.height.size());
+  map.for_each_cell([&](CellIndex cell) { height[cell] = relief.height[cell]; });
+  const float floor = ranges_of(relief, map.executor()).land.lowest;
   for (int round = 0; round < rounds; ++round) {
     if (settings.strength > 0) {
+      const Relief worn{height, relief.sea};
       Drainage drainage = route_water(map, worn, seed);
       undo_crossings(map, drainage);
-      drainage.flat_costs = std::vector<std::int64_t>();
+      drainage.flat_costs = CellArray<std::int64_t>();
       cut_valleys(map, worn, drainage, 0.55 * settings.strength, floor, height);
     }
-    soften(map, relief, settings.softness, floor, height);
+    height = softened(map, relief, settings.softness, floor, height);
     // Rounding differs between the parts of a map, and the next round would magnify that.
     for (CellIndex cell = 0; cell < map.size() && map.symmetry().any(); ++cell)
       height[cell] = height[map.first(cell)];
   }
-  for (float& value : height) value = storable(value);
+  map.for_each_cell([&](CellIndex cell) { height[cell] = storable(height[cell]); });
   return height;
 }
 

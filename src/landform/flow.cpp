@@ -2,7 +2,7 @@
 #include <array>
 #include <numeric>
 
-#include "landform/algorithms.hpp"
+#include "landform/catchments.hpp"
 #include "landform/followers.hpp"
 #include "landform/storable.hpp"
 
@@ -42,7 +42,7 @@ class FlowFollower final : public Follower {
   std::shared_ptr<const MapGraph> map;
   ChunkedMap<double> gathered;
   /// The highest index among the cells upstream that nothing drains to. Rounding depends on the
-  /// order of a sum, and `upstream_first` adds a cell's tributaries in the order of this number.
+  /// order of a sum, so a cell's tributaries are added in the order of this number.
   ChunkedMap<CellIndex> last_springs;
 
   /// Sums these cells again, and all that are downstream of them.
@@ -156,6 +156,28 @@ WholeMapResult FlowFollower::follow(std::vector<Map> inputs, std::vector<Map> ou
   return {std::move(outputs), next};
 }
 
+/// Adds to each cell's amount those of all cells upstream, and gives it their highest spring.
+void gather(const MapGraph& map, std::span<const CellIndex> downstream, std::span<double> amounts,
+            std::span<CellIndex> springs) {
+  const auto is_outlet = [&](CellIndex cell) { return downstream[cell] == cell; };
+  for_each_catchment(map, downstream, is_outlet, [&](const Catchments& cells) {
+    for (std::size_t i = cells.size(); i-- > 0;) {
+      std::array<CellIndex, 8> sorted{};
+      std::size_t count = 0;
+      for (const CellIndex tributary : cells.tributaries(i)) {
+        std::size_t place = count++;
+        for (; place > 0 && springs[sorted[place - 1]] > springs[tributary]; --place)
+          sorted[place] = sorted[place - 1];
+        sorted[place] = tributary;
+      }
+      for (const CellIndex tributary : std::span(sorted).first(count)) {
+        amounts[cells[i]] += amounts[tributary];
+        springs[cells[i]] = springs[tributary];
+      }
+    }
+  });
+}
+
 /// Rivers may fork, so this sums every cell as an update does.
 WholeMapResult run_symmetric_flow(const WholeMapCall& call) {
   const ChunkLayout layout = call.layout();
@@ -175,27 +197,25 @@ WholeMapResult run_flow(WholeMapCall call) {
   if (call.symmetry.any()) return run_symmetric_flow(call);
   const FlowInputs in{call.inputs};
   const ChunkLayout layout = call.layout();
-  std::vector<CellIndex> downstream(layout.cells());
-  std::vector<double> gathered(layout.cells());
+  CellArray<CellIndex> downstream(layout.cells());
+  CellArray<CellIndex> last_springs(layout.cells());
+  CellArray<double> gathered(layout.cells());
   parallel_for(*call.executor, layout.count(), [&](std::size_t chunk) {
     layout.for_each_row(chunk, [&](CellIndex first, std::size_t in_chunk, std::int32_t length) {
       const auto first_slot = static_cast<Slot>(chunk * chunk_cells + in_chunk);
       for (std::int32_t x = 0; x < length; ++x) {
         downstream[first + x] = layout.index(in.next_cell(first_slot + x));
+        last_springs[first + x] = first + x;
         gathered[first + x] = in.own_rain(first_slot + x);
       }
     });
   });
-  const std::vector<CellIndex> order = upstream_first(downstream);
-  accumulate(downstream, order, gathered);
+  gather(call.graph(), downstream, gathered, last_springs);
   WholeMapResult result{{Map::computed(layout, *call.executor, [&](CellIndex cell) {
     return in.flow(layout.slot(layout.cell(cell)), gathered[cell]);
   })}};
   if (!call.followed) return result;
 
-  std::vector<CellIndex> last_springs(layout.cells());
-  std::iota(last_springs.begin(), last_springs.end(), 0);
-  for (const CellIndex cell : order) last_springs[downstream[cell]] = last_springs[cell];
   const auto follower = std::make_shared<FlowFollower>(std::move(call));
   follower->map = std::make_shared<MapGraph>(follower->call.graph(Numbering::by_chunk));
   follower->gathered = chunked(follower->call, gathered);

@@ -37,8 +37,8 @@ namespace ecotone::detail::landform {
   return call;
 }
 
-template <class T>
-[[nodiscard]] ChunkedMap<T> chunked(const WholeMapCall& call, const std::vector<T>& values) {
+template <class T, class Allocator>
+[[nodiscard]] ChunkedMap<T> chunked(const WholeMapCall& call, const std::vector<T, Allocator>& values) {
   return ChunkedMap<T>::computed(call.layout(), *call.executor,
                                  [&](CellIndex cell) { return values[cell]; });
 }

@@ -46,6 +46,13 @@ MapGraph::MapGraph(const Grid& grid, Executor& executor, Numbering numbering, La
     for (const std::int32_t x : columns.examples)
       kinds_.push_back(corners ? corner_kind_at({x, y}) : kind_at({x, y}));
   }
+  for (Kind& each : kinds_) {
+    for (const Link link : std::span(each.links).first(each.count)) {
+      const bool known =
+          std::ranges::count(std::span(each.neighbours).first(each.distinct), link.offset) > 0;
+      if (!known && link.offset != 0) each.neighbours[each.distinct++] = link.offset;
+    }
+  }
   for (std::int32_t y = 0; y < height; ++y) {
     const std::size_t first = rows.of_line[y] * columns.examples.size();
     for (std::int32_t x = 0; x < width; x += chunk_side) {

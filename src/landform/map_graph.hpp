@@ -10,6 +10,7 @@
 #include "base/parallel.hpp"
 #include "ecotone/grid.hpp"
 #include "grid/symmetry.hpp"
+#include "landform/cell_array.hpp"
 #include "landform/chunked_map.hpp"
 
 namespace ecotone::detail::landform {
@@ -44,6 +45,10 @@ class MapGraph {
   [[nodiscard]] std::span<const Link> links(CellIndex cell) const {
     return {kind(cell).links.data(), kind(cell).count};
   }
+  /// The offsets of `links`, each once: across a narrow wrap, two links can lead to one cell.
+  [[nodiscard]] std::span<const CellIndex> neighbours(CellIndex cell) const {
+    return {kind(cell).neighbours.data(), kind(cell).distinct};
+  }
   /// Across edges only.
   [[nodiscard]] std::span<const Link> sides(CellIndex cell) const {
     return {kind(cell).links.data(), kind(cell).sides};
@@ -70,14 +75,16 @@ class MapGraph {
   [[nodiscard]] std::span<const Link> matching_links(CellIndex cell,
                                                      std::array<Link, 8>& room) const;
 
+  [[nodiscard]] Executor& executor() const { return *executor_; }
+  /// `landform::for_each_band` over the cells of a graph numbered by row.
+  template <class Visit>
+  auto for_each_band(Visit visit) const {
+    return landform::for_each_band(*executor_, size(), visit);
+  }
   /// Calls `visit(cell)` for every cell of a graph numbered by row, on all threads.
   template <class Visit>
   void for_each_cell(Visit visit) const {
-    constexpr CellIndex band = 8192;
-    const auto bands = static_cast<std::size_t>((size() + band - 1) / band);
-    parallel_for(*executor_, bands, [&](std::size_t i) {
-      const auto first = static_cast<CellIndex>(i) * band;
-      const CellIndex end = std::min(first + band, size());
+    for_each_band([&](CellIndex first, CellIndex end) {
       for (CellIndex cell = first; cell < end; ++cell) visit(cell);
     });
   }
@@ -89,6 +96,8 @@ class MapGraph {
     std::array<Link, 8> links{};
     std::size_t sides = 0;
     std::size_t count = 0;
+    std::array<CellIndex, 8> neighbours{};
+    std::size_t distinct = 0;
     bool open = false;
   };
 

@@ -71,12 +71,12 @@ class Front {
         next_(air_.size()) {}
 
   /// Takes and returns values column by column.
-  std::vector<float> cross(const std::vector<Ground>& ground) {
+  CellArray<float> cross(const CellArray<Ground>& ground) {
     const auto [width, height] = grid_.size();
     // On a wrapping map, start far enough upwind that the air's initial state no longer matters.
     const auto warm_up =
         grid_.wraps_x() ? std::min(static_cast<int>(6 / drying_) + 96, 16 * width) : 0;
-    std::vector<float> rain(ground.size());
+    CellArray<float> rain(ground.size());
     for (int step = -warm_up; step < width; ++step) {
       const int along = (step % width + width) % width;
       const int x = direction_ > 0 ? along : width - 1 - along;
@@ -143,24 +143,24 @@ class Front {
 
 }  // namespace
 
-std::vector<float> rainfall(const Grid& grid, Executor& executor, const Relief& relief,
+CellArray<float> rainfall(const Grid& grid, Executor& executor, const Relief& relief,
                             std::span<const float> latitude, RainSettings settings) {
-  const HeightRange land = range_of(relief, Part::land);
+  const HeightRange land = ranges_of(relief, executor).land;
   const double lowest = land.lowest;
   const double scale = land.highest > land.lowest ? 1 / (land.highest - lowest) : 0;
-  std::vector<Ground> ground(latitude.size());
+  CellArray<Ground> ground(latitude.size());
   for_each_transposed(grid.size(), executor, [&](int cell, int transposed) {
     ground[transposed] = {
         relief.is_sea(cell) ? -1 : storable((relief.height[cell] - lowest) * scale),
         std::clamp(latitude[cell], -1.0F, 1.0F)};
   });
 
-  std::array<std::vector<float>, 2> by_wind;
+  std::array<CellArray<float>, 2> by_wind;
   parallel_for(executor, by_wind.size(), [&](std::size_t wind) {
     by_wind[wind] = Front(grid, settings, wind == 0 ? 1 : -1).cross(ground);
   });
 
-  std::vector<float> rain(latitude.size());
+  CellArray<float> rain(latitude.size());
   for_each_transposed(grid.size(), executor, [&](int cell, int transposed) {
     const float share = westerly_share(ground[transposed].latitude);
     const float blended = share * by_wind[0][transposed] + (1 - share) * by_wind[1][transposed];

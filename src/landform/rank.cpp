@@ -1,6 +1,6 @@
 #include <array>
 #include <bit>
-#include <numeric>
+#include <utility>
 
 #include "landform/algorithms.hpp"
 
@@ -19,17 +19,31 @@ std::uint32_t key_of(float value) {
   return (bits & sign) != 0 ? 0U - bits : bits | sign;
 }
 
-std::vector<Entry> radix_sorted(std::span<const float> values) {
+CellArray<Entry> radix_sorted(std::span<const float> values, Executor& executor) {
   constexpr unsigned digit_bits = 11;
   constexpr std::uint32_t digits = 1U << digit_bits;
-  std::vector<Entry> entries(values.size());
-  std::vector<Entry> sorted(values.size());
-  for (std::uint32_t i = 0; i < values.size(); ++i) entries[i] = {key_of(values[i]), i};
+  // Each band has its own counts, and their sums run on one thread, so bands are few and long.
+  const std::size_t band = std::max<std::size_t>(16 * digits, values.size() / 64);
+  CellArray<Entry> entries(values.size());
+  CellArray<Entry> sorted(values.size());
   for (unsigned shift = 0; shift < 32; shift += digit_bits) {
-    std::array<std::uint32_t, digits> starts{};
-    for (const Entry& entry : entries) ++starts[(entry.key >> shift) % digits];
-    std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0U);
-    for (const Entry& entry : entries) sorted[starts[(entry.key >> shift) % digits]++] = entry;
+    const auto count = [&](std::size_t first, std::size_t end) {
+      for (std::size_t i = first; i < end && shift == 0; ++i)
+        entries[i] = {key_of(values[i]), static_cast<std::uint32_t>(i)};
+      std::array<std::uint32_t, digits> counts{};
+      for (std::size_t i = first; i < end; ++i) ++counts[(entries[i].key >> shift) % digits];
+      return counts;
+    };
+    auto starts = for_each_band(executor, values.size(), count, band);
+    for (std::uint32_t digit = 0, total = 0; digit < digits; ++digit) {
+      for (auto& of_band : starts) total += std::exchange(of_band[digit], total);
+    }
+    const auto scatter = [&](std::size_t first, std::size_t end) {
+      std::array<std::uint32_t, digits> next = starts[first / band];
+      for (const Entry entry : std::span(entries).subspan(first, end - first))
+        sorted[next[(entry.key >> shift) % digits]++] = entry;
+    };
+    for_each_band(executor, values.size(), scatter, band);
     entries.swap(sorted);
   }
   return entries;
@@ -37,21 +51,25 @@ std::vector<Entry> radix_sorted(std::span<const float> values) {
 
 }  // namespace
 
-std::vector<std::uint32_t> ascending_order(std::span<const float> values) {
-  std::vector<std::uint32_t> order;
-  order.reserve(values.size());
-  for (const Entry& entry : radix_sorted(values)) order.push_back(entry.index);
+CellArray<std::uint32_t> ascending_order(std::span<const float> values, Executor& executor) {
+  const CellArray<Entry> sorted = radix_sorted(values, executor);
+  CellArray<std::uint32_t> order(values.size());
+  for (std::size_t i = 0; i < order.size(); ++i) order[i] = sorted[i].index;
   return order;
 }
 
-std::vector<float> ranks_of(std::span<const float> values) {
-  const std::vector<Entry> sorted = radix_sorted(values);
-  std::vector<float> ranks(values.size());
-  for (std::size_t i = 0, lower = 0; i < sorted.size(); ++i) {
-    if (sorted[i].key != sorted[lower].key) lower = i;
-    ranks[sorted[i].index] =
-        static_cast<float>(static_cast<double>(lower) / static_cast<double>(sorted.size()));
-  }
+CellArray<float> ranks_of(std::span<const float> values, Executor& executor) {
+  const CellArray<Entry> sorted = radix_sorted(values, executor);
+  CellArray<float> ranks(values.size());
+  for_each_band(executor, sorted.size(), [&](std::size_t first, std::size_t end) {
+    auto lower = static_cast<std::size_t>(
+        std::ranges::lower_bound(sorted, sorted[first].key, {}, &Entry::key) - sorted.begin());
+    for (std::size_t i = first; i < end; ++i) {
+      if (sorted[i].key != sorted[lower].key) lower = i;
+      ranks[sorted[i].index] =
+          static_cast<float>(static_cast<double>(lower) / static_cast<double>(sorted.size()));
+    }
+  });
   return ranks;
 }
 

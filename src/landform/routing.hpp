@@ -81,7 +81,8 @@ inline constexpr std::int64_t unrouted = std::numeric_limits<std::int64_t>::max(
 
 /// Routes water across flats and lakes along the cheapest path to an outlet, and sets each cell's
 /// cost. `cells` lists whole flats, row by row; cells that are on no flat have a cost of 0.
-/// One flat's result does not depend on which others are listed.
+/// One flat's result does not depend on which others are listed, and it touches no cost or
+/// direction at another level.
 template <class Levels, class StepCosts, class Costs, class Directions>
 void route_flats(const MapGraph& map, std::span<const CellIndex> cells, const Levels& level,
                  const StepCosts& step_costs, Costs& costs, Directions& downstream) {
@@ -101,7 +102,6 @@ void route_flats(const MapGraph& map, std::span<const CellIndex> cells, const Le
   std::vector<Entry> entries(1);
   std::size_t waiting = 0;
   const auto relax = [&](CellIndex cell, CellIndex to, std::int64_t cost_there, float length) {
-    if (level[cell] != level[to]) return;
     const std::int64_t cost = cost_there + static_cast<std::int64_t>(step_costs[cell] * length);
     if (cost >= costs[cell]) return;
     costs.set(cell, cost);
@@ -117,7 +117,8 @@ void route_flats(const MapGraph& map, std::span<const CellIndex> cells, const Le
   for (const CellIndex cell : cells) costs.set(cell, unrouted);
   for (const CellIndex cell : cells) {
     for (const Link link : map.links(cell)) {
-      if (costs[cell + link.offset] == 0) relax(cell, cell + link.offset, 0, link.length);
+      const CellIndex to = cell + link.offset;
+      if (level[to] == level[cell] && costs[to] == 0) relax(cell, to, 0, link.length);
     }
   }
   for (std::int64_t cost = 0; waiting > 0; ++cost) {
@@ -127,7 +128,8 @@ void route_flats(const MapGraph& map, std::span<const CellIndex> cells, const Le
       const CellIndex cell = entries[entry].cell;
       if (costs[cell] != cost) continue;
       for (const Link link : map.links(cell)) {
-        if (costs[cell + link.offset] > cost) relax(cell + link.offset, cell, cost, link.length);
+        const CellIndex from = cell + link.offset;
+        if (level[from] == level[cell] && costs[from] > cost) relax(from, cell, cost, link.length);
       }
     }
   }

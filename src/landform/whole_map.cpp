@@ -12,22 +12,22 @@ namespace ecotone::detail::landform {
 namespace {
 
 /// Row by row. Frees each input's planes, which would otherwise double the memory in use.
-std::vector<std::vector<float>> take_inputs(WholeMapCall& call) {
-  std::vector<std::vector<float>> inputs;
+std::vector<CellArray<float>> take_inputs(WholeMapCall& call) {
+  std::vector<CellArray<float>> inputs;
   inputs.reserve(call.inputs.size());
-  for (Map& input : call.inputs) inputs.push_back(std::exchange(input, {}).flattened());
+  for (Map& input : call.inputs) inputs.push_back(std::exchange(input, {}).flattened(*call.executor));
   return inputs;
 }
 
 WholeMapResult run_rank(WholeMapCall call) {
-  return {{chunked(call, ranks_of(take_inputs(call)[0]))}};
+  return {{chunked(call, ranks_of(take_inputs(call)[0], *call.executor))}};
 }
 
 WholeMapResult run_sorting(WholeMapCall call) {
   const auto inputs = take_inputs(call);
   std::vector<float> sorted;
   sorted.reserve(inputs[0].size());
-  for (const std::uint32_t cell : ascending_order(inputs[0])) sorted.push_back(inputs[0][cell]);
+  for (const std::uint32_t cell : ascending_order(inputs[0], *call.executor)) sorted.push_back(inputs[0][cell]);
   return {{chunked(call, sorted)}};
 }
 
@@ -41,9 +41,9 @@ WholeMapResult run_erosion(WholeMapCall call) {
   const auto inputs = take_inputs(call);
   const MapGraph map = call.graph();
   const Relief relief{inputs[0], inputs[1]};
-  const std::vector<float> height =
+  const CellArray<float> height =
       erode(map, relief, {.strength = call.settings[0], .softness = call.settings[1]}, call.seed);
-  std::vector<float> removed(height.size());
+  CellArray<float> removed(height.size());
   map.for_each_cell([&](CellIndex cell) {
     removed[cell] = storable(static_cast<double>(relief.height[cell]) - height[cell]);
   });
