@@ -37,9 +37,9 @@ struct Match {
 
 constexpr std::array<Match, 4> matches{{
     {"Gradient", "", "Perlin", false, 10, 6},
-    {"Simplex", "kind = 'simplex'", "Simplex", false, 1, 1},
+    {"Simplex", "kind = 'simplex'", "Simplex", false, 2, 2},
     {"Cellular", "kind = 'cellular'", "CellularDistance", false, 1, 1},
-    {"Warped gradient", "warp = 50", "Perlin", true, 1, 1},
+    {"Warped gradient", "warp = 50", "Perlin", true, 2, 2},
 }};
 
 void against_fastnoise2(const std::string& path, Simd simd, std::vector<float>& out) {

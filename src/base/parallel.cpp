@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <exception>
 #include <mutex>
@@ -13,6 +14,16 @@
 
 namespace ecotone {
 namespace {
+
+/// Waits briefly for `done()` without sleeping. Generation runs a hundred short jobs in a row, and
+/// waking a thread for each takes longer than the gaps between them.
+template <class Done>
+void spin_until(Done done) {
+  using Clock = std::chrono::steady_clock;
+  const Clock::time_point end = Clock::now() + std::chrono::microseconds(50);
+  while (!done() && Clock::now() < end) {
+  }
+}
 
 class ThreadPool final : public Executor {
  public:
@@ -31,6 +42,7 @@ class ThreadPool final : public Executor {
     Job job{.task = &task, .count = count};
     if (threads_ > 1 && count > 1) offer(job);
     work_on(job);
+    spin_until([&] { return job.helpers == 0; });
     std::unique_lock lock(mutex_);
     std::erase(jobs_, &job);
     helper_left_.wait(lock, [&] { return job.helpers == 0; });
@@ -41,7 +53,8 @@ class ThreadPool final : public Executor {
     const std::function<void(std::size_t)>* task = nullptr;
     std::size_t count = 0;
     std::atomic<std::size_t> next = 0;
-    int helpers = 0;
+    /// Changed only under the mutex.
+    std::atomic<int> helpers = 0;
   };
 
   void offer(Job& job) {
@@ -50,6 +63,7 @@ class ThreadPool final : public Executor {
       start_workers(std::min<std::size_t>(threads_, job.count) - 1);
       jobs_.push_back(&job);
     }
+    ++offers_;
     work_arrived_.notify_all();
   }
 
@@ -86,6 +100,11 @@ class ThreadPool final : public Executor {
       std::erase(jobs_, &job);
       --job.helpers;
       helper_left_.notify_all();
+      if (!jobs_.empty()) continue;
+      const std::size_t offers = offers_;
+      lock.unlock();
+      spin_until([&] { return offers_ != offers; });
+      lock.lock();
     }
   }
 
@@ -95,6 +114,7 @@ class ThreadPool final : public Executor {
   std::condition_variable helper_left_;
   std::vector<Job*> jobs_;
   std::vector<std::thread> workers_;
+  std::atomic<std::size_t> offers_ = 0;
   bool stopping_ = false;
 };
 

@@ -9,6 +9,7 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "formula/program.cpp"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -29,6 +30,8 @@ struct Slot {
   float* row;
   /// 0 for a constant, whose single row is reused.
   std::size_t stride;
+  /// From a row of an input to the same row of the next block; 0 if there is none.
+  std::size_t ahead = 0;
 };
 
 HWY_INLINE V made_canonical(V v) {
@@ -225,6 +228,9 @@ class Operand {
     return constant ? first_ : hn::Load(Floats(), slot_.row + i);
   }
   [[nodiscard]] HWY_INLINE const float* row() const { return slot_.row; }
+  HWY_INLINE void prefetch() const {
+    for (std::size_t i = 0; i < row_length; i += 16) hwy::Prefetch(slot_.row + slot_.ahead + i);
+  }
   HWY_INLINE void next_row() { slot_.row += slot_.stride; }
 
  private:
@@ -258,6 +264,8 @@ void sweep(const Program::Instruction& instruction, const Slot* slots, std::size
         hn::Store(apply<op>(a[i], b[i], c[i], e[i], then[i], otherwise[i]), d, out + i);
       }
     }
+    // This is a layer's base. A tick reads too many of those to keep them in the cache.
+    if constexpr (op == Op::clamp_fixed_sum) a.prefetch();
     out += row_length;
     a.next_row();
     b.next_row();
@@ -303,6 +311,8 @@ void run_blocks(const Program& program, std::span<const void* const> inputs,
 
   while (rows > 0) {
     const std::size_t block = std::min(rows, block_rows);
+    for (std::size_t i = 0; i < inputs.size(); ++i)
+      slots[i].ahead = rows >= 2 * block_rows ? block_rows * row_length : 0;
     for (const Program::Instruction& instruction : program.instructions) {
       sweeps[static_cast<std::size_t>(instruction.op) - first_op](instruction, slots.data(), block);
     }

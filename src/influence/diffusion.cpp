@@ -47,12 +47,22 @@ HWY_INLINE auto load_links(const std::uint8_t* from) {
   return hn::PromoteTo(Ints(), hn::LoadU(hn::Rebind<std::uint8_t, Ints>(), from));
 }
 
+/// Prefetching the update's own pushes does nothing, and saves a test.
+HWY_INLINE const std::int32_t* or_own(const std::int32_t* upcoming, const Diffusion& job) {
+  return upcoming != nullptr ? upcoming : job.push;
+}
+
+HWY_INLINE void prefetch_row(const std::int32_t* row) {
+  for (std::size_t x = 0; x < chunk_side; x += run_cells) hwy::Prefetch(row + x);
+}
+
 /// The pushes of a band and its one-cell halo, with 0 where blocked.
 template <bool linked>
 class Window {
  public:
   HWY_INLINE Window(const Diffusion& job, std::int32_t top, std::int32_t rows)
-      : links_(linked ? job.links->row(top) : nullptr),
+      : upcoming_(or_own(job.upcoming.push, job) + top * chunk_side),
+        links_(linked ? job.links->row(top) : nullptr),
         cuts_(linked ? job.links->cuts(top, rows) : std::span<const Links::Cut>()),
         top_(top),
         shape_(job.shape),
@@ -63,9 +73,11 @@ class Window {
     const std::int32_t* const pushes = job.push;
     const std::int32_t width = linked ? job.on_map.width : chunk_side;
     const std::int32_t height = job.on_map.height;
+    const std::int32_t* const other = or_own(job.upcoming.other, job);
     auto sizes = hn::Zero(d);
     for (std::int32_t row = -1; row <= rows; ++row) {
       const std::int32_t y = top + row;
+      if (row >= 0 && row < rows) prefetch_row(other + y * chunk_side);
       const std::int32_t* from =
           y < 0 ? halo.top.data() : (y < height ? pushes + y * chunk_side : halo.bottom.data());
       const std::uint8_t* links = linked ? links_ + row * Links::stride : nullptr;
@@ -132,6 +144,7 @@ class Window {
     const Ints d;
     const auto neighbours = hn::Set(d, neighbours_);
     for (std::int32_t y = 0; y < rows_; ++y, inflow += chunk_side) {
+      prefetch_row(upcoming_ + y * chunk_side);
       const std::int32_t* here = &values_[offset(y)];
       const std::uint8_t* links = linked ? links_ + y * Links::stride : nullptr;
       HWY_UNROLL(8)
@@ -169,6 +182,7 @@ class Window {
   }
 
   alignas(64) std::array<std::int32_t, (band_rows + 2) * stride + margin> values_;
+  const std::int32_t* upcoming_;
   const std::uint8_t* links_;
   std::span<const Links::Cut> cuts_;
   std::int32_t top_;
@@ -205,8 +219,8 @@ void advance(const Diffusion& job, std::size_t first, std::size_t cells, const I
   const auto fade = hn::Set(d, job.layer->fade);
   const std::int32_t* const push = job.push + first;
   const std::int32_t* const target = job.target + first;
-  auto upcoming = job.upcoming;
-  for (const std::int32_t*& plane : upcoming) plane = plane != nullptr ? plane + first : push;
+  const std::array upcoming{or_own(job.upcoming.target, job) + first,
+                            or_own(job.upcoming.result, job) + first};
   for (std::size_t run = 0; run < cells; run += run_cells) {
     if (at_rest<parts>(push, target, inflow, run)) {
       for (std::size_t i = run; i < run + run_cells; i += hn::MaxLanes(Ints())) {

@@ -60,6 +60,17 @@ class Links {
   std::vector<Cut> cuts_;
 };
 
+/// Planes that will soon be used, or null. A tick is limited by memory, so an update prefetches
+/// them, a few lines in each turn of each of its loops.
+struct Upcoming {
+  /// Those of the next update.
+  const std::int32_t* push = nullptr;
+  const std::int32_t* target = nullptr;
+  const std::int32_t* result = nullptr;
+  /// Any other plane.
+  const std::int32_t* other = nullptr;
+};
+
 /// One update of one push in one chunk. Planes are aligned to 64 bytes, and 0 off the map.
 struct Diffusion {
   const LayerInfo* layer = nullptr;
@@ -70,8 +81,7 @@ struct Diffusion {
   /// With a null halo nothing spreads. With null links, no cell is blocked.
   const Halo* halo = nullptr;
   const Links* links = nullptr;
-  /// The planes that the next update will read, or null. They are prefetched during this one.
-  std::array<const std::int32_t*, 4> upcoming{};
+  Upcoming upcoming{};
 };
 
 /// The caller holds `StandardFloats`.

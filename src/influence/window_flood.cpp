@@ -66,7 +66,8 @@ class WindowFlood {
   static constexpr std::int32_t margin = 2 * largest_half + 18;
 
   struct Cells {
-    alignas(64) std::array<std::int32_t, 4 * (largest_half + 1) * (largest_half + 1) + 2 * margin> all;
+    alignas(
+        64) std::array<std::int32_t, 4 * (largest_half + 1) * (largest_half + 1) + 2 * margin> all;
 
     std::int32_t* first() { return all.data() + margin; }
   };

@@ -12,7 +12,8 @@
 namespace ecotone::detail::landform {
 
 /// The indices of the values from lowest to highest. A stable sort, in linear time.
-[[nodiscard]] CellArray<std::uint32_t> ascending_order(std::span<const float> values, Executor& executor);
+[[nodiscard]] CellArray<std::uint32_t> ascending_order(std::span<const float> values,
+                                                       Executor& executor);
 
 /// For each value, the share of the values that are lower.
 [[nodiscard]] CellArray<float> ranks_of(std::span<const float> values, Executor& executor);
@@ -84,7 +85,7 @@ struct ErosionSettings {
 /// The heights after rivers have cut valleys and slopes have worn down. No cell rises, the sea
 /// stays as it is, and no land sinks below the lowest land.
 [[nodiscard]] CellArray<float> erode(const MapGraph& map, const Relief& relief,
-                                       ErosionSettings settings, std::uint64_t seed);
+                                     ErosionSettings settings, std::uint64_t seed);
 
 struct RainSettings {
   /// Cells of flat land over which air loses about two thirds of the sea's moisture.
@@ -93,8 +94,7 @@ struct RainSettings {
 };
 
 /// Rain from 0 to 1, brought from the sea by the winds of each cell's latitude.
-[[nodiscard]] CellArray<float> rainfall(const Grid& grid, Executor& executor,
-                                          const Relief& relief, std::span<const float> latitude,
-                                          RainSettings settings);
+[[nodiscard]] CellArray<float> rainfall(const Grid& grid, Executor& executor, const Relief& relief,
+                                        std::span<const float> latitude, RainSettings settings);
 
 }  // namespace ecotone::detail::landform

@@ -54,7 +54,7 @@ void cut_valleys(const MapGraph& map, const Relief& relief, const Drainage& drai
 /// Lowers banks beside a cut, which widens gorges into valleys, and smooths cells that stand above
 /// their neighbours. `original` is the land before any erosion.
 CellArray<float> softened(const MapGraph& map, const Relief& original, double softness, float floor,
-            const CellArray<float>& before) {
+                          const CellArray<float>& before) {
   CellArray<float> height(before.size());
   // The share of a neighbour's cut that a bank follows, across an edge and across a corner.
   const double follows = 0.8 * std::sqrt(softness);
@@ -85,7 +85,7 @@ CellArray<float> softened(const MapGraph& map, const Relief& original, double so
 }  // namespace
 
 CellArray<float> erode(const MapGraph& map, const Relief& relief, ErosionSettings settings,
-                         std::uint64_t seed) {
+                       std::uint64_t seed) {
   CellArray<float> height(relief.height.size());
   map.for_each_cell([&](CellIndex cell) { height[cell] = relief.height[cell]; });
   const float floor = ranges_of(relief, map.executor()).land.lowest;

@@ -38,7 +38,8 @@ namespace ecotone::detail::landform {
 }
 
 template <class T, class Allocator>
-[[nodiscard]] ChunkedMap<T> chunked(const WholeMapCall& call, const std::vector<T, Allocator>& values) {
+[[nodiscard]] ChunkedMap<T> chunked(const WholeMapCall& call,
+                                    const std::vector<T, Allocator>& values) {
   return ChunkedMap<T>::computed(call.layout(), *call.executor,
                                  [&](CellIndex cell) { return values[cell]; });
 }

@@ -79,7 +79,8 @@ Passes passes_from(const MapGraph& map, const Relief& relief, const Basins& basi
       if (other >= basin) continue;
       const float height = std::max(relief.height[cell], relief.height[cell + link.offset]);
       std::int32_t& pass =
-          newest[(static_cast<std::size_t>(basin) * 37 + static_cast<std::size_t>(other)) % newest.size()];
+          newest[(static_cast<std::size_t>(basin) * 37 + static_cast<std::size_t>(other)) %
+                 newest.size()];
       if (pass >= 0 && passes.between[pass] == std::pair(basin, other)) {
         passes.heights[pass] = std::min(passes.heights[pass], height);
         continue;
@@ -171,7 +172,8 @@ WaterSurface fill_depressions(const MapGraph& map, const Relief& relief) {
     base = sink_level(relief.height);
   }
   const Basins basins = find_basins(map, relief, water.sinks);
-  const std::vector<float> spills = spill_levels(find_passes(map, relief, basins), basins.count, map.executor());
+  const std::vector<float> spills =
+      spill_levels(find_passes(map, relief, basins), basins.count, map.executor());
   map.for_each_cell([&](CellIndex cell) {
     water.level[cell] = relief.is_sea(cell)
                             ? base

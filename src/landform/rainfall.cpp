@@ -144,7 +144,7 @@ class Front {
 }  // namespace
 
 CellArray<float> rainfall(const Grid& grid, Executor& executor, const Relief& relief,
-                            std::span<const float> latitude, RainSettings settings) {
+                          std::span<const float> latitude, RainSettings settings) {
   const HeightRange land = ranges_of(relief, executor).land;
   const double lowest = land.lowest;
   const double scale = land.highest > land.lowest ? 1 / (land.highest - lowest) : 0;

@@ -15,7 +15,8 @@ namespace {
 std::vector<CellArray<float>> take_inputs(WholeMapCall& call) {
   std::vector<CellArray<float>> inputs;
   inputs.reserve(call.inputs.size());
-  for (Map& input : call.inputs) inputs.push_back(std::exchange(input, {}).flattened(*call.executor));
+  for (Map& input : call.inputs)
+    inputs.push_back(std::exchange(input, {}).flattened(*call.executor));
   return inputs;
 }
 
@@ -27,7 +28,8 @@ WholeMapResult run_sorting(WholeMapCall call) {
   const auto inputs = take_inputs(call);
   std::vector<float> sorted;
   sorted.reserve(inputs[0].size());
-  for (const std::uint32_t cell : ascending_order(inputs[0], *call.executor)) sorted.push_back(inputs[0][cell]);
+  for (const std::uint32_t cell : ascending_order(inputs[0], *call.executor))
+    sorted.push_back(inputs[0][cell]);
   return {{chunked(call, sorted)}};
 }
 

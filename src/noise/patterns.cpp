@@ -204,8 +204,8 @@ class SimplexAtCentres {
       const Floats u = hn::Load(floats, &half_x_[y & stagger_][x]) + all(half_v_[y]);
       const Floats diagonal = hn::Floor(u);
       tus[y] = u - diagonal;
-      from[y] = lane_of(diagonal,
-                        hn::IfThenElse(tus[y] > all(depths_.tv[y]), all(up + 0.5F), all(up)));
+      from[y] =
+          lane_of(diagonal, hn::IfThenElse(tus[y] > all(depths_.tv[y]), all(up + 0.5F), all(up)));
     }
     const Floats amplitude = all(amplitude_);
     std::size_t y = 0;
@@ -221,8 +221,7 @@ class SimplexAtCentres {
         const Simplex::Depth<Floats> depth = depth_of(y);
         const Floats value =
             Simplex::value_in({pick(table.upper_left), pick(table.lower_right), pick(table.third)},
-                              Simplex::nearness(tus[y], depth),
-depth, tus[y] > depth.tv);
+                              Simplex::nearness(tus[y], depth), depth, tus[y] > depth.tv);
         float* const to = sum + y * chunk_side;
         hn::Store(hn::Load(floats, to) + amplitude * value, floats, to);
       }

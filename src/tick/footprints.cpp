@@ -25,7 +25,8 @@ influence::Footprint footprint_on(const State& state, const recipe::LayerNodes& 
                               barriers ? evaluator.borrow(layer.barriers, chunk) : nullptr};
   };
   if (route.size() == 1) {
-    if (auto found = influence::flood_window(grid, route.front(), reach, terrain_of, generator.simd))
+    if (auto found =
+            influence::flood_window(grid, route.front(), reach, terrain_of, generator.simd))
       return std::move(*found);
   }
   return influence::flood(grid, influence::route_cells(grid, route), reach, terrain_of);

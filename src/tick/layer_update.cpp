@@ -71,17 +71,23 @@ class LayerUpdate {
   /// Targets summed from no more cells than this are quicker to sum again than to keep.
   static constexpr std::size_t few_cells = 1500;
 
-  /// A tick is limited by memory, so each update prefetches for the next layer: its output and
-  /// target, the pushes of the chunk to the east, and one plane that the biome rules will read.
-  std::array<const std::int32_t*, 4> upcoming(std::size_t layer) {
-    const auto cells = [](const SharedPlane<std::int32_t>& plane) {
+  /// The next layer's planes, or after the last layer the first of the chunk to the east; and one
+  /// plane that the biome rules will read.
+  influence::Upcoming upcoming(std::size_t layer) {
+    const auto cells = [&](const ChunkState& chunk, std::size_t of_layer) {
+      const SharedPlane<std::int32_t>& plane = chunk.push(of_layer, nobody);
       return plane ? plane->data() : nullptr;
     };
     const ChunkState& east = *around_[std::min(around_.size() / 2 + 1, around_.size() - 1)];
-    const void* held =
-        held_fetched_ < work_.held.size() ? work_.held[held_fetched_++].second.get() : nullptr;
-    return {spare_->data(), cells(work_.targets.push(layer + 1, nobody)),
-            cells(east.push(layer + 1, nobody)), static_cast<const std::int32_t*>(held)};
+    // From the back, since the first is the generated biomes, which are a quarter of the size.
+    const void* held = ++held_fetched_ < work_.held.size()
+                           ? work_.held[work_.held.size() - held_fetched_].second.get()
+                           : nullptr;
+    const bool last = layer + 1 == graph_.layers.size();
+    return {.push = last ? cells(east, 0) : cells(now_, layer + 1),
+            .target = cells(work_.targets, layer + 1),
+            .result = spare_->data(),
+            .other = static_cast<const std::int32_t*>(held)};
   }
 
   /// Call it only after a push has changed. Other updates run or not depending on which chunks
