@@ -181,6 +181,27 @@ TEST(Noise, ExtremeSettingsStayInRangeAndEqualOnEveryInstructionSet) {
   }
 }
 
+// The scalar kernels hash every sample's corners. The others look them up wherever they fit in a
+// vector, so these wavelengths pass that limit for every width.
+TEST(Noise, LookingUpLatticePointsEqualsHashingThem) {
+  for (std::size_t i = 0; i < 90; ++i) {
+    const double wavelength = 1.5 + 0.004 * static_cast<double>(i * i);
+    const Grid grid = i % 2 == 0 ? Grid(shapes[i % 3]) : Grid(shapes[i % 3], {100, 90}, Wrap::xy);
+    const Chunk chunk = grid.finite() ? Chunk{i % 4 == 1 ? 0 : 1, 1} : Chunk{-3, billion};
+    for (const NoiseSettings& settings :
+         {NoiseSettings{.kind = NoiseKind::simplex, .wavelength = wavelength},
+          NoiseSettings{.wavelength = 4 * wavelength, .octaves = 3, .warp = wavelength}}) {
+      const Plane scalar = plane_of(Noise(settings, grid, i, Simd::scalar), chunk);
+      for (const Simd cap : {Simd::neon, Simd::sse4, Simd::avx2, Simd::avx512}) {
+        if (choose_simd(cap) != cap) continue;
+        EXPECT_EQ(hash_of_plane(plane_of(Noise(settings, grid, i, cap), chunk)),
+                  hash_of_plane(scalar))
+            << describe(settings, grid) << " on " << to_string(cap);
+      }
+    }
+  }
+}
+
 TEST(Noise, KeepsItsValuesOnEveryInstructionSet) {
   constexpr std::array<std::uint64_t, 12> committed{
       0x13dd48bd92917dbdU, 0x4baa67827bb0ee49U, 0xea731cf08e4e84caU, 0xa7b5f8564cbf0b3eU,
