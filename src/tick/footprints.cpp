@@ -4,6 +4,8 @@
 #include <array>
 #include <cstring>
 
+#include "influence/window_flood.hpp"
+
 namespace ecotone::detail::tick {
 namespace {
 
@@ -18,10 +20,16 @@ influence::Footprint footprint_on(const State& state, const recipe::LayerNodes& 
       return std::move(*shape);
   }
   evaluate::Evaluator evaluator(state);
-  return influence::flood(grid, influence::route_cells(grid, route), reach, [&](Chunk chunk) {
+  const influence::TerrainOf terrain_of = [&](Chunk chunk) {
     return influence::Terrain{evaluator.borrow(layer.cost, chunk),
                               barriers ? evaluator.borrow(layer.barriers, chunk) : nullptr};
-  });
+  };
+  if (route.size() == 1) {
+    if (auto found =
+            influence::flood_window(grid, route.front(), reach, terrain_of, generator.simd))
+      return std::move(*found);
+  }
+  return influence::flood(grid, influence::route_cells(grid, route), reach, terrain_of);
 }
 
 /// All that the shape of a footprint depends on, in the order of `ActiveChunk::costs`.
@@ -48,6 +56,14 @@ bool overlaps(const std::array<std::uint64_t, chunk_side>& rows, Region cells) {
   const std::uint64_t columns = (~std::uint64_t{0} >> (chunk_side - cells.width)) << cells.x;
   return std::any_of(rows.begin() + cells.y, rows.begin() + cells.y + cells.height,
                      [&](std::uint64_t row) { return (row & columns) != 0; });
+}
+
+/// Has the next update add the stamp to the chunk's target, unless summing afresh is quicker.
+void change_target(ActiveChunk& active, const Stamp& stamp, const influence::Footprint& footprint) {
+  Workspace& work = *active.workspace;
+  if (work.saturated[stamp.layer] || work.target_changes.size() >= active.stamps.size())
+    active.due.targets.set(stamp.layer);
+  if (!active.due.targets[stamp.layer]) work.target_changes.push_back({stamp, footprint.weights});
 }
 
 }  // namespace
@@ -103,16 +119,21 @@ void SourceFootprints::stamp(std::size_t job, const State& state, Schedule& sche
     for (const LayerFootprint& emitted : source) {
       const LayerSet layer = LayerSet().set(emitted.layer);
       for (const influence::FootprintSlice& slice : emitted.footprint.slices) {
-        visit(schedule.wake(slice.chunk, {.pushes = layer, .targets = layer}), emitted, slice);
+        visit(schedule.wake(slice.chunk, {.pushes = layer}), emitted, slice);
       }
     }
   };
 
   std::vector<LayerFootprint>& placed = placed_[key];
-  for_each_patch(placed, [&](ActiveChunk& active, const LayerFootprint& /*emitted*/,
+  for_each_patch(placed, [&](ActiveChunk& active, const LayerFootprint& emitted,
                              const influence::FootprintSlice& /*slice*/) {
+    Stamp& old = *std::ranges::find_if(active.stamps, [&](const Stamp& each) {
+      return each.source == key && each.layer == emitted.layer;
+    });
+    old.contribution.amount = -old.contribution.amount;
+    change_target(active, old, emitted.footprint);
     // Sums are exact, so stamps need no order.
-    *std::ranges::find(active.stamps, key, &Stamp::source) = active.stamps.back();
+    old = active.stamps.back();
     active.stamps.pop_back();
   });
   placed = std::move(jobs_[job].second);
@@ -121,6 +142,7 @@ void SourceFootprints::stamp(std::size_t job, const State& state, Schedule& sche
                              const influence::FootprintSlice& slice) {
     active.stamps.push_back(
         {key, emitted.layer, emitted.owner, emitted.contribution(state, slice)});
+    change_target(active, active.stamps.back(), emitted.footprint);
     const auto inputs = flood_inputs(graph.layers[emitted.layer]);
     for (std::size_t i = 0; i < inputs.size(); ++i) {
       if (!graph.dependencies[inputs.at(i)].live()) continue;

@@ -29,6 +29,9 @@ class LayerUpdate {
   }
 
   bool run(std::size_t layer, ChunkState& next) {
+    if (!active_.due.targets[layer]) apply_target_changes(layer);
+    std::erase_if(work_.target_changes,
+                  [&](const TargetChange& change) { return change.stamp.layer == layer; });
     const bool keep_targets = !active_.due.targets[layer] || sum_targets(layer) > few_cells;
     const LayerInfo& info = generator_.spec.layers[layer];
     bool changed = false;
@@ -68,17 +71,23 @@ class LayerUpdate {
   /// Targets summed from no more cells than this are quicker to sum again than to keep.
   static constexpr std::size_t few_cells = 1500;
 
-  /// A tick is limited by memory, so each update prefetches for the next layer: its output and
-  /// target, the pushes of the chunk to the east, and one plane that the biome rules will read.
-  std::array<const std::int32_t*, 4> upcoming(std::size_t layer) {
-    const auto cells = [](const SharedPlane<std::int32_t>& plane) {
+  /// The next layer's planes, or after the last layer the first of the chunk to the east; and one
+  /// plane that the biome rules will read.
+  influence::Upcoming upcoming(std::size_t layer) {
+    const auto cells = [&](const ChunkState& chunk, std::size_t of_layer) {
+      const SharedPlane<std::int32_t>& plane = chunk.push(of_layer, nobody);
       return plane ? plane->data() : nullptr;
     };
     const ChunkState& east = *around_[std::min(around_.size() / 2 + 1, around_.size() - 1)];
-    const void* held =
-        held_fetched_ < work_.held.size() ? work_.held[held_fetched_++].second.get() : nullptr;
-    return {spare_->data(), cells(work_.targets.push(layer + 1, nobody)),
-            cells(east.push(layer + 1, nobody)), static_cast<const std::int32_t*>(held)};
+    // From the back, since the first is the generated biomes, which are a quarter of the size.
+    const void* held = ++held_fetched_ < work_.held.size()
+                           ? work_.held[work_.held.size() - held_fetched_].second.get()
+                           : nullptr;
+    const bool last = layer + 1 == graph_.layers.size();
+    return {.push = last ? cells(east, 0) : cells(now_, layer + 1),
+            .target = cells(work_.targets, layer + 1),
+            .result = spare_->data(),
+            .other = static_cast<const std::int32_t*>(held)};
   }
 
   /// Call it only after a push has changed. Other updates run or not depending on which chunks
@@ -125,9 +134,37 @@ class LayerUpdate {
     return owners_;
   }
 
+  /// Sets a target to the sum of `start` and `contributions_`.
+  void set_target(std::size_t layer, int owner, const SharedPlane<std::int32_t>& start) {
+    auto target = pool_.take();
+    if (influence::sum_contributions(data_or_zeros(start), contributions_, generator_.simd,
+                                     target->data())) {
+      saturated_.set(layer);
+      work_.saturated.set(layer);
+    }
+    work_.targets.set_push(layer, owner, std::move(target));
+  }
+
+  void apply_target_changes(std::size_t layer) {
+    owners_.clear();
+    for (const TargetChange& change : work_.target_changes) {
+      if (change.stamp.layer == layer) owners_.push_back(change.stamp.owner);
+    }
+    sort_unique(owners_);
+    for (const int owner : owners_) {
+      contributions_.clear();
+      for (const TargetChange& change : work_.target_changes) {
+        if (change.stamp.layer == layer && change.stamp.owner == owner)
+          contributions_.push_back(change.stamp.contribution);
+      }
+      set_target(layer, owner, work_.targets.push(layer, owner));
+    }
+  }
+
   /// Returns the number of cells that were summed.
   std::size_t sum_targets(std::size_t layer) {
     drop_targets(layer);
+    work_.saturated.reset(layer);
     std::size_t cells = 0;
     owners_.assign(1, nobody);
     for (const Stamp& stamp : active_.stamps) {
@@ -152,12 +189,7 @@ class LayerUpdate {
       if (contributions_.empty()) continue;
       for (const influence::Contribution& contribution : contributions_)
         cells += contribution.slice.cells.area();
-      auto target = pool_.take();
-      if (influence::sum_contributions(data_or_zeros<std::int32_t>(nullptr), contributions_,
-                                       generator_.simd, target->data())) {
-        saturated_.set(layer);
-      }
-      work_.targets.set_push(layer, owner, std::move(target));
+      set_target(layer, owner, nullptr);
     }
     // A feed that adds nothing still takes work to compute.
     return cells + (fed_here ? few_cells + 1 : 0);
