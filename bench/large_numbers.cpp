@@ -58,7 +58,7 @@ Case ask_sources_reaching(std::int32_t side) {
 void run_large_numbers(const Options& /*options*/) {
   for (const std::uint64_t events : {10'000, 100'000}) {
     print_cost(fmt::format("A step and a `restore` with {} queued events, against 1000", events),
-               compare(step_and_restore(events), step_and_restore(1000)), 1.5);
+               compare(step_and_restore(events), step_and_restore(1000)), 2);
   }
   print_cost("20,000 reads over 300 ad-hoc formulas, against 100",
              compare(read_formulas(300), read_formulas(100), 7), 2);

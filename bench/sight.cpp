@@ -56,7 +56,7 @@ void run_wide_views() {
     print_cost(fmt::format("A field of view of radius 256 from a height of {}, against one of "
                            "radius 25, with a hundredth of the cells",
                            eye),
-               compare(view(256), mean_of(20, view(25))), 150);
+               compare(view(256), mean_of(150, view(25))));
   }
 }
 

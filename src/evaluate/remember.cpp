@@ -110,7 +110,7 @@ class MemoryWriter {
     CellMask written =
         state::unequal_cells(values, remembered.data(), changed.within(old->cells()));
     written |= changed.without(old->cells());
-    if (written.any() || dropped.any()) set(value, old->with(written, values, dropped));
+    if (written.any() || dropped.any()) set(value, old->with(written, values, dropped, shareable));
   }
 
   void set(const recipe::RememberedValue& value, state::RememberedPlane plane) {

@@ -198,7 +198,8 @@ void RememberedPlane::splice(const RememberedPlane& old, const CellMask& written
 }
 
 RememberedPlane RememberedPlane::with(const CellMask& written, const float* values,
-                                      const CellMask& dropped) const {
+                                      const CellMask& dropped,
+                                      const std::shared_ptr<const float>& existing) const {
   CellMask cells = cells_.without(dropped);
   cells |= written;
   const std::size_t count = cells.count();
@@ -216,7 +217,7 @@ RememberedPlane RememberedPlane::with(const CellMask& written, const float* valu
   CellValues all;
   unpack(all.data());
   copy_cells(values, written, all.data());
-  return {cells, all.data()};
+  return {cells, all.data(), existing};
 }
 
 }  // namespace ecotone::detail::state

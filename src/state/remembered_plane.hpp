@@ -47,7 +47,8 @@ class RememberedPlane {
   /// A copy without the `dropped` cells, and with `values` at the `written` ones, which are others.
   /// It seldom packs the rest again, so that a few cells are quick to change.
   [[nodiscard]] RememberedPlane with(const CellMask& written, const float* values,
-                                     const CellMask& dropped) const;
+                                     const CellMask& dropped,
+                                     const std::shared_ptr<const float>& existing = nullptr) const;
 
  private:
   explicit RememberedPlane(const CellMask& cells) : cells_(cells) {}

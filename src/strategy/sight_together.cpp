@@ -13,22 +13,56 @@
 namespace ecotone::detail::strategy {
 namespace {
 
-/// The seen cells in one row of one chunk.
-struct SeenRow {
-  Chunk chunk;
-  std::size_t y;
-  std::uint64_t columns;
+/// The fields of view that one job found, one after another. A view has a word of seen columns for
+/// each row of each slice of its range.
+struct ViewList {
+  std::vector<std::uint64_t> rows{};
+  /// Each view's key, and its first row.
+  std::vector<std::pair<std::uint64_t, std::size_t>> starts{};
 };
 
-struct KeptView {
-  /// A hash of the viewer and of all the land in its range. So a view is never out of date, in
-  /// whatever order snapshots are asked about: it is only no longer found.
-  std::uint64_t key = 0;
-  std::shared_ptr<const std::vector<SeenRow>> rows{};
-};
+/// The views of a player's last call. A key is a hash of the viewer and of all the land in its
+/// range. So a view is never out of date, in whatever order snapshots are asked about: it is only
+/// no longer found.
+class KeptViews {
+ public:
+  KeptViews(std::vector<ViewList> lists, std::size_t views)
+      : lists_(std::move(lists)), slots_(std::bit_ceil(2 * views + 1)) {
+    for (const ViewList& list : lists_) {
+      for (const auto& [key, first] : list.starts) slots_[slot_of(key)] = {key, &list.rows[first]};
+    }
+  }
 
-/// Those of a player's last call, by key.
-using KeptViews = std::vector<KeptView>;
+  /// Null if there is none.
+  [[nodiscard]] const std::uint64_t* rows(std::uint64_t key) const {
+    return slots_[slot_of(key)].rows;
+  }
+
+  [[nodiscard]] std::size_t bytes() const {
+    std::size_t sum = sizeof(*this) + slots_.size() * sizeof(Slot);
+    for (const ViewList& list : lists_) {
+      sum += list.rows.capacity() * sizeof(list.rows[0]) +
+             list.starts.capacity() * sizeof(list.starts[0]);
+    }
+    return sum;
+  }
+
+ private:
+  struct Slot {
+    std::uint64_t key = 0;
+    const std::uint64_t* rows = nullptr;
+  };
+
+  [[nodiscard]] std::size_t slot_of(std::uint64_t key) const {
+    const std::size_t last = slots_.size() - 1;
+    std::size_t slot = key & last;
+    while (slots_[slot].rows != nullptr && slots_[slot].key != key) slot = (slot + 1) & last;
+    return slot;
+  }
+
+  std::vector<ViewList> lists_;
+  std::vector<Slot> slots_;
+};
 
 /// Bit `i` is `flags[i]`, which is 0 or 1.
 std::uint64_t bits_of_flags(const std::uint8_t* flags, std::size_t count) {
@@ -43,43 +77,38 @@ std::uint64_t bits_of_flags(const std::uint8_t* flags, std::size_t count) {
   return bits;
 }
 
-KeptView view_of(SightReader& reader, const ViewRange& range, const KeptViews& kept) {
+/// Adds a view to the list and to the masks. `kept` may be null.
+void add_view(SightReader& reader, const ViewRange& range, const KeptViews* kept, ViewList& list,
+              state::CellsByChunk& masks) {
   const std::vector<ChunkSlice> slices = slices_of(reader.spec().grid, range.region);
   const auto bits = [](double number) { return std::bit_cast<std::uint64_t>(number); };
   std::uint64_t key = hash_of(range.eye.at.x, range.eye.at.y, bits(range.radius),
                               bits(range.eye.height), bits(range.eye.target_height));
-  for (const ChunkSlice& slice : slices)
-    key = state::hash_append(key, reader.at(slice.chunk).hash(slice));
-  const auto found = std::ranges::lower_bound(kept, key, {}, &KeptView::key);
-  if (found != kept.end() && found->key == key) return *found;
-
-  const std::vector<std::uint8_t> seen = sweep_view(reader, range);
-  auto rows = std::make_shared<std::vector<SeenRow>>();
-  rows->reserve(static_cast<std::size_t>(range.region.height));
+  std::size_t row_count = 0;
   for (const ChunkSlice& slice : slices) {
-    for (std::int32_t y = 0; y < slice.height; ++y) {
-      const std::uint64_t columns =
-          bits_of_flags(seen.data() + (slice.window_y + y) * range.region.width + slice.window_x,
-                        static_cast<std::size_t>(slice.width));
-      if (columns == 0) continue;
-      rows->push_back(
-          {slice.chunk, static_cast<std::size_t>(slice.chunk_y + y), columns << slice.chunk_x});
-    }
+    key = state::hash_append(key, reader.at(slice.chunk).hash(slice));
+    row_count += static_cast<std::size_t>(slice.height);
   }
-  return {key, std::move(rows)};
-}
 
-state::CellsByChunk joined_views(const KeptViews& views) {
-  state::CellsByChunk masks;
-  auto last = masks.end();
-  for (const KeptView& view : views) {
-    for (const SeenRow& row : *view.rows) {
-      if (last == masks.end() || last->first != row.chunk)
-        last = masks.try_emplace(row.chunk).first;
-      last->second.add_to_row(row.y, row.columns);
+  std::size_t row = list.rows.size();
+  list.starts.emplace_back(key, row);
+  if (const std::uint64_t* rows = kept != nullptr ? kept->rows(key) : nullptr) {
+    list.rows.insert(list.rows.end(), rows, rows + row_count);
+  } else {
+    const std::vector<std::uint8_t> seen = sweep_view(reader, range);
+    for (const ChunkSlice& slice : slices) {
+      for (std::int32_t y = slice.window_y; y < slice.window_y + slice.height; ++y) {
+        const std::uint8_t* flags = seen.data() + y * range.region.width + slice.window_x;
+        list.rows.push_back(bits_of_flags(flags, static_cast<std::size_t>(slice.width))
+                            << slice.chunk_x);
+      }
     }
   }
-  return masks;
+  for (const ChunkSlice& slice : slices) {
+    state::CellMask& mask = masks[slice.chunk];
+    for (std::int32_t y = slice.chunk_y; y < slice.chunk_y + slice.height; ++y)
+      mask.add_to_row(static_cast<std::size_t>(y), list.rows[row++]);
+  }
 }
 
 state::CellsByChunk seen_together(const Snapshot& world, int player,
@@ -93,26 +122,26 @@ state::CellsByChunk seen_together(const Snapshot& world, int player,
 
   state::PlaneCache& cache = now->generator->cache;
   const state::PlaneKey key{hash_of(hash_text("kept views"), player), {}};
-  auto kept = std::static_pointer_cast<const KeptViews>(cache.find(key, 0));
-  if (!kept) kept = std::make_shared<const KeptViews>();
+  const auto kept = std::static_pointer_cast<const KeptViews>(cache.find(key, 0));
 
   // A job looks up each chunk once, which a shorter one would not repay.
   constexpr std::size_t cells_in_job = 1 << 15;
   const std::size_t jobs = std::min(ranges.size(), 1 + cells / cells_in_job);
-  auto views = std::make_shared<KeptViews>(ranges.size());
+  std::vector<ViewList> lists(jobs);
+  std::vector<state::CellsByChunk> masks(jobs);
   parallel_for(now->executor(), jobs, [&](std::size_t job) {
     SightReader reader(world);
     for (std::size_t i = ranges.size() * job / jobs; i < ranges.size() * (job + 1) / jobs; ++i)
-      (*views)[i] = view_of(reader, ranges[i], *kept);
+      add_view(reader, ranges[i], kept.get(), lists[job], masks[job]);
   });
+  const auto views = std::make_shared<const KeptViews>(std::move(lists), ranges.size());
+  cache.store(key, 0, views, views->bytes());
 
-  std::ranges::sort(*views, {}, &KeptView::key);
-  constexpr std::size_t bytes_beside_rows = 96;
-  std::size_t bytes = bytes_beside_rows;
-  for (const KeptView& view : *views)
-    bytes += bytes_beside_rows + view.rows->capacity() * sizeof(SeenRow);
-  cache.store(key, 0, views, bytes);
-  return joined_views(*views);
+  state::CellsByChunk all;
+  for (const state::CellsByChunk& some : masks) {
+    for (const auto& [chunk, mask] : some) all[chunk] |= mask;
+  }
+  return all;
 }
 
 }  // namespace
