@@ -34,39 +34,45 @@ SightChunk::SightChunk(const Snapshot& world, Chunk chunk) {
     for (std::size_t y = 0; y < height; ++y)
       std::copy_n(&masks[y * width], width, &plane[y * chunk_side]);
   }
+  sum_hashes();
 }
 
-void SightChunk::sum_hashes() const {
-  const std::lock_guard lock(summing_);
-  if (summed_) return;
-  sums_.resize(corners * corners);
-  for (std::size_t y = 0; y < chunk_side; ++y) {
-    std::uint64_t row = 0;
-    for (std::size_t x = 0; x < chunk_side; ++x) {
-      const std::size_t i = y * chunk_side + x;
-      row += scramble(std::bit_cast<std::uint64_t>(cells_[i]) + (i + 1) * 0x9e3779b97f4a7c15U);
-      for (std::size_t kind = 0; kind < barriers_.size(); ++kind) {
-        const std::uint8_t* masks = barriers(kind);
-        if (masks != nullptr && masks[i] != 0) row += hash_of(i, kind, masks[i]);
-      }
-      sums_[(y + 1) * corners + x + 1] = sums_[y * corners + x + 1] + row;
+void SightChunk::sum_hashes() {
+  const auto sum_for = [&](std::size_t cell) -> std::uint64_t& {
+    return sums_[(cell / chunk_side / block_side + 1) * corners + cell % chunk_side / block_side +
+                 1];
+  };
+  for (std::size_t first = 0; first < chunk_cells; first += block_side) {
+    std::uint64_t sum = 0;
+    for (std::size_t i = first; i < first + block_side; ++i)
+      sum += scramble(std::bit_cast<std::uint64_t>(cells_[i]) + (i + 1) * 0x9e3779b97f4a7c15U);
+    sum_for(first) += sum;
+  }
+  for (std::size_t kind = 0; kind < barriers_.size(); ++kind) {
+    const std::vector<std::uint8_t>& masks = barriers_[kind];
+    for (std::size_t i = 0; i < masks.size(); ++i) {
+      if (masks[i] != 0) sum_for(i) += hash_of(i, kind, masks[i]);
     }
   }
-  summed_ = true;
+  for (std::size_t y = 1; y < corners; ++y) {
+    std::uint64_t row = 0;
+    for (std::size_t i = y * corners; i < (y + 1) * corners; ++i) {
+      row += sums_[i];
+      sums_[i] = sums_[i - corners] + row;
+    }
+  }
 }
 
 std::uint64_t SightChunk::hash(const ChunkSlice& slice) const {
-  if (!summed_) sum_hashes();
-  const std::uint64_t* first = &sums_[static_cast<std::size_t>(slice.chunk_y) * corners];
-  const std::uint64_t* last = first + static_cast<std::size_t>(slice.height) * corners;
-  const std::int32_t left = slice.chunk_x;
-  const std::int32_t right = left + slice.width;
-  return last[right] - last[left] - first[right] + first[left];
+  const auto before = [](std::int32_t cell) { return static_cast<std::size_t>(cell) / block_side; };
+  const std::size_t left = before(slice.chunk_x);
+  const std::size_t right = before(slice.chunk_x + slice.width - 1) + 1;
+  const std::size_t top = before(slice.chunk_y) * corners;
+  const std::size_t bottom = (before(slice.chunk_y + slice.height - 1) + 1) * corners;
+  return sums_[bottom + right] - sums_[bottom + left] - sums_[top + right] + sums_[top + left];
 }
 
-std::size_t SightChunk::bytes() const {
-  return sizeof(*this) + barriers_.size() * chunk_cells + corners * corners * sizeof(std::uint64_t);
-}
+std::size_t SightChunk::bytes() const { return sizeof(*this) + barriers_.size() * chunk_cells; }
 
 SightReader::SightReader(const Snapshot& world)
     : world_(world), state_(Access::state(world)), cache_key_(hash_text("sight chunk")) {

@@ -1,11 +1,9 @@
 #pragma once
 
 #include <array>
-#include <atomic>
 #include <cstdint>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <vector>
 
 #include "state/state.hpp"
@@ -29,21 +27,21 @@ class SightChunk {
   [[nodiscard]] const std::uint8_t* barriers(std::size_t number) const {
     return barriers_[number].empty() ? nullptr : barriers_[number].data();
   }
-  /// A hash of all that the slice's cells hold, in constant time.
+  /// A hash of the blocks of cells that the slice touches, in constant time.
   [[nodiscard]] std::uint64_t hash(const ChunkSlice& slice) const;
   [[nodiscard]] std::size_t bytes() const;
 
  private:
-  static constexpr std::size_t corners = chunk_side + 1;
+  /// Sums for each cell would be too large to stay in the processor's cache.
+  static constexpr std::size_t block_side = 4;
+  static constexpr std::size_t corners = chunk_side / block_side + 1;
 
-  void sum_hashes() const;
+  void sum_hashes();
 
+  /// For each corner of a block, the sum of the hashes of the cells above it and to its left.
+  std::array<std::uint64_t, corners * corners> sums_{};
   std::array<SightCell, chunk_cells> cells_{};
   std::vector<std::vector<std::uint8_t>> barriers_;
-  mutable std::mutex summing_;
-  mutable std::atomic<bool> summed_ = false;
-  /// For each corner, the sum of the hashes of the cells above it and to its left.
-  mutable std::vector<std::uint64_t> sums_;
 };
 
 /// Gets a snapshot's `SightChunk`s through the world's cache. Use it for one job, on one thread.
