@@ -14,6 +14,8 @@ namespace ecotone::bench {
 struct Options {
   /// The path of a FastNoise2 shared library, or empty.
   std::string fastnoise2;
+  /// A folder of Moving AI maps and their scenarios, or empty.
+  std::string movingai;
 };
 
 struct Benchmark {

@@ -18,6 +18,8 @@ int run(int argc, char** argv) {
   app.add_option("benchmarks", chosen, "Run only these")->check(CLI::IsMember(names));
   app.add_option("--fastnoise2", options.fastnoise2, "A FastNoise2 shared library to compare with")
       ->check(CLI::ExistingFile);
+  app.add_option("--movingai", options.movingai, "A folder of Moving AI .map and .map.scen files")
+      ->check(CLI::ExistingDirectory);
   CLI11_PARSE(app, argc, argv);
 
   print_header();

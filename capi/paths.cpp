@@ -85,6 +85,29 @@ ecotone_status ecotone_search_path(ecotone_pathfinder* pathfinder, const ecotone
   });
 }
 
+ecotone_status ecotone_find_paths(ecotone_pathfinder* pathfinder, const ecotone_world* world,
+                                  const ecotone_cell* from, const ecotone_cell* to,
+                                  size_t pair_count, const ecotone_search_options* options,
+                                  size_t* lengths, double* costs, ecotone_cell* out,
+                                  size_t capacity, size_t* count) {
+  return list(out, capacity, count, [&] {
+    if (pair_count > 0) required(lengths, "lengths") = 0;
+    const std::vector<PathResult> found =
+        held(pathfinder, "pathfinder")
+            .paths(view_of(world), from_c(from, pair_count, "from"), from_c(to, pair_count, "to"),
+                   search_options(options));
+    std::vector<Cell> all;
+    for (std::size_t i = 0; i < found.size(); ++i) {
+      report_exact(found[i].exact, found[i].has_value(), nullptr);
+      const std::vector<Cell> cells =
+          cells_and_cost(found[i], costs != nullptr ? costs + i : costs);
+      lengths[i] = cells.size();
+      all.insert(all.end(), cells.begin(), cells.end());
+    }
+    return all;
+  });
+}
+
 ecotone_status ecotone_find_reach(ecotone_pathfinder* pathfinder, const ecotone_world* world,
                                   ecotone_cell from, double budget,
                                   const ecotone_search_options* options, ecotone_reached_cell* out,
@@ -142,6 +165,14 @@ ecotone_status ecotone_make_flow_field(ecotone_pathfinder* pathfinder, const eco
   return create(field, "field", [&] {
     return held(pathfinder, "pathfinder")
         .flow_field(view_of(world), from_c(goals, goal_count, "goals"), search_options(options));
+  });
+}
+
+ecotone_status ecotone_repair_flow_field(ecotone_pathfinder* pathfinder, const ecotone_world* world,
+                                         const ecotone_flow_field* kept,
+                                         ecotone_flow_field** field) {
+  return create(field, "field", [&] {
+    return held(pathfinder, "pathfinder").repair(view_of(world), held(kept, "kept"));
   });
 }
 

@@ -130,11 +130,11 @@ class Twins {
       case 11: {
         const int player = choose_.whole(2);
         refusal([&] {
-          random_read(choose_, world_.known_view(player), twin_.known_view(player), pathfinder_);
+          random_read(choose_, world_.known_view(player), twin_.known_view(player), paths_);
         });
         return;
       }
-      default: refusal([&] { random_read(choose_, world_, twin_, pathfinder_); });
+      default: refusal([&] { random_read(choose_, world_, twin_, paths_); });
     }
   }
 
@@ -208,7 +208,7 @@ class Twins {
   World world_;
   World twin_;
   Snapshot kept_;
-  Pathfinder pathfinder_{"foot"};
+  KeptPaths paths_;
 };
 
 void run_api(std::string_view input) { Twins(input).play(); }

@@ -94,10 +94,43 @@ void read_surface(Choices& choose, const WorldView& world, const WorldView& twin
   }
 }
 
-void read_ways(Choices& choose, const WorldView& world, Pathfinder& pathfinder) {
+void check_order(Choices& choose, const WorldView& world, Pathfinder& pathfinder,
+                 const SearchOptions& options) {
+  const std::vector<Cell> goals = choose.cells();
+  std::vector<Cell> from, to;
+  for (const Cell start : choose.cells()) {
+    // Enough units for a shared search.
+    for (std::size_t i = 0; i < 4 * goals.size(); ++i) {
+      from.push_back(start);
+      to.push_back(goals[i % goals.size()]);
+    }
+  }
+  const std::vector<PathResult> found = pathfinder.paths(world, from, to, options);
+  Pathfinder fresh("foot");
+  for (std::size_t i = 0; i < from.size(); ++i) {
+    const PathResult single = fresh.path(world, from[i], to[i], options);
+    require(found[i] == single && found[i].exact == single.exact, "an order's paths are as alone");
+  }
+}
+
+void check_repair(const WorldView& world, KeptPaths& kept) {
+  if (!kept.field) return;
+  const FlowField field = kept.finder.repair(world, *kept.field);
+  const FlowField fresh = Pathfinder("foot").flow_field(world, kept.goals, kept.options);
+  require(field.region() == fresh.region() && std::ranges::equal(field.costs(), fresh.costs()),
+          "a repaired field has the costs of a new one");
+  for (std::size_t i = 0; i < field.region().area(); ++i) {
+    const Cell cell = field.region().cell(i);
+    require(field.next(cell) == fresh.next(cell), "a repaired field has the steps of a new one");
+  }
+  kept.field = field;
+}
+
+void read_ways(Choices& choose, const WorldView& world, KeptPaths& kept) {
+  Pathfinder& pathfinder = kept.finder;
   const SearchOptions options = any_search(choose);
   const Cell from = choose.cell();
-  switch (choose.below(4)) {
+  switch (choose.below(6)) {
     case 0: {
       const Cell to = choose.cell();
       const std::optional<Path> path = pathfinder.path(world, from, to, options);
@@ -107,9 +140,16 @@ void read_ways(Choices& choose, const WorldView& world, Pathfinder& pathfinder) 
     }
     case 1: return (void)pathfinder.reach(world, from, choose.number(6), options);
     case 2: {
-      const FlowField field = pathfinder.flow_field(world, choose.cells(), options);
-      return require(!field.next(from) || field.cost(from), "a way has a cost");
+      const std::vector<Cell> goals = choose.cells();
+      const FlowField field = pathfinder.flow_field(world, goals, options);
+      require(!field.next(from) || field.cost(from), "a way has a cost");
+      kept.goals = goals;
+      kept.options = options;
+      kept.field = field;
+      return;
     }
+    case 4: return check_order(choose, world, pathfinder, options);
+    case 5: return check_repair(world, kept);
     default: return pathfinder.prepare(world);
   }
 }
@@ -141,15 +181,14 @@ void read_places(Choices& choose, const WorldView& world) {
 
 }  // namespace
 
-void random_read(Choices& choose, const WorldView& world, const WorldView& twin,
-                 Pathfinder& pathfinder) {
+void random_read(Choices& choose, const WorldView& world, const WorldView& twin, KeptPaths& paths) {
   switch (choose.below(8)) {
     case 0: return read_grid(choose, world.grid());
     case 1: return read_surface(choose, world, twin);
-    case 2: return read_ways(choose, world, pathfinder);
+    case 2: return read_ways(choose, world, paths);
     case 3: return read_places(choose, world);
     case 4: return read_board(choose, world, twin);
-    case 5: return read_moves(choose, world, twin, pathfinder);
+    case 5: return read_moves(choose, world, twin, paths.finder);
     default: return read_cells(choose, world, twin);
   }
 }

@@ -814,6 +814,15 @@ ECOTONE_API ecotone_status ecotone_search_path(ecotone_pathfinder* pathfinder,
                                                const ecotone_search_options* options, double* cost,
                                                ecotone_bool* exact, ecotone_cell* out,
                                                size_t capacity, size_t* count);
+/** What ecotone_find_path gives for each of `pair_count` starts and goals, with the work shared.
+ * The paths follow each other in `out`. `lengths` gets how many cells each has, and `costs`, which
+ * may be null, what each costs. */
+ECOTONE_API ecotone_status ecotone_find_paths(ecotone_pathfinder* pathfinder,
+                                              const ecotone_world* world, const ecotone_cell* from,
+                                              const ecotone_cell* to, size_t pair_count,
+                                              const ecotone_search_options* options,
+                                              size_t* lengths, double* costs, ecotone_cell* out,
+                                              size_t capacity, size_t* count);
 /** The cells that can be reached for at most `budget`, row by row. */
 ECOTONE_API ecotone_status ecotone_find_reach(ecotone_pathfinder* pathfinder,
                                               const ecotone_world* world, ecotone_cell from,
@@ -825,6 +834,12 @@ ECOTONE_API ecotone_status ecotone_make_flow_field(ecotone_pathfinder* pathfinde
                                                    const ecotone_cell* goals, size_t goal_count,
                                                    const ecotone_search_options* options,
                                                    ecotone_flow_field** field);
+/** A new field for the goals and options of `kept`, which stays as it is. That is quicker than
+ * making one if this pathfinder made `kept`, and little has changed since. */
+ECOTONE_API ecotone_status ecotone_repair_flow_field(ecotone_pathfinder* pathfinder,
+                                                     const ecotone_world* world,
+                                                     const ecotone_flow_field* kept,
+                                                     ecotone_flow_field** field);
 /** The cell to step to: `from` itself on a goal, where there is no path, and outside the field. */
 ECOTONE_API ecotone_status ecotone_flow_field_get_next(const ecotone_flow_field* field,
                                                        ecotone_cell from, ecotone_cell* next);

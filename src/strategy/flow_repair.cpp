@@ -35,7 +35,8 @@ class TouchedRows {
     for (NodeIndex row = 1; row <= height; ++row) {
       const NodeIndex above = row == 1 && rect.wraps_y() ? height : row - 1;
       const NodeIndex below = row == height && rect.wraps_y() ? 1 : row + 1;
-      NodeIndex first = std::min({columns_[above].first, columns_[row].first, columns_[below].first});
+      NodeIndex first =
+          std::min({columns_[above].first, columns_[row].first, columns_[below].first});
       NodeIndex end = std::max({columns_[above].end, columns_[row].end, columns_[below].end});
       if (first >= end) continue;
       const bool wraps = rect.wraps_x() && (first == 1 || end == width + 1);
@@ -141,7 +142,8 @@ std::optional<Flows> repaired(const StepGraph& graph, PathSearch& search, const 
     repair.add_seeds(lost, max_cost, seeds);
     repair.add_seeds(near, max_cost, seeds);
   });
-  const SearchEnds ends{.max_cost = max_cost, .work_limit = 4 * kept.costs.size(), .backward = true};
+  const SearchEnds ends{
+      .max_cost = max_cost, .work_limit = 4 * kept.costs.size(), .backward = true};
   if (!search.lower(flows->costs, seeds, ends)) return std::nullopt;
   touched.add(search.reached());
   for (const SearchEntry& seed : seeds) touched.add(seed.node);

@@ -58,7 +58,8 @@ void record_as(const StepRow& row, NodeIndex first, NodeIndex count, StepGraph::
     const auto odd = index != pairs + pairs;
     const auto to_goal = [&](std::int32_t StepGraph::Position::* axis) HWY_ATTR {
       const auto& [a, b, c] = row.positions;
-      return hn::IfThenElse(odd, hn::Set(d, goal.*axis - b.*axis), hn::Set(d, goal.*axis - a.*axis)) -
+      return hn::IfThenElse(odd, hn::Set(d, goal.*axis - b.*axis),
+                            hn::Set(d, goal.*axis - a.*axis)) -
              pairs * hn::Set(d, c.*axis - a.*axis);
     };
     const auto along = to_goal(&StepGraph::Position::along);
@@ -106,8 +107,8 @@ void record_as(const StepRow& row, NodeIndex first, NodeIndex count, StepGraph::
                             hn::Set(d, directions == 8 ? 1 : 3);
       const auto closer = hn::And(hn::RebindMask(d, best), left < least);
       least = hn::IfThenElse(closer, left, least);
-      closest = hn::IfThenElse(hn::RebindMask(di, closer), hn::Set(di, PathCost{1} << (24 + i)),
-                               closest);
+      closest =
+          hn::IfThenElse(hn::RebindMask(di, closer), hn::Set(di, PathCost{1} << (24 + i)), closest);
     }
     const auto all = hn::IfThenZeroElse(lost, bits | closest);
     store(hn::TruncateTo(du32, hn::BitCast(du, all)));

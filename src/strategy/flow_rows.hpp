@@ -36,7 +36,7 @@ inline constexpr NodeIndex least_flow_run = 8;
 
 /// Sets the `steps` of a run of nodes from the `costs`, with `next` for a single goal at this
 /// position. Not for `StepLayout::other`.
-void record_run(const StepGraph& graph, Simd simd, NodeIndex first, NodeIndex count, StepGraph::Position goal,
-                const PathCost* costs, FlowSteps* steps);
+void record_run(const StepGraph& graph, Simd simd, NodeIndex first, NodeIndex count,
+                StepGraph::Position goal, const PathCost* costs, FlowSteps* steps);
 
 }  // namespace ecotone::detail::strategy

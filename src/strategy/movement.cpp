@@ -67,9 +67,6 @@ std::optional<std::vector<Region>> stale_inputs(const Snapshot& before, const Sn
                                                 const MovementInfo& movement) {
   const auto from = Access::state(before);
   const auto to = Access::state(after);
-  if (from->generator->hash != to->generator->hash || !evaluate::have_one_viewer(*from, *to)) {
-    return std::nullopt;
-  }
   const Recipe recipe = after.recipe();
   recipe::Dependency read = state_read(*to, recipe, movement);
   if (from->plan != to->plan) read.include(state_read(*from, recipe, movement));
@@ -84,6 +81,13 @@ std::optional<std::vector<Region>> stale_inputs(const Snapshot& before, const Sn
 }
 
 }  // namespace
+
+bool same_world(const Snapshot& a, const Snapshot& b) {
+  const auto first = Access::state(a);
+  const auto second = Access::state(b);
+  return first->generator->hash == second->generator->hash &&
+         evaluate::have_one_viewer(*first, *second);
+}
 
 Region box_around(Region a, Region b) {
   const std::int32_t x = std::min(a.x, b.x);
@@ -139,6 +143,7 @@ int step_reach(const Snapshot& world, const MovementInfo& movement) {
 
 std::optional<std::vector<Region>> stale_steps(const Snapshot& before, const Snapshot& after,
                                                const MovementInfo& movement) {
+  if (!same_world(before, after)) return std::nullopt;
   std::optional<std::vector<Region>> stale = stale_inputs(before, after, movement);
   if (!stale || stale->empty()) return stale;
   const Grid grid = after.grid();

@@ -38,6 +38,9 @@ void require_between(double number, double least, double most, std::string_view 
 /// The steps into a cell depend on the movement's formulas up to this many columns and rows away.
 [[nodiscard]] int step_reach(const Snapshot& world, const MovementInfo& movement);
 
+/// Whether they are moments of one generated world, both true or both as one player knows it.
+[[nodiscard]] bool same_world(const Snapshot& a, const Snapshot& b);
+
 /// For two regions of one chunk.
 [[nodiscard]] Region box_around(Region a, Region b);
 

@@ -88,7 +88,9 @@ class WideningSearch {
   [[nodiscard]] std::vector<PathResult> paths(std::span<const Cell> from,
                                               std::span<const Cell> to) {
     // With `nearest`, a goal may lie outside the area. Its search then only checks the start.
-    const auto outside = [&](Cell goal) { return options_.nearest && !router_->graph().node(goal); };
+    const auto outside = [&](Cell goal) {
+      return options_.nearest && !router_->graph().node(goal);
+    };
     std::vector<Cell> goals(to.begin(), to.end());
     for (std::size_t i = 0; i < from.size(); ++i) {
       if (outside(to[i])) goals[i] = from[i];

@@ -42,6 +42,7 @@ bool Router::search_nearby(NodeIndex centre, const SearchEnds& ends, const Searc
   for (auto radius = static_cast<std::int32_t>(2 * apart + 4);
        graph_.stale() && 16 * std::int64_t{radius} * radius < graph_.size(); radius *= 3) {
     refresh(centre, radius);
+    if (!graph_.stale()) break;
     const StepGraph::Occupation occupation(graph_, options.occupied);
     if (!ends.goals.empty() && !graph_.open(centre)) {
       search_.flood({});
@@ -329,11 +330,10 @@ Sides Router::cheaper_exits(Cell from, Cell to, const std::optional<Path>& found
   const StepGraph::Occupation occupation(graph_, options.occupied);
   if (start == goal || !graph_.open(goal)) return {};
   const PathCost most = found ? as_path_cost(found->cost) - 1 : as_path_cost(options.max_cost);
-  search_.run(
-      {.starts = {&start, 1}, .max_cost = most},
-      [&, target = graph_.position(goal)](NodeIndex node) {
-        return graph_.least_cost(node, target, least_step);
-      });
+  search_.run({.starts = {&start, 1}, .max_cost = most},
+              [&, target = graph_.position(goal)](NodeIndex node) {
+                return graph_.least_cost(node, target, least_step);
+              });
   const Exit out = nearest_exit();
   if (out.sides.none()) return {};
   flood_towards({&goal, 1}, most - out.least_cost);

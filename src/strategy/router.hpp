@@ -24,8 +24,8 @@ class Router {
   Router(const Router&) = delete;
   Router& operator=(const Router&) = delete;
 
-  /// Notes what has changed, which each search rereads as far as it needs to. False if any chunk
-  /// may differ, as in another world, which needs a new router.
+  /// Notes what has changed, which each search rereads as far as it needs to. False if the
+  /// snapshot is of another world, which needs a new router.
   [[nodiscard]] bool update(const Snapshot& world) { return graph_.update(world); }
   [[nodiscard]] const MapRect& rect() const { return graph_.rect(); }
   [[nodiscard]] StepGraph& graph() { return graph_; }
@@ -84,7 +84,7 @@ class Router {
   void refresh(NodeIndex centre, std::int32_t radius);
   void refresh_all() { refresh(0, limits::map_side); }
   /// Runs a search that rereads only the land round `centre`, which is its goal or its start. False
-  /// if it leads too far for that to pay; then everything has been reread.
+  /// if it leads too far for that to pay, or there is no need; then nothing is stale.
   [[nodiscard]] bool search_nearby(NodeIndex centre, const SearchEnds& ends,
                                    const SearchOptions& options);
   [[nodiscard]] Exit nearest_exit() const;

@@ -40,14 +40,20 @@ class Router::Groups {
   /// Calls `found(search, path)` for each.
   template <class Found>
   void share(const SearchOptions& options, Found found) {
+    std::int64_t work = 0;
+    for (const auto& [goal, group] : groups_) work += group.work;
+    // Short searches do not reread the whole map, as a flood would.
+    if (graph_.stale() && work < graph_.size() / 4) return;
+    router_.refresh_all();
+    const StepGraph::Occupation occupation(graph_, options.occupied);
     // A goal that many units share is worth a flood of its own, whatever lies near it.
     for (const std::int64_t reach : {std::int64_t{0}, shared_reach}) {
       // Fresh landmarks give as good an estimate as a flood from near the goal.
-      if (reach > 0 && router_.landmarks_.complete() && !graph_.stale()) return;
+      if (reach > 0 && router_.landmarks_.complete()) return;
       for (auto& [goal, group] : groups_) {
         if (group.searches.empty()) continue;
         const std::vector<GoalGroup*> near = groups_near(goal, reach);
-        if (worth_a_flood(near)) flood(near, options, found);
+        if (worth_a_flood(near, options)) flood(near, options, found);
       }
     }
   }
@@ -57,7 +63,8 @@ class Router::Groups {
     const NodeIndex stride = graph_.stride();
     const auto rows = static_cast<NodeIndex>(reach);
     std::vector<GoalGroup*> near;
-    for (NodeIndex middle = goal - rows * stride; middle <= goal + rows * stride; middle += stride) {
+    for (NodeIndex middle = goal - rows * stride; middle <= goal + rows * stride;
+         middle += stride) {
       for (auto at = groups_.lower_bound(middle - rows);
            at != groups_.end() && at->first <= middle + rows; ++at) {
         if (!at->second.searches.empty()) near.push_back(&at->second);
@@ -66,22 +73,21 @@ class Router::Groups {
     return near;
   }
 
-  [[nodiscard]] bool worth_a_flood(std::span<GoalGroup* const> near) const {
+  [[nodiscard]] bool worth_a_flood(std::span<GoalGroup* const> near,
+                                   const SearchOptions& options) const {
     std::int64_t work = 0;
     std::int64_t longest = 0;
     for (const GoalGroup* group : near) {
       work += group->work;
       longest = std::max(longest, group->longest);
     }
-    // Short searches do not reread the whole map, as a flood would.
-    if (graph_.stale() && work < graph_.size() / 4) return false;
-    return work > 3 * longest;
+    // The more the router has learnt, the quicker its single searches are.
+    const bool on_subgoals = router_.subgoals_ && options.occupied.empty();
+    return work > longest * (on_subgoals ? 32 : (router_.landmarks_.complete() ? 6 : 3));
   }
 
   template <class Found>
   void flood(std::vector<GoalGroup*> near, const SearchOptions& options, Found found) {
-    router_.refresh_all();
-    const StepGraph::Occupation occupation(graph_, options.occupied);
     std::erase_if(near, [&](const GoalGroup* group) { return !graph_.open(group->goal); });
     if (near.empty()) return;
     std::vector<NodeIndex> ends;

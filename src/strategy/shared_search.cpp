@@ -46,9 +46,9 @@ Path SharedSearch::path_to_goal(NodeIndex from) {
       return unmarked;
     });
   });
-  return trace_back(graph_, from, goal_, costs[from],
-[&](NodeIndex node, PathCost cost) {
- return costs[from] - costs[node] == cost && on_path_[node] != 0; });
+  return trace_back(graph_, from, goal_, costs[from], [&](NodeIndex node, PathCost cost) {
+    return costs[from] - costs[node] == cost && on_path_[node] != 0;
+  });
 }
 
 }  // namespace ecotone::detail::strategy

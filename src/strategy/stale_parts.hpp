@@ -2,43 +2,70 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <span>
+#include <optional>
 #include <vector>
 
+#include "ecotone/world_view.hpp"
 #include "grid/chunk.hpp"
 #include "grid/map_rect.hpp"
 
 namespace ecotone::detail::strategy {
 
-/// The parts of a rect that must be read again, at most one in each chunk. They count from the
-/// rect's first cell.
+/// Follows a world, and knows which parts of a rect must be read again for one movement. Parts
+/// count from the rect's first cell.
+///
+/// Finding what differs between two moments takes a look at every chunk. On a large map, reading a
+/// few chunks is quicker, so the comparison waits until more are wanted.
 class StaleParts {
  public:
-  explicit StaleParts(const MapRect& rect) : rect_(rect) {}
+  StaleParts(const Snapshot& world, const MapRect& rect) : world_(world), rect_(rect) {}
 
-  [[nodiscard]] bool empty() const { return count_ == 0; }
-  /// Takes what `stale_steps` gives.
-  void add(std::span<const Region> boxes);
+  [[nodiscard]] const Snapshot& world() const { return world_; }
+  [[nodiscard]] bool empty() const { return !uncompared_since_ && stale_count_ == 0; }
+  /// False if the snapshot is of another world, or another player's.
+  [[nodiscard]] bool update(const Snapshot& world, const MovementInfo& movement);
 
-  /// Calls `read(part)` for each part within `radius` columns and rows of a cell, and removes it.
+  /// Calls `read(part)` for each that is within `radius` columns and rows of a cell, after which it
+  /// counts as up to date.
   template <class Read>
-  void take_near(Cell centre, std::int32_t radius, Read read) {
-    for (Region& part : parts_) {
+  void take_near(Cell centre, std::int32_t radius, const MovementInfo& movement, Read read) {
+    if (uncompared_since_ && worth_comparing(centre, radius)) compare(movement);
+    for (Slice& slice : slices_) {
+      const Region part = uncompared_since_ && !slice.just_read ? slice.whole() : slice.stale;
       if (part.width == 0 || !is_near(part, centre, radius)) continue;
+      // If this throws, part of it may have been read.
+      add(slice, part);
       read(part);
-      part = {};
-      --count_;
+      slice.stale = {};
+      slice.just_read = uncompared_since_.has_value();
+      --stale_count_;
     }
   }
 
  private:
+  struct Slice {
+    ChunkSlice cells;
+    Region stale{};
+    /// It was read at the latest moment, and without a comparison.
+    bool just_read = false;
+
+    [[nodiscard]] Region whole() const {
+      return {cells.window_x, cells.window_y, cells.width, cells.height};
+    }
+  };
+
+  void add(Slice& slice, Region part);
+  [[nodiscard]] bool worth_comparing(Cell centre, std::int32_t radius) const;
+  void compare(const MovementInfo& movement);
   [[nodiscard]] bool is_near(Region part, Cell centre, std::int32_t radius) const;
 
+  Snapshot world_;
+  /// The moment of the last comparison, unless that is `world_`.
+  std::optional<Snapshot> uncompared_since_;
   MapRect rect_;
-  std::vector<ChunkSlice> slices_;
-  /// For each slice; empty if it is up to date.
-  std::vector<Region> parts_;
-  std::size_t count_ = 0;
+  /// Empty until the first update.
+  std::vector<Slice> slices_;
+  std::size_t stale_count_ = 0;
 };
 
 }  // namespace ecotone::detail::strategy

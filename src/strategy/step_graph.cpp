@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <memory>
 #include <numbers>
 
 #include "base/fail.hpp"
@@ -12,7 +11,6 @@
 #include "grid/clip.hpp"
 #include "grid/steps.hpp"
 #include "state/access.hpp"
-#include "state/fog.hpp"
 #include "state/state.hpp"
 #include "strategy/movement.hpp"
 
@@ -29,15 +27,6 @@ MapRect within_limits(const MapRect& rect) {
          region.width, region.height, limits::map_side, limits::map_cells);
   }
   return rect;
-}
-
-/// Each call of `known_view` makes a new state, so those are compared by what they were made from.
-bool same_moment(const Snapshot& before, const Snapshot& after) {
-  const std::shared_ptr<const state::State> a = Access::state(before);
-  const std::shared_ptr<const state::State> b = Access::state(after);
-  if (!a->known || !b->known) return a == b;
-  return a->known->player == b->known->player && a->known->truth == b->known->truth &&
-         a->known->fog == b->known->fog;
 }
 
 bool needs_table(const Snapshot& world, const MovementInfo& movement) {
@@ -61,8 +50,7 @@ bool can_search(Region region) {
 }
 
 StepGraph::StepGraph(const Snapshot& world, MovementInfo movement, const MapRect& rect)
-    : world_(world),
-      movement_(std::move(movement)),
+    : movement_(std::move(movement)),
       rect_(within_limits(rect)),
       shape_(rect.grid().shape()),
       stride_(rect.region().width + 2),
@@ -71,7 +59,7 @@ StepGraph::StepGraph(const Snapshot& world, MovementInfo movement, const MapRect
       kinds_(static_cast<std::size_t>(stride_) * (rect.region().height + 2)),
       costs_(kinds_.size()),
       least_step_(static_cast<PathCost>(scaled_cost(greatest_cell_cost))),
-      stale_(rect_),
+      stale_(world, rect_),
       log_(std::max<std::size_t>(kinds_.size() / 16, 64)) {
   if (needs_table(world, movement_)) table_.resize(slot(size(), 0));
   if (ends_turns(movement_)) ends_turn_.resize(costs_.size());
@@ -139,7 +127,7 @@ std::optional<std::size_t> StepGraph::index(NodeIndex node) const {
   return nodes.index(at);
 }
 
-Simd StepGraph::simd() const { return Access::state(world_)->generator->simd; }
+Simd StepGraph::simd() const { return Access::state(stale_.world())->generator->simd; }
 
 bool StepGraph::has_one_way_steps() const {
   if (table_.empty()) return false;
@@ -156,18 +144,9 @@ bool StepGraph::has_one_way_steps() const {
   return false;
 }
 
-bool StepGraph::update(const Snapshot& world) {
-  if (same_moment(world_, world)) return true;
-  const std::optional<std::vector<Region>> boxes = stale_steps(world_, world, movement_);
-  if (!boxes) return false;
-  stale_.add(*boxes);
-  world_ = world;
-  return true;
-}
-
 LandChange StepGraph::refresh(NodeIndex centre, std::int32_t radius) {
-  stale_.take_near({centre % stride_ - 1, centre / stride_ - 1}, radius,
-                   [&](Region part) { read(world_, part, unreported_); });
+  stale_.take_near({centre % stride_ - 1, centre / stride_ - 1}, radius, movement_,
+                   [&](Region part) { read(stale_.world(), part, unreported_); });
   return std::exchange(unreported_, {});
 }
 

@@ -64,7 +64,7 @@ class StepGraph {
 
   /// Notes what differs in the snapshot, but leaves it stale until it is refreshed. False if the
   /// snapshot is of another world: build a new graph.
-  [[nodiscard]] bool update(const Snapshot& world);
+  [[nodiscard]] bool update(const Snapshot& world) { return stale_.update(world, movement_); }
   [[nodiscard]] bool stale() const { return !stale_.empty(); }
   /// Rereads the steps into the nodes within `radius` columns and rows of this one.
   [[nodiscard]] LandChange refresh(NodeIndex centre, std::int32_t radius);
@@ -105,7 +105,8 @@ class StepGraph {
   /// No step costs less, and none more.
   [[nodiscard]] PathCost least_step() const { return least_step_; }
   [[nodiscard]] PathCost greatest_step() const { return greatest_step_; }
-  /// Whether all straight steps have always cost the same, so that each path costs as much both ways.
+  /// Whether all straight steps have always cost the same, so that each path costs as much both
+  /// ways.
   [[nodiscard]] bool uniform() const {
     return table_.empty() && greatest_step_ == at_most(least_step_);
   }
@@ -284,7 +285,6 @@ class StepGraph {
   void read_table(const Snapshot& world, Region part, LandChange& change);
   void find_typical_cost();
 
-  Snapshot world_;
   MovementInfo movement_;
   MapRect rect_;
   GridShape shape_;

@@ -96,8 +96,8 @@ class StepLists {
   const std::uint32_t* table_;
 };
 
-/// Appends to the first `count` of `list` each neighbour for which `takes(node, neighbours)` sets the
-/// direction's bit, and so on from those. Returns the new count. `list` may grow past it.
+/// Appends to the first `count` of `list` each neighbour for which `takes(node, neighbours)` sets
+/// the direction's bit, and so on from those. Returns the new count. `list` may grow past it.
 template <class Lists, class Takes>
 [[gnu::flatten]] std::size_t spread_list(Lists lists, std::vector<NodeIndex>& list,
                                          std::size_t count, Takes takes) {

@@ -1,6 +1,7 @@
 #include "strategy/subgoal_graph.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstdlib>
 #include <functional>
 
@@ -111,7 +112,7 @@ bool SubgoalGraph::runs_to(NodeIndex node, Position from, Position to) const {
          runs_[node + slanted * offsets_[diagonal]][side] >= std::abs(std::abs(x) - std::abs(y));
 }
 
-PathCost SubgoalGraph::search(NodeIndex from, NodeIndex to, PathCost max_cost) {
+[[gnu::flatten]] PathCost SubgoalGraph::search(NodeIndex from, NodeIndex to, PathCost max_cost) {
   for (const SubgoalIndex subgoal : reached_) costs_[subgoal] = no_path;
   reached_.clear();
   queue_.clear();
@@ -128,7 +129,8 @@ PathCost SubgoalGraph::search(NodeIndex from, NodeIndex to, PathCost max_cost) {
   const auto arrive = [&](SubgoalIndex index, PathCost cost) {
     const Subgoal& subgoal = subgoals_[index];
     const PathCost rest = open_cost(subgoal.at, goal);
-    const PathCost total = cost + std::max(rest, landmarks_.least_cost_both_ways(subgoal.node, row));
+    const PathCost total =
+        cost + std::max(rest, landmarks_.least_cost_both_ways(subgoal.node, row));
     if (total > std::min(best, max_cost)) return;
     if (total == cost + rest && runs_to(to, goal, subgoal.at)) best = total;
     if (costs_[index] == no_path) reached_.push_back(index);
@@ -167,14 +169,30 @@ std::vector<SubgoalGraph::Passed> SubgoalGraph::passed(NodeIndex from, PathCost 
 
 /// A cheapest path to any cell can take its last straight steps, and then its last diagonal ones,
 /// from a subgoal or the start. So the cell has a cost only if one of those gives it that.
-std::optional<Path> SubgoalGraph::path(NodeIndex from, NodeIndex to, PathCost max_cost) {
+[[gnu::flatten]] std::optional<Path> SubgoalGraph::path(NodeIndex from, NodeIndex to,
+                                                        PathCost max_cost) {
   const PathCost total = search(from, to, max_cost);
   if (total > max_cost) return std::nullopt;
   const std::vector<Passed> all = passed(from, total);
   const Landmarks::Row row = landmarks_.goal_row(from);
   std::span<const Passed> earlier = all;
-  return trace_back(graph_, from, to, total, [&](NodeIndex node, PathCost cost) {
-    if (!graph_.open(node) || landmarks_.least_cost_both_ways(node, row) > cost) return false;
+  const auto list = [&](NodeIndex at, NodeIndex after, PathCost cost, auto offer) {
+    // Except at a subgoal, a cheapest path turns by an eighth of a circle at most.
+    unsigned directions = 0xff;
+    if (at != after && subgoal_at_[at] == 0) {
+      const auto ahead =
+          static_cast<int>(std::ranges::find(offsets_, at - after) - offsets_.begin());
+      directions = std::rotl(std::uint8_t{0b1000'0011}, ahead);
+    }
+    for (; directions != 0; directions &= directions - 1) {
+      const int direction = std::countr_zero(directions);
+      if (runs_[at][direction] == 0) continue;
+      const NodeIndex before = at + offsets_[direction];
+      const PathCost rest = cost - (direction % 2 == 0 ? straight_ : diagonal_);
+      if (landmarks_.least_cost_both_ways(before, row) <= rest) offer(before, rest);
+    }
+  };
+  return trace_back(graph_, from, to, total, list, [&](NodeIndex node, PathCost cost) {
     while (earlier.front().cost > cost + diagonal_) earlier = earlier.subspan(1);
     const Position at = graph_.position(node);
     return std::ranges::any_of(earlier, [&](const Passed& before) {

@@ -14,8 +14,8 @@ namespace ecotone::detail::strategy {
 /// A simple subgoal graph (Uras, Koenig and Hernandez, 2013), for squares that all cost the same.
 ///
 /// There, most of A*'s work is to visit the many equally cheap paths across open ground. But a path
-/// need only turn at the subgoals, which are the cells at the corners of obstacles. So this searches
-/// those alone, and tells from their costs whether any other cell is on a cheapest path.
+/// need only turn at the subgoals, which are the cells at the corners of obstacles. So this
+/// searches those alone, and tells from their costs whether any other cell is on a cheapest path.
 class SubgoalGraph {
  public:
   [[nodiscard]] static bool suits(const StepGraph& graph);

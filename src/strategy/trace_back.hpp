@@ -1,41 +1,69 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <cstddef>
 #include <cstdint>
 #include <limits>
 #include <optional>
+#include <utility>
 
 #include "strategy/path_search.hpp"
 
 namespace ecotone::detail::strategy {
 
-/// Of the cheapest paths, takes one near the straight line. `costs_so(node, cost)` is asked of a node
-/// with a step onto one of those paths, and says whether the way there from the start costs that.
-template <class CostsSo>
+/// Of the cheapest paths, takes one near the straight line.
+///
+/// `list(at, after, cost, offer)` is given a node of that path, the next one (or the same, at the
+/// goal) and the cost up to it. In the order of directions, it calls `offer(before, cost)` for each
+/// node that may come before, with the cost that it would have. `confirm(before, cost)` settles it.
+template <class List, class Confirm>
 [[nodiscard]] Path trace_back(const StepGraph& graph, NodeIndex from, NodeIndex to, PathCost cost,
-                              CostsSo costs_so) {
+                              List list, Confirm confirm) {
+  struct Choice {
+    NodeIndex node;
+    PathCost cost;
+    std::int64_t aside;
+  };
   const StepGraph::Position goal = graph.position(to);
   const StepGraph::Position line = graph.between(goal, graph.position(from));
   Path path{{}, as_number(cost)};
   path.cells.reserve(static_cast<std::size_t>(graph.steps_apart(from, goal) * 3 / 2 + 1));
   path.cells.push_back(graph.cell(to));
-  for (NodeIndex at = to; at != from;) {
-    const PathCost here = cost;
-    NodeIndex best = at;
-    std::int64_t least_aside = std::numeric_limits<std::int64_t>::max();
-    graph.for_each_step_into(at, [&](NodeIndex before, PathCost step) {
-      if (step > here || !costs_so(before, here - step)) return;
-      const std::int64_t aside = graph.distance_from_line(before, goal, line);
-      if (aside >= least_aside) return;
-      least_aside = aside;
-      best = before;
-      cost = here - step;
+  std::array<Choice, 8> choices{};
+  for (NodeIndex at = to, after = to; at != from;) {
+    std::size_t count = 0;
+    list(at, after, cost, [&](NodeIndex before, PathCost its_cost) {
+      choices[count++] = {before, its_cost, graph.distance_from_line(before, goal, line)};
     });
-    at = best;
+    const auto best = [&] {
+      return std::min_element(choices.data(), choices.data() + count,
+                              [](const Choice& a, const Choice& b) { return a.aside < b.aside; });
+    };
+    Choice* choice = best();
+    // One of them must be right, so the last needs no test.
+    for (std::size_t left = count; left > 1 && !confirm(choice->node, choice->cost); --left) {
+      choice->aside = std::numeric_limits<std::int64_t>::max();
+      choice = best();
+    }
+    after = std::exchange(at, choice->node);
+    cost = choice->cost;
     path.cells.push_back(graph.cell(at));
   }
   std::ranges::reverse(path.cells);
   return path;
+}
+
+/// `does_cost(node, cost)` says whether a node is on one of those paths, with that cost up to it.
+template <class DoesCost>
+[[nodiscard]] Path trace_back(const StepGraph& graph, NodeIndex from, NodeIndex to, PathCost cost,
+                              DoesCost does_cost) {
+  const auto list = [&](NodeIndex at, NodeIndex /*after*/, PathCost here, auto offer) {
+    graph.for_each_step_into(at, [&](NodeIndex before, PathCost step) {
+      if (does_cost(before, here - step)) offer(before, here - step);
+    });
+  };
+  return trace_back(graph, from, to, cost, list, [](NodeIndex, PathCost) { return true; });
 }
 
 /// The search has the exact cost of every node on any cheapest path, whatever its estimate. So the
@@ -45,7 +73,7 @@ template <class CostsSo>
                                                     NodeIndex to) {
   if (search.cost(to) == no_path) return std::nullopt;
   return trace_back(graph, from, to, search.cost(to),
-[&](NodeIndex node, PathCost cost) { return search.cost(node) == cost; });
+                    [&](NodeIndex node, PathCost cost) { return search.cost(node) == cost; });
 }
 
 }  // namespace ecotone::detail::strategy

@@ -215,5 +215,30 @@ TEST(InfiniteSearches, TellTheirLimitFromNoWay) {
   EXPECT_FALSE(got<ecotone_bool>(ecotone_flow_field_is_exact, field.get(), ecotone_cell{0, 4}));
 }
 
+TEST(CApi, FindsManyPathsAndRepairsAFlowField) {
+  Twins twins("world.size = [4, 1]\nbiome.a = {}\nmovement.ant.blocked = 'x == 3'");
+  const auto finder = made(ecotone_pathfinder_free, ecotone_pathfinder_create, "ant");
+  const std::array<ecotone_cell, 3> from{{{0, 0}, {0, 0}, {2, 0}}};
+  const std::array<ecotone_cell, 3> to{{{2, 0}, {3, 0}, {1, 0}}};
+  std::array<std::size_t, 3> lengths{};
+  std::array<double, 3> costs{};
+  std::array<ecotone_cell, 8> cells{};
+  std::size_t count = 0;
+  ok(ecotone_find_paths(finder.get(), twins.c, from.data(), to.data(), 3, nullptr, lengths.data(),
+                        costs.data(), cells.data(), cells.size(), &count));
+  EXPECT_EQ(count, 5U);
+  EXPECT_EQ(lengths, (std::array<std::size_t, 3>{3, 0, 2}));
+  EXPECT_EQ(costs, (std::array{2.0, std::numeric_limits<double>::infinity(), 1.0}));
+  EXPECT_EQ(cells[4].x, 1);
+
+  const auto kept = made(ecotone_flow_field_free, ecotone_make_flow_field, finder.get(), twins.c,
+                         to.data(), 1U, nullptr);
+  Twins slower("world.size = [4, 1]\nbiome.a = {}\nmovement.ant.cost = 3");
+  const auto field =
+      made(ecotone_flow_field_free, ecotone_repair_flow_field, finder.get(), slower.c, kept.get());
+  EXPECT_EQ(got<double>(ecotone_flow_field_get_cost, kept.get(), from[0]), 2);
+  EXPECT_EQ(got<double>(ecotone_flow_field_get_cost, field.get(), from[0]), 6);
+}
+
 }  // namespace
 }  // namespace ecotone::test

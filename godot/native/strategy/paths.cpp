@@ -174,7 +174,8 @@ void declare_flow_field() {
   using Field = const FlowFieldObject&;
   Class<FlowFieldObject> field(
       "The path from every cell to the nearest goal, for a crowd.\n"
-      "It comes from [method EcotoneStrategy.make_flow_field], and does not follow the land.");
+      "It comes from [method EcotoneStrategy.make_flow_field], and does not follow the land: see "
+      "[method EcotonePathfinder.repair_flow_field].");
   field.method("get_next(cell)", "The cell to step to; the same cell on a goal, or with no path.",
                [](Field self, Cell cell) { return self.get().next(cell).value_or(cell); });
   field.method("get_cost(cell)", "The cost of the path from the cell; INF if there is none.",
