@@ -1,4 +1,6 @@
+#include <array>
 #include <filesystem>
+#include <limits>
 
 #include "capi/twins.hpp"
 
@@ -215,7 +217,7 @@ TEST(InfiniteSearches, TellTheirLimitFromNoWay) {
   EXPECT_FALSE(got<ecotone_bool>(ecotone_flow_field_is_exact, field.get(), ecotone_cell{0, 4}));
 }
 
-TEST(CApi, FindsManyPathsAndRepairsAFlowField) {
+TEST(ArmyPaths, AreFoundTogetherAndRepaired) {
   Twins twins("world.size = [4, 1]\nbiome.a = {}\nmovement.ant.blocked = 'x == 3'");
   const auto finder = made(ecotone_pathfinder_free, ecotone_pathfinder_create, "ant");
   const std::array<ecotone_cell, 3> from{{{0, 0}, {0, 0}, {2, 0}}};
