@@ -93,7 +93,8 @@ func _on_ticked(tick: int) -> void:
 	# There are ten ticks a second, and the sides take turns.
 	var side := tick % Soldiers.SIDES
 	world.reveal_async(side, soldiers.get_viewers(side))
-	armies[side].replan()
+	if tick % 10 < Soldiers.SIDES:
+		armies[side].replan()
 	works.build()
 	if tick == DAM_TICK:
 		for cell in world.get_grid().get_ring(front.ford, 9):
