@@ -131,8 +131,16 @@ state::CellsByChunk seen_together(const Snapshot& world, int player,
   std::vector<state::CellsByChunk> masks(jobs);
   parallel_for(now->executor(), jobs, [&](std::size_t job) {
     SightReader reader(world);
-    for (std::size_t i = ranges.size() * job / jobs; i < ranges.size() * (job + 1) / jobs; ++i)
-      add_view(reader, ranges[i], kept.get(), lists[job], masks[job]);
+    const std::span own(ranges.data() + ranges.size() * job / jobs,
+                        ranges.data() + ranges.size() * (job + 1) / jobs);
+    std::size_t rows = 0;
+    for (const ViewRange& range : own) {
+      rows += static_cast<std::size_t>(range.region.height * (range.region.width + 2 * chunk_side) /
+                                       chunk_side);
+    }
+    lists[job].rows.reserve(rows);
+    lists[job].starts.reserve(own.size());
+    for (const ViewRange& range : own) add_view(reader, range, kept.get(), lists[job], masks[job]);
   });
   const auto views = std::make_shared<const KeptViews>(std::move(lists), ranges.size());
   cache.store(key, 0, views, views->bytes());
