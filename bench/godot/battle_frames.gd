@@ -1,5 +1,6 @@
 extends RefCounted
-## Plays the demo's battle at 60 frames a second, and times Ecotone's share of the main thread.
+## Plays the demo's battle at 60 frames a second under a camera that turns, and times
+## Ecotone's share of the main thread.
 ##
 ## That is all that any node does in a frame, less the game's own loops over its soldiers. So it also
 ## counts the camera, the interface and the scripts that make the calls.
@@ -66,6 +67,7 @@ static func run(scene: Node) -> void:
 	for _frame in FRAMES:
 		var next_frame := Time.get_ticks_usec() + FRAME_USEC
 		soldiers.usec = 0
+		battle.rig.yaw += 0.002
 		await scene.get_tree().process_frame
 		ours.append((last.usec - first.usec - soldiers.usec) / 1000.0)
 		games.append(soldiers.usec / 1000.0)

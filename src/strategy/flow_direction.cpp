@@ -33,6 +33,7 @@ class FlowSteering {
     for (int direction = 0; direction < direction_count(grid_.shape()); ++direction) {
       headings_[direction] = normalized(outline_.real(outline_.step(direction)));
     }
+    barrier_reach_ = (corners_[1] - corners_[0]).length() / 2;
   }
 
   [[nodiscard]] Point direction(Point point) const {
@@ -132,7 +133,7 @@ class FlowSteering {
   /// Whether the step from the ring's `index`th cell to the next is possible, and the step back.
   [[nodiscard]] std::array<bool, 2> steps_round(const Ring& ring, int index) const {
     const int side = outline_.ring_side(ring.corner, index);
-    const FlowCell& next = ring.cells[(index + 1) % outline_.ring_size()];
+    const FlowCell& next = ring.cells[index + 1 == outline_.ring_size() ? 0 : index + 1];
     return {has(ring.cells[index].steps.possible, outline_.direction(side)),
             has(next.steps.possible, outline_.direction(outline_.opposite(side)))};
   }
@@ -141,12 +142,16 @@ class FlowSteering {
   [[nodiscard]] RealVector heading_of(const FlowCell& cell, RealVector to_centre) const {
     if (cell.goal) return normalized(to_centre);
     if (cell.next < 0) return {};
+    const int count = outline_.square() ? 8 : 6;
+    const unsigned best = cell.steps.best;
+    const unsigned beside = (best | best << count | best << 2 * count) >> (cell.next + count - 1) & 7;
+    std::optional<RealVector>& mean = mean_headings_[cell.next][beside];
+    if (mean) return *mean;
     RealVector sum;
     for (const int turn : {-1, 0, 1}) {
-      const int direction = turned(grid_.shape(), cell.next, turn);
-      if (has(cell.steps.best, direction)) sum = sum + headings_[direction];
+      if (has(beside, turn + 1)) sum = sum + headings_[turned(grid_.shape(), cell.next, turn)];
     }
-    return normalized(sum);
+    return mean.emplace(normalized(sum));
   }
 
   /// Interpolates between the ring's centres, leaving out those behind a barrier.
@@ -177,10 +182,9 @@ class FlowSteering {
   /// Away from the barriers that meet at the ring's corner, from half a side away.
   [[nodiscard]] RealVector push_from_barriers(const Ring& ring, RealVector at) const {
     const RealVector corner = corners_[ring.corner];
-    const double reach = (corners_[1] - corners_[0]).length() / 2;
     const auto push_from = [&](RealVector nearest, RealVector if_touching) {
       const RealVector away = normalized(at - nearest);
-      const double strength = std::max(0.0, 1 - (at - nearest).length() / reach);
+      const double strength = std::max(0.0, 1 - (at - nearest).length() / barrier_reach_);
       return (away == RealVector{} ? if_touching : away) * strength;
     };
     const int last = outline_.ring_size() - 1;
@@ -241,6 +245,9 @@ class FlowSteering {
   std::array<RealVector, 6> corners_{};
   /// By direction, of length 1.
   std::array<RealVector, 8> headings_{};
+  double barrier_reach_ = 0;
+  /// The results of `heading_of` so far, by the step and by which of those beside it are as cheap.
+  mutable std::array<std::array<std::optional<RealVector>, 8>, 8> mean_headings_{};
 };
 
 }  // namespace

@@ -133,5 +133,4 @@ func _keep_on_map() -> void:
 
 
 func _ground_under(point: Vector3) -> float:
-	var ground: Vector3 = terrain.surface_at(point).get("position", Vector3.ZERO)
-	return ground.y
+	return terrain.heights_at([point * Vector3(1.0, 0.0, 1.0)])[0]

@@ -4,7 +4,6 @@ extends RefCounted
 ## source geometry for Godot's own navigation baking.
 
 const _GROUP := &"_ecotone_terrains"
-const _Viewpoint := preload("../terrain/viewpoint.gd")
 # One mesh may have at most 1,024 cells a side.
 const _PIECE_SIDE := 256
 
@@ -92,7 +91,7 @@ func directions_at(field: EcotoneFlowField, points: PackedVector3Array) -> Packe
 
 ## The cells of an infinite world within so many columns and rows of the terrain's focus.
 func get_cells_near_focus(distance: float) -> Rect2i:
-	var focus := _Viewpoint.new(_terrain, _terrain._to_cells()).focus
+	var focus := _terrain._look().focus
 	var cell := _terrain._origin + _terrain._grid.cell_at(Vector2(focus.x, focus.z))
 	return Rect2i(cell, Vector2i.ONE).grow(ceili(distance))
 

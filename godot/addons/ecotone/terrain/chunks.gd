@@ -103,6 +103,9 @@ func receive(native: EcotoneNativeTerrain, now: float, fade_seconds: float, dead
 				_fading = true
 				_fades_end = now + fade_seconds
 	has_uploaded = has_uploaded or any
+
+
+func set_clocks(native: EcotoneNativeTerrain, now: float, fade_seconds: float) -> void:
 	var water_clock := native.get_water_clock()
 	if _fading or water_clock != _water_clock:
 		_water_clock = water_clock

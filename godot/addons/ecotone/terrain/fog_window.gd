@@ -7,6 +7,8 @@ const _FogTexture := preload("../fog/fog_texture.gd")
 const _STEP := 64
 
 var _fog := _FogTexture.new()
+# What the last update was given.
+var _inputs := []
 
 
 func get_texture() -> Texture2D:
@@ -17,6 +19,11 @@ func get_texture() -> Texture2D:
 func update(
 	view: EcotoneSnapshot, player: int, origin: Vector2i, to_cells: Transform3D, focus: Vector3, distance: float
 ) -> void:
+	# The window has room to spare, so a focus that has moved a little needs no new one.
+	var inputs := [view, player, origin, to_cells, focus.snappedf(8.0), distance]
+	if inputs == _inputs:
+		return
+	_inputs = inputs
 	if view == null or player < 0:
 		_fog.turn_off()
 		return

@@ -209,6 +209,7 @@ var _grid := EcotoneGrid.new()
 var _origin := Vector2i.ZERO
 var _native: EcotoneNativeTerrain
 var _chunks: _Chunks
+var _viewpoint := _Viewpoint.new()
 var _looks := _Looks.new()
 var _art := _Art.new(self)
 var _report := _ProblemReport.new()
@@ -222,6 +223,7 @@ var _fog_window: _FogWindow
 var _shown: EcotoneSnapshot
 var _clock := 0.0
 var _frame_usec := 0
+var _put_off_uploads := false
 
 
 ## The world that is shown; null outside the tree.
@@ -243,7 +245,7 @@ func get_fog_texture() -> Texture2D:
 	if _fog_window == null:
 		_fog_window = _FogWindow.new()
 		if is_inside_tree():
-			_update_fog_window(_get_view(), _Viewpoint.new(self, _to_cells()))
+			_update_fog_window(_get_view(), _look())
 	return _fog_window.get_texture()
 
 
@@ -427,7 +429,7 @@ func _notification(what: int) -> void:
 
 func _process_frame(deadline: int) -> void:
 	if origin_shift_distance > 0.0 and _native != null and not Engine.is_editor_hint():
-		_shift_origin(_Viewpoint.new(self, _to_cells()))
+		_shift_origin(_look())
 	_notice_changes()
 	var view := _follow_world()
 	if view == null:
@@ -439,7 +441,7 @@ func _process_frame(deadline: int) -> void:
 		_overlays_stale = false
 		_report.update(self, _send_overlays(view).merged(_art.models.problems), _art.find_unknown_names.bind(view))
 
-	var viewpoint := _Viewpoint.new(self, _to_cells())
+	var viewpoint := _look()
 	_update_fog_window(view, viewpoint)
 	_looks.set_scatter_distance(scatter_distance * cell_size if viewpoint.perspective else 0.0)
 	_looks.set_dimming(_suns.get_dimming(get_world_3d()) if soften_sun else 1.0)
@@ -450,7 +452,11 @@ func _process_frame(deadline: int) -> void:
 	_native.advance(_clock, _origin, viewpoint.eye, viewpoint.focus, distances, fade_seconds, water_seconds)
 	if reach > 0.0:
 		_collision.require_at_focus(viewpoint.focus, reach)
-	_chunks.receive(_native, _clock, fade_seconds, deadline)
+	# The frame that ends a tick is the game's longest, so uploads wait for the next, but never twice.
+	_put_off_uploads = not _put_off_uploads and _link.peek()._tick_frame == Engine.get_process_frames()
+	if not _put_off_uploads:
+		_chunks.receive(_native, _clock, fade_seconds, deadline)
+	_chunks.set_clocks(_native, _clock, fade_seconds)
 
 	if _chunks.has_uploaded and not _chunks.is_busy() and _native.is_idle():
 		_chunks.has_uploaded = false
@@ -491,6 +497,11 @@ func _get_view() -> EcotoneSnapshot:
 	var shown := _link.find()
 	var view := shown.get_view() if shown != null else null
 	return view if view != null and view.has_world() else null
+
+
+func _look() -> _Viewpoint:
+	_viewpoint.update(self, _to_cells())
+	return _viewpoint
 
 
 func _or_live(view: EcotoneSnapshot) -> EcotoneSnapshot:

@@ -10,7 +10,12 @@ var perspective := true
 var followed: Array[Node] = []
 
 
-func _init(terrain: EcotoneTerrain3D, to_cells: Transform3D) -> void:
+## A terrain keeps one, because a new object in each frame takes longer than this.
+func update(terrain: EcotoneTerrain3D, to_cells: Transform3D) -> void:
+	eye = Vector3.ZERO
+	focus = Vector3.ZERO
+	perspective = true
+	followed.clear()
 	var camera := _camera_of(terrain)
 	if camera != null:
 		followed.append(camera)

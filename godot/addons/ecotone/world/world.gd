@@ -113,6 +113,8 @@ var _inputs: Dictionary[String, PackedFloat32Array] = {}
 # The recipe that the running world last had as a patch, and its text then.
 var _last_patch := []
 var _pending_ticks := 0.0
+# The last frame in which a step in the background ended.
+var _tick_frame := -1
 var _recipe_error := ""
 var _edit_errors := PackedStringArray()
 
@@ -255,6 +257,7 @@ func _tick_by_clock(delta: float) -> void:
 		_signals.finish_regenerated(self)
 		_start_waiting_step()
 		if _stepping:
+			_tick_frame = Engine.get_process_frames()
 			_finish_part()
 	if not ticks_per_second > 0.0 or not has_world():
 		return
