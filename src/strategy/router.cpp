@@ -27,11 +27,13 @@ double cells_apart(const Grid& grid, Cell a, Cell b) {
 
 void Router::refresh(NodeIndex centre, std::int32_t radius) {
   if (!graph_.stale()) return;
+  half_refreshed_ = true;
   const LandChange change = graph_.refresh(centre, radius + read_margin);
   if (change.barriers) islands_.reset();
   if (change.saving > 0) work_since_landmark_ = 0;
   landmarks_.invalidate(graph_, change);
   if (!landmarks_.complete()) subgoals_.reset();
+  half_refreshed_ = false;
 }
 
 /// Nothing is known of the stale land, not even its least cost. But a path to the goal takes its

@@ -26,7 +26,9 @@ class Router {
 
   /// Notes what has changed, which each search rereads as far as it needs to. False if the
   /// snapshot is of another world, which needs a new router.
-  [[nodiscard]] bool update(const Snapshot& world) { return graph_.update(world); }
+  [[nodiscard]] bool update(const Snapshot& world) {
+    return !half_refreshed_ && graph_.update(world);
+  }
   [[nodiscard]] const MapRect& rect() const { return graph_.rect(); }
   [[nodiscard]] StepGraph& graph() { return graph_; }
 
@@ -111,6 +113,8 @@ class Router {
   std::optional<SubgoalGraph> subgoals_;
   /// The work of searches since the last landmark, or since the land changed.
   std::size_t work_since_landmark_ = 0;
+  /// An exception has left the caches at odds with each other, so `update` asks for a new router.
+  bool half_refreshed_ = false;
 };
 
 }  // namespace ecotone::detail::strategy

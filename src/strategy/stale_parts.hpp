@@ -33,12 +33,10 @@ class StaleParts {
     for (Slice& slice : slices_) {
       const Region part = uncompared_since_ && !slice.just_read ? slice.whole() : slice.stale;
       if (part.width == 0 || !is_near(part, centre, radius)) continue;
-      // If this throws, part of it may have been read.
-      add(slice, part);
       read(part);
+      if (slice.stale.width != 0) --stale_count_;
       slice.stale = {};
       slice.just_read = uncompared_since_.has_value();
-      --stale_count_;
     }
   }
 

@@ -145,9 +145,10 @@ bool StepGraph::has_one_way_steps() const {
 }
 
 LandChange StepGraph::refresh(NodeIndex centre, std::int32_t radius) {
+  LandChange change;
   stale_.take_near({centre % stride_ - 1, centre / stride_ - 1}, radius, movement_,
-                   [&](Region part) { read(stale_.world(), part, unreported_); });
-  return std::exchange(unreported_, {});
+                   [&](Region part) { read(stale_.world(), part, change); });
+  return change;
 }
 
 void StepGraph::read(const Snapshot& world, Region part, LandChange& change) {

@@ -315,8 +315,6 @@ class StepGraph {
   PathCost greatest_step_ = 0;
   int typical_cost_bits_ = 0;
   StaleParts stale_;
-  /// What `refresh` has read and not yet returned, which an exception must not lose.
-  LandChange unreported_;
   ChangeLog log_;
 };
 

@@ -64,6 +64,14 @@ func test_reach_and_flow_fields_agree_with_paths() -> void:
 	check_equal(field.get_next(EAST), EAST)
 
 
+func test_a_flow_field_is_repaired() -> void:
+	var finder := _world.get_pathfinder("infantry")
+	var field := finder.make_flow_field(_world.get_view(), [EAST], {"max_cost": 20})
+	var repaired := finder.repair_flow_field(_world.get_view(), field)
+	check(repaired != field)
+	check_equal(repaired.read_costs(), field.read_costs())
+
+
 func test_many_paths_in_one_call() -> void:
 	var paths := _world.find_paths("infantry", [WEST, EAST], [EAST, PASS], {"max_cost": 20})
 	check_equal(paths, [[], _world.find_path("infantry", EAST, PASS)])
