@@ -1,5 +1,7 @@
 #pragma once
 
+#include <hwy/base.h>
+
 #include <algorithm>
 #include <array>
 #include <cstdint>
@@ -37,6 +39,8 @@ class Landmarks {
     const Row& here = rows_[from];
     // Costs were rounded down, so a difference can be 1 too high.
     std::int16_t lead = 1;
+    // If g++ unrolls the loop first, it does not vectorise it.
+    HWY_UNROLL(1)
     for (int i = 0; i < most; ++i) {
       lead = std::max(lead, static_cast<std::int16_t>(to.costs[i] - here.costs[i]));
     }
@@ -47,6 +51,7 @@ class Landmarks {
   [[nodiscard]] PathCost least_cost_both_ways(NodeIndex from, const Row& to) const {
     const Row& here = rows_[from];
     std::int16_t lead = 1;
+    HWY_UNROLL(1)
     for (int i = 0; i < most; ++i) {
       const auto ahead = static_cast<std::int16_t>(to.costs[i] - here.costs[i]);
       lead = std::max(lead, std::max(ahead, static_cast<std::int16_t>(-ahead)));

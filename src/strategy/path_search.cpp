@@ -43,6 +43,7 @@ template <bool backward, class Lists, class Steps>
     }
     for (; lower != 0; lower &= lower - 1) {
       const std::size_t i = count - 1 - static_cast<std::size_t>(std::countr_zero(lower));
+      lists.prefetch(nodes[i]);
       const PathCost was = out.costs[nodes[i]];
       out.costs[nodes[i]] = std::min(offers[i], was);
       *out.entries = {offers[i], nodes[i]};

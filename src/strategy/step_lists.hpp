@@ -1,5 +1,7 @@
 #pragma once
 
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -38,6 +40,15 @@ class StepLists {
   }
 
   [[nodiscard]] bool open(NodeIndex node) const { return costs_[node] > 0; }
+
+  /// Starts to load the steps from a node, if they are in a table, which is too large for the
+  /// cache.
+  void prefetch(NodeIndex node) const {
+    if (layout == StepLayout::hex_steps || layout == StepLayout::other) {
+      hwy::Prefetch(table_ + graph_.slot(node, 0));
+      hwy::Prefetch(table_ + graph_.slot(node, count - 1));
+    }
+  }
 
   /// The steps from a node, which may be blocked but is not on the rim.
   [[nodiscard]] Costs from(NodeIndex node) const {
