@@ -84,7 +84,16 @@ void read_surface(Choices& choose, const WorldView& world, const WorldView& twin
       return require(mesh == ground_mesh(twin, region, options), "twins have the same mesh");
     }
     case 1: return check_mesh(water_mesh(world, choose.region()));
-    case 2: return check(surface_at(world, choose.point()));
+    case 2: {
+      // The twin is asked less often, so it has kept other parts of the surface.
+      const Point at = choose.point();
+      const std::optional<SurfacePoint> point = surface_at(world, at);
+      check(point);
+      if (!choose.flag()) return;
+      return require(heights_at(twin, {&at, 1}, false).front() ==
+                         (point ? std::optional(point->height) : std::nullopt),
+                     "twins have the same heights");
+    }
     default:
       return check(pick(world, {choose.point(),
                                 choose.number(8),
