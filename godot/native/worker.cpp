@@ -9,6 +9,13 @@
 
 namespace ecotone::godot {
 
+void yield_to_main_thread() {
+#ifdef __linux__
+  const sched_param no_priority{};
+  pthread_setschedparam(pthread_self(), SCHED_BATCH, &no_priority);
+#endif
+}
+
 Worker::~Worker() {
   {
     const std::scoped_lock lock(mutex_);
@@ -28,12 +35,7 @@ void Worker::post(std::function<void()> task) {
 }
 
 void Worker::work() {
-#ifdef __linux__
-  // Keeps this thread from taking the core of the one that wakes it, which is the main thread in
-  // the middle of a frame. Its share of the processor stays the same.
-  const sched_param no_priority{};
-  pthread_setschedparam(pthread_self(), SCHED_BATCH, &no_priority);
-#endif
+  yield_to_main_thread();
   while (true) {
     std::unique_lock lock(mutex_);
     wake_.wait(lock, [this] { return stopping_ || task_ != nullptr; });

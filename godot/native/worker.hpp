@@ -7,6 +7,10 @@
 
 namespace ecotone::godot {
 
+/// Keeps this thread from taking the core of the one that wakes it, which is the main thread in the
+/// middle of a frame. Its share of the processor stays the same.
+void yield_to_main_thread();
+
 /// A thread that runs one task at a time. Tasks neither throw nor call the engine.
 class Worker {
  public:

@@ -122,6 +122,8 @@ void declare_steps(Class<WorldObject>& world) {
                  self.stepper().start(ticks);
                  return true;
                });
+  world.static_method("yield_to_main_thread()", "For a thread of the add-on's scripts.",
+                      [] { yield_to_main_thread(); });
   world.method("is_busy()", "Whether [method finish_step] would wait.",
                [](Live self) { return self.stepper().busy(); });
   world.method("finish_step()", "Null if the step failed.",

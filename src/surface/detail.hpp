@@ -47,6 +47,7 @@ class Detail {
 
   [[nodiscard]] bool empty() const { return !any_; }
   [[nodiscard]] std::size_t bytes() const { return relief_.bytes() + beds_.bytes(); }
+  void prefetch(int u, int v) const { relief_.prefetch(u, v); }
   /// If not, the patch is the lattice's.
   [[nodiscard]] bool reaches(int u, int v) const {
     return relief_.reaches(u, v) || beds_.reaches(u, v);

@@ -8,7 +8,7 @@
 namespace ecotone::detail::surface {
 namespace {
 
-constexpr float third = 43.0F / 128;
+constexpr float third = Lattice::third;
 /// The distance from a cell's centre to the edge of a cliff beside it, before jitter.
 constexpr float cliff_edge = 54.0F / 128;
 constexpr float jitter_step = 1.0F / 128;
@@ -304,14 +304,27 @@ Lattice::Lattice(const Cells& cells)
   if (std::ranges::any_of(patches_, &Patch::cliffs)) sum_normals(row_spacing, true, cliff_normals_);
 }
 
-void Lattice::prefetch(int u, int v, bool with_normals) const {
+void Lattice::prefetch(int u, int v, Quads quads, bool with_normals) const {
   prefetch_address(&patches_[patch_index(u, v)]);
-  for (int j = v * cuts; j <= (v + 1) * cuts; ++j) {
-    for (const NodeId end : {id(u * cuts, j), id((u + 1) * cuts, j)}) {
+  for (int j = v * cuts + quads.top; j <= v * cuts + quads.bottom + 1; ++j) {
+    for (const NodeId end : {id(u * cuts + quads.left, j), id(u * cuts + quads.right + 1, j)}) {
       prefetch_address(&nodes_[end]);
       if (with_normals) prefetch_address(&normals_[end]);
     }
   }
+}
+
+bool Lattice::is_regular(int u, int v, float first_u, float lean) const {
+  constexpr std::array<float, cuts + 1> shares{0, third, 1 - third, 1};
+  bool regular = !hex_tops_;
+  for (int j = 0; j <= cuts; ++j) {
+    for (int i = 0; i <= cuts; ++i) {
+      const LatticeNode& at = nodes_[id(u * cuts + i, v * cuts + j)];
+      regular &= at.u == first_u + shares[i] + lean * shares[j] &&
+                 at.v == static_cast<float>(v) + shares[j];
+    }
+  }
+  return regular;
 }
 
 void Lattice::sum_hex_top_normals(float row_spacing, bool cliff, std::vector<Vec3>& sums) const {

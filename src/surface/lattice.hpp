@@ -37,6 +37,17 @@ using NodeId = std::uint32_t;
 class Lattice {
  public:
   static constexpr int cuts = 3;
+  /// Where the first cut lies, away from cliffs, rims and level tops.
+  static constexpr float third = 43.0F / 128;
+
+  /// Some of a patch's quads: the first and last column, and row.
+  struct Quads {
+    int left;
+    int right;
+    int top;
+    int bottom;
+  };
+  static constexpr Quads all_quads{0, cuts - 1, 0, cuts - 1};
 
   explicit Lattice(const Cells& cells);
 
@@ -69,23 +80,25 @@ class Lattice {
     return !cliff_normals_.empty() && cliff_normals_[id].y > 0;
   }
   /// Starts to load a patch's nodes into the processor's cache.
-  void prefetch(int u, int v, bool with_normals) const;
+  void prefetch(int u, int v, Quads quads, bool with_normals) const;
+  /// Whether a patch is cut at its `third`s. `lean` is how far its last row lies beside its first.
+  [[nodiscard]] bool is_regular(int u, int v, float first_u, float lean) const;
   [[nodiscard]] bool has_cliff(int u, int v) const { return patch(u, v).cliffs != 0; }
 
-  /// Calls `visit(a, b, c, cliff)` for a patch's triangles, counter-clockwise from above.
+  /// Calls `visit(a, b, c, cliff)` for a patch's triangles, counter-clockwise from above. Only a
+  /// patch that `is_regular` may be given fewer quads.
   template <class Visit>
-  void for_each_triangle(int u, int v, Visit visit) const {
+  void for_each_triangle(int u, int v, Visit visit, Quads quads = all_quads) const {
     if (hex_tops_) return for_each_hex_top_triangle(u, v, visit);
-    Patch bits = patch(u, v);
-    const NodeId first = id(u * cuts, v * cuts);
-    const auto stride = static_cast<NodeId>(stride_);
-    for (NodeId j = 0; j < cuts; ++j) {
-      for (NodeId i = 0; i < cuts; ++i, bits.diagonals >>= 1, bits.cliffs >>= 2) {
-        const NodeId a = first + j * stride + i;
-        const NodeId c = a + stride;
-        const bool falling = (bits.diagonals & 1) != 0;
-        visit(a, c, falling ? c + 1 : a + 1, (bits.cliffs & 1) != 0);
-        visit(a + 1, falling ? a : c, c + 1, (bits.cliffs & 2) != 0);
+    const Patch bits = patch(u, v);
+    for (int j = quads.top; j <= quads.bottom; ++j) {
+      for (int i = quads.left; i <= quads.right; ++i) {
+        const NodeId a = id(u * cuts + i, v * cuts + j);
+        const NodeId c = a + static_cast<NodeId>(stride_);
+        const int quad = j * cuts + i;
+        const bool falling = (bits.diagonals >> quad & 1) != 0;
+        visit(a, c, falling ? c + 1 : a + 1, (bits.cliffs >> 2 * quad & 1) != 0);
+        visit(a + 1, falling ? a : c, c + 1, (bits.cliffs >> 2 * quad & 2) != 0);
       }
     }
   }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "base/prefetch.hpp"
 #include "surface/cells.hpp"
 #include "surface/patch_index.hpp"
 #include "surface/relief_shapes.hpp"
@@ -23,6 +24,10 @@ class Relief {
   Relief(const WorldView& world, const Cells& cells);
 
   [[nodiscard]] std::size_t bytes() const { return bytes_of(stamps_) + index_.bytes(); }
+  /// Starts to load the shapes' places into the processor's cache.
+  void prefetch(int u, int v) const {
+    for (const std::uint32_t k : index_.at(u, v)) prefetch_address(&stamps_[k]);
+  }
   [[nodiscard]] bool reaches(int u, int v) const { return !index_.at(u, v).empty(); }
   [[nodiscard]] bool has_mountain(int u, int v) const;
   /// At a place in patch (u, v), measured from the first patch.

@@ -73,7 +73,7 @@ class SurfaceTile {
     return sizeof(*this) + cells_.bytes() + lattice_.bytes() + detail_.bytes();
   }
 
-  /// Starts to load this object into the processor's cache.
+  /// Starts to load the members that most queries read into the processor's cache.
   void prefetch() const;
   /// The same for what the two below will read. The spot's patch must be one of this tile's.
   void prefetch(const Spot& spot) const;
@@ -84,17 +84,21 @@ class SurfaceTile {
   /// Calls `visit(a, b, c, cliff)` for those of a patch's finest triangles that are `wanted(a, b,
   /// c)`. Both the patch and the corners are measured from the tile's first patch.
   template <class Wanted, class Visit>
-  void for_each_ground_triangle(int u, int v, Wanted wanted, Visit visit) const {
+  void for_each_ground_triangle(int u, int v, Wanted wanted, Visit visit,
+                                Lattice::Quads quads = Lattice::all_quads) const {
     using Corner = const GroundVertex&;
-    lattice_.for_each_triangle(u, v, [&](NodeId a, NodeId b, NodeId c, bool cliff) {
-      if (!wanted(lattice_.node(a), lattice_.node(b), lattice_.node(c))) return;
-      const std::array corners{detail_.vertex(a, cliff), detail_.vertex(b, cliff),
-                               detail_.vertex(c, cliff)};
-      if (!detail_.reaches(u, v)) return visit(corners[0], corners[1], corners[2], cliff);
-      refine(
-          corners, [&](Corner p, Corner q, int) { return detail_.split(p, q); }, wanted,
-          [&](Corner p, Corner q, Corner r) { visit(p, q, r, cliff); });
-    });
+    lattice_.for_each_triangle(
+        u, v,
+        [&](NodeId a, NodeId b, NodeId c, bool cliff) {
+          if (!wanted(lattice_.node(a), lattice_.node(b), lattice_.node(c))) return;
+          const std::array corners{detail_.vertex(a, cliff), detail_.vertex(b, cliff),
+                                   detail_.vertex(c, cliff)};
+          if (!detail_.reaches(u, v)) return visit(corners[0], corners[1], corners[2], cliff);
+          refine(
+              corners, [&](Corner p, Corner q, int) { return detail_.split(p, q); }, wanted,
+              [&](Corner p, Corner q, Corner r) { visit(p, q, r, cliff); });
+        },
+        quads);
   }
 
   /// Calls `visit(triangle)` for the water over a patch.
@@ -109,11 +113,19 @@ class SurfaceTile {
  private:
   /// The same, measured from the first patch.
   [[nodiscard]] Spot local(const Spot& spot) const;
+  /// Those that it may lie in or beside.
+  [[nodiscard]] Lattice::Quads quads_near(const Spot& here) const;
+  /// How far a row's cells lie beside those of an even one.
+  [[nodiscard]] float shift_of(std::int64_t row) const {
+    return ((patches_.v + row) & 1) != 0 ? odd_shift_ : 0;
+  }
   [[nodiscard]] std::optional<float> water_over(const Spot& here, float ground) const;
 
   // Most queries read only these, and a few of the lattice's nodes.
   Block patches_;
-  /// For each row, a bit for each patch that has detail, and for each that may have water.
+  float odd_shift_;
+  /// For each row, a bit for each patch that is regular, has detail, or may have water.
+  std::array<std::uint16_t, side> regular_{};
   std::array<std::uint16_t, side> detailed_{};
   std::array<std::uint16_t, side> wet_{};
   Lattice lattice_;

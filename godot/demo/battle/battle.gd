@@ -97,9 +97,7 @@ func _on_ticked(tick: int) -> void:
 		armies[side].replan()
 	works.build()
 	if tick == DAM_TICK:
-		for cell in world.get_grid().get_ring(front.ford, 9):
-			if works.dam(cell):
-				break
+		works.dam(front.dam_site)
 	hud.show_losses(soldiers.fallen)
 
 

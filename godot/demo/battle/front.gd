@@ -5,6 +5,8 @@ const Army := preload("army.gd")
 const _CAMP_STEPS := 30
 
 var ford: Vector2i
+## Deep water a little way off, for a dam.
+var dam_site: Vector2i
 ## By side.
 var camps: Array[Vector2i] = []
 ## From one camp to the other.
@@ -24,3 +26,8 @@ func _init(world: EcotoneWorld) -> void:
 	ford = way[at]
 	road = way.slice(maxi(at - _CAMP_STEPS, 0), at + _CAMP_STEPS + 1)
 	camps = [road[0], road[-1]]
+	for distance in range(9, 60):
+		for cell in world.get_grid().get_ring(ford, distance):
+			if world.get_value("elevation < -0.4", cell):
+				dam_site = cell
+				return

@@ -40,6 +40,7 @@ func test_a_ray_finds_them_in_the_same_call_also_after_an_edit() -> void:
 			check_near(_ground_at(point + offset), _terrain.heights_at([point + offset], false)[0], 0.01)
 		_world.edit("elevation", _terrain.cell_at(point), 0.5, {"mode": "add", "radius": 4})
 		_world.step(0)
+		_terrain.position.y += 1.0
 	await until(func() -> bool: return _ground_at(point) == -INF, "the colliders to go")
 	check_equal(_terrain.get_statistics()["pieces"], 0)
 	_terrain.require_colliders(point, 65.0)
@@ -60,6 +61,23 @@ func test_a_body_in_the_group_has_ground_from_its_first_frame() -> void:
 		await get_tree().physics_frame
 	check_equal(runners[0].frames_in_the_air, 0)
 	check(runners[1].frames_in_the_air > 25)
+
+
+func test_a_sleeping_body_follows_ground_that_sinks() -> void:
+	_world.edit("elevation", Vector2i.ZERO, 2.0, {"radius": 4})
+	_world.step(0)
+	var box := RigidBody3D.new()
+	var shape := CollisionShape3D.new()
+	shape.shape = BoxShape3D.new()
+	box.add_child(shape)
+	box.position = _terrain.position_of(Vector2i.ZERO) + Vector3.UP * 0.6
+	box.add_to_group(EcotoneTerrain3D.BODIES_GROUP)
+	add_child(box)
+	await until(func() -> bool: return box.sleeping, "the box to sleep")
+	var height := box.position.y
+	_world.edit("elevation", Vector2i.ZERO, -0.25, {"radius": 4, "mode": "add"})
+	_world.step(0)
+	await until(func() -> bool: return absf(box.position.y - height + 0.5) < 0.05, "the box to fall")
 
 
 func test_a_fast_focus_always_has_ground_under_it() -> void:

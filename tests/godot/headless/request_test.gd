@@ -99,6 +99,32 @@ func test_a_result_comes_at_its_tick_however_the_world_is_stepped() -> void:
 	expected.free()
 
 
+func test_a_listener_that_starts_a_step_makes_no_result_late() -> void:
+	_world.reveal_async(0, [{"at": FROM, "radius": 1}])
+	var note := func(_result: Variant) -> void: _log.append(_world.get_tick())
+	_world.reveal_async(0, [{"at": TO, "radius": 1}], {"tick": 1}).finished.connect(note)
+	var hurry := func(_tick: int) -> void:
+		_world.step_async()
+		_world.get_state_hash()
+	_world.ticked.connect(hurry, CONNECT_ONE_SHOT)
+	_world.step()
+	await frames(3)
+	check_equal([_log, _world.get_tick()], [[1], 2])
+	check_equal(_world.get_visibility(0, FROM), EcotoneWorld.Visibility.EXPLORED)
+
+
+func test_a_step_that_stops_for_a_result_adds_its_listeners_ticks_and_ends_at_a_restore() -> void:
+	var start := _world.snapshot()
+	var endings := {_world.step.bind(1): 6, _world.step_async.bind(1): 6, _world.restore.bind(start): 0}
+	for listener: Callable in endings:
+		for method: String in ["step", "step_async"]:
+			_world.restore(start)
+			_world.find_path_async("infantry", FROM, TO, {"tick": 2}).finished.connect(listener.unbind(1))
+			_world.call(method, 5)
+			_world.finish_step()
+			check_equal(_world.get_tick(), endings[listener], method)
+
+
 func test_a_clock_that_runs_many_ticks_at_once_stops_for_a_result() -> void:
 	for tick: int in [5, 6, 41]:
 		var request := _world.find_path_async("infantry", FROM, TO, {"tick": tick})

@@ -14,6 +14,8 @@ const MESH_GRACE_USEC := 400
 
 ## Something has been uploaded since the terrain last reported that it has settled.
 var has_uploaded := true
+## The chunks that have new colliders since the last physics frame.
+var reshaped: Dictionary[Vector2i, bool] = {}
 
 var _shared := Chunk.Shared.new()
 var _terrain: EcotoneTerrain3D
@@ -155,6 +157,7 @@ func _apply(update: Dictionary, now: float) -> void:
 			_uploads["scatters"] += 1
 		Chunk.Kind.COLLIDER:
 			_chunk_at(cell).set_collider(update)
+			reshaped[cell] = true
 			_uploads["colliders"] += 1
 			_collider_frame = Engine.get_physics_frames()
 		Chunk.Kind.TEXTURE:

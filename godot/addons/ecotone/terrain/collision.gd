@@ -6,6 +6,7 @@ extends RefCounted
 const _FOCUS_RADIUS := 3.0
 # A body that leaves a chunk and turns back within this time finds its colliders still there.
 const _BODY_SECONDS := 1.0
+const _CHUNK_SIZE := Vector2i(32, 32)
 
 var _terrain: EcotoneTerrain3D
 
@@ -19,6 +20,8 @@ func _init(terrain: EcotoneTerrain3D) -> void:
 ## The positions are global.
 func require(points: PackedVector3Array, radius: float, seconds: float) -> void:
 	if _terrain.is_inside_tree() and _terrain._follow_world() != null:
+		# Godot would tell the terrain that it has moved only at the end of the frame.
+		_terrain.force_update_transform()
 		_require_in_cells(_terrain._to_cells() * points, radius, seconds)
 
 
@@ -46,11 +49,30 @@ func _exit() -> void:
 
 
 func _require_under_bodies() -> void:
+	var bodies := _terrain.get_tree().get_nodes_in_group(EcotoneTerrain3D.BODIES_GROUP)
 	var points := PackedVector3Array()
-	for node in _terrain.get_tree().get_nodes_in_group(EcotoneTerrain3D.BODIES_GROUP):
+	for node in bodies:
 		var body := node as Node3D
 		# One body that has blown up must not take the ground from under the others.
 		if body != null and body.global_position.is_finite():
 			points.append(body.global_position)
 	if not points.is_empty():
 		require(points, _terrain.body_collision_distance, _BODY_SECONDS)
+	if _terrain._chunks != null and not _terrain._chunks.reshaped.is_empty():
+		_wake(bodies, _terrain._chunks.reshaped)
+		_terrain._chunks.reshaped.clear()
+
+
+# Jolt lets a body sleep on while the ground under it moves.
+func _wake(bodies: Array[Node], chunks: Dictionary[Vector2i, bool]) -> void:
+	var to_cells := _terrain._to_cells()
+	var reach := ceili(_terrain.body_collision_distance) + 1
+	for node in bodies:
+		var body := node as RigidBody3D
+		if body == null or not body.sleeping:
+			continue
+		var at := to_cells * body.global_position
+		var cell := _terrain._origin + _terrain._grid.cell_at(Vector2(at.x, at.z))
+		for chunk in chunks:
+			if Rect2i(chunk, _CHUNK_SIZE).grow(reach).has_point(cell):
+				body.sleeping = false

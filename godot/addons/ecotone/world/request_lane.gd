@@ -1,41 +1,42 @@
 @tool
 extends RefCounted
-# Does the work of requests in order, in one task of Godot's thread pool. A task for each would fill
-# the pool with threads that wait for the same pathfinder.
+# Does the work of requests in order, on a thread that starts with the first. A thread of Godot's pool
+# would often take the main thread's core as it wakes, in the middle of a frame.
 
+var _thread := Thread.new()
 var _mutex := Mutex.new()
-# The mutex guards these two.
+# Null ends the thread.
 var _waiting: Array[EcotoneRequest] = []
-var _running := false
-var _task := -1
+var _posted := Semaphore.new()
 
 
 func add(request: EcotoneRequest) -> void:
+	if not _thread.is_started():
+		_thread.start(_serve)
 	_mutex.lock()
 	_waiting.append(request)
-	var was_running := _running
-	_running = true
 	_mutex.unlock()
-	if not was_running:
-		join()
-		_task = WorkerThreadPool.add_task(_drain, true, "Ecotone requests")
+	_posted.post()
 
 
-# Waits until no request is left. Godot frees a task only when it has been waited for.
-func join() -> void:
-	if _task >= 0:
-		WorkerThreadPool.wait_for_task_completion(_task)
-		_task = -1
+# Waits for the work that has not been cancelled.
+func close() -> void:
+	if _thread.is_started():
+		add(null)
+		_thread.wait_to_finish()
 
 
-func _drain() -> void:
-	while true:
-		_mutex.lock()
-		var batch := _waiting
-		_waiting = []
-		_running = not batch.is_empty()
-		_mutex.unlock()
-		if batch.is_empty():
-			return
-		for request in batch:
-			request._run()
+func _serve() -> void:
+	EcotoneNativeWorld.yield_to_main_thread()
+	while _run_next():
+		pass
+
+
+func _run_next() -> bool:
+	_posted.wait()
+	_mutex.lock()
+	var request: EcotoneRequest = _waiting.pop_front()
+	_mutex.unlock()
+	if request != null:
+		request._run()
+	return request != null

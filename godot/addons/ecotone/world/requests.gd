@@ -4,6 +4,9 @@ extends RefCounted
 
 const _Lane := preload("request_lane.gd")
 
+# Counts the restores and new worlds. A step that has stopped for a result does not go on after one.
+var timeline := 0
+
 # Fog has its own lane, so that it never waits for an order to a whole army.
 var _path_lane := _Lane.new()
 var _fog_lane := _Lane.new()
@@ -35,10 +38,15 @@ func deliver_done() -> void:
 # Those of this tick. It waits for any that are not done.
 func deliver_due(tick: int) -> void:
 	while not _timed.is_empty() and _timed[0]._tick <= tick:
-		_deliver_first(_timed)
+		var first := _timed[0]
+		if first._pending and first._player >= 0:
+			finish_fog(first._player)
+		# Unless the listeners of those have got there first.
+		if not _timed.is_empty() and _timed[0] == first:
+			_deliver_first(_timed)
 
 
-# Called before a player's fog is set at once, which an older request must not overwrite later.
+# Called before a player's fog is set at once or at a tick, which an older request must not overwrite later.
 func finish_fog(player: int) -> void:
 	var count := _fog.rfind_custom(func(request: EcotoneRequest) -> bool: return request._player == player) + 1
 	for _turn in count:
@@ -55,6 +63,7 @@ func limit_ticks(tick: int, ticks: int) -> int:
 
 
 func cancel_all() -> void:
+	timeline += 1
 	for list: Array[EcotoneRequest] in [_fog, _paths, _timed]:
 		for request in list:
 			request.cancel()
@@ -64,8 +73,8 @@ func cancel_all() -> void:
 # Waits for the work that is running.
 func close() -> void:
 	cancel_all()
-	_path_lane.join()
-	_fog_lane.join()
+	_path_lane.close()
+	_fog_lane.close()
 
 
 static func _deliver_first(list: Array[EcotoneRequest]) -> void:

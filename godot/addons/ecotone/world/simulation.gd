@@ -255,15 +255,17 @@ func get_queued_events() -> Array[Dictionary]:
 func step(ticks: int = 1) -> EcotoneChanges:
 	var native := _synchronized()
 	var start := _view
-	var first := _requests.limit_ticks(start.get_tick(), ticks)
-	var changes := native.step(first)
-	_publish(changes if changes != null else _changes_until_failure())
-	if changes == null or first == ticks:
-		return changes
-	var end := start.get_tick() + ticks
-	while native == _current() and _view.get_tick() < end:
-		if step(_requests.limit_ticks(_view.get_tick(), end - _view.get_tick())) == null:
-			return null
+	var timeline := _requests.timeline
+	var left := ticks
+	while true:
+		var part := _requests.limit_ticks(_view.get_tick(), left)
+		var changes := native.step(part)
+		_publish(changes if changes != null else _changes_until_failure())
+		if changes == null or part == ticks:
+			return changes
+		left -= part
+		if left == 0 or _synchronized() != native or _requests.timeline != timeline:
+			break
 	return _view.get_changes_since(start)
 
 
@@ -403,6 +405,9 @@ func _ready_to_save() -> EcotoneNativeWorld:
 
 
 func _start_waiting_step() -> void:
+	if _waiting_ticks >= 0:
+		_requests.deliver_due(_view.get_tick())
+	# Their listeners may have started it.
 	if _waiting_ticks < 0:
 		return
 	var ticks := _waiting_ticks
@@ -421,21 +426,22 @@ func _start_ticks(ticks: int) -> void:
 # Waits for the ticks that are running, and sends their signals. True if it has started more.
 func _finish_part() -> bool:
 	_stepping = false
-	var native := _native
+	var timeline := _requests.timeline
 	var later := _later_ticks
-	var changes := native.finish_step()
+	var changes := _native.finish_step()
 	if changes == null:
 		later = 0
 		_on_step_failed()
 		changes = _changes_until_failure()
 	_publish(changes)
-	if later == 0 or native != _current():
+	if later == 0 or _outdated or _requests.timeline != timeline:
 		return false
 	# Listeners may have asked for ticks of their own.
 	if _stepping and _waiting_ticks < 0:
 		_later_ticks += later
 	else:
 		_waiting_ticks = maxi(_waiting_ticks, 0) + later
+		_stepping = true
 		_start_waiting_step()
 	return true
 
