@@ -48,7 +48,7 @@ func _army() -> void:
 
 
 func _battle() -> void:
-	await BattleFrames.run(_scene)
+	await BattleFrames.run(_scene, _usec_waited_for_a_core)
 
 
 func _tiles() -> void:

@@ -50,7 +50,7 @@ func turn_off() -> void:
 # of a global position, from the area's first cell. Uploads nothing if nothing has changed.
 func update(view: EcotoneSnapshot, player: int, area: Rect2i, to_axial: Transform3D, half_offset := false) -> void:
 	var grid := view.get_grid()
-	var layout := [grid.get_shape(), grid.get_size(), grid.get_wrap()]
+	var layout := _layout_of(grid)
 	var stale := _view == null or player != _player or area != _area or layout != _layout
 	stale = stale or (view != _view and not view.get_fog_changes_since(_view, player).is_empty())
 	if stale:
@@ -62,6 +62,23 @@ func update(view: EcotoneSnapshot, player: int, area: Rect2i, to_axial: Transfor
 	var header := _header_for(grid, to_axial, half_offset)
 	if stale or header != _header:
 		_upload(header)
+
+
+# As `update` with all else as before, which is quicker. False, with nothing done, if it needs an `update`.
+func follow(view: EcotoneSnapshot) -> bool:
+	if view == _view:
+		return true
+	if _view == null or _layout != _layout_of(view.get_grid()):
+		return false
+	if not view.get_fog_changes_since(_view, _player).is_empty() and _area.has_area():
+		_cells = view.read_fog(_player, _area)
+		_upload(_header)
+	_view = view
+	return true
+
+
+static func _layout_of(grid: EcotoneGrid) -> Array:
+	return [grid.get_shape(), grid.get_size(), grid.get_wrap()]
 
 
 func _header_for(grid: EcotoneGrid, to_axial: Transform3D, half_offset: bool) -> PackedByteArray:

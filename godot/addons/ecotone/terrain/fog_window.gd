@@ -20,8 +20,8 @@ func update(
 	view: EcotoneSnapshot, player: int, origin: Vector2i, to_cells: Transform3D, focus: Vector3, distance: float
 ) -> void:
 	# The window has room to spare, so a focus that has moved a little needs no new one.
-	var inputs := [view, player, origin, to_cells, focus.snappedf(8.0), distance]
-	if inputs == _inputs:
+	var inputs := [player, origin, to_cells, focus.snappedf(8.0), distance]
+	if view != null and inputs == _inputs and _fog.follow(view):
 		return
 	_inputs = inputs
 	if view == null or player < 0:
