@@ -87,6 +87,7 @@ class Mark:
 static func run(scene: Node, read_wait: Callable) -> void:
 	var battle: Battle = (load("res://demo/battle/battle.tscn") as PackedScene).instantiate()
 	battle.get_node("Soldiers").set_script(TimedSoldiers)
+	(battle.get_node("CameraRig") as CameraRig).camera.free()
 	battle.get_node("CameraRig").set_script(TimedRig)
 	var rig: TimedRig = battle.get_node("CameraRig")
 	rig.terrain = battle.get_node("Terrain")
