@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <memory>
 #include <numbers>
 
 #include "base/simd.hpp"
@@ -275,8 +276,12 @@ std::optional<Footprint> try_windows(const Grid& grid, Cell origin, Reach reach,
   // Enough unless the resistance is well under 1.
   const auto usual_half = static_cast<std::int32_t>(1.25 * reach.radius) + 2;
   if (usual_half > largest_half) return std::nullopt;
-  if (auto found = WindowFlood(grid, origin, reach, usual_half).run(terrain_of)) return found;
-  return WindowFlood(grid, origin, reach, largest_half).run(terrain_of);
+  // On the heap, because a game's job threads may have small stacks.
+  const auto flood = [&](std::int32_t half) {
+    return std::make_unique<WindowFlood>(grid, origin, reach, half)->run(terrain_of);
+  };
+  if (auto found = flood(usual_half)) return found;
+  return flood(largest_half);
 }
 
 }  // namespace ecotone::detail::influence::HWY_NAMESPACE

@@ -65,7 +65,9 @@ bool Colliders::set_focus(Point focus, double distance, double seconds) {
     ahead_ = focus;
   }
   focus_ = focus;
-  now_ = seconds;
+  // Areas end by the time of the last frame, so that one which is renewed in every frame never
+  // does.
+  const double last_frame = std::exchange(now_, seconds);
 
   if (distance != distance_ ||
       std::hypot(focus.x - chosen_at_.x, focus.y - chosen_at_.y) >= view_step) {
@@ -85,7 +87,7 @@ bool Colliders::set_focus(Point focus, double distance, double seconds) {
   }
   return 0 < std::erase_if(chunks_, [&](const auto& entry) {
            Chunk& chunk = *entry.second;
-           if (now_ <= chunk.kept_until) return false;
+           if (last_frame <= chunk.kept_until) return false;
            chunk.asked = 0;
            if (chunk.near_focus) return false;
            if (chunk.any_sent) removals_.push_back(blank(chunk, SceneUpdateKind::remove_colliders));

@@ -9,6 +9,22 @@
 #include "state/access.hpp"
 
 namespace ecotone::detail::state {
+namespace {
+
+std::size_t nodes_read(const Query& query) {
+  const recipe::Graph& graph = query.plan->graph();
+  std::vector<bool> seen(graph.nodes.size());
+  std::vector<formula::NodeId> found{query.term.live};
+  for (std::size_t next = 0; next < found.size(); ++next) {
+    for (const formula::NodeId operand : graph.nodes[found[next]].operands()) {
+      if (!seen[operand]) found.push_back(operand);
+      seen[operand] = true;
+    }
+  }
+  return found.size();
+}
+
+}  // namespace
 
 Plan::Plan(Recipe recipe, std::set<std::size_t> edited, std::optional<recipe::Graph> graph)
     : recipe_(std::move(recipe)), edited_(std::move(edited)), own_graph_(std::move(graph)) {
@@ -30,7 +46,9 @@ Query Plan::find(std::string_view formula, bool may_step) const {
 
   const Query made = extend(formula, may_step);
   const std::size_t added_nodes = made.plan->graph().nodes.size() - graph_->nodes.size();
-  const std::size_t weight = 1 + added_nodes / 16 + formula.size() / 4096;
+  // An extended plan compiles routines of its own, for all that the formula reads.
+  const std::size_t read_nodes = made.extension ? nodes_read(made) : 0;
+  const std::size_t weight = 1 + added_nodes / 16 + read_nodes / 128 + formula.size() / 4096;
   // The next hash picks a victim at random. Dropping the oldest would miss on every read of a game
   // that goes round a few more formulas than fit.
   while (!queries_.empty() && queries_weight_ + weight > most_weight) {

@@ -27,6 +27,13 @@ std::vector<float> easiest_ground(const State& state) {
   return by_kind;
 }
 
+/// A grid distance that the source cannot reach past, even at the lowest resistance.
+double furthest_reach(const recipe::Spec& spec, const std::vector<float>& easiest,
+                      const Source& source) {
+  const double radius = source.added.options.radius.value_or(spec.sources[source.kind].radius);
+  return radius / easiest[source.kind] + 1;
+}
+
 /// Along one axis, the buckets of this level that have a cell within their own size of `at`.
 std::vector<std::int64_t> buckets_around(std::int64_t at, int level, std::int32_t size,
                                          bool wraps) {
@@ -52,6 +59,13 @@ class SourceIndex::Buckets {
   explicit Buckets(std::vector<float> easiest) : easiest_(std::move(easiest)) {}
 
   [[nodiscard]] const std::vector<float>& easiest() const { return easiest_; }
+
+  [[nodiscard]] std::size_t changes_to(const State& state) const {
+    std::size_t count = 0;
+    SharedMap<Source>::compare(sources_, state.sources,
+                               [&](std::uint64_t, const Source*, const Source*) { ++count; });
+    return count;
+  }
 
   void go_to(const State& state) {
     SharedMap<Source>::compare(
@@ -79,7 +93,7 @@ class SourceIndex::Buckets {
     }
     sort_unique(found);
     std::erase_if(found, [&](const Source* source) {
-      return !stands_within(grid, *source, cell, furthest_reach(spec, *source));
+      return !stands_within(grid, *source, cell, furthest_reach(spec, easiest_, *source));
     });
     return found;
   }
@@ -95,15 +109,11 @@ class SourceIndex::Buckets {
     }
   };
 
-  /// A grid distance that the source cannot reach past, even at the lowest resistance.
-  [[nodiscard]] double furthest_reach(const recipe::Spec& spec, const Source& source) const {
-    const double radius = source.added.options.radius.value_or(spec.sources[source.kind].radius);
-    return radius / easiest_[source.kind] + 1;
-  }
-
   void list(const recipe::Spec& spec, const Source& source, bool present) {
-    const auto level =
-        static_cast<int>(std::bit_width(static_cast<std::uint64_t>(furthest_reach(spec, source))));
+    // In small buckets, a long route would take more memory than its cells do.
+    const double least_reach = source.added.route.size() > 1 ? 32 : 0;
+    const double reach = std::max(furthest_reach(spec, easiest_, source), least_reach);
+    const auto level = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(reach)));
     std::set<Entry>& entries = levels_[level];
     for (const Cell given : influence::route_cells(spec.grid, source.added.route)) {
       const Cell cell = spec.grid.wrapped(given).value_or(given);
@@ -124,15 +134,30 @@ class SourceIndex::Buckets {
 };
 
 std::vector<const Source*> SourceIndex::may_reach(const State& state, Cell cell) {
-  std::vector<float> easiest = easiest_ground(state);
-  const std::lock_guard lock(mutex_);
-  // Moved out during the update, so that an exception leaves no half-updated index behind.
-  std::shared_ptr<Buckets> buckets = std::move(buckets_);
-  if (!buckets || buckets->easiest() != easiest)
-    buckets = std::make_shared<Buckets>(std::move(easiest));
-  buckets->go_to(state);
-  buckets_ = std::move(buckets);
-  return buckets_->may_reach(state.spec(), cell);
+  const std::vector<float> easiest = easiest_ground(state);
+  std::unique_lock lock(mutex_);
+  if (!buckets_ || buckets_->easiest() != easiest) buckets_ = std::make_shared<Buckets>(easiest);
+  // Listing a source takes about as long as looking at this many. So the index moves only once
+  // looking has cost as much, which suits a game that asks seldom, or about two moments by turns.
+  constexpr std::size_t listing_cost = 16;
+  const std::size_t changes = buckets_->changes_to(state);
+  if (changes * listing_cost <= looked_at_ + state.sources.size()) {
+    // Moved out during the update, so that an exception leaves no half-updated index behind.
+    std::shared_ptr<Buckets> buckets = std::move(buckets_);
+    buckets->go_to(state);
+    buckets_ = std::move(buckets);
+    if (changes > 0) looked_at_ = 0;
+    return buckets_->may_reach(state.spec(), cell);
+  }
+  looked_at_ += changes + state.sources.size();
+  lock.unlock();
+  std::vector<const Source*> found;
+  state.sources.for_each([&](const Source& source) {
+    if (stands_within(state.spec().grid, source, cell,
+                      furthest_reach(state.spec(), easiest, source)))
+      found.push_back(&source);
+  });
+  return found;
 }
 
 bool stands_within(const Grid& grid, const Source& source, Cell centre, double radius) {

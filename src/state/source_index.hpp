@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstdint>
+#include <cstddef>
 #include <memory>
 #include <mutex>
 #include <vector>
@@ -25,6 +25,8 @@ class SourceIndex {
 
   std::mutex mutex_;
   std::shared_ptr<Buckets> buckets_;
+  /// The sources that were looked at one by one since the index last moved.
+  std::size_t looked_at_ = 0;
 };
 
 /// Whether any of the source's cells is within this grid distance.

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstring>
 #include <limits>
+#include <memory>
 #include <span>
 
 #include "base/fail.hpp"
@@ -238,7 +239,9 @@ ViewRange::ViewRange(const recipe::Spec& spec, const Viewer& viewer)
 
 std::vector<std::uint8_t> sweep_view(SightReader& reader, const ViewRange& range) {
   const SightWindow window(reader, range.eye, range.region);
-  std::vector<std::uint8_t> seen = ViewSweep(window, range.radius, reader.simd()).run();
+  // On the heap, because a game's job threads may have small stacks.
+  std::vector<std::uint8_t> seen =
+      std::move(*std::make_unique<ViewSweep>(window, range.radius, reader.simd())).run();
   const Grid& grid = window.grid();
   for (std::size_t i = 0; range.meets_itself && i < seen.size(); ++i) {
     if (seen[i] != 0 &&

@@ -36,7 +36,8 @@ cliff = true
 [edge.brook]
 look = "river"
 [edge.river]
-drainage = { height = "land + tilt", sea = "land < -0.3", flow = 9 }
+look = "river"
+drainage = { height = "y + land + tilt", sea = "y == 0", flow = 4 }
 [surface]
 height = "0.6 + land + lift"
 drawn_height = "0.6 + land + lift + shown"
@@ -102,7 +103,7 @@ TEST_P(KeptSurface, FollowsEveryInputAlsoAcrossChunksAndInAKnownView) {
       edit("shallow", {78, 6}, 1),
       [&] { world.queue(Edit{.name = "tilt", .at = {66, 4}, .radius = 5, .amount = -3}); },
       [&] { world.queue(Pin{.biome = "mesa", .at = {65, 3}, .radius = 1}); },
-      [&] { world.queue(LayEdges{.kind = "brook", .between = {{{63, 1}, {64, 1}}}}); },
+      [&] { world.queue(LayEdges{.kind = "brook", .between = {{{63, 10}, {64, 10}}}}); },
       [&] { world.queue(SetVariable{.name = "tide", .amount = 0.9F}); },
       [&] { world.restore(start); }};
   auto before = surface_of(world, points);

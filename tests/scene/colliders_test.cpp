@@ -72,7 +72,7 @@ TEST_P(RequiredColliders, CoverTheirAreaAtOnceWhateverElseIsUnderWay) {
     }
   }
   engine.seconds = 99;
-  engine.run(scene, {.view_distance = 0});
+  for (int frame = 0; frame < 2; ++frame) engine.run(scene, {.view_distance = 0});
   EXPECT_TRUE(engine.held.empty());
   EXPECT_TRUE(scene.idle());
 }
@@ -88,9 +88,19 @@ TEST(Colliders, ABodyThatMovesFindsThemReadyAndTheyGoWhenItsTimeIsUp) {
     engine.run(scene, {.view_distance = 0});
   }
   EXPECT_TRUE(collider_height(engine, {1e6 + 39, -5e8}));
-  engine.run(scene, {.view_distance = 0});
+  for (int frame = 0; frame < 2; ++frame) engine.run(scene, {.view_distance = 0});
   EXPECT_TRUE(engine.held.empty());
   EXPECT_EQ(std::get<Kind>(engine.log.back()), Kind::remove_chunk);
+}
+
+TEST(Colliders, AnAreaThatIsRequiredInEveryFrameIsSentOnce) {
+  TerrainScene scene(World(hills_recipe("hex", "'infinite'")), {.threads = 0});
+  Renderer engine;
+  for (int frame = 0; frame < 4; ++frame) {
+    engine.run(scene, {.view_distance = 0});
+    require(scene, engine, {{2, 2}, 1, 0});
+    EXPECT_EQ(engine.log.empty() && scene.idle(), frame > 1) << frame;
+  }
 }
 
 TEST(Colliders, BadAreasAreRefusedAndThoseOffTheMapAreEmpty) {

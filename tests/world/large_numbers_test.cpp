@@ -119,6 +119,9 @@ TEST(ManySources, ThoseReachingACellAreFoundInAnyOrderOfSnapshots) {
       moments.push_back(world.snapshot());
       for (const Snapshot& moment : {moments.back(), moments[random() % moments.size()]}) {
         const Cell cell = any_cell();
+        // The index moves to a moment only if that is asked about often.
+        for (int again = 0; again < i % 3 * 10; ++again)
+          static_cast<void>(moment.sources_reaching({again, 0}));
         std::vector<std::string> ids;
         for (const SourceShare& share : moment.sources_reaching(cell)) ids.push_back(share.id);
         ASSERT_EQ(ids, ids_of_sources_reaching(moment, cell));

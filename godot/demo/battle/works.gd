@@ -2,13 +2,14 @@ extends RefCounted
 ## Walls and dams, which go up a little in each tick.
 
 const _DAM_TICKS := 20
-const _DAM_RISE := 0.055
+const _RIVERBED := -0.5
+const _DAM_HEIGHT := 0.6
 const _LONGEST_BANK := 7
 
 var _world: EcotoneWorld
 # For each wall, the edges that it still lacks.
 var _walls: Array[Array] = []
-# For each dam, its two ends and the ticks that it still needs.
+# For each dam, its cells and the ticks that it still needs.
 var _dams: Dictionary[Array, int] = {}
 
 
@@ -43,7 +44,7 @@ func dam(near: Vector2i) -> bool:
 		var right := _find_bank(deep[0], -way)
 		if grid.has_cell(left) and grid.has_cell(right) and grid.get_distance(left, right) < shortest:
 			shortest = grid.get_distance(left, right)
-			best = [left, right]
+			best = grid.get_line(left, right).slice(1, -1)
 	if not best.is_empty():
 		_dams[best] = _DAM_TICKS
 	return not best.is_empty()
@@ -55,11 +56,11 @@ func build() -> void:
 		if not edges.is_empty():
 			_world.lay_edges("wall", [edges.pop_back()])
 	_walls = _walls.filter(func(edges: Array) -> bool: return not edges.is_empty())
-	for ends: Array in _dams.keys():
-		_world.edit("elevation", {"along": ends}, _DAM_RISE, {"mode": "add", "radius": 1, "falloff": "smooth"})
-		_dams[ends] -= 1
-		if _dams[ends] == 0:
-			_dams.erase(ends)
+	for cells: Array in _dams.keys():
+		_dams[cells] -= 1
+		_world.edit("elevation", cells, lerpf(_DAM_HEIGHT, _RIVERBED, float(_dams[cells]) / _DAM_TICKS))
+		if _dams[cells] == 0:
+			_dams.erase(cells)
 
 
 # A cell off the map if there is none.

@@ -35,15 +35,18 @@ func deliver_done() -> void:
 			_deliver_first(list)
 
 
-# Those of this tick. It waits for any that are not done.
-func deliver_due(tick: int) -> void:
+# Those of this tick. It waits for any that are not done. False if there were none.
+func deliver_due(tick: int) -> bool:
+	var any := false
 	while not _timed.is_empty() and _timed[0]._tick <= tick:
 		var first := _timed[0]
+		any = any or first._pending
 		if first._pending and first._player >= 0:
 			finish_fog(first._player)
 		# Unless the listeners of those have got there first.
 		if not _timed.is_empty() and _timed[0] == first:
 			_deliver_first(_timed)
+	return any
 
 
 # Called before a player's fog is set at once or at a tick, which an older request must not overwrite later.

@@ -392,8 +392,8 @@ func _synchronized() -> EcotoneNativeWorld:
 	_current()
 	finish_step()
 	# A listener may step the world before the results of its tick have come.
-	_requests.deliver_due(_view.get_tick() if _view.has_world() else 0)
-	finish_step()
+	if _view.has_world() and _requests.deliver_due(_view.get_tick()):
+		finish_step()
 	_sources.follow_all(_current(), _view)
 	return _native
 
