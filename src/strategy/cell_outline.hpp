@@ -55,7 +55,8 @@ class CellOutline {
 
   /// The side or corner that lies `turn` places clockwise, or anticlockwise if negative.
   [[nodiscard]] int turned(int side, int turn) const {
- return square_ ? (side + 4 + turn) % 4 : (side + 6 + turn) % 6; }
+    return square_ ? (side + 4 + turn) % 4 : (side + 6 + turn) % 6;
+  }
   [[nodiscard]] int opposite(int side) const { return turned(side, sides() / 2); }
   [[nodiscard]] WholeVector corner(int index) const {
     return corners_[static_cast<std::size_t>(index)];

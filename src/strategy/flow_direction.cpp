@@ -144,7 +144,8 @@ class FlowSteering {
     if (cell.next < 0) return {};
     const int count = outline_.square() ? 8 : 6;
     const unsigned best = cell.steps.best;
-    const unsigned beside = (best | best << count | best << 2 * count) >> (cell.next + count - 1) & 7;
+    const unsigned beside =
+        (best | best << count | best << 2 * count) >> (cell.next + count - 1) & 7;
     std::optional<RealVector>& mean = mean_headings_[cell.next][beside];
     if (mean) return *mean;
     RealVector sum;

@@ -63,7 +63,8 @@ std::vector<Cell> cells_under(View view, Cell origin, std::span<const Vector3> p
   std::vector<Cell> cells;
   cells.reserve(positions.size());
   for (const Point at : map_points(grid.position(origin), positions)) {
-    const Cell cell = std::abs(at.x) < 1.8e9 && std::abs(at.y) < 1.8e9 ? grid.cell_at(at) : Cell{lost, lost};
+    const Cell cell =
+        std::abs(at.x) < 1.8e9 && std::abs(at.y) < 1.8e9 ? grid.cell_at(at) : Cell{lost, lost};
     cells.push_back(cell.x == lost ? cell : grid.wrapped(cell).value_or(cell));
   }
   return cells;
