@@ -128,7 +128,7 @@ class TextbookSearch {
   };
 
   [[nodiscard]] std::size_t index(Cell cell) const {
-    return static_cast<std::size_t>(cell.y * map_.cells.width + cell.x);
+    return static_cast<std::size_t>(cell.y) * map_.cells.width + cell.x;
   }
   [[nodiscard]] bool open(Cell cell) const {
     return cell.x >= 0 && cell.y >= 0 && cell.x < map_.cells.width && cell.y < map_.cells.height &&

@@ -322,7 +322,7 @@ std::span<const double> FlowField::costs() const {
   const Region cells = region();
   impl_->numbers.reserve(cells.area());
   for (NodeIndex row = 1; row <= cells.height; ++row) {
-    const auto first = static_cast<std::size_t>(row * (cells.width + 2) + 1);
+    const auto first = static_cast<std::size_t>(row) * (cells.width + 2) + 1;
     for (const PathCost cost : std::span(impl_->flows.costs).subspan(first, cells.width)) {
       impl_->numbers.push_back(cost == no_path ? std::numeric_limits<double>::infinity()
                                                : as_number(cost));

@@ -26,6 +26,7 @@ Cell cell_beside(Cell cell, int most, Region region, std::mt19937& random) {
 /// Each option in about a third of the cases. With `within`, `region` shrinks to it.
 SearchOptions any_options(World& world, Region& region, std::mt19937& random) {
   const auto sometimes = [&] { return random() % 3 == 0; };
+  const auto seldom = [&] { return random() % 9 == 0; };
   SearchOptions options;
   if (sometimes()) {
     region = {region.x + 1, region.y + 1, region.width - 2, region.height - 1};
@@ -33,9 +34,9 @@ SearchOptions any_options(World& world, Region& region, std::mt19937& random) {
   }
   if (sometimes()) options.occupied = {any_cell(region, random), any_cell(region, random)};
   if (sometimes()) options.max_cost = static_cast<double>(random() % 40);
-  if (sometimes() && sometimes()) options.clearance = 0.8;
-  options.nearest = sometimes() && sometimes();
-  if (sometimes() && sometimes()) {
+  if (seldom()) options.clearance = 0.8;
+  options.nearest = seldom();
+  if (seldom()) {
     std::vector<Cell> seen = cells_of(region);
     std::erase_if(seen, [&](Cell) { return sometimes(); });
     world.set_visible_cells(0, seen);
@@ -223,8 +224,8 @@ TEST(ArmyPaths, PreparedEvenSquaresGiveThePathsOfAPlainSearch) {
   const Grid grid(GridShape::square, {40, 30});
   for (const std::string blocked :
        {"0", "rock", "hills > 0.15", "random(5) < 0.3 or hills > 0.3"}) {
-    World world =
-        world_on(grid, army_land + "[movement.ant]\ncost = 0.7\nblocked = '" + blocked + "'");
+    World world = world_on(
+        grid, fmt::format("{}[movement.ant]\ncost = 0.7\nblocked = '{}'", army_land, blocked));
     Pathfinder prepared("ant");
     for (int round = 0; round < 3; ++round) {
       world.queue(

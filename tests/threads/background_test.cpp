@@ -19,8 +19,8 @@ World battle_world() {
 }
 
 std::vector<Cell> army_at(int tick) {
-  std::vector<Cell> army;
-  for (int k = 0; k < 24; ++k) army.push_back({3 * k + (k % 2) * tick % 5, k});
+  std::vector<Cell> army(24);
+  for (int k = 0; k < 24; ++k) army[k] = {3 * k + (k % 2) * tick % 5, k};
   return army;
 }
 
@@ -51,6 +51,7 @@ TEST(Background, ResultsThatArriveATickLaterEqualThoseOfOneThread) {
     const Snapshot asked = world.snapshot();
     const std::vector<Cell> army = army_at(tick);
     std::vector<Point> points;
+    points.reserve(army.size());
     for (const Cell at : army) points.push_back(asked.grid().position(at));
     auto paths = std::async(std::launch::async, [&] {
       return std::tuple(worker.paths(asked, army, goals), worker.repair(asked, field),
