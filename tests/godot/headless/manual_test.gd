@@ -32,7 +32,10 @@ func test_scripts_run() -> void:
 			var parameters: Array = method["args"]
 			if called[0] not in "_@" and called not in GIVEN:
 				game.callv(called, parameters.map(func(given: Dictionary) -> Variant: return arguments[given["name"]]))
-		(game.get_node("World") as EcotoneWorld).step(60)
+		var world: EcotoneWorld = game.get_node("World")
+		world.step(60)
+		# So that the samples run on past their awaits. Godot leaks a function that is freed in one.
+		await until(func() -> bool: return world._requests._paths.is_empty(), "the sample's requests")
 		game.free()
 
 
