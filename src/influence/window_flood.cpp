@@ -5,6 +5,7 @@
 #include <bit>
 #include <memory>
 #include <numbers>
+#include <type_traits>
 
 #include "base/simd.hpp"
 #include "influence/fixed_point.hpp"
@@ -66,9 +67,8 @@ class WindowFlood {
   /// The cells before and after the window, which the neighbours of its border lie in.
   static constexpr std::int32_t margin = 2 * largest_half + 18;
 
-  struct Cells {
-    alignas(
-        64) std::array<std::int32_t, 4 * (largest_half + 1) * (largest_half + 1) + 2 * margin> all;
+  struct alignas(64) Cells {
+    std::array<std::int32_t, 4 * (largest_half + 1) * (largest_half + 1) + 2 * margin> all;
 
     std::int32_t* first() { return all.data() + margin; }
   };
@@ -276,9 +276,16 @@ std::optional<Footprint> try_windows(const Grid& grid, Cell origin, Reach reach,
   // Enough unless the resistance is well under 1.
   const auto usual_half = static_cast<std::int32_t>(1.25 * reach.radius) + 2;
   if (usual_half > largest_half) return std::nullopt;
-  // On the heap, because a game's job threads may have small stacks.
+  // On the heap, because a game's job threads may have small stacks. It is aligned by hand, because
+  // each of glibc's aligned blocks can leave a hole that the next one does not fit in.
+  static_assert(std::is_trivially_destructible_v<WindowFlood>);
+  using Block = std::array<std::byte, sizeof(WindowFlood) + alignof(WindowFlood)>;
+  const auto block = std::make_unique_for_overwrite<Block>();
+  void* place = block->data();
+  std::size_t room = block->size();
+  std::align(alignof(WindowFlood), sizeof(WindowFlood), place, room);
   const auto flood = [&](std::int32_t half) {
-    return std::make_unique<WindowFlood>(grid, origin, reach, half)->run(terrain_of);
+    return (new (place) WindowFlood(grid, origin, reach, half))->run(terrain_of);
   };
   if (auto found = flood(usual_half)) return found;
   return flood(largest_half);
