@@ -53,6 +53,9 @@ inline Point vector_of(GridShape shape, Axial offset) {
   return {q, r};
 }
 
+/// `Grid::cell_at` for a caller that holds `StandardFloats`, which takes as long as the rest.
+[[nodiscard]] Cell cell_containing(GridShape shape, Point position);
+
 /// The shortest offset from one cell to another, which may cross a wrapping border.
 [[nodiscard]] Axial shortest_offset(const Grid& grid, Cell from, Cell to);
 

@@ -209,13 +209,17 @@ Point Grid::position(Cell cell) const {
   return vector_of(shape_, to_axial(cell));
 }
 
-Cell Grid::cell_at(Point position) const {
-  const StandardFloats floats;
+Cell detail::grid::cell_containing(GridShape shape, Point position) {
   const auto near = [](double value) { return std::abs(value) < static_cast<double>(far_out); };
   if (near(position.x) && near(position.y)) {
-    if (const auto cell = narrowed(nearest_cell(shape_, position))) return *cell;
+    if (const auto cell = narrowed(nearest_cell(shape, position))) return *cell;
   }
   fail(ErrorKind::argument, "no cell lies at the position {},{}", position.x, position.y);
+}
+
+Cell Grid::cell_at(Point position) const {
+  const StandardFloats floats;
+  return cell_containing(shape_, position);
 }
 
 std::vector<Point> Grid::corners(Cell cell) const {

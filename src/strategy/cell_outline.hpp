@@ -15,15 +15,15 @@ struct MapVector {
   T x = 0;
   T y = 0;
 
-  [[nodiscard]] T dot(MapVector other) const { return x * other.x + y * other.y; }
+  [[nodiscard]] constexpr T dot(MapVector other) const { return x * other.x + y * other.y; }
   /// Positive if `other` lies clockwise from this.
-  [[nodiscard]] T cross(MapVector other) const { return x * other.y - y * other.x; }
+  [[nodiscard]] constexpr T cross(MapVector other) const { return x * other.y - y * other.x; }
   [[nodiscard]] double length() const { return std::sqrt(dot(*this)); }
 
   friend bool operator==(MapVector, MapVector) = default;
-  friend MapVector operator+(MapVector a, MapVector b) { return {a.x + b.x, a.y + b.y}; }
-  friend MapVector operator-(MapVector a, MapVector b) { return {a.x - b.x, a.y - b.y}; }
-  friend MapVector operator*(MapVector a, T times) { return {a.x * times, a.y * times}; }
+  friend constexpr MapVector operator+(MapVector a, MapVector b) { return {a.x + b.x, a.y + b.y}; }
+  friend constexpr MapVector operator-(MapVector a, MapVector b) { return {a.x - b.x, a.y - b.y}; }
+  friend constexpr MapVector operator*(MapVector a, T times) { return {a.x * times, a.y * times}; }
 };
 
 /// In cells.
@@ -35,7 +35,7 @@ using WholeVector = MapVector<std::int64_t>;
 /// to corner i + 1, and faces neighbour i of `steps_from`.
 class CellOutline {
  public:
-  explicit CellOutline(GridShape shape) : square_(shape == GridShape::square) {
+  explicit constexpr CellOutline(GridShape shape) : square_(shape == GridShape::square) {
     constexpr double half_side = std::numbers::inv_sqrt3 / 2;
     if (shape == GridShape::hex) {
       corners_ = {{{1, -1}, {1, 1}, {0, 2}, {-1, 1}, {-1, -1}, {0, -2}}};
@@ -46,39 +46,39 @@ class CellOutline {
     }
   }
 
-  [[nodiscard]] bool square() const { return square_; }
-  [[nodiscard]] int sides() const { return square_ ? 4 : 6; }
-  [[nodiscard]] RealVector unit() const { return unit_; }
-  [[nodiscard]] RealVector real(WholeVector whole) const {
+  [[nodiscard]] constexpr bool square() const { return square_; }
+  [[nodiscard]] constexpr int sides() const { return square_ ? 4 : 6; }
+  [[nodiscard]] constexpr RealVector unit() const { return unit_; }
+  [[nodiscard]] constexpr RealVector real(WholeVector whole) const {
     return {static_cast<double>(whole.x) * unit_.x, static_cast<double>(whole.y) * unit_.y};
   }
 
   /// The side or corner that lies `turn` places clockwise, or anticlockwise if negative.
-  [[nodiscard]] int turned(int side, int turn) const {
+  [[nodiscard]] constexpr int turned(int side, int turn) const {
     return square_ ? (side + 4 + turn) % 4 : (side + 6 + turn) % 6;
   }
-  [[nodiscard]] int opposite(int side) const { return turned(side, sides() / 2); }
-  [[nodiscard]] WholeVector corner(int index) const {
+  [[nodiscard]] constexpr int opposite(int side) const { return turned(side, sides() / 2); }
+  [[nodiscard]] constexpr WholeVector corner(int index) const {
     return corners_[static_cast<std::size_t>(index)];
   }
   /// To the centre of the cell across a side.
-  [[nodiscard]] WholeVector across(int side) const {
+  [[nodiscard]] constexpr WholeVector across(int side) const {
     return corner(side) + corner(turned(side, 1));
   }
 
   /// The number in `directions_from` of the step across a side.
-  [[nodiscard]] int direction(int side) const { return square_ ? 2 * side : side; }
+  [[nodiscard]] constexpr int direction(int side) const { return square_ ? 2 * side : side; }
   /// To the centre of the cell in one of `directions_from`.
-  [[nodiscard]] WholeVector step(int direction) const {
+  [[nodiscard]] constexpr WholeVector step(int direction) const {
     if (!square_) return across(direction);
     return direction % 2 == 0 ? across(direction / 2) : corner(turned(direction / 2, 1)) * 2;
   }
 
   /// How many cells meet at a corner.
-  [[nodiscard]] int ring_size() const { return square_ ? 4 : 3; }
+  [[nodiscard]] constexpr int ring_size() const { return square_ ? 4 : 3; }
   /// A walk round a corner goes anticlockwise from the cell and back to it. This is the side by
   /// which it leaves its `index`th cell.
-  [[nodiscard]] int ring_side(int corner, int index) const {
+  [[nodiscard]] constexpr int ring_side(int corner, int index) const {
     return turned(corner, square_ ? -index : -2 * index);
   }
 

@@ -35,7 +35,10 @@ struct Flows {
   ChangeLog::Mark made{};
 
   [[nodiscard]] std::optional<NodeIndex> node(Cell cell) const {
-    return StepGraph::node(rect, cell);
+    const Region region = rect.region();
+    if (!region.contains(cell)) return StepGraph::node(rect, cell);
+    // The same, without wrapping and a division. Steering looks up several cells for each unit.
+    return (cell.y - region.y + 1) * (region.width + 2) + cell.x - region.x + 1;
   }
 };
 
