@@ -3,6 +3,7 @@
 #include <bit>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <vector>
 
@@ -51,17 +52,20 @@ class FlowSteering {
       const Cell under = cell_containing(shape, points[i]);
       const Point centre = vector_of(shape, axial_of(shape, {under.x, under.y}));
       const RealVector at{points[i].x - centre.x, points[i].y - centre.y};
-      const FlowCell own = look_up(grid_.wrapped(under));
+      FlowCell& own = units[count].own;
+      look_up(grid_.wrapped(under), own);
       if (own.goal || own.next < 0) {
         const RealVector to_goal = own.goal ? at * (-1 / std::max(at.length(), 0.5)) : RealVector{};
         directions[i] = {to_goal.x, to_goal.y};
       } else {
-        units[count++] = {own, at, &directions[i]};
+        units[count].at = at;
+        units[count++].direction = &directions[i];
       }
     }
     const std::span moving(units.data(), count);
+    Ring ring;
     for (Unit& unit : moving) {
-      const Ring ring = ring_near(unit.own, unit.at);
+      find_ring(unit.own, unit.at, ring);
       unit.heading = blend(ring, unit.at, headings_[unit.own.next]);
       unit.push = push_from_barriers(ring, unit.at);
     }
@@ -90,13 +94,14 @@ class FlowSteering {
   static constexpr auto corners = table_of(outline, outline.sides(), &CellOutline::corner);
   static constexpr auto offsets = table_of(outline, direction_count(shape), &CellOutline::step);
 
+  /// It is filled in place. A copy made just after its members are written stalls the processor.
   struct FlowCell {
-    /// Nothing off the map.
-    std::optional<Cell> cell{};
+    Cell cell{};
     FlowSteps steps{};
-    bool goal = false;
     /// The direction of its step, or -1.
-    int next = -1;
+    std::int16_t next = -1;
+    bool on_map = false;
+    bool goal = false;
   };
 
   struct Unit {
@@ -134,17 +139,22 @@ class FlowSteering {
     return (directions >> direction & 1U) != 0;
   }
 
-  [[nodiscard]] FlowCell look_up(std::optional<Cell> cell) const {
-    const std::optional<NodeIndex> node = cell ? flows_.node(*cell) : std::nullopt;
-    if (!cell || !node) return {cell};
-    FlowCell found{cell, flows_.steps[*node], flows_.costs[*node] == 0};
-    if (found.steps.next != 0) found.next = std::countr_zero(found.steps.next);
-    return found;
+  void look_up(std::optional<Cell> cell, FlowCell& found) const {
+    found = {};
+    if (!cell) return;
+    found.cell = *cell;
+    found.on_map = true;
+    const std::optional<NodeIndex> node = flows_.node(*cell);
+    if (!node) return;
+    const FlowSteps steps = flows_.steps[*node];
+    found.steps = steps;
+    found.goal = flows_.costs[*node] == 0;
+    if (steps.next != 0) found.next = static_cast<std::int16_t>(std::countr_zero(steps.next));
   }
 
-  [[nodiscard]] FlowCell across(const FlowCell& from, int side) const {
-    if (!from.cell) return {};
-    return look_up(take_step(grid_, *from.cell, steps_from(shape, *from.cell)[side]));
+  void look_across(const FlowCell& from, int side, FlowCell& found) const {
+    const Step step = steps_from(shape, from.cell)[side];
+    look_up(from.on_map ? take_step(grid_, from.cell, step) : std::nullopt, found);
   }
 
   [[nodiscard]] RealVector towards_next_cell(const FlowCell& own, RealVector at) const {
@@ -166,8 +176,9 @@ class FlowSteering {
     return unit.heading * (1 - urgency) + unit.safe * urgency;
   }
 
-  [[nodiscard]] Ring ring_near(const FlowCell& own, RealVector at) const {
-    Ring ring{.cells = {own}};
+  void find_ring(const FlowCell& own, RealVector at, Ring& ring) const {
+    ring.cells[0] = own;
+    ring.corner = 0;
     double nearest = corners[0].dot(at);
     for (int corner = 1; corner < outline.sides(); ++corner) {
       const double nearness = corners[corner].dot(at);
@@ -178,10 +189,12 @@ class FlowSteering {
       const int side = outline.ring_side(ring.corner, i - 1);
       ring.centres[i] = ring.centres[i - 1] + normals[side];
       // The last is also the first cell's neighbour, and the way round may have left the map.
-      ring.cells[i] = i + 1 == outline.ring_size() ? across(own, outline.turned(ring.corner, -1))
-                                                   : across(ring.cells[i - 1], side);
+      if (i + 1 == outline.ring_size()) {
+        look_across(own, outline.turned(ring.corner, -1), ring.cells[i]);
+      } else {
+        look_across(ring.cells[i - 1], side, ring.cells[i]);
+      }
     }
-    return ring;
   }
 
   /// Whether the step from the ring's `index`th cell to the next is possible, and the step back.
@@ -289,7 +302,7 @@ class FlowSteering {
       if (exits.wrong <= exits.downhill + slack) return false;
       const auto side = static_cast<int>(std::ranges::find(exits.to_downhill, exits.downhill) -
                                          exits.to_downhill.begin());
-      cell = across(cell, side);
+      look_across(cell, side, cell);
       at = at - normals[side];
     }
   }
