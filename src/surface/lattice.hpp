@@ -48,6 +48,13 @@ class Lattice {
     int bottom;
   };
   static constexpr Quads all_quads{0, cuts - 1, 0, cuts - 1};
+  /// The same as constants, so that the loops of meshing are unrolled.
+  struct AllQuads {
+    static constexpr int left = 0;
+    static constexpr int right = cuts - 1;
+    static constexpr int top = 0;
+    static constexpr int bottom = cuts - 1;
+  };
 
   explicit Lattice(const Cells& cells);
 
@@ -87,8 +94,8 @@ class Lattice {
 
   /// Calls `visit(a, b, c, cliff)` for a patch's triangles, counter-clockwise from above. Only a
   /// patch that `is_regular` may be given fewer quads.
-  template <class Visit>
-  void for_each_triangle(int u, int v, Visit visit, Quads quads = all_quads) const {
+  template <class Visit, class Which = AllQuads>
+  void for_each_triangle(int u, int v, Visit visit, Which quads = {}) const {
     if (hex_tops_) return for_each_hex_top_triangle(u, v, visit);
     const Patch bits = patch(u, v);
     for (int j = quads.top; j <= quads.bottom; ++j) {
