@@ -53,7 +53,7 @@ inline Point vector_of(GridShape shape, Axial offset) {
   return {q, r};
 }
 
-/// `Grid::cell_at` for a caller that holds `StandardFloats`, which takes as long as the rest.
+/// `Grid::cell_at` for a caller that already holds `StandardFloats`, which is slow to set up.
 [[nodiscard]] Cell cell_containing(GridShape shape, Point position);
 
 /// The shortest offset from one cell to another, which may cross a wrapping border.

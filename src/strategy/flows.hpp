@@ -35,10 +35,7 @@ struct Flows {
   ChangeLog::Mark made{};
 
   [[nodiscard]] std::optional<NodeIndex> node(Cell cell) const {
-    const Region region = rect.region();
-    if (!region.contains(cell)) return StepGraph::node(rect, cell);
-    // The same, without wrapping and a division. Steering looks up several cells for each unit.
-    return (cell.y - region.y + 1) * (region.width + 2) + cell.x - region.x + 1;
+    return StepGraph::node(rect, cell);
   }
 };
 

@@ -112,14 +112,6 @@ void StepGraph::link_nodes() {
   if (shape_ != GridShape::square) period_.along *= 2;
 }
 
-std::optional<NodeIndex> StepGraph::node(const MapRect& rect, Cell cell) {
-  const std::optional<std::size_t> at = rect.index(cell);
-  if (!at) return std::nullopt;
-  const auto index = static_cast<NodeIndex>(*at);
-  const std::int32_t width = rect.region().width;
-  return index + index / width * 2 + width + 3;
-}
-
 std::optional<std::size_t> StepGraph::index(NodeIndex node) const {
   const Region nodes{0, 0, rect_.region().width, rect_.region().height};
   const Cell at{node % stride_ - 1, node / stride_ - 1};

@@ -74,7 +74,16 @@ class StepGraph {
   [[nodiscard]] NodeIndex size() const { return static_cast<NodeIndex>(costs_.size()); }
   [[nodiscard]] std::optional<NodeIndex> node(Cell cell) const { return node(rect_, cell); }
   /// The same for a graph that is gone.
-  [[nodiscard]] static std::optional<NodeIndex> node(const MapRect& rect, Cell cell);
+  [[nodiscard]] static std::optional<NodeIndex> node(const MapRect& rect, Cell cell) {
+    const Region region = rect.region();
+    // Wrapping is slow, and steering looks up several cells for each unit.
+    if (!region.contains(cell)) {
+      const std::optional<std::size_t> wrapped = rect.index(cell);
+      if (!wrapped) return std::nullopt;
+      cell = region.cell(*wrapped);
+    }
+    return (cell.y - region.y + 1) * (region.width + 2) + cell.x - region.x + 1;
+  }
   /// The nodes of a row, with the rim.
   [[nodiscard]] NodeIndex stride() const { return stride_; }
   /// The rim's is 0.
