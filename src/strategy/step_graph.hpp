@@ -82,7 +82,7 @@ class StepGraph {
       if (!wrapped) return std::nullopt;
       cell = region.cell(*wrapped);
     }
-    return (cell.y - region.y + 1) * (region.width + 2) + cell.x - region.x + 1;
+    return (cell.y - region.y + 1) * (region.width + 2) + (cell.x - region.x + 1);
   }
   /// The nodes of a row, with the rim.
   [[nodiscard]] NodeIndex stride() const { return stride_; }
