@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import tempfile
 import unittest
 
 import run
@@ -15,6 +16,10 @@ FROM_GODOT = re.compile(
     r"ERROR: (No GDExtension library found|GDExtension dynamic library not found"
     r'|Error loading extension|Condition "!FileAccess::exists\(path\)")'
 )
+# Godot 4.6 aborts if its main thread stalls for a few milliseconds just after starting the thread that
+# regenerates script documentation, which is then joined before its handle is stored. A missing library
+# makes the editor start that thread when every script is loaded, so that it ends at once.
+GODOT_THREAD_RACE = "instance of 'std::system_error'\n  what():  Invalid argument"
 # A game's own script, which names a native class and has an exported list of nodes.
 SCRIPT = """extends Node
 
@@ -80,14 +85,27 @@ class NoLibrary(unittest.TestCase):
         self.scene = scene.replace("[ext_resource", script + "[ext_resource", 1)
         project.keep_library_for("template")
 
+    def run_editor(self) -> tuple[int, str]:
+        """If Godot's own race aborts it, tries once more from the same files."""
+        project = self.project
+        editor = ["xvfb-run", "-a", GODOT, "--editor", "--path", str(project.root)]
+        editor += ["--audio-driver", "Dummy", "--rendering-method", "gl_compatibility"]
+        editor += ["--", f"res://{SCENE}"]
+        with tempfile.TemporaryDirectory() as before:
+            shutil.copytree(project.root, before, dirs_exist_ok=True)
+            status, output = run.launch(editor, project.home, 300)
+            if GODOT_THREAD_RACE not in output:
+                return status, output
+            shutil.rmtree(project.root)
+            shutil.copytree(before, project.root)
+        return run.launch(editor, project.home, 300)
+
     def open_and_save(self) -> list[str]:
         """Checks that the editor loses nothing, and returns what was logged beside Godot's lines."""
         project = self.project
         project.write(SCENE, self.scene)
         plugins = re.findall(r"res://[\w/]*plugin\.cfg", project.read("project.godot"))
-        editor = ["xvfb-run", "-a", GODOT, "--editor", "--path", str(project.root)]
-        editor += ["--audio-driver", "Dummy", "--rendering-method", "gl_compatibility"]
-        status, output = run.launch([*editor, "--", f"res://{SCENE}"], project.home, 300)
+        status, output = self.run_editor()
         self.assertEqual(status, 0, output)
         saved = contents(project.read(SCENE))
         saved.remove('editor_description = "saved"')
