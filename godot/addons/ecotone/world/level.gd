@@ -23,7 +23,7 @@ extends Resource
 			emit_changed()
 
 
-## Appends events, in the form that [method EcotoneSimulation.queue_event] takes, without a tick. If
+## Appends events, in the form that [method EcotoneEvents.queue_event] takes, without a tick. If
 ## one is malformed, none is added.
 func add_events(events: Array) -> bool:
 	var extended := EcotoneNativeWorld.extend_level(data, events)

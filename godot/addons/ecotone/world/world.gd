@@ -5,9 +5,9 @@ extends EcotoneStrategy
 ## A living world, made from a recipe and a seed.
 ##
 ## It draws nothing, so it also runs on a server: show it with an [EcotoneTerrain3D], an
-## [EcotoneTerrain2D] or an [EcotoneTileMap]. Its reads are in [EcotoneWorldView]; its events, ticks,
-## signals and saves are in [EcotoneSimulation]; its paths, sight, fog, starts and forecasts are in
-## [EcotoneStrategy].
+## [EcotoneTerrain2D] or an [EcotoneTileMap]. Its reads are in [EcotoneWorldView]; its sources and edits
+## are in [EcotoneEvents]; its ticks, signals and saves are in [EcotoneSimulation]; its paths, sight,
+## fog, starts and forecasts are in [EcotoneStrategy].
 ## Changing the recipe, seed, size, level or inputs starts a new world.
 ## [codeblock]
 ## world.biome_changed.connect(func(cell: Vector2i, _from: String, to: String) -> void:
@@ -203,7 +203,7 @@ func preview_patch(changed_recipe: EcotoneRecipe, options: Dictionary = {}) -> D
 
 ## Changes one of the recipe's params. A running world keeps all that has happened to it. The next
 ## world that this node makes has the value too, unless a restore or a load has undone it. For what
-## changes during play, such as seasons, use [method EcotoneSimulation.set_variable].
+## changes during play, such as seasons, use [method EcotoneEvents.set_variable].
 func set_param(param: String, value: float) -> bool:
 	if not _outdated and not Engine.is_editor_hint():
 		finish_step()

@@ -393,7 +393,7 @@ func get_cell_owner(layer: String, cell: Vector2i) -> int:
 	return get_view().get_cell_owner(layer, cell)
 
 
-## Whether [method EcotoneSimulation.claim] decides the cell's owner, and not influence.
+## Whether [method EcotoneEvents.claim] decides the cell's owner, and not influence.
 func is_claimed(layer: String, cell: Vector2i) -> bool:
 	return get_view().is_claimed(layer, cell)
 
