@@ -122,12 +122,12 @@ func test_materials_cross_fade_and_items_shrink_away() -> void:
 	_world.edit("mark", MIDDLE, 0.0, {"radius": 8})
 	_world.step(0)
 	await until(func() -> bool: return _terrain.get_statistics()["scatters"] > uploads, "the change")
-	_terrain._clock += 500.0
+	_terrain._streaming._clock += 500.0
 	await frames(2)
 	_capture()
 	_check_cell(Vector2i(11, 11), RED.lerp(BLUE, 0.5), "half way")
 	check_near(float(_green_pixels()) / grown, 0.25, 0.1, "half as wide")
-	_terrain._clock += 600.0
+	_terrain._streaming._clock += 600.0
 	await _render()
 	_check_cell(Vector2i(11, 11), RED, "turned back")
 	check_equal(_green_pixels(), 0)
@@ -431,7 +431,7 @@ func _set_water_level(level: float) -> void:
 func _skip_seconds(seconds: float) -> void:
 	# A frame leaves the scene's time alone if a worker is holding its lock.
 	await frames(5)
-	_terrain._clock += seconds
+	_terrain._streaming._clock += seconds
 	await frames(5)
 	_capture()
 

@@ -19,7 +19,7 @@ func _init(terrain: EcotoneTerrain3D) -> void:
 
 ## The positions are global.
 func require(points: PackedVector3Array, radius: float, seconds: float) -> void:
-	if _terrain.is_inside_tree() and _terrain._follow_world() != null:
+	if _terrain.is_inside_tree() and _terrain._streaming.follow_world() != null:
 		# Godot would tell the terrain that it has moved only at the end of the frame.
 		_terrain.force_update_transform()
 		_require_in_cells(_terrain._to_cells() * points, radius, seconds)
@@ -32,9 +32,9 @@ func require_at_focus(focus: Vector3, reach: float) -> void:
 
 
 func _require_in_cells(points: PackedVector3Array, radius: float, seconds: float) -> void:
-	var updates := _terrain._native.require_colliders(_terrain._origin, points, radius, seconds)
+	var updates := _terrain._streaming.native.require_colliders(_terrain._origin, points, radius, seconds)
 	if not updates.is_empty():
-		_terrain._chunks.apply_colliders(updates)
+		_terrain._streaming.chunks.apply_colliders(updates)
 
 
 # The tree's signal comes before the _physics_process of any node, wherever that is in the tree.
@@ -58,9 +58,10 @@ func _require_under_bodies() -> void:
 			points.append(body.global_position)
 	if not points.is_empty():
 		require(points, _terrain.body_collision_distance, _BODY_SECONDS)
-	if _terrain._chunks != null and not _terrain._chunks.reshaped.is_empty():
-		_wake(bodies, _terrain._chunks.reshaped)
-		_terrain._chunks.reshaped.clear()
+	var chunks := _terrain._streaming.chunks
+	if chunks != null and not chunks.reshaped.is_empty():
+		_wake(bodies, chunks.reshaped)
+		chunks.reshaped.clear()
 
 
 # Jolt lets a body sleep on while the ground under it moves.

@@ -26,15 +26,8 @@ const SHIFTED_GROUP := &"ecotone_shifted"
 const BODIES_GROUP := &"ecotone_bodies"
 
 const _GROUP := &"_ecotone_terrains_3d"
-const _Art := preload("art.gd")
-const _ChangeWatch := preload("change_watch.gd")
-const _Chunks := preload("chunks.gd")
 const _Collision := preload("collision.gd")
-const _DefaultScene := preload("default_scene.gd")
-const _FogWindow := preload("fog_window.gd")
-const _Looks := preload("looks.gd")
-const _ProblemReport := preload("problem_report.gd")
-const _Suns := preload("suns.gd")
+const _Streaming := preload("streaming.gd")
 const _UnitSupport := preload("../navigation/unit_support.gd")
 const _Viewpoint := preload("viewpoint.gd")
 const _WorldLink := preload("world_link.gd")
@@ -48,7 +41,7 @@ const _WorldLink := preload("world_link.gd")
 @export_range(0.01, 100.0, 0.01, "or_greater", "suffix:m") var cell_size := 1.0:
 	set(value):
 		cell_size = maxf(value, 0.001)
-		_restart()
+		_streaming.restart()
 ## Puts the middle of a finite map at this node, and not its first cell.
 @export var centered := true:
 	set(value):
@@ -97,22 +90,22 @@ const _WorldLink := preload("world_link.gd")
 @export var albedo_maps: Dictionary[String, Texture2D] = {}:
 	set(value):
 		albedo_maps = value
-		_art.texture_watch.touch_all()
+		_streaming.art.texture_watch.touch_all()
 ## Normal maps as in OpenGL, by the name of a material.
 @export var normal_maps: Dictionary[String, Texture2D] = {}:
 	set(value):
 		normal_maps = value
-		_art.texture_watch.touch_all()
+		_streaming.art.texture_watch.touch_all()
 ## Roughness maps, by the name of a material. Green is read, so a packed ORM texture fits too.
 @export var roughness_maps: Dictionary[String, Texture2D] = {}:
 	set(value):
 		roughness_maps = value
-		_art.texture_watch.touch_all()
+		_streaming.art.texture_watch.touch_all()
 ## Ambient occlusion maps, by the name of a material. Red is read, so a packed ORM texture fits too.
 @export var occlusion_maps: Dictionary[String, Texture2D] = {}:
 	set(value):
 		occlusion_maps = value
-		_art.texture_watch.touch_all()
+		_streaming.art.texture_watch.touch_all()
 ## Meshes in place of the built-in ones, by the name of a scatter. One unit is one cell. A mesh with
 ## no surface hides its scatter.
 @export var scatter_meshes: Dictionary[String, Mesh] = {}
@@ -131,7 +124,7 @@ const _WorldLink := preload("world_link.gd")
 @export_range(0.25, 32.0, 0.25, "suffix:cells") var texture_cells := 4.0:
 	set(value):
 		texture_cells = maxf(value, 0.01)
-		_restart()
+		_streaming.restart()
 ## How long changed ground takes to cross-fade, rivers to move to a new course, and scattered items
 ## to grow or shrink away.
 @export_range(0.0, 5.0, 0.05, "suffix:s") var fade_seconds := 0.6
@@ -142,12 +135,12 @@ const _WorldLink := preload("world_link.gd")
 @export var ground_shader: Shader:
 	set(value):
 		ground_shader = value
-		_restart()
+		_streaming.restart()
 ## A shader of your own, made from a copy of [code]shaders/water.gdshader[/code].
 @export var water_shader: Shader:
 	set(value):
 		water_shader = value
-		_restart()
+		_streaming.restart()
 ## Uniforms for the ground and the water, such as [code]blend_sharpness[/code] or your own.
 @export var shader_parameters: Dictionary[String, Variant] = {}
 ## In Compatibility a sun with shadows is far brighter than in Forward+. This darkens the terrain to
@@ -203,27 +196,14 @@ const _WorldLink := preload("world_link.gd")
 
 var _link := _WorldLink.new(self)
 var _units := _UnitSupport.new(self)
+var _streaming := _Streaming.new(self)
 var _collision := _Collision.new(self)
 var _grid := EcotoneGrid.new()
 # The cell at this node. Its coordinates are even, so that the offset rows of hexes stay aligned.
 var _origin := Vector2i.ZERO
-var _native: EcotoneNativeTerrain
-var _chunks: _Chunks
 var _viewpoint := _Viewpoint.new()
-var _looks := _Looks.new()
-var _art := _Art.new(self)
-var _report := _ProblemReport.new()
-var _overlays_stale := true
 var _had_own_colors := false
-var _overlay_watch := _ChangeWatch.new()
-var _default_scene: _DefaultScene
-var _suns: _Suns
-# Null until someone asks for its texture.
-var _fog_window: _FogWindow
-var _shown: EcotoneSnapshot
-var _clock := 0.0
 var _frame_usec := 0
-var _put_off_uploads := false
 
 
 ## The world that is shown; null outside the tree.
@@ -242,11 +222,7 @@ func get_drawn_view() -> EcotoneSnapshot:
 ## [code]fog/fog.gdshaderinc[/code]. Set their [code]ecotone_fog[/code] to it once: it follows the fog,
 ## the player, the camera and this node. Cells far past [member view_distance] may count as unseen.
 func get_fog_texture() -> Texture2D:
-	if _fog_window == null:
-		_fog_window = _FogWindow.new()
-		if is_inside_tree():
-			_update_fog_window(_get_view(), _look())
-	return _fog_window.get_texture()
+	return _streaming.get_fog_texture()
 
 
 ## The cell under a position, in wrapped coordinates. Past an open border it is off the map.
@@ -370,16 +346,14 @@ func set_shader_parameter(parameter: String, value: Variant) -> void:
 
 ## Whether everything in range is built and up to date, and the water has reached its level.
 func is_settled() -> bool:
-	_notice_changes()
-	var current := _get_view() == _shown and not (_overlays_stale or _art.textures_stale or _art.models_stale)
-	return current and _native != null and not _chunks.has_uploaded and _native.is_idle()
+	return _streaming.is_settled()
 
 
 ## The number of 32 by 32 chunks, in [code]pieces[/code]; the uploads so far of [code]meshes[/code],
 ## [code]textures[/code], [code]scatters[/code] and [code]colliders[/code]; and the main thread's
 ## time in the last frame, in [code]frame_usec[/code].
 func get_statistics() -> Dictionary:
-	var statistics := _chunks.get_statistics() if _chunks != null else _Chunks.no_statistics()
+	var statistics := _streaming.get_statistics()
 	statistics["frame_usec"] = _frame_usec
 	return statistics
 
@@ -417,80 +391,16 @@ func _notification(what: int) -> void:
 		NOTIFICATION_READY:
 			get_world()
 		NOTIFICATION_EXIT_TREE:
-			_suns = null
+			_streaming.exit_tree()
 			_link.exit()
 		NOTIFICATION_TRANSFORM_CHANGED, NOTIFICATION_VISIBILITY_CHANGED:
 			_place()
 		NOTIFICATION_INTERNAL_PROCESS:
 			var start := Time.get_ticks_usec()
-			_process_frame(start + roundi(frame_budget * 1000.0))
+			if origin_shift_distance > 0.0 and _streaming.native != null and not Engine.is_editor_hint():
+				_shift_origin(_look())
+			_streaming.process_frame(start + roundi(frame_budget * 1000.0))
 			_frame_usec = Time.get_ticks_usec() - start
-
-
-func _process_frame(deadline: int) -> void:
-	if origin_shift_distance > 0.0 and _native != null and not Engine.is_editor_hint():
-		_shift_origin(_look())
-	_notice_changes()
-	var view := _follow_world()
-	if view == null:
-		return
-	if _art.textures_stale:
-		_overlays_stale = true
-		_art.update_textures(view, _looks)
-	if _overlays_stale:
-		_overlays_stale = false
-		_report.update(self, _send_overlays(view).merged(_art.models.problems), _art.find_unknown_names.bind(view))
-
-	var viewpoint := _look()
-	_update_fog_window(view, viewpoint)
-	_looks.set_scatter_distance(scatter_distance * cell_size if viewpoint.perspective else 0.0)
-	_looks.set_dimming(_suns.get_dimming(get_world_3d()) if soften_sun else 1.0)
-	# Streaming and fades use real time, whatever the game's time scale.
-	_clock += get_process_delta_time() / Engine.time_scale if Engine.time_scale > 0.0 else 1.0 / 60.0
-	var reach := 0.0 if Engine.is_editor_hint() else collision_distance
-	var distances := PackedFloat32Array([view_distance, detail_distance, scatter_distance, reach])
-	_native.advance(_clock, _origin, viewpoint.eye, viewpoint.focus, distances, fade_seconds, water_seconds)
-	if reach > 0.0:
-		_collision.require_at_focus(viewpoint.focus, reach)
-	# The frame that ends a tick is the game's longest, so uploads wait for the next, but never twice.
-	_put_off_uploads = not _put_off_uploads and _link.peek()._tick_frame == Engine.get_process_frames()
-	if not _put_off_uploads:
-		_chunks.receive(_native, _clock, fade_seconds, deadline)
-	_chunks.set_clocks(_native, _clock, fade_seconds)
-
-	if _chunks.has_uploaded and not _chunks.is_busy() and _native.is_idle():
-		_chunks.has_uploaded = false
-		settled.emit()
-
-
-# Starts the native terrain if it has to, and gives it the world as it is now. Null if there is none.
-func _follow_world() -> EcotoneSnapshot:
-	var view := _get_view()
-	if view == null:
-		_restart()
-		return null
-	if _native == null or _art.models_stale:
-		_overlays_stale = true
-		# Other weights or other members need other instances.
-		if not _art.update_models(view, _looks):
-			_restart()
-		if _native == null:
-			_start(view)
-		_chunks.set_models(_art.models)
-	if view != _shown:
-		_shown = view
-		_native.set_world(view)
-	return view
-
-
-func _notice_changes() -> void:
-	_art.notice_changes()
-	var overlays := [
-		show_grid, grid_color, highlighted_cells, highlight_color, territory_layer, owner_colors,
-		heat_map, heat_range, heat_colors, fog_player, show_live_land, fog_color, shader_parameters,
-	]
-	if _overlay_watch.has_changed(overlays):
-		_overlays_stale = true
 
 
 func _get_view() -> EcotoneSnapshot:
@@ -510,69 +420,17 @@ func _or_live(view: EcotoneSnapshot) -> EcotoneSnapshot:
 	return view if view != null else live
 
 
-func _update_fog_window(view: EcotoneSnapshot, viewpoint: _Viewpoint) -> void:
-	if _fog_window != null:
-		_fog_window.update(view, fog_player, _origin, _to_cells(), viewpoint.focus, view_distance)
-
-
-func _start(view: EcotoneSnapshot) -> void:
-	_native = EcotoneNativeTerrain.new()
-	_art.models.describe_to(_native)
-	_native.start(view)
-	_shown = view
-	if _suns == null:
-		_suns = _Suns.new(get_tree())
-	_looks.start(view, ground_shader, water_shader, texture_cells)
-	_chunks = _Chunks.new(self, _looks, _grid)
-	_art.textures_stale = true
-	_place()
-	if fill_empty_scene and _default_scene == null and _DefaultScene.is_wanted():
-		_default_scene = _DefaultScene.new()
-		add_child(_default_scene, false, Node.INTERNAL_MODE_BACK)
-		var size := Vector2(_grid.get_size()) * _grid.get_spacing()
-		var middle := position_of(_grid.get_size() / 2 if _grid.is_finite() else _origin, get_drawn_view())
-		_default_scene.fill(middle, clampf(size.length() if size else 120.0, 8.0, 160.0) * cell_size)
-
-
-# Frees everything that was built. Building starts again in the next frame.
-func _restart() -> void:
-	_native = null
-	_shown = null
-	if _chunks != null:
-		_chunks.clear()
-		_chunks = null
-
-
 func _on_switched() -> void:
-	_restart()
+	_streaming.restart()
 	if _link.peek() != null:
 		_on_regenerated()
 
 
-# With the same cells and scatters, the old terrain stays visible until the new one replaces it.
 func _on_regenerated() -> void:
 	var view := _link.peek().get_view()
 	_grid = view.get_grid()
-	if _native != null and view.has_world() and _looks.still_fit(view):
-		_shown = view
-		_native.set_world(view)
-		# Overlays that no longer fit are reported in the next frame, so a script can still correct them.
-		_send_overlays(view)
-		_art.textures_stale = true
-		_art.models_stale = true
-	else:
-		_restart()
+	_streaming.replace_world(view)
 	_place()
-
-
-# Skips overlays that the recipe does not support, and returns the reasons by property name.
-func _send_overlays(view: EcotoneSnapshot) -> Dictionary:
-	var problems := EcotoneNativeTerrain.check_overlays(view, heat_map, territory_layer)
-	var heat := "" if problems.has("heat_map") else heat_map
-	var territory := "" if problems.has("territory_layer") else territory_layer
-	_native.set_overlays(heat, heat_range, territory, fog_player, highlighted_cells, show_live_land)
-	_looks.set_overlays(self, not heat.is_empty(), not territory.is_empty())
-	return problems
 
 
 func _place() -> void:
@@ -580,8 +438,8 @@ func _place() -> void:
 		return
 	var cell := origin_cell + (_grid.get_size() / 2 if centered else Vector2i.ZERO)
 	_origin = Vector2i(cell.x & ~1, cell.y & ~1)
-	if _chunks != null:
-		_chunks.place(_origin)
+	if _streaming.chunks != null:
+		_streaming.chunks.place(_origin)
 	if _link.peek() != null:
 		_link.peek().cell_from_3d = _locate
 
@@ -640,4 +498,4 @@ func _to_global(hit: Dictionary) -> Dictionary:
 
 
 func _get_configuration_warnings() -> PackedStringArray:
-	return _report.warnings
+	return _streaming.report.warnings
