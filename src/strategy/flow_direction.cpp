@@ -13,6 +13,7 @@
 #include "grid/steps.hpp"
 #include "strategy/cell_outline.hpp"
 #include "strategy/path_access.hpp"
+#include "strategy/step_costs.hpp"
 
 namespace ecotone {
 namespace detail::strategy {
@@ -135,9 +136,6 @@ class FlowSteering {
     const double length = vector.length();
     return length > 1e-12 ? vector * (1 / length) : RealVector{};
   }
-  static bool has(unsigned directions, int direction) {
-    return (directions >> direction & 1U) != 0;
-  }
 
   void look_up(std::optional<Cell> cell, FlowCell& found) const {
     found = {};
@@ -201,15 +199,15 @@ class FlowSteering {
   [[nodiscard]] std::array<bool, 2> steps_round(const Ring& ring, int index) const {
     const int side = outline.ring_side(ring.corner, index);
     const FlowCell& next = ring.cells[index + 1 == outline.ring_size() ? 0 : index + 1];
-    return {has(ring.cells[index].steps.possible, outline.direction(side)),
-            has(next.steps.possible, outline.direction(outline.opposite(side)))};
+    return {has_direction(ring.cells[index].steps.possible, outline.direction(side)),
+            has_direction(next.steps.possible, outline.direction(outline.opposite(side)))};
   }
 
   /// The mean of a cell's step and those beside it that are as cheap.
   [[nodiscard]] RealVector heading_of(const FlowCell& cell, RealVector to_centre) const {
     if (cell.goal) return normalized(to_centre);
     if (cell.next < 0) return {};
-    const int count = outline.square() ? 8 : 6;
+    constexpr int count = direction_count(shape);
     const unsigned best = cell.steps.best;
     const unsigned beside =
         (best | best << count | best << 2 * count) >> (cell.next + count - 1) & 7;
@@ -217,7 +215,7 @@ class FlowSteering {
     if (mean) return *mean;
     RealVector sum;
     for (const int turn : {-1, 0, 1}) {
-      if (has(beside, turn + 1)) sum = sum + headings_[turned(shape, cell.next, turn)];
+      if (has_direction(beside, turn + 1)) sum = sum + headings_[turned(shape, cell.next, turn)];
     }
     return mean.emplace(normalized(sum));
   }
@@ -277,6 +275,7 @@ class FlowSteering {
 
   /// It has no branches, because the processor could not predict them.
   [[nodiscard]] static Exits exits_of(const FlowCell& cell, RealVector at, RealVector heading) {
+    // `std::max(distance, unless[ignored])` is the distance, or `no_exit` for an ignored side.
     static constexpr std::array<double, 2> unless{-no_exit, no_exit};
     constexpr double least_speed = 1e-9;
     Exits exits;
@@ -284,7 +283,7 @@ class FlowSteering {
       const double speed = normals[side].dot(heading);
       const double distance = std::max((0.5 - normals[side].dot(at)) / std::max(speed, least_speed),
                                        unless[speed < least_speed]);
-      const bool downhill = has(cell.steps.downhill, outline.direction(side));
+      const bool downhill = has_direction(cell.steps.downhill, outline.direction(side));
       exits.to_downhill[side] = std::max(distance, unless[!downhill]);
       exits.downhill = std::min(exits.downhill, exits.to_downhill[side]);
       exits.wrong = std::min(exits.wrong, std::max(distance, unless[downhill]));
@@ -312,8 +311,7 @@ class FlowSteering {
   /// By direction, of length 1.
   std::array<RealVector, 8> headings_{};
   double barrier_reach_ = (corners[1] - corners[0]).length() / 2;
-  /// The results of `heading_of` so no_exit, by the step and by which of those beside it are as
-  /// cheap.
+  /// The results of `heading_of` so far, by the step and by which of those beside it are as cheap.
   mutable std::array<std::array<std::optional<RealVector>, 8>, 8> mean_headings_{};
 };
 

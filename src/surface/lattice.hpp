@@ -47,14 +47,15 @@ class Lattice {
     int top;
     int bottom;
   };
-  static constexpr Quads all_quads{0, cuts - 1, 0, cuts - 1};
-  /// The same as constants, so that the loops of meshing are unrolled.
+  /// All of them, as constants, so that the loops of meshing are unrolled.
   struct AllQuads {
     static constexpr int left = 0;
     static constexpr int right = cuts - 1;
     static constexpr int top = 0;
     static constexpr int bottom = cuts - 1;
   };
+  static constexpr Quads all_quads{AllQuads::left, AllQuads::right, AllQuads::top,
+                                   AllQuads::bottom};
 
   explicit Lattice(const Cells& cells);
 
