@@ -5,8 +5,8 @@ extends EcotoneEvents
 ## The ticks, signals, snapshots and saves of an [EcotoneWorld].
 ##
 ## Call these methods from one thread, which is the main one while the node is in the tree; signals
-## come on it too. A listener may call any of them, or queue an event: the call takes effect at once,
-## and its signals follow in order.
+## come on it too. A listener may call any of them: the call takes effect at once, and its signals
+## follow in order. It may also queue [EcotoneEvents], which wait for the next step.
 ## [br][br]A call that fails logs an error and changes nothing.
 
 ## The whole world is new: another seed, recipe or save.
