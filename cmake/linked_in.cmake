@@ -27,7 +27,8 @@ function(ecotone_link_in name)
   endforeach()
   target_compile_options(${target} PRIVATE
     $<$<NOT:$<CONFIG:Debug>>:-O2> -ffp-contract=off -ffunction-sections -fdata-sections)
-  target_link_options(${target} INTERFACE $<BUILD_INTERFACE:LINKER:--gc-sections>)
+  target_link_options(${target} INTERFACE
+    $<BUILD_INTERFACE:LINKER:$<IF:$<PLATFORM_ID:Darwin>,-dead_strip,--gc-sections>>)
   foreach(alias IN LISTS arg_STANDS_FOR)
     add_library(${alias} ALIAS ${target})
     string(REGEX REPLACE "::.*" "" package ${alias})
@@ -44,7 +45,7 @@ function(ecotone_implement name macro header)
   return(PROPAGATE ${name})
 endfunction()
 
-block(PROPAGATE XXHASH_INCLUDE_DIR FAST_FLOAT_INCLUDE_DIR CGIF_LIBRARY UTF8PROC_INCLUDE_DIR UTF8PROC_LIBRARY)
+block(PROPAGATE XXHASH_INCLUDE_DIR FAST_FLOAT_INCLUDE_DIR STB_INCLUDE_DIR UTF8PROC_INCLUDE_DIR UTF8PROC_LIBRARY)
   set(from ${ECOTONE_DEPENDENCY_SOURCES})
   if(NOT EXISTS ${from}/highway OR NOT EXISTS ${from}/utf8proc)
     message(FATAL_ERROR "${from} does not hold the dependencies' sources. Run scripts/install-sources.")
@@ -56,7 +57,14 @@ block(PROPAGATE XXHASH_INCLUDE_DIR FAST_FLOAT_INCLUDE_DIR CGIF_LIBRARY UTF8PROC_
     set(linkage HWY_STATIC_DEFINE)
     set(XXHASH_INCLUDE_DIR ${from}/include)
     set(FAST_FLOAT_INCLUDE_DIR ${from}/include)
+    set(STB_INCLUDE_DIR ${from}/include/stb)
   endif()
+  set(highway highway)
+  if(EMSCRIPTEN)
+    set(highway highway-wasm)
+  endif()
+  file(GLOB hwy ${from}/${highway}/hwy/*.cc)
+  list(FILTER hwy INCLUDE REGEX "/(abort|aligned_allocator|per_target|targets)\\.cc$")
 
   file(GLOB zstd ${from}/libzstd/lib/common/*.c ${from}/libzstd/lib/compress/*.c ${from}/libzstd/lib/decompress/*.c)
   # Saves use none of zstd's slower levels, which would take most of its build time and size.
@@ -71,11 +79,10 @@ block(PROPAGATE XXHASH_INCLUDE_DIR FAST_FLOAT_INCLUDE_DIR CGIF_LIBRARY UTF8PROC_
   endif()
   ecotone_implement(toml TOML_IMPLEMENTATION toml++/toml.h)
   ecotone_link_in(dependencies
-    SOURCES ${zstd} ${images} ${toml} ${from}/fmtlib/src/format.cc
-      ${from}/highway/hwy/aligned_allocator.cc ${from}/highway/hwy/per_target.cc ${from}/highway/hwy/targets.cc
-    FOLDERS include fmtlib/include highway libzstd/lib zlib libpng1.6
+    SOURCES ${zstd} ${images} ${toml} ${from}/fmtlib/src/format.cc ${hwy}
+    FOLDERS include fmtlib/include ${highway} libzstd/lib zlib libpng1.6
     STANDS_FOR fmt::fmt hwy::hwy tomlplusplus::tomlplusplus zstd::libzstd_static ZLIB::ZLIB PNG::PNG tinyexr::tinyexr
-      nlohmann_json::nlohmann_json)
+      nlohmann_json::nlohmann_json CLI11::CLI11)
   # zstd would otherwise export its functions from whatever links it.
   target_compile_definitions(ecotone_dependencies
     INTERFACE "$<BUILD_INTERFACE:${linkage};TOML_HEADER_ONLY=0>"
@@ -84,19 +91,16 @@ block(PROPAGATE XXHASH_INCLUDE_DIR FAST_FLOAT_INCLUDE_DIR CGIF_LIBRARY UTF8PROC_
 
   if(ECOTONE_BUILD_EXPORT)
     ecotone_implement(tinygltf TINYGLTF_IMPLEMENTATION tiny_gltf.h)
+    file(GLOB gif ${from}/giflib/*.c)
+    list(FILTER gif INCLUDE REGEX "/(egif_lib|gif_err|gif_hash|gifalloc|openbsd-reallocarray)\\.c$")
     ecotone_link_in(export_dependencies
-      SOURCES ${tinygltf} ${from}/pugixml/src/pugixml.cpp ${from}/utf8proc/utf8proc.c
-      FOLDERS pugixml/src
-      STANDS_FOR TinyGLTF::TinyGLTF pugixml::pugixml)
+      SOURCES ${tinygltf} ${gif} ${from}/pugixml/src/pugixml.cpp ${from}/utf8proc/utf8proc.c
+      FOLDERS giflib pugixml/src
+      STANDS_FOR GIF::GIF TinyGLTF::TinyGLTF pugixml::pugixml)
+    target_include_directories(ecotone_export_dependencies SYSTEM PRIVATE ${from}/include)
     target_compile_definitions(ecotone_export_dependencies
       PUBLIC "$<BUILD_INTERFACE:TINYGLTF_NO_STB_IMAGE;TINYGLTF_NO_STB_IMAGE_WRITE;UTF8PROC_STATIC>")
     set(UTF8PROC_INCLUDE_DIR ${from}/utf8proc)
     set(UTF8PROC_LIBRARY ecotone_export_dependencies)
-
-    # Debian's cgif is a shared library only. The packages carry a copy, in a folder of their own.
-    find_library(ECOTONE_CGIF libcgif.so.0 REQUIRED)
-    set(CGIF_LIBRARY ecotone_export_dependencies)
-    target_link_libraries(ecotone_export_dependencies INTERFACE $<BUILD_INTERFACE:${ECOTONE_CGIF}>
-      $<INSTALL_INTERFACE:$<INSTALL_PREFIX>/${CMAKE_INSTALL_LIBDIR}/ecotone/libcgif.so.0>)
   endif()
 endblock()

@@ -6,7 +6,7 @@ root=$(cd "$(dirname "$(realpath "${BASH_SOURCE[0]}")")/.." >/dev/null && pwd)
 
 # What the library and the program need, and what the C++ tests and the benchmarks add.
 program_packages=(g++ cmake ninja-build libfmt-dev libhwy-dev libtomlplusplus-dev libxxhash-dev
-  libzstd-dev libcli11-dev nlohmann-json3-dev libpng-dev libcgif-dev libtinyexr-dev libtinygltf-dev
+  libzstd-dev libcli11-dev nlohmann-json3-dev libpng-dev libgif-dev libtinyexr-dev libtinygltf-dev
   libpugixml-dev libfast-float-dev libstb-dev libutf8proc-dev fonts-noto-core)
 # shellcheck disable=SC2034  # used by the scripts that source this file
 dev_packages=("${program_packages[@]}" libgtest-dev libgmock-dev libnoise-dev

@@ -30,7 +30,7 @@ target_include_directories(ecotone SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR} ${FAST_F
 # Only the targets that Simd names are compiled, and all of them whatever -march says.
 target_compile_definitions(ecotone PRIVATE
   HWY_COMPILE_ALL_ATTAINABLE
-  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+  "HWY_DISABLED_TARGETS=~(HWY_SCALAR|HWY_EMU128|HWY_WASM|HWY_NEON|HWY_SSE4|HWY_AVX2|HWY_AVX3)")
 target_link_libraries(ecotone PRIVATE Threads::Threads fmt::fmt hwy::hwy tomlplusplus::tomlplusplus ${zstd})
 
 if(ECOTONE_BUILD_IMPORT OR ECOTONE_BUILD_EXPORT)

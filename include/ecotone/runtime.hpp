@@ -25,7 +25,7 @@ class Executor {
 [[nodiscard]] std::shared_ptr<Executor> make_thread_pool(unsigned threads = 0);
 
 /// Instruction sets, narrowest first. All give the same bits.
-enum class Simd { scalar, neon, sse4, avx2, avx512 };
+enum class Simd { scalar, wasm, neon, sse4, avx2, avx512 };
 
 [[nodiscard]] std::string_view to_string(Simd simd);
 

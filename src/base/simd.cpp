@@ -17,7 +17,8 @@ struct Target {
   std::int64_t highway_bit;
 };
 
-constexpr std::array<Target, 5> targets{{{"scalar", Simd::scalar, 0},
+constexpr std::array<Target, 6> targets{{{"scalar", Simd::scalar, 0},
+                                         {"wasm", Simd::wasm, HWY_WASM},
                                          {"neon", Simd::neon, HWY_NEON},
                                          {"sse4", Simd::sse4, HWY_SSE4},
                                          {"avx2", Simd::avx2, HWY_AVX2},

@@ -1,7 +1,6 @@
 find_package(pugixml REQUIRED)
 find_package(TinyGLTF REQUIRED)
-find_path(CGIF_INCLUDE_DIR cgif.h REQUIRED)
-find_library(CGIF_LIBRARY cgif REQUIRED)
+find_package(GIF REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(ecotone_export STATIC ${sources})
@@ -9,9 +8,8 @@ add_library(ecotone::export ALIAS ecotone_export)
 set_target_properties(ecotone_export PROPERTIES EXPORT_NAME export)
 ecotone_target_options(ecotone_export)
 target_include_directories(ecotone_export PRIVATE ..)
-target_include_directories(ecotone_export SYSTEM PRIVATE ${CGIF_INCLUDE_DIR})
 target_link_libraries(ecotone_export PUBLIC ecotone::ecotone PRIVATE
-  fmt::fmt PNG::PNG ${CGIF_LIBRARY} pugixml::pugixml TinyGLTF::TinyGLTF tinyexr::tinyexr
+  fmt::fmt PNG::PNG GIF::GIF pugixml::pugixml TinyGLTF::TinyGLTF tinyexr::tinyexr
   $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 if(NOT PROJECT_IS_TOP_LEVEL AND NOT ECOTONE_INSTALL)
   # It is built only if the game links it.

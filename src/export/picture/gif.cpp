@@ -1,5 +1,7 @@
-#include <cgif.h>
+#include <gif_lib.h>
 
+#include <array>
+#include <bit>
 #include <exception>
 
 #include "base/fail.hpp"
@@ -39,15 +41,17 @@ class Animation {
         tolerance_(options.layer.empty() ? invisible_change : 0),
         picture_(world, without_progress(std::move(options)), gif_format),
         file_(path) {
-    CGIF_Config config{};
-    config.width = static_cast<std::uint16_t>(picture_.width());
-    config.height = static_cast<std::uint16_t>(picture_.height());
-    config.attrFlags = CGIF_ATTR_IS_ANIMATED | CGIF_ATTR_NO_GLOBAL_TABLE;
-    config.numLoops = CGIF_INFINITE_LOOP;
-    config.pWriteFn = write;
-    config.pContext = this;
-    gif_.reset(cgif_newgif(&config));
+    gif_.reset(EGifOpen(this, write, nullptr));
     require(gif_ != nullptr);
+    // The later version of the format, which has delays and transparency.
+    EGifSetGifVersion(gif_.get(), true);
+    require(EGifPutScreenDesc(gif_.get(), width(), height(), 8, 0, nullptr) == GIF_OK);
+    constexpr std::string_view looping = "NETSCAPE2.0";
+    constexpr std::array<GifByteType, 3> for_ever{1, 0, 0};
+    require(EGifPutExtensionLeader(gif_.get(), APPLICATION_EXT_FUNC_CODE) == GIF_OK &&
+            EGifPutExtensionBlock(gif_.get(), looping.size(), looping.data()) == GIF_OK &&
+            EGifPutExtensionBlock(gif_.get(), for_ever.size(), for_ever.data()) == GIF_OK &&
+            EGifPutExtensionTrailer(gif_.get()) == GIF_OK);
   }
 
   void add_frame(const WorldView& world) {
@@ -63,14 +67,21 @@ class Animation {
   void finish() {
     if (!waiting_) fail(ErrorKind::argument, "an animation needs at least one frame");
     encode_waiting(delay_ + closing_delay);
-    require(cgif_close(gif_.release()) == CGIF_OK);
+    require(EGifCloseFile(gif_.release(), nullptr) == GIF_OK);
     file_.commit();
   }
 
  private:
   struct Close {
-    void operator()(CGIF* gif) const { cgif_close(gif); }
+    void operator()(GifFileType* gif) const { EGifCloseFile(gif, nullptr); }
   };
+
+  struct Window {
+    int left = 0, top = 0, right = 0, bottom = 0;
+  };
+
+  [[nodiscard]] int width() const { return static_cast<int>(picture_.width()); }
+  [[nodiscard]] int height() const { return static_cast<int>(picture_.height()); }
 
   /// The last entry of the frame's palette is transparent.
   Indexed changes_to(const std::vector<Color>& pixels) {
@@ -100,32 +111,61 @@ class Animation {
     return {std::move(reduced.palette), std::move(indices)};
   }
 
-  void encode_waiting(int delay) {
-    CGIF_FrameConfig frame{};
-    frame.pLocalPalette = reinterpret_cast<std::uint8_t*>(waiting_->palette.data());
-    frame.numLocalPaletteEntries = static_cast<std::uint16_t>(waiting_->palette.size());
-    frame.pImageData = waiting_->indices.data();
-    frame.attrFlags = CGIF_FRAME_ATTR_USE_LOCAL_TABLE;
-    if (std::exchange(begun_, true)) frame.attrFlags |= CGIF_FRAME_ATTR_HAS_SET_TRANS;
-    frame.transIndex = static_cast<std::uint8_t>(waiting_->palette.size() - 1);
-    frame.genFlags = CGIF_FRAME_GEN_USE_DIFF_WINDOW;
-    frame.delay = static_cast<std::uint16_t>(delay);
-    require(cgif_addframe(gif_.get(), &frame) == CGIF_OK);
+  /// The smallest rectangle around the waiting frame's opaque pixels, or else one pixel.
+  [[nodiscard]] Window changed_window(int transparent) const {
+    Window window{.left = width(), .top = height()};
+    const std::uint8_t* index = waiting_->indices.data();
+    for (int y = 0; y < height(); ++y) {
+      for (int x = 0; x < width(); ++x) {
+        if (*index++ == transparent) continue;
+        window = {std::min(window.left, x), std::min(window.top, y), std::max(window.right, x + 1),
+                  y + 1};
+      }
+    }
+    return window.bottom > 0 ? window : Window{0, 0, 1, 1};
   }
 
-  static int write(void* context, const std::uint8_t* bytes, std::size_t count) {
-    auto& self = *static_cast<Animation*>(context);
+  void encode_waiting(int delay) {
+    const int transparent = static_cast<int>(waiting_->palette.size()) - 1;
+    const GraphicsControlBlock control{
+        .DisposalMode = DISPOSE_DO_NOT,
+        .UserInputFlag = false,
+        .DelayTime = delay,
+        .TransparentColor = std::exchange(begun_, true) ? transparent : NO_TRANSPARENT_COLOR};
+    std::array<GifByteType, 4> packed{};
+    EGifGCBToExtension(&control, packed.data());
+    require(EGifPutExtension(gif_.get(), GRAPHICS_EXT_FUNC_CODE, packed.size(), packed.data()) ==
+            GIF_OK);
+
+    std::vector<GifColorType> colors;
+    for (const Color color : waiting_->palette) colors.push_back({color.r, color.g, color.b});
+    colors.resize(std::bit_ceil(colors.size()));
+    const ColorMapObject palette{.ColorCount = static_cast<int>(colors.size()),
+                                 .BitsPerPixel = std::countr_zero(colors.size()),
+                                 .SortFlag = false,
+                                 .Colors = colors.data()};
+    const auto [left, top, right, bottom] = changed_window(transparent);
+    require(EGifPutImageDesc(gif_.get(), left, top, right - left, bottom - top, false, &palette) ==
+            GIF_OK);
+    for (int y = top; y < bottom; ++y) {
+      GifPixelType* row = &waiting_->indices[static_cast<std::size_t>(y) * width() + left];
+      require(EGifPutLine(gif_.get(), row, right - left) == GIF_OK);
+    }
+  }
+
+  static int write(GifFileType* gif, const GifByteType* bytes, int count) {
+    auto& self = *static_cast<Animation*>(gif->UserData);
     try {
       if (!self.write_error_) self.file_.write(std::as_bytes(std::span(bytes, count)));
     } catch (...) {
       self.write_error_ = std::current_exception();
     }
-    return self.write_error_ ? -1 : 0;
+    return self.write_error_ ? 0 : count;
   }
 
   void require(bool encoded) const {
     if (write_error_) std::rethrow_exception(write_error_);
-    if (!encoded) fail(ErrorKind::file, "cgif could not encode the animation");
+    if (!encoded) fail(ErrorKind::file, "giflib could not encode the animation");
   }
 
   std::uint16_t delay_;
@@ -140,7 +180,7 @@ class Animation {
   std::optional<Indexed> waiting_;
   bool begun_ = false;
   /// Declared last, because closing it writes to the file.
-  std::unique_ptr<CGIF, Close> gif_;
+  std::unique_ptr<GifFileType, Close> gif_;
 };
 
 Paths plan_gif(const Request& request) { return plan_picture(request, gif_format); }

@@ -23,7 +23,8 @@
 namespace ecotone::reference {
 namespace {
 
-constexpr std::array all_targets{Simd::scalar, Simd::neon, Simd::sse4, Simd::avx2, Simd::avx512};
+constexpr std::array all_targets{Simd::scalar, Simd::wasm, Simd::neon,
+                                 Simd::sse4,   Simd::avx2, Simd::avx512};
 constexpr std::uint64_t saved_tick = 1950;
 constexpr std::uint64_t saved_water_tick = 8;
 constexpr std::uint64_t saved_board_tick = 8;
