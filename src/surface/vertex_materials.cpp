@@ -65,8 +65,8 @@ std::vector<MaterialMix> vertex_materials(const WorldView& world, const Cells& c
     if (cliff_material && vertex.plain_rock == 1) return bare;
     const auto [u, v, s, t] = cells.locate(vertex.u, vertex.v);
     std::array shares = cells.layout().corner_shares(s, t, cells.odd_row(v));
-    const auto mix_at = [&, u = u, v = v](int corner) -> const MaterialMix& {
-      return mixes[reader.index(u + corner % 2, v + corner / 2)];
+    const auto mix_at = [&, left = u, top = v](int corner) -> const MaterialMix& {
+      return mixes[reader.index(left + corner % 2, top + corner / 2)];
     };
     // A level top is all of one cell, and every vertex on it is nearest to that cell.
     const auto nearest = static_cast<int>(std::ranges::max_element(shares) - shares.begin());
