@@ -13,6 +13,8 @@ if(CMAKE_BUILD_TYPE STREQUAL "Sanitize")
   # They were precompiled with optimisation.
   set_target_properties(ecotone_cli PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 endif()
+# For wmain.
+target_link_options(ecotone_cli PRIVATE $<$<BOOL:${MINGW}>:-municode>)
 target_include_directories(ecotone_cli PRIVATE .)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS ECOTONE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(ecotone_cli PRIVATE

@@ -12,6 +12,7 @@
 #include <vector>
 
 #ifdef _WIN32
+#include <fcntl.h>
 #include <io.h>
 #else
 #include <unistd.h>
@@ -23,8 +24,13 @@ namespace {
 using namespace std::chrono_literals;
 
 bool write_all(std::FILE* stream, std::string_view text) {
-  return std::fwrite(text.data(), 1, text.size(), stream) == text.size() &&
-         std::fflush(stream) == 0;
+  try {
+    // Unlike fwrite, this shows UTF-8 rightly on a Windows console.
+    fmt::print(stream, "{}", text);
+  } catch (const std::system_error&) {
+    return false;
+  }
+  return std::fflush(stream) == 0;
 }
 
 /// Control characters from a file or an argument must not drive the terminal.
@@ -82,7 +88,12 @@ std::string excerpt(const Location& where) {
 
 Console::Console()
     : terminal_(isatty(fileno(stderr)) != 0),
-      next_progress_(std::chrono::steady_clock::now() + (terminal_ ? 1s : 3s)) {}
+      next_progress_(std::chrono::steady_clock::now() + (terminal_ ? 1s : 3s)) {
+#ifdef _WIN32
+  // Text mode would turn each line feed into two bytes.
+  _setmode(_fileno(stdout), _O_BINARY);
+#endif
+}
 
 void Console::print(std::string_view text) {
   erase_progress();

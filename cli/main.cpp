@@ -4,6 +4,7 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <csignal>
+#include <filesystem>
 #include <map>
 #include <new>
 #include <utility>
@@ -129,6 +130,30 @@ void run_command_line(int argc, const char* const* argv, Console& console) {
   command->run(console);
 }
 
+/// Returns the exit status.
+int run_program(int argc, const char* const* argv) {
+#ifdef SIGXFSZ
+  // A file-size limit then fails the write, which cleans up after itself.
+  std::signal(SIGXFSZ, SIG_IGN);
+#endif
+  Console console;
+  try {
+    run_command_line(argc, argv, console);
+    return 0;
+  } catch (const UsageError& error) {
+    console.report("error", error.what());
+    console.log("Add --help for options and examples.\n");
+    return 2;
+  } catch (const Error& error) {
+    console.report(error);
+  } catch (const std::bad_alloc&) {
+    console.report("error", "out of memory; try a smaller --size or --region");
+  } catch (const std::exception& error) {
+    console.report("error", error.what());
+  }
+  return 1;
+}
+
 }  // namespace
 
 Options joined(std::initializer_list<Options> groups) {
@@ -154,26 +179,16 @@ bool register_command(std::unique_ptr<Command> command) {
 
 }  // namespace ecotone::cli
 
-int main(int argc, char** argv) {
-  using namespace ecotone::cli;
-#ifdef SIGXFSZ
-  // A file-size limit then fails the write, which cleans up after itself.
-  std::signal(SIGXFSZ, SIG_IGN);
-#endif
-  Console console;
-  try {
-    run_command_line(argc, argv, console);
-    return 0;
-  } catch (const UsageError& error) {
-    console.report("error", error.what());
-    console.log("Add --help for options and examples.\n");
-    return 2;
-  } catch (const ecotone::Error& error) {
-    console.report(error);
-  } catch (const std::bad_alloc&) {
-    console.report("error", "out of memory; try a smaller --size or --region");
-  } catch (const std::exception& error) {
-    console.report("error", error.what());
-  }
-  return 1;
+#ifdef _WIN32
+// The arguments of `main` are in a code page that lacks most letters. The program works in UTF-8,
+// which MinGW's std::filesystem also takes narrow strings to be.
+int wmain(int argc, wchar_t** wide) {
+  std::vector<std::string> words;
+  std::vector<const char*> argv;
+  for (int i = 0; i < argc; ++i) words.push_back(std::filesystem::path(wide[i]).string());
+  for (const std::string& word : words) argv.push_back(word.c_str());
+  return ecotone::cli::run_program(argc, argv.data());
 }
+#else
+int main(int argc, char** argv) { return ecotone::cli::run_program(argc, argv); }
+#endif

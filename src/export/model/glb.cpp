@@ -11,6 +11,7 @@
 #include "export/plans.hpp"
 #include "export/region.hpp"
 #include "grid/clip.hpp"
+#include "scene/look_math.hpp"
 #include "surface/layout.hpp"
 
 namespace ecotone {
@@ -68,7 +69,8 @@ std::vector<Instances> gather_scatter(const WorldView& world, std::span<const Re
       const picture::Vec at = picture::offset(origin, placed.at);
       Instances& kind = kinds[item.scatter];
       kind.translations.push_back({at.x, placed.height, at.y});
-      kind.rotations.push_back({0, std::sin(item.rotation / 2), 0, std::cos(item.rotation / 2)});
+      kind.rotations.push_back(
+          {0, scene::sine(item.rotation / 2), 0, scene::cosine(item.rotation / 2)});
       kind.scales.push_back({item.scale, placed.vertical_scale, item.scale});
       ++count;
     }

@@ -30,13 +30,25 @@ class FileBuffer final : public std::streambuf {
   AtomicFile& file_;
 };
 
+/// `base` to the power of 2.4, from 0.09 to 1. The last bits of `std::pow` differ between
+/// platforms.
+float srgb_power(double base) {
+  const double square = base * base;
+  double fifth_root = 1;
+  for (int step = 0; step < 12; ++step) {
+    const double fourth_power = fifth_root * fifth_root * fifth_root * fifth_root;
+    fifth_root = (4 * fifth_root + square / fourth_power) / 5;
+  }
+  return static_cast<float>(square * fifth_root);
+}
+
 }  // namespace
 
 Float4 linear(picture::Rgb color, float alpha) {
   const auto channel = [](float byte) {
     const float share = picture::saturate(byte / 255);
     return picture::saturate(share <= 0.04045F ? share / 12.92F
-                                               : std::pow((share + 0.055F) / 1.055F, 2.4F));
+                                               : srgb_power((share + 0.055F) / 1.055F));
   };
   return {channel(color.r), channel(color.g), channel(color.b), alpha};
 }

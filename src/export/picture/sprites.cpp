@@ -9,9 +9,20 @@
 #include "base/parallel.hpp"
 #include "ecotone/look.hpp"
 #include "export/picture/rasterize.hpp"
+#include "scene/look_math.hpp"
 
 namespace ecotone::detail::exporting::picture {
 namespace {
+
+/// Sprites come in sizes that are powers of the square root of 2. These two avoid `std::exp2` and
+/// `std::log2`, whose last bits differ between platforms.
+float size_of_step(int step) { return std::sqrt(std::ldexp(1.0F, step)); }
+
+/// The first step that is at least as large.
+int step_of_size(float size) {
+  int step = 0;
+  return std::frexp(size * size, &step) == 0.5F ? step - 1 : step;
+}
 
 constexpr int sprite_rotations = 6;
 constexpr float sprite_snow_steps = 4;
@@ -41,8 +52,8 @@ std::vector<SpriteVertex> project(const ScatterMesh& mesh, ScatterShape shape, f
   // As on any map, small things are exaggerated so that they can be recognised.
   const float enlarged = mountain ? 1 : (thin ? 1.8F : (rocky ? 1.2F : 1.4F));
   const float thickened = thin ? 0.008F : 0;
-  const float cosine = std::cos(rotation);
-  const float sine = std::sin(rotation);
+  const float cosine = scene::cosine(rotation);
+  const float sine = scene::sine(rotation);
   const auto turned = [&](Vec3 a) {
     return Vec3{a.x * cosine + a.z * sine, a.y, a.z * cosine - a.x * sine};
   };
@@ -134,7 +145,7 @@ Sprites::Sprite Sprites::render(const Key& key) {
     }
   }
   // A little finer than any of its items, which keeps it sharp when it is filtered.
-  const float scale = 1.1F * std::exp2(0.5F * static_cast<float>(key.size_step));
+  const float scale = 1.1F * size_of_step(key.size_step);
   Sprite sprite{.width = static_cast<int>((high.x - low.x) * scale) + 3,
                 .height = static_cast<int>((high.y - low.y) * scale) + 3,
                 .foot = Vec{1, 1} - low * scale,
@@ -187,7 +198,7 @@ void Sprites::set_items(std::vector<SpriteItem> items, Executor& executor) {
     const float turns = item.rotation / (2 * std::numbers::pi_v<float>);
     const Key key{item.shape,
                   {item.color.r, item.color.g, item.color.b},
-                  static_cast<int>(std::ceil(2 * std::log2(item.size))),
+                  step_of_size(item.size),
                   static_cast<int>(turns * sprite_rotations) % sprite_rotations,
                   static_cast<int>(std::ceil(item.snow * sprite_snow_steps))};
     const auto [entry, added] = sprites_.try_emplace(key);
