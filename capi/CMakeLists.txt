@@ -18,7 +18,7 @@ elseif(APPLE)
 else()
   # Hidden visibility alone would leave the standard library's templates exported.
   set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-  target_link_options(ecotone_c PRIVATE LINKER:--version-script=${exports})
+  target_link_options(ecotone_c PRIVATE LINKER:--version-script,${exports})
   set_target_properties(ecotone_c PROPERTIES LINK_DEPENDS ${exports})
 endif()
 

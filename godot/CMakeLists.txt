@@ -40,7 +40,7 @@ elseif(APPLE)
 else()
   # Godot has its own copies of zstd and the C++ runtime: our symbols are hidden so that they cannot clash.
   target_link_options(ecotone_godot PRIVATE
-    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/native/exports.map)
+    LINKER:--version-script,${CMAKE_CURRENT_SOURCE_DIR}/native/exports.map)
   if(NOT ECOTONE_DEPENDENCY_SOURCES)
     set_target_properties(ecotone_godot PROPERTIES BUILD_RPATH $ORIGIN/ecotone_libs)
     add_custom_command(TARGET ecotone_godot POST_BUILD

@@ -34,7 +34,7 @@ need_emscripten() {
 
 # The same for the presets that build with Zig's Clang, which brings the headers of macOS and of old glibc.
 need_zig() {
-  need_packages cmake ninja-build ccache
+  need_packages cmake ninja-build ccache llvm-19
   "$root/scripts/install-sources"
   need_conda zig=0.15.2
   export ZIG=$toolchains/zig/bin/zig

@@ -31,14 +31,14 @@ class User(unittest.TestCase):
             self.fail(f"{command} ended with {done.returncode}:\n{done.stdout}{done.stderr}")
         return done.stdout
 
-    def check_main_job(self, program):
+    def check_main_job(self, *program):
         """Plays the example, and writes each kind of file."""
         shutil.copy(SOURCE / "examples/living.toml", self.home / "history.toml")
         starts = {"gif": b"GIF89a", "png": b"\x89PNG", "csv": b"", "ecotone": b""}
         starts |= {"glb": b"glTF", "tmx": b"<?xml", "tmj": b"{", "exr": b"v/1", "r16": b""}
         outputs = [word for kind in starts for word in ("-o", f"map.{kind}")]
         play = ["simulate", "living", "--scenario", "history.toml", "--ticks", "300", "--json"]
-        played = json.loads(self.call(program, *play, *outputs, quiet=False))
+        played = json.loads(self.call(*program, *play, *outputs, quiet=False))
         self.assertEqual(int(played["hash"], 16), committed_hash("the example"))
         for kind, start in starts.items():
             written = (self.home / f"map.{kind}").read_bytes()

@@ -4,4 +4,6 @@ set_target_properties(ecotone_probe PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJEC
 target_include_directories(ecotone_probe PRIVATE ../.. ${PROJECT_SOURCE_DIR}/src)
 target_compile_options(ecotone_probe PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
 set_target_properties(ecotone_probe PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+# Under Node it reads and writes the real file system.
+target_link_options(ecotone_probe PRIVATE "$<$<BOOL:${EMSCRIPTEN}>:-sNODERAWFS;-sEXIT_RUNTIME;-O1>")
 target_link_libraries(ecotone_probe PRIVATE ecotone::ecotone)

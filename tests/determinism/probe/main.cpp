@@ -16,7 +16,7 @@
 #include "determinism/probe/locked_file.hpp"
 #include "determinism/reference.hpp"
 
-#ifndef __aarch64__
+#ifdef __x86_64__
 #include <xmmintrin.h>
 #endif
 
@@ -35,13 +35,16 @@ std::filesystem::path save_file(const std::string& name) { return folder() / (na
 
 /// Does what an audio engine or a library built with -ffast-math does to its host, and worse.
 void flush_to_zero_and_round_up() {
+#if defined(__wasm__)
+  throw std::runtime_error("WebAssembly has only the standard float mode");
+#elif defined(__aarch64__)
   std::fesetround(FE_UPWARD);
-#ifdef __aarch64__
   std::fenv_t mode{};
   std::fegetenv(&mode);
   mode.__fpcr |= 1U << 24;
   std::fesetenv(&mode);
 #else
+  std::fesetround(FE_UPWARD);
   _mm_setcsr(_mm_getcsr() | 0x8040);
 #endif
 }
