@@ -93,6 +93,8 @@ class Manual(unittest.TestCase):
     def test_every_language_is_checked(self):
         checked = {
             "sh", "toml", "cpp", "gdscript", "glsl", "tree", "c", "python", "json", "cmake", "text", "",
+            # Its page says that it is untested.
+            "csharp",
         }
         for page in pages.PAGES:
             for sample in pages.samples(page):

@@ -163,6 +163,7 @@ def engine_command(options: argparse.Namespace, project: Path, home: Path) -> li
         "--",
         f"--suite={options.suite}",
         f"--only={options.only}",
+        f"--without={options.without}",
         f"--build={options.build.resolve()}",
     ]
 
@@ -171,6 +172,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("suite", choices=["headless", "rendered", "editor", "exported"])
     parser.add_argument("--only", default="", help="run tests whose file.method has this text")
+    parser.add_argument("--without", default="", help="leave out those that have this text")
     parser.add_argument("--renderer", default="gl_compatibility")
     parser.add_argument("--godot", default=os.environ.get("GODOT", "godot"))
     parser.add_argument("--build", type=Path, default=SOURCE / "build/dev")

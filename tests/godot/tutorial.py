@@ -56,6 +56,19 @@ def make_project(page: str, godot: str, addon: Path, project: Path, home: Path) 
     (project / "project.godot").write_text(NEW_PROJECT + GAME, "utf-8")
 
 
+def export_as_a_ci_job(godot: str, project: Path, home: Path) -> Path:
+    """Runs the script of docs/godot-ci.md on the project as a new checkout has it."""
+    page = (run.SOURCE / "docs/godot-ci.md").read_text("utf-8")
+    (script,) = re.findall(r"^```sh export.sh\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
+    shutil.rmtree(project / ".godot")
+    (project / "export_presets.cfg").write_text(run.export_preset(godot), "utf-8")
+    setting = 'cd "$1"; engine=$2; godot() { command "$engine" "$@"; }\n'
+    status, output = run.launch(["sh", "-c", setting + script, "sh", str(project), godot], home, 600)
+    if status != 0 or run.complaints(output):
+        sys.exit(f"{output}\nThe export failed, with status {status}.")
+    return (project / "build").rename(project.parent / "game") / "game"
+
+
 def play(command: list[str], home: Path) -> None:
     status, output = run.launch([*command, "--headless"], home, 300)
     if status != 0 or PLAYED not in output or run.complaints(output):
@@ -77,7 +90,7 @@ def main() -> None:
         project, home = Path(folder) / "project", Path(folder) / "home"
         make_project(options.page.read_text("utf-8"), options.godot, options.addon, project, home)
         if options.exported:
-            game = run.export_game(options.godot, project, home)
+            game = export_as_a_ci_job(options.godot, project, home)
             shutil.rmtree(project)
             play([str(game)], home)
         else:

@@ -29,10 +29,12 @@ func _run_script(path: String) -> void:
 		_report(path, ["does not load"], 0)
 		return
 	var only := EcotoneTest.option("only")
+	var without := EcotoneTest.option("without")
 	for method in script.get_script_method_list():
 		var method_name: String = method["name"]
 		var label := "%s.%s" % [path.get_file().get_basename(), method_name]
-		if method_name.begins_with("test_") and (only.is_empty() or only in label):
+		var chosen := (only.is_empty() or only in label) and (without.is_empty() or without not in label)
+		if method_name.begins_with("test_") and chosen:
 			await _run_test(script, method_name, label)
 
 
