@@ -1,35 +1,55 @@
 #pragma once
 
+#include <chrono>
 #include <condition_variable>
 #include <functional>
 #include <mutex>
+#include <optional>
 #include <thread>
+
+#include "time_share.hpp"
 
 namespace ecotone::godot {
 
-/// Keeps this thread from taking the core of the one that wakes it, which is the main thread in the
-/// middle of a frame. Its share of the processor stays the same.
-void yield_to_main_thread();
-
-/// A thread that runs one task at a time. Tasks neither throw nor call the engine.
+/// Runs one task at a time in the background: on a thread of its own, or else within `poll`.
 class Worker {
  public:
+  /// None where nobody waits for a frame.
+  using Budget = std::optional<std::chrono::microseconds>;
+  /// Does a piece of the work, and is called again until it returns true. It neither throws nor
+  /// calls the engine.
+  using Task = std::function<bool(Budget)>;
+
   Worker() = default;
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
-  /// Waits for the task that is running.
+  /// Waits for the piece that is running, and drops the rest.
   ~Worker();
 
   /// Replaces a task that has not begun.
-  void post(std::function<void()> task);
+  void post(Task task);
+  /// Without threads, works for its share of a frame.
+  void poll();
+  /// Without threads, does one piece. Returns whether there is more to do here.
+  bool work(Budget budget);
 
  private:
-  void work();
+  using Lock = std::unique_lock<std::mutex>;
+
+  void serve();
+  /// Releases the lock meanwhile. Returns whether there is more to do.
+  bool run_piece(Lock& lock, Budget budget);
 
   std::mutex mutex_;
   std::condition_variable wake_;
-  std::function<void()> task_;
+  Task next_;
+  /// Empty while a piece of it runs.
+  Task begun_;
+  bool running_ = false;
   bool stopping_ = false;
+  /// Held during `poll`, which scripts may call from several threads of their own.
+  std::mutex share_mutex_;
+  TimeShare share_;
   /// Starts with the first task.
   std::thread thread_;
 };

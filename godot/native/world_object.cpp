@@ -4,7 +4,9 @@
 #include "describe.hpp"
 #include "ecotone/save.hpp"
 #include "ecotone/scenario.hpp"
+#include "ecotone/threads.hpp"
 #include "objects.hpp"
+#include "time_share.hpp"
 
 namespace ecotone::godot {
 namespace {
@@ -29,10 +31,12 @@ WorldObject try_world(Make make) {
   return result;
 }
 
+Runtime runtime_with(unsigned threads) { return {.threads = has_threads() ? threads : 1}; }
+
 WorldObject create(const RecipeObject& recipe, std::optional<std::int64_t> seed,
                    const Dictionary& inputs, std::uint8_t threads) {
   return try_world([&] {
-    WorldOptions options{.inputs = read_inputs(inputs), .runtime = {.threads = threads}};
+    WorldOptions options{.inputs = read_inputs(inputs), .runtime = runtime_with(threads)};
     if (seed) options.seed = static_cast<std::uint64_t>(*seed);
     return World(recipe.get(), std::move(options));
   });
@@ -60,7 +64,7 @@ void declare_lifetime(Class<WorldObject>& world) {
   world.static_method(
       "from_bytes(bytes, threads, usual_overrides)", "Opens a save.",
       [](Bytes bytes, std::uint8_t threads, const std::vector<std::string>& usual) {
-        return try_world([&] { return load_from_bytes(bytes, {.threads = threads}, usual); });
+        return try_world([&] { return load_from_bytes(bytes, runtime_with(threads), usual); });
       });
   world.static_method(
       "from_snapshot(snapshot)", "A second world that continues from that snapshot.",
@@ -124,8 +128,10 @@ void declare_steps(Class<WorldObject>& world) {
                });
   world.static_method("yield_to_main_thread()", "For a thread of the add-on's scripts.",
                       [] { yield_to_main_thread(); });
-  world.method("is_busy()", "Whether [method finish_step] would wait.",
-               [](Live self) { return self.stepper().busy(); });
+  world.method(
+      "is_busy()",
+      "Whether [method finish_step] would wait. Without threads, it does some of the work.",
+      [](Live self) { return self.stepper().busy(); });
   world.method("finish_step()", "Null if the step failed.",
                [](Live self) { return ChangesObject(self.stepper().finish(), self.get()); });
   world.method("get_awake_chunks()", "Zero when nothing is changing.",

@@ -11,6 +11,7 @@
 
 #include "base/fail.hpp"
 #include "base/float_mode.hpp"
+#include "base/threads.hpp"
 
 namespace ecotone {
 namespace {
@@ -60,19 +61,13 @@ class ThreadPool final : public Executor {
   void offer(Job& job) {
     {
       const std::lock_guard lock(mutex_);
-      start_workers(std::min<std::size_t>(threads_, job.count) - 1);
+      // Threads start with the first job, so that a world costs little until it is read.
+      detail::start_threads(workers_, std::min<std::size_t>(threads_, job.count) - 1,
+                            [this] { serve(); });
       jobs_.push_back(&job);
     }
     ++offers_;
     work_arrived_.notify_all();
-  }
-
-  /// Threads start with the first job, so that a world costs little until it is read.
-  void start_workers(std::size_t wanted) {
-    try {
-      while (workers_.size() < wanted) workers_.emplace_back([this] { serve(); });
-    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): fewer threads will do
-    }
   }
 
   /// Guided scheduling: takes batches of consecutive tasks, which tend to share data. Batches

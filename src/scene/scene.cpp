@@ -11,12 +11,9 @@
 #include <thread>
 #include <utility>
 
-#ifdef __linux__
-#include <pthread.h>
-#include <sched.h>
-#endif
-
 #include "base/fail.hpp"
+#include "base/threads.hpp"
+#include "ecotone/threads.hpp"
 #include "grid/row_order.hpp"
 #include "scene/chunk_builder.hpp"
 #include "scene/colliders.hpp"
@@ -39,14 +36,6 @@ constexpr double comparison_interval = 0.05;
 constexpr double water_lead = 0.1;
 constexpr double water_lead_per_tile = 0.003;
 constexpr double never = std::numeric_limits<double>::infinity();
-
-/// Keeps a worker from preempting the thread that wakes it, which is in the middle of a frame.
-void schedule_as_batch() {
-#ifdef __linux__
-  const sched_param no_priority{};
-  pthread_setschedparam(pthread_self(), SCHED_BATCH, &no_priority);
-#endif
-}
 
 // These two throw if the world cannot give the overlay.
 void check_heat(const WorldView& world, const std::string& formula) {
@@ -85,22 +74,24 @@ class Streamer {
     if (count > max_scene_threads) {
       fail(ErrorKind::limit, "{} threads are past a scene's limit of {}", count, max_scene_threads);
     }
-    const auto serve = [this] {
-      schedule_as_batch();
+    start_threads(workers_, count, [this] {
+      yield_to_main_thread();
       for (Lock lock(mutex_); !stopping_;) {
         if (!run_job(lock)) wake_.wait(lock);
       }
-    };
-    try {
-      while (workers_.size() < count) workers_.emplace_back(serve);
-    } catch (...) {
-      stop();
-      throw;
-    }
+    });
+    builds_in_take_ = count > 0 && workers_.empty();
   }
   Streamer(const Streamer&) = delete;
   Streamer& operator=(const Streamer&) = delete;
-  ~Streamer() { stop(); }
+  ~Streamer() {
+    {
+      const Lock lock(mutex_);
+      stopping_ = true;
+    }
+    wake_.notify_all();
+    for (std::thread& worker : workers_) worker.join();
+  }
 
   void set_world(const Snapshot& world) {
     const Lock setting(setter_mutex_);
@@ -186,6 +177,7 @@ class Streamer {
   std::optional<SceneUpdate> take(bool collider, std::size_t max_vertices) {
     Lock lock(mutex_, std::try_to_lock);
     if (!lock) return std::nullopt;
+    if (builds_in_take_ && queue_.empty()) run_job(lock);
     if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
     auto entry = collider && !queue_.has_removal() ? colliders_.take() : queue_.pop(max_vertices);
     if (!entry) return std::nullopt;
@@ -256,15 +248,6 @@ class Streamer {
   };
 
   using Lock = std::unique_lock<std::mutex>;
-
-  void stop() {
-    {
-      const Lock lock(mutex_);
-      stopping_ = true;
-    }
-    wake_.notify_all();
-    for (std::thread& worker : workers_) worker.join();
-  }
 
   void note_taken(QueuedUpdate& entry) {
     SceneUpdate& update = entry.update;
@@ -534,6 +517,8 @@ class Streamer {
   UpdateQueue queue_;
   std::exception_ptr failure_;
   std::vector<std::thread> workers_;
+  /// The system has refused its threads, and the caller does not know to call `work`.
+  bool builds_in_take_ = false;
 };
 
 }  // namespace detail::scene

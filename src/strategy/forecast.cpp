@@ -9,7 +9,7 @@
 
 #include "base/fail.hpp"
 #include "base/float_mode.hpp"
-#include "ecotone/world.hpp"
+#include "ecotone/forecast_run.hpp"
 #include "state/access.hpp"
 #include "state/events.hpp"
 #include "world/pending_sources.hpp"
@@ -20,41 +20,19 @@ using namespace detail;
 
 namespace {
 
-struct Trial {
-  Snapshot future;
-  std::vector<std::string> dropped_events{};
-};
-
-/// Steps in batches of a few milliseconds, so that `progress` can cancel soon and a world at rest
-/// still skips its ticks. How the ticks are split changes no result.
-Trial run_trial(const Snapshot& start, std::span<const Event> events, std::uint64_t ticks,
-                const Progress& progress) {
-  using Clock = std::chrono::steady_clock;
-  constexpr std::chrono::milliseconds short_batch(2);
-  World world(start);
-  for (const Event& event : events) world.queue(event);
-  std::vector<std::string> dropped;
-  std::uint64_t done = 0;
-  std::uint64_t batch = progress ? 1 : ticks;
-  do {
-    const Clock::time_point began = Clock::now();
-    batch = std::min(batch, ticks - done);
-    std::vector<std::string> causes = world.step(batch).dropped_events;
-    std::ranges::move(causes, std::back_inserter(dropped));
-    done += batch;
-    batch = Clock::now() - began < short_batch ? 2 * batch : (batch + 1) / 2;
-    if (progress) {
-      progress("forecasting",
-               done == ticks ? 1 : static_cast<double>(done) / static_cast<double>(ticks));
-    }
-  } while (done < ticks);
-  return {world.snapshot(), std::move(dropped)};
-}
-
-Forecast compared_with(const Snapshot& other, Trial trial) {
-  Changes changes = changes_between(other, trial.future);
-  changes.dropped_events = std::move(trial.dropped_events);
-  return {std::move(trial.future), std::move(changes)};
+ForecastRun finished_run(const Snapshot& start, std::span<const Event> events, std::uint64_t ticks,
+                         const Progress& progress) {
+  ForecastRun run(start, events, ticks);
+  if (!progress) {
+    run.finish();
+    return run;
+  }
+  for (bool finished = false; !finished;) {
+    finished = run.advance();
+    const auto done = static_cast<double>(ticks - run.ticks_left());
+    progress("forecasting", finished ? 1 : done / static_cast<double>(ticks));
+  }
+  return run;
 }
 
 std::vector<Region> regions_to_compare(const Snapshot& before, const Snapshot& after,
@@ -69,19 +47,52 @@ std::vector<Region> regions_to_compare(const Snapshot& before, const Snapshot& a
 
 }  // namespace
 
+ForecastRun::ForecastRun(const WorldView& world, std::span<const Event> events, std::uint64_t ticks)
+    : world_(world.snapshot()), ticks_left_(ticks) {
+  for (const Event& event : events) world_.queue(event);
+}
+
+// Batches grow while they are short, so that a world at rest still skips its ticks.
+bool ForecastRun::advance(std::optional<std::chrono::microseconds> budget) {
+  using Clock = std::chrono::steady_clock;
+  constexpr std::chrono::milliseconds short_batch(2);
+  const Clock::time_point began = Clock::now();
+  const std::uint64_t batch = std::min(batch_, ticks_left_);
+  std::optional<Changes> changes =
+      budget && batch == 1 ? world_.step_for(*budget) : world_.step(batch);
+  const bool resumed = std::exchange(paused_, !changes);
+  if (!changes) return false;
+  std::ranges::move(changes->dropped_events, std::back_inserter(dropped_events_));
+  ticks_left_ -= batch;
+  batch_ = !resumed && Clock::now() - began < short_batch ? 2 * batch : (batch + 1) / 2;
+  return ticks_left_ == 0;
+}
+
+void ForecastRun::finish() {
+  batch_ = ticks_left_;
+  advance();
+}
+
+Forecast ForecastRun::compared_with(const WorldView& other) const {
+  Forecast result{future()};
+  result.changes = changes_between(other, result.future);
+  result.changes.dropped_events = dropped_events_;
+  return result;
+}
+
 Forecast forecast(const WorldView& world, std::span<const Event> events, std::uint64_t ticks,
                   const Progress& progress) {
   const Snapshot now = world.snapshot();
-  return compared_with(now, run_trial(now, events, ticks, progress));
+  return finished_run(now, events, ticks, progress).compared_with(now);
 }
 
 Forecaster::Forecaster(const WorldView& world, std::uint64_t ticks, const Progress& progress)
     : start_(world.snapshot()),
       ticks_(ticks),
-      baseline_(run_trial(start_, {}, ticks, progress).future) {}
+      baseline_(finished_run(start_, {}, ticks, progress).future()) {}
 
 Forecast Forecaster::effects_of(std::span<const Event> events, const Progress& progress) const {
-  return compared_with(baseline_, run_trial(start_, events, ticks_, progress));
+  return finished_run(start_, events, ticks_, progress).compared_with(baseline_);
 }
 
 std::vector<Cell> gained_cells(const WorldView& before, const WorldView& after,

@@ -31,6 +31,11 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   target_link_libraries(texture_units PRIVATE ${CMAKE_DL_LIBS})
   set_tests_properties(godot.compatibility PROPERTIES
     ENVIRONMENT LD_PRELOAD=$<TARGET_FILE:texture_units>)
+
+  add_library(thread_log MODULE preload/thread_log.cpp)
+  ecotone_target_options(thread_log)
+  target_link_libraries(thread_log PRIVATE ${CMAKE_DL_LIBS})
+  add_godot_suite(no_threads no_threads)
 endif()
 
 set(tutorial Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/tutorial.py --godot ${ECOTONE_GODOT})

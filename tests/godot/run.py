@@ -13,9 +13,12 @@ from pathlib import Path
 
 TESTS = Path(__file__).resolve().parent
 SOURCE = TESTS.parent.parent
+SUITES = ["headless", "no_threads", "rendered", "editor", "exported"]
 SKIPPED = 77
 # The harness judges the errors between these lines, where a test may expect some.
 BEGIN, END = "== tests begin", "== tests end"
+# From preload/thread_log.cpp.
+THREAD = "== a thread starts"
 COMPLAINT = re.compile(r"^(SCRIPT |SHADER |USER )?(ERROR|WARNING):|[Ll]eaked|handle_crash")
 # A virtual display has no refresh rate to wait for.
 HARMLESS = re.compile(r"Could not set V-Sync mode")
@@ -151,7 +154,12 @@ def engine_command(options: argparse.Namespace, project: Path, home: Path) -> li
     command = [options.godot, "--path", str(project)]
     if options.suite == "exported":
         command = [str(export_game(options.godot, project, home))]
-    if options.suite in ("headless", "exported"):
+    if options.suite == "no_threads":
+        # The next run removes the file.
+        (project / "override.cfg").write_text("[ecotone]\nuse_threads=false\n", "utf-8")
+        log = options.build.resolve() / "tests/godot/libthread_log.so"
+        command = ["env", f"LD_PRELOAD={log}", *command]
+    if options.suite in ("headless", "exported", "no_threads"):
         command += ["--headless"]
     else:
         command = ["xvfb-run", "-a", "-s", "-screen 0 1600x900x24", *command]
@@ -170,7 +178,7 @@ def engine_command(options: argparse.Namespace, project: Path, home: Path) -> li
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("suite", choices=["headless", "rendered", "editor", "exported"])
+    parser.add_argument("suite", choices=SUITES)
     parser.add_argument("--only", default="", help="run tests whose file.method has this text")
     parser.add_argument("--without", default="", help="leave out those that have this text")
     parser.add_argument("--renderer", default="gl_compatibility")
@@ -184,9 +192,13 @@ def main() -> int:
     command = engine_command(options, work / "project", work / "home")
     status, output = launch(command, work / "home", options.timeout)
     before, _, rest = output.partition(BEGIN)
-    _, ended, after = rest.partition(END)
+    during, ended, after = rest.partition(END)
     if status != 0 or not ended or complaints(before + after):
         print(f"{output}\nFailed, with status {status}.", *complaints(before + after), sep="\n")
+        return 1
+    # The engine starts some of its own as it opens, which shows that they are logged.
+    if options.suite == "no_threads" and (THREAD not in before or THREAD in during):
+        print(f"{output}\nFailed: a test started a thread, or threads were not logged.")
         return 1
     print(*(line for line in output.splitlines() if line.startswith(("ok ", "note "))), sep="\n")
     return 0

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <thread>
 
+#include "ecotone/forecast_run.hpp"
 #include "strategy/worlds.hpp"
 
 namespace ecotone::test {
@@ -44,6 +45,19 @@ std::vector<Cell> turned_cells(const Changes& changes) {
   cells.reserve(changes.biomes.size());
   for (const BiomeChange& change : changes.biomes) cells.push_back(change.cell);
   return by_row(std::move(cells));
+}
+
+TEST(Forecasts, AreTheSameInPiecesSmallerThanATick) {
+  constexpr std::uint64_t ticks = 12;
+  const World world = growing_world();
+  ForecastRun run(world, farm_at(new_farm), ticks);
+  EXPECT_FALSE(run.advance(std::chrono::microseconds(0)));
+  EXPECT_EQ(run.ticks_left(), ticks);
+  while (!run.advance(std::chrono::microseconds(0))) {
+  }
+  const Forecast whole = forecast(world, farm_at(new_farm), ticks);
+  EXPECT_EQ(run.future().state_hash(), whole.future.state_hash());
+  EXPECT_EQ(turned_cells(run.compared_with(world).changes), turned_cells(whole.changes));
 }
 
 TEST(Forecasts, ComeTrueAndLeaveTheWorldAlone) {

@@ -100,6 +100,7 @@ void load_functions(GDExtensionInterfaceGetProcAddress get_proc_address,
   load(engine.string_to_utf8, "string_to_utf8_chars");
   load(engine.string_name_new, "string_name_new_with_utf8_chars_and_len");
   load(engine.array_set_typed, "array_set_typed");
+  load(engine.get_singleton, "global_get_singleton");
   load(engine.object_from_id, "object_get_instance_from_id");
   load(engine.object_get_binding, "object_get_instance_binding");
   load(engine.object_set_binding, "object_set_instance_binding");

@@ -32,6 +32,7 @@ struct Engine {
   GDExtensionInterfaceStringToUtf8Chars string_to_utf8;
   GDExtensionInterfaceStringNameNewWithUtf8CharsAndLen string_name_new;
   GDExtensionInterfaceArraySetTyped array_set_typed;
+  GDExtensionInterfaceGlobalGetSingleton get_singleton;
   GDExtensionInterfaceObjectGetInstanceFromId object_from_id;
   GDExtensionInterfaceObjectGetInstanceBinding object_get_binding;
   GDExtensionInterfaceObjectSetInstanceBinding object_set_binding;

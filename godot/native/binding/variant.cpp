@@ -162,6 +162,11 @@ Variant hold(GDExtensionObjectPtr object) {
   return held;
 }
 
+Variant singleton(std::string_view name) {
+  GDExtensionObjectPtr object = engine.get_singleton(Name(name).get());
+  return Variant::wrap(GDEXTENSION_VARIANT_TYPE_OBJECT, static_cast<void*>(&object));
+}
+
 Object* instance_of(const Variant& object) {
   GDExtensionObjectPtr pointer =
       engine.object_from_id(engine.variant_get_object_instance_id(&object));

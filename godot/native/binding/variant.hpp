@@ -132,6 +132,8 @@ class Object {
 [[nodiscard]] GDExtensionObjectPtr adopt(const char* class_name, Object* instance, bool notify);
 /// Makes a Variant the only owner of a new object from `adopt`.
 [[nodiscard]] Variant hold(GDExtensionObjectPtr object);
+/// One of the engine's singletons, such as `OS`.
+[[nodiscard]] Variant singleton(std::string_view name);
 /// Null if the value is null, freed or of a class that is not ours.
 [[nodiscard]] Object* instance_of(const Variant& object);
 

@@ -29,7 +29,7 @@ struct ForecastObject : Object {
 struct ForecasterObject : Object {
   static constexpr const char* godot_name = "EcotoneForecaster";
 
-  std::unique_ptr<CachedForecaster> blocking = std::make_unique<CachedForecaster>();
+  std::unique_ptr<BlockingForecaster> blocking = std::make_unique<BlockingForecaster>();
   std::unique_ptr<BackgroundForecaster> background = std::make_unique<BackgroundForecaster>();
 };
 
@@ -108,7 +108,9 @@ void declare_forecaster() {
                       self.background->start(view.get(), checked_request(view, events, ticks));
                       return true;
                     });
-  forecaster.method("poll()", "Hands over an [EcotoneForecast] that has finished; else null.",
+  forecaster.method("poll()",
+                    "Hands over an [EcotoneForecast] that has finished; else null. Where there are "
+                    "no threads, it also does the work, so call it once a frame.",
                     [](Owner self) -> std::optional<ForecastObject> {
                       std::optional<ForecastResult> finished = self.background->poll();
                       if (!finished) return std::nullopt;

@@ -16,6 +16,7 @@
 #include "objects.hpp"
 #include "terrain/colors.hpp"
 #include "terrain/queries.hpp"
+#include "terrain/scene_object.hpp"
 
 namespace ecotone::godot {
 namespace {
@@ -127,16 +128,9 @@ std::any convert_update(SceneUpdate& update) {
 }
 
 /// The native half of `EcotoneTerrain3D`. Positions are in cells, from the centre of `origin`.
-struct TerrainObject : Object {
+struct TerrainObject : SceneObject {
   static constexpr const char* godot_name = "EcotoneNativeTerrain";
 
-  [[nodiscard]] TerrainScene& get() {
-    if (!scene) refuse("the terrain has no world");
-    return *scene;
-  }
-
-  std::optional<TerrainScene> scene;
-  Grid grid;
   /// Collected before the start.
   SceneModels models;
 };
@@ -149,9 +143,9 @@ void advance(Self self, double now, Cell origin, Vector3 eye, Vector3 focus,
   if (!std::isfinite(eye.x + eye.y + eye.z + focus.x + focus.z + now + fade_seconds +
                      water_seconds))
     return;
-  self.get().set_view({.eye = map_point(self.grid, origin, eye),
+  self.get().set_view({.eye = map_point(self.grid(), origin, eye),
                        .eye_height = eye.y,
-                       .focus = map_point(self.grid, origin, focus),
+                       .focus = map_point(self.grid(), origin, focus),
                        .view_distance = distances[0],
                        .detail_distance = distances[1],
                        .scatter_distance = distances[2],
@@ -180,7 +174,7 @@ std::vector<Dictionary> require_colliders(Self self, Cell origin,
   std::vector<CollisionArea> areas;
   areas.reserve(positions.size());
   for (const Vector3 at : positions)
-    areas.push_back({map_point(self.grid, origin, at), radius, seconds});
+    areas.push_back({map_point(self.grid(), origin, at), radius, seconds});
   std::vector<Dictionary> updates;
   for (SceneUpdate& update : self.get().require_colliders(areas))
     updates.push_back(std::any_cast<Dictionary>(std::move(update.converted)));
@@ -214,10 +208,7 @@ void declare_streaming(Class<TerrainObject>& terrain) {
         self.models.cells.push_back({cell_class, member, {weights.begin(), weights.end()}});
       });
   terrain.method("start(view)", "", [](Self self, View view) {
-    self.scene.emplace(
-        view.get(),
-        SceneOptions{.clockwise = true, .convert = convert_update, .models = self.models});
-    self.grid = view.get().grid();
+    self.start(view.get(), {.clockwise = true, .convert = convert_update, .models = self.models});
   });
   terrain.method("set_world(view)", "",
                  [](Self self, View view) { self.get().set_world(view.get()); });
@@ -229,6 +220,7 @@ void declare_streaming(Class<TerrainObject>& terrain) {
   terrain.method("take(collider, max_vertices)", "", &take_update);
   terrain.method("require_colliders(origin, positions, radius, seconds)", "", &require_colliders);
   terrain.static_method("check_overlays(view, heat, territory)", "", &check_overlays);
+  terrain.method("work()", "", [](Self self) { self.work(); });
   terrain.method("is_idle()", "", [](Self self) { return self.get().idle(); });
 }
 

@@ -11,27 +11,19 @@
 #include "ecotone/sprites.hpp"
 #include "keys.hpp"
 #include "objects.hpp"
+#include "terrain/scene_object.hpp"
 #include "terrain_2d/canvas_buffers.hpp"
 
 namespace ecotone::godot {
 namespace {
 
 /// The native half of `EcotoneTerrain2D`.
-struct Terrain2DObject : Object {
+struct Terrain2DObject : SceneObject {
   static constexpr const char* godot_name = "EcotoneNativeTerrain2D";
-
-  [[nodiscard]] TerrainScene& started() {
-    if (!scene) refuse("the terrain has not been started");
-    return *scene;
-  }
-
-  std::optional<TerrainScene> scene;
-  Grid grid;
 };
 
 void start_canvas_scene(Terrain2DObject& self, View view) {
-  self.grid = view.get().grid();
-  const auto convert = [grid = self.grid](SceneUpdate& update) -> std::any {
+  const auto convert = [grid = view.get().grid()](SceneUpdate& update) -> std::any {
     Dictionary buffers = canvas_buffers(grid, update);
     // Frees them here, so that the main thread need not.
     update.mesh = {};
@@ -39,7 +31,7 @@ void start_canvas_scene(Terrain2DObject& self, View view) {
     update.scatter = {};
     return buffers;
   };
-  self.scene.emplace(view.get(), SceneOptions{.convert = convert});
+  self.start(view.get(), {.convert = convert});
 }
 
 /// `centre` is in cells from `origin`.
@@ -50,18 +42,18 @@ void look_at(Terrain2DObject& self, double now, Cell origin, Point centre, doubl
   constexpr double fine_pixels = 6;
   constexpr double fine_height = 300;
   if (!std::isfinite(centre.x + centre.y + fade_seconds + water_seconds)) return;
-  const Point first = self.grid.position(origin);
+  const Point first = self.grid().position(origin);
   const Point focus{first.x + centre.x, first.y + centre.y};
   const double height = fine_height * fine_pixels / (pixels_per_cell > 1 ? pixels_per_cell : 1);
-  self.started().set_view({.eye = focus,
-                           .eye_height = height,
-                           .focus = focus,
-                           .view_distance = radius,
-                           .detail_distance = std::hypot(fine_height, radius),
-                           .scatter_distance = scatter ? 1024.0 : 0.0,
-                           .fade_seconds = fade_seconds,
-                           .water_seconds = water_seconds},
-                          now);
+  self.get().set_view({.eye = focus,
+                       .eye_height = height,
+                       .focus = focus,
+                       .view_distance = radius,
+                       .detail_distance = std::hypot(fine_height, radius),
+                       .scatter_distance = scatter ? 1024.0 : 0.0,
+                       .fade_seconds = fade_seconds,
+                       .water_seconds = water_seconds},
+                      now);
 }
 
 void set_canvas_overlays(Terrain2DObject& self, const Dictionary& entries) {
@@ -80,7 +72,7 @@ void set_canvas_overlays(Terrain2DObject& self, const Dictionary& entries) {
     overlays.heat_min = range.x;
     overlays.heat_max = range.y;
   }
-  self.started().set_overlays(std::move(overlays));
+  self.get().set_overlays(std::move(overlays));
 }
 
 Dictionary make_sprites(View view, std::size_t scatter, int side) {
@@ -99,18 +91,18 @@ const Declaration terrain_2d_declaration([] {
   Class<Terrain2DObject> terrain("Internal: builds what an [EcotoneTerrain2D] shows.");
   terrain.method("start(view)", "", &start_canvas_scene);
   terrain.method("set_world(view)", "",
-                 [](Terrain self, View view) { self.started().set_world(view.get()); });
+                 [](Terrain self, View view) { self.get().set_world(view.get()); });
   terrain.method("set_overlays(overlays)", "", &set_canvas_overlays);
   terrain.method(
       "advance(now, origin, centre, radius, pixels_per_cell, scatter, fade_seconds, water_seconds)",
       "", &look_at);
   terrain.method("take()", "", [](Terrain self) {
-    auto update = self.started().take();
+    auto update = self.get().take();
     return update ? std::any_cast<Dictionary>(std::move(update->converted)) : Dictionary();
   });
-  terrain.method("get_water_clock()", "",
-                 [](Terrain self) { return self.started().water_clock(); });
-  terrain.method("is_idle()", "", [](Terrain self) { return self.started().idle(); });
+  terrain.method("get_water_clock()", "", [](Terrain self) { return self.get().water_clock(); });
+  terrain.method("work()", "", [](Terrain self) { self.work(); });
+  terrain.method("is_idle()", "", [](Terrain self) { return self.get().idle(); });
   terrain.static_method("make_sprites(view, scatter, side)", "", &make_sprites);
   terrain.static_method("merge_sprites(buffers)", "", &merge_sprites);
 });

@@ -17,12 +17,21 @@ func _ready() -> void:
 	for file in DirAccess.get_files_at(folder):
 		if file.ends_with("_test.gd"):
 			await _run_script(folder.path_join(file))
+	await _run_borrowed(folder.path_join("borrowed.txt"))
 	printerr("== tests end: %d ran, %d failed" % [_ran, _failed])
 	OS.remove_logger(_log)
 	get_tree().quit(0 if _ran > 0 and _failed == 0 else 1)
 
 
-func _run_script(path: String) -> void:
+func _run_borrowed(list: String) -> void:
+	if not FileAccess.file_exists(list):
+		return
+	for line in FileAccess.get_file_as_string(list).split("\n", false):
+		if not line.begins_with("#"):
+			await _run_script("res://tests".path_join(line.get_slice(" ", 0)), line.get_slice(" ", 1))
+
+
+func _run_script(path: String, prefix: String = "test_") -> void:
 	var script: GDScript = load(path)
 	if script == null or not script.can_instantiate():
 		_log.take()
@@ -30,11 +39,13 @@ func _run_script(path: String) -> void:
 		return
 	var only := EcotoneTest.option("only")
 	var without := EcotoneTest.option("without")
-	for method in script.get_script_method_list():
-		var method_name: String = method["name"]
+	var names := script.get_script_method_list().map(func(method: Dictionary) -> String: return method["name"])
+	var tests := names.filter(func(method_name: String) -> bool: return method_name.begins_with(prefix))
+	if tests.is_empty():
+		_report(path, ["has no " + prefix], 0)
+	for method_name: String in tests:
 		var label := "%s.%s" % [path.get_file().get_basename(), method_name]
-		var chosen := (only.is_empty() or only in label) and (without.is_empty() or without not in label)
-		if method_name.begins_with("test_") and chosen:
+		if (only.is_empty() or only in label) and (without.is_empty() or without not in label):
 			await _run_test(script, method_name, label)
 
 

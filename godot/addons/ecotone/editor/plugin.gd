@@ -6,12 +6,15 @@ extends EditorPlugin
 const _AddOn := preload("add_on.gd")
 const _FileSystem := preload("file_system.gd")
 const _ProjectSupport := preload("project_support.gd")
+# The native library reads it.
+const _USE_THREADS := "ecotone/use_threads"
 
 # A viewport_tools.gd; null without the library.
 var tools: RefCounted
 
 
 func _enter_tree() -> void:
+	_declare_settings()
 	_ProjectSupport.start_before_scan()
 	if _FileSystem.is_scanned():
 		_load_tools()
@@ -55,6 +58,15 @@ func _forward_3d_gui_input(camera: Camera3D, event: InputEvent) -> int:
 
 func _forward_3d_draw_over_viewport(overlay: Control) -> void:
 	tools.call(&"draw_3d", overlay)
+
+
+# A setting that has its initial value is not saved in the project.
+func _declare_settings() -> void:
+	if not ProjectSettings.has_setting(_USE_THREADS):
+		ProjectSettings.set_setting(_USE_THREADS, true)
+	ProjectSettings.set_initial_value(_USE_THREADS, true)
+	ProjectSettings.set_as_basic(_USE_THREADS, true)
+	ProjectSettings.set_restart_if_changed(_USE_THREADS, true)
 
 
 func _load_tools() -> void:

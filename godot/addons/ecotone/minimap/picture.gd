@@ -1,6 +1,7 @@
 @tool
 extends RefCounted
 ## A minimap's texture. A worker thread compares the worlds and paints, so a frame pays only for the upload.
+## Without threads, [method receive] does that, a few tiles in each frame.
 ## Call [method cancel] before dropping it.
 
 var region: Rect2i
@@ -12,7 +13,12 @@ var uploads := 0
 
 var _native := EcotoneNativeMapImage.new()
 var _painted: EcotoneSnapshot
+var _is_busy := false
 var _task := -1
+var _share := EcotoneNativeTimeShare.new()
+# -1 until the worlds have been compared.
+var _tiles_left := -1
+var _differs := false
 var _is_cancelled := false
 # The task's result: null if no pixel has changed.
 var _image: Image
@@ -37,7 +43,7 @@ static func paint_now(view: EcotoneSnapshot, cells: Rect2i, options: Dictionary)
 
 
 func is_busy() -> bool:
-	return _task >= 0
+	return _is_busy
 
 
 func shows(view: EcotoneSnapshot) -> bool:
@@ -49,14 +55,18 @@ func start(view: EcotoneSnapshot) -> bool:
 	if error or is_busy() or _painted == view:
 		return false
 	_painted = view
-	# At a low priority it would queue behind the game's long tasks, and so would `cancel`.
-	_task = WorkerThreadPool.add_task(_paint.bind(view), true)
+	_is_busy = true
+	_tiles_left = -1
+	_differs = false
+	if EcotoneNativeTimeShare.has_threads():
+		# At a low priority it would queue behind the game's long tasks, and so would `cancel`.
+		_task = WorkerThreadPool.add_task(_paint, true)
 	return true
 
 
 ## Returns whether the texture has changed.
 func receive() -> bool:
-	if not is_busy() or not WorkerThreadPool.is_task_completed(_task):
+	if not is_busy() or not _poll():
 		return false
 	_wait()
 	if _image == null:
@@ -75,21 +85,37 @@ func cancel() -> void:
 	_wait()
 
 
+# Returns whether the painting has ended.
+func _poll() -> bool:
+	if _task >= 0:
+		return WorkerThreadPool.is_task_completed(_task)
+	_share.run(_paint_next)
+	return _tiles_left == 0
+
+
 func _wait() -> void:
-	if is_busy():
+	if _task >= 0:
 		WorkerThreadPool.wait_for_task_completion(_task)
 	_task = -1
+	_is_busy = false
 
 
-func _paint(view: EcotoneSnapshot) -> void:
-	_native.set_world(view)
-	var differs := false
-	for _tile in _native.get_stale_tiles():
-		if _is_cancelled:
-			return
-		differs = _native.paint(1) or differs
-	if differs:
+func _paint() -> void:
+	while _paint_next() and not _is_cancelled:
+		pass
+
+
+# Returns whether there is more to do.
+func _paint_next() -> bool:
+	if _tiles_left < 0:
+		_native.set_world(_painted)
+		_tiles_left = _native.get_stale_tiles()
+	else:
+		_differs = _native.paint(1) or _differs
+		_tiles_left -= 1
+	if _tiles_left == 0 and _differs:
 		_image = _image_of(_native)
+	return _tiles_left > 0
 
 
 static func _image_of(native: EcotoneNativeMapImage) -> Image:

@@ -72,6 +72,8 @@ func process_frame(deadline: int) -> void:
 	if not _put_off_uploads:
 		chunks.receive(native, _clock, fade, deadline)
 	chunks.set_clocks(native, _clock, fade)
+	# After the uploads, whose deadline it would use up.
+	native.work()
 
 	if chunks.has_uploaded and not chunks.is_busy() and native.is_idle():
 		chunks.has_uploaded = false

@@ -274,6 +274,8 @@ func _process_frame(deadline: int) -> void:
 	var centre := Vector2(_built.x, _built.y)
 	_native.advance(_clock, _origin, centre, _built.z, pixels, opacity > 0.0, fade_seconds, water_seconds)
 	_chunks.receive(_native, _clock, fade_seconds, deadline)
+	# After the uploads, whose deadline it would use up.
+	_native.work()
 	if _chunks.has_uploaded and not _chunks.is_fading() and _native.is_idle():
 		_chunks.has_uploaded = false
 		settled.emit()

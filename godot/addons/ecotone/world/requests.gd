@@ -28,6 +28,8 @@ func add(request: EcotoneRequest) -> void:
 
 # Those without a tick that are done. Any that their listeners make wait for the next call.
 func deliver_done() -> void:
+	_fog_lane.poll()
+	_path_lane.poll()
 	for list: Array[EcotoneRequest] in [_fog, _paths]:
 		for _turn in list.size():
 			if list.is_empty() or (list[0]._pending and not list[0]._is_done()):
