@@ -50,6 +50,8 @@ std::string read_line(const Location& where) {
   }
   constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
   if (where.line == 1 && line.starts_with(byte_order_mark)) line.erase(0, byte_order_mark.size());
+  // A line of UTF-16 would show as rubbish.
+  if (line.find('\0') != std::string::npos) return "";
   if (line.ends_with('\r')) line.pop_back();
   return line;
 }

@@ -10,23 +10,27 @@ if(ECOTONE_SYSTEM_HEADERS)
   set(headers_scope PRIVATE)
 endif()
 
-function(ecotone_link_in name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;FOLDERS;STANDS_FOR")
-  set(target ecotone_${name})
-  add_library(${target} STATIC ${arg_SOURCES})
+function(ecotone_dependency_options target optimisation)
   set_target_properties(${target} PROPERTIES
-    EXPORT_NAME ${name}
     CXX_STANDARD 20
     POSITION_INDEPENDENT_CODE ON
     C_VISIBILITY_PRESET hidden
     CXX_VISIBILITY_PRESET hidden
     VISIBILITY_INLINES_HIDDEN ON)
+  target_compile_options(${target} PRIVATE
+    $<$<NOT:$<CONFIG:Debug>>:${optimisation}> -ffp-contract=off -ffunction-sections -fdata-sections)
+endfunction()
+
+function(ecotone_link_in name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;FOLDERS;STANDS_FOR")
+  set(target ecotone_${name})
+  add_library(${target} STATIC ${arg_SOURCES})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+  ecotone_dependency_options(${target} -O2)
   foreach(folder IN LISTS arg_FOLDERS)
     target_include_directories(${target} SYSTEM ${headers_scope}
       $<BUILD_INTERFACE:${ECOTONE_DEPENDENCY_SOURCES}/${folder}>)
   endforeach()
-  target_compile_options(${target} PRIVATE
-    $<$<NOT:$<CONFIG:Debug>>:-O2> -ffp-contract=off -ffunction-sections -fdata-sections)
   target_link_options(${target} INTERFACE
     $<BUILD_INTERFACE:LINKER:$<IF:$<PLATFORM_ID:Darwin>,-dead_strip,--gc-sections>>)
   foreach(alias IN LISTS arg_STANDS_FOR)
@@ -45,9 +49,10 @@ function(ecotone_implement name macro header)
   return(PROPAGATE ${name})
 endfunction()
 
-block(PROPAGATE XXHASH_INCLUDE_DIR FAST_FLOAT_INCLUDE_DIR STB_INCLUDE_DIR UTF8PROC_INCLUDE_DIR UTF8PROC_LIBRARY)
+block(PROPAGATE XXHASH_INCLUDE_DIR FAST_FLOAT_INCLUDE_DIR STB_INCLUDE_DIR UTF8PROC_INCLUDE_DIR UTF8PROC_LIBRARY
+    WEBP_INCLUDE_DIR WEBP_LIBRARY)
   set(from ${ECOTONE_DEPENDENCY_SOURCES})
-  if(NOT EXISTS ${from}/highway OR NOT EXISTS ${from}/utf8proc)
+  if(NOT EXISTS ${from}/highway OR NOT EXISTS ${from}/openexr)
     message(FATAL_ERROR "${from} does not hold the dependencies' sources. Run scripts/install-sources.")
   endif()
   if(ECOTONE_SYSTEM_HEADERS)
@@ -71,18 +76,26 @@ block(PROPAGATE XXHASH_INCLUDE_DIR FAST_FLOAT_INCLUDE_DIR STB_INCLUDE_DIR UTF8PR
   set_source_files_properties(${from}/libzstd/lib/compress/zstd_lazy.c ${from}/libzstd/lib/compress/zstd_opt.c
     PROPERTIES COMPILE_OPTIONS "-Os;-DZSTD_NO_INLINE")
   set(images "")
+  set(image_folders "")
   if(ECOTONE_BUILD_IMPORT OR ECOTONE_BUILD_EXPORT)
-    ecotone_implement(tinyexr TINYEXR_IMPLEMENTATION tinyexr.h)
     file(GLOB images ${from}/zlib/*.c ${from}/libpng1.6/png*.c)
     list(FILTER images EXCLUDE REGEX "/(gz[^/]*|pngtest.c)$")
-    list(APPEND images ${tinyexr})
+    include(${CMAKE_CURRENT_LIST_DIR}/linked_in_images.cmake)
+    list(APPEND images ${image_objects})
+    if(ECOTONE_SYSTEM_HEADERS)
+      set(image_folders /usr/include/OpenEXR /usr/include/Imath)
+    else()
+      set(WEBP_INCLUDE_DIR ${from}/libwebp/src)
+    endif()
+    set(WEBP_LIBRARY ecotone_dependencies)
   endif()
   ecotone_implement(toml TOML_IMPLEMENTATION toml++/toml.h)
   ecotone_link_in(dependencies
     SOURCES ${zstd} ${images} ${toml} ${from}/fmtlib/src/format.cc ${hwy}
     FOLDERS include fmtlib/include ${highway} libzstd/lib zlib libpng1.6
-    STANDS_FOR fmt::fmt hwy::hwy tomlplusplus::tomlplusplus zstd::libzstd_static ZLIB::ZLIB PNG::PNG tinyexr::tinyexr
-      nlohmann_json::nlohmann_json CLI11::CLI11)
+    STANDS_FOR fmt::fmt hwy::hwy tomlplusplus::tomlplusplus zstd::libzstd_static ZLIB::ZLIB PNG::PNG JPEG::JPEG
+      TIFF::TIFF OpenEXR::OpenEXR nlohmann_json::nlohmann_json CLI11::CLI11)
+  target_include_directories(ecotone_dependencies SYSTEM INTERFACE "$<BUILD_INTERFACE:${image_folders}>")
   # zstd would otherwise export its functions from whatever links it.
   target_compile_definitions(ecotone_dependencies
     INTERFACE "$<BUILD_INTERFACE:${linkage};TOML_HEADER_ONLY=0>"

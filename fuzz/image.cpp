@@ -1,14 +1,14 @@
 // The first bytes of an input choose the map and the settings. The rest is an image, and after a
 // mark its sidecar. A PNG may come as bare chunks, whose checksums and compression are added here.
-#include <tinyexr.h>
 #include <zlib.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstdlib>
-#include <numeric>
+#include <filesystem>
+#include <set>
 
+#include "base/file.hpp"
 #include "choices.hpp"
 #include "oracles.hpp"
 #include "recipe/image_import.hpp"
@@ -19,8 +19,19 @@ namespace {
 
 using namespace std::string_literals;
 
-enum ImageForm : char { image_file, r16_file, png_chunks, image_forms };
+enum ImageForm : char {
+  image_file,
+  r16_file,
+  png_chunks,
+  tga_file,
+  hgt_file,
+  r32_file,
+  image_forms
+};
 
+/// Formats with no signature go by their extension.
+constexpr std::array<const char*, image_forms> form_names{"a",     "a.raw", "a",
+                                                          "a.tga", "a.hgt", "a.r32"};
 constexpr std::size_t choice_bytes = 8;
 constexpr std::string_view sidecar_mark = "\n=\n";
 
@@ -57,14 +68,19 @@ std::string png_from(std::string_view chunks) {
 
 detail::recipe::ImportSettings any_settings(Choices& choose) {
   detail::recipe::ImportSettings settings;
-  settings.channel = choose.one_of({"", "red", "green", "blue", "alpha", "grey", "Y"});
-  settings.filter =
-      choose.flag() ? detail::recipe::ImageFilter::nearest : detail::recipe::ImageFilter::smooth;
-  switch (choose.below(5)) {
+  settings.channel = choose.one_of({"", "red", "green", "blue", "alpha", "grey", "Y", "2"});
+  using enum detail::recipe::ImageFilter;
+  using detail::recipe::GapFill;
+  settings.filter = choose.one_of({smooth, nearest, average});
+  switch (choose.below(9)) {
     case 1: settings.range = {-3e38, 3e38}; break;
     case 2: settings.colors = {{{255, 0, 0}, 1}, {{0, 0, 9}, 2}, {{99, 0, 0}, 3}}; break;
     case 3: settings.size = Size{3, 2}; break;
     case 4: settings.byte_order = detail::recipe::ByteOrder::big; break;
+    case 5: settings.sample_type = detail::recipe::SampleType::int32; break;
+    case 6: settings.no_data = 0; break;
+    case 7: settings.fill = GapFill{GapFill::Method::smooth}; break;
+    case 8: settings.fill = GapFill{GapFill::Method::constant, -1}; break;
     default: break;
   }
   return settings;
@@ -80,7 +96,7 @@ void run_image(std::string_view input) {
   const detail::recipe::ImportSettings settings = any_settings(choose);
 
   std::string_view image = input.substr(choice_bytes);
-  detail::recipe::ImageFile file{.name = form == r16_file ? "a.raw" : "a"};
+  detail::recipe::ImageFile file{.name = form_names[static_cast<std::size_t>(form)]};
   if (const std::size_t mark = image.rfind(sidecar_mark); mark != std::string_view::npos) {
     file.sidecar = image.substr(mark + sidecar_mark.size());
     image = image.substr(0, mark);
@@ -94,46 +110,6 @@ void run_image(std::string_view input) {
           "imported values are finite");
   require(cells == detail::recipe::import_image(file, settings, grid),
           "an image reads the same twice");
-}
-
-/// Flat enough for every method to compress it.
-std::string exr_seed(int compression, int type, std::string_view letters, bool tiled) {
-  constexpr int width = 40;
-  constexpr int height = 4;
-  std::vector<float> pixels(std::size_t{width} * height, 0.5F);
-  std::iota(pixels.begin(), pixels.begin() + 4, 1.0F);
-  std::vector planes(letters.size(), reinterpret_cast<unsigned char*>(pixels.data()));
-  std::vector<EXRChannelInfo> channels(letters.size());
-  for (std::size_t i = 0; i < letters.size(); ++i) channels[i].name[0] = letters[i];
-  std::vector<int> given(letters.size(), TINYEXR_PIXELTYPE_FLOAT);
-  std::vector<int> stored(letters.size(), type);
-
-  EXRHeader header{};
-  header.compression_type = compression;
-  header.num_channels = static_cast<int>(letters.size());
-  header.channels = channels.data();
-  header.pixel_types = given.data();
-  header.requested_pixel_types = stored.data();
-  EXRImage image{};
-  image.width = width;
-  image.height = height;
-  image.num_channels = header.num_channels;
-  EXRTile tile{0, 0, 0, 0, width, height, planes.data()};
-  if (tiled) {
-    header.tiled = image.num_tiles = 1;
-    header.tile_size_x = width;
-    header.tile_size_y = height;
-    header.data_window = {0, 0, width - 1, height - 1};
-    image.tiles = &tile;
-  } else {
-    image.images = planes.data();
-  }
-  unsigned char* bytes = nullptr;
-  const std::size_t size = SaveEXRImageToMemory(&image, &header, &bytes, nullptr);
-  require(size > 0, "tinyexr writes the seed");
-  std::string file(bytes, bytes + size);
-  std::free(bytes);
-  return file;
 }
 
 std::vector<std::string> image_seeds() {
@@ -152,9 +128,13 @@ std::vector<std::string> image_seeds() {
           r16_file,
           "aabbccddeeff\n=\n{\"width\": 3, \"height\": 2, \"origin\": [0.5, 0.5], \"spacing\": 2}"),
   };
-  for (int method = TINYEXR_COMPRESSIONTYPE_NONE; method <= TINYEXR_COMPRESSIONTYPE_PIZ; ++method) {
-    seeds.push_back(seed(image_file, exr_seed(method, TINYEXR_PIXELTYPE_FLOAT, "Y", false)));
-    seeds.push_back(seed(image_file, exr_seed(method, TINYEXR_PIXELTYPE_HALF, "BGR", true)));
+  const std::filesystem::directory_iterator folder(ECOTONE_SOURCE_DIR "/tests/image/samples");
+  for (const std::filesystem::path& file :
+       std::set<std::filesystem::path>(begin(folder), end(folder))) {
+    const auto named = std::ranges::find(form_names, "a" + file.extension().string());
+    const auto form =
+        named == form_names.end() ? image_file : static_cast<ImageForm>(named - form_names.begin());
+    seeds.push_back(seed(form, detail::read_file(file, SIZE_MAX)));
   }
   return seeds;
 }

@@ -6,11 +6,12 @@ root=$(cd "$(dirname "$(realpath "${BASH_SOURCE[0]}")")/.." >/dev/null && pwd)
 
 # What the library and the program need, and what the C++ tests and the benchmarks add.
 program_packages=(g++ cmake ninja-build libfmt-dev libhwy-dev libtomlplusplus-dev libxxhash-dev
-  libzstd-dev libcli11-dev nlohmann-json3-dev libpng-dev libgif-dev libtinyexr-dev libtinygltf-dev
-  libpugixml-dev libfast-float-dev libstb-dev libutf8proc-dev fonts-noto-core)
+  libzstd-dev libcli11-dev nlohmann-json3-dev libpng-dev libgif-dev libtinygltf-dev
+  libpugixml-dev libfast-float-dev libstb-dev libutf8proc-dev fonts-noto-core libjpeg-dev libtiff-dev
+  libwebp-dev libopenexr-dev)
 # shellcheck disable=SC2034  # used by the scripts that source this file
 dev_packages=("${program_packages[@]}" libgtest-dev libgmock-dev libnoise-dev
-  imagemagick libopenexr-dev python3-jsonschema python3 tiled pkg-config ccache)
+  imagemagick python3-jsonschema python3 tiled pkg-config ccache)
 # Clang with its own standard library, which is also that of macOS and Emscripten.
 # shellcheck disable=SC2034
 libcxx_packages=(clang-19 libc++-19-dev libc++abi-19-dev)

@@ -8,10 +8,14 @@ in_the_core=(
   "fast_float|MIT|/usr/share/doc/libfast-float-dev/copyright"
   "fmt|MIT|$sources/fmtlib/LICENSE.rst"
   "Highway|Apache 2.0|$sources/highway/LICENSE"
+  "Imath|BSD 3-clause|$sources/imath/LICENSE.md"
   "JSON for Modern C++|MIT|/usr/share/doc/nlohmann-json3-dev/copyright"
+  "libjpeg-turbo|IJG and BSD 3-clause|$work/jpeg"
   "libpng|PNG Reference Library License 2|$sources/libpng1.6/LICENSE"
-  "tinyexr|BSD 3-clause|/usr/share/doc/libtinyexr-dev/copyright"
-  "OpenEXR, in tinyexr|BSD 3-clause|$work/openexr"
+  "libtiff|libtiff's, like MIT|$sources/tiff/LICENSE.md"
+  "libwebp|BSD 3-clause|$sources/libwebp/COPYING"
+  "OpenEXR|BSD 3-clause|$sources/openexr/LICENSE.md"
+  "stb_image and stb_truetype|MIT or public domain|$work/stb"
   "toml++|MIT|/usr/share/doc/libtomlplusplus-dev/copyright"
   "xxHash|BSD 2-clause|$work/xxhash"
   "zlib|zlib|$sources/zlib/LICENSE"
@@ -22,11 +26,14 @@ in_the_program=(
   "GIFLIB|MIT|$sources/giflib/COPYING"
   "Noto Sans|SIL Open Font License 1.1|/usr/share/doc/fonts-noto-core/copyright"
   "pugixml|MIT|$sources/pugixml/LICENSE.md"
-  "stb_truetype|MIT or public domain|$work/stb"
   "TinyGLTF|MIT and Boost|/usr/share/doc/libtinygltf-dev/copyright"
   "utf8proc|MIT and Unicode|$sources/utf8proc/LICENSE.md")
 sed -n '/^This software is available under 2 licenses/,/^\*\//p' /usr/include/stb/stb_truetype.h >"$work/stb"
-sed -n '/contains some OpenEXR code/,/End of OpenEXR license/{p;/End of/q}' "$sources/include/tinyexr.h" >"$work/openexr"
+{
+  printf 'This software is based in part on the work of the Independent JPEG Group.\n\n'
+  cat "$sources/libjpeg-turbo/LICENSE.md"
+  sed -n '/^LEGAL ISSUES$/,/^REFERENCES$/{/^REFERENCES$/!p}' "$sources/libjpeg-turbo/README.ijg"
+} >"$work/jpeg"
 sed '/\*\//q' "$sources/include/xxhash.h" >"$work/xxhash"
 
 # add_licences FOLDER LIBRARY...

@@ -34,13 +34,9 @@ target_compile_definitions(ecotone PRIVATE
 target_link_libraries(ecotone PRIVATE Threads::Threads fmt::fmt hwy::hwy tomlplusplus::tomlplusplus ${zstd})
 
 if(ECOTONE_BUILD_IMPORT OR ECOTONE_BUILD_EXPORT)
-  foreach(package IN ITEMS PNG ZLIB tinyexr nlohmann_json)
+  foreach(package IN ITEMS PNG ZLIB OpenEXR nlohmann_json)
     find_package(${package} REQUIRED)
   endforeach()
-  if(NOT TARGET tinyexr::tinyexr)
-    # vcpkg's name for it.
-    add_library(tinyexr::tinyexr ALIAS unofficial::tinyexr::tinyexr)
-  endif()
 endif()
 
 if(ECOTONE_BUILD_IMPORT)

@@ -9,7 +9,7 @@ set_target_properties(ecotone_export PROPERTIES EXPORT_NAME export)
 ecotone_target_options(ecotone_export)
 target_include_directories(ecotone_export PRIVATE ..)
 target_link_libraries(ecotone_export PUBLIC ecotone::ecotone PRIVATE
-  fmt::fmt PNG::PNG GIF::GIF pugixml::pugixml TinyGLTF::TinyGLTF tinyexr::tinyexr
+  fmt::fmt PNG::PNG GIF::GIF pugixml::pugixml TinyGLTF::TinyGLTF OpenEXR::OpenEXR
   $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 if(NOT PROJECT_IS_TOP_LEVEL AND NOT ECOTONE_INSTALL)
   # It is built only if the game links it.

@@ -1,9 +1,11 @@
 #include <algorithm>
+#include <bit>
 #include <bitset>
 #include <cmath>
 #include <cstdlib>
 
 #include "base/fail.hpp"
+#include "import/bytes.hpp"
 #include "import/image.hpp"
 
 namespace ecotone::detail::importing {
@@ -14,8 +16,28 @@ std::size_t pixel_count(Size size) { return Region{0, 0, size.width, size.height
 int byte_at(std::string_view bytes, std::size_t index) { return bytes[index] & 0xff; }
 
 int word_at(std::string_view bytes, std::size_t index, ByteOrder order) {
-  const std::size_t high = order == ByteOrder::big ? 0 : 1;
-  return byte_at(bytes, 2 * index + high) << 8 | byte_at(bytes, 2 * index + 1 - high);
+  return static_cast<int>(number_at(bytes, 2 * index, 2, order));
+}
+
+std::size_t bytes_of(SampleType type) {
+  using enum SampleType;
+  return type == uint8 || type == int8 ? 1 : type == uint16 || type == int16 ? 2 : 4;
+}
+
+bool is_unsigned(SampleType type) {
+  return type == SampleType::uint8 || type == SampleType::uint16 || type == SampleType::uint32;
+}
+
+double raw_sample(std::string_view bytes, std::size_t index, SampleType type, ByteOrder order) {
+  const std::size_t width = bytes_of(type);
+  const std::uint32_t bits = number_at(bytes, width * index, width, order);
+  switch (type) {
+    case SampleType::int8: return static_cast<std::int8_t>(bits);
+    case SampleType::int16: return static_cast<std::int16_t>(bits);
+    case SampleType::int32: return static_cast<std::int32_t>(bits);
+    case SampleType::float32: return std::bit_cast<float>(bits);
+    default: return bits / static_cast<double>((std::uint64_t{1} << 8 * width) - 1);
+  }
 }
 
 /// Whether each two bytes are plainly two neighbouring heights, and not the halves of one: they
@@ -38,7 +60,7 @@ bool looks_like_bytes(std::string_view bytes) {
 /// Smoothness alone proves nothing, since 8-bit heights that were shifted into the high byte are
 /// smoother when swapped too. So it also takes carries: places where one byte wraps around as the
 /// other changes a little.
-bool looks_big_endian(std::string_view bytes, Size size) {
+bool words_look_big_endian(std::string_view bytes, Size size) {
   constexpr std::size_t fewest_heights = 8;
   std::int64_t little_steps = 0;
   std::int64_t big_steps = 0;
@@ -71,14 +93,44 @@ bool looks_big_endian(std::string_view bytes, Size size) {
          1000 * carries > changes;
 }
 
-Size inferred_size(std::string_view bytes, bool allows_bytes, Size map) {
-  if (allows_bytes && looks_like_bytes(bytes)) {
+/// Read in the wrong order, floats have wild exponents, and whole numbers take far larger steps.
+bool longs_look_big_endian(std::string_view bytes, SampleType type) {
+  const auto wildness = [&](ByteOrder order) {
+    double sum = 0;
+    double before = raw_sample(bytes, 0, type, order);
+    for (std::size_t i = 0; i < bytes.size() / 4; ++i) {
+      const double sample = raw_sample(bytes, i, type, order);
+      const double size = std::abs(sample);
+      if (type != SampleType::float32) {
+        sum += std::abs(sample - before);
+      } else if (size != 0 && (size < 1e-20 || (size > 1e12 && size < 1e38))) {
+        ++sum;
+      }
+      before = sample;
+    }
+    return sum;
+  };
+  return wildness(ByteOrder::little) > 4 * wildness(ByteOrder::big);
+}
+
+bool looks_big_endian(std::string_view bytes, SampleType type, Size size) {
+  if (bytes_of(type) == 4) return longs_look_big_endian(bytes, type);
+  return bytes_of(type) == 2 && words_look_big_endian(bytes, size);
+}
+
+Size square_of(std::size_t pixels) {
+  const auto side = static_cast<std::int32_t>(std::sqrt(static_cast<double>(pixels)));
+  return {side, side};
+}
+
+Size inferred_size(std::string_view bytes, const RawLayout& layout, Size map) {
+  if (layout.allows_bytes && looks_like_bytes(bytes)) {
     fail(ErrorKind::data,
          "its heights seem to have 8 bits, not 16; give the input size = [width, height]");
   }
-  const auto fits = [&](Size size) { return 2 * pixel_count(size) == bytes.size(); };
-  const auto side = static_cast<std::int32_t>(std::sqrt(static_cast<double>(bytes.size()) / 2));
-  const Size square{side, side};
+  const std::size_t width = bytes_of(layout.type);
+  const auto fits = [&](Size size) { return width * pixel_count(size) == bytes.size(); };
+  const Size square = square_of(bytes.size() / width);
   if (fits(map) != fits(square) || map == square) {
     if (fits(map)) return map;
     if (fits(square)) return square;
@@ -87,31 +139,52 @@ Size inferred_size(std::string_view bytes, bool allows_bytes, Size map) {
        bytes.size());
 }
 
+const char* hint_for_length(std::size_t bytes, std::size_t pixels) {
+  if (bytes == pixels) {
+    return R"(; a file of 8-bit heights must end in .raw, or have sample_type = "uint8")";
+  }
+  if (bytes == 2 * pixels) return R"(; for 16-bit heights, give sample_type = "uint16" or "int16")";
+  if (bytes != 4 * pixels) return "";
+  return R"(; for 32-bit heights, give sample_type = "float32", "int32" or "uint32")";
+}
+
 }  // namespace
 
-ImagePlane decode_raw(std::string_view bytes, const RawLayout& layout, Size map) {
-  const Size size = layout.size ? *layout.size : inferred_size(bytes, layout.allows_bytes, map);
-  const std::size_t count = pixel_count(size);
-  const bool narrow = layout.allows_bytes && bytes.size() == count;
-  if (!narrow && bytes.size() != 2 * count) {
-    const char* hint = bytes.size() == count       ? "; a file of 8-bit heights must end in .raw"
-                       : bytes.size() == 4 * count ? "; save 32-bit heights as an EXR"
-                                                   : "";
-    fail(ErrorKind::data, "it has {} bytes, but {} x {} heights of 16 bits take {}{}", bytes.size(),
-         size.width, size.height, 2 * count, hint);
+DecodedImage decode_raw(std::string_view bytes, const RawLayout& layout, Size map) {
+  const Size size = layout.size ? *layout.size : inferred_size(bytes, layout, map);
+  const std::size_t count = pixel_count(checked_size(size.width, size.height));
+  const SampleType type =
+      layout.allows_bytes && bytes.size() == count ? SampleType::uint8 : layout.type;
+  if (bytes.size() != bytes_of(type) * count) {
+    fail(ErrorKind::data, "it has {} bytes, but {} x {} heights of {} bits take {}{}", bytes.size(),
+         size.width, size.height, 8 * bytes_of(type), bytes_of(type) * count,
+         hint_for_length(bytes.size(), count));
   }
-  ImagePlane image = blank_image(size.width, size.height);
-  if (!narrow && !layout.byte_order && looks_big_endian(bytes, size)) {
+  if (!layout.byte_order && looks_big_endian(bytes, type, size)) {
     fail(ErrorKind::data,
          R"(its byte order seems to be big-endian, high byte first; give the input )"
          R"(byte_order = "big", or "little" if that is wrong)");
   }
+  ImagePlane image = blank_image(size.width, size.height);
   const ByteOrder order = layout.byte_order.value_or(ByteOrder::little);
   for (std::size_t i = 0; i < count; ++i) {
-    image.pixels[i] = static_cast<float>(narrow ? byte_at(bytes, i) / 255.0
-                                                : word_at(bytes, i, order) / 65'535.0);
+    image.pixels[i] = static_cast<float>(raw_sample(bytes, i, type, order));
   }
-  return image;
+  return {std::move(image), is_unsigned(type) ? PixelMeaning::share : PixelMeaning::elevation};
+}
+
+DecodedImage decode_hgt(std::string_view bytes, std::optional<Size> size) {
+  // Some tiles far from the equator have half as many columns.
+  for (const Size usual : {square_of(bytes.size() / 2), Size{1801, 3601}}) {
+    if (!size && 2 * pixel_count(usual) == bytes.size()) size = usual;
+  }
+  if (!size) {
+    fail(ErrorKind::data,
+         "its {} bytes are not a square of 16-bit heights; it is cut short, or needs size = "
+         "[width, height]",
+         bytes.size());
+  }
+  return decode_raw(bytes, {size, ByteOrder::big, SampleType::int16}, {});
 }
 
 }  // namespace ecotone::detail::importing

@@ -1,14 +1,11 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <vector>
 
-#include "import/image.hpp"
+#include "import/picture.hpp"
 
 namespace ecotone::detail::importing {
-
-using Rgba16 = std::array<std::uint16_t, 4>;
 
 /// Gives each pixel of a painted image the value of one of the listed colours, its paints.
 class PaintedImage {

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "import/image.hpp"
 
@@ -12,6 +13,15 @@ struct PixelPair {
   std::size_t second = 0;
   double share = 0;
 };
+
+/// The share that a pixel has in a cell.
+struct PixelWeight {
+  std::size_t pixel = 0;
+  double weight = 0;
+};
+
+/// For each column or each row of the map.
+using AxisWeights = std::vector<std::vector<PixelWeight>>;
 
 /// Maps one axis of the map onto the image. A place counts columns or rows from the centre of the
 /// first. A shifted hex is half a place further on.
@@ -40,6 +50,21 @@ class ImageAxis {
     return {pixel(before), pixel(before + 1), from_edge - 0.5 - before};
   }
 
+  /// The pixels under each of `cells` cells, by how much of them it covers. A cell counts as at
+  /// least a pixel wide, so an image that is enlarged is interpolated.
+  [[nodiscard]] AxisWeights covered(std::int32_t cells, double shift) const {
+    const double reach = std::max(pixels_ / span_, 1.0) / 2;
+    AxisWeights all(static_cast<std::size_t>(cells));
+    for (std::size_t cell = 0; cell < all.size(); ++cell) {
+      const double centre = (static_cast<double>(cell) + shift - start_) * pixels_ / span_;
+      for (double edge = std::floor(centre - reach); edge < centre + reach; ++edge) {
+        const double overlap = std::min(edge + 1, centre + reach) - std::max(edge, centre - reach);
+        all[cell].push_back({pixel(edge), overlap / (2 * reach)});
+      }
+    }
+    return all;
+  }
+
  private:
   [[nodiscard]] std::size_t pixel(double from_edge) const {
     if (wraps_ && from_edge < 0) from_edge += pixels_;
@@ -57,6 +82,36 @@ class ImageAxis {
 
 double between(double first, double second, double share) {
   return first + (second - first) * share;
+}
+
+enum class Along { rows, columns };
+
+ImagePlane averaged(const ImagePlane& image, Along axis, const AxisWeights& weights) {
+  ImagePlane result{image.size};
+  (axis == Along::rows ? result.size.width : result.size.height) =
+      static_cast<std::int32_t>(weights.size());
+  result.pixels.reserve(Region{0, 0, result.size.width, result.size.height}.area());
+  const auto width = static_cast<std::size_t>(image.size.width);
+  for (std::size_t y = 0; std::cmp_less(y, result.size.height); ++y) {
+    for (std::size_t x = 0; std::cmp_less(x, result.size.width); ++x) {
+      double sum = 0;
+      for (const auto& [pixel, weight] : weights[axis == Along::rows ? x : y]) {
+        sum += weight * image.pixels[axis == Along::rows ? y * width + pixel : pixel * width + x];
+      }
+      result.pixels.push_back(static_cast<float>(sum));
+    }
+  }
+  return result;
+}
+
+/// Takes that axis first which leaves the smaller image in between.
+std::vector<float> averaged(const ImagePlane& image, const AxisWeights& across,
+                            const AxisWeights& down) {
+  const auto [width, height] = image.size;
+  if (std::ssize(across) * std::int64_t{height} <= std::ssize(down) * std::int64_t{width}) {
+    return averaged(averaged(image, Along::rows, across), Along::columns, down).pixels;
+  }
+  return averaged(averaged(image, Along::columns, down), Along::rows, across).pixels;
 }
 
 }  // namespace
@@ -78,6 +133,20 @@ std::vector<float> resample(ImagePlane image, const Grid& grid, ImageFilter filt
       across = placed_across;
       down = placed_down;
     }
+  }
+
+  if (filter == ImageFilter::average) {
+    const auto shifted_by = [&](double right, double below) {
+      return averaged(image, across.covered(map.width, right), down.covered(map.height, below));
+    };
+    std::vector<float> cells = shifted_by(0, 0);
+    if (!shifts_rows && !shifts_columns) return cells;
+    const std::vector<float> shifted = shifts_rows ? shifted_by(0.5, 0) : shifted_by(0, 0.5);
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      const Cell cell = grid.bounds().cell(i);
+      if ((shifts_rows ? cell.y : cell.x) % 2 == 1) cells[i] = shifted[i];
+    }
+    return cells;
   }
 
   std::vector<float> cells;

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/fail.hpp"
+#include "base/text.hpp"
 #include "ecotone/limits.hpp"
 #include "import/image.hpp"
 
@@ -11,7 +12,7 @@ namespace {
 
 nlohmann::json parse_sidecar(std::string_view text) {
   try {
-    return nlohmann::json::parse(text);
+    return nlohmann::json::parse(to_utf8(std::string(text)));
   } catch (const nlohmann::json::parse_error& error) {
     fail(ErrorKind::data, "its sidecar is not JSON in UTF-8, from byte {}", error.byte);
   } catch (const nlohmann::json::out_of_range&) {

@@ -18,8 +18,19 @@ struct ImageFile {
   std::optional<std::string> sidecar{};
 };
 
-enum class ImageFilter { smooth, nearest };
+enum class ImageFilter { smooth, nearest, average };
 enum class ByteOrder { little, big };
+enum class SampleType { uint8, int8, uint16, int16, uint32, int32, float32 };
+
+/// What becomes of pixels with no data.
+struct GapFill {
+  enum class Method { smooth, refuse, constant };
+
+  Method method = Method::smooth;
+  float value = 0;
+
+  friend bool operator==(GapFill, GapFill) = default;
+};
 
 struct PaintedColor {
   Color color{};
@@ -37,11 +48,14 @@ struct ImportSettings {
   std::vector<PaintedColor> colors{};
   std::optional<Size> size{};
   std::optional<ByteOrder> byte_order{};
+  std::optional<SampleType> sample_type{};
+  std::optional<double> no_data{};
+  std::optional<GapFill> fill{};
 
   friend bool operator==(const ImportSettings&, const ImportSettings&) = default;
 };
 
-/// Converts a PNG, EXR or raw file to a finite number for each cell of a finite map, row by row.
+/// Converts an image file to a finite number for each cell of a finite map, row by row.
 /// The build links one of two definitions: import/import.cpp, or import/switched_off.cpp, which
 /// always throws.
 [[nodiscard]] std::vector<float> import_image(const ImageFile& file, const ImportSettings& settings,

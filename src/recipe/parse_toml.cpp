@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "base/float_mode.hpp"
+#include "base/text.hpp"
 #include "recipe/node.hpp"
 
 namespace ecotone::detail::recipe {
@@ -231,7 +232,7 @@ void convert(const toml::node& from, TomlNode& node, int depth) {
 
 TomlNode parse_toml(Origin origin) {
   const StandardFloats floats;
-  if (origin.text.starts_with("\xef\xbb\xbf")) origin.text.erase(0, 3);
+  origin.text = to_utf8(std::move(origin.text));
   TomlNode root{.origin = std::make_shared<const Origin>(std::move(origin)),
                 .key_position = {1, 1}};
   const std::string& text = root.origin->text;
@@ -242,7 +243,7 @@ TomlNode parse_toml(Origin origin) {
   }
   if (const std::size_t zero = text.find('\0'); zero != std::string_view::npos) {
     refuse(root.origin, position_of(text, zero),
-           "this is not UTF-8 text; if it is UTF-16 (\"Unicode\"), save it as UTF-8");
+           "this is neither UTF-8 nor UTF-16 with a byte-order mark; save it as UTF-8");
   }
   check_depth(root.origin);
   convert(parse_table(root.origin), root, 0);

@@ -24,9 +24,13 @@ inline constexpr auto enum_names<detail::noise::Fractal> = name_list("fbm", "rid
 template <>
 inline constexpr auto enum_names<detail::noise::Units> = name_list("cells", "map");
 template <>
-inline constexpr auto enum_names<detail::recipe::ImageFilter> = name_list("smooth", "nearest");
+inline constexpr auto enum_names<detail::recipe::ImageFilter> =
+    name_list("smooth", "nearest", "average");
 template <>
 inline constexpr auto enum_names<detail::recipe::ByteOrder> = name_list("little", "big");
+template <>
+inline constexpr auto enum_names<detail::recipe::SampleType> =
+    name_list("uint8", "int8", "uint16", "int16", "uint32", "int32", "float32");
 }  // namespace ecotone
 
 namespace ecotone::detail::recipe::key_rows {
@@ -171,6 +175,22 @@ void read_size(const KeyInput& input, ImportSettings& settings) {
   settings.size = as_size(input.node, "[width, height]");
 }
 
+void read_no_data(const KeyInput& input, ImportSettings& settings) {
+  settings.no_data = as_number(input.node, input.key.name);
+}
+
+void read_fill(const KeyInput& input, ImportSettings& settings) {
+  using enum GapFill::Method;
+  if (input.node.text() == nullptr) {
+    settings.fill = {constant, static_cast<float>(as_number(input.node, input.key.name))};
+  } else if (const std::string& word = input.node.characters;
+             word == "smooth" || word == "refuse") {
+    settings.fill = {word == "smooth" ? smooth : refuse};
+  } else {
+    refuse_value(input.node, R"('fill' must be a number, "smooth" or "refuse")");
+  }
+}
+
 constexpr std::string_view file_schema = R"("allOf": [{"$ref": "#/definitions/name"}])";
 constexpr std::string_view channel_schema =
     R"("anyOf": [{"enum": ["grey", "red", "green", "blue", "alpha", "gray", false]}, )"
@@ -180,6 +200,9 @@ constexpr std::string_view range_schema =
 constexpr std::string_view colors_schema =
     R"("type": ["object", "boolean"], "additionalProperties": false, "patternProperties": )"
     R"({"$color": {"type": ["number", "boolean"], "not": {"enum": [true]}}})";
+constexpr std::string_view no_data_schema = R"("type": ["number", "boolean"])";
+constexpr std::string_view fill_schema =
+    R"("anyOf": [{"enum": ["smooth", "refuse", false]}, {"type": "number"}])";
 constexpr std::string_view raw_size_schema =
     R"("type": ["array", "boolean"], "minItems": 2, "maxItems": 2, )"
     R"("items": {"type": "number", "multipleOf": 1$bounds})";
@@ -187,23 +210,32 @@ constexpr std::string_view raw_size_schema =
 /// None joins the fingerprint: the state hash covers the cells that they produce.
 constexpr Key<ImportSettings> input_keys[] = {
     {"file", read_last<ImportSettings>(file_schema),
-     "A PNG, EXR, R16 or RAW file, relative to this recipe."},
+     "A PNG, JPEG, WebP, BMP, TGA, TIFF, GeoTIFF, EXR, .hgt, .asc or raw file, relative to this "
+     "recipe."},
     {"channel", custom<read_channel>(channel_schema),
-     "What to read: grey (brightness), red, green, blue, alpha, or the name of an EXR channel. The "
-     "default is grey, or the only channel that holds data."},
+     "What to read: grey (brightness), red, green, blue, alpha, the name of an EXR channel, or the "
+     "number of a GeoTIFF's band. The default is grey, or the only channel that holds data."},
     {"range", custom<read_range>(range_schema),
-     "The values of black and of white. The default is the sidecar's, or [0, 1]."},
+     "The values of black and of white, or of 0 and 1 in a file of heights. The default is the "
+     "sidecar's, or [0, 1]."},
     {"colors", custom<read_colors>(colors_schema),
      R"(A value for each painted colour: { "#2050c0" = 0, "#40a040" = 1 }. A pixel takes the )"
      "value of the nearest colour, or of the nearer side on a soft edge."},
     {"filter", choice<&ImportSettings::filter>,
-     "How an image of another size is sampled. The default is smooth, or nearest with 'colors'.",
+     "How an image of another size is sampled. The default is nearest with 'colors', smooth for "
+     "PNG, EXR and unsigned raw files, and otherwise average.",
      unhashed},
     {"size", custom<read_size>(raw_size_schema, side_bounds),
-     "[width, height] of an R16 or RAW file that has no sidecar."},
+     "[width, height] of a raw file that has no sidecar."},
     {"byte_order", choice<&ImportSettings::byte_order>,
-     "For an R16 or RAW file. Without this key, a file that is clearly big-endian is refused.",
+     "For a raw file. Without this key, a file that is clearly big-endian is refused.", unhashed},
+    {"sample_type", choice<&ImportSettings::sample_type>,
+     "The numbers in a raw file. Unsigned ones run from 0 to 1, and the others keep their values.",
      unhashed},
+    {"no_data", custom<read_no_data>(no_data_schema),
+     "The number that marks pixels with no data, in a file of heights that does not name it."},
+    {"fill", custom<read_fill>(fill_schema),
+     R"(For pixels with no data: a height, "smooth" to fill them from their surroundings, or "refuse". By default gaps are filled smoothly, unless large ones reach the edge.)"},
 };
 
 SectionLayout input_layout() {

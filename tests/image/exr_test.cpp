@@ -94,6 +94,33 @@ TEST(Exr, EveryLosslessFormGivesTheValuesThatWereWritten) {
   }
 }
 
+TEST(Exr, LossyFormsComeCloseToTheValuesThatWereWritten) {
+  const Planes planes{
+      {"R", terraces(1)}, {"G", terraces(2)}, {"B", terraces(3)}, {"h", terraces(2)}};
+  for (const Imf::Compression compression :
+       {Imf::PXR24_COMPRESSION, Imf::B44_COMPRESSION, Imf::B44A_COMPRESSION, Imf::DWAA_COMPRESSION,
+        Imf::DWAB_COMPRESSION}) {
+    for (const Imf::PixelType type : {Imf::HALF, Imf::FLOAT}) {
+      for (const bool tiled : {false, true}) {
+        const Files files{{"a.exr", exr_of(planes, {compression, type, tiled})}};
+        for (const char* keys : {"channel = 'green'", "channel = 'h'"}) {
+          // The terraces lie 14 apart from row to row.
+          EXPECT_THAT(imported(files, exr_size, keys),
+                      ::testing::Pointwise(::testing::FloatNear(3), terraces(2)))
+              << compression << ' ' << type << ' ' << tiled;
+        }
+      }
+    }
+  }
+}
+
+TEST(Exr, EveryPartOfAFileCanBeChosen) {
+  const Files parts = sample_file("bands_parts.exr");
+  const std::vector<float> red = imported(sample_file("bands.exr"), {24, 12}, "channel = 'red'");
+  EXPECT_EQ(imported(parts, {24, 12}, "channel = 'red'"), red);
+  EXPECT_EQ(imported(parts, {24, 12}, "channel = 'bands_rle.R'"), red);
+}
+
 TEST(Exr, GreyKeepsEveryBitOfElevation) {
   std::vector<float> heights = terraces();
   const std::vector<float> rough = shares_of(random_samples(heights.size()));
@@ -155,8 +182,6 @@ TEST(Exr, ACroppedImageKeepsItsPlace) {
 
 TEST(Exr, WhatCannotBeReadIsNamed) {
   Planes planes{{"Y", terraces()}};
-  EXPECT_TRUE(says(import_refusal({{"a.exr", exr_of(planes, {Imf::DWAA_COMPRESSION})}}),
-                   "its compression is DWAA; save it with ZIP"));
   EXPECT_TRUE(
       says(import_refusal({{"a.exr", exr_of(planes)}}, "channel = 'alpha'"), "no channel A"));
 
@@ -167,6 +192,7 @@ TEST(Exr, WhatCannotBeReadIsNamed) {
   planes["Y"][72] = std::nanf("");
   EXPECT_TRUE(
       says(import_refusal({{"a.exr", exr_of(planes)}}), "pixel 2,1 is not a finite number"));
+  EXPECT_EQ(imported({{"a.exr", exr_of(planes)}}, exr_size, "fill = -7")[72], -7);
 }
 
 TEST(Exr, CutFilesAndWrongWidthsAreRefused) {

@@ -3,6 +3,7 @@
 
 #include "ecotone/limits.hpp"
 #include "ecotone/save.hpp"
+#include "ecotone/scenario.hpp"
 #include "image/painter.hpp"
 
 namespace ecotone::testing {
@@ -51,6 +52,29 @@ TEST(Resampling, SmoothIsWhatImageMagickInterpolates) {
     EXPECT_THAT(imported({{"a.png", png_of(grey, {31, 17})}}, map),
                 Pointwise(FloatNear(1e-4F), imported({{"a.png", resized}}, map)));
   }
+}
+
+TEST(Resampling, AverageIsWhatImageMagickScalesDown) {
+  const Samples grey = random_samples(std::size_t{31} * 17);
+  const Files files{{"a.png", png_of(grey, {31, 17})}};
+  for (const Size map : {Size{8, 4}, Size{30, 2}, Size{1, 1}}) {
+    const std::string scaled =
+        png_of(grey, {31, 17}, "gray", fmt::format("-scale {}x{}!", map.width, map.height));
+    EXPECT_THAT(imported(files, map, "filter = 'average'"),
+                Pointwise(FloatNear(1e-4F), imported({{"a.png", scaled}}, map)));
+  }
+  for (const std::string setting : {"world.grid=hex", "world.grid=hex-flat", "world.wrap=xy"}) {
+    EXPECT_THAT(imported(files, {64, 40}, "filter = 'average'", {setting}),
+                Pointwise(FloatNear(1e-6F), imported(files, {64, 40}, "", {setting})));
+  }
+}
+
+TEST(Resampling, ElevationIsAveragedUnaskedButAPngIsNot) {
+  const Samples spike{0, 0, 0, 0, 0, 0, 0, 0, 900};
+  EXPECT_THAT(imported({{"a.raw", r16_of(spike)}}, {1, 1}, "sample_type = 'int16'"),
+              ElementsAre(100));
+  EXPECT_THAT(imported({{"a.r16", r16_of(spike)}}, {1, 1}), ElementsAre(0));
+  EXPECT_THAT(imported({{"a.png", png_of(spike, {3, 3})}}, {1, 1}), ElementsAre(0));
 }
 
 /// Each pixel holds its column plus 100 times its row.
@@ -202,6 +226,31 @@ TEST(ImageInputs, AFileIsSoughtBesideTheRecipeThatNamesIt) {
   EXPECT_EQ(refusal_of([&] { return recipe.with(set); }).kind(), ErrorKind::limit);
 }
 
+TEST(ImageInputs, EveryTextFileMayBeUtf16) {
+  for (const bool big_endian : {false, true}) {
+    const ScratchFolder folder;
+    const auto write = [&](const std::string& name, std::u16string_view text) {
+      return folder.write(name, utf16_of(text, big_endian));
+    };
+    write("\u00e9\U0001f30b.asc", u"ncols 2\r\nnrows 1\r\n3 4\r\n");
+    folder.write("b.r16", r16_of({0, 65535}));
+    write("b.r16.json", uR"({"min": 5, "max": 6})");
+    write("base.toml",
+          u"world.size = [2, 1]\r\n[biome.all]\r\n[input.a]\r\nfile = '\u00e9\U0001f30b.asc'\r\n");
+    const Recipe recipe =
+        Recipe::load(write("my.toml", u"extends = 'base.toml'\r\ninput.b.file = 'b.r16'"));
+    const World world = load_from_bytes(save_to_bytes(World(recipe)));
+    EXPECT_THAT(input_of(world), ElementsAre(3, 4));
+    EXPECT_THAT(world.read_values("b", world.grid().bounds()), ElementsAre(5, 6));
+    EXPECT_TRUE(
+        says(refusal_of([&] { return Recipe::load(write("bad.toml", u"# \u4e16\r\n[wrold]")); }),
+             "bad.toml:2:2"));
+    EXPECT_TRUE(
+        says(refusal_of([&] { return Scenario::load(write("play.toml", u"\r\n[[evnt]]")); }),
+             "did you mean 'event'?"));
+  }
+}
+
 TEST(ImageInputs, MistakesAreNamed) {
   const Files png{{"a.png", png_of({0}, {1, 1})}};
   const auto with_sidecar = [&](const std::string& json) {
@@ -209,15 +258,22 @@ TEST(ImageInputs, MistakesAreNamed) {
   };
   const std::vector<std::tuple<Files, std::string, std::string>> cases{
       {{{"a.png", ""}}, "", "it is empty"},
-      {{{"a.png", "\xff\xd8\xff\xe0"}}, "", "it is a JPEG"},
+      {{{"a.png", "\xff\xd8\xff\xe0"}}, "", "it is a damaged JPEG: it ends too soon"},
+      {{{"a.gif", "GIF89a"}}, "", "not a PNG, JPEG, WebP"},
+      {{{"a.hgt.zip", "PK\3\4"}}, "", "unpack it first"},
+      {{{"a.hgt", "ab"}}, "channel = 'red'", "it has only grey"},
+      {{{"a.hgt", "ab"}}, "colors = { '#fff' = 1 }", "'colors' is for a picture"},
+      {png, "sample_type = 'int16'", "'sample_type' is for raw files"},
+      {png, "fill = 0", "has no gaps"},
+      {png, "fill = 'smoth'", R"(a number, "smooth" or "refuse")"},
       {{{"a.r16", "version https://git-lfs.github.com/spec/v1"}}, "", "git lfs pull"},
       {png, "chanel = 'red'", "did you mean 'channel'?"},
       {png, "channel = 'alpha'", "it has no alpha channel"},
       {png, "channel = 'gren'", "did you mean"},
-      {png, "byte_order = 'big'", "'byte_order' is for R16 files"},
+      {png, "byte_order = 'big'", "'byte_order' is for raw files"},
       {png, "byte_order = 'bog'", "did you mean 'big'?"},
       {png, "range = 5", "[value of black, value of white]"},
-      {png, "size = [1, 1]", "'size' is for R16 files"},
+      {png, "size = [1, 1]", "'size' is for raw files"},
       {png, "colors = { sea = 1 }", "'sea' is not a colour"},
       {png, "colors = { '#fff' = 1, '#FFFFFF' = 2 }", "listed twice"},
       {png, "colors = { '#fff' = 1 }\nrange = [0, 1]", "'range' has no use"},

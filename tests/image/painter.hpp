@@ -23,16 +23,39 @@ inline std::string r16_of(const Samples& samples) {
   return {reinterpret_cast<const char*>(samples.data()), 2 * samples.size()};
 }
 
+/// Runs ImageMagick beside a file named `in`, and gives what it writes to `out`.
+inline std::string converted(const std::string& in, const std::string& arguments,
+                             const std::string& format) {
+  const ScratchFolder folder;
+  folder.write("in", in);
+  const std::string command = fmt::format("cd '{}' && convert {} {}:out",
+                                          detail::path_to_utf8(folder.path()), arguments, format);
+  EXPECT_EQ(std::system(command.c_str()), 0) << command;
+  return detail::read_file(folder.path() / "out", SIZE_MAX);
+}
+
 /// Has ImageMagick write a PNG from samples of "gray", "rgb" or "rgba".
 inline std::string png_of(const Samples& samples, Size size, const std::string& layout = "gray",
                           const std::string& options = "") {
-  const ScratchFolder folder;
-  folder.write("raw", r16_of(samples));
-  const std::string command =
-      fmt::format("cd '{}' && convert -size {}x{} -depth 16 -endian LSB {}:raw {} out.png",
-                  detail::path_to_utf8(folder.path()), size.width, size.height, layout, options);
-  EXPECT_EQ(std::system(command.c_str()), 0) << command;
-  return detail::read_file(folder.path() / "out.png", SIZE_MAX);
+  return converted(r16_of(samples),
+                   fmt::format("-size {}x{} -depth 16 -endian LSB {}:in {}", size.width,
+                               size.height, layout, options),
+                   "png");
+}
+
+/// A file in the folder `samples`, which GDAL, ImageMagick or OpenEXR's tools wrote.
+inline Files sample_file(const std::string& name) {
+  return {{name, detail::read_file(ECOTONE_SOURCE_DIR "/tests/image/samples/" + name, SIZE_MAX)}};
+}
+
+/// With its byte-order mark.
+inline std::string utf16_of(std::u16string_view text, bool big_endian = false) {
+  std::string bytes;
+  for (const char16_t unit : u'\ufeff' + std::u16string(text)) {
+    bytes += {static_cast<char>(unit >> (big_endian ? 8 : 0)),
+              static_cast<char>(unit >> (big_endian ? 0 : 8))};
+  }
+  return bytes;
 }
 
 /// Seeded, and among `levels` even steps from black to white.

@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <bit>
 #include <cmath>
 #include <functional>
 
@@ -95,6 +97,41 @@ TEST(Raw, EightBitHeightsAskForASizeAndThenTakeIt) {
   EXPECT_EQ(imported({{"a.raw", bytes}}, raw_size, "size = [48, 24]"), expected);
   EXPECT_TRUE(says(import_refusal({{"a.r16", bytes}}, "size = [48, 24]"), "must end in .raw"));
   EXPECT_TRUE(says(import_refusal({{"a.raw", bytes}}, "size = [24, 12]"), "32-bit"));
+}
+
+template <class Number>
+void expect_type_is_read(const std::string& type, double lowest, double highest, double unit = 1) {
+  std::string little;
+  std::string big;
+  std::vector<float> expected;
+  for (const std::uint16_t height :
+       raw_heights([](int x, int y) { return 60'000 * hills(x, y); })) {
+    const auto number = static_cast<Number>(lowest + (highest - lowest) * height / 60'000);
+    const auto bytes = std::bit_cast<std::array<char, sizeof number>>(number);
+    little.append(bytes.begin(), bytes.end());
+    big.append(bytes.rbegin(), bytes.rend());
+    expected.push_back(static_cast<float>(number / unit));
+  }
+  const std::string keys = fmt::format("sample_type = '{}'\n", type);
+  EXPECT_EQ(imported({{"a.bin", little}}, raw_size, keys), expected) << type;
+  EXPECT_EQ(imported({{"a.raw", big}}, raw_size, keys + "byte_order = 'big'"), expected) << type;
+  if (sizeof(Number) > 1) {
+    EXPECT_TRUE(says(import_refusal({{"a.raw", big}}, keys, raw_size), "big-endian")) << type;
+  }
+  if (type == "float32") {
+    EXPECT_EQ(imported({{"a.R32", little}}, raw_size), expected);
+  }
+}
+
+TEST(Raw, EveryTypeIsReadInEitherOrder) {
+  expect_type_is_read<std::uint8_t>("uint8", 0, 255, 255);
+  expect_type_is_read<std::int8_t>("int8", -128, 127);
+  expect_type_is_read<std::uint16_t>("uint16", 0, 65'535, 65'535);
+  expect_type_is_read<std::int16_t>("int16", -400, 8800);
+  expect_type_is_read<std::uint32_t>("uint32", 0, 4'294'967'295, 4'294'967'295);
+  expect_type_is_read<std::int32_t>("int32", -400, 8800);
+  expect_type_is_read<float>("float32", -400, 8800);
+  expect_type_is_read<float>("float32", 0, 1);
 }
 
 }  // namespace

@@ -13,7 +13,8 @@ from user import HERE, SOURCE, User
 RELEASED = SOURCE / "tests/released/0.1"
 CONFIGURE = ["cmake", "-GNinja", "--no-warn-unused-cli"]
 WITHOUT_IMAGE_LIBRARIES = [
-    f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in "PNG ZLIB tinyexr nlohmann_json".split()
+    f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON"
+    for name in "PNG ZLIB JPEG TIFF OpenEXR nlohmann_json".split()
 ]
 
 
@@ -33,7 +34,7 @@ class Light(User):
         (library,) = self.home.glob("installed/**/libecotone_c.so")
         symbols = self.call("nm", "-D", "--undefined-only", library)
         self.assertIn("ZSTD_", symbols)
-        self.assertNotRegex(symbols, r"png_|EXR|\b(uncompress|inflate)\b|import_image")
+        self.assertNotRegex(symbols, r"png_|jpeg_|TIFF|WebP|Imf_|\b(uncompress|inflate)\b|import_image")
 
         game = [*CONFIGURE, "-S", HERE / "light_game", "-B", "game", *WITHOUT_IMAGE_LIBRARIES]
         self.call(*game, f"-DCMAKE_PREFIX_PATH={self.home}/installed")
@@ -51,7 +52,8 @@ class Light(User):
 
     def test_only_the_optional_targets_include_image_libraries(self):
         """This machine has their headers, so a build alone would not notice."""
-        header = re.compile(r"#\s*include\s*<(png\.h|zlib\.h|tinyexr\.h|nlohmann/)")
+        names = r"(png|zlib|jpeglib|tiffio|stb_image|half)\.h|webp/|Imf|Imath|nlohmann/"
+        header = re.compile(rf"#\s*include\s*<({names})")
         users = {
             "/".join(file.relative_to(SOURCE).parts[:2])
             for folder in ("include", "src", "capi", "godot/native")

@@ -22,7 +22,7 @@ CHOSEN = os.environ["ECOTONE_PLATFORMS"].split()
 # Hides them from CMake, as on a machine that lacks them.
 WITHOUT_DEPENDENCIES = [
     f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON"
-    for name in "fmt hwy tomlplusplus zstd ZLIB PNG tinyexr TinyGLTF pugixml".split()
+    for name in "fmt hwy tomlplusplus zstd ZLIB PNG JPEG TIFF OpenEXR TinyGLTF pugixml".split()
 ]
 
 

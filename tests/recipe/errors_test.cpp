@@ -85,7 +85,9 @@ TEST(Errors, CoverTheWorldAndTheFile) {
            {"extends = \"maps\\main.toml\"", "write / in paths"},
            {"extend = 'a'", "did you mean 'extends'?"},
            {"extends = 'nothing'", "unknown preset 'nothing'"},
-           {"\xff\xfe[\0w\0"sv, "UTF-16"},
+           {"[\0w\0"sv, "UTF-16 with a byte-order mark"},
+           {"\xff\xfe[\0w"sv, "save it as UTF-8"},
+           {"\xff\xfe#\0\0\xd8\n\0"sv, "save it as UTF-8"},
            {"ECOTONE\x1a\x01\0\0\0"sv, "this is a save"},
            {"# caf\xe9 au lait\n", "save the file as UTF-8"},
        }) {

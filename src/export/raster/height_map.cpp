@@ -1,9 +1,12 @@
-#include <tinyexr.h>
+#include <ImfChannelList.h>
+#include <ImfFrameBuffer.h>
+#include <ImfHeader.h>
+#include <ImfOutputFile.h>
+#include <ImfStdIO.h>
 
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <cstdlib>
 
 #include "base/float_mode.hpp"
 #include "export/known_land.hpp"
@@ -86,34 +89,21 @@ void for_each_row(std::span<const float> pixels, std::size_t width, ValueRange r
 
 /// Three equal channels, since that is what Godot and image editors read without loss.
 void encode_exr(std::span<float> pixels, const Raster& raster, AtomicFile& file) {
-  constexpr int count = 3;
-  std::array<EXRChannelInfo, count> channels{};
-  std::array<int, count> types{};
-  std::array<unsigned char*, count> planes{};
-  for (std::size_t i = 0; i < count; ++i) {
-    channels[i].name[0] = "BGR"[i];
-    types[i] = TINYEXR_PIXELTYPE_FLOAT;
-    planes[i] = reinterpret_cast<unsigned char*>(pixels.data());
+  Imf::Header header(raster.width(), raster.height());
+  header.compression() = Imf::ZIP_COMPRESSION;
+  Imf::FrameBuffer buffer;
+  for (const char* name : {"R", "G", "B"}) {
+    header.channels().insert(name, Imf::Channel(Imf::FLOAT));
+    buffer.insert(name, Imf::Slice::Make(Imf::FLOAT, pixels.data(), header.dataWindow()));
   }
-  EXRHeader header;
-  InitEXRHeader(&header);
-  header.num_channels = count;
-  header.channels = channels.data();
-  header.pixel_types = header.requested_pixel_types = types.data();
-  header.compression_type = TINYEXR_COMPRESSIONTYPE_ZIP;
-  EXRImage image;
-  InitEXRImage(&image);
-  image.num_channels = count;
-  image.images = planes.data();
-  image.width = raster.width();
-  image.height = raster.height();
-
-  unsigned char* bytes = nullptr;
-  const std::size_t size = SaveEXRImageToMemory(&image, &header, &bytes, nullptr);
-  const std::unique_ptr<unsigned char, decltype([](void* owned) { std::free(owned); })> owner(
-      bytes);
-  if (size == 0) fail(ErrorKind::file, "tinyexr could not encode the image");
-  file.write(std::as_bytes(std::span(bytes, size)));
+  // OpenEXR goes back to write its table of blocks when it closes, which a pipe would not allow.
+  Imf::StdOSStream stream;
+  {
+    Imf::OutputFile exr(stream, header, 0);
+    exr.setFrameBuffer(buffer);
+    exr.writePixels(raster.height());
+  }
+  file.write(stream.str());
 }
 
 void write_height_map(const WorldView& world, const std::filesystem::path& file,

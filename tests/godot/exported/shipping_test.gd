@@ -21,6 +21,16 @@ func test_a_recipe_ships_with_all_16_bits_of_its_images() -> void:
 		check_equal(roundi(world.get_value(image, Vector2i(3, 2))), 1003 + 257 * 2, image)
 
 
+func test_a_recipe_in_utf_16_ships_with_files_of_every_format() -> void:
+	var world := EcotoneWorld.new()
+	add_child(world)
+	world.recipe = load("res://tests/recipes/files/formats.toml")
+	for picture: String in ["jpg", "webp", "bmp", "tga", "tif"]:
+		check_equal(roundi(255 * world.get_value(picture, Vector2i(1, 1))), 64, picture)
+	for elevation: String in ["hgt", "asc"]:
+		check_equal(world.get_value(elevation, Vector2i(1, 1)), 300.0, elevation)
+
+
 func test_the_game_has_the_libraries_that_the_add_on_needs() -> void:
 	var folder := OS.get_executable_path().get_base_dir()
 	var output := []

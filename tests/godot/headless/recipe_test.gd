@@ -53,12 +53,29 @@ func test_a_file_from_another_editor_gives_the_same_world() -> void:
 	check_equal(world.get_state_hash(), clean)
 
 
-func test_a_file_in_utf_16_is_told_so() -> void:
+func test_a_file_in_utf_16_opens_in_either_byte_order() -> void:
+	var text := 'extends = "res://tests/recipes/files/formats.toml"\r\n# été 🌋\r\n'
+	var little := PackedByteArray([0xff, 0xfe]) + text.to_utf16_buffer()
+	var big := little.duplicate()
+	big.bswap16()
+	for bytes: PackedByteArray in [little, big]:
+		var recipe := _recipe_of(bytes)
+		check_equal(recipe.text, text)
+		check_equal(recipe.get_error(), "")
+
+
+func test_utf_16_with_no_mark_or_with_a_zero_is_told_so() -> void:
+	var bare := 'extends = "living"\n'.to_utf16_buffer()
+	for bytes: PackedByteArray in [bare, PackedByteArray([0xff, 0xfe]) + bare + PackedByteArray([0, 0])]:
+		var error := _recipe_of(bytes).get_error()
+		check("save it as UTF-8" in error, error)
+
+
+func _recipe_of(bytes: PackedByteArray) -> EcotoneRecipe:
 	var file := FileAccess.open("user://wide.toml", FileAccess.WRITE)
-	file.store_buffer(PackedByteArray([0xff, 0xfe]) + 'extends = "living"\n'.to_utf16_buffer())
+	file.store_buffer(bytes)
 	file.close()
-	var recipe: EcotoneRecipe = load("user://wide.toml")
-	check("UTF-16" in recipe.get_error(), recipe.get_error())
+	return ResourceLoader.load("user://wide.toml", "", ResourceLoader.CACHE_MODE_IGNORE)
 
 
 func test_an_error_names_the_file_and_line_that_hold_it() -> void:

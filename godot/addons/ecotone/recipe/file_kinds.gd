@@ -31,7 +31,7 @@ func _is_toml_with(regex: RegEx, path: String) -> bool:
 	if path.get_extension().to_lower() != "toml":
 		return false
 	var bytes := FileAccess.get_file_as_bytes(path)
-	# Recognise UTF-16 files too, so that loading one reports the wrong encoding.
+	# UTF-16 counts even without its byte order mark, so that loading it reports the cause.
 	if bytes.has(0):
 		return regex.search(bytes.get_string_from_utf16()) != null
 	# Decoded as ASCII, because another tool's file need not be UTF-8. A byte order mark is skipped.

@@ -5,6 +5,7 @@ extends RefCounted
 # This cannot use the library's parser: an export must also scan recipe fragments in scripts, which are
 # not valid TOML, and must work in an editor that has no native library.
 
+const _FileText := preload("file_text.gd")
 const _COMMENTS := r"""("(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')|#.*"""
 const _INPUT_TABLE := r"""(?m)(?:^|\[)[ \t]*["']?input["']?[ \t]*[.\]=]"""
 const _KEY := r"""(?m)(?:^|[.{,])[ \t]*["']?(?<key>extends|file)["']?[ \t]*=[ \t]*"""
@@ -27,8 +28,7 @@ var _entry := RegEx.create_from_string(_ENTRY)
 # The paths of the files that exist, by key. Those of `file` include the images' sidecars.
 func in_recipe(path: String) -> Dictionary[String, Array]:
 	var files: Dictionary[String, Array] = {"extends": [], "file": []}
-	var bytes := FileAccess.get_file_as_bytes(path)
-	var names := in_texts(["" if bytes.has(0) else bytes.get_string_from_utf8()])
+	var names := in_texts([_FileText.decode(FileAccess.get_file_as_bytes(path))])
 	for key in names:
 		for name: String in names[key]:
 			var file := name if name.is_absolute_path() else path.get_base_dir().path_join(name)

@@ -7,6 +7,7 @@ extends Resource
 ## A [code].toml[/code] file that holds a recipe loads as one of these, and is included in exported games
 ## with the files that it extends and its images. Assign it to [member EcotoneWorld.recipe].
 
+const _FileText := preload("file_text.gd")
 const _SeenFiles := preload("seen_files.gd")
 
 ## The recipe's TOML text. [code]extends[/code] names a preset, or a file relative to this one.
@@ -20,7 +21,7 @@ const _SeenFiles := preload("seen_files.gd")
 # The recipe's path. resource_path is empty while a resource loads, and after it is duplicated.
 @export_storage var _file := ""
 var _seen := _SeenFiles.new()
-# The file is not UTF-8, so `text` does not match its contents.
+# The file is neither UTF-8 nor UTF-16, so `text` does not match its contents.
 var _has_bad_encoding := false
 
 
@@ -70,8 +71,8 @@ func _load(path: String) -> bool:
 	if contents is not PackedByteArray:
 		return false
 	var bytes: PackedByteArray = contents
-	var decoded := "" if bytes.has(0) else bytes.get_string_from_utf8()
-	var has_bad_encoding := bytes.has(0) or decoded.contains(char(0xfffd))
+	var decoded := _FileText.decode(bytes)
+	var has_bad_encoding := decoded.contains(char(0xfffd))
 	var differs := decoded != text or has_bad_encoding or _has_bad_encoding
 	_file = path
 	set_block_signals(true)

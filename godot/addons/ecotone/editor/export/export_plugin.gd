@@ -1,7 +1,8 @@
 @tool
 extends EditorExportPlugin
 # Copies Ecotone's files into exported games unchanged, and fails the export if the game could not run.
-# Godot alone would convert a PNG or an EXR to a texture, losing precision, and would leave saves out.
+# Godot alone would convert an image to a texture, losing precision, and would leave saves and elevation
+# files out.
 
 signal beginning
 

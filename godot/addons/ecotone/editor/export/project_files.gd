@@ -3,7 +3,9 @@ extends RefCounted
 # The project's files that Ecotone can read.
 
 const _FileKinds := preload("../../recipe/file_kinds.gd")
-const _IMAGE_EXTENSIONS: Array[String] = ["png", "exr", "r16", "raw"]
+const _IMAGE_EXTENSIONS: Array[String] = [
+	"png", "jpg", "jpeg", "webp", "bmp", "tga", "tif", "tiff", "exr", "hgt", "asc", "r8", "r16", "r32", "f32", "raw"
+]
 
 var recipes := PackedStringArray()
 # Recipes, scenarios and saves.
