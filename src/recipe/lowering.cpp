@@ -1,10 +1,13 @@
 // Turns one parsed formula into nodes of the graph.
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <set>
 
 #include "base/fail.hpp"
+#include "ecotone/formula_functions.hpp"
 #include "formula/spelling.hpp"
 #include "recipe/edge_terms.hpp"
 #include "recipe/symmetric_terms.hpp"
@@ -252,11 +255,7 @@ class Lowering {
   [[noreturn]] void refuse_function(const AstNode& ast_node) const {
     if (const std::optional<std::string> hint = formula::spelling_hint(ast_node.word))
       refuse(ast_node, "unknown function '{}'; {}", ast_node.word, *hint);
-    std::vector<std::string> known = names_of(formula::cell_functions());
-    for (const auto& function : terrain_functions) known.emplace_back(function.name);
-    for (const auto& function : landform::whole_map_functions()) {
-      if (!function.name.empty()) known.emplace_back(function.name);
-    }
+    const std::vector<std::string> known = names_of(formula_functions());
     refuse(ast_node, "{}", unknown("function", ast_node.word, known));
   }
 
@@ -459,3 +458,27 @@ std::vector<bool> find_labels(const formula::Formula& formula) {
 }
 
 }  // namespace ecotone::detail::recipe
+
+std::vector<ecotone::FormulaFunction> ecotone::formula_functions() {
+  std::vector<FormulaFunction> all;
+  for (const auto& table :
+       {detail::formula::cell_functions(),
+        std::span<const detail::formula::CellFunction>(detail::recipe::terrain_functions)}) {
+    for (const auto& function : table) {
+      all.push_back({std::string(function.name), std::string(function.parameters)});
+    }
+  }
+  for (const auto& function : detail::landform::whole_map_functions()) {
+    if (function.name.empty()) continue;
+    std::vector<std::string> parameters(function.inputs.begin(), function.inputs.end());
+    for (const auto& setting : function.settings) {
+      if (function.count_first) {
+        parameters.emplace(parameters.begin(), setting.name);
+      } else {
+        parameters.push_back(fmt::format("{} = {}", setting.name, setting.default_value));
+      }
+    }
+    all.push_back({std::string(function.name), fmt::to_string(fmt::join(parameters, ", "))});
+  }
+  return all;
+}

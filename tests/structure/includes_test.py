@@ -5,7 +5,7 @@ import unittest
 from pathlib import Path, PurePosixPath
 
 ROOT = Path(__file__).resolve().parents[2]
-FRONT_ENDS = ("cli", "capi", "godot/native")
+FRONT_ENDS = ("cli", "capi", "godot/native", "web/binding")
 # `import` and `export` are C++ keywords.
 NAMESPACES = {"import": "importing", "export": "exporting"}
 

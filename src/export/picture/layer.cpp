@@ -69,7 +69,7 @@ void Layer::lay_out_keys() {
   legend_height_ = static_cast<int>(keys_.back().at.y + 2.2F * text_height_);
 }
 
-void Layer::fit_scale(const WorldView& world) {
+void Layer::fit_scale(const WorldView& world, Region cells) {
   if (values_.is_choice()) return;
   const Recipe recipe = world.recipe();
   const auto layer = std::ranges::find(recipe.layers(), values_.name(), &LayerInfo::name);
@@ -77,7 +77,7 @@ void Layer::fit_scale(const WorldView& world) {
     low_ = layer->min;
     high_ = layer->max;
   } else {
-    std::tie(low_, high_) = values_.minmax(world, layout_.region(), {}, world.known_by());
+    std::tie(low_, high_) = values_.minmax(world, cells, {}, world.known_by());
   }
   // A formula over influence is flat at first, but the later frames of an animation are not.
   if (high_ == low_) {
@@ -87,6 +87,17 @@ void Layer::fit_scale(const WorldView& world) {
     }
   }
   if (high_ == low_) high_ = low_ + std::max(1.0, std::abs(low_));
+}
+
+Legend Layer::legend() const {
+  Legend legend;
+  for (const BiomeInfo& biome : values_.choices()) legend.keys.push_back({biome.name, biome.color});
+  if (values_.is_choice()) return legend;
+  constexpr int steps = 20;
+  for (int step = 0; step <= steps; ++step)
+    legend.ramp.push_back(to_color(ramp(1.0 * step / steps)));
+  legend.range = {low_, high_};
+  return legend;
 }
 
 std::vector<Rgb> Layer::read_colors(const WorldView& world, Region cells) const {

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "ecotone/map_picture.hpp"
 #include "export/layer_values.hpp"
 #include "export/picture/font.hpp"
 #include "export/picture/layout.hpp"
@@ -20,8 +21,9 @@ class Layer {
   [[nodiscard]] int legend_height() const { return legend_height_; }
 
   /// Fixes the ends of the colour ramp. Call it before the methods below.
-  void fit_scale(const WorldView& world);
+  void fit_scale(const WorldView& world, Region cells);
 
+  [[nodiscard]] Legend legend() const;
   /// Keeps a reference to the window.
   [[nodiscard]] Painter cell_painter(const WorldView& world, const Window& window) const;
   /// The canvas's rows count from the top of the legend.

@@ -197,7 +197,7 @@ Painter resource_painter(const WorldView& world, const Layout& layout) {
   };
 }
 
-Painter source_painter(const WorldView& world, const Layout& layout) {
+Painter source_painter(const WorldView& world, const Layout& layout, bool named) {
   const Recipe recipe = world.recipe();
   std::vector<Segment> routes;
   std::vector<Segment> roads;
@@ -220,7 +220,7 @@ Painter source_painter(const WorldView& world, const Layout& layout) {
                     recipe.source_kinds()[index_of(recipe.source_kinds(), "source", source.kind)]);
     for (const Vec at : pixels_of(layout, middle)) {
       if (source.route.size() == 1) pins.push_back({at, color, owned});
-      if (labels.size() <= most_labels) labels.push_back({at, name});
+      if (named && labels.size() <= most_labels) labels.push_back({at, name});
     }
   }
   if (labels.size() > most_labels) labels.clear();

@@ -11,8 +11,8 @@ namespace ecotone::detail::exporting::picture {
 void check_path_and_starts(const Grid& grid, const ExportOptions& options);
 
 [[nodiscard]] Painter resource_painter(const WorldView& world, const Layout& layout);
-/// Sources, with their routes and names.
-[[nodiscard]] Painter source_painter(const WorldView& world, const Layout& layout);
+/// Sources, with their routes, and with their names if `named`.
+[[nodiscard]] Painter source_painter(const WorldView& world, const Layout& layout, bool named);
 /// The options' path and starts. Throws if they cannot be drawn.
 [[nodiscard]] Painter path_painter(const Layout& layout, const ExportOptions& options);
 

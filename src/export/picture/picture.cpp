@@ -48,28 +48,52 @@ Paths plan_picture(const Request& request, const PictureFormat& format) {
 }
 
 Picture::Picture(const WorldView& world, ExportOptions options, const PictureFormat& format)
-    : look_(format.look),
+    : format_(format),
       options_(std::move(options)),
       layout_(world.grid(), options_, format.usual_side) {
   require_fit(layout_.width(), layout_.height(), format);
   width_ = static_cast<int>(layout_.width());
   height_ = static_cast<int>(layout_.height());
-  if (!options_.layer.empty()) {
-    layer_.emplace(world, layout_, options_.layer);
-    width_ = layer_->legend_width();
-    height_ += layer_->legend_height();
-    require_fit(width_, height_, format);
-  }
+  if (!options_.layer.empty()) set_layer({world, layout_, options_.layer});
   const StandardFloats floats;
   path_ = path_painter(layout_, options_);
   if (options_.fog_player) static_cast<void>(world.read_fog(*options_.fog_player, {}));
+}
+
+void Picture::set_layer(Layer layer) {
+  if (format_.has_text) {
+    const std::int64_t height = layout_.height() + layer.legend_height();
+    require_fit(layer.legend_width(), height, format_);
+    width_ = layer.legend_width();
+    height_ = static_cast<int>(height);
+  }
+  layer_.emplace(std::move(layer));
+}
+
+Region Picture::cells_for_scale() const {
+  const Grid& grid = layout_.grid();
+  const bool whole = !format_.has_text && grid.finite() && grid.bounds().area() <= 1 << 20;
+  return whole ? grid.bounds() : layout_.region();
+}
+
+void Picture::refit_layer(const WorldView& world) {
+  if (!layer_) return;
+  const StandardFloats floats;
+  Layer layer(world, layout_, options_.layer);
+  layer.fit_scale(moment_to_draw(world), cells_for_scale());
+  set_layer(std::move(layer));
+  layer_has_scale_ = true;
+}
+
+std::optional<Legend> Picture::legend() const {
+  return layer_ ? std::optional(layer_->legend()) : std::nullopt;
 }
 
 Snapshot Picture::moment_to_draw(const WorldView& world) const {
   return KnownLand(world, options_).view();
 }
 
-void Picture::draw(const WorldView& world, const RowSink& sink) {
+void Picture::draw_rows(const WorldView& world, int first, int end, const RowSink& sink) {
   const StandardFloats floats;
   const Snapshot moment = moment_to_draw(world);
   if (moment.grid() != layout_.grid()) {
@@ -77,17 +101,20 @@ void Picture::draw(const WorldView& world, const RowSink& sink) {
   }
   const std::shared_ptr<Executor> executor = moment.executor();
   if (!layer_ && !texture_) texture_.emplace(layout_);
-  if (layer_ && !std::exchange(layer_has_scale_, true)) layer_->fit_scale(moment);
+  if (layer_ && !std::exchange(layer_has_scale_, true))
+    layer_->fit_scale(moment, cells_for_scale());
   std::vector<Painter> marks;
   if (options_.resources) marks.push_back(resource_painter(moment, layout_));
-  if (!layer_ && look_ == Look::map) marks.push_back(source_painter(moment, layout_));
+  if (!layer_ && format_.look == Look::map) {
+    marks.push_back(source_painter(moment, layout_, format_.has_text));
+  }
 
   const auto map_height = static_cast<int>(layout_.height());
   // The margins are counted, because they are most of the cells in a very narrow picture.
   const int band =
       std::max(1, pixels_per_band / (width_ + 4 * Layout::margin) / rows_per_task) * rows_per_task;
-  for (int top = 0; top < map_height; top += band) {
-    const int bottom = std::min(top + band, map_height);
+  for (int top = first; top < std::min(end, map_height); top += band) {
+    const int bottom = std::min({top + band, end, map_height});
     const Window window(layout_, top, bottom);
     std::vector<Painter> painters = map_painters(moment, window);
     for (const Painter& mark : marks) painters.emplace_back(std::cref(mark));
@@ -100,8 +127,8 @@ void Picture::draw(const WorldView& world, const RowSink& sink) {
     if (options_.progress) options_.progress("drawing", static_cast<double>(bottom) / map_height);
   }
   const Painter legend = [&](Canvas& canvas) { layer_->paint_legend(canvas); };
-  for (int top = 0; top < height_ - map_height; top += band) {
-    sink(paint_rows(*executor, top, std::min(top + band, height_ - map_height), {&legend, 1}));
+  for (int top = std::max(first - map_height, 0); top < end - map_height; top += band) {
+    sink(paint_rows(*executor, top, std::min(top + band, end - map_height), {&legend, 1}));
   }
 }
 
@@ -109,10 +136,10 @@ std::vector<Painter> Picture::map_painters(const WorldView& world, const Window&
   if (layer_) return {layer_->cell_painter(world, window)};
   edges_ = read_edge_strokes(world, layout_, window);
   std::vector<Painter> painters;
-  painters.push_back(ground_painter(world, layout_, window, edges_, *texture_, look_));
-  if (look_ == Look::map) painters.push_back(outline_painter(world, layout_, window));
-  painters.push_back(road_painter(world, layout_, window, edges_, look_));
-  if (look_ == Look::bare) return painters;
+  painters.push_back(ground_painter(world, layout_, window, edges_, *texture_, format_.look));
+  if (format_.look == Look::map) painters.push_back(outline_painter(world, layout_, window));
+  painters.push_back(road_painter(world, layout_, window, edges_, format_.look));
+  if (format_.look == Look::bare) return painters;
   painters.push_back(scatter_painter(world, layout_, window, edges_, sprites_));
   painters.push_back(wall_painter(layout_, edges_));
   return painters;

@@ -19,6 +19,8 @@ struct PictureFormat {
   std::int64_t most_side = 0;
   std::int64_t most_pixels = 0;
   Look look = Look::map;
+  /// The names of sources, and a layer's legend.
+  bool has_text = true;
 };
 
 /// Throws if the format cannot hold that many pixels.
@@ -45,9 +47,17 @@ class Picture {
   [[nodiscard]] int height() const { return height_; }
 
   /// Works in bands, so that memory does not grow with the picture.
-  void draw(const WorldView& world, const RowSink& sink);
+  void draw(const WorldView& world, const RowSink& sink) { draw_rows(world, 0, height_, sink); }
+  void draw_rows(const WorldView& world, int first, int end, const RowSink& sink);
+
+  /// Gives a layer the colours and the scale of this world, in place of those of the first.
+  void refit_layer(const WorldView& world);
+  [[nodiscard]] std::optional<Legend> legend() const;
 
  private:
+  void set_layer(Layer layer);
+  /// The cells whose values a layer's ramp spans.
+  [[nodiscard]] Region cells_for_scale() const;
   /// The world, or what the player under fog knows of it.
   [[nodiscard]] Snapshot moment_to_draw(const WorldView& world) const;
   /// From the back to the front.
@@ -55,7 +65,7 @@ class Picture {
   [[nodiscard]] std::vector<Color> paint_rows(Executor& executor, int top, int bottom,
                                               std::span<const Painter> painters) const;
 
-  Look look_;
+  PictureFormat format_;
   ExportOptions options_;
   Layout layout_;
   int width_ = 0;
