@@ -29,6 +29,8 @@ target_link_libraries(ecotone_web PRIVATE ecotone_web_binding ecotone_web_pictur
 set_target_properties(ecotone_web PROPERTIES OUTPUT_NAME ecotone SUFFIX .mjs)
 target_link_options(ecotone_web PRIVATE
   --no-entry -sENVIRONMENT=worker -sFILESYSTEM=0
+  # The objects are optimised already. Binaryen's pass over them would take minutes more.
+  -O1
   # The page's Content-Security-Policy forbids eval.
   -sDYNAMIC_EXECUTION=0
   # A recipe that needs more gets an error, before the browser ends the whole tab.

@@ -16,8 +16,8 @@ struct DamOptions {
   int half_length = 6;
 };
 
-/// The two ends of a dam across the nearest river, as a route for a source such as the `dam` of
-/// `frontier`. Empty if no river of `[surface]` is in reach.
+/// The two ends of a straight dam across the nearest river, as a route for a source such as the
+/// `dam` of `frontier`. Empty if no river of `[surface]` is in reach.
 [[nodiscard]] std::vector<Cell> dam_across(const WorldView& world, Cell cell,
                                            const DamOptions& options = {});
 

@@ -7,39 +7,55 @@
 namespace ecotone {
 namespace {
 
-/// Which way the river runs over the next few cells, since a single step has only 6 or 8 ways.
-Point flow_direction(const WorldView& world, Cell cell) {
+/// The way to the neighbour in a direction, with a length of 1.
+Point direction_vector(GridShape shape, int direction) {
+  const Grid unwrapped(shape);
+  const Point way = unwrapped.position(*unwrapped.neighbour({}, direction));
+  const double length = std::sqrt(way.x * way.x + way.y * way.y);
+  return {way.x / length, way.y / length};
+}
+
+/// Which way the river runs over the next few cells, which evens out its bends.
+Point flow_from(const WorldView& world, Cell cell) {
   constexpr int steps = 4;
   const Recipe recipe = world.recipe();
   const Grid& grid = recipe.grid();
-  const Grid unwrapped(grid.shape());
-  Point way;
+  Point flow;
   for (int step = 0; step < steps; ++step) {
     const float x = world.value(recipe.surface().downstream_x, cell);
     const float y = world.value(recipe.surface().downstream_y, cell);
     for (int direction = 0; direction < grid.directions(); ++direction) {
       const std::optional<Cell> next = grid.neighbour(cell, direction);
       if (!next || static_cast<float>(next->x) != x || static_cast<float>(next->y) != y) continue;
-      const Point offset = unwrapped.position(*unwrapped.neighbour({}, direction));
-      way = {way.x + offset.x, way.y + offset.y};
+      const Point way = direction_vector(grid.shape(), direction);
+      flow = {flow.x + way.x, flow.y + way.y};
       cell = *next;
       break;
     }
   }
-  const double length = std::sqrt(way.x * way.x + way.y * way.y);
-  return length > 0 ? Point{way.x / length, way.y / length} : Point{1, 0};
+  return flow;
 }
 
-Cell end_of_dam(const WorldView& world, Cell river, Point way, const DamOptions& options) {
+/// The direction, from the first half of the grid's, that is nearest to a right angle with the
+/// flow.
+int direction_across(const Grid& grid, Point flow) {
+  const auto along = [&](int direction) {
+    const Point way = direction_vector(grid.shape(), direction);
+    return std::abs(way.x * flow.x + way.y * flow.y);
+  };
+  int best = 0;
+  for (int direction = 1; direction < grid.directions() / 2; ++direction) {
+    if (along(direction) < along(best)) best = direction;
+  }
+  return best;
+}
+
+Cell end_of_dam(const WorldView& world, Cell river, int direction, const DamOptions& options) {
   const Grid grid = world.grid();
-  const Point start = grid.position(river);
   const double crest = world.height(river) + options.height;
   Cell end = river;
-  for (int length = 1; length <= options.half_length && world.height(end) < crest; ++length) {
-    const std::optional<Cell> next =
-        grid.wrapped(grid.cell_at({start.x + way.x * length, start.y + way.y * length}));
-    if (!next) break;
-    end = *next;
+  for (int length = 0; length < options.half_length && world.height(end) < crest; ++length) {
+    end = grid.neighbour(end, direction).value_or(end);
   }
   return end;
 }
@@ -53,9 +69,9 @@ std::vector<Cell> dam_across(const WorldView& world, Cell cell, const DamOptions
       best_cells(world, "1", cell, options.reach, {.where = is_river});
   if (nearest.empty()) return {};
   const Cell river = nearest.front().cell;
-  const Point flow = flow_direction(world, river);
-  return {end_of_dam(world, river, {flow.y, -flow.x}, options),
-          end_of_dam(world, river, {-flow.y, flow.x}, options)};
+  const int across = direction_across(world.grid(), flow_from(world, river));
+  return {end_of_dam(world, river, across, options),
+          end_of_dam(world, river, across + world.grid().directions() / 2, options)};
 }
 
 }  // namespace ecotone
