@@ -30,7 +30,7 @@ set_target_properties(ecotone_web PROPERTIES OUTPUT_NAME ecotone SUFFIX .mjs)
 target_link_options(ecotone_web PRIVATE
   --no-entry -sENVIRONMENT=worker -sFILESYSTEM=0
   # The objects are optimised already. Binaryen's pass over them would take minutes more.
-  -O1
+  -O1 LINKER:--strip-debug,--compress-relocations
   # The page's Content-Security-Policy forbids eval.
   -sDYNAMIC_EXECUTION=0
   # A recipe that needs more gets an error, before the browser ends the whole tab.

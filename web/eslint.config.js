@@ -5,9 +5,9 @@ import typescript from "typescript-eslint";
 const parsesHtml = ["innerHTML", "outerHTML", "insertAdjacentHTML", "setHTMLUnsafe", "cssText", "srcdoc"];
 
 export default defineConfig({
-  files: ["**/*.ts"],
+  files: ["**/*.ts", "**/*.mts"],
   extends: [js.configs.recommended, typescript.configs.strictTypeChecked, typescript.configs.stylisticTypeChecked],
-  languageOptions: { parserOptions: { projectService: true } },
+  languageOptions: { parserOptions: { project: "tsconfig.json", tsconfigRootDir: import.meta.dirname } },
   rules: {
     "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],
     "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],

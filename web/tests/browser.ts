@@ -120,6 +120,10 @@ export async function startBrowser() {
   return {
     visit: async (options: BrowserContextOptions = {}) =>
       new Visitor(await browser.newContext({ viewport: { width: 900, height: 560 }, ...options }), address),
+    pageCpuSeconds: async () => {
+      const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
+      return processInfo.reduce((sum, { type, cpuTime }) => sum + (type === "renderer" ? cpuTime : 0), 0);
+    },
     stop: async () => {
       await browser.close();
       server.close();

@@ -1,5 +1,5 @@
 /** Reads the presets' texts for what the library does not report: their comments and spelling. */
-import type { Catalog, Preset, RecipeInfo } from "../engine/protocol.ts";
+import type { Catalog, NamedValue, Preset, RecipeInfo } from "../engine/protocol.ts";
 import { findEntry, outline, writeKey } from "./outline.ts";
 import { writeSeed } from "./set-value.ts";
 
@@ -39,8 +39,17 @@ export function writtenParams(source: string, catalog: Catalog): Map<string, Wri
   return params;
 }
 
-const example = `# Add rules of your own. To try these,
-# select them and press Ctrl+/.
+/** The presets' params whose effect is easiest to see. */
+const leadingParams = ["continents", "land_share", "sea_level", "mountain_height", "extra_warmth", "extra_moisture"];
+
+/** Those first, then the others as written. */
+export function inShowingOrder(params: NamedValue[]): NamedValue[] {
+  const rank = ({ name }: NamedValue) => [...leadingParams, name].indexOf(name);
+  return params.toSorted((a, b) => rank(a) - rank(b));
+}
+
+const example = `# To grow heather, select the lines below
+# and press Ctrl+/, or delete each #.
 
 # [noise.heath]
 # wavelength = 9
@@ -54,8 +63,9 @@ const example = `# Add rules of your own. To try these,
 /** A short recipe that makes the same map as a preset, and has the things to change first. */
 export function starter(preset: Preset, info: RecipeInfo, catalog: Catalog): string {
   const written = writtenParams(preset.text, catalog);
-  const params = info.params.map(({ name, value }) => `${writeKey(name)} = ${written.get(name)?.value ?? value}\n`);
-  return `# The map follows as you type.
+  const params = inShowingOrder(info.params).map(({ name, value }) => `${writeKey(name)} = ${written.get(name)?.value ?? value}\n`);
+  return `# The map follows as you type. At the end
+# is a rule of your own to switch on.
 extends = "${preset.name}"
 
 [world]

@@ -18,17 +18,15 @@ function whyChosen({ name, winner, when, of }: Choice): HTMLElement {
   return make("p", {}, ...(winner === name ? [] : [`It is turning into ${winner}. `]), ...reason);
 }
 
+/** The library writes the fields that lead to a test before it: `land: low: elevation <= flood`. */
+function failedTest({ formula, values }: Choice["lost"][number]["failed"][number]): HTMLElement {
+  const test = formula.replace(/^([\p{L}\p{N}_]+: )+/u, "");
+  const rounded = values.replace(/\d+\.\d{5,}/g, (number) => String(Number(Number(number).toPrecision(4))));
+  return make("div", { title: `${formula} is ${values}` }, code(test), " ", make("span", { className: "muted" }, `is ${rounded}`));
+}
+
 function lostRules({ lost }: Choice): HTMLElement[] {
-  return lost.map(({ name, color, failed }) =>
-    make(
-      "li",
-      {},
-      make("b", {}, swatch(color), name),
-      ...failed.map(({ formula, values }) =>
-        make("div", {}, "needs ", code(formula), make("span", { className: "muted" }, ` (here: ${values})`)),
-      ),
-    ),
-  );
+  return lost.map(({ name, color, failed }) => make("li", {}, make("b", {}, swatch(color), name), ...failed.map(failedTest)));
 }
 
 /** Tells why the chosen cell is what it is, and follows it as the world changes. */

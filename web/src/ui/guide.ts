@@ -9,9 +9,9 @@ import type { Tools } from "./tools.ts";
 export const firstPreset = "frontier";
 
 /** A dry valley whose river, once dammed, finds another way to the sea. */
-const valley = { centre: { x: 33, y: 60 }, cellsAcross: 46 };
+const valley = { centre: { x: 32, y: 62 }, cellsAcross: 46 };
 const steps = [
-  { kind: "fortress", label: "Build a fortress here", at: { x: 20.5, y: 65 } },
+  { kind: "fortress", label: "Build a fortress here", at: { x: 21.5, y: 66.6 } },
   { kind: "dam", label: "Now dam its river", at: { x: 30, y: 66 } },
 ];
 
@@ -41,7 +41,7 @@ export class Guide {
         spec.events.every((event, index) => event.verb === "add" && event.kind === steps[index]?.kind);
       if (this.leading && following && spec.events.length === steps.length) {
         notice.hint(
-          "A lake rises, and the river leaves the farms. Click any cell to see why it is what it is, or build more.",
+          "A lake rises, and the farms lose their river. Click a cell to see why.",
         );
       }
       this.step = following ? steps[spec.events.length] : undefined;

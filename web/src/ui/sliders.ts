@@ -1,5 +1,5 @@
 import type { Editor } from "../editor/editor.ts";
-import type { WrittenParam } from "../editor/presets.ts";
+import { inShowingOrder, type WrittenParam } from "../editor/presets.ts";
 import type { NamedValue } from "../engine/protocol.ts";
 import { make, part } from "./dom.ts";
 
@@ -82,7 +82,7 @@ export class Sliders {
   }
 
   show(all: NamedValue[], written: Map<string, WrittenParam>) {
-    const params = all.slice(0, mostSliders);
+    const params = inShowingOrder(all).slice(0, mostSliders);
     const names = params.map(({ name }) => name).join();
     if (names !== this.names) this.build(params, all.length);
     this.names = names;
@@ -95,7 +95,7 @@ export class Sliders {
         ? "Each number under [params] gets a slider here."
         : count > mostSliders
           ? `The first ${mostSliders} of ${count} params.`
-          : "Drag one, and the map follows.";
+          : `Drag any of the ${count} params, and the map follows.`;
     const describe = (text: string) => {
       part("param-help").textContent = part("param-help").title = text || usual;
     };
