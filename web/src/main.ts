@@ -94,7 +94,7 @@ async function start() {
       guide.frame(spec);
     }
     isNewMap = false;
-    view.mark({ sources: info.sources });
+    view.sources = info.sources;
     part("tick").textContent = String(spec.tick);
     part("hash").textContent = info.hash;
     if (info.skipped[0] && info.skipped[0] !== skipped)

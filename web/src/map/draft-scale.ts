@@ -1,5 +1,5 @@
 /** Few and far apart, because a worker makes new textures at each change of scale. */
-const scales = [1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64];
+const scales = [1, 2, 4, 6, 8, 12, 16, 24, 32, 48, 64];
 const guessedMillisecondsPerPixel = 0.0006;
 
 /** Learns how long this machine takes to draw, and picks the finest scale that it has time for. */

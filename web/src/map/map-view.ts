@@ -5,7 +5,6 @@ import type { Picture } from "./picture.ts";
 
 /** What is drawn over the land. */
 export interface Marks {
-  sources: WorldState["sources"];
   /** The outline of the cell that is explained. */
   selection: Point[];
   /** The ends of a line that is being dragged. */
@@ -19,7 +18,9 @@ const mostLabels = 24;
 
 /** Puts the pictures and the marks on the screen. It never waits for a worker. */
 export class MapView {
-  private readonly marks: Marks = { sources: [], selection: [], line: [], crosshair: false };
+  /** Their names show with the next picture. */
+  sources: WorldState["sources"] = [];
+  private readonly marks: Marks = { selection: [], line: [], crosshair: false };
   private readonly context: CanvasRenderingContext2D;
   private requested = false;
 
@@ -68,8 +69,8 @@ export class MapView {
     for (const offset of copies) {
       const onScreen = ({ x, y }: Point) => camera.toScreen({ x: x + offset.x, y: y + offset.y });
       this.stroke(this.marks.selection.map(onScreen));
-      if (this.marks.sources.length > mostLabels) continue;
-      for (const { kind, at } of this.marks.sources)
+      if (this.sources.length > mostLabels) continue;
+      for (const { kind, at } of this.sources)
         this.drawLabel(kind.replaceAll("_", " ").slice(0, 40), onScreen(at));
     }
     this.stroke(this.marks.line.map((point) => camera.toScreen(point)));
