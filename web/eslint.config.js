@@ -5,7 +5,7 @@ import typescript from "typescript-eslint";
 const parsesHtml = ["innerHTML", "outerHTML", "insertAdjacentHTML", "setHTMLUnsafe", "cssText", "srcdoc"];
 
 export default defineConfig({
-  files: ["**/*.ts", "**/*.mts"],
+  files: ["**/*.ts"],
   extends: [js.configs.recommended, typescript.configs.strictTypeChecked, typescript.configs.stylisticTypeChecked],
   languageOptions: { parserOptions: { project: "tsconfig.json", tsconfigRootDir: import.meta.dirname } },
   rules: {

@@ -84,7 +84,7 @@ jobs:
           chmod +x ecotone_probe*
           mkdir -p 'Späße 世界/tests'
           cp -R "$GITHUB_WORKSPACE/examples" 'Späße 世界'
-          cp -R "$GITHUB_WORKSPACE/tests/determinism" 'Späße 世界/tests'
+          cp -R "$GITHUB_WORKSPACE"/tests/{determinism,image} 'Späße 世界/tests'
           targets=$(./ecotone_probe targets)
           for target in $targets; do
             echo "$target"

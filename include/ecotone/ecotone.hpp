@@ -1,11 +1,14 @@
 #pragma once
 
 #include "ecotone/changes.hpp"
+#include "ecotone/dams.hpp"
 #include "ecotone/edges.hpp"
 #include "ecotone/error.hpp"
 #include "ecotone/event.hpp"
 #include "ecotone/explain.hpp"
 #include "ecotone/forecast.hpp"
+#include "ecotone/forecast_run.hpp"
+#include "ecotone/formula_functions.hpp"
 #include "ecotone/grid.hpp"
 #include "ecotone/ground_material.hpp"
 #include "ecotone/level_tools.hpp"

@@ -34,6 +34,7 @@ inline Hashes committed() {
       {"far out", 0xe6559d4833e27ff1},
       {"frontier", 0x74b08fd4c58c3d85},
       {"frontier in play", 0xcf6cb710f46f8fff},
+      {"image formats", 0},
       {"known views on hex", 0x91c36d271bcbb410},
       {"known views on hex-flat", 0x74f7ca8f8642d876},
       {"known views on square", 0xeee449313ecbfe55},
@@ -195,6 +196,22 @@ inline Recipe imported() {
       "import.toml", {.read_file = read_file});
 }
 
+/// A file for each decoder, most with a gap to fill, averaged onto a smaller map. The recipe is in
+/// UTF-16.
+inline Recipe from_image_formats(const std::filesystem::path& checkout) {
+  std::string text = "world = { grid = 'hex', size = [17, 13] }\n[biome.only]\n";
+  for (const std::string file :
+       {"bands_piz.exr", "gdal.asc", "gdal_double_bigtiff.tif", "gdal_float_tiles.tif",
+        "gdal_int16_lzw.tif", "plasma.bmp", "plasma.jpg", "plasma.tga", "plasma.webp",
+        "plasma_b44.exr", "plasma_jpeg.tif", "plasma_progressive.jpg", "slope.hgt"}) {
+    text += "[input.i" + std::to_string(text.size()) + "]\nfile = '" + file + "'\n";
+  }
+  std::string wide = "\xff\xfe";
+  for (const char letter : text) wide += {letter, '\0'};
+  const std::u8string name = (checkout / "tests/image/samples/formats.toml").u8string();
+  return Recipe::parse(wide, {name.begin(), name.end()});
+}
+
 /// Throws unless every world runs on `runtime.simd`.
 inline Hashes computed(const std::filesystem::path& checkout, const Runtime& runtime) {
   const auto create = [&](const Recipe& recipe) {
@@ -223,6 +240,7 @@ inline Hashes computed(const std::filesystem::path& checkout, const Runtime& run
   add_surface(example, hashes);
 
   hashes["an import"] = whole_hash(create(imported()));
+  hashes["image formats"] = whole_hash(create(from_image_formats(checkout)));
 
   World aged = history(checkout, runtime);
   aged.step(history_ticks);

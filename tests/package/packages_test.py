@@ -148,6 +148,10 @@ class WindowsProgram(PackageUser):
         recipe = '\ufeffextends = "frontier"\r\nworld.size = [64, 48] # Größe\r\n'
         (folder / "Späße 世界/карта.toml").write_bytes(recipe.encode("utf-16-le"))
         (folder / "ошибка.toml").write_text('extends = "living"\nfields.a = "größe"\n', "utf-8")
+        for sample in ("plasma_dwaa.exr", "gdal_float_tiles.tif"):
+            shutil.copy(SOURCE / "tests/image/samples" / sample, folder / f"高{sample}")
+        inputs = 'input.a.file = "高plasma_dwaa.exr"\ninput.b.file = "高gdal_float_tiles.tif"\n'
+        (folder / "real.toml").write_text(f"world.size = [24, 20]\n{inputs}[biome.only]\n", "utf-8")
         found = {}
         for command in commands:
             words = [*self.programs[system], *shlex.split(command)]
@@ -166,11 +170,12 @@ class WindowsProgram(PackageUser):
             "generate 地图.ecotone --layer biome -o é.png --json",
             "generate empire --seed 5 -o empire.png -o empire.glb --edges edges.csv --json",
             "explain 地图.ecotone --cell 10,12",
+            "generate real.toml -o real.csv",
             "presets living",
             "check ошибка.toml",
         ]
         windows, linux = (self.results(system, commands) for system in self.programs)
-        self.assertEqual([linux[command][0] for command in commands], [0, 0, 0, 0, 0, 1])
+        self.assertEqual([linux[command][0] for command in commands], [0, 0, 0, 0, 0, 0, 1])
         self.assertIn('fields.a = "größe"'.encode(), linux[commands[-1]][2])
         self.assertEqual(set(windows), set(linux))
         self.assertEqual([name for name in linux if windows[name] != linux[name]], [])

@@ -1,6 +1,6 @@
 /** Drags a slider with the mouse, and counts the different worlds that are drawn. bench/playground runs it. */
 import { setTimeout as sleep } from "node:timers/promises";
-import { startBrowser } from "../web/tests/browser.ts";
+import { startBrowser } from "../tests/browser.ts";
 
 const [preset = "empire", param = "land_share"] = process.argv.slice(2);
 const seconds = 8;
