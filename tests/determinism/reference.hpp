@@ -34,7 +34,7 @@ inline Hashes committed() {
       {"far out", 0xe6559d4833e27ff1},
       {"frontier", 0x74b08fd4c58c3d85},
       {"frontier in play", 0xcf6cb710f46f8fff},
-      {"image formats", 0},
+      {"image formats", 0xa3f84d22606a823b},
       {"known views on hex", 0x91c36d271bcbb410},
       {"known views on hex-flat", 0x74f7ca8f8642d876},
       {"known views on square", 0xeee449313ecbfe55},

@@ -31,9 +31,10 @@ def anchors(page):
 
 class Manual(unittest.TestCase):
     def enter(self, page):
-        """Goes to a new folder that holds the examples and the page's own files."""
+        """Goes to a new folder that holds the examples, an elevation tile and the page's own files."""
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         shutil.copytree(pages.SOURCE / "examples", self.folder / "examples")
+        shutil.copy(pages.SOURCE / "tests/image/samples/slope.hgt", self.folder / "N49W124.hgt")
         for name, text in pages.files_of(page).items():
             (self.folder / name).write_text(text, "utf-8")
 

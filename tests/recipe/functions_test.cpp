@@ -15,8 +15,8 @@ TEST(FormulaFunctions, ListsEachKindOnceWithItsParameters) {
   EXPECT_FALSE(parameters.contains(""));
   EXPECT_EQ(parameters.at("clamp"), "value, low, high");
   EXPECT_EQ(parameters.at("blur"), "value, radius");
-  EXPECT_THAT(parameters.at("regions"), testing::StartsWith("count, cost"));
-  EXPECT_THAT(parameters.at("erode"), testing::HasSubstr(" = "));
+  EXPECT_THAT(parameters.at("regions"), ::testing::StartsWith("count, cost"));
+  EXPECT_THAT(parameters.at("erode"), ::testing::HasSubstr(" = "));
 }
 
 }  // namespace

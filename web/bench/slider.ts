@@ -20,7 +20,8 @@ try {
     const drawn: { hash: string; time: number }[] = [];
     new MutationObserver(() => {
       const hash = document.getElementById("hash")?.textContent ?? "";
-      if (map.dataset.activity === "refining" && hash !== drawn.at(-1)?.hash) drawn.push({ hash, time: performance.now() });
+      if (map.dataset.activity === "refining" && hash !== drawn.at(-1)?.hash)
+        drawn.push({ hash, time: performance.now() });
     }).observe(map, { attributes: true });
     return drawn;
   });
@@ -28,7 +29,8 @@ try {
   const cpuBefore = await browser.pageCpuSeconds();
   const start = performance.now();
   // A triangle wave over the usual values, so that the pointer never rests.
-  const moveTo = (time: number) => page.mouse.move(box.x + box.width * (0.2 + 0.25 * Math.abs((time % 2) - 1)), box.y + box.height / 2);
+  const moveTo = (time: number) =>
+    page.mouse.move(box.x + box.width * (0.2 + 0.25 * Math.abs((time % 2) - 1)), box.y + box.height / 2);
   await moveTo(0);
   await page.mouse.down();
   for (let time = 0; time < seconds; time = (performance.now() - start) / 1000) {
@@ -37,7 +39,10 @@ try {
   const times = (await frames.jsonValue()).map(({ time }) => time);
   const cpu = (await browser.pageCpuSeconds()) - cpuBefore;
 
-  const gaps = times.slice(1).map((time, index) => time - (times[index] ?? 0)).sort((a, b) => a - b);
+  const gaps = times
+    .slice(1)
+    .map((time, index) => time - (times[index] ?? 0))
+    .sort((a, b) => a - b);
   const gapAt = (share: number) => (gaps[Math.floor(share * gaps.length)] ?? NaN).toFixed(0);
   console.log(`${preset}, ${param}: ${(times.length / seconds).toFixed(1)} frames a second`);
   console.log(`between frames: ${gapAt(0.5)} ms in the median, ${gapAt(0.9)} ms at the 90th percentile`);

@@ -44,11 +44,13 @@ visit(
   async (visitor) => {
     const tab = await visitor.open(await linkTo(small));
     const overflowing = () =>
-      tab.page.locator(":is(button, select, input, canvas, dialog, aside):visible").evaluateAll((all) =>
-        all
-          .filter((each) => each.getBoundingClientRect().left < 0 || each.getBoundingClientRect().right > 341)
-          .map((each) => `${each.id} ${each.textContent}`),
-      );
+      tab.page
+        .locator(":is(button, select, input, canvas, dialog, aside):visible")
+        .evaluateAll((all) =>
+          all
+            .filter((each) => each.getBoundingClientRect().left < 0 || each.getBoundingClientRect().right > 341)
+            .map((each) => `${each.id} ${each.textContent}`),
+        );
     await tab.map.tap();
     await tab.shows("cell-place", "Cell");
     assert.deepEqual(await overflowing(), []);

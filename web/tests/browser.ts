@@ -39,9 +39,14 @@ export class Tab {
     await this.page.locator(`#${id}`).filter({ hasText: text }).waitFor();
   }
 
+  /** Pastes it over the old text. */
   async setRecipe(text: string) {
     await this.editor.press("ControlOrMeta+a");
-    await this.page.keyboard.insertText(text);
+    await this.editor.evaluate((editor, pasted) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text/plain", pasted);
+      editor.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+    }, text);
   }
 
   /** Only for a short recipe, since the editor leaves out lines far from the view. */
@@ -52,7 +57,10 @@ export class Tab {
 
   async openPreset(name: string) {
     await this.button(/^World/).click();
-    await this.page.locator("#presets").getByRole("button", { name: new RegExp(`^${name}`) }).click();
+    await this.page
+      .locator("#presets")
+      .getByRole("button", { name: new RegExp(`^${name}`) })
+      .click();
     await this.settled();
   }
 
@@ -94,7 +102,10 @@ export class Visitor {
     context.on("weberror", (error) => this.faults.push(String(error.error().stack)));
     // Chromium reports here whatever the Content-Security-Policy blocks.
     context.on("console", (message) => message.type() === "error" && this.faults.push(message.text()));
-    context.on("request", (request) => request.url().startsWith(address) || this.faults.push(`requested ${request.url()}`));
+    context.on(
+      "request",
+      (request) => request.url().startsWith(address) || this.faults.push(`requested ${request.url()}`),
+    );
   }
 
   /** Takes a link, or only its fragment. */

@@ -13,10 +13,10 @@ test("a slider's value goes into any style of TOML, as the program reads it", ()
     "",
     "[params]",
     "[params] # land_share = 1\n'land_share' = 0.5 # half",
-    "params.extra_warmth = 0.0",
+    "params.warmth = 0.0",
     "params = {}",
-    "params = { extra_warmth = 0.0 }",
-    "params = { extra_warmth = 0.0, land_share = 0.5 }",
+    "params = { warmth = 0.0 }",
+    "params = { warmth = 0.0, land_share = 0.5 }",
     "# [params]\n[world]\n",
   ]) {
     const text = `extends = "continents"\n${rest}`;
@@ -38,10 +38,21 @@ visit("a mistake is marked on its line, keeps the last map, and survives a reloa
   await tab.shows("problem-text", "Line 12");
   assert.equal(await tab.recipe(), mistaken);
   await tab.button("Go there").click();
-  for (let letter = 0; letter < "shroe".length; ++letter) await tab.page.keyboard.press("Delete");
+  await tab.page.keyboard.press("Control+Shift+ArrowRight");
   await tab.page.keyboard.insertText("shore");
   await tab.page.locator("#problem").waitFor({ state: "hidden" });
   assert.equal(await tab.hash(), hash);
+});
+
+visit("a message does not hide the line that is being typed", async (visitor) => {
+  const tab = await visitor.open(await linkTo(island));
+  await tab.setRecipe(`${island}${"\n".repeat(30)}mistake`);
+  await tab.shows("problem-text", "Line 48");
+  await tab.pixels();
+  const [line, message] = await Promise.all(
+    [".cm-activeLine", "#problem"].map((each) => tab.page.locator(each).boundingBox()),
+  );
+  assert.ok(line && message && line.y + line.height <= message.y + 1);
 });
 
 visit("keys, names and functions are completed", async (visitor) => {

@@ -69,8 +69,11 @@ std::vector<Instances> gather_scatter(const WorldView& world, std::span<const Re
       const picture::Vec at = picture::offset(origin, placed.at);
       Instances& kind = kinds[item.scatter];
       kind.translations.push_back({at.x, placed.height, at.y});
-      kind.rotations.push_back(
-          {0, scene::sine(item.rotation / 2), 0, scene::cosine(item.rotation / 2)});
+      // This sine and cosine are approximate, and glTF wants a length of 1.
+      const float sine = scene::sine(item.rotation / 2);
+      const float cosine = scene::cosine(item.rotation / 2);
+      const float length = std::sqrt(sine * sine + cosine * cosine);
+      kind.rotations.push_back({0, sine / length, 0, cosine / length});
       kind.scales.push_back({item.scale, placed.vertical_scale, item.scale});
       ++count;
     }

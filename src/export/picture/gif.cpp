@@ -139,7 +139,8 @@ class Animation {
 
     std::vector<GifColorType> colors;
     for (const Color color : waiting_->palette) colors.push_back({color.r, color.g, color.b});
-    colors.resize(std::bit_ceil(colors.size()));
+    // A GIF's palette has 2, 4, 8 or more colours, also where a frame changes nothing.
+    colors.resize(std::bit_ceil(std::max<std::size_t>(colors.size(), 2)));
     const ColorMapObject palette{.ColorCount = static_cast<int>(colors.size()),
                                  .BitsPerPixel = std::countr_zero(colors.size()),
                                  .SortFlag = false,

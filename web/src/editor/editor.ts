@@ -48,6 +48,8 @@ export class Editor {
     const span = problem && this.spanOf(problem);
     this.view.dispatch(
       setDiagnostics(this.view.state, span ? [{ ...span, severity: "error", message: problem.message }] : []),
+      // The message takes room from the editor, and must not hide the line that is being typed.
+      { scrollIntoView: problem !== undefined && this.view.hasFocus },
     );
   }
 

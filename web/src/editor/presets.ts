@@ -48,8 +48,9 @@ export function inShowingOrder(params: NamedValue[]): NamedValue[] {
   return params.toSorted((a, b) => rank(a) - rank(b));
 }
 
-const example = `# To grow heather, select the lines below
-# and press Ctrl+/, or delete each #.
+const example = `# To grow heather, delete the
+# #s below, or select the lines
+# and press Ctrl+/.
 
 # [noise.heath]
 # wavelength = 9
@@ -63,9 +64,11 @@ const example = `# To grow heather, select the lines below
 /** A short recipe that makes the same map as a preset, and has the things to change first. */
 export function starter(preset: Preset, info: RecipeInfo, catalog: Catalog): string {
   const written = writtenParams(preset.text, catalog);
-  const params = inShowingOrder(info.params).map(({ name, value }) => `${writeKey(name)} = ${written.get(name)?.value ?? value}\n`);
-  return `# The map follows as you type. At the end
-# is a rule of your own to switch on.
+  const params = inShowingOrder(info.params).map(
+    ({ name, value }) => `${writeKey(name)} = ${written.get(name)?.value ?? value}\n`,
+  );
+  return `# The map follows as you type.
+# Try the rule at the end.
 extends = "${preset.name}"
 
 [world]

@@ -70,8 +70,7 @@ export class MapView {
       const onScreen = ({ x, y }: Point) => camera.toScreen({ x: x + offset.x, y: y + offset.y });
       this.stroke(this.marks.selection.map(onScreen));
       if (this.sources.length > mostLabels) continue;
-      for (const { kind, at } of this.sources)
-        this.drawLabel(kind.replaceAll("_", " ").slice(0, 40), onScreen(at));
+      for (const { kind, at } of this.sources) this.drawLabel(kind.replaceAll("_", " ").slice(0, 40), onScreen(at));
     }
     this.stroke(this.marks.line.map((point) => camera.toScreen(point)));
     if (this.marks.crosshair) this.drawCrosshair(camera.toScreen(camera.centre));

@@ -22,11 +22,19 @@ function whyChosen({ name, winner, when, of }: Choice): HTMLElement {
 function failedTest({ formula, values }: Choice["lost"][number]["failed"][number]): HTMLElement {
   const test = formula.replace(/^([\p{L}\p{N}_]+: )+/u, "");
   const rounded = values.replace(/\d+\.\d{5,}/g, (number) => String(Number(Number(number).toPrecision(4))));
-  return make("div", { title: `${formula} is ${values}` }, code(test), " ", make("span", { className: "muted" }, `is ${rounded}`));
+  return make(
+    "div",
+    { title: `${formula} is ${values}` },
+    code(test),
+    " ",
+    make("span", { className: "muted" }, `(here: ${rounded})`),
+  );
 }
 
 function lostRules({ lost }: Choice): HTMLElement[] {
-  return lost.map(({ name, color, failed }) => make("li", {}, make("b", {}, swatch(color), name), ...failed.map(failedTest)));
+  return lost.map(({ name, color, failed }) =>
+    make("li", {}, make("b", {}, swatch(color), name), ...failed.map(failedTest)),
+  );
 }
 
 /** Tells why the chosen cell is what it is, and follows it as the world changes. */
@@ -84,7 +92,13 @@ export class CellPanel {
     part("cell-place").textContent = `Cell ${cell.x}, ${cell.y}`;
     const facts: [string, string][] = [
       ["height", shortNumber(height)],
-      ["ground", materials.map(({ name, value }) => `${name} ${Math.round(100 * value)}%`).join(", ")],
+      [
+        "ground",
+        materials
+          .filter(({ value }) => value >= 0.005)
+          .map(({ name, value }) => `${name} ${Math.round(100 * value)}%`)
+          .join(", "),
+      ],
       ["edges", [...new Set(edges)].join(", ")],
     ];
     this.replace("cell-why", [

@@ -40,9 +40,7 @@ export class Guide {
         spec.text === firstText &&
         spec.events.every((event, index) => event.verb === "add" && event.kind === steps[index]?.kind);
       if (this.leading && following && spec.events.length === steps.length) {
-        notice.hint(
-          "A lake rises, and the farms lose their river. Click a cell to see why.",
-        );
+        notice.hint("A lake rises, and the farms lose their river. Click a cell to see why.");
       }
       this.step = following ? steps[spec.events.length] : undefined;
       this.leading = this.step !== undefined;

@@ -37,6 +37,10 @@ export class Notice {
     if (!this.box.classList.contains("warning")) this.say(text);
   }
 
+  closeHint() {
+    if (!this.box.classList.contains("warning")) this.close();
+  }
+
   close() {
     this.say("");
     this.box.classList.add("empty");

@@ -28,6 +28,7 @@ export class Worlds {
     private readonly notice: Notice,
   ) {
     store.changed.listen((change) => {
+      if (change === "typed" || change === "edited" || change === "rewound") notice.closeHint();
       const wasFailing = this.drafts.failing;
       if (change === "ticked") this.drafts.saveTick(store.spec);
       else if (change !== "opened") this.drafts.save(store.spec);
