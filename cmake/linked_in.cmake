@@ -18,7 +18,7 @@ function(ecotone_dependency_options target optimisation)
     CXX_VISIBILITY_PRESET hidden
     VISIBILITY_INLINES_HIDDEN ON)
   target_compile_options(${target} PRIVATE
-    $<$<NOT:$<CONFIG:Debug>>:${optimisation}> -ffp-contract=off -ffunction-sections -fdata-sections)
+    $<$<NOT:$<CONFIG:Debug>>:${optimisation}> -w -ffp-contract=off -ffunction-sections -fdata-sections)
 endfunction()
 
 function(ecotone_link_in name)

@@ -27,7 +27,6 @@ function(ecotone_image_library name)
   # They only read and write files, and at -O1 they build in half the time.
   ecotone_dependency_options(${target} -O1)
   set_target_properties(${target} PROPERTIES CXX_STANDARD 17)
-  target_compile_options(${target} PRIVATE -w)
   target_compile_definitions(${target} PRIVATE ${arg_DEFINITIONS})
   target_include_directories(${target} SYSTEM PRIVATE ${image_folders} ${from}/zlib ${arg_FOLDERS})
   set(image_objects ${image_objects} $<TARGET_OBJECTS:${target}> PARENT_SCOPE)

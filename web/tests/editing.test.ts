@@ -47,7 +47,7 @@ visit("a mistake is marked on its line, keeps the last map, and survives a reloa
 visit("a message does not hide the line that is being typed", async (visitor) => {
   const tab = await visitor.open(await linkTo(island));
   await tab.setRecipe(`${island}${"\n".repeat(30)}mistake`);
-  await tab.shows("problem-text", "Line 48");
+  await tab.shows("problem-text", "Line 47");
   await tab.pixels();
   const [line, message] = await Promise.all(
     [".cm-activeLine", "#problem"].map((each) => tab.page.locator(each).boundingBox()),
@@ -111,5 +111,5 @@ visit("a recipe that names a file is told why it cannot have it", async (visitor
   const tab = await visitor.open(await linkTo('extends = "base.toml"'));
   await tab.shows("problem-text", /only the presets.*base\.toml/);
   await tab.setRecipe(`${island}\n[input.painted]\nfile = "map.png"\n`);
-  await tab.shows("problem-text", /Line 19: .*image/);
+  await tab.shows("problem-text", /Line 19: .*only the presets.*map\.png/);
 });

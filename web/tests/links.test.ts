@@ -56,6 +56,7 @@ visit("a link past the limits is refused by name, and the open world stays", asy
 visit("a world that does not fit in a link says so", async (visitor) => {
   const tab = await visitor.open(await linkTo(island));
   await tab.setRecipe(island + "# a long comment\n".repeat(16_000));
-  assert.equal(await tab.link(), "");
+  await tab.button("Share").click();
   await tab.shows("share-status", "256 KiB");
+  assert.ok(await tab.page.locator("#link").isHidden());
 });

@@ -71,7 +71,8 @@ void list_targets() {
 }
 
 bool check_hashes(const std::string& target, const std::string& threads, bool flush) {
-  const auto* simd = std::ranges::find(all_targets, target, [](Simd s) { return to_string(s); });
+  // NOLINTNEXTLINE(readability-qualified-auto): only libstdc++ makes this iterator a pointer.
+  const auto simd = std::ranges::find(all_targets, target, [](Simd s) { return to_string(s); });
   if (simd == all_targets.end()) throw std::runtime_error("no instruction set is called " + target);
   if (flush) flush_to_zero_and_round_up();
   Hashes found =

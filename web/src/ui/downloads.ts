@@ -58,7 +58,7 @@ export function connectDownloads(
     const region =
       size && Math.max(size.width, size.height) <= longestWholeSide ? { x: 0, y: 0, ...size } : camera.region(0);
     const picture = new Picture(spec, { region, layer: painter.layer, scale: 0, text: true });
-    await picture.draw([engine], "file", 4);
+    await picture.draw([engine], "file", 1);
     return picture.canvas.convertToBlob();
   });
 
