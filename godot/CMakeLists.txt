@@ -9,7 +9,12 @@ add_custom_command(OUTPUT ${engine_interface}
   VERBATIM)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS native/*.cpp)
-add_library(ecotone_godot MODULE ${sources} ${engine_interface})
+if(EMSCRIPTEN)
+  # CMake knows no modules there.
+  add_executable(ecotone_godot ${sources} ${engine_interface})
+else()
+  add_library(ecotone_godot MODULE ${sources} ${engine_interface})
+endif()
 ecotone_target_options(ecotone_godot)
 target_include_directories(ecotone_godot PRIVATE native)
 target_include_directories(ecotone_godot SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/engine)
@@ -18,6 +23,8 @@ target_link_libraries(ecotone_godot PRIVATE ecotone::ecotone)
 # The folders that ecotone.gdextension names.
 if(APPLE)
   set(platform macos)
+elseif(EMSCRIPTEN)
+  set(platform web)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64|ARM64)$")
   string(TOLOWER ${CMAKE_SYSTEM_NAME}-arm64 platform)
 else()
@@ -32,7 +39,9 @@ endif()
 # The generator expression keeps multi-configuration builds from adding a folder.
 set_target_properties(ecotone_godot PROPERTIES OUTPUT_NAME ecotone LIBRARY_OUTPUT_DIRECTORY $<1:${bin}>)
 
-if(WIN32)
+if(EMSCRIPTEN)
+  include(web.cmake)
+elseif(WIN32)
   set_target_properties(ecotone_godot PROPERTIES PREFIX "")
 elseif(APPLE)
   set_target_properties(ecotone_godot PROPERTIES SUFFIX .dylib)
