@@ -7,7 +7,7 @@ source "$(dirname "$(realpath "${BASH_SOURCE[0]}")")/toolchains.sh"
 [[ $(dpkg --print-architecture 2>/dev/null) == amd64 ]] || die "this needs Debian 12 on x86-64"
 
 # What the packages are made for. `debian` is the .deb and the .tar.gz; the others are folders in the zips.
-all_platforms=(debian linux-x86_64 linux-arm64 windows-x86_64 macos)
+all_platforms=(debian linux-x86_64 linux-arm64 windows-x86_64 macos web)
 read -ra platforms <<<"${ECOTONE_PLATFORMS:-${all_platforms[*]}}"
 for platform in "${platforms[@]}"; do
   [[ " ${all_platforms[*]} " == *" $platform "* ]] ||
@@ -31,7 +31,7 @@ need_compilers() {
       linux-arm64) need_zig && need_packages libgcc-12-dev-arm64-cross ;;
       macos-*) need_zig && need_packages clang-19 lld-19 ;;
       windows-*) need_packages g++-mingw-w64-x86-64-posix ;;
-      wasm*) need_emscripten ;;
+      wasm* | web) need_emscripten ;;
       clang-*) need_packages "${libcxx_packages[@]}" ;;
     esac
   done

@@ -47,7 +47,7 @@ class AscWords {
       double number = 0;
       const fast_float::parse_options options(fast_float::chars_format::general, mark);
       if (!digits.empty() &&
-          fast_float::from_chars_advanced(digits.data(), end, number, options).ptr == end) {
+          fast_float::from_chars_advanced(end - digits.size(), end, number, options).ptr == end) {
         advance();
         return number;
       }
@@ -72,7 +72,7 @@ class AscWords {
 std::int64_t take_side(AscWords& words) {
   const AscWords before = words;
   const double side = words.take_number();
-  if (!(side >= 1 && side < 1e18) || side != std::floor(side)) {
+  if (side < 1 || side >= 1e18 || side != std::floor(side)) {
     before.refuse("is not a whole number of cells");
   }
   return static_cast<std::int64_t>(side);

@@ -102,7 +102,8 @@ class Exporting(unittest.TestCase):
         self.check_fails(r"no native library for Linux \(x86_64\)")
 
     def test_a_pack_for_such_a_platform_fails_too(self) -> None:
-        self.check_fails(r"no native library for Web", 'platform="Web"', task="--export-pack")
+        advice = r"no native library for Web.*turn on Extensions Support"
+        self.check_fails(advice, 'platform="Web"', task="--export-pack")
 
 
 if __name__ == "__main__":

@@ -269,6 +269,17 @@ class GodotZip(PackageUser):
                 loader = self.compile(platform, *flags, HERE / "loader/load_add_on.cpp")
                 self.call(*loader, library, quiet=False)
 
+    @needs("web")
+    def test_the_web_library_shares_no_cpp_with_godot(self):
+        """Godot's copies of the C++ runtime abort where the add-on's would throw."""
+        libraries = self.read_settings("ecotone.gdextension")["libraries"]
+        (file,) = [file.strip('"') for tags, file in libraries.items() if tags.startswith("web.")]
+        script = "const module = new WebAssembly.Module(fs.readFileSync(process.argv[1]));"
+        script += "WebAssembly.Module.imports(module).map((each) => each.name).join(' ')"
+        imports = self.call("node", "--print", script, self.addon / file).split()
+        self.assertIn("malloc", imports)
+        self.assertEqual([name for name in imports if re.match("_Z|__cpp_|__cxa_(?!atexit)", name)], [])
+
     @needs("linux-x86_64")
     def test_the_tutorial_in_a_new_project_and_as_an_exported_game(self):
         tutorial = [sys.executable, SOURCE / "tests/godot/tutorial.py", "--addon", self.addon]

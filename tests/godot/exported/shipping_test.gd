@@ -2,7 +2,7 @@ extends EcotoneTest
 
 
 func test_a_recipe_ships_with_the_file_that_it_extends() -> void:
-	check(OS.has_feature("template_release"))
+	check(OS.has_feature("template" if OS.has_feature("web") else "template_release"))
 	var world := EcotoneWorld.new()
 	add_child(world)
 	world.recipe = load("res://tests/recipes/wetter.toml")
@@ -32,6 +32,9 @@ func test_a_recipe_in_utf_16_ships_with_files_of_every_format() -> void:
 
 
 func test_the_game_has_the_libraries_that_the_add_on_needs() -> void:
+	# There it is one file.
+	if OS.has_feature("web"):
+		return
 	var folder := OS.get_executable_path().get_base_dir()
 	var output := []
 	check_equal(OS.execute("ldd", [folder.path_join("libecotone.so")], output), 0)

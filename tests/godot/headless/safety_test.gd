@@ -48,6 +48,9 @@ func test_bad_arguments_to_a_worlds_methods() -> void:
 			_call_badly(world, method, false)
 			_call_badly(without_recipe, method, false)
 	await frames(2)
+	# Without threads, some bad requests are still waiting. A new world drops them.
+	world.generate()
+	await frames(2)
 	var errors := error_log.take()
 	check(errors.size() > 500, "errors are logged")
 	for error in errors:

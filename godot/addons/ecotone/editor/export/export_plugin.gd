@@ -84,9 +84,13 @@ func _export_end() -> void:
 
 func _find_missing_library(features: PackedStringArray) -> void:
 	var missing := _AddOn.architectures_without_library(features)
-	if not missing.is_empty():
-		var target := [_AddOn.path("bin/"), get_export_platform().get_os_name(), ", ".join(missing)]
-		_blockers.append("%s has no native library for %s (%s)." % target)
+	if missing.is_empty():
+		return
+	var target := [_AddOn.path("bin/"), get_export_platform().get_os_name(), ", ".join(missing)]
+	var blocker := "%s has no native library for %s (%s)." % target
+	if "web" in features and ("threads" in features or "web_extensions" not in features):
+		blocker += " In the export preset, turn on Extensions Support, and turn off Thread Support."
+	_blockers.append(blocker)
 
 
 # Godot does not follow a script's dependencies, so it would leave out most of the add-on. A plugin can
