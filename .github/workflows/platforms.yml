@@ -34,6 +34,10 @@ jobs:
         run: |
           git config --global --add safe.directory "$PWD"
           scripts/package out/packages
+      - uses: actions/upload-artifact@v4
+        with:
+          name: packages
+          path: out/packages
       - name: Build the programs that check the hashes
         run: |
           source scripts/platforms.sh
@@ -42,10 +46,6 @@ jobs:
             build "$preset" ecotone_probe
             install -D -t "out/probes/$preset" "build/$preset"/ecotone_probe*
           done
-      - uses: actions/upload-artifact@v4
-        with:
-          name: packages
-          path: out/packages
       - uses: actions/upload-artifact@v4
         with:
           name: probes
@@ -93,6 +93,7 @@ jobs:
           done
           ./ecotone_probe write "$PRESET"
           ./ecotone_probe resume "$PRESET"
+          [[ $PRESET != windows-* ]] || ./ecotone_probe locked
 
       - name: Unpack Godot, the add-on and the program
         if: ${{ !cancelled() }}

@@ -156,6 +156,30 @@ std::optional<double> gdal_item(const TiffFile& tiff, std::size_t band, std::str
   return leading_number(items.substr(found + opening.size()));
 }
 
+bool has_vertical_system(const TiffFile& tiff) {
+  constexpr std::uint16_t vertical_key = 4096;
+  // The header and each key take four numbers.
+  const std::span<const std::uint16_t> keys = tiff.shorts_tag(geo_keys);
+  for (std::size_t i = 4; i < keys.size(); i += 4) {
+    if (keys[i] == vertical_key) return true;
+  }
+  return false;
+}
+
+/// The scale and the offset of a band. With a vertical coordinate system they are the Z of the
+/// map's position, which other files leave at 0 or fill with anything.
+std::pair<double, double> height_scale(const TiffFile& tiff, std::size_t band) {
+  const std::optional<double> scale = gdal_item(tiff, band, "scale");
+  const std::optional<double> offset = gdal_item(tiff, band, "offset");
+  const std::span<const double> step = tiff.numbers_tag(geo_pixel_scale);
+  const std::span<const double> tie = tiff.numbers_tag(geo_tie_points);
+  if (!scale && !offset && tiff.bands() == 1 && has_vertical_system(tiff) && step.size() == 3 &&
+      step[2] != 0 && tie.size() >= 6) {
+    return {step[2], tie[5] - tie[2] * step[2]};
+  }
+  return {scale.value_or(1), offset.value_or(0)};
+}
+
 DecodedImage decode_tiff_numbers(TiffFile& tiff, const std::string& channel) {
   if (tiff.photometric() == PHOTOMETRIC_PALETTE || tiff.photometric() == PHOTOMETRIC_SEPARATED) {
     fail(ErrorKind::data, "its palette or inks need unsigned samples of up to 16 bits");
@@ -164,10 +188,11 @@ DecodedImage decode_tiff_numbers(TiffFile& tiff, const std::string& channel) {
   const bool geographic = is_geographic(tiff);
   std::optional<AlphaBand> mask = geographic ? alpha_band(tiff) : std::nullopt;
   if (mask && mask->band == bands[0]) mask.reset();
+  const auto [scale, offset] = height_scale(tiff, bands[0]);
   DecodedImage image{.meaning = PixelMeaning::elevation,
                      .no_data = leading_number(tiff.text_tag(gdal_no_data)),
-                     .scale = gdal_item(tiff, bands[0], "scale").value_or(1),
-                     .offset = gdal_item(tiff, bands[0], "offset").value_or(0)};
+                     .scale = scale,
+                     .offset = offset};
   ColorUse use;
   image.plane = read_bands(tiff, bands, mask, image.no_data.value_or(0), use);
   if (channel.empty() && use.only()) {

@@ -194,6 +194,9 @@ ExrFrame ExrFile::frame(std::span<const std::size_t> chosen) const {
   const Imath::Box2i& stored = header.dataWindow();
   const Imath::Box2i& shown = header.displayWindow();
   (void)checked_size(exr_width(stored), exr_height(stored));
+  if (header.compression() > Imf::DWAB_COMPRESSION) {
+    fail(ErrorKind::data, "its compression is a newer one, such as HTJ2K; save it with ZIP or PIZ");
+  }
   calling_openexr([&] { header.sanityCheck(is_tiled(header)); });
   for (const std::size_t index : chosen) {
     const ExrChannel& channel = channels_[index];

@@ -246,6 +246,11 @@ std::span<const double> TiffFile::numbers_tag(std::uint32_t tag) const {
   return {reinterpret_cast<const double*>(bytes.data()), bytes.size() / sizeof(double)};
 }
 
+std::span<const std::uint16_t> TiffFile::shorts_tag(std::uint32_t tag) const {
+  const std::string_view bytes = tag_bytes(tag, TIFF_SHORT);
+  return {reinterpret_cast<const std::uint16_t*>(bytes.data()), bytes.size() / 2};
+}
+
 void TiffFile::read(std::span<const std::size_t> chosen, double absent,
                     const std::function<void(std::size_t, const TiffRow&)>& visit) {
   const Region whole{0, 0, size_.width, size_.height};

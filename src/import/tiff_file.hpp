@@ -40,9 +40,10 @@ class TiffFile {
   /// A standard tag of one short number, or its default.
   [[nodiscard]] std::uint16_t short_tag(std::uint32_t tag, std::uint16_t otherwise = 0) const;
   [[nodiscard]] bool has_tag(std::uint32_t tag) const;
-  /// These two are for the tags of GeoTIFF and GDAL. They are empty if the tag is absent.
+  /// These are for the tags of GeoTIFF and GDAL. They are empty if the tag is absent.
   [[nodiscard]] std::string_view text_tag(std::uint32_t tag) const;
   [[nodiscard]] std::span<const double> numbers_tag(std::uint32_t tag) const;
+  [[nodiscard]] std::span<const std::uint16_t> shorts_tag(std::uint32_t tag) const;
 
   /// Calls `visit` with the index of the first pixel. GDAL leaves out blocks that hold nothing;
   /// their samples are `absent`.

@@ -142,7 +142,7 @@ constexpr Key<FieldSpec> requirement_keys[] = {
 // [input.NAME]. Its keys say how to read an image; `import_images` reads it later.
 
 void read_channel(const KeyInput& input, ImportSettings& settings) {
-  settings.channel = as_text(input.node, R"(a name, such as "red")");
+  settings.channel = as_text(input.node, R"(in quotes, such as "red" or "2")");
 }
 
 void read_range(const KeyInput& input, ImportSettings& settings) {

@@ -40,7 +40,10 @@ def launch(command: list[str], home: Path, seconds: int) -> tuple[int, str]:
         try:
             output = process.communicate(timeout=seconds)[0]
         except (subprocess.TimeoutExpired, KeyboardInterrupt):
-            os.killpg(process.pid, signal.SIGKILL)
+            if sys.platform == "win32":
+                subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], check=False)
+            else:
+                os.killpg(process.pid, signal.SIGKILL)
             output = process.communicate()[0] + f"\nERROR: stopped, with a limit of {seconds} s\n"
     return process.returncode, re.sub(r"\x1b\[[0-9;]*m", "", output)
 

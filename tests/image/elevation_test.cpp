@@ -28,8 +28,9 @@ Files floats_file(const std::vector<float>& heights) {
 TEST(Elevation, WhatGdalWritesKeepsItsMetres) {
   std::vector<float> with_gap = slope();
   with_gap[7 * 24 + 5] = -1;
-  for (const char* name : {"gdal_int16_lzw.tif", "gdal_float_tiles.tif", "gdal_double_bigtiff.tif",
-                           "gdal_scaled_uint16.tif", "gdal_alpha.tif", "gdal.asc"}) {
+  for (const char* name :
+       {"gdal_int16_lzw.tif", "gdal_float_tiles.tif", "gdal_double_bigtiff.tif",
+        "gdal_scaled_uint16.tif", "gdal_scaled_vertical.tif", "gdal_alpha.tif", "gdal.asc"}) {
     EXPECT_EQ(imported(sample_file(name), {24, 20}), slope()) << name;
     EXPECT_EQ(imported(sample_file(name), {24, 20}, "fill = -1"), with_gap) << name;
     EXPECT_TRUE(says(import_refusal(sample_file(name), "fill = 'refuse'"),

@@ -121,6 +121,15 @@ TEST(Exr, EveryPartOfAFileCanBeChosen) {
   EXPECT_EQ(imported(parts, {24, 12}, "channel = 'bands_rle.R'"), red);
 }
 
+TEST(Exr, ANewerCompressionIsNamed) {
+  Files files = sample_file("bands_zip.exr");
+  std::string& bytes = files.begin()->second;
+  // The attribute's type is followed by a zero, four bytes of size, and its value.
+  const std::string_view type = "compression";
+  bytes[bytes.rfind(type) + type.size() + 5] = 11;
+  EXPECT_TRUE(says(import_refusal(files), "such as HTJ2K"));
+}
+
 TEST(Exr, GreyKeepsEveryBitOfElevation) {
   std::vector<float> heights = terraces();
   const std::vector<float> rough = shares_of(random_samples(heights.size()));
