@@ -11,6 +11,8 @@
 #include <system_error>
 #include <vector>
 
+#include "parse.hpp"
+
 #ifdef _WIN32
 #include <fcntl.h>
 #include <io.h>
@@ -41,9 +43,10 @@ std::string printable(std::string text) {
 }
 
 std::string read_line(const Location& where) {
+  const std::filesystem::path path = parse_path(where.file);
   std::error_code unreadable;
-  if (where.line < 1 || !std::filesystem::is_regular_file(where.file, unreadable)) return "";
-  std::ifstream file(where.file, std::ios::binary);
+  if (where.line < 1 || !std::filesystem::is_regular_file(path, unreadable)) return "";
+  std::ifstream file(path, std::ios::binary);
   std::string line;
   for (int number = 0; number < where.line; ++number) {
     if (!std::getline(file, line)) return "";

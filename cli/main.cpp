@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "command.hpp"
+#include "parse.hpp"
 
 namespace ecotone::cli {
 namespace {
@@ -180,12 +181,11 @@ bool register_command(std::unique_ptr<Command> command) {
 }  // namespace ecotone::cli
 
 #ifdef _WIN32
-// The arguments of `main` are in a code page that lacks most letters. The program works in UTF-8,
-// which MinGW's std::filesystem also takes narrow strings to be.
+// The arguments of `main` are in a code page that lacks most letters.
 int wmain(int argc, wchar_t** wide) {
   std::vector<std::string> words;
   std::vector<const char*> argv;
-  for (int i = 0; i < argc; ++i) words.push_back(std::filesystem::path(wide[i]).string());
+  for (int i = 0; i < argc; ++i) words.push_back(ecotone::cli::path_text(wide[i]));
   for (const std::string& word : words) argv.push_back(word.c_str());
   return ecotone::cli::run_program(argc, argv.data());
 }

@@ -58,7 +58,7 @@ std::string extensions() {
 
 void check_writable(const fs::path& file) {
   const auto refuse = [&](const std::string& cause) {
-    throw Error(ErrorKind::file, fmt::format("cannot write '{}': {}", file.string(), cause));
+    throw Error(ErrorKind::file, fmt::format("cannot write '{}': {}", path_text(file), cause));
   };
   const fs::path folder = file.has_parent_path() ? file.parent_path() : ".";
   std::error_code error;
@@ -85,7 +85,7 @@ void check_distinct(const std::vector<fs::path>& paths) {
   for (auto path = paths.begin(); path != paths.end(); ++path) {
     if (std::any_of(paths.begin(), path,
                     [&](const auto& other) { return same_file(other, *path); })) {
-      throw UsageError(fmt::format("two outputs would both write '{}'", path->string()));
+      throw UsageError(fmt::format("two outputs would both write '{}'", path_text(*path)));
     }
   }
 }
@@ -95,7 +95,7 @@ void check_distinct(const std::vector<fs::path>& paths) {
 Options Outputs::options() {
   return {
       {"-o,--output", "FILE", fmt::format("Write a file: {}; repeatable", extensions()),
-       [this](const std::string& text) { add(text, format_of(text)); }, Times::any},
+       [this](const std::string& text) { add(text, format_of(parse_path(text))); }, Times::any},
       {"--edges", "FILE", "Write roads, walls and other edges as CSV: kind,x1,y1,x2,y2",
        [this](const std::string& text) { add(text, edge_table); }},
       {"--png16", "FILE", "Write heights, or --layer, as a 16-bit grey PNG",
@@ -138,7 +138,8 @@ void Outputs::check_writable_files() const {
   for (const File& file : files_) check_writable(file.path);
 }
 
-void Outputs::add(const fs::path& path, const OutputFormat& format) {
+void Outputs::add(std::string_view name, const OutputFormat& format) {
+  const fs::path path = parse_path(name);
   if (extension_of(path) != format.extension) {
     throw UsageError(fmt::format("the name must end in {}", format.extension));
   }
@@ -159,10 +160,11 @@ World Outputs::open(WorldArguments arguments, Reads reads, Console& console) {
   export_options_.progress = {};
   animations_.clear();
   recipe_inputs_.clear();
-  if (arguments.names_save()) input_save_ = arguments.name;
-  arguments.on_file = [this, listener = arguments.on_file](const std::string& path) {
-    if (listener) listener(path);
-    if (path != input_save_) recipe_inputs_.emplace_back(path);
+  if (arguments.names_save()) input_save_ = parse_path(arguments.name);
+  arguments.on_file = [this, listener = arguments.on_file](const std::string& name) {
+    if (listener) listener(name);
+    const fs::path path = parse_path(name);
+    if (path != input_save_) recipe_inputs_.push_back(path);
   };
   arguments.on_recipe = [this](const Recipe& recipe) { plan(recipe); };
 
@@ -185,12 +187,12 @@ void Outputs::note_what_fog_cannot_hide(Console& console) const {
     constexpr std::array without_holes{ExportFormat::glb, ExportFormat::exr, ExportFormat::r16,
                                        ExportFormat::png16, ExportFormat::splat};
     if (format->kind == OutputFormat::save) {
-      console.report("note",
-                     fmt::format("'{}' holds the whole world, whatever --fog says", path.string()));
+      console.report(
+          "note", fmt::format("'{}' holds the whole world, whatever --fog says", path_text(path)));
     } else if (std::ranges::count(without_holes, format->format) != 0) {
       console.report("note",
                      fmt::format("'{}' cannot leave cells out, so it also holds unexplored land{}",
-                                 path.string(),
+                                 path_text(path),
                                  export_options_.show_live_land ? "" : ", as it was generated"));
     }
   }
@@ -241,11 +243,11 @@ void Outputs::check_not_an_input(const File& output, const fs::path& path) const
   const auto check = [&](const fs::path& input) {
     if (!same_file(path, input)) return;
     const std::string companion =
-        path == output.path ? "" : fmt::format(" beside '{}'", output.path.string());
-    const std::string alias = path == input ? "" : fmt::format(" as '{}'", input.string());
+        path == output.path ? "" : fmt::format(" beside '{}'", path_text(output.path));
+    const std::string alias = path == input ? "" : fmt::format(" as '{}'", path_text(input));
     throw OverwriteError(
         fmt::format("cannot write '{}'{}: this command reads that file{}; choose another name",
-                    path.string(), companion, alias));
+                    path_text(path), companion, alias));
   };
   std::ranges::for_each(recipe_inputs_, check);
   std::ranges::for_each(other_inputs_, check);
@@ -314,7 +316,7 @@ void Outputs::keep_only_new_saves() {
 
 std::string Outputs::report() const {
   std::string lines;
-  for (const fs::path& path : planned_) lines += fmt::format("wrote {}\n", path.string());
+  for (const fs::path& path : planned_) lines += fmt::format("wrote {}\n", path_text(path));
   return lines;
 }
 

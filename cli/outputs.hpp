@@ -82,7 +82,7 @@ class Outputs {
     friend bool operator==(const File&, const File&) = default;
   };
 
-  void add(const std::filesystem::path& path, const OutputFormat& format);
+  void add(std::string_view name, const OutputFormat& format);
   /// Takes a `Recipe`, or its world for the full check.
   template <class Source>
   void plan(const Source& source);

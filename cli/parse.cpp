@@ -82,8 +82,17 @@ SeedRange parse_seeds(std::string_view text, std::size_t most) {
   return {first, static_cast<std::size_t>(last - first) + 1};
 }
 
+std::filesystem::path parse_path(std::string_view text) {
+  return std::u8string(text.begin(), text.end());
+}
+
+std::string path_text(const std::filesystem::path& path) {
+  const std::u8string text = path.u8string();
+  return {text.begin(), text.end()};
+}
+
 std::string extension_of(const std::filesystem::path& file) {
-  std::string extension = file.extension().string();
+  std::string extension = path_text(file.extension());
   for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
   return extension;
 }

@@ -31,6 +31,11 @@ struct SeedRange {
 /// FIRST..LAST
 [[nodiscard]] SeedRange parse_seeds(std::string_view text, std::size_t most);
 
+/// All the program's text is UTF-8. On Windows a path made straight from a string takes it for
+/// another encoding, so names become paths only through this.
+[[nodiscard]] std::filesystem::path parse_path(std::string_view text);
+[[nodiscard]] std::string path_text(const std::filesystem::path& path);
+
 inline constexpr std::string_view save_extension = ".ecotone";
 
 /// In lower case, with its dot.

@@ -22,12 +22,13 @@ std::string size_override(Size size) {
 
 /// A bare word that names no file is taken for a preset, whose error offers the nearest one.
 Recipe find_recipe(const std::string& name, const RecipeOptions& options) {
+  const std::filesystem::path path = parse_path(name);
   std::error_code missing;
   const bool is_preset =
       std::ranges::any_of(presets(), [&](const PresetInfo& preset) { return preset.name == name; });
   const bool is_path =
-      name.find_first_of("./\\") != std::string::npos || std::filesystem::exists(name, missing);
-  return is_path && !is_preset ? Recipe::load(name, options) : Recipe::preset(name, options);
+      name.find_first_of("./\\") != std::string::npos || std::filesystem::exists(path, missing);
+  return is_path && !is_preset ? Recipe::load(path, options) : Recipe::preset(name, options);
 }
 
 void check_region(const std::optional<Region>& region, const Grid& grid, Reads reads) {
@@ -139,7 +140,7 @@ OpenSave open_save(const WorldArguments& arguments, Reads reads, Console& consol
     patch = find_recipe(*arguments.patch, {.set = arguments.set, .on_file = arguments.on_file});
 
   if (arguments.on_file) arguments.on_file(arguments.name);
-  World world = load(arguments.name, runtime_for(arguments, console));
+  World world = load(parse_path(arguments.name), runtime_for(arguments, console));
   check_region(arguments.region, world.grid(), reads);
   if (!patch && !arguments.set.empty()) {
     patch = world.recipe().with(arguments.set, arguments.on_file);
@@ -186,7 +187,7 @@ Options WorldArguments::recipe_options() {
                 {"WORLD", "--seed", "--size", "--set", "--layer", "--threads", "--json"});
 }
 
-bool WorldArguments::names_save() const { return extension_of(name) == save_extension; }
+bool WorldArguments::names_save() const { return extension_of(parse_path(name)) == save_extension; }
 
 Recipe open_recipe(const WorldArguments& arguments) {
   if (arguments.patch) throw UsageError("--recipe changes a save, and WORLD is not one");

@@ -10,6 +10,7 @@
 #include "command.hpp"
 #include "ecotone/error.hpp"
 #include "outputs.hpp"
+#include "parse.hpp"
 #include "summary.hpp"
 #include "world_arguments.hpp"
 
@@ -103,7 +104,7 @@ class GenerateCommand final : public Command {
   void watch(Console& console) {
     for (bool first = true;; first = false) {
       Watch files;
-      world_.on_file = [&](const std::string& path) { files.add(path); };
+      world_.on_file = [&](const std::string& path) { files.add(parse_path(path)); };
       try {
         generate(console);
       } catch (const OverwriteError& error) {
@@ -115,7 +116,7 @@ class GenerateCommand final : public Command {
         console.report(error);
       }
       if (files.empty()) throw UsageError("--watch needs a file, and WORLD is a preset");
-      if (outputs_.replaces_input_save()) files.ignore(world_.name);
+      if (outputs_.replaces_input_save()) files.ignore(parse_path(world_.name));
       console.log("waiting for a change; Ctrl+C stops\n");
       files.wait();
     }

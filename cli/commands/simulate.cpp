@@ -47,8 +47,8 @@ class SimulateCommand final : public Command {
 
   void run(Console& console) override {
     if (scenario_file_) {
-      scenario_ = Scenario::load(*scenario_file_);
-      outputs_.protect(*scenario_file_);
+      scenario_ = Scenario::load(parse_path(*scenario_file_));
+      outputs_.protect(parse_path(*scenario_file_));
     }
     World world = outputs_.open(world_, summary_reads(world_, outputs_), console);
     if (scenario_) check_scenario(*scenario_, world, console);

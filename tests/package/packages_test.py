@@ -86,7 +86,7 @@ class PackageUser(User):
     def check_licences(self, folder, *holders):
         self.assertEqual((folder / "LICENSE").read_text(), (SOURCE / "LICENSE").read_text())
         notices = (folder / "THIRD_PARTY.txt").read_text("utf-8")
-        in_the_core = ["Victor Zverovich", "Yann Collet", "Industrial Light & Magic", "Niels Lohmann"]
+        in_the_core = ["Victor Zverovich", "Yann Collet", "the OpenEXR Project", "Niels Lohmann"]
         for holder in [*in_the_core, *holders]:
             self.assertIn(holder, notices)
 
@@ -152,6 +152,8 @@ class WindowsProgram(PackageUser):
             shutil.copy(SOURCE / "tests/image/samples" / sample, folder / f"高{sample}")
         inputs = 'input.a.file = "高plasma_dwaa.exr"\ninput.b.file = "高gdal_float_tiles.tif"\n'
         (folder / "real.toml").write_text(f"world.size = [24, 20]\n{inputs}[biome.only]\n", "utf-8")
+        (folder / "война.toml").write_text("", "utf-8")
+        (folder / "画.toml").write_text('world.size = [9, 9]\ninput.a.file = "ü.png"\n[biome.only]\n', "utf-8")
         found = {}
         for command in commands:
             words = [*self.programs[system], *shlex.split(command)]
@@ -171,11 +173,14 @@ class WindowsProgram(PackageUser):
             "generate empire --seed 5 -o empire.png -o empire.glb --edges edges.csv --json",
             "explain 地图.ecotone --cell 10,12",
             "generate real.toml -o real.csv",
+            "simulate 地图.ecotone --scenario война.toml --ticks 1 -o 地图.ecotone",
             "presets living",
+            "generate 画.toml -o ü.png",
             "check ошибка.toml",
         ]
         windows, linux = (self.results(system, commands) for system in self.programs)
-        self.assertEqual([linux[command][0] for command in commands], [0, 0, 0, 0, 0, 0, 1])
+        self.assertEqual([linux[command][0] for command in commands], [0, 0, 0, 0, 0, 0, 0, 2, 1])
+        self.assertIn("ü.png".encode(), linux[commands[-2]][2])
         self.assertIn('fields.a = "größe"'.encode(), linux[commands[-1]][2])
         self.assertEqual(set(windows), set(linux))
         self.assertEqual([name for name in linux if windows[name] != linux[name]], [])

@@ -117,20 +117,29 @@ void check_engine(Entry entry, std::uint32_t minor) {
   }
 }
 
-Entry entry_of(const char* file) {
 #ifdef _WIN32
-  return reinterpret_cast<Entry>(GetProcAddress(LoadLibraryA(file), "ecotone_godot_init"));
-#else
-  return reinterpret_cast<Entry>(dlsym(dlopen(file, RTLD_NOW), "ecotone_godot_init"));
-#endif
+HMODULE load(const char* file) { return LoadLibraryA(file); }
+Entry entry_of(HMODULE library) {
+  return reinterpret_cast<Entry>(GetProcAddress(library, "ecotone_godot_init"));
 }
+bool unload(HMODULE library) { return FreeLibrary(library) != 0; }
+#else
+void* load(const char* file) { return dlopen(file, RTLD_NOW); }
+Entry entry_of(void* library) {
+  return reinterpret_cast<Entry>(dlsym(library, "ecotone_godot_init"));
+}
+bool unload(void* library) { return dlclose(library) == 0; }
+#endif
 
 }  // namespace
 
 int main(int argc, char** argv) {
-  const Entry entry = argc == 2 ? entry_of(argv[1]) : nullptr;
+  if (argc != 2) return 1;
+  auto* const library = load(argv[1]);
+  const Entry entry = entry_of(library);
   if (entry == nullptr) return 1;
   check_engine(entry, 6);
   check_engine(entry, 7);
-  return 0;
+  // A library that leaves destructors registered crashes the exit that follows.
+  return unload(library) ? 0 : 1;
 }
