@@ -179,8 +179,8 @@ class WindowsProgram(PackageUser):
             "check ошибка.toml",
         ]
         windows, linux = (self.results(system, commands) for system in self.programs)
-        self.assertEqual([linux[command][0] for command in commands], [0, 0, 0, 0, 0, 0, 0, 2, 1])
-        self.assertIn("ü.png".encode(), linux[commands[-2]][2])
+        self.assertEqual([linux[command][0] for command in commands], [0, 0, 0, 0, 0, 0, 0, 1, 1])
+        self.assertIn(b"this command reads that file", linux[commands[-2]][2])
         self.assertIn('fields.a = "größe"'.encode(), linux[commands[-1]][2])
         self.assertEqual(set(windows), set(linux))
         self.assertEqual([name for name in linux if windows[name] != linux[name]], [])
