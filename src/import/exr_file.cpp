@@ -167,11 +167,12 @@ ExrFile::ExrFile(std::string_view bytes) : bytes_(bytes) {
     }
     check_attribute_sizes(stream.rest());
     Imf::Header& header = parts_.emplace_back();
-    calling_openexr([&] { header.readFrom(stream, version); });
-    if (!Imf::isMultiPart(version) && !Imf::isNonImage(version)) {
+    calling_openexr([&] {
+      header.readFrom(stream, version);
+      if (Imf::isMultiPart(version) || Imf::isNonImage(version)) return;
       header.insert("type", Imf::StringAttribute(Imf::isTiled(version) ? Imf::TILEDIMAGE
                                                                        : Imf::SCANLINEIMAGE));
-    }
+    });
     if (!header.hasType() || !Imf::isImage(header.type())) continue;
     for (auto each = header.channels().begin(); each != header.channels().end(); ++each) {
       if (channels_.size() == most_channels) {
