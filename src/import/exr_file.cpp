@@ -15,6 +15,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <memory>
 #include <set>
 
 #include "base/fail.hpp"
@@ -71,13 +72,21 @@ void calling_openexr(const Call& call) {
   }
 }
 
-/// OpenEXR allocates what an attribute claims to need before it reads it.
-void check_attribute_sizes(std::string_view header) {
+/// OpenEXR allocates what an attribute claims to need before it reads it. It ignores the claims of
+/// most types that it knows, so a wrong one would have it find attributes that were not checked.
+void check_attribute_sizes(std::string_view header, int version) {
   while (!header.starts_with('\0')) {
-    const std::size_t type_end = header.find('\0', header.find('\0') + 1);
+    const std::size_t type_start = header.find('\0') + 1;
+    const std::size_t type_end = header.find('\0', type_start);
     const std::uint64_t size = std::uint64_t{type_end} + 5 + number_at(header, type_end + 1, 4);
     if (type_end == std::string_view::npos || size > header.size())
       refuse_damaged("EXR", ends_too_soon);
+    if (const char* type = &header[type_start]; Imf::Attribute::knownType(type)) {
+      ExrStream value(header.substr(0, static_cast<std::size_t>(size)).substr(type_end + 5));
+      const std::unique_ptr<Imf::Attribute> attribute(Imf::Attribute::newAttribute(type));
+      attribute->readValueFrom(value, static_cast<int>(value.rest().size()), version);
+      if (!value.rest().empty()) refuse_damaged("EXR", "an attribute has the wrong size");
+    }
     header.remove_prefix(static_cast<std::size_t>(size));
   }
 }
@@ -165,9 +174,9 @@ ExrFile::ExrFile(std::string_view bytes) : bytes_(bytes) {
     if (parts_.size() == most_channels) {
       fail(ErrorKind::limit, "it has more parts than the limit of {}", most_channels);
     }
-    check_attribute_sizes(stream.rest());
     Imf::Header& header = parts_.emplace_back();
     calling_openexr([&] {
+      check_attribute_sizes(stream.rest(), version);
       header.readFrom(stream, version);
       if (Imf::isMultiPart(version) || Imf::isNonImage(version)) return;
       header.insert("type", Imf::StringAttribute(Imf::isTiled(version) ? Imf::TILEDIMAGE

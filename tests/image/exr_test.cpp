@@ -130,6 +130,14 @@ TEST(Exr, ANewerCompressionIsNamed) {
   EXPECT_TRUE(says(import_refusal(files), "such as HTJ2K"));
 }
 
+TEST(Exr, AnAttributeCannotHideAnother) {
+  using namespace std::string_literals;
+  Files files = sample_file("bands_zip.exr");
+  // A number of 12 bytes, whose last 8 OpenEXR would take for an attribute of 2 GB.
+  files.begin()->second.insert(8, "n\0int\0\14\0\0\0....a\0b\0\0\0\0\177"s);
+  EXPECT_TRUE(says(import_refusal(files), "an attribute has the wrong size"));
+}
+
 TEST(Exr, GreyKeepsEveryBitOfElevation) {
   std::vector<float> heights = terraces();
   const std::vector<float> rough = shares_of(random_samples(heights.size()));
